@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function demo(): Command {
+  return new Command("demo");
+}

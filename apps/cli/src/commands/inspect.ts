@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function inspect(): Command {
+  return new Command("inspect");
+}

@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function monitor(): Command {
+  return new Command("monitor");
+}

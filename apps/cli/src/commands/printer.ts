@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function printer(): Command {
+  return new Command("printer");
+}

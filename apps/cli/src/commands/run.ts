@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function run(): Command {
+  return new Command("run");
+}

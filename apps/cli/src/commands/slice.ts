@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function slice(): Command {
+  return new Command("slice");
+}

@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function train(): Command {
+  return new Command("train");
+}

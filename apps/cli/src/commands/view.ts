@@ -1,0 +1,5 @@
+import { Command } from "commander";
+
+export function view(): Command {
+  return new Command("view");
+}

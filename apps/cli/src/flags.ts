@@ -1,0 +1,34 @@
+import { InvalidArgumentError, Option } from "commander";
+
+interface Range {
+  min?: number;
+  max?: number;
+  whole?: boolean;
+}
+
+/** A parser for a flag that takes one number. */
+export function numberIn({
+  min = -Infinity,
+  max = Infinity,
+  whole = false,
+}: Range): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === "" ? NaN : Number(text);
+    if (Number.isFinite(value) && value >= min && value <= max && (!whole || Number.isInteger(value)))
+      return value;
+    const limits = [min > -Infinity && `at least ${min}`, max < Infinity && `at most ${max}`].filter(Boolean);
+    const expected = [whole ? "a whole number" : "a number", limits.join(" and ")].filter(Boolean);
+    throw new InvalidArgumentError(`Expected ${expected.join(", ")}.`);
+  };
+}
+
+/** A parser for a flag that takes numbers between commas. */
+export function numberList(text: string): number[] {
+  return text.split(",").map(numberIn({}));
+}
+
+export const portNumber = numberIn({ min: 0, max: 65_535, whole: true });
+
+export function storeOption(): Option {
+  return new Option("--store <dir>", "where builds are kept").default("./bedtwin-data");
+}

@@ -1,0 +1,22 @@
+import { Command } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { demo } from "./commands/demo.ts";
+import { inspect } from "./commands/inspect.ts";
+import { monitor } from "./commands/monitor.ts";
+import { printer } from "./commands/printer.ts";
+import { run } from "./commands/run.ts";
+import { slice } from "./commands/slice.ts";
+import { train } from "./commands/train.ts";
+import { view } from "./commands/view.ts";
+
+/** Each command imports its packages inside its action, so that `--help` loads none of them. */
+export function createProgram(): Command {
+  const program = new Command("bedtwin")
+    .description("A digital twin of a metal powder-bed printer")
+    .version(manifest.version)
+    .exitOverride();
+  for (const command of [demo(), run(), printer(), monitor(), inspect(), view(), slice(), train()]) {
+    program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
+  }
+  return program;
+}

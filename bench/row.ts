@@ -1,0 +1,28 @@
+/** One comparison. A ratio above 1 means that we are ahead of the peer. */
+export interface Row {
+  name: string;
+  peer: string;
+  ratio: number;
+  /** Null for rows that only inform. */
+  target: number | null;
+  oursMs: number;
+  peerMs: number;
+  /** What was timed, and any breakdown of our time. */
+  detail: string;
+}
+
+export function row(fields: Omit<Row, "ratio">): Row {
+  return { ...fields, ratio: fields.peerMs / fields.oursMs };
+}
+
+/** The median time of a task in milliseconds, after one run to warm up. */
+export async function medianMs(runs: number, task: () => unknown): Promise<number> {
+  await task();
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    await task();
+    times.push(performance.now() - start);
+  }
+  return times.toSorted((a, b) => a - b)[runs >> 1];
+}

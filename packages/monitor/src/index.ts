@@ -1,0 +1,2 @@
+export type * from "./model/segmenter.ts";
+export * from "./result.ts";

@@ -1,0 +1,47 @@
+import type { Point } from "../grid.ts";
+
+export type Point3 = [x: number, y: number, z: number];
+export type Bounds = [min: Point3, max: Point3];
+
+/** Triangles over shared vertices, in millimetres. */
+export interface Mesh {
+  /** x, y and z of each vertex. */
+  vertices: Float64Array;
+  /** Three vertex numbers for each triangle, anticlockwise seen from outside. */
+  triangles: Uint32Array;
+}
+
+/**
+ * A horizontal cut, as directed edges of four numbers each: x0, y0, x1, y1. The edges form closed loops, in
+ * no particular order. A point is inside where their winding number is not zero.
+ */
+export type Section = Float64Array;
+
+/** Scale about the origin, then turn anticlockwise about the z axis, then move. */
+export interface Placement {
+  scale: number;
+  rotateDeg: number;
+  moveMm: Point3;
+}
+
+/** Anything that can be cut at a height: a mesh, or the slices of a file that is already sliced. */
+export interface Solid {
+  boundsMm: Bounds;
+  /** The cut just below `zMm`: a flat top at that height is in it, and a flat bottom is not. */
+  section(zMm: number): Section;
+  /** The same solid somewhere else, with exact new bounds. */
+  place(placement: Placement): Solid;
+}
+
+/** What a geometry file holds. */
+export interface Model {
+  solid: Solid;
+  /** Supports that the file itself brings, in the same coordinates. */
+  supports?: Solid;
+  /** The heights at which a file that is already sliced has layers. */
+  layerHeightsMm?: number[];
+  /** What was repaired or left out, one sentence each. */
+  notes: string[];
+}
+
+export type Polygon = Point[];

@@ -1,0 +1,14 @@
+export * from "./errors.ts";
+export * from "./grid.ts";
+export * from "./spans.ts";
+export * from "./vocabulary.ts";
+
+export * from "./machine/built-in.ts";
+export * from "./machine/calibration.ts";
+export * from "./machine/look.ts";
+export * from "./machine/machine.ts";
+
+export type * from "./geometry/solid.ts";
+
+export type * from "./plan/plan.ts";
+export * from "./scenario/intervention.ts";

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import type { Grid } from "../grid.ts";
+import { DIRECTIONS } from "../vocabulary.ts";
+import { calibrationSchema } from "./calibration.ts";
+import { lookSchema } from "./look.ts";
+
+const lengthMm = z.number().positive().max(2000);
+
+export const machineSchema = z.strictObject({
+  name: z.string().min(1),
+  bedMm: z.tuple([lengthMm, lengthMm, lengthMm]).describe("The build volume: width, depth and height"),
+  gridPx: z
+    .int()
+    .min(32)
+    .max(6000)
+    .describe("Pixels across the bed's width, in references and rectified frames"),
+  recoater: z.strictObject({
+    direction: z.enum(DIRECTIONS),
+    blade: z.enum(["soft", "hard"]).default("soft"),
+  }),
+  gasFlow: z.enum(DIRECTIONS).describe("Where the shielding gas blows, carrying spatter"),
+  camera: calibrationSchema,
+  look: lookSchema.prefault({}),
+});
+export type Machine = z.output<typeof machineSchema>;
+
+export function gridOf({ bedMm: [widthMm, depthMm], gridPx }: Machine): Grid {
+  const mmPerPx = widthMm / gridPx;
+  return { width: gridPx, height: Math.round(depthMm / mmPerPx), mmPerPx };
+}

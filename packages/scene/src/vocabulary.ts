@@ -1,0 +1,58 @@
+/** A layer is photographed twice: after the powder is spread, and after the laser has melted it. */
+export const PHASES = ["recoat", "exposure"] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** Defects that show on the bed's surface, and so can be found in a single frame. */
+export const SURFACE_DEFECTS = [
+  "super-elevation",
+  "streak",
+  "hopping",
+  "short-feed",
+  "debris",
+  "spatter",
+] as const;
+export type SurfaceDefect = (typeof SURFACE_DEFECTS)[number];
+
+/** What a monitor can report. A `deviation` is metal that disagrees with the reference layer. */
+export type DefectKind = SurfaceDefect | "deviation";
+
+/** Truth also lists two causes, which a camera sees only through their effects. */
+export type TruthKind = DefectKind | "warp" | "collision";
+
+/** What a verdict can ask for, mildest first. */
+export const ACTIONS = ["continue", "alarm", "recoat", "pause"] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** How a build ended: every layer built, left paused or aborted, or jammed by a part. */
+export type Outcome = "completed" | "stopped" | "crashed";
+
+/** A direction of travel over the bed. */
+export const DIRECTIONS = ["+x", "-x", "+y", "-y"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
+/** Names one look at the bed. A layer that is recoated again has more than one attempt; both count from 1. */
+export interface Moment {
+  layer: number;
+  phase: Phase;
+  attempt: number;
+}
+
+/** One channel of 8-bit grey, row by row from the top left. */
+export interface GreyImage {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
+/** A photograph as the camera sends it. Lamps count from 1. */
+export interface Frame extends Moment {
+  lamp: number;
+  image: GreyImage;
+}
+
+export interface Verdict extends Moment {
+  build: string;
+  action: Action;
+  /** One sentence for the operator. */
+  reason: string;
+}

@@ -1,0 +1,2 @@
+export * from "./bed/surface.ts";
+export * from "./random.ts";
