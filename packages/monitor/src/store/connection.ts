@@ -1,0 +1,79 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { BedtwinError, InputError } from "@bedtwin/scene";
+import Database from "libsql";
+import { foreign, migrate } from "./schema.ts";
+
+type Value = string | number | Buffer | null;
+
+/** The store's SQLite file, with statements prepared once and failures put in the user's terms. */
+export class Connection {
+  readonly #file: string;
+  readonly #database: Database.Database;
+  readonly #statements = new Map<string, Database.Statement<[Value[]]>>();
+
+  constructor(file: string) {
+    this.#file = file;
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      this.#database = new Database(file, { timeout: 10_000 });
+    } catch (cause) {
+      throw unusable(file, cause);
+    }
+    try {
+      migrate(this.#database, file);
+      this.#database.exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+    } catch (cause) {
+      this.#database.close();
+      throw cause instanceof BedtwinError ? cause : unusable(file, cause);
+    }
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepared(sql).all(values) as Row[];
+  }
+
+  /** Returns the id of the row that was inserted, or undefined if nothing changed. */
+  run(sql: string, ...values: Value[]): number | undefined {
+    const { changes, lastInsertRowid } = this.#prepared(sql).run(values);
+    return changes > 0 ? Number(lastInsertRowid) : undefined;
+  }
+
+  /** Does all of the writes, or none. */
+  write<T>(writes: () => T): T {
+    try {
+      this.#database.exec("BEGIN IMMEDIATE");
+      const result = writes();
+      this.#database.exec("COMMIT");
+      return result;
+    } catch (cause) {
+      if (this.#database.inTransaction) this.#database.exec("ROLLBACK");
+      if (cause instanceof BedtwinError) throw cause;
+      throw new BedtwinError(
+        "store-write-failed",
+        `Cannot write to ${this.#file}: ${(cause as Error).message}. Check its permissions and the free space.`,
+        { cause },
+      );
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#database.close();
+  }
+
+  #prepared(sql: string): Database.Statement<[Value[]]> {
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql));
+    return this.#statements.get(sql)!;
+  }
+}
+
+function unusable(file: string, cause: unknown): InputError {
+  const { code } = cause as { code?: string };
+  if (code === "SQLITE_NOTADB") return foreign(file);
+  const message =
+    code === "SQLITE_CORRUPT"
+      ? `${file} is damaged. Restore it from a backup, or choose another folder with --store.`
+      : `Cannot keep a store in ${dirname(file)}${code ? ` (${code})` : ""}. Give --store a folder that you can write to.`;
+  return new InputError("store-unusable", message, { cause });
+}
