@@ -8,6 +8,9 @@ export * from "./machine/calibration.ts";
 export * from "./machine/look.ts";
 export * from "./machine/machine.ts";
 
+export * from "./geometry/mesh/mesh-solid.ts";
+export * from "./geometry/section/area.ts";
+export * from "./geometry/section/rasterise.ts";
 export type * from "./geometry/solid.ts";
 
 export type * from "./plan/plan.ts";

@@ -1,0 +1,123 @@
+import type { Chain, Chains } from "./chains.ts";
+
+/** The piece of a chain that lies in a band of y. */
+export class Side {
+  readonly chain: Chain;
+  /** The first points of the chain's edges that hold the band's bottom and top. */
+  bottomEdge: number;
+  topEdge: number;
+  bottomX: number;
+  topX = 0;
+  /** The integral of x over the band, so that the area between two sides is the difference of theirs. */
+  integral = 0;
+  /** The same, over the chain below the band. */
+  integralBelow = 0;
+
+  constructor(chain: Chain, x: number) {
+    this.chain = chain;
+    this.bottomEdge = this.topEdge = chain.first;
+    this.bottomX = x;
+  }
+}
+
+/** Sides that overlap by less than this share of their distance from the origin are taken to touch. */
+const TOUCHING = 1e-11;
+
+/**
+ * Cuts the plane into bands of y, upwards, within which no chains start, end or cross. `visit` gets the sides
+ * of each band from left to right.
+ */
+export function sweep(
+  paths: Chains,
+  visit: (sides: readonly Side[], bottom: number, top: number) => void,
+): void {
+  const { chains, xs, ys } = paths;
+  chains.sort((a, b) => ys[a.first] - ys[b.first]);
+  const sides: Side[] = [];
+  // Where chains were found to cross further up, the nearest last.
+  const crossings: number[] = [];
+  let bottom = 0;
+  for (let waiting = 0; waiting < chains.length || sides.length > 0;) {
+    if (sides.length === 0) bottom = ys[chains[waiting].first];
+    for (; waiting < chains.length && ys[chains[waiting].first] === bottom; waiting++) {
+      sides.push(new Side(chains[waiting], xs[chains[waiting].first]));
+    }
+    let top = crossings.pop();
+    if (top === undefined) {
+      top = waiting < chains.length ? ys[chains[waiting].first] : Infinity;
+      for (const side of sides) top = Math.min(top, ys[side.chain.last]);
+    }
+    for (;;) {
+      for (const side of sides) reach(paths, side, top);
+      sortSides(sides);
+      const crossing = anyCrossing(paths, sides, bottom, top);
+      if (crossing === top) break;
+      crossings.push(top);
+      top = crossing;
+    }
+    visit(sides, bottom, top);
+
+    let kept = 0;
+    for (const side of sides) {
+      if (ys[side.chain.last] === top) continue;
+      side.bottomEdge = side.topEdge;
+      side.bottomX = side.topX;
+      side.integralBelow += side.integral;
+      sides[kept++] = side;
+    }
+    sides.length = kept;
+    bottom = top;
+  }
+}
+
+function xAt({ xs, ys }: Chains, edge: number, y: number): number {
+  return xs[edge] + ((xs[edge + 1] - xs[edge]) * (y - ys[edge])) / (ys[edge + 1] - ys[edge]);
+}
+
+function reach(paths: Chains, side: Side, top: number): void {
+  const { xs, ys, integrals } = paths;
+  let edge = side.bottomEdge;
+  while (ys[edge + 1] < top) edge++;
+  side.topEdge = edge;
+  side.topX = xAt(paths, edge, top);
+  side.integral = integrals[edge] + ((xs[edge] + side.topX) * (top - ys[edge])) / 2 - side.integralBelow;
+}
+
+/** By insertion, since the order hardly changes from one band to the next. */
+function sortSides(sides: Side[]): void {
+  for (let next = 1; next < sides.length; next++) {
+    const side = sides[next];
+    const middle = side.bottomX + side.topX;
+    let at = next;
+    for (; at > 0 && sides[at - 1].bottomX + sides[at - 1].topX > middle; at--) sides[at] = sides[at - 1];
+    sides[at] = side;
+  }
+}
+
+/** A y inside the band at which it must be split, or its top where the sides keep their order all through it. */
+function anyCrossing(paths: Chains, sides: readonly Side[], bottom: number, top: number): number {
+  const { ys } = paths;
+  for (let at = 1; at < sides.length; at++) {
+    const left = sides[at - 1];
+    const right = sides[at];
+    const slack = TOUCHING * (Math.abs(left.bottomX) + Math.abs(left.topX));
+    let y = bottom;
+    let gap = right.bottomX - left.bottomX;
+    for (let i = left.bottomEdge, j = right.bottomEdge; y < top;) {
+      const nextY = Math.min(ys[i + 1], ys[j + 1], top);
+      const nextGap = nextY === top ? right.topX - left.topX : xAt(paths, j, nextY) - xAt(paths, i, nextY);
+      if (gap < -slack || nextGap < -slack) {
+        const split = gap * nextGap < 0 ? y + ((nextY - y) * gap) / (gap - nextGap) : bottom;
+        if (split > bottom && split < top) return split;
+        // Sides that touch at both ends of the band were sorted blindly; a corner between tells their order.
+        if (nextY > bottom && nextY < top) return nextY;
+        if (y > bottom) return y;
+      }
+      if (ys[i + 1] === nextY) i++;
+      if (ys[j + 1] === nextY) j++;
+      y = nextY;
+      gap = nextGap;
+    }
+  }
+  return top;
+}
