@@ -7,6 +7,8 @@ export * from "./machine/built-in.ts";
 export * from "./machine/calibration.ts";
 export * from "./machine/look.ts";
 export * from "./machine/machine.ts";
+export * from "./machine/rectifier.ts";
+export * from "./machine/resampler.ts";
 
 export * from "./geometry/mesh/mesh-solid.ts";
 export * from "./geometry/section/area.ts";

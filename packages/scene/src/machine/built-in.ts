@@ -18,6 +18,17 @@ export const MACHINES: Readonly<Record<"eos-m290" | "jsj100", Machine>> = {
       ],
       distortion: 0.02,
     },
+    look: {
+      light: {
+        patches: [
+          { at: [178, 135], sizeMm: [46, 125], gain: 1.08, edgeMm: 8 },
+          { at: [125, 5], sizeMm: [400, 44], gain: 0.94, edgeMm: 5 },
+          { at: [192, 20], sizeMm: [26, 70], gain: 0.94, edgeMm: 16 },
+          { shape: "ellipse", at: [205, 250], sizeMm: [60, 56], gain: 0.88, edgeMm: 24 },
+          { shape: "ellipse", at: [120, 200], sizeMm: [220, 130], gain: 1.06, edgeMm: 90 },
+        ],
+      },
+    },
   }),
   jsj100: machineSchema.parse({
     name: "jsj100",
@@ -35,6 +46,18 @@ export const MACHINES: Readonly<Record<"eos-m290" | "jsj100", Machine>> = {
         [520, 1826],
       ],
       distortion: 0.03,
+    },
+    look: {
+      light: {
+        lamps: [
+          { azimuthDeg: 165, elevationDeg: 22, falloff: 0.4 },
+          { azimuthDeg: 60, elevationDeg: 40, falloff: 0.2 },
+        ],
+        vignette: 0.35,
+      },
+      powder: { grey: 115, grain: 0.025, grainMm: 0.12 },
+      melt: { brightness: 1.5, stripeMm: 5, sparkleMm: 0.1 },
+      sensor: { noise: 2 },
     },
   }),
 };

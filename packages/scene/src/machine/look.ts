@@ -1,5 +1,104 @@
 import { z } from "zod";
 
-/** How a machine's bed looks to its camera. */
-export const lookSchema = z.strictObject({});
+const between = (low: number, high: number, usual: number, meaning: string): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(low).max(high).default(usual).describe(meaning);
+
+const lampSchema = z.strictObject({
+  azimuthDeg: between(-360, 360, 20, "Where the lamp stands, anticlockwise from the bed's right"),
+  elevationDeg: between(5, 90, 30, "Its height over the horizon; a low lamp shows slopes best"),
+  falloff: between(0, 2, 0.1, "Change in the light's logarithm across the bed, rising towards the lamp"),
+});
+export type Lamp = z.output<typeof lampSchema>;
+
+const patchSchema = z.strictObject({
+  shape: z.enum(["box", "ellipse"]).default("box"),
+  at: z.tuple([z.number(), z.number()]).describe("Its centre on the bed, in millimetres"),
+  sizeMm: z.tuple([z.number().positive(), z.number().positive()]),
+  gain: z.number().min(0).max(4).describe("What it multiplies the light by"),
+  edgeMm: between(0, 500, 4, "Width of its soft edge"),
+});
+export type Patch = z.output<typeof patchSchema>;
+
+/**
+ * How a machine's bed looks to its camera. A `brightness` is a multiple of clean powder's. Contrasts are
+ * changes in the logarithm of brightness, so 0.1 is about 10%. The defaults resemble an EOS M 290.
+ */
+export const lookSchema = z.strictObject({
+  light: z
+    .strictObject({
+      lamps: z.array(lampSchema).min(1).max(8).prefault([{}]),
+      framePerLamp: z.boolean().default(false).describe("Take a frame under each lamp, not one under all"),
+      vignette: between(0, 0.95, 0.2, "Share of the light lost in the frame's corners"),
+      patches: z.array(patchSchema).max(64).default([]).describe("Reflections and shadows that never move"),
+    })
+    .prefault({}),
+  powder: z
+    .strictObject({
+      grey: between(10, 250, 130, "Grey level in the middle of the frame"),
+      grain: between(0, 0.2, 0.018, "Contrast of the grain, which every recoat renews"),
+      grainMm: between(0, 5, 0.2, "Radius over which the grain is smooth"),
+      relief: between(0, 5, 1, "How strongly slopes catch the light"),
+      furrow: between(0, 0.6, 0.1, "Darkening of a deep streak"),
+      stale: between(0.3, 1.5, 0.9, "Brightness of powder that the stroke did not reach"),
+      soot: between(0, 0.9, 0.3, "Darkening under the thickest soot"),
+    })
+    .prefault({}),
+  melt: z
+    .strictObject({
+      brightness: between(0.1, 4, 1.7, "Typical brightness of freshly melted metal"),
+      stripeMm: between(0.5, 100, 7, "Width of the scan stripes"),
+      stripeTurnDeg: between(0, 180, 67, "How far the stripes turn in each layer"),
+      stripes: between(0, 1, 0.26, "Contrast of a stripe with the mean, when it faces the lamp"),
+      sheen: between(0, 1, 0.12, "Contrast between layers, as their tracks turn to the lamp"),
+      tilt: between(-2, 2, 0.3, "Contrast across the bed, rising towards the lamp"),
+      sparkle: between(0, 1, 0.24, "Contrast of the fine texture"),
+      sparkleMm: between(0, 5, 0.15, "Radius over which that texture is smooth"),
+      mottle: between(0, 1, 0.07, "Contrast of blotches a few pixels wide"),
+      tracks: between(
+        0,
+        1,
+        0.04,
+        "Contrast of the ridges along the laser's tracks, and of the stripes' seams",
+      ),
+      glints: between(0, 0.5, 0.005, "Share of pixels that mirror the lamp"),
+      contour: between(-1, 1.5, 0.15, "Contrast of a part's outline with its inside"),
+    })
+    .prefault({}),
+  support: z
+    .strictObject({
+      brightness: between(0.1, 4, 0.94, "Typical brightness of a melted support"),
+      hatchMm: between(0.2, 20, 1, "Spacing of its walls"),
+      texture: between(0, 1, 0.08, "Contrast of its walls and their roughness"),
+      glints: between(0, 0.5, 0.03, "Share of pixels that mirror the lamp"),
+    })
+    .prefault({}),
+  raised: z
+    .strictObject({
+      brightness: between(0.1, 4, 1.7, "Typical brightness of metal that the blade has scraped"),
+      sparkle: between(0, 1, 0.3, "Contrast of its texture"),
+      shadow: between(0, 0.9, 0.3, "Darkening in the shadow of raised metal or debris"),
+    })
+    .prefault({}),
+  uncoveredDust: between(0, 1, 0.5, "Share of dust on metal that the stroke did not reach"),
+  debris: z
+    .strictObject({
+      brightness: between(0.05, 4, 0.38, "Typical brightness of a lump or torn piece"),
+      sparkle: between(0, 1, 0.3, "Contrast of its texture"),
+      glints: between(0, 0.5, 0.03, "Share of pixels that mirror the lamp"),
+    })
+    .prefault({}),
+  brightSpecks: between(0, 1, 0.5, "Share of spatter grains that glint; the rest are dark"),
+  chamber: z
+    .strictObject({
+      apronMm: between(0, 500, 8, "How far the powder reaches beyond the bed"),
+      brightness: between(0, 4, 0.45, "Typical brightness of the floor and walls beyond that"),
+    })
+    .prefault({}),
+  sensor: z
+    .strictObject({
+      blurMm: between(0, 2, 0, "Standard deviation of the lens's blur, on top of that of the pixels"),
+      noise: between(0, 40, 1.5, "Standard deviation of the Gaussian noise, in grey levels"),
+    })
+    .prefault({}),
+});
 export type Look = z.output<typeof lookSchema>;

@@ -1,0 +1,135 @@
+import type { Projection } from "./calibration.ts";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+type Pixels = Uint8Array | Uint16Array;
+
+/** Positions are fixed-point numbers, with this for one pixel. */
+const PIXEL = 0x10000;
+
+/**
+ * Draws one image from another by bilinear interpolation, through a table made once. The table holds the source
+ * position at the ends of short runs of each row and steps evenly between them, which is exact to about a
+ * hundredth of a pixel for a lens, and small enough to stay in the processor's cache.
+ */
+export class Resampler {
+  /** Pixels in a run. */
+  static readonly RUN = 16;
+
+  readonly runsPerRow: number;
+  readonly #source: Size;
+  readonly #target: Size;
+  /** x and y of each run's first pixel, and one more pair at the end of each row. */
+  readonly #knots: Int32Array;
+
+  /** `toSource` takes a position in the target to one in the source. Pixel centres lie at halves in both. */
+  constructor(source: Size, target: Size, toSource: Projection) {
+    this.#source = source;
+    this.#target = target;
+    this.runsPerRow = Math.ceil(target.width / Resampler.RUN);
+    const knots = new Int32Array(2 * (this.runsPerRow + 1) * target.height);
+    const position = new Float64Array(2);
+    for (let row = 0, at = 0; row < target.height; row++) {
+      for (let run = 0; run <= this.runsPerRow; run++) {
+        toSource(run * Resampler.RUN + 0.5, row + 0.5, position);
+        knots[at++] = toFixed(position[0]);
+        knots[at++] = toFixed(position[1]);
+      }
+    }
+    this.#knots = knots;
+  }
+
+  /** Fills the target. Beyond its edges, the source repeats its outermost pixels. */
+  resample<T extends Pixels>(source: Pixels, target: T): T {
+    const { width, height } = this.#target;
+    for (let row = 0; row < height; row++) {
+      this.resampleRuns(source, row, 0, this.runsPerRow, target, row * width);
+    }
+    return target;
+  }
+
+  /** Draws runs `first` up to `end` of one row, into a target in which that row begins at `rowStart`. */
+  resampleRuns(
+    source: Pixels,
+    row: number,
+    first: number,
+    end: number,
+    target: Pixels,
+    rowStart: number,
+  ): void {
+    const knots = this.#knots;
+    const width = this.#source.width;
+    const lastX = (width - 1) * PIXEL - 1;
+    const lastY = (this.#source.height - 1) * PIXEL - 1;
+    const rowEnd = rowStart + this.#target.width;
+    let knot = 2 * (row * (this.runsPerRow + 1) + first);
+    for (let run = first; run < end; run++, knot += 2) {
+      let x = knots[knot];
+      let y = knots[knot + 1];
+      const nextX = knots[knot + 2];
+      const nextY = knots[knot + 3];
+      const stepX = (nextX - x) >> 4;
+      const stepY = (nextY - y) >> 4;
+      let at = rowStart + run * Resampler.RUN;
+      const stop = Math.min(at + Resampler.RUN, rowEnd);
+      // A sign bit is set if either end comes within a pixel of an edge.
+      const nearEdge =
+        ((x - PIXEL) | (y - PIXEL) | (nextX - PIXEL) | (nextY - PIXEL)) < 0 ||
+        Math.max(x, nextX) > lastX ||
+        Math.max(y, nextY) > lastY;
+      if (nearEdge) {
+        for (; at < stop; at++, x += stepX, y += stepY) {
+          const insideX = Math.max(0, Math.min(lastX, x));
+          target[at] = interpolate(source, width, insideX, Math.max(0, Math.min(lastY, y)));
+        }
+      } else {
+        for (; at < stop; at = (at + 1) | 0, x = (x + stepX) | 0, y = (y + stepY) | 0) {
+          target[at] = interpolate(source, width, x, y);
+        }
+      }
+    }
+  }
+
+  /**
+   * For each run, row by row, the tile of the source that holds its middle, or -1 if that is more than a tile
+   * outside. Tiles are squares of `tilePx`, numbered row by row.
+   */
+  tilesOfRuns(tilePx: number): Int32Array {
+    const columns = Math.ceil(this.#source.width / tilePx);
+    const rows = Math.ceil(this.#source.height / tilePx);
+    const knots = this.#knots;
+    const tiles = new Int32Array(this.runsPerRow * this.#target.height);
+    const perTile = 1 / (2 * PIXEL * tilePx);
+    for (let row = 0, at = 0, knot = 0; row < this.#target.height; row++, knot += 2) {
+      for (let run = 0; run < this.runsPerRow; run++, knot += 2) {
+        const x = Math.floor((knots[knot] + knots[knot + 2]) * perTile);
+        const y = Math.floor((knots[knot + 1] + knots[knot + 3]) * perTile);
+        const outside = x < -1 || y < -1 || x > columns || y > rows;
+        tiles[at++] = outside
+          ? -1
+          : Math.max(0, Math.min(rows - 1, y)) * columns + Math.max(0, Math.min(columns - 1, x));
+      }
+    }
+    return tiles;
+  }
+}
+
+/** The bounds keep the difference of two positions within 32 bits; the extra 256th rounds the weights. */
+function toFixed(position: number): number {
+  return Math.max(-8000, Math.min(24_000, position - 0.5 + 1 / 256)) * PIXEL;
+}
+
+/** Weights have 7 bits, so that 16-bit pixels cannot overflow. */
+function interpolate(source: Pixels, width: number, x: number, y: number): number {
+  const at = (Math.imul(y >> 16, width) + (x >> 16)) | 0;
+  const below = (at + width) | 0;
+  const right = (x >> 9) & 127;
+  const topLeft = source[at];
+  const bottomLeft = source[below];
+  const top = ((topLeft << 7) + Math.imul(source[(at + 1) | 0] - topLeft, right)) | 0;
+  const bottom = ((bottomLeft << 7) + Math.imul(source[(below + 1) | 0] - bottomLeft, right)) | 0;
+  return ((top << 7) + Math.imul(bottom - top, (y >> 9) & 127) + 0x2000) >> 14;
+}

@@ -1,0 +1,102 @@
+import { type Frame, gridOf, imageToBed, type Machine, Resampler, type Spans } from "@bedtwin/scene";
+import type { Surface } from "../bed/surface.ts";
+import { type Beam, beamOf, lightField, rawMmPerPx } from "./lighting.ts";
+import { POWDER, Reflectance } from "./reflectance.ts";
+import { Exposure } from "./sensor.ts";
+import { SurfaceShader } from "./surface-shader.ts";
+import { standsOut } from "./visibility.ts";
+
+const TILE_PX = 8;
+
+/** One setting of the lamps, and the bed as it last looked under it. */
+interface Shot {
+  beam: Beam;
+  light: Uint16Array;
+  reflectance: Reflectance;
+}
+
+/**
+ * Photographs a bed as a machine's camera would. A frame's pixels depend on the machine, the seed, the moment
+ * and the surface near them, and on nothing else.
+ */
+export class Camera {
+  readonly #machine: Machine;
+  readonly #seed: number;
+  readonly #shots: Shot[];
+  readonly #blurPx: number;
+  readonly #lens: Resampler;
+  readonly #tilesOfRuns: Int32Array;
+  /** One row of the frame: the reflectance that it sees, and the light that comes back. */
+  readonly #seen: Uint16Array;
+  readonly #arriving: Uint16Array;
+
+  constructor(machine: Machine, seed: number) {
+    const { camera, look } = machine;
+    const grid = gridOf(machine);
+    this.#machine = machine;
+    this.#seed = seed;
+    this.#blurPx = look.sensor.blurMm / grid.mmPerPx;
+    const toBed = imageToBed(camera);
+    this.#lens = new Resampler(grid, { width: camera.widthPx, height: camera.heightPx }, (x, y, out) => {
+      toBed(x, y, out);
+      out[0] *= grid.width;
+      out[1] *= grid.height;
+    });
+    this.#tilesOfRuns = this.#lens.tilesOfRuns(TILE_PX);
+    this.#seen = new Uint16Array(camera.widthPx);
+    this.#arriving = new Uint16Array(camera.widthPx);
+    // A run is drawn when its middle is in a touched tile, so touches reach half of the longest run.
+    const runPx = (Resampler.RUN * rawMmPerPx(machine)) / grid.mmPerPx;
+    const marginPx = Math.ceil(0.75 * runPx + 3 * this.#blurPx) + 1;
+    const { lamps, framePerLamp } = look.light;
+    this.#shots = (framePerLamp ? lamps.map((lamp) => [lamp]) : [lamps]).map((lit) => ({
+      beam: beamOf(lit),
+      light: lightField(machine, lit),
+      reflectance: new Reflectance(grid, TILE_PX, marginPx),
+    }));
+  }
+
+  /** One raw frame for each setting of the lamps. */
+  photograph(surface: Surface): Frame[] {
+    const { layer, phase, attempt } = surface;
+    return this.#shots.map((shot, index) => {
+      new SurfaceShader(this.#machine, shot.beam, this.#seed, surface).paint(shot.reflectance);
+      shot.reflectance.blur(this.#blurPx);
+      const exposure = new Exposure(this.#machine, this.#seed, surface, index + 1);
+      const { width, height } = exposure.image;
+      for (let row = 0; row < height; row++) {
+        if (this.#reflect(shot, row)) exposure.record(row, this.#arriving, 0);
+        else exposure.record(row, shot.light, row * width);
+      }
+      return { layer, phase, attempt, lamp: index + 1, image: exposure.image };
+    });
+  }
+
+  /** Whether these pixels of the surface last photographed stand out enough to be found, under any lamp. */
+  isVisible(spans: Spans): boolean {
+    return this.#shots.some(({ reflectance }) => standsOut(spans, reflectance, this.#machine.look));
+  }
+
+  /** Works out the light that arrives in one row, unless the row sees only clean powder. */
+  #reflect({ light, reflectance: { touched, values } }: Shot, row: number): boolean {
+    const seen = this.#seen;
+    const arriving = this.#arriving;
+    const tiles = this.#tilesOfRuns;
+    const runs = this.#lens.runsPerRow;
+    const width = arriving.length;
+    let any = false;
+    for (let run = 0; run < runs; run++) {
+      const first = run;
+      while (run < runs && tiles[row * runs + run] >= 0 && touched[tiles[row * runs + run]] === 1) run++;
+      if (run === first) continue;
+      if (!any) arriving.set(light.subarray(row * width, (row + 1) * width));
+      any = true;
+      this.#lens.resampleRuns(values, row, first, run, seen, 0);
+      const end = Math.min(width, run * Resampler.RUN);
+      for (let column = first * Resampler.RUN; column < end; column++) {
+        arriving[column] = (arriving[column] * seen[column]) / POWDER;
+      }
+    }
+    return any;
+  }
+}

@@ -1,0 +1,101 @@
+import { imageToBed, type Lamp, type Machine, type Patch, Resampler } from "@bedtwin/scene";
+
+/** One grey level, in the units of a light field. */
+export const GREY = 16;
+
+/** Where the light comes from, in the grid's axes: x along a row, y down a column. */
+export interface Beam {
+  /** A unit vector towards the light. */
+  x: number;
+  y: number;
+  /** A shadow's length for each unit of height. */
+  reach: number;
+}
+
+/** The one beam that shades slopes as these lamps do together. */
+export function beamOf(lamps: readonly Lamp[]): Beam {
+  let x = 0;
+  let y = 0;
+  for (const { azimuthDeg, elevationDeg } of lamps) {
+    const reach = 1 / Math.tan(radians(elevationDeg)) / lamps.length;
+    x += reach * Math.cos(radians(azimuthDeg));
+    y -= reach * Math.sin(radians(azimuthDeg));
+  }
+  const angle = Math.atan2(y, x);
+  return { x: Math.cos(angle), y: Math.sin(angle), reach: Math.hypot(x, y) };
+}
+
+export function radians(degrees: number): number {
+  return (degrees * Math.PI) / 180;
+}
+
+/** The raw frame of a level, clean bed and its chamber under these lamps, without grain or noise. */
+export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Array {
+  const { widthPx, heightPx } = machine.camera;
+  const [widthMm, depthMm] = machine.bedMm;
+  const { light, powder, chamber } = machine.look;
+  // Light varies slowly, so it is worked out at a few points and enlarged.
+  const stepPx = Math.max(4, Math.round(widthPx / 256));
+  const coarse = { width: Math.ceil(widthPx / stepPx) + 3, height: Math.ceil(heightPx / stepPx) + 3 };
+  const stepMm = stepPx * rawMmPerPx(machine);
+  const slopes = lamps.map(({ azimuthDeg, falloff }) => ({
+    u: falloff * Math.cos(radians(azimuthDeg)),
+    v: -falloff * Math.sin(radians(azimuthDeg)),
+  }));
+  const vignette = (4 * light.vignette) / (widthPx ** 2 + heightPx ** 2);
+  const toBed = imageToBed(machine.camera);
+  const bed = new Float64Array(2);
+  const values = new Uint16Array(coarse.width * coarse.height);
+  for (let row = 0, at = 0; row < coarse.height; row++) {
+    for (let column = 0; column < coarse.width; column++) {
+      const x = (column - 1) * stepPx;
+      const y = (row - 1) * stepPx;
+      toBed(x, y, bed);
+      const u = Math.max(-1, Math.min(1, bed[0] - 0.5));
+      const v = Math.max(-1, Math.min(1, bed[1] - 0.5));
+      let gain = 0;
+      for (const slope of slopes) gain += Math.exp(slope.u * u + slope.v * v) / slopes.length;
+      gain *= 1 - vignette * ((x - widthPx / 2) ** 2 + (y - heightPx / 2) ** 2);
+      const xMm = bed[0] * widthMm;
+      const yMm = (1 - bed[1]) * depthMm;
+      for (const patch of light.patches) gain *= 1 + (patch.gain - 1) * cover(patch, xMm, yMm, stepMm);
+      const beyondMm = Math.max(-xMm, xMm - widthMm, -yMm, yMm - depthMm) - chamber.apronMm;
+      if (beyondMm > 0) {
+        gain *= 1 + (chamber.brightness * steel(beyondMm, u, v) - 1) * ease(beyondMm / (1.5 * stepMm));
+      }
+      values[at++] = Math.max(0, Math.min(1000, powder.grey * gain)) * GREY + 0.5;
+    }
+  }
+  return new Resampler(coarse, { width: widthPx, height: heightPx }, (x, y, out) => {
+    out[0] = x / stepPx + 1.5;
+    out[1] = y / stepPx + 1.5;
+  }).resample(values, new Uint16Array(widthPx * heightPx));
+}
+
+/** The mean size on the bed of one of the camera's pixels. */
+export function rawMmPerPx({ camera: { corners }, bedMm }: Machine): number {
+  const [a, b, c, d] = corners;
+  const areaPx = Math.abs((c[0] - a[0]) * (d[1] - b[1]) - (d[0] - b[0]) * (c[1] - a[1])) / 2;
+  return Math.sqrt((bedMm[0] * bedMm[1]) / areaPx);
+}
+
+/** From 1 inside a patch to 0 outside it. */
+function cover({ shape, at, sizeMm, edgeMm }: Patch, xMm: number, yMm: number, stepMm: number): number {
+  const edge = Math.max(edgeMm, stepMm);
+  const x = Math.abs(xMm - at[0]);
+  const y = Math.abs(yMm - at[1]);
+  if (2 * x > sizeMm[0] + edge || 2 * y > sizeMm[1] + edge) return 0;
+  if (shape === "box") return ease(0.5 + (sizeMm[0] / 2 - x) / edge) * ease(0.5 + (sizeMm[1] / 2 - y) / edge);
+  const radius = 2 * Math.sqrt((x / sizeMm[0]) ** 2 + (y / sizeMm[1]) ** 2);
+  return ease(0.5 + ((1 - radius) * Math.max(sizeMm[0], sizeMm[1])) / 2 / edge);
+}
+
+/** A dark gap round the powder, then steel rails with long reflections. */
+function steel(beyondMm: number, u: number, v: number): number {
+  const rails = 1 + 0.35 * Math.sin(beyondMm / 3.1) + 0.2 * Math.sin(beyondMm / 1.3);
+  return (0.3 + 0.7 * ease(beyondMm / 4 - 1)) * rails * (1 + 0.4 * Math.sin(9 * u + 5 * v));
+}
+
+function ease(share: number): number {
+  return share <= 0 ? 0 : share >= 1 ? 1 : share * share * (3 - 2 * share);
+}

@@ -1,0 +1,75 @@
+import type { Grid } from "@bedtwin/scene";
+
+/** Clean, level powder in a {@link Reflectance}. */
+export const POWDER = 1024;
+
+/**
+ * How bright each pixel of the bed is beside clean powder. Most of a bed is clean powder, so it also records
+ * which square tiles hold anything else, and later steps skip the rest.
+ */
+export class Reflectance {
+  readonly grid: Grid;
+  readonly values: Uint16Array;
+  readonly tilePx: number;
+  /** 1 for each tile, row by row, that lies within `marginPx` of a touched pixel. */
+  readonly touched: Uint8Array;
+  readonly #columns: number;
+  readonly #marginPx: number;
+  #scratch?: Uint16Array;
+
+  constructor(grid: Grid, tilePx: number, marginPx: number) {
+    this.grid = grid;
+    this.tilePx = tilePx;
+    this.#marginPx = marginPx;
+    this.#columns = Math.ceil(grid.width / tilePx);
+    this.values = new Uint16Array(grid.width * grid.height).fill(POWDER);
+    this.touched = new Uint8Array(this.#columns * Math.ceil(grid.height / tilePx));
+  }
+
+  clear(): void {
+    this.values.fill(POWDER);
+    this.touched.fill(0);
+  }
+
+  /** Declares that a run of pixels may differ from powder. */
+  touch(row: number, start: number, end: number): void {
+    const { tilePx, touched, grid } = this;
+    const margin = this.#marginPx;
+    const left = (Math.max(0, start - margin) / tilePx) | 0;
+    const right = (Math.min(grid.width - 1, end + margin) / tilePx) | 0;
+    const bottom = (Math.min(grid.height - 1, row + margin) / tilePx) | 0;
+    for (let y = (Math.max(0, row - margin) / tilePx) | 0; y <= bottom; y++) {
+      for (let x = left; x <= right; x++) touched[y * this.#columns + x] = 1;
+    }
+  }
+
+  /** A nearly Gaussian blur, by repeated means of three neighbours. */
+  blur(sigmaPx: number): void {
+    const passes = Math.ceil(sigmaPx ** 2 / 0.6);
+    const weight = Math.round((128 * sigmaPx ** 2) / passes);
+    for (let pass = 0; pass < passes; pass++) {
+      const scratch = (this.#scratch ??= new Uint16Array(this.values.length));
+      scratch.set(this.values);
+      this.#mix(this.values, scratch, 1, 0, weight);
+      this.#mix(scratch, this.values, 0, 1, weight);
+    }
+  }
+
+  /** Gives each neighbour, one step along a row or a column, `weight` 256ths of a pixel. */
+  #mix(from: Uint16Array, to: Uint16Array, across: number, down: number, weight: number): void {
+    const { tilePx, touched } = this;
+    const { width, height } = this.grid;
+    const step = across + down * width;
+    for (let row = down; row < height - down; row++) {
+      const tiles = ((row / tilePx) | 0) * this.#columns;
+      for (let tile = 0; tile < this.#columns; tile++) {
+        if (touched[tiles + tile] === 0) continue;
+        const end = row * width + Math.min(width - across, (tile + 1) * tilePx);
+        for (let at = row * width + Math.max(across, tile * tilePx); at < end; at++) {
+          const value = from[at];
+          to[at] = value + (((from[at - step] + from[at + step] - 2 * value) * weight + 128) >> 8);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import { Random } from "../random.ts";
+
+/** A texture repeats after this many pixels, both ways. */
+export const PERIOD = 256;
+
+/** Each row is stored twice over, so that any `PERIOD` pixels of it can be read without wrapping. */
+export const STRIDE = 2 * PERIOD;
+
+/** One standard deviation, in a texture's units. */
+export const SIGMA = 256;
+
+const textures = new Map<number, Int16Array>();
+
+/**
+ * Gaussian noise, smooth over about `radiusPx`. Drawing a million Gaussian numbers takes far longer than the
+ * rest of a frame, so frames read these few fixed tables, from places that their seed and moment choose.
+ */
+export function gaussianTexture(radiusPx: number): Int16Array {
+  // Radii are rounded to steps of a fifth, so that there are few tables however many looks there are.
+  const step = radiusPx < 0.3 ? 0 : 1 + Math.round(Math.log(Math.min(radiusPx, 8) / 0.3) / Math.log(1.2));
+  let texture = textures.get(step);
+  if (!texture) {
+    texture = step === 0 ? whiteTexture() : smoothTexture(0.3 * 1.2 ** (step - 1));
+    textures.set(step, texture);
+  }
+  return texture;
+}
+
+/** A texture laid over the bed's grid, at a place drawn from `random`. */
+export class Pattern {
+  readonly #texture: Int16Array;
+  readonly #column: number;
+  readonly #row: number;
+
+  constructor(radiusPx: number, random: Random) {
+    this.#texture = gaussianTexture(radiusPx);
+    this.#column = random.integer(0, PERIOD - 1);
+    this.#row = random.integer(0, PERIOD - 1);
+  }
+
+  /** Gaussian, with mean 0 and standard deviation 1. */
+  at(column: number, row: number): number {
+    const first = ((row + this.#row) & (PERIOD - 1)) * STRIDE;
+    return this.#texture[first + ((column + this.#column) & (PERIOD - 1))] * (1 / SIGMA);
+  }
+}
+
+/** Scrambles two whole numbers into one from 0 up to 1, for draws that are too many for {@link Random}. */
+export function hash(key: number, index: number): number {
+  let bits = Math.imul(key ^ index, 0x9e3779b1);
+  bits = Math.imul(bits ^ (bits >>> 15) ^ key, 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return (bits >>> 8) * (1 / 0x1000000);
+}
+
+/** A key for {@link hash}. */
+export function hashKey(random: Random): number {
+  return random.integer(0, 0x3fffffff);
+}
+
+function whiteTexture(): Int16Array {
+  const random = new Random(0, "texture");
+  const values = new Float32Array(PERIOD * PERIOD);
+  for (let at = 0; at < values.length; at++) values[at] = random.normal();
+  return standardise(values);
+}
+
+function smoothTexture(radiusPx: number): Int16Array {
+  const reach = Math.ceil(2.5 * radiusPx);
+  const weights = Float32Array.from({ length: 2 * reach + 1 }, (_, tap) =>
+    Math.exp(-0.5 * ((tap - reach) / radiusPx) ** 2),
+  );
+  return standardise(smoothAndTranspose(smoothRows(gaussianTexture(0), weights), weights));
+}
+
+function smoothRows(texture: Int16Array, weights: Float32Array): Float32Array {
+  const values = new Float32Array(PERIOD * PERIOD);
+  for (let row = 0; row < PERIOD; row++) {
+    values.set(texture.subarray(row * STRIDE, row * STRIDE + PERIOD), row * PERIOD);
+  }
+  return smoothAndTranspose(values, weights);
+}
+
+function smoothAndTranspose(values: Float32Array, weights: Float32Array): Float32Array {
+  const smooth = new Float32Array(values.length);
+  for (let row = 0; row < PERIOD; row++) {
+    for (let column = 0; column < PERIOD; column++) {
+      let sum = 0;
+      for (let tap = 0; tap < weights.length; tap++) {
+        sum += weights[tap] * values[row * PERIOD + ((column + tap) & (PERIOD - 1))];
+      }
+      smooth[column * PERIOD + row] = sum;
+    }
+  }
+  return smooth;
+}
+
+function standardise(values: Float32Array): Int16Array {
+  let sum = 0;
+  let squares = 0;
+  for (let at = 0; at < values.length; at++) {
+    sum += values[at];
+    squares += values[at] * values[at];
+  }
+  const mean = sum / values.length;
+  const scale = SIGMA / Math.sqrt(squares / values.length - mean * mean);
+  const texture = new Int16Array(PERIOD * STRIDE);
+  for (let at = 0; at < values.length; at++) {
+    const to = at + (at & -PERIOD);
+    texture[to] = texture[to + PERIOD] = Math.round((values[at] - mean) * scale);
+  }
+  return texture;
+}
