@@ -1,0 +1,144 @@
+import {
+  combineSpans,
+  connectedRegions,
+  countPixels,
+  type Grid,
+  mapSpans,
+  measureSpans,
+  paintSpans,
+  shiftSpans,
+  type Spans,
+  SpanWriter,
+  splitSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
+import { UNPLANNED } from "../result.ts";
+import { NOTHING, pixelsByValue, rowsOf, within, without } from "./masks.ts";
+import { resolutionOf } from "./resolution.ts";
+
+/** Says which part each piece of metal belongs to, following parts from layer to layer. */
+export class Attributor {
+  readonly #grid: Grid;
+  /** Part ids by pixel; all zero between calls. */
+  readonly #ids: Uint16Array;
+  #lastSeen = NOTHING;
+
+  constructor(grid: Grid) {
+    this.#grid = grid;
+    this.#ids = new Uint16Array(grid.width * grid.height);
+  }
+
+  /** Gives metal the ids of the planned parts, or `UNPLANNED`. The surest evidence is tried first. */
+  attribute(metal: Spans, planned: Spans): Spans {
+    const { tolerancePx } = resolutionOf(this.#grid);
+    const plannedPixels = pixelsByValue(planned);
+    const claimed: Spans[] = [];
+    let blobs = connectedRegions(metal);
+
+    blobs = this.#claim(blobs, planned, tolerancePx, claimed);
+    if (blobs.length > 0) {
+      const stillPlanned = mapSpans(this.#lastSeen, (id) => (plannedPixels.has(id) ? id : 0));
+      blobs = this.#claim(blobs, stillPlanned, 0, claimed);
+    }
+    let seen = uniteSpans(claimed);
+    if (blobs.length > 0) seen = uniteSpans([seen, ...this.#reunite(blobs, planned, seen)]);
+
+    this.#lastSeen = seen;
+    return blobs.length === 0 ? seen : combineSpans(seen, metal, (id) => id || UNPLANNED);
+  }
+
+  /** Moves the blobs that lie on or near these parts into `claimed`, and returns the others. */
+  #claim(blobs: Spans[], parts: Spans, reachPx: number, claimed: Spans[]): Spans[] {
+    paintSpans(parts, this.#ids, this.#grid.width);
+    const left = blobs.filter((blob) => {
+      let owners = this.#idsNear(blob, 0);
+      for (let reach = 1; owners.size === 0 && reach <= reachPx; reach++) owners = this.#idsNear(blob, reach);
+      if (owners.size === 0) return true;
+      const [owner] = owners;
+      claimed.push(owners.size === 1 ? mapSpans(blob, () => owner) : divide(blob, parts, owners));
+      return false;
+    });
+    paintSpans(parts, this.#ids, this.#grid.width, 0);
+    return left;
+  }
+
+  #idsNear(blob: Spans, reach: number): Set<number> {
+    const { width, height } = this.#grid;
+    const ids = this.#ids;
+    const found = new Set<number>();
+    for (let at = 0, last = 0; at < blob.length; at += 4) {
+      const start = Math.max(0, blob[at + 1] - reach);
+      const end = Math.min(width, blob[at + 2] + reach);
+      for (let row = Math.max(0, blob[at] - reach); row <= blob[at] + reach && row < height; row++) {
+        for (let pixel = row * width + start, stop = row * width + end; pixel < stop; pixel++) {
+          if (ids[pixel] !== last && ids[pixel] !== 0) found.add((last = ids[pixel]));
+        }
+      }
+    }
+    return found;
+  }
+
+  /** A part that shows next to nothing takes the nearest stray metal of its own shape: it has jumped. */
+  #reunite(strays: Spans[], planned: Spans, seen: Spans): Spans[] {
+    const grid = this.#grid;
+    const { patchPixels } = resolutionOf(grid);
+    let free = strays.filter((blob) => countPixels(blob) >= patchPixels);
+    if (free.length === 0) return [];
+    const seenPixels = pixelsByValue(seen);
+    const found: Spans[] = [];
+    for (const [id, part] of splitSpans(planned)) {
+      if ((seenPixels.get(id) ?? 0) > 0.1 * countPixels(part)) continue;
+      // A part of several islands jumps as several blobs.
+      const candidates = free.length > 1 ? [...free, uniteSpans(free)] : free;
+      const [match] = candidates
+        .map((blob) => ({ blob, distance: jumpBetween(part, blob, grid) }))
+        .filter(({ distance }) => distance < Infinity)
+        .sort((a, b) => a.distance - b.distance);
+      if (!match) continue;
+      found.push(mapSpans(match.blob, () => id));
+      free = free.includes(match.blob) ? free.filter((blob) => blob !== match.blob) : [];
+    }
+    return found;
+  }
+}
+
+/** How far a part must have moved to become this blob, or infinity if their shapes differ. */
+function jumpBetween(part: Spans, blob: Spans, grid: Grid): number {
+  const [partPixels, blobPixels] = [countPixels(part), countPixels(blob)];
+  if (blobPixels < partPixels / 2 || blobPixels > 2 * partPixels) return Infinity;
+  const [from, to] = [part, blob].map((mask) => measureSpans(mask, grid).centroid);
+  const [columns, rows] = [(to[0] - from[0]) / grid.mmPerPx, (from[1] - to[1]) / grid.mmPerPx];
+  const shared = countPixels(within(blob, shiftSpans(part, grid, Math.round(columns), Math.round(rows))));
+  return shared >= (partPixels + blobPixels - shared) / 2 ? Math.hypot(columns, rows) : Infinity;
+}
+
+/** Shares a blob among parts: each pixel goes to the part whose section is nearest. */
+function divide(blob: Spans, parts: Spans, owners: Set<number>): Spans {
+  const sections = mapSpans(parts, (id) => (owners.has(id) ? id : 0));
+  const beside = rowsOf(sections, blob);
+  const rest = without(blob, beside);
+  const writer = new SpanWriter();
+  for (let at = 0, middle = 0; at < rest.length; at += 4) {
+    const row = rest[at];
+    while (middle < sections.length && sections[middle] < row) middle += 4;
+    for (let column = rest[at + 1]; column < rest[at + 2]; column++) {
+      writer.add(row, column, column + 1, nearestValue(sections, middle, column, row));
+    }
+  }
+  return uniteSpans([within(beside, blob), writer.finish()]);
+}
+
+/** Searches outwards from the run at `middle`, until the rows alone are farther than the best run so far. */
+function nearestValue(mask: Spans, middle: number, column: number, row: number): number {
+  let best = Infinity;
+  let value = 0;
+  for (let step = 4; step >= -4; step -= 8) {
+    for (let at = step > 0 ? middle : middle - 4; at >= 0 && at < mask.length; at += step) {
+      const down = (mask[at] - row) ** 2;
+      if (down >= best) break;
+      const distance = down + Math.max(0, mask[at + 1] - column, column + 1 - mask[at + 2]) ** 2;
+      if (distance < best) [best, value] = [distance, mask[at + 3]];
+    }
+  }
+  return value;
+}

@@ -1,0 +1,109 @@
+import {
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  type Spans,
+  SpanWriter,
+  SURFACE_DEFECTS,
+  type SurfaceDefect,
+} from "@bedtwin/scene";
+import type { Segmentation } from "../model/segmenter.ts";
+import { rowsOf, within } from "./masks.ts";
+
+/** A cell belongs to a defect from this score. */
+const LIKELY = 0.5;
+
+/** What it takes to report a defect of one kind. */
+interface Evidence {
+  /** Pieces nearer than this are one defect. */
+  joinMm: number;
+  /** The score that its best cell must reach. */
+  peak: number;
+  areaMm2?: number;
+  /** How much of the stroke, and of the blade's length, it must cover. */
+  alongMm?: number;
+  acrossMm?: number;
+}
+
+const EVIDENCE: Record<SurfaceDefect, Evidence> = {
+  "super-elevation": { joinMm: 4, peak: 0.8 },
+  streak: { joinMm: 0, peak: 0.7, alongMm: 25 },
+  hopping: { joinMm: 10, peak: 0.7, acrossMm: 25 },
+  "short-feed": { joinMm: 15, peak: 0.8, areaMm2: 100 },
+  debris: { joinMm: 3, peak: 0.85 },
+  spatter: { joinMm: 15, peak: 0.85, areaMm2: 4 },
+};
+
+export interface CellRegion {
+  kind: SurfaceDefect;
+  /** In cells, with the stroke along the rows. */
+  cells: Spans;
+  /** The mean score of its cells. */
+  confidence: number;
+}
+
+/** Groups the cells that score highly into defects, and keeps those with enough evidence for their kind. */
+export function cellRegions({ cells: layout, defects }: Segmentation, mmPerPx: number): CellRegion[] {
+  const { columns, rows } = layout;
+  const cellMm = layout.cellPx * mmPerPx;
+  const grid = { width: columns, height: rows, mmPerPx: cellMm };
+  return SURFACE_DEFECTS.flatMap((kind, plane) => {
+    const scores = defects.subarray(plane * columns * rows, (plane + 1) * columns * rows);
+    const likely = likelyCells(scores, columns);
+    if (likely.length === 0) return [];
+    const { joinMm, peak, areaMm2 = 0, alongMm = 0, acrossMm = 0 } = EVIDENCE[kind];
+    const reach =
+      kind === "streak"
+        ? lanesOf(likely, columns)
+        : dilateSpans(likely, grid, Math.round(joinMm / 2 / cellMm));
+    return connectedRegions(reach).flatMap((group) => {
+      const cells = within(rowsOf(likely, group), group);
+      const found = survey(cells, scores, columns);
+      const enough =
+        found.peak >= peak &&
+        countPixels(cells) * cellMm ** 2 >= areaMm2 &&
+        found.columns * cellMm >= alongMm &&
+        found.rows * cellMm >= acrossMm;
+      return enough ? { kind, cells, confidence: found.mean } : [];
+    });
+  });
+}
+
+function likelyCells(scores: Float32Array, columns: number): Spans {
+  const writer = new SpanWriter();
+  for (let cell = 0; cell < scores.length; cell++) {
+    if (!(scores[cell] >= LIKELY)) continue;
+    const column = cell % columns;
+    writer.add((cell - column) / columns, column, column + 1, 1);
+  }
+  return writer.finish();
+}
+
+/** One nick in the blade marks a whole lane, however often the mark fades on the way. */
+function lanesOf(cells: Spans, columns: number): Spans {
+  const writer = new SpanWriter();
+  for (let at = 0; at < cells.length; at += 4)
+    if (cells[at] !== cells[at - 4]) writer.add(cells[at], 0, columns, 1);
+  return writer.finish();
+}
+
+/** A region's scores, and how many different columns and rows it covers. */
+function survey(
+  cells: Spans,
+  scores: Float32Array,
+  width: number,
+): Record<"peak" | "mean" | "columns" | "rows", number> {
+  const covered = new Uint8Array(width);
+  let [peak, sum, columns, rows] = [0, 0, 0, 0];
+  for (let at = 0; at < cells.length; at += 4) {
+    if (cells[at] !== cells[at - 4]) rows++;
+    for (let column = cells[at + 1]; column < cells[at + 2]; column++) {
+      const score = scores[cells[at] * width + column];
+      peak = Math.max(peak, score);
+      sum += score;
+      columns += 1 - covered[column];
+      covered[column] = 1;
+    }
+  }
+  return { peak, mean: sum / countPixels(cells), columns, rows };
+}

@@ -1,0 +1,89 @@
+import {
+  dilateSpans,
+  type Grid,
+  mapSpans,
+  MAX_PART_ID,
+  type Spans,
+  type SurfaceDefect,
+  uniteSpans,
+} from "@bedtwin/scene";
+import type { Segmentation } from "../model/segmenter.ts";
+import { cellRegions } from "./cell-regions.ts";
+import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
+import { NOTHING, pixelsByValue, rowsOf, scaleSpans, transposeSpans, within } from "./masks.ts";
+
+/** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
+const REACH_MM = 2;
+/** A part that has ended, or was excluded, can stand out of the powder for at least this many references. */
+const REMEMBERED = 50;
+
+const NAMES: Record<SurfaceDefect, string> = {
+  "super-elevation": "Metal stands above the powder",
+  streak: "The blade leaves a streak",
+  hopping: "The blade has hopped",
+  "short-feed": "Powder is short",
+  debris: "Debris lies on the bed",
+  spatter: "Spatter lies on the bed",
+};
+
+/** Turns a model's scores into defects on the bed, in the light of where the parts are. */
+export class SurfaceDefectFinder {
+  readonly #grid: Grid;
+  readonly #transposed: boolean;
+  #latest = NOTHING;
+  /** Where parts have lain lately, in two spells so that the older can be forgotten. */
+  #footprints = [NOTHING, NOTHING];
+  #references = 0;
+
+  /** `transposed` says that the model saw the bed with rows and columns swapped. */
+  constructor(grid: Grid, transposed: boolean) {
+    this.#grid = grid;
+    this.#transposed = transposed;
+  }
+
+  /** Takes note of a layer's parts and supports. */
+  remember(reference: Spans): void {
+    this.#latest = mapSpans(reference, (value) => value & MAX_PART_ID);
+    const [recent, older] = this.#footprints;
+    this.#footprints =
+      ++this.#references % REMEMBERED === 0
+        ? [this.#latest, recent]
+        : [uniteSpans([this.#latest, recent]), older];
+  }
+
+  find(segmentation: Segmentation): Finding[] {
+    const grid = this.#grid;
+    const { cellPx } = segmentation.cells;
+    const regions = cellRegions(segmentation, grid.mmPerPx)
+      .map(({ kind, cells, confidence }) => {
+        const spans = scaleSpans(this.#transposed ? transposeSpans(cells) : cells, [cellPx, cellPx], grid);
+        return { kind, spans, confidence };
+      })
+      // A model that pads the image can score cells beyond its edge.
+      .filter(({ spans }) => spans.length > 0);
+    const shortFeed = uniteSpans(
+      regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
+    );
+
+    return regions.flatMap(({ kind, spans, confidence }) => {
+      const parts =
+        kind === "super-elevation" ? this.#liftedParts(spans, shortFeed) : idsUnder(spans, this.#latest);
+      if (!parts) return [];
+      const defect = defectOf(kind, spans, grid, confidence, parts);
+      const onParts = parts.length > 0 && parts.length <= 3 ? `, on part ${parts.join(" and ")}` : "";
+      return { defect, summary: `${NAMES[kind]}, ${sizeAndPlace(defect)}${onParts}`, gross: false };
+    });
+  }
+
+  /** The parts that this metal belongs to, or undefined if it cannot be a lifted part. */
+  #liftedParts(spans: Spans, shortFeed: Spans): number[] | undefined {
+    const around = dilateSpans(spans, this.#grid, Math.round(REACH_MM / this.#grid.mmPerPx));
+    if (idsUnder(around, shortFeed).length > 0) return undefined;
+    if (this.#references === 0) return [];
+    return this.#footprints.map((footprint) => idsUnder(around, footprint)).find((ids) => ids.length > 0);
+  }
+}
+
+function idsUnder(spans: Spans, mask: Spans): number[] {
+  return [...pixelsByValue(within(rowsOf(mask, spans), spans)).keys()].sort((a, b) => a - b);
+}
