@@ -63,7 +63,7 @@ export class Connection {
   }
 
   #prepared(sql: string): Database.Statement<[Value[]]> {
-    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql));
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare<[Value[]]>(sql));
     return this.#statements.get(sql)!;
   }
 }
