@@ -1,0 +1,2 @@
+// The everyday names. Each package's whole interface is at `bedtwin/NAME`.
+export { BedtwinError, InputError } from "@bedtwin/scene";
