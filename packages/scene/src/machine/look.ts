@@ -35,8 +35,8 @@ export const lookSchema = z.strictObject({
   powder: z
     .strictObject({
       grey: between(10, 250, 130, "Grey level in the middle of the frame"),
-      grain: between(0, 0.2, 0.018, "Contrast of the grain, which every recoat renews"),
-      grainMm: between(0, 5, 0.2, "Radius over which the grain is smooth"),
+      grain: between(0, 0.2, 0.021, "Contrast of the grain, which every recoat renews"),
+      grainMm: between(0, 5, 0.21, "Radius over which the grain is smooth"),
       relief: between(0, 5, 1, "How strongly slopes catch the light"),
       furrow: between(0, 0.6, 0.1, "Darkening of a deep streak"),
       stale: between(0.3, 1.5, 0.9, "Brightness of powder that the stroke did not reach"),
@@ -45,23 +45,25 @@ export const lookSchema = z.strictObject({
     .prefault({}),
   melt: z
     .strictObject({
-      brightness: between(0.1, 4, 1.7, "Typical brightness of freshly melted metal"),
+      brightness: between(0.1, 4, 1.75, "Typical brightness of freshly melted metal"),
+      matte: between(0, 1, 0.47, "Share of that which no angle or texture changes"),
       stripeMm: between(0.5, 100, 7, "Width of the scan stripes"),
       stripeTurnDeg: between(0, 180, 67, "How far the stripes turn in each layer"),
-      stripes: between(0, 1, 0.26, "Contrast of a stripe with the mean, when it faces the lamp"),
-      sheen: between(0, 1, 0.12, "Contrast between layers, as their tracks turn to the lamp"),
-      tilt: between(-2, 2, 0.3, "Contrast across the bed, rising towards the lamp"),
-      sparkle: between(0, 1, 0.24, "Contrast of the fine texture"),
-      sparkleMm: between(0, 5, 0.15, "Radius over which that texture is smooth"),
-      mottle: between(0, 1, 0.07, "Contrast of blotches a few pixels wide"),
+      stripes: between(0, 1, 0.48, "Contrast of a stripe with the mean, when it faces the lamp"),
+      sheen: between(0, 1, 0.2, "Contrast between layers, as their tracks turn to the lamp"),
+      tilt: between(-2, 2, 0.6, "Contrast across the bed, rising towards the lamp"),
+      sparkle: between(0, 1, 0.33, "Contrast of the fine texture"),
+      sparkleMm: between(0, 5, 0.2, "Radius over which that texture is smooth"),
+      mottle: between(0, 1, 0.11, "Contrast of blotches a few pixels wide"),
       tracks: between(
         0,
         1,
-        0.04,
+        0.1,
         "Contrast of the ridges along the laser's tracks, and of the stripes' seams",
       ),
       glints: between(0, 0.5, 0.005, "Share of pixels that mirror the lamp"),
-      contour: between(-1, 1.5, 0.15, "Contrast of a part's outline with its inside"),
+      contour: between(-1, 1.5, 0.25, "Contrast of a part's outline with its inside"),
+      rim: between(0, 0.8, 0.5, "Share of a part's outermost pixels that is dull with half-melted powder"),
     })
     .prefault({}),
   support: z
@@ -97,7 +99,7 @@ export const lookSchema = z.strictObject({
   sensor: z
     .strictObject({
       blurMm: between(0, 2, 0, "Standard deviation of the lens's blur, on top of that of the pixels"),
-      noise: between(0, 40, 1.5, "Standard deviation of the Gaussian noise, in grey levels"),
+      noise: between(0, 30, 1.4, "Standard deviation of the Gaussian noise, in grey levels"),
     })
     .prefault({}),
 });

@@ -25,10 +25,11 @@ export class Rectifier {
     const { widthPx, heightPx } = this.#calibration;
     if (image.width !== widthPx || image.height !== heightPx) {
       throw new InputError(
+        "frame-size",
         `The frame is ${image.width}×${image.height} pixels, but the calibration is for ${widthPx}×${heightPx}. Use this camera's calibration.`,
       );
     }
     const { width, height } = this.#grid;
-    return { width, height, data: this.#resampler.resample(image.data, new Uint8Array(width * height)) };
+    return { width, height, data: this.#resampler.resample(image.data) };
   }
 }

@@ -5,8 +5,6 @@ export interface Size {
   height: number;
 }
 
-type Pixels = Uint8Array | Uint16Array;
-
 /** Positions are fixed-point numbers, with this for one pixel. */
 const PIXEL = 0x10000;
 
@@ -42,9 +40,10 @@ export class Resampler {
     this.#knots = knots;
   }
 
-  /** Fills the target. Beyond its edges, the source repeats its outermost pixels. */
-  resample<T extends Pixels>(source: Pixels, target: T): T {
+  /** Beyond its edges, the source repeats its outermost pixels. */
+  resample(source: Uint8Array): Uint8Array {
     const { width, height } = this.#target;
+    const target = new Uint8Array(width * height);
     for (let row = 0; row < height; row++) {
       this.resampleRuns(source, row, 0, this.runsPerRow, target, row * width);
     }
@@ -53,11 +52,11 @@ export class Resampler {
 
   /** Draws runs `first` up to `end` of one row, into a target in which that row begins at `rowStart`. */
   resampleRuns(
-    source: Pixels,
+    source: Uint8Array,
     row: number,
     first: number,
     end: number,
-    target: Pixels,
+    target: Uint8Array,
     rowStart: number,
   ): void {
     const knots = this.#knots;
@@ -122,8 +121,8 @@ function toFixed(position: number): number {
   return Math.max(-8000, Math.min(24_000, position - 0.5 + 1 / 256)) * PIXEL;
 }
 
-/** Weights have 7 bits, so that 16-bit pixels cannot overflow. */
-function interpolate(source: Pixels, width: number, x: number, y: number): number {
+/** Whole numbers throughout: weights are 128ths. */
+function interpolate(source: Uint8Array, width: number, x: number, y: number): number {
   const at = (Math.imul(y >> 16, width) + (x >> 16)) | 0;
   const below = (at + width) | 0;
   const right = (x >> 9) & 127;

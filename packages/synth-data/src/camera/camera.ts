@@ -1,12 +1,15 @@
 import { type Frame, gridOf, imageToBed, type Machine, Resampler, type Spans } from "@bedtwin/scene";
 import type { Surface } from "../bed/surface.ts";
-import { type Beam, beamOf, lightField, rawMmPerPx } from "./lighting.ts";
+import { type Beam, beamOf, GREY, lightField, paddedWidth, rawMmPerPx } from "./lighting.ts";
 import { POWDER, Reflectance } from "./reflectance.ts";
-import { Exposure } from "./sensor.ts";
+import { Sensor } from "./sensor.ts";
 import { SurfaceShader } from "./surface-shader.ts";
 import { standsOut } from "./visibility.ts";
 
 const TILE_PX = 8;
+
+/** Light that saturates a pixel whatever its noise, and is within the sensor's arithmetic. */
+const WHITEST = 500 * GREY;
 
 /** One setting of the lamps, and the bed as it last looked under it. */
 interface Shot {
@@ -25,10 +28,12 @@ export class Camera {
   readonly #shots: Shot[];
   readonly #blurPx: number;
   readonly #lens: Resampler;
+  readonly #sensor: Sensor;
   readonly #tilesOfRuns: Int32Array;
   /** One row of the frame: the reflectance that it sees, and the light that comes back. */
-  readonly #seen: Uint16Array;
+  readonly #seen: Uint8Array;
   readonly #arriving: Uint16Array;
+  readonly #arrivingPairs: Int32Array;
 
   constructor(machine: Machine, seed: number) {
     const { camera, look } = machine;
@@ -43,8 +48,10 @@ export class Camera {
       out[1] *= grid.height;
     });
     this.#tilesOfRuns = this.#lens.tilesOfRuns(TILE_PX);
-    this.#seen = new Uint16Array(camera.widthPx);
-    this.#arriving = new Uint16Array(camera.widthPx);
+    this.#sensor = new Sensor(machine, seed);
+    this.#seen = new Uint8Array(camera.widthPx);
+    this.#arriving = new Uint16Array(paddedWidth(camera.widthPx));
+    this.#arrivingPairs = new Int32Array(this.#arriving.buffer);
     // A run is drawn when its middle is in a touched tile, so touches reach half of the longest run.
     const runPx = (Resampler.RUN * rawMmPerPx(machine)) / grid.mmPerPx;
     const marginPx = Math.ceil(0.75 * runPx + 3 * this.#blurPx) + 1;
@@ -62,13 +69,8 @@ export class Camera {
     return this.#shots.map((shot, index) => {
       new SurfaceShader(this.#machine, shot.beam, this.#seed, surface).paint(shot.reflectance);
       shot.reflectance.blur(this.#blurPx);
-      const exposure = new Exposure(this.#machine, this.#seed, surface, index + 1);
-      const { width, height } = exposure.image;
-      for (let row = 0; row < height; row++) {
-        if (this.#reflect(shot, row)) exposure.record(row, this.#arriving, 0);
-        else exposure.record(row, shot.light, row * width);
-      }
-      return { layer, phase, attempt, lamp: index + 1, image: exposure.image };
+      const image = this.#sensor.record(surface, index + 1, (row) => this.#reflect(shot, row));
+      return { layer, phase, attempt, lamp: index + 1, image };
     });
   }
 
@@ -77,26 +79,25 @@ export class Camera {
     return this.#shots.some(({ reflectance }) => standsOut(spans, reflectance, this.#machine.look));
   }
 
-  /** Works out the light that arrives in one row, unless the row sees only clean powder. */
-  #reflect({ light, reflectance: { touched, values } }: Shot, row: number): boolean {
+  /** The light that arrives in one row of the frame. */
+  #reflect({ light, reflectance: { touched, values } }: Shot, row: number): Int32Array {
     const seen = this.#seen;
     const arriving = this.#arriving;
     const tiles = this.#tilesOfRuns;
     const runs = this.#lens.runsPerRow;
     const width = arriving.length;
-    let any = false;
+    arriving.set(light.subarray(row * width, (row + 1) * width));
     for (let run = 0; run < runs; run++) {
       const first = run;
       while (run < runs && tiles[row * runs + run] >= 0 && touched[tiles[row * runs + run]] === 1) run++;
       if (run === first) continue;
-      if (!any) arriving.set(light.subarray(row * width, (row + 1) * width));
-      any = true;
+
       this.#lens.resampleRuns(values, row, first, run, seen, 0);
-      const end = Math.min(width, run * Resampler.RUN);
+      const end = Math.min(seen.length, run * Resampler.RUN);
       for (let column = first * Resampler.RUN; column < end; column++) {
-        arriving[column] = (arriving[column] * seen[column]) / POWDER;
+        arriving[column] = Math.min(WHITEST, ((arriving[column] * seen[column]) / POWDER) | 0);
       }
     }
-    return any;
+    return this.#arrivingPairs;
   }
 }

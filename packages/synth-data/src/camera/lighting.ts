@@ -1,7 +1,10 @@
-import { imageToBed, type Lamp, type Machine, type Patch, Resampler } from "@bedtwin/scene";
+import { imageToBed, type Lamp, type Machine, type Patch } from "@bedtwin/scene";
 
 /** One grey level, in the units of a light field. */
-export const GREY = 16;
+export const GREY = 32;
+
+/** Beyond white, but low enough to leave room in 16 bits for glints, grain and noise. */
+const BRIGHTEST_GREY = 280;
 
 /** Where the light comes from, in the grid's axes: x along a row, y down a column. */
 export interface Beam {
@@ -29,14 +32,20 @@ export function radians(degrees: number): number {
   return (degrees * Math.PI) / 180;
 }
 
-/** The raw frame of a level, clean bed and its chamber under these lamps, without grain or noise. */
+/**
+ * The raw frame of a level, clean bed and its chamber under these lamps, without grain or noise. Its rows are
+ * {@link paddedWidth} long.
+ */
 export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Array {
   const { widthPx, heightPx } = machine.camera;
   const [widthMm, depthMm] = machine.bedMm;
   const { light, powder, chamber } = machine.look;
   // Light varies slowly, so it is worked out at a few points and enlarged.
   const stepPx = Math.max(4, Math.round(widthPx / 256));
-  const coarse = { width: Math.ceil(widthPx / stepPx) + 3, height: Math.ceil(heightPx / stepPx) + 3 };
+  const coarse = {
+    width: Math.ceil(paddedWidth(widthPx) / stepPx) + 1,
+    height: Math.ceil(heightPx / stepPx) + 1,
+  };
   const stepMm = stepPx * rawMmPerPx(machine);
   const slopes = lamps.map(({ azimuthDeg, falloff }) => ({
     u: falloff * Math.cos(radians(azimuthDeg)),
@@ -48,8 +57,8 @@ export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Arra
   const values = new Uint16Array(coarse.width * coarse.height);
   for (let row = 0, at = 0; row < coarse.height; row++) {
     for (let column = 0; column < coarse.width; column++) {
-      const x = (column - 1) * stepPx;
-      const y = (row - 1) * stepPx;
+      const x = column * stepPx + 0.5;
+      const y = row * stepPx + 0.5;
       toBed(x, y, bed);
       const u = Math.max(-1, Math.min(1, bed[0] - 0.5));
       const v = Math.max(-1, Math.min(1, bed[1] - 0.5));
@@ -63,13 +72,38 @@ export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Arra
       if (beyondMm > 0) {
         gain *= 1 + (chamber.brightness * steel(beyondMm, u, v) - 1) * ease(beyondMm / (1.5 * stepMm));
       }
-      values[at++] = Math.max(0, Math.min(1000, powder.grey * gain)) * GREY + 0.5;
+      values[at++] = Math.max(0, Math.min(BRIGHTEST_GREY, powder.grey * gain)) * GREY + 0.5;
     }
   }
-  return new Resampler(coarse, { width: widthPx, height: heightPx }, (x, y, out) => {
-    out[0] = x / stepPx + 1.5;
-    out[1] = y / stepPx + 1.5;
-  }).resample(values, new Uint16Array(widthPx * heightPx));
+  return enlarge(values, coarse.width, stepPx, paddedWidth(widthPx), heightPx);
+}
+
+/** The sensor works on four pixels at a time. */
+export function paddedWidth(widthPx: number): number {
+  return (widthPx + 3) & ~3;
+}
+
+function enlarge(
+  coarse: Uint16Array,
+  columns: number,
+  stepPx: number,
+  width: number,
+  height: number,
+): Uint16Array {
+  const field = new Uint16Array(width * height);
+  for (let row = 0, at = 0; row < height; row++) {
+    const down = (row % stepPx) / stepPx;
+    let knot = Math.floor(row / stepPx) * columns;
+    let value = (coarse[knot] + (coarse[knot + columns] - coarse[knot]) * down) << 8;
+    for (const rowEnd = at + width; at < rowEnd;) {
+      knot++;
+      const next = (coarse[knot] + (coarse[knot + columns] - coarse[knot]) * down) << 8;
+      const step = ((next - value) / stepPx) | 0;
+      for (const end = Math.min(rowEnd, at + stepPx); at < end; at++, value += step) field[at] = value >> 8;
+      value = next;
+    }
+  }
+  return field;
 }
 
 /** The mean size on the bed of one of the camera's pixels. */

@@ -74,7 +74,7 @@ export class MeltShader {
     if (outX !== 0 || outY !== 0) {
       // The contour is a track of its own, and brightest where it runs across the light.
       const facing = (outX * beam.x + outY * beam.y) ** 2 / (outX * outX + outY * outY);
-      pattern = pattern * Math.max(0, 1 - 2 * Math.abs(look.contour)) + look.contour * (0.5 + facing);
+      pattern = pattern * Math.max(0, 1 - 2.5 * Math.abs(look.contour)) + look.contour * (0.5 + facing);
     } else if (position - stripe < this.#stripesPerPx) {
       pattern -= 2 * look.tracks;
     } else {
@@ -82,8 +82,7 @@ export class MeltShader {
       pattern += look.tracks * (Math.abs(ridge - Math.floor(ridge) - 0.5) * 6 - 1.5);
     }
     contrast += pattern + look.sparkle * this.#sparkle.at(column, row);
-    return (
-      look.brightness * brighten(contrast) + glint(hash(this.#key, row * this.#width + column), look.glints)
-    );
+    const shine = look.matte + (1 - look.matte) * brighten(contrast);
+    return look.brightness * shine + glint(hash(this.#key, row * this.#width + column), look.glints);
   }
 }

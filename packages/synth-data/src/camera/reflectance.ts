@@ -1,7 +1,7 @@
 import type { Grid } from "@bedtwin/scene";
 
-/** Clean, level powder in a {@link Reflectance}. */
-export const POWDER = 1024;
+/** Clean, level powder in a {@link Reflectance}, whose 8 bits so reach to over three times as bright. */
+export const POWDER = 80;
 
 /**
  * How bright each pixel of the bed is beside clean powder. Most of a bed is clean powder, so it also records
@@ -9,20 +9,20 @@ export const POWDER = 1024;
  */
 export class Reflectance {
   readonly grid: Grid;
-  readonly values: Uint16Array;
+  readonly values: Uint8Array;
   readonly tilePx: number;
   /** 1 for each tile, row by row, that lies within `marginPx` of a touched pixel. */
   readonly touched: Uint8Array;
   readonly #columns: number;
   readonly #marginPx: number;
-  #scratch?: Uint16Array;
+  #scratch?: Uint8Array;
 
   constructor(grid: Grid, tilePx: number, marginPx: number) {
     this.grid = grid;
     this.tilePx = tilePx;
     this.#marginPx = marginPx;
     this.#columns = Math.ceil(grid.width / tilePx);
-    this.values = new Uint16Array(grid.width * grid.height).fill(POWDER);
+    this.values = new Uint8Array(grid.width * grid.height).fill(POWDER);
     this.touched = new Uint8Array(this.#columns * Math.ceil(grid.height / tilePx));
   }
 
@@ -48,7 +48,7 @@ export class Reflectance {
     const passes = Math.ceil(sigmaPx ** 2 / 0.6);
     const weight = Math.round((128 * sigmaPx ** 2) / passes);
     for (let pass = 0; pass < passes; pass++) {
-      const scratch = (this.#scratch ??= new Uint16Array(this.values.length));
+      const scratch = (this.#scratch ??= new Uint8Array(this.values.length));
       scratch.set(this.values);
       this.#mix(this.values, scratch, 1, 0, weight);
       this.#mix(scratch, this.values, 0, 1, weight);
@@ -56,7 +56,7 @@ export class Reflectance {
   }
 
   /** Gives each neighbour, one step along a row or a column, `weight` 256ths of a pixel. */
-  #mix(from: Uint16Array, to: Uint16Array, across: number, down: number, weight: number): void {
+  #mix(from: Uint8Array, to: Uint8Array, across: number, down: number, weight: number): void {
     const { tilePx, touched } = this;
     const { width, height } = this.grid;
     const step = across + down * width;

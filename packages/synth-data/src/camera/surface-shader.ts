@@ -56,7 +56,7 @@ export class SurfaceShader {
   }
 
   /** Adds the pixels that can cast a shadow to `standing`. */
-  #paintRun(values: Uint16Array, row: number, start: number, end: number, standing: number[]): void {
+  #paintRun(values: Uint8Array, row: number, start: number, end: number, standing: number[]): void {
     const { material, soot, grid } = this.#surface;
     const sootGain = this.#look.powder.soot / 255;
     for (let column = start, at = row * grid.width + start; column < end; column++, at++) {
@@ -72,7 +72,7 @@ export class SurfaceShader {
         standing.push(at);
       }
       if (soot[at] !== 0) brightness *= 1 - sootGain * soot[at] * (1 + 0.25 * this.#fine.at(column, row));
-      values[at] = (brightness < 0 ? 0 : brightness > 4 ? 4 : brightness) * POWDER + 0.5;
+      values[at] = Math.max(0, Math.min(255, brightness * POWDER + 0.5));
     }
   }
 
@@ -119,12 +119,22 @@ export class SurfaceShader {
   #metal(shader: MeltShader, column: number, row: number, at: number): number {
     const { material, grid } = this.#surface;
     const width = grid.width;
+    if (column < 2 || row < 2 || column >= width - 2 || row >= grid.height - 2) {
+      return shader.brightness(column, row, 0, 0);
+    }
     const kind = material[at];
-    const left = column > 0 && material[at - 1] !== kind ? 1 : 0;
-    const right = column < width - 1 && material[at + 1] !== kind ? 1 : 0;
-    const up = row > 0 && material[at - width] !== kind ? 1 : 0;
-    const down = row < grid.height - 1 && material[at + width] !== kind ? 1 : 0;
-    return shader.brightness(column, row, right - left, down - up);
+    const outX = +(material[at + 2] !== kind) - +(material[at - 2] !== kind);
+    const outY = +(material[at + 2 * width] !== kind) - +(material[at - 2 * width] !== kind);
+    const metal = shader.brightness(column, row, outX, outY);
+    let bordering = 0;
+    for (let near = at - width; near <= at + width; near += width) {
+      bordering +=
+        +(material[near - 1] !== kind) + +(material[near] !== kind) + +(material[near + 1] !== kind);
+    }
+    if (bordering === 0) return metal;
+    // A straight edge has three such neighbours. Counting them also rounds off the grid's steps.
+    const rim = Math.min(0.8, this.#look.melt.rim * Math.min(1.3, bordering / 3));
+    return metal + rim * (1 + 2 * this.#slope(column, row, at) - metal);
   }
 
   /** Thin crossed walls with powder between them. */
@@ -192,7 +202,7 @@ export class SurfaceShader {
       const at = row * grid.width + column;
       const share = Math.min(1, 2 * (speck.diameterUm / (1000 * grid.mmPerPx)) ** 2);
       const brightness = hash(this.#key + 1, at) < this.#look.brightSpecks ? 2.2 : 0.3;
-      reflectance.values[at] += share * (brightness * POWDER - reflectance.values[at]);
+      reflectance.values[at] += share * (brightness * POWDER - reflectance.values[at]) + 0.5;
       reflectance.touch(row, column, column + 1);
     }
   }

@@ -33,7 +33,7 @@ function isTwoPixelsWide(spans: Spans, { grid }: Reflectance): boolean {
   return false;
 }
 
-function sample(spans: Spans, { values, grid }: Reflectance): Uint16Array {
+function sample(spans: Spans, { values, grid }: Reflectance): Uint8Array {
   // An irrational step cannot fall in time with a regular pattern.
   const step = Math.max(1, (countPixels(spans) / SAMPLES) * Math.SQRT1_2);
   const picked: number[] = [];
@@ -43,5 +43,5 @@ function sample(spans: Spans, { values, grid }: Reflectance): Uint16Array {
     for (; next < length; next += step) picked.push(values[first + Math.floor(next)]);
     next -= length;
   }
-  return Uint16Array.from(picked);
+  return Uint8Array.from(picked);
 }
