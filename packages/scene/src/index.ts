@@ -17,3 +17,18 @@ export type * from "./geometry/solid.ts";
 
 export type * from "./plan/plan.ts";
 export * from "./scenario/intervention.ts";
+export { parseScenario } from "./scenario/parse.ts";
+export type { PartInput, PartSpec } from "./scenario/part.ts";
+export * from "./scenario/read.ts";
+export * from "./scenario/scenario.ts";
+export type { Shape } from "./scenario/shape.ts";
+
+export type { BitLayout } from "./image/bit-layout.ts";
+export type { ImageSource } from "./image/decode.ts";
+export * from "./image/grey.ts";
+export * from "./image/layer-folder.ts";
+export * from "./image/part-numbering.ts";
+export { encodeIdPng, readReferenceImage, type ReferenceImage, resampleReference } from "./image/reference.ts";
+
+export * from "./protocol.ts";
+export * from "./rsa-self-test.ts";

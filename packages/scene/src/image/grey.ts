@@ -1,0 +1,45 @@
+import type { GreyImage } from "../vocabulary.ts";
+import { decode, type Decoded, type ImageSource } from "./decode.ts";
+import { loadSharp } from "./sharp.ts";
+
+/** Reads a PNG, JPEG or TIFF photograph of any depth, grey or colour, as 8-bit grey and the right way up. */
+export async function readGreyImage(source: ImageSource): Promise<GreyImage> {
+  const decoded = await decode(source);
+  const { width, height, channels, samples } = decoded;
+  if (channels === 1 && samples instanceof Uint8Array) return { width, height, data: samples };
+
+  const gain = gainOf(decoded);
+  const [green, blue] = channels < 3 ? [0, 0] : [1, 2];
+  const data = new Uint8Array(width * height);
+  for (let pixel = 0, at = 0; pixel < data.length; pixel++, at += channels) {
+    // The weights sum to 256, so that grey saved as colour comes back unchanged.
+    const luma = (77 * samples[at] + 150 * samples[at + green] + 29 * samples[at + blue]) / 256;
+    data[pixel] = Math.max(0, Math.min(255, luma * gain));
+  }
+  return { width, height, data };
+}
+
+/** What brings the samples to 0–255. Only a few fixed ranges are known, so that a dark frame stays dark. */
+function gainOf({ channels, samples }: Decoded): number {
+  if (samples instanceof Uint8Array) return 1;
+  let brightest = 0;
+  // Green stands for a colour, and alpha is passed over.
+  for (let at = channels < 3 ? 0 : 1; at < samples.length; at += channels) {
+    if (samples[at] > brightest) brightest = samples[at];
+  }
+  if (samples instanceof Float32Array && brightest < 256) return brightest <= 1 ? 256 : 1;
+  // Cameras save 12-bit data in 16-bit files, and nothing in the file says so.
+  return brightest < 4096 ? 1 / 16 : 1 / 256;
+}
+
+/** Encodes one channel: PNG without loss and for speed, or JPEG for size. */
+export async function encodeGrey(
+  { width, height, data }: GreyImage,
+  format: "png" | "jpeg",
+): Promise<Uint8Array> {
+  const sharp = await loadSharp();
+  const image = sharp(data, { raw: { width, height, channels: 1 } }).toColourspace("b-w");
+  return (
+    format === "png" ? image.png({ compressionLevel: 1 }) : image.jpeg({ quality: 90, optimiseCoding: false })
+  ).toBuffer();
+}

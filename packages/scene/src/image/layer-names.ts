@@ -1,0 +1,55 @@
+/** EOS names start with a job number. One number after it is a height in µm; the first of several is the layer. */
+const EOS_HEIGHT = /^SI\d+_(\d+)$/i;
+const EOS_COUNTER = /^SI\d+_(\d{1,6})_/i;
+const LABELLED = /(?:layer|slice|schicht)[\s_#-]*(\d{1,7})(?!\d)/i;
+
+/** A date, and any time after it. */
+const TIMESTAMP =
+  /(?<!\d)(?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d(?:[-T_ ]?[0-2]\d[-_.:h]?[0-5]\d[-_.:m]?[0-5]\d(?:\.\d+|\d{3})?)?(?!\d)/g;
+
+/** Most usual first. */
+const LAYER_THICKNESSES_UM = [30, 40, 20, 50, 60, 25, 80];
+
+/** The number that stands for the layer in each name of one folder, or undefined where there is none. */
+export function layerNumbers(stems: readonly string[]): (number | undefined)[] {
+  const stepUm = layerStepUm(stems.flatMap((stem) => EOS_HEIGHT.exec(stem)?.slice(1).map(Number) ?? []));
+  const counters = countersOf(stems);
+  return stems.map((stem, index) => {
+    const height = EOS_HEIGHT.exec(stem);
+    if (height) return Number(height[1]) / stepUm;
+    const named = EOS_COUNTER.exec(stem) ?? LABELLED.exec(stem);
+    return named ? Number(named[1]) : counters[index];
+  });
+}
+
+/** The heights' common step if that is a usual thickness, else a usual thickness that fits them, else 1. */
+function layerStepUm(heights: number[]): number {
+  const gcd = (a: number, b: number): number => (b > 0 ? gcd(b, a % b) : a);
+  const step = heights.reduce(gcd, 0);
+  if (LAYER_THICKNESSES_UM.includes(step)) return step;
+  return LAYER_THICKNESSES_UM.find((thickness) => step % thickness === 0) ?? 1;
+}
+
+/** Among names of one pattern, the counter is the number that varies most; of equals, the longest, then the last. */
+function countersOf(stems: readonly string[]): (number | undefined)[] {
+  const series = new Map<string, { index: number; numbers: string[] }[]>();
+  for (const [index, stem] of stems.entries()) {
+    // Numbers of eight digits and more are jobs or clock readings.
+    const bare = stem.replaceAll(TIMESTAMP, "").replaceAll(/0*[1-9]\d{7,}/g, "");
+    const pattern = bare.toLowerCase().replaceAll(/\d+/g, "0");
+    if (!series.has(pattern)) series.set(pattern, []);
+    series.get(pattern)!.push({ index, numbers: bare.match(/\d+/g) ?? [] });
+  }
+  const counters: (number | undefined)[] = [];
+  for (const names of series.values()) {
+    const [counter] = names[0].numbers
+      .map(({ length }, field) => ({
+        field,
+        length,
+        values: new Set(names.map(({ numbers }) => numbers[field])).size,
+      }))
+      .sort((a, b) => b.values - a.values || b.length - a.length || b.field - a.field);
+    for (const { index, numbers } of names) counters[index] = counter && Number(numbers[counter.field]);
+  }
+  return counters;
+}

@@ -1,0 +1,9 @@
+import type sharp from "sharp";
+
+let loading: Promise<typeof sharp> | undefined;
+
+/** Loads sharp on first use, since its native library is slow to load and much of this package does without. */
+export function loadSharp(): Promise<typeof sharp> {
+  loading ??= import("sharp").then((module) => module.default);
+  return loading;
+}

@@ -1,0 +1,82 @@
+import { readFile, stat } from "node:fs/promises";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { InputError } from "../errors.ts";
+import { FieldError, type FieldPath } from "./field-error.ts";
+import { fold } from "./nearest.ts";
+
+const MAX_BYTES = 1024 * 1024;
+
+const SYNTAX_HELP: Record<string, string> = {
+  BAD_DQ_ESCAPE:
+    "a backslash between double quotes starts an escape; write the path with / or without quotes",
+  TAB_AS_INDENT: "YAML cannot be indented with tabs; use spaces",
+  DUPLICATE_KEY: "this field is given twice; keep one",
+  MULTIPLE_DOCS: "a second document starts here; keep one to a file",
+  RESOURCE_EXHAUSTION: "lists and fields are nested too deeply",
+};
+
+/** Reads a YAML or JSON file and hands its data to `use`. Any {@link FieldError} gains the file and the line. */
+export async function readDocument<T>(path: string, use: (data: unknown) => T | Promise<T>): Promise<T> {
+  const lineCounter = new LineCounter();
+  const text = await readText(path);
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const located = (code: string, offset: number, problem: string): InputError =>
+    new InputError(code, `${path}:${lineCounter.linePos(offset).line}: ${problem}`);
+
+  const [error] = document.errors;
+  if (error)
+    throw located("bad-syntax", error.pos[0], SYNTAX_HELP[error.code] ?? error.message.split("\n")[0]);
+  try {
+    return await use(toData(document));
+  } catch (cause) {
+    throw cause instanceof FieldError
+      ? located(cause.code, offsetOf(document, cause.path), cause.message)
+      : cause;
+  }
+}
+
+async function readText(path: string): Promise<string> {
+  const unreadable = (cause: NodeJS.ErrnoException): never => {
+    throw new InputError(
+      "unreadable-file",
+      `Cannot read ${path} (${cause.code}); check its path and permissions`,
+    );
+  };
+  const stats = await stat(path).catch(unreadable);
+  if (!stats.isFile()) throw new InputError("not-a-file", `${path} is not a file; name a YAML or JSON file`);
+  if (stats.size > MAX_BYTES) {
+    throw new InputError(
+      "too-large",
+      `${path} is over the 1 MiB limit of a scenario or profile; is it the right file?`,
+    );
+  }
+  const text = new TextDecoder().decode(await readFile(path).catch(unreadable));
+  if (/[\0\uFFFD]/.test(text.replaceAll(/#.*/g, ""))) {
+    throw new InputError("not-utf-8", `${path} is not UTF-8 text; save it as YAML or JSON in UTF-8`);
+  }
+  return text;
+}
+
+function toData(document: Document): unknown {
+  try {
+    return document.toJS({ maxAliasCount: 2000 });
+  } catch (cause) {
+    throw new FieldError([], (cause as Error).message);
+  }
+}
+
+/** Where a field starts in the text, or else the nearest thing that holds it. */
+function offsetOf(document: Document, path: FieldPath): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const step of path) {
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && fold(String(key.value)) === fold(String(step)))
+      : undefined;
+    node = isSeq(node) ? node.items[step as number] : pair?.value;
+    const start = pair?.key ?? node;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}

@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { z } from "zod";
+import { MACHINES } from "../machine/built-in.ts";
+import { type Machine, machineSchema } from "../machine/machine.ts";
+import { conform } from "./conform.ts";
+import { readDocument } from "./document.ts";
+import { FieldError, type FieldPath, show } from "./field-error.ts";
+import { fold, suggest } from "./nearest.ts";
+import type { partSchema, PartSpec } from "./part.ts";
+import { type Scenario, scenarioSchema } from "./scenario.ts";
+
+// A schema costs more to build than to use, and training parses thousands of scenarios.
+const schemas = new WeakMap<z.ZodType, z.ZodType>();
+
+/** Checks a scenario's data, fills in its defaults, and resolves its paths from `baseDir`. */
+export async function parseScenario<Fault>(
+  data: unknown,
+  faultSchema: z.ZodType<Fault>,
+  baseDir = ".",
+  defaultName = "scenario",
+): Promise<Scenario<Fault>> {
+  if (!schemas.has(faultSchema)) schemas.set(faultSchema, scenarioSchema(faultSchema));
+  const given = conform(schemas.get(faultSchema) as ReturnType<typeof scenarioSchema<Fault>>, data ?? {});
+  const { name = defaultName, seed, layerUm, dose, faults, actions } = given;
+  const machine =
+    typeof given.machine === "string" ? await findMachine(given.machine, baseDir) : given.machine;
+  const parts = completeParts(given.parts, baseDir);
+  const scenario = { name, seed, machine, layerUm, dose, parts, faults, actions };
+  const ids = parts.map(({ id }) => id);
+  // The ids in reference images are not known until the build is planned.
+  if (ids.every((id) => id !== undefined)) checkPartsExist(scenario, ids);
+  return scenario;
+}
+
+/** Refuses a fault or an action whose `part` is not one of `ids`. */
+export function checkPartsExist(scenario: Scenario<unknown>, ids: number[]): void {
+  for (const list of ["faults", "actions"] as const) {
+    for (const [index, entry] of scenario[list].entries()) {
+      const { part } = Object(entry) as { part?: unknown };
+      if (typeof part !== "number" || ids.includes(part)) continue;
+      const known = `${ids.slice(0, 20).join(", ")}${ids.length > 20 ? ", …" : ""}`;
+      throw new FieldError([list, index, "part"], `there is no part ${part}; use one of ${known}`);
+    }
+  }
+}
+
+async function findMachine(nameOrPath: string, baseDir: string): Promise<Machine> {
+  const builtIn = Object.entries(MACHINES).find(([name]) => fold(name) === fold(nameOrPath));
+  if (builtIn) return builtIn[1];
+  if (!/[./\\]/.test(nameOrPath) && !existsSync(resolve(baseDir, nameOrPath))) {
+    const help = suggest(nameOrPath, Object.keys(MACHINES));
+    throw new FieldError(
+      ["machine"],
+      `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`,
+    );
+  }
+  return readDocument(findPath(nameOrPath, baseDir, ["machine"]), (data) =>
+    conform(machineSchema, data ?? {}),
+  );
+}
+
+function completeParts(parts: z.output<typeof partSchema>[], baseDir: string): PartSpec[] {
+  const taken = new Set<number>();
+  for (const [index, { id }] of parts.entries()) {
+    if (id === undefined) continue;
+    if (taken.has(id))
+      throw new FieldError(["parts", index, "id"], `${id} is used twice; give each part its own id`);
+    taken.add(id);
+  }
+  let free = 0;
+  const nextId = (): number => (taken.has(++free) ? nextId() : free);
+  return parts.map((part, index) => {
+    if ("references" in part) {
+      return { ...part, references: findPath(part.references, baseDir, ["parts", index, "references"]) };
+    }
+    const id = part.id ?? nextId();
+    return "file" in part
+      ? { ...part, id, file: findPath(part.file, baseDir, ["parts", index, "file"]) }
+      : { ...part, id };
+  });
+}
+
+function findPath(typed: string, baseDir: string, field: FieldPath): string {
+  if (/\p{Cc}/u.test(typed)) {
+    throw new FieldError(field, "a backslash between double quotes starts an escape; write the path with /");
+  }
+  const path = resolve(baseDir, typed.replaceAll("\\", "/"));
+  if (!existsSync(path))
+    throw new FieldError(field, `${path} does not exist; check the name and its letter case`);
+  return path;
+}

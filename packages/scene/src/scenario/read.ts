@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { parse } from "node:path";
+import type { z } from "zod";
+import { InputError } from "../errors.ts";
+import { readDocument } from "./document.ts";
+import { fold, suggest } from "./nearest.ts";
+import { parseScenario } from "./parse.ts";
+import type { Scenario } from "./scenario.ts";
+
+export const BUILT_IN_SCENARIOS = [
+  "demo",
+  "healthy",
+  "triangle",
+  "three-parts",
+  "super-elevation-stop",
+  "short-feed-gap",
+] as const;
+
+// Formats that cannot be read are here too, since the geometry reader says best what to do about them.
+const GEOMETRY = /\.(stl|obj|3mf|cli|ste?p|ige?s|ply|amf)$/i;
+
+/** Reads a built-in scenario, a YAML or JSON file, or a geometry file as a scenario of that one part. */
+export async function readScenario<Fault>(
+  nameOrPath: string,
+  faultSchema: z.ZodType<Fault>,
+): Promise<Scenario<Fault>> {
+  const builtIn = BUILT_IN_SCENARIOS.find((name) => fold(name) === fold(nameOrPath));
+  const path = builtIn ? createRequire(import.meta.url).resolve(`#scenarios/${builtIn}.yaml`) : nameOrPath;
+  const { dir, base, name } = parse(path);
+  if (!existsSync(path)) {
+    const problem = /[./\\]/.test(path)
+      ? `${path} does not exist; check the path`
+      : `"${path}" is neither a file nor a built-in scenario; ${suggest(path, BUILT_IN_SCENARIOS)}`;
+    throw new InputError("no-such-scenario", problem);
+  }
+  if (GEOMETRY.test(path)) return parseScenario({ parts: [{ file: base }] }, faultSchema, dir, name);
+  return readDocument(path, (data) => parseScenario(data, faultSchema, dir, name));
+}

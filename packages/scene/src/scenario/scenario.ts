@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { type Machine, machineSchema } from "../machine/machine.ts";
+import { doseSchema, interventionSchema, type ScriptedAction } from "./intervention.ts";
+import { type PartSpec, partSchema } from "./part.ts";
+
+/** A build and all that will go wrong in it, as plain data with every default filled in and every path absolute. */
+export interface Scenario<Fault> {
+  name: string;
+  seed: number;
+  machine: Machine;
+  layerUm: number;
+  dose: number;
+  parts: PartSpec[];
+  faults: Fault[];
+  actions: ScriptedAction[];
+}
+
+const layer = z.int().min(1).describe("The operator acts after this layer's first recoat");
+
+const actionSchema = z.discriminatedUnion("action", [
+  z.strictObject({ action: z.literal("recoat"), layer }),
+  ...interventionSchema.options.map((option) => option.extend({ layer })),
+]) as z.ZodType<ScriptedAction>;
+
+/** What a scenario file may hold. This package knows no kind of fault, so the caller brings their schema. */
+export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
+  return z.strictObject({
+    $schema: z.string().optional().describe("For editors; bedtwin ignores it"),
+    name: z.string().min(1).max(200).optional().describe("The file's name by default"),
+    seed: z.int().min(0).default(1).describe("The same seed gives the same frames"),
+    machine: z
+      .union([z.string().min(1), machineSchema])
+      .default("eos-m290")
+      .describe("A built-in machine (eos-m290 or jsj100), the path of a profile, or a profile"),
+    layerUm: z.number().min(5).max(1000).default(40).describe("Layer thickness in micrometres"),
+    dose: doseSchema.default(1.5),
+    parts: z.array(partSchema).min(1).max(1000),
+    faults: z.array(faultSchema).max(1000).default([]),
+    actions: z.array(actionSchema).max(10_000).default([]),
+  });
+}
