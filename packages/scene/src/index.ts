@@ -11,6 +11,8 @@ export * from "./machine/rectifier.ts";
 export * from "./machine/resampler.ts";
 
 export * from "./geometry/mesh/mesh-solid.ts";
+export * from "./geometry/read-model.ts";
+export * from "./geometry/repair/repair.ts";
 export * from "./geometry/section/area.ts";
 export * from "./geometry/section/rasterise.ts";
 export type * from "./geometry/solid.ts";

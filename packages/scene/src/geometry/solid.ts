@@ -38,6 +38,8 @@ export interface Model {
   solid: Solid;
   /** Supports that the file itself brings, in the same coordinates. */
   supports?: Solid;
+  /** All that the file spans, supports included. A sliced file spans the heights written for its layers. */
+  boundsMm: Bounds;
   /** The heights at which a file that is already sliced has layers. */
   layerHeightsMm?: number[];
   /** What was repaired or left out, one sentence each. */

@@ -64,3 +64,7 @@ export function vertexBounds(vertices: Float64Array): Bounds {
 export function uniteBounds(boxes: readonly Bounds[]): Bounds {
   return vertexBounds(Float64Array.from(boxes.flat(2)));
 }
+
+export function longestSide([min, max]: Bounds): number {
+  return Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
+}

@@ -1,0 +1,72 @@
+import { subtractSolid, uniteSolids } from "../../combine.ts";
+import { plural } from "../../plural.ts";
+import type { Model } from "../../solid.ts";
+import { uniteBounds } from "../../transform.ts";
+import { empty } from "../faults.ts";
+import { type MeshModel, meshModel, requireThick } from "../mesh-model.ts";
+import { Archive } from "./archive.ts";
+import { mergePieces, type Piece, readItems } from "./pieces.ts";
+import type { Role } from "./slicer-roles.ts";
+
+export function read3mf(bytes: Buffer): Model {
+  const items = readItems(new Archive(bytes));
+  if (items.length === 0) throw empty("its build has no items");
+  const all = items.flat();
+  if (!has(all, "material")) {
+    if (!has(all, "support"))
+      throw empty(`it holds ${has(all, "modifier") ? "only modifiers" : "no triangles"}`);
+    const model = requireThick(modelOf(all, "support"));
+    return {
+      ...model,
+      notes: ["The file holds only supports, which were taken as the part.", ...model.notes],
+    };
+  }
+
+  // A negative volume cuts its own item and no other.
+  const plain = items.filter((item) => !has(item, "negative")).flat();
+  const bodies = [plain, ...items.filter((item) => has(item, "negative"))]
+    .filter((pieces) => has(pieces, "material"))
+    .map(carve);
+  requireThick(bodies.find((body) => body.thick) ?? bodies[0]);
+  const solid = uniteSolids(bodies.map((body) => body.solid));
+
+  const notes = [...new Set(bodies.flatMap((body) => body.notes))];
+  const [modifiers, negatives] = [withRole(all, "modifier").length, withRole(all, "negative").length];
+  if (modifiers > 0) notes.push(`Left out ${plural(modifiers, "modifier volume")}.`);
+  if (negatives > 0) notes.push(`Cut away ${plural(negatives, "negative volume")}.`);
+  if (!has(all, "support")) return { solid, boundsMm: solid.boundsMm, notes };
+
+  const supports = modelOf(all, "support");
+  if (!supports.thick) {
+    return {
+      solid,
+      boundsMm: solid.boundsMm,
+      notes: [...notes, "Left out the supports, which have no thickness."],
+    };
+  }
+  notes.push("The file's support objects are kept apart from the part.");
+  return {
+    solid,
+    supports: supports.solid,
+    boundsMm: uniteBounds([solid.boundsMm, supports.boundsMm]),
+    notes,
+  };
+}
+
+function withRole(pieces: Piece[], role: Role): Piece[] {
+  return pieces.filter((piece) => piece.role === role);
+}
+
+function has(pieces: Piece[], role: Role): boolean {
+  return pieces.some((piece) => piece.role === role);
+}
+
+function modelOf(pieces: Piece[], role: Role): MeshModel {
+  return meshModel(mergePieces(withRole(pieces, role)));
+}
+
+function carve(pieces: Piece[]): MeshModel {
+  const material = modelOf(pieces, "material");
+  if (!has(pieces, "negative")) return material;
+  return { ...material, solid: subtractSolid(material.solid, modelOf(pieces, "negative").solid) };
+}

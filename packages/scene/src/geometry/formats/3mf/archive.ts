@@ -1,0 +1,42 @@
+import { unescape } from "node:querystring";
+import { type UnzipFileFilter, unzipSync } from "fflate";
+import { checkLimit } from "../../limits.ts";
+import { broken } from "../faults.ts";
+
+/** Part names differ from the names of ZIP entries in letter case, slashes and escapes. */
+function normalise(name: string): string {
+  return unescape(name)
+    .replaceAll("\\", "/")
+    .replace(/^\.?\//, "")
+    .toLowerCase();
+}
+
+/** The parts of a 3MF file. Only those that are asked for are unpacked. */
+export class Archive {
+  readonly #bytes: Uint8Array;
+  readonly #entries = new Map<string, { name: string; originalSize: number }>();
+  #unpacked = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+    this.#unzip((entry) => {
+      this.#entries.set(normalise(entry.name), entry);
+      return false;
+    });
+  }
+
+  text(part: string): string | undefined {
+    const entry = this.#entries.get(normalise(part));
+    if (!entry) return undefined;
+    checkLimit("bytes once unpacked", (this.#unpacked += entry.originalSize));
+    return new TextDecoder().decode(this.#unzip(({ name }) => name === entry.name)[entry.name]);
+  }
+
+  #unzip(filter: UnzipFileFilter): Record<string, Uint8Array> {
+    try {
+      return unzipSync(this.#bytes, { filter });
+    } catch (error) {
+      throw broken(`it is cut short, or is not a ZIP archive as 3MF files are (${(error as Error).message})`);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+import { checkLimit } from "../../limits.ts";
+import { IDENTITY, type Matrix } from "../../transform.ts";
+import { broken, unsupported } from "../faults.ts";
+import { NumberList } from "../number-list.ts";
+import { type Attributes, readXml } from "./xml.ts";
+
+const UNITS_MM = new Map(
+  Object.entries({ micron: 0.001, millimeter: 1, centimeter: 10, inch: 25.4, foot: 304.8, meter: 1000 }),
+);
+
+/** The extensions that we read, and those that do not change the shape. */
+const BUILDABLE = /\/(core|production|material|trianglesets)\/|slic3r|bambulab/i;
+
+const EXTENSION_NAMES = new Map(
+  Object.entries({
+    beamlattice: "beam lattice",
+    booleanoperations: "boolean operations",
+    securecontent: "secure content",
+  }),
+);
+
+/** A build item or a component. */
+export interface Reference {
+  part: string;
+  id: string;
+  matrix: Matrix;
+}
+
+export interface ModelObject {
+  type: string;
+  vertices: NumberList;
+  triangles: NumberList;
+  components: Reference[];
+  hasBeams: boolean;
+}
+
+/** One XML document of a 3MF file, in millimetres. */
+export interface ModelPart {
+  objects: Map<string, ModelObject>;
+  items: Reference[];
+}
+
+export function readModelPart(part: string, text: string): ModelPart {
+  const objects = new Map<string, ModelObject>();
+  const items: Reference[] = [];
+  let object = newObject();
+  let unitMm = 1;
+  // That of the core elements. Extensions have vertices and triangles of their own.
+  let prefix: string | undefined;
+
+  const number = (written: string | undefined): number => {
+    const value = Number(written || NaN);
+    if (Number.isFinite(value)) return value;
+    throw broken(
+      `its part ${part} has ${JSON.stringify(written?.slice(0, 24) ?? "")} where a number belongs`,
+    );
+  };
+  const reference = (attributes: Attributes): Reference => {
+    const values = attributes.transform?.trim()
+      ? attributes.transform.trim().split(/\s+/).map(number)
+      : IDENTITY;
+    if (values.length !== 12)
+      throw broken(`its part ${part} has a transform of ${values.length} numbers, not 12`);
+    const path = Object.entries(attributes).find(([name]) => name.endsWith(":path"))?.[1];
+    const matrix = values.map((value, at) => (at < 9 ? value : value * unitMm));
+    return { part: path || part, id: attributes.objectid?.trim() ?? "", matrix };
+  };
+
+  readXml(part, text, (name, attributes) => {
+    if (prefix === undefined) {
+      prefix = name.slice(0, name.indexOf(":") + 1);
+      unitMm = unitOf(attributes);
+      checkExtensions(attributes);
+    }
+    switch (name.startsWith(prefix) ? name.slice(prefix.length) : `:${name}`) {
+      case "vertex":
+        object.vertices.push(number(attributes.x) * unitMm);
+        object.vertices.push(number(attributes.y) * unitMm);
+        object.vertices.push(number(attributes.z) * unitMm);
+        break;
+      case "triangle":
+        object.triangles.push(number(attributes.v1));
+        object.triangles.push(number(attributes.v2));
+        object.triangles.push(number(attributes.v3));
+        break;
+      case "object":
+        objects.set(attributes.id?.trim() ?? "", (object = newObject(attributes.type)));
+        checkLimit("placed objects", objects.size);
+        break;
+      case "component":
+        checkLimit("placed objects", object.components.push(reference(attributes)));
+        break;
+      case "item":
+        checkLimit("placed objects", items.push(reference(attributes)));
+        break;
+      default:
+        if (name.endsWith(":beam")) object.hasBeams = true;
+    }
+  });
+  for (const [id, { vertices, triangles }] of objects) {
+    const stray = triangles
+      .view()
+      .find((vertex) => !(vertex >>> 0 === vertex && 3 * vertex < vertices.length));
+    if (stray !== undefined)
+      throw broken(`a triangle of object ${id} uses vertex ${stray} of ${vertices.length / 3}`);
+  }
+  return { objects, items };
+}
+
+function newObject(type = "model"): ModelObject {
+  return { type, vertices: new NumberList(), triangles: new NumberList(), components: [], hasBeams: false };
+}
+
+function unitOf({ unit = "millimeter" }: Attributes): number {
+  const unitMm = UNITS_MM.get(unit.trim().toLowerCase());
+  if (unitMm) return unitMm;
+  throw broken(`its unit ${JSON.stringify(unit)} is none of ${[...UNITS_MM.keys()].join(", ")}`);
+}
+
+function checkExtensions(model: Attributes): void {
+  for (const prefix of model.requiredextensions?.match(/\S+/g) ?? []) {
+    const namespace = model[`xmlns:${prefix}`] ?? prefix;
+    if (BUILDABLE.test(namespace)) continue;
+    const name = /\/([a-z]+)\/\d{4}\/\d\d/i.exec(namespace)?.[1] ?? namespace;
+    throw unsupported(
+      `it requires the 3MF ${EXTENSION_NAMES.get(name) ?? name} extension, which cannot be built here`,
+    );
+  }
+}

@@ -1,0 +1,106 @@
+import { checkLimit } from "../../limits.ts";
+import type { Mesh } from "../../solid.ts";
+import { compose, IDENTITY, isMirror, type Matrix, transformVertices } from "../../transform.ts";
+import { broken, unsupported } from "../faults.ts";
+import type { Archive } from "./archive.ts";
+import { type ModelPart, readModelPart, type Reference } from "./model-part.ts";
+import { readSlicerRoles, type Role } from "./slicer-roles.ts";
+import { readXml } from "./xml.ts";
+
+/** Some triangles of an object, at one of the places where the build has it. */
+export interface Piece {
+  role: Role;
+  vertices: Float64Array;
+  triangles: Float64Array;
+  matrix: Matrix;
+}
+
+const ROLES_BY_TYPE = new Map<string, Role>([
+  ["support", "support"],
+  ["solidsupport", "support"],
+  ["other", "modifier"],
+]);
+
+/** The pieces of each build item. Nothing is copied yet, so a file past the limits is refused at once. */
+export function readItems(archive: Archive): Piece[][] {
+  const parts = new Map<string, ModelPart>();
+  const partAt = (name: string): ModelPart => {
+    if (!parts.has(name)) {
+      const text = archive.text(name);
+      if (text === undefined) throw broken(`its part ${name} is missing`);
+      parts.set(name, readModelPart(name, text));
+    }
+    return parts.get(name)!;
+  };
+  const root = rootName(archive);
+  const { items } = partAt(root);
+  const slicer = readSlicerRoles(archive);
+  let [placed, triangleCount] = [0, 0];
+
+  const expand = (
+    { part, id, matrix: own }: Reference,
+    outer: Matrix,
+    given: Role | undefined,
+    depth: number,
+  ): Piece[] => {
+    checkLimit("levels of components", depth);
+    checkLimit("placed objects", ++placed);
+    const object = partAt(part).objects.get(id);
+    if (!object) throw broken(`its part ${part} has no object ${JSON.stringify(id)}`);
+    if (object.hasBeams)
+      throw unsupported("it uses the 3MF beam lattice extension, which cannot be built here");
+    checkLimit("triangles", (triangleCount += object.triangles.length / 3));
+    const matrix = compose(own, outer);
+    const role = given ?? ROLES_BY_TYPE.get(object.type);
+
+    const listed = (part === root && slicer.volumes.get(id)) || [];
+    const volumes = listed.some((volume) => volume.role !== "material")
+      ? listed
+      : [{ first: 0, last: Infinity, role }];
+    const pieces = volumes.map((volume): Piece => ({
+      role: role ?? volume.role ?? "material",
+      vertices: object.vertices.view(),
+      triangles: object.triangles.view().subarray(3 * volume.first, 3 * volume.last + 3),
+      matrix,
+    }));
+    const settings = (part === root && slicer.components.get(id)) || [];
+    const nested = object.components.flatMap((component, at) => {
+      // One mesh may serve as two volumes of an object, so the order counts before the id.
+      const setting =
+        settings[at]?.id === component.id
+          ? settings[at]
+          : settings.find((other) => other.id === component.id);
+      return expand(component, matrix, role ?? setting?.role, depth + 1);
+    });
+    return [...pieces.filter((piece) => piece.triangles.length > 0), ...nested];
+  };
+  return items.map((item) => expand(item, IDENTITY, undefined, 0));
+}
+
+function rootName(archive: Archive): string {
+  let root = "/3D/3dmodel.model";
+  readXml("_rels/.rels", archive.text("_rels/.rels") ?? "<none/>", (_, { Type, Target }) => {
+    if (Type?.endsWith("/3dmodel") && Target) root = Target;
+  });
+  return root;
+}
+
+export function mergePieces(pieces: readonly Piece[]): Mesh {
+  const vertexLength = pieces.reduce((sum, piece) => sum + piece.vertices.length, 0);
+  checkLimit("vertices", vertexLength / 3);
+  const vertices = new Float64Array(vertexLength);
+  const triangles = new Uint32Array(pieces.reduce((sum, piece) => sum + piece.triangles.length, 0));
+  let [firstVertex, length] = [0, 0];
+  for (const piece of pieces) {
+    transformVertices(piece.vertices, piece.matrix, vertices.subarray(3 * firstVertex));
+    // A mirror image would be inside out.
+    const swap = isMirror(piece.matrix) ? 1 : 0;
+    for (let at = 0; at < piece.triangles.length; at += 3) {
+      triangles[length++] = firstVertex + piece.triangles[at + swap];
+      triangles[length++] = firstVertex + piece.triangles[at + 1 - swap];
+      triangles[length++] = firstVertex + piece.triangles[at + 2];
+    }
+    firstVertex += piece.vertices.length / 3;
+  }
+  return { vertices, triangles };
+}

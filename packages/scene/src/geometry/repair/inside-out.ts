@@ -1,0 +1,60 @@
+import { cutTriangles } from "../mesh/cut.ts";
+import { HeightIndex } from "../mesh/height-index.ts";
+import type { Bounds, Mesh, Point3, Section } from "../solid.ts";
+import type { Body } from "./bodies.ts";
+
+const SAMPLES = 24;
+
+/**
+ * The bodies that face the wrong way. A cavity lies inside larger bodies that are wound against it, and must face
+ * inwards. Every other body is material, and must face outwards.
+ */
+export function findInsideOut(mesh: Mesh, bodies: readonly Body[], [min, max]: Bounds): Body[] {
+  const largest = (sign: number): number =>
+    bodies.reduce((most, body) => Math.max(most, sign * body.volume), 0);
+  const [outwards, inwards] = [largest(1), largest(-1)];
+  if (outwards === 0 || inwards === 0) return bodies.filter((body) => body.volume < 0);
+
+  const index = new HeightIndex(mesh, min[2], max[2]);
+  const sizes = new Float64Array(mesh.triangles.length / 3);
+  for (const body of bodies) for (const triangle of body.triangles) sizes[triangle] = Math.abs(body.volume);
+
+  const isCavity = (body: Body): boolean => {
+    // A body's own twin, wound the other way, is not larger than it.
+    const size = Math.abs(body.volume) * (1 + 1e-9);
+    if ((body.volume < 0 ? outwards : inwards) <= size) return false;
+    const samples = Math.min(SAMPLES, body.triangles.length);
+    // A hollowing tool may let a little of a fine inner shell break through the outer one.
+    let spare = body.triangles.length > 100 ? 1 : 0;
+    for (let sample = 0; sample < samples; sample++) {
+      const triangle = body.triangles[Math.floor(((sample + 0.5) * body.triangles.length) / samples)];
+      const [x, y, z] = pointBehind(mesh, triangle, body.centre);
+      const larger = index.near(z).filter((other) => sizes[other] > size);
+      if (windingAt(cutTriangles(mesh, larger, z), x, y) * body.volume >= 0 && spare-- === 0) return false;
+    }
+    return true;
+  };
+  return bodies.filter((body) => body.volume !== 0 && body.volume < 0 !== isCavity(body));
+}
+
+/** The middle of a triangle, moved a little towards its body's centre to be clear of faces that it lies in. */
+function pointBehind({ vertices, triangles }: Mesh, triangle: number, centre: Point3): number[] {
+  const [a, b, c] = triangles.subarray(3 * triangle, 3 * triangle + 3);
+  return centre.map((target, axis) => {
+    const middle = (vertices[3 * a + axis] + vertices[3 * b + axis] + vertices[3 * c + axis]) / 3;
+    return middle + 1e-4 * (target - middle);
+  });
+}
+
+/** The median along four rays, since one may leave through a hole. */
+function windingAt(section: Section, x: number, y: number): number {
+  const rays = [0, 0, 0, 0];
+  for (let at = 0; at < section.length; at += 4) {
+    const [x0, y0, x1, y1] = [section[at] - x, section[at + 1] - y, section[at + 2] - x, section[at + 3] - y];
+    const turn = Math.sign(x0 * y1 - x1 * y0);
+    if (y0 < 0 !== y1 < 0) rays[turn * (y1 - y0) > 0 ? 0 : 1] += turn;
+    if (x0 < 0 !== x1 < 0) rays[turn * (x1 - x0) > 0 ? 2 : 3] += turn;
+  }
+  rays.sort((a, b) => a - b);
+  return Math.trunc((rays[1] + rays[2]) / 2);
+}

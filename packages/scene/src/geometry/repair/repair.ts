@@ -1,0 +1,94 @@
+import type { Rim } from "../mesh/gaps.ts";
+import { plural } from "../plural.ts";
+import type { Mesh } from "../solid.ts";
+import { longestSide, vertexBounds } from "../transform.ts";
+import { findBodies } from "./bodies.ts";
+import { dropDuplicates } from "./duplicates.ts";
+import { type Edges, linkEdges, nextCorner } from "./edges.ts";
+import { findInsideOut } from "./inside-out.ts";
+import { findPatches, reconcilePatches } from "./patches.ts";
+import { findRims } from "./rims.ts";
+import { compact, nearVertices } from "./weld.ts";
+
+/** As shares of a mesh's size: how far apart the vertices of open edges are welded, step by step while any remain. */
+const WELD_STEPS = [1e-7, 1e-6, 1e-5, 1e-4];
+/** As a share of a mesh's size: the widest crack between pieces of one surface. */
+const CRACK = 3e-3;
+
+export interface RepairedMesh {
+  mesh: Mesh;
+  /** The holes that remain, for `meshSolid` to close in each cut. */
+  rims: Rim[];
+  notes: string[];
+}
+
+/** Makes a mesh as found in a file fit for `meshSolid`, so that material is where the winding number is not zero. */
+export function repairMesh(original: Mesh): RepairedMesh {
+  let mesh = compact(original);
+  let edges = linkEdges(mesh);
+  const bounds = vertexBounds(mesh.vertices);
+  const size = longestSide(bounds);
+  const notes: string[] = [];
+
+  for (const step of WELD_STEPS) {
+    const near = nearVertices(mesh.vertices, openVertices(mesh, edges), step * size);
+    if (near.size === 0) continue;
+    mesh = compact({ ...mesh, triangles: mesh.triangles.map((vertex) => near.get(vertex) ?? vertex) });
+    edges = linkEdges(mesh);
+  }
+
+  const single = edges.irregular.length > 0 ? dropDuplicates(mesh, edges) : mesh;
+  const repeats = (mesh.triangles.length - single.triangles.length) / 3;
+  if (repeats > 0) {
+    notes.push(`Dropped ${plural(repeats, "repeated triangle")}.`);
+    [mesh, edges] = [single, linkEdges(single)];
+  }
+
+  const patches = findPatches(mesh, edges);
+  reconcilePatches(mesh, edges, patches);
+  const { turns } = patches;
+  const flipped = countTurned(turns);
+  if (flipped > 0) notes.push(`Turned over ${plural(flipped, "flipped triangle")}.`);
+
+  const bodies = findBodies(mesh, edges, patches, CRACK * size);
+  const insideOut = findInsideOut(turnTriangles(mesh, turns), bodies, bounds);
+  for (const body of insideOut) for (const triangle of body.triangles) turns[triangle] *= -1;
+  if (insideOut.length > 0) {
+    notes.push(
+      `Turned ${plural(insideOut.length, "inside-out body", "inside-out bodies")} the right way out.`,
+    );
+  }
+
+  const rims = findRims(mesh, edges, turns, CRACK * size);
+  if (rims.length > 0) {
+    notes.push(
+      `The mesh has ${plural(rims.length, "opening")}; gaps in a section are closed by straight lines.`,
+    );
+  }
+  return { mesh: turnTriangles(mesh, turns), rims, notes };
+}
+
+function openVertices({ triangles }: Mesh, { irregular }: Edges): Set<number> {
+  const open = new Set<number>();
+  for (const sides of irregular) {
+    if (sides.length % 2 === 1) open.add(triangles[sides[0]]).add(triangles[nextCorner(sides[0])]);
+  }
+  return open;
+}
+
+function countTurned(turns: Int8Array): number {
+  let count = 0;
+  for (let at = turns.indexOf(-1); at >= 0; at = turns.indexOf(-1, at + 1)) count++;
+  return count;
+}
+
+function turnTriangles(mesh: Mesh, turns: Int8Array): Mesh {
+  if (!turns.includes(-1)) return mesh;
+  const triangles = mesh.triangles.slice();
+  for (let triangle = 0; triangle < turns.length; triangle++) {
+    if (turns[triangle] > 0) continue;
+    triangles[3 * triangle] = mesh.triangles[3 * triangle + 1];
+    triangles[3 * triangle + 1] = mesh.triangles[3 * triangle];
+  }
+  return { vertices: mesh.vertices, triangles };
+}
