@@ -18,6 +18,7 @@ export * from "./geometry/section/rasterise.ts";
 export type * from "./geometry/solid.ts";
 
 export type * from "./plan/plan.ts";
+export * from "./plan/plan-build.ts";
 export * from "./scenario/intervention.ts";
 export { parseScenario } from "./scenario/parse.ts";
 export type { PartInput, PartSpec } from "./scenario/part.ts";

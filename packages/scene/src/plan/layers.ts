@@ -1,0 +1,49 @@
+import type { Bounds, Section, Solid } from "../geometry/solid.ts";
+import { InputError } from "../errors.ts";
+import type { Spans } from "../spans.ts";
+import type { PlannedPart } from "./plan.ts";
+
+/** Something to melt, layer by layer. Outside its range of layers it is empty. */
+export interface Layered {
+  firstLayer: number;
+  lastLayer: number;
+  spans(layer: number): Spans;
+}
+
+/** Parts that are on the bed, and their metal. Only a folder of references brings several at once. */
+export interface Body extends Layered {
+  /** How messages name it. */
+  label: string;
+  parts: PlannedPart[];
+  boundsMm: Bounds;
+}
+
+export const NOTHING: Spans = new Uint16Array();
+
+/** Files hold rounded heights: a face meant for 10 mm can lie a little to either side. */
+const HEIGHT_TOLERANCE_MM = 1e-4;
+
+/** A layer holds the heights above the layer before it, up to and including its own. */
+export function layersOf([min, max]: Bounds, layerUm: number): [first: number, last: number] {
+  const toLayers = (zMm: number): number => (zMm * 1000) / layerUm;
+  return [
+    Math.floor(toLayers(min[2] + HEIGHT_TOLERANCE_MM)) + 1,
+    Math.ceil(toLayers(max[2] - HEIGHT_TOLERANCE_MM)),
+  ];
+}
+
+/** The cut at a layer's top, or at the solid's own top where that lies within the layer. */
+export function cutLayer(solid: Solid, layer: number, layerUm: number): Section {
+  const [first, last] = layersOf(solid.boundsMm, layerUm);
+  if (layer < first || layer > last) return new Float64Array();
+  return solid.section(Math.min((layer * layerUm) / 1000, solid.boundsMm[1][2]) - HEIGHT_TOLERANCE_MM);
+}
+
+export function planError(label: string, problem: string): InputError {
+  return new InputError("bad-plan", `${label} ${problem}`);
+}
+
+/** A length for a message: `12.3`, or `0.0123` when small. */
+export function mm(length: number): string {
+  return String(Number(Math.abs(length) < 1 ? length.toPrecision(2) : length.toFixed(1)));
+}

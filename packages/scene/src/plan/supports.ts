@@ -1,0 +1,41 @@
+import type { Grid } from "../grid.ts";
+import { combineSpans, type Spans, SUPPORT, uniteSpans } from "../spans.ts";
+import { Columns } from "./columns.ts";
+import { type Layered, NOTHING } from "./layers.ts";
+import { overhangs } from "./overhang.ts";
+import type { SolidBody } from "./solid-body.ts";
+
+/**
+ * Generates a part's supports in one sweep from its top to the plate. A column hangs under each pixel that needs
+ * one, and ends on the first metal below it: the part's own, or one of its `neighbours`'.
+ */
+export function generateSupports(
+  body: SolidBody,
+  neighbours: Layered[],
+  grid: Grid,
+  layerUm: number,
+): Layered {
+  const { spec, baseLayer } = body;
+  const stepMm = layerUm / 1000 / Math.tan((spec.supportAngleDeg * Math.PI) / 180);
+  const columns = new Columns(grid.width);
+  let above = body.cut(body.supportedUpTo);
+  let metalAbove = NOTHING;
+  for (let layer = body.supportedUpTo - 1; layer >= 1; layer--) {
+    const here = body.cut(layer);
+    if (here === above && !(columns.anyOpen && neighbours.length > 0)) continue;
+    const metal = uniteSpans([here.spans, ...neighbours.map((neighbour) => neighbour.spans(layer))]);
+    if (columns.anyOpen) columns.land(without(metal, metalAbove), layer);
+    const fresh = without(above.spans, metal);
+    // However steep its sides, a raised part stands on its lowest layer.
+    columns.hang(
+      layer < baseLayer ? fresh : overhangs(fresh, here.section, above.section, grid, stepMm),
+      layer,
+    );
+    [above, metalAbove] = [here, metal];
+  }
+  return columns.finish(spec.id + SUPPORT);
+}
+
+function without(spans: Spans, removed: Spans): Spans {
+  return combineSpans(spans, removed, (kept, gone) => (gone ? 0 : kept));
+}
