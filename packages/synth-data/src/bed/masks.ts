@@ -1,0 +1,43 @@
+import { combineSpans, type Spans, SpanWriter } from "@bedtwin/scene";
+
+export const NOTHING: Spans = new Uint16Array();
+
+/** Visits a mask run by run, as ranges of pixel indices. The loop over pixels stays with the caller, where it is fast. */
+export function forEachRun(
+  spans: Spans,
+  width: number,
+  visit: (first: number, end: number, row: number, value: number) => void,
+): void {
+  for (let at = 0; at < spans.length; at += 4) {
+    const origin = spans[at] * width;
+    visit(origin + spans[at + 1], origin + spans[at + 2], spans[at], spans[at + 3]);
+  }
+}
+
+/** The pixels of a mask at which `values` is at least `low` and at most `high`. */
+export function within(
+  spans: Spans,
+  width: number,
+  values: Uint8Array | Float32Array,
+  low: number,
+  high = Infinity,
+): Spans {
+  const writer = new SpanWriter();
+  forEachRun(spans, width, (first, end, row, value) => {
+    const origin = row * width;
+    for (let index = first; index < end; index++) {
+      const start = index;
+      while (index < end && values[index] >= low && values[index] <= high) index++;
+      if (index > start) writer.add(row, start - origin, index - origin, value);
+    }
+  });
+  return writer.finish();
+}
+
+export function without(spans: Spans, removed: Spans): Spans {
+  return removed.length === 0 ? spans : combineSpans(spans, removed, (a, b) => (b ? 0 : a));
+}
+
+export function overlap(spans: Spans, other: Spans): Spans {
+  return other.length === 0 ? NOTHING : combineSpans(spans, other, (a, b) => (b ? a : 0));
+}

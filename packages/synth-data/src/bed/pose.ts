@@ -1,0 +1,48 @@
+import { type Grid, type Spans, SpanWriter } from "@bedtwin/scene";
+import type { Part } from "./part.ts";
+import type { SectionShape } from "./section-shape.ts";
+
+/** Where a part's section really lies: shrunk about its centre, and moved by its drift and any shove. */
+export class Pose {
+  /** The furthest that this moves the section's rim. */
+  readonly offsetMm: number;
+  readonly #grid: Grid;
+  readonly #scale: number;
+  readonly #shiftX: number;
+  readonly #shiftY: number;
+
+  constructor({ strain, driftMm, shovedMm }: Part, shape: SectionShape, grid: Grid) {
+    const [xMm, yMm] = [driftMm[0] + shovedMm[0], driftMm[1] + shovedMm[1]];
+    this.offsetMm = Math.hypot(xMm, yMm) + (strain * shape.lengthMm) / 2;
+    this.#grid = grid;
+    this.#scale = 1 - strain;
+    this.#shiftX = strain * shape.centreX + xMm / grid.mmPerPx;
+    this.#shiftY = strain * shape.centreY - yMm / grid.mmPerPx;
+  }
+
+  /** The planned column that lands on a column of the bed. */
+  plannedColumn(column: number): number {
+    return Math.floor((column + 0.5 - this.#shiftX) / this.#scale);
+  }
+
+  plannedRow(row: number): number {
+    return Math.floor((row + 0.5 - this.#shiftY) / this.#scale);
+  }
+
+  apply(section: Spans): Spans {
+    const { width, height } = this.#grid;
+    const column = (planned: number): number => Math.ceil(planned * this.#scale + this.#shiftX - 0.5);
+    const writer = new SpanWriter();
+    for (let at = 0; at < section.length; at += 4) {
+      const row = Math.ceil(section[at] * this.#scale + this.#shiftY - 0.5);
+      if (row < 0 || row >= height || this.plannedRow(row) !== section[at]) continue;
+      writer.add(
+        row,
+        Math.max(0, column(section[at + 1])),
+        Math.min(width, column(section[at + 2])),
+        section[at + 3],
+      );
+    }
+    return writer.finish();
+  }
+}

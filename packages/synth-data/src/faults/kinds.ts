@@ -1,0 +1,54 @@
+import type { Plan, Scenario } from "@bedtwin/scene";
+import { z } from "zod";
+import type { Lanes } from "../bed/lanes.ts";
+import { Random } from "../random.ts";
+import { debris } from "./debris.ts";
+import { drift } from "./drift.ts";
+import type { Fault, FaultContext, FaultKind, Timing } from "./fault.ts";
+import { hopping } from "./hopping.ts";
+import { shortFeed } from "./short-feed.ts";
+import { spatter } from "./spatter.ts";
+import { streak } from "./streak.ts";
+import { warp } from "./warp.ts";
+
+/** A new kind of fault is a file in this folder, named here. */
+const KINDS = [shortFeed, streak, hopping, debris, warp, drift, spatter];
+
+const randomFaults = z.strictObject({
+  kind: z.literal("random"),
+  count: z.int().min(1).max(1000).default(1).describe("How many faults to draw from the seed, of any kind"),
+});
+
+export const faultSchema = z
+  .discriminatedUnion("kind", [randomFaults, ...KINDS.map(({ schema }) => schema)])
+  .refine((spec) => {
+    const { layer, layers, fromLayer } = spec as Timing;
+    return [layer, layers, fromLayer].filter(Boolean).length <= 1;
+  }, "give only one of layer, layers and fromLayer");
+export type FaultSpec = z.output<typeof faultSchema>;
+
+/** Each fault's draws are keyed by what it states, not by its place in the list, so adding one changes no other. */
+export function createFaults(scenario: Scenario<FaultSpec>, plan: Plan, lanes: Lanes): Fault[] {
+  const seen = new Map<string, number>();
+  return scenario.faults.flatMap((spec) => {
+    const stated = spec.kind === "random" ? spec.kind : JSON.stringify(spec);
+    return Array.from({ length: spec.kind === "random" ? spec.count : 1 }, () => {
+      seen.set(stated, (seen.get(stated) ?? 0) + 1);
+      const key = `${stated}/${seen.get(stated)}`;
+      const context: FaultContext = {
+        plan,
+        lanes,
+        usualDose: scenario.dose,
+        origin: { key, cause: "scripted" },
+        draw: (field) => new Random(scenario.seed, "fault", key, field),
+      };
+      const name = spec.kind === "random" ? nameOf(context.draw("kind").pick(KINDS)) : spec.kind;
+      const kind = KINDS.find((candidate) => nameOf(candidate) === name) as FaultKind<z.ZodObject>;
+      return kind.create(spec.kind === "random" ? kind.schema.parse({ kind: name }) : spec, context);
+    });
+  });
+}
+
+function nameOf({ schema }: (typeof KINDS)[number]): string {
+  return schema.shape.kind.value;
+}

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { defineFault, laneAt, layersOf, positionMm, sizeMm, timingFields } from "./fault.ts";
+
+/** The feeder gives too little powder, to the whole blade or to a band of it. */
+export const shortFeed = defineFault({
+  schema: z.strictObject({
+    kind: z.literal("short-feed"),
+    ...timingFields,
+    dose: z
+      .number()
+      .min(0)
+      .max(1)
+      .optional()
+      .describe("The share that is supplied of the powder that a layer needs"),
+    widthMm: sizeMm.optional().describe("The width of the starved band; without it, the whole blade"),
+    atMm: positionMm.optional().describe("The middle of that band, across the stroke"),
+  }),
+  create(spec, context) {
+    const { lanes, draw, origin } = context;
+    const dose = spec.dose ?? draw("dose").between(0.4, 0.85);
+    const widthMm = spec.widthMm ?? (spec.atMm === undefined ? undefined : draw("widthMm").between(20, 80));
+    const [first, end] =
+      widthMm === undefined ? [0, lanes.count] : lanes.band(laneAt(spec.atMm, context), widthMm);
+    return {
+      layers: layersOf(spec, context, 12),
+      beforeRecoat(stroke) {
+        // The fault is in the feeder, so an operator who raises the dose gets that much more through it.
+        for (let lane = first; lane < end; lane++) stroke.doses[lane] *= dose / context.usualDose;
+        stroke.shortage = origin;
+      },
+    };
+  },
+});

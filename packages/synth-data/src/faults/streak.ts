@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { defineFault, laneAt, layersOf, positionMm, sizeMm, timingFields } from "./fault.ts";
+
+/** The blade is nicked. The streak ends after its last layer, or when the blade is replaced. */
+export const streak = defineFault({
+  schema: z.strictObject({
+    kind: z.literal("streak"),
+    ...timingFields,
+    atMm: positionMm.optional().describe("Where the streak lies, across the stroke"),
+    widthMm: sizeMm.optional(),
+    heightUm: z
+      .number()
+      .min(-500)
+      .max(500)
+      .optional()
+      .describe("The height of its ridge; negative for a groove"),
+  }),
+  create(spec, context) {
+    const layers = layersOf(spec, context, Infinity);
+    const nick = {
+      ...context.origin,
+      lane: laneAt(spec.atMm, context),
+      widthMm: spec.widthMm ?? context.draw("widthMm").logBetween(0.7, 3),
+      heightUm: spec.heightUm ?? context.draw("heightUm").between(60, 100),
+      lastLayer: layers[1],
+    };
+    return {
+      layers,
+      beforeRecoat({ layer, attempt }, blade) {
+        if (layer === layers[0] && attempt === 1) blade.nicks.push(nick);
+      },
+    };
+  },
+});

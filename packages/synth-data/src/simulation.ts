@@ -1,0 +1,186 @@
+import {
+  BedtwinError,
+  type Frame,
+  InputError,
+  type Intervention,
+  type Outcome,
+  type Plan,
+  type Scenario,
+} from "@bedtwin/scene";
+import { Bed } from "./bed/bed.ts";
+import { Blade } from "./bed/blade.ts";
+import { Collisions } from "./bed/collision.ts";
+import { Debris } from "./bed/debris.ts";
+import { Lanes } from "./bed/lanes.ts";
+import { Laser } from "./bed/laser.ts";
+import { NOTHING } from "./bed/masks.ts";
+import { Part, type PartFate } from "./bed/part.ts";
+import { type PowderLedger, Spreader } from "./bed/powder.ts";
+import { settle, throwSpecks } from "./bed/spatter.ts";
+import { Stroke } from "./bed/stroke.ts";
+import type { Labels, Surface } from "./bed/surface.ts";
+import { Camera } from "./camera/camera.ts";
+import type { Exposure, Fault } from "./faults/fault.ts";
+import { createFaults, type FaultSpec } from "./faults/kinds.ts";
+import { Random } from "./random.ts";
+import { type TruthEvent, TruthLog } from "./truth.ts";
+
+/** One build, stepped phase by phase. It is a pure function of the scenario, its seed and the calls made to it. */
+export class Simulation {
+  readonly scenario: Scenario<FaultSpec>;
+  readonly plan: Plan;
+  /** Set once the last layer is exposed, the recoater jams or the build is aborted. */
+  outcome: Outcome | undefined;
+  layersBuilt = 0;
+
+  readonly #bed: Bed;
+  readonly #lanes: Lanes;
+  readonly #gas: Lanes;
+  readonly #blade: Blade;
+  readonly #spreader: Spreader;
+  readonly #debris: Debris;
+  readonly #laser: Laser;
+  readonly #collisions: Collisions;
+  readonly #parts: ReadonlyMap<number, Part>;
+  readonly #faults: Fault[];
+  readonly #excluded = new Set<number>();
+  readonly #truth = new TruthLog();
+  #dose: number;
+  #camera: Camera | undefined;
+
+  constructor(scenario: Scenario<FaultSpec>, plan: Plan) {
+    const { machine, grid } = plan;
+    this.scenario = scenario;
+    this.plan = plan;
+    this.#dose = scenario.dose;
+    this.#bed = new Bed(grid, plan.layerUm);
+    this.#lanes = new Lanes(grid, machine.recoater.direction);
+    this.#gas = new Lanes(grid, machine.gasFlow);
+    this.#blade = new Blade(machine.recoater.blade);
+    this.#parts = new Map(plan.parts.map((part) => [part.id, new Part(part)]));
+    this.#spreader = new Spreader(this.#bed, this.#lanes, scenario.seed);
+    this.#debris = new Debris(this.#bed, scenario.seed);
+    this.#laser = new Laser(this.#bed);
+    this.#collisions = new Collisions(
+      this.#bed,
+      this.#blade,
+      this.#laser.anchorage,
+      this.#parts,
+      scenario.seed,
+    );
+    this.#faults = createFaults(scenario, plan, this.#lanes);
+  }
+
+  /** The top of the bed. Its arrays are reused, so each step overwrites them. */
+  get surface(): Surface {
+    return this.#bed;
+  }
+
+  get excluded(): ReadonlySet<number> {
+    return this.#excluded;
+  }
+
+  get powder(): PowderLedger {
+    return { ...this.#spreader.ledger };
+  }
+
+  /** Lowers the plate and spreads the next layer; or, before this layer is exposed, spreads it again. */
+  recoat(): void {
+    this.#mustBeRunning();
+    const bed = this.#bed;
+    const dropUm = bed.phase === "exposure" ? bed.layerUm : 0;
+    if (dropUm > 0) Object.assign(bed, { layer: bed.layer + 1, attempt: 1 });
+    else bed.attempt++;
+    Object.assign(bed, { phase: "recoat", melted: NOTHING, marks: [], specks: [] });
+
+    const stroke = new Stroke(this.#lanes, bed.layer, bed.attempt, this.#dose);
+    for (const fault of this.#activeFaults()) fault.beforeRecoat?.(stroke, this.#blade);
+    this.#debris.sweep();
+    if (this.#collisions.strike(stroke, dropUm)) this.outcome = "crashed";
+    this.#blade.drawStreaks(stroke);
+    this.#spreader.spread(stroke, dropUm, this.#laser.sunkUm);
+    for (const lump of stroke.lumps) this.#debris.drop(lump);
+    this.#collisions.markRaised();
+    this.#endPhase();
+  }
+
+  /** Melts the layer, after any actions that the scenario scripts for it. */
+  expose(): void {
+    this.#mustBeRunning();
+    const bed = this.#bed;
+    if (bed.phase !== "recoat")
+      throw new BedtwinError("not-recoated", "a layer must be recoated before it is exposed");
+    for (const action of this.scenario.actions.filter(({ layer }) => layer === bed.layer)) {
+      if (action.action === "recoat") this.recoat();
+      else this.act(action);
+      if (this.outcome) return;
+    }
+    bed.phase = "exposure";
+
+    const exposure: Exposure = { curls: [], plumes: [], parts: this.#parts };
+    for (const fault of this.#activeFaults()) fault.beforeExposure?.(exposure);
+    this.#laser.expose(this.plan.reference(bed.layer), this.#parts, this.#excluded, exposure.curls);
+    throwSpecks(bed, this.#gas, new Random(this.scenario.seed, "specks", bed.layer));
+    for (const plume of exposure.plumes) settle(bed, this.#gas, plume);
+    this.#endPhase();
+    this.layersBuilt = bed.layer;
+    if (bed.layer === this.plan.layerCount) this.outcome = "completed";
+  }
+
+  act(intervention: Intervention): void {
+    switch (intervention.action) {
+      case "set-dose":
+        this.#dose = intervention.dose;
+        break;
+      case "replace-blade":
+        this.#blade.nicks = [];
+        break;
+      case "exclude-part":
+        if (!this.#parts.has(intervention.part)) {
+          throw new InputError("unknown-part", `this build has no part ${intervention.part}`);
+        }
+        this.#excluded.add(intervention.part);
+        break;
+      case "abort":
+        this.outcome ??= "stopped";
+    }
+  }
+
+  labels(): Labels {
+    return { melted: this.#bed.melted, marks: this.#bed.marks };
+  }
+
+  /** The camera's frames of the present moment. Stepping without them draws nothing. */
+  photograph(): Frame[] {
+    const camera = (this.#camera ??= new Camera(this.plan.machine, this.scenario.seed));
+    const frames = camera.photograph(this.#bed);
+    for (const mark of this.#bed.marks) {
+      // Lift has no look of its own: it is seen only once it shows through the powder.
+      if (mark.kind !== "warp")
+        this.#truth.noteVisibility(mark, this.#bed.layer, () => camera.isVisible(mark.spans));
+    }
+    return frames;
+  }
+
+  truth(): TruthEvent[] {
+    return structuredClone(this.#truth.events);
+  }
+
+  parts(): PartFate[] {
+    return [...this.#parts.values()].map((part) => part.fate(this.#excluded.has(part.id)));
+  }
+
+  #activeFaults(): Fault[] {
+    const { layer } = this.#bed;
+    return this.#faults.filter(({ layers: [first, last] }) => first <= layer && layer <= last);
+  }
+
+  #endPhase(): void {
+    for (const fault of this.#activeFaults()) fault.afterPhase?.(this.#bed);
+    for (const mark of this.#bed.marks) this.#truth.record(this.#bed, mark);
+  }
+
+  #mustBeRunning(): void {
+    if (this.outcome) throw new BedtwinError("build-ended", `the build has already ended as ${this.outcome}`);
+  }
+}
