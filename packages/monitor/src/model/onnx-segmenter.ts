@@ -1,0 +1,148 @@
+import {
+  BedtwinError,
+  type GreyImage,
+  InputError,
+  type Phase,
+  PHASES,
+  type Spans,
+  SpanWriter,
+  SURFACE_DEFECTS,
+} from "@bedtwin/scene";
+import { fitLighting, removeLighting } from "./lighting.ts";
+import { openSession, type Session, type Tensor } from "./runtime.ts";
+import type { Segmentation, Segmenter } from "./segmenter.ts";
+
+/** The names of a model's input and outputs; docs/model.md gives their shapes. */
+export const MODEL_PORTS = {
+  image: "image",
+  metal: "metal",
+  recoat: "recoat_defects",
+  exposure: "exposure_defects",
+} as const;
+
+/** Images are padded to a multiple of this, so a network can halve them four times. */
+const SIZE_STEP_PX = 16;
+
+/** Runs a model that follows docs/model.md, and refuses any other at once. */
+export async function openSegmenter(name: string, model: Uint8Array): Promise<Segmenter> {
+  const session = await openSession(model).catch((error: Error) => {
+    if (error instanceof BedtwinError) throw error;
+    throw unusable(name, `it is not an ONNX model that can be loaded (${firstLine(error)})`);
+  });
+  const { image, ...outputs } = MODEL_PORTS;
+  if (session.inputs.join() !== image) {
+    throw unusable(name, `it must have one input, "${image}", but has ${quoted(session.inputs)}`);
+  }
+  const missing = Object.values(outputs).filter((output) => !session.outputs.includes(output));
+  if (missing.length > 0) {
+    throw unusable(name, `it lacks the output ${quoted(missing)}, and has ${quoted(session.outputs)}`);
+  }
+  const segmenter = new OnnxSegmenter(name, session);
+  // A wrong shape should show now, not at the first layer of a build.
+  await segmenter.segment({ width: 96, height: 64, data: new Uint8Array(96 * 64) }, "exposure");
+  return segmenter;
+}
+
+class OnnxSegmenter implements Segmenter {
+  readonly name: string;
+  readonly #session: Session;
+  /** The last input's memory, unless a call is still using it. */
+  #spare: Float32Array | undefined;
+
+  constructor(name: string, session: Session) {
+    this.name = name;
+    this.#session = session;
+  }
+
+  async segment(image: GreyImage, phase: Phase): Promise<Segmentation> {
+    const width = Math.ceil(image.width / SIZE_STEP_PX) * SIZE_STEP_PX;
+    const height = Math.ceil(image.height / SIZE_STEP_PX) * SIZE_STEP_PX;
+    const data = this.#spare?.length === width * height ? this.#spare : new Float32Array(width * height);
+    this.#spare = undefined;
+    removeLighting(image, fitLighting(image), data, width);
+    const dims = [1, 1, height, width];
+    const outputs = await this.#session.run({ [MODEL_PORTS.image]: { data, dims } }).catch((error: Error) => {
+      const input = `float32 [${dims.join(", ")}]`;
+      throw unusable(
+        this.name,
+        `it must take any size of image, but fails on ${input} (${firstLine(error)})`,
+      );
+    });
+    this.#spare = data;
+
+    const cellOf = (port: string, planes: (cellPx: number) => number, shape: string): number => {
+      const output = outputs[port];
+      const cellPx = width / output.dims[3];
+      const expected = [1, planes(cellPx), height / cellPx, width / cellPx];
+      const fits = SIZE_STEP_PX % cellPx === 0 && cellPx >= 1 && output.dims.join() === expected.join();
+      if (fits && output.data instanceof Float32Array) return cellPx;
+      const found = `is [${output.dims.join(", ")}] for an image of ${width} by ${height}`;
+      throw unusable(this.name, `its output "${port}" must be float32 ${shape}, but ${found}`);
+    };
+    const blockPx = cellOf(MODEL_PORTS.metal, (side) => side * side, "[1, 1, H, W] or [1, k², H/k, W/k]");
+    const kinds = SURFACE_DEFECTS.length;
+    const cellPx = PHASES.map((each) => cellOf(MODEL_PORTS[each], () => kinds, `[1, ${kinds}, H/k, W/k]`))[
+      PHASES.indexOf(phase)
+    ];
+    const cells = {
+      columns: Math.ceil(image.width / cellPx),
+      rows: Math.ceil(image.height / cellPx),
+      cellPx,
+    };
+    return {
+      metal:
+        phase === "exposure" ? positiveSpans(outputs[MODEL_PORTS.metal], blockPx, image) : new Uint16Array(),
+      cells,
+      defects: cropPlanes(outputs[MODEL_PORTS[phase]], cells.columns, cells.rows),
+    };
+  }
+}
+
+/** The pixels with a positive logit. Each plane holds one pixel of every block, so nothing is rearranged first. */
+function positiveSpans({ data, dims }: Tensor, blockPx: number, { width, height }: GreyImage): Spans {
+  const writer = new SpanWriter();
+  const blocks = dims[3];
+  const plane = dims[2] * blocks;
+  for (let row = 0; row < height; row++) {
+    const first = (row % blockPx) * blockPx * plane + Math.floor(row / blockPx) * blocks;
+    for (let block = 0; block < blocks; block++) {
+      for (let within = 0, at = first + block; within < blockPx; within++, at += plane) {
+        if (data[at] <= 0) continue;
+        const column = block * blockPx + within;
+        writer.add(row, column, Math.min(width, column + 1), 1);
+      }
+    }
+  }
+  return writer.finish();
+}
+
+function cropPlanes(
+  { data, dims: [, planes, height, width] }: Tensor,
+  columns: number,
+  rows: number,
+): Float32Array {
+  if (columns === width && rows === height) return data;
+  const cropped = new Float32Array(planes * rows * columns);
+  for (let plane = 0; plane < planes; plane++) {
+    for (let row = 0; row < rows; row++) {
+      const from = (plane * height + row) * width;
+      cropped.set(data.subarray(from, from + columns), (plane * rows + row) * columns);
+    }
+  }
+  return cropped;
+}
+
+function unusable(name: string, why: string): InputError {
+  return new InputError(
+    "bad-model",
+    `Cannot use the model ${name}: ${why}. See docs/model.md for the format.`,
+  );
+}
+
+function quoted(names: readonly string[]): string {
+  return names.map((name) => JSON.stringify(name)).join(", ") || "none";
+}
+
+function firstLine(error: Error): string {
+  return error.message.split("\n")[0].trim();
+}
