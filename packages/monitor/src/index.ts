@@ -7,3 +7,6 @@ export * from "./model/load.ts";
 export * from "./model/onnx-segmenter.ts";
 export * from "./model/runtime.ts";
 export { Analyser, unjudged } from "./analysis/analyser.ts";
+export * from "./opcua/printer-client.ts";
+export * from "./watch.ts";
+export * from "./inspect/inspect-folder.ts";

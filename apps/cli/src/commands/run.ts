@@ -1,5 +1,94 @@
+import type { RunReport } from "@bedtwin/lab";
 import { Command } from "commander";
+import { numberIn, storeOption } from "../flags.ts";
+import { interruption } from "../interrupt.ts";
+import { type JsonFlag, log, report } from "../output.ts";
+import { progressLine } from "../progress.ts";
+
+interface Flags extends JsonFlag {
+  seed?: number;
+  layers?: number;
+  observeOnly?: boolean;
+  store: string;
+  model?: string;
+}
+
+/** Longer lists of events are left to `--json`. */
+const MAX_EVENT_LINES = 12;
 
 export function run(): Command {
-  return new Command("run");
+  return new Command("run")
+    .description("build a scenario under the monitor's eye, and score what it found")
+    .argument("<scenario>", "a built-in name, or a YAML or JSON file")
+    .option(
+      "--seed <n>",
+      "replace the scenario's seed",
+      numberIn({ min: 0, max: Number.MAX_SAFE_INTEGER, whole: true }),
+    )
+    .option("--layers <n>", "build only the first n layers", numberIn({ min: 1, whole: true }))
+    .option("--observe-only", "record verdicts and act on none")
+    .addOption(storeOption())
+    .option("--model <name|file>", "the model to segment with")
+    .action(async (scenario: string, flags: Flags) => {
+      const signal = interruption();
+      const { runBuild } = await import("@bedtwin/lab");
+      const progress = progressLine();
+      let build = { buildId: 0, layerCount: 0 };
+      let lastLayer = 0;
+      try {
+        const result = await runBuild(scenario, {
+          ...flags,
+          signal,
+          onStart(info) {
+            build = info;
+            for (const note of info.notes) log(note);
+          },
+          onResult({ layer }) {
+            lastLayer = layer;
+            progress.show(`Layer ${layer} of ${build.layerCount}`);
+          },
+        }).finally(progress.clear);
+        report(flags, result, () => summary(result, flags.store));
+      } catch (error) {
+        if (lastLayer > 0 && error instanceof Error)
+          error.message += ` Build ${build.buildId} in ${flags.store} is kept up to layer ${lastLayer}.`;
+        throw error;
+      }
+    });
+}
+
+function summary(result: RunReport, store: string): string {
+  const { name, seed, outcome, layersBuilt, layerCount, reason, findings, score, timeMs } = result;
+  const events = eventLines(result);
+  const perLayer = (["simulate", "render", "rectify", "analyse", "store"] as const).map(
+    (stage) => `${stage} ${(timeMs[stage] / Math.max(1, layersBuilt)).toFixed(0)}`,
+  );
+  return [
+    `${name}, seed ${seed}: ${outcome} after ${layersBuilt} of ${layerCount} layers. ${reason}`.trim(),
+    "",
+    ...(events.length > 0 ? events.slice(0, MAX_EVENT_LINES) : ["  No faults occurred."]),
+    ...(events.length > MAX_EVENT_LINES ? [`  and ${events.length - MAX_EVENT_LINES} more; see --json`] : []),
+    "",
+    `Findings  ${findings.length}, of which ${score.falseFindings} false; visible faults missed: ${score.missed}`,
+    ...(result.unjudgedFrames > 0 ? [`Unjudged  ${result.unjudgedFrames} frames`] : []),
+    `Parts     ${result.parts.map(({ id, state }) => `${id} ${state}`).join(", ")}`,
+    `Speed     ${result.layersPerSecond.toFixed(1)} layers a second (ms a layer: ${perLayer.join(", ")})`,
+    `Stored    as build ${result.buildId} in ${store}`,
+  ].join("\n");
+}
+
+function eventLines({ truth, score }: RunReport): string[] {
+  const warnings = score.collisions.values();
+  return truth.map(({ kind, firstLayer, lastLayer, part }, index) => {
+    const { caughtLayer, visible } = score.events[index];
+    const what = part === null ? kind : `${kind}, part ${part}`;
+    const when = firstLayer === lastLayer ? `layer ${firstLayer}` : `layers ${firstLayer}-${lastLayer}`;
+    let verdict = visible ? "missed" : "not visible";
+    if (caughtLayer !== null) verdict = `caught in layer ${caughtLayer}`;
+    if (kind === "collision") {
+      const { warningLayers } = warnings.next().value!;
+      verdict += warningLayers === null ? ", with no warning" : `, warned ${warningLayers} layers before`;
+    }
+    return `  ${what.padEnd(26)}${when.padEnd(18)}${verdict}`;
+  });
 }

@@ -1,0 +1,25 @@
+import type { Picture, Sighting } from "@bedtwin/monitor";
+import { type Phase, encodeGrey } from "@bedtwin/scene";
+
+/** A build keeps about this many evenly spaced layers. */
+const SPACED_LAYERS = 500;
+
+/**
+ * Chooses what one simulated build keeps: frames in which the findings begin, change or end, and evenly
+ * spaced layers. The rest can be drawn again from the seed.
+ */
+export function pictureKeeper(): (sighting: Sighting) => Promise<Picture[]> {
+  const lastShown = new Map<Phase, string>();
+  return async ({ job, bed, result }) => {
+    const { layer, phase, action, judged, defects } = result;
+    const found = new Set(defects.map(({ kind, parts }) => `${kind} ${parts}`));
+    const shown = JSON.stringify([action, judged, [...found].toSorted()]);
+    const isNews = shown !== lastShown.get(phase) || action === "pause" || action === "recoat";
+    lastShown.set(phase, shown);
+    const spacing = Math.ceil(job.layerCount / SPACED_LAYERS);
+    if (!isNews && layer % spacing !== 0 && layer !== job.layerCount) return [];
+    // sharp encodes on its own threads.
+    const data = await encodeGrey(bed, "jpeg");
+    return [{ lamp: 1, format: "jpeg", rectified: true, width: bed.width, height: bed.height, data }];
+  };
+}

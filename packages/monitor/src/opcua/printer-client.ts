@@ -1,0 +1,193 @@
+import {
+  DIRECTIONS,
+  type Frame,
+  InputError,
+  type Moment,
+  type Phase,
+  type PrinterState,
+  type Spans,
+  type Verdict,
+  bytesToSpans,
+  calibrationSchema,
+  isRefusal,
+  refusal,
+  skipRsaSelfTest,
+} from "@bedtwin/scene";
+import { z } from "zod";
+import type { Job } from "../result.ts";
+import type { Session } from "./session.ts";
+
+export interface LiveStatus extends Moment {
+  state: PrinterState;
+  /** Why the printer is not building; empty while it is. */
+  reason: string;
+  layersBuilt: number;
+  excluded: number[];
+}
+
+export interface ReceivedFrame extends Frame {
+  sequence: number;
+  lampCount: number;
+  /** What the layer was to melt, without the parts that were excluded by then. */
+  reference: Spans;
+}
+
+/** How long the printer holds a request for a frame before it says that there is none. */
+const WAIT_MS = 2000;
+
+/** A connection to a printer, for a monitor or an operator. */
+export class PrinterClient {
+  readonly #session: Session;
+
+  private constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** Does the slow part of connecting, for callers that are still waiting for an address. */
+  static async prepare(): Promise<void> {
+    await (await loadSession()).ownCertificate();
+  }
+
+  static async connect(address: string): Promise<PrinterClient> {
+    const checked = printerAddress(address);
+    return new PrinterClient(await (await loadSession()).Session.open(checked));
+  }
+
+  async job(): Promise<Job> {
+    const [job, camera] = await Promise.all([this.#session.read("Job"), this.#session.read("Calibration")]);
+    return {
+      build: job.Build,
+      name: job.Name,
+      machine: job.Machine,
+      grid: { width: job.GridWidth, height: job.GridHeight, mmPerPx: job.MmPerPx },
+      layerUm: job.LayerUm,
+      layerCount: job.LayerCount,
+      recoatDirection: z.enum(DIRECTIONS).parse(job.RecoatDirection),
+      calibration: calibrationSchema.parse({
+        widthPx: camera.WidthPx,
+        heightPx: camera.HeightPx,
+        corners: [0, 2, 4, 6].map((at) => camera.Corners.slice(at, at + 2)),
+        distortion: camera.Distortion,
+      }),
+      parts: job.PartIds.map((id, index) => ({ id, name: job.PartNames[index] })),
+    };
+  }
+
+  async status(): Promise<LiveStatus> {
+    const status = await this.#session.read("Status");
+    return {
+      state: status.State as PrinterState,
+      reason: status.Reason,
+      layer: status.Layer,
+      phase: status.Phase as Phase,
+      attempt: status.Attempt,
+      layersBuilt: status.LayersBuilt,
+      excluded: status.ExcludedParts,
+    };
+  }
+
+  async reference(layer: number): Promise<Spans> {
+    return bytesToSpans((await this.#session.call("Job.Reference", { Layer: layer })).Spans);
+  }
+
+  /**
+   * Becomes the printer's monitor, which must answer every moment with a verdict, or a mere observer.
+   * Yields every frame from the present moment to the end of the build.
+   */
+  async *join({ observeOnly = false } = {}): AsyncGenerator<ReceivedFrame, void> {
+    const { After } = await this.#session.call("Monitor.Join", { ObserveOnly: observeOnly });
+    for (let frame = await this.#frameAfter(After); frame;) {
+      // Asking ahead lets the next frame travel while the caller works on this one.
+      const next = this.#frameAfter(frame.sequence);
+      next.catch(() => {});
+      yield frame;
+      frame = await next;
+    }
+  }
+
+  async sendVerdict({ build, layer, phase, attempt, action, reason }: Verdict): Promise<void> {
+    await this.#session.call("Monitor.Verdict", {
+      Build: build,
+      Layer: layer,
+      Phase: phase,
+      Attempt: attempt,
+      Action: action,
+      Reason: reason,
+    });
+  }
+
+  async pause(): Promise<void> {
+    await this.#session.call("Operator.Pause", {});
+  }
+
+  async resume(): Promise<void> {
+    await this.#session.call("Operator.Resume", {});
+  }
+
+  async abort(): Promise<void> {
+    await this.#session.call("Operator.Abort", {});
+  }
+
+  /** Spreads the present layer again. A paused printer makes the stroke and stays paused. */
+  async recoat(): Promise<void> {
+    await this.#session.call("Operator.Recoat", {});
+  }
+
+  async excludePart(id: number): Promise<void> {
+    if (id !== id >>> 0) throw refusal("unknown-part");
+    await this.#session.call("Operator.ExcludePart", { Part: id });
+  }
+
+  async setDose(dose: number): Promise<void> {
+    await this.#session.call("Operator.SetDose", { Dose: dose });
+  }
+
+  async replaceBlade(): Promise<void> {
+    await this.#session.call("Operator.ReplaceBlade", {});
+  }
+
+  close(): Promise<void> {
+    return this.#session.close();
+  }
+
+  /** Undefined once the build has ended. */
+  async #frameAfter(after: number): Promise<ReceivedFrame | undefined> {
+    for (;;) {
+      try {
+        const frame = await this.#session.call("Monitor.NextFrame", { After: after, WaitMs: WAIT_MS });
+        if (frame.Sequence !== after + 1) throw refusal("not-joined");
+        return {
+          sequence: frame.Sequence,
+          layer: frame.Layer,
+          phase: frame.Phase as Phase,
+          attempt: frame.Attempt,
+          lamp: frame.Lamp,
+          lampCount: frame.LampCount,
+          image: { width: frame.Width, height: frame.Height, data: frame.Pixels },
+          reference: bytesToSpans(frame.Reference),
+        };
+      } catch (error) {
+        if (isRefusal(error, "build-over")) return undefined;
+        if (!isRefusal(error, "no-frame-yet")) throw error;
+      }
+    }
+  }
+}
+
+/** An address as node-opcua wants it, or a refusal that shows the right form. */
+export function printerAddress(text: string): string {
+  const url = URL.parse(text.trim());
+  if (url?.protocol !== "opc.tcp:" || !url.hostname) {
+    throw new InputError(
+      "bad-address",
+      `${JSON.stringify(text)} is not a printer's address. Give one such as opc.tcp://127.0.0.1:4840.`,
+    );
+  }
+  return `opc.tcp://${url.hostname}:${url.port || 4840}${url.pathname}`;
+}
+
+/** node-opcua is slow to load, and most users of this package never need it. */
+function loadSession(): Promise<typeof import("./session.ts")> {
+  skipRsaSelfTest();
+  return import("./session.ts");
+}

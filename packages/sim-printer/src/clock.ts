@@ -1,0 +1,19 @@
+/** The printer's only source of time, so that tests can step it by hand. */
+export interface Clock {
+  nowMs(): number;
+  /** Calls back once, never from within this call. The result cancels it. */
+  after(delayMs: number, callback: () => void): () => void;
+}
+
+export const systemClock: Clock = {
+  nowMs: () => performance.now(),
+  after(delayMs, callback) {
+    if (delayMs <= 0) {
+      // A timer of no length would still wait a millisecond.
+      const immediate = setImmediate(callback);
+      return () => clearImmediate(immediate);
+    }
+    const timer = setTimeout(callback, delayMs);
+    return () => clearTimeout(timer);
+  },
+};

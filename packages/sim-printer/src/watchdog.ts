@@ -1,0 +1,37 @@
+import type { Clock } from "./clock.ts";
+
+/** Notices clients that have said nothing for too long. */
+export class Watchdog {
+  readonly #clock: Clock;
+  readonly #limitMs: number;
+  readonly #onSilence: (client: string) => void;
+  readonly #cancels = new Map<string, () => void>();
+
+  constructor(clock: Clock, limitMs: number, onSilence: (client: string) => void) {
+    this.#clock = clock;
+    this.#limitMs = limitMs;
+    this.#onSilence = onSilence;
+  }
+
+  watches(client: string): boolean {
+    return this.#cancels.has(client);
+  }
+
+  /** Gives a client its full time again. */
+  heard(client: string): void {
+    this.forget(client);
+    this.#cancels.set(
+      client,
+      this.#clock.after(this.#limitMs, () => this.#onSilence(client)),
+    );
+  }
+
+  forget(client: string): void {
+    this.#cancels.get(client)?.();
+    this.#cancels.delete(client);
+  }
+
+  stop(): void {
+    for (const client of this.#cancels.keys()) this.forget(client);
+  }
+}
