@@ -1,7 +1,7 @@
-import { paintSpans, toSpans } from "@bedtwin/scene";
+import { toSpans } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { outlinePx, scaleSpans, thickParts, transposeImage, transposeSpans } from "../src/analysis/masks.ts";
+import { outlinePx, thickParts, transposeImage, transposeSpans } from "../src/analysis/masks.ts";
 import { draw } from "./drawing.ts";
 
 const grid = { width: 24, height: 40, mmPerPx: 1 };
@@ -50,18 +50,5 @@ test("the thick parts are those that a square can reach", () => {
     const fits = (x, y) => square.every(([dx, dy]) => at(x + dx, y + dy));
     const thick = pixelsOf(width, height, (x, y) => square.some(([dx, dy]) => fits(x + dx, y + dy)));
     expect(thickParts(spans, grid, 2)).toEqual(toSpans(thick, width));
-  });
-});
-
-test.each([0.25, 1.75, 4])("scaling by %d takes the pixel under each centre", (scale) => {
-  const size = { width: width * scale, height: height * scale };
-  forAnyMask((spans, at) => {
-    const pixels = paintSpans(
-      scaleSpans(spans, [scale, scale], size),
-      new Uint8Array(size.width * size.height),
-      size.width,
-    );
-    const under = (pixel) => Math.floor((pixel + 0.5) / scale);
-    expect(pixels.join()).toBe(pixelsOf(size.width, size.height, (x, y) => at(under(x), under(y))).join());
   });
 });

@@ -87,26 +87,6 @@ export function transposeImage({ width, height, data }: GreyImage): GreyImage {
   return { width: height, height: width, data: turned };
 }
 
-/** Stretches a mask by the given factors and crops it to a size. Each new pixel takes the value under its centre. */
-export function scaleSpans(
-  mask: Spans,
-  [scaleX, scaleY]: [number, number],
-  size: { width: number; height: number },
-): Spans {
-  const writer = new SpanWriter();
-  const column = (edge: number): number => Math.min(size.width, Math.ceil(edge * scaleX - 0.5));
-  const row = (edge: number): number => Math.min(size.height, Math.ceil(edge * scaleY - 0.5));
-  for (let first = 0, last = 0; first < mask.length; first = last) {
-    while (mask[last] === mask[first]) last += 4;
-    for (let to = row(mask[first]), end = row(mask[first] + 1); to < end; to++) {
-      for (let at = first; at < last; at += 4) {
-        writer.add(to, column(mask[at + 1]), column(mask[at + 2]), mask[at + 3]);
-      }
-    }
-  }
-  return writer.finish();
-}
-
 /** How many pixels have each value. */
 export function pixelsByValue(mask: Spans): Map<number, number> {
   const counts = new Map<number, number>();

@@ -3,6 +3,8 @@ import {
   type Grid,
   mapSpans,
   MAX_PART_ID,
+  resampleReference,
+  shiftSpans,
   type Spans,
   type SurfaceDefect,
   uniteSpans,
@@ -10,7 +12,7 @@ import {
 import type { Segmentation } from "../model/segmenter.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
-import { NOTHING, pixelsByValue, rowsOf, scaleSpans, transposeSpans, within } from "./masks.ts";
+import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
@@ -53,14 +55,9 @@ export class SurfaceDefectFinder {
 
   find(segmentation: Segmentation): Finding[] {
     const grid = this.#grid;
-    const { cellPx } = segmentation.cells;
-    const regions = cellRegions(segmentation, grid.mmPerPx)
-      .map(({ kind, cells, confidence }) => {
-        const spans = scaleSpans(this.#transposed ? transposeSpans(cells) : cells, [cellPx, cellPx], grid);
-        return { kind, spans, confidence };
-      })
-      // A model that pads the image can score cells beyond its edge.
-      .filter(({ spans }) => spans.length > 0);
+    const regions = cellRegions(segmentation, grid.mmPerPx).map(({ kind, cells, confidence }) => {
+      return { kind, spans: this.#onBed(cells, segmentation.cells.cellPx), confidence };
+    });
     const shortFeed = uniteSpans(
       regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
@@ -73,6 +70,14 @@ export class SurfaceDefectFinder {
       const onParts = parts.length > 0 && parts.length <= 3 ? `, on part ${parts.join(" and ")}` : "";
       return { defect, summary: `${NAMES[kind]}, ${sizeAndPlace(defect)}${onParts}`, gross: false };
     });
+  }
+
+  #onBed(cells: Spans, cellPx: number): Spans {
+    const [width, height] = [this.#grid.width, this.#grid.height].map((side) => Math.ceil(side / cellPx));
+    const spans = this.#transposed ? transposeSpans(cells) : cells;
+    const pixels = resampleReference({ width, height, spans }, width * cellPx, height * cellPx);
+    // The last cells can reach past the bed's edge.
+    return shiftSpans(pixels, this.#grid, 0, 0);
   }
 
   /** The parts that this metal belongs to, or undefined if it cannot be a lifted part. */

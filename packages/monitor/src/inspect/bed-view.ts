@@ -1,0 +1,111 @@
+import {
+  type Calibration,
+  type GreyImage,
+  type Grid,
+  imageToBed,
+  InputError,
+  paintSpans,
+  Rectifier,
+  type Size,
+  type Spans,
+} from "@bedtwin/scene";
+
+type Corners = Calibration["corners"];
+
+const MIN_SIDE_PX = 16;
+const MAX_SIDE_PX = 16_384;
+/** A larger bed is analysed at this size: more pixels cost time and memory, and show only the powder's grain. */
+const MAX_GRID_PX = 2048;
+
+/** Reads eight numbers as the corners of a bed, and refuses any that cannot be. */
+export function cornersOf(numbers: readonly number[]): Corners {
+  const how = "x,y of the top left, top right, bottom right and bottom left corner, in pixels";
+  if (numbers.length !== 8) {
+    throw new InputError("bad-corners", `The corners are ${numbers.length} numbers. Give 8: ${how}.`);
+  }
+  const corners = [0, 2, 4, 6].map((at) => [numbers[at], numbers[at + 1]]) as Corners;
+  const turnsRight = corners.every(([x0, y0], at) => {
+    const [[x1, y1], [x2, y2]] = [corners[(at + 1) % 4], corners[(at + 2) % 4]];
+    return (x1 - x0) * (y2 - y1) > (y1 - y0) * (x2 - x1);
+  });
+  if (!turnsRight)
+    throw new InputError("bad-corners", `The corners do not go clockwise round a bed. Give ${how}.`);
+  return corners;
+}
+
+/** How frames of one size show the bed. */
+export class BedView {
+  readonly frame: Size;
+  readonly grid: Grid;
+  /** Absent when the frame is the bed, pixel for pixel. */
+  readonly #camera: { calibration: Calibration; rectifier: Rectifier } | undefined;
+  /** The bed's pixel under each of the frame's, or -1. */
+  #bedPixels: Int32Array | undefined;
+
+  /** Within `corners` the bed is square, unless a reference gives its shape. */
+  constructor({ width, height }: Size, bedMm: number, corners?: Corners, reference?: Size) {
+    if (Math.min(width, height) < MIN_SIDE_PX || Math.max(width, height) > MAX_SIDE_PX) {
+      const limits = `each side must have ${MIN_SIDE_PX} to ${MAX_SIDE_PX}`;
+      throw new InputError("bad-image", `The frame is ${width}×${height} pixels, and ${limits}.`);
+    }
+    if (corners?.some(([x, y]) => Math.abs(x / width - 0.5) > 1 || Math.abs(y / height - 0.5) > 1)) {
+      const next = "Give them in this frame's own pixels";
+      throw new InputError(
+        "bad-corners",
+        `The corners lie far outside a frame of ${width}×${height}. ${next}.`,
+      );
+    }
+    const full = corners ? sizeWithin(corners, reference) : { width, height };
+    const scale = Math.min(1, MAX_GRID_PX / Math.max(full.width, full.height));
+    const [columns, rows] = [full.width, full.height].map((side) =>
+      Math.max(MIN_SIDE_PX, Math.round(side * scale)),
+    );
+    this.frame = { width, height };
+    this.grid = { width: columns, height: rows, mmPerPx: bedMm / columns };
+    if (!corners && scale === 1) return;
+    corners ??= cornersOf([0, 0, width, 0, width, height, 0, height]);
+    const calibration = { widthPx: width, heightPx: height, corners, distortion: 0 };
+    this.#camera = { calibration, rectifier: new Rectifier(calibration, this.grid) };
+  }
+
+  bedOf(frame: GreyImage): GreyImage {
+    return this.#camera?.rectifier.rectify(frame) ?? frame;
+  }
+
+  /** A mask on the bed, as a black and white image that lies over the frame. */
+  maskOnFrame(spans: Spans): GreyImage {
+    const { width, height } = this.grid;
+    const bed = paintSpans(spans, new Uint8Array(width * height), width, 255);
+    if (!this.#camera) return { width, height, data: bed };
+    const bedPixels = (this.#bedPixels ??= bedPixelsOf(this.#camera.calibration, this.grid));
+    const data = new Uint8Array(bedPixels.length);
+    for (let at = 0; at < data.length; at++) if (bedPixels[at] >= 0) data[at] = bed[bedPixels[at]];
+    return { ...this.frame, data };
+  }
+}
+
+/** About as fine as the camera sees the bed; exactly the reference's size if that is near, to spare resampling it. */
+function sizeWithin(corners: Corners, reference: Size | undefined): Size {
+  const sides = corners.map(([x, y], at) =>
+    Math.hypot(x - corners[(at + 1) % 4][0], y - corners[(at + 1) % 4][1]),
+  );
+  const width = (sides[0] + sides[2]) / 2;
+  if (!reference) return { width, height: width };
+  const ratio = width / reference.width;
+  return ratio > 2 / 3 && ratio < 3 / 2 ? reference : { width, height: reference.height * ratio };
+}
+
+function bedPixelsOf(calibration: Calibration, { width, height }: Grid): Int32Array {
+  const project = imageToBed(calibration);
+  const pixels = new Int32Array(calibration.widthPx * calibration.heightPx);
+  const place = new Float64Array(2);
+  for (let row = 0, at = 0; row < calibration.heightPx; row++) {
+    for (let column = 0; column < calibration.widthPx; column++) {
+      project(column + 0.5, row + 0.5, place);
+      const x = Math.floor(place[0] * width);
+      const y = Math.floor(place[1] * height);
+      pixels[at++] = x >= 0 && x < width && y >= 0 && y < height ? y * width + x : -1;
+    }
+  }
+  return pixels;
+}

@@ -1,0 +1,67 @@
+import { stat } from "node:fs/promises";
+import { basename, dirname, parse } from "node:path";
+import { describeLayerGaps, InputError, type LayerImage, listLayerImages } from "@bedtwin/scene";
+
+export interface PairedFrame extends LayerImage {
+  reference?: LayerImage;
+}
+
+/** The frames in a folder, or the one frame in a file, each with its reference; and notes on what is missing. */
+export async function pairFrames(
+  source: string,
+  referenceSource: string | undefined,
+): Promise<{ frames: PairedFrame[]; notes: string[] }> {
+  const frames = await imagesAt(source);
+  const notes = describeLayerGaps(frames);
+  if (referenceSource === undefined) return { frames, notes };
+
+  const references = await imagesAt(referenceSource);
+  const [only] = references;
+  if (references.length === 1 && (only.path === referenceSource || !/\d/.test(only.file))) {
+    return { frames: frames.map((frame) => ({ ...frame, reference: only })), notes };
+  }
+  const byName = new Map(references.map((reference) => [stemOf(reference), reference]));
+  const layerOfName = new Map(frames.map((frame) => [stemOf(frame), frame.layer]));
+  // The two folders may count differently; a reference that shares a frame's name shares its layer too.
+  const byLayer = new Map(references.map((each) => [layerOfName.get(stemOf(each)) ?? each.layer, each]));
+  const paired = frames.map((frame) => ({
+    ...frame,
+    reference: byName.get(stemOf(frame)) ?? byLayer.get(frame.layer),
+  }));
+
+  const unpaired = paired.filter(({ reference }) => !reference).map(({ file }) => file);
+  if (unpaired.length === frames.length) {
+    const example = `${frames[0].file} is layer ${frames[0].layer}, and ${only.file} is layer ${only.layer}`;
+    const next = "Give each reference its frame's name";
+    throw new InputError(
+      "no-references",
+      `Nothing in ${referenceSource} pairs with a frame: ${example}. ${next}.`,
+    );
+  }
+  if (unpaired.length > 0) {
+    const more = unpaired.length > 3 ? ` and ${unpaired.length - 3} more` : "";
+    notes.push(
+      `No reference for ${unpaired.slice(0, 3).join(", ")}${more}, so no parts were measured there.`,
+    );
+  }
+  return { frames: paired, notes };
+}
+
+async function imagesAt(path: string): Promise<LayerImage[]> {
+  if ((await stat(path).catch(() => undefined))?.isFile()) {
+    // A file's neighbours tell which of the numbers in its name is the layer.
+    const file = basename(path);
+    const listed = (await listLayerImages(dirname(path))).find((image) => image.file === file);
+    return [{ file, path, layer: listed?.layer ?? 1 }];
+  }
+  const images = await listLayerImages(path);
+  if (images.length > 0) return images;
+  throw new InputError(
+    "no-images",
+    `${path} holds no PNG, JPEG or TIFF images. Name the folder that they are in.`,
+  );
+}
+
+function stemOf({ file }: LayerImage): string {
+  return parse(file).name.normalize().toLowerCase();
+}

@@ -1,0 +1,165 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { encodeGrey, imageToBed, readGreyImage } from "@bedtwin/scene";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { inspectFolder } from "../src/inspect/inspect-folder.ts";
+import { bedOf, draw, GREY, POWDER, thresholdSegmenter } from "./drawing.ts";
+
+const size = { width: 200, height: 120 };
+const block = [40, 20, 30, 40];
+
+let root;
+beforeEach(() => (root = mkdtempSync(join(tmpdir(), "bedtwin-inspect-"))));
+afterEach(() => rmSync(root, { recursive: true }));
+
+async function save(name, image) {
+  mkdirSync(dirname(join(root, name)), { recursive: true });
+  writeFileSync(join(root, name), await encodeGrey(image, "png"));
+}
+
+function maskOf({ width, height }, boxes) {
+  const white = boxes.map(([left, top, columns, rows, value = 255]) => [left, top, columns, rows, value]);
+  return { width, height, data: draw(new Uint8Array(width * height), width, white) };
+}
+
+function inspect(source, { reference, masks, ...options } = {}) {
+  const paths = { reference: reference && join(root, reference), masks: masks && join(root, masks) };
+  const defaults = { phase: "exposure", bedMm: 100, model: thresholdSegmenter };
+  return inspectFolder(join(root, source), { ...defaults, ...paths, ...options });
+}
+
+async function pixelsOf(name) {
+  const { width, height, data } = await readGreyImage(join(root, name));
+  return `${width}×${height}: ${data.join()}`;
+}
+
+test("measures frames in layer order against references of another name and size", async () => {
+  for (const layer of [10, 1, 2]) {
+    await save(
+      `frames/shot_${layer}.PNG`,
+      bedOf(size, [
+        [40, 20, 30, 4 * layer],
+        [120, 60, 20, 20],
+      ]),
+    );
+    const doubled = maskOf({ width: 400, height: 240 }, [
+      [80, 40, 60, 8 * layer],
+      [240, 120, 40, 40],
+    ]);
+    await save(`plan/slice-00${layer}.png`, doubled);
+  }
+  const { frames, notes } = await inspect("frames", { reference: "plan" });
+  expect(frames).toMatchObject(
+    [1, 2, 10].map((layer) => ({
+      file: `shot_${layer}.PNG`,
+      layer,
+      action: "continue",
+      parts: [
+        { id: 1, areaMm2: 30 * layer, referenceAreaMm2: 30 * layer, centroidDistanceMm: 0, match: 1 },
+        { id: 2, areaMm2: 100, match: 1 },
+      ],
+    })),
+  );
+  expect(notes).toEqual(["Layers with no image: 3–9."]);
+});
+
+test("names pair before layers, and a frame without a reference is noted", async () => {
+  for (const name of ["0", "1"]) await save(`frames/${name}.png`, bedOf(size, [block]));
+  await save(
+    "plan/1.png",
+    maskOf(size, [
+      [...block, 4],
+      [100, 20, 1, 1, 6],
+    ]),
+  );
+  const { frames, notes } = await inspect("frames", { reference: "plan" });
+  expect(frames).toMatchObject([
+    { reference: null, parts: [] },
+    { reference: "1.png", parts: [{ id: 4 }, { id: 6 }] },
+  ]);
+  expect(notes).toEqual([expect.stringContaining("No reference for 0.png")]);
+});
+
+test("takes one frame, one reference, and a recoater along y", async () => {
+  await save("frames/layer 7.png", bedOf(size, [block, [152, 0, 4, 120, GREY.streak]]));
+  await save("frames/layer 8.png", bedOf(size, []));
+  await save("plan/part 1.png", maskOf(size, [block]));
+  const { frames } = await inspect("frames/layer 7.png", { reference: "plan/part 1.png", recoatAxis: "y" });
+  expect(frames).toMatchObject([
+    { layer: 7, action: "alarm", defects: [{ kind: "streak" }], parts: [{ match: 1 }] },
+  ]);
+});
+
+test("an unreadable frame is named and unjudged, and the rest go on", async () => {
+  for (const layer of [1, 2, 3]) await save(`frames/${layer}.png`, bedOf(size, [block]));
+  const broken = join(root, "frames/2.png");
+  writeFileSync(broken, readFileSync(broken).subarray(0, 100));
+  const { frames, notes } = await inspect("frames", { masks: "masks" });
+  expect(frames.map(({ judged }) => judged)).toEqual([true, false, true]);
+  expect(notes).toEqual([expect.stringMatching(/^2\.png was not judged/)]);
+  expect(readdirSync(join(root, "masks"))).toEqual(["1.png", "3.png"]);
+  expect(await pixelsOf("masks/3.png")).toBe(`200×120: ${maskOf(size, [block]).data.join()}`);
+  await expect(inspect("frames/2.png")).rejects.toMatchObject({ name: "InputError", code: "bad-image" });
+});
+
+test("an oblique frame is measured on the bed, and its mask lies over the frame", async () => {
+  const corners = [
+    [60, 30],
+    [250, 34],
+    [290, 220],
+    [20, 210],
+  ];
+  const project = imageToBed({ widthPx: 320, heightPx: 240, corners, distortion: 0 });
+  const place = new Float64Array(2);
+  const data = Uint8Array.from({ length: 320 * 240 }, (_, pixel) => {
+    project((pixel % 320) + 0.5, Math.floor(pixel / 320) + 0.5, place);
+    return place[0] > 0.2 && place[0] < 0.5 && place[1] > 0.5 && place[1] < 0.9 ? 235 : POWDER;
+  });
+  await save("frames/1.png", { width: 320, height: 240, data });
+  await save("plan/1.png", maskOf({ width: 200, height: 200 }, [[40, 100, 60, 80]]));
+
+  const { frames } = await inspect("frames", { reference: "plan", masks: "masks", corners: corners.flat() });
+  expect(frames[0].parts[0].referenceAreaMm2).toBe(1200);
+  expect(frames[0].parts[0].match).toBeGreaterThan(0.98);
+  const mask = await readGreyImage(join(root, "masks/1.png"));
+  expect(mask).toMatchObject({ width: 320, height: 240 });
+  const wrong = data.filter((grey, pixel) => grey > POWDER !== mask.data[pixel] > 0).length;
+  expect(wrong).toBeLessThan(0.02 * data.filter((grey) => grey > POWDER).length);
+});
+
+test("a very large frame gets a mask of its own size", async () => {
+  const wide = { width: 4096, height: 64 };
+  await save("frames/1.png", bedOf(wide, [[2000, 20, 400, 20]]));
+  await inspect("frames", { masks: "masks" });
+  expect(await pixelsOf("masks/1.png")).toBe(`4096×64: ${maskOf(wide, [[2000, 20, 400, 20]]).data.join()}`);
+});
+
+test.each([
+  [{ masks: "frames" }, "masks-over-input"],
+  [{ masks: "link", reference: "plan" }, "masks-over-input"],
+  [{ masks: "frames/1.png" }, "bad-folder"],
+  [{ reference: "other" }, "no-references"],
+  [{ reference: "." }, "no-images"],
+  [{ reference: "nowhere" }, "bad-folder"],
+  [{ corners: [0, 0, 200, 0, 200, 120] }, "bad-corners"],
+  [{ corners: [0, 0, 200, 0, 0, 120, 200, 120] }, "bad-corners"],
+  [{ corners: [0, 0, 2000, 0, 2000, 1200, 0, 1200] }, "bad-corners"],
+])("refuses %o, and changes no input", async (options, code) => {
+  await save("frames/1.png", bedOf(size, [block]));
+  await save("plan/1.png", maskOf(size, []));
+  await save("other/500.png", maskOf(size, []));
+  symlinkSync(join(root, "plan"), join(root, "link"), "junction");
+  const inputs = () => ["frames/1.png", "plan/1.png"].map((name) => readFileSync(join(root, name), "hex"));
+  const before = inputs();
+  await expect(inspect("frames", options)).rejects.toMatchObject({ name: "InputError", code });
+  expect(inputs()).toEqual(before);
+});
