@@ -15,6 +15,10 @@ export * from "./geometry/read-model.ts";
 export * from "./geometry/repair/repair.ts";
 export * from "./geometry/section/area.ts";
 export * from "./geometry/section/rasterise.ts";
+export * from "./geometry/slicing/model-stack.ts";
+export * from "./geometry/slicing/plan-stack.ts";
+export type { Pictures, SectionAreas, Stack } from "./geometry/slicing/stack.ts";
+export * from "./geometry/slicing/write-references.ts";
 export type * from "./geometry/solid.ts";
 
 export type * from "./plan/plan.ts";

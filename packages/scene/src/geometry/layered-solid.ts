@@ -1,8 +1,11 @@
+import { transformSection } from "./section/transform.ts";
 import type { Section, Solid } from "./solid.ts";
 import { placementMatrix } from "./transform.ts";
 
 /** Heights in sliced files are rounded, often to 32-bit floats. No layer is nearly as thin as this. */
 const ROUNDING_MM = 2e-4;
+/** The thickness given to a file's only layer. */
+const LONE_LAYER_MM = 0.05;
 
 export interface Layer {
   zMm: number;
@@ -10,10 +13,33 @@ export interface Layer {
 }
 
 /**
- * A stack of layers in rising order, the first and last of them not empty. Each holds the heights above the one
- * before it, up to and including its own; the first holds those above `bottomMm`.
+ * The index of the layer that holds a height. Each holds those above the one before it, up to and including its
+ * own; the first holds those above `bottomMm`.
  */
+export function layerHolding(
+  heightsMm: readonly number[],
+  bottomMm: number,
+  zMm: number,
+): number | undefined {
+  const z = zMm - ROUNDING_MM;
+  let [low, high] = [0, heightsMm.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (heightsMm[middle] < z) low = middle + 1;
+    else high = middle;
+  }
+  return z <= bottomMm || low === heightsMm.length ? undefined : low;
+}
+
+/** A file's very first layer has none before it, and is taken to be as thick as the next. */
+export function bottomOf(heights: readonly number[], layer: number): number {
+  if (layer > 0) return heights[layer - 1];
+  return heights[0] - (heights.length > 1 ? heights[1] - heights[0] : LONE_LAYER_MM);
+}
+
+/** A stack of layers in rising order, the first and last of them not empty. */
 export function layeredSolid(layers: readonly Layer[], bottomMm: number): Solid {
+  const heightsMm = layers.map((layer) => layer.zMm);
   let [left, front, right, back] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { section } of layers) {
     for (let at = 0; at < section.length; at += 4) {
@@ -29,26 +55,16 @@ export function layeredSolid(layers: readonly Layer[], bottomMm: number): Solid 
       [right, back, layers[layers.length - 1].zMm],
     ],
     section(zMm) {
-      const z = zMm - ROUNDING_MM;
-      let [low, high] = [0, layers.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if (layers[middle].zMm < z) low = middle + 1;
-        else high = middle;
-      }
-      return z <= bottomMm || low === layers.length ? new Float64Array() : layers[low].section.slice();
+      const index = layerHolding(heightsMm, bottomMm, zMm);
+      return index === undefined ? new Float64Array() : layers[index].section.slice();
     },
     place(placement) {
-      const [a, b, , c, d, , , , scale, dx, dy, dz] = placementMatrix(placement);
-      const placed = layers.map(({ zMm, section }): Layer => {
-        const moved = new Float64Array(section.length);
-        for (let at = 0; at < section.length; at += 2) {
-          moved[at] = section[at] * a + section[at + 1] * c + dx;
-          moved[at + 1] = section[at] * b + section[at + 1] * d + dy;
-        }
-        return { zMm: zMm * scale + dz, section: moved };
-      });
-      return layeredSolid(placed, bottomMm * scale + dz);
+      const matrix = placementMatrix(placement);
+      const height = (zMm: number): number => zMm * placement.scale + placement.moveMm[2];
+      return layeredSolid(
+        layers.map(({ zMm, section }) => ({ zMm: height(zMm), section: transformSection(section, matrix) })),
+        height(bottomMm),
+      );
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type Layer, layeredSolid } from "../../layered-solid.ts";
+import { bottomOf, type Layer, layeredSolid } from "../../layered-solid.ts";
 import { plural } from "../../plural.ts";
 import { sectionArea } from "../../section/area.ts";
 import type { Bounds, Model, Section } from "../../solid.ts";
@@ -6,8 +6,6 @@ import { broken, empty } from "../faults.ts";
 import { asciiCommands, binaryCommands, type Command, readHeader } from "./commands.ts";
 
 const [HOLE, OUTLINE, OPEN] = [0, 1, 2];
-/** The thickness given to a file's only layer, when its height does not tell. */
-const LONE_LAYER_MM = 0.05;
 
 type Polyline = Extract<Command, { kind: "polyline" }>;
 
@@ -81,12 +79,6 @@ function draw(commands: Iterable<Command>): Drawing {
     [max[0], max[1], max[2]],
   ];
   return { layers, boundsMm, hatched };
-}
-
-/** A file's very first layer has none before it, and is taken to be as thick as the next. */
-function bottomOf(heights: number[], layer: number): number {
-  if (layer > 0) return heights[layer - 1];
-  return heights[0] - (heights.length > 1 ? heights[1] - heights[0] : LONE_LAYER_MM);
 }
 
 function isLoop({ points }: Polyline): boolean {

@@ -1,0 +1,12 @@
+import type { Section } from "../solid.ts";
+import type { Matrix } from "../transform.ts";
+
+/** A section under the horizontal part of a map. */
+export function transformSection(section: Section, [a, b, , c, d, , , , , dx, dy]: Matrix): Section {
+  const moved = new Float64Array(section.length);
+  for (let at = 0; at < section.length; at += 2) {
+    moved[at] = section[at] * a + section[at + 1] * c + dx;
+    moved[at + 1] = section[at] * b + section[at + 1] * d + dy;
+  }
+  return moved;
+}
