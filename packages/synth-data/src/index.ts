@@ -7,3 +7,4 @@ export { type FaultSpec, faultSchema } from "./faults/kinds.ts";
 export * from "./scenario.ts";
 export * from "./simulation.ts";
 export type { TruthEvent } from "./truth.ts";
+export * from "./camera/random-machine.ts";

@@ -63,7 +63,7 @@ export const lookSchema = z.strictObject({
       ),
       glints: between(0, 0.5, 0.005, "Share of pixels that mirror the lamp"),
       contour: between(-1, 1.5, 0.25, "Contrast of a part's outline with its inside"),
-      rim: between(0, 0.8, 0.5, "Share of a part's outermost pixels that is dull with half-melted powder"),
+      rim: between(0, 0.8, 0.55, "Share of a part's outermost pixels that is dull with half-melted powder"),
     })
     .prefault({}),
   support: z

@@ -1,7 +1,7 @@
 import { InputError } from "../errors.ts";
 import type { Grid } from "../grid.ts";
 import type { GreyImage } from "../vocabulary.ts";
-import { bedToImage, type Calibration } from "./calibration.ts";
+import { bedToImage, type Calibration, imageToBed } from "./calibration.ts";
 import { Resampler } from "./resampler.ts";
 
 /** Turns a camera's oblique frames into views of the bed from straight above, on the bed's grid. */
@@ -32,4 +32,14 @@ export class Rectifier {
     const { width, height } = this.#grid;
     return { width, height, data: this.#resampler.resample(image.data) };
   }
+}
+
+/** The opposite of a {@link Rectifier}: draws an image on the bed's grid as the camera sees it. */
+export function cameraView(calibration: Calibration, grid: Grid): Resampler {
+  const toBed = imageToBed(calibration);
+  return new Resampler(grid, { width: calibration.widthPx, height: calibration.heightPx }, (x, y, out) => {
+    toBed(x, y, out);
+    out[0] *= grid.width;
+    out[1] *= grid.height;
+  });
 }

@@ -1,4 +1,4 @@
-import { type Frame, gridOf, imageToBed, type Machine, Resampler, type Spans } from "@bedtwin/scene";
+import { cameraView, type Frame, gridOf, type Machine, Resampler, type Spans } from "@bedtwin/scene";
 import type { Surface } from "../bed/surface.ts";
 import { type Beam, beamOf, GREY, lightField, paddedWidth, rawMmPerPx } from "./lighting.ts";
 import { POWDER, Reflectance } from "./reflectance.ts";
@@ -41,12 +41,7 @@ export class Camera {
     this.#machine = machine;
     this.#seed = seed;
     this.#blurPx = look.sensor.blurMm / grid.mmPerPx;
-    const toBed = imageToBed(camera);
-    this.#lens = new Resampler(grid, { width: camera.widthPx, height: camera.heightPx }, (x, y, out) => {
-      toBed(x, y, out);
-      out[0] *= grid.width;
-      out[1] *= grid.height;
-    });
+    this.#lens = cameraView(camera, grid);
     this.#tilesOfRuns = this.#lens.tilesOfRuns(TILE_PX);
     this.#sensor = new Sensor(machine, seed);
     this.#seen = new Uint8Array(camera.widthPx);

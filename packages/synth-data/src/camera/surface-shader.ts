@@ -179,7 +179,11 @@ export class SurfaceShader {
     const { x, y, reach } = this.#beam;
     const { values } = reflectance;
     for (const from of standing) {
-      const lengthPx = Math.min(LONGEST_SHADOW_PX, (heightUm[from] * reach) / (1000 * grid.mmPerPx));
+      // Powder falls away round whatever stands in it, which widens the shadow.
+      const lengthPx = Math.min(
+        LONGEST_SHADOW_PX,
+        ((150 + 2 * heightUm[from]) * reach) / (1000 * grid.mmPerPx),
+      );
       for (let step = 1; step < lengthPx + 1; step++) {
         const column = Math.round((from % grid.width) - step * x);
         const row = Math.round(Math.floor(from / grid.width) - step * y);

@@ -1,0 +1,129 @@
+import type { Plan } from "@bedtwin/scene";
+import type { FaultSpec, Random } from "@bedtwin/synth-data";
+
+type Drawer = (random: Random, plan: Plan, layer: number) => FaultSpec[];
+
+/** Each kind, and its chance in a layer. */
+const KINDS: [Drawer, number][] = [
+  [streaks, 0.17],
+  [hopping, 0.12],
+  [shortFeed, 0.13],
+  [debris, 0.18],
+  [lift, 0.2],
+  [soot, 0.18],
+];
+
+/** Faults for every layer but the first, strong enough to show at once. The scenario's dose must be 1. */
+export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
+  const faults: FaultSpec[] = [];
+  for (let layer = 2; layer <= plan.layerCount; layer++) {
+    for (const [draw, chance] of KINDS) if (random.chance(chance)) faults.push(...draw(random, plan, layer));
+  }
+  return faults;
+}
+
+/** Single lines, wide soft bands, and the bundles of fine lines that a worn blade draws. */
+function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
+  const streak = (atMm: number, widthPx: number, heightUm: number): FaultSpec => ({
+    kind: "streak",
+    layer,
+    atMm: within(atMm, machine.bedMm[1]),
+    widthMm: widthPx * grid.mmPerPx,
+    heightUm,
+  });
+  return times(random.integer(1, 4), () => {
+    const atMm = machine.bedMm[1] * random.between(0.03, 0.97);
+    const draw = random.next();
+    if (draw < 0.5) {
+      return [streak(atMm, random.logBetween(2, 12), random.pick([1, 1, -0.4]) * random.logBetween(25, 130))];
+    }
+    if (draw < 0.8) {
+      const widthPx = random.between(4, 16);
+      return [streak(atMm, widthPx, random.between(5, 9)), streak(atMm, widthPx / 2, random.between(5, 30))];
+    }
+    const spreadMm = grid.mmPerPx * random.between(5, 25);
+    return times(random.integer(2, 5), () => [
+      streak(atMm + spreadMm * random.between(-1, 1), random.between(1.6, 3.4), random.logBetween(12, 80)),
+    ]);
+  });
+}
+
+function hopping(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
+  const periodMm = random.chance(0.5) ? random.between(3, 5) : grid.mmPerPx * random.between(6, 24);
+  return [
+    {
+      kind: "hopping",
+      layer,
+      atMm: machine.bedMm[0] * random.between(0.05, 0.95),
+      lengthMm: periodMm * random.logBetween(2, 14),
+      periodMm,
+      heightUm: periodMm * random.between(6, 18),
+    },
+  ];
+}
+
+/** A feeder that starves the whole blade, a band of it, or a wedge that narrows up the stroke. */
+function shortFeed(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
+  const depthMm = machine.bedMm[1];
+  const dose = random.between(0.1, 0.8);
+  const draw = random.next();
+  if (draw < 0.35) return [{ kind: "short-feed", layer, dose }];
+  const atMm = depthMm * random.next();
+  const widthMm = depthMm * random.between(0.15, 0.9);
+  if (draw < 0.45) return [{ kind: "short-feed", layer, dose, atMm, widthMm }];
+  const bandMm = 2 * grid.mmPerPx;
+  const [bend, waves, ripple] = [random.between(0.7, 2.5), random.between(3, 14), random.between(0, 0.12)];
+  return times(grid.height / 2, (band) => {
+    const outward = ((band + 0.5) * bandMm - atMm) / widthMm;
+    const share =
+      dose + Math.abs(outward) ** bend + ripple * Math.sin(waves * outward) + 0.01 * random.next();
+    if (share >= 1) return [];
+    return [
+      { kind: "short-feed", layer, dose: Math.max(0, share), atMm: (band + 0.5) * bandMm, widthMm: bandMm },
+    ];
+  });
+}
+
+/** Lumps, and torn strips as chains of small ones. */
+function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
+  const [widthMm, depthMm] = machine.bedMm;
+  return times(random.integer(1, 5), () => {
+    const strip = random.chance(0.4);
+    const sizeMm = grid.mmPerPx * (strip ? random.between(3, 7) : random.logBetween(3.5, 32));
+    let [x, y, heading] = [widthMm * random.next(), depthMm * random.next(), random.between(0, 2 * Math.PI)];
+    return times(strip ? random.integer(5, 18) : random.pick([1, 1, 1, 3]), () => {
+      heading += 0.2 * random.normal();
+      x = within(x + 0.5 * sizeMm * Math.cos(heading), widthMm);
+      y = within(y + 0.5 * sizeMm * Math.sin(heading), depthMm);
+      return [{ kind: "debris", layer, at: [x, y], sizeMm: sizeMm * random.between(0.75, 1.15) }];
+    });
+  });
+}
+
+/** Edges that lift in the layer before, so as to stand through this layer's powder. */
+function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[] {
+  return parts
+    .filter((_, index) => index === 0 || random.chance(0.6))
+    .map(({ id }) => ({
+      kind: "warp",
+      layer: layer - 1,
+      part: id,
+      umPerLayer: random.chance(0.8) ? random.between(75, 160) : random.between(160, 330),
+      towardsDeg: random.chance(0.4) ? 90 * random.integer(0, 3) : random.between(0, 360),
+      sizeMm: grid.mmPerPx * random.logBetween(6, 70),
+    }));
+}
+
+/** Thick plumes, and the faint smudges of a healthy build, which truth does not call spatter. */
+function soot(random: Random, { grid }: Plan, layer: number): FaultSpec[] {
+  const strength = random.chance(0.65) ? random.between(0.5, 1) : random.between(0.05, 0.18);
+  return [{ kind: "spatter", layer, sizeMm: grid.mmPerPx * random.between(15, 75), strength }];
+}
+
+function times(count: number, draw: (index: number) => FaultSpec[]): FaultSpec[] {
+  return Array.from({ length: count }, (_, index) => draw(index)).flat();
+}
+
+function within(positionMm: number, extentMm: number): number {
+  return Math.max(0, Math.min(extentMm, positionMm));
+}

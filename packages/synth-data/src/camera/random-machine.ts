@@ -1,0 +1,51 @@
+import { type Calibration, DIRECTIONS, type Machine, machineSchema } from "@bedtwin/scene";
+import type { Random } from "../random.ts";
+import { plainLook, randomLook } from "./random-look.ts";
+
+export interface RandomMachineOptions {
+  /** The bed is a square of this many pixels. */
+  gridPx: number;
+  /**
+   * `overhead`: the frame is the bed, pixel for pixel. `askew`: a frame of that size, slightly turned and
+   * keystoned. `oblique`: a frame of another size that shows the whole bed and some of the chamber.
+   */
+  view: "overhead" | "askew" | "oblique";
+  /** Flat parts on flat powder, as a simple renderer draws them, in place of a lifelike look. */
+  plain: boolean;
+}
+
+/** A small machine with any resolution and look, whose recoater travels along the grid's rows. */
+export function randomMachine(random: Random, { gridPx, view, plain }: RandomMachineOptions): Machine {
+  // Most machines' frames come to about a third of a millimetre a pixel.
+  const mmPerPx = random.chance(0.65) ? random.between(0.26, 0.4) : random.logBetween(0.1, 0.26);
+  const sideMm = gridPx * mmPerPx;
+  return machineSchema.parse({
+    name: "random",
+    bedMm: [sideMm, sideMm, 100],
+    gridPx,
+    recoater: { direction: random.pick(["+x", "-x"]), blade: random.chance(0.8) ? "soft" : "hard" },
+    gasFlow: random.pick(DIRECTIONS),
+    camera: randomCalibration(random, gridPx, view),
+    look: plain ? plainLook(random, mmPerPx) : randomLook(random, sideMm, mmPerPx),
+  });
+}
+
+function randomCalibration(random: Random, gridPx: number, view: RandomMachineOptions["view"]): Calibration {
+  const sidePx = view === "oblique" ? Math.round(gridPx * random.between(0.95, 1.35)) : gridPx;
+  // The bed's half-width as a share of the frame's, how far it turns in radians, and how far each corner strays.
+  const [size, turn, stray] = {
+    overhead: [1, 0, 0],
+    askew: [random.between(1.08, 1.2), random.between(-0.07, 0.07), 0.035],
+    oblique: [0.92, random.between(-0.02, 0.02), 0.05],
+  }[view];
+  const corner = (x: number, y: number): [number, number] => [
+    (sidePx / 2) * (1 + size * (x - turn * y) + stray * random.between(-1, 1)),
+    (sidePx / 2) * (1 + size * (y + turn * x) + stray * random.between(-1, 1)),
+  ];
+  return {
+    widthPx: sidePx,
+    heightPx: sidePx,
+    corners: [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)],
+    distortion: 0,
+  };
+}
