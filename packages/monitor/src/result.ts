@@ -25,6 +25,13 @@ export interface Defect {
   spans: Spans;
 }
 
+/** A defect without its mask, which makes it plain JSON. */
+export type PlainDefect = Omit<Defect, "spans">;
+
+export function plainDefect({ kind, box, areaMm2, confidence, parts }: Defect): PlainDefect {
+  return { kind, box, areaMm2, confidence, parts };
+}
+
 /** One part in one layer, before any correction for bias or alignment. */
 export interface PartMetrics {
   id: number;

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { outlinePx, thickParts, transposeImage, transposeSpans } from "../src/analysis/masks.ts";
 import { draw } from "./drawing.ts";
 
-const grid = { width: 24, height: 40, mmPerPx: 1 };
+const grid = { width: 25, height: 42, mmPerPx: 1 };
 const { width, height } = grid;
 const box = fc.tuple(fc.nat(12), fc.nat(28), fc.nat(12), fc.nat(12), fc.nat(1));
 const images = fc

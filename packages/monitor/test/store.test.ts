@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { deflateRawSync } from "node:zlib";
 import { MACHINES } from "@bedtwin/scene";
 import fc from "fast-check";
 import Database from "libsql";
@@ -173,4 +174,9 @@ test("packed spans come back exactly", () => {
     }),
     { seed: 1 },
   );
+});
+
+test("spans are packed as the format is documented", () => {
+  const planes = Uint16Array.of(10, 1, 20, 0xffff, 30, 2, 7, 0);
+  expect(unpackSpans(deflateRawSync(planes))).toEqual(Uint16Array.of(10, 20, 30, 7, 11, 19, 32, 7));
 });

@@ -13,7 +13,7 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import { UNPLANNED } from "../result.ts";
-import { NOTHING, pixelsByValue, rowsOf, within, without } from "./masks.ts";
+import { gather, NOTHING, pixelsByValue, rowsOf, within, without } from "./masks.ts";
 import { resolutionOf } from "./resolution.ts";
 
 /** Says which part each piece of metal belongs to, following parts from layer to layer. */
@@ -40,7 +40,7 @@ export class Attributor {
       const stillPlanned = mapSpans(this.#lastSeen, (id) => (plannedPixels.has(id) ? id : 0));
       blobs = this.#claim(blobs, stillPlanned, 0, claimed);
     }
-    let seen = uniteSpans(claimed);
+    let seen = gather(claimed);
     if (blobs.length > 0) seen = uniteSpans([seen, ...this.#reunite(blobs, planned, seen)]);
 
     this.#lastSeen = seen;
@@ -55,7 +55,8 @@ export class Attributor {
       for (let reach = 1; owners.size === 0 && reach <= reachPx; reach++) owners = this.#idsNear(blob, reach);
       if (owners.size === 0) return true;
       const [owner] = owners;
-      claimed.push(owners.size === 1 ? mapSpans(blob, () => owner) : divide(blob, parts, owners));
+      for (let at = 3; at < blob.length; at += 4) blob[at] = owner;
+      claimed.push(owners.size === 1 ? blob : divide(blob, parts, owners));
       return false;
     });
     paintSpans(parts, this.#ids, this.#grid.width, 0);

@@ -13,6 +13,19 @@ export function without(mask: Spans, other: Spans): Spans {
   return combineSpans(mask, other, (a, b) => (b ? 0 : a));
 }
 
+/** The union of masks that do not touch. One sort serves the hundreds of islands of a lattice. */
+export function gather(masks: readonly Spans[]): Spans {
+  const runs = new Uint16Array(masks.reduce((length, mask) => length + mask.length, 0));
+  let length = 0;
+  for (const mask of masks) {
+    runs.set(mask, length);
+    length += mask.length;
+  }
+  // Read backwards as one little-endian number, a run sorts by its row and then by its first column.
+  new BigUint64Array(runs.reverse().buffer).sort().reverse();
+  return runs.reverse();
+}
+
 /** Each pixel of a mask whose neighbour, the given number of rows below, is in the mask too. */
 function backedBy(mask: Spans, rows: number): Spans {
   return within(mask, movedDown(mask, -rows));
@@ -73,15 +86,25 @@ export function transposeSpans(mask: Spans): Spans {
   return writer.finish();
 }
 
+/** Swaps the rows and columns of an image of at least 4 by 4 pixels. */
 export function transposeImage({ width, height, data }: GreyImage): GreyImage {
-  const turned = new Uint8Array(data.length);
-  // Bands of rows keep both images in the cache.
-  for (let band = 0; band < height; band += 32) {
-    const rows = Math.min(32, height - band);
-    for (let column = 0; column < width; column++) {
-      let from = band * width + column;
-      for (let to = column * height + band, end = to + rows; to < end; to++, from += width)
-        turned[to] = data[from];
+  const turned = new Uint8Array(width * height);
+  const source = new DataView(data.buffer, data.byteOffset, data.byteLength);
+  const target = new DataView(turned.buffer);
+  // Blocks of 4 by 4 move as four words. The last block of a row or column overlaps the one before.
+  for (let y = 0; y < height; y += 4) {
+    const row = Math.min(y, height - 4);
+    for (let x = 0; x < width; x += 4) {
+      const column = Math.min(x, width - 4);
+      const from = row * width + column;
+      const a = source.getInt32(from, true);
+      const b = source.getInt32(from + width, true);
+      const c = source.getInt32(from + 2 * width, true);
+      const d = source.getInt32(from + 3 * width, true);
+      for (let shift = 0, to = column * height + row; shift < 32; shift += 8, to += height) {
+        const low = ((a >> shift) & 255) | (((b >> shift) & 255) << 8);
+        target.setInt32(to, low | (((c >> shift) & 255) << 16) | ((d >> shift) << 24), true);
+      }
     }
   }
   return { width: height, height: width, data: turned };

@@ -12,7 +12,7 @@ import {
 import { Analyser, unjudged } from "../analysis/analyser.ts";
 import { loadSegmenter } from "../model/load.ts";
 import type { Segmenter } from "../model/segmenter.ts";
-import type { Defect, FrameResult } from "../result.ts";
+import { type FrameResult, type PlainDefect, plainDefect } from "../result.ts";
 import { BedView, cornersOf } from "./bed-view.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
 import { type PairedFrame, pairFrames } from "./pairing.ts";
@@ -43,7 +43,7 @@ export interface InspectedFrame extends Pick<
   file: string;
   /** The name of the reference that it was paired with. */
   reference: string | null;
-  defects: Omit<Defect, "spans">[];
+  defects: PlainDefect[];
 }
 
 export interface Inspection {
@@ -119,6 +119,6 @@ function inBackground<T>(task: Promise<T>): Promise<T> {
 
 function describe({ file, reference }: PairedFrame, result: FrameResult): InspectedFrame {
   const { layer, judged, action, reason, parts } = result;
-  const defects = result.defects.map(({ spans: _, ...defect }) => defect);
+  const defects = result.defects.map(plainDefect);
   return { file, layer, reference: reference?.file ?? null, judged, action, reason, defects, parts };
 }

@@ -1,5 +1,5 @@
 import type { Moment, Outcome, Spans } from "@bedtwin/scene";
-import type { Defect, FrameResult, Job } from "../result.ts";
+import type { FrameResult, Job, PlainDefect } from "../result.ts";
 
 /** What the printer last said about itself. */
 export interface PrinterStatus {
@@ -34,7 +34,7 @@ export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> 
   /** Grows with each result in the store. Ask for what came after it to follow a live build. */
   cursor: number;
   recordedAt: string;
-  defects: Omit<Defect, "spans">[];
+  defects: PlainDefect[];
 }
 
 /** The masks of one result. Those that were not recorded are empty. */

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { BedtwinError, type Moment, type Outcome, type Phase, type Spans } from "@bedtwin/scene";
-import type { FrameResult, Job } from "../result.ts";
+import { type FrameResult, type Job, plainDefect } from "../result.ts";
 import { Connection } from "./connection.ts";
 import { packSpans, unpackSpans } from "./packing.ts";
 import type {
@@ -98,7 +98,7 @@ export class Store {
         Number(judged),
         action,
         reason,
-        JSON.stringify(defects.map((defect) => ({ ...defect, spans: undefined }))),
+        JSON.stringify(defects.map(plainDefect)),
         JSON.stringify(parts),
       );
       if (resultId === undefined) return;
