@@ -40,9 +40,9 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       glints: random.logBetween(0.005, 0.12),
     },
     raised: {
-      brightness: random.chance(0.15) ? random.between(0.55, 0.8) : random.between(1.25, 2.3),
+      brightness: random.chance(0.15) ? random.between(0.55, 0.8) : random.logBetween(1.15, 2.2),
       sparkle: random.between(0.15, 0.6),
-      shadow: random.between(0.05, 0.5),
+      shadow: random.between(0.05, 0.55),
     },
     uncoveredDust: random.between(0.15, 0.7),
     debris: {

@@ -26,6 +26,9 @@ const LAYERS = 3;
 const UNSEEN_STALE = 0.97;
 const AROUND_BARE_METAL_PX = 6;
 
+/** With less dust than this, old metal shines like new. */
+const UNSEEN_DUST = 0.35;
+
 export interface TrainingDefect {
   kind: SurfaceDefect;
   spans: Spans;
@@ -82,14 +85,21 @@ function* framesOfBuild(random: Random): Generator<TrainingFrame, void> {
 
   simulation.recoat();
   simulation.expose();
-  if (random.chance(0.5)) yield photograph();
+  if (random.chance(0.6)) yield photograph();
   while (!simulation.outcome) {
     simulation.recoat();
     yield photograph();
     if (simulation.outcome) return;
     simulation.expose();
-    yield photograph();
+    if (!oldMetalLooksFresh(simulation)) yield photograph();
   }
+}
+
+/** On some looks nobody could tell a part that missed its powder from one just melted, so no label would be fair. */
+function oldMetalLooksFresh(simulation: Simulation): boolean {
+  const { powder, uncoveredDust } = simulation.plan.machine.look;
+  const alike = powder.stale > UNSEEN_STALE || uncoveredDust < UNSEEN_DUST;
+  return alike && simulation.labels().marks.some(({ kind }) => kind === "short-feed");
 }
 
 /** For each kind, what stands out and what does not. Call it straight after photographing. */
