@@ -5,8 +5,11 @@ export default defineConfig({
   entry: { cli: "apps/cli/src/main.ts", index: "src/index.ts", ...libraryEntries, ...childEntries },
   platform: "node",
   fixedExtension: false,
+  // The build script cleans dist, since other steps write to it at the same time.
   clean: false,
   dts: true,
+  checks: { pluginTimings: false },
+  // Dependencies stay outside, where users' own updates reach them. Importing an undeclared one is an error.
   deps: { neverBundle: ["onnxruntime-node"], onlyBundle: [] },
   outputOptions: {
     chunkFileNames: "chunks/[name]-[hash].js",

@@ -1,2 +1,31 @@
 // The everyday names. Each package's whole interface is at `bedtwin/NAME`.
-export { BedtwinError, InputError } from "@bedtwin/scene";
+export { type Finding, type RunOptions, type RunReport, type Score, runBuild } from "@bedtwin/lab";
+export {
+  type Defect,
+  type FrameResult,
+  type InspectOptions,
+  type InspectedFrame,
+  type Inspection,
+  type PartMetrics,
+  inspectFolder,
+} from "@bedtwin/monitor";
+export {
+  type Action,
+  BedtwinError,
+  type DefectKind,
+  type Frame,
+  InputError,
+  type Intervention,
+  type Outcome,
+  type Phase,
+  type Plan,
+  type Scenario,
+  planBuild,
+} from "@bedtwin/scene";
+export {
+  type FaultSpec,
+  type PartFate,
+  Simulation,
+  type TruthEvent,
+  loadScenario,
+} from "@bedtwin/synth-data";

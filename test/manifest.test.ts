@@ -9,7 +9,7 @@ test("the root maps each workspace's #name to the file that ships", () => {
   const expected = runtimeFiles.map(([name, path]) => {
     const isChild = name.slice(1) in childEntries;
     // The page is the one thing that is neither bundled nor shipped as it is.
-    if (name === "#page") return [name, "./dist/page/index.html"];
+    if (name === "#page/*") return [name, "./dist/page/*"];
     return [name, isChild ? `./dist/${name.slice(1)}.js` : `./${path}`];
   });
   expect(manifest.imports).toEqual({ ...Object.fromEntries(expected), "#onnxruntime": expect.any(String) });

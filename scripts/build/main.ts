@@ -10,7 +10,7 @@ await Promise.all([
   buildPage({
     configFile: "apps/viewer/vite.config.ts",
     logLevel: "warn",
-    build: { license: { fileName: "LICENSES.md" } },
+    build: { license: { fileName: "LICENSES.md" }, rolldownOptions: { checks: { pluginTimings: false } } },
   }),
   copyOnnxRuntime("dist/onnxruntime", { allPlatforms: process.argv.includes("--all-platforms") }),
 ]);

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/install/*.test.ts"],
+    reporters: "verbose",
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+  },
+});
