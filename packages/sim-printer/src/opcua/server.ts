@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import { BedtwinError, PRINTER_NAMESPACE } from "@bedtwin/scene";
 import { LogLevel, MessageSecurityMode, SecurityPolicy, setLogLevel } from "node-opcua-client";
 import { InMemoryCertificateKeyPairProvider, InMemoryCertificateStore } from "node-opcua-common";
@@ -31,6 +32,8 @@ export async function serve(controller: Controller, port: number): Promise<Print
     ...(await certificatesInMemory()),
   });
   await server.initialize();
+  // The endpoint would otherwise look for the certificate on disk.
+  server.endpoints[0].setCertificateProvider(server.getCertificateChainProvider());
   populate(server.engine.addressSpace!, readers(controller), handlers(controller));
 
   const clients = new Set<string>();
@@ -64,11 +67,11 @@ async function certificatesInMemory(): Promise<OPCUAServerOptions> {
   await certificateKeyPairProvider.ensureCertificateExists({
     subject: "/CN=bedtwin printer",
     applicationUri: PRINTER_NAMESPACE,
-    dns: ["localhost"],
+    dns: ["localhost", hostname()],
     ip: [HOST],
   });
   // Without these, node-opcua makes stores in the home folder. It takes this kind, though its types ask for those.
-  const store = (): never => new InMemoryCertificateStore({ autoAcceptUnknown: false }) as never;
+  const store = (): never => new InMemoryCertificateStore() as never;
   return { certificateKeyPairProvider, serverCertificateManager: store(), userCertificateManager: store() };
 }
 

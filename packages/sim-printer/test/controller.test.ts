@@ -1,0 +1,204 @@
+import { splitSpans } from "@bedtwin/scene";
+import { describe, expect, it } from "vitest";
+import { Controller, SILENCE_MS, steadyPace, timesRealTime } from "../src/index.ts";
+import { simulate } from "./bench-top.ts";
+
+/** Time that moves only when told to. */
+function manualClock() {
+  let now = 0;
+  const timers = new Set<{ at: number; callback: () => void }>();
+  return {
+    nowMs: () => now,
+    after(delayMs, callback) {
+      const timer = { at: now + Math.max(0, delayMs), callback };
+      timers.add(timer);
+      return () => timers.delete(timer);
+    },
+    advance(ms = 0) {
+      const end = now + ms;
+      for (;;) {
+        const [next] = [...timers].filter(({ at }) => at <= end).toSorted((a, b) => a.at - b.at);
+        if (!next) break;
+        timers.delete(next);
+        now = next.at;
+        next.callback();
+      }
+      now = end;
+    },
+  };
+}
+
+async function machine({ pace = steadyPace(Infinity), layers, monitored = true, scenario } = {}) {
+  const clock = manualClock();
+  const controller = new Controller(await simulate(scenario), { build: "b", clock, pace, layers });
+  if (monitored) controller.join("monitor", false);
+  controller.start();
+  clock.advance();
+  let read = 0;
+  return {
+    clock,
+    controller,
+    at: () => Object.values(controller.cycle.moment).join(" "),
+    async answer(action, reason = "") {
+      read = (await controller.nextFrame("monitor", read, 0)).sequence;
+      controller.judge("monitor", { build: "b", ...controller.cycle.moment, action, reason });
+      clock.advance();
+    },
+  };
+}
+
+const refused = (code) => expect.objectContaining({ code });
+
+describe("without a monitor", () => {
+  it("simply builds", async () => {
+    const { controller } = await machine({ monitored: false });
+    expect([controller.state, controller.cycle.simulation.layersBuilt]).toEqual(["completed", 10]);
+    expect(controller.feed.lastSequence).toBe(20);
+  });
+
+  it("completes after the layers that were asked for", async () => {
+    const { controller, at } = await machine({ monitored: false, layers: 3 });
+    expect([controller.state, at()]).toEqual(["completed", "3 exposure 1"]);
+  });
+
+  it("takes a real machine's time, divided by the speed", async () => {
+    const { clock, at } = await machine({ monitored: false, pace: timesRealTime(10) });
+    clock.advance(899);
+    expect(at()).toMatch(/^0 /);
+    clock.advance(1);
+    expect(at()).toBe("1 recoat 1");
+    // One second to start, and 226 mm² at 100 mm² a second.
+    clock.advance(315);
+    expect(at()).toBe("1 recoat 1");
+    clock.advance(25);
+    expect(at()).toBe("1 exposure 1");
+  });
+
+  it("takes no photograph of a step that a scripted abort prevented", async () => {
+    const { controller } = await machine({
+      monitored: false,
+      scenario: { actions: [{ layer: 2, action: "abort" }] },
+    });
+    expect([controller.state, controller.feed.lastSequence]).toEqual(["stopped", 3]);
+  });
+});
+
+describe("with a monitor", () => {
+  it("takes each step only after the verdict on the one before", async () => {
+    const { clock, answer, at } = await machine();
+    clock.advance(5000);
+    expect(at()).toBe("1 recoat 1");
+    await answer("continue");
+    expect(at()).toBe("1 exposure 1");
+    await answer("alarm");
+    expect(at()).toBe("2 recoat 1");
+  });
+
+  it("refuses verdicts that are stale, early, repeated, for another build or from another client", async () => {
+    const { controller, answer } = await machine();
+    await answer("continue");
+    const right = { build: "b", layer: 1, phase: "exposure", attempt: 1, action: "continue", reason: "" };
+    for (const wrong of [{ phase: "recoat" }, { layer: 2 }, { attempt: 2 }, { build: "other" }])
+      expect(() => controller.judge("monitor", { ...right, ...wrong })).toThrow(refused("stale-verdict"));
+    expect(() => controller.judge("stranger", right)).toThrow(refused("not-joined"));
+    controller.judge("monitor", right);
+    expect(() => controller.judge("monitor", { ...right, action: "pause" })).toThrow(
+      refused("stale-verdict"),
+    );
+    expect(controller.state).toBe("building");
+  });
+
+  it("pauses before the next stroke when an exposure is judged so, until it is resumed", async () => {
+    const { clock, controller, answer, at } = await machine();
+    await answer("continue");
+    await answer("pause", "Part 1 has lifted.");
+    clock.advance(5000);
+    expect([controller.state, controller.reason, at()]).toEqual([
+      "paused",
+      "Part 1 has lifted.",
+      "1 exposure 1",
+    ]);
+    controller.resume();
+    clock.advance();
+    expect([controller.state, at()]).toEqual(["building", "2 recoat 1"]);
+  });
+
+  it("recoats when asked to, but not for ever", async () => {
+    const { controller, answer, at } = await machine();
+    await answer("recoat");
+    expect(at()).toBe("1 recoat 2");
+    for (let more = 0; more < 4; more++) await answer("recoat");
+    expect([controller.state, at()]).toEqual(["paused", "1 recoat 5"]);
+  });
+
+  it("lets an operator recoat a paused layer and look at it before going on", async () => {
+    const { clock, controller, answer, at } = await machine();
+    await answer("pause");
+    controller.recoat();
+    clock.advance();
+    await answer("continue");
+    expect([controller.state, at()]).toEqual(["paused", "1 recoat 2"]);
+    controller.resume();
+    clock.advance();
+    expect(at()).toBe("1 exposure 2");
+    expect(() => controller.recoat()).toThrow(refused("nothing-to-recoat"));
+  });
+
+  it("pauses when the monitor goes silent, and goes on when one joins", async () => {
+    const { clock, controller, at } = await machine();
+    clock.advance(SILENCE_MS);
+    expect([controller.state, controller.reason, at()]).toEqual([
+      "paused",
+      "The monitor went silent.",
+      "1 recoat 1",
+    ]);
+    expect(controller.join("second", false)).toBe(0);
+    clock.advance();
+    expect([controller.state, controller.isAwaitingVerdict, at()]).toEqual(["building", true, "1 recoat 1"]);
+  });
+
+  it("keeps a verdict's pause when the monitor is replaced", async () => {
+    const { controller, answer } = await machine();
+    await answer("pause", "Debris.");
+    expect(() => controller.join("second", false)).toThrow(refused("monitor-present"));
+    controller.leave("monitor", "disconnected");
+    controller.join("second", false);
+    expect([controller.state, controller.reason]).toEqual(["paused", "Debris."]);
+  });
+
+  it("leaves an excluded part out of later references", async () => {
+    const { controller, answer } = await machine();
+    expect(() => controller.act({ action: "exclude-part", part: 3 })).toThrow(refused("unknown-part"));
+    controller.act({ action: "exclude-part", part: 1 });
+    await answer("continue");
+    const idsAfter = async (after) => [
+      ...splitSpans((await controller.feed.next(after, 0)).reference).keys(),
+    ];
+    expect([await idsAfter(0), await idsAfter(1)]).toEqual([[1, 2], [2]]);
+  });
+});
+
+describe("with an observer", () => {
+  async function observed() {
+    const { clock, controller } = await machine({ monitored: false, pace: steadyPace(1000) });
+    controller.join("observer", true);
+    clock.advance(1000);
+    return { clock, controller };
+  }
+
+  it("runs ahead only as far as its frames are kept", async () => {
+    const { clock, controller } = await observed();
+    expect(controller.feed.lastSequence).toBe(6);
+    for (let after = 0; after < 20; after++) {
+      expect((await controller.nextFrame("observer", after, 0)).sequence).toBe(after + 1);
+      clock.advance(1000);
+    }
+    await expect(controller.nextFrame("observer", 20, 0)).rejects.toEqual(refused("build-over"));
+  });
+
+  it("builds on when the observer goes silent", async () => {
+    const { clock, controller } = await observed();
+    clock.advance(SILENCE_MS);
+    expect(controller.state).toBe("completed");
+  });
+});
