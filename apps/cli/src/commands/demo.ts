@@ -1,5 +1,72 @@
+import { once } from "node:events";
 import { Command } from "commander";
+import { numberIn, storeOption } from "../flags.ts";
+import { interruption } from "../interrupt.ts";
+import { log, report } from "../output.ts";
+import { statusLine } from "../printer-status.ts";
+import { type ViewerFlags, viewerPortOption } from "../viewer-flags.ts";
+
+interface Flags extends ViewerFlags {
+  speed?: number;
+}
 
 export function demo(): Command {
-  return new Command("demo");
+  return new Command("demo")
+    .description("run a simulated printer, the monitor and the viewer together")
+    .argument("[scenario]", "a built-in name, a YAML or JSON file, or a part such as an STL file", "demo")
+    .addOption(viewerPortOption())
+    .addOption(storeOption())
+    .option("--speed <n>", "layers a second (default: 4, and more for a tall build)", numberIn({ min: 0.01 }))
+    .action(async (source: string, flags: Flags) => {
+      const signal = interruption();
+      const interrupted = once(signal, "abort");
+      const { planBuild } = await import("@bedtwin/scene");
+      const { loadScenario } = await import("@bedtwin/synth-data");
+      const { startViewer } = await import("@bedtwin/viewer");
+      // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
+      const { name, layerCount, notes } = await planBuild(await loadScenario(source));
+      const { store, port, speed = Math.max(4, layerCount / 120) } = flags;
+
+      let buildId: number | undefined;
+      let onOpened: () => void;
+      const opened = new Promise<void>((resolve) => (onOpened = resolve));
+      const starting = (): string | null => {
+        onOpened();
+        return buildId === undefined ? name : null;
+      };
+      const { url, close } = await startViewer({ store, port, starting });
+      try {
+        for (const note of notes) log(note);
+        report(
+          flags,
+          { url, store, name, layerCount },
+          () => `Open ${url} and the build starts. Ctrl-C quits.`,
+        );
+        const [{ runBuild }] = await Promise.all([
+          import("@bedtwin/lab"),
+          Promise.race([opened, interrupted]),
+        ]);
+        signal.throwIfAborted();
+        const { outcome, layersBuilt, reason } = await runBuild(source, {
+          store,
+          signal,
+          attended: true,
+          layersPerSecond: speed,
+          onStart(info) {
+            buildId = info.buildId;
+            log(`Building ${name}, ${layerCount} layers, on the printer at ${info.address}`);
+          },
+          onResult({ layer, action, reason: why }) {
+            if (action === "pause") log(statusLine("paused", layer, why));
+          },
+        });
+        log(statusLine(outcome, layersBuilt, reason));
+        await interrupted;
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      } finally {
+        await close();
+      }
+      log(`The demo has stopped.${buildId ? ` Its build is kept in ${store}; bedtwin view shows it.` : ""}`);
+    });
 }

@@ -1,0 +1,46 @@
+import type { Action } from "@bedtwin/scene";
+import type { Mark } from "../../server/api.ts";
+import { ACTIONS } from "../words.ts";
+
+/** Neighbouring layers with one kind of finding and one verdict. */
+export interface Stretch {
+  firstLayer: number;
+  lastLayer: number;
+  action: Action;
+}
+
+export type Lanes = Partial<Record<Mark["kind"], Stretch[]>>;
+
+export function addMarks(lanes: Lanes, marks: Mark[]): Lanes {
+  if (marks.length === 0) return lanes;
+  const grown = { ...lanes };
+  for (const kind of new Set(marks.map((mark) => mark.kind))) grown[kind] = [...(lanes[kind] ?? [])];
+  for (const { layer, kind, action } of marks) {
+    const lane = grown[kind]!;
+    const last = lane.at(-1);
+    // A layer has several frames, and takes the gravest of their verdicts.
+    if (last?.lastLayer === layer && gravity(action) <= gravity(last.action)) continue;
+    if (last?.lastLayer === layer) {
+      lane.pop();
+      if (last.firstLayer < layer) lane.push({ ...last, lastLayer: layer - 1 });
+    }
+    const before = lane.at(-1);
+    if (before?.action === action && before.lastLayer === layer - 1)
+      lane[lane.length - 1] = { ...before, lastLayer: layer };
+    else lane.push({ firstLayer: layer, lastLayer: layer, action });
+  }
+  return grown;
+}
+
+/** The nearest layer, above (1) or below (-1), at which a finding starts or its verdict changes. */
+export function nextFinding(lanes: Lanes, layer: number, direction: 1 | -1): number | undefined {
+  const distances = Object.values(lanes)
+    .flat()
+    .map(({ firstLayer }) => (firstLayer - layer) * direction)
+    .filter((distance) => distance > 0);
+  return distances.length > 0 ? layer + direction * distances.reduce((a, b) => Math.min(a, b)) : undefined;
+}
+
+export function gravity(action: Action): number {
+  return Object.keys(ACTIONS).indexOf(action);
+}

@@ -1,0 +1,59 @@
+import type { StoredResult } from "@bedtwin/monitor";
+import {
+  ACTIONS,
+  mapSpans,
+  MAX_PART_ID,
+  measureSpans,
+  type Phase,
+  PHASES,
+  splitSpans,
+  toPx,
+} from "@bedtwin/scene";
+import type { FrameView, LayerView } from "./api.ts";
+import type { BuildIndex } from "./build-index.ts";
+import { pictureUrl } from "./picture.ts";
+import { outline } from "./solids/outline.ts";
+import { topSlabs } from "./solids/slabs.ts";
+
+/** All that the page shows of one layer. Without a phase, the frame is the one with more to say. */
+export async function layerView(index: BuildIndex, layer: number, phase?: Phase): Promise<LayerView> {
+  const results = PHASES.flatMap((each) => index.result(layer, each) ?? []);
+  const shown = phase ? results.find((result) => result.phase === phase) : results.toSorted(byConcern).at(-1);
+  const exposedLayer = Math.min(layer, index.lastExposedLayer);
+  const view = {
+    layer,
+    verdicts: Object.fromEntries(
+      results.map((result) => [result.phase, { action: result.action, findings: result.defects.length }]),
+    ),
+    exposedLayer,
+    top: topSlabs(index, exposedLayer),
+    parts: index.result(exposedLayer, "exposure")?.parts ?? [],
+    labels: labelsOf(index, exposedLayer),
+  };
+  return { ...view, frame: shown ? await frameView(index, shown) : null };
+}
+
+function byConcern(a: StoredResult, b: StoredResult): number {
+  const hasFindings = (result: StoredResult): number => Math.sign(result.defects.length);
+  return ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || hasFindings(a) - hasFindings(b);
+}
+
+async function frameView({ store, id, job }: BuildIndex, result: StoredResult): Promise<FrameView> {
+  const { phase, attempt, judged, action, reason, defects } = result;
+  const masks = store.masks(id, result).defects;
+  const findings = defects.map((defect, at) => ({
+    ...defect,
+    outline: outline(mapSpans(masks[at], () => 1)),
+  }));
+  const kept = store.nearestPicture(id, result);
+  const picture = kept ? { layer: kept.layer, url: await pictureUrl(kept, job) } : null;
+  return { phase, attempt, judged, action, reason, findings, picture };
+}
+
+function labelsOf({ store, id, job }: BuildIndex, layer: number): LayerView["labels"] {
+  const { reference } = store.masks(id, { layer, phase: "exposure" });
+  return [...splitSpans(mapSpans(reference, (value) => value & MAX_PART_ID))].map(([part, spans]) => {
+    const [x, y] = toPx(job.grid, measureSpans(spans, job.grid).centroid);
+    return { id: part, x, y };
+  });
+}

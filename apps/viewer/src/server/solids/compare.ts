@@ -1,0 +1,40 @@
+import { combineSpans, dilateSpans, type Grid, mapSpans, type Spans, SUPPORT } from "@bedtwin/scene";
+import type { Material } from "../api.ts";
+
+export type Comparison = Partial<Record<Material, Spans>>;
+
+/**
+ * Sorts a layer's pixels by how the metal that was seen agrees with the reference. An edge that is off by one
+ * pixel is the camera's resolution and not a fault, so there the reference stands.
+ */
+export function compare(reference: Spans, observed: Spans, grid: Grid): Comparison {
+  const { planned, support } = separate(reference);
+  const missing = beyondFringe(planned, observed, grid);
+  const extra = beyondFringe(observed, reference, grid);
+  return { matching: without(planned, missing), missing, extra, support };
+}
+
+/** A frame that could not be judged says nothing about its layer, for good or ill. */
+export function withoutEvidence(reference: Spans): Comparison {
+  const { planned, support } = separate(reference);
+  return { unjudged: planned, support };
+}
+
+function separate(reference: Spans): { planned: Spans; support: Spans } {
+  return {
+    planned: mapSpans(reference, (value) => (value & SUPPORT ? 0 : 1)),
+    support: mapSpans(reference, (value) => (value & SUPPORT ? 1 : 0)),
+  };
+}
+
+/** What `mask` has and `other` lacks, at its full size, wherever that is more than one pixel deep. */
+function beyondFringe(mask: Spans, other: Spans, grid: Grid): Spans {
+  const difference = without(mask, other);
+  if (difference.length === 0) return difference;
+  const deep = without(difference, dilateSpans(other, grid, 1));
+  return combineSpans(difference, dilateSpans(deep, grid, 1), (a, b) => a & b);
+}
+
+function without(mask: Spans, other: Spans): Spans {
+  return combineSpans(mask, other, (a, b) => (a && !b ? 1 : 0));
+}

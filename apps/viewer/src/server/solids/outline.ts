@@ -1,0 +1,96 @@
+import { connectedRegions, type Spans } from "@bedtwin/scene";
+import type { Polygon, Ring } from "../api.ts";
+
+/** How far an outline may stray from the middle of the pixels' steps. */
+const TOLERANCE_PX = 0.45;
+
+/** Smooth outlines of a mask whose runs all have one value, in time proportional to its runs. */
+export function outline(mask: Spans): Polygon[] {
+  return connectedRegions(mask).map((region) => trace(region).map((ring) => simplify(bevel(ring))));
+}
+
+/** The exact boundaries of one region, outer ring first. */
+function trace(region: Spans): Ring[] {
+  // Each run has two upright edges. The even one, on its left, is walked down; the odd one is walked up.
+  const count = region.length / 2;
+  const rowOf = (edge: number): number => region[(edge >> 1) * 4];
+  const columnOf = (edge: number): number => region[(edge >> 1) * 4 + 1 + (edge & 1)];
+  // Left edges come first at a tie, which joins pixels that meet at a corner.
+  const rank = (edge: number): number => columnOf(edge) * 2 + (edge & 1);
+  const next = new Int32Array(count);
+  // Along the line between two rows, the edges that end on it are joined in pairs from the left.
+  for (let above = 0, boundary = 0; above < count;) {
+    let end = boundary;
+    while (end < count && rowOf(end) === rowOf(boundary)) end++;
+    let [below, arriving, leaving] = [boundary, -1, -1];
+    while (above < boundary || below < end) {
+      const isAbove = below === end || (above < boundary && rank(above) <= rank(below));
+      const edge = isAbove ? above++ : below++;
+      if (isAbove === (edge % 2 === 0)) arriving = edge;
+      else leaving = edge;
+      if (arriving < 0 || leaving < 0) continue;
+      next[arriving] = leaving;
+      arriving = leaving = -1;
+    }
+    boundary = end;
+  }
+
+  const rings: Ring[] = [];
+  const walked = new Uint8Array(count);
+  for (let start = 0; start < count; start++) {
+    const ring: Ring = [];
+    for (let edge = start; !walked[edge]; edge = next[edge]) {
+      walked[edge] = 1;
+      const [from, to, y] = [columnOf(edge), columnOf(next[edge]), rowOf(edge) + 1 - (edge & 1)];
+      if (from !== to) ring.push(from, y, to, y);
+    }
+    if (ring.length > 0) rings.push(ring);
+  }
+  return rings;
+}
+
+/** Turns one-pixel steps into slopes. Real corners and the ends of one-pixel walls stay square. */
+function bevel(ring: Ring): Ring {
+  const count = ring.length / 2;
+  const at = (point: number, axis: number): number => ring[((point + count) % count) * 2 + axis];
+  const run = (side: number): number => at(side + 1, 0) - at(side, 0) + at(side + 1, 1) - at(side, 1);
+  const isStep = (side: number): boolean => Math.abs(run(side)) === 1 && run(side - 1) * run(side + 1) > 0;
+  const points: Ring = [];
+  for (let side = 0; side < count; side++) {
+    if (!isStep(side - 1) && !isStep(side)) points.push(at(side, 0), at(side, 1));
+    points.push((at(side, 0) + at(side + 1, 0)) / 2, (at(side, 1) + at(side + 1, 1)) / 2);
+  }
+  return points;
+}
+
+/** Douglas and Peucker's method, from the point farthest from the first, which is a true extreme. */
+function simplify(ring: Ring): Ring {
+  const count = ring.length / 2;
+  let start = 0;
+  const reach = (point: number): number =>
+    (ring[point * 2] - ring[0]) ** 2 + (ring[point * 2 + 1] - ring[1]) ** 2;
+  for (let point = 1; point < count; point++) if (reach(point) > reach(start)) start = point;
+  const x = (point: number): number => ring[((start + point) % count) * 2];
+  const y = (point: number): number => ring[((start + point) % count) * 2 + 1];
+
+  const kept: Ring = [];
+  const ends = [count];
+  for (let from = 0; ends.length > 0;) {
+    const to = ends[ends.length - 1];
+    const [dx, dy] = [x(to) - x(from), y(to) - y(from)];
+    const length = Math.sqrt(dx * dx + dy * dy);
+    let [farthest, most] = [-1, TOLERANCE_PX];
+    for (let point = from + 1; point < to; point++) {
+      const [px, py] = [x(point) - x(from), y(point) - y(from)];
+      const distance = length === 0 ? Math.sqrt(px * px + py * py) : Math.abs(px * dy - py * dx) / length;
+      if (distance > most) [farthest, most] = [point, distance];
+    }
+    if (farthest >= 0) {
+      ends.push(farthest);
+    } else {
+      kept.push(x(from), y(from));
+      from = ends.pop()!;
+    }
+  }
+  return kept;
+}

@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type FrameResult, type Job, Store } from "@bedtwin/monitor";
+import { MACHINES, SpanWriter } from "@bedtwin/scene";
+import { onTestFinished } from "vitest";
+import { startViewer } from "../src/server/index.ts";
+
+export const grid = { width: 200, height: 200, mmPerPx: 0.5 };
+
+export function rectangle(left, top, width, height, value = 1) {
+  const writer = new SpanWriter();
+  for (let row = top; row < top + height; row++) writer.add(row, left, left + width, value);
+  return writer.finish();
+}
+
+export function job(fields: Partial<Job> = {}): Job {
+  return {
+    build: crypto.randomUUID(),
+    name: "block",
+    machine: "eos-m290",
+    grid,
+    layerUm: 40,
+    layerCount: 100,
+    recoatDirection: "-x",
+    calibration: MACHINES["eos-m290"].camera,
+    parts: [{ id: 1, name: "Block" }],
+    ...fields,
+  };
+}
+
+export function result(layer: number, fields: Partial<FrameResult> = {}): FrameResult {
+  const healthy = { judged: true, action: "continue", reason: "Nothing found.", defects: [], parts: [] };
+  return { layer, phase: "exposure", attempt: 1, observed: new Uint16Array(), ...healthy, ...fields };
+}
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "bedtwin-viewer-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** An empty store and its viewer, both closed when the test ends. */
+export async function viewedStore() {
+  const folder = temporaryFolder();
+  const store = new Store(folder);
+  onTestFinished(() => store.close());
+  const viewer = { ...(await startViewer({ store: folder, port: 0 })) };
+  onTestFinished(() => viewer.close());
+  return { folder, store, viewer };
+}
