@@ -170,6 +170,13 @@ describe("deviation", () => {
     expect((await build().expose([[62, 58, 33, 34]], plan)).action).toBe("alarm");
   });
 
+  test("a solid part is found to have moved, unless a dark patch is all that moved its centroid", async () => {
+    expect((await build().expose([[63, 63, 30, 30]], plan)).reason).toBe("Part 1 has moved by 1.4 mm.");
+    const { parts, action } = await build().expose([[68, 60, 112, 30]], [[60, 60, 120, 30, 1]]);
+    expect(parts[0].centroidDistanceMm).toBeCloseTo(4 / 3);
+    expect(action).toBe("continue");
+  });
+
   test("a part that has shrunk all round is found by its area", async () => {
     const result = await build().expose([[63, 63, 24, 24]], plan);
     expect(result.reason).toBe("Part 1 has 64% of its planned area.");
@@ -281,6 +288,7 @@ describe("surface defects", () => {
       "pause",
       "alarm",
     ]);
+    expect((await recoat([lifted, streak(64), [20, 0, 8, 240, GREY.hopping]], plan)).action).toBe("pause");
   });
 
   test("lifted metal pauses at once with a new jolt, but not when it wanders", async () => {

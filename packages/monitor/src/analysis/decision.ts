@@ -15,10 +15,13 @@ export interface Decision {
   reason: string;
 }
 
-/** What one trouble asks for. `hit` says that it has damaged or jolted the blade. */
+/** What lifted metal has done to the blade, mildest first. */
+const HARM = { none: 0, nick: 1, jolt: 2 };
+
+/** What one trouble asks for. */
 interface Request extends Decision {
   trouble: Trouble;
-  hit?: boolean;
+  harm: number;
 }
 
 /** Decides what the printer should do. One instance follows one build. */
@@ -26,7 +29,7 @@ export class Decider {
   readonly #acrossStroke: 0 | 1;
   readonly #troubles = new Troubles();
   /** What the operator has been shown at a pause. That frames still come means that they chose to go on. */
-  #accepted: { defect: Defect; at: number; hit: boolean }[] = [];
+  #accepted: { defect: Defect; at: number; harm: number }[] = [];
   /** Debris that recoats did not move. */
   #stuck: Defect[] = [];
 
@@ -41,11 +44,14 @@ export class Decider {
     this.#stuck = this.#stuck.filter((debris) => open.some(({ defect }) => samePlace(defect, debris)));
 
     const requests = troubles.map((trouble) => this.#unlessAccepted(this.#request(moment, trouble)));
-    const [first] = requests.toSorted((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
+    // Of equal requests, the newest trouble is the one that the operator does not know of yet.
+    const [first] = requests.toSorted(
+      (a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action) || b.trouble.since - a.trouble.since,
+    );
     if (!first) return { action: "continue", reason: "Nothing is wrong." };
     if (first.action === "pause") {
       this.#accepted.push(
-        ...requests.map(({ trouble, hit = false }) => ({ defect: trouble.defect, at: now, hit })),
+        ...requests.map(({ trouble, harm }) => ({ defect: trouble.defect, at: now, harm })),
       );
     }
     return { action: first.action, reason: first.reason };
@@ -53,7 +59,13 @@ export class Decider {
 
   #request({ phase, attempt }: Moment, trouble: Trouble): Request {
     const { defect, summary, layers, grossLayers } = trouble;
-    const ask = (action: Action, rest = ""): Request => ({ action, reason: `${summary}${rest}.`, trouble });
+    const harm = defect.kind === "super-elevation" ? this.#freshHarm(defect) : HARM.none;
+    const ask = (action: Action, rest = ""): Request => ({
+      action,
+      reason: `${summary}${rest}.`,
+      trouble,
+      harm,
+    });
     switch (defect.kind) {
       case "short-feed":
         if (phase === "exposure") return ask("alarm", ", and the layer is already melted");
@@ -67,12 +79,8 @@ export class Decider {
         }
         return ask("alarm", ", and recoating does not move it");
       case "super-elevation":
-        if (this.#bladeJustHit(defect)) {
-          return {
-            ...ask("pause", ", and the blade has hit it: exclude the part and check the blade"),
-            hit: true,
-          };
-        }
+        if (harm > HARM.none)
+          return ask("pause", ", and the blade has hit it: exclude the part and check the blade");
         if (layers < LASTING_LAYERS) return ask("alarm");
         return ask("pause", `, for ${layers} layers now: exclude the part before the blade hits it`);
       case "deviation":
@@ -84,17 +92,16 @@ export class Decider {
     }
   }
 
-  /** Whether a jolt, or a streak in this lane, has appeared in this layer or the one before. */
-  #bladeJustHit(lifted: Defect): boolean {
+  /** Looks for a jolt, or a streak in this lane, that has appeared in this layer or the one before. */
+  #freshHarm(lifted: Defect): number {
     const { now, open } = this.#troubles;
-    return open.some(({ defect, since }) => {
-      // What the very first layer shows may be old.
-      if (since === 1 || since < now - 1) return false;
-      return (
-        defect.kind === "hopping" ||
-        (defect.kind === "streak" && meetAlong(this.#acrossStroke, defect, lifted))
-      );
-    });
+    // What the very first layer shows may be old.
+    const fresh = open.filter(({ since }) => since > 1 && since >= now - 1).map(({ defect }) => defect);
+    if (fresh.some(({ kind }) => kind === "hopping")) return HARM.jolt;
+    const nicked = fresh.some(
+      (defect) => defect.kind === "streak" && meetAlong(this.#acrossStroke, defect, lifted),
+    );
+    return nicked ? HARM.nick : HARM.none;
   }
 
   #unlessAccepted(request: Request): Request {
@@ -103,7 +110,7 @@ export class Decider {
     const accepted = this.#accepted.some(
       (old) =>
         sameCause(old.defect, defect) &&
-        (old.hit || !request.hit) &&
+        old.harm >= request.harm &&
         defect.areaMm2 < WORSE.times * old.defect.areaMm2 + WORSE.mm2,
     );
     return accepted

@@ -5,6 +5,7 @@ import {
   dilateSpans,
   type Grid,
   mapSpans,
+  type Point,
   shiftSpans,
   type Spans,
   splitSpans,
@@ -22,6 +23,8 @@ const DARK_LAYERS = 4;
 /** The share of a part's section that may be a hole, or by which its area may be off. */
 const HOLE_SHARE = 0.15;
 const AREA_SHARE = 0.1;
+/** How far a centroid may move, in tolerances. The margin keeps a move of exactly one from counting. */
+const MOVE_TOLERANCES = 1.1;
 /** The share of a section that must be wrong for the part to count as lost. */
 const GROSS_SHARE = 0.5;
 
@@ -49,8 +52,7 @@ export class DeviationFinder {
   find(parts: MeasuredPart[], observed: Spans, reference: Spans): Finding[] {
     const grid = this.#grid;
     const { tolerancePx, solidPx } = this.#resolution;
-    const [columns, rows] = this.#bias.offsetMm.map((mm) => Math.round(mm / grid.mmPerPx));
-    const planned = columns || rows ? shiftSpans(reference, grid, columns, -rows) : reference;
+    const planned = this.#moved(reference, this.#bias.offsetMm);
 
     const absent = without(planned, observed);
     const unseen = this.#fartherThan(tolerancePx, absent, observed);
@@ -103,14 +105,8 @@ export class DeviationFinder {
         return `Part ${id} has lacked ${percent(count)} of its section for ${DARK_LAYERS} layers`;
       });
     }
-    const area = countPixels(part.seen) / this.#bias.areaFactor;
-    // Every edge may be off by a pixel, which is most of the area of a thin or tiny section.
-    const areaExcess = Math.abs(area - pixels) / (AREA_SHARE * pixels + outline);
-    if (checks.length === 0 && thicknessPx >= solidPx && areaExcess > 1) {
-      const spans = combineSpans(part.seen, part.planned, (a, b) => Number(!a !== !b));
-      const summary = `Part ${id} has ${percent(area)} of its planned area`;
-      if (spans.length > 0) checks.push({ spans, excess: areaExcess, summary });
-    }
+    if (checks.length === 0 && thicknessPx >= solidPx)
+      checks.push(...this.#checkSolid(part, pixels, outline));
     if (checks.length === 0) return undefined;
 
     const spans = uniteSpans(checks.map((failed) => failed.spans));
@@ -120,6 +116,41 @@ export class DeviationFinder {
       summary: checks[0].summary,
       gross: countPixels(spans) >= Math.max(GROSS_SHARE * pixels, solidPx ** 2),
     };
+  }
+
+  /** Area and centroid say little about a thin or tiny section, where one dark stretch changes both. */
+  #checkSolid(
+    { metrics: { id }, seen, planned, offsetMm }: MeasuredPart,
+    pixels: number,
+    outline: number,
+  ): Check[] {
+    if (!offsetMm) return [];
+    const grid = this.#grid;
+    const failed = (excess: number, summary: string): Check[] => {
+      const spans = combineSpans(seen, planned, (a, b) => Number(!a !== !b));
+      return spans.length > 0 ? [{ spans, excess, summary }] : [];
+    };
+
+    const area = countPixels(seen) / this.#bias.areaFactor;
+    const areaExcess = Math.abs(area - pixels) / (AREA_SHARE * pixels + outline);
+    if (areaExcess > 1)
+      return failed(areaExcess, `Part ${id} has ${Math.round((100 * area) / pixels)}% of its planned area`);
+
+    const movedMm = Math.hypot(offsetMm[0] - this.#bias.offsetMm[0], offsetMm[1] - this.#bias.offsetMm[1]);
+    const moveExcess = movedMm / (MOVE_TOLERANCES * this.#resolution.tolerancePx * grid.mmPerPx);
+    if (moveExcess <= 1) return [];
+    // A dark patch moves the centroid too, but then moving the reference after it explains nothing.
+    const [unexplainedHere, unexplainedThere] = [this.#bias.offsetMm, offsetMm].map((offset) =>
+      countPixels(without(seen, this.#moved(planned, offset))),
+    );
+    return unexplainedThere < unexplainedHere / 2
+      ? failed(moveExcess, `Part ${id} has moved by ${movedMm.toFixed(1)} mm`)
+      : [];
+  }
+
+  #moved(mask: Spans, offsetMm: Point): Spans {
+    const [columns, rows] = offsetMm.map((mm) => Math.round(mm / this.#grid.mmPerPx));
+    return columns || rows ? shiftSpans(mask, this.#grid, columns, -rows) : mask;
   }
 
   /** Never gross: a reference may simply leave out supports, or a part that someone added at the machine. */
