@@ -69,11 +69,11 @@ export class Connection {
 }
 
 function unusable(file: string, cause: unknown): InputError {
-  const { code } = cause as { code?: string };
+  const { code, syscall } = cause as NodeJS.ErrnoException;
   if (code === "SQLITE_NOTADB") return foreign(file);
   const message =
     code === "SQLITE_CORRUPT"
       ? `${file} is damaged. Restore it from a backup, or choose another folder with --store.`
-      : `Cannot keep a store in ${dirname(file)}${code ? ` (${code})` : ""}. Give --store a folder that you can write to.`;
+      : `Cannot keep a store in ${dirname(file)}${syscall ? ` (${code})` : ""}. Give --store a folder that you can write to.`;
   return new InputError("store-unusable", message, { cause });
 }
