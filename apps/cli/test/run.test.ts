@@ -91,6 +91,7 @@ describe.runIf(process.platform === "linux")("a run that goes wrong", () => {
   it("leaves no printer behind when it is killed", async () => {
     const run = await underWay();
     run.child.kill("SIGKILL");
+    expect((await run.done).stderr).toBe("");
     await expectIntact(run);
   });
 
