@@ -1,8 +1,8 @@
 import type { Grid, Spans } from "@bedtwin/scene";
 import { forEachRun } from "./masks.ts";
 
-/** Metal that starts on loose powder, joined to nothing, curls like an overhang of this length. */
-const ISLAND_MM = 8;
+/** An overhang that has faded to this counts as none. */
+const FORGOTTEN_MM = 0.005;
 
 /**
  * How well each planned pixel is held down, and how far it has lifted. Both belong to the part, so they are
@@ -35,15 +35,22 @@ export class Anchorage {
   }
 
   /** Adds a part's section. Pixels over powder hang from their best-held neighbour, and share its lift. */
-  addSection(section: Spans, layer: number, fade: number): void {
+  addSection(section: Spans, layer: number, fade: number): { sumMm: number; longestMm: number } {
     const { overhangMm, liftUm } = this;
     const builtIn = this.#builtIn;
     const hanging: number[] = [];
+    const total = { sumMm: 0, longestMm: 0 };
+    const count = (index: number): void => {
+      total.sumMm += overhangMm[index];
+      if (overhangMm[index] > total.longestMm) total.longestMm = overhangMm[index];
+    };
     forEachRun(section, this.#grid.width, (first, end) => {
       for (let index = first; index < end; index++) {
         if (builtIn[index] >= layer - 1) {
-          // Cut off, because ever smaller floats become very slow.
-          overhangMm[index] = overhangMm[index] < 1e-3 ? 0 : overhangMm[index] * fade;
+          if (overhangMm[index] > 0) {
+            overhangMm[index] = overhangMm[index] < FORGOTTEN_MM ? 0 : overhangMm[index] * fade;
+            count(index);
+          }
         } else {
           overhangMm[index] = Infinity;
           liftUm[index] = 0;
@@ -53,7 +60,11 @@ export class Anchorage {
       }
     });
     while (this.#hang(hanging, layer)) hanging.reverse();
-    for (const index of hanging) if (overhangMm[index] === Infinity) overhangMm[index] = ISLAND_MM;
+    // Metal that starts on loose powder, joined to nothing, curls like an overhang as long as it is wide.
+    const floating = hanging.filter((index) => overhangMm[index] === Infinity);
+    for (const index of floating) overhangMm[index] = Math.sqrt(floating.length) * this.#grid.mmPerPx;
+    hanging.forEach(count);
+    return total;
   }
 
   /** One sweep of a distance transform. Returns whether it found any shorter way to solid ground. */

@@ -26,6 +26,8 @@ export class Bed implements Surface {
   readonly metalUm: Float32Array;
   /** The id of the part that this solid belongs to, or 0 for the plate. */
   readonly owner: Uint16Array;
+  /** No metal stands higher above the plate than this, or than the last layer's plane. */
+  peakUm = 0;
   melted: Spans = NOTHING;
   marks: Mark[] = [];
 

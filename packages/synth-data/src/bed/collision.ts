@@ -74,7 +74,8 @@ export class Collisions {
   }
 
   #contacts({ lanes, layer, attempt }: Stroke): Contact[] {
-    const { disturbed, metalUm, planeUm, grid } = this.#bed;
+    const { disturbed, metalUm, peakUm, planeUm, grid } = this.#bed;
+    if (peakUm <= planeUm) return [];
     return [...this.#byPart(within(disturbed, grid.width, metalUm, planeUm + 1))].map(([id, spans]) => {
       let peak = spans[0] * grid.width + spans[1];
       forEachRun(spans, grid.width, (first, end) => {

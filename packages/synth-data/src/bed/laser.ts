@@ -90,25 +90,25 @@ export class Laser {
 
   /** Turns the top of the powder to solid, which takes less room. */
   #melt(spans: Spans, into: number): Spans {
-    const { heightUm, metalUm, material, soot, owner, planeUm, layerUm, grid } = this.#bed;
+    const { heightUm, metalUm, material, owner, planeUm, layerUm, grid } = this.#bed;
     const meltDepthUm = layerUm / PACKING;
     forEachRun(spans, grid.width, (first, end, _row, value) => {
       let sunkUm = 0;
       for (let index = first; index < end; index++) {
         const solidUm = metalUm[index] - planeUm;
         // A ridge of powder melts away into the pool rather than building on top of it.
-        const powderTopUm = Math.min(0, heightUm[index]);
-        const topUm = Math.max(
-          solidUm,
-          powderTopUm - (1 - PACKING) * Math.min(powderTopUm - solidUm, meltDepthUm),
-        );
+        const powderTopUm = heightUm[index] < 0 ? heightUm[index] : 0;
+        const depthUm = powderTopUm - solidUm;
+        const topUm =
+          depthUm < 0
+            ? solidUm
+            : powderTopUm - (1 - PACKING) * (depthUm < meltDepthUm ? depthUm : meltDepthUm);
         sunkUm += heightUm[index] - topUm;
         heightUm[index] = topUm;
         metalUm[index] = planeUm + topUm;
-        material[index] = into;
-        soot[index] = 0;
-        owner[index] = value & ~SUPPORT;
       }
+      material.fill(into, first, end);
+      owner.fill(value & ~SUPPORT, first, end);
       this.sunkUm += sunkUm;
     });
     return spans;
@@ -124,6 +124,7 @@ export class Laser {
         if (!(lift > 0 && lift - sinkUm > heightUm[index])) continue;
         heightUm[index] = lift - sinkUm;
         metalUm[index] = planeUm + heightUm[index];
+        if (metalUm[index] > this.#bed.peakUm) this.#bed.peakUm = metalUm[index];
       }
     });
   }

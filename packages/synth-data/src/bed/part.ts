@@ -32,8 +32,8 @@ export class Part {
   /** How far it has been moved for good, and by what. */
   shovedMm: Point = [0, 0];
   shovedBy: string | undefined;
-  /** Why it began to lift. */
-  warpCause = "";
+  /** Why it began to lift; undefined while it lies level. */
+  warpCause: string | undefined;
   /** Whether its highest place is still a thin ledge, which the blade can tear off. */
   fragile = false;
 

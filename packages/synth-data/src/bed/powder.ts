@@ -68,17 +68,12 @@ export class Spreader {
       ? this.#lanes.spans([0, count], (lane) => reach[lane])
       : NOTHING;
     const covered = without(uneven, starved);
-    this.#cover(covered);
+    const showing = this.#cover(covered);
     this.#starve(starved, dropUm);
     paintSpans(shaped, this.#edgeUm, width, 0);
 
-    const raised = within(covered, width, bed.material, Material.raised, Material.raised);
-    bed.disturbed = uniteSpans([
-      shaped,
-      starved,
-      raised,
-      within(covered, width, bed.heightUm, -Infinity, -1e-3),
-    ]);
+    const raised = showing ? within(covered, width, bed.material, Material.raised, Material.raised) : NOTHING;
+    bed.disturbed = uniteSpans([shaped, starved, raised]);
     bed.mark({ ...stroke.shortage, kind: "short-feed", spans: starved });
     for (const { heightUm: _, ...mark } of stroke.reliefs) {
       bed.mark({ ...mark, spans: without(without(mark.spans, starved), raised) });
@@ -107,7 +102,7 @@ export class Spreader {
       const origin = row * grid.width;
       for (let index = first; index < end; index++) {
         needs[alongX ? row : index - origin] +=
-          Math.max(edgeUm[index], metalUm[index] - planeUm) - heightUm[index];
+          larger(edgeUm[index], metalUm[index] - planeUm) - heightUm[index];
       }
     });
     return needs;
@@ -121,7 +116,7 @@ export class Spreader {
     let index = this.#lanes.index(lane, 0);
     let step = 0;
     for (; step < last; step++, index += stride) {
-      const need = Math.max(this.#edgeUm[index], metalUm[index] - planeUm) - heightUm[index] + dropUm;
+      const need = larger(this.#edgeUm[index], metalUm[index] - planeUm) - heightUm[index] + dropUm;
       if (need > supply) break;
       supply -= need;
     }
@@ -129,19 +124,26 @@ export class Spreader {
     return step;
   }
 
-  #cover(spans: Spans): void {
+  /** Levels the powder to the blade's edge. Returns whether any metal still shows. */
+  #cover(spans: Spans): boolean {
     const { heightUm, metalUm, material, soot, planeUm, grid, layerUm } = this.#bed;
     const edgeUm = this.#edgeUm;
     // A layer thinner than a few grains still hides sound metal.
     const showsUm = -Math.min(GRAIN_UM, layerUm / 2);
+    let showing = false;
     forEachRun(spans, grid.width, (first, end) => {
+      material.fill(Material.powder, first, end);
+      soot.fill(0, first, end);
       for (let index = first; index < end; index++) {
+        const edge = edgeUm[index];
         const metal = metalUm[index] - planeUm;
-        heightUm[index] = Math.max(edgeUm[index], metal);
-        material[index] = metal > showsUm + Math.max(0, edgeUm[index]) ? Material.raised : Material.powder;
-        soot[index] = 0;
+        heightUm[index] = larger(edge, metal);
+        if (metal <= showsUm + larger(0, edge)) continue;
+        material[index] = Material.raised;
+        showing = true;
       }
     });
+    return showing;
   }
 
   #starve(spans: Spans, dropUm: number): void {
@@ -171,4 +173,9 @@ function feedProfile({ count, grid }: Lanes, random: Random): Float64Array {
   );
   const mean = shares.reduce((sum, share) => sum + share) / count;
   return shares.map((share) => share / mean);
+}
+
+/** Several times as fast in a loop over pixels as `Math.max`, which must look out for NaN and -0. */
+function larger(a: number, b: number): number {
+  return a > b ? a : b;
 }

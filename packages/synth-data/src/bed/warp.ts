@@ -14,12 +14,11 @@ const CURL_PER_MM = 0.1;
 const WALL_CURL = 0.002;
 /** A section that appears all at once curls at its rim like an overhang of this share of its length. */
 const JUMP_CURL = 0.015;
-/** Shrinkage for each millimetre of mean overhang beyond `STRAIN_FREE_MM`, and the most there can be. */
-const STRAIN_PER_MM = 0.08;
-const STRAIN_FREE_MM = 0.1;
-const MAX_STRAIN = 0.04;
+/** Shrinkage for each millimetre of mean overhang and each unit of energy above the usual, and its limit. */
+const STRAIN_PER_MM = 2;
+const MAX_STRAIN = 0.03;
 /** The height over which shrinkage follows its cause. */
-const STRAIN_LAG_MM = 2;
+const STRAIN_LAG_MM = 1.5;
 /** Sideways drift of a wall for each unit of lift and of sway. */
 const BUCKLING = 0.15;
 
@@ -33,7 +32,7 @@ export interface Curl {
   sizeMm: number;
 }
 
-interface Layer {
+export interface Layer {
   grid: Grid;
   number: number;
   thicknessUm: number;
@@ -47,87 +46,119 @@ export function warp(
   anchorage: Anchorage,
   layer: Layer,
 ): SectionShape {
-  const { grid, thicknessUm } = layer;
-  const thicknessMm = thicknessUm / 1000;
+  const thicknessMm = layer.thicknessUm / 1000;
   const fade = Math.exp(-thicknessMm / STIFFENING_MM);
-  const shape = sectionShape(section, grid);
-  anchorage.addSection(section, layer.number, fade);
+  const shape = sectionShape(section, layer.grid);
+  const overhang = anchorage.addSection(section, layer.number, fade);
 
   const growth = layer.number === 1 ? 0 : Math.max(0, 1 - countPixels(part.section) / shape.pixels);
   part.jumpMm = part.jumpMm * fade + JUMP_CURL * shape.lengthMm * growth;
   part.sway += thicknessMm / shape.thicknessMm ** 2;
   part.section = section;
 
-  const wallMm = WALL_CURL * (shape.lengthMm - shape.thicknessMm) * part.sway;
-  const edges = curls.map((curl) => edgeOf(curl, section, grid));
-  const { overhangMm, liftUm } = anchorage;
-  const { energy, jumpMm } = part;
-  const { centreX, centreY, axisX, axisY } = shape;
-  const perHalfLength = (2 * grid.mmPerPx) / shape.lengthMm;
-  const peak = { liftUm: 0, overhangMm: 0, scripted: false };
-  // Overhang, lift, and the lift's moments about the centre. A typed array keeps the loop free of allocation.
-  const sums = new Float64Array(4);
-  forEachRun(section, grid.width, (first, end, row) => {
-    const y = row + 0.5 - centreY;
-    for (let index = first, x = first - row * grid.width + 0.5 - centreX; index < end; index++, x++) {
-      const along = (x * axisX + y * axisY) * perHalfLength;
-      const outward = (x * x + y * y) * perHalfLength * perHalfLength;
-      const curlMm = overhangMm[index] + wallMm * Math.min(1, along * along) + jumpMm * Math.min(1, outward);
-      let gainUm = CURL_PER_MM * thicknessUm * (energy * curlMm - SELF_SUPPORTING_MM);
-      let scriptedUm = 0;
-      for (const edge of edges) scriptedUm += edge(x + centreX, y + centreY);
-      if (scriptedUm > 0) gainUm = Math.max(0, gainUm) + scriptedUm;
-      const lift = Math.max(0, liftUm[index] + gainUm);
-      liftUm[index] = lift;
-      sums[0] += overhangMm[index];
-      if (lift === 0) continue;
-      sums[1] += lift;
-      sums[2] += lift * x;
-      sums[3] += lift * y;
-      if (lift > peak.liftUm) {
-        peak.liftUm = lift;
-        peak.overhangMm = overhangMm[index];
-        peak.scripted = scriptedUm > 0;
-      }
-    }
-  });
-
-  const strain = Math.min(
-    MAX_STRAIN,
-    STRAIN_PER_MM * Math.max(0, (energy * sums[0]) / shape.pixels - STRAIN_FREE_MM),
-  );
+  const heat = (Math.max(0, part.energy - 1) * overhang.sumMm) / shape.pixels;
+  const strain = Math.min(MAX_STRAIN, STRAIN_PER_MM * heat);
   part.strain += (strain - part.strain) * (1 - Math.exp(-thicknessMm / STRAIN_LAG_MM));
-  part.fragile = peak.overhangMm > SELF_SUPPORTING_MM / 2;
-  if (peak.liftUm === 0) {
-    part.warpCause = "";
-    part.driftMm = [0, 0];
-    return shape;
-  }
-  const strongest = Math.max(peak.overhangMm, wallMm, jumpMm);
-  const trait =
-    strongest === peak.overhangMm ? "overhang" : strongest === wallMm ? "thin-wall" : "section-change";
-  part.warpCause = peak.scripted ? "scripted" : part.warpCause || trait;
-  // A lifted edge curls in towards the centre, and a wall leans over as well. Rows count against y.
-  const liftMm = peak.liftUm / 1000;
-  const inward = (-liftMm * perHalfLength) / sums[1];
-  const lean = liftMm * BUCKLING * part.sway * Math.sign(axisX + axisY);
-  part.driftMm = [inward * sums[2] - lean * axisY, -(inward * sums[3] + lean * axisX)];
+
+  const mostCurlMm = part.energy * (overhang.longestMm + wallCurlMm(part, shape) + part.jumpMm);
+  const level = part.warpCause === undefined && curls.length === 0 && mostCurlMm <= SELF_SUPPORTING_MM;
+  if (!level) lean(part, shape, lift(part, shape, curls, anchorage, layer), layer.grid);
   return shape;
 }
 
-/** The lift that a scripted curl gives at each position: all of it at the section's edge, and none further in. */
+function wallCurlMm({ sway }: Part, { lengthMm, thicknessMm }: SectionShape): number {
+  return WALL_CURL * (lengthMm - thicknessMm) * sway;
+}
+
+/** A section's lift in sum, with its moments about the centre in pixels, and its highest place. */
+interface Lift {
+  sumUm: number;
+  momentX: number;
+  momentY: number;
+  peakUm: number;
+  peakOverhangMm: number;
+  peakScripted: boolean;
+}
+
+function lift(
+  part: Part,
+  shape: SectionShape,
+  curls: Curl[],
+  anchorage: Anchorage,
+  { grid, thicknessUm }: Layer,
+): Lift {
+  const { overhangMm, liftUm } = anchorage;
+  const { energy, jumpMm, section } = part;
+  const { centreX, centreY, axisX, axisY } = shape;
+  const wallMm = wallCurlMm(part, shape);
+  const edges = curls.map((curl) => edgeOf(curl, section, grid));
+  const perHalfLength = (2 * grid.mmPerPx) / shape.lengthMm;
+  const total: Lift = { sumUm: 0, momentX: 0, momentY: 0, peakUm: 0, peakOverhangMm: 0, peakScripted: false };
+  forEachRun(section, grid.width, (first, end, row) => {
+    const y = row + 0.5 - centreY;
+    for (let index = first, x = first - row * grid.width + 0.5 - centreX; index < end; index++, x++) {
+      const along = ((x * axisX + y * axisY) * perHalfLength) ** 2;
+      const outward = (x * x + y * y) * perHalfLength * perHalfLength;
+      const curlMm =
+        overhangMm[index] + wallMm * (along < 1 ? along : 1) + jumpMm * (outward < 1 ? outward : 1);
+      let gainUm = CURL_PER_MM * thicknessUm * (energy * curlMm - SELF_SUPPORTING_MM);
+      let scriptedUm = 0;
+      for (let at = 0; at < edges.length; at++) {
+        const { atOrigin, perColumn, perRow } = edges[at];
+        const edgeUm = atOrigin + perColumn * (x + centreX) + perRow * (y + centreY);
+        if (edgeUm > 0) scriptedUm += edgeUm;
+      }
+      if (scriptedUm > 0) gainUm = Math.max(0, gainUm) + scriptedUm;
+      const liftedUm = liftUm[index] + gainUm;
+      liftUm[index] = liftedUm > 0 ? liftedUm : 0;
+      if (liftedUm <= 0) continue;
+      total.sumUm += liftedUm;
+      total.momentX += liftedUm * x;
+      total.momentY += liftedUm * y;
+      if (liftedUm <= total.peakUm) continue;
+      total.peakUm = liftedUm;
+      total.peakOverhangMm = overhangMm[index];
+      total.peakScripted = scriptedUm > 0;
+    }
+  });
+  return total;
+}
+
+/** A lifted edge curls in towards the centre, and a wall leans over as well. */
+function lean(part: Part, shape: SectionShape, total: Lift, grid: Grid): void {
+  part.fragile = total.peakOverhangMm > SELF_SUPPORTING_MM / 2;
+  if (total.peakUm === 0) {
+    part.warpCause = undefined;
+    part.driftMm = [0, 0];
+    return;
+  }
+  const wallMm = wallCurlMm(part, shape);
+  const strongest = Math.max(total.peakOverhangMm, wallMm, part.jumpMm);
+  const trait =
+    strongest === total.peakOverhangMm ? "overhang" : strongest === wallMm ? "thin-wall" : "section-change";
+  part.warpCause = total.peakScripted ? "scripted" : (part.warpCause ?? trait);
+
+  const { axisX, axisY, lengthMm } = shape;
+  const liftMm = total.peakUm / 1000;
+  const inward = (-2 * liftMm * grid.mmPerPx) / (lengthMm * total.sumUm);
+  const aside = liftMm * BUCKLING * part.sway * Math.sign(axisX + axisY);
+  // Rows count against y.
+  part.driftMm = [inward * total.momentX - aside * axisY, -(inward * total.momentY + aside * axisX)];
+}
+
+/** A scripted curl as a sloping plane: its full lift at the section's edge, and none `sizeMm` further in. */
 function edgeOf(
-  { umPerLayer, towardsDeg, sizeMm }: Curl,
+  curl: Curl,
   section: Spans,
   grid: Grid,
-): (x: number, y: number) => number {
-  const towardsX = Math.cos((towardsDeg * Math.PI) / 180);
-  const towardsY = -Math.sin((towardsDeg * Math.PI) / 180);
-  let edge = -Infinity;
+): { atOrigin: number; perColumn: number; perRow: number } {
+  const slope = (curl.umPerLayer * grid.mmPerPx) / curl.sizeMm;
+  const perColumn = slope * Math.cos((curl.towardsDeg * Math.PI) / 180);
+  const perRow = -slope * Math.sin((curl.towardsDeg * Math.PI) / 180);
+  let highest = -Infinity;
   for (let at = 0; at < section.length; at += 4) {
-    const x = towardsX > 0 ? section[at + 2] - 0.5 : section[at + 1] + 0.5;
-    edge = Math.max(edge, x * towardsX + (section[at] + 0.5) * towardsY);
+    const x = perColumn > 0 ? section[at + 2] - 0.5 : section[at + 1] + 0.5;
+    highest = Math.max(highest, x * perColumn + (section[at] + 0.5) * perRow);
   }
-  const perSize = grid.mmPerPx / sizeMm;
-  return (x, y) => umPerLayer * Math.max(0, 1 - (edge - x * towardsX - y * towardsY) * perSize);
+  return { atOrigin: curl.umPerLayer - highest, perColumn, perRow };
 }
