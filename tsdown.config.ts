@@ -8,6 +8,7 @@ export default defineConfig({
   // The build script cleans dist, since other steps write to it at the same time.
   clean: false,
   dts: true,
+  banner: { dts: '/// <reference types="node" />' },
   checks: { pluginTimings: false },
   // Dependencies stay outside, where users' own updates reach them. Importing an undeclared one is an error.
   deps: { neverBundle: ["onnxruntime-node"], onlyBundle: [] },

@@ -28,8 +28,7 @@ async function expectWorkingInstall(project, npm) {
 
   copyFileSync("test/install/consumer.ts", join(project, "consumer.ts"));
   const tsc = [resolve("node_modules/typescript/bin/tsc"), "--strict", "--module", "nodenext"];
-  const nodeTypes = ["--types", "node", "--typeRoots", resolve("node_modules/@types")];
-  await node(project, ...tsc, ...nodeTypes, "consumer.ts");
+  await node(project, ...tsc, "consumer.ts");
   expect(JSON.parse((await node(project, "consumer.js")).stdout)).toEqual({
     layersRun: 3,
     layersSimulated: 1,
