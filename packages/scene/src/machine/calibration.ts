@@ -49,6 +49,11 @@ export function imageToBed(calibration: Calibration): Projection {
   };
 }
 
+/** The area that the bed covers in the image, in square pixels. */
+export function bedAreaPx({ corners: [a, b, c, d] }: Calibration): number {
+  return Math.abs((c[0] - a[0]) * (d[1] - b[1]) - (d[0] - b[0]) * (c[1] - a[1])) / 2;
+}
+
 function lens({ widthPx, heightPx, distortion }: Calibration): {
   centreX: number;
   centreY: number;

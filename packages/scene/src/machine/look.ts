@@ -13,7 +13,7 @@ export type Lamp = z.output<typeof lampSchema>;
 const patchSchema = z.strictObject({
   shape: z.enum(["box", "ellipse"]).default("box"),
   at: z.tuple([z.number(), z.number()]).describe("Its centre on the bed, in millimetres"),
-  sizeMm: z.tuple([z.number().positive(), z.number().positive()]),
+  sizeMm: z.tuple([z.number().positive(), z.number().positive()]).describe("Its width and depth"),
   gain: z.number().min(0).max(4).describe("What it multiplies the light by"),
   edgeMm: between(0, 500, 4, "Width of its soft edge"),
 });

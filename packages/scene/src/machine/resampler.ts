@@ -5,6 +5,13 @@ export interface Size {
   height: number;
 }
 
+export interface RunTiles {
+  /** For each run, row by row, the tile nearest its middle; or -1 if the run misses the source. */
+  tiles: Int32Array;
+  /** No run reads further than this from its middle. */
+  reachPx: number;
+}
+
 /** Positions are fixed-point numbers, with this for one pixel. */
 const PIXEL = 0x10000;
 
@@ -92,27 +99,26 @@ export class Resampler {
     }
   }
 
-  /**
-   * For each run, row by row, the tile of the source that holds its middle, or -1 if that is more than a tile
-   * outside. Tiles are squares of `tilePx`, numbered row by row.
-   */
-  tilesOfRuns(tilePx: number): Int32Array {
-    const columns = Math.ceil(this.#source.width / tilePx);
-    const rows = Math.ceil(this.#source.height / tilePx);
+  /** Cuts the source into square tiles, numbered row by row, and finds which one each run reads. */
+  tilesOfRuns(tilePx: number): RunTiles {
+    const { width, height } = this.#source;
+    const columns = Math.ceil(width / tilePx);
     const knots = this.#knots;
-    const tiles = new Int32Array(this.runsPerRow * this.#target.height);
-    const perTile = 1 / (2 * PIXEL * tilePx);
+    const tiles = new Int32Array(this.runsPerRow * this.#target.height).fill(-1);
+    let reachPx = 0;
     for (let row = 0, at = 0, knot = 0; row < this.#target.height; row++, knot += 2) {
-      for (let run = 0; run < this.runsPerRow; run++, knot += 2) {
-        const x = Math.floor((knots[knot] + knots[knot + 2]) * perTile);
-        const y = Math.floor((knots[knot + 1] + knots[knot + 3]) * perTile);
-        const outside = x < -1 || y < -1 || x > columns || y > rows;
-        tiles[at++] = outside
-          ? -1
-          : Math.max(0, Math.min(rows - 1, y)) * columns + Math.max(0, Math.min(columns - 1, x));
+      for (let run = 0; run < this.runsPerRow; run++, at++, knot += 2) {
+        const x = (knots[knot] + knots[knot + 2]) / (2 * PIXEL);
+        const y = (knots[knot + 1] + knots[knot + 3]) / (2 * PIXEL);
+        const reachX = Math.abs(knots[knot] / PIXEL - x) + 2;
+        const reachY = Math.abs(knots[knot + 1] / PIXEL - y) + 2;
+        if (x < -reachX || y < -reachY || x > width + reachX || y > height + reachY) continue;
+        const tileRow = Math.floor(Math.max(0, Math.min(height - 1, y)) / tilePx);
+        tiles[at] = tileRow * columns + Math.floor(Math.max(0, Math.min(width - 1, x)) / tilePx);
+        reachPx = Math.max(reachPx, reachX, reachY);
       }
     }
-    return tiles;
+    return { tiles, reachPx: Math.ceil(reachPx) };
   }
 }
 

@@ -1,6 +1,6 @@
 import { cameraView, type Frame, gridOf, type Machine, Resampler, type Spans } from "@bedtwin/scene";
 import type { Surface } from "../bed/surface.ts";
-import { type Beam, beamOf, GREY, lightField, paddedWidth, rawMmPerPx } from "./lighting.ts";
+import { type Beam, beamOf, GREY, lightField, paddedWidth } from "./lighting.ts";
 import { POWDER, Reflectance } from "./reflectance.ts";
 import { Sensor } from "./sensor.ts";
 import { SurfaceShader } from "./surface-shader.ts";
@@ -42,14 +42,13 @@ export class Camera {
     this.#seed = seed;
     this.#blurPx = look.sensor.blurMm / grid.mmPerPx;
     this.#lens = cameraView(camera, grid);
-    this.#tilesOfRuns = this.#lens.tilesOfRuns(TILE_PX);
+    const { tiles, reachPx } = this.#lens.tilesOfRuns(TILE_PX);
+    this.#tilesOfRuns = tiles;
     this.#sensor = new Sensor(machine, seed);
     this.#seen = new Uint8Array(camera.widthPx);
     this.#arriving = new Uint16Array(paddedWidth(camera.widthPx));
     this.#arrivingPairs = new Int32Array(this.#arriving.buffer);
-    // A run is drawn when its middle is in a touched tile, so touches reach half of the longest run.
-    const runPx = (Resampler.RUN * rawMmPerPx(machine)) / grid.mmPerPx;
-    const marginPx = Math.ceil(0.75 * runPx + 3 * this.#blurPx) + 1;
+    const marginPx = reachPx + Math.ceil(3 * this.#blurPx);
     const { lamps, framePerLamp } = look.light;
     this.#shots = (framePerLamp ? lamps.map((lamp) => [lamp]) : [lamps]).map((lit) => ({
       beam: beamOf(lit),

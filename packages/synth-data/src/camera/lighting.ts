@@ -1,4 +1,4 @@
-import { imageToBed, type Lamp, type Machine, type Patch } from "@bedtwin/scene";
+import { bedAreaPx, imageToBed, type Lamp, type Machine, type Patch } from "@bedtwin/scene";
 
 /** One grey level, in the units of a light field. */
 export const GREY = 32;
@@ -107,10 +107,8 @@ function enlarge(
 }
 
 /** The mean size on the bed of one of the camera's pixels. */
-export function rawMmPerPx({ camera: { corners }, bedMm }: Machine): number {
-  const [a, b, c, d] = corners;
-  const areaPx = Math.abs((c[0] - a[0]) * (d[1] - b[1]) - (d[0] - b[0]) * (c[1] - a[1])) / 2;
-  return Math.sqrt((bedMm[0] * bedMm[1]) / areaPx);
+export function rawMmPerPx({ camera, bedMm }: Machine): number {
+  return Math.sqrt((bedMm[0] * bedMm[1]) / bedAreaPx(camera));
 }
 
 /** From 1 inside a patch to 0 outside it. */

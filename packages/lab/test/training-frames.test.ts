@@ -1,0 +1,78 @@
+import { combineSpans, countPixels, dilateSpans, paintSpans, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { expect, it } from "vitest";
+import { addJpegBlocks } from "../src/train/samples/jpeg-blocks.ts";
+import { trainingFrames } from "../src/train/samples/training-frames.ts";
+
+const GRID = { width: 256, height: 256, mmPerPx: 1 };
+
+function take(seed, count) {
+  const frames = trainingFrames(seed);
+  return Array.from({ length: count }, () => frames.next().value);
+}
+
+function meanUnder({ data }, spans) {
+  const mask = paintSpans(spans, new Uint8Array(data.length), 256, 1);
+  return data.reduce((sum, grey, at) => sum + grey * mask[at], 0) / countPixels(spans);
+}
+
+/** How bright a mask is beside the pixels just outside it. */
+function contrast(bed, spans) {
+  const ring = combineSpans(dilateSpans(spans, GRID, 2), spans, (near, inside) => (inside ? 0 : near));
+  return meanUnder(bed, spans) / meanUnder(bed, ring);
+}
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const frames = take(3, 250);
+const share = (test) => frames.filter(test).length / frames.length;
+const shown = (frame, kind) => frame.defects.find((defect) => defect.kind === kind && defect.visible);
+
+it("repeats for a seed, and differs for another", () => {
+  const pixels = (some) => some.map(({ bed }) => Buffer.from(bed.data).toString("base64")).join();
+  expect(pixels(take(3, 8)) === pixels(frames.slice(0, 8))).toBe(true);
+  expect(pixels(take(4, 8)) === pixels(frames.slice(0, 8))).toBe(false);
+});
+
+it("mixes phases, healthy frames and every kind of defect", () => {
+  expect(new Set(frames.map(({ bed }) => `${bed.width} ${bed.height} ${bed.data.length}`))).toEqual(
+    new Set(["256 256 65536"]),
+  );
+  expect(share(({ phase }) => phase === "exposure")).toSatisfy((value) => value > 0.5 && value < 0.62);
+  expect(share(({ defects }) => defects.length === 0)).toSatisfy((value) => value > 0.3 && value < 0.6);
+  for (const kind of SURFACE_DEFECTS)
+    expect(
+      share((frame) => shown(frame, kind)),
+      kind,
+    ).toBeGreaterThan(0.02);
+});
+
+it("labels metal only after an exposure, and never under a defect", () => {
+  expect(share(({ phase, metal }) => phase === "recoat" && metal.length > 0)).toBe(0);
+  for (const { metal, defects } of frames) {
+    for (const { spans } of defects) {
+      // In an askew frame, two masks that meet may both claim the pixels along their border.
+      const shared = countPixels(combineSpans(metal, spans, (a, b) => a && b));
+      expect(shared).toBeLessThanOrEqual(0.02 * countPixels(metal));
+    }
+  }
+});
+
+it("puts labels where the image shows them", () => {
+  const contrasts = (kind) =>
+    frames
+      .filter((frame) => shown(frame, kind))
+      .map((frame) => contrast(frame.bed, shown(frame, kind).spans));
+  expect(median(contrasts("debris"))).toBeLessThan(0.7);
+  expect(median(contrasts("super-elevation"))).toBeGreaterThan(1.15);
+  expect(
+    median(frames.filter(({ metal }) => metal.length > 0).map(({ bed, metal }) => contrast(bed, metal))),
+  ).toBeGreaterThan(1.15);
+});
+
+it("loses faint detail to JPEG blocks, and keeps each block's mean", () => {
+  const data = Uint8Array.from(
+    { length: 16 * 8 },
+    (_, at) => (at % 16 < 8 ? 100 : 160) + ((at + (at >> 4)) % 2 ? 1 : -1),
+  );
+  addJpegBlocks({ width: 16, height: 8, data }, 8, 0);
+  expect([...data]).toEqual([...data].map((_, at) => (at % 16 < 8 ? 100 : 160)));
+});
