@@ -1,3 +1,6 @@
 export type { Finding } from "./run/finding.ts";
 export * from "./run/run-build.ts";
 export * from "./run/score.ts";
+export type { DefectScore, ModelScores } from "./train/evaluate.ts";
+export * from "./train/model-file.ts";
+export * from "./train/train.ts";

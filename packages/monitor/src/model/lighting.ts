@@ -6,55 +6,83 @@ const LOG_GREY = Float32Array.from({ length: 256 }, (_, grey) => Math.log(grey +
 /** The lighting is fitted to this many samples a side. */
 const SAMPLES = 24;
 
-/**
- * Each round ignores samples further than this from the last fit, in log grey. Starting from the median and
- * closing in keeps the fit on the powder when parts cover much of the bed.
- */
-const REACHES = [0.25, 0.2, 0.15, 0.12];
+/** Each round of a fit ignores what lies further than this from the last round's, in log grey. */
+const REACHES = { steps: [0.25, 0.1], levels: [0.15, 0.12] };
 
-/** Holds back curvature, and keeps the equations solvable when few samples agree. */
-const DAMPING = [0.01, 0.1, 0.1, 1, 1, 1];
+/** Keeps the equations solvable when few samples agree. */
+const DAMPING = 1e-3;
 
 /** The log grey of bare powder as weights of 1, x, y, x², xy and y², with x and y from -1 to 1 over the image. */
 export type Lighting = Float64Array;
 
-export function fitLighting({ width, height, data }: GreyImage): Lighting {
-  const count = SAMPLES * SAMPLES;
-  const levels = new Float64Array(count);
-  const terms = new Float64Array(count * 6);
-  for (let sample = 0; sample < count; sample++) {
-    const across = ((sample % SAMPLES) + 0.5) / SAMPLES;
-    const down = (Math.floor(sample / SAMPLES) + 0.5) / SAMPLES;
-    const [column, row] = [Math.floor(across * width), Math.floor(down * height)];
+/** Seven numbers each: the six terms of a `Lighting`, and what their weighted sum should be. */
+type Observations = Float64Array;
+
+export function fitLighting(image: GreyImage): Lighting {
+  const levels = sample(image);
+  // The shape comes first, from the steps between neighbours: however large a part is, only its edge disturbs those.
+  const fit = refit(new Float64Array(6), stepsBetween(levels), REACHES.steps);
+  const residuals = new Float64Array(SAMPLES ** 2).map((_, index) => residualOf(fit, levels, index * 7));
+  fit[0] = residuals.sort()[residuals.length >> 1];
+  return refit(fit, levels, REACHES.levels);
+}
+
+function sample({ width, height, data }: GreyImage): Observations {
+  const levels = new Float64Array(SAMPLES ** 2 * 7);
+  for (let index = 0; index < SAMPLES ** 2; index++) {
+    const across = ((index % SAMPLES) + 0.5) / SAMPLES;
+    const down = (Math.floor(index / SAMPLES) + 0.5) / SAMPLES;
+    const column = Math.floor(across * width);
+    const row = Math.floor(down * height);
     const right = column + 1 < width ? 1 : 0;
     const below = row + 1 < height ? width : 0;
     const at = row * width + column;
     const sum = data[at] + data[at + right] + data[at + below] + data[at + below + right];
-    levels[sample] = LOG_GREY[(sum + 2) >> 2];
-    const [x, y] = [2 * across - 1, 2 * down - 1];
-    terms.set([1, x, y, x * x, x * y, y * y], sample * 6);
+    const x = 2 * across - 1;
+    const y = 2 * down - 1;
+    levels.set([1, x, y, x * x, x * y, y * y, LOG_GREY[(sum + 2) >> 2]], index * 7);
   }
-  const median = levels.toSorted()[count >> 1];
-  let fit: Lighting = new Float64Array(6);
-  for (const reach of REACHES) {
-    // Weighted least squares with Tukey's weights: six equations, each with its right-hand side last.
+  return levels;
+}
+
+function stepsBetween(levels: Observations): Observations {
+  const steps = new Float64Array(2 * SAMPLES * (SAMPLES - 1) * 7);
+  let to = 0;
+  const step = (from: number, next: number): void => {
+    for (let i = 0; i < 7; i++) steps[to++] = levels[next * 7 + i] - levels[from * 7 + i];
+  };
+  for (let index = 0; index < SAMPLES ** 2; index++) {
+    if (index % SAMPLES > 0) step(index - 1, index);
+    if (index >= SAMPLES) step(index - SAMPLES, index);
+  }
+  return steps;
+}
+
+function residualOf(fit: Lighting, observations: Observations, at: number): number {
+  let residual = observations[at + 6];
+  for (let i = 0; i < 6; i++) residual -= fit[i] * observations[at + i];
+  return residual;
+}
+
+/** Rounds of least squares with Tukey's weights. */
+function refit(start: Lighting, observations: Observations, reaches: number[]): Lighting {
+  const fit = start.slice();
+  for (const reach of reaches) {
+    // Six equations for the change in the fit, each with its right-hand side last.
     const equations = new Float64Array(6 * 7);
-    for (let sample = 0, at = 0; sample < count; sample++, at += 6) {
-      const level = levels[sample] - median;
-      let residual = level;
-      for (let i = 0; i < 6; i++) residual -= fit[i] * terms[at + i];
-      if (Math.abs(residual) >= reach) continue;
-      const weight = (1 - (residual / reach) ** 2) ** 2;
+    for (let at = 0; at < observations.length; at += 7) {
+      const residual = residualOf(fit, observations, at);
+      const nearness = 1 - (residual * residual) / (reach * reach);
+      if (nearness <= 0) continue;
       for (let i = 0; i < 6; i++) {
-        const term = weight * terms[at + i];
-        for (let j = 0; j < 6; j++) equations[i * 7 + j] += term * terms[at + j];
-        equations[i * 7 + 6] += term * level;
+        const term = nearness * nearness * observations[at + i];
+        for (let j = 0; j < 6; j++) equations[i * 7 + j] += term * observations[at + j];
+        equations[i * 7 + 6] += term * residual;
       }
     }
-    DAMPING.forEach((damping, i) => (equations[i * 7 + i] += damping));
-    fit = solve(equations);
+    for (let i = 0; i < 6; i++) equations[i * 7 + i] += DAMPING;
+    solve(equations).forEach((change, i) => (fit[i] += change));
   }
-  fit[0] += median;
   return fit;
 }
 

@@ -1,0 +1,140 @@
+import { type Lighting, removeLighting } from "@bedtwin/monitor";
+import { PHASES, type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
+import type { Random } from "@bedtwin/synth-data";
+import { BLOCK_PX, CELL_PX, DEFECT_CHANNELS } from "./network.ts";
+import type { TrainingFrame } from "./samples/training-frames.ts";
+import type { Batch, BatchShape } from "./trainer.ts";
+
+export interface Example extends TrainingFrame {
+  lighting: Lighting;
+}
+
+/** Where a crop lies in its frame. There are no quarter turns, which would make a streak look like hopping. */
+export interface Window {
+  left: number;
+  top: number;
+  flipX: boolean;
+  flipY: boolean;
+}
+
+/** A cell shows a defect from this many of its pixels; with fewer, but some, it is left out of the loss. */
+export const MIN_DEFECT_PX = 3;
+
+/** How much more a defect's cell counts than a sound one: most for the kinds that cover fewest cells. */
+const EMPHASIS: Record<SurfaceDefect, number> = {
+  "super-elevation": 2,
+  streak: 1.5,
+  hopping: 1,
+  "short-feed": 1,
+  debris: 3,
+  spatter: 1.5,
+};
+
+/** Cuts crops from examples, and lays them out with their labels as the trainer takes them. */
+export class BatchWriter {
+  readonly batch: Batch;
+  readonly #crops: number;
+  readonly #side: number;
+  #frame = new Float32Array();
+
+  constructor({ crops, sidePx }: BatchShape) {
+    const pixels = crops * sidePx ** 2;
+    const scores = (pixels / CELL_PX ** 2) * DEFECT_CHANNELS;
+    this.batch = {
+      image: new Float32Array(pixels),
+      metalTargets: new Float32Array(pixels),
+      metalWeights: new Float32Array(pixels),
+      defectsTargets: new Float32Array(scores),
+      defectsWeights: new Float32Array(scores),
+    };
+    this.#crops = crops;
+    this.#side = sidePx;
+  }
+
+  write(crop: number, example: Example, window: Window, random: Random): void {
+    const slice = (data: Float32Array): Float32Array => {
+      const size = data.length / this.#crops;
+      return data.subarray(crop * size, (crop + 1) * size);
+    };
+    const { image, metalTargets, metalWeights, defectsTargets, defectsWeights } = this.batch;
+    this.#writeImage(slice(image), example, window, random);
+    this.#writeMetal(slice(metalTargets), slice(metalWeights), example, window);
+    this.#writeDefects(slice(defectsTargets), slice(defectsWeights), example, window);
+  }
+
+  #writeImage(into: Float32Array, { bed, lighting }: Example, window: Window, random: Random): void {
+    if (this.#frame.length !== bed.data.length) this.#frame = new Float32Array(bed.data.length);
+    const [frame, side] = [this.#frame, this.#side];
+    removeLighting(bed, lighting, frame, bed.width);
+    // Cameras differ in gamma, and the lighting of a whole bed is fitted less closely than that of a sample.
+    const gamma = random.logBetween(0.85, 1.2);
+    const offset = 0.05 * random.normal();
+    const [perColumn, perRow] = [random.normal(), random.normal()].map((slope) => (0.03 * slope) / side);
+    const step = window.flipX ? -1 : 1;
+    for (let row = 0; row < side; row++) {
+      const line = window.top + (window.flipY ? side - 1 - row : row);
+      const first = line * bed.width + window.left + (window.flipX ? side - 1 : 0);
+      const level = offset + perRow * (row - side / 2) - (perColumn * side) / 2;
+      for (let column = 0; column < side; column++) {
+        into[row * side + column] = gamma * frame[first + step * column] + level + perColumn * column;
+      }
+    }
+  }
+
+  #writeMetal(targets: Float32Array, weights: Float32Array, { phase, metal }: Example, window: Window): void {
+    targets.fill(0);
+    weights.fill(phase === "exposure" ? 1 / this.batch.image.length : 0);
+    const blocks = this.#side / BLOCK_PX;
+    this.#eachPixel(metal, window, (row, column) => {
+      const block = Math.floor(row / BLOCK_PX) * blocks + Math.floor(column / BLOCK_PX);
+      targets[(block * BLOCK_PX + (row % BLOCK_PX)) * BLOCK_PX + (column % BLOCK_PX)] = 1;
+    });
+  }
+
+  #writeDefects(
+    targets: Float32Array,
+    weights: Float32Array,
+    { phase, defects }: Example,
+    window: Window,
+  ): void {
+    const [kinds, columns] = [SURFACE_DEFECTS.length, this.#side / CELL_PX];
+    const seen = new Uint16Array(columns ** 2 * kinds);
+    const faint = new Uint16Array(seen.length);
+    for (const { kind, spans, visible } of defects) {
+      const [counts, plane] = [visible ? seen : faint, SURFACE_DEFECTS.indexOf(kind)];
+      this.#eachPixel(spans, window, (row, column) => {
+        counts[(Math.floor(row / CELL_PX) * columns + Math.floor(column / CELL_PX)) * kinds + plane]++;
+      });
+    }
+    targets.fill(0);
+    weights.fill(0);
+    const share = 1 / (this.#crops * columns ** 2);
+    const firstChannel = PHASES.indexOf(phase) * kinds;
+    for (let at = 0; at < seen.length; at++) {
+      const to = Math.floor(at / kinds) * DEFECT_CHANNELS + firstChannel + (at % kinds);
+      if (seen[at] >= MIN_DEFECT_PX) {
+        targets[to] = 1;
+        weights[to] = share * EMPHASIS[SURFACE_DEFECTS[at % kinds]];
+      } else if (seen[at] + faint[at] === 0) {
+        weights[to] = share;
+      }
+    }
+  }
+
+  /** Visits the pixels of a mask that fall in the window, by their place in the crop. */
+  #eachPixel(
+    spans: Spans,
+    { left, top, flipX, flipY }: Window,
+    visit: (row: number, column: number) => void,
+  ): void {
+    const last = this.#side - 1;
+    for (let at = 0; at < spans.length; at += 4) {
+      const row = spans[at] - top;
+      if (row < 0 || row > last) continue;
+      const end = Math.min(last + 1, spans[at + 2] - left);
+      for (let column = Math.max(0, spans[at + 1] - left); column < end; column++) {
+        visit(flipY ? last - row : row, flipX ? last - column : column);
+      }
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import {
+  AttributeProto_AttributeType as AttributeType,
+  type AttributeProtoSchema,
+  TensorProto_DataType as DataType,
+  ModelProtoSchema,
+  type NodeProtoSchema,
+  type TensorProtoSchema,
+  type ValueInfoProtoSchema,
+} from "onnx-buf";
+
+/** The name of a tensor in a graph. */
+export type Value = string;
+
+/** A size, or the name of one that the caller chooses at each run. */
+type Dimension = number | string;
+
+/** Numbers are integers. */
+type Attributes = Record<string, number | number[] | string | { float: number }>;
+
+/** Builds an ONNX model, one operator at a time. */
+export class Graph {
+  readonly #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
+  readonly #constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
+  readonly #inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
+  readonly #outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
+
+  input(name: string, shape: readonly Dimension[]): Value {
+    this.#inputs.push(port(name, shape));
+    return name;
+  }
+
+  output(name: string, value: Value, shape: readonly Dimension[]): void {
+    this.#nodes.push({ opType: "Identity", input: [value], output: [name] });
+    this.#outputs.push(port(name, shape));
+  }
+
+  /** The typed array's class sets the constant's type. */
+  constant(data: Float32Array | Int32Array | BigInt64Array, shape: readonly number[] = [data.length]): Value {
+    const name = `constant${this.#constants.length}`;
+    const integers = data instanceof Int32Array ? DataType.INT32 : DataType.INT64;
+    this.#constants.push({
+      name,
+      dims: shape.map(BigInt),
+      dataType: data instanceof Float32Array ? DataType.FLOAT : integers,
+      rawData: new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength),
+    });
+    return name;
+  }
+
+  scalar(value: number): Value {
+    return this.constant(Float32Array.of(value), []);
+  }
+
+  /** A shape or a list of axes, for the operators that take one as a tensor. */
+  integers(values: readonly number[]): Value {
+    return this.constant(BigInt64Array.from(values, BigInt));
+  }
+
+  /** Adds an operator with one output. A number among its inputs is a float32 scalar. */
+  op(opType: string, inputs: readonly (Value | number)[], attributes: Attributes = {}): Value {
+    const name = `${opType}${this.#nodes.length}`;
+    this.#nodes.push({
+      opType,
+      input: inputs.map((input) => (typeof input === "number" ? this.scalar(input) : input)),
+      output: [name],
+      attribute: Object.entries(attributes).map(([key, value]) => attribute(key, value)),
+    });
+    return name;
+  }
+
+  reshape(value: Value, shape: readonly number[]): Value {
+    return this.op("Reshape", [value, this.integers(shape)]);
+  }
+
+  encode(description = ""): Uint8Array {
+    const graph = {
+      name: "bedtwin",
+      node: this.#nodes,
+      initializer: this.#constants,
+      input: this.#inputs,
+      output: this.#outputs,
+    };
+    const header = { irVersion: 8n, opsetImport: [{ version: 17n }], producerName: "bedtwin" };
+    return toBinary(ModelProtoSchema, create(ModelProtoSchema, { ...header, docString: description, graph }));
+  }
+}
+
+function port(name: string, shape: readonly Dimension[]): MessageInitShape<typeof ValueInfoProtoSchema> {
+  const dim = shape.map((size) => ({
+    value:
+      typeof size === "number"
+        ? { case: "dimValue" as const, value: BigInt(size) }
+        : { case: "dimParam" as const, value: size },
+  }));
+  return {
+    name,
+    type: { value: { case: "tensorType", value: { elemType: DataType.FLOAT, shape: { dim } } } },
+  };
+}
+
+function attribute(name: string, value: Attributes[string]): MessageInitShape<typeof AttributeProtoSchema> {
+  if (typeof value === "number") return { name, type: AttributeType.INT, i: BigInt(value) };
+  if (typeof value === "string")
+    return { name, type: AttributeType.STRING, s: new TextEncoder().encode(value) };
+  if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
+  return { name, type: AttributeType.FLOAT, f: value.float };
+}

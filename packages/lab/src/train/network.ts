@@ -1,0 +1,81 @@
+import { MODEL_PORTS } from "@bedtwin/monitor";
+import { PHASES, SURFACE_DEFECTS } from "@bedtwin/scene";
+import type { Random } from "@bedtwin/synth-data";
+import { Graph } from "./graph/graph.ts";
+import { InferenceLayers } from "./graph/inference-layers.ts";
+import { fanIn, type Features, type Layers, listConvs, type Weights } from "./graph/layers.ts";
+
+/** The network's finest cell. Its metal head has one channel for each pixel of such a block. */
+export const BLOCK_PX = 4;
+
+/** The cell on which defects are scored. */
+export const CELL_PX = 8;
+
+/** The defect head has a channel for each kind in each phase, as bare metal is a fault in only one of them. */
+export const DEFECT_CHANNELS = PHASES.length * SURFACE_DEFECTS.length;
+
+/** Most of a bed is sound powder, so both heads start out saying so. */
+const FIRST_BIAS: Record<string, number> = { metal: -2, defects: -4 };
+
+/** A residual U-Net at strides 4, 8 and 16. Widths are multiples of 16, which the runtime's kernels need. */
+export function uNet<T extends Features>(layers: Layers<T>, image: T): { metal: T; defects: T } {
+  const refine = (name: string, x: T): T => {
+    const change = layers.conv(x, { name, outputs: x.channels, kernel: 3, stride: 1, gain: 0.5 });
+    return layers.relu(layers.add(change, x));
+  };
+  const down = (name: string, x: T, outputs: number): T =>
+    layers.relu(layers.conv(x, { name, outputs, kernel: 2, stride: 2, gain: 1 }));
+  const mix = (name: string, x: T, outputs: number, gain: number): T =>
+    layers.conv(x, { name, outputs, kernel: 1, stride: 1, gain });
+  const up = (name: string, x: T, skip: T): T =>
+    layers.add(layers.double(mix(name, x, skip.channels, 0.5)), skip);
+
+  // Grain is only 0.02 in log grey, hence the gain.
+  const entry = layers.conv(image, {
+    name: "entry",
+    outputs: 32,
+    kernel: 2 * BLOCK_PX,
+    stride: BLOCK_PX,
+    gain: 4,
+  });
+  const at4 = refine("in4", layers.relu(entry));
+  const at8 = refine("in8", down("down8", at4, 48));
+  const at16 = ["a", "b", "c"].reduce((x, part) => refine(`in16${part}`, x), down("down16", at8, 64));
+  const back8 = refine("out8", up("up8", at16, at8));
+  const back4 = refine("out4", up("up4", back8, at4));
+  return {
+    metal: mix("metal", back4, BLOCK_PX ** 2, 0.2),
+    defects: mix("defects", back8, DEFECT_CHANNELS, 0.2),
+  };
+}
+
+export function firstWeights(random: Random): Weights {
+  const weights: Weights = {};
+  for (const conv of listConvs(uNet)) {
+    const spread = conv.gain * Math.sqrt(2 / fanIn(conv));
+    const size = fanIn(conv) * conv.outputs;
+    weights[`${conv.name}.weight`] = new Float32Array(size).map(() => spread * random.normal());
+    weights[`${conv.name}.bias`] = new Float32Array(conv.outputs).fill(FIRST_BIAS[conv.name] ?? 0);
+  }
+  return weights;
+}
+
+/** The ONNX file that the monitor loads. */
+export function exportModel(weights: Weights, description: string): Uint8Array {
+  const graph = new Graph();
+  const image = graph.input(MODEL_PORTS.image, [1, 1, "H", "W"]);
+  const { metal, defects } = uNet(new InferenceLayers(graph, weights), { value: image, channels: 1 });
+  graph.output(MODEL_PORTS.metal, metal.value, [1, metal.channels, `H/${BLOCK_PX}`, `W/${BLOCK_PX}`]);
+  const scores = graph.op("Sigmoid", [defects.value]);
+  const kinds = SURFACE_DEFECTS.length;
+  PHASES.forEach((phase, index) => {
+    const range = [[index * kinds], [(index + 1) * kinds], [1]].map((list) => graph.integers(list));
+    graph.output(MODEL_PORTS[phase], graph.op("Slice", [scores, ...range]), [
+      1,
+      kinds,
+      `H/${CELL_PX}`,
+      `W/${CELL_PX}`,
+    ]);
+  });
+  return graph.encode(description);
+}
