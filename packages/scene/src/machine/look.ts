@@ -4,9 +4,9 @@ const between = (low: number, high: number, usual: number, meaning: string): z.Z
   z.number().min(low).max(high).default(usual).describe(meaning);
 
 const lampSchema = z.strictObject({
-  azimuthDeg: between(-360, 360, 20, "Where the lamp stands, anticlockwise from the bed's right"),
+  azimuthDeg: between(-360, 360, -30, "Where the lamp stands, anticlockwise from the bed's right"),
   elevationDeg: between(5, 90, 30, "Its height over the horizon; a low lamp shows slopes best"),
-  falloff: between(0, 2, 0.1, "Change in the light's logarithm across the bed, rising towards the lamp"),
+  falloff: between(0, 2, 0.04, "Change in the light's logarithm across the bed, rising towards the lamp"),
 });
 export type Lamp = z.output<typeof lampSchema>;
 
@@ -45,14 +45,14 @@ export const lookSchema = z.strictObject({
     .prefault({}),
   melt: z
     .strictObject({
-      brightness: between(0.1, 4, 1.75, "Typical brightness of freshly melted metal"),
-      matte: between(0, 1, 0.47, "Share of that which no angle or texture changes"),
+      brightness: between(0.1, 4, 1.66, "Typical brightness of freshly melted metal"),
+      matte: between(0, 1, 0.45, "Share of that which no angle or texture changes"),
       stripeMm: between(0.5, 100, 7, "Width of the scan stripes"),
       stripeTurnDeg: between(0, 180, 67, "How far the stripes turn in each layer"),
       stripes: between(0, 1, 0.48, "Contrast of a stripe with the mean, when it faces the lamp"),
-      sheen: between(0, 1, 0.2, "Contrast between layers, as their tracks turn to the lamp"),
-      tilt: between(-2, 2, 0.6, "Contrast across the bed, rising towards the lamp"),
-      sparkle: between(0, 1, 0.33, "Contrast of the fine texture"),
+      sheen: between(0, 1, 0.3, "Contrast between layers, as their tracks turn to the lamp"),
+      tilt: between(-2, 2, 0.9, "Contrast across the bed, rising towards the lamp"),
+      sparkle: between(0, 1, 0.3, "Contrast of the fine texture"),
       sparkleMm: between(0, 5, 0.2, "Radius over which that texture is smooth"),
       mottle: between(0, 1, 0.11, "Contrast of blotches a few pixels wide"),
       tracks: between(

@@ -85,7 +85,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     stripeMm: random.between(4, 11),
     stripeTurnDeg: 67,
     stripes: random.chance(0.3) ? random.between(0, 0.15) : random.between(0.15, 0.6),
-    sheen: random.between(0, 0.3),
+    sheen: random.between(0, 0.35),
     tilt: random.between(-0.8, 0.8),
     sparkle: random.between(0.2, 0.5),
     sparkleMm: mmPerPx * random.between(0.35, 0.85),
