@@ -16,6 +16,8 @@ export interface Slab {
   firstLayer: number;
   lastLayer: number;
   shapes: Partial<Record<Material, Polygon[]>>;
+  /** The materials in which this slab hides the top of the one below, but for narrow ledges. */
+  covers: Material[];
 }
 
 export type BuildState = "building" | "paused" | "completed" | "stopped" | "crashed" | "disconnected";

@@ -4,8 +4,8 @@ import { type Box3, type OrthographicCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 /** From the front, a little to the right and above. */
-const HOME = new Vector3(0.42, -1, 0.78).setLength(3000);
-const FILL = 0.9;
+const HOME = new Vector3(0.36, -1, 0.72).setLength(3000);
+const FILL = 0.97;
 
 /** Turns, pans and zooms the camera. It keeps `box` in view until the user moves it, and again on each `reset`. */
 export function Orbit({ box, reset }: { box: Box3; reset: object }): null {

@@ -4,6 +4,7 @@ import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, us
 import { Vector3 } from "three";
 import type { LayerView, Material } from "../../server/api.ts";
 import { Lines } from "./plate.tsx";
+import { onBed } from "./prism.ts";
 import { Solids } from "./solids.ts";
 
 interface Props {
@@ -34,12 +35,10 @@ export function CutStack({ job: { grid }, solids, view, hidden, layerMm }: Props
 
   const outlines = useMemo(() => {
     const rings = view.frame?.findings.flatMap(({ outline }) => outline.flat()) ?? [];
-    const point = (ring: number[], at: number): number[] => [
-      ring[at % ring.length] * grid.mmPerPx,
-      (grid.height - ring[(at + 1) % ring.length]) * grid.mmPerPx,
-      view.exposedLayer,
-    ];
-    return new Float32Array(rings.flatMap((ring) => ring.flatMap((_, at) => point(ring, at + (at % 2)))));
+    const ends = rings.flatMap((ring) =>
+      onBed(ring, grid).flatMap((corner, at, all) => [all.at(at - 1)!, corner]),
+    );
+    return new Float32Array(ends.flatMap(([x, y]) => [x, y, view.exposedLayer]));
   }, [view, grid]);
 
   return (

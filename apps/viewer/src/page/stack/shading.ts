@@ -1,20 +1,28 @@
 import { Color, ShaderMaterial } from "three";
 
+/** A `ledge` is shaded like the wall under it, so that a slope reads as one surface and not as stairs. */
+export type Top = "flat" | "ledge";
+
 /** Lit at the vertices by lamps that turn with the camera, which is cheap enough for WebGL in software. */
-export function litMaterial(colour: string): ShaderMaterial {
+export function litMaterial(colour: string, top: Top): ShaderMaterial {
   return new ShaderMaterial({
-    uniforms: { colour: { value: new Color(colour).convertLinearToSRGB() } },
+    uniforms: {
+      colour: { value: new Color(colour).convertLinearToSRGB() },
+      topLight: { value: top === "flat" ? 1 : 0.06 },
+    },
     vertexShader: `
       uniform vec3 colour;
+      uniform float topLight;
+      // The outward direction of the nearest wall, and 1 on a top face.
       attribute vec4 facing;
       varying vec3 lit;
       void main() {
-        vec3 right = vec3(viewMatrix[0][0], viewMatrix[1][0], 0.0);
-        vec3 toCamera = vec3(right.y, -right.x, 0.0);
-        float key = max(0.0, dot(facing.xyz, 0.7 * toCamera - 0.7 * right));
-        float fill = max(0.0, dot(facing.xyz, right));
-        float wall = 0.42 + 0.42 * key + 0.08 * fill;
-        lit = colour * mix(wall, 1.0, facing.z);
+        vec2 right = vec2(viewMatrix[0][0], viewMatrix[1][0]);
+        vec2 toCamera = vec2(right.y, -right.x);
+        float key = max(0.0, dot(facing.xy, 0.7 * toCamera - 0.7 * right));
+        float fill = max(0.0, dot(facing.xy, right));
+        float wall = 0.4 + 0.42 * key + 0.08 * fill;
+        lit = colour * mix(wall, 1.0, topLight * facing.z);
         gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
       }`,
     fragmentShader: `

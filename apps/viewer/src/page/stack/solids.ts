@@ -4,7 +4,7 @@ import type { Material, Slab } from "../../server/api.ts";
 import { entriesOf } from "../words.ts";
 import { MATERIALS } from "./materials.ts";
 import { prism } from "./prism.ts";
-import { litMaterial } from "./shading.ts";
+import { litMaterial, type Top } from "./shading.ts";
 
 interface Column {
   material: Material;
@@ -23,7 +23,7 @@ export class Solids extends Group {
   readonly #grid: Grid;
   readonly #columns: Column[] = [];
   readonly #highest = new Map<Material, { column: Column; outlines: string }>();
-  readonly #paints = new Map<Material, ShaderMaterial>();
+  readonly #paints = new Map<string, ShaderMaterial>();
 
   constructor(grid: Grid) {
     super();
@@ -31,7 +31,7 @@ export class Solids extends Group {
   }
 
   /** Where a slab's outlines are those of the one below, as in any upright wall, that mesh only grows taller. */
-  stack({ firstLayer, lastLayer, shapes }: Slab): void {
+  stack({ firstLayer, lastLayer, shapes, covers }: Slab): void {
     this.lastLayer = lastLayer;
     for (const [material, polygons] of entriesOf(shapes)) {
       const outlines = JSON.stringify(polygons);
@@ -40,8 +40,8 @@ export class Solids extends Group {
         below.column.lastLayer = lastLayer;
         continue;
       }
-      if (!this.#paints.has(material)) this.#paints.set(material, litMaterial(MATERIALS[material].colour));
-      const mesh = new Mesh(prism(polygons, this.#grid), this.#paints.get(material));
+      if (below && covers.includes(material)) below.column.mesh.material = this.#paint(material, "ledge");
+      const mesh = new Mesh(prism(polygons, this.#grid), this.#paint(material, "flat"));
       mesh.position.z = firstLayer - 1;
       // Drawn from the top down, a slab's covered face fails the depth test before it is shaded.
       mesh.renderOrder = -firstLayer;
@@ -69,5 +69,11 @@ export class Solids extends Group {
     this.#highest.clear();
     this.clear();
     this.lastLayer = 0;
+  }
+
+  #paint(material: Material, top: Top): ShaderMaterial {
+    const key = `${material} ${top}`;
+    if (!this.#paints.has(key)) this.#paints.set(key, litMaterial(MATERIALS[material].colour, top));
+    return this.#paints.get(key)!;
   }
 }

@@ -1,6 +1,8 @@
 import { combineSpans, dilateSpans, type Grid, mapSpans, type Spans, SUPPORT } from "@bedtwin/scene";
 import type { Material } from "../api.ts";
 
+const LEDGE_PX = 2;
+
 export type Comparison = Partial<Record<Material, Spans>>;
 
 /**
@@ -18,6 +20,14 @@ export function compare(reference: Spans, observed: Spans, grid: Grid): Comparis
 export function withoutEvidence(reference: Spans): Comparison {
   const { planned, support } = separate(reference);
   return { unjudged: planned, support };
+}
+
+/** The materials in which a layer leaves no more of the one below in sight than the steps of a steep slope. */
+export function covered(below: Comparison, above: Comparison, grid: Grid): Material[] {
+  return (Object.keys(below) as Material[]).filter((material) => {
+    const [lower, upper] = [below[material]!, above[material]];
+    return lower.length > 0 && upper && without(lower, dilateSpans(upper, grid, LEDGE_PX)).length === 0;
+  });
 }
 
 function separate(reference: Spans): { planned: Spans; support: Spans } {

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { addMarks, nextFinding } from "../src/page/data/lanes.ts";
+
+const streak = (layer, action) => ({ layer, kind: "streak", action });
+const marks = [
+  streak(3, "alarm"),
+  streak(4, "alarm"),
+  streak(4, "continue"),
+  streak(5, "alarm"),
+  streak(5, "pause"),
+  streak(9, "pause"),
+];
+
+test("marks join into stretches with each layer's gravest verdict, however they arrive", () => {
+  const stretches = [
+    { firstLayer: 3, lastLayer: 4, action: "alarm" },
+    { firstLayer: 5, lastLayer: 5, action: "pause" },
+    { firstLayer: 9, lastLayer: 9, action: "pause" },
+  ];
+  expect(addMarks({}, marks)).toEqual({ streak: stretches });
+  expect(marks.reduce((lanes, mark) => addMarks(lanes, [mark]), {})).toEqual({ streak: stretches });
+});
+
+test("the next finding is the nearest start in either direction", () => {
+  const lanes = addMarks({}, [...marks, { layer: 7, kind: "debris", action: "recoat" }]);
+  expect([1, 3, 5, 9].map((layer) => nextFinding(lanes, layer, 1))).toEqual([3, 5, 7, undefined]);
+  expect([3, 4, 9].map((layer) => nextFinding(lanes, layer, -1))).toEqual([undefined, 3, 7]);
+});
