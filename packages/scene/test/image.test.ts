@@ -4,8 +4,17 @@ import { crc32, deflateSync } from "node:zlib";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import {
-  describeLayerGaps, encodeGrey, encodeIdPng, listLayerImages, paintSpans, PartNumbering,
-  readGreyImage, readReferenceImage, resampleReference, SUPPORT, toSpans,
+  describeLayerGaps,
+  encodeGrey,
+  encodeIdPng,
+  listLayerImages,
+  paintSpans,
+  PartNumbering,
+  readGreyImage,
+  readReferenceImage,
+  resampleReference,
+  SUPPORT,
+  toSpans,
 } from "../src/index.ts";
 import { scratchFolder } from "./scratch-folder.ts";
 
@@ -24,7 +33,10 @@ function png(width, height, colourType, bits, samples, extraChunks = {}) {
   header.writeUInt32BE(height, 4);
   const body = bits === 16 ? Buffer.from(Uint16Array.from(samples).buffer).swap16() : Buffer.from(samples);
   const stride = Math.ceil(body.length / height);
-  const rows = Array.from({ length: height }, (_, row) => [Buffer.of(0), body.subarray(row * stride, (row + 1) * stride)]);
+  const rows = Array.from({ length: height }, (_, row) => [
+    Buffer.of(0),
+    body.subarray(row * stride, (row + 1) * stride),
+  ]);
   return Buffer.concat([
     Buffer.from("89504e470d0a1a0a", "hex"),
     chunk("IHDR", header),
@@ -40,35 +52,95 @@ const pixelsOf = ({ width, height, spans }) => [...paintSpans(spans, new Uint16A
 describe("readGreyImage", () => {
   const forms = {
     grey: png(32, 8, GREY, 8, ramp),
-    "grey with alpha": png(32, 8, GREY_ALPHA, 8, ramp.flatMap((g) => [g, 200])),
-    RGB: png(32, 8, RGB, 8, ramp.flatMap((g) => [g, g, g])),
-    RGBA: png(32, 8, RGBA, 8, ramp.flatMap((g) => [g, g, g, 255])),
+    "grey with alpha": png(
+      32,
+      8,
+      GREY_ALPHA,
+      8,
+      ramp.flatMap((g) => [g, 200]),
+    ),
+    RGB: png(
+      32,
+      8,
+      RGB,
+      8,
+      ramp.flatMap((g) => [g, g, g]),
+    ),
+    RGBA: png(
+      32,
+      8,
+      RGBA,
+      8,
+      ramp.flatMap((g) => [g, g, g, 255]),
+    ),
     palette: png(32, 8, PALETTE, 8, ramp.toReversed(), { PLTE: ramp.toReversed().flatMap((g) => [g, g, g]) }),
-    "16-bit": png(32, 8, GREY, 16, ramp.map((g) => g * 257)),
-    "16-bit RGB": png(32, 8, RGB, 16, ramp.flatMap((g) => [g * 256, g * 256, g * 256])),
-    "12 bits in 16": png(32, 8, GREY, 16, ramp.map((g) => Math.round((g * 4095) / 255))),
-    "12 bits in 16 with alpha": png(32, 8, GREY_ALPHA, 16, ramp.flatMap((g) => [g * 16, 65535])),
+    "16-bit": png(
+      32,
+      8,
+      GREY,
+      16,
+      ramp.map((g) => g * 257),
+    ),
+    "16-bit RGB": png(
+      32,
+      8,
+      RGB,
+      16,
+      ramp.flatMap((g) => [g * 256, g * 256, g * 256]),
+    ),
+    "12 bits in 16": png(
+      32,
+      8,
+      GREY,
+      16,
+      ramp.map((g) => Math.round((g * 4095) / 255)),
+    ),
+    "12 bits in 16 with alpha": png(
+      32,
+      8,
+      GREY_ALPHA,
+      16,
+      ramp.flatMap((g) => [g * 16, 65535]),
+    ),
   };
   test.each(Object.keys(forms))("reads a %s PNG as the same greys", async (form) => {
     const { width, height, data } = await readGreyImage(forms[form]);
     expect([width, height, [...data]]).toEqual([32, 8, ramp]);
   });
 
-  test.each([["b-w", forms.grey], ["srgb", forms.RGB], ["grey16", forms["16-bit"]]])("reads a %s TIFF", async (space, source) => {
+  test.each([
+    ["b-w", forms.grey],
+    ["srgb", forms.RGB],
+    ["grey16", forms["16-bit"]],
+  ])("reads a %s TIFF", async (space, source) => {
     const tiff = await sharp(source).toColourspace(space).tiff({ compression: "lzw" }).toBuffer();
     expect([...(await readGreyImage(tiff)).data]).toEqual(ramp);
   });
 
   // How a camera held each way stores the picture 1 2 3 over 4 5 6.
   test.each([
-    [1, 3, "123456"], [2, 3, "321654"], [3, 3, "654321"], [4, 3, "456123"],
-    [5, 2, "142536"], [6, 2, "362514"], [7, 2, "635241"], [8, 2, "415263"],
+    [1, 3, "123456"],
+    [2, 3, "321654"],
+    [3, 3, "654321"],
+    [4, 3, "456123"],
+    [5, 2, "142536"],
+    [6, 2, "362514"],
+    [7, 2, "635241"],
+    [8, 2, "415263"],
   ])("turns EXIF orientation %i upright", async (orientation, width, stored) => {
     const raw = { width, height: 6 / width, channels: 1 };
-    const jpeg = await sharp(Uint8Array.from(stored, (digit) => 40 * digit), { raw })
-      .withMetadata({ orientation }).jpeg({ quality: 100 }).toBuffer();
+    const jpeg = await sharp(
+      Uint8Array.from(stored, (digit) => 40 * digit),
+      { raw },
+    )
+      .withMetadata({ orientation })
+      .jpeg({ quality: 100 })
+      .toBuffer();
     const image = await readGreyImage(jpeg);
-    expect([image.width, [...image.data].map((grey) => Math.round(grey / 40)).join("")]).toEqual([3, "123456"]);
+    expect([image.width, [...image.data].map((grey) => Math.round(grey / 40)).join("")]).toEqual([
+      3,
+      "123456",
+    ]);
   });
 
   test("gets back what encodeGrey wrote, in one channel", async () => {
@@ -76,7 +148,9 @@ describe("readGreyImage", () => {
     expect(await readGreyImage(await encodeGrey(image, "png"))).toEqual(image);
     const jpeg = await encodeGrey(image, "jpeg");
     expect(await sharp(jpeg).metadata()).toMatchObject({ format: "jpeg", channels: 1 });
-    expect(Math.max(...(await readGreyImage(jpeg)).data.map((grey, at) => Math.abs(grey - at)))).toBeLessThan(5);
+    expect(Math.max(...(await readGreyImage(jpeg)).data.map((grey, at) => Math.abs(grey - at)))).toBeLessThan(
+      5,
+    );
   });
 
   test("sees a file change under the same name", async () => {
@@ -89,15 +163,25 @@ describe("readGreyImage", () => {
 
   test("refuses what is missing, empty, cut short, not an image or too large", async () => {
     const data = Uint8Array.from({ length: 40_000 }, (_, at) => (at * at) % 251);
-    const halves = await Promise.all(["png", "jpeg"].map(async (format) => {
-      const whole = await encodeGrey({ width: 200, height: 200, data }, format);
-      return whole.subarray(0, whole.length >> 1);
-    }));
+    const halves = await Promise.all(
+      ["png", "jpeg"].map(async (format) => {
+        const whole = await encodeGrey({ width: 200, height: 200, data }, format);
+        return whole.subarray(0, whole.length >> 1);
+      }),
+    );
     const svg = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
-    for (const source of [join(scratchFolder(), "none.png"), Buffer.of(), Buffer.from("text"), svg, ...halves]) {
+    for (const source of [
+      join(scratchFolder(), "none.png"),
+      Buffer.of(),
+      Buffer.from("text"),
+      svg,
+      ...halves,
+    ]) {
       await expect(readGreyImage(source)).rejects.toMatchObject({ name: "InputError", code: "bad-image" });
     }
-    await expect(readGreyImage(png(20_000, 20_000, GREY, 8, []))).rejects.toThrow(/20000×20000 pixels, over the limit/);
+    await expect(readGreyImage(png(20_000, 20_000, GREY, 8, []))).rejects.toThrow(
+      /20000×20000 pixels, over the limit/,
+    );
   });
 });
 
@@ -134,7 +218,13 @@ describe("reference images", () => {
 
   test("unpacks colours by a layout, and refuses them without one", async () => {
     const colours = [0x810125, 0x820125, 0x800125, 0x010125, 0xc10125, 0x810ff0];
-    const packed = png(6, 1, RGB, 8, colours.flatMap((colour) => [colour >> 16, (colour >> 8) & 255, colour & 255]));
+    const packed = png(
+      6,
+      1,
+      RGB,
+      8,
+      colours.flatMap((colour) => [colour >> 16, (colour >> 8) & 255, colour & 255]),
+    );
     const layout = { idBits: [4, 11], anySet: [16, 17], allSet: [23], clear: [22] };
     expect(pixelsOf(await readReferenceImage(packed, layout))).toEqual([0x12, 0x12, 0, 0, 0, 0xff]);
     await expect(readReferenceImage(packed)).rejects.toThrow(/is in colour.*layout/);
@@ -155,12 +245,17 @@ describe("PartNumbering", () => {
   };
   const number = (layers, numbering = new PartNumbering()) =>
     layers.map((text) =>
-      pixelsOf({ ...row(text), spans: numbering.label(row(text)) }).map((id) => (id > SUPPORT ? "s" : id || ".")).join(""),
+      pixelsOf({ ...row(text), spans: numbering.label(row(text)) })
+        .map((id) => (id > SUPPORT ? "s" : id || "."))
+        .join(""),
     );
 
   test("a mask's regions keep their ids as others start, end, pause and split", () => {
     expect(number(["..##..####", "#..##.####", "......####", "...#..#.##"])).toEqual([
-      "..11..2222", "3..11.2222", "......2222", "...1..4.22",
+      "..11..2222",
+      "3..11.2222",
+      "......2222",
+      "...1..4.22",
     ]);
   });
 
@@ -191,7 +286,10 @@ describe("listLayerImages", () => {
     { "316L_layer5_cam001.png": 5 },
     { "2024-03-01T10-00-00_41.png": 41, "2024-03-01T10-00-30_42.png": 42 },
     { "SI100020240101120000_00009_20240101T125928.564000.jpg": 9 },
-    { "SI100020240101120000_999_039_360_Int_32F.jpg": 999, "SI100020240101120000_1000_039_400_Int_32F.jpg": 1000 },
+    {
+      "SI100020240101120000_999_039_360_Int_32F.jpg": 999,
+      "SI100020240101120000_1000_039_400_Int_32F.jpg": 1000,
+    },
     { "SI100020240101120000_012000.png": 400 },
     { "SI100020240101120000_012000.png": 400, "SI100020240101120000_012030.png": 401 },
     { "SI100020240101120000_012000.png": 300, "SI100020240101120000_012040.png": 301 },
@@ -204,9 +302,21 @@ describe("listLayerImages", () => {
   });
 
   test("passes over strays, and names gaps and repeats", async () => {
-    const images = await list(["1.png", "3.png", "3.jpg", "9.png", "Thumbs.db", "._1.png", "notes.txt", "preview.png"]);
+    const images = await list([
+      "1.png",
+      "3.png",
+      "3.jpg",
+      "9.png",
+      "Thumbs.db",
+      "._1.png",
+      "notes.txt",
+      "preview.png",
+    ]);
     expect(images.map(({ layer }) => layer)).toEqual([1, 3, 3, 9]);
-    expect(describeLayerGaps(images)).toEqual(["Layers with no image: 2, 4–8.", "Layers with several images: 3."]);
+    expect(describeLayerGaps(images)).toEqual([
+      "Layers with no image: 2, 4–8.",
+      "Layers with several images: 3.",
+    ]);
   });
 
   test("names a folder that is not there", async () => {

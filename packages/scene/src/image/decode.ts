@@ -8,6 +8,12 @@ export type ImageSource = string | Uint8Array;
 
 const MAX_IMAGE_PIXELS = 100_000_000;
 
+const SYSTEM_FAULTS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
 /** An image the right way up, with the values that its file holds. */
 export interface Decoded {
   width: number;
@@ -25,7 +31,8 @@ export function nameOf(source: ImageSource): string {
 export async function decode(source: ImageSource): Promise<Decoded> {
   const sharp = await loadSharp();
   const refuse = (cause: Error & { code?: string }): never => {
-    const reason = cause.code ?? cause.message.split("\n")[0].replace(/^Input [bB]uffer /, "it ");
+    const reason =
+      SYSTEM_FAULTS[cause.code ?? ""] ?? cause.message.split("\n")[0].replace(/^Input buffer /i, "it ");
     const message = `${nameOf(source)} cannot be read (${reason}); use a whole PNG, JPEG or TIFF file`;
     throw new InputError("bad-image", message, { cause });
   };

@@ -1,54 +1,102 @@
+import { type Box, type Grid, toPx } from "../grid.ts";
 import { type Spans, SpanWriter } from "../spans.ts";
 import type { Layered } from "./layers.ts";
 
+interface Column {
+  bottom: number;
+  top: number;
+  /** The next one up in the same pixel. */
+  over: Column | undefined;
+  /** Where its run starts in the finished list. */
+  run: number;
+}
+
 /** Upright columns, one pixel wide, collected from the top down. Their size does not depend on their height. */
 export class Columns {
+  readonly #left: number;
+  readonly #firstRow: number;
   readonly #width: number;
-  /** The top layer of each column that has not landed yet, by pixel. */
-  readonly #open = new Map<number, number>();
-  readonly #closed: { pixel: number; bottom: number; top: number }[] = [];
+  readonly #height: number;
+  /** By pixel of the footprint and a margin; empty until the first column. */
+  #lowest: (Column | undefined)[] = [];
+  #open = 0;
 
-  constructor(gridWidth: number) {
-    this.#width = gridWidth;
+  constructor(footprint: Box, grid: Grid) {
+    const [[left, front], [right, back]] = footprint.map((corner) => toPx(grid, corner).map(Math.floor));
+    [this.#left, this.#firstRow] = [left - 2, back - 2];
+    [this.#width, this.#height] = [right - left + 5, front - back + 5];
   }
 
   get anyOpen(): boolean {
-    return this.#open.size > 0;
+    return this.#open > 0;
   }
 
-  /** Starts a column, whose top is in `layer`, at each of these pixels. */
+  /** Starts a column, whose top is in `layer`, at each of these pixels. It reaches the plate unless it lands. */
   hang(spans: Spans, layer: number): void {
-    this.#eachPixel(spans, (pixel) => this.#open.set(pixel, layer));
+    if (spans.length > 0 && this.#lowest.length === 0) this.#lowest = Array(this.#width * this.#height);
+    this.#eachPixel(spans, (pixel) => {
+      this.#lowest[pixel] = { bottom: 1, top: layer, over: this.#lowest[pixel], run: -1 };
+      this.#open++;
+    });
   }
 
   /** Ends the columns that meet these pixels of metal in `layer`. */
   land(spans: Spans, layer: number): void {
     this.#eachPixel(spans, (pixel) => {
-      const top = this.#open.get(pixel);
-      if (top === undefined) return;
-      this.#open.delete(pixel);
-      this.#closed.push({ pixel, bottom: layer + 1, top });
+      const column = this.#lowest[pixel];
+      if (column?.bottom !== 1) return;
+      column.bottom = layer + 1;
+      this.#open--;
     });
   }
 
-  /** Stands the open columns on the plate, and gives all of them the value. */
-  finish(value: number): Layered {
-    const columns = this.#closed.concat([...this.#open].map(([pixel, top]) => ({ pixel, bottom: 1, top })));
+  /**
+   * The columns as layers of one value. A lip one pixel wide holds itself up, so a column that reaches
+   * `baseLayer` is kept only in a square of four whose tops lie within `riseLayers` of its own.
+   */
+  finish(value: number, baseLayer: number, riseLayers: number): Layered {
     // Neighbours of one height become one run: row, first column, the column after the last, bottom and top.
-    columns.sort((a, b) => a.bottom - b.bottom || a.top - b.top || a.pixel - b.pixel);
-    const runs: number[][] = [];
-    for (const { pixel, bottom, top } of columns) {
-      const [row, column, last] = [Math.floor(pixel / this.#width), pixel % this.#width, runs.at(-1)];
-      if (last?.[0] === row && last[2] === column && last[3] === bottom && last[4] === top) last[2]++;
-      else runs.push([row, column, column + 1, bottom, top]);
+    const runs: number[] = [];
+    for (let pixel = 0; pixel < this.#lowest.length; pixel++) {
+      for (let column = this.#lowest[pixel]; column; column = column.over) {
+        const { bottom, top } = column;
+        if (top >= baseLayer && !this.#inSquare(pixel, top, riseLayers)) continue;
+        const left = this.#near(pixel - 1, top, 0);
+        if (left?.bottom === bottom && left.run >= 0) {
+          column.run = left.run;
+          runs[left.run + 2]++;
+        } else {
+          const start = this.#left + (pixel % this.#width);
+          column.run = runs.length;
+          runs.push(this.#firstRow + Math.floor(pixel / this.#width), start, start + 1, bottom, top);
+        }
+      }
     }
-    return layered(Uint32Array.from(runs.sort((a, b) => a[0] - b[0] || a[1] - b[1]).flat()), value);
+    return layered(Uint32Array.from(runs), value);
+  }
+
+  #inSquare(pixel: number, top: number, rise: number): boolean {
+    for (let corner = 0; corner < 4; corner++) {
+      const across = corner & 1 ? 1 : -1;
+      const down = corner & 2 ? this.#width : -this.#width;
+      const beside = this.#near(pixel + across, top, rise) && this.#near(pixel + down, top, rise);
+      if (beside && this.#near(pixel + across + down, top, rise)) return true;
+    }
+    return false;
+  }
+
+  #near(pixel: number, top: number, rise: number): Column | undefined {
+    let column = this.#lowest[pixel];
+    while (column && Math.abs(column.top - top) > rise) column = column.over;
+    return column;
   }
 
   #eachPixel(spans: Spans, visit: (pixel: number) => void): void {
     for (let at = 0; at < spans.length; at += 4) {
-      for (let column = spans[at + 1]; column < spans[at + 2]; column++)
-        visit(spans[at] * this.#width + column);
+      const first = (spans[at] - this.#firstRow) * this.#width;
+      const end = Math.min(this.#width, spans[at + 2] - this.#left);
+      for (let column = Math.max(0, spans[at + 1] - this.#left); column < end; column++)
+        visit(first + column);
     }
   }
 }

@@ -3,8 +3,9 @@ import type { Bounds, Section } from "../geometry/solid.ts";
 import type { Grid } from "../grid.ts";
 import type { SolidPartSpec } from "../scenario/part.ts";
 import { type Spans, SUPPORT, uniteSpans } from "../spans.ts";
+import { extentOf } from "./bounds.ts";
 import { type Body, cutLayer, layersOf, mm, NOTHING, planError } from "./layers.ts";
-import { extentOf, type PlacedPart } from "./place.ts";
+import type { PlacedPart } from "./place.ts";
 import type { PlannedPart } from "./plan.ts";
 
 interface Cut {
@@ -24,6 +25,8 @@ export class SolidBody implements Body {
   readonly baseLayer: number;
   /** The highest layer that may need generated supports under it. */
   readonly supportedUpTo: number;
+  /** The most that one layer's cut lies above the last: more than a layer, for a file that is already sliced. */
+  readonly riseMm: number;
   readonly #part: PlacedPart;
   readonly #grid: Grid;
   readonly #layerUm: number;
@@ -39,6 +42,7 @@ export class SolidBody implements Body {
     this.parts = [{ id: spec.id, name, boundsMm: solid.boundsMm, energy: spec.energy }];
     this.boundsMm = extentOf(part);
     [this.firstLayer, this.lastLayer] = layersOf(this.boundsMm, layerUm);
+    this.riseMm = riseOf(part.layerHeightsMm ?? [], layerUm / 1000);
 
     let layer = this.firstLayer;
     while (layer <= this.lastLayer && this.spans(layer).length === 0) layer++;
@@ -66,6 +70,12 @@ export class SolidBody implements Body {
       this.#latest = { section, spans: rasterise(section, this.#grid, spec.id) };
     return this.#latest;
   }
+}
+
+function riseOf(fileHeightsMm: number[], layerMm: number): number {
+  const steps = fileHeightsMm.slice(1).map((zMm, index) => zMm - fileHeightsMm[index]);
+  const usual = steps.sort((a, b) => a - b)[steps.length >> 1] || layerMm;
+  return usual * Math.ceil(0.99 * (layerMm / usual));
 }
 
 function equal(a: Section, b: Section): boolean {

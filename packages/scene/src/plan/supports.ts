@@ -1,5 +1,6 @@
 import type { Grid } from "../grid.ts";
 import { combineSpans, type Spans, SUPPORT, uniteSpans } from "../spans.ts";
+import { footprintOf } from "./bounds.ts";
 import { Columns } from "./columns.ts";
 import { type Layered, NOTHING } from "./layers.ts";
 import { overhangs } from "./overhang.ts";
@@ -16,8 +17,9 @@ export function generateSupports(
   layerUm: number,
 ): Layered {
   const { spec, baseLayer } = body;
-  const stepMm = layerUm / 1000 / Math.tan((spec.supportAngleDeg * Math.PI) / 180);
-  const columns = new Columns(grid.width);
+  const slope = Math.tan((spec.supportAngleDeg * Math.PI) / 180);
+  const stepMm = body.riseMm / slope;
+  const columns = new Columns(footprintOf(body.boundsMm), grid);
   let above = body.cut(body.supportedUpTo);
   let metalAbove = NOTHING;
   for (let layer = body.supportedUpTo - 1; layer >= 1; layer--) {
@@ -33,7 +35,9 @@ export function generateSupports(
     );
     [above, metalAbove] = [here, metal];
   }
-  return columns.finish(spec.id + SUPPORT);
+  // The steepest supported slope climbs this far across a pixel's diagonal.
+  const climbMm = Math.SQRT2 * grid.mmPerPx * slope + body.riseMm;
+  return columns.finish(spec.id + SUPPORT, baseLayer, (climbMm * 1000) / layerUm);
 }
 
 function without(spans: Spans, removed: Spans): Spans {

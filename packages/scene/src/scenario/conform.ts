@@ -8,7 +8,7 @@ type Fields = Record<string, unknown>;
 
 /**
  * Checks typed data against a schema, forgiving what can only mean one thing: letter case, quoted numbers and
- * empty fields. Throws a {@link FieldError} for the first real mistake.
+ * empty lists. Throws a {@link FieldError} for the first real mistake.
  */
 export function conform<T>(schema: z.ZodType<T>, data: unknown): T {
   return check(schema, tidy(schema, data, []), []) as T;
@@ -58,6 +58,8 @@ function tidyFields(schema: z.ZodObject, fields: Fields, path: FieldPath): Field
     if (key === undefined) throw new FieldError(at, unknownField(typed, value, known));
     if (key in tidied) throw new FieldError(at, `is given twice; keep one "${key}"`);
     if (value !== null) tidied[key] = tidy(schema.shape[key], value, at);
+    else if (unwrap(schema.shape[key]) instanceof z.ZodArray) tidied[key] = [];
+    else throw new FieldError(at, "is empty; give it a value, or leave it out");
   }
   return tidied;
 }
@@ -83,7 +85,8 @@ function chooseOption(union: z.ZodUnion, value: unknown, path: FieldPath): Schem
       objectsOf(option).flatMap(({ shape }) => namesOf(unwrap(shape[discriminator])));
     const known = options.flatMap(namesIn);
     const key = keys.find((typed) => match(typed, [discriminator]));
-    if (key === undefined) throw new FieldError(path, `needs "${discriminator}": one of ${known.join(", ")}`);
+    if (key === undefined || value[key] === null)
+      throw new FieldError(path, `needs "${discriminator}": one of ${known.join(", ")}`);
     const name = typeof value[key] === "string" ? match(value[key], known) : undefined;
     if (name !== undefined) return options.find((option) => namesIn(option).includes(name))!;
     throw new FieldError(

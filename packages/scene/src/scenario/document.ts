@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { InputError } from "../errors.ts";
-import { FieldError, type FieldPath } from "./field-error.ts";
+import { FieldError, type FieldPath, show } from "./field-error.ts";
 import { fold } from "./nearest.ts";
 
 const MAX_BYTES = 1024 * 1024;
@@ -24,8 +24,12 @@ export async function readDocument<T>(path: string, use: (data: unknown) => T | 
     new InputError(code, `${path}:${lineCounter.linePos(offset).line}: ${problem}`);
 
   const [error] = document.errors;
-  if (error)
-    throw located("bad-syntax", error.pos[0], SYNTAX_HELP[error.code] ?? error.message.split("\n")[0]);
+  if (error) {
+    const [near] = text.slice(error.pos[0]).trimStart().split("\n", 1);
+    const place = near ? `near ${show(near)}` : "at its end";
+    const problem = `this is not YAML or JSON ${place} (${error.message.split("\n")[0]})`;
+    throw located("bad-syntax", error.pos[0], SYNTAX_HELP[error.code] ?? problem);
+  }
   try {
     return await use(toData(document));
   } catch (cause) {
@@ -54,7 +58,8 @@ async function readText(path: string): Promise<string> {
   if (/[\0\uFFFD]/.test(text.replaceAll(/#.*/g, ""))) {
     throw new InputError("not-utf-8", `${path} is not UTF-8 text; save it as YAML or JSON in UTF-8`);
   }
-  return text;
+  // Text pasted from a web page or a PDF brings no-break spaces and bare carriage returns.
+  return text.replaceAll(/\r\n?/g, "\n").replaceAll(/\u00A0/g, " ");
 }
 
 function toData(document: Document): unknown {
@@ -71,7 +76,7 @@ function offsetOf(document: Document, path: FieldPath): number {
   let offset = document.contents?.range?.[0] ?? 0;
   for (const step of path) {
     const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && fold(String(key.value)) === fold(String(step)))
+      ? node.items.findLast(({ key }) => isScalar(key) && fold(String(key.value)) === fold(String(step)))
       : undefined;
     node = isSeq(node) ? node.items[step as number] : pair?.value;
     const start = pair?.key ?? node;

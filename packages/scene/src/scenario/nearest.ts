@@ -6,7 +6,7 @@ export function fold(name: string): string {
 /** The end of a message about a name that is not known: the one that was probably meant, or else all of them. */
 export function suggest(name: string, known: readonly string[]): string {
   const typed = fold(name).slice(0, 64);
-  const [best] = known
+  const [best, second] = known
     .map((candidate) => {
       const folded = fold(candidate);
       // Leaving out the unit is as likely a slip as one wrong letter.
@@ -14,7 +14,7 @@ export function suggest(name: string, known: readonly string[]): string {
       return { candidate, edits: cut ? 1 : editDistance(typed, folded) };
     })
     .sort((a, b) => a.edits - b.edits);
-  return best && best.edits <= Math.max(1, typed.length / 3)
+  return typed.length > 1 && best?.edits <= Math.max(1, typed.length / 3) && best.edits !== second?.edits
     ? `did you mean "${best.candidate}"?`
     : `use one of ${known.join(", ")}`;
 }

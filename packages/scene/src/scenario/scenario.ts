@@ -23,6 +23,7 @@ const actionSchema = z.discriminatedUnion("action", [
 ]) as z.ZodType<ScriptedAction>;
 
 /** What a scenario file may hold. This package knows no kind of fault, so the caller brings their schema. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- writing it out would repeat the schema
 export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
   return z.strictObject({
     $schema: z.string().optional().describe("For editors; bedtwin ignores it"),
@@ -37,5 +38,13 @@ export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
     parts: z.array(partSchema).min(1).max(1000),
     faults: z.array(faultSchema).max(1000).default([]),
     actions: z.array(actionSchema).max(10_000).default([]),
+  });
+}
+
+/** The same rules as JSON Schema, which editors use to complete and check a file as it is typed. */
+export function scenarioJsonSchema(faultSchema: z.ZodType): object {
+  return z.toJSONSchema(scenarioSchema(faultSchema).meta({ title: "bedtwin scenario" }), {
+    io: "input",
+    target: "draft-7",
   });
 }

@@ -4,9 +4,10 @@ const lengthMm = z.number().positive();
 const outline = z
   .array(z.tuple([z.number(), z.number()]))
   .min(3)
-  .max(10_000);
+  .max(2000);
 
 /** Every shape but the group, each with the given fields besides its own. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- writing it out would repeat the schema
 export function shapeSchemas<Extra extends z.ZodRawShape>(extra: Extra) {
   return [
     z.strictObject({
@@ -27,7 +28,7 @@ export function shapeSchemas<Extra extends z.ZodRawShape>(extra: Extra) {
       shape: z.literal("prism"),
       pointsMm: outline.describe("The outline seen from above, as [x, y] points"),
       heightMm: lengthMm,
-      twistDeg: z.number().min(-3600).max(3600).optional().describe("Turn of the top about the origin"),
+      twistDeg: z.number().min(-1080).max(1080).optional().describe("Turn of the top about the origin"),
       topScale: z.number().min(0).optional().describe("Scale of the top about the origin"),
       ...extra,
     }),
