@@ -82,14 +82,21 @@ export class Scanner {
   /** Reads a number that is a whole word. Some exporters write it with the decimal comma of their locale. */
   wordNumber(): number {
     const start = this.at;
-    const value = this.number(COMMA);
-    if (this.#endsWord(this.at) || this.sees("#")) return value;
+    const value = this.tryNumber(COMMA);
+    if (!Number.isNaN(value) && this.#endsWord(this.at)) return value;
     this.at = start;
     throw this.expected("a number");
   }
 
   /** Reads a finite number, and stops at whatever follows it. */
-  number(otherPoint = DOT): number {
+  number(): number {
+    const value = this.tryNumber();
+    if (Number.isNaN(value)) throw this.expected("a number");
+    return value;
+  }
+
+  /** The same, but where there is none it stays put and gives NaN. */
+  tryNumber(otherPoint = DOT): number {
     const bytes = this.#bytes;
     let at = this.at;
     const sign = bytes[at] === MINUS ? -1 : 1;
@@ -114,10 +121,7 @@ export class Scanner {
       exponent += exponentSign * written;
     }
     const value = exponent < 0 ? mantissa / POWERS[Math.min(308, -exponent)] : mantissa * POWERS[exponent];
-    // Old Windows libraries write NaN as 1.#QNAN.
-    if (digits === 0 || !Number.isFinite(value) || (bytes[at - 1] === DOT && bytes[at] === 35)) {
-      throw this.expected("a number");
-    }
+    if (digits === 0 || !Number.isFinite(value)) return NaN;
     this.at = at;
     return sign * value;
   }

@@ -1,8 +1,7 @@
 import type { Mesh, Point3 } from "../solid.ts";
-import { type Edges, nextCorner } from "./edges.ts";
+import { type Cracks, type Edges, nextCorner } from "./edges.ts";
 import { Groups } from "./groups.ts";
 import { type Patches, surplusByPatch } from "./patches.ts";
-import { nearVertices } from "./weld.ts";
 
 /** A closed patch, or open patches that complete each other. */
 export interface Body {
@@ -12,21 +11,17 @@ export interface Body {
   volume: number;
 }
 
-export function findBodies(mesh: Mesh, edges: Edges, patches: Patches, crackMm: number): Body[] {
+export function findBodies(mesh: Mesh, edges: Edges, patches: Patches, cracks: Cracks): Body[] {
   const { vertices, triangles } = mesh;
   // Patches are joined through the vertices of their borders, which are numbered after them.
   const groups = new Groups(patches.count + (edges.irregular.length > 0 ? vertices.length / 3 : 0));
-  const loose = new Set<number>();
   for (const sides of edges.irregular) {
     const ends = [triangles[sides[0]], triangles[nextCorner(sides[0])]];
     for (const patch of surplusByPatch(mesh, patches, sides).keys()) {
       for (const vertex of ends) groups.join(patches.count + vertex, patch);
     }
-    if (sides.length === 1) loose.add(ends[0]).add(ends[1]);
   }
-  for (const [vertex, other] of nearVertices(vertices, loose, crackMm)) {
-    groups.join(patches.count + vertex, patches.count + other);
-  }
+  cracks.open.forEach((vertex, at) => groups.join(patches.count + vertex, patches.count + cracks.across[at]));
 
   const bodyOfPatch = new Int32Array(patches.count).map((_, patch) => groups.find(patch));
   const { patchOf, turns } = patches;

@@ -11,6 +11,12 @@ export interface Edges {
   irregular: number[][];
 }
 
+/** The vertices of open edges, each with one that lies near it, perhaps on the other bank of a crack. */
+export interface Cracks {
+  open: Uint32Array;
+  across: Uint32Array;
+}
+
 export function triangleOf(side: number): number {
   return (side / 3) | 0;
 }
@@ -63,12 +69,25 @@ function irregularRings(rings: Int32Array): number[][] {
   const listed = new Uint8Array(rings.length);
   for (let first = 0; first < rings.length; first++) {
     if (twinOf(rings, first) >= 0 || listed[first] === 1) continue;
-    const sides: number[] = [];
-    for (let side = first; listed[side] === 0; side = rings[side]) {
+    const sides = [first];
+    listed[first] = 1;
+    for (let side = rings[first]; listed[side] === 0; side = rings[side]) {
       listed[side] = 1;
       sides.push(side);
     }
     irregular.push(sides);
   }
   return irregular;
+}
+
+/** The vertices of the edges that have an odd number of sides, and so are open. */
+export function openVertices({ vertices, triangles }: Mesh, { irregular }: Edges): Uint32Array {
+  if (irregular.length === 0) return new Uint32Array();
+  const isOpen = new Uint8Array(vertices.length / 3);
+  for (const sides of irregular) {
+    if (sides.length % 2 === 1) isOpen[triangles[sides[0]]] = isOpen[triangles[nextCorner(sides[0])]] = 1;
+  }
+  const open: number[] = [];
+  for (let vertex = 0; vertex < isOpen.length; vertex++) if (isOpen[vertex] === 1) open.push(vertex);
+  return new Uint32Array(open);
 }

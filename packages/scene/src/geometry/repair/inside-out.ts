@@ -2,6 +2,7 @@ import { cutTriangles } from "../mesh/cut.ts";
 import { HeightIndex } from "../mesh/height-index.ts";
 import type { Bounds, Mesh, Point3, Section } from "../solid.ts";
 import type { Body } from "./bodies.ts";
+import { triangleOf } from "./edges.ts";
 
 const SAMPLES = 24;
 
@@ -9,16 +10,13 @@ const SAMPLES = 24;
  * The bodies that face the wrong way. A cavity lies inside larger bodies that are wound against it, and must face
  * inwards. Every other body is material, and must face outwards.
  */
-export function findInsideOut(mesh: Mesh, bodies: readonly Body[], [min, max]: Bounds): Body[] {
+export function findInsideOut(mesh: Mesh, bodies: readonly Body[], bounds: Bounds): Body[] {
   const largest = (sign: number): number =>
     bodies.reduce((most, body) => Math.max(most, sign * body.volume), 0);
   const [outwards, inwards] = [largest(1), largest(-1)];
   if (outwards === 0 || inwards === 0) return bodies.filter((body) => body.volume < 0);
 
-  const index = new HeightIndex(mesh, min[2], max[2]);
-  const sizes = new Float64Array(mesh.triangles.length / 3);
-  for (const body of bodies) for (const triangle of body.triangles) sizes[triangle] = Math.abs(body.volume);
-
+  const largerWindingAt = windingOfLarger(mesh, bodies, bounds);
   const isCavity = (body: Body): boolean => {
     // A body's own twin, wound the other way, is not larger than it.
     const size = Math.abs(body.volume) * (1 + 1e-9);
@@ -28,13 +26,45 @@ export function findInsideOut(mesh: Mesh, bodies: readonly Body[], [min, max]: B
     let spare = body.triangles.length > 100 ? 1 : 0;
     for (let sample = 0; sample < samples; sample++) {
       const triangle = body.triangles[Math.floor(((sample + 0.5) * body.triangles.length) / samples)];
-      const [x, y, z] = pointBehind(mesh, triangle, body.centre);
-      const larger = index.near(z).filter((other) => sizes[other] > size);
-      if (windingAt(cutTriangles(mesh, larger, z), x, y) * body.volume >= 0 && spare-- === 0) return false;
+      const winding = largerWindingAt(pointBehind(mesh, triangle, body.centre), size);
+      if (winding * body.volume >= 0 && spare-- === 0) return false;
     }
     return true;
   };
   return bodies.filter((body) => body.volume !== 0 && body.volume < 0 !== isCavity(body));
+}
+
+/** Gives the winding number at a point, counting only the bodies with more than some volume. */
+function windingOfLarger(
+  mesh: Mesh,
+  bodies: readonly Body[],
+  [min, max]: Bounds,
+): (point: number[], volume: number) => number {
+  const index = new HeightIndex(mesh, min[2], max[2]);
+  const bodyOf = new Int32Array(mesh.triangles.length / 3);
+  const volumes = Float64Array.from(bodies, (body) => Math.abs(body.volume));
+  // The lowest x and y of each body, and the highest.
+  const lows = new Float64Array(2 * bodies.length).fill(Infinity);
+  const highs = new Float64Array(2 * bodies.length).fill(-Infinity);
+  bodies.forEach(({ triangles }, body) => triangles.forEach((triangle) => (bodyOf[triangle] = body)));
+  mesh.triangles.forEach((vertex, corner) => {
+    for (let axis = 0, at = 2 * bodyOf[triangleOf(corner)]; axis < 2; axis++, at++) {
+      lows[at] = Math.min(lows[at], mesh.vertices[3 * vertex + axis]);
+      highs[at] = Math.max(highs[at], mesh.vertices[3 * vertex + axis]);
+    }
+  });
+  const chosen = new Uint32Array(bodyOf.length);
+  return ([x, y, z], volume) => {
+    const near = index.near(z);
+    let count = 0;
+    for (let at = 0; at < near.length; at++) {
+      const body = bodyOf[near[at]];
+      const around =
+        x > lows[2 * body] && x < highs[2 * body] && y > lows[2 * body + 1] && y < highs[2 * body + 1];
+      if (around && volumes[body] > volume) chosen[count++] = near[at];
+    }
+    return windingAt(cutTriangles(mesh, chosen.subarray(0, count), z), x, y);
+  };
 }
 
 /** The middle of a triangle, moved a little towards its body's centre to be clear of faces that it lies in. */
@@ -50,7 +80,10 @@ function pointBehind({ vertices, triangles }: Mesh, triangle: number, centre: Po
 function windingAt(section: Section, x: number, y: number): number {
   const rays = [0, 0, 0, 0];
   for (let at = 0; at < section.length; at += 4) {
-    const [x0, y0, x1, y1] = [section[at] - x, section[at + 1] - y, section[at + 2] - x, section[at + 3] - y];
+    const x0 = section[at] - x;
+    const y0 = section[at + 1] - y;
+    const x1 = section[at + 2] - x;
+    const y1 = section[at + 3] - y;
     const turn = Math.sign(x0 * y1 - x1 * y0);
     if (y0 < 0 !== y1 < 0) rays[turn * (y1 - y0) > 0 ? 0 : 1] += turn;
     if (x0 < 0 !== x1 < 0) rays[turn * (x1 - x0) > 0 ? 2 : 3] += turn;

@@ -4,11 +4,11 @@ import type { Mesh } from "../solid.ts";
 import { longestSide, vertexBounds } from "../transform.ts";
 import { findBodies } from "./bodies.ts";
 import { dropDuplicates } from "./duplicates.ts";
-import { type Edges, linkEdges, nextCorner } from "./edges.ts";
+import { type Cracks, linkEdges, openVertices } from "./edges.ts";
 import { findInsideOut } from "./inside-out.ts";
 import { findPatches, reconcilePatches } from "./patches.ts";
 import { findRims } from "./rims.ts";
-import { compact, nearVertices } from "./weld.ts";
+import { compact, nearVertices, weldNear } from "./weld.ts";
 
 /** As shares of a mesh's size: how far apart the vertices of open edges are welded, step by step while any remain. */
 const WELD_STEPS = [1e-7, 1e-6, 1e-5, 1e-4];
@@ -31,10 +31,8 @@ export function repairMesh(original: Mesh): RepairedMesh {
   const notes: string[] = [];
 
   for (const step of WELD_STEPS) {
-    const near = nearVertices(mesh.vertices, openVertices(mesh, edges), step * size);
-    if (near.size === 0) continue;
-    mesh = compact({ ...mesh, triangles: mesh.triangles.map((vertex) => near.get(vertex) ?? vertex) });
-    edges = linkEdges(mesh);
+    const welded = weldNear(mesh, openVertices(mesh, edges), step * size);
+    if (welded !== mesh) [mesh, edges] = [welded, linkEdges(welded)];
   }
 
   const single = edges.irregular.length > 0 ? dropDuplicates(mesh, edges) : mesh;
@@ -50,7 +48,9 @@ export function repairMesh(original: Mesh): RepairedMesh {
   const flipped = countTurned(turns);
   if (flipped > 0) notes.push(`Turned over ${plural(flipped, "flipped triangle")}.`);
 
-  const bodies = findBodies(mesh, edges, patches, CRACK * size);
+  const open = openVertices(mesh, edges);
+  const cracks: Cracks = { open, across: nearVertices(mesh.vertices, open, CRACK * size) };
+  const bodies = findBodies(mesh, edges, patches, cracks);
   const insideOut = findInsideOut(turnTriangles(mesh, turns), bodies, bounds);
   for (const body of insideOut) for (const triangle of body.triangles) turns[triangle] *= -1;
   if (insideOut.length > 0) {
@@ -59,21 +59,13 @@ export function repairMesh(original: Mesh): RepairedMesh {
     );
   }
 
-  const rims = findRims(mesh, edges, turns, CRACK * size);
+  const rims = findRims(mesh, edges, turns, cracks);
   if (rims.length > 0) {
     notes.push(
       `The mesh has ${plural(rims.length, "opening")}; gaps in a section are closed by straight lines.`,
     );
   }
   return { mesh: turnTriangles(mesh, turns), rims, notes };
-}
-
-function openVertices({ triangles }: Mesh, { irregular }: Edges): Set<number> {
-  const open = new Set<number>();
-  for (const sides of irregular) {
-    if (sides.length % 2 === 1) open.add(triangles[sides[0]]).add(triangles[nextCorner(sides[0])]);
-  }
-  return open;
 }
 
 function countTurned(turns: Int8Array): number {

@@ -1,18 +1,17 @@
 import type { Rim } from "../mesh/gaps.ts";
 import type { Mesh } from "../solid.ts";
-import { directionOf, type Edges, nextCorner, triangleOf } from "./edges.ts";
+import { type Cracks, directionOf, type Edges, nextCorner, triangleOf } from "./edges.ts";
 import { Groups } from "./groups.ts";
-import { nearVertices } from "./weld.ts";
 
 /**
- * The edges that stay open once triangles are turned as `turns` says, by hole. Both banks of a crack narrower
- * than `crackMm` count as one hole, so that cuts are closed across the crack.
+ * The edges that stay open once triangles are turned as `turns` says, by hole. Both banks of a crack
+ * count as one hole, so that cuts are closed across the crack.
  */
 export function findRims(
   { vertices, triangles }: Mesh,
   { rings, irregular }: Edges,
   turns: Int8Array,
-  crackMm: number,
+  cracks: Cracks,
 ): Rim[] {
   const open: number[] = [];
   const collect = (sides: number[]): void => {
@@ -35,7 +34,7 @@ export function findRims(
 
   const groups = new Groups(vertices.length / 3);
   for (let at = 0; at < open.length; at += 2) groups.join(open[at], open[at + 1]);
-  for (const [vertex, other] of nearVertices(vertices, new Set(open), crackMm)) groups.join(vertex, other);
+  cracks.open.forEach((vertex, at) => groups.join(vertex, cracks.across[at]));
   const rims = new Map<number, number[]>();
   for (let at = 0; at < open.length; at += 2) {
     const hole = groups.find(open[at]);

@@ -39,31 +39,48 @@ function hash(x: number, y: number, z: number): number {
   return Math.imul(second ^ (second >>> 15), 0x9e3779b1);
 }
 
-/** Maps each chosen vertex that lies within reach of an earlier one, itself not mapped, to that one. */
-export function nearVertices(
-  vertices: Float64Array,
-  chosen: Iterable<number>,
-  reach: number,
-): Map<number, number> {
-  const near = new Map<number, number>();
-  const cells = new Map<number, number[]>();
-  // Cells are twice the reach wide, so eight of them hold all that is near a point.
-  const cellOf = (vertex: number, corner: number): number => {
-    const along = (axis: number): number =>
-      Math.floor(vertices[3 * vertex + axis] / (2 * reach) + (corner < 0 ? 0 : ((corner >> axis) & 1) - 0.5));
-    return hash(along(0) | 0, along(1) | 0, along(2) | 0) >> 2;
-  };
-  for (const vertex of chosen) {
-    const isNear = (other: number): boolean => distance(vertices, vertex, other) <= reach;
-    let found: number | undefined;
-    for (let corner = 0; corner < 8 && found === undefined; corner++) {
-      found = cells.get(cellOf(vertex, corner))?.find(isNear);
+/** For each chosen vertex, an earlier one within reach that stands for itself, or else the vertex itself. */
+export function nearVertices(vertices: Float64Array, chosen: Uint32Array, reach: number): Uint32Array {
+  const near = chosen.slice();
+  const shift = Math.clz32(chosen.length + 1);
+  // The vertices that stand for themselves, in one list for each slot that cubic cells hash to.
+  const heads = new Int32Array(2 ** (32 - shift)).fill(-1);
+  const links = new Int32Array(chosen.length);
+  const cellsPerMm = 1 / (6 * reach);
+  const cell = (vertex: number, axis: number, offset: number): number =>
+    Math.floor((vertices[3 * vertex + axis] + offset) * cellsPerMm + 0.37) | 0;
+  const findNear = (vertex: number): number => {
+    // Cells are wider than the reach, so each axis has one or two to look in.
+    for (let corner = 0; corner < 8; corner++) {
+      const x = cell(vertex, 0, corner & 1 ? reach : -reach);
+      if (corner & 1 && x === cell(vertex, 0, -reach)) continue;
+      const y = cell(vertex, 1, corner & 2 ? reach : -reach);
+      if (corner & 2 && y === cell(vertex, 1, -reach)) continue;
+      const z = cell(vertex, 2, corner & 4 ? reach : -reach);
+      if (corner & 4 && z === cell(vertex, 2, -reach)) continue;
+      for (let at = heads[hash(x, y, z) >>> shift]; at >= 0; at = links[at]) {
+        if (distance(vertices, vertex, chosen[at]) <= reach) return chosen[at];
+      }
     }
-    if (found !== undefined) near.set(vertex, found);
-    else if (cells.get(cellOf(vertex, -1))?.push(vertex) === undefined)
-      cells.set(cellOf(vertex, -1), [vertex]);
+    return vertex;
+  };
+  for (let at = 0; at < chosen.length; at++) {
+    const vertex = chosen[at];
+    if ((near[at] = findNear(vertex)) !== vertex) continue;
+    const slot = hash(cell(vertex, 0, 0), cell(vertex, 1, 0), cell(vertex, 2, 0)) >>> shift;
+    links[at] = heads[slot];
+    heads[slot] = at;
   }
   return near;
+}
+
+/** A mesh in which the chosen vertices that lie within reach of each other are one; the same mesh if none do. */
+export function weldNear(mesh: Mesh, chosen: Uint32Array, reach: number): Mesh {
+  const near = nearVertices(mesh.vertices, chosen, reach);
+  if (near.every((vertex, at) => vertex === chosen[at])) return mesh;
+  const numbers = new Uint32Array(mesh.vertices.length / 3).map((_, vertex) => vertex);
+  chosen.forEach((vertex, at) => (numbers[vertex] = near[at]));
+  return compact({ ...mesh, triangles: mesh.triangles.map((vertex) => numbers[vertex]) });
 }
 
 function distance(vertices: Float64Array, a: number, b: number): number {

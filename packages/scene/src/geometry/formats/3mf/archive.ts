@@ -25,11 +25,12 @@ export class Archive {
     });
   }
 
-  text(part: string): string | undefined {
+  read(part: string): Buffer | undefined {
     const entry = this.#entries.get(normalise(part));
     if (!entry) return undefined;
     checkLimit("bytes once unpacked", (this.#unpacked += entry.originalSize));
-    return new TextDecoder().decode(this.#unzip(({ name }) => name === entry.name)[entry.name]);
+    const { buffer, byteOffset, length } = this.#unzip(({ name }) => name === entry.name)[entry.name];
+    return Buffer.from(buffer, byteOffset, length);
   }
 
   #unzip(filter: UnzipFileFilter): Record<string, Uint8Array> {

@@ -2,6 +2,7 @@ import { checkLimit } from "../../limits.ts";
 import { IDENTITY, type Matrix } from "../../transform.ts";
 import { broken, unsupported } from "../faults.ts";
 import { NumberList } from "../number-list.ts";
+import type { Scanner } from "../scanner.ts";
 import { type Attributes, readXml } from "./xml.ts";
 
 const UNITS_MM = new Map(
@@ -40,7 +41,7 @@ export interface ModelPart {
   items: Reference[];
 }
 
-export function readModelPart(part: string, text: string): ModelPart {
+export function readModelPart(part: string, bytes: Buffer): ModelPart {
   const objects = new Map<string, ModelObject>();
   const items: Reference[] = [];
   let object = newObject();
@@ -66,7 +67,7 @@ export function readModelPart(part: string, text: string): ModelPart {
     return { part: path || part, id: attributes.objectid?.trim() ?? "", matrix };
   };
 
-  readXml(part, text, (name, attributes) => {
+  const open = (name: string, attributes: Attributes): void => {
     if (prefix === undefined) {
       prefix = name.slice(0, name.indexOf(":") + 1);
       unitMm = unitOf(attributes);
@@ -96,6 +97,11 @@ export function readModelPart(part: string, text: string): ModelPart {
       default:
         if (name.endsWith(":beam")) object.hasBeams = true;
     }
+  };
+  readXml(part, bytes, open, {
+    "<vertices>": (scanner) => readRows(scanner, ['<vertex x="', '" y="', '" z="'], unitMm, object.vertices),
+    "<triangles>": (scanner) =>
+      readRows(scanner, ['<triangle v1="', '" v2="', '" v3="'], 1, object.triangles),
   });
   for (const [id, { vertices, triangles }] of objects) {
     const stray = triangles
@@ -105,6 +111,24 @@ export function readModelPart(part: string, text: string): ModelPart {
       throw broken(`a triangle of object ${id} uses vertex ${stray} of ${vertices.length / 3}`);
   }
   return { objects, items };
+}
+
+/**
+ * Reads elements for as long as they have the one spelling that nearly all writers use. They are most of a file,
+ * and this takes a fifth of the XML parser's time.
+ */
+function readRows(scanner: Scanner, leads: string[], scale: number, into: NumberList): void {
+  while (scanner.nextWord()) {
+    const [start, length] = [scanner.at, into.length];
+    for (let at = 0; at < 3 && scanner.take(leads[at]); at++) {
+      const value = scanner.tryNumber();
+      if (Number.isNaN(value)) break;
+      into.push(value * scale);
+    }
+    if (into.length === length + 3 && (scanner.take('"/>') || scanner.take('" />'))) continue;
+    [scanner.at, into.length] = [start, length];
+    return;
+  }
 }
 
 function newObject(type = "model"): ModelObject {

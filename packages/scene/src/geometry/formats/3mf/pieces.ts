@@ -26,9 +26,9 @@ export function readItems(archive: Archive): Piece[][] {
   const parts = new Map<string, ModelPart>();
   const partAt = (name: string): ModelPart => {
     if (!parts.has(name)) {
-      const text = archive.text(name);
-      if (text === undefined) throw broken(`its part ${name} is missing`);
-      parts.set(name, readModelPart(name, text));
+      const bytes = archive.read(name);
+      if (!bytes) throw broken(`its part ${name} is missing`);
+      parts.set(name, readModelPart(name, bytes));
     }
     return parts.get(name)!;
   };
@@ -79,7 +79,7 @@ export function readItems(archive: Archive): Piece[][] {
 
 function rootName(archive: Archive): string {
   let root = "/3D/3dmodel.model";
-  readXml("_rels/.rels", archive.text("_rels/.rels") ?? "<none/>", (_, { Type, Target }) => {
+  readXml("_rels/.rels", archive.read("_rels/.rels") ?? Buffer.from("<none/>"), (_, { Type, Target }) => {
     if (Type?.endsWith("/3dmodel") && Target) root = Target;
   });
   return root;

@@ -27,13 +27,13 @@ function roleOf(type: string): Role {
 export function readSlicerRoles(archive: Archive): SlicerRoles {
   const roles: SlicerRoles = { components: new Map(), volumes: new Map() };
   for (const part of ["Metadata/model_settings.config", "Metadata/Slic3r_PE_model.config"]) {
-    const text = archive.text(part);
-    if (!text?.trim()) continue;
+    const bytes = archive.read(part);
+    if (!bytes?.length) continue;
     let components: { id: string; role: Role }[] = [];
     let volumes: Volume[] = [];
     readXml(
       part,
-      text,
+      bytes,
       (name, { id = "", subtype = "normal_part", firstid, lastid, type, key, value = "" }) => {
         const volume = volumes.at(-1);
         if (name === "object") {

@@ -105,7 +105,7 @@ export function* binaryCommands(bytes: Buffer, header: Header): Generator<Comman
   const whole = (long: boolean): number =>
     long ? view.getUint32(take(4), true) : view.getUint16(take(2), true);
   // Writers disagree on whether short coordinates have a sign, so take the reading nearer the stated bounds.
-  const middle = middleMm?.map((mm) => Math.round(mm / unitMm) || 0) ?? [0, 0];
+  const middle = middleMm?.map((mm) => Math.min(0x8000, Math.max(0, Math.round(mm / unitMm) || 0))) ?? [0, 0];
   const points = (count: number, long: boolean): Float64Array => {
     const first = take(count * (long ? 8 : 4));
     const values = new Float64Array(2 * count);

@@ -1,0 +1,140 @@
+import { expect, test } from "vitest";
+import { areas, box, meshXml, modelXml, read, threeMf } from "./meshes.ts";
+
+const cube = box([10, 10, 10]);
+const bore = box([4, 4, 20], [3, 3, 5]);
+const object = (id, triangles, type = "model") =>
+  `<object id="${id}" type="${type}">${meshXml(triangles)}</object>`;
+const group = (id, ...components) =>
+  `<object id="${id}"><components>${components.map((each) => `<component ${each}/>`).join("")}</components></object>`;
+const move = (x, y, z) => `transform="1 0 0 0 1 0 0 0 1 ${x} ${y} ${z}"`;
+const read3mf = (...parts) => read("part.3MF", threeMf(...parts));
+
+test("the unit applies to vertices and to moves, and transforms compose inner first", async () => {
+  const objects = object(1, cube) + group(2, `objectid="1" ${move(1, 0, 0)}`);
+  const item = '<item objectid="2" transform="0 2 0 -1 0 0 0 0 1 0 0 5"/>';
+  const { solid, boundsMm } = await read3mf(modelXml(objects, item, 'unit="centimeter"'));
+  expect(boundsMm).toEqual([
+    [-100, 20, 50],
+    [0, 220, 150],
+  ]);
+  expect(areas(solid, 51)).toEqual([20_000]);
+});
+
+test("a mirrored instance overlaps its original without cancelling it", async () => {
+  const items = '<item objectid="1"/><item objectid="1" transform="-1 0 0 0 1 0 0 0 1 15 0 0"/>';
+  const { solid, notes } = await read3mf(modelXml(object(1, cube), items));
+  expect(areas(solid, 5)).toEqual([150]);
+  expect(notes).toEqual([]);
+});
+
+test("items and components may lie in other parts", async () => {
+  const path = 'p:path="/3D/Objects/a.model" objectid="1"';
+  const root = modelXml(
+    group(1, `${path} ${move(20, 0, 0)}`),
+    `<item objectid="1"/><item ${path}/>`,
+    'requiredextensions="p"',
+  );
+  const { solid } = await read3mf(root, { "3D/Objects/a.model": modelXml(object(1, cube), "") });
+  expect(areas(solid, 5)).toEqual([200]);
+});
+
+test.each([
+  ["end tags", (xml) => xml.replaceAll(/<(vertex|triangle)( [^>]*)\/>/g, "<$1$2></$1>")],
+  ["other quotes and order", (xml) => xml.replaceAll(/x="(10)" y="(\d+)"/g, "y='$2'\r\n x='$1'")],
+  ["more attributes", (xml) => xml.replace('v3="11"', 'v3="11" pid="2"')],
+  ["a mesh in a comment", (xml) => xml.replace("<mesh>", `<!-- ${meshXml(bore)} --><mesh>`)],
+  ["a prefix and a BOM", (xml) => `\uFEFF${xml.replaceAll(/<(\/?)(?=\w)/g, "<$1c:")}`],
+])("XML with %s reads the same", async (_, respell) => {
+  const { solid, boundsMm } = await read3mf(respell(modelXml(object(1, cube))));
+  expect(boundsMm).toEqual([
+    [0, 0, 0],
+    [10, 10, 10],
+  ]);
+  expect(areas(solid, 5)).toEqual([100]);
+});
+
+test("supports are kept apart, and count in the bounds", async () => {
+  const objects = object(1, cube) + object(2, box([2, 2, 5], [0, 0, -5]), "support");
+  const { solid, supports, boundsMm } = await read3mf(
+    modelXml(objects, '<item objectid="1"/><item objectid="2"/>'),
+  );
+  expect([areas(solid, -1, 1), areas(supports, -1, 1)]).toEqual([
+    [0, 100],
+    [4, 0],
+  ]);
+  expect(boundsMm[0]).toEqual([0, 0, -5]);
+});
+
+test("in a Bambu project a modifier is no material, and a negative volume cuts only its own item", async () => {
+  const objects =
+    object(1, cube) +
+    object(2, box([50, 50, 50]), "other") +
+    object(3, bore, "other") +
+    object(5, box([1, 1, 10], [4, 4, 0]));
+  const root = modelXml(
+    objects + group(4, 'objectid="1"', 'objectid="2"', 'objectid="3"'),
+    '<item objectid="4"/><item objectid="5"/>',
+  );
+  const parts = ["normal_part", "modifier_part", "negative_part"].map(
+    (type, at) => `<part id="${at + 1}" subtype="${type}"/>`,
+  );
+  const { solid, boundsMm, notes } = await read3mf(root, {
+    "Metadata/model_settings.config": `<config><object id="4">${parts.join("")}</object></config>`,
+  });
+  expect(areas(solid, 2, 7, 12)).toEqual([100, 85, 0]);
+  expect(areas(solid.place({ scale: 2, rotateDeg: 10, moveMm: [0, 0, 0] }), 14)).toEqual([340]);
+  expect(boundsMm[1]).toEqual([10, 10, 10]);
+  expect(notes).toEqual(["Left out 1 modifier volume.", "Cut away 1 negative volume."]);
+});
+
+test("in a PrusaSlicer project the volumes of one mesh have their own roles", async () => {
+  const volumes = ["ModelPart", "SupportBlocker", "NegativeVolume"].map(
+    (type, at) =>
+      `<volume firstid="${12 * at}" lastid="${12 * at + 11}"><metadata type="volume" key="volume_type" value="${type}"/></volume>`,
+  );
+  const { solid, boundsMm } = await read3mf(modelXml(object(1, [...cube, ...box([50, 50, 50]), ...bore])), {
+    "Metadata/Slic3r_PE_model.config": `<config><object id="1">${volumes.join("")}</object></config>`,
+  });
+  expect(areas(solid, 2, 7, 12)).toEqual([100, 84, 0]);
+  expect(boundsMm[1]).toEqual([10, 10, 10]);
+});
+
+const sound = modelXml(object(1, cube));
+const doubling = Array.from({ length: 30 }, (_, at) =>
+  group(at + 1, `objectid="${at + 2}"`, `objectid="${at + 2}"`),
+).join("");
+const manyCubes = Array.from({ length: 100 }, () => cube).flat();
+
+/** Stored, not deflated, so that the entry may claim any size. */
+function claimingSize(zip, size) {
+  zip.writeUInt16LE(0, zip.lastIndexOf("PK\x01\x02") + 10);
+  zip.writeUInt32LE(size, zip.lastIndexOf("PK\x01\x02") + 24);
+  return zip;
+}
+
+test.each([
+  [
+    /requires the 3MF beam lattice extension/,
+    threeMf(modelXml(object(1, cube), undefined, 'requiredextensions="p b"')),
+  ],
+  [
+    /uses the 3MF beam lattice extension/,
+    threeMf(sound.replace("</mesh>", '<b:beam v1="0" v2="1"/></mesh>')),
+  ],
+  [/no items/, threeMf(modelXml(object(1, cube), ""))],
+  [/no triangles/, threeMf(modelXml(object(1, [])))],
+  [/no object "1"/, threeMf(modelXml(object(2, cube)))],
+  [/\/gone.model is missing/, threeMf(modelXml("", '<item objectid="1" p:path="/gone.model"/>'))],
+  [/unit "cubit"/, threeMf(modelXml(object(1, cube), undefined, 'unit="cubit"'))],
+  [/"NaN" where a number belongs/, threeMf(sound.replace('x="10"', 'x="NaN"'))],
+  [/vertex 99 of 36/, threeMf(sound.replace('v1="3"', 'v1="99"'))],
+  [/not sound XML/, threeMf(sound.slice(0, 900))],
+  [/cut short/, threeMf(sound).subarray(0, 400)],
+  [/limit of 32 levels/, threeMf(modelXml(group(1, 'objectid="1"')))],
+  [/limit of 100,000 placed objects/, threeMf(modelXml(doubling + object(31, cube)))],
+  [/limit of 10,000,000 triangles/, threeMf(modelXml(doubling + object(31, manyCubes)))],
+  [/limit of 500,000,000 bytes once unpacked/, claimingSize(threeMf(sound), 600_000_000)],
+])("refuses with %s", async (message, content) => {
+  await expect(read("part.3mf", content)).rejects.toThrow(message);
+});
