@@ -43,6 +43,7 @@ test.each([
   ["end tags", (xml) => xml.replaceAll(/<(vertex|triangle)( [^>]*)\/>/g, "<$1$2></$1>")],
   ["other quotes and order", (xml) => xml.replaceAll(/x="(10)" y="(\d+)"/g, "y='$2'\r\n x='$1'")],
   ["more attributes", (xml) => xml.replace('v3="11"', 'v3="11" pid="2"')],
+  ["a bracket in a value", (xml) => xml.replace('v3="11"', 'v3="11" note="/>"')],
   ["a mesh in a comment", (xml) => xml.replace("<mesh>", `<!-- ${meshXml(bore)} --><mesh>`)],
   ["a prefix and a BOM", (xml) => `\uFEFF${xml.replaceAll(/<(\/?)(?=\w)/g, "<$1c:")}`],
 ])("XML with %s reads the same", async (_, respell) => {

@@ -2,6 +2,7 @@ import type { InputError } from "../../errors.ts";
 import { broken } from "./faults.ts";
 
 const [LF, CR, SPACE, PLUS, COMMA, MINUS, DOT, ZERO, BACKSLASH, LETTER_E] = Buffer.from("\n\r +,-.0\\e");
+const [QUOTE, CLOSING] = Buffer.from('">');
 const LOWER_CASE = 0x20;
 const POWERS = Array.from({ length: 309 }, (_, exponent) => Number(`1e${exponent}`));
 
@@ -46,6 +47,12 @@ export class Scanner {
     let at = this.at;
     while (at < bytes.length && bytes[at] > SPACE) at++;
     this.at = at;
+  }
+
+  /** Moves to the next double quote or closing angle bracket. */
+  skipPlain(): void {
+    const bytes = this.#bytes;
+    while (this.at < bytes.length && bytes[this.at] !== QUOTE && bytes[this.at] !== CLOSING) this.at++;
   }
 
   skipLine(): void {

@@ -9,6 +9,9 @@ export interface Chain {
   direction: number;
   /** One of its edges, as an offset into the section. */
   edge: number;
+  /** Its lowest and highest x. */
+  left: number;
+  right: number;
 }
 
 /** Valid until the next call of {@link linkChains}. */
@@ -47,13 +50,16 @@ export function linkChains(section: Section, border: number): Chains {
     let x = (xs[point] = section[low]);
     let y = (ys[point] = section[low + 1]);
     let integral = (integrals[point++] = 0);
+    let [left, right] = [x, x];
     for (let edge = head; edge >= 0; edge = next[edge]) {
       const high = 4 * edge + (~low & 2);
       integrals[point] = integral += ((x + section[high]) * (section[high + 1] - y)) / 2;
       x = xs[point] = section[high];
       y = ys[point++] = section[high + 1];
+      if (x < left) left = x;
+      if (x > right) right = x;
     }
-    chains.push({ first, last: point - 1, direction: (low & 2) - 1, edge: 4 * head });
+    chains.push({ first, last: point - 1, direction: (low & 2) - 1, edge: 4 * head, left, right });
   }
   return { chains, xs, ys, integrals };
 }

@@ -65,7 +65,7 @@ export function sweep(
       side.integralBelow += side.integral;
       sides[kept++] = side;
     }
-    sides.length = kept;
+    while (sides.length > kept) sides.pop();
     bottom = top;
   }
 }
@@ -100,6 +100,8 @@ function anyCrossing(paths: Chains, sides: readonly Side[], bottom: number, top:
   for (let at = 1; at < sides.length; at++) {
     const left = sides[at - 1];
     const right = sides[at];
+    // Most neighbours are nowhere near each other.
+    if (left.chain.right <= right.chain.left) continue;
     const slack = TOUCHING * (Math.abs(left.bottomX) + Math.abs(left.topX));
     let y = bottom;
     let gap = right.bottomX - left.bottomX;

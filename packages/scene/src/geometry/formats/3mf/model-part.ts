@@ -115,7 +115,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
 
 /**
  * Reads elements for as long as they have the one spelling that nearly all writers use. They are most of a file,
- * and this takes a fifth of the XML parser's time.
+ * and this is several times faster than the XML parser.
  */
 function readRows(scanner: Scanner, leads: string[], scale: number, into: NumberList): void {
   while (scanner.nextWord()) {
@@ -125,10 +125,21 @@ function readRows(scanner: Scanner, leads: string[], scale: number, into: Number
       if (Number.isNaN(value)) break;
       into.push(value * scale);
     }
-    if (into.length === length + 3 && (scanner.take('"/>') || scanner.take('" />'))) continue;
+    if (into.length === length + 3 && endsElement(scanner)) continue;
     [scanner.at, into.length] = [start, length];
     return;
   }
+}
+
+/** Moves past the end of a value, any more attributes such as colours, and the end of an empty element. */
+function endsElement(scanner: Scanner): boolean {
+  while (scanner.take('"') && scanner.nextWord()) {
+    if (scanner.take("/>")) return true;
+    scanner.skipPlain();
+    if (!scanner.take('"')) break;
+    scanner.skipPlain();
+  }
+  return false;
 }
 
 function newObject(type = "model"): ModelObject {

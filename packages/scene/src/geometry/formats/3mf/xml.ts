@@ -17,7 +17,7 @@ export function readXml(
   open: (name: string, attributes: Attributes) => void,
   shortcuts: Record<string, Shortcut> = {},
 ): void {
-  const parser = new SaxesParser({ position: false });
+  const parser = new SaxesParser({ position: false, xmlns: false } as const);
   let opened = "";
   parser.on("opentag", (tag) => open((opened = tag.name), tag.attributes));
   parser.on("error", (error) => {
