@@ -55,7 +55,7 @@ export const MACHINES: Readonly<Record<"eos-m290" | "jsj100", Machine>> = {
         ],
         vignette: 0.35,
       },
-      powder: { grey: 115, grain: 0.025, grainMm: 0.12 },
+      powder: { grey: 115, grain: 0.025, grainMm: 0.12, relief: 1.5 },
       melt: { brightness: 1.5, stripeMm: 5, sparkleMm: 0.1 },
       sensor: { noise: 2 },
     },

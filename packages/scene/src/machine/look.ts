@@ -40,6 +40,7 @@ export const lookSchema = z.strictObject({
       relief: between(0, 5, 1, "How strongly slopes catch the light"),
       furrow: between(0, 0.6, 0.1, "Darkening of a deep streak"),
       stale: between(0.3, 1.5, 0.9, "Brightness of powder that the stroke did not reach"),
+      staleGrain: between(0, 0.2, 0.015, "Contrast of the grain that gas and spatter have added to it"),
       soot: between(0, 0.9, 0.3, "Darkening under the thickest soot"),
     })
     .prefault({}),
@@ -63,7 +64,7 @@ export const lookSchema = z.strictObject({
       ),
       glints: between(0, 0.5, 0.005, "Share of pixels that mirror the lamp"),
       contour: between(-1, 1.5, 0.25, "Contrast of a part's outline with its inside"),
-      rim: between(0, 0.8, 0.55, "Share of a part's outermost pixels that is dull with half-melted powder"),
+      rim: between(0, 1, 0.72, "Share of a part's outermost pixels that is dull with half-melted powder"),
     })
     .prefault({}),
   support: z
@@ -81,7 +82,7 @@ export const lookSchema = z.strictObject({
       shadow: between(0, 0.9, 0.3, "Darkening in the shadow of raised metal or debris"),
     })
     .prefault({}),
-  uncoveredDust: between(0, 1, 0.5, "Share of dust on metal that the stroke did not reach"),
+  uncoveredDust: between(0, 1, 0.7, "Share of dust on metal that the stroke did not reach"),
   debris: z
     .strictObject({
       brightness: between(0.05, 4, 0.38, "Typical brightness of a lump or torn piece"),

@@ -99,8 +99,11 @@ export class Resampler {
     }
   }
 
-  /** Cuts the source into square tiles, numbered row by row, and finds which one each run reads. */
-  tilesOfRuns(tilePx: number): RunTiles {
+  /**
+   * Cuts the source into square tiles, numbered row by row, and finds which one each run reads. The source
+   * counts as reaching `beyondPx` past its edges.
+   */
+  tilesOfRuns(tilePx: number, beyondPx: number): RunTiles {
     const { width, height } = this.#source;
     const columns = Math.ceil(width / tilePx);
     const knots = this.#knots;
@@ -112,7 +115,8 @@ export class Resampler {
         const y = (knots[knot + 1] + knots[knot + 3]) / (2 * PIXEL);
         const reachX = Math.abs(knots[knot] / PIXEL - x) + 2;
         const reachY = Math.abs(knots[knot + 1] / PIXEL - y) + 2;
-        if (x < -reachX || y < -reachY || x > width + reachX || y > height + reachY) continue;
+        if (Math.max(-x, x - width) > reachX + beyondPx || Math.max(-y, y - height) > reachY + beyondPx)
+          continue;
         const tileRow = Math.floor(Math.max(0, Math.min(height - 1, y)) / tilePx);
         tiles[at] = tileRow * columns + Math.floor(Math.max(0, Math.min(width - 1, x)) / tilePx);
         reachPx = Math.max(reachPx, reachX, reachY);

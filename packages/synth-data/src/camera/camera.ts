@@ -42,7 +42,8 @@ export class Camera {
     this.#seed = seed;
     this.#blurPx = look.sensor.blurMm / grid.mmPerPx;
     this.#lens = cameraView(camera, grid);
-    const { tiles, reachPx } = this.#lens.tilesOfRuns(TILE_PX);
+    // Streaks and stale powder run on over the apron.
+    const { tiles, reachPx } = this.#lens.tilesOfRuns(TILE_PX, look.chamber.apronMm / grid.mmPerPx);
     this.#tilesOfRuns = tiles;
     this.#sensor = new Sensor(machine, seed);
     this.#seen = new Uint8Array(camera.widthPx);

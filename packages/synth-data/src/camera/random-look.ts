@@ -21,7 +21,10 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       ],
       framePerLamp: false,
       vignette: random.logBetween(0.01, 0.35),
-      patches: Array.from({ length: random.integer(0, 6) }, () => randomPatch(random, sideMm)),
+      patches: [
+        ...Array.from({ length: random.integer(0, 6) }, () => randomPatch(random, sideMm)),
+        ...(random.chance(0.15) ? [dimSide(random, sideMm)] : []),
+      ],
     },
     powder: {
       grey,
@@ -29,7 +32,8 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       grainMm: mmPerPx * random.between(0.3, 0.95),
       relief: random.between(0.6, 1.5),
       furrow: random.logBetween(0.06, 0.18),
-      stale: random.chance(0.12) ? 1 : random.between(0.8, 0.93),
+      stale: random.chance(0.12) ? 1 : random.between(0.8, 0.94),
+      staleGrain: random.chance(0.35) ? 0 : random.logBetween(0.005, 0.04),
       soot: random.between(0.25, 0.5),
     },
     melt,
@@ -40,11 +44,11 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       glints: random.logBetween(0.005, 0.12),
     },
     raised: {
-      brightness: random.chance(0.15) ? random.between(0.55, 0.8) : random.logBetween(1.15, 2.2),
+      brightness: random.chance(0.22) ? random.between(0.6, 0.9) : random.logBetween(1.15, 2.2),
       sparkle: random.between(0.15, 0.6),
       shadow: random.between(0.05, 0.55),
     },
-    uncoveredDust: random.between(0.15, 0.7),
+    uncoveredDust: random.between(0.15, 0.85),
     debris: {
       brightness: random.between(0.2, 0.6),
       sparkle: random.between(0.1, 0.45),
@@ -68,7 +72,7 @@ export function plainLook(random: Random, mmPerPx: number): Look {
   return {
     ...usual,
     light: { lamps: [lamp], framePerLamp: false, vignette: 0, patches: [] },
-    powder: { ...usual.powder, grey, grain: 0, stale: random.between(0.7, 0.9) },
+    powder: { ...usual.powder, grey, grain: 0, staleGrain: 0, stale: random.between(0.7, 0.9) },
     melt: { ...usual.melt, brightness, matte: 1, glints: 0, rim: 0 },
     debris: { brightness: random.between(0.15, 0.45), sparkle: random.between(0, 0.1), glints: 0 },
     sensor: {
@@ -93,7 +97,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     tracks: random.logBetween(0.03, 0.35),
     glints: random.logBetween(0.001, 0.03),
     contour: random.chance(0.4) ? random.between(-0.15, 0.1) : random.between(0.1, 0.55),
-    rim: random.between(0.4, 0.7),
+    rim: random.between(0.6, 0.92),
   };
   if (draw < 0.76) {
     const brightness = draw < 0.22 ? random.between(1.12, 1.45) : random.between(1.45, 2.3);
@@ -101,7 +105,13 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
   }
   if (draw < 0.84) {
     const contour = random.between(-0.4, 0.3);
-    return { ...usual, brightness: random.between(0.95, 1.15), matte: random.between(0.3, 0.6), contour };
+    return {
+      ...usual,
+      brightness: random.between(0.95, 1.15),
+      matte: random.between(0.3, 0.6),
+      contour,
+      rim: 0.6,
+    };
   }
   return {
     ...usual,
@@ -110,7 +120,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     stripes: usual.stripes / 2,
     glints: random.logBetween(0.001, 0.06),
     contour: random.between(-0.4, 0.3),
-    rim: random.between(0.2, 0.5),
+    rim: random.between(0.3, 0.7),
   };
 }
 
@@ -124,5 +134,23 @@ function randomPatch(random: Random, sideMm: number): Patch {
     sizeMm: [sideMm * random.logBetween(0.2, 2), sideMm * random.logBetween(0.2, 2)],
     gain: Math.exp(random.between(-contrast, contrast)),
     edgeMm,
+  };
+}
+
+/** One side of the bed that the lamp hardly reaches. */
+function dimSide(random: Random, sideMm: number): Patch {
+  const [x, y] = random.pick([
+    [-1, 0],
+    [1, 0],
+    [0, -1],
+    [0, 1],
+  ]);
+  const offset = random.between(1.2, 1.5);
+  return {
+    shape: "box",
+    at: [sideMm * (0.5 + offset * x), sideMm * (0.5 + offset * y)],
+    sizeMm: [2 * sideMm, 2 * sideMm],
+    gain: random.between(0.2, 0.7),
+    edgeMm: sideMm * random.between(0.25, 0.9),
   };
 }

@@ -110,10 +110,9 @@ export class SurfaceShader {
     );
   }
 
-  /** Old powder has been blown on and spattered, so its grain is stronger. */
   #stale(column: number, row: number): number {
-    const { stale, grain } = this.#look.powder;
-    return stale * (1 + grain * this.#fine.at(column, row));
+    const { stale, staleGrain } = this.#look.powder;
+    return stale * (1 + staleGrain * this.#fine.at(column, row));
   }
 
   #metal(shader: MeltShader, column: number, row: number, at: number): number {
@@ -123,9 +122,12 @@ export class SurfaceShader {
       return shader.brightness(column, row, 0, 0);
     }
     const kind = material[at];
-    const outX = +(material[at + 2] !== kind) - +(material[at - 2] !== kind);
-    const outY = +(material[at + 2 * width] !== kind) - +(material[at - 2 * width] !== kind);
-    const metal = shader.brightness(column, row, outX, outY);
+    const left = +(material[at - 2] !== kind);
+    const right = +(material[at + 2] !== kind);
+    const up = +(material[at - 2 * width] !== kind);
+    const down = +(material[at + 2 * width] !== kind);
+    // Inside a thin wall, either side will do as the outside.
+    const metal = shader.brightness(column, row, right - left || right, down - up || down);
     let bordering = 0;
     for (let near = at - width; near <= at + width; near += width) {
       bordering +=
@@ -133,7 +135,10 @@ export class SurfaceShader {
     }
     if (bordering === 0) return metal;
     // A straight edge has three such neighbours. Counting them also rounds off the grid's steps.
-    const rim = Math.min(0.8, this.#look.melt.rim * Math.min(1.3, bordering / 3));
+    const edge = Math.min(1.15, bordering / 3);
+    // A wall that is all edge still has the laser's track down its middle.
+    const thin = (left & right) | (up & down);
+    const rim = Math.min(1, this.#look.melt.rim * edge) * (thin ? 0.55 : 1);
     return metal + rim * (1 + 2 * this.#slope(column, row, at) - metal);
   }
 

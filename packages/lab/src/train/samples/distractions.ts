@@ -20,6 +20,7 @@ export function addDistractions(image: GreyImage, buried: Spans, random: Random)
   if (random.chance(0.4)) addGhosts(canvas, buried, random);
   if (random.chance(0.5)) addSpecks(canvas, random);
   if (random.chance(0.3)) addWindowDirt(canvas, random);
+  if (random.chance(0.12)) addPlateEdge(canvas, random);
   if (random.chance(0.05)) addBoltHole(canvas, random);
   if (random.chance(0.07)) addGlare(canvas, random);
   const hidden = random.chance(0.16) ? addWall(canvas, random) : new Uint16Array();
@@ -83,6 +84,21 @@ function addWindowDirt(canvas: Canvas, random: Random): void {
   }
 }
 
+/** The powder dips where the plate ends, which leaves a line or a step along the very border of a frame. */
+function addPlateEdge({ width, height, pixels }: Canvas, random: Random): void {
+  const [upright, far, step] = [random.chance(0.3), random.chance(0.5), random.chance(0.5)];
+  const [depth, halfWidth] = [random.between(1, 7), random.between(1.5, 4)];
+  const gain = random.pick([-1, 1]) * random.logBetween(0.04, 0.25);
+  for (let across = 0; across < depth + halfWidth; across++) {
+    const factor =
+      1 + gain * (step && across < depth ? 1 : Math.max(0, 1 - Math.abs(across - depth) / halfWidth));
+    const line = far ? (upright ? width : height) - 1 - across : across;
+    for (let along = 0; along < (upright ? height : width); along++) {
+      pixels[upright ? along * width + line : line * width + along] *= factor;
+    }
+  }
+}
+
 /** A round dent in the powder, lit on one side and shaded on the other. */
 function addBoltHole(canvas: Canvas, random: Random): void {
   const [x, y, radius] = [
@@ -113,12 +129,12 @@ function addWall({ width, height, pixels }: Canvas, random: Random): Spans {
   const upright = random.chance(0.5);
   const far = random.chance(0.5);
   const [depth, slant, bow] = [
-    random.logBetween(3, 60),
+    random.logBetween(3, 100),
     random.between(-0.12, 0.12),
     random.between(0, 0.0006),
   ];
   const usual = pixels[(height >> 1) * width + (width >> 1)];
-  const profile = new Float32Array(128);
+  const profile = new Float32Array(160);
   for (let at = 0; at < profile.length;) {
     const end = at + random.logBetween(3, 50);
     const dark = random.chance(at === 0 ? 0.75 : 0.4);

@@ -85,7 +85,7 @@ function honeycomb(random: Random, radius: number): Outline {
 }
 
 function wallPx(random: Random): number {
-  return random.chance(0.7) ? random.between(2.4, 7) : random.between(7, 16);
+  return random.chance(0.7) ? random.between(2.4, 8) : random.between(7, 16);
 }
 
 /** A circle, a regular or uneven polygon, an oblong or a lobed blob. */

@@ -32,7 +32,7 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
     heightUm,
   });
   return times(random.integer(1, 4), () => {
-    const atMm = machine.bedMm[1] * random.between(0.03, 0.97);
+    const atMm = machine.bedMm[1] * random.between(0.06, 0.94);
     const draw = random.next();
     if (draw < 0.5) {
       return [streak(atMm, random.logBetween(2, 12), random.pick([1, 1, -0.4]) * random.logBetween(25, 130))];
