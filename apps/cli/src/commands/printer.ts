@@ -21,7 +21,8 @@ export function printer(): Command {
       const interrupted = once(signal, "abort");
       const { planBuild } = await import("@bedtwin/scene");
       const { Simulation, loadScenario } = await import("@bedtwin/synth-data");
-      const { startPrinter, timesRealTime } = await import("@bedtwin/sim-printer");
+      const { leaveRoomForFrames, startPrinter, timesRealTime } = await import("@bedtwin/sim-printer");
+      leaveRoomForFrames();
       const scenario = await loadScenario(source);
       const plan = await planBuild(scenario);
       const { address, controller, finished, close } = await startPrinter(new Simulation(scenario, plan), {

@@ -1,7 +1,7 @@
 // The entry of the process that `PrinterProcess` starts: one order in, one build, one account out.
 import { once } from "node:events";
 import { InputError, planBuild } from "@bedtwin/scene";
-import { startPrinter, steadyPace } from "@bedtwin/sim-printer";
+import { leaveRoomForFrames, startPrinter, steadyPace } from "@bedtwin/sim-printer";
 import { Simulation, loadScenario } from "@bedtwin/synth-data";
 import type { PrinterMessage, PrinterOrder } from "./messages.ts";
 
@@ -40,6 +40,7 @@ async function build(order: PrinterOrder): Promise<void> {
 // Ctrl-C reaches the whole process group. The parent decides how the build ends, and this process ends with it.
 process.on("SIGINT", () => {}).on("disconnect", () => process.exit());
 if (!process.connected) process.exit();
+leaveRoomForFrames();
 
 try {
   const [order] = await once(process, "message");

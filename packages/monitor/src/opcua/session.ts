@@ -27,6 +27,8 @@ import { InMemoryCertificateKeyPairProvider } from "node-opcua-common";
 const APPLICATION_URI = "urn:bedtwin:monitor";
 const CONNECT_MS = 4000;
 const ANSWER_MS = 30_000;
+/** Every message, however short, allocates a whole chunk at both ends. */
+const CHUNK_BYTES = 128 * 1024;
 
 let certificate: Promise<InMemoryCertificateKeyPairProvider> | undefined;
 
@@ -69,6 +71,7 @@ export class Session {
       endpointMustExist: false,
       keepSessionAlive: true,
       transportTimeout: CONNECT_MS,
+      transportSettings: { sendBufferSize: CHUNK_BYTES, receiveBufferSize: CHUNK_BYTES },
       defaultTransactionTimeout: ANSWER_MS,
     });
     try {
