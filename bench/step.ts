@@ -23,7 +23,16 @@ export async function benchStep(): Promise<Row[]> {
       simulation.expose();
     });
     const peerMs = await medianMs(15, () => simulation.photograph());
-    rows.push(row({ name: `step-${name}`, peer: "drawing one frame", target: 1, oursMs, peerMs, detail: "one layer" }));
+    rows.push(
+      row({
+        name: `step-${name}`,
+        peer: "drawing one frame",
+        target: 1,
+        oursMs,
+        peerMs,
+        detail: "one layer",
+      }),
+    );
   }
   return rows;
 }

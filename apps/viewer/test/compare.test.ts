@@ -20,8 +20,16 @@ test.each([
   expect(pixels(block, observed)).toEqual({ matching: 800 });
 });
 
-test("metal moved by two pixels shows at its full size", () => {
-  expect(pixels(block, rectangle(52, 50, 40, 20))).toEqual({ matching: 760, missing: 40, extra: 40 });
+test("metal moved by three pixels shows at its full size", () => {
+  expect(pixels(block, rectangle(53, 50, 40, 20))).toEqual({ matching: 740, missing: 60, extra: 60 });
+});
+
+test("a speck on an edge matches, but a pin of that size that is not there is missing", () => {
+  const reference = uniteSpans([block, rectangle(10, 10, 3, 3)]);
+  expect(pixels(reference, uniteSpans([block, rectangle(90, 55, 3, 3)]))).toEqual({
+    matching: 800,
+    missing: 9,
+  });
 });
 
 test("a thin wall that is not there at all is missing", () => {

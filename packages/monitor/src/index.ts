@@ -10,3 +10,4 @@ export { Analyser, unjudged } from "./analysis/analyser.ts";
 export * from "./opcua/printer-client.ts";
 export * from "./watch.ts";
 export * from "./inspect/inspect-folder.ts";
+export { resolutionOf } from "./analysis/resolution.ts";

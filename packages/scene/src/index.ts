@@ -35,7 +35,12 @@ export type { ImageSource } from "./image/decode.ts";
 export * from "./image/grey.ts";
 export * from "./image/layer-folder.ts";
 export * from "./image/part-numbering.ts";
-export { encodeIdPng, readReferenceImage, type ReferenceImage, resampleReference } from "./image/reference.ts";
+export {
+  encodeIdPng,
+  readReferenceImage,
+  type ReferenceImage,
+  resampleReference,
+} from "./image/reference.ts";
 
 export * from "./protocol.ts";
 export * from "./rsa-self-test.ts";

@@ -79,7 +79,10 @@ test("a dose of 1 is just enough", async () => {
   expect(simulation.powder.overflowMm3).toBeCloseTo(0, 3);
 });
 
-const nearAndFar = [{ ...block, at: [16, 40] }, { ...block, id: 2, at: [66, 15] }];
+const nearAndFar = [
+  { ...block, at: [16, 40] },
+  { ...block, id: 2, at: [66, 15] },
+];
 
 test("metal that got no powder is missing from the finished part", async () => {
   const simulation = await build({ parts: nearAndFar, faults: [shortFeed] }, 40);

@@ -1,7 +1,6 @@
 import { z } from "zod";
-
-const between = (low: number, high: number, usual: number, meaning: string): z.ZodDefault<z.ZodNumber> =>
-  z.number().min(low).max(high).default(usual).describe(meaning);
+import { between } from "./between.ts";
+import { sensorSchema } from "./sensor.ts";
 
 const lampSchema = z.strictObject({
   azimuthDeg: between(-360, 360, -30, "Where the lamp stands, anticlockwise from the bed's right"),
@@ -19,6 +18,18 @@ const patchSchema = z.strictObject({
 });
 export type Patch = z.output<typeof patchSchema>;
 
+const mapSchema = z
+  .array(z.array(z.number().min(0).max(30)).min(1).max(512))
+  .min(1)
+  .max(512)
+  .refine(
+    (rows) => rows.every(({ length }) => length === rows[0].length),
+    "every row must be as long as the first",
+  )
+  .describe(
+    "What the light is multiplied by in each of equal cells of the raw frame, row by row from the top",
+  );
+
 /**
  * How a machine's bed looks to its camera. A `brightness` is a multiple of clean powder's. Contrasts are
  * changes in the logarithm of brightness, so 0.1 is about 10%. The defaults resemble an EOS M 290.
@@ -30,6 +41,7 @@ export const lookSchema = z.strictObject({
       framePerLamp: z.boolean().default(false).describe("Take a frame under each lamp, not one under all"),
       vignette: between(0, 0.95, 0.2, "Share of the light lost in the frame's corners"),
       patches: z.array(patchSchema).max(64).default([]).describe("Reflections and shadows that never move"),
+      map: mapSchema.optional(),
     })
     .prefault({}),
   powder: z
@@ -97,11 +109,6 @@ export const lookSchema = z.strictObject({
       brightness: between(0, 4, 0.45, "Typical brightness of the floor and walls beyond that"),
     })
     .prefault({}),
-  sensor: z
-    .strictObject({
-      blurMm: between(0, 2, 0, "Standard deviation of the lens's blur, on top of that of the pixels"),
-      noise: between(0, 30, 1.4, "Standard deviation of the Gaussian noise, in grey levels"),
-    })
-    .prefault({}),
+  sensor: sensorSchema.prefault({}),
 });
 export type Look = z.output<typeof lookSchema>;

@@ -65,6 +65,7 @@ export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Arra
       let gain = 0;
       for (const slope of slopes) gain += Math.exp(slope.u * u + slope.v * v) / slopes.length;
       gain *= 1 - vignette * ((x - widthPx / 2) ** 2 + (y - heightPx / 2) ** 2);
+      if (light.map) gain *= readMap(light.map, x / widthPx, y / heightPx);
       const xMm = bed[0] * widthMm;
       const yMm = (1 - bed[1]) * depthMm;
       for (const patch of light.patches) gain *= 1 + (patch.gain - 1) * cover(patch, xMm, yMm, stepMm);
@@ -76,6 +77,16 @@ export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Arra
     }
   }
   return enlarge(values, coarse.width, stepPx, paddedWidth(widthPx), heightPx);
+}
+
+/** Bilinear between the centres of a map's cells, at a place given as shares of the frame. */
+function readMap(map: readonly (readonly number[])[], across: number, down: number): number {
+  const read = (values: (index: number) => number, count: number, share: number): number => {
+    const place = Math.max(0, Math.min(count - 1, share * count - 0.5));
+    const before = values(Math.floor(place));
+    return before + (values(Math.ceil(place)) - before) * (place % 1);
+  };
+  return read((row) => read((column) => map[row][column], map[row].length, across), map.length, down);
 }
 
 /** The sensor works on four pixels at a time. */

@@ -2,6 +2,7 @@ import type { Job } from "@bedtwin/monitor";
 import type { Box, Direction, Grid } from "@bedtwin/scene";
 import type { ReactNode } from "react";
 import type { Finding, FrameView, LayerView, Polygon } from "../../server/api.ts";
+import { largestOfEachKind } from "../data/findings.ts";
 import { MATERIALS } from "../stack/materials.ts";
 import { KINDS, number, PHASES } from "../words.ts";
 
@@ -21,11 +22,8 @@ export function Picture({ job: { grid, recoatDirection }, view, frame, zoom }: P
   const { picture, findings, phase } = frame;
   const [x, y, size] = windowOf(grid, zoom);
   const isOwn = picture?.layer === view.layer;
-  const shapes = phase === "exposure" ? view.top.at(-1)?.shapes : undefined;
+  const shapes = view.top.at(-1)?.shapes ?? {};
   const scaleMm = [100, 50, 20, 10, 5, 2, 1].find((mm) => mm <= (size * grid.mmPerPx) / 4) ?? 1;
-  const firstOfEachKind = findings.filter(
-    ({ kind }, at) => findings.findIndex((other) => other.kind === kind) === at,
-  );
   return (
     <>
       <svg
@@ -42,19 +40,21 @@ export function Picture({ job: { grid, recoatDirection }, view, frame, zoom }: P
             opacity={isOwn ? 1 : 0.45}
           />
         )}
-        {(["missing", "extra"] as const).map((material) => (
-          <path
-            key={material}
-            d={pathOf(shapes?.[material] ?? [])}
-            fill={MATERIALS[material].colour}
-            opacity={0.7}
-          />
-        ))}
+        {phase === "recoat" && <path className="buried" d={pathOf(shapes.matching ?? [])} />}
+        {phase === "exposure" &&
+          (["missing", "extra"] as const).map((material) => (
+            <path
+              key={material}
+              d={pathOf(shapes[material] ?? [])}
+              fill={MATERIALS[material].colour}
+              opacity={0.7}
+            />
+          ))}
         {findings.map((finding, index) => (
           <Outline key={index} finding={finding} grid={grid} size={size} />
         ))}
         <g fontSize={size / 32} strokeWidth={size / 130}>
-          {(findings.length <= MAX_NAMES ? findings : firstOfEachKind).map(
+          {(findings.length <= MAX_NAMES ? findings : largestOfEachKind(findings)).map(
             ({ kind, box: [[left], [right, back]] }, index) => (
               <text
                 key={index}

@@ -1,5 +1,7 @@
 import type { Job } from "@bedtwin/monitor";
 import { Box3, Vector3 } from "three";
+import type { Slab } from "../../server/api.ts";
+import { onBed } from "./prism.ts";
 
 export const EXAGGERATIONS = [1, 2, 3, 5, 10, 20, 50];
 
@@ -13,7 +15,12 @@ export function plateOf({ grid }: Job): Area {
 }
 
 /** The piece of the plate that the parts stand on; all of it until there are any. */
-export function areaOf(footprint: Box3, job: Job): Area {
+export function areaOf(stacked: Box3, top: Slab[], job: Job): Area {
+  // Until the first slab is whole, only the top says where the parts are.
+  const rings = stacked.isEmpty() ? top.flatMap(({ shapes }) => Object.values(shapes).flat(2)) : [];
+  const footprint = stacked.clone();
+  for (const [x, y] of rings.flatMap((ring) => onBed(ring, job.grid)))
+    footprint.expandByPoint(new Vector3(x, y));
   if (footprint.isEmpty()) return plateOf(job);
   const { min, max } = footprint;
   const [down, up] = [Math.floor, Math.ceil].map((round) => (mm: number) => round(mm / STEP_MM) * STEP_MM);

@@ -52,7 +52,7 @@ export function CutStack({ job: { grid }, solids, view, hidden, layerMm }: Props
 
 export interface Tag {
   text: string;
-  kind: "part" | "caption";
+  kind: "part" | "caption" | "flag";
   at: Vector3;
 }
 

@@ -3,7 +3,9 @@ import { type ReactNode, useMemo, useRef, useState } from "react";
 import { Vector3 } from "three";
 import WebGL from "three/addons/capabilities/WebGL.js";
 import type { LayerView, Material, Progress } from "../../server/api.ts";
+import { largestOfEachKind } from "../data/findings.ts";
 import { Notice } from "../header.tsx";
+import { entriesOf, KINDS } from "../words.ts";
 import {
   type Area,
   areaOf,
@@ -40,7 +42,7 @@ export function StackView({ progress, view, children }: Props): ReactNode {
   const [frame, setFrame] = useState({ wholePlate: false });
   const holder = useRef<HTMLDivElement>(null);
 
-  const [left, front, right, back] = areaOf(solids.footprint, job);
+  const [left, front, right, back] = areaOf(solids.footprint, view?.top ?? [], job);
   const area = useMemo((): Area => [left, front, right, back], [left, front, right, back]);
   // A live build is given room for its planned height, so that the view holds still while it grows.
   const heightMm = ((live ? Math.max(job.layerCount, lastLayer) : lastLayer) * job.layerUm) / 1000;
@@ -65,8 +67,14 @@ export function StackView({ progress, view, children }: Props): ReactNode {
         const at = new Vector3(x * mmPerPx, (height - y) * mmPerPx, view!.exposedLayer * layerMm);
         return { text: String(id), kind: "part", at };
       }),
+      ...largestOfEachKind(view?.frame?.findings ?? []).map(({ kind, box: [[minX], [maxX, maxY]] }): Tag => {
+        const at = new Vector3((minX + maxX) / 2, maxY, view!.exposedLayer * layerMm);
+        return { text: KINDS[kind], kind: "flag", at };
+      }),
     ];
   }, [job, view, layerMm, from, to]);
+
+  const onTop = view?.top.flatMap(({ shapes }) => entriesOf(shapes).map(([material]) => material)) ?? [];
 
   if (!hasWebGl) {
     return (
@@ -104,7 +112,12 @@ export function StackView({ progress, view, children }: Props): ReactNode {
       </div>
       {children}
       <div className="tools">
-        <Legend job={job} present={solids.present} hidden={hidden} onChange={setHidden} />
+        <Legend
+          job={job}
+          present={new Set([...solids.present, ...onTop])}
+          hidden={hidden}
+          onChange={setHidden}
+        />
         <select
           aria-label="Height exaggeration"
           value={chosen ?? ""}

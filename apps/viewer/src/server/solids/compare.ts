@@ -1,13 +1,25 @@
-import { combineSpans, dilateSpans, type Grid, mapSpans, type Spans, SUPPORT } from "@bedtwin/scene";
+import { resolutionOf } from "@bedtwin/monitor";
+import {
+  combineSpans,
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  type Grid,
+  mapSpans,
+  type Spans,
+  SUPPORT,
+  uniteSpans,
+} from "@bedtwin/scene";
 import type { Material } from "../api.ts";
 
 const LEDGE_PX = 2;
+const [APART, AT_EDGE] = [1, 2];
 
 export type Comparison = Partial<Record<Material, Spans>>;
 
 /**
  * Sorts a layer's pixels by how the metal that was seen agrees with the reference. An edge that is off by one
- * pixel is the camera's resolution and not a fault, so there the reference stands.
+ * pixel, or has a speck on it, is the camera's resolution and not a fault, so there the reference stands.
  */
 export function compare(reference: Spans, observed: Spans, grid: Grid): Comparison {
   const { planned, support } = separate(reference);
@@ -42,7 +54,14 @@ function beyondFringe(mask: Spans, other: Spans, grid: Grid): Spans {
   const difference = without(mask, other);
   if (difference.length === 0) return difference;
   const deep = without(difference, dilateSpans(other, grid, 1));
-  return combineSpans(difference, dilateSpans(deep, grid, 1), (a, b) => a & b);
+  if (deep.length === 0) return deep;
+  // A small patch far from any edge is a whole pin or strut, and is kept.
+  const placed = combineSpans(deep, dilateSpans(other, grid, 2), (a, b) => a && (b ? AT_EDGE : APART));
+  const { patchPixels } = resolutionOf(grid);
+  const patches = connectedRegions(placed).filter(
+    (patch) => countPixels(patch) >= patchPixels || patch.every((value, at) => at % 4 < 3 || value === APART),
+  );
+  return combineSpans(difference, dilateSpans(uniteSpans(patches), grid, 1), (a, b) => a & b);
 }
 
 function without(mask: Spans, other: Spans): Spans {

@@ -1,0 +1,43 @@
+import sharp from "sharp";
+import { expect, onTestFinished } from "vitest";
+import { launch } from "./chromium.ts";
+
+/** Opens a page in a browser of its own. The test fails if the page throws, logs a WebGL error or leaves its server. */
+export async function open(url: string) {
+  const browser = await launch();
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  page.setDefaultTimeout(60_000);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on(
+    "console",
+    (message) =>
+      /GL_INVALID|Shader Error|Content Security/.test(message.text()) && faults.push(message.text()),
+  );
+  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await browser.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+export const stateOf = (page) => page.getByRole("status", { name: "State" }).textContent();
+
+export const layerOf = async (page) => Number(await page.getByRole("slider", { name: "Layer" }).inputValue());
+
+/** How many pixels of the canvas, as the screen shows it, have the hue of each material. */
+export async function coloursOf(page) {
+  const shot = await page.locator("canvas").screenshot({ style: ".tags, .banners { visibility: hidden }" });
+  const pixels = await sharp(shot).removeAlpha().raw().toBuffer();
+  const counts = { matching: 0, missing: 0, extra: 0, support: 0 };
+  for (let at = 0; at < pixels.length; at += 3) {
+    const [red, green, blue] = [pixels[at], pixels[at + 1], pixels[at + 2]];
+    if (blue > 100 && blue > 3 * red) counts.missing++;
+    else if (red > 100 && red > 1.5 * green && red > 3 * blue) counts.extra++;
+    else if (green > 55 && green > 1.2 * red && green > 1.1 * blue) counts.support++;
+    else if (red > 85 && blue >= red && blue < 1.08 * red) counts.matching++;
+  }
+  return counts;
+}

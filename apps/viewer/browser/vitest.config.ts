@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["apps/viewer/browser/*.test.ts"],
+    fileParallelism: false,
+    reporters: "verbose",
+    testTimeout: 400_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 60_000, interval: 250 } },
+  },
+});
