@@ -9,6 +9,7 @@ export * from "./machine/look.ts";
 export * from "./machine/machine.ts";
 export * from "./machine/rectifier.ts";
 export * from "./machine/resampler.ts";
+export * from "./machine/sensor.ts";
 
 export * from "./geometry/mesh/mesh-solid.ts";
 export * from "./geometry/read-model.ts";

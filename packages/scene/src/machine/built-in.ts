@@ -28,6 +28,7 @@ export const MACHINES: Readonly<Record<"eos-m290" | "jsj100", Machine>> = {
           { shape: "ellipse", at: [120, 200], sizeMm: [220, 130], gain: 1.06, edgeMm: 90 },
         ],
       },
+      sensor: { noise: 0.6, shotNoise: 1.26 },
     },
   }),
   jsj100: machineSchema.parse({
@@ -57,7 +58,7 @@ export const MACHINES: Readonly<Record<"eos-m290" | "jsj100", Machine>> = {
       },
       powder: { grey: 115, grain: 0.025, grainMm: 0.12, relief: 1.5 },
       melt: { brightness: 1.5, stripeMm: 5, sparkleMm: 0.1 },
-      sensor: { noise: 2 },
+      sensor: { noise: 0.9, shotNoise: 1.88 },
     },
   }),
 };

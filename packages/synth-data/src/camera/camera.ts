@@ -1,15 +1,12 @@
 import { cameraView, type Frame, gridOf, type Machine, Resampler, type Spans } from "@bedtwin/scene";
 import type { Surface } from "../bed/surface.ts";
-import { type Beam, beamOf, GREY, lightField, paddedWidth } from "./lighting.ts";
+import { type Beam, beamOf, lightField, paddedWidth } from "./lighting.ts";
 import { POWDER, Reflectance } from "./reflectance.ts";
-import { Sensor } from "./sensor.ts";
+import { Sensor, WHITEST } from "./sensor.ts";
 import { SurfaceShader } from "./surface-shader.ts";
 import { standsOut } from "./visibility.ts";
 
 const TILE_PX = 8;
-
-/** Light that saturates a pixel whatever its noise, and is within the sensor's arithmetic. */
-const WHITEST = 500 * GREY;
 
 /** One setting of the lamps, and the bed as it last looked under it. */
 interface Shot {

@@ -1,117 +1,104 @@
-import type { GreyImage, Machine, Moment } from "@bedtwin/scene";
+import { type GreyImage, type Machine, type Moment, sensorNoise } from "@bedtwin/scene";
 import { Random } from "../random.ts";
-import { GREY, paddedWidth, rawMmPerPx } from "./lighting.ts";
-import { gaussianTexture, hash, hashKey, PERIOD, SIGMA, STRIDE } from "./texture.ts";
+import { Grain } from "./grain.ts";
+import { GREY } from "./lighting.ts";
+import { gaussianTexture, hashKey, SIGMA } from "./texture.ts";
 
-/** The grain comes from a new place in its texture after this many rows. */
-const BAND_ROWS = 32;
+/** Light that saturates a pixel whatever its noise, and is within the sensor's arithmetic. */
+export const WHITEST = 500 * GREY;
 
-/** One standard deviation in the table of grain, which whole gains then scale. */
-const GRAIN_SIGMA = 6;
+/** Gains are fixed-point numbers with this many bits after the point. */
+const GAIN_BITS = 12;
 
-/** Pairs of pixels in a texture's period. */
-const PAIRS = PERIOD / 2;
+/** Grain and noise can take a pixel's charge this far below black, and three times as far above it. */
+const UNDERSHOOT = 0x4000;
 
-const grainTables = new WeakMap<Int16Array, Int32Array>();
+/** Noise is drawn from this many Gaussian numbers. */
+const DRAWS = 0x1000;
 
 /** Gives a row of light, in the units of a light field, two pixels to a number. */
 export type RowSource = (row: number) => Int32Array;
 
-/**
- * Turns light into grey levels, adding the powder's grain and the sensor's Gaussian noise. This touches every
- * pixel of every frame, so each 32-bit sum works on two of them.
- */
+let draws: Int16Array | undefined;
+let levels: Uint8Array | undefined;
+
+/** Turns light into grey levels, adding the powder's grain and the sensor's shot and read noise. */
 export class Sensor {
   readonly #seed: number;
   readonly #width: number;
   readonly #height: number;
-  readonly #grain: Int32Array;
-  /** From a pixel's light to the gain of its grain, in 65,536ths. */
-  readonly #grainGain: number;
-  readonly #noise: Int32Array;
-  readonly #row: Int32Array;
+  readonly #grain: Grain;
+  /** For each grey level of light, the gain of the grain in the low 16 bits and of the noise in the high. */
+  readonly #gains = new Int32Array(WHITEST / GREY + 1);
 
   constructor(machine: Machine, seed: number) {
     const { powder, sensor } = machine.look;
     this.#seed = seed;
     this.#width = machine.camera.widthPx;
     this.#height = machine.camera.heightPx;
-    const grain = gaussianTexture(powder.grainMm / rawMmPerPx(machine));
-    if (!grainTables.has(grain)) grainTables.set(grain, toPairs(grain, GRAIN_SIGMA, 0));
-    this.#grain = grainTables.get(grain)!;
-    this.#grainGain = Math.round((powder.grain / GRAIN_SIGMA) * 0x10000);
-    // The extra half of a grey level rounds each pixel.
-    this.#noise = toPairs(gaussianTexture(0), sensor.noise * GREY, GREY / 2);
-    this.#row = new Int32Array(paddedWidth(this.#width) / 4);
+    this.#grain = new Grain(machine);
+    const unit = GREY << GAIN_BITS;
+    for (let grey = 0; grey < this.#gains.length; grey++) {
+      const grain = Math.round((unit * powder.grain * Math.min(grey + 0.5, 256)) / Grain.SIGMA);
+      this.#gains[grey] = grain | (Math.round((unit * sensorNoise(sensor, grey + 0.5)) / SIGMA) << 16);
+    }
   }
 
   record({ layer, attempt, phase }: Moment, lamp: number, lightOf: RowSource): GreyImage {
     const width = this.#width;
     const height = this.#height;
     const data = new Uint8Array(width * height);
-    const pixels = new Uint8Array(this.#row.buffer, 0, width);
     // The laser does not move the powder, so both phases of a layer show the same grain.
     const grainKey = hashKey(new Random(this.#seed, "grain", layer, attempt, lamp));
-    const noiseKey = hashKey(new Random(this.#seed, "noise", layer, attempt, phase, lamp));
+    let state = 1 + hashKey(new Random(this.#seed, "noise", layer, attempt, phase, lamp));
+    draws ??= gaussianDraws();
+    levels ??= levelTable();
     for (let row = 0; row < height; row++) {
-      const light = lightOf(row);
-      for (let pair = 0; pair < light.length; pair += PAIRS) {
-        const grainAt = placeIn(hash(grainKey, Math.floor(row / BAND_ROWS) * width + pair), row);
-        this.#recordStretch(light, pair, grainAt, placeIn(hash(noiseKey, row * width + pair), 0));
-      }
-      data.set(pixels, row * width);
+      const pixels = data.subarray(row * width, (row + 1) * width);
+      state = expose(lightOf(row), this.#grain.row(grainKey, row), this.#gains, draws, levels, state, pixels);
     }
     return { width, height, data };
   }
+}
 
-  #recordStretch(light: Int32Array, first: number, grainAt: number, noiseAt: number): void {
-    const grain = this.#grain;
-    const noise = this.#noise;
-    const row = this.#row;
-    const grainGain = this.#grainGain | 0;
-    const end = Math.min(light.length, first + PAIRS);
-    for (
-      let at = first, g = grainAt, n = noiseAt;
-      at < end;
-      at = (at + 2) | 0, g = (g + 2) | 0, n = (n + 2) | 0
-    ) {
-      const lit = light[at];
-      const gain = (Math.imul(Math.min(lit & 0xffff, 256 * GREY), grainGain) + 0x8000) >> 16;
-      let left = (lit + Math.imul(grain[g], gain) + noise[n]) | 0;
-      let right = (light[(at + 1) | 0] + Math.imul(grain[(g + 1) | 0], gain) + noise[(n + 1) | 0]) | 0;
-      if (((left | right) & 0xe000e000) !== 0) {
-        left = saturate(left);
-        right = saturate(right);
-      }
-      row[at >> 1] =
-        ((left >> 5) & 0xff) | ((left >> 13) & 0xff00) | ((right << 11) & 0xff0000) | ((right >> 21) << 24);
-    }
+/** One row. Its noise comes from a xorshift generator, whose `state` it takes and returns. */
+function expose(
+  light: Int32Array,
+  grain: Int32Array,
+  gains: Int32Array,
+  noise: Int16Array,
+  levelOf: Uint8Array,
+  state: number,
+  pixels: Uint8Array,
+): number {
+  const offset = (UNDERSHOOT << GAIN_BITS) + (1 << (GAIN_BITS - 1));
+  let bits = state | 0;
+  for (let pair = 0, at = 0; at < pixels.length; pair = (pair + 1) | 0, at = (at + 2) | 0) {
+    bits ^= bits << 13;
+    bits ^= bits >>> 17;
+    bits ^= bits << 5;
+    const lit = light[pair];
+    const grains = grain[pair];
+    const left = gains[(lit & 0xffff) >> 5];
+    const right = gains[lit >>> 21];
+    const first = Math.imul(left & 0xffff, (grains << 16) >> 16) + Math.imul(left >> 16, noise[bits & 0xfff]);
+    const second = Math.imul(right & 0xffff, grains >> 16) + Math.imul(right >> 16, noise[bits >>> 20]);
+    pixels[at] = levelOf[((lit & 0xffff) + ((first + offset) >> GAIN_BITS)) | 0];
+    pixels[(at + 1) | 0] = levelOf[((lit >>> 16) + ((second + offset) >> GAIN_BITS)) | 0];
   }
+  return bits;
 }
 
-/** Keeps both pixels of a pair between black and white. */
-function saturate(pair: number): number {
-  const first = (pair << 16) >> 16;
-  const second = (pair - first) >> 16;
-  return Math.max(0, Math.min(255 * GREY, first)) | (Math.max(0, Math.min(255 * GREY, second)) << 16);
+/** Evenly spaced quantiles of the Gaussian distribution. */
+function gaussianDraws(): Int16Array {
+  const sorted = gaussianTexture(0).toSorted();
+  const step = sorted.length / DRAWS;
+  return Int16Array.from({ length: DRAWS }, (_, at) => sorted[(at + 0.5) * step]);
 }
 
-/** Scales a texture and packs it, so that adding or multiplying a pair does the same to both of its pixels. */
-function toPairs(texture: Int16Array, sigma: number, mean: number): Int32Array {
-  const pairs = new Int32Array(texture.length / 2);
-  const gain = Math.round((sigma / SIGMA) * 0x10000);
-  const bias = mean * 0x10000 + 0x8000;
-  for (let row = 0; row < texture.length; row += STRIDE) {
-    for (let at = row; at < row + PERIOD; at += 2) {
-      const pair = ((texture[at] * gain + bias) >> 16) + ((texture[at + 1] * gain + bias) & ~0xffff);
-      pairs[at >> 1] = pairs[(at >> 1) + PAIRS] = pair;
-    }
-  }
-  return pairs;
-}
-
-/** The start of a stretch of pairs, `rows` below the place that a draw from 0 up to 1 chooses. */
-function placeIn(draw: number, rows: number): number {
-  const place = (draw * PERIOD * PAIRS) | 0;
-  return ((((place / PAIRS) | 0) + rows) & (PERIOD - 1)) * 2 * PAIRS + (place & (PAIRS - 1));
+/** From a charge to its grey level, between black and white. */
+function levelTable(): Uint8Array {
+  return new Uint8Array(4 * UNDERSHOOT).map((_, charge) =>
+    Math.max(0, Math.min(255, Math.round((charge - UNDERSHOOT) / GREY))),
+  );
 }

@@ -1,4 +1,12 @@
-import { combineSpans, countPixels, dilateSpans, type Look, shiftSpans, type Spans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  countPixels,
+  dilateSpans,
+  type Look,
+  sensorNoise,
+  shiftSpans,
+  type Spans,
+} from "@bedtwin/scene";
 import { POWDER, type Reflectance } from "./reflectance.ts";
 
 const LEAST_CONTRAST = 0.03;
@@ -20,7 +28,7 @@ export function standsOut(spans: Spans, reflectance: Reflectance, { powder, sens
   const background = around.length > 0 ? around[around.length >> 1] : POWDER;
   const inside = sample(spans, reflectance);
   const difference = inside.reduce((sum, value) => sum + Math.abs(value - background), 0) / inside.length;
-  const noise = POWDER * Math.hypot(powder.grain, sensor.noise / powder.grey);
+  const noise = POWDER * Math.hypot(powder.grain, sensorNoise(sensor, powder.grey) / powder.grey);
   return (
     difference >= LEAST_CONTRAST * background &&
     difference >= (LEAST_SIGNAL_TO_NOISE * noise) / Math.sqrt(countPixels(spans))
