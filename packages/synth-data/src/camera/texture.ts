@@ -16,11 +16,11 @@ const textures = new Map<number, Int16Array>();
  * rest of a frame, so frames read these few fixed tables, from places that their seed and moment choose.
  */
 export function gaussianTexture(radiusPx: number): Int16Array {
-  // Radii are rounded to steps of a fifth, so that there are few tables however many looks there are.
-  const step = radiusPx < 0.3 ? 0 : 1 + Math.round(Math.log(Math.min(radiusPx, 8) / 0.3) / Math.log(1.2));
+  // Radii are rounded to steps of 6%, so that there are few tables however many looks there are.
+  const step = radiusPx < 0.3 ? 0 : 1 + Math.round(Math.log(Math.min(radiusPx, 8) / 0.3) / Math.log(1.06));
   let texture = textures.get(step);
   if (!texture) {
-    texture = step === 0 ? whiteTexture() : smoothTexture(0.3 * 1.2 ** (step - 1));
+    texture = step === 0 ? whiteTexture() : smoothTexture(0.3 * 1.06 ** (step - 1));
     textures.set(step, texture);
   }
   return texture;
