@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { demo } from "./commands/demo.ts";
+import { fit } from "./commands/fit.ts";
 import { inspect } from "./commands/inspect.ts";
 import { monitor } from "./commands/monitor.ts";
 import { printer } from "./commands/printer.ts";
@@ -15,7 +16,7 @@ export function createProgram(): Command {
     .description("A digital twin of a metal powder-bed printer")
     .version(manifest.version)
     .exitOverride();
-  for (const command of [demo(), run(), printer(), monitor(), inspect(), view(), slice(), train()]) {
+  for (const command of [demo(), run(), printer(), monitor(), inspect(), view(), slice(), fit(), train()]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
   }
   return program;

@@ -4,3 +4,4 @@ export * from "./run/score.ts";
 export type { DefectScore, ModelScores } from "./train/evaluate.ts";
 export * from "./train/model-file.ts";
 export * from "./train/train.ts";
+export * from "./fit/index.ts";

@@ -11,3 +11,5 @@ export * from "./opcua/printer-client.ts";
 export * from "./watch.ts";
 export * from "./inspect/inspect-folder.ts";
 export { resolutionOf } from "./analysis/resolution.ts";
+export { BedView, cornersOf } from "./inspect/bed-view.ts";
+export { type PairedFrame, pairFrames } from "./inspect/pairing.ts";

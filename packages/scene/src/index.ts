@@ -36,6 +36,7 @@ export type { ImageSource } from "./image/decode.ts";
 export * from "./image/grey.ts";
 export * from "./image/layer-folder.ts";
 export * from "./image/part-numbering.ts";
+export { loadSharp } from "./image/sharp.ts";
 export {
   encodeIdPng,
   readReferenceImage,

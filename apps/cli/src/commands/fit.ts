@@ -1,0 +1,79 @@
+import type { FitFolderOptions, FitReport, LookComparison } from "@bedtwin/lab";
+import { Command, Option } from "commander";
+import { numberIn, numberList } from "../flags.ts";
+import { type JsonFlag, log, report } from "../output.ts";
+
+export function fit(): Command {
+  return new Command("fit")
+    .description("Write a machine profile whose frames look like real ones")
+    .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, one frame, or a folder that holds `frames`")
+    .requiredOption(
+      "--out <file>",
+      "the profile: YAML, or JSON if it ends in .json; a picture goes beside it",
+    )
+    .option("--reference <dir>", "the planned layers (default: a `references` folder beside the frames)")
+    .addOption(
+      new Option("--phase <phase>", "recoat: the frames show no metal, so do not look for it").choices([
+        "exposure",
+        "recoat",
+      ]),
+    )
+    .option("--bed-mm <n>", "the bed's width", numberIn({ min: 1, max: 2000 }), 250)
+    .addOption(new Option("--recoat-axis <axis>", "the recoater's travel").choices(["x", "y"]).default("x"))
+    .option("--corners <x,y,...>", "the bed's four corners in pixels, clockwise from top left", numberList)
+    .option("--model <name|file>", "an ONNX model that finds the metal where there are no references")
+    .option("--force", "replace the profile and its picture if they exist")
+    .action(async (folder: string, flags: FitFolderOptions & JsonFlag) => {
+      const { fitFolder } = await import("@bedtwin/lab");
+      const result = await fitFolder(folder, flags);
+      for (const note of result.notes) log(note);
+      report(flags, result, asText);
+    });
+}
+
+const percent = (share: number): string => `${(100 * share).toFixed(share < 0.1 ? 2 : 1)}%`;
+
+const ROWS: Record<keyof LookComparison, [title: string, show: (value: number) => string]> = {
+  grainStrength: ["Grain strength", percent],
+  grainSizePx: ["Grain size", (size) => `${size.toFixed(2)} px`],
+  lightingRange: ["Lighting range", percent],
+  partContrast: ["Part contrast", (contrast) => contrast.toFixed(2)],
+  partSaturated: ["  saturated", percent],
+  partTexture: ["  texture", percent],
+  partStripes: ["  stripes", percent],
+};
+
+const METAL: Record<FitReport["metal"], string> = {
+  references: "Metal was measured through the references.",
+  model: "Metal was measured through the model's masks; check them in the picture, or give --reference.",
+  default:
+    "No metal was measured, so the default is kept. To fit it, give frames after exposure and --reference.",
+};
+
+function asText({ profile, picture, frames, metal, measures, matched }: FitReport): string {
+  const line = (title: string, ...cells: string[]): string =>
+    title.padEnd(14) + cells.map((cell) => cell.padStart(11)).join("");
+  const rows = Object.entries(ROWS).flatMap(([measure, [title, show]]) => {
+    const match = measures[measure as keyof LookComparison];
+    if (!match) return [];
+    const { real, twin, error } = match;
+    return line(
+      title,
+      show(real),
+      show(twin),
+      error === null ? "-" : `${error < 0 ? "" : "+"}${(100 * error).toFixed(1)}%`,
+    );
+  });
+  const { found, fitted, checked } = frames;
+  const against =
+    checked.length > 0 ? `checked on ${checked.length} more` : "checked on the same, as there are few";
+  return [
+    line("", "Real", "Twin", "Off by"),
+    ...rows,
+    "",
+    `Fitted to ${fitted.length} of ${found} ${found === 1 ? "frame" : "frames"}, and ${against}.`,
+    METAL[metal],
+    ...(matched ? [] : ["The twin is more than 15% off. Frames from one healthy build fit best."]),
+    `Wrote ${profile} and ${picture}.`,
+  ].join("\n");
+}

@@ -1,0 +1,7 @@
+export * from "./fit-folder.ts";
+export * from "./fit-machine.ts";
+export type { Grain } from "./measure/grain.ts";
+export type { Light } from "./measure/light.ts";
+export * from "./measure/look.ts";
+export type { Metal } from "./measure/metal.ts";
+export { profileText } from "./profile-text.ts";

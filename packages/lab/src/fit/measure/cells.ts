@@ -1,0 +1,104 @@
+import type { GreyImage, Size } from "@bedtwin/scene";
+import { Patch } from "./patch.ts";
+import { median } from "./statistics.ts";
+
+const MOST_CELLS_A_SIDE = 96;
+const SMALLEST_CELL_PX = 6;
+
+/** A large cell is judged by about this many of its pixels each way. */
+const SAMPLES_A_SIDE = 16;
+
+/** One number for each cell, row by row from the top left. */
+export type Field = Float32Array;
+
+export interface Survey {
+  /** Mean grey. */
+  level: Field;
+  /** Standard deviation of the texture, in grey levels. */
+  roughness: Field;
+}
+
+/** A raw frame cut into equal cells, as `look.light.map` cuts it. */
+export class Cells {
+  readonly frame: Size;
+  readonly columns: number;
+  readonly rows: number;
+  readonly count: number;
+  readonly widthPx: number;
+  readonly heightPx: number;
+
+  constructor({ width, height }: Size) {
+    const sidePx = Math.max(SMALLEST_CELL_PX, Math.max(width, height) / MOST_CELLS_A_SIDE);
+    this.frame = { width, height };
+    this.columns = Math.max(1, Math.round(width / sidePx));
+    this.rows = Math.max(1, Math.round(height / sidePx));
+    this.count = this.columns * this.rows;
+    this.widthPx = width / this.columns;
+    this.heightPx = height / this.rows;
+  }
+
+  /** The cell under a pixel, or the nearest one. */
+  at(x: number, y: number): number {
+    const column = Math.max(0, Math.min(this.columns - 1, Math.floor(x / this.widthPx)));
+    return Math.max(0, Math.min(this.rows - 1, Math.floor(y / this.heightPx))) * this.columns + column;
+  }
+
+  field(valueOf: (cell: number, column: number, row: number) => number | boolean): Field {
+    const field = new Float32Array(this.count);
+    for (let row = 0, cell = 0; row < this.rows; row++) {
+      for (let column = 0; column < this.columns; column++, cell++) field[cell] = +valueOf(cell, column, row);
+    }
+    return field;
+  }
+
+  survey(image: GreyImage): Survey {
+    const stepPx = Math.max(1, Math.floor(this.widthPx / SAMPLES_A_SIDE));
+    const patch = new Patch(Math.floor(this.widthPx), Math.floor(this.heightPx), stepPx);
+    const roughness = new Float32Array(this.count);
+    const level = this.field((cell, column, row) => {
+      patch.read(image, Math.round(column * this.widthPx), Math.round(row * this.heightPx));
+      roughness[cell] = patch.roughness;
+      return patch.level;
+    });
+    return { level, roughness };
+  }
+
+  /** The cells that share a side with this one. */
+  beside(cell: number): number[] {
+    const column = cell % this.columns;
+    const cells = [cell - this.columns, cell + this.columns].filter((at) => at >= 0 && at < this.count);
+    if (column > 0) cells.push(cell - 1);
+    if (column < this.columns - 1) cells.push(cell + 1);
+    return cells;
+  }
+
+  /** Reduces each cell's neighbours along its row, and then along its column. The edges repeat outwards. */
+  filter(field: Field, radius: number, reduce: (window: Float32Array) => number): Field {
+    const window = new Float32Array(2 * radius + 1);
+    const pass = (from: Field, alongRows: boolean): Field =>
+      this.field((cell, column, row) => {
+        const place = alongRows ? column : row;
+        const last = (alongRows ? this.columns : this.rows) - 1;
+        const stride = alongRows ? 1 : this.columns;
+        for (let step = -radius; step <= radius; step++) {
+          window[step + radius] = from[cell + (Math.max(0, Math.min(last, place + step)) - place) * stride];
+        }
+        return reduce(window);
+      });
+    return pass(pass(field, true), false);
+  }
+
+  blur(field: Field, radius: number): Field {
+    return this.filter(field, radius, (window) => window.reduce((sum, each) => sum + each) / window.length);
+  }
+
+  /** What most frames show in each cell, which leaves out whatever comes and goes. */
+  usual(fields: readonly Field[]): Field {
+    if (fields.length === 1) return fields[0];
+    const values = new Float64Array(fields.length);
+    return this.field((cell) => {
+      for (let frame = 0; frame < fields.length; frame++) values[frame] = fields[frame][cell];
+      return median(values);
+    });
+  }
+}

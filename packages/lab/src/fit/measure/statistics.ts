@@ -1,0 +1,44 @@
+/** The value that this share of the others lie below, interpolated between ranks. NaN of none. */
+export function quantile(values: ArrayLike<number>, share: number): number {
+  const sorted = Float64Array.from(values).sort();
+  const rank = share * (sorted.length - 1);
+  const below = sorted[Math.floor(rank)];
+  return below + (sorted[Math.ceil(rank)] - below) * (rank % 1);
+}
+
+export function median(values: ArrayLike<number>): number {
+  return quantile(values, 0.5);
+}
+
+/** The mean and variance of values that are too many to keep. Both are NaN of none. */
+export class Tally {
+  count = 0;
+  #sum = 0;
+  #squares = 0;
+
+  static of(values: Iterable<number>): Tally {
+    const tally = new Tally();
+    for (const value of values) tally.add(value);
+    return tally;
+  }
+
+  add(value: number): void {
+    this.count++;
+    this.#sum += value;
+    this.#squares += value * value;
+  }
+
+  get mean(): number {
+    return this.#sum / this.count;
+  }
+
+  get variance(): number {
+    return Math.max(0, this.#squares / this.count - this.mean ** 2);
+  }
+}
+
+/** At most `count` items, evenly spread and in order. */
+export function spread<T>(items: readonly T[], count: number): T[] {
+  const length = Math.min(count, items.length);
+  return Array.from({ length }, (_, at) => items[Math.floor(((at + 0.5) * items.length) / length)]);
+}

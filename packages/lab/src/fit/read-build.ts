@@ -1,0 +1,71 @@
+import { type BedView, loadSegmenter, type Segmenter } from "@bedtwin/monitor";
+import type { Calibration, Phase, Spans } from "@bedtwin/scene";
+import { metalOf, partsOfModel, partsOfReferences } from "./find-parts.ts";
+import { Cells } from "./measure/cells.ts";
+import { findClean, findLayout, visitCells, withParts } from "./measure/layout.ts";
+import type { Setting, Shot } from "./measure/look.ts";
+import { measureMetal, Section } from "./measure/metal.ts";
+import { spread } from "./measure/statistics.ts";
+import type { SampledFrame } from "./sample.ts";
+
+/** Masks whose grey is within this share of the powder's have not found the parts. */
+const LEAST_CONTRAST = 0.05;
+
+export interface MetalOptions {
+  /** `recoat` says that the frames show no metal. By default it is looked for. */
+  phase?: Phase;
+  /** What finds metal where there are no references. The shipped model by default. */
+  model?: string | Segmenter;
+}
+
+export interface Build {
+  /** The frames that show no defect. */
+  shots: (Shot & { file: string })[];
+  setting: Setting;
+  /** Where the shots' sections come from, if they have any. */
+  origin: "references" | "model";
+  notes: string[];
+}
+
+/** Works out where a build's frames show powder, parts and the chamber, and which of them are clean. */
+export async function readBuild(
+  frames: readonly SampledFrame[],
+  view: BedView,
+  camera: Calibration,
+  { phase, model }: MetalOptions,
+): Promise<Build> {
+  const cells = new Cells(view.frame);
+  const surveys = frames.map(({ image }) => cells.survey(image));
+  const bare = findLayout(cells, camera, surveys);
+  const origin = frames[0].reference ? "references" : "model";
+  const notes: string[] = [];
+  let melted: Spans[] = [];
+  if (phase !== "recoat" && origin === "references") melted = partsOfReferences(frames, view);
+  else if (phase !== "recoat") {
+    const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
+    melted = (await partsOfModel(frames, view, camera, bare, segmenter)) ?? [];
+  }
+  let sections = melted
+    .map(metalOf)
+    .map((mask) => (mask.length > 0 ? new Section(view.grid, mask) : undefined));
+
+  const some = frames.flatMap(({ image }, at) => (sections[at] ? { image, section: sections[at] } : []));
+  const metal = measureMetal(
+    spread(some, 3).map(({ image, section }) => ({ bed: view.bedOf(image), section })),
+  );
+  if (metal && Math.abs(metal.contrast - 1) < LEAST_CONTRAST) {
+    if (origin === "model") melted = [];
+    sections = [];
+    notes.push(`What the ${origin} gave as metal is as grey as the powder beside it, so it was not used.`);
+  }
+
+  const parts = new Float32Array(cells.count);
+  for (const mask of melted) visitCells(cells, camera, view.grid, mask, (cell) => (parts[cell] = 1));
+  const layout = withParts(bare, parts);
+  const clean = findClean(surveys, layout);
+  const all = frames.map(({ file, image }, at) => ({ file, image, section: sections[at] }));
+  const shots = clean.includes(true) ? all.filter((_, at) => clean[at]) : all;
+  const uneven = all.filter((shot) => !shots.includes(shot)).map(({ file }) => file);
+  if (uneven.length > 0) notes.push(`Left out for their uneven powder: ${uneven.join(", ")}.`);
+  return { shots, setting: { view, layout }, origin, notes };
+}
