@@ -101,6 +101,13 @@ test("in a PrusaSlicer project the volumes of one mesh have their own roles", as
   expect(boundsMm[1]).toEqual([10, 10, 10]);
 });
 
+test("an item that was switched off in a slicer is left out", async () => {
+  const items = `<item objectid="1" printable="1"/><item objectid="1" printable="0" ${move(20, 0, 0)}/>`;
+  const { solid, notes } = await read3mf(modelXml(object(1, cube), items));
+  expect(areas(solid, 5)).toEqual([100]);
+  expect(notes).toEqual(["Left out 1 item marked as not printable."]);
+});
+
 const sound = modelXml(object(1, cube));
 const doubling = Array.from({ length: 30 }, (_, at) =>
   group(at + 1, `objectid="${at + 2}"`, `objectid="${at + 2}"`),
@@ -124,6 +131,7 @@ test.each([
     threeMf(sound.replace("</mesh>", '<b:beam v1="0" v2="1"/></mesh>')),
   ],
   [/no items/, threeMf(modelXml(object(1, cube), ""))],
+  [/marked as not printable/, threeMf(modelXml(object(1, cube), '<item objectid="1" printable="0"/>'))],
   [/no triangles/, threeMf(modelXml(object(1, [])))],
   [/no object "1"/, threeMf(modelXml(object(2, cube)))],
   [/\/gone.model is missing/, threeMf(modelXml("", '<item objectid="1" p:path="/gone.model"/>'))],

@@ -84,6 +84,24 @@ test("walls that do not quite meet are joined across the cracks", async () => {
   expect(areas((await readMesh(walls)).solid, 4.7)).toEqual([100]);
 });
 
+test("triangles whose corners differ by more than rounding are welded, with a note", async () => {
+  const hollow = Manifold.sphere(10, 96).subtract(Manifold.sphere(9, 96));
+  const random = seedrandom("noise");
+  const { solid, notes } = await readMesh(
+    trianglesOf(hollow).map((triangle) =>
+      triangle.map((point) => point.map((mm) => mm + 0.01 * (random() - 0.5))),
+    ),
+  );
+  expect(notes).toEqual([expect.stringMatching(/Corners up to 0\.0\d+ mm apart were welded/)]);
+  for (const z of [-7.3, -2.1, 0.4, 4.9])
+    expect(sectionArea(solid.section(z)) / hollow.slice(z).area()).toBeCloseTo(1, 2);
+});
+
+test("a thin wall with open ends is not welded flat", async () => {
+  const wall = without(without(box([100, 0.1, 10]), 2, 10), 2, 0);
+  expect(areas((await readMesh(wall)).solid, 4.7)).toEqual([10]);
+});
+
 test("notes say what was repaired", async () => {
   expect((await readMesh(cube)).notes).toEqual([]);
   const damaged = [...flip(cube.slice(0, 1)), ...cube.slice(1, 11), cube[5]];

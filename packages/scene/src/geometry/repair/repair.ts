@@ -3,15 +3,14 @@ import { plural } from "../plural.ts";
 import type { Mesh } from "../solid.ts";
 import { longestSide, vertexBounds } from "../transform.ts";
 import { findBodies } from "./bodies.ts";
+import { closeSeams } from "./close-seams.ts";
 import { dropDuplicates } from "./duplicates.ts";
 import { type Cracks, linkEdges, openVertices } from "./edges.ts";
 import { findInsideOut } from "./inside-out.ts";
 import { findPatches, reconcilePatches } from "./patches.ts";
 import { findRims } from "./rims.ts";
-import { compact, nearVertices, weldNear } from "./weld.ts";
+import { compact, nearVertices } from "./weld.ts";
 
-/** As shares of a mesh's size: how far apart the vertices of open edges are welded, step by step while any remain. */
-const WELD_STEPS = [1e-7, 1e-6, 1e-5, 1e-4];
 /** As a share of a mesh's size: the widest crack between pieces of one surface. */
 const CRACK = 3e-3;
 
@@ -24,15 +23,17 @@ export interface RepairedMesh {
 
 /** Makes a mesh as found in a file fit for `meshSolid`, so that material is where the winding number is not zero. */
 export function repairMesh(original: Mesh): RepairedMesh {
-  let mesh = compact(original);
-  let edges = linkEdges(mesh);
-  const bounds = vertexBounds(mesh.vertices);
+  const compacted = compact(original);
+  const bounds = vertexBounds(compacted.vertices);
   const size = longestSide(bounds);
+  const seamed = closeSeams(compacted, size);
+  let { mesh, edges } = seamed;
   const notes: string[] = [];
-
-  for (const step of WELD_STEPS) {
-    const welded = weldNear(mesh, openVertices(mesh, edges), step * size);
-    if (welded !== mesh) [mesh, edges] = [welded, linkEdges(welded)];
+  if (seamed.noiseMm) {
+    const reachMm = Number(seamed.noiseMm.toPrecision(2));
+    notes.push(
+      `The triangles do not meet. Corners up to ${reachMm} mm apart were welded, so finer detail may be wrong.`,
+    );
   }
 
   const single = edges.irregular.length > 0 ? dropDuplicates(mesh, edges) : mesh;

@@ -9,8 +9,17 @@ import { mergePieces, type Piece, readItems } from "./pieces.ts";
 import type { Role } from "./slicer-roles.ts";
 
 export function read3mf(bytes: Buffer): Model {
-  const items = readItems(new Archive(bytes));
-  if (items.length === 0) throw empty("its build has no items");
+  const { items, unprintable } = readItems(new Archive(bytes));
+  if (items.length === 0)
+    throw empty(
+      unprintable > 0 ? "every item of its build is marked as not printable" : "its build has no items",
+    );
+  const model = assemble(items);
+  if (unprintable > 0) model.notes.push(`Left out ${plural(unprintable, "item")} marked as not printable.`);
+  return model;
+}
+
+function assemble(items: Piece[][]): Model {
   const all = items.flat();
   if (!has(all, "material")) {
     if (!has(all, "support"))

@@ -39,6 +39,8 @@ export interface ModelObject {
 export interface ModelPart {
   objects: Map<string, ModelObject>;
   items: Reference[];
+  /** How many more items are switched off, as slicers do with `printable="0"`. */
+  unprintable: number;
 }
 
 export function readModelPart(part: string, bytes: Buffer): ModelPart {
@@ -46,6 +48,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
   const items: Reference[] = [];
   let object = newObject();
   let unitMm = 1;
+  let unprintable = 0;
   // That of the core elements. Extensions have vertices and triangles of their own.
   let prefix: string | undefined;
 
@@ -92,7 +95,8 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
         checkLimit("placed objects", object.components.push(reference(attributes)));
         break;
       case "item":
-        checkLimit("placed objects", items.push(reference(attributes)));
+        if (["0", "false"].includes(attributes.printable?.trim() ?? "")) unprintable++;
+        else checkLimit("placed objects", items.push(reference(attributes)));
         break;
       default:
         if (name.endsWith(":beam")) object.hasBeams = true;
@@ -110,7 +114,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
     if (stray !== undefined)
       throw broken(`a triangle of object ${id} uses vertex ${stray} of ${vertices.length / 3}`);
   }
-  return { objects, items };
+  return { objects, items, unprintable };
 }
 
 /**

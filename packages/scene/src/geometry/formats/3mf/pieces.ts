@@ -22,7 +22,7 @@ const ROLES_BY_TYPE = new Map<string, Role>([
 ]);
 
 /** The pieces of each build item. Nothing is copied yet, so a file past the limits is refused at once. */
-export function readItems(archive: Archive): Piece[][] {
+export function readItems(archive: Archive): { items: Piece[][]; unprintable: number } {
   const parts = new Map<string, ModelPart>();
   const partAt = (name: string): ModelPart => {
     if (!parts.has(name)) {
@@ -33,7 +33,7 @@ export function readItems(archive: Archive): Piece[][] {
     return parts.get(name)!;
   };
   const root = rootName(archive);
-  const { items } = partAt(root);
+  const { items, unprintable } = partAt(root);
   const slicer = readSlicerRoles(archive);
   let [placed, triangleCount] = [0, 0];
 
@@ -74,7 +74,7 @@ export function readItems(archive: Archive): Piece[][] {
     });
     return [...pieces.filter((piece) => piece.triangles.length > 0), ...nested];
   };
-  return items.map((item) => expand(item, IDENTITY, undefined, 0));
+  return { items: items.map((item) => expand(item, IDENTITY, undefined, 0)), unprintable };
 }
 
 function rootName(archive: Archive): string {
