@@ -32,7 +32,7 @@ it("finds a short feed, the same way each time, and stores the build with its tr
 
 it("ends as stopped when nobody answers a pause", async () => {
   const { launch, write } = desk();
-  write("job.json", cylinder(50, { actions: [{ layer: 2, action: "set-dose", dose: 0.4 }] }));
+  write("job.json", cylinder(50, { actions: [{ layer: 2, action: "set-dose", dose: 0.2 }] }));
   const { code, stdout } = await launch("run", "job.json").done;
   expect(code).toBe(0);
   expect(stdout).toMatch(/^job, seed 3: stopped after 2 of 50 layers\. .*dose/);

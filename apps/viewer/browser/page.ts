@@ -29,7 +29,14 @@ export const layerOf = async (page) => Number(await page.getByRole("slider", { n
 
 /** How many pixels of the canvas, as the screen shows it, have the hue of each material. */
 export async function coloursOf(page) {
-  const shot = await page.locator("canvas").screenshot({ style: ".tags, .banners { visibility: hidden }" });
+  // The page's policy forbids the style sheet that a screenshot could add.
+  const showOverlays = (visibility) =>
+    page
+      .locator(".tags, .banners")
+      .evaluateAll((all, to) => all.forEach(({ style }) => (style.visibility = to)), visibility);
+  await showOverlays("hidden");
+  const shot = await page.locator("canvas").screenshot();
+  await showOverlays("");
   const pixels = await sharp(shot).removeAlpha().raw().toBuffer();
   const counts = { matching: 0, missing: 0, extra: 0, support: 0 };
   for (let at = 0; at < pixels.length; at += 3) {

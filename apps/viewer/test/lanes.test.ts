@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addMarks, nextFinding } from "../src/page/data/lanes.ts";
+import { addMarks, nextFinding, recentFinding } from "../src/page/data/lanes.ts";
 
 const streak = (layer, action) => ({ layer, kind: "streak", action });
 const marks = [
@@ -25,4 +25,17 @@ test("the next finding is the nearest start in either direction", () => {
   const lanes = addMarks({}, [...marks, { layer: 7, kind: "debris", action: "recoat" }]);
   expect([1, 3, 5, 9].map((layer) => nextFinding(lanes, layer, 1))).toEqual([3, 5, 7, undefined]);
   expect([3, 4, 9].map((layer) => nextFinding(lanes, layer, -1))).toEqual([undefined, 3, 7]);
+});
+
+test("the newest finding that was acted on lingers for some layers", () => {
+  const lanes = addMarks({}, [
+    ...marks,
+    { layer: 10, kind: "debris", action: "recoat" },
+    { layer: 11, kind: "spatter", action: "continue" },
+  ]);
+  expect([11, 15, 16].map((layer) => recentFinding(lanes, layer, 5)?.kind)).toEqual([
+    "debris",
+    "debris",
+    undefined,
+  ]);
 });

@@ -125,6 +125,18 @@ test("a layer shows the frame with more to say, and owns up to a picture from an
   expect([picture.width, picture.height, picture.data[20_100]]).toEqual([200, 200, 90]);
 });
 
+test("a fault that another stroke mended can still be looked at", async () => {
+  const { store, viewer } = await viewedStore();
+  const id = store.beginBuild(job(), "folder");
+  store.addResult(id, result(1, { phase: "recoat", action: "recoat", defects: [debris] }));
+  store.addResult(id, result(1, { phase: "recoat", attempt: 2, reason: "Clean." }));
+  store.addResult(id, result(1, { attempt: 2 }));
+  const { frame, verdicts } = await get(viewer, `builds/${id}/layers/1`);
+  expect(frame).toMatchObject({ attempt: 1, afterwards: "Clean.", findings: [{ kind: "debris" }] });
+  expect(frame.findings[0].outline).toHaveLength(1);
+  expect(verdicts.recoat).toEqual({ action: "recoat", findings: 1 });
+});
+
 test("with no reference, metal is drawn as seen and not as extra", async () => {
   const { store, viewer } = await viewedStore();
   const id = store.beginBuild(job({ parts: [] }), "folder");

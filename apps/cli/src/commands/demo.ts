@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { Command } from "commander";
+import { demonstration } from "../demo-scenario.ts";
 import { numberIn, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
@@ -20,11 +21,10 @@ export function demo(): Command {
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { planBuild } = await import("@bedtwin/scene");
-      const { loadScenario } = await import("@bedtwin/synth-data");
       const { startViewer } = await import("@bedtwin/viewer");
       // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
-      const { name, layerCount, notes } = await planBuild(await loadScenario(source));
+      const { scenario, plan, added } = await demonstration(source);
+      const { name, layerCount, notes } = plan;
       const { store, port, speed = Math.max(4, layerCount / 120) } = flags;
 
       let buildId: number | undefined;
@@ -37,6 +37,7 @@ export function demo(): Command {
       const { url, close } = await startViewer({ store, port, starting });
       try {
         for (const note of notes) log(note);
+        if (added) log(added);
         report(
           flags,
           { url, store, name, layerCount },
@@ -47,7 +48,7 @@ export function demo(): Command {
           Promise.race([opened, interrupted]),
         ]);
         signal.throwIfAborted();
-        const { outcome, layersBuilt, reason } = await runBuild(source, {
+        const { outcome, layersBuilt, reason } = await runBuild(scenario, {
           store,
           signal,
           attended: true,

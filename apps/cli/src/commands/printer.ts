@@ -13,7 +13,7 @@ interface Flags extends JsonFlag {
 export function printer(): Command {
   return new Command("printer")
     .description("build a scenario on a simulated printer that answers OPC UA on this computer")
-    .argument("<scenario>", "a built-in name, or a YAML or JSON file")
+    .argument("<scenario>", "a built-in name, a YAML or JSON file, or a part such as an STL file")
     .option("--port <n>", "the port to listen on; 0 takes a free one", portNumber, 4840)
     .option("--speed <x>", 'a multiple of real time, or "max"', speed, 10)
     .action(async (source: string, flags: Flags) => {

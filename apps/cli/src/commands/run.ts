@@ -19,7 +19,7 @@ const MAX_EVENT_LINES = 12;
 export function run(): Command {
   return new Command("run")
     .description("build a scenario under the monitor's eye, and score what it found")
-    .argument("<scenario>", "a built-in name, or a YAML or JSON file")
+    .argument("<scenario>", "a built-in name, a YAML or JSON file, or a part such as an STL file")
     .option(
       "--seed <n>",
       "replace the scenario's seed",

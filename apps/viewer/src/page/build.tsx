@@ -8,6 +8,7 @@ import { useProgress } from "./data/use-progress.ts";
 import { FramePanel } from "./frame/frame-panel.tsx";
 import { Header, Notice } from "./header.tsx";
 import { PartsTable } from "./parts/parts-table.tsx";
+import { RecentFinding } from "./recent-finding.tsx";
 import { StackView } from "./stack/stack-view.tsx";
 import { Banner, Status } from "./status.tsx";
 import { Timeline } from "./timeline.tsx";
@@ -55,7 +56,11 @@ function Instrument({ progress: heard, lanes, error, picker }: Props): ReactNode
       </Header>
       <main>
         <StackView progress={progress} view={view}>
-          <Banner progress={progress} lost={error} refused={commander.error} />
+          <Banner progress={progress} lost={error} refused={commander.error}>
+            {state === "building" && held === undefined && (
+              <RecentFinding lanes={lanes} layer={layer} layerCount={job.layerCount} onShow={setHeld} />
+            )}
+          </Banner>
         </StackView>
         <Timeline
           progress={progress}

@@ -37,10 +37,11 @@ interface BannerProps {
   lost?: string;
   /** Why the last command failed. */
   refused?: string;
+  children: ReactNode;
 }
 
 /** Says why a build is not going on. */
-export function Banner({ progress, lost, refused }: BannerProps): ReactNode {
+export function Banner({ progress, lost, refused, children }: BannerProps): ReactNode {
   const { state, lastLayer, printer } = progress;
   const silence = progress.live
     ? "The monitor has lost the printer."
@@ -57,6 +58,7 @@ export function Banner({ progress, lost, refused }: BannerProps): ReactNode {
           {reason}
         </p>
       )}
+      {children}
       {refused && (
         <p className="banner" data-state="crashed" role="alert">
           <strong>The command failed</strong>

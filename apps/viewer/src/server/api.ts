@@ -57,6 +57,8 @@ export interface Finding extends Omit<Defect, "spans"> {
 }
 
 export interface FrameView extends Pick<StoredResult, "phase" | "attempt" | "judged" | "action" | "reason"> {
+  /** What the monitor said of the last stroke, if the layer was recoated after this frame. */
+  afterwards: string | null;
   findings: Finding[];
   /** The kept picture that is nearest to this frame, which may be another layer's. */
   picture: { layer: number; url: string } | null;
@@ -64,7 +66,7 @@ export interface FrameView extends Pick<StoredResult, "phase" | "attempt" | "jud
 
 export interface LayerView {
   layer: number;
-  /** The last attempt of each phase that has a result. */
+  /** The gravest attempt of each phase that has a result. */
   verdicts: Partial<Record<Phase, { action: Action; findings: number }>>;
   frame: FrameView | null;
   /** This layer, or the one before while this one waits for the laser. The fields below describe it. */

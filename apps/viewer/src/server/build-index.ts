@@ -12,7 +12,7 @@ export class BuildIndex {
   cursor = 0;
   lastLayer = 0;
   lastExposedLayer = 0;
-  readonly #cursors: Record<Phase, Map<number, number>> = { recoat: new Map(), exposure: new Map() };
+  readonly #cursors: Record<Phase, Map<number, number[]>> = { recoat: new Map(), exposure: new Map() };
   readonly #faults = new Map<number, Fault>();
   readonly #marks: { cursor: number; mark: Mark }[] = [];
 
@@ -36,10 +36,10 @@ export class BuildIndex {
     return this.#marks.slice(first).map(({ mark }) => mark);
   }
 
-  /** The last attempt at a layer's phase. */
-  result(layer: number, phase: Phase): StoredResult | undefined {
-    const cursor = this.#cursors[phase].get(layer);
-    return cursor === undefined ? undefined : this.store.results(this.id, { after: cursor - 1, limit: 1 })[0];
+  /** The attempts at a layer's phase, in order. */
+  attempts(layer: number, phase: Phase): StoredResult[] {
+    const cursors = this.#cursors[phase].get(layer) ?? [];
+    return cursors.flatMap((cursor) => this.store.results(this.id, { after: cursor - 1, limit: 1 }));
   }
 
   /** The exposed layer of a range that is furthest from its reference, so that no fault hides between samples. */
@@ -55,7 +55,7 @@ export class BuildIndex {
   #add({ cursor, layer, phase, judged, action, defects, parts }: StoredResult): void {
     this.cursor = cursor;
     this.lastLayer = Math.max(this.lastLayer, layer);
-    this.#cursors[phase].set(layer, cursor);
+    this.#cursors[phase].set(layer, [...(this.#cursors[phase].get(layer) ?? []), cursor]);
     const kinds = judged ? new Set(defects.map(({ kind }) => kind)) : (["unjudged"] as const);
     for (const kind of kinds) this.#marks.push({ cursor, mark: { layer, kind, action } });
     if (phase !== "exposure") return;

@@ -17,7 +17,8 @@ import { topSlabs } from "./solids/slabs.ts";
 
 /** All that the page shows of one layer. Without a phase, the frame is the one with more to say. */
 export async function layerView(index: BuildIndex, layer: number, phase?: Phase): Promise<LayerView> {
-  const results = PHASES.flatMap((each) => index.result(layer, each) ?? []);
+  // The gravest attempt stands for its phase, or a fault that another stroke mended could never be looked at.
+  const results = PHASES.flatMap((each) => index.attempts(layer, each).toSorted(byConcern).slice(-1));
   const shown = phase ? results.find((result) => result.phase === phase) : results.toSorted(byConcern).at(-1);
   const exposedLayer = Math.min(layer, index.lastExposedLayer);
   const view = {
@@ -27,7 +28,7 @@ export async function layerView(index: BuildIndex, layer: number, phase?: Phase)
     ),
     exposedLayer,
     top: topSlabs(index, exposedLayer),
-    parts: index.result(exposedLayer, "exposure")?.parts ?? [],
+    parts: index.attempts(exposedLayer, "exposure").at(-1)?.parts ?? [],
     labels: labelsOf(index, exposedLayer),
   };
   return { ...view, frame: shown ? await frameView(index, shown) : null };
@@ -38,8 +39,9 @@ function byConcern(a: StoredResult, b: StoredResult): number {
   return ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || hasFindings(a) - hasFindings(b);
 }
 
-async function frameView({ store, id, job }: BuildIndex, result: StoredResult): Promise<FrameView> {
-  const { phase, attempt, judged, action, reason, defects } = result;
+async function frameView(index: BuildIndex, result: StoredResult): Promise<FrameView> {
+  const { store, id, job } = index;
+  const { layer, phase, attempt, judged, action, reason, defects } = result;
   const masks = store.masks(id, result).defects;
   const findings = defects.map((defect, at) => ({
     ...defect,
@@ -47,7 +49,9 @@ async function frameView({ store, id, job }: BuildIndex, result: StoredResult): 
   }));
   const kept = store.nearestPicture(id, result);
   const picture = kept ? { layer: kept.layer, url: await pictureUrl(kept, job) } : null;
-  return { phase, attempt, judged, action, reason, findings, picture };
+  const last = index.attempts(layer, phase).at(-1)!;
+  const afterwards = last.attempt > attempt ? last.reason : null;
+  return { phase, attempt, judged, action, reason, afterwards, findings, picture };
 }
 
 function labelsOf({ store, id, job }: BuildIndex, layer: number): LayerView["labels"] {

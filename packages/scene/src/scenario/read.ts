@@ -17,8 +17,10 @@ export const BUILT_IN_SCENARIOS = [
   "short-feed-gap",
 ] as const;
 
-// Formats that cannot be read are here too, since the geometry reader says best what to do about them.
-const GEOMETRY = /\.(stl|obj|3mf|cli|ste?p|ige?s|ply|amf)$/i;
+/** Formats that cannot be read count too, since the geometry reader says best what to do about them. */
+export function isGeometryFile(path: string): boolean {
+  return /\.(stl|obj|3mf|cli|ste?p|ige?s|ply|amf)$/i.test(path);
+}
 
 /** Reads a built-in scenario, a YAML or JSON file, or a geometry file as a scenario of that one part. */
 export async function readScenario<Fault>(
@@ -34,6 +36,6 @@ export async function readScenario<Fault>(
       : `"${path}" is neither a file nor a built-in scenario; ${suggest(path, BUILT_IN_SCENARIOS)}`;
     throw new InputError("no-such-scenario", problem);
   }
-  if (GEOMETRY.test(path)) return parseScenario({ parts: [{ file: base }] }, faultSchema, dir, name);
+  if (isGeometryFile(path)) return parseScenario({ parts: [{ file: base }] }, faultSchema, dir, name);
   return readDocument(path, (data) => parseScenario(data, faultSchema, dir, name));
 }

@@ -1,6 +1,6 @@
 import type { Action } from "@bedtwin/scene";
 import type { Mark } from "../../server/api.ts";
-import { ACTIONS } from "../words.ts";
+import { ACTIONS, entriesOf } from "../words.ts";
 
 /** Neighbouring layers with one kind of finding and one verdict. */
 export interface Stretch {
@@ -39,6 +39,19 @@ export function nextFinding(lanes: Lanes, layer: number, direction: 1 | -1): num
     .map(({ firstLayer }) => (firstLayer - layer) * direction)
     .filter((distance) => distance > 0);
   return distances.length > 0 ? layer + direction * distances.reduce((a, b) => Math.min(a, b)) : undefined;
+}
+
+/** The newest finding that the monitor acted on, if it was last seen within `layers` layers below this one. */
+export function recentFinding(
+  lanes: Lanes,
+  layer: number,
+  layers: number,
+): (Stretch & { kind: Mark["kind"] }) | undefined {
+  return entriesOf(lanes)
+    .flatMap(([kind, stretches]) => stretches.slice(-1).map((stretch) => ({ ...stretch, kind })))
+    .filter(({ lastLayer, action }) => action !== "continue" && lastLayer >= layer - layers)
+    .toSorted((a, b) => a.lastLayer - b.lastLayer || gravity(a.action) - gravity(b.action))
+    .at(-1);
 }
 
 export function gravity(action: Action): number {

@@ -56,7 +56,7 @@ export function FramePanel({ job, view, phase, onPhase }: Props): ReactNode {
             <strong data-action={frame.judged ? frame.action : "alarm"}>
               {frame.judged ? ACTIONS[frame.action] : KINDS.unjudged}
             </strong>
-            {frame.attempt > 1 && `Recoat ${frame.attempt} of this layer. `}
+            {frame.phase === "recoat" && frame.attempt > 1 && `Stroke ${frame.attempt} of this layer. `}
             {frame.reason}
           </p>
           <ol aria-label="Findings">
@@ -70,6 +70,7 @@ export function FramePanel({ job, view, phase, onPhase }: Props): ReactNode {
               </li>
             ))}
           </ol>
+          {frame.afterwards !== null && <p className="afterwards">After recoating: {frame.afterwards}</p>}
         </div>
       )}
     </section>

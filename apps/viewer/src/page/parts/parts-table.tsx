@@ -30,7 +30,7 @@ export function PartsTable({ progress: { job, printer, controllable }, view, com
             {controllable && <td />}
           </tr>
         </thead>
-        <tbody>
+        <tbody data-action={view?.frame?.action}>
           {job.parts.map((part) => {
             const metrics = measured.get(part.id);
             const isExcluded = printer.excluded.includes(part.id);
@@ -43,7 +43,7 @@ export function PartsTable({ progress: { job, printer, controllable }, view, com
                   <Metrics {...metrics} />
                 ) : (
                   <td colSpan={3} className="absent">
-                    {isExcluded ? "Excluded" : "Not measured here"}
+                    {isExcluded ? "Not melted" : "Not measured here"}
                   </td>
                 )}
                 {controllable && (

@@ -1,10 +1,9 @@
 import type { Job } from "@bedtwin/monitor";
 import { useFrame, useThree } from "@react-three/fiber";
-import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useState } from "react";
+import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useState } from "react";
 import { Vector3 } from "three";
 import type { LayerView, Material } from "../../server/api.ts";
-import { Lines } from "./plate.tsx";
-import { onBed } from "./prism.ts";
+import { Patches } from "./patches.tsx";
 import { Solids } from "./solids.ts";
 
 interface Props {
@@ -16,7 +15,7 @@ interface Props {
   layerMm: number;
 }
 
-/** The build, cut at the layer in view, with the outlines of that layer's findings lying on the cut. */
+/** The build, cut at the layer in view, with that layer's findings lying on the cut. */
 export function CutStack({ job: { grid }, solids, view, hidden, layerMm }: Props): ReactNode {
   const invalidate = useThree((state) => state.invalidate);
   const [top] = useState(() => new Solids(grid));
@@ -33,19 +32,13 @@ export function CutStack({ job: { grid }, solids, view, hidden, layerMm }: Props
     invalidate();
   }, [solids, loadedLayers, top, view, hidden, invalidate]);
 
-  const outlines = useMemo(() => {
-    const rings = view.frame?.findings.flatMap(({ outline }) => outline.flat()) ?? [];
-    const ends = rings.flatMap((ring) =>
-      onBed(ring, grid).flatMap((corner, at, all) => [all.at(at - 1)!, corner]),
-    );
-    return new Float32Array(ends.flatMap(([x, y]) => [x, y, view.exposedLayer]));
-  }, [view, grid]);
-
   return (
     <group scale-z={layerMm}>
       <primitive object={solids} />
       <primitive object={top} />
-      {outlines.length > 0 && <Lines ends={outlines} colour="#f0e442" order={1} />}
+      {view.frame && view.frame.findings.length > 0 && (
+        <Patches findings={view.frame.findings} grid={grid} layer={view.exposedLayer} />
+      )}
     </group>
   );
 }

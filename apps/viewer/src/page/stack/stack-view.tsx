@@ -67,12 +67,16 @@ export function StackView({ progress, view, children }: Props): ReactNode {
         const at = new Vector3(x * mmPerPx, (height - y) * mmPerPx, view!.exposedLayer * layerMm);
         return { text: String(id), kind: "part", at };
       }),
-      ...largestOfEachKind(view?.frame?.findings ?? []).map(({ kind, box: [[minX], [maxX, maxY]] }): Tag => {
-        const at = new Vector3((minX + maxX) / 2, maxY, view!.exposedLayer * layerMm);
-        return { text: KINDS[kind], kind: "flag", at };
-      }),
+      ...largestOfEachKind(view?.frame?.findings ?? []).map(
+        ({ kind, box: [[minX, minY], [maxX, maxY]] }): Tag => {
+          // Behind the finding, unless it reaches past the parts and so perhaps out of sight.
+          const y = Math.max(minY, Math.min(maxY, back));
+          const at = new Vector3((minX + maxX) / 2, y, view!.exposedLayer * layerMm);
+          return { text: KINDS[kind], kind: "flag", at };
+        },
+      ),
     ];
-  }, [job, view, layerMm, from, to]);
+  }, [job, view, layerMm, from, to, back]);
 
   const onTop = view?.top.flatMap(({ shapes }) => entriesOf(shapes).map(([material]) => material)) ?? [];
 

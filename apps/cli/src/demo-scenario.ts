@@ -1,0 +1,30 @@
+import type { Plan } from "@bedtwin/scene";
+
+export interface Demonstration {
+  /** What `runBuild` is given. */
+  scenario: string | object;
+  plan: Plan;
+  /** Says which faults were added, if any. */
+  added?: string;
+}
+
+/** A scenario is shown as written. A part on its own has no faults, so it gets two for the monitor to find. */
+export async function demonstration(source: string): Promise<Demonstration> {
+  const { isGeometryFile, planBuild } = await import("@bedtwin/scene");
+  const { loadScenario } = await import("@bedtwin/synth-data");
+  const plan = await planBuild(await loadScenario(source));
+  if (!isGeometryFile(source)) return { scenario: source, plan };
+
+  // Late enough for the part to have a shape, and soon enough to wait for.
+  const lifted = Math.min(240, Math.ceil(0.15 * plan.layerCount));
+  const starved = Math.ceil(lifted / 2);
+  const faults = [
+    { kind: "short-feed", layers: [starved, starved], dose: 0.6 },
+    { kind: "warp", part: 1, fromLayer: lifted, umPerLayer: 7 },
+  ];
+  return {
+    scenario: { name: plan.name, parts: [{ file: source }], faults },
+    plan,
+    added: `The demo adds a short feed in layer ${starved}, and warps the part from layer ${lifted}.`,
+  };
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { type Lanes, recentFinding } from "./data/lanes.ts";
+import { ACTIONS, KINDS, number } from "./words.ts";
+
+/** Some seconds' worth in a simulation, where a taller build runs faster. */
+const LINGER = { layers: 16, share: 0.03 };
+
+interface Props {
+  lanes: Lanes;
+  layer: number;
+  layerCount: number;
+  onShow(layer: number): void;
+}
+
+/** A frame is on screen for one layer, which may be too short to read, so a live finding is named for longer. */
+export function RecentFinding({ lanes, layer, layerCount, onShow }: Props): ReactNode {
+  const recent = recentFinding(lanes, layer, Math.max(LINGER.layers, LINGER.share * layerCount));
+  if (!recent) return null;
+  const { kind, action, firstLayer, lastLayer } = recent;
+  return (
+    <p className="banner" data-action={action} role="status">
+      <strong>{ACTIONS[action]}</strong>
+      {KINDS[kind]} in{" "}
+      {firstLayer === lastLayer
+        ? `layer ${number(firstLayer)}`
+        : `layers ${number(firstLayer)}–${number(lastLayer)}`}
+      <button onClick={() => onShow(firstLayer)}>Show</button>
+    </p>
+  );
+}
