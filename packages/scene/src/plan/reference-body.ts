@@ -1,10 +1,11 @@
 import { basename } from "node:path";
+import { readReferenceLayer } from "../geometry/slicing/reference-layer.ts";
 import type { Bounds } from "../geometry/solid.ts";
 import { uniteBounds } from "../geometry/transform.ts";
 import type { Grid } from "../grid.ts";
 import { describeLayerGaps, listLayerImages } from "../image/layer-folder.ts";
 import { PartNumbering } from "../image/part-numbering.ts";
-import { readReferenceImage, resampleReference } from "../image/reference.ts";
+import { resampleReference } from "../image/reference.ts";
 import type { ReferencesSpec } from "../scenario/part.ts";
 import { mapSpans, MAX_PART_ID, measureSpans, type Spans, splitSpans, SUPPORT } from "../spans.ts";
 import { type Body, mm, NOTHING, planError } from "./layers.ts";
@@ -40,7 +41,7 @@ export async function readReferenceBody(
   if (skipped > 0) notes.add(`The first image, of layer ${skipped + 1}, is built as layer 1.`);
   const drawn: Spans[] = [];
   for (const { path } of images) {
-    const image = await readReferenceImage(path, spec.layout);
+    const image = await readReferenceLayer(path, spec.layout);
     if (Math.abs((image.width / image.height) * (grid.height / grid.width) - 1) > 0.01) {
       notes.add(`Images of ${image.width}×${image.height} pixels are stretched to the bed's shape.`);
     }

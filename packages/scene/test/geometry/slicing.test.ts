@@ -62,12 +62,14 @@ test.each([
   });
 });
 
-test("a plate's images carry part ids, with supports in a subfolder", async () => {
+test("a plate's images carry part ids, with supports in a subfolder, and a scenario reads both back", async () => {
   const folder = scratchFolder();
   const shape = { shape: "box", sizeMm: [10, 10, 1] };
-  const stack = planStack(
-    await planOf({ id: 3, ...shape, at: [50, 50] }, { id: 300, ...shape, at: [90, 50], raiseMm: 1 }),
+  const plan = await planOf(
+    { id: 3, ...shape, at: [50, 50] },
+    { id: 300, ...shape, at: [90, 50], raiseMm: 1 },
   );
+  const stack = planStack(plan);
   expect(await writeReferences(stack.pictures(), [1, 2, 3, 4], folder)).toEqual({
     withSupports: 2,
     blank: 0,
@@ -80,6 +82,8 @@ test("a plate's images carry part ids, with supports in a subfolder", async () =
   ).toEqual([[3], [300], [300]]);
   expect(stack.measure(0.5).areaMm2).toBeCloseTo(100);
   expect(stack.measure(0.5).supportAreaMm2).toBeGreaterThan(0);
+  const readBack = await planOf({ references: folder });
+  expect([1, 2, 3, 4].map(readBack.reference)).toEqual([1, 2, 3, 4].map(plan.reference));
 });
 
 test("a folder's images are never overwritten or mixed with others, but the same slicing may be repeated", async () => {

@@ -6,6 +6,7 @@ import type { Grid } from "../../grid.ts";
 import { listLayerImages } from "../../image/layer-folder.ts";
 import { encodeIdPng } from "../../image/reference.ts";
 import { mapSpans, type Spans, SUPPORT } from "../../spans.ts";
+import { SUPPORTS_FOLDER } from "./reference-layer.ts";
 import type { Pictures } from "./stack.ts";
 
 /** Layers being encoded at once: as many as Node has threads for. */
@@ -27,13 +28,13 @@ export async function writeReferences(
   folder: string,
 ): Promise<WrittenReferences> {
   const pathsOf = (layer: number): string[] =>
-    ["", "supports"].map((subfolder) =>
+    ["", SUPPORTS_FOLDER].map((subfolder) =>
       join(folder, subfolder, `layer-${String(layer).padStart(5, "0")}.png`),
     );
   const taken = (path: string): InputError =>
     new InputError("folder-taken", `${path} is not an image of this slicing; name a new or empty folder`);
 
-  const folders = [folder, join(folder, "supports")].filter((path) => existsSync(path));
+  const folders = [folder, join(folder, SUPPORTS_FOLDER)].filter((path) => existsSync(path));
   const present = new Set((await Promise.all(folders.map(listLayerImages))).flat().map(({ path }) => path));
   const ours = new Set(layers.flatMap(pathsOf));
   for (const path of present) if (!ours.has(path)) throw taken(path);
