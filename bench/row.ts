@@ -5,13 +5,14 @@ export interface Row {
   ratio: number;
   /** Null for rows that only inform. */
   target: number | null;
-  oursMs: number;
-  peerMs: number;
+  /** Absent where the row compares something other than time. */
+  oursMs?: number;
+  peerMs?: number;
   /** What was timed, and any breakdown of our time. */
   detail: string;
 }
 
-export function row(fields: Omit<Row, "ratio">): Row {
+export function row(fields: Required<Omit<Row, "ratio">>): Row {
   return { ...fields, ratio: fields.peerMs / fields.oursMs };
 }
 
