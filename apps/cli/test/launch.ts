@@ -8,8 +8,13 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { Store } from "@bedtwin/monitor";
 import { onTestFinished, vi } from "vitest";
 
-const MAIN = fileURLToPath(new URL("../src/main.ts", import.meta.url));
+const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
 const LOADER = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+// `npm test` has just built the command, which starts faster than the source. Under plain vitest it may be stale.
+const BEDTWIN =
+  process.env.npm_lifecycle_event === "test"
+    ? [fromHere("../../../dist/cli.js")]
+    : ["--import", LOADER, fromHere("../src/main.ts")];
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 50 });
 
@@ -33,7 +38,7 @@ export function desk() {
     write: (name, content) => writeFileSync(join(folder, name), content),
     /** Starts a command as a shell would: at the head of its own process group. */
     launch(...args) {
-      const child = spawn(process.execPath, ["--import", LOADER, MAIN, ...args], {
+      const child = spawn(process.execPath, [...BEDTWIN, ...args], {
         cwd: folder,
         detached: true,
         env: { ...process.env, HOME: home, XDG_CONFIG_HOME: home, BEDTWIN_DEBUG: "" },
