@@ -5,6 +5,7 @@ import { fit } from "./commands/fit.ts";
 import { inspect } from "./commands/inspect.ts";
 import { monitor } from "./commands/monitor.ts";
 import { printer } from "./commands/printer.ts";
+import { render } from "./commands/render.ts";
 import { run } from "./commands/run.ts";
 import { slice } from "./commands/slice.ts";
 import { train } from "./commands/train.ts";
@@ -16,7 +17,18 @@ export function createProgram(): Command {
     .description("A digital twin of a metal powder-bed printer")
     .version(manifest.version)
     .exitOverride();
-  for (const command of [demo(), run(), printer(), monitor(), inspect(), view(), slice(), fit(), train()]) {
+  for (const command of [
+    demo(),
+    run(),
+    printer(),
+    monitor(),
+    inspect(),
+    view(),
+    slice(),
+    render(),
+    fit(),
+    train(),
+  ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
   }
   return program;

@@ -28,6 +28,15 @@ it("times a catch from the event's first layer", () => {
   expect(score).toMatchObject({ events: [{ caughtLayer: 12, delayLayers: 2 }], missed: 0, falseFindings: 0 });
 });
 
+it("does not count a camera's fault as missed, nor as what a false finding lies on", () => {
+  expect(scoreFindings([event("lost-focus", 10, 14)], [finding("debris", 12)])).toMatchObject({
+    events: [{ ofCamera: true }],
+    missed: 0,
+    falseFindings: 1,
+    misnamedFindings: 0,
+  });
+});
+
 it.each([
   ["too early", finding("debris", 9), 0],
   ["too late", finding("debris", 15), 0],

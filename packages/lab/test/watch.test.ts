@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PrinterClient, Store, printerAddress, watchPrinter } from "@bedtwin/monitor";
-import { splitSpans } from "@bedtwin/scene";
+import { decodeFrame, encodeFrame, Rectifier, splitSpans } from "@bedtwin/scene";
 import { startPrinter, steadyPace } from "@bedtwin/sim-printer";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { BENCH_TOP, simulate } from "../../sim-printer/test/bench-top.ts";
@@ -57,6 +57,50 @@ it("observes every moment once, keeps each lamp's frame as it came, and acts on 
   expect(taken).toHaveLength(2);
   expect(addResult.mock.calls[0][2].pictures.map(({ data }) => data)).toEqual(taken);
   expect(taken[0].equals(store.nearestPicture(buildId, { layer: 1, phase: "recoat" }).data)).toBe(true);
+});
+
+it.each([
+  ["grey12", { bits: 12 }],
+  ["grey16", { bits: 16 }],
+  ["jpeg", { jpegQuality: 70 }],
+])("judges %s frames by their pixels, and stores each lamp's bytes as they came", async (format, sensor) => {
+  const light = { lamps: [{ azimuthDeg: 0 }, { azimuthDeg: 90 }], framePerLamp: true };
+  const scenario = { machine: { ...BENCH_TOP, look: { light, sensor } } };
+  const { store, watch } = await setUp({ scenario, layers: 1 });
+  const segmenter = { ...blind };
+  const segment = vi.spyOn(segmenter, "segment");
+  const { buildId, job } = await watch({ segmenter });
+
+  const twin = await simulate(scenario);
+  twin.recoat();
+  const sent = await Promise.all(
+    twin.photograph().map((frame) => encodeFrame(frame, twin.plan.machine.look.sensor)),
+  );
+  for (const lamp of [1, 2]) {
+    const kept = store.nearestPicture(buildId, { layer: 1, phase: "recoat", lamp });
+    expect([kept.format, Buffer.compare(kept.data, sent[lamp - 1].data)]).toEqual([format, 0]);
+  }
+  const bed = new Rectifier(job.calibration, job.grid).rectify(await decodeFrame(sent[0]));
+  expect(Buffer.compare(segment.mock.calls[0][0].data, bed.data)).toBe(0);
+});
+
+it("cannot judge a frame that is cut short, and carries on", async () => {
+  const { printer, store, watch } = await setUp({ layers: 1 });
+  const { simulation } = printer.controller.cycle;
+  const image = { width: 200, height: 160, data: new Uint8Array(500) };
+  vi.spyOn(simulation, "photograph").mockReturnValueOnce([
+    { layer: 1, phase: "recoat", attempt: 1, lamp: 1, image },
+  ]);
+  const { buildId } = await watch();
+  expect(store.results(buildId)).toMatchObject([
+    { judged: false, reason: expect.stringContaining("has 500 bytes") },
+    { judged: true },
+  ]);
+});
+
+it("refuses to start a printer whose raw frames would not fit in a message", async () => {
+  const camera = { ...BENCH_TOP.camera, widthPx: 5472, heightPx: 3648 };
+  await expect(setUp({ scenario: { machine: { ...BENCH_TOP, camera } } })).rejects.toThrow("jpegQuality");
 });
 
 it("pauses the printer, shows that in the store, and follows an operator's orders", async () => {

@@ -1,5 +1,5 @@
-import { type GreyImage, type Outcome, Rectifier } from "@bedtwin/scene";
-import { Analyser } from "./analysis/analyser.ts";
+import { decodeFrame, type GreyImage, InputError, type Outcome, Rectifier } from "@bedtwin/scene";
+import { Analyser, unjudged } from "./analysis/analyser.ts";
 import { loadSegmenter } from "./model/load.ts";
 import type { Segmenter } from "./model/segmenter.ts";
 import { followStatus } from "./opcua/follow-status.ts";
@@ -111,13 +111,20 @@ async function judgeFrames(
   for await (const frame of printer.join({ observeOnly })) {
     frames.push(frame);
     if (frames.length < frame.lampCount) continue;
-    const [{ layer, phase, attempt, image, reference }] = frames;
-    const bed = await timed("rectify", () => rectifier.rectify(image));
-    const result = await timed("analyse", () => analyser.analyse({ layer, phase, attempt }, bed, reference));
+    const [{ layer, phase, attempt, picture, reference }] = frames;
+    const moment = { layer, phase, attempt };
+    const bed = await timed("rectify", async () => rectifier.rectify(await decodeFrame(picture))).catch(
+      badFrame,
+    );
+    const result =
+      bed instanceof InputError
+        ? unjudged(moment, bed.message)
+        : await timed("analyse", () => analyser.analyse(moment, bed, reference));
     // The verdict goes first, so that the printer works while the result is stored.
     const sent = observeOnly || printer.sendVerdict({ ...result, build: job.build });
     const stored = timed("store", async () => {
-      const kept = await pictures({ job, frames, bed, result });
+      const kept =
+        bed instanceof InputError ? asReceived({ frames }) : await pictures({ job, frames, bed, result });
       store.addResult(buildId, result, { reference, pictures: kept });
       onResult?.(result);
     });
@@ -126,6 +133,12 @@ async function judgeFrames(
   }
 }
 
-function asReceived({ frames }: Sighting): Picture[] {
-  return frames.map(({ lamp, image }) => ({ lamp, format: "grey", rectified: false, ...image }));
+/** A frame that cannot be read costs its own verdict; any other failure ends the watch. */
+function badFrame(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  throw error;
+}
+
+function asReceived({ frames }: Pick<Sighting, "frames">): Picture[] {
+  return frames.map(({ lamp, picture }) => ({ lamp, rectified: false, ...picture }));
 }

@@ -68,6 +68,7 @@ export const METHODS = {
       LampCount: "UInt32",
       Width: "UInt32",
       Height: "UInt32",
+      Format: "String",
       Pixels: "ByteString",
       Reference: "ByteString",
     },

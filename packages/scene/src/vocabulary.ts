@@ -16,8 +16,23 @@ export type SurfaceDefect = (typeof SURFACE_DEFECTS)[number];
 /** What a monitor can report. A `deviation` is metal that disagrees with the reference layer. */
 export type DefectKind = SurfaceDefect | "deviation";
 
-/** Truth also lists two causes, which a camera sees only through their effects. */
-export type TruthKind = DefectKind | "warp" | "collision";
+/** Faults that spoil the picture, and leave the build as it is. */
+export const CAMERA_FAULTS = [
+  "dead-lamp",
+  "fogging-window",
+  "lost-focus",
+  "bumped-mount",
+  "recoater-in-view",
+  "frozen-frame",
+] as const;
+export type CameraFault = (typeof CAMERA_FAULTS)[number];
+
+/** Truth also lists two causes, which a camera sees only through their effects, and the camera's own faults. */
+export type TruthKind = DefectKind | "warp" | "collision" | CameraFault;
+
+export function isCameraFault(kind: string): kind is CameraFault {
+  return (CAMERA_FAULTS as readonly string[]).includes(kind);
+}
 
 /** What a verdict can ask for, mildest first. */
 export const ACTIONS = ["continue", "alarm", "recoat", "pause"] as const;
@@ -44,10 +59,12 @@ export interface GreyImage {
   data: Uint8Array;
 }
 
-/** A photograph as the camera sends it. Lamps count from 1. */
+/** A photograph as the sensor records it, before any JPEG. Lamps count from 1. */
 export interface Frame extends Moment {
   lamp: number;
   image: GreyImage;
+  /** The same pixels in full, from a sensor of more than 8 bits. `image` holds their top 8. */
+  samples?: Uint16Array;
 }
 
 export interface Verdict extends Moment {

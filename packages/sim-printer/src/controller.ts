@@ -186,7 +186,7 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     try {
       const frames = this.cycle.step(phase);
       if (frames.length > 0) {
-        const reference = this.cycle.reference(this.cycle.moment.layer);
+        const reference = this.cycle.simulation.reference(this.cycle.moment.layer);
         this.#areaMm2 = countPixels(reference) * this.cycle.simulation.plan.grid.mmPerPx ** 2;
         this.#isJudged = false;
         this.feed.publish(frames, reference);

@@ -1,12 +1,4 @@
-import {
-  type Frame,
-  type Moment,
-  type Outcome,
-  type Phase,
-  SUPPORT,
-  type Spans,
-  mapSpans,
-} from "@bedtwin/scene";
+import type { Frame, Moment, Outcome, Phase } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import type { Clock } from "./clock.ts";
 
@@ -39,13 +31,6 @@ export class Cycle {
   get outcome(): Outcome | undefined {
     const { outcome, layersBuilt } = this.simulation;
     return outcome ?? (layersBuilt >= this.layerCount ? "completed" : undefined);
-  }
-
-  /** What a layer will melt, without the parts that are excluded by now. */
-  reference(layer: number): Spans {
-    const { plan, excluded } = this.simulation;
-    const spans = plan.reference(layer);
-    return excluded.size > 0 ? mapSpans(spans, (id) => (excluded.has(id & ~SUPPORT) ? 0 : id)) : spans;
   }
 
   /** Returns no frames if the build ended before the step was made. */

@@ -1,9 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { type Outcome, skipRsaSelfTest } from "@bedtwin/scene";
+import { InputError, type Machine, type Outcome, skipRsaSelfTest } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import { type Clock, systemClock } from "./clock.ts";
 import { Controller } from "./controller.ts";
 import type { Pace } from "./pace.ts";
+
+/** An OPC UA message stops at 16 MiB, and a frame shares one with its layer's reference. */
+const MAX_FRAME_BYTES = 15_000_000;
 
 export interface PrinterOptions {
   /** 0, the default, takes a free one. */
@@ -29,6 +32,7 @@ export async function startPrinter(
   simulation: Simulation,
   { port = 0, pace, layers, waitForMonitor = false, clock = systemClock }: PrinterOptions,
 ): Promise<Printer> {
+  checkFramesFit(simulation.plan.machine);
   // The name is drawn afresh, so it says nothing about the seed and no two runs share one.
   const controller = new Controller(simulation, { build: randomUUID(), clock, pace, layers });
   skipRsaSelfTest();
@@ -51,4 +55,14 @@ export async function startPrinter(
       await server.close();
     },
   };
+}
+
+function checkFramesFit({ name, camera, look: { sensor } }: Machine): void {
+  const bytes = camera.widthPx * camera.heightPx * Math.ceil(sensor.bits / 8);
+  if (sensor.jpegQuality || bytes <= MAX_FRAME_BYTES) return;
+  throw new InputError(
+    "frame-too-large",
+    `A raw frame of ${name} has ${(bytes / 1e6).toFixed(1)} MB, and OPC UA carries ${MAX_FRAME_BYTES / 1e6}; ` +
+      "set look.sensor.jpegQuality, or give the camera fewer pixels or bits",
+  );
 }

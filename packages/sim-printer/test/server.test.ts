@@ -68,9 +68,9 @@ it("gives a monitor the camera's very pixels, and takes each verdict once", asyn
   expect(await call("Monitor.NextFrame", ["UInt32", 0], ["UInt32", 10])).toBe("BadNoData");
   expect(await call("Monitor.Join", ["Boolean", false])).toEqual([0]);
   const frame = await call("Monitor.NextFrame", ["UInt32", 0], ["UInt32", 10_000]);
-  expect(frame.slice(0, 9)).toEqual([1, build, 1, "recoat", 1, 1, 1, 200, 160]);
-  expect(frame[9].equals(image.data)).toBe(true);
-  expect(frame[10].equals(new Uint8Array(twin.plan.reference(1).slice().buffer))).toBe(true);
+  expect(frame.slice(0, 10)).toEqual([1, build, 1, "recoat", 1, 1, 1, 200, 160, "grey"]);
+  expect(frame[10].equals(image.data)).toBe(true);
+  expect(frame[11].equals(new Uint8Array(twin.plan.reference(1).slice().buffer))).toBe(true);
   expect(await read("Status.AwaitingVerdict")).toBe(true);
 
   const moment = [

@@ -3,9 +3,13 @@ import {
   type Frame,
   InputError,
   type Intervention,
+  mapSpans,
+  type Moment,
   type Outcome,
   type Plan,
   type Scenario,
+  type Spans,
+  SUPPORT,
 } from "@bedtwin/scene";
 import { Bed } from "./bed/bed.ts";
 import { Blade } from "./bed/blade.ts";
@@ -19,7 +23,9 @@ import { type PowderLedger, Spreader } from "./bed/powder.ts";
 import { settle, throwSpecks } from "./bed/spatter.ts";
 import { Stroke } from "./bed/stroke.ts";
 import type { Labels, Surface } from "./bed/surface.ts";
-import { Camera } from "./camera/camera.ts";
+import { type CameraCondition, soundCamera } from "./camera/condition.ts";
+import type { FrameLabels, View } from "./camera/frame-labels.ts";
+import { Photographer } from "./camera/photographer.ts";
 import type { Exposure, Fault } from "./faults/fault.ts";
 import { createFaults, type FaultSpec } from "./faults/kinds.ts";
 import { Random } from "./random.ts";
@@ -46,13 +52,15 @@ export class Simulation {
   readonly #excluded = new Set<number>();
   readonly #truth = new TruthLog();
   #dose: number;
-  #camera: Camera | undefined;
+  #condition: CameraCondition;
+  #photographer: Photographer | undefined;
 
   constructor(scenario: Scenario<FaultSpec>, plan: Plan) {
     const { machine, grid } = plan;
     this.scenario = scenario;
     this.plan = plan;
     this.#dose = scenario.dose;
+    this.#condition = soundCamera(machine);
     this.#bed = new Bed(grid, plan.layerUm);
     this.#lanes = new Lanes(grid, machine.recoater.direction);
     this.#gas = new Lanes(grid, machine.gasFlow);
@@ -89,9 +97,12 @@ export class Simulation {
     this.#mustBeRunning();
     const bed = this.#bed;
     const dropUm = bed.phase === "exposure" ? bed.layerUm : 0;
-    if (dropUm > 0) Object.assign(bed, { layer: bed.layer + 1, attempt: 1 });
-    else bed.attempt++;
-    Object.assign(bed, { phase: "recoat", melted: NOTHING, marks: [], specks: [] });
+    const [layer, attempt] = dropUm > 0 ? [bed.layer + 1, 1] : [bed.layer, bed.attempt + 1];
+    // The picture that a camera freezes on must not depend on whether anyone asked for it.
+    if (!this.#condition.isFrozen && this.#conditionAt({ layer, attempt, phase: "recoat" }).isFrozen) {
+      this.#camera.hold(this.#condition);
+    }
+    Object.assign(bed, { layer, attempt, phase: "recoat", melted: NOTHING, marks: [], specks: [] });
 
     const stroke = new Stroke(this.#lanes, bed.layer, bed.attempt, this.#dose);
     for (const fault of this.#activeFaults()) fault.beforeRecoat?.(stroke, this.#blade);
@@ -146,20 +157,34 @@ export class Simulation {
     }
   }
 
+  /** What a layer is to melt, without the parts that are excluded by now. */
+  reference(layer: number): Spans {
+    const spans = this.plan.reference(layer);
+    if (this.#excluded.size === 0) return spans;
+    return mapSpans(spans, (id) => (this.#excluded.has(id & ~SUPPORT) ? 0 : id));
+  }
+
+  /** What is on the bed now, whatever the camera makes of it. */
   labels(): Labels {
     return { melted: this.#bed.melted, marks: this.#bed.marks };
   }
 
   /** The camera's frames of the present moment. Stepping without them draws nothing. */
   photograph(): Frame[] {
-    const camera = (this.#camera ??= new Camera(this.plan.machine, this.scenario.seed));
-    const frames = camera.photograph(this.#bed);
-    for (const mark of this.#bed.marks) {
+    const { layer, marks } = this.#bed;
+    const frames = this.#camera.photograph(this.#condition);
+    for (const mark of marks) {
       // Lift has no look of its own: it is seen only once it shows through the powder.
       if (mark.kind !== "warp")
-        this.#truth.noteVisibility(mark, this.#bed.layer, () => camera.isVisible(mark.spans));
+        this.#truth.noteVisibility(mark, layer, () => this.#camera.isVisible(mark.spans, this.#condition));
     }
+    for (const fault of this.#condition.faults) this.#truth.noteVisibility(fault, layer, () => true);
     return frames;
+  }
+
+  /** What each pixel of those frames shows. */
+  frameLabels(view: View): FrameLabels {
+    return this.#camera.labels(view, this.#condition);
   }
 
   truth(): TruthEvent[] {
@@ -170,14 +195,28 @@ export class Simulation {
     return [...this.#parts.values()].map((part) => part.fate(this.#excluded.has(part.id)));
   }
 
-  #activeFaults(): Fault[] {
-    const { layer } = this.#bed;
+  get #camera(): Photographer {
+    return (this.#photographer ??= new Photographer(this.#bed, this.plan, this.scenario.seed));
+  }
+
+  #conditionAt(moment: Moment): CameraCondition {
+    const condition = soundCamera(this.plan.machine);
+    for (const fault of this.#activeFaults(moment.layer)) fault.beforePhotograph?.(condition, moment);
+    return condition;
+  }
+
+  #activeFaults(layer = this.#bed.layer): Fault[] {
     return this.#faults.filter(({ layers: [first, last] }) => first <= layer && layer <= last);
   }
 
   #endPhase(): void {
     for (const fault of this.#activeFaults()) fault.afterPhase?.(this.#bed);
     for (const mark of this.#bed.marks) this.#truth.record(this.#bed, mark);
+    this.#condition = this.#conditionAt(this.#bed);
+    for (const { spans, ...fault } of this.#condition.faults) {
+      const wholeBed = (): Spans => this.#lanes.spans([0, this.#lanes.count], () => 0);
+      this.#truth.record(this.#bed, { ...fault, spans: spans ?? wholeBed() });
+    }
   }
 
   #mustBeRunning(): void {

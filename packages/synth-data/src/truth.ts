@@ -58,12 +58,12 @@ export class TruthLog {
   }
 
   /** Asks about a mark of the present moment only until its event has once been seen. */
-  noteVisibility(mark: Mark, layer: number, isVisible: () => boolean): void {
+  noteVisibility(mark: Pick<Mark, "kind" | "key">, layer: number, isVisible: () => boolean): void {
     const event = this.#latest.get(nameOf(mark))!;
     if (event.firstVisibleLayer === null && isVisible()) event.firstVisibleLayer = layer;
   }
 }
 
-function nameOf({ kind, key }: Mark): string {
+function nameOf({ kind, key }: Pick<Mark, "kind" | "key">): string {
   return `${kind}/${key}`;
 }

@@ -80,10 +80,11 @@ function summary(result: RunReport, store: string): string {
 function eventLines({ truth, score }: RunReport): string[] {
   const warnings = score.collisions.values();
   return truth.map(({ kind, firstLayer, lastLayer, part }, index) => {
-    const { caughtLayer, visible } = score.events[index];
+    const { caughtLayer, visible, ofCamera } = score.events[index];
     const what = part === null ? kind : `${kind}, part ${part}`;
     const when = firstLayer === lastLayer ? `layer ${firstLayer}` : `layers ${firstLayer}-${lastLayer}`;
     let verdict = visible ? "missed" : "not visible";
+    if (ofCamera) verdict = "a camera fault, not scored";
     if (caughtLayer !== null) verdict = `caught in layer ${caughtLayer}`;
     if (kind === "collision") {
       const { warningLayers } = warnings.next().value!;

@@ -48,7 +48,8 @@ async function frameView(index: BuildIndex, result: StoredResult): Promise<Frame
     outline: outline(mapSpans(masks[at], () => 1)),
   }));
   const kept = store.nearestPicture(id, result);
-  const picture = kept ? { layer: kept.layer, url: await pictureUrl(kept, job) } : null;
+  const url = kept && (await pictureUrl(kept, job));
+  const picture = url ? { layer: kept.layer, url } : null;
   const last = index.attempts(layer, phase).at(-1)!;
   const afterwards = last.attempt > attempt ? last.reason : null;
   return { phase, attempt, judged, action, reason, afterwards, findings, picture };

@@ -1,17 +1,25 @@
 import type { Job, Picture } from "@bedtwin/monitor";
-import { encodeGrey, readGreyImage, Rectifier } from "@bedtwin/scene";
+import { decodeFrame, encodeGrey, InputError, Rectifier } from "@bedtwin/scene";
 
 // A rectifier's tables are large and slow to make, so only those of the build in view are kept.
 let last: { job: Job; rectifier: Rectifier } | undefined;
 
-/** A picture on the job's grid, as a data URL: it then reaches the page together with what is drawn over it. */
-export async function pictureUrl(picture: Picture, job: Job): Promise<string> {
-  if (picture.rectified && picture.format !== "grey") return dataUrl(picture.format, picture.data);
-  const image = picture.format === "grey" ? picture : await readGreyImage(picture.data);
-  return dataUrl(
-    "jpeg",
-    await encodeGrey(picture.rectified ? image : rectifierOf(job).rectify(image), "jpeg"),
-  );
+/**
+ * A picture on the job's grid, as a data URL: it then reaches the page together with what is drawn over it.
+ * Undefined for a frame that came damaged, which is stored all the same.
+ */
+export async function pictureUrl(picture: Picture, job: Job): Promise<string | undefined> {
+  if (picture.rectified && !picture.format.startsWith("grey")) return dataUrl(picture.format, picture.data);
+  try {
+    const image = await decodeFrame(picture);
+    return dataUrl(
+      "jpeg",
+      await encodeGrey(picture.rectified ? image : rectifierOf(job).rectify(image), "jpeg"),
+    );
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 function rectifierOf(job: Job): Rectifier {

@@ -1,4 +1,4 @@
-import type { Box, DefectKind, TruthKind } from "@bedtwin/scene";
+import { type Box, type DefectKind, isCameraFault, type TruthKind } from "@bedtwin/scene";
 import type { TruthEvent } from "@bedtwin/synth-data";
 import type { Finding } from "./finding.ts";
 
@@ -7,6 +7,8 @@ export interface EventScore {
   firstLayer: number;
   /** Whether the camera could have seen it. */
   visible: boolean;
+  /** A fault of the camera itself, which no finding can name. */
+  ofCamera: boolean;
   /** The first layer with a finding of this kind, in this place; null if it was missed. */
   caughtLayer: number | null;
   /** Layers from the event's first to the one that caught it. */
@@ -23,7 +25,7 @@ export interface CollisionScore {
 export interface Score {
   /** One for each truth event, in the same order. */
   events: EventScore[];
-  /** Visible events that no finding caught. */
+  /** Visible events that no finding caught. The camera's own faults are not among them. */
   missed: number;
   /** Findings with no truth event of their kind in their place and layer. */
   falseFindings: number;
@@ -47,14 +49,25 @@ export function scoreFindings(truth: readonly TruthEvent[], findings: readonly F
     const { kind, firstLayer, firstVisibleLayer } = event;
     const caughtLayer = findings.find((finding) => catches(finding, event))?.layer ?? null;
     const delayLayers = caughtLayer === null ? null : caughtLayer - firstLayer;
-    return { kind, firstLayer, visible: firstVisibleLayer !== null, caughtLayer, delayLayers };
+    return {
+      kind,
+      firstLayer,
+      visible: firstVisibleLayer !== null,
+      ofCamera: isCameraFault(kind),
+      caughtLayer,
+      delayLayers,
+    };
   });
   const wrong = findings.filter((finding) => !truth.some((event) => catches(finding, event)));
   return {
     events,
-    missed: events.filter(({ visible, caughtLayer }) => visible && caughtLayer === null).length,
+    missed: events.filter(
+      ({ visible, ofCamera, caughtLayer }) => visible && !ofCamera && caughtLayer === null,
+    ).length,
     falseFindings: wrong.length,
-    misnamedFindings: wrong.filter((finding) => truth.some((event) => liesOn(finding, event))).length,
+    misnamedFindings: wrong.filter((finding) =>
+      truth.some((event) => !isCameraFault(event.kind) && liesOn(finding, event)),
+    ).length,
     collisions: truth
       .filter(({ kind }) => kind === "collision")
       .map((collision) => scoreCollision(collision, truth, findings)),

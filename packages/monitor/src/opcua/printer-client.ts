@@ -1,6 +1,7 @@
 import {
   DIRECTIONS,
-  type Frame,
+  type EncodedFrame,
+  type FrameFormat,
   InputError,
   type Moment,
   type Phase,
@@ -25,8 +26,11 @@ export interface LiveStatus extends Moment {
   excluded: number[];
 }
 
-export interface ReceivedFrame extends Frame {
+export interface ReceivedFrame extends Moment {
   sequence: number;
+  /** As it came. `decodeFrame` gives its pixels, or says what is wrong with it. */
+  picture: EncodedFrame;
+  lamp: number;
   lampCount: number;
   /** What the layer was to melt, without the parts that were excluded by then. */
   reference: Spans;
@@ -163,7 +167,12 @@ export class PrinterClient {
           attempt: frame.Attempt,
           lamp: frame.Lamp,
           lampCount: frame.LampCount,
-          image: { width: frame.Width, height: frame.Height, data: frame.Pixels },
+          picture: {
+            format: frame.Format as FrameFormat,
+            width: frame.Width,
+            height: frame.Height,
+            data: frame.Pixels,
+          },
           reference: bytesToSpans(frame.Reference),
         };
       } catch (error) {

@@ -1,4 +1,4 @@
-import type { Moment, Outcome, Spans } from "@bedtwin/scene";
+import type { EncodedFrame, Moment, Outcome, Spans } from "@bedtwin/scene";
 import type { FrameResult, Job, PlainDefect } from "../result.ts";
 
 /** What the printer last said about itself. */
@@ -45,16 +45,11 @@ export interface StoredMasks {
   defects: Spans[];
 }
 
-export interface Picture {
+export interface Picture extends EncodedFrame {
   /** Counts from 1. */
   lamp: number;
-  /** `grey` is one byte a pixel, row by row, with no header. */
-  format: "grey" | "jpeg" | "png";
   /** True for a picture on the job's grid, false for the camera's own view. */
   rectified: boolean;
-  width: number;
-  height: number;
-  data: Uint8Array;
 }
 
 export type StoredPicture = Picture & Moment;

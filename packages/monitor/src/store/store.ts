@@ -170,20 +170,21 @@ export class Store {
     return { reference, observed, defects: ofRole("defect") };
   }
 
-  /** The kept picture of this phase that is nearest to a layer, and then to an attempt (by default the last). */
+  /** The kept picture of this phase that is nearest to a layer, and then to an attempt (by default the last) and a lamp. */
   nearestPicture(
     id: number,
-    at: { layer: number; phase: Phase; attempt?: number },
+    at: { layer: number; phase: Phase; attempt?: number; lamp?: number },
   ): StoredPicture | undefined {
     const [row] = this.#sql.all<Row<StoredPicture>>(
       `SELECT layer, phase, attempt, lamp, format, rectified, width, height, data FROM pictures WHERE id = (
          SELECT id FROM pictures WHERE build_id = ? AND phase = ?
-         ORDER BY abs(layer - ?), layer, abs(attempt - ?), attempt DESC, lamp LIMIT 1
+         ORDER BY abs(layer - ?), layer, abs(attempt - ?), attempt DESC, abs(lamp - ?), lamp LIMIT 1
        )`,
       id,
       at.phase,
       at.layer,
       at.attempt ?? null,
+      at.lamp ?? 1,
     );
     return row && { ...row, rectified: row.rectified === 1, data: new Uint8Array(row.data) };
   }

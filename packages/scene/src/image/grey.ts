@@ -1,3 +1,4 @@
+import type { Size } from "../machine/resampler.ts";
 import type { GreyImage } from "../vocabulary.ts";
 import { decode, type Decoded, type ImageSource } from "./decode.ts";
 import { loadSharp } from "./sharp.ts";
@@ -5,10 +6,15 @@ import { loadSharp } from "./sharp.ts";
 /** Reads a PNG, JPEG or TIFF photograph of any depth, grey or colour, as 8-bit grey and the right way up. */
 export async function readGreyImage(source: ImageSource): Promise<GreyImage> {
   const decoded = await decode(source);
-  const { width, height, channels, samples } = decoded;
-  if (channels === 1 && samples instanceof Uint8Array) return { width, height, data: samples };
+  return toGrey(decoded, gainOf(decoded));
+}
 
-  const gain = gainOf(decoded);
+/** `gain` brings the samples to 0–255. */
+export function toGrey(
+  { width, height, channels, samples }: Omit<Decoded, "metadata">,
+  gain: number,
+): GreyImage {
+  if (channels === 1 && samples instanceof Uint8Array) return { width, height, data: samples };
   const [green, blue] = channels < 3 ? [0, 0] : [1, 2];
   const data = new Uint8Array(width * height);
   for (let pixel = 0, at = 0; pixel < data.length; pixel++, at += channels) {
@@ -32,14 +38,16 @@ function gainOf({ channels, samples }: Decoded): number {
   return brightest < 4096 ? 1 / 16 : 1 / 256;
 }
 
-/** Encodes one channel: PNG without loss and for speed, or JPEG for size. */
+/** Encodes one channel: PNG without loss and for speed, at 8 or 16 bits, or JPEG for size. */
 export async function encodeGrey(
-  { width, height, data }: GreyImage,
+  { width, height, data }: Size & { data: Uint8Array | Uint16Array },
   format: "png" | "jpeg",
+  quality = 90,
 ): Promise<Uint8Array> {
   const sharp = await loadSharp();
-  const image = sharp(data, { raw: { width, height, channels: 1 } }).toColourspace("b-w");
+  const space = data instanceof Uint16Array ? "grey16" : "b-w";
+  const image = sharp(data, { raw: { width, height, channels: 1 } }).toColourspace(space);
   return (
-    format === "png" ? image.png({ compressionLevel: 1 }) : image.jpeg({ quality: 90, optimiseCoding: false })
+    format === "png" ? image.png({ compressionLevel: 1 }) : image.jpeg({ quality, optimiseCoding: false })
   ).toBuffer();
 }

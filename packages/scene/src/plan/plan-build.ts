@@ -1,4 +1,5 @@
 import type { Grid } from "../grid.ts";
+import { readBackgrounds } from "../image/backgrounds.ts";
 import { gridOf } from "../machine/machine.ts";
 import { checkPartsExist } from "../scenario/parse.ts";
 import type { Scenario } from "../scenario/scenario.ts";
@@ -13,7 +14,9 @@ import { generateSupports } from "./supports.ts";
 
 /** Loads and places a scenario's parts, checks that they can be built together, and generates their supports. */
 export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
-  const { name, machine, layerUm } = scenario;
+  const { name, layerUm } = scenario;
+  const real = scenario.background ? await readBackgrounds(scenario.background, scenario.machine) : undefined;
+  const { machine } = real ?? scenario;
   const grid = gridOf(machine);
   const drawn = await Promise.all(
     scenario.parts
@@ -44,11 +47,13 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
   return {
     name,
     machine,
+    backgrounds: real?.frames,
     grid,
     layerUm,
     layerCount: Math.max(...bodies.map(({ lastLayer }) => lastLayer)),
     parts,
     notes: [
+      ...(real?.notes ?? []),
       ...[...drawn, ...placed].flatMap(({ notes }) => notes),
       ...floating.map(
         ({ label }) => `${label}: It is raised and has no supports, so nothing ties it to the plate.`,

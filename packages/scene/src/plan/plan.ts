@@ -2,6 +2,7 @@ import type { Bounds } from "../geometry/solid.ts";
 import type { Grid } from "../grid.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Spans } from "../spans.ts";
+import type { GreyImage } from "../vocabulary.ts";
 
 export interface PlannedPart {
   id: number;
@@ -16,6 +17,8 @@ export interface PlannedPart {
 export interface Plan {
   name: string;
   machine: Machine;
+  /** Real frames of clean powder, of the size that the machine's camera takes. */
+  backgrounds?: GreyImage[];
   grid: Grid;
   layerUm: number;
   layerCount: number;

@@ -26,7 +26,8 @@ export async function parseScenario<Fault>(
   const machine =
     typeof given.machine === "string" ? await findMachine(given.machine, baseDir) : given.machine;
   const parts = completeParts(given.parts, baseDir);
-  const scenario = { name, seed, machine, layerUm, dose, parts, faults, actions };
+  const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
+  if (given.background) scenario.background = findPath(given.background, baseDir, ["background"]);
   const ids = parts.map(({ id }) => id);
   // The ids in reference images are not known until the build is planned.
   if (ids.every((id) => id !== undefined)) checkPartsExist(scenario, ids);

@@ -8,6 +8,8 @@ export interface Scenario<Fault> {
   name: string;
   seed: number;
   machine: Machine;
+  /** A folder or file of real frames of clean powder. */
+  background?: string;
   layerUm: number;
   dose: number;
   parts: PartSpec[];
@@ -33,6 +35,11 @@ export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
       .union([z.string().min(1), machineSchema])
       .default("eos-m290")
       .describe("A built-in machine (eos-m290 or jsj100), the path of a profile, or a profile"),
+    background: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("A folder or file of real, clean frames after recoating, to draw parts and faults into"),
     layerUm: z.number().min(5).max(1000).default(40).describe("Layer thickness in micrometres"),
     dose: doseSchema.default(1.5),
     parts: z.array(partSchema).min(1).max(1000),

@@ -7,6 +7,7 @@ import {
   type VariableGroup,
   type Variables,
   doseSchema,
+  encodeFrame,
   refusal,
   spansToBytes,
 } from "@bedtwin/scene";
@@ -74,11 +75,15 @@ export function handlers(controller: Controller): Handlers {
   };
   return {
     "Job.Reference": ({ Layer }) => ({
-      Spans: spansToBytes(cycle.reference(checked(z.int().min(1).max(cycle.layerCount), Layer))),
+      Spans: spansToBytes(cycle.simulation.reference(checked(z.int().min(1).max(cycle.layerCount), Layer))),
     }),
     "Monitor.Join": ({ ObserveOnly }, client) => ({ After: controller.join(client, ObserveOnly) }),
     "Monitor.NextFrame": async ({ After, WaitMs }, client) => {
       const frame = await controller.nextFrame(client, After, WaitMs);
+      const { width, height, format, data } = await encodeFrame(
+        frame,
+        cycle.simulation.plan.machine.look.sensor,
+      );
       return {
         Sequence: frame.sequence,
         Build: controller.build,
@@ -87,9 +92,10 @@ export function handlers(controller: Controller): Handlers {
         Attempt: frame.attempt,
         Lamp: frame.lamp,
         LampCount: frame.lampCount,
-        Width: frame.image.width,
-        Height: frame.image.height,
-        Pixels: frame.image.data,
+        Width: width,
+        Height: height,
+        Format: format,
+        Pixels: data,
         Reference: spansToBytes(frame.reference),
       };
     },

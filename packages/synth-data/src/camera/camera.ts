@@ -1,95 +1,126 @@
-import { cameraView, type Frame, gridOf, type Machine, Resampler, type Spans } from "@bedtwin/scene";
+import {
+  bedToImage,
+  type Frame,
+  type GreyImage,
+  gridOf,
+  type Machine,
+  measureSpans,
+  sensorNoise,
+  type Spans,
+} from "@bedtwin/scene";
+import { without } from "../bed/masks.ts";
 import type { Surface } from "../bed/surface.ts";
-import { type Beam, beamOf, lightField, paddedWidth } from "./lighting.ts";
-import { POWDER, Reflectance } from "./reflectance.ts";
-import { Sensor, WHITEST } from "./sensor.ts";
+import { Random } from "../random.ts";
+import { type CameraCondition, soundCamera } from "./condition.ts";
+import { defocus } from "./defocus.ts";
+import { addFog, clearShare, seenThrough } from "./fog.ts";
+import { paddedWidth, rawMmPerPx } from "./lighting.ts";
+import { hiddenBy, paintRecoater } from "./recoater.ts";
+import { Rig, type Shot } from "./rig.ts";
+import { type RowSource, Sensor, type Take } from "./sensor.ts";
 import { SurfaceShader } from "./surface-shader.ts";
 import { standsOut } from "./visibility.ts";
 
-const TILE_PX = 8;
-
-/** One setting of the lamps, and the bed as it last looked under it. */
-interface Shot {
-  beam: Beam;
-  light: Uint16Array;
-  reflectance: Reflectance;
-}
-
 /**
- * Photographs a bed as a machine's camera would. A frame's pixels depend on the machine, the seed, the moment
- * and the surface near them, and on nothing else.
+ * Photographs a bed as a machine's camera would. A frame's pixels depend on the machine, the seed, the moment,
+ * the camera's condition and the surface near them, and on nothing else.
  */
 export class Camera {
   readonly #machine: Machine;
   readonly #seed: number;
-  readonly #shots: Shot[];
-  readonly #blurPx: number;
-  readonly #lens: Resampler;
+  readonly #backgrounds: readonly GreyImage[];
   readonly #sensor: Sensor;
-  readonly #tilesOfRuns: Int32Array;
-  /** One row of the frame: the reflectance that it sees, and the light that comes back. */
-  readonly #seen: Uint8Array;
-  readonly #arriving: Uint16Array;
-  readonly #arrivingPairs: Int32Array;
+  #condition: CameraCondition;
+  #rig: Rig;
+  /** The last surface as a lens out of focus shows it, for each shot that has been asked about. */
+  readonly #blurred = new Map<Shot, Uint8Array>();
 
-  constructor(machine: Machine, seed: number) {
-    const { camera, look } = machine;
-    const grid = gridOf(machine);
+  /** `backgrounds` are real frames of clean powder, of the camera's size. They bring their own light and grain. */
+  constructor(machine: Machine, seed: number, backgrounds: readonly GreyImage[] = []) {
     this.#machine = machine;
     this.#seed = seed;
-    this.#blurPx = look.sensor.blurMm / grid.mmPerPx;
-    this.#lens = cameraView(camera, grid);
-    // Streaks and stale powder run on over the apron.
-    const { tiles, reachPx } = this.#lens.tilesOfRuns(TILE_PX, look.chamber.apronMm / grid.mmPerPx);
-    this.#tilesOfRuns = tiles;
+    this.#backgrounds = backgrounds;
     this.#sensor = new Sensor(machine, seed);
-    this.#seen = new Uint8Array(camera.widthPx);
-    this.#arriving = new Uint16Array(paddedWidth(camera.widthPx));
-    this.#arrivingPairs = new Int32Array(this.#arriving.buffer);
-    const marginPx = reachPx + Math.ceil(3 * this.#blurPx);
-    const { lamps, framePerLamp } = look.light;
-    this.#shots = (framePerLamp ? lamps.map((lamp) => [lamp]) : [lamps]).map((lit) => ({
-      beam: beamOf(lit),
-      light: lightField(machine, lit),
-      reflectance: new Reflectance(grid, TILE_PX, marginPx),
-    }));
+    this.#condition = soundCamera(machine);
+    this.#rig = new Rig(machine, this.#condition);
   }
 
   /** One raw frame for each setting of the lamps. */
-  photograph(surface: Surface): Frame[] {
-    const { layer, phase, attempt } = surface;
-    return this.#shots.map((shot, index) => {
+  photograph(surface: Surface, condition = soundCamera(this.#machine)): Frame[] {
+    const { layer, phase, attempt, grid } = surface;
+    if (rigKey(condition) !== rigKey(this.#condition)) this.#rig = new Rig(this.#machine, condition);
+    this.#condition = condition;
+    this.#blurred.clear();
+    return this.#rig.shots.map((shot, index) => {
       new SurfaceShader(this.#machine, shot.beam, this.#seed, surface).paint(shot.reflectance);
-      shot.reflectance.blur(this.#blurPx);
-      const image = this.#sensor.record(surface, index + 1, (row) => this.#reflect(shot, row));
-      return { layer, phase, attempt, lamp: index + 1, image };
+      for (const obstruction of condition.obstructions) paintRecoater(shot.reflectance, obstruction);
+      shot.reflectance.blur(this.#machine.look.sensor.blurMm / grid.mmPerPx);
+      return this.#record({ layer, phase, attempt, lamp: index + 1 }, shot);
     });
   }
 
   /** Whether these pixels of the surface last photographed stand out enough to be found, under any lamp. */
-  isVisible(spans: Spans): boolean {
-    return this.#shots.some(({ reflectance }) => standsOut(spans, reflectance, this.#machine.look));
+  isVisible(all: Spans): boolean {
+    const { obstructions, fogs, calibration } = this.#condition;
+    const { powder, sensor } = this.#machine.look;
+    const [widthMm, depthMm] = this.#machine.bedMm;
+    const grid = gridOf(this.#machine);
+    const spans = without(all, hiddenBy(obstructions));
+    if (spans.length === 0) return false;
+    const [xMm, yMm] = measureSpans(spans, grid).centroid;
+    const place = new Float64Array(2);
+    bedToImage(calibration)(xMm / widthMm, 1 - yMm / depthMm, place);
+    const fog = seenThrough(
+      clearShare(fogs, place[0] / calibration.widthPx, place[1] / calibration.heightPx),
+    );
+    return this.#rig.shots.some((shot) => {
+      const grey = powder.grey * shot.power * fog.brightness;
+      const noise = Math.hypot(powder.grain * fog.contrast, sensorNoise(sensor, grey) / grey);
+      return standsOut(spans, { grid, values: this.#throughLens(shot), contrast: fog.contrast, noise });
+    });
   }
 
-  /** The light that arrives in one row of the frame. */
-  #reflect({ light, reflectance: { touched, values } }: Shot, row: number): Int32Array {
-    const seen = this.#seen;
-    const arriving = this.#arriving;
-    const tiles = this.#tilesOfRuns;
-    const runs = this.#lens.runsPerRow;
-    const width = arriving.length;
-    arriving.set(light.subarray(row * width, (row + 1) * width));
-    for (let run = 0; run < runs; run++) {
-      const first = run;
-      while (run < runs && tiles[row * runs + run] >= 0 && touched[tiles[row * runs + run]] === 1) run++;
-      if (run === first) continue;
-
-      this.#lens.resampleRuns(values, row, first, run, seen, 0);
-      const end = Math.min(seen.length, run * Resampler.RUN);
-      for (let column = first * Resampler.RUN; column < end; column++) {
-        arriving[column] = Math.min(WHITEST, ((arriving[column] * seen[column]) / POWDER) | 0);
-      }
+  #record(take: Take, shot: Shot): Frame {
+    const { fogs, defocusMm } = this.#condition;
+    const background = this.#backgroundOf(take);
+    const clean = background ? this.#rig.lightFrom(background, shot) : shot.light;
+    const reflected: RowSource = (row) => this.#rig.reflect(clean, shot.reflectance, row);
+    const blurPx = defocusMm / rawMmPerPx(this.#machine);
+    // A background holds its own noise, and needs only as much again as a fault has dimmed or smoothed away.
+    const kept = (shot.power * clearShare(fogs, 0.5, 0.5)) / Math.max(1, 2 * Math.sqrt(Math.PI) * blurPx);
+    const noise = background ? Math.sqrt(1 - kept ** 2) : 1;
+    if (fogs.length === 0 && blurPx === 0) {
+      return this.#sensor.record(take, reflected, { grain: background ? 0 : 1, noise });
     }
-    return this.#arrivingPairs;
+
+    const size = { width: paddedWidth(this.#machine.camera.widthPx), height: this.#machine.camera.heightPx };
+    const light = new Uint16Array(size.width * size.height);
+    for (let row = 0; row < size.height; row++) light.set(reflected(row), row * size.width);
+    if (!background) this.#sensor.addGrain(take, light);
+    addFog(light, size, fogs);
+    defocus(light, size, blurPx);
+    return this.#sensor.record(take, (row) => light.subarray(row * size.width), { grain: 0, noise });
   }
+
+  /** Each stroke takes the next one, from a start that the seed chooses. */
+  #backgroundOf({ layer, attempt }: Take): GreyImage | undefined {
+    const { length } = this.#backgrounds;
+    if (length === 0) return undefined;
+    const start = new Random(this.#seed, "background").integer(0, length - 1);
+    return this.#backgrounds[(start + layer + attempt) % length];
+  }
+
+  #throughLens(shot: Shot): Uint8Array {
+    const { values, grid } = shot.reflectance;
+    if (this.#condition.defocusMm === 0) return values;
+    if (!this.#blurred.has(shot)) {
+      this.#blurred.set(shot, values.slice());
+      defocus(this.#blurred.get(shot)!, grid, this.#condition.defocusMm / grid.mmPerPx);
+    }
+    return this.#blurred.get(shot)!;
+  }
+}
+
+function rigKey({ calibration, lampPower }: CameraCondition): string {
+  return [calibration.corners, lampPower].join();
 }

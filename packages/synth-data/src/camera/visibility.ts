@@ -1,12 +1,4 @@
-import {
-  combineSpans,
-  countPixels,
-  dilateSpans,
-  type Look,
-  sensorNoise,
-  shiftSpans,
-  type Spans,
-} from "@bedtwin/scene";
+import { combineSpans, countPixels, dilateSpans, shiftSpans, type Spans } from "@bedtwin/scene";
 import { POWDER, type Reflectance } from "./reflectance.ts";
 
 const LEAST_CONTRAST = 0.03;
@@ -16,32 +8,41 @@ const SURROUNDINGS_PX = 3;
 /** Large masks are judged on about this many of their pixels. */
 const SAMPLES = 500;
 
+/** A bed as a camera has it before it. */
+export interface Sight extends Pick<Reflectance, "grid" | "values"> {
+  /** The share of a contrast that reaches the sensor. */
+  contrast: number;
+  /** Of grain and noise together, as a share of the powder's brightness. */
+  noise: number;
+}
+
 /**
  * Whether a mask is at least 2 pixels wide, and differs from its surroundings by 3% and by 6 times the noise
  * averaged over its area. Lighter and darker pixels both count, as ripples have no mean contrast.
  */
-export function standsOut(spans: Spans, reflectance: Reflectance, { powder, sensor }: Look): boolean {
-  if (!isTwoPixelsWide(spans, reflectance)) return false;
-  const grown = dilateSpans(spans, reflectance.grid, SURROUNDINGS_PX);
+export function standsOut(spans: Spans, sight: Sight): boolean {
+  if (!isTwoPixelsWide(spans, sight)) return false;
+  const grown = dilateSpans(spans, sight.grid, SURROUNDINGS_PX);
   const ring = combineSpans(grown, spans, (near, inside) => (inside ? 0 : near));
-  const around = sample(ring, reflectance).toSorted();
+  const around = sample(ring, sight).toSorted();
   const background = around.length > 0 ? around[around.length >> 1] : POWDER;
-  const inside = sample(spans, reflectance);
-  const difference = inside.reduce((sum, value) => sum + Math.abs(value - background), 0) / inside.length;
-  const noise = POWDER * Math.hypot(powder.grain, sensorNoise(sensor, powder.grey) / powder.grey);
+  const inside = sample(spans, sight);
+  const total = inside.reduce((sum, value) => sum + Math.abs(value - background), 0);
+  const difference = (sight.contrast * total) / inside.length;
+  const noise = POWDER * sight.noise;
   return (
     difference >= LEAST_CONTRAST * background &&
     difference >= (LEAST_SIGNAL_TO_NOISE * noise) / Math.sqrt(countPixels(spans))
   );
 }
 
-function isTwoPixelsWide(spans: Spans, { grid }: Reflectance): boolean {
+function isTwoPixelsWide(spans: Spans, { grid }: Sight): boolean {
   const twoRows = combineSpans(spans, shiftSpans(spans, grid, 0, 1), (a, b) => (a && b ? 1 : 0));
   for (let at = 0; at < twoRows.length; at += 4) if (twoRows[at + 2] - twoRows[at + 1] >= 2) return true;
   return false;
 }
 
-function sample(spans: Spans, { values, grid }: Reflectance): Uint8Array {
+function sample(spans: Spans, { values, grid }: Sight): Uint8Array {
   // An irrational step cannot fall in time with a regular pattern.
   const step = Math.max(1, (countPixels(spans) / SAMPLES) * Math.SQRT1_2);
   const picked: number[] = [];

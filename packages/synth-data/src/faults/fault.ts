@@ -1,4 +1,4 @@
-import { InputError, MAX_PART_ID, type Plan, type Point } from "@bedtwin/scene";
+import { InputError, MAX_PART_ID, type Moment, type Plan, type Point } from "@bedtwin/scene";
 import { z } from "zod";
 import type { Bed } from "../bed/bed.ts";
 import type { Blade } from "../bed/blade.ts";
@@ -7,6 +7,7 @@ import type { Part } from "../bed/part.ts";
 import type { Plume } from "../bed/spatter.ts";
 import type { Origin, Stroke } from "../bed/stroke.ts";
 import type { Curl } from "../bed/warp.ts";
+import type { CameraCondition } from "../camera/condition.ts";
 import type { Random } from "../random.ts";
 
 /** One pass of the laser. Faults add to it, and then the layer is melted. */
@@ -23,6 +24,8 @@ export interface Fault {
   beforeExposure?(exposure: Exposure): void;
   /** For an effect that the stroke and the exposure have no word for: change the bed, then `disturb` and `mark` it. */
   afterPhase?(bed: Bed): void;
+  /** For a fault of the camera: change its condition, and add the fault to that condition's list. */
+  beforePhotograph?(camera: CameraCondition, moment: Moment): void;
 }
 
 export interface FaultContext {

@@ -2,21 +2,31 @@ import type { Plan, Scenario } from "@bedtwin/scene";
 import { z } from "zod";
 import type { Lanes } from "../bed/lanes.ts";
 import { Random } from "../random.ts";
+import { bumpedMount } from "./bumped-mount.ts";
+import { deadLamp } from "./dead-lamp.ts";
 import { debris } from "./debris.ts";
 import { drift } from "./drift.ts";
 import type { Fault, FaultContext, FaultKind, Timing } from "./fault.ts";
+import { foggingWindow } from "./fogging-window.ts";
+import { frozenFrame } from "./frozen-frame.ts";
 import { hopping } from "./hopping.ts";
+import { lostFocus } from "./lost-focus.ts";
+import { recoaterInView } from "./recoater-in-view.ts";
 import { shortFeed } from "./short-feed.ts";
 import { spatter } from "./spatter.ts";
 import { streak } from "./streak.ts";
 import { warp } from "./warp.ts";
 
 /** A new kind of fault is a file in this folder, named here. */
-const KINDS = [shortFeed, streak, hopping, debris, warp, drift, spatter];
+const OF_PROCESS = [shortFeed, streak, hopping, debris, warp, drift, spatter];
+const OF_CAMERA = [deadLamp, foggingWindow, lostFocus, bumpedMount, recoaterInView, frozenFrame];
+const KINDS = [...OF_PROCESS, ...OF_CAMERA];
+const FAMILIES = { process: OF_PROCESS, camera: OF_CAMERA, any: KINDS };
 
 const randomFaults = z.strictObject({
   kind: z.literal("random"),
-  count: z.int().min(1).max(1000).default(1).describe("How many faults to draw from the seed, of any kind"),
+  count: z.int().min(1).max(1000).default(1).describe("How many faults to draw from the seed"),
+  of: z.enum(["process", "camera", "any"]).optional().describe("Which kinds to draw; process by default"),
 });
 
 export const faultSchema = z
@@ -31,7 +41,9 @@ export type FaultSpec = z.output<typeof faultSchema>;
 export function createFaults(scenario: Scenario<FaultSpec>, plan: Plan, lanes: Lanes): Fault[] {
   const seen = new Map<string, number>();
   return scenario.faults.flatMap((spec) => {
-    const stated = spec.kind === "random" ? spec.kind : JSON.stringify(spec);
+    const family = (spec.kind === "random" && spec.of) || "process";
+    const drawn = family === "process" ? "random" : `random-${family}`;
+    const stated = spec.kind === "random" ? drawn : JSON.stringify(spec);
     return Array.from({ length: spec.kind === "random" ? spec.count : 1 }, () => {
       seen.set(stated, (seen.get(stated) ?? 0) + 1);
       const key = `${stated}/${seen.get(stated)}`;
@@ -42,7 +54,7 @@ export function createFaults(scenario: Scenario<FaultSpec>, plan: Plan, lanes: L
         origin: { key, cause: "scripted" },
         draw: (field) => new Random(scenario.seed, "fault", key, field),
       };
-      const name = spec.kind === "random" ? nameOf(context.draw("kind").pick(KINDS)) : spec.kind;
+      const name = spec.kind === "random" ? nameOf(context.draw("kind").pick(FAMILIES[family])) : spec.kind;
       const kind = KINDS.find((candidate) => nameOf(candidate) === name) as FaultKind<z.ZodObject>;
       return kind.create(spec.kind === "random" ? kind.schema.parse({ kind: name }) : spec, context);
     });

@@ -1,0 +1,69 @@
+import type { DefectKind, Frame, Plan, Spans } from "@bedtwin/scene";
+import type { Bed } from "../bed/bed.ts";
+import type { Mark } from "../bed/surface.ts";
+import { Camera } from "./camera.ts";
+import type { CameraCondition } from "./condition.ts";
+import { type FrameLabels, Labeller, type Subject, type View } from "./frame-labels.ts";
+import { hiddenBy } from "./recoater.ts";
+
+/** Takes a build's frames and labels them, so that both show the same thing even when the camera freezes. */
+export class Photographer {
+  readonly #bed: Bed;
+  readonly #camera: Camera;
+  readonly #labeller: Labeller;
+  /** The last picture before the camera froze. */
+  #held: { frames: Frame[]; subject: Subject } | undefined;
+  /** The condition in which the camera last worked. Each moment has its own, so this also tells when that was. */
+  #lastUsed: CameraCondition | undefined;
+
+  constructor(bed: Bed, { machine, backgrounds }: Plan, seed: number) {
+    this.#bed = bed;
+    this.#camera = new Camera(machine, seed, backgrounds);
+    this.#labeller = new Labeller(machine);
+  }
+
+  /** Keeps the present picture, for a camera that is about to freeze. */
+  hold(condition: CameraCondition): void {
+    this.#held = { frames: this.photograph(condition), subject: this.#subject(condition) };
+  }
+
+  photograph(condition: CameraCondition): Frame[] {
+    const { layer, phase, attempt } = this.#bed;
+    if (condition.isFrozen) {
+      return structuredClone(this.#held!.frames).map((frame) => ({ ...frame, layer, phase, attempt }));
+    }
+    this.#lastUsed = condition;
+    return this.#camera.photograph(this.#bed, condition);
+  }
+
+  /** Whether these pixels of the bed as it is now stand out in its frames. */
+  isVisible(spans: Spans, condition: CameraCondition): boolean {
+    if (condition.isFrozen) return false;
+    if (this.#lastUsed !== condition) this.photograph(condition);
+    return this.#camera.isVisible(spans);
+  }
+
+  labels(view: View, condition: CameraCondition): FrameLabels {
+    const subject = condition.isFrozen ? this.#held!.subject : this.#subject(condition);
+    const cameraFaults = [...new Set(condition.faults.map(({ kind }) => kind))];
+    return { ...this.#labeller.label(subject, view), cameraFaults };
+  }
+
+  #subject(condition: CameraCondition): Subject {
+    const { layer, phase, attempt, melted, marks } = this.#bed;
+    return {
+      shows: { layer, phase, attempt },
+      melted,
+      defects: marks
+        .filter(isDefect)
+        .map((mark) => ({ ...mark, visible: this.isVisible(mark.spans, condition) })),
+      hidden: hiddenBy(condition.obstructions),
+      calibration: condition.calibration,
+    };
+  }
+}
+
+/** A camera sees the two causes only through their effects. */
+function isDefect(mark: Mark): mark is Mark & { kind: DefectKind } {
+  return mark.kind !== "warp" && mark.kind !== "collision";
+}

@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { defineFault, layersOf, timingFields } from "./fault.ts";
+
+/** The camera hangs, and sends the last picture before the fault again under each new name. */
+export const frozenFrame = defineFault({
+  schema: z.strictObject({ kind: z.literal("frozen-frame"), ...timingFields }),
+  create(spec, context) {
+    return {
+      layers: layersOf(spec, context, 10),
+      beforePhotograph(camera) {
+        camera.isFrozen = true;
+        camera.faults.push({ ...context.origin, kind: spec.kind });
+      },
+    };
+  },
+});
