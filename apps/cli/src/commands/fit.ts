@@ -65,8 +65,7 @@ function asText({ profile, picture, frames, metal, measures, matched }: FitRepor
     );
   });
   const { found, fitted, checked } = frames;
-  const against =
-    checked.length > 0 ? `checked on ${checked.length} more` : "checked on the same, as there are few";
+  const against = checked.length > 0 ? `checked on ${checked.length} more` : "checked on the same";
   return [
     line("", "Real", "Twin", "Off by"),
     ...rows,

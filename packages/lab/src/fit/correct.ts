@@ -1,7 +1,8 @@
-import { bedAreaPx, type Look, lookSchema, type Machine, sensorNoise } from "@bedtwin/scene";
+import { bedAreaPx, gridOf, type Look, lookSchema, type Machine, sensorNoise } from "@bedtwin/scene";
 import type { z } from "zod";
 import type { Cells, Field } from "./measure/cells.ts";
 import type { Grain } from "./measure/grain.ts";
+import type { Layout } from "./measure/layout.ts";
 import type { MeasuredLook } from "./measure/look.ts";
 import type { Metal } from "./measure/metal.ts";
 
@@ -10,6 +11,9 @@ const MOST_GAIN = 30;
 
 /** The twin's light is corrected only this broadly, or its own grain would enter the map. */
 const CORRECTION_CELLS = 6;
+
+/** Frames that differ by more than this does are not layers of one healthy build. */
+const MOST_SHEEN = 0.4;
 
 type Group = "powder" | "melt" | "sensor";
 
@@ -22,7 +26,10 @@ export function firstGuess(machine: Machine, real: MeasuredLook, cells: Cells, s
     grain: grain.smooth,
     grainMm: grain.radiusPx * Math.sqrt((bedMm[0] * bedMm[1]) / bedAreaPx(camera)),
   });
-  const sparkleMm = (0.7 * bedMm[0]) / machine.gridPx;
+  const { mmPerPx } = gridOf(machine);
+  const sparkleMm = 0.7 * mmPerPx;
+  // Particles are smaller than pixels, so most of the grain's size is the lens's blur.
+  const blurMm = Math.min(0.8 * powder.grainMm, 0.6 * mmPerPx);
   return {
     ...machine,
     look: {
@@ -39,7 +46,11 @@ export function firstGuess(machine: Machine, real: MeasuredLook, cells: Cells, s
       // The map holds the real walls.
       chamber: { ...look.chamber, apronMm: 500 },
       powder,
-      sensor: set(look, "sensor", { noise: 0, shotNoise: grain.white / noiseOfUnitShot(look, powder.grey) }),
+      sensor: set(look, "sensor", {
+        blurMm,
+        noise: 0,
+        shotNoise: grain.white / noiseOfUnitShot(look, powder.grey),
+      }),
       melt: metal
         ? set(look, "melt", {
             brightness: metal.core,
@@ -56,9 +67,19 @@ export function firstGuess(machine: Machine, real: MeasuredLook, cells: Cells, s
  * Moves each field by how far the measure that it governs is from the real one. This knows which way a field
  * acts and not by what formula, so it holds when the renderer changes.
  */
-export function corrected(machine: Machine, real: MeasuredLook, twin: MeasuredLook, cells: Cells): Machine {
+export function corrected(
+  machine: Machine,
+  real: MeasuredLook,
+  twin: MeasuredLook,
+  { cells, powder }: Layout,
+): Machine {
   const { look } = machine;
-  const [wanted, got] = [real, twin].map(({ light }) => cells.blur(light.field, CORRECTION_CELLS));
+  const [wanted, got] = [real, twin].map(({ light }) =>
+    cells.blur(
+      light.field.map((grey, cell) => grey * powder[cell]),
+      CORRECTION_CELLS,
+    ),
+  );
   const gains = Float32Array.from(
     look.light.map!.flat(),
     (gain, cell) => gain * ratio(wanted[cell], got[cell]),
@@ -110,7 +131,7 @@ function correctMelt(look: Look, real: Metal, twin: Metal): Look["melt"] {
     glints: melt.glints * Math.min(1, rough) ** 2,
     sparkleMm: melt.sparkleMm * ratio(twin.fineness, real.fineness) ** 0.6,
     stripes: melt.stripes * ratio(real.stripes + 0.01, twin.stripes + 0.01),
-    sheen: melt.sheen * ratio(real.sheen, twin.sheen),
+    sheen: Math.min(MOST_SHEEN, melt.sheen * ratio(real.sheen, twin.sheen)),
     tilt: melt.tilt + 2 * (towardsLamp(real) - towardsLamp(twin)),
   });
 }

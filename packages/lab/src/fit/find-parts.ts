@@ -13,8 +13,9 @@ import {
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
+import type { Field } from "./measure/cells.ts";
 import { type Layout, visitCells } from "./measure/layout.ts";
-import { median, spread } from "./measure/statistics.ts";
+import { median, thinOut } from "./measure/statistics.ts";
 import type { SampledFrame } from "./sample.ts";
 
 /** References are moved by up to this much to lie on the frames. */
@@ -37,7 +38,7 @@ export function partsOfReferences(frames: readonly SampledFrame[], view: BedView
     ),
   );
   const reach = Math.max(1, Math.min(MOST_SHIFT_PX, Math.round(MOST_SHIFT_MM / grid.mmPerPx)));
-  const samples = spread([...frames.keys()], 4).map((index) => {
+  const samples = thinOut([...frames.keys()], 4).map((index) => {
     const bed = view.bedOf(frames[index].image);
     const mask = metalOf(masks[index]);
     const around = combineSpans(dilateSpans(mask, grid, 2 * reach), mask, (near, part) => +(near && !part));
@@ -62,23 +63,28 @@ export async function partsOfModel(
   view: BedView,
   camera: Calibration,
   layout: Layout,
+  things: readonly Field[],
   segmenter: Segmenter,
 ): Promise<Spans[] | undefined> {
   const { grid } = view;
-  const believed = (region: Spans): boolean => {
+  const believed = (region: Spans, frame: SampledFrame): boolean => {
+    const unlikePowder = things[frames.indexOf(frame)];
     let [onPowder, odd] = [0, 0];
     visitCells(layout.cells, camera, grid, region, (cell) => {
       onPowder += layout.spread[cell];
-      odd += layout.odd[cell];
+      odd += unlikePowder[cell];
     });
     return Math.min(onPowder / LEAST_ON_POWDER, odd / LEAST_ODD) >= countPixels(region);
   };
   const masks = new Map<SampledFrame, Spans>();
   // A few frames are tried first, since after a recoat there is nothing to find.
-  for (const some of [spread(frames, 3), frames]) {
+  for (const some of [thinOut(frames, 3), frames]) {
     for (const frame of some.filter((each) => !masks.has(each))) {
       const { metal } = await segmenter.segment(view.bedOf(frame.image), "exposure");
-      masks.set(frame, metalOf(uniteSpans(connectedRegions(metal).filter(believed))));
+      masks.set(
+        frame,
+        metalOf(uniteSpans(connectedRegions(metal).filter((region) => believed(region, frame)))),
+      );
     }
     if (median([...masks.values()].map(countPixels)) < LEAST_METAL * grid.width * grid.height)
       return undefined;

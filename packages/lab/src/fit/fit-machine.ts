@@ -1,15 +1,18 @@
 import { BedView, cornersOf } from "@bedtwin/monitor";
-import { type GreyImage, type Machine, machineSchema } from "@bedtwin/scene";
+import { type GreyImage, InputError, type Machine, machineSchema } from "@bedtwin/scene";
 import { corrected, firstGuess } from "./correct.ts";
 import {
   compareLooks,
+  FIT_TOLERANCE,
+  type MeasuredLook,
   type LookComparison,
   measureLook,
   type Setting,
   type Shot,
   worstError,
 } from "./measure/look.ts";
-import { type MetalOptions, readBuild } from "./read-build.ts";
+import { Tally } from "./measure/statistics.ts";
+import { type Build, type MetalOptions, readBuild } from "./read-build.ts";
 import { sampleFrames } from "./sample.ts";
 import { photographTwin } from "./twin.ts";
 
@@ -22,9 +25,17 @@ const LAYERS_OF_STRIPES = [8, 3, 1];
 /** A round draws about this many pixels at most. Small frames can afford more rounds. */
 const ROUND_PX = 17_000_000;
 const [FEWEST_ROUNDS, MOST_ROUNDS] = [4, 6];
+const NEAR_ENOUGH = 0.02;
 
 /** Powder whose grain varies more than this over the bed is told apart from the twin's at a glance. */
 const UNEVEN_GRAIN = 1.6;
+
+/** Larger frames do not fit an OPC UA message, so the printer must send them as JPEG. */
+const LARGEST_RAW_PX = 15_000_000;
+const JPEG_QUALITY = 95;
+
+/** With less of the frame than this under powder, the rest is likely the chamber. */
+const MOSTLY_POWDER = 0.8;
 
 export interface FitOptions extends MetalOptions {
   /** The profile's name; `fitted` by default. */
@@ -60,42 +71,63 @@ export async function fitMachine(source: string, options: FitOptions = {}): Prom
   const blank = blankMachine(view, options, corners);
   const { shots, setting, origin, notes: more } = await readBuild(frames, view, blank.camera, options);
   notes.push(...more);
-  const { cells } = setting.layout;
+  const { fitted, checked, real, target } = split(shots, setting, notes);
 
-  const kept = (_: unknown, index: number): boolean => shots.length >= ENOUGH_TO_CHECK && index % 3 === 1;
-  const used = (_: unknown, index: number): boolean => !kept(_, index);
-  const fitted = shots.filter(used);
-  const checked = shots.filter(kept);
-  const real = measureLook(fitted, setting);
-  const section = real.metal && middleOf(fitted).section;
+  const model = real.metal ? typicalOf(fitted) : { ...fitted[0], section: undefined };
+  const { layout } = setting;
   const framePx = image.width * image.height;
-  const layers = section ? (LAYERS_OF_STRIPES.find((count) => count * framePx <= ROUND_PX) ?? 1) : 1;
-  const rounds = section && framePx * 8 <= ROUND_PX ? MOST_ROUNDS : FEWEST_ROUNDS;
-  let machine = firstGuess(blank, real, cells, Math.min(layers, fitted.length) >= 3);
+  const layers = LAYERS_OF_STRIPES.find((count) => count * framePx <= ROUND_PX) ?? 1;
+  const rounds = model.section && layers === LAYERS_OF_STRIPES[0] ? MOST_ROUNDS : FEWEST_ROUNDS;
+  let machine = firstGuess(blank, real, layout.cells, Math.min(layers, fitted.length) >= 3);
   for (let round = 0; round < rounds; round++) {
-    const twin = measureLook(photographTwin(machine, section, layers, round), setting);
-    if (!section && worstError(compareLooks(real, twin)) < 0.02) break;
-    machine = corrected(machine, real, twin, cells);
+    const twin = measureLook(await photographTwin(machine, model, layout, layers, round), setting);
+    if (!model.section && worstError(compareLooks(real, twin)) < NEAR_ENOUGH) break;
+    machine = corrected(machine, real, twin, layout);
   }
 
-  const example = middleOf(checked.length > 0 ? checked : fitted);
-  const twins = photographTwin(machine, section && example.section, layers, rounds);
-  const target = checked.length > 0 ? measureLook(checked, setting) : real;
-  if (real.grain.unevenness > UNEVEN_GRAIN) {
-    const times = real.grain.unevenness.toFixed(1);
+  const example = typicalOf(checked.length > 0 ? checked : fitted);
+  const twins = await photographTwin(machine, model.section ? example : model, layout, layers, rounds);
+  const bedLike = layout.cells.field(
+    (cell) => layout.powder[cell] || (layout.odd[cell] && layout.spread[cell]),
+  );
+  if (!corners && Tally.of(bedLike).mean < MOSTLY_POWDER) {
     notes.push(
-      `The real grain varies ${times} times in strength over the bed. The twin's is even, at its mean.`,
+      "The frames seem to show the chamber too. Give --corners, or its walls lie on the twin's bed.",
     );
   }
-  const files = shots.map(({ file }) => file);
+  if (real.grain.unevenness > UNEVEN_GRAIN) {
+    const times = real.grain.unevenness.toFixed(1);
+    notes.push(`The real grain is ${times} times as strong in places as in others. The twin's is even.`);
+  }
   return {
     machine,
-    frames: { found, fitted: files.filter(used), checked: files.filter(kept) },
-    metal: section ? origin : "default",
+    frames: { found, fitted: fitted.map(({ file }) => file), checked: checked.map(({ file }) => file) },
+    metal: model.section ? origin : "default",
     measures: compareLooks(target, measureLook(twins, setting)),
     notes,
-    example: { real: example, twin: twins[0].image, setting },
+    example: { real: example, twin: twins.at(-1)!.image, setting },
   };
+}
+
+/** Keeps every third frame from the fit to check it, and measures both lots. */
+function split(
+  shots: Build["shots"],
+  setting: Setting,
+  notes: string[],
+): Record<"fitted" | "checked", Build["shots"]> & Record<"real" | "target", MeasuredLook> {
+  if (shots.length >= ENOUGH_TO_CHECK) {
+    const fitted = shots.filter((_, index) => index % 3 !== 1);
+    const checked = shots.filter((_, index) => index % 3 === 1);
+    const [real, target] = [fitted, checked].map((some) => measureLook(some, setting));
+    const apart = worstError(compareLooks(target, real));
+    if (apart <= FIT_TOLERANCE) return { fitted, checked, real, target };
+    notes.push(
+      `A third of the frames differ from the rest by ${Math.round(100 * apart)}%, so no one profile matches both. ` +
+        "All were fitted, and none is left to check with. Fit each build alone.",
+    );
+  }
+  const real = measureLook(shots, setting);
+  return { fitted: shots, checked: [], real, target: real };
 }
 
 function blankMachine(
@@ -105,7 +137,7 @@ function blankMachine(
 ): Machine {
   const { name = "fitted", bedMm = 250, recoatAxis = "x" } = options;
   const { width, height } = frame;
-  return machineSchema.parse({
+  const { data, error } = machineSchema.safeParse({
     name,
     bedMm: [bedMm, Number((grid.height * grid.mmPerPx).toPrecision(6)), 300],
     gridPx: grid.width,
@@ -116,11 +148,21 @@ function blankMachine(
       heightPx: height,
       corners: corners ?? cornersOf([0, 0, width, 0, width, height, 0, height]),
     },
+    look: width * height > LARGEST_RAW_PX ? { sensor: { jpegQuality: JPEG_QUALITY } } : {},
   });
+  if (data) return data;
+  const [{ path, message }] = error.issues;
+  const bed = `A bed of ${grid.width}×${grid.height} pixels, ${bedMm} mm wide, fits no profile`;
+  throw new InputError(
+    "bad-bed",
+    `${bed} (${path.join(".")}: ${message}). Check the frames, --corners and --bed-mm.`,
+  );
 }
 
-/** The shot in the middle of those that show parts, or of all. */
-function middleOf(shots: readonly Shot[]): Shot {
-  const some = shots.some(({ section }) => section) ? shots.filter(({ section }) => section) : shots;
-  return some[some.length >> 1];
+/** Of the shots that show parts, the one with a middling amount; else the one that shows most powder. */
+function typicalOf(shots: readonly Shot[]): Shot {
+  const powderOf = ({ cover }: Shot): number => cover.powder.reduce((sum, is) => sum + is);
+  const ranked = shots.toSorted((a, b) => powderOf(b) - powderOf(a));
+  const withParts = ranked.filter(({ section }) => section);
+  return withParts[withParts.length >> 1] ?? ranked[0];
 }

@@ -2,10 +2,11 @@ import { type BedView, loadSegmenter, type Segmenter } from "@bedtwin/monitor";
 import type { Calibration, Phase, Spans } from "@bedtwin/scene";
 import { metalOf, partsOfModel, partsOfReferences } from "./find-parts.ts";
 import { Cells } from "./measure/cells.ts";
-import { findClean, findLayout, visitCells, withParts } from "./measure/layout.ts";
+import { coverOf, findEven } from "./measure/cover.ts";
+import { findLayout, findRough, visitCells } from "./measure/layout.ts";
 import type { Setting, Shot } from "./measure/look.ts";
 import { measureMetal, Section } from "./measure/metal.ts";
-import { spread } from "./measure/statistics.ts";
+import { thinOut } from "./measure/statistics.ts";
 import type { SampledFrame } from "./sample.ts";
 
 /** Masks whose grey is within this share of the powder's have not found the parts. */
@@ -36,14 +37,18 @@ export async function readBuild(
 ): Promise<Build> {
   const cells = new Cells(view.frame);
   const surveys = frames.map(({ image }) => cells.survey(image));
-  const bare = findLayout(cells, camera, surveys);
+  const layout = findLayout(cells, camera, surveys);
+  const things = surveys.map((survey) => {
+    const rough = findRough(cells, layout.bed, survey);
+    return cells.field((cell) => layout.spread[cell] && (rough[cell] || layout.odd[cell]));
+  });
   const origin = frames[0].reference ? "references" : "model";
   const notes: string[] = [];
   let melted: Spans[] = [];
   if (phase !== "recoat" && origin === "references") melted = partsOfReferences(frames, view);
   else if (phase !== "recoat") {
     const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
-    melted = (await partsOfModel(frames, view, camera, bare, segmenter)) ?? [];
+    melted = (await partsOfModel(frames, view, camera, layout, things, segmenter)) ?? [];
   }
   let sections = melted
     .map(metalOf)
@@ -51,7 +56,7 @@ export async function readBuild(
 
   const some = frames.flatMap(({ image }, at) => (sections[at] ? { image, section: sections[at] } : []));
   const metal = measureMetal(
-    spread(some, 3).map(({ image, section }) => ({ bed: view.bedOf(image), section })),
+    thinOut(some, 3).map(({ image, section }) => ({ bed: view.bedOf(image), section })),
   );
   if (metal && Math.abs(metal.contrast - 1) < LEAST_CONTRAST) {
     if (origin === "model") melted = [];
@@ -59,11 +64,16 @@ export async function readBuild(
     notes.push(`What the ${origin} gave as metal is as grey as the powder beside it, so it was not used.`);
   }
 
-  const parts = new Float32Array(cells.count);
-  for (const mask of melted) visitCells(cells, camera, view.grid, mask, (cell) => (parts[cell] = 1));
-  const layout = withParts(bare, parts);
-  const clean = findClean(surveys, layout);
-  const all = frames.map(({ file, image }, at) => ({ file, image, section: sections[at] }));
+  for (const [at, mask] of melted.entries())
+    visitCells(cells, camera, view.grid, mask, (cell) => (things[at][cell] = 1));
+  const covers = things.map((each) => coverOf(layout, each));
+  const clean = findEven(layout, surveys, covers);
+  const all = frames.map(({ file, image }, at) => ({
+    file,
+    image,
+    cover: covers[at],
+    section: sections[at],
+  }));
   const shots = clean.includes(true) ? all.filter((_, at) => clean[at]) : all;
   const uneven = all.filter((shot) => !shots.includes(shot)).map(({ file }) => file);
   if (uneven.length > 0) notes.push(`Left out for their uneven powder: ${uneven.join(", ")}.`);

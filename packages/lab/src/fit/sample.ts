@@ -10,7 +10,7 @@ import {
   type ReferenceImage,
   type Size,
 } from "@bedtwin/scene";
-import { spread } from "./measure/statistics.ts";
+import { thinOut } from "./measure/statistics.ts";
 
 /** The frames that are read hold about this many pixels. */
 const BUDGET_PX = 56_000_000;
@@ -43,7 +43,7 @@ export async function sampleFrames(source: string, referenceSource: string | und
   };
   const choose = async (count: number, size?: string): Promise<SampledFrame[]> => {
     const chosen: SampledFrame[] = [];
-    const starts = spread([...paired.keys()], count);
+    const starts = thinOut([...paired.keys()], count);
     for (const [index, start] of starts.entries()) {
       for (const candidate of paired.slice(start, starts[index + 1])) {
         const frame = await load(candidate);

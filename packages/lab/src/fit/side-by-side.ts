@@ -3,6 +3,7 @@ import type { OverlayOptions, Region } from "sharp";
 import type { MachineFit } from "./fit-machine.ts";
 import type { Cells, Field } from "./measure/cells.ts";
 import { visitCells } from "./measure/layout.ts";
+import { Patch } from "./measure/patch.ts";
 
 const PANEL_PX = 480;
 const GAP_PX = 8;
@@ -14,8 +15,8 @@ const GRAINS_SHOWN = 12;
 interface Column {
   title: string;
   crop?: Region;
-  /** What to multiply the grey by, and then add. */
-  stretch?: [number, number];
+  /** What to multiply each pixel's difference from the mean by. */
+  gain?: number;
 }
 
 /** A PNG with the real frame above the twin's: whole, and the same crops of both enlarged. */
@@ -26,17 +27,17 @@ export async function drawSideBySide({ machine, measures, example, metal }: Mach
   const sidePx = Math.min(view.frame.width, view.frame.height, view.frame.width > 3000 ? 240 : 120);
   const zoom = `×${Number((PANEL_PX / sidePx).toFixed(1))}`;
 
-  const powder = cropOf(cells, layout.powder, sidePx);
-  const grey = cells.survey(example.real.image).level[
-    cells.at(powder.left + sidePx / 2, powder.top + sidePx / 2)
-  ];
+  const powder = cropOf(cells, example.real.cover.powder, sidePx);
+  const greyOf = (image: GreyImage): number =>
+    new Patch(sidePx, sidePx).read(image, powder.left, powder.top).level;
+  const grey = greyOf(example.real.image);
   const gain = Math.max(
     1,
     Math.min(10, Math.round(255 / (GRAINS_SHOWN * measures.grainStrength.real * grey))),
   );
   const columns: Column[] = [
     { title: "whole frame" },
-    { title: `powder ${zoom}, contrast ×${gain}`, crop: powder, stretch: [gain, 128 - gain * grey] },
+    { title: `powder ${zoom}, contrast ×${gain}`, crop: powder, gain },
   ];
   if (metal !== "default" && example.real.section) {
     const parts = new Float32Array(cells.count);
@@ -51,13 +52,13 @@ export async function drawSideBySide({ machine, measures, example, metal }: Mach
   const panels: OverlayOptions[] = [];
   const labels: string[] = [];
   for (const [row, [name, { width, height, data }]] of rows.entries()) {
-    for (const [column, { title, crop, stretch = [1, 0] }] of columns.entries()) {
+    for (const [column, { title, crop, gain: stretch }] of columns.entries()) {
       const left = GAP_PX + column * (PANEL_PX + GAP_PX);
       const top = LABEL_PX + row * (PANEL_PX + LABEL_PX);
       const input = await sharp(data, { raw: { width, height, channels: 1 } })
         .extract(crop ?? { left: 0, top: 0, width, height })
         .resize(PANEL_PX, PANEL_PX, { fit: "inside", kernel: crop ? "nearest" : "lanczos3" })
-        .linear(...stretch)
+        .linear(stretch ?? 1, stretch ? 128 - stretch * greyOf({ width, height, data }) : 0)
         .png({ compressionLevel: 0 })
         .toBuffer();
       panels.push({ input, left, top });

@@ -1,17 +1,30 @@
-import { gridOf, type Machine, measureSpans, type Plan } from "@bedtwin/scene";
+import {
+  decodeFrame,
+  encodeFrame,
+  type GreyImage,
+  gridOf,
+  type Machine,
+  measureSpans,
+  type Plan,
+} from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
+import { coverOf } from "./measure/cover.ts";
+import type { Layout } from "./measure/layout.ts";
 import type { Shot } from "./measure/look.ts";
-import type { Section } from "./measure/metal.ts";
 
 const LAYER_UM = 40;
 
-/** What a machine's camera sends in a healthy build: after exposure if there is a section to melt, else after recoat. */
-export function photographTwin(
+/**
+ * What a machine's camera sends in a healthy build. The first shot is of bare powder; if the real shot has a
+ * section, the rest are of layers that melt it.
+ */
+export async function photographTwin(
   machine: Machine,
-  section: Section | undefined,
+  { section, cover }: Shot,
+  layout: Layout,
   layerCount: number,
   seed: number,
-): Shot[] {
+): Promise<Shot[]> {
   const grid = gridOf(machine);
   const metal = section?.metal ?? new Uint16Array();
   const box = section && measureSpans(metal, grid).box;
@@ -42,11 +55,17 @@ export function photographTwin(
     { name: plan.name, seed, machine, layerUm: LAYER_UM, dose: 1.5, parts: [], faults: [], actions: [] },
     plan,
   );
-  return Array.from({ length: layerCount }, () => {
-    simulation.recoat();
-    if (section) simulation.expose();
-    const [{ image }] = simulation.photograph();
-    if (!section) simulation.expose();
-    return { image, section };
-  });
+  const send = async (): Promise<GreyImage> =>
+    decodeFrame(await encodeFrame(simulation.photograph()[0], machine.look.sensor));
+  simulation.recoat();
+  const shots: Shot[] = [
+    { image: await send(), cover: coverOf(layout, new Float32Array(layout.cells.count)) },
+  ];
+  if (!section) return shots;
+  for (let layer = 1; layer <= layerCount; layer++) {
+    if (layer > 1) simulation.recoat();
+    simulation.expose();
+    shots.push({ image: await send(), cover, section });
+  }
+  return shots;
 }

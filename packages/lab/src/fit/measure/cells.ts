@@ -92,13 +92,9 @@ export class Cells {
     return this.filter(field, radius, (window) => window.reduce((sum, each) => sum + each) / window.length);
   }
 
-  /** What most frames show in each cell, which leaves out whatever comes and goes. */
+  /** What most frames show in each cell, which leaves out whatever comes and goes. NaN is passed over. */
   usual(fields: readonly Field[]): Field {
     if (fields.length === 1) return fields[0];
-    const values = new Float64Array(fields.length);
-    return this.field((cell) => {
-      for (let frame = 0; frame < fields.length; frame++) values[frame] = fields[frame][cell];
-      return median(values);
-    });
+    return this.field((cell) => median(fields.map((field) => field[cell]).filter((value) => value >= 0)));
   }
 }

@@ -1,12 +1,16 @@
 import type { GreyImage } from "@bedtwin/scene";
+import type { Cover } from "./cover.ts";
 import { type Layout, TOO_ROUGH } from "./layout.ts";
 import { Patch } from "./patch.ts";
-import { median, quantile, spread, Tally } from "./statistics.ts";
+import { median, middleHalf, quantile, thinOut, Tally } from "./statistics.ts";
 
 const SMALLEST_TILE_PX = 24;
 
 /** The tiles that are read hold about this many pixels, over all frames. */
 const BUDGET_PX = 1_500_000;
+
+/** Grain at the bed's edge counts this much beside that in the middle, where parts stand and no wall does. */
+const EDGE_WEIGHT = 0.2;
 
 /** Spatter and glints make a tile spikier than this, and streaks and ripples more one-sided. */
 const MOST_KURTOSIS = 6;
@@ -25,23 +29,26 @@ export interface Grain {
   unevenness: number;
 }
 
-type Tile = [left: number, top: number];
+interface Tile {
+  left: number;
+  top: number;
+  weight: number;
+}
 
 /** Measures the powder's texture, in tiles that show nothing else. Undefined if there are none. */
-export function measureGrain(images: readonly GreyImage[], layout: Layout): Grain | undefined {
+export function measureGrain(
+  shots: readonly { image: GreyImage; cover: Cover }[],
+  layout: Layout,
+): Grain | undefined {
   const sidePx = Math.max(SMALLEST_TILE_PX, Math.floor(layout.cells.widthPx));
-  const tiles = spread(
-    tilesOf(layout, sidePx),
-    Math.max(150, Math.round(BUDGET_PX / images.length / sidePx ** 2)),
+  const count = Math.max(150, Math.round(BUDGET_PX / shots.length / sidePx ** 2));
+  const frames = shots.flatMap(
+    ({ image, cover }) => readTiles(image, thinOut(tilesOf(layout, cover, sidePx), count), sidePx) ?? [],
   );
-  const frames = images
-    .flatMap((image) => readTiles(image, tiles, sidePx) ?? [])
-    .sort((a, b) => a.covariances[0] - b.covariances[0]);
   if (frames.length === 0) return undefined;
 
   // A blurred frame, or one of a bare plate, falls at one of the ends.
-  const trim = Math.floor(frames.length / 4);
-  const usual = frames.slice(trim, frames.length - trim);
+  const usual = middleHalf(frames, (frame) => frame.covariances[0]);
   const covariances = usual[0].covariances.map(
     (_, lag) => Tally.of(usual.map((frame) => frame.covariances[lag])).mean,
   );
@@ -58,14 +65,15 @@ export function measureGrain(images: readonly GreyImage[], layout: Layout): Grai
   };
 }
 
-function tilesOf({ cells, powder }: Layout, sidePx: number): Tile[] {
+function tilesOf({ cells, offCentre }: Layout, { powder }: Cover, sidePx: number): Tile[] {
+  // A tile is at most four cells wide, so five points each way meet them all.
+  const steps = [0, 0.25, 0.5, 0.75, 1].map((share) => share * (sidePx - 1));
   const tiles: Tile[] = [];
   for (let top = 0; top + sidePx <= cells.frame.height; top += sidePx) {
     for (let left = 0; left + sidePx <= cells.frame.width; left += sidePx) {
-      // A tile is at most four cells wide, so five points each way meet them all.
-      const steps = [0, 0.25, 0.5, 0.75, 1].map((share) => share * (sidePx - 1));
-      if (steps.every((y) => steps.every((x) => powder[cells.at(left + x, top + y)])))
-        tiles.push([left, top]);
+      if (!steps.every((y) => steps.every((x) => powder[cells.at(left + x, top + y)]))) continue;
+      const edgeward = 2 * offCentre[cells.at(left + sidePx / 2, top + sidePx / 2)];
+      tiles.push({ left, top, weight: 1 - (1 - EDGE_WEIGHT) * edgeward });
     }
   }
   return tiles;
@@ -79,19 +87,22 @@ function readTiles(
 ): { covariances: number[]; unevenness: number } | undefined {
   const patch = new Patch(sidePx, sidePx);
   const lags = Math.min(12, Math.floor(sidePx / 4));
-  const plain = tiles.flatMap(([left, top]) => {
+  const plain = tiles.flatMap(({ left, top, weight }) => {
     const { level, roughness } = patch.read(image, left, top);
     const oneSided = Math.abs(patch.covariance(lags, 0) - patch.covariance(0, lags)) / roughness ** 2;
     if (level < 1 || patch.kurtosis() > MOST_KURTOSIS || oneSided > MOST_ONE_SIDED) return [];
     const at = (lag: number): number => (patch.covariance(lag, 0) + patch.covariance(0, lag)) / 2;
-    return [Array.from({ length: lags + 1 }, (_, lag) => at(lag) / level ** 2)];
+    return { weight, covariances: Array.from({ length: lags + 1 }, (_, lag) => at(lag) / level ** 2) };
   });
   if (plain.length === 0) return undefined;
-  const most = TOO_ROUGH ** 2 * median(plain.map(([variance]) => variance));
-  const clean = plain.filter(([variance]) => variance <= most);
-  const variances = clean.map(([variance]) => variance);
+  const most = TOO_ROUGH ** 2 * median(plain.map(({ covariances }) => covariances[0]));
+  const clean = plain.filter(({ covariances }) => covariances[0] <= most);
+  const variances = clean.map(({ covariances }) => covariances[0]);
+  const weights = Tally.of(clean.map(({ weight }) => weight)).mean;
   return {
-    covariances: clean[0].map((_, lag) => Tally.of(clean.map((tile) => tile[lag])).mean),
+    covariances: clean[0].covariances.map(
+      (_, lag) => Tally.of(clean.map(({ weight, covariances }) => weight * covariances[lag])).mean / weights,
+    ),
     unevenness: Math.sqrt(quantile(variances, 0.9) / quantile(variances, 0.1)) || 1,
   };
 }

@@ -1,12 +1,16 @@
 import type { Field } from "./cells.ts";
+import type { Cover } from "./cover.ts";
 import type { Layout } from "./layout.ts";
-import { median, quantile, Tally } from "./statistics.ts";
+import { median, middleHalf, quantile, Tally, thinOut } from "./statistics.ts";
 
 /** Neighbours within this share of a cell's grey are averaged with it, so that hard edges stay hard. */
 const ALIKE = 0.03;
 
 /** Anything on the powder that is no wider than this is not light. */
 const STREAK_CELLS = 2;
+
+const MOST_RANGES = 10;
+const MOST_STRETCH = 1.6;
 
 const FILL_SWEEPS = 150;
 const OVER_RELAXATION = 1.85;
@@ -16,28 +20,51 @@ export interface Light {
   field: Field;
   /** The mean grey of the powder. */
   grey: number;
-  /** From the 1st to the 99th percentile of the smoothed light on the bed, over its mean. */
+  /** In a typical frame: from the 1st to the 99th percentile of the smoothed light on the bed, over its mean. */
   range: number;
 }
 
 /** The light that most of the frames share, carried on smoothly under their parts. */
-export function measureLight(levels: readonly Field[], layout: Layout): Light {
-  const { cells, bed, powder } = layout;
-  // Frames are brought to one exposure first, or the median would hop between them.
-  const greys = levels.map((level) => median(level.filter((_, cell) => powder[cell])) || 1);
-  const usualGrey = median(greys);
-  const level = cells.usual(levels.map((each, frame) => each.map((at) => (at * usualGrey) / greys[frame])));
-  const field = removeTexture(fillHidden(level, layout), layout);
-  const onBed = cells.blur(cells.blur(field, 1), 1).filter((_, cell) => bed[cell]);
+export function measureLight(frames: readonly { level: Field; cover: Cover }[], layout: Layout): Light {
+  const { cells, spread, powder } = layout;
+  // Frames are brought to one exposure first, or the median would hop between them. Each is held against all
+  // in the cells that it shows, since its parts may stand on the bright side.
+  const shown = frames.map(({ level, cover }) =>
+    level.map((grey, cell) => (cover.hidden[cell] ? NaN : grey)),
+  );
+  const rough = cells.usual(shown);
+  const levels = shown.map((level) => {
+    const gain = median(level.map((grey, cell) => rough[cell] / grey).filter(Number.isFinite)) || 1;
+    return level.map((grey) => grey * gain);
+  });
+  const shared = fillHidden(cells.usual(levels), layout);
+  const ranges = thinOut(levels, MOST_RANGES).map((level) => {
+    const own = removeTexture(
+      cells.field((cell) => (level[cell] >= 0 ? level[cell] : shared[cell])),
+      layout,
+    );
+    return rangeOf(own, layout);
+  });
+  const field = removeTexture(shared, layout);
+  const grey = Tally.of(field.filter((_, cell) => powder[cell])).mean;
+  const range = Tally.of(middleHalf(ranges, Number)).mean;
+  // What frames share is flatter than any one of them, most of all when they are from several builds.
+  const stretch = Math.max(1, Math.min(MOST_STRETCH, range / rangeOf(field, layout) || 1));
   return {
-    field,
-    grey: Tally.of(field.filter((_, cell) => powder[cell])).mean,
-    range: (quantile(onBed, 0.99) - quantile(onBed, 0.01)) / Tally.of(onBed).mean,
+    field: field.map((each, cell) => (spread[cell] ? grey * (Math.max(0, each) / grey) ** stretch : each)),
+    grey,
+    range,
   };
 }
 
-/** Stretches a membrane over the hidden cells, held by the powder around them and not by the walls. */
-function fillHidden(level: Field, { cells, spread, hidden }: Layout): Field {
+function rangeOf(field: Field, { cells, bed }: Layout): number {
+  const onBed = cells.blur(cells.blur(field, 1), 1).filter((_, cell) => bed[cell]);
+  return (quantile(onBed, 0.99) - quantile(onBed, 0.01)) / Tally.of(onBed).mean;
+}
+
+/** Stretches a membrane over the cells that no frame shows, held by the powder around them and not by the walls. */
+function fillHidden(level: Field, { cells, spread }: Layout): Field {
+  const hidden = cells.field((cell) => Number.isNaN(level[cell]));
   const start = median(level.filter((_, cell) => spread[cell] && !hidden[cell]));
   const field = cells.field((cell) => (hidden[cell] ? start : level[cell]));
   const holes = [...hidden.keys()]

@@ -1,5 +1,6 @@
 import type { BedView } from "@bedtwin/monitor";
 import { type GreyImage, InputError } from "@bedtwin/scene";
+import type { Cover } from "./cover.ts";
 import { type Grain, measureGrain } from "./grain.ts";
 import type { Layout } from "./layout.ts";
 import { type Light, measureLight } from "./light.ts";
@@ -11,6 +12,7 @@ export const FIT_TOLERANCE = 0.15;
 /** A raw frame, real or the twin's, with the parts that it shows. */
 export interface Shot {
   image: GreyImage;
+  cover: Cover;
   section?: Section;
 }
 
@@ -48,13 +50,12 @@ export interface LookComparison {
 export const FIT_MEASURES = ["grainStrength", "grainSizePx", "lightingRange", "partContrast"] as const;
 
 export function measureLook(shots: readonly Shot[], { view, layout }: Setting): MeasuredLook {
-  const images = shots.map(({ image }) => image);
-  const grain = measureGrain(images, layout);
+  const grain = measureGrain(shots, layout);
   if (!grain) {
     const next = "Use lit frames with some bare powder, and give --corners if the bed is not in their middle";
     throw new InputError("no-powder", `The frames show no patch of clean powder. ${next}.`);
   }
-  const levels = images.map((image) => layout.cells.survey(image).level);
+  const levels = shots.map(({ image, cover }) => ({ level: layout.cells.survey(image).level, cover }));
   const beds = shots.flatMap(({ image, section }) => (section ? { bed: view.bedOf(image), section } : []));
   return { light: measureLight(levels, layout), grain, metal: measureMetal(beds) };
 }

@@ -10,6 +10,12 @@ export function median(values: ArrayLike<number>): number {
   return quantile(values, 0.5);
 }
 
+/** The middle half of some items, or all of three or fewer. */
+export function middleHalf<T>(items: readonly T[], valueOf: (item: T) => number): T[] {
+  const trim = Math.floor(items.length / 4);
+  return items.toSorted((a, b) => valueOf(a) - valueOf(b)).slice(trim, items.length - trim);
+}
+
 /** The mean and variance of values that are too many to keep. Both are NaN of none. */
 export class Tally {
   count = 0;
@@ -38,7 +44,7 @@ export class Tally {
 }
 
 /** At most `count` items, evenly spread and in order. */
-export function spread<T>(items: readonly T[], count: number): T[] {
+export function thinOut<T>(items: readonly T[], count: number): T[] {
   const length = Math.min(count, items.length);
   return Array.from({ length }, (_, at) => items[Math.floor(((at + 0.5) * items.length) / length)]);
 }

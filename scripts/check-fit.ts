@@ -1,0 +1,37 @@
+// Fits a machine to each set of real frames in FOLDER/real, and fails if its frames are more than 15% off.
+// Usage: npx tsx scripts/check-fit.ts FOLDER
+import { join } from "node:path";
+import { FIT_MEASURES, FIT_TOLERANCE, fitMachine, worstError } from "@bedtwin/lab";
+
+const SETS = [
+  "eos-m290/20210706",
+  "eos-m290/20211026",
+  "pblm/no-defect",
+  "pblm/deformation-with-scratch",
+  "ornl/after-recoat",
+  "ornl/after-exposure",
+  "polito/no-defects",
+  "ncku",
+];
+
+const [shared] = process.argv.slice(2);
+if (!shared) throw new Error("Usage: check-fit.ts FOLDER");
+
+function print(verdict: string, set: string, ...cells: string[]): void {
+  console.log(
+    `${verdict.padEnd(5)}${set.padEnd(31)}${cells.map((cell) => cell.padEnd(23)).join("")}`.trimEnd(),
+  );
+}
+
+print("", "real → twin", ...FIT_MEASURES, "metal, frames checked");
+for (const set of SETS) {
+  const { measures, metal, frames } = await fitMachine(join(shared, "real", set));
+  const cells = FIT_MEASURES.map((measure) => {
+    const match = measures[measure];
+    if (!match) return "-";
+    return `${match.real.toPrecision(3)} → ${match.twin.toPrecision(3)} ${(100 * match.error!).toFixed(0)}%`;
+  });
+  const passed = worstError(measures) <= FIT_TOLERANCE;
+  print(passed ? "ok" : "FAIL", set, ...cells, `${metal}, ${frames.checked.length || "those fitted"}`);
+  if (!passed) process.exitCode = 1;
+}
