@@ -71,8 +71,11 @@ function expectNear(value, wanted, share) {
   expect(Math.abs(value / wanted - 1), `${value} against ${wanted}`).toBeLessThan(share);
 }
 
+/** The outermost cells have neighbours on one side only, so some grain stays in them. */
+const inFromEdges = (x, y) => Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) < 0.46;
+
 /** The greatest error of the fitted light, over the cells whose places pass a filter. */
-function lightError({ look }, greyAt, within = () => true) {
+function lightError({ look }, greyAt, within = inFromEdges) {
   const errors = look.light.map.flatMap((row, y, rows) =>
     row.flatMap((gain, x) => {
       const place = [(x + 0.5) / row.length, (y + 0.5) / rows.length];
