@@ -1,0 +1,211 @@
+"""The peer of the render benchmark: bedtwin's steps from a surface to a finished frame, in NumPy and OpenCV.
+
+Usage: render.py FOLDER. Reads the scene there, writes `peer.bin`, and prints its time in milliseconds.
+Whatever does not change between frames is made beforehand, and each material is shaded only where it lies.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+POWDER, STALE, MELT, SUPPORT, RAISED, UNCOVERED, DEBRIS = range(7)
+# Textures are cut from fields this much larger than they are needed.
+SLACK = 256
+f32 = np.float32
+
+folder = Path(sys.argv[1])
+scene = json.loads((folder / "scene.json").read_text())
+look, beam, mm_per_px = scene["look"], scene["beam"], scene["grid"]["mmPerPx"]
+H, W = scene["grid"]["height"], scene["grid"]["width"]
+FRAME = scene["camera"]["heightPx"], scene["camera"]["widthPx"]
+rng = np.random.Generator(np.random.SFC64(1))
+
+
+def load(name, dtype, shape):
+    return np.fromfile(folder / f"{name}.bin", dtype).reshape(shape)
+
+
+def field(shape, radius_px):
+    white = rng.standard_normal((shape[0] + SLACK, shape[1] + SLACK), f32)
+    smooth = cv2.GaussianBlur(white, (0, 0), radius_px)
+    return smooth / smooth.std()
+
+
+material, soot = load("material", np.uint8, (H, W)), load("soot", np.uint8, (H, W))
+height = load("heightUm", f32, H * W)
+specks, speck_shares = np.array(scene["specks"], int), np.array(scene["speckShares"], f32)
+
+light = load("light", f32, FRAME) / 80
+lens = cv2.convertMaps(load("lens", f32, (*FRAME, 2)), None, cv2.CV_16SC2)
+grain = 1 + look["powder"]["grain"] * field(FRAME, scene["grainPx"])
+gaussian = rng.standard_normal(1 << 12, f32)
+fine_field = field((H, W), look["melt"]["sparkleMm"] / mm_per_px).ravel()
+coarse_field = field((H, W), 2.2).ravel()
+rows, columns = (axis.ravel() for axis in np.indices((H, W), f32))
+cross = [np.array(k, np.uint8) for k in ([[1, 0, 0, 0, 1]], [[1], [0], [0], [0], [1]])]
+reflectance = np.empty(H * W, f32)
+seen, greys = np.empty(FRAME, np.uint8), np.empty(FRAME, np.uint8)
+lit, sigma, noise = (np.empty(FRAME, f32) for _ in range(3))
+
+
+def where(mask):
+    return np.flatnonzero(mask.view(bool))
+
+
+def texture(values, at, shift):
+    return values[shift:].take(at)
+
+
+def near(values, at, step):
+    return values.take(at + step, mode="clip")
+
+
+def slope(at):
+    gain = look["powder"]["relief"] * beam["reach"] / (2000 * mm_per_px)
+    lean = (near(height, at, -1) - near(height, at, 1)) * (beam["x"] * gain)
+    lean += (near(height, at, -W) - near(height, at, W)) * (beam["y"] * gain)
+    return np.where(lean > 0, f32(1.5), f32(0.8)) * lean / (1 + 5 * np.abs(lean))
+
+
+def add_glints(brightness, share, gain=1):
+    count = rng.binomial(brightness.size, share)
+    brightness[rng.integers(brightness.size, size=count)] += gain * (0.15 + 1.45 * rng.random(count, f32) ** 2)
+    return brightness
+
+
+def powder(at, shift):
+    reach = int(np.ceil(4 / mm_per_px)) * (W if scene["strokeAlongRows"] else 1)
+    own = height.take(at)
+    step = np.maximum(np.abs(own - near(height, at, -reach)), np.abs(own - near(height, at, reach)))
+    depth = np.minimum(np.abs(own), step)
+    furrow = look["powder"]["furrow"] * depth / (depth + 12)
+    return 1 + slope(at) - furrow * (1 + 0.2 * texture(coarse_field, at, shift))
+
+
+def metal(at, kind, shift):
+    melt, angle = look["melt"], rng.uniform(0, 2 * np.pi)
+    across_x, across_y = float(np.cos(angle)), float(np.sin(angle))
+    facing = across_x * beam["y"] - across_y * beam["x"]
+    x, y, mottle = columns.take(at), rows.take(at), texture(coarse_field, at, shift)
+    per_px, ridges = mm_per_px / melt["stripeMm"], min(0.4, mm_per_px / 0.9)
+    position = cv2.addWeighted(x, across_x * per_px, y, across_y * per_px, 1000).ravel()
+    stripe = position.astype(np.int32)
+    stripes = (stripe & 1).astype(f32) * (2 * melt["stripes"] * facing) - melt["stripes"] * facing
+    ridge = cv2.addWeighted(y, across_x * ridges, x, -across_y * ridges, 0).ravel() + 0.25 * mottle
+    tracks = np.abs(ridge - np.floor(ridge) - 0.5) * 6 - 1.5
+    tracks[position - np.floor(position) < per_px] = -2
+    pattern = stripes + melt["tracks"] * tracks
+
+    inside = (material == kind).view(np.uint8)
+    core = cv2.erode(inside, cross[0]) & cv2.erode(inside, cross[1])
+    outline = np.flatnonzero(core.take(at) == 0)
+    edge = at[outline]
+    left, right, up, down = (1 - near(inside, edge, step).astype(f32) for step in (-2, 2, -2 * W, 2 * W))
+    out_x, out_y = np.where(right > 0, right, -left), np.where(down > 0, down, -up)
+    lit_side = (out_x * beam["x"] + out_y * beam["y"]) ** 2 / np.maximum(1, out_x * out_x + out_y * out_y)
+    pattern[outline] = stripes[outline] * max(0, 1 - 2.5 * abs(melt["contour"])) + melt["contour"] * (0.5 + lit_side)
+
+    tilt = melt["tilt"] / W
+    level = melt["sheen"] * (1 - 2 * facing**2) - tilt * (W * beam["x"] + H * beam["y"]) / 2
+    pattern += cv2.addWeighted(x, tilt * beam["x"], y, tilt * beam["y"], level).ravel()
+    pattern += melt["mottle"] * mottle + melt["sparkle"] * texture(fine_field, at, shift)
+    shine = np.exp(pattern, out=pattern) * (melt["brightness"] * (1 - melt["matte"]))
+    shine += melt["brightness"] * melt["matte"]
+    add_glints(shine, melt["glints"])
+
+    bordering = 9 - cv2.boxFilter(inside, -1, (3, 3), normalize=False).take(edge).astype(f32)
+    rim = np.minimum(1, melt["rim"] * np.minimum(1.15, bordering / 3))
+    rim[(left * right + up * down) > 0] *= 0.55
+    shine[outline] += rim * (1 + 2 * slope(edge) - shine[outline])
+    return shine
+
+
+def support(at, shift):
+    own = look["support"]
+    walls = min(0.37, mm_per_px / own["hatchMm"])
+    x, y = columns.take(at), rows.take(at)
+    u, v = (0.8 * x + 0.6 * y) * walls, (0.8 * y - 0.6 * x) * walls
+    on_wall = (u - np.floor(u) < 0.3) | (v - np.floor(v) < 0.3)
+    contrast = own["texture"] * (np.where(on_wall, f32(-0.6), f32(0.6)) + 0.7 * texture(fine_field, at, shift))
+    return add_glints(own["brightness"] * np.exp(contrast), own["glints"], 0.5)
+
+
+def shade(kind, at, shift):
+    if kind == MELT:
+        return metal(at, kind, shift)
+    if kind == SUPPORT:
+        return support(at, shift)
+    fine = texture(fine_field, at, shift)
+    if kind == STALE:
+        return look["powder"]["stale"] + fine * (look["powder"]["stale"] * look["powder"]["staleGrain"])
+    coarse = texture(coarse_field, at, shift)
+    if kind == UNCOVERED:
+        dust = look["uncoveredDust"]
+        share = np.clip(dust + dust * (1 - dust) * (fine + 0.5 * coarse), 0, 1)
+        return share * look["powder"]["stale"] + (1 - share) * metal(at, kind, shift)
+    if kind == RAISED:
+        own = look["raised"]
+        share = np.clip(0.6 + height.take(at) / 80 + own["sparkle"] * (fine + coarse), 0, 1)
+        scraped = own["brightness"] * np.exp(own["sparkle"] * (fine + 0.5 * coarse))
+        return (1 - share + share * scraped) * (1 + slope(at))
+    own = look["debris"]
+    contrast = own["sparkle"] * (0.8 * fine + 0.6 * coarse) + slope(at)
+    return add_glints(own["brightness"] * np.exp(contrast), own["glints"])
+
+
+def cast_shadows(standing):
+    length = np.minimum(4, (150 + 2 * height.take(standing)) * beam["reach"] / (1000 * mm_per_px))
+    for step in range(1, 5):
+        at = np.clip(standing - round(step * beam["x"]) - round(step * beam["y"]) * W, 0, H * W - 1)
+        shadow = 1 - look["raised"]["shadow"] * np.clip(length + 1 - step, 0, 1)
+        falls = material.take(at) <= STALE
+        reflectance[at[falls]] = np.minimum(reflectance[at[falls]], shadow[falls])
+
+
+def photograph():
+    shift = int(rng.integers(SLACK * SLACK))
+    reflectance.fill(1)
+    at = where((material.ravel() == POWDER) & (height != 0))
+    reflectance[at] = powder(at, shift)
+    for kind in range(STALE, DEBRIS + 1):
+        at = where(material == kind)
+        if at.size:
+            reflectance[at] = shade(kind, at, shift)
+            if kind in (RAISED, DEBRIS):
+                cast_shadows(at)
+    at = where(soot != 0)
+    reflectance[at] *= 1 - soot.take(at) * f32(look["powder"]["soot"] / 255) * (1 + 0.25 * texture(fine_field, at, shift))
+    sparks = np.where(rng.random(specks.size) < look["brightSpecks"], 2.2, 0.3)
+    reflectance[specks] += speck_shares * (sparks - reflectance[specks])
+
+    # Eight bits on the bed, as in bedtwin, make the lens the quickest.
+    cv2.remap(cv2.convertScaleAbs(reflectance.reshape(H, W), alpha=80), *lens, cv2.INTER_LINEAR, seen, cv2.BORDER_REPLICATE)
+    np.multiply(seen, light, out=lit)
+    sensor = look["sensor"]
+    cv2.sqrt(cv2.addWeighted(lit, sensor["shotNoise"] ** 2 / 128, lit, 0, sensor["noise"] ** 2, sigma), sigma)
+    top, left = rng.integers(SLACK, size=2)
+    cv2.multiply(lit, grain[top : top + FRAME[0], left : left + FRAME[1]], lit)
+    # New noise for every pixel, by random bits and a table as in bedtwin. This beats `standard_normal` and `randn`.
+    draws = rng.bit_generator.random_raw(lit.size // 4).view(np.uint16)
+    draws >>= 4
+    gaussian.take(draws, out=noise.ravel(), mode="clip")
+    cv2.accumulateProduct(sigma, noise, lit)
+    return cv2.convertScaleAbs(lit, greys)
+
+
+def best_ms(threads):
+    cv2.setNumThreads(threads)
+    times = []
+    for _ in range(scene["runs"]):
+        start = time.perf_counter()
+        photograph()
+        times.append(1000 * (time.perf_counter() - start))
+    return min(times)
+
+
+photograph().tofile(folder / "peer.bin")
+print(min(best_ms(1), best_ms(cv2.getNumberOfCPUs())))
