@@ -14,8 +14,8 @@ type Corners = Calibration["corners"];
 
 const MIN_SIDE_PX = 16;
 const MAX_SIDE_PX = 16_384;
-/** A larger bed is analysed at this size: more pixels cost time and memory, and show only the powder's grain. */
-const MAX_GRID_PX = 2048;
+/** A larger bed is shrunk by a whole factor to fit this: more pixels cost time and memory, and show only the powder's grain. */
+const MAX_GRID_PX = 1600;
 
 /** Reads eight numbers as the corners of a bed, and refuses any that cannot be. */
 export function cornersOf(numbers: readonly number[]): Corners {
@@ -56,7 +56,7 @@ export class BedView {
       );
     }
     const full = corners ? sizeWithin(corners, reference) : { width, height };
-    const scale = Math.min(1, MAX_GRID_PX / Math.max(full.width, full.height));
+    const scale = 1 / Math.ceil(Math.max(full.width, full.height) / MAX_GRID_PX);
     const [columns, rows] = [full.width, full.height].map((side) =>
       Math.max(MIN_SIDE_PX, Math.round(side * scale)),
     );
