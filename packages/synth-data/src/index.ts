@@ -10,3 +10,4 @@ export * from "./scenario.ts";
 export * from "./simulation.ts";
 export type { TruthEvent } from "./truth.ts";
 export * from "./camera/random-machine.ts";
+export { drawSpot } from "./camera/blemishes.ts";

@@ -30,6 +30,9 @@ const EMPHASIS: Record<SurfaceDefect, number> = {
   spatter: 1.5,
 };
 
+const METAL_HEAD = 3;
+const METAL_EMPHASIS = 1.8;
+
 /** Cuts crops from examples, and lays them out with their labels as the trainer takes them. */
 export class BatchWriter {
   readonly batch: Batch;
@@ -65,10 +68,11 @@ export class BatchWriter {
   #writeImage(into: Float32Array, { bed, lighting }: Example, window: Window, random: Random): void {
     if (this.#frame.length !== bed.data.length) this.#frame = new Float32Array(bed.data.length);
     const [frame, side] = [this.#frame, this.#side];
-    removeLighting(bed, lighting, frame, bed.width);
     // Cameras differ in gamma, and the lighting of a whole bed is fitted less closely than that of a sample.
+    const unfitted = random.chance(0.45);
+    removeLighting(bed, unfitted ? lighting.slice().fill(0, 1) : lighting, frame, bed.width);
     const gamma = random.logBetween(0.85, 1.2);
-    const offset = 0.05 * random.normal();
+    const offset = (random.chance(0.25) ? 0.2 : 0.05) * random.normal();
     const [perColumn, perRow] = [random.normal(), random.normal()].map((slope) => (0.03 * slope) / side);
     const step = window.flipX ? -1 : 1;
     for (let row = 0; row < side; row++) {
@@ -83,11 +87,14 @@ export class BatchWriter {
 
   #writeMetal(targets: Float32Array, weights: Float32Array, { phase, metal }: Example, window: Window): void {
     targets.fill(0);
-    weights.fill(phase === "exposure" ? 1 / this.batch.image.length : 0);
+    const share = phase === "exposure" ? METAL_HEAD / this.batch.image.length : 0;
+    weights.fill(share);
     const blocks = this.#side / BLOCK_PX;
     this.#eachPixel(metal, window, (row, column) => {
       const block = Math.floor(row / BLOCK_PX) * blocks + Math.floor(column / BLOCK_PX);
-      targets[(block * BLOCK_PX + (row % BLOCK_PX)) * BLOCK_PX + (column % BLOCK_PX)] = 1;
+      const at = (block * BLOCK_PX + (row % BLOCK_PX)) * BLOCK_PX + (column % BLOCK_PX);
+      targets[at] = 1;
+      weights[at] = share * METAL_EMPHASIS;
     });
   }
 

@@ -17,7 +17,7 @@ export const DEFECT_CHANNELS = PHASES.length * SURFACE_DEFECTS.length;
 /** Most of a bed is sound powder, so both heads start out saying so. */
 const FIRST_BIAS: Record<string, number> = { metal: -2, defects: -4 };
 
-/** A residual U-Net at strides 4, 8 and 16. Widths are multiples of 16, which the runtime's kernels need. */
+/** A residual U-Net at strides 4, 8, 16 and 32. Widths are multiples of 16, which the runtime's kernels need. */
 export function uNet<T extends Features>(layers: Layers<T>, image: T): { metal: T; defects: T } {
   const refine = (name: string, x: T): T => {
     const change = layers.conv(x, { name, outputs: x.channels, kernel: 3, stride: 1, gain: 0.5 });
@@ -40,8 +40,10 @@ export function uNet<T extends Features>(layers: Layers<T>, image: T): { metal: 
   });
   const at4 = refine("in4", layers.relu(entry));
   const at8 = refine("in8", down("down8", at4, 48));
-  const at16 = ["a", "b", "c"].reduce((x, part) => refine(`in16${part}`, x), down("down16", at8, 64));
-  const back8 = refine("out8", up("up8", at16, at8));
+  const at16 = refine("in16b", refine("in16a", down("down16", at8, 80)));
+  const at32 = refine("in32", down("down32", at16, 96));
+  const back16 = refine("out16", up("up16", at32, at16));
+  const back8 = refine("out8", up("up8", back16, at8));
   const back4 = refine("out4", up("up4", back8, at4));
   return {
     metal: mix("metal", back4, BLOCK_PX ** 2, 0.2),

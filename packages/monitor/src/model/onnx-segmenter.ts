@@ -20,8 +20,8 @@ export const MODEL_PORTS = {
   exposure: "exposure_defects",
 } as const;
 
-/** Images are padded to a multiple of this, so a network can halve them four times. */
-const SIZE_STEP_PX = 16;
+/** Images are padded to a multiple of this, so a network can halve them five times. */
+const SIZE_STEP_PX = 32;
 
 /** Runs a model that follows docs/model.md, and refuses any other at once. */
 export async function openSegmenter(name: string, model: Uint8Array): Promise<Segmenter> {

@@ -2,6 +2,9 @@ import { z } from "zod";
 import { between } from "./between.ts";
 import { sensorSchema } from "./sensor.ts";
 
+const count = (most: number, usual: number, meaning: string): z.ZodDefault<z.ZodInt> =>
+  z.int().min(0).max(most).default(usual).describe(meaning);
+
 const lampSchema = z.strictObject({
   azimuthDeg: between(-360, 360, -30, "Where the lamp stands, anticlockwise from the bed's right"),
   elevationDeg: between(5, 90, 30, "Its height over the horizon; a low lamp shows slopes best"),
@@ -42,6 +45,7 @@ export const lookSchema = z.strictObject({
       vignette: between(0, 0.95, 0.2, "Share of the light lost in the frame's corners"),
       patches: z.array(patchSchema).max(64).default([]).describe("Reflections and shadows that never move"),
       map: mapSchema.optional(),
+      laserGlow: between(0, 1, 0, "Share of frames after exposure that catch the laser still at work"),
     })
     .prefault({}),
   powder: z
@@ -54,6 +58,7 @@ export const lookSchema = z.strictObject({
       stale: between(0.3, 1.5, 0.9, "Brightness of powder that the stroke did not reach"),
       staleGrain: between(0, 0.2, 0.015, "Contrast of the grain that gas and spatter have added to it"),
       soot: between(0, 0.9, 0.3, "Darkening under the thickest soot"),
+      flecks: between(0, 1, 0.2, "Share of soot that lies in coarse flecks, not as an even film"),
     })
     .prefault({}),
   melt: z
@@ -95,6 +100,12 @@ export const lookSchema = z.strictObject({
     })
     .prefault({}),
   uncoveredDust: between(0, 1, 0.7, "Share of dust on metal that the stroke did not reach"),
+  plate: z
+    .strictObject({
+      brightness: between(0.05, 4, 0.45, "Typical brightness of the bare build plate"),
+      scratches: between(0, 1, 0.3, "Contrast of its scratches, and of the dust that is drawn over it"),
+    })
+    .prefault({}),
   debris: z
     .strictObject({
       brightness: between(0.05, 4, 0.38, "Typical brightness of a lump or torn piece"),
@@ -106,7 +117,13 @@ export const lookSchema = z.strictObject({
   chamber: z
     .strictObject({
       apronMm: between(0, 500, 8, "How far the powder reaches beyond the bed"),
-      brightness: between(0, 4, 0.45, "Typical brightness of the floor and walls beyond that"),
+      round: z.boolean().default(false).describe("The powder is a circle round the bed's corners"),
+      brightness: between(0, 4, 0.45, "Typical brightness of the floor and walls beyond the powder"),
+      ledges: count(6, 2, "The most ridges of spilt powder along each side"),
+      boltHoles: between(0, 0.5, 0, "Contrast of the dents over the plate's four bolts"),
+      dirt: count(200, 0, "Specks of dirt on the window"),
+      glare: count(20, 0, "Reflections of the lamps in the window"),
+      pattern: count(2 ** 31, 1, "Picks one arrangement of walls, dirt and glare"),
     })
     .prefault({}),
   sensor: sensorSchema.prefault({}),

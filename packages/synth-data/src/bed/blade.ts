@@ -14,7 +14,7 @@ const CLEARANCES: Record<Machine["recoater"]["blade"], Clearance> = {
 };
 
 export type Nick = Origin &
-  Pick<Furrow, "lane" | "widthMm" | "heightUm"> & {
+  Furrow & {
     /** A grain caught on the edge acts as a nick, but works loose after this layer. */
     lastLayer?: number;
   };

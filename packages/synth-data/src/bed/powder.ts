@@ -151,8 +151,8 @@ export class Spreader {
     forEachRun(spans, grid.width, (first, end) => {
       for (let index = first; index < end; index++) {
         heightUm[index] -= dropUm;
-        material[index] =
-          heightUm[index] - (metalUm[index] - planeUm) < GRAIN_UM ? Material.uncovered : Material.stale;
+        if (heightUm[index] - (metalUm[index] - planeUm) >= GRAIN_UM) material[index] = Material.stale;
+        else material[index] = metalUm[index] > 0 ? Material.uncovered : Material.plate;
       }
     });
   }

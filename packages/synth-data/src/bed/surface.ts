@@ -16,6 +16,8 @@ export const Material = {
   uncovered: 5,
   /** A loose lump or a torn piece. */
   debris: 6,
+  /** The build plate, where no powder has reached it yet. */
+  plate: 7,
 } as const;
 
 /** A grain of spatter, smaller than a pixel. Every healthy layer throws some. */

@@ -1,4 +1,6 @@
 import { bedAreaPx, imageToBed, type Lamp, type Machine, type Patch } from "@bedtwin/scene";
+import { blemishesOf, drawSpot } from "./blemishes.ts";
+import { forEachChamberPixel } from "./chamber.ts";
 
 /** One grey level, in the units of a light field. */
 export const GREY = 32;
@@ -39,7 +41,7 @@ export function radians(degrees: number): number {
 export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Array {
   const { widthPx, heightPx } = machine.camera;
   const [widthMm, depthMm] = machine.bedMm;
-  const { light, powder, chamber } = machine.look;
+  const { light, powder } = machine.look;
   // Light varies slowly, so it is worked out at a few points and enlarged.
   const stepPx = Math.max(4, Math.round(widthPx / 256));
   const coarse = {
@@ -69,14 +71,17 @@ export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Arra
       const xMm = bed[0] * widthMm;
       const yMm = (1 - bed[1]) * depthMm;
       for (const patch of light.patches) gain *= 1 + (patch.gain - 1) * cover(patch, xMm, yMm, stepMm);
-      const beyondMm = Math.max(-xMm, xMm - widthMm, -yMm, yMm - depthMm) - chamber.apronMm;
-      if (beyondMm > 0) {
-        gain *= 1 + (chamber.brightness * steel(beyondMm, u, v) - 1) * ease(beyondMm / (1.5 * stepMm));
-      }
       values[at++] = Math.max(0, Math.min(BRIGHTEST_GREY, powder.grey * gain)) * GREY + 0.5;
     }
   }
-  return enlarge(values, coarse.width, stepPx, paddedWidth(widthPx), heightPx);
+  const width = paddedWidth(widthPx);
+  const field = enlarge(values, coarse.width, stepPx, width, heightPx);
+  const whitest = BRIGHTEST_GREY * GREY;
+  forEachChamberPixel(machine, (column, row, brightness) => {
+    field[row * width + column] = Math.min(whitest, field[row * width + column] * brightness);
+  });
+  for (const spot of blemishesOf(machine, rawMmPerPx(machine))) drawSpot(field, width, spot, whitest);
+  return field;
 }
 
 /** Bilinear between the centres of a map's cells, at a place given as shares of the frame. */
@@ -131,12 +136,6 @@ function cover({ shape, at, sizeMm, edgeMm }: Patch, xMm: number, yMm: number, s
   if (shape === "box") return ease(0.5 + (sizeMm[0] / 2 - x) / edge) * ease(0.5 + (sizeMm[1] / 2 - y) / edge);
   const radius = 2 * Math.sqrt((x / sizeMm[0]) ** 2 + (y / sizeMm[1]) ** 2);
   return ease(0.5 + ((1 - radius) * Math.max(sizeMm[0], sizeMm[1])) / 2 / edge);
-}
-
-/** A dark gap round the powder, then steel rails with long reflections. */
-function steel(beyondMm: number, u: number, v: number): number {
-  const rails = 1 + 0.35 * Math.sin(beyondMm / 3.1) + 0.2 * Math.sin(beyondMm / 1.3);
-  return (0.3 + 0.7 * ease(beyondMm / 4 - 1)) * rails * (1 + 0.4 * Math.sin(9 * u + 5 * v));
 }
 
 function ease(share: number): number {

@@ -7,7 +7,8 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
   const brightMetal = melt.brightness > 1.3;
   // Operators set the exposure so that bright metal is not all white.
   const grey = random.chance(0.5) ? random.between(105, 145) : random.between(45, brightMetal ? 165 : 205);
-  const noisy = random.chance(0.15);
+  const noisy = random.chance(0.08);
+  const staleLooksFresh = random.chance(0.2);
   return {
     light: {
       lamps: [
@@ -20,10 +21,11 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
         },
       ],
       framePerLamp: false,
+      laserGlow: 0.06,
       vignette: random.logBetween(0.01, 0.35),
       patches: [
         ...Array.from({ length: random.integer(0, 6) }, () => randomPatch(random, sideMm)),
-        ...(random.chance(0.15) ? [dimSide(random, sideMm)] : []),
+        ...(random.chance(0.25) ? [dimSide(random, sideMm)] : []),
       ],
     },
     powder: {
@@ -32,33 +34,48 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       grainMm: mmPerPx * random.between(0.3, 0.95),
       relief: random.between(0.6, 1.5),
       furrow: random.logBetween(0.06, 0.18),
-      stale: random.chance(0.12) ? 1 : random.between(0.8, 0.94),
-      staleGrain: random.chance(0.35) ? 0 : random.logBetween(0.005, 0.04),
-      soot: random.between(0.25, 0.5),
+      stale: staleLooksFresh ? 1 : random.between(0.82, 0.95),
+      staleGrain: staleLooksFresh || random.chance(0.5) ? 0 : random.logBetween(0.005, 0.04),
+      soot: random.between(0.28, 0.7),
+      flecks: random.chance(0.5) ? random.between(0, 0.2) : random.between(0.2, 0.9),
     },
     melt,
     support: {
-      brightness: random.between(melt.brightness < 1.1 ? 0.92 : 0.82, 1.03),
+      brightness: random.between(melt.brightness < 1.1 ? 0.94 : 0.89, 1),
       hatchMm: mmPerPx * random.between(2.5, 7),
-      texture: random.logBetween(0.03, 0.14),
-      glints: random.logBetween(0.005, 0.12),
+      texture: random.logBetween(0.02, 0.09),
+      glints: random.logBetween(0.002, 0.06),
     },
     raised: {
-      brightness: random.chance(0.22) ? random.between(0.6, 0.9) : random.logBetween(1.15, 2.2),
-      sparkle: random.between(0.15, 0.6),
+      brightness: random.chance(0.35) ? random.between(0.6, 0.95) : random.logBetween(1.1, 2.2),
+      sparkle: random.between(0.12, 0.6),
       shadow: random.between(0.05, 0.55),
     },
-    uncoveredDust: random.between(0.15, 0.85),
+    uncoveredDust: random.between(0, staleLooksFresh ? 0.45 : 0.85),
+    plate: {
+      brightness: random.chance(0.7) ? random.between(0.15, 0.7) : random.between(1.2, 2),
+      scratches: random.between(0.1, 0.5),
+    },
     debris: {
       brightness: random.between(0.2, 0.6),
       sparkle: random.between(0.1, 0.45),
       glints: random.logBetween(0.003, 0.15),
     },
     brightSpecks: random.next(),
-    chamber: { apronMm: sideMm * random.between(0.02, 0.1), brightness: random.logBetween(0.1, 1.6) },
+    chamber: {
+      apronMm: sideMm * random.logBetween(0.005, 0.12),
+      round: random.chance(0.15),
+      brightness: random.chance(0.4) ? random.logBetween(0.1, 0.5) : random.between(0.5, 1),
+      ledges: 3,
+      boltHoles: random.chance(0.1) ? random.between(0.03, 0.15) : 0,
+      dirt: random.chance(0.3) ? random.integer(1, 5) : 0,
+      glare: random.chance(0.1) ? random.integer(1, 2) : 0,
+      pattern: random.integer(0, 2 ** 31),
+    },
     sensor: {
       blurMm: random.chance(0.5) ? 0 : mmPerPx * random.between(0.3, random.chance(0.8) ? 0.7 : 1.05),
-      noise: noisy ? Math.min(grey / 8, random.between(3, 12)) : random.between(0, 2.5),
+      noise: noisy ? Math.min(grey / 10, random.between(3, 10)) : random.between(0, 1.8),
+      shotNoise: random.between(0, 2),
     },
   };
 }
@@ -71,13 +88,15 @@ export function plainLook(random: Random, mmPerPx: number): Look {
   const lamp = { ...usual.light.lamps[0], falloff: random.chance(0.6) ? 0 : random.between(0, 0.3) };
   return {
     ...usual,
-    light: { lamps: [lamp], framePerLamp: false, vignette: 0, patches: [] },
+    light: { lamps: [lamp], framePerLamp: false, laserGlow: 0, vignette: 0, patches: [] },
+    chamber: { ...usual.chamber, boltHoles: 0, dirt: 0, glare: 0 },
     powder: { ...usual.powder, grey, grain: 0, staleGrain: 0, stale: random.between(0.7, 0.9) },
     melt: { ...usual.melt, brightness, matte: 1, glints: 0, rim: 0 },
     debris: { brightness: random.between(0.15, 0.45), sparkle: random.between(0, 0.1), glints: 0 },
     sensor: {
       blurMm: random.chance(0.8) ? 0 : mmPerPx * random.between(0.4, 1),
       noise: random.chance(0.12) ? 0 : Math.min(grey / 8, random.between(1, 12)),
+      shotNoise: 0,
     },
   };
 }
@@ -99,15 +118,16 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     contour: random.chance(0.4) ? random.between(-0.15, 0.1) : random.between(0.1, 0.55),
     rim: random.between(0.6, 0.92),
   };
-  if (draw < 0.76) {
-    const brightness = draw < 0.22 ? random.between(1.12, 1.45) : random.between(1.45, 2.3);
-    return { ...usual, brightness, matte: random.between(draw < 0.62 ? 0.7 : 0.4, 0.92) / brightness };
+  if (draw < 0.7) {
+    const brightness = draw < 0.28 ? random.between(1.1, 1.45) : random.between(1.45, 2.2);
+    const matte = random.between(draw < 0.58 ? 0.7 : 0.4, 0.92) / brightness;
+    return { ...usual, brightness, matte, rim: random.between(0.68, 0.98) };
   }
-  if (draw < 0.84) {
-    const contour = random.between(-0.4, 0.3);
+  if (draw < 0.8) {
+    const contour = random.between(-0.2, 0.6);
     return {
       ...usual,
-      brightness: random.between(0.95, 1.15),
+      brightness: random.between(0.88, 1.15),
       matte: random.between(0.3, 0.6),
       contour,
       rim: 0.6,
@@ -115,8 +135,9 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
   }
   return {
     ...usual,
-    brightness: random.between(0.5, 0.86),
-    matte: random.between(0.45, 0.85),
+    brightness: random.between(0.55, 0.89),
+    matte: random.between(0.5, 0.88),
+    sparkleMm: mmPerPx * random.between(0.5, 1.2),
     stripes: usual.stripes / 2,
     glints: random.logBetween(0.001, 0.06),
     contour: random.between(-0.4, 0.3),
@@ -127,9 +148,9 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
 function randomPatch(random: Random, sideMm: number): Patch {
   const soft = random.chance(0.55);
   const contrast = soft ? 0.25 : 0.1;
-  const edgeMm = sideMm * (soft ? random.between(0.15, 0.6) : random.logBetween(0.015, 0.12));
+  const edgeMm = sideMm * (soft ? random.between(0.15, 0.6) : random.logBetween(0.01, 0.12));
   return {
-    shape: random.chance(soft ? 0.3 : 0.8) ? "box" : "ellipse",
+    shape: edgeMm < 0.05 * sideMm || random.chance(soft ? 0.3 : 0.6) ? "box" : "ellipse",
     at: [sideMm * random.between(-0.1, 1.1), sideMm * random.between(-0.1, 1.1)],
     sizeMm: [sideMm * random.logBetween(0.2, 2), sideMm * random.logBetween(0.2, 2)],
     gain: Math.exp(random.between(-contrast, contrast)),
@@ -150,7 +171,7 @@ function dimSide(random: Random, sideMm: number): Patch {
     shape: "box",
     at: [sideMm * (0.5 + offset * x), sideMm * (0.5 + offset * y)],
     sizeMm: [2 * sideMm, 2 * sideMm],
-    gain: random.between(0.2, 0.7),
+    gain: random.between(0.12, 0.7),
     edgeMm: sideMm * random.between(0.25, 0.9),
   };
 }

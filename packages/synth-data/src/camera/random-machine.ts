@@ -7,9 +7,10 @@ export interface RandomMachineOptions {
   gridPx: number;
   /**
    * `overhead`: the frame is the bed, pixel for pixel. `askew`: a frame of that size, slightly turned and
-   * keystoned. `oblique`: a frame of another size that shows the whole bed and some of the chamber.
+   * keystoned. `edge`: the same, but off centre, so that it shows one side or one corner of the chamber.
+   * `oblique`: a frame of another size that shows the whole bed and some of the chamber.
    */
-  view: "overhead" | "askew" | "oblique";
+  view: "overhead" | "askew" | "edge" | "oblique";
   /** Flat parts on flat powder, as a simple renderer draws them, in place of a lifelike look. */
   plain: boolean;
 }
@@ -35,12 +36,16 @@ function randomCalibration(random: Random, gridPx: number, view: RandomMachineOp
   // The bed's half-width as a share of the frame's, how far it turns in radians, and how far each corner strays.
   const [size, turn, stray] = {
     overhead: [1, 0, 0],
-    askew: [random.between(1.08, 1.2), random.between(-0.07, 0.07), 0.035],
+    askew: [random.between(1.08, 1.2), random.between(-0.08, 0.08), 0.05],
+    edge: [random.between(1.1, 1.25), random.between(-0.07, 0.07), 0.06],
     oblique: [0.92, random.between(-0.02, 0.02), 0.05],
   }[view];
+  const offCentre = (): number => random.pick([-1, 1]) * (size - 1 + random.logBetween(0.05, 1.2));
+  const sides = view === "edge" ? random.pick(["x", "y", "y", "xy"]) : "";
+  const [shiftX, shiftY] = ["x", "y"].map((axis) => (sides.includes(axis) ? offCentre() : 0));
   const corner = (x: number, y: number): [number, number] => [
-    (sidePx / 2) * (1 + size * (x - turn * y) + stray * random.between(-1, 1)),
-    (sidePx / 2) * (1 + size * (y + turn * x) + stray * random.between(-1, 1)),
+    (sidePx / 2) * (1 + shiftX + size * (x - turn * y) + stray * random.between(-1, 1)),
+    (sidePx / 2) * (1 + shiftY + size * (y + turn * x) + stray * random.between(-1, 1)),
   ];
   return {
     widthPx: sidePx,

@@ -1,6 +1,7 @@
 import { type Look, type Machine, toPx } from "@bedtwin/scene";
 import { Material, type Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
+import { paintLaserGlow } from "./laser-glow.ts";
 import type { Beam } from "./lighting.ts";
 import { brighten, glint, MeltShader } from "./melt-shader.ts";
 import { POWDER, type Reflectance } from "./reflectance.ts";
@@ -25,7 +26,9 @@ export class SurfaceShader {
   readonly #oldMelt: MeltShader;
   readonly #fine: Pattern;
   readonly #coarse: Pattern;
+  readonly #broad: Pattern;
   readonly #key: number;
+  readonly #glow: Random;
 
   constructor({ look, recoater }: Machine, beam: Beam, seed: number, surface: Surface) {
     const { grid, layer, attempt } = surface;
@@ -40,7 +43,9 @@ export class SurfaceShader {
     this.#oldMelt = new MeltShader(look.melt, grid, beam, seed, layer - 1);
     this.#fine = new Pattern(look.melt.sparkleMm / grid.mmPerPx, random);
     this.#coarse = new Pattern(2.2, random);
+    this.#broad = new Pattern(8, random);
     this.#key = hashKey(random);
+    this.#glow = new Random(seed, "glow", layer);
   }
 
   paint(reflectance: Reflectance): void {
@@ -53,6 +58,7 @@ export class SurfaceShader {
     }
     this.#castShadows(reflectance, standing);
     this.#paintSpecks(reflectance);
+    if (this.#glow.chance(this.#look.light.laserGlow)) paintLaserGlow(reflectance, this.#surface, this.#glow);
   }
 
   /** Adds the pixels that can cast a shadow to `standing`. */
@@ -67,13 +73,22 @@ export class SurfaceShader {
       else if (kind === Material.melt) brightness = this.#metal(this.#melt, column, row, at);
       else if (kind === Material.support) brightness = this.#support(column, row, at);
       else if (kind === Material.uncovered) brightness = this.#uncovered(column, row, at);
+      else if (kind === Material.plate) brightness = this.#plate(column, row);
       else {
         brightness = kind === Material.raised ? this.#raised(column, row, at) : this.#debris(column, row, at);
         standing.push(at);
       }
-      if (soot[at] !== 0) brightness *= 1 - sootGain * soot[at] * (1 + 0.25 * this.#fine.at(column, row));
+      if (soot[at] !== 0) brightness *= 1 - Math.min(0.7, sootGain * soot[at] * this.#sootShare(column, row));
       values[at] = Math.max(0, Math.min(255, brightness * POWDER + 0.5));
     }
+  }
+
+  /** How thick the soot is here, beside its mean. */
+  #sootShare(column: number, row: number): number {
+    const { flecks } = this.#look.powder;
+    const fine = this.#fine.at(column, row);
+    const fleck = 5 * Math.max(0, 0.8 * fine + 0.6 * this.#coarse.at(column, row) - 0.5);
+    return (1 - flecks) * (1 + 0.25 * fine) + flecks * fleck;
   }
 
   #powder(column: number, row: number, at: number): number {
@@ -82,8 +97,9 @@ export class SurfaceShader {
     if (height === 0) return 1 + slope;
     // A streak is rough with the coarse grains that were dragged along it, and so darker than level powder.
     const depth = Math.min(height, this.#stepAcrossStroke(column, row, at));
+    const broad = this.#broad.at(column >> 1, row >> 1);
     const furrow = (this.#look.powder.furrow * depth) / (depth + 12);
-    return 1 + slope - furrow * (1 + 0.2 * this.#coarse.at(column, row));
+    return 1 + slope * (1 + 0.2 * broad) - furrow * (1 + 0.2 * (broad + this.#coarse.at(column, row)));
   }
 
   /** The change in brightness as the surface leans to or from the light. Grains glint more than they shade. */
@@ -112,7 +128,18 @@ export class SurfaceShader {
 
   #stale(column: number, row: number): number {
     const { stale, staleGrain } = this.#look.powder;
-    return stale * (1 + staleGrain * this.#fine.at(column, row));
+    const uneven = 0.2 * (1 - stale) * this.#broad.at(column >> 2, row >> 2);
+    return (stale + uneven) * (1 + staleGrain * this.#fine.at(column, row));
+  }
+
+  /** Machined steel, under trails of dust that run along the stroke. */
+  #plate(column: number, row: number): number {
+    const { brightness, scratches } = this.#look.plate;
+    const [along, across] = this.#strokeAlongRows ? [column, row] : [row, column];
+    const lines = this.#fine.at(along, (across + (along >> 3)) >> 3) + this.#broad.at(column >> 1, row >> 1);
+    const steel = brightness * brighten(scratches * lines);
+    const trail = this.#coarse.at(along >> 3, across) + this.#broad.at(along >> 2, across >> 1);
+    return steel + (1 - steel) * Math.max(0, Math.min(1, 0.15 + scratches * trail));
   }
 
   #metal(shader: MeltShader, column: number, row: number, at: number): number {
@@ -155,7 +182,8 @@ export class SurfaceShader {
 
   #uncovered(column: number, row: number, at: number): number {
     const dust = this.#look.uncoveredDust;
-    const drift = dust * (1 - dust) * (this.#fine.at(column, row) + 0.5 * this.#coarse.at(column, row));
+    const patchy = 0.5 * (this.#coarse.at(column, row) + this.#broad.at(column >> 1, row >> 1));
+    const drift = dust * (1 - dust) * (this.#fine.at(column, row) + patchy);
     const share = Math.max(0, Math.min(1, dust + drift));
     return share * this.#look.powder.stale + (1 - share) * this.#metal(this.#oldMelt, column, row, at);
   }

@@ -8,6 +8,8 @@ export const streak = defineFault({
     ...timingFields,
     atMm: positionMm.optional().describe("Where the streak lies, across the stroke"),
     widthMm: sizeMm.optional(),
+    fromMm: positionMm.optional().describe("How far into the stroke it starts; by default, at once"),
+    lengthMm: sizeMm.optional().describe("By default it runs to the end of the stroke"),
     heightUm: z
       .number()
       .min(-500)
@@ -17,11 +19,15 @@ export const streak = defineFault({
   }),
   create(spec, context) {
     const layers = layersOf(spec, context, Infinity);
+    const { fromMm = 0, lengthMm = Infinity } = spec;
+    const { mmPerPx } = context.plan.grid;
     const nick = {
       ...context.origin,
       lane: laneAt(spec.atMm, context),
       widthMm: spec.widthMm ?? context.draw("widthMm").logBetween(0.7, 3),
       heightUm: spec.heightUm ?? context.draw("heightUm").between(60, 100),
+      fromStep: fromMm / mmPerPx,
+      toStep: (fromMm + lengthMm) / mmPerPx,
       lastLayer: layers[1],
     };
     return {

@@ -16,6 +16,7 @@ const DRAWERS: Drawer[] = [
   brokenTube,
   brokenTube,
   bars,
+  beam,
   dots,
   honeycomb,
 ];
@@ -67,6 +68,11 @@ function bars(random: Random, radius: number): Outline {
     moved(rectangle(2 * radius, width), [0, (bar - (count - 1) / 2) * pitch]),
   );
   return random.chance(0.35) ? [...row, ...row.map((bar) => moved(bar, [0, 0], Math.PI / 2))] : row;
+}
+
+/** Long and straight enough to pass for a streak. */
+function beam(random: Random): Outline {
+  return [rectangle(random.between(120, 330), random.logBetween(3, 26))];
 }
 
 function dots(random: Random, radius: number): Outline {

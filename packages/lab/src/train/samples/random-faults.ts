@@ -6,16 +6,17 @@ type Drawer = (random: Random, plan: Plan, layer: number) => FaultSpec[];
 /** Each kind, and its chance in a layer. */
 const KINDS: [Drawer, number][] = [
   [streaks, 0.17],
-  [hopping, 0.12],
-  [shortFeed, 0.13],
+  [hopping, 0.1],
+  [shortFeed, 0.16],
   [debris, 0.18],
   [lift, 0.2],
-  [soot, 0.18],
+  [soot, 0.12],
 ];
 
-/** Faults for every layer but the first, strong enough to show at once. The scenario's dose must be 1. */
+/** Faults that are strong enough to show at once. The scenario's dose must be 1. */
 export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
-  const faults: FaultSpec[] = [];
+  if (random.chance(0.06)) return shortFeed(random, plan, 1);
+  const faults = random.chance(0.4) ? smudges(random, plan) : [];
   for (let layer = 2; layer <= plan.layerCount; layer++) {
     for (const [draw, chance] of KINDS) if (random.chance(chance)) faults.push(...draw(random, plan, layer));
   }
@@ -24,9 +25,14 @@ export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
 
 /** Single lines, wide soft bands, and the bundles of fine lines that a worn blade draws. */
 function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
+  const strokeMm = machine.bedMm[0];
+  const stretch = random.chance(0.3)
+    ? { fromMm: strokeMm * random.between(0, 0.5), lengthMm: strokeMm * random.between(0.4, 1) }
+    : {};
   const streak = (atMm: number, widthPx: number, heightUm: number): FaultSpec => ({
     kind: "streak",
     layer,
+    ...stretch,
     atMm: within(atMm, machine.bedMm[1]),
     widthMm: widthPx * grid.mmPerPx,
     heightUm,
@@ -35,7 +41,7 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
     const atMm = machine.bedMm[1] * random.between(0.06, 0.94);
     const draw = random.next();
     if (draw < 0.5) {
-      return [streak(atMm, random.logBetween(2, 12), random.pick([1, 1, -0.4]) * random.logBetween(25, 130))];
+      return [streak(atMm, random.logBetween(1.8, 12), random.pick([1, 1, -0.4]) * random.logBetween(15, 130))];
     }
     if (draw < 0.8) {
       const widthPx = random.between(4, 16);
@@ -49,7 +55,7 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
 }
 
 function hopping(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
-  const periodMm = random.chance(0.5) ? random.between(3, 5) : grid.mmPerPx * random.between(6, 24);
+  const periodMm = random.chance(0.4) ? random.between(3, 5) : grid.mmPerPx * random.logBetween(5.5, 24);
   return [
     {
       kind: "hopping",
@@ -57,7 +63,7 @@ function hopping(random: Random, { grid, machine }: Plan, layer: number): FaultS
       atMm: machine.bedMm[0] * random.between(0.05, 0.95),
       lengthMm: periodMm * random.logBetween(2, 14),
       periodMm,
-      heightUm: periodMm * random.between(6, 18),
+      heightUm: periodMm * random.logBetween(4, 18),
     },
   ];
 }
@@ -67,12 +73,12 @@ function shortFeed(random: Random, { grid, machine }: Plan, layer: number): Faul
   const depthMm = machine.bedMm[1];
   const dose = random.between(0.1, 0.8);
   const draw = random.next();
-  if (draw < 0.35) return [{ kind: "short-feed", layer, dose }];
+  if (draw < 0.3) return [{ kind: "short-feed", layer, dose }];
   const atMm = depthMm * random.next();
-  const widthMm = depthMm * random.between(0.15, 0.9);
-  if (draw < 0.45) return [{ kind: "short-feed", layer, dose, atMm, widthMm }];
+  const widthMm = depthMm * random.logBetween(0.1, 1.2);
+  if (draw < 0.38) return [{ kind: "short-feed", layer, dose, atMm, widthMm }];
   const bandMm = 2 * grid.mmPerPx;
-  const [bend, waves, ripple] = [random.between(0.7, 2.5), random.between(3, 14), random.between(0, 0.12)];
+  const [bend, waves, ripple] = [random.between(0.7, 2.5), random.between(3, 14), random.logBetween(0.005, 0.12)];
   return times(grid.height / 2, (band) => {
     const outward = ((band + 0.5) * bandMm - atMm) / widthMm;
     const share =
@@ -89,7 +95,7 @@ function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSp
   const [widthMm, depthMm] = machine.bedMm;
   return times(random.integer(1, 5), () => {
     const strip = random.chance(0.4);
-    const sizeMm = grid.mmPerPx * (strip ? random.between(3, 7) : random.logBetween(3.5, 32));
+    const sizeMm = grid.mmPerPx * (strip ? random.between(2.5, 7) : random.logBetween(2.6, 32));
     let [x, y, heading] = [widthMm * random.next(), depthMm * random.next(), random.between(0, 2 * Math.PI)];
     return times(strip ? random.integer(5, 18) : random.pick([1, 1, 1, 3]), () => {
       heading += 0.2 * random.normal();
@@ -114,10 +120,15 @@ function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[]
     }));
 }
 
-/** Thick plumes, and the faint smudges of a healthy build, which truth does not call spatter. */
 function soot(random: Random, { grid }: Plan, layer: number): FaultSpec[] {
-  const strength = random.chance(0.65) ? random.between(0.5, 1) : random.between(0.05, 0.18);
-  return [{ kind: "spatter", layer, sizeMm: grid.mmPerPx * random.between(15, 75), strength }];
+  const strength = random.between(0.5, 1);
+  return [{ kind: "spatter", layer, sizeMm: grid.mmPerPx * random.between(15, 90), strength }];
+}
+
+/** The faint soot beside the parts of a healthy build, which truth does not call spatter. */
+function smudges(random: Random, { grid }: Plan): FaultSpec[] {
+  const strength = random.between(0.06, 0.185);
+  return [{ kind: "spatter", fromLayer: 1, sizeMm: grid.mmPerPx * random.logBetween(4, 50), strength }];
 }
 
 function times(count: number, draw: (index: number) => FaultSpec[]): FaultSpec[] {

@@ -32,20 +32,16 @@ export function randomPlan(random: Random, machine: Machine, layerCount: number)
     const radius =
       grid.width * (crowded && id === 1 ? random.between(0.35, 0.55) : random.logBetween(0.06, 0.33));
     const at: Point = [grid.width * random.between(0.08, 0.92), grid.height * random.between(0.08, 0.92)];
-    const turn = random.chance(0.3) ? (random.integer(0, 3) * Math.PI) / 2 : random.between(0, 2 * Math.PI);
+    const turn = random.chance(0.35) ? (random.integer(0, 3) * Math.PI) / 2 : random.between(0, 2 * Math.PI);
     const outline = (crowded && id === 1 ? solid : randomOutline)(random, radius);
     const section = draw(outline, at, turn, grid, id);
     metal.push(section);
     if (!random.chance(0.35)) continue;
     // Supports stand under an overhang beside the part, or go on where the part's own section will begin later.
     const aside: Point = [at[0] + radius * random.between(-1, 1), at[1] + radius * random.between(-1, 1)];
-    const block = draw(
-      solid(random, Math.min(60, radius * random.between(0.4, 0.9))),
-      aside,
-      turn,
-      grid,
-      id + SUPPORT,
-    );
+    const blockPx = Math.min(60, radius * random.between(0.4, 0.9));
+    const shape = random.chance(0.7) ? solid(random, blockPx) : randomOutline(random, radius);
+    const block = draw(shape, aside, turn, grid, id + SUPPORT);
     if (random.chance(0.5)) {
       supports.push(block);
     } else {
