@@ -1,67 +1,37 @@
-// Scores the part masks that `inspect` writes for the real builds in FOLDER/real/eos-m290 against their references.
+// Prints the table of docs/model.md: what `inspect` scores on the real frames in FOLDER/real, beside synthetic ones.
 // Usage: npx tsx scripts/check-real-frames.ts FOLDER [MODEL]
-import { mkdtemp, readdir, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join, parse } from "node:path";
-import { inspectFolder } from "@bedtwin/monitor";
-import { combineSpans, countPixels, readReferenceImage, shiftSpans } from "@bedtwin/scene";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { scoreEos } from "./scores/eos.ts";
+import { scoreOrnl } from "./scores/ornl.ts";
+import { scorePblm } from "./scores/pblm.ts";
+import { scorePolito } from "./scores/polito.ts";
+import type { Score } from "./scores/score.ts";
+import { scoreSynthetic } from "./scores/synthetic.ts";
 
-const FLOOR = 0.75;
-
-/** The references lie about a pixel off the frames, so each build gets its best shift among these. */
-const STEPS = [-2, -1, 0, 1, 2];
-
-interface Score {
-  iou: number;
-  shift: [columns: number, rows: number];
-  frames: number;
-  framesWithDefects: number;
-}
-
-async function scoreBuild(build: string, masks: string, model?: string): Promise<Score> {
-  const references = join(build, "references");
-  const options = { phase: "exposure", reference: references, masks, model } as const;
-  const { frames } = await inspectFolder(join(build, "frames"), options);
-  const totals = STEPS.flatMap((rows) => STEPS.map((columns) => ({ columns, rows, both: 0, either: 0 })));
-  for (const { file, reference } of frames) {
-    const mask = await readReferenceImage(join(masks, `${parse(file).name}.png`));
-    const planned = await readReferenceImage(join(references, reference!));
-    for (const total of totals) {
-      const seen = shiftSpans(mask.spans, { ...mask, mmPerPx: 1 }, total.columns, total.rows);
-      total.both += countPixels(combineSpans(seen, planned.spans, (a, b) => a && b));
-      total.either += countPixels(combineSpans(seen, planned.spans, (a, b) => a || b));
-    }
-  }
-  const [best] = totals.toSorted((a, b) => b.both / b.either - a.both / a.either);
-  return {
-    iou: best.both / best.either,
-    shift: [best.columns, best.rows],
-    frames: frames.length,
-    framesWithDefects: frames.filter(({ defects }) => defects.some(({ kind }) => kind !== "deviation"))
-      .length,
-  };
-}
+const SETS = { "eos-m290": scoreEos, pblm: scorePblm, ornl: scoreOrnl, polito: scorePolito };
 
 const [shared, model] = process.argv.slice(2);
 if (!shared) throw new Error("Usage: check-real-frames.ts FOLDER [MODEL]");
-const folder = join(shared, "real", "eos-m290");
-const builds = (await readdir(folder, { withFileTypes: true })).filter((entry) => entry.isDirectory());
-if (builds.length === 0) throw new Error(`There are no builds in ${folder}.`);
-const scratch = await mkdtemp(join(tmpdir(), "bedtwin-real-"));
-try {
-  for (const { name } of builds) {
-    const { iou, shift, frames, framesWithDefects } = await scoreBuild(
-      join(folder, name),
-      join(scratch, name),
-      model,
-    );
-    const passed = iou >= FLOOR;
-    const defects = `surface defects in ${framesWithDefects} of ${frames} frames`;
-    console.log(
-      `${passed ? "ok  " : "FAIL"} ${name}: IoU ${iou.toFixed(3)} at shift ${shift.join(", ")}; ${defects}`,
-    );
-    if (!passed) process.exitCode = 1;
+const real: Score[] = [];
+for (const [name, score] of Object.entries(SETS)) {
+  const folder = join(shared, "real", name);
+  if (existsSync(folder)) real.push(...(await score(folder, model)));
+}
+if (real.length === 0) throw new Error(`${join(shared, "real")} holds none of ${Object.keys(SETS).join(", ")}.`);
+
+const line = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
+line("Measure", "Synthetic", "Real set", "Real", "Target");
+line("---", "---", "---", "---", "---");
+for (const [measure, synthetic] of Object.entries(await scoreSynthetic(model))) {
+  const scores = real.filter((score) => score.measure === measure);
+  if (scores.length === 0) line(measure, synthetic, "", "", "");
+  for (const [at, { set, figure, target }] of scores.entries()) {
+    const aim = target ? `${target.text}: ${target.met ? "met" : "**missed**"}` : "";
+    line(at === 0 ? measure : "", at === 0 ? synthetic : "", set, figure, aim);
   }
-} finally {
-  await rm(scratch, { recursive: true });
+}
+for (const { measure, set } of real.filter(({ regressed }) => regressed)) {
+  console.error(`FAIL ${measure} on ${set} is below what the shipped model reaches.`);
+  process.exitCode = 1;
 }

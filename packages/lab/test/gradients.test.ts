@@ -3,10 +3,10 @@ import { Random } from "@bedtwin/synth-data";
 import { expect, test } from "vitest";
 import { Graph } from "../src/train/graph/graph.ts";
 import { TrainingLayers } from "../src/train/graph/training-layers.ts";
-import { DEFECT_CHANNELS, exportModel, firstWeights, uNet } from "../src/train/network.ts";
+import { DEFECT_CHANNELS, exportModel, firstWeights, importWeights, uNet } from "../src/train/network.ts";
 import { addGradients, Trainer } from "../src/train/trainer.ts";
 
-const shape = { crops: 2, sidePx: 48 };
+const shape = { crops: 2, sidePx: 64 };
 const pixels = shape.crops * shape.sidePx ** 2;
 const cells = (pixels / 64) * DEFECT_CHANNELS;
 
@@ -23,35 +23,38 @@ function randomBatch(random) {
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
-test("every gradient agrees with finite differences", async () => {
-  const random = new Random(1, "gradients");
-  const graph = new Graph();
-  const { losses, parameters } = addGradients(graph, shape);
-  graph.output("loss", graph.op("Add", [losses.metal, losses.defects]), [shape.crops]);
-  for (const { name, gradient, shape: dims } of parameters) graph.output(`d.${name}`, gradient, dims);
-  const session = await openSession(graph.encode());
-  const weights = firstWeights(random);
-  const feeds = Object.fromEntries([
-    ...Object.entries(randomBatch(random)).map(([name, data]) => [name, { data, dims: [data.length] }]),
-    ...parameters.map(({ name, shape: dims }) => [name, { data: weights[name], dims }]),
-  ]);
-  const outputs = await session.run(feeds);
+test.each(["class-weighted", "focal"])(
+  "every gradient of %s loss agrees with finite differences",
+  async (loss) => {
+    const random = new Random(1, "gradients");
+    const graph = new Graph();
+    const { losses, parameters } = addGradients(graph, shape, loss);
+    graph.output("loss", graph.op("Add", [losses.metal, losses.defects]), [shape.crops]);
+    for (const { name, gradient, shape: dims } of parameters) graph.output(`d.${name}`, gradient, dims);
+    const session = await openSession(graph.encode());
+    const weights = firstWeights(random);
+    const feeds = Object.fromEntries([
+      ...Object.entries(randomBatch(random)).map(([name, data]) => [name, { data, dims: [data.length] }]),
+      ...parameters.map(({ name, shape: dims }) => [name, { data: weights[name], dims }]),
+    ]);
+    const outputs = await session.run(feeds);
 
-  expect(parameters.map(({ name }) => name).toSorted()).toEqual(Object.keys(weights).toSorted());
-  for (const { name, shape: dims } of parameters) {
-    // Random lengths with the gradient's signs: the slope stands clear of rounding, and a misplaced entry shows.
-    const gradient = outputs[`d.${name}`].data;
-    const direction = gradient.map((value) => Math.sign(value) * random.next());
-    const slope = sum(gradient.map((value, at) => value * direction[at]));
-    const step = 1e-4 / slope;
-    const lossAt = async (distance) => {
-      const data = weights[name].map((value, at) => value + distance * direction[at]);
-      return sum((await session.run({ ...feeds, [name]: { data, dims } })).loss.data);
-    };
-    const measured = ((await lossAt(step)) - (await lossAt(-step))) / (2 * step);
-    expect(Math.abs(measured / slope - 1), name).toBeLessThan(0.02);
-  }
-});
+    expect(parameters.map(({ name }) => name).toSorted()).toEqual(Object.keys(weights).toSorted());
+    for (const { name, shape: dims } of parameters) {
+      // Random lengths with the gradient's signs: the slope stands clear of rounding, and a misplaced entry shows.
+      const gradient = outputs[`d.${name}`].data;
+      const direction = gradient.map((value) => Math.sign(value) * random.next());
+      const slope = sum(gradient.map((value, at) => value * direction[at]));
+      const step = 1e-4 / slope;
+      const lossAt = async (distance) => {
+        const data = weights[name].map((value, at) => value + distance * direction[at]);
+        return sum((await session.run({ ...feeds, [name]: { data, dims } })).loss.data);
+      };
+      const measured = ((await lossAt(step)) - (await lossAt(-step))) / (2 * step);
+      expect(Math.abs(measured / slope - 1), name).toBeLessThan(0.02);
+    }
+  },
+);
 
 test("the exported model computes what was trained", async () => {
   const random = new Random(2, "export");
@@ -78,6 +81,7 @@ test("the exported model computes what was trained", async () => {
   });
   const training = await openSession(graph.encode());
   const trained = await training.run({ image: { data, dims: [side * side] }, ...Object.fromEntries(feeds) });
+  expect(importWeights(exportModel(weights, ""), "exported")).toEqual(weights);
   const inference = await openSession(exportModel(weights, ""));
   const exported = await inference.run({ image: { data, dims: [1, 1, side, side] } });
 
@@ -96,7 +100,7 @@ test("the exported model computes what was trained", async () => {
 test("the optimiser learns a batch by heart", async () => {
   const random = new Random(3, "optimiser");
   const batch = randomBatch(random);
-  const trainer = await Trainer.open(firstWeights(random), shape);
+  const trainer = await Trainer.open(firstWeights(random), shape, "class-weighted");
   const losses = [];
   for (let step = 0; step < 60; step++) {
     const { metal, defects } = await trainer.step(batch, 0.005);

@@ -7,6 +7,7 @@ export * from "./model/load.ts";
 export * from "./model/onnx-segmenter.ts";
 export * from "./model/runtime.ts";
 export { Analyser, unjudged } from "./analysis/analyser.ts";
+export { transposeImage, transposeSpans } from "./analysis/masks.ts";
 export * from "./opcua/printer-client.ts";
 export * from "./watch.ts";
 export * from "./inspect/inspect-folder.ts";

@@ -1,64 +1,74 @@
-import type { TrainedModel } from "@bedtwin/lab";
-import { Command } from "commander";
-import { numberIn } from "../flags.ts";
+import type { TrainedModel, TrainOptions } from "@bedtwin/lab";
+import { Command, Option } from "commander";
+import { numberIn, numberList } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
-
-interface Flags extends JsonFlag {
-  out: string;
-  force?: boolean;
-  steps?: number;
-  seed?: number;
-}
-
-type Result = Omit<TrainedModel, "model"> & { file: string; bytes: number };
 
 const PROGRESS_EVERY_MS = 15_000;
 
 export function train(): Command {
   return new Command("train")
-    .description("train the monitor's network on synthetic frames; the defaults remake the shipped model")
-    .option("--out <file>", "the ONNX file to write", "bedtwin.onnx")
-    .option("--force", "replace that file if it exists")
+    .description(
+      "Train the monitor's network, or fine-tune it on your builds; the defaults remake the shipped one",
+    )
+    .argument("[builds...]", "good builds to fine-tune on: folders that hold `frames` and `references`")
+    .option("--out <file>", "the ONNX file to write; its card goes beside it", "bedtwin.onnx")
+    .option("--force", "replace that file and its card if they exist")
     .option("--steps <n>", "how many batches to learn from", numberIn({ min: 1, max: 1e7, whole: true }))
     .option(
       "--seed <n>",
       "picks the first weights and the scenes",
       numberIn({ min: 0, max: 1e6, whole: true }),
     )
-    .action(async (flags: Flags) => {
+    .addOption(
+      new Option("--loss <loss>", "default: class-weighted").choices([
+        "class-weighted",
+        "focal",
+        "unweighted",
+      ]),
+    )
+    .option("--from <name|file>", "a model to go on from (default: the shipped one, if builds are given)")
+    .option("--test <builds...>", "builds to score on (default: one in five of those given, from the last)")
+    .option("--bed-mm <n>", "the bed's width", numberIn({ min: 1, max: 2000 }), 250)
+    .addOption(new Option("--recoat-axis <axis>", "the recoater's travel").choices(["x", "y"]).default("x"))
+    .option("--corners <x,y,...>", "the bed's four corners in pixels, clockwise from top left", numberList)
+    .action(async (builds: string[], flags: TrainOptions & JsonFlag) => {
       const signal = interruption();
-      const { prepareModelFile, saveModelFile, trainModel } = await import("@bedtwin/lab");
-      const { out, force = false } = flags;
-      await prepareModelFile(out, force);
-      const { model, ...facts } = await trainModel({ ...flags, signal, onStep: progressLog() });
-      await saveModelFile(out, model, force);
-      report(flags, { file: out, bytes: model.length, ...facts }, summary);
+      const { trainModel } = await import("@bedtwin/lab");
+      report(
+        flags,
+        await trainModel({ ...flags, builds, signal, onStep: progressLog(), onNote: log }),
+        summary,
+      );
     });
 }
 
 /** Whole lines, as a long run is usually read from a log. */
-function progressLog(): (progress: { step: number; steps: number; loss: number }) => void {
-  let last = { at: 0, step: 0 };
+function progressLog(): TrainOptions["onStep"] {
+  let last: { at: number; step: number } | undefined;
   return ({ step, steps, loss }) => {
     const at = performance.now();
-    if (step > 1 && step < steps && at - last.at < PROGRESS_EVERY_MS) return;
-    const minutes = Math.ceil(((steps - step) * (at - last.at)) / (step - last.step) / 60_000);
-    const left = step > 1 && step < steps ? `, about ${minutes} min left` : "";
-    log(`Step ${step} of ${steps}: loss ${loss.toFixed(4)}${left}`);
+    if (last && step < steps && at - last.at < PROGRESS_EVERY_MS) return;
+    const minutes = last && Math.ceil(((steps - step) * (at - last.at)) / (step - last.step) / 60_000);
+    log(`Step ${step} of ${steps}: loss ${loss.toFixed(4)}${minutes ? `, about ${minutes} min left` : ""}`);
     last = { at, step };
   };
 }
 
-function summary({ file, bytes, parameters, steps, seed, heldOut }: Result): string {
+function summary({ file, card, bytes, parameters, heldOut, testedOn }: TrainedModel): string {
   const defects = Object.entries(heldOut.defects).map(
     ([kind, { visible, found, clean, mistaken }]) =>
       `  ${kind.padEnd(17)}found in ${found} of ${visible} frames, and wrongly in ${mistaken} of ${clean}`,
   );
+  const builds = testedOn.map(({ folder, frames, before, after }) => {
+    const was = before === null ? "" : `, from ${before.toFixed(3)}`;
+    return `On ${frames} frames of ${folder}, which it did not learn from: IoU ${after.toFixed(3)}${was}`;
+  });
   return [
-    `Wrote ${file}: ${parameters} parameters in ${Math.round(bytes / 1000)} kB, from ${steps} steps with seed ${seed}.`,
-    `On ${heldOut.frames} frames of scenes that it has not seen:`,
+    `On ${heldOut.frames} synthetic frames that it has not seen:`,
     `  ${"melted metal".padEnd(17)}IoU ${heldOut.metalIou.toFixed(3)}`,
     ...defects,
+    ...builds,
+    `Wrote ${file} (${parameters} parameters, ${Math.round(bytes / 1000)} kB) and ${card}.`,
   ].join("\n");
 }

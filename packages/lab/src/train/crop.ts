@@ -1,6 +1,7 @@
 import { type Lighting, removeLighting } from "@bedtwin/monitor";
 import { PHASES, type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
+import type { Loss } from "./graph/loss.ts";
 import { BLOCK_PX, CELL_PX, DEFECT_CHANNELS } from "./network.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 import type { Batch, BatchShape } from "./trainer.ts";
@@ -18,10 +19,11 @@ export interface Window {
 }
 
 /** A cell shows a defect from this many of its pixels; with fewer, but some, it is left out of the loss. */
-export const MIN_DEFECT_PX = 3;
+const MIN_DEFECT_PX = 3;
 
-/** How much more a defect's cell counts than a sound one: most for the kinds that cover fewest cells. */
-const EMPHASIS: Record<SurfaceDefect, number> = {
+/** How much more each class counts than powder in the class-weighted loss: most for those that cover least. */
+const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {
+  metal: 1.8,
   "super-elevation": 2,
   streak: 1.5,
   hopping: 1,
@@ -30,17 +32,18 @@ const EMPHASIS: Record<SurfaceDefect, number> = {
   spatter: 1.5,
 };
 
+/** How much the metal head counts beside the defect head, which sums over six kinds. */
 const METAL_HEAD = 3;
-const METAL_EMPHASIS = 1.8;
 
 /** Cuts crops from examples, and lays them out with their labels as the trainer takes them. */
 export class BatchWriter {
   readonly batch: Batch;
   readonly #crops: number;
   readonly #side: number;
+  readonly #weighted: boolean;
   #frame = new Float32Array();
 
-  constructor({ crops, sidePx }: BatchShape) {
+  constructor({ crops, sidePx }: BatchShape, loss: Loss) {
     const pixels = crops * sidePx ** 2;
     const scores = (pixels / CELL_PX ** 2) * DEFECT_CHANNELS;
     this.batch = {
@@ -52,6 +55,7 @@ export class BatchWriter {
     };
     this.#crops = crops;
     this.#side = sidePx;
+    this.#weighted = loss === "class-weighted";
   }
 
   write(crop: number, example: Example, window: Window, random: Random): void {
@@ -94,7 +98,7 @@ export class BatchWriter {
       const block = Math.floor(row / BLOCK_PX) * blocks + Math.floor(column / BLOCK_PX);
       const at = (block * BLOCK_PX + (row % BLOCK_PX)) * BLOCK_PX + (column % BLOCK_PX);
       targets[at] = 1;
-      weights[at] = share * METAL_EMPHASIS;
+      if (this.#weighted) weights[at] = share * CLASS_WEIGHTS.metal;
     });
   }
 
@@ -121,7 +125,7 @@ export class BatchWriter {
       const to = Math.floor(at / kinds) * DEFECT_CHANNELS + firstChannel + (at % kinds);
       if (seen[at] >= MIN_DEFECT_PX) {
         targets[to] = 1;
-        weights[to] = share * EMPHASIS[SURFACE_DEFECTS[at % kinds]];
+        weights[to] = share * (this.#weighted ? CLASS_WEIGHTS[SURFACE_DEFECTS[at % kinds]] : 1);
       } else if (seen[at] + faint[at] === 0) {
         weights[to] = share;
       }

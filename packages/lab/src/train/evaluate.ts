@@ -1,5 +1,6 @@
 import type { Segmentation, Segmenter } from "@bedtwin/monitor";
-import { combineSpans, countPixels, type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
+import { type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
+import { Overlap } from "./overlap.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 
 export interface DefectScore {
@@ -25,14 +26,11 @@ export async function evaluate(
   count: number,
 ): Promise<ModelScores> {
   const scores = SURFACE_DEFECTS.map(() => ({ visible: 0, found: 0, clean: 0, mistaken: 0 }));
-  let [both, either] = [0, 0];
+  const overlap = new Overlap();
   for (let index = 0; index < count; index++) {
     const { bed, phase, metal, defects } = frames.next().value;
     const seen = await segmenter.segment(bed, phase);
-    if (phase === "exposure") {
-      both += countPixels(combineSpans(metal, seen.metal, (a, b) => a && b));
-      either += countPixels(combineSpans(metal, seen.metal, (a, b) => a || b));
-    }
+    overlap.add(seen.metal, metal);
     const cells = seen.cells.columns * seen.cells.rows;
     for (const [plane, score] of scores.entries()) {
       const present = defects.filter(({ kind }) => kind === SURFACE_DEFECTS[plane]);
@@ -48,7 +46,7 @@ export async function evaluate(
     }
   }
   const byKind = Object.fromEntries(SURFACE_DEFECTS.map((kind, plane) => [kind, scores[plane]]));
-  return { frames: count, metalIou: both / either, defects: byKind as ModelScores["defects"] };
+  return { frames: count, metalIou: overlap.iou, defects: byKind as ModelScores["defects"] };
 }
 
 function isMarked(spans: Spans, chances: Float32Array, { columns, cellPx }: Segmentation["cells"]): boolean {

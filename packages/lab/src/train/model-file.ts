@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { BedtwinError, InputError } from "@bedtwin/scene";
 
 /** Makes the file's folder, and refuses now what would otherwise fail after a long training. */
-export async function prepareModelFile(path: string, replace: boolean): Promise<void> {
+export async function prepareFile(path: string, replace: boolean): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   if (path === "" || /[/\\]$/.test(path) || (existing && !existing.isFile())) {
     throw new InputError("not-a-file", `"${path}" is not a file. Give --out a name such as model.onnx.`);
@@ -24,17 +24,14 @@ export async function prepareModelFile(path: string, replace: boolean): Promise<
 }
 
 /** The file appears whole or not at all. */
-export async function saveModelFile(path: string, model: Uint8Array, replace: boolean): Promise<void> {
+export async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
   const draft = `${path}.${process.pid}.new`;
-  await writeFile(draft, model).catch(async (error: unknown) => {
+  try {
+    await writeFile(draft, content);
+    await rename(draft, path);
+  } catch (cause) {
     await rm(draft, { force: true });
-    throw error;
-  });
-  if (!replace && (await stat(path).catch(() => undefined))) {
-    throw new BedtwinError(
-      "file-exists",
-      `${path} appeared during training, so the new model is in ${draft}.`,
-    );
+    const why = (cause as NodeJS.ErrnoException).code;
+    throw new BedtwinError("cannot-write", `Cannot write ${path} (${why}).`, { cause });
   }
-  await rename(draft, path);
 }

@@ -1,8 +1,8 @@
 import { MODEL_PORTS } from "@bedtwin/monitor";
-import { PHASES, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { InputError, PHASES, SURFACE_DEFECTS } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
-import { Graph } from "./graph/graph.ts";
-import { InferenceLayers } from "./graph/inference-layers.ts";
+import { Graph, readConstants } from "./graph/graph.ts";
+import { InferenceLayers, trainedIndex } from "./graph/inference-layers.ts";
 import { fanIn, type Features, type Layers, listConvs, type Weights } from "./graph/layers.ts";
 
 /** The network's finest cell. Its metal head has one channel for each pixel of such a block. */
@@ -58,6 +58,27 @@ export function firstWeights(random: Random): Weights {
     const size = fanIn(conv) * conv.outputs;
     weights[`${conv.name}.weight`] = new Float32Array(size).map(() => spread * random.normal());
     weights[`${conv.name}.bias`] = new Float32Array(conv.outputs).fill(FIRST_BIAS[conv.name] ?? 0);
+  }
+  return weights;
+}
+
+/** The weights in a file that {@link exportModel} wrote. */
+export function importWeights(model: Uint8Array, name: string): Weights {
+  const weights: Weights = {};
+  try {
+    const constants = readConstants(model);
+    for (const conv of listConvs(uNet)) {
+      const [stored, bias] = ["weight", "bias"].map((what) => constants.get(`${conv.name}.${what}`));
+      if (stored?.length !== fanIn(conv) * conv.outputs || !bias) throw new Error(`${conv.name} differs`);
+      const weight = new Float32Array(stored.length);
+      stored.forEach((value, at) => (weight[trainedIndex(at, conv)] = value));
+      Object.assign(weights, { [`${conv.name}.weight`]: weight, [`${conv.name}.bias`]: bias });
+    }
+  } catch (cause) {
+    const next = "Give a model that bedtwin train made, or leave out --from";
+    throw new InputError("bad-model", `Cannot go on from ${name}: it is not this network. ${next}.`, {
+      cause,
+    });
   }
   return weights;
 }

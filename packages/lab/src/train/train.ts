@@ -1,83 +1,157 @@
-import { openSegmenter } from "@bedtwin/monitor";
+import { createHash } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { openSegmenter, readModelFile, SHIPPED_MODEL } from "@bedtwin/monitor";
 import { BedtwinError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
+import { BATCH, Batches } from "./batches.ts";
+import { type Checkpoint, loadCheckpoint, saveCheckpoint } from "./checkpoint.ts";
 import { evaluate, type ModelScores } from "./evaluate.ts";
-import { exportModel, firstWeights } from "./network.ts";
-import { ReplayPool } from "./pool.ts";
+import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } from "./fine-tune/own-builds.ts";
+import type { Loss } from "./graph/loss.ts";
+import { modelCard } from "./model-card.ts";
+import { prepareFile, writeWhole } from "./model-file.ts";
+import { exportModel, firstWeights, importWeights } from "./network.ts";
 import { trainingFrames } from "./samples/training-frames.ts";
 import { Trainer } from "./trainer.ts";
 
-const SHIPPED = { steps: 30_000, seed: 1 };
-const BATCH = { crops: +(process.env.CROPS ?? 12), sidePx: 128 };
-const PEAK_RATE = +(process.env.RATE ?? 0.004);
-
-/** New frames for each step, the pool's size, and how many it holds before the first step. */
-const FRAMES = { perStep: 1, kept: 6000, atStart: 60 };
+/** From scratch, these remake the shipped model. */
+const SCRATCH = { steps: 60_000, rate: 0.003 };
+const FINE_TUNING = { steps: 1500, rate: 0.0006 };
 
 /** Training seeds start at 0, so no run sees these scenes. */
 const HELD_OUT_SEED = -1;
 
-export interface TrainOptions {
-  /** Both default to those of the shipped model. */
+const CHECKPOINT_EVERY_MS = 30_000;
+
+export interface TrainOptions extends OwnBuildOptions {
+  /** The ONNX file to write. Its card and, until the run ends, its checkpoint lie beside it. */
+  out: string;
+  /** Replace that file and its card if they exist. */
+  force?: boolean;
   steps?: number;
   seed?: number;
+  loss?: Loss;
+  /** The name or file of a model to go on from. With `builds`, the shipped model by default. */
+  from?: string;
+  /** Aborting it saves a checkpoint and throws. The same options then resume the run. */
   signal?: AbortSignal;
   /** The loss is a running mean. */
   onStep?(progress: { step: number; steps: number; loss: number }): void;
+  onNote?(note: string): void;
 }
 
 export interface TrainedModel {
-  /** An ONNX file. */
-  model: Uint8Array;
+  file: string;
+  card: string;
+  bytes: number;
+  parameters: number;
   steps: number;
   seed: number;
-  parameters: number;
-  /** On scenes that no training run sees. */
+  loss: Loss;
+  from: string | null;
+  minutes: number;
+  /** The user's builds that it learnt from. */
+  trainedOn: string[];
+  /** On the user's builds that it did not learn from. */
+  testedOn: BuildScore[];
+  /** On synthetic scenes that no training run sees. */
   heldOut: ModelScores;
 }
 
-/** Trains the monitor's network from scratch on synthetic frames. The same steps and seed give the same model. */
-export async function trainModel(options: TrainOptions = {}): Promise<TrainedModel> {
-  const { steps = SHIPPED.steps, seed = SHIPPED.seed, signal, onStep } = options;
-  const frames = trainingFrames(seed);
-  const pool = new ReplayPool(FRAMES.kept, BATCH, new Random(seed, "crops"));
-  const trainer = await Trainer.open(firstWeights(new Random(seed, "weights")), BATCH);
-  try {
-    for (let step = 1, loss = 0, added = 0; step <= steps; step++) {
-      if (signal?.aborted) {
-        throw new BedtwinError(
-          "interrupted",
-          `Training was stopped at step ${step} of ${steps}; no model was made.`,
-        );
-      }
-      for (; added < FRAMES.atStart + step * FRAMES.perStep; added++) pool.add(frames.next().value);
-      const losses = await trainer.step(pool.draw(), learningRate(step, steps));
-      const latest = [...losses.metal, ...losses.defects].reduce((sum, each) => sum + each);
-      if (!Number.isFinite(latest)) {
-        throw new BedtwinError("diverged", `Training diverged at step ${step}. Try another seed.`);
-      }
-      loss += (latest - loss) / Math.min(step, 200);
-      onStep?.({ step, steps, loss });
+/** Trains or fine-tunes the monitor's network. On one machine, the same options give the same model. */
+export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
+  const { out, force = false, seed = 1, loss = "class-weighted" } = options;
+  const from = options.from ?? (options.builds?.length ? SHIPPED_MODEL : null);
+  const { steps: usualSteps, rate } = from === null ? SCRATCH : FINE_TUNING;
+  const { steps = usualSteps } = options;
+  const stem = out.replace(/\.onnx$/i, "");
+  const [card, checkpoint] = [`${stem}.card.md`, `${stem}.checkpoint`];
+  for (const path of [out, card]) await prepareFile(path, force);
+
+  const start = from === null ? undefined : await readModelFile(from);
+  const weights = start ? importWeights(start, from!) : firstWeights(new Random(seed, "weights"));
+  const own = await readOwnBuilds(options, options.onNote);
+  const tiles = own.training.flatMap((build) => build.tiles);
+  const data = [...Object.values(weights), ...tiles.flatMap(({ bed, metal }) => [bed.data, metal])];
+  const digest = data.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
+  const settings = { steps, seed, loss, "first weights and frames": digest.slice(0, 8) };
+
+  const resumed = await loadCheckpoint(checkpoint, settings);
+  if (resumed) options.onNote?.(`Resuming after step ${resumed.trainer.steps}, from ${checkpoint}.`);
+  const trainer = await Trainer.open(weights, BATCH, loss, resumed?.trainer);
+  const run = { steps, rate, checkpoint, settings, resumed };
+  const minutes = await learn(trainer, new Batches(seed, loss, tiles), run, options).finally(() =>
+    trainer.close(),
+  );
+
+  const model = exportModel(trainer.weights, `Made by bedtwin train in ${steps} steps with seed ${seed}.`);
+  const segmenter = await openSegmenter(out, model);
+  const result: TrainedModel = {
+    file: out,
+    card,
+    bytes: model.length,
+    parameters: Object.values(weights).reduce((sum, { length }) => sum + length, 0),
+    steps,
+    seed,
+    loss,
+    from,
+    minutes,
+    trainedOn: own.training.map(({ folder }) => folder),
+    testedOn: await scoreBuilds(own.testing, segmenter, start && (await openSegmenter(from!, start))),
+    // A short run is a trial, whose scores should not take longer than its training.
+    heldOut: await evaluate(segmenter, trainingFrames(HELD_OUT_SEED), Math.min(2000, 20 + steps)),
+  };
+  // Files may have appeared meanwhile. If so, the checkpoint still holds the finished run.
+  for (const path of [out, card]) await prepareFile(path, force);
+  await writeWhole(out, model);
+  await writeWhole(card, modelCard(result));
+  await rm(checkpoint);
+  return result;
+}
+
+interface Run {
+  steps: number;
+  rate: number;
+  checkpoint: string;
+  settings: Checkpoint["settings"];
+  resumed?: Checkpoint;
+}
+
+/** Takes the remaining steps, and returns the minutes that all of them took. */
+async function learn(
+  trainer: Trainer,
+  batches: Batches,
+  { steps, rate, checkpoint, settings, resumed }: Run,
+  { signal, onStep }: TrainOptions,
+): Promise<number> {
+  let { loss, minutes } = resumed ?? { loss: 0, minutes: 0 };
+  let savedAtMs = performance.now();
+  const save = (): Promise<void> => {
+    minutes += (performance.now() - savedAtMs) / 60_000;
+    savedAtMs = performance.now();
+    return saveCheckpoint(checkpoint, { settings, trainer: trainer.state, loss, minutes });
+  };
+  for (let step = trainer.state.steps + 1; step <= steps; step++) {
+    if (signal?.aborted) {
+      await save();
+      const next = "Run the same command again to resume";
+      throw new BedtwinError("interrupted", `Training stopped after step ${step - 1} of ${steps}. ${next}.`);
     }
-  } finally {
-    await trainer.close();
+    if (performance.now() - savedAtMs > CHECKPOINT_EVERY_MS) await save();
+    const losses = await trainer.step(batches.at(step), rate * schedule(step, steps));
+    const latest = [...losses.metal, ...losses.defects].reduce((sum, each) => sum + each);
+    if (!Number.isFinite(latest)) {
+      await rm(checkpoint, { force: true });
+      throw new BedtwinError("diverged", `Training diverged at step ${step}. Try another seed.`);
+    }
+    loss += (latest - loss) / Math.min(step, 500);
+    onStep?.({ step, steps, loss });
   }
-  const { weights } = trainer;
-  const model = exportModel(
-    weights,
-    `Trained on synthetic frames by: bedtwin train --steps ${steps} --seed ${seed}`,
-  );
-  const parameters = Object.values(weights).reduce((sum, { length }) => sum + length, 0);
-  // A short run is a trial, whose scores should not take longer than its training.
-  const heldOut = await evaluate(
-    await openSegmenter("trained", model),
-    trainingFrames(HELD_OUT_SEED),
-    Math.min(1000, 20 + steps),
-  );
-  return { model, steps, seed, parameters, heldOut };
+  await save();
+  return minutes;
 }
 
 /** A short rise, a plateau, and a straight fall to nothing over most of the run. */
-function learningRate(step: number, steps: number): number {
-  return PEAK_RATE * Math.min(1, step / Math.min(100, steps / 10), (steps + 1 - step) / (0.8 * steps));
+function schedule(step: number, steps: number): number {
+  return Math.min(1, step / Math.min(100, steps / 10), (steps + 1 - step) / (0.8 * steps));
 }

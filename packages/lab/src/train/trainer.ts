@@ -1,7 +1,7 @@
 import { openSession, type Session, type Tensor } from "@bedtwin/monitor";
 import { Graph, type Value } from "./graph/graph.ts";
 import type { Weights } from "./graph/layers.ts";
-import { crossEntropy } from "./graph/loss.ts";
+import { addLoss, type Loss } from "./graph/loss.ts";
 import { adam, muon } from "./graph/optimiser.ts";
 import { type Parameter, TrainingLayers } from "./graph/training-layers.ts";
 import { uNet } from "./network.ts";
@@ -21,6 +21,7 @@ const HEADS: Head[] = ["metal", "defects"];
 export function addGradients(
   graph: Graph,
   { crops, sidePx }: BatchShape,
+  loss: Loss,
 ): { losses: Record<Head, Value>; parameters: Parameter[] } {
   const layers = new TrainingLayers(graph, crops);
   const heads = uNet(layers, {
@@ -33,7 +34,7 @@ export function addGradients(
     const [targets, weights] = ["Targets", "Weights"].map((what) =>
       graph.reshape(graph.input(name + what, [crops * side * side * channels]), [-1, channels]),
     );
-    const { losses, gradient } = crossEntropy(graph, { logits, targets, weights }, crops);
+    const { losses, gradient } = addLoss(graph, loss, { logits, targets, weights }, crops);
     layers.addGradient(heads[name], gradient);
     return losses;
   });
@@ -43,31 +44,44 @@ export function addGradients(
 /** The first and last layers are not maps between like features, which Muon assumes. */
 const ADAM_ONLY = /^(metal|defects)\.|\.bias$/;
 
+/** The weights and the optimiser's memory, after so many steps. */
+export interface TrainerState {
+  steps: number;
+  tensors: Record<string, Float32Array>;
+}
+
 /** Forward pass, gradients and optimiser in one ONNX graph, with the state that passes from step to step. */
 export class Trainer {
   readonly #session: Session;
   readonly #state: Record<string, Tensor>;
   readonly #weightNames: string[];
-  #steps = 0;
+  #steps: number;
 
-  static async open(weights: Weights, shape: BatchShape): Promise<Trainer> {
+  static async open(
+    weights: Weights,
+    shape: BatchShape,
+    loss: Loss,
+    resumed?: TrainerState,
+  ): Promise<Trainer> {
     const graph = new Graph();
-    const { losses, parameters } = addGradients(graph, shape);
+    const { losses, parameters } = addGradients(graph, shape, loss);
     for (const head of HEADS) graph.output(head, losses[head], [shape.crops]);
     const progress = { rate: graph.input("rate", []), step: graph.input("step", []) };
     const state: Record<string, Tensor> = {};
     for (const parameter of parameters) {
-      const optimise = ADAM_ONLY.test(parameter.name) || process.env.ADAM ? adam : muon;
+      const optimise = ADAM_ONLY.test(parameter.name) ? adam : muon;
       for (const [name, next] of Object.entries(optimise(graph, parameter, progress))) {
         graph.output(`next.${name}`, next, parameter.shape);
-        const data = weights[name] ?? new Float32Array(weights[parameter.name].length);
+        const data =
+          resumed?.tensors[name].slice() ?? weights[name] ?? new Float32Array(weights[parameter.name].length);
         state[name] = { data, dims: parameter.shape };
       }
     }
-    return new Trainer(await openSession(graph.encode()), state, Object.keys(weights));
+    return new Trainer(await openSession(graph.encode()), state, Object.keys(weights), resumed?.steps ?? 0);
   }
 
-  private constructor(session: Session, state: Record<string, Tensor>, weightNames: string[]) {
+  private constructor(session: Session, state: Record<string, Tensor>, weightNames: string[], steps: number) {
+    this.#steps = steps;
     this.#session = session;
     this.#state = state;
     this.#weightNames = weightNames;
@@ -85,6 +99,11 @@ export class Trainer {
     });
     for (const name of Object.keys(this.#state)) this.#state[name] = outputs[`next.${name}`];
     return { metal: outputs.metal.data, defects: outputs.defects.data };
+  }
+
+  get state(): TrainerState {
+    const tensors = Object.entries(this.#state).map(([name, { data }]) => [name, data]);
+    return { steps: this.#steps, tensors: Object.fromEntries(tensors) };
   }
 
   get weights(): Weights {

@@ -100,7 +100,7 @@ function sideOf({ brightness, ledges }: Look["chamber"], random: Random): Side {
   // No lens shows a perfectly sharp edge.
   const kept = random.between(0.45, 0.85);
   for (let at = 0, before = 1; at < STEPS; at++) {
-    level[at] = at === 0 ? 1 : before = kept * before + (1 - kept) * level[at];
+    level[at] = at === 0 ? 1 : (before = kept * before + (1 - kept) * level[at]);
   }
   return { level, shine, rough, holes, raggedMm: random.chance(0.35) ? random.logBetween(0.1, 1) : 0 };
 }

@@ -1,4 +1,4 @@
-import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import {
   AttributeProto_AttributeType as AttributeType,
   type AttributeProtoSchema,
@@ -36,8 +36,11 @@ export class Graph {
   }
 
   /** The typed array's class sets the constant's type. */
-  constant(data: Float32Array | Int32Array | BigInt64Array, shape: readonly number[] = [data.length]): Value {
-    const name = `constant${this.#constants.length}`;
+  constant(
+    data: Float32Array | Int32Array | BigInt64Array,
+    shape: readonly number[] = [data.length],
+    name = `constant${this.#constants.length}`,
+  ): Value {
     const integers = data instanceof Int32Array ? DataType.INT32 : DataType.INT64;
     this.#constants.push({
       name,
@@ -84,6 +87,13 @@ export class Graph {
     const header = { irVersion: 8n, opsetImport: [{ version: 17n }], producerName: "bedtwin" };
     return toBinary(ModelProtoSchema, create(ModelProtoSchema, { ...header, docString: description, graph }));
   }
+}
+
+/** The float32 constants of an ONNX model, by name. Throws if the bytes are not a model. */
+export function readConstants(model: Uint8Array): Map<string, Float32Array> {
+  const constants = fromBinary(ModelProtoSchema, model).graph?.initializer ?? [];
+  const floats = constants.filter(({ dataType }) => dataType === DataType.FLOAT);
+  return new Map(floats.map(({ name, rawData }) => [name, new Float32Array(new Uint8Array(rawData).buffer)]));
 }
 
 function port(name: string, shape: readonly Dimension[]): MessageInitShape<typeof ValueInfoProtoSchema> {

@@ -19,15 +19,11 @@ export class InferenceLayers implements Layers<Planes> {
   conv(x: Planes, { name, outputs, kernel, stride }: Omit<ConvSpec, "inputs">): Planes {
     const graph = this.#graph;
     const trained = this.#weights[`${name}.weight`];
-    const taps = kernel * kernel;
-    const weight = trained.map((_, at) => {
-      const [tap, input] = [at % taps, Math.floor(at / taps) % x.channels];
-      return trained[(tap * x.channels + input) * outputs + Math.floor(at / taps / x.channels)];
-    });
+    const weight = trained.map((_, at) => trained[trainedIndex(at, { inputs: x.channels, outputs, kernel })]);
     const inputs = [
       x.value,
-      graph.constant(weight, [outputs, x.channels, kernel, kernel]),
-      graph.constant(this.#weights[`${name}.bias`]),
+      graph.constant(weight, [outputs, x.channels, kernel, kernel], `${name}.weight`),
+      graph.constant(this.#weights[`${name}.bias`], [outputs], `${name}.bias`),
     ];
     const pad = (kernel - stride) / 2;
     const attributes = {
@@ -49,6 +45,16 @@ export class InferenceLayers implements Layers<Planes> {
   double(x: Planes): Planes {
     return { ...x, value: doubled(this.#graph, x.value) };
   }
+}
+
+/** Where a weight of an ONNX convolution, which go by output, input and tap, lies in `Weights`. */
+export function trainedIndex(
+  at: number,
+  { inputs, outputs, kernel }: Pick<ConvSpec, "inputs" | "outputs" | "kernel">,
+): number {
+  const taps = kernel * kernel;
+  const [tap, input] = [at % taps, Math.floor(at / taps) % inputs];
+  return (tap * inputs + input) * outputs + Math.floor(at / taps / inputs);
 }
 
 /** Repeats each cell of [batch, channels, height, width] two by two. */

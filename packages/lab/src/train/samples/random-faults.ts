@@ -15,7 +15,7 @@ const KINDS: [Drawer, number][] = [
 
 /** Faults that are strong enough to show at once. The scenario's dose must be 1. */
 export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
-  if (random.chance(0.06)) return shortFeed(random, plan, 1);
+  if (random.chance(0.025)) return shortFeed(random, plan, 1);
   const faults = random.chance(0.4) ? smudges(random, plan) : [];
   for (let layer = 2; layer <= plan.layerCount; layer++) {
     for (const [draw, chance] of KINDS) if (random.chance(chance)) faults.push(...draw(random, plan, layer));
@@ -41,7 +41,9 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
     const atMm = machine.bedMm[1] * random.between(0.06, 0.94);
     const draw = random.next();
     if (draw < 0.5) {
-      return [streak(atMm, random.logBetween(1.8, 12), random.pick([1, 1, -0.4]) * random.logBetween(15, 130))];
+      return [
+        streak(atMm, random.logBetween(1.8, 12), random.pick([1, 1, -0.4]) * random.logBetween(15, 130)),
+      ];
     }
     if (draw < 0.8) {
       const widthPx = random.between(4, 16);
@@ -78,7 +80,11 @@ function shortFeed(random: Random, { grid, machine }: Plan, layer: number): Faul
   const widthMm = depthMm * random.logBetween(0.1, 1.2);
   if (draw < 0.38) return [{ kind: "short-feed", layer, dose, atMm, widthMm }];
   const bandMm = 2 * grid.mmPerPx;
-  const [bend, waves, ripple] = [random.between(0.7, 2.5), random.between(3, 14), random.logBetween(0.005, 0.12)];
+  const [bend, waves, ripple] = [
+    random.between(0.7, 2.5),
+    random.between(3, 14),
+    random.logBetween(0.005, 0.12),
+  ];
   return times(grid.height / 2, (band) => {
     const outward = ((band + 0.5) * bandMm - atMm) / widthMm;
     const share =

@@ -6,7 +6,6 @@ import { randomFaults } from "./random-faults.ts";
 import { randomPlan } from "./random-plan.ts";
 import { viewpointOf } from "./viewpoint.ts";
 
-/** The side of every synthetic frame. */
 const FRAME_PX = 256;
 
 /** Layers in each build. The first lays the metal that the others' faults act on. */
@@ -26,17 +25,21 @@ export interface TrainingFrame {
   defects: TrainingDefect[];
 }
 
+interface SyntheticFrame extends TrainingFrame {
+  darkMetal: boolean;
+}
+
 /** Labelled frames without end, from short builds that each have their own machine, look, parts and faults. */
 export function* trainingFrames(seed: number): Generator<TrainingFrame, never> {
   for (let build = 0; ; build++) yield* framesOfBuild(seed, build);
 }
 
-/** The frames of one build, which depend on no other. There are four or so, and can be none. */
-export function* framesOfBuild(seed: number, build: number): Generator<TrainingFrame, void> {
+/** The frames of one build, which depend on no other. There are four or so, and at least one. */
+export function* framesOfBuild(seed: number, build: number, sidePx = FRAME_PX): Generator<SyntheticFrame, void> {
   const random = new Random(seed, "training-build", build);
   const plain = random.chance(0.06);
   const view = plain ? "overhead" : random.pick(VIEWS);
-  const machine = randomMachine(random, { gridPx: FRAME_PX, view, plain });
+  const machine = randomMachine(random, { gridPx: sidePx, view, plain });
   const plan = randomPlan(random, machine, LAYERS);
   const faults = randomFaults(random, plan);
   const { name, layerUm } = plan;
@@ -46,14 +49,14 @@ export function* framesOfBuild(seed: number, build: number): Generator<TrainingF
   const viewpoint = viewpointOf(machine, view);
   const planned = viewpoint.mask(partsOf(plan.reference(1)));
 
-  const photograph = (): TrainingFrame => {
+  const photograph = (): SyntheticFrame => {
     const { phase } = simulation.surface;
     const bed = viewpoint.image(camera.photograph(simulation.surface)[0].image);
     if (!plain) addDistractions(bed, phase === "recoat" ? planned : new Uint16Array(), random);
     const defects = defectsOf(simulation, camera)
       .map((defect) => ({ ...defect, spans: viewpoint.mask(defect.spans) }))
       .filter(({ spans }) => spans.length > 0);
-    return { bed, phase, metal: viewpoint.mask(partsOf(simulation.labels().melted)), defects };
+    return { bed, phase, metal: viewpoint.mask(partsOf(simulation.labels().melted)), defects, darkMetal: machine.look.melt.brightness < 1 };
   };
 
   simulation.recoat();

@@ -1,0 +1,128 @@
+import { fitLighting, removeLighting } from "@bedtwin/monitor";
+import { type GreyImage, type Grid, paintSpans, Resampler, type Spans, toSpans } from "@bedtwin/scene";
+
+/** A frame on the bed's grid, and where its layer's parts were planned. */
+export interface PlannedFrame {
+  bed: GreyImage;
+  metal: Spans;
+}
+
+/** How far frames lie from their references, in pixels: x, then y, each at the centre and for each half-bed of x and y. */
+export type Misalignment = [number, number, number, number, number, number];
+
+const REACH_MM = 2;
+const TILE_PX = 48;
+
+/** A pixel's difference from powder counts up to this, so that glints do not pull a part towards the lamp. */
+const MOST_CONTRAST = 0.4;
+
+/** The share of the evidence that a stretch or turn of one pixel must add, as a few parts cannot pin those down. */
+const STIFFNESS = 0.0005;
+
+/**
+ * Finds the one shift, stretch and turn that lays a build's references over what differs most from powder. It uses
+ * no model, as the model may be poor on this machine.
+ */
+export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid): Misalignment {
+  const reach = Math.max(4, Math.ceil(REACH_MM / grid.mmPerPx));
+  const side = 2 * reach + 1;
+  const tiles = [...evidenceByTile(frames, grid, reach).values()];
+  const score = (fit: Misalignment): number => {
+    let sum = 0;
+    for (const { x, y, byShift } of tiles) {
+      const [across, down] = shiftAt(fit, x, y).map((shift) =>
+        Math.max(0, Math.min(side - 1.001, shift + reach)),
+      );
+      const at = Math.floor(down) * side + Math.floor(across);
+      const along = (first: number): number =>
+        byShift[first] + (byShift[first + 1] - byShift[first]) * (across % 1);
+      sum += along(at) + (along(at + side) - along(at)) * (down % 1);
+    }
+    return sum * (1 - STIFFNESS * (fit[1] ** 2 + fit[2] ** 2 + fit[4] ** 2 + fit[5] ** 2));
+  };
+  const best = (fits: Misalignment[]): Misalignment =>
+    fits.map((fit) => ({ fit, score: score(fit) })).reduce((a, b) => (b.score > a.score ? b : a)).fit;
+
+  const shifts = Array.from({ length: side * side }, (_, at): Misalignment => {
+    return [(at % side) - reach, 0, 0, Math.floor(at / side) - reach, 0, 0];
+  });
+  let fit = best([[0, 0, 0, 0, 0, 0], ...shifts]);
+  for (let step = 1; step >= 1 / 8;) {
+    // The three terms of one axis move together, as a stretch about another point is also a shift.
+    const moves = Array.from({ length: 54 }, (_, move) => {
+      const first = move < 27 ? 0 : 3;
+      const change = (term: number): number => (Math.floor(move / 3 ** (term - first)) % 3) - 1;
+      return fit.map((value, term) =>
+        term >= first && term < first + 3 ? value + step * change(term) : value,
+      );
+    });
+    const next = best([fit, ...(moves as Misalignment[])]);
+    if (next === fit) step /= 2;
+    fit = next;
+  }
+  return fit;
+}
+
+/** Moves references to where the frames show them. */
+export function aligner(fit: Misalignment, grid: Grid): (reference: Spans) => Spans {
+  const { width, height } = grid;
+  const resampler = new Resampler(grid, grid, (column, row, out) => {
+    const [across, down] = shiftAt(fit, (2 * column) / width - 1, (2 * row) / height - 1);
+    out[0] = column - across;
+    out[1] = row - down;
+  });
+  return (reference) =>
+    toSpans(resampler.resample(paintSpans(reference, new Uint8Array(width * height), width, 1)), width);
+}
+
+function shiftAt(fit: Misalignment, x: number, y: number): [number, number] {
+  return [fit[0] + fit[1] * x + fit[2] * y, fit[3] + fit[4] * x + fit[5] * y];
+}
+
+interface Tile {
+  /** Its centre, from -1 to 1 over the bed. */
+  x: number;
+  y: number;
+  /** The contrast under its planned pixels, for each whole shift. */
+  byShift: Float64Array;
+}
+
+function evidenceByTile(
+  frames: readonly PlannedFrame[],
+  { width, height }: Grid,
+  reach: number,
+): Map<number, Tile> {
+  const tiles = new Map<number, Tile>();
+  const tileAt = (column: number, row: number): Tile => {
+    const [x, y] = [column, row].map((place) => (Math.floor(place / TILE_PX) + 0.5) * TILE_PX);
+    const key = y * (width + TILE_PX) + x;
+    if (!tiles.has(key)) {
+      const byShift = new Float64Array((2 * reach + 1) ** 2);
+      tiles.set(key, { x: (2 * x) / width - 1, y: (2 * y) / height - 1, byShift });
+    }
+    return tiles.get(key)!;
+  };
+  const sums = new Float32Array(width * height);
+  for (const { bed, metal } of frames) {
+    removeLighting(bed, fitLighting(bed), sums, width);
+    for (let at = 0; at < sums.length; at++) {
+      sums[at] = Math.min(MOST_CONTRAST, Math.abs(sums[at])) + (at % width > 0 ? sums[at - 1] : 0);
+    }
+    for (let run = 0; run < metal.length; run += 4) {
+      const row = metal[run];
+      if (row < reach || row >= height - reach) continue;
+      const last = Math.min(metal[run + 2], width - reach);
+      for (let start = Math.max(metal[run + 1], reach + 1), end; start < last; start = end) {
+        end = Math.min(last, (Math.floor(start / TILE_PX) + 1) * TILE_PX);
+        const { byShift } = tileAt(start, row);
+        for (let down = -reach, shift = 0; down <= reach; down++) {
+          for (let across = -reach; across <= reach; across++) {
+            const before = (row + down) * width + across - 1;
+            byShift[shift++] += sums[before + end] - sums[before + start];
+          }
+        }
+      }
+    }
+  }
+  return tiles;
+}

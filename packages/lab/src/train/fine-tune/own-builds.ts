@@ -1,0 +1,167 @@
+import { realpathSync } from "node:fs";
+import { BedView, cornersOf, type Segmenter, transposeImage, transposeSpans } from "@bedtwin/monitor";
+import { InputError, resampleReference, shiftSpans } from "@bedtwin/scene";
+import { sampleFrames } from "../../fit/sample.ts";
+import { BATCH } from "../batches.ts";
+import { Overlap } from "../overlap.ts";
+import { partsOf } from "../samples/defect-labels.ts";
+import type { TrainingFrame } from "../samples/training-frames.ts";
+import { aligner, measureMisalignment, type PlannedFrame } from "./align.ts";
+
+const TILE_PX = 256;
+
+/** Of the tiles that show no part, one in this many is kept. */
+const EMPTY_TILES = 3;
+
+/** Without builds named for testing, one in this many is. */
+const TESTED = 5;
+
+const MOST_BUILDS = 100;
+
+export interface OwnBuildOptions {
+  /** Folders of good builds, each with `frames` after exposure and their `references`. */
+  builds?: readonly string[];
+  /** Builds to score on and not learn from. By default, every fifth of `builds`, starting with the last. */
+  test?: readonly string[];
+  /** These three are as for `inspectFolder`. */
+  bedMm?: number;
+  recoatAxis?: "x" | "y";
+  corners?: readonly number[];
+}
+
+interface OwnBuild {
+  folder: string;
+  frames: PlannedFrame[];
+}
+
+export interface BuildScore {
+  folder: string;
+  frames: number;
+  /** Intersection over union with the aligned references, for the model that training began with and the new one. */
+  before: number | null;
+  after: number;
+}
+
+/** Reads a user's good builds, and labels their frames from their references. */
+export async function readOwnBuilds(
+  options: OwnBuildOptions,
+  note: (text: string) => void = () => {},
+): Promise<{ training: { folder: string; tiles: TrainingFrame[] }[]; testing: OwnBuild[] }> {
+  const { builds = [] } = options;
+  const held = builds.filter((_, at) => builds.length > 1 && (builds.length - 1 - at) % TESTED === 0);
+  const { test = held } = options;
+  const folders = options.test
+    ? builds
+    : builds.filter((_, at) => !held.length || (builds.length - 1 - at) % TESTED);
+  if (folders.length + test.length > MOST_BUILDS) {
+    throw new InputError(
+      "too-many-builds",
+      `Give at most ${MOST_BUILDS} builds; a few varied ones are enough.`,
+    );
+  }
+  const seen = new Set<string>();
+  const read = async (folder: string): Promise<OwnBuild> => {
+    const build = await readBuild(folder, options, note);
+    if (seen.has(realpathSync(folder))) {
+      throw new InputError(
+        "repeated-build",
+        `${folder} is given twice. Name each build once, to learn or to test.`,
+      );
+    }
+    seen.add(realpathSync(folder));
+    return build;
+  };
+  const training = [];
+  for (const folder of folders)
+    training.push({ folder, tiles: (await read(folder)).frames.flatMap(tilesOf) });
+  const testing = [];
+  for (const folder of test) testing.push(await read(folder));
+  if (folders.length > 0 && test.length === 0) {
+    note(
+      "One build cannot be both learnt from and scored on. Give a second, or --test, to see what was gained.",
+    );
+  }
+  return { training, testing };
+}
+
+async function readBuild(
+  folder: string,
+  { bedMm = 250, recoatAxis = "x", corners }: OwnBuildOptions,
+  note: (text: string) => void,
+): Promise<OwnBuild> {
+  const sample = await sampleFrames(folder, undefined);
+  for (const text of sample.notes) note(`${folder}: ${text}`);
+  const [first] = sample.frames;
+  if (!first.reference) {
+    const next =
+      "Put its frames in a folder named frames, and its reference layers beside that in references";
+    throw new InputError("no-references", `${folder} has no references to label its frames with. ${next}.`);
+  }
+  const view = new BedView(first.image, bedMm, corners && cornersOf(corners), first.reference);
+  const { width, height, mmPerPx } = view.grid;
+  if (Math.min(width, height) < BATCH.sidePx) {
+    const sizes = `${width}×${height} pixels, and training needs ${BATCH.sidePx} a side`;
+    throw new InputError("small-frames", `The bed in ${folder} is ${sizes}. Give the frames at full size.`);
+  }
+  const planned = sample.frames.map(({ image, reference }) => ({
+    bed: view.bedOf(image),
+    metal: partsOf(resampleReference(reference!, width, height)),
+  }));
+  if (planned.every(({ metal }) => metal.length === 0)) {
+    throw new InputError("no-parts", `The references of ${folder} show no part. Give layers that have some.`);
+  }
+  const fit = measureMisalignment(planned, view.grid);
+  const offMm = (Math.hypot(fit[0], fit[3]) * mmPerPx).toFixed(2);
+  note(
+    `${folder}: ${planned.length} of ${sample.found} frames, whose references lay ${offMm} mm off at the centre.`,
+  );
+  const align = aligner(fit, view.grid);
+  const frames = planned.map(({ bed, metal }) =>
+    recoatAxis === "x"
+      ? { bed, metal: align(metal) }
+      : { bed: transposeImage(bed), metal: transposeSpans(align(metal)) },
+  );
+  return { folder, frames };
+}
+
+/** Cuts a frame into overlapping squares like the synthetic ones. A good build shows no defect. */
+function tilesOf({ bed, metal }: PlannedFrame, index: number): TrainingFrame[] {
+  const side = Math.min(TILE_PX, bed.width, bed.height);
+  const starts = (size: number): number[] => {
+    const gaps = Math.ceil((size - side) / (0.8 * side));
+    return Array.from({ length: gaps + 1 }, (_, at) => Math.round((at * (size - side)) / Math.max(1, gaps)));
+  };
+  const places = starts(bed.height).flatMap((top) => starts(bed.width).map((left) => ({ left, top })));
+  return places.flatMap(({ left, top }, at) => {
+    const spans = shiftSpans(metal, { width: side, height: side, mmPerPx: 1 }, -left, -top);
+    if (spans.length === 0 && (at + index) % EMPTY_TILES > 0) return [];
+    const data = new Uint8Array(side * side);
+    for (let row = 0, from = top * bed.width + left; row < side; row++, from += bed.width) {
+      data.set(bed.data.subarray(from, from + side), row * side);
+    }
+    return { bed: { width: side, height: side, data }, phase: "exposure", metal: spans, defects: [] };
+  });
+}
+
+export async function scoreBuilds(
+  builds: readonly OwnBuild[],
+  after: Segmenter,
+  before: Segmenter | undefined,
+): Promise<BuildScore[]> {
+  const scores: BuildScore[] = [];
+  for (const { folder, frames } of builds) {
+    const iouOf = async (segmenter: Segmenter): Promise<number> => {
+      const overlap = new Overlap();
+      for (const { bed, metal } of frames)
+        overlap.add((await segmenter.segment(bed, "exposure")).metal, metal);
+      return overlap.iou;
+    };
+    scores.push({
+      folder,
+      frames: frames.length,
+      before: before ? await iouOf(before) : null,
+      after: await iouOf(after),
+    });
+  }
+  return scores;
+}

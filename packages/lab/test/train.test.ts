@@ -1,0 +1,102 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { countPixels, paintSpans, SpanWriter } from "@bedtwin/scene";
+import { Random } from "@bedtwin/synth-data";
+import sharp from "sharp";
+import { afterAll, expect, test } from "vitest";
+import { aligner, measureMisalignment } from "../src/train/fine-tune/align.ts";
+import { Overlap } from "../src/train/overlap.ts";
+import { trainModel } from "../src/train/train.ts";
+
+const folder = await mkdtemp(join(tmpdir(), "bedtwin-train-"));
+afterAll(() => rm(folder, { recursive: true }));
+
+const GRID = { width: 240, height: 240, mmPerPx: 0.5 };
+
+/** Four rings, each moved by the given function of its centre. */
+function rings(radius, move = () => [0, 0]) {
+  const centres = [60, 180].flatMap((y) => [60, 180].map((x) => [x + move(x, y)[0], y + move(x, y)[1]]));
+  const writer = new SpanWriter();
+  for (let row = 0; row < GRID.height; row++) {
+    for (let column = 0; column < GRID.width; column++) {
+      const inside = centres.some(([x, y]) => Math.abs(Math.hypot(column + 0.5 - x, row + 0.5 - y) - radius) < 5);
+      if (inside) writer.add(row, column, column + 1, 1);
+    }
+  }
+  return writer.finish();
+}
+
+function photograph(metal, gain, random) {
+  const mask = paintSpans(metal, new Uint8Array(GRID.width * GRID.height), GRID.width, 1);
+  return { ...GRID, data: mask.map((inside) => 120 * (inside ? gain : 1) + 2 * random.normal()) };
+}
+
+/** A machine whose metal is only a little darker than its powder, which the shipped model takes for supports. */
+async function writeBuild(name, radius) {
+  const random = new Random(radius, "build");
+  const save = async (kind, layer, data) => {
+    await mkdir(join(folder, name, kind), { recursive: true });
+    const raw = { width: GRID.width, height: GRID.height, channels: 1 };
+    await sharp(data, { raw }).toFile(join(folder, name, kind, `${layer}.png`));
+  };
+  for (const layer of [1, 2, 3]) {
+    await save("frames", layer, photograph(rings(radius + layer, () => [2, -1]), 0.93, random).data);
+    await save("references", layer, paintSpans(rings(radius + layer), new Uint8Array(240 * 240), 240, 255));
+  }
+  return join(folder, name);
+}
+
+test.each([1.7, 0.8])("references are aligned with a stretched, shifted view of metal at %f", (gain) => {
+  const seen = rings(25, (x, y) => [1 + (x - 120) / 60, -2 - (x - 120) / 60 + (y - 120) / 120]);
+  const frame = { bed: photograph(seen, gain, new Random(1, "align")), metal: rings(25) };
+  const [before, after] = [new Overlap(), new Overlap()];
+  before.add(frame.metal, seen);
+  after.add(aligner(measureMisalignment([frame], GRID), GRID)(frame.metal), seen);
+  expect(countPixels(seen)).toBeGreaterThan(5000);
+  expect(before.iou).toBeLessThan(0.8);
+  expect(after.iou).toBeGreaterThan(0.93);
+});
+
+test("an interrupted run resumes to the very model of an unbroken one", { timeout: 60_000 }, async () => {
+  const options = { steps: 6, seed: 0, loss: "focal" };
+  const whole = await trainModel({ ...options, out: join(folder, "whole.onnx") });
+
+  const [out, stop, steps] = [join(folder, "broken.onnx"), new AbortController(), []];
+  const onStep = ({ step }) => steps.push(step) === 3 && stop.abort();
+  await expect(trainModel({ ...options, out, signal: stop.signal, onStep })).rejects.toThrow(/after step 3 of 6/);
+  expect(existsSync(out)).toBe(false);
+  await expect(trainModel({ ...options, out, seed: 5 })).rejects.toThrow(/unfinished run with seed 0, not 5/);
+  await trainModel({ ...options, out, onStep });
+
+  expect(steps).toEqual([1, 2, 3, 4, 5, 6]);
+  expect((await readFile(out)).equals(await readFile(whole.file))).toBe(true);
+  expect(existsSync(join(folder, "broken.checkpoint"))).toBe(false);
+  expect(await readFile(whole.card, "utf8")).toContain("--steps 6 --seed 0 --loss focal");
+  await expect(trainModel({ ...options, out })).rejects.toThrow(/exists.*--force/);
+});
+
+test("fine-tuning learns a new look, and is scored on a build that it did not see", { timeout: 120_000 }, async () => {
+  const builds = [await writeBuild("first", 20), await writeBuild("sec|ond", 32)];
+  const result = await trainModel({ builds, steps: 60, bedMm: 120, out: join(folder, "tuned.onnx") });
+  expect(result.trainedOn).toEqual([builds[0]]);
+  const [{ folder: tested, before, after }] = result.testedOn;
+  expect(tested).toBe(builds[1]);
+  expect(before).toBeLessThan(0.6);
+  expect(after).toBeGreaterThan(0.8);
+  expect(result.heldOut.metalIou).toBeGreaterThan(0.6);
+  expect(await readFile(result.card, "utf8")).toContain("| sec\\|ond | 3 |");
+});
+
+test("what cannot be learnt from is refused before training", async () => {
+  const build = await writeBuild("third", 20);
+  const refusal = (options) => expect(trainModel({ out: join(folder, "no.onnx"), ...options })).rejects;
+  await refusal({ builds: [build], test: [`${build}/.`] }).toThrow(/given twice/);
+  await rm(join(build, "references"), { recursive: true });
+  await refusal({ builds: [build] }).toThrow(/has no references/);
+  await writeFile(join(folder, "other.onnx"), "not a model");
+  await refusal({ from: join(folder, "other.onnx") }).toThrow(/not this network/);
+  await writeFile(join(folder, "no.checkpoint"), "my notes");
+  await refusal({}).toThrow(/not a checkpoint/);
+});
