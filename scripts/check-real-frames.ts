@@ -18,7 +18,8 @@ for (const [name, score] of Object.entries(SETS)) {
   const folder = join(shared, "real", name);
   if (existsSync(folder)) real.push(...(await score(folder, model)));
 }
-if (real.length === 0) throw new Error(`${join(shared, "real")} holds none of ${Object.keys(SETS).join(", ")}.`);
+if (real.length === 0)
+  throw new Error(`${join(shared, "real")} holds none of ${Object.keys(SETS).join(", ")}.`);
 
 const line = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
 line("Measure", "Synthetic", "Real set", "Real", "Target");

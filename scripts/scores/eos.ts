@@ -1,7 +1,14 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { pairFrames } from "@bedtwin/monitor";
-import { type Grid, readGreyImage, readReferenceImage, shiftSpans, type Spans, toSpans } from "@bedtwin/scene";
+import {
+  type Grid,
+  readGreyImage,
+  readReferenceImage,
+  shiftSpans,
+  type Spans,
+  toSpans,
+} from "@bedtwin/scene";
 import sharp from "sharp";
 import { aligner, measureMisalignment } from "../../packages/lab/src/train/fine-tune/align.ts";
 import { Overlap } from "../../packages/lab/src/train/overlap.ts";
@@ -17,7 +24,9 @@ const ERROR = { target: 0.6, regressed: 0.85 };
 /** The part masks of each build in the folder against its references, beside a plain threshold. */
 export async function scoreEos(folder: string, model?: string): Promise<Score[]> {
   const scores: Score[] = [];
-  for (const build of (await readdir(folder, { withFileTypes: true })).filter((entry) => entry.isDirectory())) {
+  for (const build of (await readdir(folder, { withFileTypes: true })).filter((entry) =>
+    entry.isDirectory(),
+  )) {
     const [frames, references] = ["frames", "references"].map((name) => join(folder, build.name, name));
     const pairs = (await pairFrames(frames, references)).frames;
     const planned = await Promise.all(
@@ -68,8 +77,17 @@ function bestIou(seen: readonly Spans[], expected: readonly Spans[], grid: Grid)
 /** The pixels above 1.2 times the median of the 80 or so pixels each way round them. */
 async function threshold(path: string): Promise<Spans> {
   const { width, height, data } = await readGreyImage(path);
-  const small = await sharp(path).resize(Math.round(width / 8), null, { kernel: "nearest" }).toBuffer();
+  const small = await sharp(path)
+    .resize(Math.round(width / 8), null, { kernel: "nearest" })
+    .toBuffer();
   const medians = await sharp(small).median(19).toBuffer();
-  const local = await sharp(medians).resize(width, height, { fit: "fill" }).toColourspace("b-w").raw().toBuffer();
-  return toSpans(data.map((grey, at) => +(grey > 1.2 * local[at])), width);
+  const local = await sharp(medians)
+    .resize(width, height, { fit: "fill" })
+    .toColourspace("b-w")
+    .raw()
+    .toBuffer();
+  return toSpans(
+    data.map((grey, at) => +(grey > 1.2 * local[at])),
+    width,
+  );
 }

@@ -12,7 +12,8 @@ export async function inspectWithMasks(
   const masks = await mkdtemp(join(tmpdir(), "bedtwin-masks-"));
   try {
     const { frames } = await inspectFolder(folder, { phase: "exposure", masks, model });
-    const read = (file: string): Promise<ReferenceImage> => readReferenceImage(join(masks, `${parse(file).name}.png`));
+    const read = (file: string): Promise<ReferenceImage> =>
+      readReferenceImage(join(masks, `${parse(file).name}.png`));
     return await Promise.all(frames.map(async (frame) => ({ ...frame, mask: await read(frame.file) })));
   } finally {
     await rm(masks, { recursive: true });

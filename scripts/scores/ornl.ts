@@ -18,7 +18,12 @@ export async function scoreOrnl(folder: string, model?: string): Promise<Score[]
   const even = all.filter(({ number }) => !LABELS["short-feed"].includes(number));
   return [
     share("Short feed, recall", "ornl", found("short-feed"), 1),
-    share("Short feed, even beds cleared", "ornl", even.map((frame) => !shows(frame, "short-feed")), 1),
+    share(
+      "Short feed, even beds cleared",
+      "ornl",
+      even.map((frame) => !shows(frame, "short-feed")),
+      1,
+    ),
     share("Debris, recall", "ornl", found("debris"), 1),
     share("Streak, recall", "ornl", found("streak"), 1),
   ];

@@ -13,7 +13,10 @@ export async function scorePblm(folder: string, model?: string): Promise<Score[]
     (await inspectFolder(join(folder, build), { phase: "recoat", recoatAxis: "y", model })).frames;
   const numberOf = ({ file }: InspectedFrame): number => Number(/\d+/.exec(file)![0]);
   const tearing = await inspect("deformation-with-scratch");
-  const clean = [...(await inspect("no-defect")), ...tearing.filter((frame) => numberOf(frame) <= TEARING.lastClean)];
+  const clean = [
+    ...(await inspect("no-defect")),
+    ...tearing.filter((frame) => numberOf(frame) <= TEARING.lastClean),
+  ];
   const streaked = tearing.filter((frame) => numberOf(frame) >= TEARING.firstStreak);
   const [lifted, streak] = ["super-elevation", "streak"].map((kind) =>
     Math.min(...tearing.filter((frame) => shows(frame, kind)).map(numberOf)),
@@ -21,8 +24,18 @@ export async function scorePblm(folder: string, model?: string): Promise<Score[]
   const inTime = lifted > TEARING.lastClean && lifted <= Math.min(streak, TEARING.firstStreak);
   const bare = await inspect("plate-showing");
   return [
-    share("Streak, recall", "pblm", streaked.map((frame) => shows(frame, "streak")), 0.95),
-    share("Clean frames cleared", "pblm", clean.map(({ judged, defects }) => judged && defects.length === 0), 0.9),
+    share(
+      "Streak, recall",
+      "pblm",
+      streaked.map((frame) => shows(frame, "streak")),
+      0.95,
+    ),
+    share(
+      "Clean frames cleared",
+      "pblm",
+      clean.map(({ judged, defects }) => judged && defects.length === 0),
+      0.9,
+    ),
     {
       measure: "Super-elevation, recall",
       set: "pblm, the tearing build",
@@ -30,6 +43,14 @@ export async function scorePblm(folder: string, model?: string): Promise<Score[]
       target: { text: "no later", met: inTime },
       regressed: !inTime,
     },
-    { ...share("Short feed, recall", "pblm, bare plate", bare.map((frame) => shows(frame, "short-feed")), 0), target: undefined },
+    {
+      ...share(
+        "Short feed, recall",
+        "pblm, bare plate",
+        bare.map((frame) => shows(frame, "short-feed")),
+        0,
+      ),
+      target: undefined,
+    },
   ];
 }

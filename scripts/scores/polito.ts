@@ -30,14 +30,23 @@ export async function scorePolito(folder: string, model?: string): Promise<Score
   for (const { file, mask } of faulty) {
     for (const name of masksOf(file, "Component")) {
       const { data, width } = await readGreyImage(join(folder, "masks", name));
-      const drawn = toSpans(data.map((grey) => +(grey > 25)), width);
-      parts.push(countPixels(combineSpans(drawn, mask.spans, (a, b) => a && b)) >= FOUND_SHARE * countPixels(drawn));
+      const drawn = toSpans(
+        data.map((grey) => +(grey > 25)),
+        width,
+      );
+      parts.push(
+        countPixels(combineSpans(drawn, mask.spans, (a, b) => a && b)) >= FOUND_SHARE * countPixels(drawn),
+      );
     }
   }
   const cleared = clean.filter(({ defects }) => defects.length === 0).length;
   return [
     ...kinds,
     { measure: "Clean frames cleared", set: "polito", figure: outOf(cleared, clean.length) },
-    { measure: "Dark parts", set: "polito", figure: `${outOf(parts.filter(Boolean).length, parts.length)} found` },
+    {
+      measure: "Dark parts",
+      set: "polito",
+      figure: `${outOf(parts.filter(Boolean).length, parts.length)} found`,
+    },
   ];
 }

@@ -23,17 +23,30 @@ export async function scoreSynthetic(model?: string): Promise<Record<string, str
       all.push({ present: { defects }, visible, result });
     }
   }
-  const ratio = <T>(some: T[], passes: (each: T) => boolean): string => outOf(some.filter(passes).length, some.length);
+  const ratio = <T>(some: T[], passes: (each: T) => boolean): string =>
+    outOf(some.filter(passes).length, some.length);
   const scores: Record<string, string> = {
     "Parts, IoU": bright.iou.toFixed(3),
     "Dark parts": `IoU ${dark.iou.toFixed(3)}`,
-    "Clean frames cleared": ratio(all.filter(({ present }) => present.defects.length === 0), ({ result }) => result.defects.length === 0),
-    "Short feed, even beds cleared": ratio(all.filter(({ present }) => !shows(present, "short-feed")), ({ result }) => !shows(result, "short-feed")),
+    "Clean frames cleared": ratio(
+      all.filter(({ present }) => present.defects.length === 0),
+      ({ result }) => result.defects.length === 0,
+    ),
+    "Short feed, even beds cleared": ratio(
+      all.filter(({ present }) => !shows(present, "short-feed")),
+      ({ result }) => !shows(result, "short-feed"),
+    ),
   };
   for (const kind of SURFACE_DEFECTS) {
     const title = kind[0].toUpperCase() + kind.slice(1).replace("-feed", " feed");
-    scores[`${title}, recall`] = ratio(all.filter(({ visible }) => shows(visible, kind)), ({ result }) => shows(result, kind));
-    scores[`${title}, precision`] = ratio(all.filter(({ result }) => shows(result, kind)), ({ present }) => shows(present, kind));
+    scores[`${title}, recall`] = ratio(
+      all.filter(({ visible }) => shows(visible, kind)),
+      ({ result }) => shows(result, kind),
+    );
+    scores[`${title}, precision`] = ratio(
+      all.filter(({ result }) => shows(result, kind)),
+      ({ present }) => shows(present, kind),
+    );
   }
   return scores;
 }

@@ -21,7 +21,9 @@ function rings(radius, move = () => [0, 0]) {
   const writer = new SpanWriter();
   for (let row = 0; row < GRID.height; row++) {
     for (let column = 0; column < GRID.width; column++) {
-      const inside = centres.some(([x, y]) => Math.abs(Math.hypot(column + 0.5 - x, row + 0.5 - y) - radius) < 5);
+      const inside = centres.some(
+        ([x, y]) => Math.abs(Math.hypot(column + 0.5 - x, row + 0.5 - y) - radius) < 5,
+      );
       if (inside) writer.add(row, column, column + 1, 1);
     }
   }
@@ -42,7 +44,15 @@ async function writeBuild(name, radius) {
     await sharp(data, { raw }).toFile(join(folder, name, kind, `${layer}.png`));
   };
   for (const layer of [1, 2, 3]) {
-    await save("frames", layer, photograph(rings(radius + layer, () => [2, -1]), 0.93, random).data);
+    await save(
+      "frames",
+      layer,
+      photograph(
+        rings(radius + layer, () => [2, -1]),
+        0.93,
+        random,
+      ).data,
+    );
     await save("references", layer, paintSpans(rings(radius + layer), new Uint8Array(240 * 240), 240, 255));
   }
   return join(folder, name);
@@ -65,7 +75,9 @@ test("an interrupted run resumes to the very model of an unbroken one", { timeou
 
   const [out, stop, steps] = [join(folder, "broken.onnx"), new AbortController(), []];
   const onStep = ({ step }) => steps.push(step) === 3 && stop.abort();
-  await expect(trainModel({ ...options, out, signal: stop.signal, onStep })).rejects.toThrow(/after step 3 of 6/);
+  await expect(trainModel({ ...options, out, signal: stop.signal, onStep })).rejects.toThrow(
+    /after step 3 of 6/,
+  );
   expect(existsSync(out)).toBe(false);
   await expect(trainModel({ ...options, out, seed: 5 })).rejects.toThrow(/unfinished run with seed 0, not 5/);
   await trainModel({ ...options, out, onStep });
@@ -77,17 +89,21 @@ test("an interrupted run resumes to the very model of an unbroken one", { timeou
   await expect(trainModel({ ...options, out })).rejects.toThrow(/exists.*--force/);
 });
 
-test("fine-tuning learns a new look, and is scored on a build that it did not see", { timeout: 120_000 }, async () => {
-  const builds = [await writeBuild("first", 20), await writeBuild("sec|ond", 32)];
-  const result = await trainModel({ builds, steps: 60, bedMm: 120, out: join(folder, "tuned.onnx") });
-  expect(result.trainedOn).toEqual([builds[0]]);
-  const [{ folder: tested, before, after }] = result.testedOn;
-  expect(tested).toBe(builds[1]);
-  expect(before).toBeLessThan(0.6);
-  expect(after).toBeGreaterThan(0.8);
-  expect(result.heldOut.metalIou).toBeGreaterThan(0.6);
-  expect(await readFile(result.card, "utf8")).toContain("| sec\\|ond | 3 |");
-});
+test(
+  "fine-tuning learns a new look, and is scored on a build that it did not see",
+  { timeout: 120_000 },
+  async () => {
+    const builds = [await writeBuild("first", 20), await writeBuild("sec|ond", 32)];
+    const result = await trainModel({ builds, steps: 60, bedMm: 120, out: join(folder, "tuned.onnx") });
+    expect(result.trainedOn).toEqual([builds[0]]);
+    const [{ folder: tested, before, after }] = result.testedOn;
+    expect(tested).toBe(builds[1]);
+    expect(before).toBeLessThan(0.6);
+    expect(after).toBeGreaterThan(0.8);
+    expect(result.heldOut.metalIou).toBeGreaterThan(0.6);
+    expect(await readFile(result.card, "utf8")).toContain("| sec\\|ond | 3 |");
+  },
+);
 
 test("what cannot be learnt from is refused before training", async () => {
   const build = await writeBuild("third", 20);

@@ -14,6 +14,7 @@ import { loadSegmenter } from "../model/load.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { type FrameResult, type PlainDefect, plainDefect } from "../result.ts";
 import { BedView, cornersOf } from "./bed-view.ts";
+import { ignoreChamber } from "./ignore-chamber.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
 import { type PairedFrame, pairFrames } from "./pairing.ts";
 
@@ -75,7 +76,8 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
     // Frames of another size come from another camera, so nothing learned before holds for them.
     if (current?.view.frame.width !== image.width || current.view.frame.height !== image.height) {
       const view = new BedView(image, bedMm, corners, reference);
-      const analyser = new Analyser(segmenter, { grid: view.grid, recoatDirection: `+${recoatAxis}` });
+      const finder = corners || options.reference ? segmenter : ignoreChamber(segmenter);
+      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection: `+${recoatAxis}` });
       current = { view, analyser };
     }
     const { view, analyser } = current;

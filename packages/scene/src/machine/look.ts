@@ -81,7 +81,8 @@ export const lookSchema = z.strictObject({
       ),
       glints: between(0, 0.5, 0.005, "Share of pixels that mirror the lamp"),
       contour: between(-1, 1.5, 0.25, "Contrast of a part's outline with its inside"),
-      rim: between(0, 1, 0.72, "Share of a part's outermost pixels that is dull with half-melted powder"),
+      rim: between(0, 1.5, 0.8, "Width in pixels of a part's edge that is dull with half-melted powder"),
+      rimBrightness: between(0.1, 2, 0.9, "Brightness of that edge"),
     })
     .prefault({}),
   support: z

@@ -73,7 +73,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       pattern: random.integer(0, 2 ** 31),
     },
     sensor: {
-      blurMm: random.chance(0.5) ? 0 : mmPerPx * random.between(0.3, random.chance(0.8) ? 0.7 : 1.05),
+      blurMm: random.chance(0.3) ? 0 : mmPerPx * random.between(0.3, random.chance(0.8) ? 0.7 : 1.05),
       noise: noisy ? Math.min(grey / 10, random.between(3, 10)) : random.between(0, 1.8),
       shotNoise: random.between(0, 2),
     },
@@ -115,13 +115,14 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     mottle: random.between(0.03, 0.2),
     tracks: random.logBetween(0.03, 0.35),
     glints: random.logBetween(0.001, 0.03),
-    contour: random.chance(0.4) ? random.between(-0.15, 0.1) : random.between(0.1, 0.55),
-    rim: random.between(0.6, 0.92),
+    contour: random.chance(0.55) ? random.between(-0.15, 0.1) : random.between(0.1, 0.55),
+    rim: random.chance(0.15) ? random.between(0.4, 0.75) : random.between(0.75, 1.2),
+    rimBrightness: random.between(0.76, 0.98),
   };
   if (draw < 0.7) {
     const brightness = draw < 0.28 ? random.between(1.1, 1.45) : random.between(1.45, 2.2);
     const matte = random.between(draw < 0.58 ? 0.7 : 0.4, 0.92) / brightness;
-    return { ...usual, brightness, matte, rim: random.between(0.68, 0.98) };
+    return { ...usual, brightness, matte };
   }
   if (draw < 0.8) {
     const contour = random.between(-0.2, 0.6);
@@ -141,7 +142,8 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     stripes: usual.stripes / 2,
     glints: random.logBetween(0.001, 0.06),
     contour: random.between(-0.4, 0.3),
-    rim: random.between(0.3, 0.7),
+    rim: random.between(0.3, 0.8),
+    rimBrightness: random.between(0.85, 1.15),
   };
 }
 

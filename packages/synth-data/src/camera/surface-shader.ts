@@ -160,13 +160,15 @@ export class SurfaceShader {
       bordering +=
         +(material[near - 1] !== kind) + +(material[near] !== kind) + +(material[near + 1] !== kind);
     }
-    if (bordering === 0) return metal;
+    const { rim, rimBrightness } = this.#look.melt;
+    if (rim === 0 || (bordering | left | right | up | down) === 0) return metal;
+    const widthPx = rim * (1 + 0.12 * this.#coarse.at(column, row));
     // A straight edge has three such neighbours. Counting them also rounds off the grid's steps.
-    const edge = Math.min(1.15, bordering / 3);
+    const dull = widthPx - 0.9 * Math.max(-0.15, 1 - bordering / 3);
     // A wall that is all edge still has the laser's track down its middle.
     const thin = (left & right) | (up & down);
-    const rim = Math.min(1, this.#look.melt.rim * edge) * (thin ? 0.55 : 1);
-    return metal + rim * (1 + 2 * this.#slope(column, row, at) - metal);
+    const share = Math.max(0, Math.min(1, dull)) * (thin ? 0.55 : 1);
+    return metal + share * (rimBrightness + 2 * this.#slope(column, row, at) - metal);
   }
 
   /** Thin crossed walls with powder between them. */

@@ -34,12 +34,20 @@ function addBanding({ width, height, data }: GreyImage, random: Random): void {
 /** Powder lies a little differently over metal, and the odd peak of a sound part glints through it. */
 function addGhosts({ width, data }: GreyImage, buried: Spans, random: Random): void {
   const gain = random.between(0.96, 1.02);
-  const glints = random.chance(0.35) ? 0 : random.logBetween(0.001, 0.05);
+  const glints = random.chance(0.25) ? 0 : random.logBetween(0.001, 0.12);
+  const [bright, radius] = [random.between(0.4, 1), random.between(0.8, 1.5)];
   for (let run = 0; run < buried.length; run += 4) {
     const first = buried[run] * width;
     for (let at = first + buried[run + 1]; at < first + buried[run + 2]; at++) {
-      const factor = glints > 0 && random.chance(glints) ? random.between(1.1, 1.9) : gain;
-      data[at] = Math.min(255, data[at] * factor + 0.5);
+      data[at] = Math.min(255, data[at] * gain + 0.5);
+      if (glints === 0 || !random.chance(glints)) continue;
+      const peak = random.chance(bright) ? random.logBetween(0.1, 1.1) : -random.between(0.05, 0.3);
+      drawSpot(
+        data,
+        width,
+        { x: at - first, y: buried[run], radiusX: radius, radiusY: radius, gain: peak },
+        255,
+      );
     }
   }
 }

@@ -71,7 +71,7 @@ function bars(random: Random, radius: number): Outline {
 }
 
 /** Long and straight enough to pass for a streak. */
-function beam(random: Random): Outline {
+export function beam(random: Random): Outline {
   return [rectangle(random.between(120, 330), random.logBetween(3, 26))];
 }
 

@@ -17,6 +17,8 @@ const KINDS: [Drawer, number][] = [
 export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
   if (random.chance(0.025)) return shortFeed(random, plan, 1);
   const faults = random.chance(0.4) ? smudges(random, plan) : [];
+  if (random.chance(plan.machine.look.melt.brightness < 1 ? 0.3 : 0.05))
+    faults.push(...soot(random, plan, 1));
   for (let layer = 2; layer <= plan.layerCount; layer++) {
     for (const [draw, chance] of KINDS) if (random.chance(chance)) faults.push(...draw(random, plan, layer));
   }
@@ -32,7 +34,7 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
   const streak = (atMm: number, widthPx: number, heightUm: number): FaultSpec => ({
     kind: "streak",
     layer,
-    ...stretch,
+    ...(widthPx < 6 && stretch),
     atMm: within(atMm, machine.bedMm[1]),
     widthMm: widthPx * grid.mmPerPx,
     heightUm,
@@ -120,7 +122,7 @@ function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[]
       kind: "warp",
       layer: layer - 1,
       part: id,
-      umPerLayer: random.chance(0.8) ? random.between(75, 160) : random.between(160, 330),
+      umPerLayer: random.chance(0.8) ? random.between(55, 160) : random.between(160, 330),
       towardsDeg: random.chance(0.4) ? 90 * random.integer(0, 3) : random.between(0, 360),
       sizeMm: grid.mmPerPx * random.logBetween(6, 70),
     }));

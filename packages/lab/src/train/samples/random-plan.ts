@@ -9,15 +9,17 @@ import {
   type PlannedPart,
   type Point,
   rasterise,
+  shiftSpans,
   type Spans,
   splitSpans,
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
-import { moved, type Outline, randomOutline, solid } from "./outlines.ts";
+import { beam, moved, type Outline, randomOutline, solid } from "./outlines.ts";
 
 const LAYER_UM = 40;
+const MARGIN_PX = 3;
 
 /**
  * A few equal layers from the middle of some build: parts of any section, with the supports of what is to be
@@ -25,22 +27,28 @@ const LAYER_UM = 40;
  */
 export function randomPlan(random: Random, machine: Machine, layerCount: number): Plan {
   const grid = gridOf(machine);
-  const crowded = random.chance(0.08);
+  const crowded = random.chance(0.12);
+  const barred = random.chance(0.08);
   const metal: Spans[] = [];
   const supports: Spans[] = [];
   for (let id = 1, count = random.integer(2, 6); id <= count; id++) {
     const radius =
       grid.width * (crowded && id === 1 ? random.between(0.35, 0.55) : random.logBetween(0.06, 0.33));
     const at: Point = [grid.width * random.between(0.08, 0.92), grid.height * random.between(0.08, 0.92)];
-    const turn = random.chance(0.35) ? (random.integer(0, 3) * Math.PI) / 2 : random.between(0, 2 * Math.PI);
-    const outline = (crowded && id === 1 ? solid : randomOutline)(random, radius);
+    const square = random.chance(0.3) ? (random.integer(0, 3) * Math.PI) / 2 : undefined;
+    const turn = barred ? 0 : (square ?? random.between(0, 2 * Math.PI));
+    const outline = (crowded && id === 1 ? solid : barred ? beam : randomOutline)(random, radius);
     const section = draw(outline, at, turn, grid, id);
     metal.push(section);
-    if (!random.chance(0.35)) continue;
+    if (!random.chance(barred ? 0.7 : 0.35)) continue;
     // Supports stand under an overhang beside the part, or go on where the part's own section will begin later.
     const aside: Point = [at[0] + radius * random.between(-1, 1), at[1] + radius * random.between(-1, 1)];
     const blockPx = Math.min(60, radius * random.between(0.4, 0.9));
-    const shape = random.chance(0.7) ? solid(random, blockPx) : randomOutline(random, radius);
+    const shape = barred
+      ? beam(random)
+      : random.chance(0.7)
+        ? solid(random, blockPx)
+        : randomOutline(random, radius);
     const block = draw(shape, aside, turn, grid, id + SUPPORT);
     if (random.chance(0.5)) {
       supports.push(block);
@@ -86,5 +94,7 @@ function draw(outline: Outline, at: Point, turn: number, grid: Grid, value: numb
       from = to;
     }
   }
-  return rasterise(new Float64Array(edges), { ...grid, mmPerPx: 1 }, value);
+  // What touches the bed's edge is drawn on over the apron, as suits a streak and no part.
+  const inner = { width: grid.width - 2 * MARGIN_PX, height: grid.height - 2 * MARGIN_PX, mmPerPx: 1 };
+  return shiftSpans(rasterise(new Float64Array(edges), inner, value), grid, MARGIN_PX, MARGIN_PX);
 }

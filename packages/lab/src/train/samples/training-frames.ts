@@ -35,7 +35,11 @@ export function* trainingFrames(seed: number): Generator<TrainingFrame, never> {
 }
 
 /** The frames of one build, which depend on no other. There are four or so, and at least one. */
-export function* framesOfBuild(seed: number, build: number, sidePx = FRAME_PX): Generator<SyntheticFrame, void> {
+export function* framesOfBuild(
+  seed: number,
+  build: number,
+  sidePx = FRAME_PX,
+): Generator<SyntheticFrame, void> {
   const random = new Random(seed, "training-build", build);
   const plain = random.chance(0.06);
   const view = plain ? "overhead" : random.pick(VIEWS);
@@ -56,7 +60,13 @@ export function* framesOfBuild(seed: number, build: number, sidePx = FRAME_PX): 
     const defects = defectsOf(simulation, camera)
       .map((defect) => ({ ...defect, spans: viewpoint.mask(defect.spans) }))
       .filter(({ spans }) => spans.length > 0);
-    return { bed, phase, metal: viewpoint.mask(partsOf(simulation.labels().melted)), defects, darkMetal: machine.look.melt.brightness < 1 };
+    return {
+      bed,
+      phase,
+      metal: viewpoint.mask(partsOf(simulation.labels().melted)),
+      defects,
+      darkMetal: machine.look.melt.brightness < 1,
+    };
   };
 
   simulation.recoat();

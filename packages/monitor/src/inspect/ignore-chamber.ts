@@ -1,0 +1,33 @@
+import { dilateSpans, type Grid, paintSpans, resampleReference, toSpans } from "@bedtwin/scene";
+import { without } from "../analysis/masks.ts";
+import type { Segmenter } from "../model/segmenter.ts";
+import { CHAMBER_CELL_PX, findChamber } from "./find-chamber.ts";
+
+/** Powder heaps and breaks away along its edge. Defects are not sought within this share of the frame from one. */
+const MARGIN = 0.022;
+
+/** For frames of which nobody has said where the bed is: leaves out whatever a model finds on the chamber. */
+export function ignoreChamber(segmenter: Segmenter): Segmenter {
+  return {
+    name: segmenter.name,
+    async segment(image, phase) {
+      const { metal, cells, defects } = await segmenter.segment(image, phase);
+      const chamber = findChamber(image);
+      const coarse: Grid = { width: chamber.columns, height: chamber.rows, mmPerPx: 1 };
+      const walls = { ...coarse, spans: toSpans(chamber.cells, coarse.width) };
+
+      const { columns, rows } = cells;
+      const margin = Math.round(MARGIN * Math.min(columns, rows));
+      const grid = { width: columns, height: rows, mmPerPx: 1 };
+      const near = dilateSpans(resampleReference(walls, columns, rows), grid, margin);
+      const ignored = paintSpans(near, new Uint8Array(columns * rows), columns, 1);
+      for (let cell = 0; cell < ignored.length; cell++) {
+        const [column, row] = [cell % columns, Math.floor(cell / columns)];
+        if (!ignored[cell] && Math.min(column, row, columns - 1 - column, rows - 1 - row) >= margin) continue;
+        for (let at = cell; at < defects.length; at += ignored.length) defects[at] = 0;
+      }
+      const [width, height] = [coarse.width, coarse.height].map((side) => side * CHAMBER_CELL_PX);
+      return { metal: without(metal, resampleReference(walls, width, height)), cells, defects };
+    },
+  };
+}
