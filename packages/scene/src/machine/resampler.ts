@@ -23,13 +23,12 @@ const PIXEL = 0x10000;
 export class Resampler {
   /** Pixels in a run. */
   static readonly RUN = 16;
-  static readonly PIXEL = PIXEL;
 
   readonly runsPerRow: number;
-  /** x and y of each run's first pixel, and one more pair at the end of each row. */
-  readonly knots: Int32Array;
   readonly #source: Size;
   readonly #target: Size;
+  /** x and y of each run's first pixel, and one more pair at the end of each row. */
+  readonly #knots: Int32Array;
 
   /** `toSource` takes a position in the target to one in the source. Pixel centres lie at halves in both. */
   constructor(source: Size, target: Size, toSource: Projection) {
@@ -45,26 +44,35 @@ export class Resampler {
         knots[at++] = toFixed(position[1]);
       }
     }
-    this.knots = knots;
+    this.#knots = knots;
   }
 
   /** Beyond its edges, the source repeats its outermost pixels. */
   resample(source: Uint8Array): Uint8Array {
     const { width, height } = this.#target;
     const target = new Uint8Array(width * height);
-    for (let row = 0; row < height; row++) this.#resampleRow(source, row, target);
+    for (let row = 0; row < height; row++) {
+      this.resampleRuns(source, row, 0, this.runsPerRow, target, row * width);
+    }
     return target;
   }
 
-  #resampleRow(source: Uint8Array, row: number, target: Uint8Array): void {
-    const knots = this.knots;
+  /** Draws runs `first` up to `end` of one row, into a target in which that row begins at `rowStart`. */
+  resampleRuns(
+    source: Uint8Array,
+    row: number,
+    first: number,
+    end: number,
+    target: Uint8Array,
+    rowStart: number,
+  ): void {
+    const knots = this.#knots;
     const width = this.#source.width;
     const lastX = (width - 1) * PIXEL - 1;
     const lastY = (this.#source.height - 1) * PIXEL - 1;
-    const rowStart = row * this.#target.width;
     const rowEnd = rowStart + this.#target.width;
-    let knot = 2 * row * (this.runsPerRow + 1);
-    for (let run = 0; run < this.runsPerRow; run++, knot += 2) {
+    let knot = 2 * (row * (this.runsPerRow + 1) + first);
+    for (let run = first; run < end; run++, knot += 2) {
       let x = knots[knot];
       let y = knots[knot + 1];
       const nextX = knots[knot + 2];
@@ -98,7 +106,7 @@ export class Resampler {
   tilesOfRuns(tilePx: number, beyondPx: number): RunTiles {
     const { width, height } = this.#source;
     const columns = Math.ceil(width / tilePx);
-    const knots = this.knots;
+    const knots = this.#knots;
     const tiles = new Int32Array(this.runsPerRow * this.#target.height).fill(-1);
     let reachPx = 0;
     for (let row = 0, at = 0, knot = 0; row < this.#target.height; row++, knot += 2) {

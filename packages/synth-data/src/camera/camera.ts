@@ -17,7 +17,7 @@ import { addFog, clearShare, seenThrough } from "./fog.ts";
 import { paddedWidth, rawMmPerPx } from "./lighting.ts";
 import { hiddenBy, paintRecoater } from "./recoater.ts";
 import { Rig, type Shot } from "./rig.ts";
-import { Sensor, type Take } from "./sensor.ts";
+import { type RowSource, Sensor, type Take } from "./sensor.ts";
 import { SurfaceShader } from "./surface-shader.ts";
 import { standsOut } from "./visibility.ts";
 
@@ -84,20 +84,22 @@ export class Camera {
     const { fogs, defocusMm } = this.#condition;
     const background = this.#backgroundOf(take);
     const clean = background ? this.#rig.lightFrom(background, shot) : shot.light;
-    const reflected = this.#rig.lens.look(clean, shot.reflectance);
+    const reflected: RowSource = (row) => this.#rig.reflect(clean, shot.reflectance, row);
     const blurPx = defocusMm / rawMmPerPx(this.#machine);
     // A background holds its own noise, and needs only as much again as a fault has dimmed or smoothed away.
     const kept = (shot.power * clearShare(fogs, 0.5, 0.5)) / Math.max(1, 2 * Math.sqrt(Math.PI) * blurPx);
     const noise = background ? Math.sqrt(1 - kept ** 2) : 1;
-    const grain = background ? 0 : 1;
-    if (fogs.length === 0 && blurPx === 0) return this.#sensor.record(take, reflected, { grain, noise });
+    if (fogs.length === 0 && blurPx === 0) {
+      return this.#sensor.record(take, reflected, { grain: background ? 0 : 1, noise });
+    }
 
     const size = { width: paddedWidth(this.#machine.camera.widthPx), height: this.#machine.camera.heightPx };
-    const light = this.#sensor.gather(take, reflected, grain);
+    const light = new Uint16Array(size.width * size.height);
+    for (let row = 0; row < size.height; row++) light.set(reflected(row), row * size.width);
+    if (!background) this.#sensor.addGrain(take, light);
     addFog(light, size, fogs);
     defocus(light, size, blurPx);
-    const rowOf = (row: number): Uint16Array => light.subarray(row * size.width, (row + 1) * size.width);
-    return this.#sensor.record(take, rowOf, { grain: 0, noise });
+    return this.#sensor.record(take, (row) => light.subarray(row * size.width), { grain: 0, noise });
   }
 
   /** Each stroke takes the next one, from a start that the seed chooses. */

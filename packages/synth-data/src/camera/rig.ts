@@ -1,6 +1,7 @@
 import {
   bedToImage,
   type Calibration,
+  cameraView,
   type GreyImage,
   gridOf,
   imageToBed,
@@ -9,9 +10,9 @@ import {
   Resampler,
 } from "@bedtwin/scene";
 import type { CameraCondition } from "./condition.ts";
-import { Lens } from "./lens.ts";
 import { type Beam, beamOf, GREY, lightField, paddedWidth } from "./lighting.ts";
-import { Reflectance } from "./reflectance.ts";
+import { POWDER, Reflectance } from "./reflectance.ts";
+import { WHITEST } from "./sensor.ts";
 
 const TILE_PX = 8;
 
@@ -31,9 +32,13 @@ export interface Shot {
 /** The camera on its mount, and the lamps: all that stays the same from one frame to the next. */
 export class Rig {
   readonly shots: Shot[];
-  readonly lens: Lens;
   readonly #stated: Calibration;
   readonly #real: Calibration;
+  readonly #lens: Resampler;
+  readonly #tilesOfRuns: Int32Array;
+  /** One row of the frame: the reflectance that it sees, and the light that comes back. */
+  readonly #seen: Uint8Array;
+  readonly #arriving: Uint16Array;
   #bump: Resampler | undefined;
 
   constructor(machine: Machine, { calibration: camera, lampPower }: CameraCondition) {
@@ -41,8 +46,13 @@ export class Rig {
     const grid = gridOf(machine);
     this.#stated = machine.camera;
     this.#real = camera;
-    this.lens = new Lens(camera, grid, TILE_PX, look.chamber.apronMm / grid.mmPerPx);
-    const marginPx = this.lens.reachPx + Math.ceil((3 * look.sensor.blurMm) / grid.mmPerPx);
+    this.#lens = cameraView(camera, grid);
+    // Streaks and stale powder run on over the apron.
+    const { tiles, reachPx } = this.#lens.tilesOfRuns(TILE_PX, look.chamber.apronMm / grid.mmPerPx);
+    this.#tilesOfRuns = tiles;
+    this.#seen = new Uint8Array(camera.widthPx);
+    this.#arriving = new Uint16Array(paddedWidth(camera.widthPx));
+    const marginPx = reachPx + Math.ceil((3 * look.sensor.blurMm) / grid.mmPerPx);
     const lamps = look.light.lamps.map((lamp, at) => ({ lamp, power: Math.max(STRAY_LIGHT, lampPower[at]) }));
     this.shots = (look.light.framePerLamp ? lamps.map((lamp) => [lamp]) : [lamps]).map((lit) => {
       const strongest = Math.max(...lit.map(({ power }) => power));
@@ -70,6 +80,28 @@ export class Rig {
       }
     }
     return light;
+  }
+
+  /** The light that arrives in one row of the frame. The array is reused. */
+  reflect(light: Uint16Array, { touched, values }: Reflectance, row: number): Uint16Array {
+    const seen = this.#seen;
+    const arriving = this.#arriving;
+    const tiles = this.#tilesOfRuns;
+    const runs = this.#lens.runsPerRow;
+    const width = arriving.length;
+    arriving.set(light.subarray(row * width, (row + 1) * width));
+    for (let run = 0; run < runs; run++) {
+      const first = run;
+      while (run < runs && tiles[row * runs + run] >= 0 && touched[tiles[row * runs + run]] === 1) run++;
+      if (run === first) continue;
+
+      this.#lens.resampleRuns(values, row, first, run, seen, 0);
+      const end = Math.min(seen.length, run * Resampler.RUN);
+      for (let column = first * Resampler.RUN; column < end; column++) {
+        arriving[column] = Math.min(WHITEST, ((arriving[column] * seen[column]) / POWDER) | 0);
+      }
+    }
+    return arriving;
   }
 
   #bumpedView(): Resampler {
