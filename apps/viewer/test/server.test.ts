@@ -102,11 +102,11 @@ test("a layer shows the frame with more to say, and owns up to a picture from an
   const id = store.beginBuild(job(), "folder");
   const raw = {
     lamp: 1,
-    format: "grey",
+    format: "grey16",
     rectified: false,
     width: 1280,
     height: 1024,
-    data: new Uint8Array(1280 * 1024).fill(90),
+    data: new Uint8Array(2 * 1280 * 1024).fill(90),
   };
   store.addResult(id, result(1, { phase: "recoat" }), { pictures: [raw] });
   store.addResult(id, result(2, { phase: "recoat", action: "alarm", defects: [debris] }));

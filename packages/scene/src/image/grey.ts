@@ -15,6 +15,9 @@ export function toGrey(
   gain: number,
 ): GreyImage {
   if (channels === 1 && samples instanceof Uint8Array) return { width, height, data: samples };
+  if (channels === 1 && samples instanceof Uint16Array)
+    return { width, height, data: topBits(samples, gain) };
+
   const [green, blue] = channels < 3 ? [0, 0] : [1, 2];
   const data = new Uint8Array(width * height);
   for (let pixel = 0, at = 0; pixel < data.length; pixel++, at += channels) {
@@ -23,6 +26,14 @@ export function toGrey(
     data[pixel] = Math.max(0, Math.min(255, luma * gain));
   }
   return { width, height, data };
+}
+
+/** A deep camera sends millions of these a frame, so they skip the arithmetic of colour. */
+function topBits(samples: Uint16Array, gain: number): Uint8Array {
+  const shift = Math.round(-Math.log2(gain));
+  const data = new Uint8Array(samples.length);
+  for (let at = 0; at < data.length; at++) data[at] = Math.min(255, samples[at] >> shift);
+  return data;
 }
 
 /** What brings the samples to 0–255. Only a few fixed ranges are known, so that a dark frame stays dark. */

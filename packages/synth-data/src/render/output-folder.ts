@@ -1,10 +1,13 @@
 import { mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from "node:fs/promises";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { InputError } from "@bedtwin/scene";
 import { z } from "zod";
 
 const MANIFEST = "render.json";
 const MAKER = "bedtwin render";
+
+/** No file of a render lies in more folders than this. */
+const DEPTH = 3;
 
 const manifestSchema = z.object({ madeBy: z.literal(MAKER), files: z.array(z.string()) });
 
@@ -20,10 +23,11 @@ export class OutputFolder {
 
   /** Checks the folder, and changes nothing. */
   static async claim(path: string): Promise<OutputFolder> {
-    const files = await filesIn(path);
     const manifest = await readFile(join(path, MANIFEST), "utf8")
       .then((text) => manifestSchema.parse(JSON.parse(text)))
       .catch(() => undefined);
+    // Without a manifest any entry is enough to refuse, so a home folder given by mistake is not searched.
+    const files = await filesIn(path, manifest ? DEPTH : 0);
     const listed = new Set(manifest && [MANIFEST, ...manifest.files]);
     const finishedMs = manifest ? (await stat(join(path, MANIFEST))).mtimeMs : 0;
     for (const file of files) {
@@ -63,25 +67,22 @@ export class OutputFolder {
   }
 
   async finish(description: object): Promise<void> {
-    const manifest = { madeBy: MAKER, ...description, files: await filesIn(this.path) };
+    const manifest = { madeBy: MAKER, ...description, files: await filesIn(this.path, DEPTH) };
     await this.write(MANIFEST, `${JSON.stringify(manifest, null, 1)}\n`);
   }
 }
 
 /** Paths within the folder, with forward slashes. File managers leave hidden files, which do not count. */
-async function filesIn(folder: string, within = folder): Promise<string[]> {
-  const entries = await readdir(within, { withFileTypes: true }).catch((cause: NodeJS.ErrnoException) => {
+async function filesIn(folder: string, depth: number): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((cause: NodeJS.ErrnoException) => {
     if (cause.code === "ENOENT") return [];
     const problem = cause.code === "ENOTDIR" ? "is a file" : `cannot be read (${cause.code})`;
-    throw new InputError("bad-folder", `${within} ${problem}; name a new or empty folder`, { cause });
+    throw new InputError("bad-folder", `${folder} ${problem}; name a new or empty folder`, { cause });
   });
   const files: string[] = [];
   for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
-    const path = join(within, entry.name);
-    // No render goes deeper, so a home folder given by mistake is refused at once.
-    const names = relative(folder, path).split(sep);
-    if (entry.isDirectory() && names.length <= 3) files.push(...(await filesIn(folder, path)));
-    else files.push(names.join("/"));
+    const inner = entry.isDirectory() && depth > 0 && (await filesIn(join(folder, entry.name), depth - 1));
+    files.push(...(inner ? inner.map((file) => `${entry.name}/${file}`) : [entry.name]));
   }
   return files.toSorted();
 }
