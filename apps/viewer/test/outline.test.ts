@@ -1,8 +1,7 @@
-import { countPixels, toSpans } from "@bedtwin/scene";
+import { countPixels, outline, toSpans } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { prism } from "../src/page/stack/prism.ts";
-import { outline } from "../src/server/solids/outline.ts";
 import { grid, rectangle } from "./fixture.ts";
 
 function maskOf(isSet) {

@@ -1,4 +1,14 @@
-import type { Action, Box, Calibration, DefectKind, Direction, Grid, Moment, Spans } from "@bedtwin/scene";
+import type {
+  Action,
+  Box,
+  Calibration,
+  DefectKind,
+  Direction,
+  Grid,
+  Moment,
+  Point,
+  Spans,
+} from "@bedtwin/scene";
 
 /** What a machine says about the build that it is running. */
 export interface Job {
@@ -17,6 +27,10 @@ export interface Job {
 export interface Defect {
   kind: DefectKind;
   box: Box;
+  /** Closed polygons in bed millimetres. Holes are polygons too, so fill them by the even-odd rule. */
+  outline: Point[][];
+  /** How far across it is: a streak's width, a lump's diameter. */
+  sizeMm: number;
   areaMm2: number;
   /** From 0 to 1. */
   confidence: number;
@@ -28,11 +42,11 @@ export interface Defect {
 /** A defect without its mask, which makes it plain JSON. */
 export type PlainDefect = Omit<Defect, "spans">;
 
-export function plainDefect({ kind, box, areaMm2, confidence, parts }: Defect): PlainDefect {
-  return { kind, box, areaMm2, confidence, parts };
+export function plainDefect({ spans: _, ...plain }: Defect): PlainDefect {
+  return plain;
 }
 
-/** One part in one layer, before any correction for bias or alignment. */
+/** One part in one layer. Area, centroid and match are as measured, before any correction for bias or alignment. */
 export interface PartMetrics {
   id: number;
   areaMm2: number;
@@ -41,6 +55,31 @@ export interface PartMetrics {
   centroidDistanceMm: number | null;
   /** 1 minus the area on which metal and reference disagree, over the reference's area. 1 is best. */
   match: number;
+  /** The area without the camera's bias. Null until a layer has shown that bias. */
+  correctedAreaMm2: number | null;
+  /** The farthest that the metal's outline lies from the aligned reference's. Null when no metal was seen. */
+  outlineDeviationMm: number | null;
+}
+
+/** A defect, or one of the two troubles of the camera itself. */
+export type IncidentKind = DefectKind | "unjudged" | "camera-moved";
+
+/** One trouble, followed over the layers that show it. */
+export interface Incident {
+  /** Counts from 1 within a build. */
+  id: number;
+  kind: IncidentKind;
+  firstLayer: number;
+  lastLayer: number;
+  /** All the parts that it has touched. */
+  parts: number[];
+  /** All that it has covered. Null for a trouble of the camera. */
+  box: Box | null;
+  peakAreaMm2: number;
+  /** The strongest that it has asked for so far, with the reason and the suggestion given then. */
+  action: Action;
+  reason: string;
+  suggestion: string;
 }
 
 /** All that the monitor concludes from one frame. */
@@ -50,6 +89,14 @@ export interface FrameResult extends Moment {
   action: Action;
   /** One sentence for the operator. */
   reason: string;
+  /** What the operator could do about it. Empty when nothing is wrong. */
+  suggestion: string;
+  /** The policy wants the operator to confirm the action. */
+  confirm: boolean;
+  /** The latest state of each incident that this frame showed. */
+  incidents: Incident[];
+  /** The ids of those that this frame raised or escalated. Only these are news to the operator. */
+  notify: number[];
   defects: Defect[];
   /** Empty after a recoat, and without a reference. */
   parts: PartMetrics[];

@@ -1,5 +1,6 @@
 export * from "./errors.ts";
 export * from "./grid.ts";
+export * from "./outline.ts";
 export * from "./spans.ts";
 export * from "./vocabulary.ts";
 
@@ -26,6 +27,8 @@ export type * from "./geometry/solid.ts";
 
 export type * from "./plan/plan.ts";
 export * from "./plan/plan-build.ts";
+export { conform } from "./scenario/conform.ts";
+export { readDocument } from "./scenario/document.ts";
 export * from "./scenario/intervention.ts";
 export { parseScenario } from "./scenario/parse.ts";
 export type { PartInput, PartSpec } from "./scenario/part.ts";

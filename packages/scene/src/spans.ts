@@ -176,6 +176,11 @@ export function measureSpans(spans: Spans, grid: Grid): Region {
   };
 }
 
+/** How far across a region is: a streak's width, a lump's diameter. */
+export function sizeAcross({ areaMm2, box: [min, max] }: Region): number {
+  return Math.min(max[0] - min[0], max[1] - min[1], 2 * Math.sqrt(areaMm2 / Math.PI));
+}
+
 /** The connected regions of a mask, whatever their values. Pixels that meet at a corner are connected. */
 export function connectedRegions(spans: Spans): Spans[] {
   const parents = Int32Array.from({ length: spans.length / 4 }, (_, run) => run);

@@ -1,4 +1,4 @@
-import { type Box, measureSpans, type Point, type TruthKind } from "@bedtwin/scene";
+import { type Box, measureSpans, type Point, sizeAcross, type TruthKind } from "@bedtwin/scene";
 import type { Mark, Surface } from "./bed/surface.ts";
 
 /** Something that really happened in a build, over consecutive layers. */
@@ -27,8 +27,9 @@ export class TruthLog {
   readonly #latest = new Map<string, TruthEvent>();
 
   record({ grid, layer }: Surface, mark: Mark): void {
-    const { areaMm2, centroid: at, box } = measureSpans(mark.spans, grid);
-    const sizeMm = Math.min(box[1][0] - box[0][0], box[1][1] - box[0][1], 2 * Math.sqrt(areaMm2 / Math.PI));
+    const region = measureSpans(mark.spans, grid);
+    const { areaMm2, centroid: at, box } = region;
+    const sizeMm = sizeAcross(region);
     const event = this.#latest.get(nameOf(mark));
     if (event === undefined || event.lastLayer < layer - 1) {
       const { kind, cause, part = null } = mark;

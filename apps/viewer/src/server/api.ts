@@ -1,12 +1,8 @@
 // What the server and the page say to each other. Positions are pixels of the job's grid unless named `Mm`.
 import type { Defect, PartMetrics, StoredBuild, StoredResult } from "@bedtwin/monitor";
-import type { Action, DefectKind, Phase } from "@bedtwin/scene";
+import type { Action, DefectKind, Phase, Polygon, Ring } from "@bedtwin/scene";
 
-/** A closed outline as x, y, x, y, ... Material lies on its left, as the image shows it. */
-export type Ring = number[];
-
-/** An outer ring, then its holes. */
-export type Polygon = Ring[];
+export type { Polygon, Ring };
 
 /** `unjudged` is planned metal in a frame that the monitor could not judge. */
 export type Material = "matching" | "missing" | "extra" | "support" | "unjudged";

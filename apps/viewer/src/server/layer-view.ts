@@ -4,6 +4,7 @@ import {
   mapSpans,
   MAX_PART_ID,
   measureSpans,
+  outline,
   type Phase,
   PHASES,
   splitSpans,
@@ -12,7 +13,6 @@ import {
 import type { FrameView, LayerView } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { pictureUrl } from "./picture.ts";
-import { outline } from "./solids/outline.ts";
 import { topSlabs } from "./solids/slabs.ts";
 
 /** All that the page shows of one layer. Without a phase, the frame is the one with more to say. */

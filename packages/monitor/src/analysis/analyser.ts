@@ -10,6 +10,7 @@ import {
   SUPPORT,
 } from "@bedtwin/scene";
 import type { Segmenter } from "../model/segmenter.ts";
+import type { Policy } from "../policy/policy.ts";
 import { type FrameResult, UNPLANNED } from "../result.ts";
 import { Attributor } from "./attribution.ts";
 import { Decider } from "./decision.ts";
@@ -23,6 +24,14 @@ import { SurfaceDefectFinder } from "./surface-defects.ts";
 
 type Measurement = Pick<FrameResult, "observed" | "parts"> & { deviations: Finding[] };
 
+const QUIET = { suggestion: "", confirm: false, incidents: [], notify: [] };
+
+export interface AnalyserOptions {
+  grid: Grid;
+  recoatDirection: Direction;
+  policy?: Policy;
+}
+
 /** From a picture of the bed to a verdict. One instance follows one build, and takes its frames in order. */
 export class Analyser {
   readonly #segmenter: Segmenter;
@@ -34,7 +43,7 @@ export class Analyser {
   readonly #deviations: DeviationFinder;
   readonly #decider: Decider;
 
-  constructor(segmenter: Segmenter, { grid, recoatDirection }: { grid: Grid; recoatDirection: Direction }) {
+  constructor(segmenter: Segmenter, { grid, recoatDirection }: AnalyserOptions) {
     this.#segmenter = segmenter;
     this.#grid = grid;
     this.#transposed = recoatDirection.endsWith("y");
@@ -45,7 +54,12 @@ export class Analyser {
   }
 
   /** `bed` is rectified to the grid. `reference` is the plan of this layer, with its supports if they are known. */
-  async analyse({ layer, phase, attempt }: Moment, bed: GreyImage, reference?: Spans): Promise<FrameResult> {
+  async analyse(
+    { layer, phase, attempt }: Moment,
+    beds: GreyImage | GreyImage[],
+    reference?: Spans,
+  ): Promise<FrameResult> {
+    const [bed] = [beds].flat();
     const moment = { layer, phase, attempt };
     const { width, height } = this.#grid;
     if (bed.width !== width || bed.height !== height) {
@@ -65,7 +79,18 @@ export class Analyser {
     const findings = [...this.#surface.find(segmentation), ...deviations];
     const { action, reason } = this.#decider.decide(moment, findings);
     const defects = findings.map(({ defect }) => defect);
-    return { ...moment, judged: true, action, reason, defects, parts, observed };
+    return { ...moment, judged: true, action, reason, ...QUIET, defects, parts, observed };
+  }
+
+  /** The result for a frame that is missing or cannot be read. */
+  skip(moment: Moment, why: string): FrameResult {
+    return unjudged(moment, why);
+  }
+
+  /** Takes a stored result back in, so that a restarted monitor carries on as if it had never stopped. */
+  recall(result: FrameResult, reference?: Spans): void {
+    if (reference) this.#surface.remember(reference);
+    if (reference && result.judged && result.phase === "exposure") this.#measure(result.observed, reference);
   }
 
   #measure(metal: Spans, reference: Spans): Measurement {
@@ -83,5 +108,14 @@ export class Analyser {
 /** The result for a frame that says nothing about the bed. It is never taken to mean that all is well. */
 export function unjudged(moment: Moment, why: string): FrameResult {
   const reason = `Cannot judge: ${why.replace(/\.$/, "")}.`;
-  return { ...moment, judged: false, action: "alarm", reason, defects: [], parts: [], observed: NOTHING };
+  return {
+    ...moment,
+    judged: false,
+    action: "alarm",
+    reason,
+    ...QUIET,
+    defects: [],
+    parts: [],
+    observed: NOTHING,
+  };
 }

@@ -1,4 +1,14 @@
-import { type DefectKind, type Grid, measureSpans, type Spans } from "@bedtwin/scene";
+import {
+  type DefectKind,
+  type Grid,
+  mapSpans,
+  measureSpans,
+  outline,
+  type Point,
+  sizeAcross,
+  type Spans,
+  toMm,
+} from "@bedtwin/scene";
 import type { Defect } from "../result.ts";
 
 /** A defect, with what the decision needs to know besides. */
@@ -17,8 +27,29 @@ export function defectOf(
   confidence: number,
   parts: number[],
 ): Defect {
-  const { box, areaMm2 } = measureSpans(spans, grid);
-  return { kind, box, areaMm2, confidence, parts, spans };
+  const region = measureSpans(spans, grid);
+  const { box, areaMm2 } = region;
+  return {
+    kind,
+    box,
+    outline: outlineMm(spans, grid),
+    sizeMm: sizeAcross(region),
+    areaMm2,
+    confidence,
+    parts,
+    spans,
+  };
+}
+
+function outlineMm(spans: Spans, grid: Grid): Point[][] {
+  return outline(mapSpans(spans, () => 1))
+    .flat()
+    .map((ring) =>
+      Array.from({ length: ring.length / 2 }, (_, at): Point => {
+        const [x, y] = toMm(grid, ring[2 * at], ring[2 * at + 1]);
+        return [Math.round(100 * x) / 100, Math.round(100 * y) / 100];
+      }),
+    );
 }
 
 /** Such as "12 mm² at (80, 120) mm". */

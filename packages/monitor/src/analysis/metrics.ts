@@ -32,6 +32,8 @@ export function measureParts(observed: Spans, reference: Spans, grid: Grid): Mea
         referenceAreaMm2: target.areaMm2,
         centroidDistanceMm: offsetMm && Math.hypot(...offsetMm),
         match: (plannedPixels - differing) / plannedPixels,
+        correctedAreaMm2: null,
+        outlineDeviationMm: null,
       };
       return { metrics, planned, seen, offsetMm };
     });

@@ -1,9 +1,8 @@
 import type { Job } from "@bedtwin/monitor";
-import { mapSpans } from "@bedtwin/scene";
+import { mapSpans, outline } from "@bedtwin/scene";
 import type { Slab } from "../api.ts";
 import type { BuildIndex } from "../build-index.ts";
 import { type Comparison, compare, covered, withoutEvidence } from "./compare.ts";
-import { outline } from "./outline.ts";
 
 /** However tall a build is, the page holds and draws no more slabs than this. */
 const MAX_SLABS = 256;

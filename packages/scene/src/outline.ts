@@ -1,5 +1,10 @@
-import { connectedRegions, type Spans } from "@bedtwin/scene";
-import type { Polygon, Ring } from "../api.ts";
+import { connectedRegions, type Spans } from "./spans.ts";
+
+/** A closed outline as x, y, x, y, ... Material lies on its left, as the image shows it. */
+export type Ring = number[];
+
+/** An outer ring, then its holes. */
+export type Polygon = Ring[];
 
 /** How far an outline may stray from the middle of the pixels' steps. */
 const TOLERANCE_PX = 0.45;
