@@ -125,7 +125,8 @@ async function judgeFrames(
     const stored = timed("store", async () => {
       const kept =
         bed instanceof InputError ? asReceived({ frames }) : await pictures({ job, frames, bed, result });
-      store.addResult(buildId, result, { reference, pictures: kept });
+      await store.addPictures(buildId, moment, kept);
+      store.addResult(buildId, result, { reference });
       onResult?.(result);
     });
     await Promise.all([sent, stored]).finally(() => stored);

@@ -40,7 +40,7 @@ function byConcern(a: StoredResult, b: StoredResult): number {
 }
 
 async function frameView(index: BuildIndex, result: StoredResult): Promise<FrameView> {
-  const { store, id, job } = index;
+  const { store, id } = index;
   const { layer, phase, attempt, judged, action, reason, defects } = result;
   const masks = store.masks(id, result).defects;
   const findings = defects.map((defect, at) => ({
@@ -48,7 +48,7 @@ async function frameView(index: BuildIndex, result: StoredResult): Promise<Frame
     outline: outline(mapSpans(masks[at], () => 1)),
   }));
   const kept = store.nearestPicture(id, result);
-  const url = kept && (await pictureUrl(kept, job));
+  const url = kept && (await pictureUrl(store, id, kept));
   const picture = url ? { layer: kept.layer, url } : null;
   const last = index.attempts(layer, phase).at(-1)!;
   const afterwards = last.attempt > attempt ? last.reason : null;

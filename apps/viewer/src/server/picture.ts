@@ -1,32 +1,20 @@
-import type { Job, Picture } from "@bedtwin/monitor";
-import { decodeFrame, encodeGrey, InputError, Rectifier } from "@bedtwin/scene";
-
-// A rectifier's tables are large and slow to make, so only those of the build in view are kept.
-let last: { job: Job; rectifier: Rectifier } | undefined;
+import type { Store, StoredPicture } from "@bedtwin/monitor";
+import { encodeGrey } from "@bedtwin/scene";
 
 /**
  * A picture on the job's grid, as a data URL: it then reaches the page together with what is drawn over it.
  * Undefined for a frame that came damaged, which is stored all the same.
  */
-export async function pictureUrl(picture: Picture, job: Job): Promise<string | undefined> {
-  if (picture.rectified && !picture.format.startsWith("grey")) return dataUrl(picture.format, picture.data);
-  try {
-    const image = await decodeFrame(picture);
-    return dataUrl(
-      "jpeg",
-      await encodeGrey(picture.rectified ? image : rectifierOf(job).rectify(image), "jpeg"),
-    );
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+export async function pictureUrl(
+  store: Store,
+  id: number,
+  picture: StoredPicture,
+): Promise<string | undefined> {
+  if (picture.rectified && picture.format === "jpeg") return jpegUrl(picture.data);
+  const bed = await store.bedPicture(id, picture);
+  return bed && jpegUrl(await encodeGrey(bed, "jpeg"));
 }
 
-function rectifierOf(job: Job): Rectifier {
-  if (last?.job !== job) last = { job, rectifier: new Rectifier(job.calibration, job.grid) };
-  return last.rectifier;
-}
-
-function dataUrl(format: string, bytes: Uint8Array): string {
-  return `data:image/${format};base64,${Buffer.from(bytes).toString("base64")}`;
+function jpegUrl(bytes: Uint8Array): string {
+  return `data:image/jpeg;base64,${Buffer.from(bytes).toString("base64")}`;
 }

@@ -4,7 +4,12 @@ import { BedtwinError, InputError } from "@bedtwin/scene";
 import Database from "libsql";
 import { foreign, migrate } from "./schema.ts";
 
-type Value = string | number | Buffer | null;
+export type Value = string | number | Buffer | null;
+
+/** A record as SQLite returns it: JSON as text, and booleans as numbers. */
+export type Row<T> = {
+  [K in keyof T]: NonNullable<T[K]> extends object ? string : T[K] extends boolean ? number : T[K];
+};
 
 /** The store's SQLite file, with statements prepared once and failures put in the user's terms. */
 export class Connection {
@@ -48,13 +53,13 @@ export class Connection {
       return result;
     } catch (cause) {
       if (this.#database.inTransaction) this.#database.exec("ROLLBACK");
-      if (cause instanceof BedtwinError) throw cause;
-      throw new BedtwinError(
-        "store-write-failed",
-        `Cannot write to ${this.#file}: ${(cause as Error).message}. Check its permissions and the free space.`,
-        { cause },
-      );
+      throw cause instanceof BedtwinError ? cause : writeFailed(this.#file, cause);
     }
+  }
+
+  /** One write on its own. */
+  update(sql: string, ...values: Value[]): void {
+    this.write(() => this.run(sql, ...values));
   }
 
   close(): void {
@@ -68,8 +73,22 @@ export class Connection {
   }
 }
 
-function unusable(file: string, cause: unknown): InputError {
+export function now(): string {
+  return new Date().toISOString();
+}
+
+export function writeFailed(file: string, cause: unknown): BedtwinError {
+  const why = (cause as Error).message.split(",")[0];
+  return new BedtwinError(
+    "store-write-failed",
+    `Cannot write to ${file} (${why}). Free some space or check its permissions, then start again; nothing recorded is lost.`,
+    { cause },
+  );
+}
+
+function unusable(file: string, cause: unknown): BedtwinError {
   const { code, syscall } = cause as NodeJS.ErrnoException;
+  if (/^(SQLITE_FULL|SQLITE_IOERR|ENOSPC)/.test(code ?? "")) return writeFailed(file, cause);
   if (code === "SQLITE_NOTADB") return foreign(file);
   const message =
     code === "SQLITE_CORRUPT"

@@ -1,4 +1,5 @@
-import type { EncodedFrame, Moment, Outcome, Spans } from "@bedtwin/scene";
+import type { Calibration, EncodedFrame, Moment, Outcome, Spans } from "@bedtwin/scene";
+import type { Policy } from "../policy/policy.ts";
 import type { FrameResult, Job, PlainDefect } from "../result.ts";
 
 /** What the printer last said about itself. */
@@ -10,9 +11,37 @@ export interface PrinterStatus {
   excluded: number[];
 }
 
+export interface ModelRecord {
+  /** The shipped model's name, or the full path of a file. */
+  name: string;
+  /** Null for a segmenter that has no file. */
+  sha256: string | null;
+}
+
+/** How frames are judged. */
+export interface Setup {
+  model: ModelRecord;
+  policy: Policy;
+  /** Nobody has said where the bed lies in a frame, so the chamber around it is sought and left out. */
+  showsChamber: boolean;
+}
+
+/** A build gains one whenever its monitor comes back with another model, policy or calibration. */
+export interface StoredSetup extends Setup {
+  calibration: Calibration;
+  beganAt: string;
+  /** The highest layer that had a result by then. */
+  afterLayer: number;
+}
+
 export interface StoredBuild {
   id: number;
+  /** For a reanalysis, the build whose frames it judges again. */
+  originalId: number | null;
   job: Job;
+  /** Those of the latest setup. Null for a build that was begun without one. */
+  model: ModelRecord | null;
+  policy: Policy | null;
   /** Where the frames came from, such as an `opc.tcp://` address. */
   source: string;
   /** ISO 8601, in UTC. */
@@ -34,6 +63,8 @@ export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> 
   /** Grows with each result in the store. Ask for what came after it to follow a live build. */
   cursor: number;
   recordedAt: string;
+  /** The frame came after later ones, so it was judged on its own and belongs to no incident. */
+  late: boolean;
   defects: PlainDefect[];
 }
 
@@ -52,10 +83,52 @@ export interface Picture extends EncodedFrame {
   rectified: boolean;
 }
 
-export type StoredPicture = Picture & Moment;
+export interface StoredPicture extends Picture, Moment {
+  /** The one that was in use when the frame was taken. */
+  calibration: Calibration;
+}
 
-/** What is kept beside a result. */
+export interface OperatorAction {
+  /** When the monitor noticed it. */
+  at: string;
+  layer: number;
+  action: "pause" | "resume" | "recoat" | "exclude-part" | "abort";
+  /** The part that was excluded, else null. */
+  part: number | null;
+}
+
+/** A file in a watched folder, as it was when it was judged. */
+export interface SourceFile {
+  /** The path within the folder, with forward slashes. */
+  name: string;
+  /** Its size and time of last change. */
+  stamp: string;
+  crc: number;
+}
+
+export interface JudgedFile extends SourceFile, Moment {
+  buildId: number;
+  judged: boolean;
+}
+
+/** What is written in one transaction with a result. */
 export interface Evidence {
   reference?: Spans;
-  pictures?: Picture[];
+  late?: boolean;
+  files?: SourceFile[];
+  /** Bodies for the webhook, which wait in the store until they have been delivered. */
+  alarms?: object[];
+}
+
+/** A result as it was handed in, masks and all. */
+export interface WholeResult extends Pick<Evidence, "reference" | "late"> {
+  result: FrameResult;
+}
+
+/** Which frames to delete, oldest first. Results, and the frames that raised an alarm, always stay. */
+export interface Retention {
+  /** Frames older than this. */
+  days?: number;
+  /** As many as it takes to bring all frames under this many gigabytes. */
+  gb?: number;
 }

@@ -8,7 +8,8 @@ const APPLICATION_ID = 0x42454454;
 const MIGRATIONS = [
   `CREATE TABLE builds (
      id INTEGER PRIMARY KEY AUTOINCREMENT,
-     build TEXT NOT NULL,
+     build TEXT NOT NULL UNIQUE,
+     original_id INTEGER REFERENCES builds,
      job TEXT NOT NULL,
      source TEXT NOT NULL,
      started_at TEXT NOT NULL,
@@ -17,7 +18,18 @@ const MIGRATIONS = [
      printer TEXT NOT NULL,
      extra TEXT NOT NULL
    ) STRICT;
-   CREATE UNIQUE INDEX builds_by_name ON builds (build);
+
+   CREATE TABLE setups (
+     id INTEGER PRIMARY KEY,
+     build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
+     began_at TEXT NOT NULL,
+     after_layer INTEGER NOT NULL,
+     model TEXT NOT NULL,
+     policy TEXT NOT NULL,
+     calibration TEXT NOT NULL,
+     shows_chamber INTEGER NOT NULL
+   ) STRICT;
+   CREATE INDEX setups_by_build ON setups (build_id);
 
    CREATE TABLE results (
      id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -27,10 +39,12 @@ const MIGRATIONS = [
      attempt INTEGER NOT NULL,
      recorded_at TEXT NOT NULL,
      judged INTEGER NOT NULL,
+     late INTEGER NOT NULL,
      action TEXT NOT NULL,
      reason TEXT NOT NULL,
      defects TEXT NOT NULL,
-     parts TEXT NOT NULL
+     parts TEXT NOT NULL,
+     details TEXT NOT NULL
    ) STRICT;
    CREATE UNIQUE INDEX results_by_moment ON results (build_id, layer, phase, attempt);
    CREATE INDEX results_in_order ON results (build_id, id);
@@ -43,9 +57,26 @@ const MIGRATIONS = [
      PRIMARY KEY (result_id, role, position)
    ) STRICT;
 
+   CREATE TABLE incidents (
+     build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
+     id INTEGER NOT NULL,
+     state TEXT NOT NULL,
+     PRIMARY KEY (build_id, id)
+   ) STRICT;
+
+   CREATE TABLE operator_actions (
+     id INTEGER PRIMARY KEY,
+     build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
+     at TEXT NOT NULL,
+     layer INTEGER NOT NULL,
+     action TEXT NOT NULL,
+     part INTEGER
+   ) STRICT;
+
    CREATE TABLE pictures (
      id INTEGER PRIMARY KEY,
      build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
+     setup_id INTEGER REFERENCES setups,
      layer INTEGER NOT NULL,
      phase TEXT NOT NULL,
      attempt INTEGER NOT NULL,
@@ -54,9 +85,25 @@ const MIGRATIONS = [
      rectified INTEGER NOT NULL,
      width INTEGER NOT NULL,
      height INTEGER NOT NULL,
-     data BLOB NOT NULL
+     file TEXT NOT NULL,
+     bytes INTEGER NOT NULL,
+     kept_at TEXT NOT NULL
    ) STRICT;
-   CREATE INDEX pictures_by_moment ON pictures (build_id, phase, layer, attempt, lamp);`,
+   CREATE UNIQUE INDEX pictures_by_moment ON pictures (build_id, phase, layer, attempt, lamp);
+
+   CREATE TABLE source_files (
+     result_id INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
+     name TEXT NOT NULL,
+     stamp TEXT NOT NULL,
+     crc INTEGER NOT NULL,
+     PRIMARY KEY (result_id, name)
+   ) STRICT;
+
+   CREATE TABLE outbox (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
+     body TEXT NOT NULL
+   ) STRICT;`,
 ];
 
 /** Brings a new or older store up to date. Any other file is refused before a byte of it changes. */

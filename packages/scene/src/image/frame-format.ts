@@ -6,7 +6,7 @@ import { encodeGrey, readGreyImage, toGrey } from "./grey.ts";
 /** Raw formats are rows of pixels with no header: one byte each, or two with the low byte first. */
 const RAW_BITS = { grey: 8, grey12: 12, grey16: 16 } as const;
 
-export type FrameFormat = keyof typeof RAW_BITS | "jpeg" | "png";
+export type FrameFormat = keyof typeof RAW_BITS | "jpeg" | "png" | "tiff";
 
 /** A frame as it leaves a camera. */
 export interface EncodedFrame {
@@ -31,9 +31,9 @@ export async function encodeFrame(
 
 /** A frame as 8-bit grey, exactly as a file of the same pixels would be read. */
 export async function decodeFrame({ format, width, height, data }: EncodedFrame): Promise<GreyImage> {
-  if (format === "jpeg" || format === "png") return readGreyImage(data);
+  if (format === "jpeg" || format === "png" || format === "tiff") return readGreyImage(data);
   if (!Object.hasOwn(RAW_BITS, format)) {
-    const known = `${Object.keys(RAW_BITS).join(", ")}, jpeg or png`;
+    const known = `${Object.keys(RAW_BITS).join(", ")}, jpeg, png or tiff`;
     throw new InputError("bad-image", `The frame's format is ${JSON.stringify(format)}; send ${known}`);
   }
   const bits = RAW_BITS[format];
