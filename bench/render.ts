@@ -14,7 +14,7 @@ const RUNS = 40;
 const BLOCK_PX = 128;
 
 /** Thirty-six parts, six of them still supports, with every kind of surface defect at once. */
-export const BUSY_PLATE = {
+const BUSY_PLATE = {
   parts: Array.from({ length: 36 }, (_, at) => ({
     ...(at % 2
       ? { shape: "box", sizeMm: [24, 12, 5], rotateDeg: 10 * at }
@@ -36,18 +36,19 @@ export const BUSY_PLATE = {
 export async function benchRender(): Promise<Row[]> {
   const python = peerPython();
   return [
-    await compare(python, "render", "eos-m290", 2),
-    await compare(python, "render-jsj100", "jsj100", null),
+    await compare(python, "render", BUSY_PLATE, 2),
+    await compare(python, "render-jsj100", { ...BUSY_PLATE, machine: "jsj100" }, null),
+    await compare(python, "render-demo", "demo", null),
   ];
 }
 
 async function compare(
   python: string,
   name: string,
-  machineName: string,
+  source: string | object,
   target: number | null,
 ): Promise<Row> {
-  const scenario = await loadScenario({ ...BUSY_PLATE, machine: machineName });
+  const scenario = await loadScenario(source);
   const simulation = new Simulation(scenario, await planBuild(scenario));
   while (simulation.layersBuilt < LAYER) {
     simulation.recoat();
@@ -75,7 +76,7 @@ async function compare(
       target,
       oursMs: Math.min(...times),
       peerMs,
-      detail: `a ${image.width}×${image.height} frame of ${plan.parts.length} parts and every defect, which cover ${Math.round(100 * busy)}% of the bed; we use one core, and the peer one or all, whichever is quicker`,
+      detail: `a ${image.width}×${image.height} frame of ${plan.parts.length} parts, which with any defects cover ${Math.round(100 * busy)}% of the bed; we use one core, and the peer one or all, whichever is quicker`,
     });
   } finally {
     rmSync(folder, { recursive: true });

@@ -45,6 +45,7 @@ grain = 1 + look["powder"]["grain"] * field(FRAME, scene["grainPx"])
 gaussian = rng.standard_normal(1 << 12, f32)
 fine_field = field((H, W), look["melt"]["sparkleMm"] / mm_per_px).ravel()
 coarse_field = field((H, W), 2.2).ravel()
+broad_field, broader_field = (field((H, W), radius).ravel() for radius in (16, 32))
 rows, columns = (axis.ravel() for axis in np.indices((H, W), f32))
 cross = [np.array(k, np.uint8) for k in ([[1, 0, 0, 0, 1]], [[1], [0], [0], [0], [1]])]
 reflectance = np.empty(H * W, f32)
@@ -83,7 +84,8 @@ def powder(at, shift):
     step = np.maximum(np.abs(own - near(height, at, -reach)), np.abs(own - near(height, at, reach)))
     depth = np.minimum(np.abs(own), step)
     furrow = look["powder"]["furrow"] * depth / (depth + 12)
-    return 1 + slope(at) - furrow * (1 + 0.2 * texture(coarse_field, at, shift))
+    broad = 1 + 0.2 * texture(broad_field, at, shift)
+    return 1 + slope(at) * broad - furrow * (broad + 0.2 * texture(coarse_field, at, shift))
 
 
 def metal(at, kind, shift):
@@ -118,9 +120,9 @@ def metal(at, kind, shift):
     add_glints(shine, melt["glints"])
 
     bordering = 9 - cv2.boxFilter(inside, -1, (3, 3), normalize=False).take(edge).astype(f32)
-    rim = np.minimum(1, melt["rim"] * np.minimum(1.15, bordering / 3))
+    rim = np.clip(melt["rim"] * (1 + 0.12 * mottle[outline]) - 0.9 * np.maximum(-0.15, 1 - bordering / 3), 0, 1)
     rim[(left * right + up * down) > 0] *= 0.55
-    shine[outline] += rim * (1 + 2 * slope(edge) - shine[outline])
+    shine[outline] += rim * (melt["rimBrightness"] + 2 * slope(edge) - shine[outline])
     return shine
 
 
@@ -141,11 +143,12 @@ def shade(kind, at, shift):
         return support(at, shift)
     fine = texture(fine_field, at, shift)
     if kind == STALE:
-        return look["powder"]["stale"] + fine * (look["powder"]["stale"] * look["powder"]["staleGrain"])
+        stale = look["powder"]["stale"]
+        return (stale + 0.2 * (1 - stale) * texture(broader_field, at, shift)) * (1 + look["powder"]["staleGrain"] * fine)
     coarse = texture(coarse_field, at, shift)
     if kind == UNCOVERED:
         dust = look["uncoveredDust"]
-        share = np.clip(dust + dust * (1 - dust) * (fine + 0.5 * coarse), 0, 1)
+        share = np.clip(dust + dust * (1 - dust) * (fine + 0.5 * (coarse + texture(broad_field, at, shift))), 0, 1)
         return share * look["powder"]["stale"] + (1 - share) * metal(at, kind, shift)
     if kind == RAISED:
         own = look["raised"]
@@ -178,7 +181,10 @@ def photograph():
             if kind in (RAISED, DEBRIS):
                 cast_shadows(at)
     at = where(soot != 0)
-    reflectance[at] *= 1 - soot.take(at) * f32(look["powder"]["soot"] / 255) * (1 + 0.25 * texture(fine_field, at, shift))
+    fine, flecks = texture(fine_field, at, shift), look["powder"]["flecks"]
+    fleck = np.maximum(0, 0.8 * fine + 0.6 * texture(coarse_field, at, shift) - 0.5)
+    share = (1 - flecks) * (1 + 0.25 * fine) + 5 * flecks * fleck
+    reflectance[at] *= 1 - np.minimum(0.7, soot.take(at) * f32(look["powder"]["soot"] / 255) * share)
     sparks = np.where(rng.random(specks.size) < look["brightSpecks"], 2.2, 0.3)
     reflectance[specks] += speck_shares * (sparks - reflectance[specks])
 

@@ -19,6 +19,9 @@ const TILE_PX = 8;
 /** What reaches the bed from elsewhere when its lamps are dead, as a share of their light. */
 const STRAY_LIGHT = 0.03;
 
+/** From a reflectance to what it multiplies light by, with 22 bits after the point. */
+const GAIN = Math.ceil(2 ** 22 / POWDER);
+
 /** One setting of the lamps, and the bed as it last looked under it. */
 export interface Shot {
   beam: Beam;
@@ -97,9 +100,7 @@ export class Rig {
 
       this.#lens.resampleRuns(values, row, first, run, seen, 0);
       const end = Math.min(seen.length, run * Resampler.RUN);
-      for (let column = first * Resampler.RUN; column < end; column++) {
-        arriving[column] = Math.min(WHITEST, ((arriving[column] * seen[column]) / POWDER) | 0);
-      }
+      dim(arriving, seen, first * Resampler.RUN, end);
     }
     return arriving;
   }
@@ -111,6 +112,14 @@ export class Rig {
       toBed(x, y, out);
       toImage(out[0], out[1], out);
     });
+  }
+}
+
+function dim(light: Uint16Array, reflectance: Uint8Array, start: number, end: number): void {
+  const whitest = WHITEST | 0;
+  for (let at = start; at < end; at++) {
+    const reflected = Math.imul(light[at], Math.imul(reflectance[at], GAIN) >> 8) >> 14;
+    light[at] = reflected < whitest ? reflected : whitest;
   }
 }
 

@@ -9,6 +9,11 @@ export const STRIDE = 2 * PERIOD;
 /** One standard deviation, in a texture's units. */
 export const SIGMA = 256;
 
+// The compiler folds a constant into a hot loop only if it is not exported.
+const WRAP = PERIOD - 1;
+const ROW_BITS = Math.log2(STRIDE);
+const UNIT = 1 / SIGMA;
+
 const textures = new Map<number, Int16Array>();
 
 /**
@@ -40,8 +45,7 @@ export class Pattern {
 
   /** Gaussian, with mean 0 and standard deviation 1. */
   at(column: number, row: number): number {
-    const first = ((row + this.#row) & (PERIOD - 1)) * STRIDE;
-    return this.#texture[first + ((column + this.#column) & (PERIOD - 1))] * (1 / SIGMA);
+    return this.#texture[(((row + this.#row) & WRAP) << ROW_BITS) | ((column + this.#column) & WRAP)] * UNIT;
   }
 }
 
