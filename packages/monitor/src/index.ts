@@ -17,3 +17,4 @@ export * from "./inspect/inspect-folder.ts";
 export { resolutionOf } from "./analysis/resolution.ts";
 export { BedView, cornersOf } from "./inspect/bed-view.ts";
 export { type PairedFrame, pairFrames } from "./inspect/pairing.ts";
+export { readCalibration } from "./calibration/calibration-file.ts";

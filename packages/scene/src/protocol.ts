@@ -39,7 +39,14 @@ export const VARIABLES = {
     PartIds: "UInt32[]",
     PartNames: "String[]",
   },
-  Calibration: { WidthPx: "UInt32", HeightPx: "UInt32", Corners: "Double[]", Distortion: "Double" },
+  Calibration: {
+    WidthPx: "UInt32",
+    HeightPx: "UInt32",
+    Corners: "Double[]",
+    Distortion: "Double",
+    HigherDistortion: "Double[]",
+    AxisOffsetPx: "Double[]",
+  },
   Status: {
     State: "String",
     Reason: "String",

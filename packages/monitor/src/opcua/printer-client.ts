@@ -72,6 +72,8 @@ export class PrinterClient {
         heightPx: camera.HeightPx,
         corners: [0, 2, 4, 6].map((at) => camera.Corners.slice(at, at + 2)),
         distortion: camera.Distortion,
+        higherDistortion: camera.HigherDistortion,
+        axisOffsetPx: camera.AxisOffsetPx,
       }),
       parts: job.PartIds.map((id, index) => ({ id, name: job.PartNames[index] })),
     };

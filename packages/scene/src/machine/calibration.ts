@@ -1,6 +1,9 @@
 import { z } from "zod";
 
+const NEWTON_STEPS = 4;
+
 const pixel = z.tuple([z.number(), z.number()]);
+const term = z.number().min(-1).max(1);
 
 /** How a camera sees the bed. Pixel positions count from the image's top left corner. */
 export const calibrationSchema = z.strictObject({
@@ -12,9 +15,16 @@ export const calibrationSchema = z.strictObject({
   distortion: z
     .number()
     .min(-0.2)
-    .max(0.2)
+    .max(0.5)
     .default(0)
     .describe("Radial lens distortion in the division model, at the image's corner; positive is barrel"),
+  higherDistortion: z
+    .tuple([term, term])
+    .optional()
+    .describe("The model's terms in the fourth and sixth power of the radius; none by default"),
+  axisOffsetPx: pixel
+    .optional()
+    .describe("How far right of and below the image's centre the lens's axis lies; none by default"),
 });
 export type Calibration = z.output<typeof calibrationSchema>;
 
@@ -24,14 +34,10 @@ export type Projection = (x: number, y: number, out: Float64Array) => void;
 /** Positions on the bed run from (0, 0) at the back left to (1, 1) at the front right. */
 export function bedToImage(calibration: Calibration): Projection {
   const [a, b, c, d, e, f, g, h, i] = homography(calibration);
-  const { centreX, centreY, k } = lens(calibration);
+  const bend = bender(calibration);
   return (u, v, out) => {
     const w = g * u + h * v + i;
-    const x = (a * u + b * v + c) / w;
-    const y = (d * u + e * v + f) / w;
-    const bend = 2 / (1 + Math.sqrt(Math.max(0, 1 + 4 * k * (x * x + y * y))));
-    out[0] = centreX + x * bend;
-    out[1] = centreY + y * bend;
+    bend((a * u + b * v + c) / w, (d * u + e * v + f) / w, out);
   };
 }
 
@@ -54,27 +60,50 @@ export function bedAreaPx({ corners: [a, b, c, d] }: Calibration): number {
   return Math.abs((c[0] - a[0]) * (d[1] - b[1]) - (d[0] - b[0]) * (c[1] - a[1])) / 2;
 }
 
-function lens({ widthPx, heightPx, distortion }: Calibration): {
-  centreX: number;
-  centreY: number;
-  k: number;
-} {
-  return {
-    centreX: widthPx / 2,
-    centreY: heightPx / 2,
-    k: (4 * distortion) / (widthPx ** 2 + heightPx ** 2),
+/** The part of a calibration that does not change when the camera moves. */
+export type LensSpec = Omit<Calibration, "corners">;
+
+/** From a pixel to where a perfect lens would have put it, relative to the lens's axis. */
+export function straightener(spec: LensSpec): Projection {
+  const { axisX, axisY, k1, k2, k3 } = inPixels(spec);
+  return (column, row, out) => {
+    const x = column - axisX;
+    const y = row - axisY;
+    const square = x * x + y * y;
+    const bend = 1 - square * (k1 + square * (k2 + square * k3));
+    out[0] = x / bend;
+    out[1] = y / bend;
   };
 }
 
-/** From a pixel to where a perfect lens would have put it, relative to the image's centre. */
-function straightener(calibration: Calibration): Projection {
-  const { centreX, centreY, k } = lens(calibration);
-  return (column, row, out) => {
-    const x = column - centreX;
-    const y = row - centreY;
-    const bend = 1 - k * (x * x + y * y);
-    out[0] = x / bend;
-    out[1] = y / bend;
+/** The inverse of {@link straightener}. */
+export function bender(spec: LensSpec): Projection {
+  const { axisX, axisY, k1, k2, k3 } = inPixels(spec);
+  const steps = k2 === 0 && k3 === 0 ? 0 : NEWTON_STEPS;
+  return (x, y, out) => {
+    const straight = x * x + y * y;
+    // Exact for the first term alone, and Newton's method takes in the others.
+    let bend = 2 / (1 + Math.sqrt(Math.max(0, 1 + 4 * k1 * straight)));
+    for (let step = 0; step < steps; step++) {
+      const square = straight * bend * bend;
+      const error = bend - 1 + square * (k1 + square * (k2 + square * k3));
+      const slope = 1 + 2 * straight * bend * (k1 + square * (2 * k2 + 3 * square * k3));
+      if (slope > 0.1) bend -= error / slope;
+    }
+    out[0] = axisX + x * bend;
+    out[1] = axisY + y * bend;
+  };
+}
+
+function inPixels(spec: LensSpec): Record<"axisX" | "axisY" | "k1" | "k2" | "k3", number> {
+  const { widthPx, heightPx, distortion, higherDistortion = [0, 0], axisOffsetPx = [0, 0] } = spec;
+  const corner = (widthPx ** 2 + heightPx ** 2) / 4;
+  return {
+    axisX: widthPx / 2 + axisOffsetPx[0],
+    axisY: heightPx / 2 + axisOffsetPx[1],
+    k1: distortion / corner,
+    k2: higherDistortion[0] / corner ** 2,
+    k3: higherDistortion[1] / corner ** 3,
   };
 }
 

@@ -51,6 +51,8 @@ export function readers(controller: Controller): Readers {
       HeightPx: machine.camera.heightPx,
       Corners: machine.camera.corners.flat(),
       Distortion: machine.camera.distortion,
+      HigherDistortion: machine.camera.higherDistortion ?? [0, 0],
+      AxisOffsetPx: machine.camera.axisOffsetPx ?? [0, 0],
     }),
     Status: () => ({
       State: controller.state,
