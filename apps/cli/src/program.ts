@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { calibrate } from "./commands/calibrate.ts";
 import { demo } from "./commands/demo.ts";
 import { fit } from "./commands/fit.ts";
 import { inspect } from "./commands/inspect.ts";
@@ -26,6 +27,7 @@ export function createProgram(): Command {
     view(),
     slice(),
     render(),
+    calibrate(),
     fit(),
     train(),
   ]) {

@@ -18,3 +18,5 @@ export { resolutionOf } from "./analysis/resolution.ts";
 export { BedView, cornersOf } from "./inspect/bed-view.ts";
 export { type PairedFrame, pairFrames } from "./inspect/pairing.ts";
 export { readCalibration } from "./calibration/calibration-file.ts";
+export { calibrate, type CalibrateOptions, type CalibrationFit } from "./calibration/calibrate.ts";
+export * from "./calibration/calibrate-folder.ts";

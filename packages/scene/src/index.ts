@@ -1,6 +1,7 @@
 export * from "./errors.ts";
 export * from "./grid.ts";
 export * from "./outline.ts";
+export * from "./output-file.ts";
 export * from "./spans.ts";
 export * from "./vocabulary.ts";
 

@@ -5,6 +5,8 @@ export { type DefectLabel, type FrameLabels, type View, VIEWS } from "./camera/f
 export type { PartFate } from "./bed/part.ts";
 export type { PowderLedger } from "./bed/powder.ts";
 export { type FaultSpec, faultSchema } from "./faults/kinds.ts";
+export * from "./camera/calibration-photos.ts";
+export * from "./render/render-calibration.ts";
 export * from "./render/render-layers.ts";
 export * from "./scenario.ts";
 export * from "./simulation.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Machine } from "@bedtwin/scene";
-import type { Rendering, View } from "@bedtwin/synth-data";
+import type { CalibrationRendering, Rendering, View } from "@bedtwin/synth-data";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -8,7 +8,8 @@ import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 
 interface Flags extends JsonFlag {
-  layers: [first: number, last: number];
+  layers?: [first: number, last: number];
+  calibration?: boolean;
   out: string;
   view: View;
   seed?: number;
@@ -18,7 +19,13 @@ export function render(): Command {
   return new Command("render")
     .description("write the frames of some layers of a scenario, with their label masks and references")
     .argument("<scenario>", "a built-in name, or a YAML or JSON file")
-    .requiredOption("--layers <n|a-b>", "one layer, or the first and the last", layerRange)
+    .option("--layers <n|a-b>", "one layer, or the first and the last", layerRange)
+    .addOption(
+      new Option("--calibration", "write photos of a dot board and of the bare plate, not layers").conflicts([
+        "layers",
+        "view",
+      ]),
+    )
     .requiredOption("--out <dir>", "a new or empty folder, or an earlier render to replace")
     .addOption(
       new Option("--view <view>", "the camera's own frames, or the bed from above")
@@ -27,12 +34,19 @@ export function render(): Command {
     )
     .option("--seed <n>", "replaces the scenario's seed", numberIn({ min: 0, whole: true }))
     .action(async (source: string, flags: Flags) => {
-      const { BedtwinError, planBuild } = await import("@bedtwin/scene");
-      const { loadScenario, renderLayers, Simulation } = await import("@bedtwin/synth-data");
+      const { BedtwinError, InputError, planBuild } = await import("@bedtwin/scene");
+      const { loadScenario, renderCalibration, renderLayers, Simulation } =
+        await import("@bedtwin/synth-data");
       const loaded = await loadScenario(source);
       const scenario = { ...loaded, seed: flags.seed ?? loaded.seed };
-      const plan = await planBuild(scenario);
       const { layers, view, out: folder } = flags;
+      if (flags.calibration) {
+        const photos = await renderCalibration(scenario.machine, scenario.seed, folder);
+        return report(flags, { folder, ...photos }, () => calibrationAsText(photos, folder));
+      }
+      if (!layers)
+        throw new InputError("no-layers", "Give --layers, such as --layers 40-49, or --calibration.");
+      const plan = await planBuild(scenario);
       const signal = interruption();
       const progress = progressLine();
       const onLayer = (layer: number): void => progress.show(`Layer ${layer} of ${layers.join(" to ")}`);
@@ -50,7 +64,7 @@ export function render(): Command {
     });
 }
 
-function layerRange(text: string): Flags["layers"] {
+function layerRange(text: string): NonNullable<Flags["layers"]> {
   const [, first, last = first] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(text) ?? [];
   if (Number(first) >= 1 && Number(last) >= Number(first)) return [Number(first), Number(last)];
   throw new InvalidArgumentError(
@@ -64,7 +78,7 @@ function asText({ moments, view, calibration }: Rendering, folder: string, machi
   const faults = new Set(
     moments.flatMap(({ defects, cameraFaults }) => [...defects.map(({ kind }) => kind), ...cameraFaults]),
   );
-  const quoted = (name: string): string => join(folder, name).replace(/^.*\s.*$/, '"$&"');
+  const quoted = (name: string): string => quote(join(folder, name));
   const flags = [
     `--bed-mm ${machine.bedMm[0]} --recoat-axis ${machine.recoater.direction[1]}`,
     ...(view === "raw" ? [`--corners ${calibration.corners.join()}`] : []),
@@ -76,4 +90,15 @@ function asText({ moments, view, calibration }: Rendering, folder: string, machi
     `  bedtwin inspect ${quoted("recoat")} --phase recoat ${flags}`,
     `  bedtwin inspect ${quoted("exposure")} --phase exposure --reference ${quoted("references")} ${flags}`,
   ].join("\n");
+}
+
+function calibrationAsText({ boards, bedMm }: CalibrationRendering, folder: string): string {
+  return [
+    `Wrote ${boards.length} photos of a dot board and one of the plate to ${folder}. Calibrate from them with:`,
+    `  bedtwin calibrate ${quote(folder)} --bed-mm ${[...new Set(bedMm)].join()} --out camera.yaml`,
+  ].join("\n");
+}
+
+function quote(path: string): string {
+  return path.replace(/^.*\s.*$/, '"$&"');
 }

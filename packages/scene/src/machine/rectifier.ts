@@ -38,7 +38,7 @@ export class Rectifier {
       );
     }
     const { width, height } = this.#grid;
-    const source = this.#binPx > 1 ? bin(image, this.#binPx) : image.data;
+    const source = this.#binPx > 1 ? binImage(image, this.#binPx).data : image.data;
     return { width, height, data: this.#resampler.resample(source) };
   }
 }
@@ -54,7 +54,7 @@ export function cameraView(calibration: Calibration, grid: Grid): Resampler {
 }
 
 /** The mean of each square of `sidePx`. Squares at the right and bottom edges may be cut short. */
-function bin({ width, height, data }: GreyImage, sidePx: number): Uint8Array {
+export function binImage({ width, height, data }: GreyImage, sidePx: number): GreyImage {
   const means = new Uint8Array(Math.ceil(width / sidePx) * Math.ceil(height / sidePx));
   for (let top = 0, to = 0; top < height; top += sidePx) {
     const rows = Math.min(sidePx, height - top);
@@ -67,5 +67,5 @@ function bin({ width, height, data }: GreyImage, sidePx: number): Uint8Array {
       means[to++] = sum / (rows * columns) + 0.5;
     }
   }
-  return means;
+  return { width: Math.ceil(width / sidePx), height: Math.ceil(height / sidePx), data: means };
 }

@@ -11,8 +11,8 @@ export interface Spot {
 }
 
 /** A plate's bolts lie this far in from its corners. */
-const BOLT_INSET_MM = 12;
-const BOLT_RADIUS_MM = 6;
+export const BOLT_INSET_MM = 12;
+export const BOLT_RADIUS_MM = 6;
 
 /** The harmless marks that a machine's frames all have in the same places. */
 export function blemishesOf({ camera, bedMm, look }: Machine, mmPerPx: number): Spot[] {

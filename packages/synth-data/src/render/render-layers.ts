@@ -2,9 +2,6 @@ import { join } from "node:path";
 import {
   type Calibration,
   type CameraFault,
-  decodeFrame,
-  encodeFrame,
-  encodeGrey,
   encodeIdPng,
   type Frame,
   InputError,
@@ -19,6 +16,7 @@ import {
 import type { DefectLabel, FrameLabels, View } from "../camera/frame-labels.ts";
 import type { LayerRange } from "../faults/fault.ts";
 import type { Simulation } from "../simulation.ts";
+import { fileOf } from "./frame-file.ts";
 import { OutputFolder } from "./output-folder.ts";
 
 export interface RenderOptions {
@@ -107,7 +105,7 @@ async function writeMoment(
   const photographs = simulation.photograph();
   const labels = simulation.frameLabels(view);
   const writeFrame = async (frame: Frame): Promise<string> => {
-    const { extension, bytes } = await fileOf(frame, simulation, rectifier);
+    const { extension, bytes } = await fileOf(frame, simulation.plan.machine, rectifier);
     const file = `${phase}${frame.lamp > 1 ? `-lamp-${frame.lamp}` : ""}/${stem}.${extension}`;
     await folder.write(file, bytes);
     return file;
@@ -124,20 +122,6 @@ async function writeMoment(
   const { shows, cameraFaults } = labels;
   const defects = labels.defects.map(({ kind, cause, part, visible }) => ({ kind, cause, part, visible }));
   return { layer, phase, attempt, shows, frames, masks: Object.fromEntries(masks), defects, cameraFaults };
-}
-
-/** A raw frame keeps the camera's depth or its JPEG. A rectified one is what a monitor makes of that. */
-async function fileOf(
-  frame: Frame,
-  { plan }: Simulation,
-  rectifier?: Rectifier,
-): Promise<{ extension: string; bytes: Uint8Array }> {
-  const sent = await encodeFrame(frame, plan.machine.look.sensor);
-  if (!rectifier && sent.format === "jpeg") return { extension: "jpg", bytes: sent.data };
-  const image = rectifier
-    ? rectifier.rectify(await decodeFrame(sent))
-    : { ...frame.image, data: frame.samples ?? frame.image.data };
-  return { extension: "png", bytes: await encodeGrey(image, "png") };
 }
 
 function masksOf({ parts, supports, hidden, defects }: FrameLabels): [string, Spans][] {

@@ -1,0 +1,56 @@
+import type { Projection } from "@bedtwin/scene";
+import { LinearFit } from "./least-squares.ts";
+
+export type Place = [x: number, y: number];
+
+/** The corners of a bed as a calibration lists them, in shares of its width and depth. */
+export const BED_CORNERS: readonly Place[] = [
+  [0, 0],
+  [1, 0],
+  [1, 1],
+  [0, 1],
+];
+
+const out = new Float64Array(2);
+
+export function project(projection: Projection, [x, y]: Place): Place {
+  projection(x, y, out);
+  return [out[0], out[1]];
+}
+
+export function distance(a: Place, b: Place): number {
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
+}
+
+export function middleOf(places: readonly Place[]): Place {
+  return [mean(places.map(([x]) => x)), mean(places.map(([, y]) => y))];
+}
+
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+export function rootMeanSquare(values: readonly number[]): number {
+  return Math.sqrt(mean(values.map((value) => value * value)));
+}
+
+export function quantile(values: readonly number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))];
+}
+
+/** The perspective map that best takes small numbers `from` to the places `to`. */
+export function fitPerspective(from: readonly Place[], to: readonly Place[]): Projection {
+  const [middleX, middleY] = middleOf(to);
+  const fit = new LinearFit(8);
+  for (const [at, [u, v]] of from.entries()) {
+    const [x, y] = [to[at][0] - middleX, to[at][1] - middleY];
+    fit.add([u, v, 1, 0, 0, 0, -u * x, -v * x], x);
+    fit.add([0, 0, 0, u, v, 1, -u * y, -v * y], y);
+  }
+  const [a, b, c, d, e, f, g, h] = fit.solve() ?? [];
+  return (u, v, place) => {
+    const w = g * u + h * v + 1;
+    place[0] = middleX + (a * u + b * v + c) / w;
+    place[1] = middleY + (d * u + e * v + f) / w;
+  };
+}
