@@ -29,6 +29,14 @@ export function numberList(text: string): number[] {
 
 export const portNumber = numberIn({ min: 0, max: 65_535, whole: true });
 
+export function modelOption(): Option {
+  return new Option("--model <name|file>", "the model to segment with");
+}
+
+export function policyOption(): Option {
+  return new Option("--policy <name|file>", "what to do about findings: default, three-patches or a file");
+}
+
 export function storeOption(): Option {
   return new Option("--store <dir>", "where builds are kept").default("./bedtwin-data");
 }

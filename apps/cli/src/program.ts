@@ -1,12 +1,15 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { builds } from "./commands/builds.ts";
 import { calibrate } from "./commands/calibrate.ts";
 import { demo } from "./commands/demo.ts";
 import { fit } from "./commands/fit.ts";
 import { inspect } from "./commands/inspect.ts";
 import { monitor } from "./commands/monitor.ts";
 import { printer } from "./commands/printer.ts";
+import { reanalyse } from "./commands/reanalyse.ts";
 import { render } from "./commands/render.ts";
+import { report } from "./commands/report.ts";
 import { run } from "./commands/run.ts";
 import { slice } from "./commands/slice.ts";
 import { train } from "./commands/train.ts";
@@ -25,6 +28,9 @@ export function createProgram(): Command {
     monitor(),
     inspect(),
     view(),
+    builds(),
+    reanalyse(),
+    report(),
     slice(),
     render(),
     calibrate(),

@@ -31,7 +31,16 @@ export function job(fields: Partial<Job> = {}): Job {
 
 export function result(layer: number, fields: Partial<FrameResult> = {}): FrameResult {
   const healthy = { judged: true, action: "continue", reason: "Nothing found.", defects: [], parts: [] };
-  return { layer, phase: "exposure", attempt: 1, observed: new Uint16Array(), ...healthy, ...fields };
+  const quiet = { suggestion: "", confirm: false, incidents: [], notify: [] };
+  return {
+    layer,
+    phase: "exposure",
+    attempt: 1,
+    observed: new Uint16Array(),
+    ...healthy,
+    ...quiet,
+    ...fields,
+  };
 }
 
 export function temporaryFolder() {

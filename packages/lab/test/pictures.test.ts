@@ -9,7 +9,7 @@ async function keptLayers(layerCount, upTo, hasStreak = () => false) {
   for (let layer = 1; layer <= upTo; layer++) {
     const defects = hasStreak(layer) ? [{ kind: "streak", parts: [] }] : [];
     const result = { layer, phase: "recoat", judged: true, action: "continue", defects };
-    if ((await keep({ job: { layerCount }, bed, result })).length > 0) kept.push(layer);
+    if ((await keep({ job: { layerCount }, beds: [bed], result })).length > 0) kept.push(layer);
   }
   return kept;
 }

@@ -42,6 +42,7 @@ export type { ImageSource } from "./image/decode.ts";
 export * from "./image/frame-format.ts";
 export { encodeGrey, readGreyImage } from "./image/grey.ts";
 export * from "./image/layer-folder.ts";
+export * from "./image/layer-names.ts";
 export * from "./image/part-numbering.ts";
 export { loadSharp } from "./image/sharp.ts";
 export {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Command } from "commander";
 import { demonstration } from "../demo-scenario.ts";
-import { numberIn, storeOption } from "../flags.ts";
+import { modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
@@ -9,6 +9,8 @@ import { type ViewerFlags, viewerPortOption } from "../viewer-flags.ts";
 
 interface Flags extends ViewerFlags {
   speed?: number;
+  model?: string;
+  policy?: string;
 }
 
 export function demo(): Command {
@@ -17,6 +19,8 @@ export function demo(): Command {
     .argument("[scenario]", "a built-in name, a YAML or JSON file, or a part such as an STL file", "demo")
     .addOption(viewerPortOption())
     .addOption(storeOption())
+    .addOption(modelOption())
+    .addOption(policyOption())
     .option("--speed <n>", "layers a second (default: 4, and more for a tall build)", numberIn({ min: 0.01 }))
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
@@ -25,7 +29,9 @@ export function demo(): Command {
       // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
       const { scenario, plan, added } = await demonstration(source);
       const { name, layerCount, notes } = plan;
-      const { store, port, speed = Math.max(4, layerCount / 120) } = flags;
+      const { store, port, model, policy, speed = Math.max(4, layerCount / 120) } = flags;
+      // Likewise a model or a policy that cannot be used.
+      if (model ?? policy) await (await import("@bedtwin/monitor")).loadJudge(flags);
 
       let buildId: number | undefined;
       let onOpened: () => void;
@@ -50,6 +56,8 @@ export function demo(): Command {
         signal.throwIfAborted();
         const { outcome, layersBuilt, reason } = await runBuild(scenario, {
           store,
+          model,
+          policy,
           signal,
           attended: true,
           layersPerSecond: speed,
@@ -57,8 +65,8 @@ export function demo(): Command {
             buildId = info.buildId;
             log(`Building ${name}, ${layerCount} layers, on the printer at ${info.address}`);
           },
-          onResult({ layer, action, reason: why }) {
-            if (action === "pause") log(statusLine("paused", layer, why));
+          onResult({ layer, action, confirm, reason: why }) {
+            if (action === "pause" || confirm) log(statusLine("paused", layer, why));
           },
         });
         log(statusLine(outcome, layersBuilt, reason));

@@ -1,100 +1,70 @@
-import { existsSync } from "node:fs";
-import type { WatchOptions } from "@bedtwin/monitor";
-import type { Action } from "@bedtwin/scene";
+import type { Outcome, Phase } from "@bedtwin/scene";
 import { Command, Option } from "commander";
-import { storeOption } from "../flags.ts";
+import { modelOption, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
-import { type JsonFlag, log, report } from "../output.ts";
-import { statusLine } from "../printer-status.ts";
+import { narrator, type Verdicts } from "../narrator.ts";
+import { type JsonFlag, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
+import { printable, tally } from "../table.ts";
 
 interface Flags extends JsonFlag {
   store: string;
-  model?: string;
-  observeOnly?: boolean;
   config?: string;
+  model?: string;
+  policy?: string;
+  phase?: Phase;
+  observeOnly?: boolean;
+  once?: boolean;
+}
+
+interface Watched {
+  buildId: number;
+  name: string;
+  outcome: Outcome | null;
+  reason: string;
+  lastLayer: number;
+  /** Those of this monitor alone. */
+  verdicts: Verdicts;
 }
 
 export function monitor(): Command {
   return new Command("monitor")
-    .description("judge and store a printer's build, frame by frame, until it ends")
-    .argument("<source>", "the printer's address, such as opc.tcp://127.0.0.1:4840")
+    .description("judge and store the builds of a printer or a folder, frame by frame")
+    .argument(
+      "<source>",
+      "an address such as opc.tcp://127.0.0.1:4840, or a folder that a machine writes frames to",
+    )
+    .option("--config <file>", "settings in YAML or JSON; flags override them")
     .addOption(storeOption())
-    .option("--model <name|file>", "the model to segment with")
+    .addOption(modelOption())
+    .addOption(policyOption())
+    .addOption(
+      new Option("--phase <phase>", "for frames whose names do not tell it").choices(["exposure", "recoat"]),
+    )
     .option("--observe-only", "record verdicts and send none")
-    .addOption(new Option("--config <file>").hideHelp())
+    .option("--once", "end with the printer's build, or with the frames that the folder holds")
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
-      await refuseUnsupported(source, flags);
-      const { Store, loadSegmenter, printerAddress, watchPrinter } = await import("@bedtwin/monitor");
-      const address = printerAddress(source);
-      const segmenter = await loadSegmenter(flags.model);
-      const store = new Store(flags.store);
+      const { readMonitorConfig, watchSource } = await import("@bedtwin/monitor");
+      const config = flags.config === undefined ? {} : await readMonitorConfig(flags.config);
       const { verdicts, ...narration } = narrator(flags.store);
-      try {
-        const { observeOnly } = flags;
-        const watched = await watchPrinter({ address, store, segmenter, observeOnly, signal, ...narration });
-        const { buildId, job, outcome, reason } = watched;
-        const { lastLayer } = store.build(buildId)!;
-        const result = { buildId, build: job.build, name: job.name, outcome, reason, lastLayer, verdicts };
-        const ending = outcome
-          ? statusLine(outcome, lastLayer, reason)
-          : `Left the build at layer ${lastLayer}.`;
-        report(flags, result, () => `${ending} Stored as build ${buildId} in ${flags.store}.`);
-      } finally {
-        progressLine().clear();
-        store.close();
-      }
+      const watched = await watchSource(source, { ...config, ...flags, ...narration, signal }).finally(
+        progressLine().clear,
+      );
+      const builds = watched.map(({ buildId, job, outcome, reason, lastLayer }): Watched => {
+        return { buildId, name: job.name, outcome, reason, lastLayer, verdicts: verdicts.get(buildId)! };
+      });
+      report(
+        flags,
+        { store: flags.store, builds },
+        () => builds.map((build) => lineOf(build, flags.store)).join("\n") || "Nothing new was judged.",
+      );
     });
 }
 
-async function refuseUnsupported(source: string, { config }: Flags): Promise<void> {
-  const { InputError } = await import("@bedtwin/scene");
-  if (config !== undefined) {
-    throw new InputError(
-      "unsupported",
-      "monitor takes no --config yet. A bedtwin printer needs only its address.",
-    );
-  }
-  if (existsSync(source)) {
-    throw new InputError(
-      "unsupported",
-      `monitor cannot watch a folder yet. Give an opc.tcp:// address, or analyse ${source} with "bedtwin inspect".`,
-    );
-  }
-}
-
-/** Tells the user what changes, and counts the verdicts. */
-function narrator(store: string): Pick<WatchOptions, "onStart" | "onResult" | "onStatus"> & {
-  verdicts: Record<Action, number>;
-} {
-  const progress = progressLine();
-  const verdicts = { continue: 0, alarm: 0, recoat: 0, pause: 0 };
-  const lastSaid = new Map<string, string>();
-  let layerCount = 0;
-  let isPaused = false;
-  const say = (line: string): void => {
-    progress.clear();
-    log(line);
-  };
-  return {
-    verdicts,
-    onStart({ job }) {
-      layerCount = job.layerCount;
-      say(`Watching ${job.name} on ${job.machine}, ${layerCount} layers.`);
-    },
-    onResult({ layer, phase, action, reason, defects }) {
-      verdicts[action]++;
-      const gist = [action, ...new Set(defects.map(({ kind }) => kind))].join();
-      if (action !== "continue" && gist !== lastSaid.get(phase)) say(`Layer ${layer}, ${action}: ${reason}`);
-      lastSaid.set(phase, gist);
-      progress.show(`Layer ${layer} of ${layerCount}`);
-    },
-    onStatus({ state, layer, reason }) {
-      if (state === "paused")
-        say(`${statusLine(state, layer, reason)} Resume in "bedtwin view --store ${store}".`);
-      else if (isPaused && state === "building") say(statusLine(state, layer, reason));
-      isPaused = state === "paused";
-    },
-  };
+function lineOf({ buildId, name, outcome, lastLayer, verdicts }: Watched, store: string): string {
+  const ending = `${outcome ?? "watched"} ${outcome ? "at" : "to"} layer ${lastLayer}`;
+  return printable(
+    `${name}, ${ending}: ${tally(verdicts) || "nothing new"}. Stored as build ${buildId} in ${store}.`,
+  );
 }

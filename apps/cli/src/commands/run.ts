@@ -1,6 +1,6 @@
 import type { RunReport } from "@bedtwin/lab";
 import { Command } from "commander";
-import { numberIn, storeOption } from "../flags.ts";
+import { modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
@@ -11,6 +11,7 @@ interface Flags extends JsonFlag {
   observeOnly?: boolean;
   store: string;
   model?: string;
+  policy?: string;
 }
 
 /** Longer lists of events are left to `--json`. */
@@ -28,7 +29,8 @@ export function run(): Command {
     .option("--layers <n>", "build only the first n layers", numberIn({ min: 1, whole: true }))
     .option("--observe-only", "record verdicts and act on none")
     .addOption(storeOption())
-    .option("--model <name|file>", "the model to segment with")
+    .addOption(modelOption())
+    .addOption(policyOption())
     .action(async (scenario: string, flags: Flags) => {
       const signal = interruption();
       const { runBuild } = await import("@bedtwin/lab");

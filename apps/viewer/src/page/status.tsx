@@ -3,9 +3,9 @@ import type { Progress } from "../server/api.ts";
 import type { Commander } from "./data/use-command.ts";
 import { number, STATES } from "./words.ts";
 
-/** The printer's state, and the one button that changes it. */
+/** The printer's state, and the buttons that change it. */
 export function Status({ progress, commander }: { progress: Progress; commander: Commander }): ReactNode {
-  const { state, job, lastExposedLayer, controllable } = progress;
+  const { state, job, lastLayer, lastExposedLayer, controllable } = progress;
   useEffect(() => {
     document.title = `${STATES[state]} · ${job.name} · bedtwin`;
   }, [state, job.name]);
@@ -18,6 +18,11 @@ export function Status({ progress, commander }: { progress: Progress; commander:
       <span className="state" data-state={state} role="status" aria-label="State">
         {STATES[state]}
       </span>
+      {controllable && isPaused && lastLayer > lastExposedLayer && (
+        <button disabled={commander.busy} onClick={() => commander.send({ command: "recoat" })}>
+          Recoat
+        </button>
+      )}
       {controllable && (
         <button
           className={isPaused ? "primary" : undefined}

@@ -48,7 +48,7 @@ export interface Progress extends Pick<StoredBuild, "id" | "job" | "printer" | "
   cursor: number;
 }
 
-export interface Finding extends Omit<Defect, "spans"> {
+export interface Finding extends Omit<Defect, "spans" | "outline"> {
   outline: Polygon[];
 }
 
@@ -74,4 +74,6 @@ export interface LayerView {
   labels: { id: number; x: number; y: number }[];
 }
 
-export type PrinterCommand = { command: "pause" | "resume" } | { command: "exclude-part"; part: number };
+export type PrinterCommand =
+  | { command: "pause" | "resume" | "recoat" }
+  | { command: "exclude-part"; part: number };

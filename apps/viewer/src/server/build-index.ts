@@ -8,7 +8,8 @@ const BATCH = 500;
 export class BuildIndex {
   readonly store: Store;
   readonly id: number;
-  readonly job: Job;
+  /** That of a folder gains parts and layers as it grows. */
+  job: Job;
   cursor = 0;
   lastLayer = 0;
   lastExposedLayer = 0;

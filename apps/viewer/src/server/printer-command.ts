@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { PrinterCommand } from "./api.ts";
 
 export const commandSchema: z.ZodType<PrinterCommand> = z.union([
-  z.strictObject({ command: z.enum(["pause", "resume"]) }),
+  z.strictObject({ command: z.enum(["pause", "resume", "recoat"]) }),
   z.strictObject({ command: z.literal("exclude-part"), part: z.int().min(1).max(MAX_PART_ID) }),
 ]);
 

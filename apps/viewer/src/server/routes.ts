@@ -36,6 +36,7 @@ export function routes(store: Store, { starting }: Hooks): Hono {
     indexes.delete(id);
     indexes.set(id, index);
     if (indexes.size > INDEXED_BUILDS) indexes.delete(indexes.keys().next().value!);
+    index.job = build.job;
     index.catchUp();
     return { build, index };
   };

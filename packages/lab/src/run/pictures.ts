@@ -10,7 +10,7 @@ const SPACED_LAYERS = 500;
  */
 export function pictureKeeper(): (sighting: Sighting) => Promise<Picture[]> {
   const lastShown = new Map<Phase, string>();
-  return async ({ job, bed, result }) => {
+  return async ({ job, beds, result }) => {
     const { layer, phase, action, judged, defects } = result;
     const found = new Set(defects.map(({ kind, parts }) => `${kind} ${parts}`));
     const shown = JSON.stringify([action, judged, [...found].toSorted()]);
@@ -19,7 +19,11 @@ export function pictureKeeper(): (sighting: Sighting) => Promise<Picture[]> {
     const spacing = Math.ceil(job.layerCount / SPACED_LAYERS);
     if (!isNews && layer % spacing !== 0 && layer !== job.layerCount) return [];
     // sharp encodes on its own threads.
-    const data = await encodeGrey(bed, "jpeg");
-    return [{ lamp: 1, format: "jpeg", rectified: true, width: bed.width, height: bed.height, data }];
+    return Promise.all(
+      beds.map(async (bed, at): Promise<Picture> => {
+        const data = await encodeGrey(bed, "jpeg");
+        return { lamp: at + 1, format: "jpeg", rectified: true, width: bed.width, height: bed.height, data };
+      }),
+    );
   };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type FrameResult, PrinterClient, Store, loadSegmenter, watchPrinter } from "@bedtwin/monitor";
+import { type FrameResult, PrinterClient, Store, loadJudge, watchPrinter } from "@bedtwin/monitor";
 import { BedtwinError, type Outcome } from "@bedtwin/scene";
 import type { PartFate, TruthEvent } from "@bedtwin/synth-data";
 import { type Finding, findingsOf } from "./finding.ts";
@@ -18,6 +18,8 @@ export interface RunOptions {
   store?: string;
   /** A model's name or ONNX file; the shipped one by default. */
   model?: string;
+  /** A policy's name or file; `default` by default. */
+  policy?: string;
   /** Aborting it ends the run with the error `interrupted`. What was seen so far stays in the store. */
   signal?: AbortSignal;
   /** By default, as fast as it goes. */
@@ -72,9 +74,9 @@ export async function runBuild(scenario: string | object, options: RunOptions = 
 
 async function watchAndScore(printer: PrinterProcess, options: RunOptions): Promise<RunReport> {
   const launchedMs = performance.now();
-  const [{ address, notes }, segmenter] = await Promise.all([
+  const [{ address, notes }, judge] = await Promise.all([
     printer.ready,
-    loadSegmenter(options.model),
+    loadJudge(options),
     PrinterClient.prepare(),
   ]);
   // A printer that has failed may still hold the line open, and the monitor would wait on it for ever.
@@ -84,13 +86,15 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
     const findings: Finding[] = [];
     let unjudgedFrames = 0;
     let startedMs = 0;
-    const { buildId, job, reason, timeMs } = await watchPrinter({
+    const [watched] = await watchPrinter({
       address,
       store,
-      segmenter,
+      judge,
+      once: true,
+      reconnect: false,
       observeOnly: options.observeOnly,
       signal: options.signal,
-      pictures: pictureKeeper(),
+      previews: pictureKeeper(),
       onStart(info) {
         startedMs = performance.now();
         options.onStart?.({ buildId: info.buildId, address, layerCount: info.job.layerCount, notes });
@@ -101,6 +105,8 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
         options.onResult?.(result);
       },
     });
+    options.signal?.throwIfAborted();
+    const { buildId, job, reason, timeMs } = watched;
     const buildMs = performance.now() - startedMs;
     const account = await printer.account;
     const { scenario, layersBuilt, outcome, truth, parts } = account;

@@ -1,5 +1,5 @@
 import { InputError } from "@bedtwin/scene";
-import type { IncidentKind } from "../result.ts";
+import { PRESETS } from "../policy/presets.ts";
 import { periodOf } from "./period.ts";
 import type { StoredBuild } from "./records.ts";
 import type { Store } from "./store.ts";
@@ -13,8 +13,8 @@ export interface BuildQuery {
   until?: string;
   /** A part's id, or some of its name. */
   part?: string;
-  /** With `part`, the incident must have touched that part. */
-  kind?: IncidentKind;
+  /** The kind of one of its incidents. With `part`, that must have touched the part. */
+  kind?: string;
 }
 
 /** The build that a user means by an id, a job's name or `latest`. Of several with one name, it is the newest. */
@@ -40,6 +40,12 @@ export function searchBuilds(
   store: Store,
   { job = "", date, since, until, part, kind }: BuildQuery,
 ): StoredBuild[] {
+  const kinds = Object.keys(PRESETS.default.rules);
+  if (kind !== undefined && !kinds.includes(fold(kind)))
+    throw new InputError(
+      "bad-kind",
+      `${JSON.stringify(kind)} is no kind of incident. Give one of ${kinds.join(", ")}.`,
+    );
   const starts = [date, since].flatMap((text) => (text === undefined ? [] : periodOf(text).fromMs));
   const ends = [date, until].flatMap((text) => (text === undefined ? [] : periodOf(text).toMs));
   const [fromMs, toMs] = [Math.max(...starts), Math.min(...ends)];
@@ -50,7 +56,9 @@ export function searchBuilds(
     if (kind === undefined) return !ids || ids.length > 0;
     return store
       .incidents(build.id)
-      .some((incident) => incident.kind === kind && (!ids || ids.some((id) => incident.parts.includes(id))));
+      .some(
+        (incident) => incident.kind === fold(kind) && (!ids || ids.some((id) => incident.parts.includes(id))),
+      );
   });
 }
 

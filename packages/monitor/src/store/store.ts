@@ -249,6 +249,14 @@ export class Store {
       .map((row) => ({ ...row, judged: row.judged === 1 }));
   }
 
+  /** Leaves a build's files to be judged afresh, in another build. */
+  forgetFiles(id: number): void {
+    this.#sql.update(
+      "DELETE FROM source_files WHERE result_id IN (SELECT id FROM results WHERE build_id = ?)",
+      id,
+    );
+  }
+
   /** The oldest alarm from this source that has yet to reach the webhook. */
   nextAlarm(source: string): { id: number; body: string } | undefined {
     return this.#sql.all<{ id: number; body: string }>(
@@ -276,7 +284,7 @@ export class Store {
       policy: JSON.parse(row.policy),
       printer: JSON.parse(row.printer),
       extra: JSON.parse(row.extra),
-      live: row.endedAt === null && WriterLock.isHeld(this.#lockFile(row.id)),
+      live: row.endedAt === null && (this.#locks.has(row.id) || WriterLock.isHeld(this.#lockFile(row.id))),
     }));
   }
 

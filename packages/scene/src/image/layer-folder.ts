@@ -10,7 +10,20 @@ export interface LayerImage {
   layer: number;
 }
 
-const IMAGE = /^[^.~].*\.(png|jpe?g|tiff?)$/i;
+/** Hidden files and editors' locks are not images, whatever they end in. */
+export function isImageName(file: string): boolean {
+  return /^[^.~].*\.(png|jpe?g|tiff?)$/i.test(file);
+}
+
+/** Orders names as people do, with 2 before 10. */
+export function sortNaturally(names: Iterable<string>): string[] {
+  return [...names].sort().sort(new Intl.Collator("en", { numeric: true }).compare);
+}
+
+export function unreadableFolder(folder: string, { code }: NodeJS.ErrnoException): InputError {
+  const problem = { ENOENT: "does not exist", ENOTDIR: "is a file" }[code!] ?? `cannot be read (${code})`;
+  return new InputError("bad-folder", `${folder} ${problem}; name a folder of PNG, JPEG or TIFF images`);
+}
 
 /**
  * The images of a folder in layer order, which may be none. Layers come from the names. Images without a number
@@ -18,15 +31,11 @@ const IMAGE = /^[^.~].*\.(png|jpe?g|tiff?)$/i;
  */
 export async function listLayerImages(folder: string): Promise<LayerImage[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch((cause: NodeJS.ErrnoException) => {
-    const problem =
-      { ENOENT: "does not exist", ENOTDIR: "is a file" }[cause.code!] ?? `cannot be read (${cause.code})`;
-    throw new InputError("bad-folder", `${folder} ${problem}; name a folder of PNG, JPEG or TIFF images`);
+    throw unreadableFolder(folder, cause);
   });
-  const files = entries
-    .filter((entry) => !entry.isDirectory() && IMAGE.test(entry.name))
-    .map(({ name }) => name)
-    .sort()
-    .sort(new Intl.Collator("en", { numeric: true }).compare);
+  const files = sortNaturally(
+    entries.filter((entry) => !entry.isDirectory() && isImageName(entry.name)).map(({ name }) => name),
+  );
 
   const numbers = layerNumbers(files.map((file) => parse(file).name));
   const mostlyNumbered = 2 * numbers.filter((number) => number !== undefined).length > files.length;

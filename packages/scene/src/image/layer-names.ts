@@ -12,18 +12,31 @@ const LAYER_THICKNESSES_UM = [30, 40, 20, 50, 60, 25, 80];
 
 /** The number that stands for the layer in each name of one folder, or undefined where there is none. */
 export function layerNumbers(stems: readonly string[]): (number | undefined)[] {
-  const stepUm = layerStepUm(stems.flatMap((stem) => EOS_HEIGHT.exec(stem)?.slice(1).map(Number) ?? []));
+  const stepUm = layerStepUm(stems.flatMap((stem) => heightUmOf(stem) ?? []));
   const counters = countersOf(stems);
   return stems.map((stem, index) => {
-    const height = EOS_HEIGHT.exec(stem);
-    if (height) return Number(height[1]) / stepUm;
+    const heightUm = heightUmOf(stem);
+    if (heightUm !== undefined) return heightUm / stepUm;
     const named = EOS_COUNTER.exec(stem) ?? LABELLED.exec(stem);
     return named ? Number(named[1]) : counters[index];
   });
 }
 
+/** The height that a name gives, if it gives one. */
+export function heightUmOf(stem: string): number | undefined {
+  const height = EOS_HEIGHT.exec(stem);
+  return height ? Number(height[1]) : undefined;
+}
+
+/** What the names of one series share. Once a name has said which number is its layer, the rest may be anything. */
+export function seriesOf(stem: string): string {
+  const named = EOS_COUNTER.exec(stem) ?? LABELLED.exec(stem);
+  const start = named ? stem.slice(0, named.index + named[0].length) : stem;
+  return start.replaceAll(TIMESTAMP, "0").replaceAll(/\d+/g, "0").toLowerCase();
+}
+
 /** The heights' common step if that is a usual thickness, else a usual thickness that fits them, else 1. */
-function layerStepUm(heights: number[]): number {
+export function layerStepUm(heights: number[]): number {
   const gcd = (a: number, b: number): number => (b > 0 ? gcd(b, a % b) : a);
   const step = heights.reduce(gcd, 0);
   if (LAYER_THICKNESSES_UM.includes(step)) return step;

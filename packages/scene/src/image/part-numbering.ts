@@ -53,6 +53,14 @@ export class PartNumbering {
     );
   }
 
+  /** Takes back a layer that was labelled before a restart, so that the parts above it keep their ids. */
+  recall({ width, height, spans }: ReferenceImage): void {
+    if (this.#lastIds.length !== width * height) this.#lastIds = new Uint16Array(width * height);
+    const ids = mapSpans(spans, (value) => value & MAX_PART_ID);
+    paintSpans(ids, this.#lastIds, width);
+    for (let at = 3; at < ids.length; at += 4) this.#newestId = Math.max(this.#newestId ?? 0, ids[at]);
+  }
+
   #note(spans: Spans): void {
     for (let at = 3; at < spans.length && this.#values.size < 2; at += 4)
       this.#values.add(spans[at] & MAX_PART_ID);

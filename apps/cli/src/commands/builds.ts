@@ -1,0 +1,142 @@
+import type { BuildQuery, Incident, Store, StoredBuild } from "@bedtwin/monitor";
+import { Command } from "commander";
+import { storeOption } from "../flags.ts";
+import { type JsonFlag, report } from "../output.ts";
+import { printable, table } from "../table.ts";
+
+interface Flags extends JsonFlag, BuildQuery {
+  store: string;
+}
+
+type Listed = Pick<
+  StoredBuild,
+  | "id"
+  | "originalId"
+  | "source"
+  | "startedAt"
+  | "endedAt"
+  | "outcome"
+  | "live"
+  | "lastLayer"
+  | "model"
+  | "policy"
+> &
+  Pick<StoredBuild["job"], "name" | "machine" | "layerCount" | "parts"> & { incidents: Incident[] };
+
+export function builds(): Command {
+  return new Command("builds")
+    .description("list and search the stored builds, or show the record of one")
+    .argument("[build]", "an id, a job's name or latest")
+    .option("--job <text>", "whose job's name holds this")
+    .option("--date <date>", "started on this day, or in this month or year, such as 2026-03-14 or today")
+    .option("--since <date>", "started then or later; 7d is seven days ago")
+    .option("--until <date>", "started then or earlier")
+    .option("--part <id|text>", "with this part")
+    .option("--kind <kind>", "with an incident of this kind; on that part, if one is given")
+    .addOption(storeOption())
+    .action(async (typed: string | undefined, flags: Flags) => {
+      const { resolveBuild, searchBuilds, Store } = await import("@bedtwin/monitor");
+      const store = Store.existing(flags.store);
+      try {
+        if (typed !== undefined) return show(store, resolveBuild(store, typed), flags);
+        const found = searchBuilds(store, flags).map((build) => listed(store, build));
+        report(flags, { builds: found }, () => listText(found) || `No build in ${flags.store} matches.`);
+      } finally {
+        store.close();
+      }
+    });
+}
+
+function listed(store: Store, build: StoredBuild): Listed {
+  const { job, printer: _, extra: __, ...record } = build;
+  const { name, machine, layerCount, parts } = job;
+  return { ...record, name, machine, layerCount, parts, incidents: store.incidents(build.id) };
+}
+
+function listText(found: Listed[]): string {
+  const rows = found.map((build) => [
+    build.id,
+    build.name,
+    localTime(build.startedAt),
+    `${build.lastLayer}/${build.layerCount}`,
+    stateOf(build),
+    build.policy?.name ?? "",
+    [...new Set(build.incidents.map(({ kind }) => kind))].join(", "),
+  ]);
+  return rows.length > 0
+    ? table(["Id", "Job", "Started", "Layers", "State", "Policy", "Incidents"], rows).join("\n")
+    : "";
+}
+
+function show(store: Store, build: StoredBuild, flags: Flags): void {
+  const record = {
+    ...listed(store, build),
+    setups: store.setups(build.id),
+    operatorActions: store.operatorActions(build.id),
+    framesKept: store.pictureUsage(build.id),
+    results: flags.json ? store.results(build.id) : undefined,
+  };
+  const {
+    id,
+    name,
+    source,
+    startedAt,
+    lastLayer,
+    layerCount,
+    setups,
+    incidents,
+    operatorActions,
+    framesKept,
+  } = record;
+  const section = (titles: string[], rows: (string | number)[][]): string[] =>
+    rows.length > 0 ? ["", ...table(titles, rows)] : [];
+  report(flags, record, () =>
+    [
+      printable(`Build ${id}: ${name}, ${stateOf(record)}, layer ${lastLayer} of ${layerCount}`),
+      printable(`Started ${localTime(startedAt)}, from ${source}`),
+      `Frames kept: ${framesKept.moments} (${(framesKept.bytes / 1e6).toFixed(1)} MB)`,
+      ...section(
+        ["After layer", "Model", "SHA-256", "Policy"],
+        setups.map(({ afterLayer, model, policy }) => [
+          afterLayer,
+          model.name,
+          model.sha256?.slice(0, 12) ?? "",
+          policy.name,
+        ]),
+      ),
+      ...section(
+        ["Incident", "Kind", "Layers", "Parts", "Action", "Reason"],
+        incidents.map((each) => [
+          each.id,
+          each.kind,
+          [...new Set([each.firstLayer, each.lastLayer])].join("-"),
+          each.parts.join(","),
+          each.action,
+          each.reason,
+        ]),
+      ),
+      ...section(
+        ["Time", "Layer", "Operator"],
+        operatorActions.map(({ at, layer, action, part }) => [
+          localTime(at),
+          layer,
+          `${action} ${part ?? ""}`,
+        ]),
+      ),
+    ].join("\n"),
+  );
+}
+
+function stateOf({ originalId, live, outcome }: Listed): string {
+  if (originalId !== null) return `reanalysis of ${originalId}`;
+  return outcome ?? (live ? "live" : "no end seen");
+}
+
+/** As `--date` takes it. */
+function localTime(iso: string): string {
+  const date = new Date(iso);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 16)
+    .replace("T", " ");
+}

@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Calibration, InputError, type Size } from "@bedtwin/scene";
+import { BedView, cornersOf } from "../../inspect/bed-view.ts";
+import type { Job } from "../../result.ts";
+import { wholeFrame } from "../../store/bed-maker.ts";
+import type { NamedJob } from "./naming.ts";
+import type { FolderSettings } from "./settings.ts";
+
+const DEFAULTS = { bedMm: 250, recoatAxis: "x", layerUm: 40 } as const;
+
+/** The user's references, or else those that lie beside a job's frames. */
+export function referencesPath(
+  folder: string,
+  named: NamedJob,
+  settings: FolderSettings,
+): string | undefined {
+  const beside = ["references", "reference"].map((name) => join(folder, named.home, name));
+  return settings.references ?? beside.find((path) => existsSync(path));
+}
+
+/** What a printer would say about a build, made up from a folder's first frame and the user's settings. */
+export function newJob(
+  build: string,
+  named: NamedJob,
+  settings: FolderSettings,
+  frame: Size,
+  reference?: Size,
+): Job {
+  const calibration = calibrationOf(settings, frame);
+  const corners = isLocated(settings) ? calibration.corners : undefined;
+  return {
+    build,
+    name: named.name,
+    machine: "folder",
+    grid: new BedView(frame, settings.bedMm ?? DEFAULTS.bedMm, corners, reference).grid,
+    layerUm: named.layerUm ?? DEFAULTS.layerUm,
+    layerCount: settings.layerCount ?? 0,
+    recoatDirection: `+${settings.recoatAxis ?? DEFAULTS.recoatAxis}`,
+    calibration,
+    parts: [],
+  };
+}
+
+/** A stored job, under the settings of today. */
+export function resumedJob(job: Job, named: NamedJob, settings: FolderSettings): Job {
+  const { layerCount = job.layerCount } = settings;
+  return {
+    ...job,
+    layerCount,
+    layerUm: named.layerUm ?? job.layerUm,
+    calibration: calibrationOf(settings, frameOf(job)),
+  };
+}
+
+/** Whether results under these settings can follow on from a stored job's. A new calibration of the same bed can. */
+export function showsSameBed(job: Job, settings: FolderSettings): boolean {
+  const { bedMm = DEFAULTS.bedMm, recoatAxis = DEFAULTS.recoatAxis } = settings;
+  return (
+    Math.abs(job.grid.width * job.grid.mmPerPx - bedMm) < 1e-6 &&
+    job.recoatDirection.endsWith(recoatAxis) &&
+    isWhole(job.calibration) === isWhole(calibrationOf(settings, frameOf(job)))
+  );
+}
+
+/** Whether the user has said where the bed lies in a frame. */
+export function isLocated({ calibration, corners }: FolderSettings): boolean {
+  return Boolean(calibration ?? corners);
+}
+
+function calibrationOf({ calibration, corners }: FolderSettings, frame: Size): Calibration {
+  if (!calibration) return { ...wholeFrame(frame), ...(corners && { corners: cornersOf(corners) }) };
+  if (calibration.widthPx === frame.width && calibration.heightPx === frame.height) return calibration;
+  const sizes = `${calibration.widthPx}×${calibration.heightPx} pixels, and the folder's have ${frame.width}×${frame.height}`;
+  throw new InputError(
+    "frame-size",
+    `The calibration is for frames of ${sizes}. Use this camera's calibration.`,
+  );
+}
+
+function frameOf({ calibration }: Job): Size {
+  return { width: calibration.widthPx, height: calibration.heightPx };
+}
+
+function isWhole(calibration: Calibration): boolean {
+  return isDeepStrictEqual(
+    calibration,
+    wholeFrame({ width: calibration.widthPx, height: calibration.heightPx }),
+  );
+}

@@ -1,0 +1,90 @@
+import { isRefusal, PHASES, type Verdict } from "@bedtwin/scene";
+import { followStatus } from "../opcua/follow-status.ts";
+import type { LiveStatus, PrinterClient, ReceivedFrame } from "../opcua/printer-client.ts";
+import type { FrameResult } from "../result.ts";
+import { Recorder, type RecorderOptions } from "../watch/recorder.ts";
+import { OperatorLog } from "./operator-log.ts";
+
+export interface PrinterBuildOptions extends RecorderOptions {
+  /** Record verdicts, and send none. */
+  observeOnly?: boolean;
+  onStatus?(status: LiveStatus): void;
+}
+
+/** One build on a printer, over however many connections it takes. */
+export class PrinterBuild {
+  readonly recorder: Recorder;
+  readonly operator: OperatorLog;
+  readonly #options: PrinterBuildOptions;
+
+  constructor(options: PrinterBuildOptions) {
+    this.#options = options;
+    this.recorder = new Recorder(options);
+    this.operator = new OperatorLog(options.store, this.recorder.buildId);
+  }
+
+  /**
+   * Follows frames and status side by side, and returns the status that the build ended with. If either fails,
+   * the other is ended before the failure is passed on.
+   */
+  async follow(printer: PrinterClient): Promise<LiveStatus> {
+    const framesEnded = new AbortController();
+    const frames = this.#answerFrames(printer).finally(() => framesEnded.abort());
+    const status = followStatus(printer, framesEnded.signal, (heard) => this.#hear(heard));
+    try {
+      return (await Promise.all([frames, status]))[1];
+    } catch (error) {
+      const [, judging] = await Promise.allSettled([printer.close(), frames, status]);
+      // A store that has failed matters more than a line that dropped meanwhile.
+      throw judging.status === "rejected" && judging.reason.code !== "printer-lost" ? judging.reason : error;
+    }
+  }
+
+  async #answerFrames(printer: PrinterClient): Promise<void> {
+    const { observeOnly, store, job } = this.#options;
+    let frames: ReceivedFrame[] = [];
+    for await (const frame of printer.join({ observeOnly })) {
+      frames.push(frame);
+      if (frames.length < frame.lampCount) continue;
+      // A moment that was stored just before a kill or a lost line is answered from the store.
+      const result = store.result(this.recorder.buildId, frame) ?? (await this.#record(printer, frames));
+      frames = [];
+      if (observeOnly) continue;
+      const verdict = verdictOf(job.build, result);
+      await printer.sendVerdict(verdict).catch((error: unknown) => {
+        if (!isRefusal(error, "stale-verdict")) throw error;
+      });
+      // An operator may answer a pause sooner than the status is next read.
+      if (verdict.action === "pause") this.#hear(await printer.status());
+    }
+  }
+
+  #hear(status: LiveStatus): void {
+    if (this.operator.heard(status)) this.#options.onStatus?.(status);
+  }
+
+  async #record(printer: PrinterClient, frames: ReceivedFrame[]): Promise<FrameResult> {
+    const [{ layer, phase, attempt, reference }] = frames;
+    const moment = { layer, phase, attempt };
+    if (phase === "recoat" && attempt > 1 && !this.#options.observeOnly) {
+      this.#hear(await printer.status());
+      this.operator.sawAnotherStroke(moment);
+    }
+    this.recorder.recordGapBefore(moment, PHASES);
+    const pictures = frames.map(({ lamp, picture }) => ({ lamp, rectified: false, ...picture }));
+    return this.recorder.record({ ...moment, pictures, reference });
+  }
+}
+
+/** An action that wants confirming is not taken: the printer is held, and the operator takes it or resumes. */
+function verdictOf(build: string, result: Omit<Verdict, "build"> & Pick<FrameResult, "confirm">): Verdict {
+  const { layer, phase, attempt, action, reason, confirm } = result;
+  const verdict = { build, layer, phase, attempt, action, reason };
+  if (!confirm || action === "continue") return verdict;
+  const question = {
+    alarm: "Resume once you have looked.",
+    recoat: "Recoat if you agree, then resume.",
+    pause: "Resume if you disagree.",
+  }[action];
+  return { ...verdict, action: "pause", reason: `${reason} ${question}` };
+}

@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { dirname, parse, resolve } from "node:path";
+import { conform, InputError, PHASES, readDocument } from "@bedtwin/scene";
+import { z } from "zod";
+import { readCalibration } from "../calibration/calibration-file.ts";
+import { cornersOf } from "../inspect/bed-view.ts";
+import { SHIPPED_MODEL } from "../model/load.ts";
+import { policySchema } from "../policy/policy.ts";
+import { PRESET_NAMES } from "../policy/presets.ts";
+import { compilePattern } from "../sources/folder/pattern.ts";
+import type { FolderSettings } from "../sources/folder/settings.ts";
+import type { Retention } from "../store/records.ts";
+import type { JudgeChoice } from "./judge.ts";
+import type { WebhookOptions } from "./webhook.ts";
+
+export interface MonitorConfig extends JudgeChoice, FolderSettings {
+  webhook?: WebhookOptions;
+  /** Without one, nothing is ever deleted. */
+  retention?: Retention;
+}
+
+/** Reads a YAML or JSON config. Its paths start from its own folder. */
+export function readMonitorConfig(file: string): Promise<MonitorConfig> {
+  return readDocument(file, async (data) => {
+    const { calibration, webhook, policy, ...rest } = conform(schemaIn(dirname(file)), data ?? {});
+    // A policy that is written out here is no longer the preset that it starts from.
+    const isUnnamed = typeof policy === "object" && isPreset(policy.name);
+    return {
+      ...rest,
+      policy: isUnnamed ? { ...policy, name: parse(file).name } : policy,
+      calibration: calibration === undefined ? undefined : await readCalibration(calibration),
+      webhook: typeof webhook === "string" ? { url: webhook } : webhook,
+    };
+  });
+}
+
+type Written = Omit<MonitorConfig, "calibration" | "webhook"> & {
+  calibration?: string;
+  webhook?: string | WebhookOptions;
+};
+
+function schemaIn(folder: string): z.ZodType<Written> {
+  const path = (isName: (text: string) => boolean = () => false, names = ""): z.ZodType<string> =>
+    z
+      .string()
+      .min(1)
+      .transform((text) => (isName(text) ? text : resolve(folder, text)))
+      .superRefine((found, context) => {
+        if (!isName(found) && !existsSync(found))
+          context.addIssue(`${found} does not exist; check the path${names}`);
+      });
+  // The message must not repeat the URL, which may hold a secret.
+  const url = z
+    .string()
+    .refine(
+      (text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ""),
+      "must be an http:// or https:// URL",
+    );
+  const webhook = z.strictObject({
+    url,
+    timeoutS: z.number().positive().max(600).optional(),
+    retries: z.int().min(0).max(10_000).optional(),
+  });
+  const retention = z
+    .strictObject({
+      days: z.number().positive().max(36_500).optional(),
+      gb: z.number().positive().optional(),
+    })
+    .refine(({ days, gb }) => days ?? gb, "needs days, gb or both");
+  return z
+    .strictObject({
+      model: path((text) => text === SHIPPED_MODEL, `, or give ${SHIPPED_MODEL}`),
+      policy: z.union([path(isPreset, `, or give one of ${PRESET_NAMES.join(", ")}`), policySchema]),
+      calibration: path(),
+      webhook: z.union([url, webhook]),
+      retention,
+      references: path(),
+      pattern: z.string().superRefine(refusedBy(compilePattern)),
+      phase: z.enum(PHASES),
+      corners: z.array(z.number()).superRefine(refusedBy(cornersOf)),
+      bedMm: z.number().min(1).max(5000),
+      recoatAxis: z.enum(["x", "y"]),
+      layerUm: z.number().min(1).max(1000),
+      layerCount: z.int().min(1),
+      patienceS: z.number().min(0).max(3600),
+    })
+    .partial();
+}
+
+function isPreset(name: string): boolean {
+  return PRESET_NAMES.some((preset) => preset === name.toLowerCase());
+}
+
+/** Turns a function's refusal into a field's, which then has its line. */
+function refusedBy<T>(check: (value: T) => unknown): (value: T, context: z.RefinementCtx) => void {
+  return (value, context) => {
+    try {
+      check(value);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      context.addIssue(error.message);
+    }
+  };
+}

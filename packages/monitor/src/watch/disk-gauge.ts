@@ -1,0 +1,33 @@
+import { statfsSync } from "node:fs";
+
+/** Less than this is worth a warning, however little is left to build. */
+const RESERVE_BYTES = 1e9;
+
+/** Warns when the rest of a build may not fit on the disk, and again each time that the free space halves. */
+export class DiskGauge {
+  readonly #folder: string;
+  #warnedAtBytes = Infinity;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  warning(neededBytes: number): string | undefined {
+    const { bavail, bsize } = statfsSync(this.#folder);
+    const freeBytes = bavail * bsize;
+    if (freeBytes >= neededBytes + RESERVE_BYTES) this.#warnedAtBytes = Infinity;
+    else if (freeBytes < this.#warnedAtBytes / 2) {
+      this.#warnedAtBytes = freeBytes;
+      const need = neededBytes > 0 ? `, and the rest of this build needs about ${size(neededBytes)}` : "";
+      return (
+        `The disk of ${this.#folder} has only ${size(freeBytes)} free${need}. ` +
+        "The monitor stops when it is full: free some space, or set retention in the config."
+      );
+    }
+    return undefined;
+  }
+}
+
+function size(bytes: number): string {
+  return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

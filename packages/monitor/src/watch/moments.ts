@@ -1,0 +1,21 @@
+import { type Moment, type Phase, PHASES } from "@bedtwin/scene";
+
+/** A counter that jumps by millions must not fill the store. */
+const MAX_GAP_LAYERS = 1000;
+
+/** Negative if `a` comes first in a build. */
+export function compareMoments(a: Moment, b: Moment): number {
+  return a.layer - b.layer || PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.attempt - b.attempt;
+}
+
+/** The frames that should have come between two, from a source that photographs these phases. */
+export function momentsBetween(first: Moment, last: Moment, phases: readonly Phase[]): Moment[] {
+  const between: Moment[] = [];
+  for (let layer = first.layer; layer <= Math.min(last.layer, first.layer + MAX_GAP_LAYERS); layer++) {
+    for (const phase of PHASES.filter((each) => phases.includes(each))) {
+      const moment = { layer, phase, attempt: 1 };
+      if (compareMoments(first, moment) < 0 && compareMoments(moment, last) < 0) between.push(moment);
+    }
+  }
+  return between;
+}

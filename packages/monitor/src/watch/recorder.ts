@@ -1,0 +1,231 @@
+import {
+  type GreyImage,
+  InputError,
+  type Moment,
+  type Outcome,
+  type Phase,
+  type Spans,
+} from "@bedtwin/scene";
+import { Analyser } from "../analysis/analyser.ts";
+import { ignoreChamber } from "../inspect/ignore-chamber.ts";
+import type { FrameResult, Job } from "../result.ts";
+import { BedMaker } from "../store/bed-maker.ts";
+import type { Evidence, Picture, SourceFile, StoredPicture } from "../store/records.ts";
+import type { Store } from "../store/store.ts";
+import { DiskGauge } from "./disk-gauge.ts";
+import type { Judge } from "./judge.ts";
+import { compareMoments, momentsBetween } from "./moments.ts";
+import { alarmsOf, type Webhook } from "./webhook.ts";
+
+/** One look at the bed, as a source hands it in. */
+export interface Look extends Moment {
+  /** As they came, one for each lamp. `image` spares decoding one again, and `calibration` replaces the job's. */
+  pictures: (Picture & { image?: GreyImage } & Partial<Pick<StoredPicture, "calibration">>)[];
+  reference?: Spans;
+  /** Why it cannot be judged, if the source knows that already. */
+  fault?: string;
+  files?: SourceFile[];
+}
+
+/** One moment of a build, once it has been judged. */
+export interface Sighting {
+  job: Job;
+  /** Rectified, one for each lamp. */
+  beds: GreyImage[];
+  result: FrameResult;
+}
+
+export interface Origin {
+  /** The frame's name within a watched folder. */
+  file?: string;
+  /** No frame came at all. */
+  isMissing: boolean;
+}
+
+export interface RecorderHooks {
+  onStart?(info: { buildId: number; job: Job; resumedAfter: number }): void;
+  /** Called once the result is in the store. */
+  onResult?(result: FrameResult, origin: Origin): void;
+  /** A sentence on something missing, ignored or running out. */
+  onNote?(note: string): void;
+}
+
+export interface RecorderOptions extends RecorderHooks {
+  store: Store;
+  judge: Judge;
+  job: Job;
+  source: string;
+  showsChamber?: boolean;
+  /** Makes this a reanalysis, which shares that build's frames. */
+  originalId?: number;
+  /** Keeps these in place of the frames as they came. Being for display alone, they are written after the result. */
+  previews?(sighting: Sighting): Promise<Picture[]>;
+  webhook?: Pick<Webhook, "wake">;
+}
+
+/** What became of one build under a monitor. */
+export interface WatchReport {
+  buildId: number;
+  job: Job;
+  /** Null if the monitor did not see the build end. */
+  outcome: Outcome | null;
+  /** Why the build ended early; empty if it did not. */
+  reason: string;
+  lastLayer: number;
+  /** `store` is the time that verdicts waited for the store. */
+  timeMs: { rectify: number; analyse: number; store: number };
+}
+
+/** From frames to stored verdicts, for one build of any source. A build that is in the store already is carried on. */
+export class Recorder {
+  readonly buildId: number;
+  /** The furthest moment that has a result. */
+  last?: Moment;
+  #job: Job;
+  readonly #options: RecorderOptions;
+  readonly #analyser: Analyser;
+  readonly #beds = new BedMaker();
+  readonly #gauge: DiskGauge;
+  readonly #timeMs = { rectify: 0, analyse: 0, store: 0 };
+  #previewing?: Promise<void>;
+
+  constructor(options: RecorderOptions) {
+    const { store, judge, job, source, showsChamber = false, originalId } = options;
+    this.#options = options;
+    this.#job = job;
+    this.#gauge = new DiskGauge(store.folder);
+    this.#analyser = this.#newAnalyser();
+    this.buildId = store.beginBuild(job, source, { ...judge, showsChamber }, originalId);
+    for (const { result, reference, late } of store.wholeResults(this.buildId)) {
+      if (late) continue;
+      this.#analyser.recall(result, reference);
+      this.last = momentOf(result);
+    }
+    options.onStart?.({ buildId: this.buildId, job, resumedAfter: this.last?.layer ?? 0 });
+  }
+
+  get job(): Job {
+    return this.#job;
+  }
+
+  /** For what a source learns only as the build goes on. */
+  describe(more: Pick<Job, "layerCount" | "parts">): void {
+    this.#job = { ...this.#job, ...more };
+    this.#options.store.setJob(this.buildId, this.#job);
+  }
+
+  /** The moments of these phases that would be passed over by going on to this one. */
+  gapBefore(moment: Moment, phases: readonly Phase[]): Moment[] {
+    return this.last ? momentsBetween(this.last, moment, phases) : [];
+  }
+
+  isLate(moment: Moment): boolean {
+    return this.last !== undefined && compareMoments(moment, this.last) <= 0;
+  }
+
+  /** Gives each of those moments its "cannot judge". */
+  recordGapBefore(moment: Moment, phases: readonly Phase[]): void {
+    const gap = this.gapBefore(moment, phases);
+    if (gap.length === 0) return;
+    const [first, last] = [gap[0].layer, Math.max(gap.at(-1)!.layer, moment.layer - 1)];
+    const what = first < last ? `layers ${first}–${last}` : `layer ${first}`;
+    this.#options.onNote?.(`Frames are missing in ${what}.`);
+    for (const missing of gap) this.#commit(this.#analyser.skip(missing, "no frame came"), {}, true);
+  }
+
+  /** Resolves once the result and the frames are in the store, and only then may the verdict be passed on. */
+  async record(look: Look): Promise<FrameResult> {
+    const { store, previews, originalId } = this.#options;
+    const { reference, files } = look;
+    const late = this.isLate(look);
+    const moment = momentOf(look);
+    if (late)
+      moment.attempt = (store.result(this.buildId, { ...moment, attempt: undefined })?.attempt ?? 0) + 1;
+
+    // The frames go to the disk while they are being judged.
+    const writing = originalId || previews ? this.#previewing : this.#keep(moment, look.pictures);
+    writing?.catch(() => {});
+    const { beds, result } = await this.#judge(moment, look, late);
+    const startMs = performance.now();
+    await writing;
+    this.#commit(result, { reference, files, late });
+    this.#timeMs.store += performance.now() - startMs;
+
+    if (previews) {
+      const pictures =
+        beds.length > 0 ? previews({ job: this.#job, beds, result }) : Promise.resolve(look.pictures);
+      this.#previewing = pictures.then((kept) => store.addPictures(this.buildId, moment, kept));
+      this.#previewing.catch(() => {});
+    }
+    return result;
+  }
+
+  async end(outcome: Outcome | null = null, reason = ""): Promise<WatchReport> {
+    try {
+      await this.#previewing;
+    } finally {
+      this.#options.store.endBuild(this.buildId, outcome);
+    }
+    return {
+      buildId: this.buildId,
+      job: this.#job,
+      outcome,
+      reason,
+      lastLayer: this.last?.layer ?? 0,
+      timeMs: this.#timeMs,
+    };
+  }
+
+  async #judge(moment: Moment, look: Look, late: boolean): Promise<Omit<Sighting, "job">> {
+    // The build's own analyser takes frames in order only.
+    const analyser = late ? this.#newAnalyser() : this.#analyser;
+    const { calibration, grid } = this.#job;
+    const startMs = performance.now();
+    let { fault } = look;
+    const beds = await Promise.all(
+      (fault ? [] : look.pictures).map((each) =>
+        this.#beds.bedOf(each, each.calibration ?? calibration, grid),
+      ),
+    ).catch((error: unknown) => {
+      // A frame that cannot be read costs its own verdict; any other failure ends the watch.
+      if (!(error instanceof InputError)) throw error;
+      fault = error.message;
+      return [];
+    });
+    const rectifiedMs = performance.now();
+    const result = fault
+      ? analyser.skip(moment, fault)
+      : await analyser.analyse(moment, beds, look.reference);
+    this.#timeMs.rectify += rectifiedMs - startMs;
+    this.#timeMs.analyse += performance.now() - rectifiedMs;
+    return { beds, result: late ? { ...result, incidents: [], notify: [] } : result };
+  }
+
+  #keep(moment: Moment, pictures: Picture[]): Promise<void> {
+    const { store, onNote } = this.#options;
+    const bytes = pictures.reduce((sum, { data }) => sum + data.length, 0);
+    const warning = this.#gauge.warning(2 * bytes * Math.max(0, this.#job.layerCount - moment.layer));
+    if (warning) onNote?.(warning);
+    return store.addPictures(this.buildId, moment, pictures);
+  }
+
+  #commit(result: FrameResult, evidence: Evidence, isMissing = false): void {
+    const { store, webhook, onResult } = this.#options;
+    const alarms = webhook ? alarmsOf(this.buildId, this.#job, result) : [];
+    store.addResult(this.buildId, result, { ...evidence, alarms });
+    if (!evidence.late) this.last = momentOf(result);
+    if (alarms.length > 0) webhook?.wake();
+    onResult?.(result, { file: evidence.files?.[0].name, isMissing });
+  }
+
+  #newAnalyser(): Analyser {
+    const { judge, job, showsChamber } = this.#options;
+    const { grid, recoatDirection } = job;
+    const segmenter = showsChamber ? ignoreChamber(judge.segmenter) : judge.segmenter;
+    return new Analyser(segmenter, { grid, recoatDirection, policy: judge.policy });
+  }
+}
+
+function momentOf({ layer, phase, attempt }: Moment): Moment {
+  return { layer, phase, attempt };
+}
