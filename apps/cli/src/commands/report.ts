@@ -1,0 +1,30 @@
+import type { BuildReport, ReportOptions } from "@bedtwin/monitor";
+import { Command } from "commander";
+import { storeOption } from "../flags.ts";
+import { type JsonFlag, report as print } from "../output.ts";
+
+export function report(): Command {
+  return new Command("report")
+    .description("Write a stored build's quality report as one printable page, or as CSV")
+    .argument("<build>", "a build's id, its job's name, or `latest`")
+    .addOption(storeOption())
+    .option("--out <file>", "the page (default: build-ID.html), or a .csv file for the tables alone")
+    .option("--csv", "also write the tables of layers and of incidents, beside the page")
+    .option("--force", "replace the files if they exist")
+    .action(async (name: string, flags: ReportOptions & JsonFlag & { store: string }) => {
+      const { resolveBuild, Store, writeReport } = await import("@bedtwin/monitor");
+      const store = Store.existing(flags.store);
+      try {
+        print(flags, await writeReport(store, resolveBuild(store, name), flags), asText);
+      } finally {
+        store.close();
+      }
+    });
+}
+
+function asText({ parts, files }: BuildReport): string {
+  const lines = parts.map(
+    ({ id, verdict, reason }) => `Part ${`${id}`.padEnd(4)} ${verdict.padEnd(11)} ${reason}`,
+  );
+  return [...lines, `Wrote ${files.join(", ")}.`].join("\n");
+}

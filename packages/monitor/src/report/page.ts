@@ -1,0 +1,275 @@
+import { ACTIONS } from "@bedtwin/scene";
+import { raw } from "hono/html";
+import type { Store } from "../store/store.ts";
+import { bedMap } from "./bed-map.ts";
+import { ending, factsOf } from "./facts.ts";
+import { countLayers, heightMm, type History, type IncidentHistory } from "./history.ts";
+import { incidentPicture } from "./incident-picture.ts";
+import { limitsOf } from "./limits.ts";
+import { html, type Markup, table } from "./markup.ts";
+import { partPlots } from "./part-plots.ts";
+import { type Grade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
+import { STYLE } from "./style.ts";
+import { timeline } from "./timeline.ts";
+import {
+  capital,
+  count,
+  few,
+  kindName,
+  number,
+  OPERATOR_ACTIONS,
+  PHASE_NAMES,
+  range,
+  time,
+} from "./words.ts";
+
+const MOST_PICTURES = 20;
+const MOST_ROWS = 100;
+
+const GRADE_WORDS: Record<Grade, [label: string, meaning: string]> = {
+  reject: ["✕ Reject", "It was excluded, or differed from its reference enough to call for a pause."],
+  incomplete: ["■ Incomplete", "The build ended before it was finished."],
+  review: [
+    "▲ Review",
+    `A defect on it raised an alarm and was not cleared by a recoat, or lasted ${LASTING_LAYERS} layers.`,
+  ],
+  unverified: ["? Unverified", "Some of it was not seen, or not measured, so nothing can be said for it."],
+  good: ["✓ Good", "All of its layers were judged, and none of the above applies."],
+};
+
+/** One HTML page that needs no script and fetches nothing. */
+export async function reportPage(
+  store: Store,
+  history: History,
+  verdicts: PartVerdict[],
+  madeAt: string,
+): Promise<string> {
+  const { id, job } = history.build;
+  const page = html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width" />
+        <meta
+          http-equiv="Content-Security-Policy"
+          content="default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+        />
+        <title>${job.name}: quality report of build ${id}</title>
+        ${raw(`<style>${STYLE}@page { @bottom-left { content: "Build ${id}, ${time(madeAt)}"; font: 8pt sans-serif; color: #555 } }</style>`)}
+      </head>
+      <body>
+        <svg height="0" aria-hidden="true">
+          <pattern
+            id="hatch"
+            width="9"
+            height="9"
+            patternUnits="userSpaceOnUse"
+            patternTransform="rotate(45)"
+          >
+            <rect width="9" height="9" fill="#fff" />
+            <rect width="3" height="9" fill="#8a9099" />
+          </pattern>
+        </svg>
+        <p class="kicker">Quality report · build ${id}</p>
+        <h1>${job.name}</h1>
+        ${summary(history, verdicts)}
+        <div class="overview">${definitions(factsOf(history))}${await bedMap(store, history)}</div>
+        <h2>Parts</h2>
+        ${partsTable(verdicts)}
+        <h2>Course of the build</h2>
+        ${timeline(history)}
+        ${legend({ judged: "Judged", unjudged: "Not judged", continue: "No alarm", alarm: "Alarm or recoat", pause: "Pause" })}
+        <h2>Incidents</h2>
+        ${await incidents(store, history)}
+        <h2>Layers that could not be judged</h2>
+        ${unjudged(history)}
+        <h2>Operator's actions</h2>
+        ${operatorActions(history)} ${measurements(history, verdicts)}
+        <div class="last">
+          <h2>How to read this report</h2>
+          ${definitions(GRADES.map((grade) => [badge(grade), GRADE_WORDS[grade][1]]))}
+          <p class="note">
+            A camera sees the surface of each layer. It shows neither pores within a layer nor the material's
+            strength, so this report does not replace inspection of the parts. Made by bedtwin,
+            ${time(madeAt)}.
+          </p>
+          <h2>Sign-off</h2>
+          <div class="sign">
+            <span class="wide">Decision and remarks</span><span>Name</span><span>Signature</span
+            ><span>Date</span>
+          </div>
+        </div>
+      </body>
+    </html>`;
+  return String(await page).replaceAll(/\n\s+/g, "\n");
+}
+
+function summary(history: History, verdicts: PartVerdict[]): Markup {
+  const alarms =
+    history.incidents.filter(({ action }) => action !== "continue").length + history.lateAlarms.length;
+  const blind = countLayers(history.unjudged);
+  const grades = GRADES.flatMap((grade) => {
+    const parts = verdicts.filter(({ verdict }) => verdict === grade).length;
+    return parts > 0 ? badge(grade, `: ${count(parts, "part")}`) : [];
+  });
+  return html`<div class="summary">
+    <p>
+      <strong>${ending(history)}.</strong> ${alarms > 0 ? count(alarms, "incident") : "No incident"} raised an
+      alarm.
+      ${blind > 0 ? `${count(blind, "layer")} could not be judged.` : history.layers > 0 ? "Every layer was judged." : ""}
+    </p>
+    ${grades}
+  </div>`;
+}
+
+function partsTable(verdicts: PartVerdict[]): Markup {
+  if (verdicts.length === 0)
+    return html`<p>The build has no reference layers, so its parts are not known.</p>`;
+  const rows = verdicts.map(({ id, name, verdict, reason, layersMeasured }) => [
+    layersMeasured > 0 ? html`<a href="#part-${id}">${id}</a>` : id,
+    html`<span class="name">${name}</span>`,
+    badge(verdict),
+    number(layersMeasured),
+    reason,
+  ]);
+  return table(["Part ", "Name", "Verdict", "Layers ", "Reason"], rows);
+}
+
+async function incidents(store: Store, history: History): Promise<Markup> {
+  const gravest = history.incidents.toSorted(
+    (a, b) =>
+      ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action) ||
+      Math.sign(b.parts.length) - Math.sign(a.parts.length) ||
+      b.peakAreaMm2 - a.peakAreaMm2,
+  );
+  if (gravest.length + history.lateAlarms.length === 0) return html`<p>None.</p>`;
+  const shown = gravest.filter(({ action }) => action !== "continue").slice(0, MOST_PICTURES);
+  const cards: Markup[] = [];
+  for (const incident of shown.toSorted((a, b) => a.id - b.id)) {
+    cards.push(incidentCard(history, incident, await incidentPicture(store, history, incident)));
+  }
+  const rest = [
+    ...history.lateAlarms.map(({ layer, reason, parts }) => [
+      "–",
+      "Late frame",
+      "Alarm",
+      layer,
+      few([...new Set(parts)], 6),
+      reason,
+    ]),
+    ...gravest
+      .slice(shown.length)
+      .map(({ id, kind, action, firstLayer, lastLayer, parts, reason }) => [
+        id,
+        kindName(kind),
+        action === "continue" ? "No alarm" : capital(action),
+        range(firstLayer, lastLayer),
+        few(parts, 6),
+        reason,
+      ]),
+  ];
+  const key =
+    "The second copy of each picture outlines what was found in light orange, and the planned sections in dark blue.";
+  return html`${cards.length > 0 ? html`<p class="note">${key}</p>` : ""}${cards}
+  ${rest.length > 0 ? table(["Incident ", "Kind", "Action", "Layers ", "Parts", "Finding"], rest, MOST_ROWS, "are in the CSV of incidents") : ""}`;
+}
+
+function incidentCard(history: History, incident: IncidentHistory, picture: Markup | undefined): Markup {
+  const { id, kind, action, parts, box, peakAreaMm2, reason, suggestion } = incident;
+  const along = (axis: number): string => range(number(box![0][axis]), number(box![1][axis]));
+  const facts = [
+    ["Layers", `${range(incident.firstLayer, incident.lastLayer)}, at ${heights(history, incident)} mm`],
+    ["Called for", capital(action)],
+    ["Parts", box ? few(parts, 12) || "None" : ""],
+    ["Place", box ? `x ${along(0)} mm, y ${along(1)} mm` : ""],
+    ["Largest area", box ? `${number(peakAreaMm2, 1)} mm²` : ""],
+    ["Finding", reason],
+    ["Suggestion", suggestion],
+  ];
+  return html`<article class="incident">
+    <div>
+      <h3>Incident ${id}: ${kindName(kind)}</h3>
+      ${definitions(facts.filter(([, value]) => value))}
+    </div>
+    ${picture ?? html`<p class="note">The store holds no picture of it.</p>`}
+  </article>`;
+}
+
+function unjudged(history: History): Markup {
+  const rows = history.unjudged.map((stretch) => [
+    range(stretch.firstLayer, stretch.lastLayer),
+    heights(history, stretch),
+    capital(stretch.phases.map((phase) => PHASE_NAMES[phase]).join(" and ")),
+    stretch.reason,
+  ]);
+  return rows.length > 0
+    ? table(["Layers ", "Height (mm) ", "Frames", "Reason"], rows, MOST_ROWS, "are in the CSV of layers")
+    : html`<p>None.</p>`;
+}
+
+function operatorActions(history: History): Markup {
+  const rows = history.actions.map(({ at, layer, action, part }) => [
+    layer,
+    number(heightMm(history, layer), 2),
+    time(at),
+    `${OPERATOR_ACTIONS[action]} ${part ?? ""}`,
+  ]);
+  return rows.length > 0
+    ? table(["Layer ", "Height (mm) ", "Time ", "Action"], rows)
+    : html`<p>None were recorded.</p>`;
+}
+
+function measurements(history: History, verdicts: PartVerdict[]): Markup | "" {
+  const { areaShare, centroidMm, match } = limitsOf(history.build.job.grid);
+  const cards = history.parts.flatMap((part, at) =>
+    part.measured.length === 0
+      ? []
+      : html`<article id="part-${part.id}">
+          <h3>Part ${part.id}${part.name && `: ${part.name}`}${badge(verdicts[at].verdict)}</h3>
+          <div class="plots">${partPlots(part, history)}</div>
+        </article>`,
+  );
+  if (cards.length === 0) return "";
+  return html`<h2>Measurements over height</h2>
+    <p class="note">
+      Area is corrected for the camera's bias. Match is 100% less the area on which metal and reference
+      differ, as a share of the reference. The limits are those of a large, solid section: area
+      ±${number(100 * areaShare)}%, centroid distance ${number(centroidMm, 1)} mm, match
+      ${number(100 * match)}%. Thin and small sections may cross them with no fault, since the camera places
+      an edge only to about a pixel; the bar above each plot shows where a defect was found.
+    </p>
+    ${legend({ measured: "Measured", reference: "Reference", limit: "Limit", marked: "Defect on the part", unjudged: "Not judged" })}
+    ${cards}`;
+}
+
+function heights(
+  history: History,
+  { firstLayer, lastLayer }: { firstLayer: number; lastLayer: number },
+): string {
+  return range(number(heightMm(history, firstLayer), 2), number(heightMm(history, lastLayer), 2));
+}
+
+function badge(grade: Grade, more = ""): Markup {
+  return html`<span class="grade ${grade}">${GRADE_WORDS[grade][0]}${more}</span>`;
+}
+
+function definitions(pairs: (Markup | string)[][]): Markup {
+  return html`<dl>
+    ${pairs.map(
+      ([name, value]) =>
+        html`<dt>${name}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`;
+}
+
+/** By class in the style sheet. */
+function legend(names: Record<string, string>): Markup {
+  const entries = Object.entries(names).map(([style, name]) => {
+    const path = ["measured", "reference", "limit"].includes(style) ? "M4 10H52" : "M2 2H54V18H2z";
+    return html`<span
+      ><svg viewBox="0 0 56 20"><path class="${style}" d="${path}" /></svg>${name}</span
+    >`;
+  });
+  return html`<p class="legend">${entries}</p>`;
+}

@@ -1,0 +1,58 @@
+import type { Phase } from "@bedtwin/scene";
+import type { IncidentKind } from "../result.ts";
+import type { OperatorAction } from "../store/records.ts";
+
+export const PHASE_NAMES: Record<Phase, string> = { recoat: "after recoat", exposure: "after exposure" };
+
+export const OPERATOR_ACTIONS: Record<OperatorAction["action"], string> = {
+  pause: "Paused the build",
+  resume: "Resumed the build",
+  recoat: "Recoated the layer",
+  "exclude-part": "Excluded part",
+  abort: "Aborted the build",
+};
+
+export function kindName(kind: IncidentKind): string {
+  return kind === "unjudged"
+    ? "Cannot judge"
+    : capital(kind === "super-elevation" ? kind : kind.replace("-", " "));
+}
+
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+const formats: Intl.NumberFormat[] = [];
+
+export function number(value: number, digits = 0): string {
+  formats[digits] ??= new Intl.NumberFormat("en", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
+  return formats[digits]
+    .format(value)
+    .replace(/^-(?=[0.]+$)/, "")
+    .replace("-", "−");
+}
+
+export function count(how: number, noun: string): string {
+  return `${number(how)} ${noun}${how === 1 ? "" : "s"}`;
+}
+
+export function range(first: number | string, last: number | string): string {
+  return first === last ? `${first}` : `${first}–${last}`;
+}
+
+export function layerRange({ firstLayer, lastLayer }: { firstLayer: number; lastLayer: number }): string {
+  return `${firstLayer === lastLayer ? "layer" : "layers"} ${range(firstLayer, lastLayer)}`;
+}
+
+/** The first few, and how many more there are. */
+export function few(items: readonly (string | number)[], most: number, between = ", "): string {
+  return items.slice(0, most).join(between) + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+/** An ISO 8601 time in UTC, to the second. */
+export function time(iso: string): string {
+  return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;
+}
