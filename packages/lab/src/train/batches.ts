@@ -9,7 +9,7 @@ import type { Batch, BatchShape } from "./trainer.ts";
 export const BATCH: BatchShape = { crops: 8, sidePx: 160 };
 
 /** A frame costs more to make than a crop does to learn from, so each synthetic build serves for many steps. */
-const BUILDS = { atStart: 40, perStep: 0.3, kept: 1500 };
+const BUILDS = { atStart: 40, perStep: 0.25, kept: 1500 };
 
 /** The chance that a crop is aimed at a defect, and failing that at metal, where its frame has any. */
 const AIM = { defect: 0.6, metal: 0.75 };

@@ -23,7 +23,7 @@ const MIN_DEFECT_PX = 3;
 
 /** How much more each class counts than powder in the class-weighted loss: most for those that cover least. */
 const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {
-  metal: 1.8,
+  metal: 1.5,
   "super-elevation": 2,
   streak: 1.5,
   hopping: 1,

@@ -43,8 +43,8 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
     support: {
       brightness: random.between(melt.brightness < 1.1 ? 0.94 : 0.89, 1),
       hatchMm: mmPerPx * random.between(2.5, 7),
-      texture: random.logBetween(0.02, 0.09),
-      glints: random.logBetween(0.002, 0.06),
+      texture: random.logBetween(0.02, 0.1),
+      glints: random.logBetween(0.003, 0.09),
     },
     raised: {
       brightness: random.chance(0.35) ? random.between(0.6, 0.95) : random.logBetween(1.1, 2.2),
@@ -64,7 +64,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
     brightSpecks: random.next(),
     chamber: {
       apronMm: sideMm * random.logBetween(0.005, 0.12),
-      round: random.chance(0.15),
+      round: random.chance(0.22),
       brightness: random.chance(0.4) ? random.logBetween(0.1, 0.5) : random.between(0.5, 1),
       ledges: 3,
       boltHoles: random.chance(0.1) ? random.between(0.03, 0.15) : 0,
@@ -122,7 +122,8 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
   if (draw < 0.7) {
     const brightness = draw < 0.28 ? random.between(1.1, 1.45) : random.between(1.45, 2.2);
     const matte = random.between(draw < 0.58 ? 0.7 : 0.4, 0.92) / brightness;
-    return { ...usual, brightness, matte };
+    // Bright metal blooms over its own edge.
+    return { ...usual, brightness, matte, rim: usual.rim * (1.4 - 0.3 * brightness) };
   }
   if (draw < 0.8) {
     const contour = random.between(-0.2, 0.6);

@@ -167,7 +167,7 @@ export class SurfaceShader {
     const dull = widthPx - 0.9 * Math.max(-0.15, 1 - bordering / 3);
     // A wall that is all edge still has the laser's track down its middle.
     const thin = (left & right) | (up & down);
-    const share = Math.max(0, Math.min(1, dull)) * (thin ? 0.55 : 1);
+    const share = Math.max(0, Math.min(1, dull)) * (thin ? 0.45 : 1);
     return metal + share * (rimBrightness + 2 * this.#slope(column, row, at) - metal);
   }
 

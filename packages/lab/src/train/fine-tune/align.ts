@@ -17,26 +17,23 @@ const TILE_PX = 48;
 const MOST_CONTRAST = 0.4;
 
 /** The share of the evidence that a stretch or turn of one pixel must add, as a few parts cannot pin those down. */
-const STIFFNESS = 0.0005;
+const STIFFNESS = 0.0002;
 
 /**
  * Finds the one shift, stretch and turn that lays a build's references over what differs most from powder. It uses
  * no model, as the model may be poor on this machine.
  */
 export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid): Misalignment {
-  const reach = Math.max(4, Math.ceil(REACH_MM / grid.mmPerPx));
+  const reach = 1 + Math.max(4, Math.ceil(REACH_MM / grid.mmPerPx));
   const side = 2 * reach + 1;
   const tiles = [...evidenceByTile(frames, grid, reach).values()];
   const score = (fit: Misalignment): number => {
     let sum = 0;
     for (const { x, y, byShift } of tiles) {
       const [across, down] = shiftAt(fit, x, y).map((shift) =>
-        Math.max(0, Math.min(side - 1.001, shift + reach)),
+        Math.max(1, Math.min(side - 2.001, shift + reach)),
       );
-      const at = Math.floor(down) * side + Math.floor(across);
-      const along = (first: number): number =>
-        byShift[first] + (byShift[first + 1] - byShift[first]) * (across % 1);
-      sum += along(at) + (along(at + side) - along(at)) * (down % 1);
+      sum += cubic((row) => cubic((column) => byShift[row * side + column], across), down);
     }
     return sum * (1 - STIFFNESS * (fit[1] ** 2 + fit[2] ** 2 + fit[4] ** 2 + fit[5] ** 2));
   };
@@ -73,6 +70,13 @@ export function aligner(fit: Misalignment, grid: Grid): (reference: Spans) => Sp
   });
   return (reference) =>
     toSpans(resampler.resample(paintSpans(reference, new Uint8Array(width * height), width, 1)), width);
+}
+
+/** Catmull-Rom interpolation. Straight lines would put every peak at a whole pixel. */
+function cubic(value: (index: number) => number, place: number): number {
+  const [index, t] = [Math.floor(place), place % 1];
+  const [a, b, c, d] = [value(index - 1), value(index), value(index + 1), value(index + 2)];
+  return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 }
 
 function shiftAt(fit: Misalignment, x: number, y: number): [number, number] {

@@ -1,10 +1,9 @@
 import { realpathSync } from "node:fs";
 import { BedView, cornersOf, type Segmenter, transposeImage, transposeSpans } from "@bedtwin/monitor";
-import { InputError, resampleReference, shiftSpans } from "@bedtwin/scene";
+import { InputError, mapSpans, resampleReference, shiftSpans, SUPPORT } from "@bedtwin/scene";
 import { sampleFrames } from "../../fit/sample.ts";
 import { BATCH } from "../batches.ts";
 import { Overlap } from "../overlap.ts";
-import { partsOf } from "../samples/defect-labels.ts";
 import type { TrainingFrame } from "../samples/training-frames.ts";
 import { aligner, measureMisalignment, type PlannedFrame } from "./align.ts";
 
@@ -105,7 +104,7 @@ async function readBuild(
   }
   const planned = sample.frames.map(({ image, reference }) => ({
     bed: view.bedOf(image),
-    metal: partsOf(resampleReference(reference!, width, height)),
+    metal: mapSpans(resampleReference(reference!, width, height), (value) => +(value < SUPPORT)),
   }));
   if (planned.every(({ metal }) => metal.length === 0)) {
     throw new InputError("no-parts", `The references of ${folder} show no part. Give layers that have some.`);

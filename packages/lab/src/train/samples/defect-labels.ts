@@ -1,16 +1,14 @@
 import {
   combineSpans,
   dilateSpans,
-  mapSpans,
-  type Plan,
+  type Look,
   type Spans,
-  SUPPORT,
+  SpanWriter,
   SURFACE_DEFECTS,
   type SurfaceDefect,
-  SpanWriter,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Camera, Simulation } from "@bedtwin/synth-data";
+import type { FrameLabels } from "@bedtwin/synth-data";
 
 /** Stale powder this bright cannot be told from fresh, so only the bare parts in it show a short feed. */
 export const UNSEEN_STALE = 0.97;
@@ -25,37 +23,35 @@ export interface TrainingDefect {
   visible: boolean;
 }
 
-/** For each kind, what stands out and what does not. Call it straight after photographing. */
-export function defectsOf(simulation: Simulation, camera: Camera): TrainingDefect[] {
-  const { marks } = simulation.labels();
+/** For each kind, what stands out and what does not. `buried` is the metal of the layers below. */
+export function defectsOf(labels: FrameLabels, buried: Spans, look: Look): TrainingDefect[] {
   return SURFACE_DEFECTS.flatMap((kind) => {
-    const masks = marks.filter((mark) => mark.kind === kind).map(({ spans }) => spans);
-    if (masks.length === 0) return [];
-    const all = uniteSpans(masks);
+    const marks = labels.defects.filter((mark) => mark.kind === kind);
+    const all = uniteSpans(marks.map(({ spans }) => spans));
     const visible =
-      kind === "short-feed" && simulation.surface.layer > 1
-        ? evidenceOfShortFeed(all, simulation.plan)
-        : // The lumps of a torn strip are judged together.
-          uniteSpans((kind === "debris" ? [all] : masks).filter((spans) => camera.isVisible(spans)));
+      kind === "short-feed" && labels.shows.layer > 1 && all.length > 0
+        ? evidenceOfShortFeed(all, buried, labels, look)
+        : uniteSpans(marks.filter((mark) => mark.visible).map(({ spans }) => spans));
     return [
       { kind, spans: visible, visible: true },
       { kind, spans: combineSpans(all, visible, (a, b) => (b ? 0 : a)), visible: false },
-    ];
+    ].filter(({ spans }) => spans.length > 0);
   });
 }
 
-function evidenceOfShortFeed(starved: Spans, plan: Plan): Spans {
-  const { grid, machine } = plan;
-  const near = [dilateSpans(partsOf(plan.reference(1)), grid, AROUND_PX.bareMetal)];
-  if (machine.look.powder.stale <= UNSEEN_STALE) {
-    const bed = new SpanWriter();
-    for (let row = 0; row < grid.height; row++) bed.add(row, 0, grid.width, 1);
-    const fresh = combineSpans(bed.finish(), starved, (a, b) => (b ? 0 : a));
+function evidenceOfShortFeed(
+  starved: Spans,
+  buried: Spans,
+  { width, height }: FrameLabels,
+  look: Look,
+): Spans {
+  const grid = { width, height, mmPerPx: 1 };
+  const near = [dilateSpans(buried, grid, AROUND_PX.bareMetal)];
+  if (look.powder.stale <= UNSEEN_STALE) {
+    const frame = new SpanWriter();
+    for (let row = 0; row < height; row++) frame.add(row, 0, width, 1);
+    const fresh = combineSpans(frame.finish(), starved, (a, b) => (b ? 0 : a));
     near.push(dilateSpans(fresh, grid, AROUND_PX.freshPowder));
   }
   return combineSpans(starved, uniteSpans(near), (a, b) => a && b);
-}
-
-export function partsOf(spans: Spans): Spans {
-  return mapSpans(spans, (value) => (value < SUPPORT ? 1 : 0));
 }

@@ -5,6 +5,7 @@ import { addJpegBlocks } from "./jpeg-blocks.ts";
 /** Adds the passing flaws of real frames that are no defect. `buried` is metal that lies under the new powder. */
 export function addDistractions(image: GreyImage, buried: Spans, random: Random): void {
   if (random.chance(0.5)) addBanding(image, random);
+  if (random.chance(0.3)) addFaintLines(image, random);
   if (random.chance(0.4)) addGhosts(image, buried, random);
   if (random.chance(0.55)) addSpecks(image, random);
   if (random.chance(0.12)) addSpark(image, random);
@@ -27,6 +28,20 @@ function addBanding({ width, height, data }: GreyImage, random: Random): void {
     const gain = 4096 + rows[row];
     for (let column = 0; column < width; column++, at++) {
       data[at] = Math.min(255, (data[at] * (gain + columns[column]) + 2048) >> 12);
+    }
+  }
+}
+
+/** The marks of a sound blade, too faint to call streaks. */
+function addFaintLines({ width, height, data }: GreyImage, random: Random): void {
+  for (let left = random.integer(1, 3); left > 0; left--) {
+    const top = random.integer(0, height - 5);
+    const gain = 1 + random.pick([-1, -1, 1]) * random.between(0.008, 0.02);
+    const [start, end] = [random.between(-1, 0.5), random.between(0.7, 2)].map((share) => share * width);
+    for (let row = top + random.integer(0, 4); row >= top; row--) {
+      for (let column = Math.max(0, Math.round(start)); column < Math.min(width, end); column++) {
+        data[row * width + column] = Math.min(255, data[row * width + column] * gain + 0.5);
+      }
     }
   }
 }

@@ -1,10 +1,9 @@
-import type { GreyImage, Phase, Spans } from "@bedtwin/scene";
-import { Camera, Random, randomMachine, Simulation } from "@bedtwin/synth-data";
-import { defectsOf, partsOf, type TrainingDefect, UNSEEN_STALE } from "./defect-labels.ts";
+import { type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
+import { Random, randomMachine, Simulation } from "@bedtwin/synth-data";
+import { defectsOf, type TrainingDefect, UNSEEN_STALE } from "./defect-labels.ts";
 import { addDistractions } from "./distractions.ts";
 import { randomFaults } from "./random-faults.ts";
 import { randomPlan } from "./random-plan.ts";
-import { viewpointOf } from "./viewpoint.ts";
 
 const FRAME_PX = 256;
 
@@ -34,7 +33,7 @@ export function* trainingFrames(seed: number): Generator<TrainingFrame, never> {
   for (let build = 0; ; build++) yield* framesOfBuild(seed, build);
 }
 
-/** The frames of one build, which depend on no other. There are four or so, and at least one. */
+/** The frames of one build, which depend on no other. There are five at most, and at least one. */
 export function* framesOfBuild(
   seed: number,
   build: number,
@@ -49,31 +48,25 @@ export function* framesOfBuild(
   const { name, layerUm } = plan;
   const scenario = { name, seed: random.integer(0, 2 ** 31), machine, layerUm, dose: 1, faults };
   const simulation = new Simulation({ ...scenario, parts: [], actions: [] }, plan);
-  const camera = new Camera(machine, scenario.seed);
-  const viewpoint = viewpointOf(machine, view);
-  const planned = viewpoint.mask(partsOf(plan.reference(1)));
+  const rectifier = view === "oblique" ? new Rectifier(machine.camera, plan.grid) : undefined;
+  let buried: Spans = new Uint16Array();
 
+  // Users often give frames that are only roughly rectified, so most stay askew, and the labels follow them.
   const photograph = (): SyntheticFrame => {
-    const { phase } = simulation.surface;
-    const bed = viewpoint.image(camera.photograph(simulation.surface)[0].image);
-    if (!plain) addDistractions(bed, phase === "recoat" ? planned : new Uint16Array(), random);
-    const defects = defectsOf(simulation, camera)
-      .map((defect) => ({ ...defect, spans: viewpoint.mask(defect.spans) }))
-      .filter(({ spans }) => spans.length > 0);
-    return {
-      bed,
-      phase,
-      metal: viewpoint.mask(partsOf(simulation.labels().melted)),
-      defects,
-      darkMetal: machine.look.melt.brightness < 1,
-    };
+    const [{ image, phase }] = simulation.photograph();
+    const bed = rectifier?.rectify(image) ?? image;
+    const labels = simulation.frameLabels(rectifier ? "rectified" : "raw");
+    if (!plain) addDistractions(bed, phase === "recoat" ? buried : new Uint16Array(), random);
+    const defects = defectsOf(labels, buried, machine.look);
+    if (buried.length === 0) buried = labels.parts;
+    return { bed, phase, metal: labels.parts, defects, darkMetal: machine.look.melt.brightness < 1 };
   };
 
   simulation.recoat();
   // A bare plate could pass for one large part after exposure.
   if (isShortOfPowder(simulation)) return void (yield photograph());
   simulation.expose();
-  if (random.chance(0.7)) yield photograph();
+  yield photograph();
   while (!simulation.outcome) {
     simulation.recoat();
     yield photograph();
