@@ -83,19 +83,19 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
 /** Flat parts on flat powder under even light, with nothing but pixel noise. */
 export function plainLook(random: Random, mmPerPx: number): Look {
   const usual = randomLook(random, 100, mmPerPx);
-  const brightness = random.chance(0.65) ? random.between(1.3, 2.6) : random.between(0.35, 0.75);
+  const brightness = random.chance(0.75) ? random.between(1.3, 2.6) : random.between(0.35, 0.75);
   const grey = random.between(60, 170);
   const lamp = { ...usual.light.lamps[0], falloff: random.chance(0.6) ? 0 : random.between(0, 0.3) };
   return {
     ...usual,
     light: { lamps: [lamp], framePerLamp: false, laserGlow: 0, vignette: 0, patches: [] },
-    chamber: { ...usual.chamber, boltHoles: 0, dirt: 0, glare: 0 },
+    chamber: { ...usual.chamber, apronMm: 100, boltHoles: 0, dirt: 0, glare: 0 },
     powder: { ...usual.powder, grey, grain: 0, staleGrain: 0, stale: random.between(0.7, 0.9) },
     melt: { ...usual.melt, brightness, matte: 1, glints: 0, rim: 0 },
     debris: { brightness: random.between(0.15, 0.45), sparkle: random.between(0, 0.1), glints: 0 },
     sensor: {
       blurMm: random.chance(0.8) ? 0 : mmPerPx * random.between(0.4, 1),
-      noise: random.chance(0.12) ? 0 : Math.min(grey / 8, random.between(1, 12)),
+      noise: random.chance(0.15) ? 0 : Math.min(grey / 8, random.between(1, 12)),
       shotNoise: 0,
     },
   };

@@ -9,7 +9,7 @@ export function addDistractions(image: GreyImage, buried: Spans, random: Random)
   if (random.chance(0.4)) addGhosts(image, buried, random);
   if (random.chance(0.55)) addSpecks(image, random);
   if (random.chance(0.12)) addSpark(image, random);
-  if (random.chance(0.25)) addJpegBlocks(image, random.logBetween(2, 10), random.integer(0, 7));
+  if (random.chance(0.3)) addJpegBlocks(image, random.logBetween(2, 12), random.integer(0, 7));
 }
 
 /** No blade is quite straight, and no stroke quite steady: lines of about 1% run along and across every bed. */

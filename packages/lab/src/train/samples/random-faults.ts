@@ -118,13 +118,13 @@ function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSp
 function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[] {
   return parts
     .filter((_, index) => index === 0 || random.chance(0.6))
-    .map(({ id }) => ({
+    .map(({ id }, index) => ({
       kind: "warp",
       layer: layer - 1,
       part: id,
       umPerLayer: random.chance(0.8) ? random.between(55, 160) : random.between(160, 330),
       towardsDeg: random.chance(0.4) ? 90 * random.integer(0, 3) : random.between(0, 360),
-      sizeMm: grid.mmPerPx * random.logBetween(6, 70),
+      sizeMm: grid.mmPerPx * random.logBetween(6, index === 0 ? 240 : 70),
     }));
 }
 

@@ -14,6 +14,7 @@ const LAYERS = 3;
 const UNSEEN_DUST = 0.35;
 
 const VIEWS = ["overhead", "askew", "askew", "edge", "edge", "oblique", "oblique"] as const;
+const PLAIN_VIEWS = ["overhead", "overhead", "askew"] as const;
 
 export interface TrainingFrame {
   /** Seen from above, with the recoater travelling along the rows, either way. */
@@ -40,11 +41,11 @@ export function* framesOfBuild(
   sidePx = FRAME_PX,
 ): Generator<SyntheticFrame, void> {
   const random = new Random(seed, "training-build", build);
-  const plain = random.chance(0.06);
-  const view = plain ? "overhead" : random.pick(VIEWS);
+  const plain = random.chance(0.13);
+  const view = plain ? random.pick(PLAIN_VIEWS) : random.pick(VIEWS);
   const machine = randomMachine(random, { gridPx: sidePx, view, plain });
   const plan = randomPlan(random, machine, LAYERS);
-  const faults = randomFaults(random, plan);
+  const faults = plain && random.chance(0.5) ? [] : randomFaults(random, plan);
   const { name, layerUm } = plan;
   const scenario = { name, seed: random.integer(0, 2 ** 31), machine, layerUm, dose: 1, faults };
   const simulation = new Simulation({ ...scenario, parts: [], actions: [] }, plan);
