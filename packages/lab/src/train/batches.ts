@@ -50,7 +50,7 @@ export class Batches {
 }
 
 function exampleOf(frame: TrainingFrame): Example {
-  return { ...frame, lighting: fitLighting(frame.bed) };
+  return { ...frame, lighting: frame.lighting ?? fitLighting(frame.bed) };
 }
 
 function windowIn(example: Example, random: Random): Window {

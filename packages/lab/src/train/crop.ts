@@ -73,10 +73,10 @@ export class BatchWriter {
     if (this.#frame.length !== bed.data.length) this.#frame = new Float32Array(bed.data.length);
     const [frame, side] = [this.#frame, this.#side];
     // Cameras differ in gamma, and the lighting of a whole bed is fitted less closely than that of a sample.
-    const unfitted = random.chance(0.45);
+    const unfitted = random.chance(0.4);
     removeLighting(bed, unfitted ? lighting.slice().fill(0, 1) : lighting, frame, bed.width);
     const gamma = random.logBetween(0.85, 1.2);
-    const offset = (random.chance(0.25) ? 0.2 : 0.05) * random.normal();
+    const offset = 0.05 * random.normal() + (random.chance(0.15) ? random.between(-0.4, 0.2) : 0);
     const [perColumn, perRow] = [random.normal(), random.normal()].map((slope) => (0.03 * slope) / side);
     const step = window.flipX ? -1 : 1;
     for (let row = 0; row < side; row++) {

@@ -8,7 +8,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
   // Operators set the exposure so that bright metal is not all white.
   const grey = random.chance(0.5) ? random.between(105, 145) : random.between(45, brightMetal ? 165 : 205);
   const noisy = random.chance(0.08);
-  const staleLooksFresh = random.chance(0.2);
+  const staleLooksFresh = random.chance(0.16);
   return {
     light: {
       lamps: [
@@ -76,6 +76,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       blurMm: random.chance(0.3) ? 0 : mmPerPx * random.between(0.3, random.chance(0.8) ? 0.7 : 1.05),
       noise: noisy ? Math.min(grey / 10, random.between(3, 10)) : random.between(0, 1.8),
       shotNoise: random.between(0, 2),
+      bits: 8,
     },
   };
 }
@@ -97,6 +98,7 @@ export function plainLook(random: Random, mmPerPx: number): Look {
       blurMm: random.chance(0.8) ? 0 : mmPerPx * random.between(0.4, 1),
       noise: random.chance(0.15) ? 0 : Math.min(grey / 8, random.between(1, 12)),
       shotNoise: 0,
+      bits: 8,
     },
   };
 }
@@ -116,7 +118,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     tracks: random.logBetween(0.03, 0.35),
     glints: random.logBetween(0.001, 0.03),
     contour: random.chance(0.55) ? random.between(-0.15, 0.1) : random.between(0.1, 0.55),
-    rim: random.chance(0.15) ? random.between(0.4, 0.75) : random.between(0.75, 1.2),
+    rim: random.chance(0.15) ? random.between(0.4, 0.75) : random.between(0.8, 1.25),
     rimBrightness: random.between(0.76, 0.98),
   };
   if (draw < 0.7) {
@@ -137,7 +139,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
   }
   return {
     ...usual,
-    brightness: random.between(0.55, 0.89),
+    brightness: random.between(0.55, 0.87),
     matte: random.between(0.5, 0.88),
     sparkleMm: mmPerPx * random.between(0.5, 1.2),
     stripes: usual.stripes / 2,

@@ -178,7 +178,8 @@ export class SurfaceShader {
     const u = (0.8 * column + 0.6 * row) * wallsPerPx;
     const v = (0.8 * row - 0.6 * column) * wallsPerPx;
     const onWall = u - Math.floor(u) < 0.3 || v - Math.floor(v) < 0.3;
-    const contrast = texture * ((onWall ? -0.6 : 0.6) + 0.7 * this.#fine.at(column, row));
+    const rough = 0.7 * this.#fine.at(column, row) + 0.3 * this.#coarse.at(column, row);
+    const contrast = texture * ((onWall ? -0.6 : 0.6) + rough);
     return brightness * brighten(contrast) + 0.5 * glint(hash(this.#key, at), glints);
   }
 

@@ -33,17 +33,17 @@ export function randomPlan(random: Random, machine: Machine, layerCount: number)
   const supports: Spans[] = [];
   for (let id = 1, count = random.integer(2, 6); id <= count; id++) {
     const radius =
-      grid.width * (crowded && id === 1 ? random.between(0.35, 0.55) : random.logBetween(0.06, 0.33));
+      grid.width * (crowded && id === 1 ? random.between(0.35, 0.9) : random.logBetween(0.06, 0.33));
     const at: Point = [grid.width * random.between(0.08, 0.92), grid.height * random.between(0.08, 0.92)];
     const square = random.chance(0.3) ? (random.integer(0, 3) * Math.PI) / 2 : undefined;
     const turn = barred ? 0 : (square ?? random.between(0, 2 * Math.PI));
     const outline = (crowded && id === 1 ? solid : barred ? beam : randomOutline)(random, radius);
     const section = draw(outline, at, turn, grid, id);
     metal.push(section);
-    if (!random.chance(barred ? 0.7 : 0.35)) continue;
+    if (!random.chance(barred ? 0.7 : 0.42)) continue;
     // Supports stand under an overhang beside the part, or go on where the part's own section will begin later.
     const aside: Point = [at[0] + radius * random.between(-1, 1), at[1] + radius * random.between(-1, 1)];
-    const blockPx = Math.min(60, radius * random.between(0.4, 0.9));
+    const blockPx = Math.min(90, radius * random.between(0.5, 1.3));
     const shape = barred
       ? beam(random)
       : random.chance(0.7)

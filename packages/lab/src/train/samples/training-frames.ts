@@ -1,3 +1,4 @@
+import { fitLighting, type Lighting } from "@bedtwin/monitor";
 import { type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
 import { Random, randomMachine, Simulation } from "@bedtwin/synth-data";
 import { defectsOf, type TrainingDefect, UNSEEN_STALE } from "./defect-labels.ts";
@@ -13,7 +14,7 @@ const LAYERS = 3;
 /** With less dust than this, old metal shines like new. */
 const UNSEEN_DUST = 0.35;
 
-const VIEWS = ["overhead", "askew", "askew", "edge", "edge", "oblique", "oblique"] as const;
+const VIEWS = ["overhead", "askew", "askew", "edge", "oblique", "oblique"] as const;
 const PLAIN_VIEWS = ["overhead", "overhead", "askew"] as const;
 
 export interface TrainingFrame {
@@ -23,6 +24,8 @@ export interface TrainingFrame {
   /** Freshly melted metal of parts, without supports. Empty after a recoat. */
   metal: Spans;
   defects: TrainingDefect[];
+  /** Given where parts may fill so much of the frame that it cannot be fitted, as they never do a whole bed. */
+  lighting?: Lighting;
 }
 
 interface SyntheticFrame extends TrainingFrame {
@@ -65,15 +68,17 @@ export function* framesOfBuild(
 
   simulation.recoat();
   // A bare plate could pass for one large part after exposure.
-  if (isShortOfPowder(simulation)) return void (yield photograph());
+  const first = photograph();
+  if (isShortOfPowder(simulation)) return void (yield first);
+  const lighting = fitLighting(first.bed);
   simulation.expose();
-  yield photograph();
+  yield { ...photograph(), lighting };
   while (!simulation.outcome) {
     simulation.recoat();
     yield photograph();
     if (simulation.outcome) return;
     simulation.expose();
-    if (!oldMetalLooksFresh(simulation)) yield photograph();
+    if (!oldMetalLooksFresh(simulation)) yield { ...photograph(), lighting };
   }
 }
 
