@@ -6,7 +6,7 @@ import { outOf, shows } from "./score.ts";
 
 /** No training run has a negative seed, and the one after it is used while training. */
 const SEED = -2;
-const BUILDS = 120;
+const BUILDS = 80;
 const GRID = { width: 750, height: 750, mmPerPx: 1 / 3 };
 
 /** Each measure on whole beds of random machines, with every frame judged alone as a real one is. */

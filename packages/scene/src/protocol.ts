@@ -5,6 +5,9 @@ import type { Outcome } from "./vocabulary.ts";
 /** The namespace of every node below. A node's id is its name as a string, such as `s=Status.State`. */
 export const PRINTER_NAMESPACE = "urn:bedtwin:printer";
 
+/** An OPC UA message stops at 16 MiB, and a frame shares one with its layer's reference. */
+export const MAX_FRAME_BYTES = 15_000_000;
+
 export type PrinterState = "building" | "paused" | Outcome;
 
 /** The OPC UA types in use, with the values that they carry. All are built in, so any client can decode them. */

@@ -1,12 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { InputError, type Machine, type Outcome, skipRsaSelfTest } from "@bedtwin/scene";
+import { InputError, type Machine, MAX_FRAME_BYTES, type Outcome, skipRsaSelfTest } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import { type Clock, systemClock } from "./clock.ts";
 import { Controller } from "./controller.ts";
 import type { Pace } from "./pace.ts";
-
-/** An OPC UA message stops at 16 MiB, and a frame shares one with its layer's reference. */
-const MAX_FRAME_BYTES = 15_000_000;
 
 export interface PrinterOptions {
   /** 0, the default, takes a free one. */

@@ -1,5 +1,5 @@
 import { BedView, cornersOf } from "@bedtwin/monitor";
-import { type GreyImage, InputError, type Machine, machineSchema } from "@bedtwin/scene";
+import { type GreyImage, InputError, type Machine, machineSchema, MAX_FRAME_BYTES } from "@bedtwin/scene";
 import { corrected, firstGuess } from "./correct.ts";
 import {
   compareLooks,
@@ -30,8 +30,7 @@ const NEAR_ENOUGH = 0.02;
 /** Powder whose grain varies more than this over the bed is told apart from the twin's at a glance. */
 const UNEVEN_GRAIN = 1.6;
 
-/** Larger frames do not fit an OPC UA message, so the printer must send them as JPEG. */
-const LARGEST_RAW_PX = 15_000_000;
+/** For frames that would not otherwise fit an OPC UA message. */
 const JPEG_QUALITY = 95;
 
 /** With less of the frame than this under powder, the rest is likely the chamber. */
@@ -148,7 +147,7 @@ function blankMachine(
       heightPx: height,
       corners: corners ?? cornersOf([0, 0, width, 0, width, height, 0, height]),
     },
-    look: width * height > LARGEST_RAW_PX ? { sensor: { jpegQuality: JPEG_QUALITY } } : {},
+    look: width * height > MAX_FRAME_BYTES ? { sensor: { jpegQuality: JPEG_QUALITY } } : {},
   });
   if (data) return data;
   const [{ path, message }] = error.issues;

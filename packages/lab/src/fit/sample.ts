@@ -31,7 +31,11 @@ export interface Sample {
 }
 
 /** Reads frames from all through a folder. Those that cannot be used are named, and their neighbours stand in. */
-export async function sampleFrames(source: string, referenceSource: string | undefined): Promise<Sample> {
+export async function sampleFrames(
+  source: string,
+  referenceSource: string | undefined,
+  mostFrames = MOST_FRAMES,
+): Promise<Sample> {
   const folder = existsSync(join(source, "frames")) ? join(source, "frames") : source;
   const { listed, references, notes } = await list(folder, referenceSource);
   const paired = listed.filter(({ reference }) => reference || !references);
@@ -61,7 +65,7 @@ export async function sampleFrames(source: string, referenceSource: string | und
   const alike = ({ image }: SampledFrame): number =>
     probes.filter((other) => sizeOf(other.image) === sizeOf(image)).length;
   const [{ image: usual }] = probes.toSorted((a, b) => alike(b) - alike(a));
-  const count = Math.max(2, Math.min(MOST_FRAMES, Math.floor(BUDGET_PX / (usual.width * usual.height))));
+  const count = Math.max(2, Math.min(mostFrames, Math.floor(BUDGET_PX / (usual.width * usual.height))));
   const chosen = await choose(count, sizeOf(usual));
   const frames = chosen.length > 0 ? chosen : probes.filter(({ image }) => sizeOf(image) === sizeOf(usual));
 

@@ -16,6 +16,8 @@ const EMPTY_TILES = 3;
 const TESTED = 5;
 
 const MOST_BUILDS = 100;
+/** From each build. Neighbouring layers differ little. */
+const MOST_FRAMES = 64;
 
 export interface OwnBuildOptions {
   /** Folders of good builds, each with `frames` after exposure and their `references`. */
@@ -47,11 +49,10 @@ export async function readOwnBuilds(
   note: (text: string) => void = () => {},
 ): Promise<{ training: { folder: string; tiles: TrainingFrame[] }[]; testing: OwnBuild[] }> {
   const { builds = [] } = options;
-  const held = builds.filter((_, at) => builds.length > 1 && (builds.length - 1 - at) % TESTED === 0);
-  const { test = held } = options;
-  const folders = options.test
-    ? builds
-    : builds.filter((_, at) => !held.length || (builds.length - 1 - at) % TESTED);
+  const isHeld = (_: string, at: number): boolean =>
+    !options.test && builds.length > 1 && (builds.length - 1 - at) % TESTED === 0;
+  const folders = builds.filter((folder, at) => !isHeld(folder, at));
+  const { test = builds.filter(isHeld) } = options;
   if (folders.length + test.length > MOST_BUILDS) {
     throw new InputError(
       "too-many-builds",
@@ -88,7 +89,7 @@ async function readBuild(
   { bedMm = 250, recoatAxis = "x", corners }: OwnBuildOptions,
   note: (text: string) => void,
 ): Promise<OwnBuild> {
-  const sample = await sampleFrames(folder, undefined);
+  const sample = await sampleFrames(folder, undefined, MOST_FRAMES);
   for (const text of sample.notes) note(`${folder}: ${text}`);
   const [first] = sample.frames;
   if (!first.reference) {

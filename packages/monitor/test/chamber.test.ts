@@ -1,0 +1,53 @@
+import { countPixels, toSpans } from "@bedtwin/scene";
+import { expect, test } from "vitest";
+import { findChamber } from "../src/inspect/find-chamber.ts";
+import { ignoreChamber } from "../src/inspect/ignore-chamber.ts";
+
+const [WIDTH, HEIGHT] = [640, 512];
+
+/** Powder under light that falls by a third across the frame, times whatever `gain` says. */
+function frame(gain) {
+  const data = new Uint8Array(WIDTH * HEIGHT).map((_, at) => {
+    const [x, y] = [at % WIDTH, Math.floor(at / WIDTH)];
+    return Math.min(255, (140 - 0.07 * x) * gain(x, y) + ((at * 7919) % 5));
+  });
+  return { width: WIDTH, height: HEIGHT, data };
+}
+
+const at = ({ columns, cells }, x, y) => cells[(y >> 3) * columns + (x >> 3)];
+const RAW = frame((x, y) => (x < 70 - 0.08 * y ? 0.15 : y > 440 + 0.04 * x ? 1.6 : 1));
+
+test("a dark slanting wall and a bright floor are found, and little of the powder with them", () => {
+  const chamber = findChamber(RAW);
+  expect([at(chamber, 55, 20), at(chamber, 20, 400), at(chamber, 100, 455), at(chamber, 600, 475)]).toEqual([
+    1, 1, 1, 1,
+  ]);
+  expect([at(chamber, 95, 20), at(chamber, 60, 400), at(chamber, 100, 410), at(chamber, 630, 5)]).toEqual([
+    0, 0, 0, 0,
+  ]);
+});
+
+test.each([
+  ["a wide streak near the edge", (_, y) => (Math.abs(y - 60) < 8 ? 0.82 : 1)],
+  ["a straight short feed", (x) => (x > 540 ? 0.85 : 1)],
+  ["a row of large parts", (x, y) => (y > 20 && y < 100 && x % 128 > 24 ? 1.8 : 1)],
+  ["one part right across the bed", (_, y) => (y > 50 && y < 100 ? 1.8 : 1)],
+])("%s is not taken for the chamber", (_, gain) => {
+  expect(findChamber(frame(gain)).cells.includes(1)).toBe(false);
+});
+
+test("what a model finds on the chamber or at the frame's edge is dropped, and the rest is kept", async () => {
+  const cells = { columns: WIDTH / 8, rows: HEIGHT / 8, cellPx: 8 };
+  const everything = {
+    name: "everything",
+    segment: async () => ({
+      metal: toSpans(new Uint8Array(WIDTH * HEIGHT).fill(1), WIDTH),
+      cells,
+      defects: new Float32Array(6 * cells.columns * cells.rows).fill(1),
+    }),
+  };
+  const { metal, defects } = await ignoreChamber(everything).segment(RAW, "exposure");
+  const last = { columns: cells.columns, cells: defects.subarray(5 * cells.columns * cells.rows) };
+  expect([at(last, 30, 200), at(last, 300, 480), at(last, 300, 2), at(last, 300, 200)]).toEqual([0, 0, 0, 1]);
+  expect(countPixels(metal) / (WIDTH * HEIGHT)).toSatisfy((share) => share > 0.75 && share < 0.82);
+});
