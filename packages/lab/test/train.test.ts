@@ -15,14 +15,15 @@ afterAll(() => rm(folder, { recursive: true }));
 
 const GRID = { width: 240, height: 240, mmPerPx: 0.5 };
 
-/** Four rings, each moved by the given function of its centre. */
+/** Four rings, with each pixel moved by the given function of its place. */
 function rings(radius, move = () => [0, 0]) {
-  const centres = [60, 180].flatMap((y) => [60, 180].map((x) => [x + move(x, y)[0], y + move(x, y)[1]]));
+  const centres = [60, 180].flatMap((y) => [60, 180].map((x) => [x, y]));
   const writer = new SpanWriter();
   for (let row = 0; row < GRID.height; row++) {
     for (let column = 0; column < GRID.width; column++) {
+      const [across, down] = move(column, row);
       const inside = centres.some(
-        ([x, y]) => Math.abs(Math.hypot(column + 0.5 - x, row + 0.5 - y) - radius) < 5,
+        ([x, y]) => Math.abs(Math.hypot(column + 0.5 - across - x, row + 0.5 - down - y) - radius) < 5,
       );
       if (inside) writer.add(row, column, column + 1, 1);
     }

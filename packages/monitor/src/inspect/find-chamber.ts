@@ -12,6 +12,9 @@ const CONTRAST = { edge: 0.09, beyond: 0.28, border: 0.12 };
 /** Under this share of the usual grey, little is left but noise. */
 const DARK = 0.42;
 
+/** No lamp makes powder brighter than this share of it. */
+const BRIGHT = 1.5;
+
 export interface Chamber {
   columns: number;
   rows: number;
@@ -61,6 +64,7 @@ function wallAlong(
       if (Math.max(powder, further) < darkest) return true;
       const step = Math.abs(here - powder);
       return (
+        powder < darkest + Math.log(BRIGHT / DARK) &&
         step > CONTRAST.edge + Math.abs(further - powder) &&
         Math.max(powder - least, most - powder) > CONTRAST.beyond &&
         Math.max(...[0, depth >> 2].map((outer) => Math.abs(level(along, outer) - powder))) > CONTRAST.border
