@@ -42,6 +42,8 @@ export interface History {
   /** Alarms from frames that came too late to join an incident. */
   lateAlarms: (Moment & { reason: string; parts: number[] })[];
   unjudged: Stretch[];
+  /** Layers that were judged after exposure with no part to compare, as when a reference is missing. */
+  unreferenced: number[];
   actions: OperatorAction[];
 }
 
@@ -89,6 +91,9 @@ export function readHistory(store: Store, build: StoredBuild): History {
       .map((each) => ({ ...each, moments: sightings.get(each.id)?.moments.toReversed() ?? [] })),
     lateAlarms,
     unjudged: stretchesOf(looks, phases, layers, build.outcome === "completed"),
+    unreferenced: looks.exposure.flatMap(({ judged, parts }, layer) =>
+      judged && parts.length === 0 ? layer : [],
+    ),
     actions: store.operatorActions(build.id),
   };
 }

@@ -20,9 +20,12 @@ const LEAST_SIDE_MM = 30;
 /** Powder is nearly flat, and a streak only a few greys darker, so contrast is raised by up to this. */
 const MOST_GAIN = 3;
 
+/** Both colours of outline stand out against this, in grey print too. */
+const POWDER_GREY = 135;
+
 const MOST_TRIES = 40;
-const FOUND = [255, 176, 0, 255];
-const PLANNED = [0, 90, 181, 255];
+const FOUND = [255, 200, 40, 255];
+const PLANNED = [0, 60, 150, 255];
 
 /** The bed round an incident, plain and with what the monitor found. Undefined if none of its frames was kept. */
 export async function incidentPicture(
@@ -83,7 +86,10 @@ export async function incidentPicture(
 function cropRound(found: Spans, grid: Grid): Region {
   if (found.length === 0) return { left: 0, top: 0, width: grid.width, height: grid.height };
   const [[x0, y0], [x1, y1]] = measureSpans(found, grid).box;
-  const sidePx = Math.round(Math.max(LEAST_SIDE_MM, 1.5 * (x1 - x0), 1.5 * (y1 - y0)) / grid.mmPerPx);
+  const [shortMm, longMm] = [x1 - x0, y1 - y0].sort((a, b) => a - b);
+  // A streak runs across the bed, and would vanish in a picture of its whole length.
+  const shownMm = Math.min(1.5 * longMm, Math.max(3 * LEAST_SIDE_MM, 6 * shortMm));
+  const sidePx = Math.round(Math.max(LEAST_SIDE_MM, shownMm) / grid.mmPerPx);
   const [width, height] = [Math.min(sidePx, grid.width), Math.min(sidePx, grid.height)];
   const start = (middlePx: number, side: number, whole: number): number =>
     Math.round(Math.max(0, Math.min(whole - side, middlePx - side / 2)));
@@ -110,10 +116,11 @@ async function photograph(
     .raw()
     .toBuffer();
   const sorted = Uint8Array.from(greys).sort();
-  const [dark, light] = [0.002, 0.998].map((share) => sorted[Math.floor(share * sorted.length)]);
-  const gain = Math.max(1, Math.min(mostGain, Math.floor(2200 / (light - dark)) / 10));
+  const [dark, powder, light] = [0.002, 0.5, 0.998].map((share) => sorted[Math.floor(share * sorted.length)]);
+  const room = Math.min(POWDER_GREY / (powder - dark), (255 - POWDER_GREY) / (light - powder));
+  const gain = Math.max(1, Math.min(mostGain, Math.floor(10 * room) / 10));
   const jpeg = await sharp(greys, { raw: { width: size[0], height: size[1], channels: 1 } })
-    .linear(gain, gain > 1 ? 128 - (gain * (dark + light)) / 2 : 0)
+    .linear(gain, gain > 1 ? POWDER_GREY - gain * powder : 0)
     .toColourspace("b-w")
     .jpeg({ quality: 70 })
     .toBuffer();

@@ -77,8 +77,8 @@ export async function reportPage(
         <h2>Parts</h2>
         ${partsTable(verdicts)}
         <h2>Course of the build</h2>
-        ${timeline(history)}
         ${legend({ judged: "Judged", unjudged: "Not judged", continue: "No alarm", alarm: "Alarm or recoat", pause: "Pause" })}
+        ${timeline(history)}
         <h2>Incidents</h2>
         ${await incidents(store, history)}
         <h2>Layers that could not be judged</h2>
@@ -162,16 +162,17 @@ async function incidents(store: Store, history: History): Promise<Markup> {
       .map(({ id, kind, action, firstLayer, lastLayer, parts, reason }) => [
         id,
         kindName(kind),
-        action === "continue" ? "No alarm" : capital(action),
+        action === "continue" ? "None" : capital(action),
         range(firstLayer, lastLayer),
         few(parts, 6),
         reason,
       ]),
   ];
   const key =
-    "The second copy of each picture outlines what was found in light orange, and the planned sections in dark blue.";
+    "The second copy of each picture outlines what was found in yellow, and the planned sections in dark blue.";
   return html`${cards.length > 0 ? html`<p class="note">${key}</p>` : ""}${cards}
-  ${rest.length > 0 ? table(["Incident ", "Kind", "Action", "Layers ", "Parts", "Finding"], rest, MOST_ROWS, "are in the CSV of incidents") : ""}`;
+  ${rest.length > 0 && cards.length > 0 ? html`<h3 class="rest">Other incidents, the gravest first</h3>` : ""}
+  ${rest.length > 0 ? table(["Incident ", "Kind", "Called for", "Layers ", "Parts", "Finding"], rest, MOST_ROWS, "are in the CSV of incidents") : ""}`;
 }
 
 function incidentCard(history: History, incident: IncidentHistory, picture: Markup | undefined): Markup {

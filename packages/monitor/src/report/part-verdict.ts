@@ -40,7 +40,7 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
   const describe = (incident: Incident): string => {
     const layers = layersOf(incident);
     const span = layerRange({ firstLayer: Math.min(...layers), lastLayer: Math.max(...layers) });
-    return `${kindName(incident.kind).toLowerCase()} in ${span} (incident ${incident.id})`;
+    return `${kindName(incident.kind).toLowerCase()} in ${span} (incident ${incident.id}${incident.action === "pause" ? ", which called for a pause" : ""})`;
   };
   if (standing.length > 0) {
     const isLost = standing.some(({ kind, action }) => kind === "deviation" && action === "pause");
@@ -81,6 +81,9 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
       )}.`,
     ]);
   }
+  // The layers below a part's first may hold only its supports.
+  const bare = history.unreferenced.filter((layer) => layer > part.measured[0]?.layer && layer <= top);
+  if (bare.length > 0) grounds.push(["unverified", `There was no reference for layer ${few(bare, 3)}.`]);
   const bump = history.incidents.find(({ kind, firstLayer }) => kind === "camera-moved" && firstLayer < top);
   if (bump)
     grounds.push(["unverified", `The camera moved at layer ${bump.firstLayer} (incident ${bump.id}).`]);

@@ -9,6 +9,7 @@ h1 { font-size: 2rem; line-height: 1.15 }
 h1, h3, dd, .words { overflow-wrap: break-word }
 h2 { font-size: 1.25rem; margin: 1.9rem 0 .6rem; padding-bottom: .2rem; border-bottom: 1.5px solid; break-after: avoid }
 h3 { font-size: 1.05rem }
+.rest { margin: 1rem 0 .2rem; break-after: avoid }
 a { color: inherit }
 .note, figcaption, dt, th, .kicker { color: #50565e }
 .note, figcaption { font-size: .88rem }
@@ -22,7 +23,7 @@ dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .18r
 .map svg { border: 1px solid #50565e; font-weight: 600 }
 svg { display: block; width: 100% }
 table { width: 100%; border-collapse: collapse }
-th { font-size: .88rem; border-bottom: 1px solid #8a9099 }
+th { font-size: .88rem; white-space: nowrap; border-bottom: 1px solid #8a9099 }
 th, td { padding: .3rem 1rem .3rem 0; text-align: left; vertical-align: baseline }
 td { border-bottom: 1px solid #dde0e4 }
 td.words { max-width: 38rem }
@@ -39,9 +40,9 @@ article { padding: .7rem 0; border-bottom: 1px solid #dde0e4 }
 article h3 .grade { margin-left: .6rem }
 .plots { display: grid; grid-template-columns: repeat(3, 1fr); gap: .8rem }
 .plots figcaption { text-align: center }
-.incident { display: grid; grid-template-columns: minmax(0, 1fr) 50%; gap: 1.5rem }
+.incident { display: grid; grid-template-columns: minmax(0, 1fr) 47%; gap: 1.5rem }
 .incident dl { margin-top: .4rem }
-.plot, .timeline { font-size: 24px; fill: #50565e }
+.plot, .timeline { font-size: 26px; fill: #50565e }
 .title { font-weight: 600; fill: #16191d }
 path { fill: none; stroke-linejoin: round }
 .rule { stroke: #dde0e4; stroke-width: 1.5 }

@@ -2,9 +2,11 @@ import { stringify } from "csv-stringify/sync";
 import { heightMm, type History } from "./history.ts";
 import type { PartVerdict } from "./part-verdict.ts";
 
-/** Excel needs the mark to read UTF-8, and would run a name that begins with = as a formula. */
+/** Excel needs this mark to read UTF-8. */
+const BOM = "\uFEFF";
+
+/** A spreadsheet would run a name that begins with = as a formula. */
 const OPTIONS = {
-  bom: true,
   escape_formulas: true,
   record_delimiter: "windows",
   quoted_match: /[\r\n]/,
@@ -27,17 +29,17 @@ export function layersCsv(history: History, verdicts: readonly PartVerdict[]): s
       Array.from({ length: lastLayer - firstLayer + 1 }, (_, at) => firstLayer + at),
     ),
   );
-  const rows = history.parts.flatMap(({ id, name, measured, marked }, index) => {
+  const blocks = history.parts.map(({ id, name, measured, marked }, index) => {
     const byLayer = new Map(measured.map((metrics) => [metrics.layer, metrics]));
     const marks = [...marked].map(([kind, layers]) => [kind, new Set(layers)] as const);
-    const partRows: unknown[][] = [];
+    const rows: unknown[][] = [];
     const top = measured.at(-1)?.layer ?? history.layers;
     for (let layer = 1; layer <= top || unjudged.has(layer); layer++) {
       const metrics = byLayer.get(layer);
       const defects = marks.flatMap(([kind, layers]) => (layers.has(layer) ? kind : [])).join(" ");
       if (!metrics && !defects && !unjudged.has(layer)) continue;
       const values = MEASURES.map((measure) => metrics?.[measure]);
-      partRows.push([
+      rows.push([
         id,
         name,
         verdicts[index].verdict,
@@ -48,30 +50,30 @@ export function layersCsv(history: History, verdicts: readonly PartVerdict[]): s
         defects,
       ]);
     }
-    return partRows;
+    return stringify(rows, OPTIONS);
   });
-  return stringify(
-    [["part", "name", "partVerdict", "layer", "heightMm", "judged", ...MEASURES, "defects"], ...rows],
-    OPTIONS,
-  );
+  const columns = ["part", "name", "partVerdict", "layer", "heightMm", "judged", ...MEASURES, "defects"];
+  return BOM + stringify([columns], OPTIONS) + blocks.join("");
 }
 
 export function incidentsCsv(history: History): string {
-  const rows = history.incidents.map(
-    ({ id, kind, action, firstLayer, lastLayer, parts, peakAreaMm2, box, reason, suggestion }) => [
-      ...[
-        id,
-        kind,
-        action,
-        firstLayer,
-        lastLayer,
-        heightMm(history, firstLayer),
-        heightMm(history, lastLayer),
-      ],
-      ...[parts.join(" "), peakAreaMm2, ...(box?.flat() ?? [null, null, null, null]), reason, suggestion],
-    ],
-  );
+  const rows = history.incidents.map((incident) => {
+    const { id, firstLayer, lastLayer, parts, box } = incident;
+    const [minXMm, minYMm, maxXMm, maxYMm] = box?.flat() ?? [];
+    const [firstHeightMm, lastHeightMm] = [firstLayer, lastLayer].map((layer) => heightMm(history, layer));
+    return {
+      ...incident,
+      incident: id,
+      parts: parts.join(" "),
+      firstHeightMm,
+      lastHeightMm,
+      minXMm,
+      minYMm,
+      maxXMm,
+      maxYMm,
+    };
+  });
   const columns =
     "incident kind action firstLayer lastLayer firstHeightMm lastHeightMm parts peakAreaMm2 minXMm minYMm maxXMm maxYMm reason suggestion";
-  return stringify([columns.split(" "), ...rows], OPTIONS);
+  return BOM + stringify(rows, { ...OPTIONS, header: true, columns: columns.split(" ") });
 }

@@ -5,7 +5,7 @@ import { html, type Markup } from "./markup.ts";
 import { kindName } from "./words.ts";
 
 const WIDTH = 1920;
-const [LEFT, RIGHT] = [230, 1890];
+const [LEFT, RIGHT] = [260, 1880];
 const [TOP, LANE] = [44, 42];
 
 type Span = { firstLayer: number; lastLayer: number };
