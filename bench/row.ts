@@ -25,5 +25,9 @@ export async function medianMs(runs: number, task: () => unknown): Promise<numbe
     await task();
     times.push(performance.now() - start);
   }
-  return times.toSorted((a, b) => a - b)[runs >> 1];
+  return median(times);
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

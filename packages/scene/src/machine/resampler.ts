@@ -66,6 +66,8 @@ export class Resampler {
     target: Uint8Array,
     rowStart: number,
   ): void {
+    const pairs = viewOf(source);
+    const fours = viewOf(target);
     const knots = this.#knots;
     const width = this.#source.width;
     const lastX = (width - 1) * PIXEL - 1;
@@ -86,14 +88,22 @@ export class Resampler {
         ((x - PIXEL) | (y - PIXEL) | (nextX - PIXEL) | (nextY - PIXEL)) < 0 ||
         Math.max(x, nextX) > lastX ||
         Math.max(y, nextY) > lastY;
-      if (nearEdge) {
+      if (nearEdge || stop - at < Resampler.RUN) {
         for (; at < stop; at++, x += stepX, y += stepY) {
           const insideX = Math.max(0, Math.min(lastX, x));
-          target[at] = interpolate(source, width, insideX, Math.max(0, Math.min(lastY, y)));
+          target[at] = interpolate(pairs, width, insideX, Math.max(0, Math.min(lastY, y)));
         }
       } else {
-        for (; at < stop; at = (at + 1) | 0, x = (x + stepX) | 0, y = (y + stepY) | 0) {
-          target[at] = interpolate(source, width, x, y);
+        for (; at < stop; at = (at + 4) | 0) {
+          const one = interpolate(pairs, width, x, y);
+          const two = interpolate(pairs, width, (x + stepX) | 0, (y + stepY) | 0);
+          x = (x + (stepX << 1)) | 0;
+          y = (y + (stepY << 1)) | 0;
+          const three = interpolate(pairs, width, x, y);
+          const four = interpolate(pairs, width, (x + stepX) | 0, (y + stepY) | 0);
+          x = (x + (stepX << 1)) | 0;
+          y = (y + (stepY << 1)) | 0;
+          fours.setInt32(at, one | (two << 8) | (three << 16) | (four << 24), true);
         }
       }
     }
@@ -126,19 +136,26 @@ export class Resampler {
   }
 }
 
+const views = new WeakMap<Uint8Array, DataView>();
+
+/** A view moves several pixels at a time. Making one costs as much as a run, so each is kept. */
+function viewOf(pixels: Uint8Array): DataView {
+  let view = views.get(pixels);
+  if (!view) views.set(pixels, (view = new DataView(pixels.buffer, pixels.byteOffset, pixels.length)));
+  return view;
+}
+
 /** The bounds keep the difference of two positions within 32 bits; the extra 256th rounds the weights. */
 function toFixed(position: number): number {
   return Math.max(-8000, Math.min(24_000, position - 0.5 + 1 / 256)) * PIXEL;
 }
 
-/** Whole numbers throughout: weights are 128ths. */
-function interpolate(source: Uint8Array, width: number, x: number, y: number): number {
+/** Whole numbers throughout: weights are 128ths. The two rows are mixed at once, in the halves of one number. */
+function interpolate(pairs: DataView, width: number, x: number, y: number): number {
   const at = (Math.imul(y >> 16, width) + (x >> 16)) | 0;
-  const below = (at + width) | 0;
-  const right = (x >> 9) & 127;
-  const topLeft = source[at];
-  const bottomLeft = source[below];
-  const top = ((topLeft << 7) + Math.imul(source[(at + 1) | 0] - topLeft, right)) | 0;
-  const bottom = ((bottomLeft << 7) + Math.imul(source[(below + 1) | 0] - bottomLeft, right)) | 0;
-  return ((top << 7) + Math.imul(bottom - top, (y >> 9) & 127) + 0x2000) >> 14;
+  const four = pairs.getUint16(at, true) | (pairs.getUint16((at + width) | 0, true) << 16);
+  const left = four & 0xff00ff;
+  const rows = ((left << 7) + Math.imul(((four >> 8) & 0xff00ff) - left, (x >> 9) & 127)) | 0;
+  const top = rows & 0xffff;
+  return ((top << 7) + Math.imul((rows >> 16) - top, (y >> 9) & 127) + 0x2000) >> 14;
 }

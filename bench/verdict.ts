@@ -1,0 +1,138 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import {
+  type Job,
+  loadJudge,
+  type Look,
+  openSession,
+  Recorder,
+  type Segmenter,
+  Store,
+} from "@bedtwin/monitor";
+import { encodeFrame, PHASES, planBuild } from "@bedtwin/scene";
+import { loadScenario, Random, Simulation } from "@bedtwin/synth-data";
+import { untrainedSqueezeNet } from "../packages/lab/src/train/squeezenet.ts";
+import { median, medianMs, row, type Row } from "./row.ts";
+
+/** Past the ten in which the bias is learned. */
+const LAYERS = 16;
+
+/** The paper cuts the bed into 28 by 28 patches, and gives each to its network at three scales, 224 pixels wide. */
+const PATCHES = 784;
+const PATCH_PX = 224;
+const BATCHES = [1, 2, 4, 8, 16];
+
+/** We are timed from the camera's bytes to the frame and its verdict on disk. The peer is timed on its network alone. */
+export async function benchVerdict(): Promise<Row[]> {
+  const { job, looks } = await photographBuild();
+  await watch(job, looks.slice(0, 6));
+  const { timesMs, stages } = await watch(job, looks);
+  const byPhase = PHASES.map((phase) => median(timesMs.filter((_, at) => looks[at].phase === phase)));
+  const { peerMs, batch, parameters } = await timePeer();
+  const { widthPx, heightPx } = job.calibration;
+  const listed = (entries: [string, number][]): string =>
+    entries.map(([name, ms]) => `${name} ${ms.toFixed(1)}`).join(", ");
+  return [
+    row({
+      name: "verdict",
+      peer: `SqueezeNet (${(parameters / 1e6).toFixed(2)} M parameters, untrained) over ${PATCHES} patches on onnxruntime-node`,
+      target: 15,
+      oursMs: Math.max(...byPhase),
+      peerMs,
+      detail:
+        `one ${widthPx} by ${heightPx} frame, in the slower phase (${listed(PHASES.map((phase, at) => [phase, byPhase[at]]))} ms); ` +
+        `mean ms by stage: ${listed(Object.entries(stages))}; the peer at its best batch size, ${batch}`,
+    }),
+  ];
+}
+
+async function photographBuild(): Promise<{ job: Job; looks: Look[] }> {
+  const scenario = await loadScenario("short-feed-gap");
+  const plan = await planBuild(scenario);
+  const { name, machine, grid, layerCount, parts } = plan;
+  const simulation = new Simulation(scenario, plan);
+  const looks: Look[] = [];
+  for (let layer = 1; layer <= LAYERS; layer++) {
+    for (const phase of PHASES) {
+      if (phase === "recoat") simulation.recoat();
+      else simulation.expose();
+      const picture = await encodeFrame(simulation.photograph()[0], machine.look.sensor);
+      const pictures = [{ ...picture, lamp: 1, rectified: false }];
+      looks.push({ layer, phase, attempt: 1, pictures, reference: simulation.reference(layer) });
+    }
+  }
+  const job: Job = {
+    build: name,
+    name,
+    machine: machine.name,
+    grid,
+    layerUm: scenario.layerUm,
+    layerCount,
+    recoatDirection: machine.recoater.direction,
+    calibration: machine.camera,
+    parts: parts.map(({ id, name: partName }) => ({ id, name: partName })),
+  };
+  return { job, looks };
+}
+
+/** Through the recorder that `bedtwin monitor` uses, into a new store that keeps every frame. */
+async function watch(
+  job: Job,
+  looks: Look[],
+): Promise<{ timesMs: number[]; stages: Record<string, number> }> {
+  const judge = await loadJudge();
+  let segmentMs = 0;
+  const segment: Segmenter["segment"] = async (...inputs) => {
+    const startMs = performance.now();
+    const segmentation = await judge.segmenter.segment(...inputs);
+    segmentMs += performance.now() - startMs;
+    return segmentation;
+  };
+  const segmenter: Segmenter = Object.create(judge.segmenter, { segment: { value: segment } });
+  const folder = await mkdtemp(join(tmpdir(), "bedtwin-bench-"));
+  const store = new Store(folder);
+  try {
+    const recorder = new Recorder({ store, judge: { ...judge, segmenter }, job, source: "bench" });
+    const timesMs: number[] = [];
+    for (const look of looks) {
+      const startMs = performance.now();
+      const { judged, reason } = await recorder.record(look);
+      timesMs.push(performance.now() - startMs);
+      if (!judged)
+        throw new Error(`Layer ${look.layer} was not judged, so its time means nothing: ${reason}`);
+    }
+    const { rectify, analyse, store: stored } = (await recorder.end()).timeMs;
+    const totals = { rectify, segment: segmentMs, "measure and decide": analyse - segmentMs, store: stored };
+    return {
+      timesMs,
+      stages: Object.fromEntries(Object.entries(totals).map(([stage, ms]) => [stage, ms / looks.length])),
+    };
+  } finally {
+    store.close();
+    await rm(folder, { recursive: true });
+  }
+}
+
+/** Cutting and scaling the patches is left out of the peer's time, and the pixels' values do not change it. */
+async function timePeer(): Promise<{ peerMs: number; batch: number; parameters: number }> {
+  const random = new Random(1, "peer");
+  const { model, parameters } = untrainedSqueezeNet(random, PATCH_PX);
+  const session = await openSession(model);
+  const pixels = new Float32Array(Math.max(...BATCHES) * 3 * PATCH_PX ** 2).map(() => random.next());
+  const passMs = (runs: number, count: number, batch: number): Promise<number> => {
+    const patches = {
+      data: pixels.subarray(0, batch * 3 * PATCH_PX ** 2),
+      dims: [batch, 3, PATCH_PX, PATCH_PX],
+    };
+    return medianMs(runs, async () => {
+      for (let done = 0; done < count; done += batch) await session.run({ patches });
+    });
+  };
+  const trials: number[] = [];
+  for (const batch of BATCHES) trials.push(await passMs(5, Math.max(...BATCHES), batch));
+  const batch = BATCHES[trials.indexOf(Math.min(...trials))];
+  const peerMs = await passMs(3, PATCHES, batch);
+  await session.release();
+  return { peerMs, batch, parameters };
+}
