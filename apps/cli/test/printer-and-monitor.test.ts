@@ -34,7 +34,7 @@ it("is watched from mid-build, pauses when its monitor leaves, and ends its next
   expect(await first.done).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(
-      /^Left the build at layer \d+\. Stored as build 1 in \.\/bedtwin-data\.\n$/,
+      /^job, watched to layer \d+: .*\. Stored as build 1 in \.\/bedtwin-data\.\n$/,
     ),
   });
   await until(() => /^Paused at layer \d+\. The monitor disconnected\.\n$/.test(printer.output.stderr));
@@ -42,17 +42,17 @@ it("is watched from mid-build, pauses when its monitor leaves, and ends its next
   expect(picture).toMatchObject({ format: "grey", rectified: false, width: 1280, height: 1024 });
 
   const { lastLayer } = store().build(1);
-  const second = launch("monitor", address.replace("127.0.0.1", "localhost"), "--json");
+  const second = launch("monitor", address.replace("127.0.0.1", "localhost"), "--once", "--json");
   await until(() => store().build(1).lastLayer > lastLayer);
   const { PrinterClient } = await import("@bedtwin/monitor");
   const operator = await PrinterClient.connect(address);
   await operator.abort();
   await operator.close();
-  expect(JSON.parse((await second.done).stdout)).toMatchObject({ buildId: 1, outcome: "stopped" });
+  expect(JSON.parse((await second.done).stdout).builds).toMatchObject([{ buildId: 1, outcome: "stopped" }]);
   expect((await printer.done).code).toBe(0);
 });
 
-it("tells its monitor's user when the printer is switched off", async () => {
+it("tells its monitor's user when the printer is switched off, and the monitor waits for it", async () => {
   const { printer, address, launch, store } = await printing(5000, "100");
   const monitor = launch("monitor", address, "--observe-only");
   await until(() => store().build(1)?.lastLayer > 0);
@@ -61,8 +61,10 @@ it("tells its monitor's user when the printer is switched off", async () => {
     code: 0,
     stderr: expect.stringMatching(/^Switched off after \d+ of 5000 layers\.\n$/),
   });
-  const { code, stderr } = await monitor.done;
-  expect([code, stderr.split("\n").at(-2)]).toEqual([1, `bedtwin: Lost the printer at ${address}.`]);
+  await until(() => monitor.output.stderr.includes(`Lost the printer at ${address}. Trying again`));
+  expect(store().build(1)).toMatchObject({ live: true, printer: { state: "disconnected" } });
+  monitor.ctrlC();
+  expect((await monitor.done).code).toBe(0);
   expect(store().build(1)).toMatchObject({ live: false, outcome: null });
 });
 
@@ -87,8 +89,8 @@ it.each(["closed", "mute"])("gives up on a %s port in one line", async (kind) =>
 });
 
 it.each([
-  [["monitor", "."], "cannot watch a folder"],
-  [["monitor", "opc.tcp://127.0.0.1:0", "--config", "map.yaml"], "takes no --config"],
+  [["monitor", "frames"], "frames does not exist"],
+  [["monitor", "opc.tcp://127.0.0.1:0", "--config", "map.yaml"], "Cannot read map.yaml"],
   [["monitor", "127.0.0.1:0"], "is not a printer's address"],
   [["printer", "triangle", "--speed", "0"], "Expected a number"],
 ])("refuses %j", async (args, message) => {

@@ -1,10 +1,20 @@
 import { mkdtempSync, rmSync } from "node:fs";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PrinterClient, Store, printerAddress, watchPrinter } from "@bedtwin/monitor";
-import { decodeFrame, encodeFrame, Rectifier, splitSpans } from "@bedtwin/scene";
+import {
+  PrinterClient,
+  Store,
+  loadJudge,
+  policySchema,
+  printerAddress,
+  watchPrinter,
+} from "@bedtwin/monitor";
+import { decodeFrame, encodeFrame, Rectifier, splitSpans, SURFACE_DEFECTS } from "@bedtwin/scene";
 import { startPrinter, steadyPace } from "@bedtwin/sim-printer";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { doomedMonitor } from "../../monitor/test/doomed-monitor.ts";
 import { BENCH_TOP, simulate } from "../../sim-printer/test/bench-top.ts";
 
 /** Sees nothing, so every exposure is a gross deviation: the monitor raises alarms, and pauses in layer 3. */
@@ -15,6 +25,8 @@ const blind = {
     return { metal: new Uint16Array(), cells, defects: new Float32Array(6 * cells.columns * cells.rows) };
   },
 };
+
+const QUIET = policySchema.parse({ rules: { deviation: "continue" } });
 
 async function setUp({ scenario, ...options } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "bedtwin-watch-"));
@@ -29,9 +41,11 @@ async function setUp({ scenario, ...options } = {}) {
     store.close();
     rmSync(folder, { recursive: true });
   });
-  const watch = (more) => watchPrinter({ address: printer.address, store, segmenter: blind, ...more });
+  const watchAll = async ({ model = blind, policy, ...more } = {}) =>
+    watchPrinter({ address: printer.address, store, judge: await loadJudge({ model, policy }), ...more });
+  const watch = async (more) => (await watchAll({ once: true, ...more }))[0];
   const moments = (id) => store.results(id).map(({ layer, phase }) => `${layer} ${phase}`);
-  return { printer, store, watch, moments };
+  return { printer, store, watch, watchAll, moments };
 }
 
 const firstLayers = (count) =>
@@ -42,7 +56,6 @@ it("observes every moment once, keeps each lamp's frame as it came, and acts on 
   const light = { lamps: [{ azimuthDeg: 0 }, { azimuthDeg: 90 }], framePerLamp: true };
   const scenario = { machine: { ...BENCH_TOP, look: { light } } };
   const { printer, store, watch, moments } = await setUp({ scenario });
-  const addResult = vi.spyOn(store, "addResult");
   const { buildId, outcome, job } = await watch({ observeOnly: true });
 
   expect([outcome, await printer.finished]).toEqual(["completed", "completed"]);
@@ -55,8 +68,8 @@ it("observes every moment once, keeps each lamp's frame as it came, and acts on 
   twin.recoat();
   const taken = twin.photograph().map(({ image }) => Buffer.from(image.data));
   expect(taken).toHaveLength(2);
-  expect(addResult.mock.calls[0][2].pictures.map(({ data }) => data)).toEqual(taken);
-  expect(taken[0].equals(store.nearestPicture(buildId, { layer: 1, phase: "recoat" }).data)).toBe(true);
+  const kept = store.pictures(buildId, { layer: 1, phase: "recoat", attempt: 1 });
+  expect(kept.map(({ data }, at) => taken[at].equals(data))).toEqual([true, true]);
 });
 
 it.each([
@@ -69,7 +82,7 @@ it.each([
   const { store, watch } = await setUp({ scenario, layers: 1 });
   const segmenter = { ...blind };
   const segment = vi.spyOn(segmenter, "segment");
-  const { buildId, job } = await watch({ segmenter });
+  const { buildId, job } = await watch({ model: segmenter });
 
   const twin = await simulate(scenario);
   twin.recoat();
@@ -127,6 +140,10 @@ it("pauses the printer, shows that in the store, and follows an operator's order
 
   expect(await watching).toMatchObject({ outcome: "completed" });
   expect(store.build(1).printer).toEqual({ state: "completed", reason: "", excluded: [1] });
+  expect(store.operatorActions(1)).toMatchObject([
+    { action: "exclude-part", part: 1 },
+    { action: "resume", part: null },
+  ]);
 });
 
 it("leaves the printer paused when it is stopped, and the next monitor carries on without a gap", async () => {
@@ -138,7 +155,7 @@ it("leaves the printer paused when it is stopped, and the next monitor carries o
   expect(printer.controller.reason).toBe("The monitor disconnected.");
   expect(store.build(first.buildId)).toMatchObject({ outcome: null, live: false });
 
-  expect(await watch()).toMatchObject({ buildId: first.buildId, outcome: "completed" });
+  expect(await watch({ policy: QUIET })).toMatchObject({ buildId: first.buildId, outcome: "completed" });
   expect(moments(first.buildId)).toEqual(firstLayers(4));
 });
 
@@ -157,10 +174,145 @@ it("joins a build that is under way, and ends when it is aborted", async () => {
 
 it("says so when the printer goes away, and keeps what it saw", async () => {
   const { printer, store, watch, moments } = await setUp();
-  const watching = watch({ onStatus: ({ state }) => state === "paused" && void printer.close() });
+  const watching = watch({
+    reconnect: false,
+    onStatus: ({ state }) => state === "paused" && void printer.close(),
+  });
   await expect(watching).rejects.toMatchObject({ code: "printer-lost" });
   expect(moments(1)).toEqual(firstLayers(3));
   expect(store.build(1)).toMatchObject({ outcome: null, live: false });
+});
+
+/** A relay in front of a printer, whose sockets can be cut and which can be pointed at another. */
+async function relayTo(printer) {
+  const sockets = new Set();
+  const relay = { printer, cut: () => sockets.forEach((socket) => socket.destroy()) };
+  const server = createServer((near) => {
+    const far = connect(Number(new URL(relay.printer.address).port), "127.0.0.1");
+    for (const socket of [near, far])
+      sockets.add(socket.on("error", () => {}).on("close", () => [near.end(), far.end()]));
+    near.pipe(far).pipe(near);
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void (relay.cut(), server.close()));
+  await once(server, "listening");
+  return Object.assign(relay, { address: `opc.tcp://127.0.0.1:${server.address().port}` });
+}
+
+it("outlasts a dropped socket and a restarted printer, and goes on to the next job", async () => {
+  const { printer, store, watchAll, moments } = await setUp();
+  const [second, third] = [await setUp({ layers: 2 }), await setUp({ layers: 2 })];
+  const relay = await relayTo(printer);
+  const stop = new AbortController();
+  const notes = [];
+  const watching = watchAll({
+    address: relay.address,
+    policy: QUIET,
+    signal: stop.signal,
+    onNote: (note) => notes.push(note),
+    onResult({ layer, phase }) {
+      // The result is stored, and its verdict has yet to go.
+      if (layer === 3 && phase === "recoat") relay.cut();
+      if (layer !== 5) return;
+      relay.printer = second.printer;
+      relay.cut();
+    },
+  });
+  await until(() => store.build(2)?.outcome);
+  relay.printer = third.printer;
+  await until(() => store.build(3)?.outcome);
+  stop.abort();
+
+  expect((await watching).map(({ outcome }) => outcome)).toEqual([null, "completed", "completed"]);
+  expect([1, 2, 3].map(moments)).toEqual([firstLayers(5).slice(0, -1), firstLayers(2), firstLayers(2)]);
+  expect(store.operatorActions(1)).toEqual([]);
+  expect(notes.join(" ")).toMatch(/Lost the printer.*is back.*Lost the printer.*another run.*next job/);
+});
+
+it("lists the frames that an observer missed while its line was down", async () => {
+  const { printer, store, watch, moments } = await setUp();
+  const relay = await relayTo(printer);
+  await watch({
+    address: relay.address,
+    observeOnly: true,
+    onResult: ({ layer }) => layer === 2 && relay.cut(),
+  });
+  expect(moments(1)).toEqual(firstLayers(10));
+  expect(store.results(1).some(({ fault }) => fault === "no frame came")).toBe(true);
+});
+
+it("has stored every verdict that it sent when it is killed or cannot write, and carries on", async () => {
+  const { printer, store, watch, moments } = await setUp({ layers: 10 });
+  const { controller } = printer;
+  const judge = controller.judge.bind(controller);
+  const unstored = [];
+  const judged = vi.spyOn(controller, "judge").mockImplementation((client, verdict) => {
+    if (!store.result(1, verdict)) unstored.push(verdict);
+    judge(client, { ...verdict, action: "continue" });
+  });
+  expect(await doomedMonitor(printer.address, store.folder, { killAfter: 4 })).toMatchObject({
+    ending: "SIGKILL",
+  });
+  await until(() => controller.state === "paused");
+  expect(judged.mock.calls.length).toBeGreaterThanOrEqual(3);
+
+  vi.spyOn(store, "addResult").mockImplementationOnce(() => {
+    throw new Error("The disk is full.");
+  });
+  await expect(watch()).rejects.toThrow("The disk is full.");
+  await until(() => controller.state === "paused");
+  expect(await watch()).toMatchObject({ buildId: 1, outcome: "completed" });
+  expect([moments(1), unstored]).toEqual([firstLayers(10), []]);
+});
+
+it("holds the printer for a recoat that wants confirming, and the operator decides", async () => {
+  const { printer, store, watch } = await setUp({ layers: 3 });
+  const { controller } = printer;
+  let isDirty = true;
+  const model = {
+    name: "sees debris",
+    async segment(image, phase) {
+      const found = await blind.segment(image);
+      const { columns, rows } = found.cells;
+      for (const row of isDirty && phase === "recoat" ? [3, 4, 5] : []) {
+        const first = (SURFACE_DEFECTS.indexOf("debris") * rows + row) * columns + 3;
+        found.defects.fill(1, first, first + 3);
+      }
+      return found;
+    },
+  };
+  const policy = policySchema.parse({
+    confirm: ["recoat"],
+    rules: { debris: "recoat", deviation: "continue" },
+  });
+  const watching = watch({ model, policy });
+  const operator = await PrinterClient.connect(printer.address);
+  const heldAt = (layer) =>
+    until(() => store.build(1)?.printer.state === "paused" && store.build(1).lastLayer === layer);
+
+  await heldAt(1);
+  expect([controller.cycle.moment.attempt, controller.reason]).toEqual([
+    1,
+    expect.stringContaining("Recoat if you agree"),
+  ]);
+  isDirty = false;
+  await operator.recoat();
+  await until(() => store.results(1).length === 2);
+  await operator.resume();
+  await operator.close();
+  expect(await watching).toMatchObject({ outcome: "completed" });
+  expect(store.operatorActions(1).map(({ action }) => action)).toEqual(["recoat", "resume"]);
+});
+
+it("rectifies by its own calibration, and refuses one for another camera", async () => {
+  const { store, watch } = await setUp({ layers: 1 });
+  const calibration = { ...BENCH_TOP.camera, distortion: 0.1 };
+  await expect(watch({ calibration: { ...calibration, widthPx: 640 } })).rejects.toThrow("frames of 640×160");
+  const segment = vi.fn(blind.segment);
+  const { job } = await watch({ calibration, model: { name: "spy", segment } });
+  const frame = await decodeFrame(store.nearestPicture(1, { layer: 1, phase: "recoat" }));
+  expect(
+    Buffer.compare(segment.mock.calls[0][0].data, new Rectifier(calibration, job.grid).rectify(frame).data),
+  ).toBe(0);
 });
 
 it("reads addresses as people type them", () => {

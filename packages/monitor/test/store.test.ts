@@ -36,7 +36,7 @@ const streak = {
 const parts = [{ id: 1, areaMm2: 2, referenceAreaMm2: 2.5, centroidDistanceMm: null, match: 0.8 }];
 
 function result(layer, fields = {}) {
-  const verdict = { judged: true, action: "continue", reason: "Fine." };
+  const verdict = { judged: true, action: "continue", reason: "Fine.", incidents: [], notify: [] };
   return {
     layer,
     phase: "exposure",
@@ -96,11 +96,11 @@ test("another connection follows a build from its start to its end", () => {
   reader.close();
 });
 
-test("finds the nearest kept picture of a phase", () => {
+test("finds the nearest kept picture of a phase", async () => {
   const id = store.beginBuild(job, "test");
-  store.addResult(id, result(10, { phase: "recoat" }), { pictures: [picture(1)] });
-  store.addResult(id, result(10, { phase: "recoat", attempt: 2 }), { pictures: [picture(2)] });
-  store.addResult(id, result(20, { phase: "recoat" }), { pictures: [picture(3)] });
+  await store.addPictures(id, { layer: 10, phase: "recoat", attempt: 1 }, [picture(1)]);
+  await store.addPictures(id, { layer: 10, phase: "recoat", attempt: 2 }, [picture(2)]);
+  await store.addPictures(id, { layer: 20, phase: "recoat", attempt: 1 }, [picture(3)]);
   expect(store.nearestPicture(id, { layer: 14, phase: "recoat" })).toMatchObject({
     ...picture(2),
     layer: 10,
@@ -110,13 +110,33 @@ test("finds the nearest kept picture of a phase", () => {
   expect(store.nearestPicture(id, { layer: 10, phase: "exposure" })).toBeUndefined();
 });
 
-test("a frame is recorded once, and whole or not at all", () => {
+test("a frame is recorded once, and whole or not at all", async () => {
   const id = store.beginBuild(job, "test");
-  store.addResult(id, result(1));
-  store.addResult(id, result(1, { action: "pause" }));
-  const pictures = [{ ...picture(1), width: null }];
-  expect(() => store.addResult(id, result(2), { pictures })).toThrow(/Cannot write to .*builds\.db/);
+  for (const [grey, action] of ["continue", "pause"].entries()) {
+    await store.addPictures(id, result(1), [picture(grey)]);
+    store.addResult(id, result(1, { action }));
+  }
+  const files = [{ name: null }];
+  expect(() => store.addResult(id, result(2), { files })).toThrow(/Cannot write to .*builds\.db/);
   expect(store.results(id)).toMatchObject([{ layer: 1, action: "continue" }]);
+  expect(store.pictures(id, result(1))).toMatchObject([picture(0)]);
+});
+
+test("a picture keeps the calibration that it was taken under", async () => {
+  const setup = {
+    model: { name: "bedtwin", sha256: "ab" },
+    policy: { name: "default" },
+    showsChamber: false,
+  };
+  for (const [at, distortion] of [0, 0, 0.1].entries()) {
+    const id = store.beginBuild({ ...job, calibration: { ...job.calibration, distortion } }, "test", setup);
+    await store.addPictures(id, result(at + 1), [picture(1)]);
+  }
+  expect([1, 2, 3].map((layer) => store.pictures(1, result(layer))[0].calibration.distortion)).toEqual([
+    0, 0, 0.1,
+  ]);
+  expect(store.setups(1)).toHaveLength(2);
+  expect(store.build(1)).toMatchObject({ model: setup.model, policy: setup.policy });
 });
 
 test("a build whose writer was killed is not live, keeps its results and can be carried on", async () => {

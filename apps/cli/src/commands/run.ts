@@ -33,7 +33,7 @@ export function run(): Command {
     .addOption(policyOption())
     .action(async (scenario: string, flags: Flags) => {
       const signal = interruption();
-      const { runBuild } = await import("@bedtwin/lab");
+      const { describeLayers, runBuild } = await import("@bedtwin/lab");
       const progress = progressLine();
       let build = { buildId: 0, layerCount: 0 };
       let lastLayer = 0;
@@ -50,7 +50,7 @@ export function run(): Command {
             progress.show(`Layer ${layer} of ${build.layerCount}`);
           },
         }).finally(progress.clear);
-        report(flags, result, () => summary(result, flags.store));
+        report(flags, result, () => summary(result, describeLayers(result.score.layers), flags.store));
       } catch (error) {
         if (lastLayer > 0 && error instanceof Error)
           error.message += ` Build ${build.buildId} in ${flags.store} is kept up to layer ${lastLayer}.`;
@@ -59,7 +59,7 @@ export function run(): Command {
     });
 }
 
-function summary(result: RunReport, store: string): string {
+function summary(result: RunReport, layers: string, store: string): string {
   const { name, seed, outcome, layersBuilt, layerCount, reason, findings, score, timeMs } = result;
   const events = eventLines(result);
   const perLayer = (["simulate", "render", "rectify", "analyse", "store"] as const).map(
@@ -72,6 +72,7 @@ function summary(result: RunReport, store: string): string {
     ...(events.length > MAX_EVENT_LINES ? [`  and ${events.length - MAX_EVENT_LINES} more; see --json`] : []),
     "",
     `Findings  ${findings.length}, of which ${score.falseFindings} false; visible faults missed: ${score.missed}`,
+    `Layers    ${layers}`,
     ...(result.unjudgedFrames > 0 ? [`Unjudged  ${result.unjudgedFrames} frames`] : []),
     `Parts     ${result.parts.map(({ id, state }) => `${id} ${state}`).join(", ")}`,
     `Speed     ${result.layersPerSecond.toFixed(1)} layers a second (ms a layer: ${perLayer.join(", ")})`,

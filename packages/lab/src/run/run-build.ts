@@ -5,7 +5,7 @@ import type { PartFate, TruthEvent } from "@bedtwin/synth-data";
 import { type Finding, findingsOf } from "./finding.ts";
 import { pictureKeeper } from "./pictures.ts";
 import { PrinterProcess } from "./printer-process.ts";
-import { type Score, scoreFindings } from "./score.ts";
+import { type Look, type Score, scoreFindings } from "./score.ts";
 
 export interface RunOptions {
   /** Replaces the scenario's own. */
@@ -84,7 +84,7 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
   const store = new Store(options.store ?? "bedtwin-data");
   try {
     const findings: Finding[] = [];
-    let unjudgedFrames = 0;
+    const looks: Look[] = [];
     let startedMs = 0;
     const [watched] = await watchPrinter({
       address,
@@ -101,7 +101,7 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
       },
       onResult(result) {
         findings.push(...findingsOf(result));
-        if (!result.judged) unjudgedFrames++;
+        looks.push({ layer: result.layer, judged: result.judged });
         options.onResult?.(result);
       },
     });
@@ -110,7 +110,7 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
     const buildMs = performance.now() - startedMs;
     const account = await printer.account;
     const { scenario, layersBuilt, outcome, truth, parts } = account;
-    const score = scoreFindings(truth, findings);
+    const score = scoreFindings(truth, findings, looks);
     store.setExtra(buildId, { scenario, truth, parts, score });
     return {
       name: job.name,
@@ -122,7 +122,7 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
       reason,
       truth,
       findings,
-      unjudgedFrames,
+      unjudgedFrames: looks.filter(({ judged }) => !judged).length,
       parts,
       score,
       layersPerSecond: (1000 * layersBuilt) / buildMs,

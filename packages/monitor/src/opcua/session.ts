@@ -23,6 +23,7 @@ import {
   setLogLevel,
 } from "node-opcua-client";
 import { InMemoryCertificateKeyPairProvider } from "node-opcua-common";
+import { lostPrinter } from "./lost-printer.ts";
 
 const APPLICATION_URI = "urn:bedtwin:monitor";
 const CONNECT_MS = 4000;
@@ -128,7 +129,7 @@ export class Session {
     try {
       return await request();
     } catch (cause) {
-      throw new BedtwinError("printer-lost", `Lost the printer at ${this.#address}.`, { cause });
+      throw lostPrinter(this.#address, cause);
     }
   }
 

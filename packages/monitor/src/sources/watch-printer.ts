@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BedtwinError, type Calibration, InputError, type Outcome } from "@bedtwin/scene";
+import { lostPrinter } from "../opcua/lost-printer.ts";
 import { PrinterClient } from "../opcua/printer-client.ts";
 import type { Job } from "../result.ts";
 import type { WatchReport } from "../watch/recorder.ts";
@@ -59,7 +60,9 @@ export async function watchPrinter(options: PrinterWatchOptions): Promise<WatchR
     build ??= new PrinterBuild({ ...options, job, source: address });
     trouble = "";
     const { state, reason } = await build.follow(printer);
-    await end(state === "building" || state === "paused" ? null : state, reason);
+    // A printer that is being switched off ends its frames, and not its build.
+    if (state === "building" || state === "paused") throw lostPrinter(address);
+    await end(state, reason);
     if (!once) onNote?.(WAITING);
   }
 

@@ -20,7 +20,7 @@ const DATES = [
   /(?<month>[a-z]{3,}) (?<day>\d\d?),? (?<year>\d{4})/,
 ];
 const TIME =
-  /(?:[t ](?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d+)?)? ?(?<zone>z|[+-]\d\d:?\d\d)?)?/;
+  /(?:[t ](?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d+)?)? ?(?<zone>z|[+-][01]\d:?[0-5]\d)?)?/;
 
 /** The year, month, day, minute or second that a user names, in local time unless a zone is given. */
 export function periodOf(typed: string, now = new Date()): Period {

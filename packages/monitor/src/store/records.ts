@@ -65,6 +65,8 @@ export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> 
   recordedAt: string;
   /** The frame came after later ones, so it was judged on its own and belongs to no incident. */
   late: boolean;
+  /** Why there was no picture to judge, as the source put it; null if there was one. */
+  fault: string | null;
   defects: PlainDefect[];
 }
 
@@ -115,13 +117,14 @@ export interface JudgedFile extends SourceFile, Moment {
 export interface Evidence {
   reference?: Spans;
   late?: boolean;
+  fault?: string;
   files?: SourceFile[];
   /** Bodies for the webhook, which wait in the store until they have been delivered. */
   alarms?: object[];
 }
 
 /** A result as it was handed in, masks and all. */
-export interface WholeResult extends Pick<Evidence, "reference" | "late"> {
+export interface WholeResult extends Pick<Evidence, "reference" | "late" | "fault"> {
   result: FrameResult;
 }
 

@@ -4,17 +4,17 @@ import { type Connection, now, type Row, type Value } from "./connection.ts";
 import { packSpans, unpackSpans } from "./packing.ts";
 import type { Evidence, StoredMasks, StoredResult, WholeResult } from "./records.ts";
 
-type Columns = "cursor" | keyof Moment | "recordedAt" | "judged" | "late" | "action" | "reason";
+type Columns = "cursor" | keyof Moment | "recordedAt" | "judged" | "late" | "fault" | "action" | "reason";
 type ResultRow = Row<Pick<StoredResult, Columns | "defects" | "parts">> & { details: string };
 
 /** Call this within a transaction. A moment that is here already keeps its first result. */
 export function insertResult(sql: Connection, id: number, result: FrameResult, evidence: Evidence): void {
   const { layer, phase, attempt, judged, action, reason, defects, parts, observed, ...details } = result;
-  const { reference, late = false, files = [], alarms = [] } = evidence;
+  const { reference, late = false, fault = null, files = [], alarms = [] } = evidence;
   const resultId = sql.run(
     `INSERT INTO results
-       (build_id, layer, phase, attempt, recorded_at, judged, late, action, reason, defects, parts, details)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+       (build_id, layer, phase, attempt, recorded_at, judged, late, fault, action, reason, defects, parts, details)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
     id,
     layer,
     phase,
@@ -22,6 +22,7 @@ export function insertResult(sql: Connection, id: number, result: FrameResult, e
     now(),
     Number(judged),
     Number(late),
+    fault,
     action,
     reason,
     JSON.stringify(defects.map(plainDefect)),
@@ -46,7 +47,7 @@ export function insertResult(sql: Connection, id: number, result: FrameResult, e
 export function selectResults(sql: Connection, clause: string, ...values: Value[]): StoredResult[] {
   return sql
     .all<ResultRow>(
-      `SELECT id AS cursor, layer, phase, attempt, recorded_at AS recordedAt, judged, late, action, reason,
+      `SELECT id AS cursor, layer, phase, attempt, recorded_at AS recordedAt, judged, late, fault, action, reason,
          defects, parts, details FROM results ${clause}`,
       ...values,
     )
@@ -76,8 +77,13 @@ export function selectMasks(
 }
 
 export function withMasks(sql: Connection, stored: StoredResult): WholeResult {
-  const { cursor, recordedAt: _, late, ...plain } = stored;
+  const { cursor, recordedAt: _, late, fault, ...plain } = stored;
   const masks = selectMasks(sql, cursor);
   const defects = plain.defects.map((defect, at) => ({ ...defect, spans: masks.defects[at] }));
-  return { result: { ...plain, defects, observed: masks.observed }, reference: masks.reference, late };
+  return {
+    result: { ...plain, defects, observed: masks.observed },
+    reference: masks.reference,
+    late,
+    fault: fault ?? undefined,
+  };
 }

@@ -40,6 +40,7 @@ const MIGRATIONS = [
      recorded_at TEXT NOT NULL,
      judged INTEGER NOT NULL,
      late INTEGER NOT NULL,
+     fault TEXT,
      action TEXT NOT NULL,
      reason TEXT NOT NULL,
      defects TEXT NOT NULL,

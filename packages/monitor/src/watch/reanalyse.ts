@@ -49,19 +49,17 @@ export async function reanalyse(
   let hasPreviews = false;
   try {
     store.setPrinterStatus(buildId, printer);
-    for (const { result: first, reference } of store.wholeResults(id)) {
+    for (const { result: first, reference, fault } of store.wholeResults(id)) {
       if (signal?.aborted)
         throw new BedtwinError("interrupted", `Interrupted. Build ${buildId} has the results so far.`);
       const { layer, phase, attempt } = first;
       const pictures = store.pictures(id, first);
       done.frames++;
-      if (pictures.length === 0 && first.judged) {
+      if (pictures.length === 0 && fault === undefined) {
         done.framesNotKept++;
         continue;
       }
       hasPreviews ||= pictures.some(({ rectified }) => rectified);
-      const isReadable = pictures.length > 0 && pictures.every(({ width }) => width > 0);
-      const fault = isReadable ? undefined : first.reason.replace(/^Cannot judge: /, "");
       const second = await recorder.record({ layer, phase, attempt, pictures, reference, fault });
       const [before, after] = [first, second].map(({ judged, action }) => (judged ? action : "unjudged"));
       if (before !== after)

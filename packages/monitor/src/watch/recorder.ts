@@ -17,6 +17,8 @@ import type { Judge } from "./judge.ts";
 import { compareMoments, momentsBetween } from "./moments.ts";
 import { alarmsOf, type Webhook } from "./webhook.ts";
 
+const MISSING = "no frame came";
+
 /** One look at the bed, as a source hands it in. */
 export interface Look extends Moment {
   /** As they came, one for each lamp. `image` spares decoding one again, and `calibration` replaces the job's. */
@@ -130,7 +132,7 @@ export class Recorder {
     const [first, last] = [gap[0].layer, Math.max(gap.at(-1)!.layer, moment.layer - 1)];
     const what = first < last ? `layers ${first}–${last}` : `layer ${first}`;
     this.#options.onNote?.(`Frames are missing in ${what}.`);
-    for (const missing of gap) this.#commit(this.#analyser.skip(missing, "no frame came"), {}, true);
+    for (const missing of gap) this.#commit(this.#analyser.skip(missing, MISSING), { fault: MISSING });
   }
 
   /** Resolves once the result and the frames are in the store, and only then may the verdict be passed on. */
@@ -145,10 +147,10 @@ export class Recorder {
     // The frames go to the disk while they are being judged.
     const writing = originalId || previews ? this.#previewing : this.#keep(moment, look.pictures);
     writing?.catch(() => {});
-    const { beds, result } = await this.#judge(moment, look, late);
+    const { beds, result, fault } = await this.#judge(moment, look, late);
     const startMs = performance.now();
     await writing;
-    this.#commit(result, { reference, files, late });
+    this.#commit(result, { reference, files, late, fault });
     this.#timeMs.store += performance.now() - startMs;
 
     if (previews) {
@@ -176,7 +178,11 @@ export class Recorder {
     };
   }
 
-  async #judge(moment: Moment, look: Look, late: boolean): Promise<Omit<Sighting, "job">> {
+  async #judge(
+    moment: Moment,
+    look: Look,
+    late: boolean,
+  ): Promise<Omit<Sighting, "job"> & Pick<Look, "fault">> {
     // The build's own analyser takes frames in order only.
     const analyser = late ? this.#newAnalyser() : this.#analyser;
     const { calibration, grid } = this.#job;
@@ -198,7 +204,7 @@ export class Recorder {
       : await analyser.analyse(moment, beds, look.reference);
     this.#timeMs.rectify += rectifiedMs - startMs;
     this.#timeMs.analyse += performance.now() - rectifiedMs;
-    return { beds, result: late ? { ...result, incidents: [], notify: [] } : result };
+    return { beds, fault, result: late ? { ...result, incidents: [], notify: [] } : result };
   }
 
   #keep(moment: Moment, pictures: Picture[]): Promise<void> {
@@ -209,13 +215,13 @@ export class Recorder {
     return store.addPictures(this.buildId, moment, pictures);
   }
 
-  #commit(result: FrameResult, evidence: Evidence, isMissing = false): void {
+  #commit(result: FrameResult, evidence: Evidence): void {
     const { store, webhook, onResult } = this.#options;
     const alarms = webhook ? alarmsOf(this.buildId, this.#job, result) : [];
     store.addResult(this.buildId, result, { ...evidence, alarms });
     if (!evidence.late) this.last = momentOf(result);
     if (alarms.length > 0) webhook?.wake();
-    onResult?.(result, { file: evidence.files?.[0].name, isMissing });
+    onResult?.(result, { file: evidence.files?.[0].name, isMissing: evidence.fault === MISSING });
   }
 
   #newAnalyser(): Analyser {
