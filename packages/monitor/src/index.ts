@@ -7,7 +7,7 @@ export * from "./model/lighting.ts";
 export * from "./model/load.ts";
 export * from "./model/onnx-segmenter.ts";
 export * from "./model/runtime.ts";
-export { Analyser, type AnalyserOptions, unjudged } from "./analysis/analyser.ts";
+export { Analyser, type AnalyserOptions } from "./analysis/analyser.ts";
 export { loadPolicy } from "./policy/load.ts";
 export { type Policy, policySchema } from "./policy/policy.ts";
 export { transposeImage, transposeSpans } from "./analysis/masks.ts";

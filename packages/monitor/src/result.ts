@@ -42,8 +42,8 @@ export interface Defect {
 /** A defect without its mask, which makes it plain JSON. */
 export type PlainDefect = Omit<Defect, "spans">;
 
-export function plainDefect({ spans: _, ...plain }: Defect): PlainDefect {
-  return plain;
+export function plainDefect({ kind, box, outline, sizeMm, areaMm2, confidence, parts }: Defect): PlainDefect {
+  return { kind, box, outline, sizeMm, areaMm2, confidence, parts };
 }
 
 /** One part in one layer. Area, centroid and match are as measured, before any correction for bias or alignment. */

@@ -3,34 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Analyser } from "../src/analysis/analyser.ts";
 import { UNPLANNED } from "../src/result.ts";
 import { bedOf, GREY, METAL, spansOf, thresholdSegmenter } from "./drawing.ts";
-
-/** 100 by 80 mm. */
-const grid = { width: 300, height: 240, mmPerPx: 1 / 3 };
-const block = [60, 60, 30, 30];
-const plan = [[...block, 1]];
-
-/** A build whose layers are drawn by the test, one call a frame. */
-function build(recoatDirection = "+x") {
-  const analyser = new Analyser(thresholdSegmenter, { grid, recoatDirection });
-  let [layer, attempt] = [0, 1];
-  const look = (phase, boxes, reference) =>
-    analyser.analyse({ layer, phase, attempt }, bedOf(grid, boxes), reference && spansOf(grid, reference));
-  const next = (phase) => (boxes, reference) => {
-    [layer, attempt] = [layer + 1, 1];
-    return look(phase, boxes, reference);
-  };
-  const again = (boxes) => {
-    attempt++;
-    return look("recoat", boxes);
-  };
-  return { expose: next("exposure"), recoat: next("recoat"), again };
-}
-
-async function actions(count, frame) {
-  const results = [];
-  for (let index = 0; index < count; index++) results.push((await frame(index)).action);
-  return results;
-}
+import { actions, block, build, frames, grid, lifted, plan, shortFeed } from "./drawn-build.ts";
 
 const kinds = (result) => result.defects.map((defect) => defect.kind);
 const near = (value) => expect.closeTo(value, 6);
@@ -48,11 +21,12 @@ describe("cannot judge", () => {
     ["too dark", data.map((grey) => grey / 10)],
     ["overexposed", data.map((grey) => Math.min(255, grey * 2))],
     ["blank", data.map(() => 128)],
+    ["blurred", data.map((_, at) => 128 + 100 * Math.exp(-(((at % grid.width) - 75) ** 2) / 400))],
   ])("a frame that is %s", async (why, pixels) => {
     const reason = expect.stringContaining(why);
     expect(await analyse(pixels)).toMatchObject({
       judged: false,
-      action: "alarm",
+      incidents: [{ kind: "unjudged" }],
       reason,
       parts: [],
       defects: [],
@@ -69,9 +43,25 @@ describe("metrics", () => {
   test("are those of a known shift", async () => {
     const { parts } = await build().expose([[66, 68, 30, 30]], plan);
     const match = near(1 - (2 * (900 - 24 * 22)) / 900);
-    expect(parts).toEqual([
-      { id: 1, areaMm2: near(100), referenceAreaMm2: near(100), centroidDistanceMm: near(10 / 3), match },
-    ]);
+    const areas = { areaMm2: near(100), correctedAreaMm2: near(100), referenceAreaMm2: near(100) };
+    const distances = { centroidDistanceMm: near(10 / 3), outlineDeviationMm: near(10 / 3) };
+    expect(parts).toEqual([{ id: 1, ...areas, ...distances, match }]);
+  });
+
+  test("the outline's deviation is that of its worst place, outwards or inwards", async () => {
+    const worst = async (metal) => (await build().expose(metal, plan)).parts[0].outlineDeviationMm;
+    expect(await worst([block, [90, 70, 12, 2]])).toBeCloseTo(4);
+    expect(await worst([[60, 60, 30, 24]])).toBeCloseTo(2);
+    expect(await worst([])).toBeNull();
+  });
+
+  test("the area's bias is learned from ten layers of parts, and then stays", async () => {
+    const { expose } = build();
+    await actions(12, () => expose([[90, 60, 30, 30]], [[90, 60, 30, 30, SUPPORT | 1]]));
+    await actions(10, () => expose([[60, 60, 30, 33]], plan));
+    await actions(12, () => expose([block], plan));
+    const [part] = (await expose([block], plan)).parts;
+    expect(part).toMatchObject({ areaMm2: near(100), correctedAreaMm2: near(100 / 1.1) });
   });
 
   test("a part with no metal keeps its row", async () => {
@@ -126,7 +116,29 @@ describe("whose metal it is", () => {
       [near(80), near(30)],
     ];
     expect(result.defects).toMatchObject([{ kind: "deviation", parts: [], box, areaMm2: near(100) }]);
-    expect(new Set(await actions(5, frame))).toEqual(new Set(["alarm"]));
+    expect([result.action, ...(await actions(4, frame))]).toEqual(["alarm", ...Array(4).fill("continue")]);
+  });
+
+  test("dark metal away from bright parts is a support that the reference omits", async () => {
+    const kindsWith = async (partGrey, otherGrey) => {
+      const boxes = [block, [90, 60, 30, 30], [200, 150, 30, 30]];
+      const metal = spansOf(
+        grid,
+        boxes.map((box) => [...box, 1]),
+      );
+      const segment = async (...frame) => ({ ...(await thresholdSegmenter.segment(...frame)), metal });
+      const bed = bedOf(
+        grid,
+        boxes.map((box) => [...box, box === block ? partGrey : otherGrey]),
+      );
+      const analyser = new Analyser({ name: "all metal", segment }, { grid, recoatDirection: "+x" });
+      return kinds(
+        await analyser.analyse({ layer: 1, phase: "exposure", attempt: 1 }, bed, spansOf(grid, plan)),
+      );
+    };
+    expect(await kindsWith(METAL, 115)).toEqual([]);
+    expect(await kindsWith(METAL, METAL)).toEqual(["deviation", "deviation"]);
+    expect(await kindsWith(115, 115)).toEqual(["deviation", "deviation"]);
   });
 
   test("metal on planned supports is neither part nor fault", async () => {
@@ -150,7 +162,7 @@ describe("deviation", () => {
       [250, 200, 3, 3],
     ];
     const { expose } = build();
-    expect(new Set(await actions(8, () => expose(metal, walls)))).toEqual(new Set(["continue"]));
+    expect((await frames(12, () => expose(metal, walls))).flatMap(kinds)).toEqual([]);
   });
 
   test("a wall may be dark for a few layers, but not for good", async () => {
@@ -162,40 +174,28 @@ describe("deviation", () => {
 
   test("a steady offset and oversize are learned, but not reported away", async () => {
     const drifted = [[63, 58, 34, 34]];
-    expect((await build().expose(drifted, plan)).action).toBe("alarm");
+    expect(kinds(await build().expose(drifted, plan))).toEqual(["deviation"]);
     const { expose } = build();
     await actions(10, () => expose([[61, 59, 32, 32]], plan));
     const result = await expose([[62, 58, 33, 34]], plan);
-    expect(result).toMatchObject({ action: "continue", parts: [{ areaMm2: near((33 * 34) / 9) }] });
-    expect((await build().expose([[62, 58, 33, 34]], plan)).action).toBe("alarm");
+    expect(result).toMatchObject({ defects: [], parts: [{ areaMm2: near((33 * 34) / 9) }] });
+    expect(kinds(await build().expose([[62, 58, 33, 34]], plan))).toEqual(["deviation"]);
   });
 
   test("a solid part is found to have moved, unless a dark patch is all that moved its centroid", async () => {
     expect((await build().expose([[63, 63, 30, 30]], plan)).reason).toBe("Part 1 has moved by 1.4 mm.");
-    const { parts, action } = await build().expose([[68, 60, 112, 30]], [[60, 60, 120, 30, 1]]);
+    const { parts, defects } = await build().expose([[68, 60, 112, 30]], [[60, 60, 120, 30, 1]]);
     expect(parts[0].centroidDistanceMm).toBeCloseTo(4 / 3);
-    expect(action).toBe("continue");
+    expect(defects).toEqual([]);
   });
 
   test("a part that has shrunk all round is found by its area", async () => {
     const result = await build().expose([[63, 63, 24, 24]], plan);
     expect(result.reason).toBe("Part 1 has 64% of its planned area.");
   });
-
-  test("a slight one only alarms, and a gross one pauses once", async () => {
-    const { expose } = build();
-    await actions(10, () => expose([block], plan));
-    expect(new Set(await actions(5, () => expose([[66, 60, 30, 30]], plan)))).toEqual(new Set(["alarm"]));
-    const torn = await actions(5, () => expose([[60, 60, 10, 30]], plan));
-    expect(torn).toEqual(["alarm", "alarm", "pause", "alarm", "alarm"]);
-  });
 });
 
 describe("surface defects", () => {
-  const lifted = [60, 60, 12, 8, GREY["super-elevation"]];
-  const shortFeed = (columns) => [300 - columns, 0, columns, 240, GREY["short-feed"]];
-  const streak = (row) => [100, row, 200, 4, GREY.streak];
-
   test("have a box, an area, a confidence and the parts that they touch", async () => {
     const { defects } = await build().recoat([[84, 72, 12, 12, GREY.debris]], [...plan, [200, 72, 9, 9, 2]]);
     const box = [
@@ -203,7 +203,10 @@ describe("surface defects", () => {
       [near(32), near(56)],
     ];
     expect(defects).toMatchObject([
-      { kind: "debris", box, areaMm2: near(16), confidence: 0.9375, parts: [1] },
+      { kind: "debris", box, sizeMm: near(4), areaMm2: near(16), confidence: 0.9375, parts: [1] },
+    ]);
+    expect(defects[0].outline.map((ring) => ring.map(String).sort())).toEqual([
+      ["28,52", "28,56", "32,52", "32,56"],
     ]);
   });
 
@@ -250,55 +253,16 @@ describe("surface defects", () => {
     expect(kinds(await build().recoat([shortFeed(280), lifted], plan))).toEqual(["short-feed"]);
   });
 
-  test("a short feed is recoated twice and pauses, and pauses again only when worse", async () => {
-    const { recoat, again } = build();
-    const layer = (columns) => actions(3, (attempt) => (attempt ? again : recoat)([shortFeed(columns)]));
-    expect(await layer(60)).toEqual(["recoat", "recoat", "pause"]);
-    expect(await layer(64)).toEqual(["recoat", "recoat", "alarm"]);
-    expect(await layer(120)).toEqual(["recoat", "recoat", "pause"]);
-  });
-
-  test("debris that will not move is not recoated for ever", async () => {
-    const { recoat, again } = build();
-    const debris = [200, 100, 8, 8, GREY.debris];
-    expect(await actions(3, (attempt) => (attempt ? again : recoat)([debris]))).toEqual([
-      "recoat",
-      "recoat",
-      "alarm",
-    ]);
-    expect(await recoat([debris])).toMatchObject({ action: "alarm", defects: [{ kind: "debris" }] });
-    expect((await recoat([debris, [20, 20, 8, 8, GREY.debris]])).action).toBe("recoat");
-  });
-
-  test("nothing asks for a recoat once the layer is melted", async () => {
-    expect((await build().expose([shortFeed(60), [20, 20, 8, 8, GREY.debris]])).action).toBe("alarm");
-  });
-
-  test("lifted metal pauses when it lasts, and again when the blade hits it", async () => {
-    const { recoat } = build();
-    expect(await actions(5, () => recoat([lifted], plan))).toEqual([
-      "alarm",
-      "alarm",
-      "pause",
-      "alarm",
-      "alarm",
-    ]);
-    expect((await recoat([lifted, streak(200)], plan)).action).toBe("alarm");
-    expect(await actions(2, () => recoat([lifted, streak(200), streak(64)], plan))).toEqual([
-      "pause",
-      "alarm",
-    ]);
-    expect((await recoat([lifted, streak(64), [20, 0, 8, 240, GREY.hopping]], plan)).action).toBe("pause");
-  });
-
-  test("lifted metal pauses at once with a new jolt, but not when it wanders", async () => {
-    const { recoat } = build();
-    const wandering = await actions(4, (layer) => recoat([[60 * layer, 200, 8, 8, GREY["super-elevation"]]]));
-    expect(new Set(wandering)).toEqual(new Set(["alarm"]));
-    const result = await recoat([lifted, [120, 0, 8, 240, GREY.hopping]]);
-    expect(result).toMatchObject({
-      action: "pause",
-      reason: expect.stringContaining("the blade has hit it"),
-    });
+  test("a ridge that shows under one lamp of two is found, and a dead lamp is left out", async () => {
+    const [plain, marked] = [[], [[0, 120, 300, 4, GREY.streak]]].map((boxes) => bedOf(grid, boxes));
+    const dead = { ...plain, data: plain.data.map(() => 3) };
+    const look = (beds) =>
+      new Analyser(thresholdSegmenter, { grid, recoatDirection: "+x" }).analyse(
+        { layer: 1, phase: "recoat", attempt: 1 },
+        beds,
+      );
+    expect(kinds(await look([plain, marked]))).toEqual(["streak"]);
+    expect(kinds(await look([dead, marked]))).toEqual(["streak"]);
+    expect(await look([dead, dead])).toMatchObject({ judged: false });
   });
 });

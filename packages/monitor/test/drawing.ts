@@ -14,8 +14,12 @@ export function draw(pixels, width, boxes) {
   return pixels;
 }
 
+/** The powder's faint pattern is the same in every frame, and too smooth to be taken for a frozen camera's noise. */
 export function bedOf({ width, height }, boxes) {
-  const data = Uint8Array.from({ length: width * height }, (_, pixel) => POWDER + ((pixel * 7) % 5));
+  const data = Uint8Array.from(
+    { length: width * height },
+    (_, pixel) => POWDER + (Math.floor(pixel / width) % 2) * 4,
+  );
   const painted = boxes.map(([left, top, columns, rows, grey = METAL]) => [left, top, columns, rows, grey]);
   return { width, height, data: draw(data, width, painted) };
 }

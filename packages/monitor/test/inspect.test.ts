@@ -94,9 +94,7 @@ test("takes one frame, one reference, and a recoater along y", async () => {
   await save("frames/layer 8.png", bedOf(size, []));
   await save("plan/part 1.png", maskOf(size, [block]));
   const { frames } = await inspect("frames/layer 7.png", { reference: "plan/part 1.png", recoatAxis: "y" });
-  expect(frames).toMatchObject([
-    { layer: 7, action: "alarm", defects: [{ kind: "streak" }], parts: [{ match: 1 }] },
-  ]);
+  expect(frames).toMatchObject([{ layer: 7, defects: [{ kind: "streak" }], parts: [{ match: 1 }] }]);
 });
 
 test("an unreadable frame is named and unjudged, and the rest go on", async () => {
@@ -109,6 +107,29 @@ test("an unreadable frame is named and unjudged, and the rest go on", async () =
   expect(readdirSync(join(root, "masks"))).toEqual(["1.png", "3.png"]);
   expect(await pixelsOf("masks/3.png")).toBe(`200×120: ${maskOf(size, [block]).data.join()}`);
   await expect(inspect("frames/2.png")).rejects.toMatchObject({ name: "InputError", code: "bad-image" });
+});
+
+test("follows a policy, and lists each incident once and each frame's defects every time", async () => {
+  writeFileSync(join(root, "strict.yaml"), "rules: { streak: [{ action: pause, layers: 3 }] }");
+  for (const layer of [1, 2, 3, 4])
+    await save(`frames/${layer}.png`, bedOf(size, [[40, 60, 120, 4, GREY.streak]]));
+  writeFileSync(join(root, "frames/1.png"), "");
+  const inspection = await inspect("frames", { phase: "recoat", policy: join(root, "strict.yaml") });
+  expect(inspection).toMatchObject({
+    policy: "strict",
+    frames: [
+      { judged: false, incidents: [1] },
+      ...["continue", "continue", "pause"].map((action) => ({
+        action,
+        defects: [{ kind: "streak" }],
+        incidents: [2],
+      })),
+    ],
+    incidents: [
+      { id: 1, kind: "unjudged" },
+      { id: 2, kind: "streak", firstLayer: 2, lastLayer: 4, action: "pause" },
+    ],
+  });
 });
 
 test("an oblique frame is measured on the bed, and its mask lies over the frame", async () => {
@@ -137,10 +158,10 @@ test("an oblique frame is measured on the bed, and its mask lies over the frame"
 });
 
 test("a very large frame gets a mask of its own size", async () => {
-  const wide = { width: 4096, height: 64 };
-  await save("frames/1.png", bedOf(wide, [[2000, 20, 400, 20]]));
+  const wide = { width: 4800, height: 66 };
+  await save("frames/1.png", bedOf(wide, [[2100, 21, 399, 21]]));
   await inspect("frames", { masks: "masks" });
-  expect(await pixelsOf("masks/1.png")).toBe(`4096×64: ${maskOf(wide, [[2000, 20, 400, 20]]).data.join()}`);
+  expect(await pixelsOf("masks/1.png")).toBe(`4800×66: ${maskOf(wide, [[2100, 21, 399, 21]]).data.join()}`);
 });
 
 test.each([

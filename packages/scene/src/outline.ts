@@ -4,13 +4,13 @@ import { connectedRegions, type Spans } from "./spans.ts";
 export type Ring = number[];
 
 /** An outer ring, then its holes. */
-export type Polygon = Ring[];
+export type PixelPolygon = Ring[];
 
 /** How far an outline may stray from the middle of the pixels' steps. */
 const TOLERANCE_PX = 0.45;
 
 /** Smooth outlines of a mask whose runs all have one value, in time proportional to its runs. */
-export function outline(mask: Spans): Polygon[] {
+export function outline(mask: Spans): PixelPolygon[] {
   return connectedRegions(mask).map((region) => trace(region).map((ring) => simplify(bevel(ring))));
 }
 

@@ -1,6 +1,6 @@
-import type { InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
+import type { Incident, InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
 import { Command, Option } from "commander";
-import { numberIn, numberList } from "../flags.ts";
+import { numberIn, numberList, policyOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 
 export function inspect(): Command {
@@ -17,7 +17,9 @@ export function inspect(): Command {
     .option("--bed-mm <n>", "the bed's width", numberIn({ min: 1, max: 5000 }), 250)
     .addOption(new Option("--recoat-axis <axis>", "the recoater's travel").choices(["x", "y"]).default("x"))
     .option("--corners <x,y,...>", "the bed's four corners in pixels, clockwise from top left", numberList)
+    .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
     .option("--model <name|file>", "an ONNX model in place of the shipped one")
+    .addOption(policyOption())
     .action(async (folder: string, flags: InspectOptions & JsonFlag) => {
       const { inspectFolder } = await import("@bedtwin/monitor");
       const inspection = await inspectFolder(folder, flags);
@@ -40,7 +42,7 @@ const PART_COLUMNS: Column[] = [
   { title: "Min match", numeric: true, cell: ofParts((part) => part.match, Math.min, 2) },
 ];
 
-function asText({ frames }: Inspection): string {
+function asText({ frames, incidents }: Inspection): string {
   const columns: Column[] = [
     { title: "Layer", numeric: true, cell: ({ layer }) => `${layer}` },
     { title: "File", cell: ({ file }) => file.replaceAll(/\p{Cc}/gu, "?") },
@@ -67,16 +69,22 @@ function asText({ frames }: Inspection): string {
   return [
     ...rows,
     "",
+    ...incidents.filter(({ action }) => action !== "continue").flatMap(incidentLines),
     `${frames.length} ${frames.length === 1 ? "frame" : "frames"}: ${counts.join(", ")}.`,
   ].join("\n");
+}
+
+function incidentLines({ id, firstLayer, lastLayer, action, reason, suggestion }: Incident): string[] {
+  const when = firstLayer === lastLayer ? `layer ${firstLayer}` : `layers ${firstLayer}-${lastLayer}`;
+  return [`Incident ${id}, ${when}, ${action}: ${reason}`, `  ${suggestion}`, ""];
 }
 
 function verdictOf({ judged, action }: InspectedFrame): string {
   return judged ? action : "unjudged";
 }
 
-function reasonOf({ action, reason, defects }: InspectedFrame): string {
-  if (action === "continue") return "";
+function reasonOf({ reason, defects, incidents }: InspectedFrame): string {
+  if (incidents.length === 0) return "";
   const kinds = [...new Set(defects.map(({ kind }) => kind))];
   return defects.length > 1 ? `${reason} (${defects.length} defects: ${kinds.join(", ")})` : reason;
 }

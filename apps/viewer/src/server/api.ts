@@ -1,6 +1,6 @@
 // What the server and the page say to each other. Positions are pixels of the job's grid unless named `Mm`.
 import type { Defect, PartMetrics, StoredBuild, StoredResult } from "@bedtwin/monitor";
-import type { Action, DefectKind, Phase, Polygon, Ring } from "@bedtwin/scene";
+import type { Action, DefectKind, Phase, PixelPolygon as Polygon, Ring } from "@bedtwin/scene";
 
 export type { Polygon, Ring };
 

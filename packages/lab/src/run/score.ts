@@ -22,7 +22,31 @@ export interface CollisionScore {
   warningLayers: number | null;
 }
 
+/** Each layer as faulty or clean. Answering "fine" throughout is nearly always accurate, and recalls nothing. */
+export interface LayerScore {
+  layers: number;
+  /** Layers that visibly hold a defect. */
+  faulty: number;
+  /** Layers whose only defects are too faint to see as yet. Silence about them is right, and so is a true finding. */
+  faint: number;
+  /** The layers that were judged wrongly, or not judged although the camera was sound. */
+  wrong: number[];
+  /** Shares from 0 to 1; null where there is nothing to divide by. */
+  accuracy: number | null;
+  /** Of the faulty layers, those with a true finding. */
+  recall: number | null;
+  /** Of the layers with findings, those with a true one. */
+  precision: number | null;
+}
+
+/** A frame that the monitor answered. */
+export interface Look {
+  layer: number;
+  judged: boolean;
+}
+
 export interface Score {
+  layers: LayerScore;
   /** One for each truth event, in the same order. */
   events: EventScore[];
   /** Visible events that no finding caught. The camera's own faults are not among them. */
@@ -44,7 +68,11 @@ const EFFECTS: Partial<Record<TruthKind, DefectKind[]>> = {
 };
 
 /** Compares what a monitor found, in the order of the build, with what really happened. */
-export function scoreFindings(truth: readonly TruthEvent[], findings: readonly Finding[]): Score {
+export function scoreFindings(
+  truth: readonly TruthEvent[],
+  findings: readonly Finding[],
+  looks: readonly Look[],
+): Score {
   const events = truth.map((event): EventScore => {
     const { kind, firstLayer, firstVisibleLayer } = event;
     const caughtLayer = findings.find((finding) => catches(finding, event))?.layer ?? null;
@@ -60,6 +88,7 @@ export function scoreFindings(truth: readonly TruthEvent[], findings: readonly F
   });
   const wrong = findings.filter((finding) => !truth.some((event) => catches(finding, event)));
   return {
+    layers: scoreLayers(truth, findings, looks),
     events,
     missed: events.filter(
       ({ visible, ofCamera, caughtLayer }) => visible && !ofCamera && caughtLayer === null,
@@ -72,6 +101,49 @@ export function scoreFindings(truth: readonly TruthEvent[], findings: readonly F
       .filter(({ kind }) => kind === "collision")
       .map((collision) => scoreCollision(collision, truth, findings)),
   };
+}
+
+function scoreLayers(
+  truth: readonly TruthEvent[],
+  findings: readonly Finding[],
+  looks: readonly Look[],
+): LayerScore {
+  const layersOf = (some: readonly { layer: number }[]): Set<number> =>
+    new Set(some.map(({ layer }) => layer));
+  const flagged = layersOf(findings);
+  const caught = layersOf(findings.filter((finding) => truth.some((event) => catches(finding, event))));
+  const unjudged = layersOf(looks.filter(({ judged }) => !judged));
+  const layers = [...layersOf(looks)].map((layer) => {
+    const present = truth.filter(({ firstLayer, lastLayer }) => firstLayer <= layer && layer <= lastLayer);
+    const defects = present.filter(({ kind }) => !isCameraFault(kind));
+    const isFaulty = defects.some(({ firstVisibleLayer }) => (firstVisibleLayer ?? Infinity) <= layer);
+    const isClear = unjudged.has(layer) ? present.length > defects.length : !isFaulty;
+    const isRight = caught.has(layer) || (isClear && !flagged.has(layer));
+    return { layer, isFaulty, isFaint: !isFaulty && defects.length > 0, isRight };
+  });
+  const faulty = layers.filter(({ isFaulty }) => isFaulty);
+  const wrong = layers.filter(({ isRight }) => !isRight).map(({ layer }) => layer);
+  return {
+    layers: layers.length,
+    faulty: faulty.length,
+    faint: layers.filter(({ isFaint }) => isFaint).length,
+    wrong,
+    accuracy: share(layers.length - wrong.length, layers.length),
+    recall: share(faulty.filter(({ layer }) => caught.has(layer)).length, faulty.length),
+    precision: share(caught.size, flagged.size),
+  };
+}
+
+function share(count: number, total: number): number | null {
+  return total > 0 ? count / total : null;
+}
+
+/** Such as "99.5% of 200 judged correctly; recall 90.0%, precision 100.0%". */
+export function describeLayers({ layers, accuracy, recall, precision }: LayerScore): string {
+  const [right, recalled, precise] = [accuracy, recall, precision].map((value) =>
+    value === null ? "n/a" : `${(100 * value).toFixed(1)}%`,
+  );
+  return `${right} of ${layers} judged correctly; recall ${recalled}, precision ${precise}`;
 }
 
 /** A warning counts only if it was true, and asked for more than carrying on. */

@@ -9,15 +9,19 @@ import {
   type Spans,
   toMm,
 } from "@bedtwin/scene";
-import type { Defect } from "../result.ts";
+import type { Defect, IncidentKind } from "../result.ts";
 
-/** A defect, with what the decision needs to know besides. */
+/** Something that one frame shows, with what the decision needs to know of it. */
 export interface Finding {
-  defect: Defect;
+  kind: IncidentKind;
+  /** Absent for a trouble of the camera. */
+  defect?: Defect;
   /** The start of a sentence for the operator. */
   summary: string;
+  /** Better advice than the usual for its kind. */
+  suggestion?: string;
   /** A deviation so large that the part is probably lost. */
-  gross: boolean;
+  gross?: boolean;
 }
 
 export function defectOf(
@@ -55,5 +59,9 @@ function outlineMm(spans: Spans, grid: Grid): Point[][] {
 /** Such as "12 mm² at (80, 120) mm". */
 export function sizeAndPlace({ areaMm2, box: [min, max] }: Defect): string {
   const [x, y] = [0, 1].map((axis) => Math.round((min[axis] + max[axis]) / 2));
-  return `${areaMm2.toFixed(areaMm2 < 10 ? 1 : 0)} mm² at (${x}, ${y}) mm`;
+  return `${areaText(areaMm2)} at (${x}, ${y}) mm`;
+}
+
+export function areaText(areaMm2: number): string {
+  return `${areaMm2.toFixed(areaMm2 < 10 ? 1 : 0)} mm²`;
 }

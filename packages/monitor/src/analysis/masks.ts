@@ -121,14 +121,16 @@ export function pixelsByValue(mask: Spans): Map<number, number> {
 
 /** The stretch of a large mask that shares rows with a small one, so that comparing the two stays cheap. */
 export function rowsOf(large: Spans, small: Spans): Spans {
-  const firstRunFrom = (row: number): number => {
-    let [low, high] = [0, large.length / 4];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (large[4 * middle] < row) low = middle + 1;
-      else high = middle;
-    }
-    return 4 * low;
-  };
-  return large.subarray(firstRunFrom(small[0]), firstRunFrom(small[small.length - 4] + 1));
+  return large.subarray(firstRunFrom(large, small[0]), firstRunFrom(large, small[small.length - 4] + 1));
+}
+
+/** Where the first run in or below this row starts. */
+export function firstRunFrom(mask: Spans, row: number): number {
+  let low = 0;
+  for (let high = mask.length / 4; low < high;) {
+    const middle = (low + high) >> 1;
+    if (mask[4 * middle] < row) low = middle + 1;
+    else high = middle;
+  }
+  return 4 * low;
 }

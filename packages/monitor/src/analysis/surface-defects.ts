@@ -10,6 +10,7 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Segmentation } from "../model/segmenter.ts";
+import type { Defect } from "../result.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
 import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
@@ -65,10 +66,7 @@ export class SurfaceDefectFinder {
     return regions.flatMap(({ kind, spans, confidence }) => {
       const parts =
         kind === "super-elevation" ? this.#liftedParts(spans, shortFeed) : idsUnder(spans, this.#latest);
-      if (!parts) return [];
-      const defect = defectOf(kind, spans, grid, confidence, parts);
-      const onParts = parts.length > 0 && parts.length <= 3 ? `, on part ${parts.join(" and ")}` : "";
-      return { defect, summary: `${NAMES[kind]}, ${sizeAndPlace(defect)}${onParts}`, gross: false };
+      return parts ? surfaceFinding(defectOf(kind, spans, grid, confidence, parts)) : [];
     });
   }
 
@@ -87,6 +85,12 @@ export class SurfaceDefectFinder {
     if (this.#references === 0) return [];
     return this.#footprints.map((footprint) => idsUnder(around, footprint)).find((ids) => ids.length > 0);
   }
+}
+
+export function surfaceFinding(defect: Defect): Finding {
+  const { kind, parts } = defect;
+  const onParts = parts.length > 0 && parts.length <= 3 ? `, on part ${parts.join(" and ")}` : "";
+  return { kind, defect, summary: `${NAMES[kind as SurfaceDefect]}, ${sizeAndPlace(defect)}${onParts}` };
 }
 
 function idsUnder(spans: Spans, mask: Spans): number[] {

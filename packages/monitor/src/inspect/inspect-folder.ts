@@ -9,10 +9,13 @@ import {
   type ReferenceImage,
   resampleReference,
 } from "@bedtwin/scene";
-import { Analyser, unjudged } from "../analysis/analyser.ts";
+import { Analyser } from "../analysis/analyser.ts";
+import { readCalibration } from "../calibration/calibration-file.ts";
 import { loadSegmenter } from "../model/load.ts";
 import type { Segmenter } from "../model/segmenter.ts";
-import { type FrameResult, type PlainDefect, plainDefect } from "../result.ts";
+import { loadPolicy } from "../policy/load.ts";
+import type { Policy } from "../policy/policy.ts";
+import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
 import { BedView, cornersOf } from "./bed-view.ts";
 import { ignoreChamber } from "./ignore-chamber.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
@@ -33,25 +36,34 @@ export interface InspectOptions {
   recoatAxis?: "x" | "y";
   /** x and y of the bed's corners in a frame, clockwise from the top left. By default the frame is the bed. */
   corners?: readonly number[];
+  /** A file from `bedtwin calibrate`, in place of the corners. */
+  calibration?: string;
   /** A model's name or file, or a segmenter. The shipped model by default. */
   model?: string | Segmenter;
+  /** A preset's name, a file or a policy. `default` by default. */
+  policy?: string | Policy;
 }
 
 export interface InspectedFrame extends Pick<
   FrameResult,
-  "layer" | "judged" | "action" | "reason" | "parts"
+  "layer" | "judged" | "action" | "reason" | "suggestion" | "confirm" | "parts"
 > {
   file: string;
   /** The name of the reference that it was paired with. */
   reference: string | null;
   defects: PlainDefect[];
+  /** The ids of the incidents that it showed. */
+  incidents: number[];
 }
 
 export interface Inspection {
   phase: Phase;
   model: string;
+  policy: string;
   /** In layer order. */
   frames: InspectedFrame[];
+  /** Each in its last state. */
+  incidents: Incident[];
   /** What was missing or could not be read, one sentence each. */
   notes: string[];
 }
@@ -59,7 +71,9 @@ export interface Inspection {
 /** Analyses the recorded frames in a folder, or one file, as one build. */
 export async function inspectFolder(source: string, options: InspectOptions): Promise<Inspection> {
   const { phase, bedMm = 250, recoatAxis = "x", model } = options;
-  const corners = options.corners && cornersOf(options.corners);
+  const camera = options.calibration === undefined ? undefined : await readCalibration(options.calibration);
+  const corners = camera?.corners ?? (options.corners && cornersOf(options.corners));
+  const policy = typeof options.policy === "object" ? options.policy : await loadPolicy(options.policy);
   const { frames, notes } = await pairFrames(source, options.reference);
   const loading = frames.slice(0, READ_AHEAD).map(load);
   const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
@@ -68,23 +82,32 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
   const numbering = new PartNumbering();
   const inspected: InspectedFrame[] = [];
   const unusable: InputError[] = [];
-  let current: { view: BedView; analyser: Analyser } | undefined;
+  const incidents: Incident[] = [];
+  // Each analyser counts its incidents from 1. Until a frame has been read, this one only counts the unreadable.
+  let current: { view?: BedView; analyser: Analyser; earlierIncidents: number } = {
+    analyser: new Analyser(segmenter, {
+      grid: { width: 1, height: 1, mmPerPx: bedMm },
+      recoatDirection: "+x",
+      policy,
+    }),
+    earlierIncidents: 0,
+  };
   let writing: Promise<void> | undefined;
 
   async function analyse(index: number, moment: Moment): Promise<FrameResult> {
     const [image, reference] = await loading.shift()!;
     // Frames of another size come from another camera, so nothing learned before holds for them.
-    if (current?.view.frame.width !== image.width || current.view.frame.height !== image.height) {
-      const view = new BedView(image, bedMm, corners, reference);
+    let { view } = current;
+    if (view?.frame.width !== image.width || view.frame.height !== image.height) {
+      view = new BedView(image, bedMm, corners, reference, camera);
       const finder = corners || options.reference ? segmenter : ignoreChamber(segmenter);
-      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection: `+${recoatAxis}` });
-      current = { view, analyser };
+      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection: `+${recoatAxis}`, policy });
+      current = { view, analyser, earlierIncidents: incidents.length };
     }
-    const { view, analyser } = current;
     const { width, height } = view.grid;
     const planned =
       reference && resampleReference({ ...reference, spans: numbering.label(reference) }, width, height);
-    const result = await analyser.analyse(moment, view.bedOf(image), planned);
+    const result = await current.analyser.analyse(moment, view.bedOf(image), planned);
     if (maskFiles) {
       await writing;
       writing = inBackground(writeMask(maskFiles[index], view.maskOnFrame(result.observed)));
@@ -100,13 +123,18 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
       if (!(error instanceof InputError)) throw error;
       unusable.push(error);
       notes.push(`${frame.file} was not judged: ${error.message}`);
-      return unjudged(moment, error.message);
+      return current.analyser.skip(moment, error.message, "Check the file.");
     });
-    inspected.push(describe(frame, result));
+    const shown = result.incidents.map((incident) => ({
+      ...incident,
+      id: incident.id + current.earlierIncidents,
+    }));
+    for (const incident of shown) incidents[incident.id - 1] = incident;
+    inspected.push(describe(frame, { ...result, incidents: shown }));
   }
   await writing;
   if (unusable.length === frames.length) throw unusable[0];
-  return { phase, model: segmenter.name, frames: inspected, notes };
+  return { phase, model: segmenter.name, policy: policy.name, frames: inspected, incidents, notes };
 }
 
 function load({ path, reference }: PairedFrame): Promise<[GreyImage, ReferenceImage | undefined]> {
@@ -120,7 +148,20 @@ function inBackground<T>(task: Promise<T>): Promise<T> {
 }
 
 function describe({ file, reference }: PairedFrame, result: FrameResult): InspectedFrame {
-  const { layer, judged, action, reason, parts } = result;
+  const { layer, judged, action, reason, suggestion, confirm, parts } = result;
+  const incidents = result.incidents.map(({ id }) => id);
   const defects = result.defects.map(plainDefect);
-  return { file, layer, reference: reference?.file ?? null, judged, action, reason, defects, parts };
+  return {
+    file,
+    layer,
+    reference: reference?.file ?? null,
+    judged,
+    action,
+    reason,
+    suggestion,
+    confirm,
+    defects,
+    parts,
+    incidents,
+  };
 }

@@ -10,21 +10,35 @@ export interface Preset {
   rules: Record<IncidentKind, Rule[]>;
 }
 
+/** Melting adds glare, smoke and spatter to a frame, so after exposure a slight defect must last before it counts. */
+const LASTING: Rule = { action: "alarm", layers: 3 };
+
 const DEFAULT: Preset = {
   confirm: [],
   maxRecoats: 2,
   rules: {
     "super-elevation": [
-      { action: "alarm" },
-      { action: "pause", layers: 3 },
-      { action: "pause", bladeHit: true },
+      { action: "alarm", phase: "recoat" },
+      LASTING,
+      { action: "pause", phase: "recoat", layers: 3 },
+      { action: "pause", phase: "recoat", bladeHit: true },
     ],
-    streak: [{ action: "alarm" }],
-    hopping: [{ action: "alarm" }],
-    "short-feed": [{ action: "recoat" }, { action: "pause", stuck: true }],
-    debris: [{ action: "recoat" }],
-    spatter: [{ action: "alarm" }],
-    deviation: [{ action: "alarm" }, { action: "pause", grossLayers: 3 }],
+    streak: [{ action: "alarm", phase: "recoat" }, LASTING],
+    hopping: [{ action: "alarm", phase: "recoat" }, LASTING],
+    "short-feed": [
+      { action: "recoat", phase: "recoat" },
+      LASTING,
+      { action: "alarm", areaMm2: 2000 },
+      { action: "pause", stuck: true },
+    ],
+    debris: [{ action: "recoat", phase: "recoat" }, LASTING, { action: "alarm", areaMm2: 25 }],
+    spatter: [LASTING, { action: "alarm", areaMm2: 100 }],
+    deviation: [
+      LASTING,
+      { action: "alarm", onPart: true, confidence: 0.7 },
+      { action: "alarm", areaMm2: 25 },
+      { action: "pause", grossLayers: 3 },
+    ],
     unjudged: [{ action: "alarm", layers: 2 }],
     "camera-moved": [{ action: "alarm" }],
   },

@@ -1,4 +1,4 @@
-import { ACTIONS, PHASES } from "@bedtwin/scene";
+import { type Action, ACTIONS, PHASES } from "@bedtwin/scene";
 import { z } from "zod";
 
 /** An action, and the evidence that calls for it. Numbers are least values, and all that is given must hold. */
@@ -20,13 +20,13 @@ export type Rule = z.output<typeof ruleSchema>;
 /** What is known of one incident in one frame. */
 export type Evidence = Required<Omit<Rule, "action">>;
 
-/** The strongest rule that the evidence meets; of equals, the last. */
-export function strongestRule(rules: readonly Rule[], evidence: Evidence): Rule | undefined {
-  const met = rules.filter(({ action: _, ...conditions }) =>
-    Object.entries(conditions).every(([name, wanted]) => {
-      const found = evidence[name as keyof Evidence];
+/** The strongest action of the rules that the evidence meets. */
+export function strongestAction(rules: readonly Rule[], evidence: Evidence): Action {
+  const met = rules.filter((rule) =>
+    Object.entries(evidence).every(([name, found]) => {
+      const wanted = rule[name as keyof Evidence] ?? found;
       return typeof wanted === "number" ? Number(found) >= wanted : found === wanted;
     }),
   );
-  return met.toSorted((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action)).at(-1);
+  return ACTIONS.findLast((action) => met.some((rule) => rule.action === action)) ?? "continue";
 }

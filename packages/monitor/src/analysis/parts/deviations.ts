@@ -5,26 +5,27 @@ import {
   dilateSpans,
   type Grid,
   mapSpans,
-  type Point,
   shiftSpans,
   type Spans,
   splitSpans,
   uniteSpans,
 } from "@bedtwin/scene";
-import { UNPLANNED } from "../result.ts";
-import { Bias } from "./bias.ts";
-import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
-import { NOTHING, outlinePx, thickParts, within, without } from "./masks.ts";
-import type { MeasuredPart } from "./metrics.ts";
-import { type Resolution, resolutionOf } from "./resolution.ts";
+import { UNPLANNED } from "../../result.ts";
+import type { Bias } from "./bias.ts";
+import { defectOf, type Finding, sizeAndPlace } from "../finding.ts";
+import { NOTHING, outlinePx, thickParts, within, without } from "../masks.ts";
+import { type MeasuredPart, offsetMm } from "./metrics.ts";
+import { type Resolution, resolutionOf } from "../resolution.ts";
 
 /** Scan stripes turn with each layer, so a wall that is only dark shows again within this many. */
 const DARK_LAYERS = 4;
 /** The share of a part's section that may be a hole, or by which its area may be off. */
-const HOLE_SHARE = 0.15;
-const AREA_SHARE = 0.1;
+export const HOLE_SHARE = 0.15;
+export const AREA_SHARE = 0.1;
 /** How far a centroid may move, in tolerances. The margin keeps a move of exactly one from counting. */
-const MOVE_TOLERANCES = 1.1;
+export const MOVE_TOLERANCES = 1.1;
+/** How far a part may creep from where it began, in tolerances. Many layers measure that better than one. */
+const DRIFT_TOLERANCES = 0.5;
 /** The share of a section that must be wrong for the part to count as lost. */
 const GROSS_SHARE = 0.5;
 
@@ -34,25 +35,33 @@ interface Check {
   /** The amount over its limit: more than 1 is a deviation. */
   excess: number;
   summary: string;
+  /** It is never gross, however much it covers. */
+  isSlight?: boolean;
 }
 
 /** Compares metal with the reference, within what the camera can resolve. One instance follows one build. */
 export class DeviationFinder {
   readonly #grid: Grid;
   readonly #resolution: Resolution;
-  readonly #bias = new Bias();
+  readonly #bias: Bias;
   /** Planned metal that is not seen, valued by the number of layers for which that has been so. */
   #unseen = NOTHING;
 
-  constructor(grid: Grid) {
+  constructor(grid: Grid, bias: Bias) {
+    this.#bias = bias;
     this.#grid = grid;
     this.#resolution = resolutionOf(grid);
   }
 
-  find(parts: MeasuredPart[], observed: Spans, reference: Spans): Finding[] {
+  /** `planned` is aligned already. `drifts` are in pixels, by part. */
+  find(
+    parts: MeasuredPart[],
+    observed: Spans,
+    planned: Spans,
+    drifts: ReadonlyMap<number, number>,
+  ): Finding[] {
     const grid = this.#grid;
     const { tolerancePx, solidPx } = this.#resolution;
-    const planned = this.#moved(reference, this.#bias.offsetMm);
 
     const absent = without(planned, observed);
     const unseen = this.#fartherThan(tolerancePx, absent, observed);
@@ -70,10 +79,8 @@ export class DeviationFinder {
       const [partOutside, partHoles, partGone] = [outside, holes, gone].map(
         (masks) => masks.get(part.metrics.id) ?? NOTHING,
       );
-      return this.#judge(part, partOutside, partHoles, partGone) ?? [];
+      return this.#judge(part, partOutside, partHoles, partGone, drifts.get(part.metrics.id) ?? 0) ?? [];
     });
-    // Learning comes last, so that a frame never excuses itself.
-    this.#bias.learn(parts);
     return [...findings, ...this.#strays(outside.get(UNPLANNED) ?? NOTHING)];
   }
 
@@ -81,9 +88,15 @@ export class DeviationFinder {
     return mask.length === 0 ? mask : without(mask, dilateSpans(other, this.#grid, distancePx));
   }
 
-  #judge(part: MeasuredPart, outside: Spans, holes: Spans, gone: Spans): Finding | undefined {
-    const { patchPixels, solidPx } = this.#resolution;
-    const { id, centroidDistanceMm } = part.metrics;
+  #judge(
+    part: MeasuredPart,
+    outside: Spans,
+    holes: Spans,
+    gone: Spans,
+    driftPx: number,
+  ): Finding | undefined {
+    const { patchPixels, solidPx, tolerancePx } = this.#resolution;
+    const { id, outlineDeviationMm } = part.metrics;
     const pixels = countPixels(part.planned);
     const outline = outlinePx(part.planned);
     const thicknessPx = (2 * pixels) / outline;
@@ -96,7 +109,7 @@ export class DeviationFinder {
       if (excess > 1) checks.push({ spans, excess, summary: summary(count) });
     };
     check(outside, 0.1 * outline, () => {
-      return `Part ${id} has metal outside its outline, and its centroid is ${centroidDistanceMm!.toFixed(1)} mm off`;
+      return `Part ${id} has metal outside its outline, which is up to ${outlineDeviationMm!.toFixed(1)} mm off`;
     });
     check(holes, HOLE_SHARE * pixels, (count) => `Part ${id} lacks ${percent(count)} of its section`);
     // A wall under about two pixels may never show at all.
@@ -107,50 +120,60 @@ export class DeviationFinder {
     }
     if (checks.length === 0 && thicknessPx >= solidPx)
       checks.push(...this.#checkSolid(part, pixels, outline));
+    const driftExcess = driftPx / (DRIFT_TOLERANCES * tolerancePx);
+    if (checks.length === 0 && driftExcess > 1) {
+      const summary = `Part ${id} has crept ${(driftPx * this.#grid.mmPerPx).toFixed(1)} mm from where it began`;
+      // A thin wall that creeps by half its width differs in its whole area, and is still far from lost.
+      checks.push(
+        ...failedAsWhole(part, driftExcess, summary).map((failed) => ({ ...failed, isSlight: true })),
+      );
+    }
     if (checks.length === 0) return undefined;
 
     const spans = uniteSpans(checks.map((failed) => failed.spans));
     const excess = Math.max(...checks.map((failed) => failed.excess));
     return {
+      kind: "deviation",
       defect: defectOf("deviation", spans, this.#grid, confidenceOf(excess), [id]),
       summary: checks[0].summary,
-      gross: countPixels(spans) >= Math.max(GROSS_SHARE * pixels, solidPx ** 2),
+      gross: !checks[0].isSlight && countPixels(spans) >= Math.max(GROSS_SHARE * pixels, solidPx ** 2),
     };
   }
 
   /** Area and centroid say little about a thin or tiny section, where one dark stretch changes both. */
-  #checkSolid(
-    { metrics: { id }, seen, planned, offsetMm }: MeasuredPart,
-    pixels: number,
-    outline: number,
-  ): Check[] {
-    if (!offsetMm) return [];
+  #checkSolid(part: MeasuredPart, pixels: number, outline: number): Check[] {
+    const {
+      metrics: { id },
+      seen,
+      aligned,
+    } = part;
+    if (seen.length === 0) return [];
     const grid = this.#grid;
-    const failed = (excess: number, summary: string): Check[] => {
-      const spans = combineSpans(seen, planned, (a, b) => Number(!a !== !b));
-      return spans.length > 0 ? [{ spans, excess, summary }] : [];
-    };
+    const { areaFactor, edgePx } = this.#bias;
 
-    const area = countPixels(seen) / this.#bias.areaFactor;
-    const areaExcess = Math.abs(area - pixels) / (AREA_SHARE * pixels + outline);
+    // The bias was learned on other sections, perhaps of other thickness, so either reading of it may excuse.
+    const areas = [countPixels(seen) / areaFactor, countPixels(seen) - edgePx * outline];
+    const areaExcess =
+      Math.min(...areas.map((area) => Math.abs(area - pixels))) / (AREA_SHARE * pixels + outline);
     if (areaExcess > 1)
-      return failed(areaExcess, `Part ${id} has ${Math.round((100 * area) / pixels)}% of its planned area`);
+      return failedAsWhole(
+        part,
+        areaExcess,
+        `Part ${id} has ${Math.round((100 * areas[0]) / pixels)}% of its planned area`,
+      );
 
-    const movedMm = Math.hypot(offsetMm[0] - this.#bias.offsetMm[0], offsetMm[1] - this.#bias.offsetMm[1]);
+    const offset = offsetMm(aligned, seen, grid);
+    const movedMm = Math.hypot(...offset);
     const moveExcess = movedMm / (MOVE_TOLERANCES * this.#resolution.tolerancePx * grid.mmPerPx);
     if (moveExcess <= 1) return [];
     // A dark patch moves the centroid too, but then moving the reference after it explains nothing.
-    const [unexplainedHere, unexplainedThere] = [this.#bias.offsetMm, offsetMm].map((offset) =>
-      countPixels(without(seen, this.#moved(planned, offset))),
+    const [columns, rows] = offset.map((mm) => Math.round(mm / grid.mmPerPx));
+    const [here, there] = [aligned, shiftSpans(aligned, grid, columns, -rows)].map((mask) =>
+      countPixels(without(seen, mask)),
     );
-    return unexplainedThere < unexplainedHere / 2
-      ? failed(moveExcess, `Part ${id} has moved by ${movedMm.toFixed(1)} mm`)
+    return there < here / 2
+      ? failedAsWhole(part, moveExcess, `Part ${id} has moved by ${movedMm.toFixed(1)} mm`)
       : [];
-  }
-
-  #moved(mask: Spans, offsetMm: Point): Spans {
-    const [columns, rows] = offsetMm.map((mm) => Math.round(mm / this.#grid.mmPerPx));
-    return columns || rows ? shiftSpans(mask, this.#grid, columns, -rows) : mask;
   }
 
   /** Never gross: a reference may simply leave out supports, or a part that someone added at the machine. */
@@ -159,9 +182,20 @@ export class DeviationFinder {
       const excess = countPixels(spans) / this.#resolution.patchPixels;
       if (excess <= 1) return [];
       const defect = defectOf("deviation", spans, this.#grid, confidenceOf(excess), []);
-      return { defect, summary: `Metal where no part is planned, ${sizeAndPlace(defect)}`, gross: false };
+      const summary = `Metal where no part is planned, ${sizeAndPlace(defect)}`;
+      return {
+        kind: "deviation",
+        defect,
+        summary,
+        suggestion: "Check that the reference is this job's, and look for a piece that has broken off.",
+      };
     });
   }
+}
+
+function failedAsWhole({ seen, aligned }: MeasuredPart, excess: number, summary: string): Check[] {
+  const spans = combineSpans(seen, aligned, (a, b) => Number(!a !== !b));
+  return spans.length > 0 ? [{ spans, excess, summary }] : [];
 }
 
 /** A half at the limit, and nearer to 1 the farther beyond it. */

@@ -12,9 +12,10 @@ import {
   splitSpans,
   uniteSpans,
 } from "@bedtwin/scene";
-import { UNPLANNED } from "../result.ts";
-import { gather, NOTHING, pixelsByValue, rowsOf, within, without } from "./masks.ts";
-import { resolutionOf } from "./resolution.ts";
+import { UNPLANNED } from "../../result.ts";
+import { gather, NOTHING, pixelsByValue, rowsOf, within, without } from "../masks.ts";
+import { resolutionOf } from "../resolution.ts";
+import { nearestRun } from "./nearest.ts";
 
 /** Says which part each piece of metal belongs to, following parts from layer to layer. */
 export class Attributor {
@@ -119,27 +120,10 @@ function divide(blob: Spans, parts: Spans, owners: Set<number>): Spans {
   const beside = rowsOf(sections, blob);
   const rest = without(blob, beside);
   const writer = new SpanWriter();
-  for (let at = 0, middle = 0; at < rest.length; at += 4) {
-    const row = rest[at];
-    while (middle < sections.length && sections[middle] < row) middle += 4;
-    for (let column = rest[at + 1]; column < rest[at + 2]; column++) {
-      writer.add(row, column, column + 1, nearestValue(sections, middle, column, row));
+  for (let at = 0; at < rest.length; at += 4) {
+    for (let row = rest[at], column = rest[at + 1]; column < rest[at + 2]; column++) {
+      writer.add(row, column, column + 1, sections[nearestRun(sections, column, row).at + 3]);
     }
   }
   return uniteSpans([within(beside, blob), writer.finish()]);
-}
-
-/** Searches outwards from the run at `middle`, until the rows alone are farther than the best run so far. */
-function nearestValue(mask: Spans, middle: number, column: number, row: number): number {
-  let best = Infinity;
-  let value = 0;
-  for (let step = 4; step >= -4; step -= 8) {
-    for (let at = step > 0 ? middle : middle - 4; at >= 0 && at < mask.length; at += step) {
-      const down = (mask[at] - row) ** 2;
-      if (down >= best) break;
-      const distance = down + Math.max(0, mask[at + 1] - column, column + 1 - mask[at + 2]) ** 2;
-      if (distance < best) [best, value] = [distance, mask[at + 3]];
-    }
-  }
-  return value;
 }

@@ -1,0 +1,55 @@
+import { countPixels, type Grid } from "@bedtwin/scene";
+import { outlinePx } from "../masks.ts";
+import { median, medians } from "../median.ts";
+import { Alignment, type Displacement, fitDisplacement } from "./alignment.ts";
+import type { Probe } from "./edges.ts";
+import type { MeasuredPart } from "./metrics.ts";
+
+const LAYERS = 10;
+/** An error beyond these is no bias of the camera, and must not be learned away. */
+const MAX_ALIGNMENT_MM = 1;
+const MAX_AREA_FACTOR = 1.25;
+
+/** The camera's steady error in area and position, learned from the first good layers. */
+export class Bias {
+  /** Seen area over planned area. */
+  areaFactor = 1;
+  /** The same error, as pixels gained for each pixel of outline. Thin walls feel that more than solids. */
+  edgePx = 0;
+  alignment: Alignment;
+  readonly #grid: Grid;
+  readonly #layers: { areaFactor: number; edgePx: number; displacement: Displacement }[] = [];
+
+  constructor(grid: Grid) {
+    this.#grid = grid;
+    this.alignment = new Alignment(grid);
+  }
+
+  /** How many layers it has learned from. */
+  get layers(): number {
+    return this.#layers.length;
+  }
+
+  /** Takes one layer's sound parts, and the probes of their edges. */
+  learn(parts: MeasuredPart[], probes: ReadonlyMap<number, Probe[]>): void {
+    const layers = this.#layers;
+    const shown = parts.filter(({ seen }) => seen.length > 0);
+    if (layers.length === LAYERS || shown.length === 0) return;
+    const total = (of: (part: MeasuredPart) => number): number =>
+      shown.reduce((sum, part) => sum + of(part), 0);
+    const seen = total((part) => countPixels(part.seen));
+    const planned = total((part) => countPixels(part.planned));
+    const edges = shown.flatMap(({ metrics }) => probes.get(metrics.id) ?? []);
+    layers.push({
+      areaFactor: seen / planned,
+      edgePx: (seen - planned) / total((part) => outlinePx(part.planned)),
+      displacement: fitDisplacement(edges, this.#grid),
+    });
+
+    const areaFactor = median(layers.map((layer) => layer.areaFactor));
+    this.areaFactor = Math.min(MAX_AREA_FACTOR, Math.max(1 / MAX_AREA_FACTOR, areaFactor));
+    this.edgePx = Math.min(1, Math.max(-1, median(layers.map((layer) => layer.edgePx))));
+    const displacement = medians(layers.map((layer) => layer.displacement));
+    this.alignment = new Alignment(this.#grid, displacement, MAX_ALIGNMENT_MM);
+  }
+}

@@ -1,0 +1,79 @@
+import { dilateSpans, type Grid, mapSpans, type Spans, SUPPORT } from "@bedtwin/scene";
+import type { FrameResult } from "../../result.ts";
+import type { Finding } from "../finding.ts";
+import { without } from "../masks.ts";
+import { resolutionOf } from "../resolution.ts";
+import { Attributor } from "./attribution.ts";
+import { Bias } from "./bias.ts";
+import { DeviationFinder } from "./deviations.ts";
+import { Drift } from "./drift.ts";
+import { EdgeProber } from "./edges.ts";
+import { measureParts } from "./metrics.ts";
+import { Mount } from "./mount.ts";
+import { OmittedSupports } from "./supports.ts";
+
+export type Measurement = Pick<FrameResult, "observed" | "parts"> & { findings: Finding[] };
+
+/** Holds each layer's metal against its reference. One instance follows one build. */
+export class Gauge {
+  readonly #grid: Grid;
+  readonly #bias: Bias;
+  readonly #prober: EdgeProber;
+  readonly #mount: Mount;
+  readonly #omitted: OmittedSupports;
+  readonly #attributor: Attributor;
+  readonly #deviations: DeviationFinder;
+  #drift = new Drift();
+
+  constructor(grid: Grid) {
+    this.#grid = grid;
+    this.#bias = new Bias(grid);
+    this.#prober = new EdgeProber(grid);
+    this.#mount = new Mount(grid, this.#prober);
+    this.#omitted = new OmittedSupports(grid);
+    this.#attributor = new Attributor(grid);
+    this.#deviations = new DeviationFinder(grid, this.#bias);
+  }
+
+  /** Moves a reference to where the camera shows it. */
+  align(reference: Spans): Spans {
+    return (this.#mount.moved ?? this.#bias.alignment).apply(reference);
+  }
+
+  /** `grey` gives the picture's mean under a mask. A stored result has no picture, and needs none. */
+  measure(metal: Spans, reference: Spans, grey?: (mask: Spans) => number): Measurement {
+    const [grid, bias, mount] = [this.#grid, this.#bias, this.#mount];
+    const planned = mapSpans(reference, (value) => (value & SUPPORT ? 0 : value));
+    const lookedAt = mount.moved;
+    mount.watch(metal, planned, bias.alignment);
+    if (mount.moved !== lookedAt) this.#drift = new Drift();
+
+    const aligned = this.align(planned);
+    const supports = this.align(mapSpans(reference, (value) => value & SUPPORT));
+    const ofParts = without(
+      metal,
+      without(dilateSpans(supports, grid, resolutionOf(grid).tolerancePx), aligned),
+    );
+    const kept = grey ? this.#omitted.leaveOut(ofParts, aligned, grey) : ofParts;
+    const observed = this.#attributor.attribute(kept, aligned);
+    const parts = measureParts(observed, planned, aligned, grid);
+    const probes = this.#prober.probe(mount.moved ? aligned : planned, observed);
+    const deviations = this.#deviations.find(parts, observed, aligned, this.#drift.follow(probes));
+
+    // Learning comes last, so that a frame never excuses itself. The very first may deviate by the bias alone.
+    const faults = bias.layers === 0 ? deviations.filter(({ gross }) => gross) : deviations;
+    const unsound = new Set(faults.flatMap(({ defect }) => defect?.parts ?? []));
+    if (!mount.moved)
+      bias.learn(
+        parts.filter(({ metrics }) => !unsound.has(metrics.id)),
+        probes,
+      );
+    return {
+      observed,
+      parts: parts.map(({ metrics }) => {
+        return { ...metrics, correctedAreaMm2: bias.layers > 0 ? metrics.areaMm2 / bias.areaFactor : null };
+      }),
+      findings: [...mount.findings(), ...deviations],
+    };
+  }
+}

@@ -1,0 +1,46 @@
+import type { Spans } from "@bedtwin/scene";
+import { firstRunFrom, without } from "../masks.ts";
+
+/** The run of a mask that lies nearest to a pixel, or the first that is found within `enough`. */
+export function nearestRun(
+  mask: Spans,
+  column: number,
+  row: number,
+  enough = 0,
+): { at: number; distance: number } {
+  const middle = firstRunFrom(mask, row);
+  let best = Infinity;
+  let nearest = 0;
+  // Outwards from its row, until the rows alone are farther than the best run so far.
+  for (let step = 4; step >= -4; step -= 8) {
+    for (let at = step > 0 ? middle : middle - 4; at >= 0 && at < mask.length; at += step) {
+      const down = (mask[at] - row) ** 2;
+      if (down >= best || best <= enough * enough) break;
+      const squared = down + Math.max(0, mask[at + 1] - column, column + 1 - mask[at + 2]) ** 2;
+      if (squared >= best) continue;
+      best = squared;
+      nearest = at;
+    }
+  }
+  return { at: nearest, distance: Math.sqrt(best) };
+}
+
+/** The farthest that a pixel of either mask lies from the other: their Hausdorff distance. Neither may be empty. */
+export function farthestApart(a: Spans, b: Spans): number {
+  let farthest = 0;
+  for (const [mask, other] of [
+    [a, b],
+    [b, a],
+  ]) {
+    const apart = without(mask, other);
+    for (let at = 0; at < apart.length; at += 4) {
+      for (let column = apart[at + 1]; column < apart[at + 2];) {
+        const { distance } = nearestRun(other, column, apart[at], farthest);
+        farthest = Math.max(farthest, distance);
+        // A step of one pixel adds at most one to the distance.
+        column += 1 + Math.floor(farthest - distance);
+      }
+    }
+  }
+  return farthest;
+}

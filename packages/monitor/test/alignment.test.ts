@@ -1,0 +1,100 @@
+import { countPixels, paintSpans, toSpans } from "@bedtwin/scene";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Alignment } from "../src/analysis/parts/alignment.ts";
+import { farthestApart } from "../src/analysis/parts/nearest.ts";
+import { build, frames } from "./drawn-build.ts";
+
+const CORNERS = [
+  [20, 20],
+  [250, 20],
+  [20, 190],
+  [250, 190],
+];
+const squares = CORNERS.map((corner, at) => [...corner, 30, 30, at + 1]);
+const shown = (shiftOf) =>
+  CORNERS.map(([left, top], at) => [
+    left + shiftOf(left, top, at)[0],
+    top + shiftOf(left, top, at)[1],
+    30,
+    30,
+  ]);
+const kinds = (results) => new Set(results.flatMap(({ incidents }) => incidents.map(({ kind }) => kind)));
+
+test("a stretch is learned, and only the outline's deviation is reported after it", async () => {
+  const { expose } = build();
+  const stretched = shown((left, top) => [left < 100 ? -2 : 2, top < 100 ? -1 : 2]);
+  const { parts } = (await frames(3, () => expose(stretched, squares))).at(-1);
+  expect(Math.min(...parts.map((part) => part.centroidDistanceMm))).toBeGreaterThan(0.7);
+  expect(Math.max(...parts.map((part) => part.outlineDeviationMm))).toBeLessThan(0.5);
+});
+
+test("no more than 1 mm is learned away", async () => {
+  const { expose } = build();
+  const results = await frames(12, () =>
+    expose(
+      shown(() => [5, 0]),
+      squares,
+    ),
+  );
+  expect(results.at(-1).parts.map((part) => part.outlineDeviationMm)).toEqual(
+    Array(4).fill(expect.closeTo(2 / 3)),
+  );
+});
+
+test("a bumped camera is one alarm and blames no part, but a part that then moves is still found", async () => {
+  const { expose } = build();
+  const look = (count, shiftOf) => frames(count, () => expose(shown(shiftOf), squares));
+  await look(3, () => [0, 0]);
+  const bumped = await look(5, () => [12, -7]);
+  expect(kinds(bumped)).toEqual(new Set(["camera-moved"]));
+  expect(bumped.flatMap(({ notify }) => notify)).toEqual([1]);
+  expect(bumped[0]).toMatchObject({ action: "alarm", reason: expect.stringContaining("4.6 mm") });
+  const [moved] = await look(1, (left, top, at) => [at === 2 ? 20 : 12, -7]);
+  expect(moved.defects).toMatchObject([{ kind: "deviation", parts: [3] }]);
+  expect(kinds(await look(2, () => [0, 0]))).toEqual(new Set());
+});
+
+test.each([
+  ["one part of four jumps", squares, shown((left, top, at) => [at === 0 ? 12 : 0, 0])],
+  ["all parts jump their own ways", squares, shown((left, top, at) => [at % 3 ? 12 : -12, 0])],
+  ["the only part jumps", squares.slice(0, 1), shown(() => [12, 0]).slice(0, 1)],
+])("it is a deviation, and no bump, when %s", async (_, plan, metal) => {
+  const { expose } = build();
+  await frames(3, () =>
+    expose(
+      plan.map((box) => box.slice(0, 4)),
+      plan,
+    ),
+  );
+  expect(kinds([await expose(metal, plan)])).toEqual(new Set(["deviation"]));
+});
+
+const SIDE = 24;
+const small = { width: SIDE, height: SIDE, mmPerPx: 1 };
+const pixels = fc.uniqueArray(fc.nat(SIDE * SIDE - 1), { minLength: 1, maxLength: 150 });
+const maskOf = (set) =>
+  toSpans(
+    Uint8Array.from({ length: SIDE * SIDE }, (_, at) => Number(set.includes(at))),
+    SIDE,
+  );
+
+test("the distance between two masks is that of a search of all pairs", () => {
+  const apart = (a, b) => Math.hypot((a % SIDE) - (b % SIDE), Math.floor(a / SIDE) - Math.floor(b / SIDE));
+  const from = (some, others) => Math.max(...some.map((a) => Math.min(...others.map((b) => apart(a, b)))));
+  const property = fc.property(pixels, pixels, (a, b) => {
+    expect(farthestApart(maskOf(a), maskOf(b))).toBeCloseTo(Math.max(from(a, b), from(b, a)));
+  });
+  fc.assert(property, { seed: 5 });
+});
+
+test("an aligned mask is a sound one", () => {
+  const terms = fc.array(fc.double({ min: -3, max: 3, noNaN: true }), { minLength: 6, maxLength: 6 });
+  const property = fc.property(pixels, terms, (set, displacement) => {
+    const moved = new Alignment(small, displacement).apply(maskOf(set));
+    const painted = paintSpans(moved, new Uint8Array(SIDE * SIDE), SIDE);
+    expect(moved).toEqual(toSpans(painted, SIDE));
+    expect(countPixels(moved)).toBeLessThanOrEqual(4 * set.length);
+  });
+  fc.assert(property, { seed: 5 });
+});
