@@ -1,9 +1,9 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { MACHINES, readGreyImage } from "@bedtwin/scene";
+import { MACHINES, readGreyImage, Rectifier } from "@bedtwin/scene";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { calibrate, calibrateFolder, readCalibration } from "../src/index.ts";
+import { calibrate, calibrateFolder, inspectFolder, loadSegmenter, readCalibration } from "../src/index.ts";
 import { Pinhole, worstErrorMm } from "./pinhole.ts";
 
 const PLATE = { bedMm: [250, 250], holeInsetMm: [12, 12] };
@@ -49,6 +49,18 @@ describe("calibrate", () => {
     const fit = await calibrate(boards, { ...PLATE, corners });
     expect(fit.plate).toBeNull();
     expect(errorOf(camera, fit.calibration)).toBeLessThan(0.1);
+  });
+
+  it("measures a counterbore's rim, not the bolt that lies deep within it", async () => {
+    const straight = new Pinhole({ k1: 0, k2: 0 });
+    const bolted = await straight.photograph("bolted.jpg", straight.bed, (xMm, yMm, pixelMm) => {
+      const [x, y] = [xMm, yMm].map((at) => at - 113 * Math.sign(at));
+      const within = (radiusMm, fromMm) => Math.max(0, Math.min(1, 0.5 + (radiusMm - fromMm) / pixelMm));
+      const fromBolt = Math.hypot(x, y - 1.5);
+      return 150 - 110 * within(10, Math.hypot(x, y)) + 130 * within(6, fromBolt) - 120 * within(4, fromBolt);
+    });
+    const fit = await calibrate([bolted], { ...PLATE, lens: false });
+    expect(errorOf(straight, fit.calibration)).toBeLessThan(0.1);
   });
 
   it("asks for boards, unless told to take the lens as perfect", async () => {
@@ -125,4 +137,23 @@ describe("readCalibration", () => {
     await writeFile(file, "widthPx: 640\nheightPx: 480\ncorners: [[0, 0], [640, 0], [640, 480]]\n");
     await expect(readCalibration(file)).rejects.toThrow(/machine.json:3: .*4 items/);
   });
+});
+
+it("lets inspect see the bed through the calibrated lens", async () => {
+  const [frame, calibration] = [join(folder, "frame.jpg"), join(folder, "camera.json")];
+  const found = (await calibrate([plate, ...boards], PLATE)).calibration;
+  await writeFile(frame, plate.bytes);
+  await writeFile(calibration, JSON.stringify(found));
+  const beds = [];
+  const segmenter = await loadSegmenter();
+  const model = { name: "spy", segment: (bed, phase) => (beds.push(bed), segmenter.segment(bed, phase)) };
+  await inspectFolder(frame, { phase: "recoat", calibration, model });
+  const grid = { width: beds[0].width, height: beds[0].height, mmPerPx: 250 / beds[0].width };
+  const expected = new Rectifier(found, grid).rectify(await plate.read());
+  expect(Buffer.compare(beds[0].data, expected.data)).toBe(0);
+
+  await writeFile(calibration, JSON.stringify(MACHINES.jsj100.camera));
+  await expect(inspectFolder(frame, { phase: "recoat", calibration, model })).rejects.toThrow(
+    /640×480.*3088×2064/,
+  );
 });

@@ -22,12 +22,15 @@ import { traceRim } from "./rim.ts";
 
 const MOST_CANDIDATES = 24;
 
+/** The share of all four rims that must show. Powder's grain makes scraps of rim by chance. */
+const LEAST_SEEN = 0.65;
+
 /** Seen from above, holes are this near to circles of one size. A lens that is not yet known takes up some of it. */
 const ROUNDNESS = 0.2;
 
 /** The holes enclose at least this share of the photo, and each one's radius is within these shares of their spacing. */
 const LEAST_AREA = 0.1;
-const RADIUS_RANGE = [0.004, 0.08];
+const RADIUS_RANGE = [0.004, 0.2];
 
 export interface PlateSpec {
   bedMm: [width: number, depth: number];
@@ -63,8 +66,10 @@ export function findHoles(discs: readonly Disc[], lens: LensSpec, plate: PlateSp
     const holes = clockwise(four);
     const view = { ...lens, corners: holes.map(({ centre }) => centre) as Holes["centres"] };
     const area = bedAreaPx(view) / (lens.widthPx * lens.heightPx);
-    const score = mean(holes.map(({ seen }) => seen)) * Math.sqrt(area);
-    if (area < LEAST_AREA || score <= bestScore) continue;
+    const seen = mean(holes.map((hole) => hole.seen));
+    // Of rings within rings the outermost wins: a bolt's head lies below the plate, and so seems to be off centre.
+    const score = seen * Math.sqrt(area * mean(holes.map(({ radiusPx }) => radiusPx)));
+    if (seen < LEAST_SEEN || area < LEAST_AREA || score <= bestScore) continue;
     const toPlate = imageToBed(view);
     const radii = holes.flatMap((hole, at) =>
       [0, 1, 2, 3].map((eighth) => {

@@ -1,6 +1,6 @@
 import { binImage, type GreyImage } from "@bedtwin/scene";
 
-const SMALLEST_PX = 48;
+const SMALLEST_PX = 32;
 
 /** A photo at full size, half size, and so on. */
 export type Pyramid = readonly GreyImage[];

@@ -4,6 +4,7 @@ import {
   type Grid,
   imageToBed,
   InputError,
+  type LensSpec,
   paintSpans,
   Rectifier,
   type Size,
@@ -43,12 +44,12 @@ export class BedView {
   #bedPixels: Int32Array | undefined;
 
   /** Within `corners` the bed is square, unless a reference gives its shape. */
-  constructor({ width, height }: Size, bedMm: number, corners?: Corners, reference?: Size) {
+  constructor({ width, height }: Size, bedMm: number, corners?: Corners, reference?: Size, lens?: LensSpec) {
     if (Math.min(width, height) < MIN_SIDE_PX || Math.max(width, height) > MAX_SIDE_PX) {
       const limits = `each side must have ${MIN_SIDE_PX} to ${MAX_SIDE_PX}`;
       throw new InputError("bad-image", `The frame is ${width}×${height} pixels, and ${limits}.`);
     }
-    if (corners?.some(([x, y]) => Math.abs(x / width - 0.5) > 1 || Math.abs(y / height - 0.5) > 1)) {
+    if (!lens && corners?.some(([x, y]) => Math.abs(x / width - 0.5) > 1 || Math.abs(y / height - 0.5) > 1)) {
       const next = "Give them in this frame's own pixels";
       throw new InputError(
         "bad-corners",
@@ -64,7 +65,7 @@ export class BedView {
     this.grid = { width: columns, height: rows, mmPerPx: bedMm / columns };
     if (!corners && scale === 1) return;
     corners ??= cornersOf([0, 0, width, 0, width, height, 0, height]);
-    const calibration = { widthPx: width, heightPx: height, corners, distortion: 0 };
+    const calibration = { widthPx: width, heightPx: height, distortion: 0, ...lens, corners };
     this.#camera = { calibration, rectifier: new Rectifier(calibration, this.grid) };
   }
 

@@ -50,8 +50,7 @@ path { fill: none; stroke-linejoin: round }
 .measured { stroke: #004c8c; stroke-width: 3; stroke-linecap: round }
 .reference { stroke: #b9bec5; stroke-width: 9; stroke-linecap: round }
 .limit { stroke: #d55e00; stroke-width: 2.5; stroke-dasharray: 10 8 }
-path.unjudged { fill: url(#hatch) }
-.timeline path.unjudged, .legend path.unjudged { stroke: #16191d; stroke-width: 1.5 }
+path.unjudged { fill: url(#hatch); stroke: #50565e; stroke-width: 1.5 }
 path.judged { fill: #a9cde6 }
 path.marked, path.alarm, path.recoat { fill: #e69f00 }
 path.continue { fill: #fff; stroke: #8a9099; stroke-width: 2 }
