@@ -88,6 +88,7 @@ export class Recorder {
   readonly #analyser: Analyser;
   readonly #beds = new BedMaker();
   readonly #gauge: DiskGauge;
+  readonly #phases = new Set<Phase>();
   readonly #timeMs = { rectify: 0, analyse: 0, store: 0 };
   #previewing?: Promise<void>;
 
@@ -210,7 +211,8 @@ export class Recorder {
   #keep(moment: Moment, pictures: Picture[]): Promise<void> {
     const { store, onNote } = this.#options;
     const bytes = pictures.reduce((sum, { data }) => sum + data.length, 0);
-    const warning = this.#gauge.warning(2 * bytes * Math.max(0, this.#job.layerCount - moment.layer));
+    const layersLeft = Math.max(0, this.#job.layerCount - moment.layer);
+    const warning = this.#gauge.warning(bytes * this.#phases.add(moment.phase).size * layersLeft);
     if (warning) onNote?.(warning);
     return store.addPictures(this.buildId, moment, pictures);
   }
