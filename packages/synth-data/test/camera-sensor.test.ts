@@ -61,13 +61,13 @@ describe("formats", () => {
   };
 
   it.each([12, 16])("%i bits resolve what 8 cannot, and saturate at their own white", (bits) => {
-    const look = { powder: { grain: 0, grey: 200.25 }, melt: PLAIN_METAL };
-    const { image, samples } = take({ bits, noise: 0.05 }, look).frame;
+    const look = { powder: { grain: 0, grey: 200.125 }, melt: PLAIN_METAL };
+    const { image, samples } = take({ bits, noise: 1 / 16 }, look).frame;
     const powder = [...samples.subarray(0, 147 * 25)].map((level) => level / 2 ** (bits - 8));
     expect(new Set(image.data.subarray(0, 147 * 25))).toEqual(new Set([200]));
-    expect(mean(powder) - 0.5).toBeCloseTo(200.25, 1);
-    expect(spread(powder)).toBeCloseTo(0.05, 2);
-    expect(new Set(powder).size).toBeGreaterThan(bits === 16 ? 60 : 4);
+    expect(mean(powder) - 0.5).toBeCloseTo(200.125, 1);
+    expect(spread(powder)).toBeCloseTo(1 / 16, 2);
+    expect(new Set(powder).size).toBeGreaterThan(bits === 16 ? 12 : 6);
     expect(Math.max(...samples)).toBe(2 ** bits - 1);
   });
 

@@ -99,7 +99,10 @@ export class Camera {
     if (!background) this.#sensor.addGrain(take, light);
     addFog(light, size, fogs);
     defocus(light, size, blurPx);
-    return this.#sensor.record(take, (row) => light.subarray(row * size.width), { grain: 0, noise });
+    return this.#sensor.record(take, (row) => light.subarray(row * size.width, (row + 1) * size.width), {
+      grain: 0,
+      noise,
+    });
   }
 
   /** Each stroke takes the next one, from a start that the seed chooses. */

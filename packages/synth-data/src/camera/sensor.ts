@@ -1,20 +1,27 @@
 import { type Frame, type Machine, type Moment, sensorNoise } from "@bedtwin/scene";
 import { Random } from "../random.ts";
-import { GRAIN, spreadGrain } from "./grain.ts";
+import { CELL_QUADS, GRAIN_QUADS, GRAIN_SIGMA, grainTable, placeGrain } from "./grain.ts";
 import { GREY, paddedWidth } from "./lighting.ts";
+import { toQuads } from "./quads.ts";
 import { gaussianTexture, hashKey, SIGMA } from "./texture.ts";
 
 /** Light that saturates a pixel whatever its noise, and is within the sensor's arithmetic. */
 export const WHITEST = 500 * GREY;
 
-/** Gains give light in fixed point, with this many bits after the point. */
-const GAIN_BITS = 12;
+/** A level is light with its grain and noise, counted from this so that it is never negative. */
+const BLACK = 0x8000;
 
-/** From that to a 16-bit level, in which one grey level is 256. */
-const TO_LEVEL = GAIN_BITS - Math.log2(256 / GREY);
+/** Levels from black to white take this many bits, of which a grey is the top 8. */
+const LEVEL_BITS = 8 + Math.log2(GREY);
 
-/** Noise is drawn from this many Gaussian numbers. */
+/** Noise is drawn from this many quads of Gaussian numbers, on the same scale as the grain. */
 const DRAWS = 0x1000;
+
+/** Grain and noise together stay within this many standard deviations. */
+const FURTHEST = 7;
+
+/** The most that they can add or take away, in steps of light, before their sum overflows its pixel. */
+const REACH = 0x8000 / GRAIN_SIGMA;
 
 /** One exposure: when, and under which setting of the lamps. */
 export type Take = Moment & { lamp: number };
@@ -28,14 +35,17 @@ export interface Roughness {
   noise: number;
 }
 
-// One row, two pixels to a number, and its tables. As constants, their addresses and lengths are compiled in.
-const grains = GRAIN.row;
-const lights = new Int32Array(grains.length);
-const greys = new Uint16Array(grains.length);
-const draws = new Int16Array(DRAWS);
-/** For each grey level of light. */
-const grainGains = new Int32Array(0x800);
-const noiseGains = new Int32Array(0x800);
+// As constants, these arrays have their addresses and lengths compiled in. First, three views of the row in hand.
+const QUADS = new BigUint64Array(0x1000 + CELL_QUADS);
+const PAIRS = new Int32Array(QUADS.buffer);
+const LEVELS = new Uint16Array(QUADS.buffer);
+const GREYS = new BigUint64Array(QUADS.length / 2);
+const GRAINS = new BigUint64Array(GRAIN_QUADS);
+const NOISES = new BigUint64Array(DRAWS);
+/** For each grey level of light, the standard deviations of grain and of noise, in steps. */
+const GAINS = new BigUint64Array(2 * 0x200);
+/** The step, in the units of a light field, and what brings a quad of steps to levels. */
+const SCALE = new BigUint64Array(2);
 
 /** Turns light into grey levels, adding the powder's grain and the sensor's shot and read noise. */
 export class Sensor {
@@ -51,93 +61,119 @@ export class Sensor {
     const { widthPx: width, heightPx: height } = this.#machine.camera;
     const { bits } = this.#machine.look.sensor;
     const { layer, attempt, phase, lamp } = take;
-    this.#setGains(roughness);
-    const renewGrain = this.#grainOf(take);
     const data = new Uint8Array(width * height);
     const samples = bits > 8 ? new Uint16Array(width * height) : undefined;
-    const pairs = paddedWidth(width) / 2;
-    const levels = new Uint16Array(lights.buffer);
-    const greyRow = new Uint8Array(greys.buffer, 0, width);
-    let state = 1 + hashKey(new Random(this.#seed, "noise", layer, attempt, phase, lamp));
-    if (draws[0] === 0) draws.set(gaussianDraws());
-    for (let row = 0; row < height; row++) {
-      levels.set(lightOf(row).subarray(0, 2 * pairs));
-      renewGrain(row);
-      state = expose(pairs, state);
+    const greyRow = new Uint8Array(GREYS.buffer, 0, width);
+    this.#exposeRows(take, lightOf, roughness, (row) => {
       data.set(greyRow, row * width);
-      if (samples) for (let at = 0; at < width; at++) samples[row * width + at] = levels[at] >> (16 - bits);
-    }
+      if (samples) writeSamples(samples.subarray(row * width, (row + 1) * width), bits);
+    });
     return { layer, phase, attempt, lamp, image: { width, height, data }, ...(samples && { samples }) };
   }
 
   /** Puts the grain into a whole frame of light, for when something comes between the powder and the sensor. */
   addGrain(take: Take, light: Uint16Array): void {
-    this.#setGains({ grain: 1, noise: 0 });
-    const renewGrain = this.#grainOf(take);
-    const grainRow = new Int16Array(grains.buffer, 0, paddedWidth(this.#machine.camera.widthPx));
-    for (let row = 0, at = 0; at < light.length; row++) {
-      renewGrain(row);
-      for (const grain of grainRow) {
-        const grainy = light[at] + ((grainGains[(light[at] / GREY) | 0] * grain) >> GAIN_BITS);
-        light[at++] = Math.max(0, Math.min(WHITEST, grainy));
+    const width = paddedWidth(this.#machine.camera.widthPx);
+    const lightOf: RowSource = (row) => light.subarray(row * width, (row + 1) * width);
+    this.#exposeRows(take, lightOf, { grain: 1, noise: 0 }, (row) => {
+      for (let at = 0; at < width; at++) {
+        light[row * width + at] = Math.max(0, Math.min(WHITEST, LEVELS[at] - BLACK - GREY / 2));
       }
-    }
+    });
   }
 
-  /** The laser does not move the powder, so both phases of a layer show the same grain. */
-  #grainOf({ layer, attempt, lamp }: Take): (row: number) => void {
-    return spreadGrain(this.#machine, hashKey(new Random(this.#seed, "grain", layer, attempt, lamp)));
+  /** Calls `read` whenever a row is ready in `LEVELS` and `GREYS`. */
+  #exposeRows(take: Take, lightOf: RowSource, roughness: Roughness, read: (row: number) => void): void {
+    const { widthPx, heightPx } = this.#machine.camera;
+    const { layer, attempt, phase, lamp } = take;
+    this.#setGains(roughness);
+    GRAINS.set(grainTable(this.#machine));
+    if (NOISES[0] === 0n) NOISES.set(gaussianDraws());
+    const places = new Int32Array(2 * Math.ceil(widthPx / (4 * CELL_QUADS)));
+    // The laser does not move the powder, so both phases of a layer show the same grain.
+    const grainKey = hashKey(new Random(this.#seed, "grain", layer, attempt, lamp));
+    let state = hashKey(new Random(this.#seed, "noise", layer, attempt, phase, lamp));
+    for (let row = 0; row < heightPx; row++) {
+      LEVELS.set(lightOf(row));
+      placeGrain(grainKey, row, places);
+      state = expose(places, state);
+      read(row);
+    }
   }
 
   #setGains(roughness: Roughness): void {
     const { powder, sensor } = this.#machine.look;
-    const unit = GREY << GAIN_BITS;
+    const grainAt = (grey: number): number => GREY * roughness.grain * powder.grain * Math.min(grey, 256);
+    const noiseAt = (grey: number): number => GREY * roughness.noise * sensorNoise(sensor, grey);
+    const roughest = FURTHEST * Math.hypot(grainAt(WHITEST / GREY), noiseAt(WHITEST / GREY));
+    const step = Math.max(1, Math.ceil(roughest / REACH));
+    SCALE[0] = BigInt(step);
+    // The extra half of a grey makes the top 8 bits of a level the nearest grey.
+    SCALE[1] = BigInt(BLACK + GREY / 2 - step * REACH + (step >> 1)) * 0x0001_0001_0001_0001n;
+    const gains = new Int32Array(GAINS.buffer);
     for (let grey = 0; grey <= WHITEST / GREY; grey++) {
-      grainGains[grey] =
-        (unit * roughness.grain * powder.grain * Math.min(grey + 0.5, 256)) / GRAIN.sigma + 0.5;
-      noiseGains[grey] = (unit * roughness.noise * sensorNoise(sensor, grey + 0.5)) / SIGMA + 0.5;
+      gains[4 * grey] = Math.round(grainAt(grey + 0.5) / step);
+      gains[4 * grey + 2] = Math.round(noiseAt(grey + 0.5) / step);
     }
   }
 }
 
 /**
- * Turns a row of `lights` into 16-bit levels, in place, and into 8-bit `greys`. This touches every pixel of
- * every frame. The noise comes from a xorshift generator, whose `state` it takes and returns.
+ * Turns a row of light into levels, in place, and into greys. This touches every pixel of every frame, so it works
+ * on quads, whose pixels share the gains of their mean light. Noise is picked by a linear congruential generator,
+ * whose `state` it takes and returns.
  */
-function expose(pairs: number, state: number): number {
-  let bits = state | 0;
-  for (let pair = 0, end = pairs | 0; pair < end; pair++) {
-    bits ^= bits << 13;
-    bits ^= bits >>> 17;
-    bits ^= bits << 5;
-    const lit = lights[pair];
-    const grain = grains[pair];
-    let left = levelOf(lit & 0xffff, (grain << 16) >> 16, draws[bits & 0xfff]);
-    let right = levelOf(lit >>> 16, grain >> 16, draws[bits >>> 20]);
-    if ((left | right) >> 16 !== 0) {
-      left = saturate(left);
-      right = saturate(right);
+function expose(places: Int32Array, state: number): number {
+  // The compiler sees that an array is constant within nested loops only if it has a local name.
+  const quads = QUADS;
+  const pairs = PAIRS;
+  const greys = GREYS;
+  const grains = GRAINS;
+  const noises = NOISES;
+  const gains = GAINS;
+  const step = SCALE[0];
+  const offset = SCALE[1];
+  let random = state | 0;
+  for (let cell = 0; cell < places.length; cell += 2) {
+    const start = (cell << 2) & 0xfff;
+    const first = places[cell] & 0xffff;
+    const second = places[cell + 1] & 0xffff;
+    for (let quad = 0; quad < 8; quad++) {
+      const at = start + quad;
+      const grey = Math.imul(pairs[2 * at] + pairs[2 * at + 1], 0x10001) >>> 23;
+      random = (Math.imul(random, 0x2c9277b5) + 0x3c6ef35f) | 0;
+      const grain = gains[2 * grey] * (grains[first + quad] + grains[second + quad]);
+      const noise = gains[2 * grey + 1] * noises[random >>> 20];
+      const steps =
+        (BigInt.asUintN(64, grain + noise + 0x8000_8000_8000_8000n) >> 4n) & 0x0fff_0fff_0fff_0fffn;
+      const levels = BigInt.asUintN(64, quads[at] + steps * step + offset);
+      quads[at] = levels;
+
+      const aboveBlack = (levels >> 15n) & 0x0001_0001_0001_0001n;
+      const aboveWhite = ((levels >> 13n) | (levels >> 14n)) & 0x0001_0001_0001_0001n;
+      const spaced = BigInt.asUintN(64, ((levels >> 5n) | (aboveWhite * 0xffn)) & (aboveBlack * 0xffn));
+      const paired = BigInt.asUintN(64, (spaced | (spaced >> 8n)) & 0x0000_ffff_0000_ffffn);
+      // Four greys fill half of an element, so they are shifted in from the top.
+      greys[at >> 1] = (greys[at >> 1] >> 32n) | ((paired | (paired >> 16n)) << 32n);
     }
-    lights[pair] = left | (right << 16);
-    greys[pair] = (left >> 8) | (right & 0xff00);
   }
-  return bits;
+  return random;
 }
 
-/** The extra half of a grey level makes the top 8 bits of the level the nearest grey. */
-function levelOf(light: number, grain: number, noise: number): number {
-  const rough = (Math.imul(grainGains[light >> 5], grain) + Math.imul(noiseGains[light >> 5], noise)) | 0;
-  return ((light << 3) + (rough >> TO_LEVEL) + 128) | 0;
+/** The top bits of a level are repeated below it, so that white is white at any depth. */
+function writeSamples(samples: Uint16Array, bits: number): void {
+  for (let at = 0; at < samples.length; at++) {
+    const level = Math.max(0, Math.min((1 << LEVEL_BITS) - 1, LEVELS[at] - BLACK));
+    samples[at] = ((level << LEVEL_BITS) | level) >> (2 * LEVEL_BITS - bits);
+  }
 }
 
-/** Keeps a level between black and white, without a branch that sparkling metal would keep mispredicting. */
-function saturate(level: number): number {
-  return ((level & ~(level >> 31)) | ((0xffff - level) >> 31)) & 0xffff;
-}
-
-/** Evenly spaced quantiles of the Gaussian distribution. */
-function gaussianDraws(): Int16Array {
+/** Each pixel of a quad goes through the Gaussian quantiles by a stride of its own, which leaves them uncorrelated. */
+function gaussianDraws(): BigUint64Array {
   const sorted = gaussianTexture(0).toSorted();
-  const step = sorted.length / DRAWS;
-  return Int16Array.from({ length: DRAWS }, (_, at) => sorted[(at + 0.5) * step]);
+  const strides = [1, 1487, 3425, 1647];
+  return toQuads(DRAWS, (quad, pixel) => {
+    const rank = (quad * strides[pixel] + (pixel * DRAWS) / 4) % DRAWS;
+    return (sorted[((rank + 0.5) * sorted.length) / DRAWS] * GRAIN_SIGMA) / SIGMA;
+  });
 }
