@@ -307,8 +307,9 @@ it("rectifies by its own calibration, and refuses one for another camera", async
   const { store, watch } = await setUp({ layers: 1 });
   const calibration = { ...BENCH_TOP.camera, distortion: 0.1 };
   await expect(watch({ calibration: { ...calibration, widthPx: 640 } })).rejects.toThrow("frames of 640×160");
-  const segment = vi.fn(blind.segment);
-  const { job } = await watch({ calibration, model: { name: "spy", segment } });
+  const model = { ...blind };
+  const segment = vi.spyOn(model, "segment");
+  const { job } = await watch({ calibration, model });
   const frame = await decodeFrame(store.nearestPicture(1, { layer: 1, phase: "recoat" }));
   expect(
     Buffer.compare(segment.mock.calls[0][0].data, new Rectifier(calibration, job.grid).rectify(frame).data),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { encodeGrey } from "@bedtwin/scene";
 import sharp from "sharp";
 import { expect, test, vi } from "vitest";
-import { thresholdSegmenter } from "./drawing.ts";
+import { Analyser } from "../src/index.ts";
 import {
   conclusions,
   frameFolder,
@@ -109,10 +109,10 @@ test("a file that is not finished holds up no later layer, and is judged if it e
 
 test("waits for a layer that is overtaken, and for the other lamps", async () => {
   const { put, write, watch, store, layers } = frameFolder();
-  const segment = vi.fn(thresholdSegmenter.segment);
+  const analyse = vi.spyOn(Analyser.prototype, "analyse");
   for (const name of ["B0001a.png", "B0001b.png", "B0002a.png", "B0002b.png"])
     put(name, await pngOf(name.charCodeAt(4) * name.charCodeAt(5)));
-  watch({ model: { name: "spy", segment }, patienceS: 600 });
+  watch({ patienceS: 600 });
   await until(() => layers() === "1 2");
   for (const name of ["B0004a.png", "B0004b.png", "B0003a.png", "B0003b.png"]) {
     write(name, await pngOf(name.charCodeAt(4) * name.charCodeAt(5)));
@@ -122,6 +122,7 @@ test("waits for a layer that is overtaken, and for the other lamps", async () =>
   }
   await until(() => store.build(1).lastLayer === 4);
   expect(layers()).toBe("1 2 3 4");
+  expect(analyse.mock.calls.map(([, beds]) => beds.length)).toEqual([2, 2, 2, 2]);
   expect(store.pictures(1, { layer: 3, phase: "exposure", attempt: 1 }).map(({ lamp }) => lamp)).toEqual([
     1, 2,
   ]);

@@ -19,21 +19,24 @@ export class Ledger {
   present = new Map<string, { stamp: string; sinceMs: number }>();
   readonly #folder: string;
   readonly #store: Store;
+  readonly #leftOut: string | undefined;
   /** The stamp that each file had when it was judged or passed over. */
   readonly #settled = new Map<string, string>();
   /** Files that are waiting for something are not decoded again and again. */
   readonly #read = new Map<string, ReadFile>();
   #hasScanned = false;
 
-  constructor(folder: string, store: Store) {
+  /** `leftOut` is the real path of a file or folder that holds no frames. */
+  constructor(folder: string, store: Store, leftOut?: string) {
+    this.#leftOut = leftOut;
     this.#folder = folder;
     this.#store = store;
     this.note(store.judgedFiles(folder));
   }
 
-  scan(leftOut: readonly string[]): void {
+  scan(): void {
     const [before, nowMs] = [this.present, performance.now()];
-    const stamps = listImages(this.#folder, leftOut);
+    const stamps = listImages(this.#folder, this.#leftOut);
     this.present = new Map();
     for (const [name, stamp] of stamps) {
       // A share's clock may be wrong, so it is trusted only for what was there at the start.

@@ -7,14 +7,14 @@ const MAX_DEPTH = 4;
 const NOT_FRAMES = /^(\..*|references?|masks?|labels?|annotations?|thumb(nail)?s?)$/i;
 
 /** The images under a folder, by their paths within it, each with its stamp. */
-export function listImages(folder: string, leftOut: readonly string[]): Map<string, string> {
+export function listImages(folder: string, leftOut?: string): Map<string, string> {
   const stamps = new Map<string, string>();
   const visit = (path: string, within: string[], entries: Dirent[]): void => {
     // The frames in a store are copies.
     if (within.length > 0 && entries.some(({ name }) => name === "builds.db")) return;
     for (const entry of entries) {
       const [inner, names] = [join(path, entry.name), [...within, entry.name]];
-      if (leftOut.includes(inner)) continue;
+      if (inner === leftOut) continue;
       if (!entry.isDirectory() && isImageName(entry.name)) {
         const stamp = stampOf(inner);
         if (stamp) stamps.set(names.join("/"), stamp);

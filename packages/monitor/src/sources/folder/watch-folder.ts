@@ -1,39 +1,22 @@
 import { realpathSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError, type Size, unreadableFolder } from "@bedtwin/scene";
-import type { Job } from "../../result.ts";
-import { compareMoments } from "../../watch/moments.ts";
-import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
-import { chosenOf, FolderBuild, type Shot } from "./folder-build.ts";
-import { isLocated, newJob, referencesPath, resumedJob, showsSameBed } from "./folder-job.ts";
+import { InputError, unreadableFolder } from "@bedtwin/scene";
+import type { WatchReport } from "../../watch/recorder.ts";
+import { type FolderWatchOptions, Intake } from "./intake.ts";
 import { Ledger } from "./ledger.ts";
-import { type NamedFrame, type NamedJob, Naming } from "./naming.ts";
-import { References } from "./references.ts";
-import { latestRun, type Run } from "./runs.ts";
-import type { FolderSettings } from "./settings.ts";
+import { type NamedJob, Naming } from "./naming.ts";
 
-export interface FolderWatchOptions
-  extends
-    FolderSettings,
-    Omit<RecorderOptions, "job" | "source" | "showsChamber" | "originalId" | "previews"> {
-  folder: string;
-  /** Judge what is there and end, instead of waiting for more. */
-  once?: boolean;
-  /** Aborting it ends the watch after the frame in hand. */
-  signal?: AbortSignal;
-}
+export type { FolderWatchOptions };
 
 /** The folder is polled, since network shares do not announce changes. */
 const POLL_MS = 200;
-/** A file is not read until it has lain unchanged for this long. */
-const SETTLE_MS = 300;
 const NAMED_STRAYS = 3;
 
 /** The name under which a folder's builds are stored, whichever way its path is written. */
 export function folderSource(folder: string): string {
   try {
-    return realpathSync(`${folder}/.`);
+    return realpathSync(folder);
   } catch (error) {
     throw unreadableFolder(folder, error as NodeJS.ErrnoException);
   }
@@ -46,26 +29,24 @@ export function watchFolder(options: FolderWatchOptions): Promise<WatchReport[]>
 
 class FolderWatch {
   readonly #options: FolderWatchOptions;
-  readonly #folder: string;
   readonly #ledger: Ledger;
   readonly #naming: Naming;
-  readonly #reports = new Map<number, WatchReport>();
+  readonly #intake: Intake;
   readonly #said = new Set<string>();
-  readonly #checked = new WeakSet<NamedJob>();
-  #open?: FolderBuild;
 
   constructor(options: FolderWatchOptions) {
     this.#options = options;
-    this.#folder = folderSource(options.folder);
+    const folder = folderSource(options.folder);
     const store = realpathSync(options.store.folder);
-    if (this.#folder === store || `${this.#folder}${sep}`.startsWith(join(store, "frames", sep))) {
+    if (folder === store || `${folder}${sep}`.startsWith(join(store, "frames", sep))) {
       throw new InputError(
         "bad-folder",
         `${options.folder} is where the store keeps its own frames. Choose another --store.`,
       );
     }
-    this.#ledger = new Ledger(this.#folder, options.store);
-    this.#naming = new Naming(this.#folder, options);
+    this.#ledger = new Ledger(folder, options.store, options.references && folderSource(options.references));
+    this.#naming = new Naming(folder, options);
+    this.#intake = new Intake(folder, this.#ledger, options, (note) => this.#sayOnce(note));
   }
 
   async run(): Promise<WatchReport[]> {
@@ -82,8 +63,8 @@ class FolderWatch {
         }
         let isWaiting = false;
         for (const [at, job] of (jobs ?? []).entries()) {
-          const isOvertaken = jobs!.slice(at + 1).some(({ frames }) => this.#anyPending(frames));
-          if (!(await this.#catchUp(job, isOvertaken))) isWaiting = true;
+          const isOvertaken = jobs!.slice(at + 1).some(({ frames }) => this.#intake.anyPending(frames));
+          if (!(await this.#intake.catchUp(job, isOvertaken))) isWaiting = true;
         }
         if (once && !isWaiting) break;
         if (jobs?.length && !isWaiting && !signal?.aborted)
@@ -93,19 +74,19 @@ class FolderWatch {
       }
     } catch (error) {
       // A store that is full cannot take the end either, and the first failure says more.
-      await this.#close().catch(() => {});
+      await this.#intake.close().catch(() => {});
       throw error;
     }
-    await this.#close();
-    return [...this.#reports.values()];
+    await this.#intake.close();
+    return [...this.#intake.reports.values()];
   }
 
   /** Undefined while the folder cannot be read, as when a share has dropped. */
   #survey(isFirst: boolean): NamedJob[] | undefined {
-    const { folder, references, once, pattern } = this.#options;
+    const { folder, once, pattern } = this.#options;
     const away = `${folder} cannot be read. Trying again until it can.`;
     try {
-      this.#ledger.scan(references === undefined ? [] : [resolve(references)]);
+      this.#ledger.scan();
     } catch (error) {
       if (isFirst || once) throw unreadableFolder(folder, error as NodeJS.ErrnoException);
       return void this.#sayOnce(away);
@@ -127,184 +108,8 @@ class FolderWatch {
     return jobs;
   }
 
-  /** Judges a job's new frames in order, as far as they are ready. Returns whether none is left. */
-  async #catchUp(job: NamedJob, isOvertaken: boolean): Promise<boolean> {
-    // Of the jobs that have nothing new, only the latest is held against today's names and settings.
-    const isDue = !this.#checked.has(job) && job.byName.has([...this.#ledger.judged.keys()].at(-1) ?? "");
-    this.#checked.add(job);
-    if (!isDue && !this.#anyPending(job.frames)) return true;
-    let run = await this.#runOf(job);
-    const moments = byMoment(job.frames).filter((frames) => this.#anyPending(frames));
-    let isDone = true;
-    for (const [at, frames] of moments.entries()) {
-      if (this.#options.signal?.aborted) return false;
-      const shot = await this.#read(frames);
-      if (shot && this.#beginsAgain(run, shot)) run = { name: run.next, next: "" };
-      if (shot && (await this.#take(job, run, shot, isOvertaken || at < moments.length - 1))) {
-        if (!run.first) run = latestRun(this.#options.store, this.#folder, job, this.#ledger);
-        continue;
-      }
-      isDone = false;
-      // A frame that is late anyway holds up no others.
-      if (frames[0].layer >= (run.stored?.lastLayer ?? 0) || !run.stored) break;
-    }
-    return isDone;
-  }
-
-  /** Results cannot follow on from those that took the names or the bed for something else. */
-  async #runOf(job: NamedJob): Promise<Run> {
-    const { store, onNote } = this.#options;
-    const run = latestRun(store, this.#folder, job, this.#ledger);
-    if (!run.stored || !run.first) return run;
-    const now = job.byName.get(run.first.name);
-    const isSameBed = showsSameBed(run.stored.job, this.#options);
-    if (isSameBed && now?.layer === run.first.layer && now.phase === run.first.phase) return run;
-    const change = isSameBed
-      ? `${run.first.name} is no longer taken for layer ${run.first.layer} after ${run.first.phase}`
-      : "The bed's settings have changed";
-    onNote?.(`${change}, so build ${run.stored.id} is left as it is and the frames are judged afresh.`);
-    await this.#close();
-    this.#ledger.forget(run.stored.id);
-    return latestRun(store, this.#folder, job, this.#ledger);
-  }
-
-  /** A machine that clears or writes over its folder has begun another build. */
-  #beginsAgain({ first }: Run, shot: Shot): boolean {
-    if (!first || shot[0].layer > first.layer) return false;
-    if (!this.#ledger.present.has(first.name)) return shot.some(({ name }) => !this.#ledger.judged.has(name));
-    return shot.some(({ name, crc, fault }) => name === first.name && crc !== first.crc && !fault);
-  }
-
-  /** Undefined while any of them is still being written. */
-  async #read(frames: NamedFrame[]): Promise<Shot | undefined> {
-    if (frames.some(({ name }) => this.#ledger.quietMs(name) < SETTLE_MS)) return undefined;
-    const files = await Promise.all(frames.map(({ name }) => this.#ledger.read(name)));
-    return files.every(Boolean) ? frames.map((frame, at) => ({ ...frame, ...files[at]! })) : undefined;
-  }
-
-  /** Returns false if the moment has to wait. */
-  async #take(job: NamedJob, run: Run, shot: Shot, hasLater: boolean): Promise<boolean> {
-    const { once = false, patienceS = 5, onNote } = this.#options;
-    const names = shot.map(({ name }) => name);
-    const fresh = shot.filter(({ name, crc }) => this.#ledger.judged.get(name)?.crc !== crc);
-    const isPatient = !once && names.some((name) => this.#ledger.quietMs(name) < patienceS * 1000);
-    const fault = chosenOf(shot).find((file) => file.fault)?.fault;
-    if (fault && fresh.length > 0 && isPatient) return false;
-    if (fresh.length === 0 || this.#isJudged(run, shot)) {
-      for (const { name, layer } of fresh)
-        onNote?.(`${name} is a second frame of layer ${layer}, and is left out.`);
-      this.#ledger.passOver(names);
-      return true;
-    }
-    if (fault && !hasLater && !once) {
-      this.#sayOnce(`${fault}. Waiting for the rest of it.`);
-      return false;
-    }
-
-    const isOpen = this.#open?.recorder.job.build === run.name;
-    const last = isOpen ? undefined : run.stored?.lastLayer;
-    const follows = isOpen
-      ? this.#open!.recorder.gapBefore(shot[0], job.phases).length === 0
-      : shot[0].layer <= (last ?? 0) + 1;
-    // Until a later moment has come, nobody knows how many lamps the first one has.
-    const lacksLamps =
-      chosenOf(shot).length < job.lampCount || (job.lampCount > 0 && !run.stored && !hasLater);
-    if (isPatient && (!follows || lacksLamps)) return false;
-
-    const path = referencesPath(this.#folder, job, this.#options);
-    const references = isOpen
-      ? this.#open!.references
-      : path === undefined
-        ? undefined
-        : new References(path);
-    const planned = await references?.of(shot[0]);
-    const reference = planned instanceof InputError ? undefined : planned;
-    if (isPatient && references && !reference) return false;
-    if (!isOpen && !(await this.#begin(job, run, references, reference))) return false;
-    this.#ledger.note(await this.#open!.record(shot, planned, job));
-    if (this.#open!.isComplete) await this.#close();
-    return true;
-  }
-
-  /** A moment that could not be judged may have another try. */
-  #isJudged({ stored }: Run, shot: Shot): boolean {
-    if (!stored) return false;
-    const earlier = shot.flatMap(({ name }) => this.#ledger.judged.get(name) ?? []);
-    if (earlier.some(({ buildId, judged }) => buildId === stored.id && judged)) return true;
-    return this.#options.store.result(stored.id, shot[0])?.judged ?? false;
-  }
-
-  /** Returns false if no frame has yet shown its size. */
-  async #begin(
-    job: NamedJob,
-    run: Run,
-    references: References | undefined,
-    reference: Size | undefined,
-  ): Promise<boolean> {
-    const settings = this.#options;
-    const stored = settings.store.buildOfRun(run.name);
-    const frame = stored ? undefined : await this.#firstSize(job);
-    if (!stored && !frame) return false;
-    let described: Job;
-    try {
-      described = stored
-        ? resumedJob(stored.job, job, settings)
-        : newJob(run.name, job, settings, frame!, reference);
-    } catch (error) {
-      // Settings that have served another job are not at fault, and pictures of something else must not end the watch.
-      if (!(error instanceof InputError) || this.#ledger.judged.size === 0) throw error;
-      this.#sayOnce(`${job.name} is left out. ${error.message}`);
-      this.#ledger.passOver(job.frames.map(({ name }) => name));
-      return false;
-    }
-    await this.#close();
-    if (job.unphased) {
-      this.#sayOnce(
-        `Names such as ${job.unphased} do not tell the phase, so the frames are taken to be after exposure. ` +
-          "Set --phase recoat if they are after recoating, or give a pattern in the config.",
-      );
-    }
-    described.layerCount ||= Math.max(references?.layerCount ?? 0, job.frames.at(-1)!.layer);
-    const showsChamber = !isLocated(settings) && !references;
-    const options = { ...settings, job: described, source: this.#folder, showsChamber };
-    this.#open = new FolderBuild(options, references, settings.layerCount);
-    return true;
-  }
-
-  async #firstSize({ frames }: NamedJob): Promise<Size | undefined> {
-    let fault = "";
-    for (const { name } of frames.filter((frame) => this.#ledger.isPending(frame.name))) {
-      const file = await this.#ledger.read(name);
-      if (file?.picture.image) return file.picture.image;
-      fault ||= file?.fault ?? "";
-    }
-    if (fault && this.#options.once) throw new InputError("bad-image", `No frame can be judged: ${fault}.`);
-    if (fault) this.#sayOnce(`${fault}. Waiting for a frame that can be read.`);
-    return undefined;
-  }
-
-  async #close(): Promise<void> {
-    const open = this.#open;
-    this.#open = undefined;
-    if (open) this.#reports.set(open.recorder.buildId, await open.end());
-  }
-
-  #anyPending(frames: NamedFrame[]): boolean {
-    return frames.some(({ name }) => this.#ledger.isPending(name));
-  }
-
   #sayOnce(note: string): void {
     if (!this.#said.has(note)) this.#options.onNote?.(note);
     this.#said.add(note);
   }
-}
-
-function byMoment(frames: NamedFrame[]): NamedFrame[][] {
-  const moments: NamedFrame[][] = [];
-  for (const frame of frames) {
-    const last = moments.at(-1);
-    if (last && compareMoments(last[0], frame) === 0) last.push(frame);
-    else moments.push([frame]);
-  }
-  return moments;
 }
