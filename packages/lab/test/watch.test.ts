@@ -292,7 +292,7 @@ it("holds the printer for a recoat that wants confirming, and the operator decid
   await heldAt(1);
   expect([controller.cycle.moment.attempt, controller.reason]).toEqual([
     1,
-    expect.stringContaining("Recoat if you agree"),
+    expect.stringContaining("If you agree"),
   ]);
   isDirty = false;
   await operator.recoat();
@@ -301,6 +301,7 @@ it("holds the printer for a recoat that wants confirming, and the operator decid
   await operator.close();
   expect(await watching).toMatchObject({ outcome: "completed" });
   expect(store.operatorActions(1).map(({ action }) => action)).toEqual(["recoat", "resume"]);
+  expect(store.results(1).map(({ judged }) => judged)).toEqual(Array(7).fill(true));
 });
 
 it("rectifies by its own calibration, and refuses one for another camera", async () => {

@@ -65,8 +65,8 @@ export function demo(): Command {
             buildId = info.buildId;
             log(`Building ${name}, ${layerCount} layers, on the printer at ${info.address}`);
           },
-          onResult({ layer, action, confirm, reason: why }) {
-            if (action === "pause" || confirm) log(statusLine("paused", layer, why));
+          onResult({ layer, action, confirm, reason: why, suggestion }) {
+            if (action === "pause" || confirm) log(statusLine("paused", layer, `${why} ${suggestion}`));
           },
         });
         log(statusLine(outcome, layersBuilt, reason));

@@ -76,15 +76,23 @@ export class PrinterBuild {
   }
 }
 
-/** An action that wants confirming is not taken: the printer is held, and the operator takes it or resumes. */
-function verdictOf(build: string, result: Omit<Verdict, "build"> & Pick<FrameResult, "confirm">): Verdict {
-  const { layer, phase, attempt, action, reason, confirm } = result;
-  const verdict = { build, layer, phase, attempt, action, reason };
-  if (!confirm || action === "continue") return verdict;
-  const question = {
-    alarm: "Resume once you have looked.",
-    recoat: "Recoat if you agree, then resume.",
-    pause: "Resume if you disagree.",
-  }[action];
-  return { ...verdict, action: "pause", reason: `${reason} ${question}` };
+const QUESTIONS = {
+  continue: "",
+  alarm: "Resume once you have looked.",
+  recoat: "If you agree, do so and resume; if not, just resume.",
+  pause: "Resume if you disagree.",
+};
+
+/**
+ * The reason is all that a printer shows its operator, so it carries the suggestion. An action that wants confirming
+ * is not taken: the printer is held, and the operator takes it or resumes.
+ */
+function verdictOf(
+  build: string,
+  result: Omit<Verdict, "build"> & Pick<FrameResult, "suggestion" | "confirm">,
+): Verdict {
+  const { layer, phase, attempt, action, suggestion, confirm } = result;
+  const question = confirm ? QUESTIONS[action] : "";
+  const reason = [result.reason, suggestion, question].filter(Boolean).join(" ");
+  return { build, layer, phase, attempt, action: question ? "pause" : action, reason };
 }
