@@ -29,6 +29,27 @@ test("a stretch is learned, and only the outline's deviation is reported after i
   expect(Math.max(...parts.map((part) => part.outlineDeviationMm))).toBeLessThan(0.5);
 });
 
+test("a lattice is aligned from a few bands of it", async () => {
+  const pins = Array.from({ length: 14 * 17 }, (_, at) => [
+    16 + 16 * (at % 17),
+    8 + 16 * Math.floor(at / 17),
+    8,
+    9,
+  ]);
+  const { expose } = build();
+  const metal = pins.map(([left, top, ...size]) => [left + 2, top - 1, ...size]);
+  const results = await frames(2, () =>
+    expose(
+      metal,
+      pins.map((pin) => [...pin, 1]),
+    ),
+  );
+  expect(results.map(({ parts }) => parts[0].outlineDeviationMm)).toEqual([
+    expect.closeTo(Math.sqrt(5) / 3),
+    0,
+  ]);
+});
+
 test("no more than 1 mm is learned away", async () => {
   const { expose } = build();
   const results = await frames(12, () =>
@@ -72,7 +93,7 @@ test.each([
 
 const SIDE = 24;
 const small = { width: SIDE, height: SIDE, mmPerPx: 1 };
-const pixels = fc.uniqueArray(fc.nat(SIDE * SIDE - 1), { minLength: 1, maxLength: 150 });
+const pixels = fc.uniqueArray(fc.nat(SIDE * SIDE - 1), { minLength: 1, maxLength: 300, size: "max" });
 const maskOf = (set) =>
   toSpans(
     Uint8Array.from({ length: SIDE * SIDE }, (_, at) => Number(set.includes(at))),
@@ -83,7 +104,7 @@ test("the distance between two masks is that of a search of all pairs", () => {
   const apart = (a, b) => Math.hypot((a % SIDE) - (b % SIDE), Math.floor(a / SIDE) - Math.floor(b / SIDE));
   const from = (some, others) => Math.max(...some.map((a) => Math.min(...others.map((b) => apart(a, b)))));
   const property = fc.property(pixels, pixels, (a, b) => {
-    expect(farthestApart(maskOf(a), maskOf(b))).toBeCloseTo(Math.max(from(a, b), from(b, a)));
+    expect(farthestApart(maskOf(a), maskOf(b), small)).toBeCloseTo(Math.max(from(a, b), from(b, a)));
   });
   fc.assert(property, { seed: 5 });
 });

@@ -189,6 +189,14 @@ describe("deviation", () => {
     expect(defects).toEqual([]);
   });
 
+  test("a rough dark stripe is excused for one layer, and a gap as smooth as powder is not", async () => {
+    const lit = [60, 60, 20, 30];
+    const ridges = [80, 82, 84, 86, 88].map((left) => [left, 60, 1, 30, 140]);
+    const { expose } = build();
+    expect((await frames(2, () => expose([lit, ...ridges], plan))).map(kinds)).toEqual([[], ["deviation"]]);
+    expect(kinds(await build().expose([lit], plan))).toEqual(["deviation"]);
+  });
+
   test("a part that has shrunk all round is found by its area", async () => {
     const result = await build().expose([[63, 63, 24, 24]], plan);
     expect(result.reason).toBe("Part 1 has 64% of its planned area.");
@@ -251,6 +259,12 @@ describe("surface defects", () => {
 
   test("a part that shows inside a short feed is not lifted", async () => {
     expect(kinds(await build().recoat([shortFeed(280), lifted], plan))).toEqual(["short-feed"]);
+  });
+
+  test("a bare patch that ends with its part, beside lifted metal, is no short feed", async () => {
+    const face = [60, 68, 48, 40, GREY["short-feed"]];
+    expect(kinds(await build().recoat([face, lifted], [[60, 60, 48, 48, 1]]))).toEqual(["super-elevation"]);
+    expect(kinds(await build().recoat([face], [[60, 60, 48, 48, 1]]))).toEqual(["short-feed"]);
   });
 
   test("a ridge that shows under one lamp of two is found, and a dead lamp is left out", async () => {

@@ -9,14 +9,14 @@ import {
 } from "@bedtwin/scene";
 import type { Segmenter } from "../model/segmenter.ts";
 import { type Policy, policySchema } from "../policy/policy.ts";
-import { type FrameResult, UNPLANNED } from "../result.ts";
+import { type Defect, type FrameResult, UNPLANNED } from "../result.ts";
 import { Decider } from "./decision/decider.ts";
 import type { Finding } from "./finding.ts";
 import { Fitness } from "./fitness/fitness.ts";
 import { segmentTogether } from "./lamps.ts";
 import { NOTHING, transposeImage, transposeSpans } from "./masks.ts";
 import { Gauge, type Measurement } from "./parts/gauge.ts";
-import { meanGrey } from "./parts/supports.ts";
+import { Picture } from "./picture.ts";
 import { SurfaceDefectFinder, surfaceFinding } from "./surface-defects.ts";
 
 export interface AnalyserOptions {
@@ -66,12 +66,9 @@ export class Analyser {
     if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion);
 
     const segmentation = await segmentTogether(this.#segmenter, fit, moment.phase);
+    const picture = new Picture(segmentation.picture, transposed);
     const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
-    const {
-      observed,
-      parts,
-      findings: ofParts,
-    } = this.#measure(moment, metal, reference, (mask) => meanGrey(segmentation.picture, mask, transposed));
+    const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, picture);
     const findings = [...this.#surface.find(segmentation), ...ofParts];
     const defects = findings.flatMap(({ defect }) => defect ?? []);
     const { layer, phase, attempt } = moment;
@@ -104,7 +101,10 @@ export class Analyser {
       .filter(({ kind }) => kind !== "deviation")
       .map(surfaceFinding);
     const metal = mapSpans(result.observed, () => 1);
-    this.#decider.recall(result, [...onSurface, ...this.#measure(result, metal, reference).findings]);
+    this.#decider.recall(result, [
+      ...onSurface,
+      ...this.#measure(result, metal, reference, result.defects).findings,
+    ]);
   }
 
   #forModel(bed: GreyImage): GreyImage {
@@ -116,8 +116,13 @@ export class Analyser {
     return this.#transposed ? transposeImage(bed) : bed;
   }
 
-  #measure({ phase }: Moment, metal: Spans, reference?: Spans, grey?: (mask: Spans) => number): Measurement {
-    if (phase === "exposure" && reference) return this.#gauge.measure(metal, reference, grey);
+  #measure(
+    { phase }: Moment,
+    metal: Spans,
+    reference: Spans | undefined,
+    source: Picture | Defect[],
+  ): Measurement {
+    if (phase === "exposure" && reference) return this.#gauge.measure(metal, reference, source);
     return { observed: mapSpans(metal, () => UNPLANNED), parts: [], findings: [] };
   }
 }

@@ -1,4 +1,5 @@
 import {
+  countPixels,
   dilateSpans,
   type Grid,
   mapSpans,
@@ -13,7 +14,7 @@ import type { Segmentation } from "../model/segmenter.ts";
 import type { Defect } from "../result.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
-import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
+import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within, without } from "./masks.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
@@ -56,9 +57,13 @@ export class SurfaceDefectFinder {
 
   find(segmentation: Segmentation): Finding[] {
     const grid = this.#grid;
-    const regions = cellRegions(segmentation, grid.mmPerPx).map(({ kind, cells, confidence }) => {
+    const all = cellRegions(segmentation, grid.mmPerPx).map(({ kind, cells, confidence }) => {
       return { kind, spans: this.#onBed(cells, segmentation.cells.cellPx), confidence };
     });
+    const lifted = all.filter(({ kind }) => kind === "super-elevation").map(({ spans }) => spans);
+    const regions = all.filter(
+      ({ kind, spans }) => kind !== "short-feed" || !this.#isLiftedFace(spans, lifted),
+    );
     const shortFeed = uniteSpans(
       regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
@@ -78,9 +83,23 @@ export class SurfaceDefectFinder {
     return shiftSpans(pixels, this.#grid, 0, 0);
   }
 
+  #around(mask: Spans): Spans {
+    return dilateSpans(mask, this.#grid, Math.round(REACH_MM / this.#grid.mmPerPx));
+  }
+
+  /** A wide lifted face is as bare as a short feed, but it ends with its part, and a short feed runs on. */
+  #isLiftedFace(bare: Spans, lifted: Spans[]): boolean {
+    if (lifted.length === 0 || this.#references === 0) return false;
+    const offParts = without(bare, this.#around(this.#footprints[0]));
+    return (
+      countPixels(offParts) < 0.1 * countPixels(bare) &&
+      within(this.#around(bare), uniteSpans(lifted)).length > 0
+    );
+  }
+
   /** The parts that this metal belongs to, or undefined if it cannot be a lifted part. */
   #liftedParts(spans: Spans, shortFeed: Spans): number[] | undefined {
-    const around = dilateSpans(spans, this.#grid, Math.round(REACH_MM / this.#grid.mmPerPx));
+    const around = this.#around(spans);
     if (idsUnder(around, shortFeed).length > 0) return undefined;
     if (this.#references === 0) return [];
     return this.#footprints.map((footprint) => idsUnder(around, footprint)).find((ids) => ids.length > 0);

@@ -36,7 +36,8 @@ const DEFAULT: Preset = {
     deviation: [
       LASTING,
       { action: "alarm", onPart: true, confidence: 0.7 },
-      { action: "alarm", areaMm2: 25 },
+      { action: "alarm", onPart: false, areaMm2: 25 },
+      { action: "alarm", grossLayers: 1 },
       { action: "pause", grossLayers: 3 },
     ],
     unjudged: [{ action: "alarm", layers: 2 }],

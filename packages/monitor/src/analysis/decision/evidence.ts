@@ -42,7 +42,7 @@ export function freshHarm(lifted: Track, { now, open, acrossStroke }: Incidents)
   const fresh = open.filter(({ since }) => since > 1 && since >= now - 1).flatMap(({ findings }) => findings);
   if (fresh.some(({ kind }) => kind === "hopping")) return HARM.jolt;
   const isInLane = ({ kind, defect }: Finding): boolean =>
-    kind === "streak" && lifted.findings.some((metal) => meetAlong(acrossStroke, defect!, metal.defect!));
+    kind === "streak" && meetAlong(acrossStroke, defect!.box, lifted.incident.box!);
   return fresh.some(isInLane) ? HARM.nick : HARM.none;
 }
 

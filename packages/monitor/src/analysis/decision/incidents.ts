@@ -1,5 +1,5 @@
 import type { Box } from "@bedtwin/scene";
-import type { Defect, Incident } from "../../result.ts";
+import type { Incident } from "../../result.ts";
 import type { Finding } from "../finding.ts";
 
 /** Evidence adds up across this many layers that do not show it. An incident is over after this many. */
@@ -126,10 +126,10 @@ export class Incidents {
     if (kind !== other) return false;
     // These have one cause wherever they show: the camera, the dose, the recoater's drive or the gas flow.
     if (!a || !b || kind === "short-feed" || kind === "hopping" || kind === "spatter") return true;
-    if (kind === "streak") return meetAlong(this.acrossStroke, a, b);
+    if (kind === "streak") return meetAlong(this.acrossStroke, a.box, b.box);
     if (kind !== "debris" && a.parts.length + b.parts.length > 0)
       return a.parts.some((id) => b.parts.includes(id));
-    return meetAlong(0, a, b) && meetAlong(1, a, b);
+    return meetAlong(0, a.box, b.box) && meetAlong(1, a.box, b.box);
   }
 }
 
@@ -137,7 +137,7 @@ export function areaOf(findings: readonly Finding[]): number {
   return findings.reduce((sum, { defect }) => sum + (defect?.areaMm2 ?? 0), 0);
 }
 
-export function meetAlong(axis: 0 | 1, { box: a }: Defect, { box: b }: Defect): boolean {
+export function meetAlong(axis: 0 | 1, a: Box, b: Box): boolean {
   return a[0][axis] <= b[1][axis] + SAME_PLACE_MM && b[0][axis] <= a[1][axis] + SAME_PLACE_MM;
 }
 

@@ -37,6 +37,19 @@ interface Check {
   summary: string;
   /** It is never gross, however much it covers. */
   isSlight?: boolean;
+  /** A dark reflection would fail it too. */
+  isLack?: boolean;
+}
+
+interface Layer {
+  parts: MeasuredPart[];
+  observed: Spans;
+  /** Aligned already. */
+  planned: Spans;
+  /** In pixels, by part. */
+  drifts: ReadonlyMap<number, number>;
+  /** Whether the metal that a part lacks may only be dark. */
+  isReflection(part: MeasuredPart): boolean;
 }
 
 /** Compares metal with the reference, within what the camera can resolve. One instance follows one build. */
@@ -46,6 +59,8 @@ export class DeviationFinder {
   readonly #bias: Bias;
   /** Planned metal that is not seen, valued by the number of layers for which that has been so. */
   #unseen = NOTHING;
+  /** The parts that lacked metal in the last layer. */
+  #lacking = new Set<number>();
 
   constructor(grid: Grid, bias: Bias) {
     this.#bias = bias;
@@ -53,13 +68,7 @@ export class DeviationFinder {
     this.#resolution = resolutionOf(grid);
   }
 
-  /** `planned` is aligned already. `drifts` are in pixels, by part. */
-  find(
-    parts: MeasuredPart[],
-    observed: Spans,
-    planned: Spans,
-    drifts: ReadonlyMap<number, number>,
-  ): Finding[] {
+  find({ parts, observed, planned, drifts, isReflection }: Layer): Finding[] {
     const grid = this.#grid;
     const { tolerancePx, solidPx } = this.#resolution;
 
@@ -75,11 +84,19 @@ export class DeviationFinder {
     const outside = splitSpans(this.#fartherThan(tolerancePx, without(observed, planned), planned));
     const holes = splitSpans(thickParts(absent, grid, solidPx >> 1));
     const gone = splitSpans(within(unseen, longUnseen));
+    const lackedBefore = this.#lacking;
+    this.#lacking = new Set();
     const findings = parts.flatMap((part) => {
+      const { id } = part.metrics;
       const [partOutside, partHoles, partGone] = [outside, holes, gone].map(
-        (masks) => masks.get(part.metrics.id) ?? NOTHING,
+        (masks) => masks.get(id) ?? NOTHING,
       );
-      return this.#judge(part, partOutside, partHoles, partGone, drifts.get(part.metrics.id) ?? 0) ?? [];
+      const failed = this.#check(part, partOutside, partHoles, partGone, drifts.get(id) ?? 0);
+      if (failed.length === 0) return [];
+      if (failed.some(({ isLack }) => isLack)) this.#lacking.add(id);
+      // Stripes turn, so a reflection is gone by the next layer.
+      const isExcused = failed.every(({ isLack }) => isLack) && !lackedBefore.has(id) && isReflection(part);
+      return isExcused ? [] : this.#findingOf(part, failed);
     });
     return [...findings, ...this.#strays(outside.get(UNPLANNED) ?? NOTHING)];
   }
@@ -88,13 +105,7 @@ export class DeviationFinder {
     return mask.length === 0 ? mask : without(mask, dilateSpans(other, this.#grid, distancePx));
   }
 
-  #judge(
-    part: MeasuredPart,
-    outside: Spans,
-    holes: Spans,
-    gone: Spans,
-    driftPx: number,
-  ): Finding | undefined {
+  #check(part: MeasuredPart, outside: Spans, holes: Spans, gone: Spans, driftPx: number): Check[] {
     const { patchPixels, solidPx, tolerancePx } = this.#resolution;
     const { id, outlineDeviationMm } = part.metrics;
     const pixels = countPixels(part.planned);
@@ -106,7 +117,7 @@ export class DeviationFinder {
     const check = (spans: Spans, limit: number, summary: (count: number) => string): void => {
       const count = countPixels(spans);
       const excess = count / Math.max(patchPixels, limit);
-      if (excess > 1) checks.push({ spans, excess, summary: summary(count) });
+      if (excess > 1) checks.push({ spans, excess, summary: summary(count), isLack: spans === holes });
     };
     check(outside, 0.1 * outline, () => {
       return `Part ${id} has metal outside its outline, which is up to ${outlineDeviationMm!.toFixed(1)} mm off`;
@@ -124,19 +135,20 @@ export class DeviationFinder {
     if (checks.length === 0 && driftExcess > 1) {
       const summary = `Part ${id} has crept ${(driftPx * this.#grid.mmPerPx).toFixed(1)} mm from where it began`;
       // A thin wall that creeps by half its width differs in its whole area, and is still far from lost.
-      checks.push(
-        ...failedAsWhole(part, driftExcess, summary).map((failed) => ({ ...failed, isSlight: true })),
-      );
+      checks.push(...failedAsWhole(part, { excess: driftExcess, summary, isSlight: true }));
     }
-    if (checks.length === 0) return undefined;
+    return checks;
+  }
 
+  #findingOf({ metrics: { id }, planned }: MeasuredPart, checks: Check[]): Finding {
+    const grossPixels = Math.max(GROSS_SHARE * countPixels(planned), this.#resolution.solidPx ** 2);
     const spans = uniteSpans(checks.map((failed) => failed.spans));
     const excess = Math.max(...checks.map((failed) => failed.excess));
     return {
       kind: "deviation",
       defect: defectOf("deviation", spans, this.#grid, confidenceOf(excess), [id]),
       summary: checks[0].summary,
-      gross: !checks[0].isSlight && countPixels(spans) >= Math.max(GROSS_SHARE * pixels, solidPx ** 2),
+      gross: !checks[0].isSlight && countPixels(spans) >= grossPixels,
     };
   }
 
@@ -155,12 +167,10 @@ export class DeviationFinder {
     const areas = [countPixels(seen) / areaFactor, countPixels(seen) - edgePx * outline];
     const areaExcess =
       Math.min(...areas.map((area) => Math.abs(area - pixels))) / (AREA_SHARE * pixels + outline);
-    if (areaExcess > 1)
-      return failedAsWhole(
-        part,
-        areaExcess,
-        `Part ${id} has ${Math.round((100 * areas[0]) / pixels)}% of its planned area`,
-      );
+    if (areaExcess > 1) {
+      const summary = `Part ${id} has ${Math.round((100 * areas[0]) / pixels)}% of its planned area`;
+      return failedAsWhole(part, { excess: areaExcess, summary, isLack: areas[0] < pixels });
+    }
 
     const offset = offsetMm(aligned, seen, grid);
     const movedMm = Math.hypot(...offset);
@@ -172,7 +182,10 @@ export class DeviationFinder {
       countPixels(without(seen, mask)),
     );
     return there < here / 2
-      ? failedAsWhole(part, moveExcess, `Part ${id} has moved by ${movedMm.toFixed(1)} mm`)
+      ? failedAsWhole(part, {
+          excess: moveExcess,
+          summary: `Part ${id} has moved by ${movedMm.toFixed(1)} mm`,
+        })
       : [];
   }
 
@@ -193,9 +206,9 @@ export class DeviationFinder {
   }
 }
 
-function failedAsWhole({ seen, aligned }: MeasuredPart, excess: number, summary: string): Check[] {
+function failedAsWhole({ seen, aligned }: MeasuredPart, check: Omit<Check, "spans">): Check[] {
   const spans = combineSpans(seen, aligned, (a, b) => Number(!a !== !b));
-  return spans.length > 0 ? [{ spans, excess, summary }] : [];
+  return spans.length > 0 ? [{ spans, ...check }] : [];
 }
 
 /** A half at the limit, and nearer to 1 the farther beyond it. */

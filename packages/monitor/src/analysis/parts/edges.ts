@@ -3,6 +3,8 @@ import { outlinePx } from "../masks.ts";
 import { resolutionOf } from "../resolution.ts";
 
 const PROBES_PER_PART = 100;
+/** A part of more runs than these bands hold is probed only within them, since tracing a lattice is slow. */
+const BANDS = { count: 5, runs: 400 };
 
 /** How far the metal's edge lies outside one point of a planned outline. All in pixels. */
 export interface Probe {
@@ -30,13 +32,25 @@ export class EdgeProber {
   /** For each value of `planned`, the probes that found an edge of metal with that value. */
   probe(planned: Spans, seen: Spans): Map<number, Probe[]> {
     paintSpans(seen, this.#seen, this.#grid.width);
-    const probes = new Map([...splitSpans(planned)].map(([id, part]) => [id, this.#around(part, id)]));
+    const probes = new Map([...splitSpans(planned)].map(([id, part]) => [id, this.#probePart(part, id)]));
     paintSpans(seen, this.#seen, this.#grid.width, 0);
     return probes;
   }
 
-  #around(part: Spans, id: number): Probe[] {
-    const spacing = Math.max(1, outlinePx(part) / PROBES_PER_PART);
+  #probePart(part: Spans, id: number): Probe[] {
+    const runs = part.length / 4;
+    if (runs <= BANDS.count * BANDS.runs) return this.#around(part, id, PROBES_PER_PART);
+    return Array.from({ length: BANDS.count }, (_, at) => {
+      const first = Math.round((at * (runs - BANDS.runs)) / (BANDS.count - 1));
+      const band = part.subarray(4 * first, 4 * (first + BANDS.runs));
+      // Where the band was cut out is no edge of the part.
+      const [top, bottom] = [band[0] + 2, band[band.length - 4] - 1];
+      return this.#around(band, id, PROBES_PER_PART / 2).filter(({ row }) => row > top && row < bottom);
+    }).flat();
+  }
+
+  #around(part: Spans, id: number, count: number): Probe[] {
+    const spacing = Math.max(1, outlinePx(part) / count);
     const probes: Probe[] = [];
     let ahead = spacing / 2;
     for (const ring of outline(part).flat()) {

@@ -1,15 +1,17 @@
 import { dilateSpans, type Grid, mapSpans, type Spans, SUPPORT } from "@bedtwin/scene";
-import type { FrameResult } from "../../result.ts";
+import type { Defect, FrameResult } from "../../result.ts";
 import type { Finding } from "../finding.ts";
 import { without } from "../masks.ts";
+import { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
 import { Attributor } from "./attribution.ts";
 import { Bias } from "./bias.ts";
 import { DeviationFinder } from "./deviations.ts";
 import { Drift } from "./drift.ts";
 import { EdgeProber } from "./edges.ts";
-import { measureParts } from "./metrics.ts";
+import { type MeasuredPart, measureParts } from "./metrics.ts";
 import { Mount } from "./mount.ts";
+import { couldBeReflection } from "./reflections.ts";
 import { OmittedSupports } from "./supports.ts";
 
 export type Measurement = Pick<FrameResult, "observed" | "parts"> & { findings: Finding[] };
@@ -40,8 +42,8 @@ export class Gauge {
     return (this.#mount.moved ?? this.#bias.alignment).apply(reference);
   }
 
-  /** `grey` gives the picture's mean under a mask. A stored result has no picture, and needs none. */
-  measure(metal: Spans, reference: Spans, grey?: (mask: Spans) => number): Measurement {
+  /** A stored result has no picture, so its defects say what was made of that. */
+  measure(metal: Spans, reference: Spans, source: Picture | Defect[]): Measurement {
     const [grid, bias, mount] = [this.#grid, this.#bias, this.#mount];
     const planned = mapSpans(reference, (value) => (value & SUPPORT ? 0 : value));
     const lookedAt = mount.moved;
@@ -54,11 +56,16 @@ export class Gauge {
       metal,
       without(dilateSpans(supports, grid, resolutionOf(grid).tolerancePx), aligned),
     );
-    const kept = grey ? this.#omitted.leaveOut(ofParts, aligned, grey) : ofParts;
+    const kept = source instanceof Picture ? this.#omitted.leaveOut(ofParts, aligned, source) : ofParts;
     const observed = this.#attributor.attribute(kept, aligned);
     const parts = measureParts(observed, planned, aligned, grid);
     const probes = this.#prober.probe(mount.moved ? aligned : planned, observed);
-    const deviations = this.#deviations.find(parts, observed, aligned, this.#drift.follow(probes));
+    const isReflection = (part: MeasuredPart): boolean =>
+      source instanceof Picture
+        ? couldBeReflection(part, observed, source, grid)
+        : !source.some(({ kind, parts: [id] }) => kind === "deviation" && id === part.metrics.id);
+    const drifts = this.#drift.follow(probes);
+    const deviations = this.#deviations.find({ parts, observed, planned: aligned, drifts, isReflection });
 
     // Learning comes last, so that a frame never excuses itself. The very first may deviate by the bias alone.
     const faults = bias.layers === 0 ? deviations.filter(({ gross }) => gross) : deviations;

@@ -35,7 +35,7 @@ export function measureParts(
         referenceAreaMm2: plannedPixels * grid.mmPerPx ** 2,
         centroidDistanceMm: isSeen ? Math.hypot(...offsetMm(planned, seen, grid)) : null,
         match: (plannedPixels - differing) / plannedPixels,
-        outlineDeviationMm: isSeen ? farthestApart(seen, aligned) * grid.mmPerPx : null,
+        outlineDeviationMm: isSeen ? farthestApart(seen, aligned, grid) * grid.mmPerPx : null,
       };
       return { metrics, planned, aligned, seen };
     });

@@ -1,5 +1,7 @@
-import type { Spans } from "@bedtwin/scene";
+import { dilateSpans, type Grid, type Spans } from "@bedtwin/scene";
 import { firstRunFrom, without } from "../masks.ts";
+
+const SAMPLED_RUNS = 100;
 
 /** The run of a mask that lies nearest to a pixel, or the first that is found within `enough`. */
 export function nearestRun(
@@ -26,21 +28,27 @@ export function nearestRun(
 }
 
 /** The farthest that a pixel of either mask lies from the other: their Hausdorff distance. Neither may be empty. */
-export function farthestApart(a: Spans, b: Spans): number {
-  let farthest = 0;
-  for (const [mask, other] of [
-    [a, b],
-    [b, a],
-  ]) {
-    const apart = without(mask, other);
-    for (let at = 0; at < apart.length; at += 4) {
-      for (let column = apart[at + 1]; column < apart[at + 2];) {
-        const { distance } = nearestRun(other, column, apart[at], farthest);
+export function farthestApart(a: Spans, b: Spans, grid: Grid): number {
+  return farthestFrom(b, a, grid, farthestFrom(a, b, grid, 0));
+}
+
+/** The farthest that a pixel of `mask` lies from `other`, or `least` if that is more. */
+function farthestFrom(mask: Spans, other: Spans, grid: Grid, least: number): number {
+  let farthest = least;
+  const search = (runs: Spans, stride: number): void => {
+    for (let at = 0; at < runs.length; at += 4 * stride) {
+      for (let column = runs[at + 1]; column < runs[at + 2];) {
+        const { distance } = nearestRun(other, column, runs[at], farthest);
         farthest = Math.max(farthest, distance);
         // A step of one pixel adds at most one to the distance.
         column += 1 + Math.floor(farthest - distance);
       }
     }
-  }
+  };
+  const apart = without(mask, other);
+  // A few runs give a distance to beat, and a lattice sheds nearly all of its runs to that at once.
+  search(apart, Math.ceil(apart.length / 4 / SAMPLED_RUNS));
+  if (apart.length / 4 > SAMPLED_RUNS)
+    search(without(apart, dilateSpans(other, grid, Math.floor(farthest / Math.SQRT2 + 1e-9))), 1);
   return farthest;
 }

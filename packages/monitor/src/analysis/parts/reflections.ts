@@ -1,0 +1,26 @@
+import { countPixels, dilateSpans, type Grid, type Spans } from "@bedtwin/scene";
+import { rowsOf, without } from "../masks.ts";
+import type { Picture } from "../picture.ts";
+import { resolutionOf } from "../resolution.ts";
+import type { MeasuredPart } from "./metrics.ts";
+
+/** Dark stripes take no more than this share of a section. */
+const MOST_DARK = 0.4;
+/** Metal is at least this much rougher than powder, however dark it is. */
+const ROUGHER = { times: 1.4, plus: 0.5 };
+
+/** Whether what a part seems to lack could be stripes that mirror the lamp away: as grey as powder, but rougher. */
+export function couldBeReflection(
+  { aligned, seen }: MeasuredPart,
+  metal: Spans,
+  picture: Picture,
+  grid: Grid,
+): boolean {
+  const lacking = without(aligned, seen);
+  if (countPixels(lacking) > MOST_DARK * countPixels(aligned)) return false;
+  const { tolerancePx } = resolutionOf(grid);
+  const near = dilateSpans(aligned, grid, tolerancePx);
+  const ring = without(dilateSpans(near, grid, 2 * tolerancePx), near);
+  const powder = picture.roughness(without(ring, rowsOf(metal, ring)));
+  return picture.roughness(lacking) > ROUGHER.times * powder + ROUGHER.plus;
+}
