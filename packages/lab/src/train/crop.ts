@@ -27,13 +27,16 @@ const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {
   "super-elevation": 2,
   streak: 1.5,
   hopping: 1,
-  "short-feed": 1,
+  "short-feed": 1.3,
   debris: 3,
   spatter: 1.5,
 };
 
 /** How much the metal head counts beside the defect head, which sums over six kinds. */
-const METAL_HEAD = 3;
+const METAL_HEAD = 2;
+
+/** How much more the pixels on each side of a part's outline count. Areas are measured by them. */
+const OUTLINE = 3;
 
 /** Cuts crops from examples, and lays them out with their labels as the trainer takes them. */
 export class BatchWriter {
@@ -41,6 +44,7 @@ export class BatchWriter {
   readonly #crops: number;
   readonly #side: number;
   readonly #weighted: boolean;
+  readonly #mask: Uint8Array;
   #frame = new Float32Array();
 
   constructor({ crops, sidePx }: BatchShape, loss: Loss) {
@@ -55,6 +59,7 @@ export class BatchWriter {
     };
     this.#crops = crops;
     this.#side = sidePx;
+    this.#mask = new Uint8Array(sidePx ** 2);
     this.#weighted = loss === "class-weighted";
   }
 
@@ -76,7 +81,7 @@ export class BatchWriter {
     const unfitted = random.chance(0.4);
     removeLighting(bed, unfitted ? lighting.slice().fill(0, 1) : lighting, frame, bed.width);
     const gamma = random.logBetween(0.85, 1.2);
-    const offset = 0.05 * random.normal() + (random.chance(0.15) ? random.between(-0.4, 0.2) : 0);
+    const offset = 0.05 * random.normal() + (random.chance(0.15) ? random.between(-0.3, 0.15) : 0);
     const [perColumn, perRow] = [random.normal(), random.normal()].map((slope) => (0.03 * slope) / side);
     const step = window.flipX ? -1 : 1;
     for (let row = 0; row < side; row++) {
@@ -93,13 +98,32 @@ export class BatchWriter {
     targets.fill(0);
     const share = phase === "exposure" ? METAL_HEAD / this.batch.image.length : 0;
     weights.fill(share);
-    const blocks = this.#side / BLOCK_PX;
+    const [side, mask] = [this.#side, this.#mask.fill(0)];
+    const pixels: number[] = [];
     this.#eachPixel(metal, window, (row, column) => {
-      const block = Math.floor(row / BLOCK_PX) * blocks + Math.floor(column / BLOCK_PX);
-      const at = (block * BLOCK_PX + (row % BLOCK_PX)) * BLOCK_PX + (column % BLOCK_PX);
-      targets[at] = 1;
-      if (this.#weighted) weights[at] = share * CLASS_WEIGHTS.metal;
+      mask[row * side + column] = 1;
+      pixels.push(row, column);
     });
+    const indexOf = (row: number, column: number): number => {
+      const block = Math.floor(row / BLOCK_PX) * (side / BLOCK_PX) + Math.floor(column / BLOCK_PX);
+      return (block * BLOCK_PX + (row % BLOCK_PX)) * BLOCK_PX + (column % BLOCK_PX);
+    };
+    const isOutside = (row: number, column: number): boolean => {
+      if (row < 0 || column < 0 || row >= side || column >= side || mask[row * side + column]) return false;
+      weights[indexOf(row, column)] = share * OUTLINE;
+      return true;
+    };
+    const emphasis = this.#weighted ? CLASS_WEIGHTS.metal : 1;
+    for (let at = 0; at < pixels.length; at += 2) {
+      const [row, column] = [pixels[at], pixels[at + 1]];
+      const open =
+        +isOutside(row - 1, column) +
+        +isOutside(row + 1, column) +
+        +isOutside(row, column - 1) +
+        +isOutside(row, column + 1);
+      targets[indexOf(row, column)] = 1;
+      weights[indexOf(row, column)] = share * emphasis * (open > 0 ? OUTLINE : 1);
+    }
   }
 
   #writeDefects(

@@ -45,8 +45,17 @@ export function uNet<T extends Features>(layers: Layers<T>, image: T): { metal: 
   const back16 = refine("out16", up("up16", at32, at16));
   const back8 = refine("out8", up("up8", back16, at8));
   const back4 = refine("out4", up("up4", back8, at4));
+  // Features at a stride of 4 know where an edge lies only roughly. They say how much each pixel's own grey counts.
+  const detail = layers.conv(image, {
+    name: "detail",
+    outputs: BLOCK_PX ** 2,
+    kernel: 2 * BLOCK_PX,
+    stride: BLOCK_PX,
+    gain: 0.1,
+  });
+  const sharpening = layers.multiply(detail, mix("gate", back4, BLOCK_PX ** 2, 0.2));
   return {
-    metal: mix("metal", back4, BLOCK_PX ** 2, 0.2),
+    metal: layers.add(mix("metal", back4, BLOCK_PX ** 2, 0.2), sharpening),
     defects: mix("defects", back8, DEFECT_CHANNELS, 0.2),
   };
 }
@@ -58,6 +67,13 @@ export function firstWeights(random: Random): Weights {
     const size = fanIn(conv) * conv.outputs;
     weights[`${conv.name}.weight`] = new Float32Array(size).map(() => spread * random.normal());
     weights[`${conv.name}.bias`] = new Float32Array(conv.outputs).fill(FIRST_BIAS[conv.name] ?? 0);
+  }
+  // Each channel of the detail starts out as its own pixel.
+  for (let pixel = 0; pixel < BLOCK_PX ** 2; pixel++) {
+    const [row, column] = [Math.floor(pixel / BLOCK_PX), pixel % BLOCK_PX].map(
+      (place) => place + BLOCK_PX / 2,
+    );
+    weights["detail.weight"][(row * 2 * BLOCK_PX + column) * BLOCK_PX ** 2 + pixel] = 4;
   }
   return weights;
 }

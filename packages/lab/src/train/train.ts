@@ -15,7 +15,7 @@ import { trainingFrames } from "./samples/training-frames.ts";
 import { Trainer } from "./trainer.ts";
 
 /** From scratch, these remake the shipped model. */
-const SCRATCH = { steps: 75_000, rate: 0.003 };
+const SCRATCH = { steps: 60_000, rate: 0.003 };
 const FINE_TUNING = { steps: 1500, rate: 0.0006 };
 
 /** Training seeds start at 0, so no run sees these scenes. */

@@ -42,7 +42,7 @@ export function addGradients(
 }
 
 /** The first and last layers are not maps between like features, which Muon assumes. */
-const ADAM_ONLY = /^(metal|defects)\.|\.bias$/;
+const ADAM_ONLY = /^(detail|gate|metal|defects)\.|\.bias$/;
 
 /** The weights and the optimiser's memory, after so many steps. */
 export interface TrainerState {

@@ -35,7 +35,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       relief: random.between(0.6, 1.5),
       furrow: random.logBetween(0.06, 0.18),
       stale: staleLooksFresh ? 1 : random.between(0.82, 0.95),
-      staleGrain: staleLooksFresh || random.chance(0.5) ? 0 : random.logBetween(0.005, 0.04),
+      staleGrain: staleLooksFresh || random.chance(0.65) ? 0 : random.logBetween(0.005, 0.025),
       soot: random.between(0.28, 0.7),
       flecks: random.chance(0.5) ? random.between(0, 0.2) : random.between(0.2, 0.9),
     },
@@ -84,7 +84,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
 /** Flat parts on flat powder under even light, with nothing but pixel noise. */
 export function plainLook(random: Random, mmPerPx: number): Look {
   const usual = randomLook(random, 100, mmPerPx);
-  const brightness = random.chance(0.75) ? random.between(1.3, 2.6) : random.between(0.35, 0.75);
+  const brightness = random.chance(0.75) ? random.between(1.4, 2.6) : random.between(0.35, 0.68);
   const grey = random.between(60, 170);
   const lamp = { ...usual.light.lamps[0], falloff: random.chance(0.6) ? 0 : random.between(0, 0.3) };
   return {
@@ -118,7 +118,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     tracks: random.logBetween(0.03, 0.35),
     glints: random.logBetween(0.001, 0.03),
     contour: random.chance(0.55) ? random.between(-0.15, 0.1) : random.between(0.1, 0.55),
-    rim: random.chance(0.15) ? random.between(0.4, 0.75) : random.between(0.8, 1.25),
+    rim: random.chance(0.15) ? random.between(0.4, 0.75) : random.between(0.9, 1.35),
     rimBrightness: random.between(0.76, 0.98),
   };
   if (draw < 0.7) {
@@ -127,7 +127,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
     // Bright metal blooms over its own edge.
     return { ...usual, brightness, matte, rim: usual.rim * (1.4 - 0.3 * brightness) };
   }
-  if (draw < 0.8) {
+  if (draw < 0.79) {
     const contour = random.between(-0.2, 0.6);
     return {
       ...usual,

@@ -42,6 +42,10 @@ export class InferenceLayers implements Layers<Planes> {
     return { ...a, value: this.#graph.op("Add", [a.value, b.value]) };
   }
 
+  multiply(a: Planes, b: Planes): Planes {
+    return { ...a, value: this.#graph.op("Mul", [a.value, b.value]) };
+  }
+
   double(x: Planes): Planes {
     return { ...x, value: doubled(this.#graph, x.value) };
   }

@@ -21,6 +21,7 @@ export interface Layers<T extends Features> {
   conv(x: T, spec: Omit<ConvSpec, "inputs">): T;
   relu(x: T): T;
   add(a: T, b: T): T;
+  multiply(a: T, b: T): T;
   /** Repeats each cell two by two. */
   double(x: T): T;
 }
@@ -39,7 +40,10 @@ export function listConvs(network: Network<string>): ConvSpec[] {
     convs.push({ ...spec, inputs: x.channels });
     return { channels: spec.outputs };
   };
-  network<Features>({ conv, relu: (x) => x, add: (x) => x, double: (x) => x }, { channels: 1 });
+  network<Features>(
+    { conv, relu: (x) => x, add: (x) => x, multiply: (x) => x, double: (x) => x },
+    { channels: 1 },
+  );
   return convs;
 }
 

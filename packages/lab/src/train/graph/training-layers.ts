@@ -38,7 +38,7 @@ export class TrainingLayers implements Layers<Cells> {
     const matrix = [fanIn(spec), outputs];
     const weight = graph.input(`${name}.weight`, matrix);
     const bias = graph.input(`${name}.bias`, [outputs]);
-    const isImage = this.#tape.length === 0;
+    const isImage = x.channels === 1;
     const patches = isImage ? this.#imagePatches(x, kernel, stride) : this.#patches(x, kernel, stride);
     const side = x.side / stride;
     const result = { value: graph.op("Gemm", [patches, weight, bias]), side, channels: outputs };
@@ -80,6 +80,14 @@ export class TrainingLayers implements Layers<Cells> {
     return this.#record({ ...a, value: this.#graph.op("Add", [a.value, b.value]) }, (gradient) => {
       this.addGradient(a, gradient);
       this.addGradient(b, gradient);
+    });
+  }
+
+  multiply(a: Cells, b: Cells): Cells {
+    const graph = this.#graph;
+    return this.#record({ ...a, value: graph.op("Mul", [a.value, b.value]) }, (gradient) => {
+      this.addGradient(a, graph.op("Mul", [gradient, b.value]));
+      this.addGradient(b, graph.op("Mul", [gradient, a.value]));
     });
   }
 

@@ -2,6 +2,7 @@ import {
   combineSpans,
   dilateSpans,
   type Look,
+  sensorNoise,
   type Spans,
   SpanWriter,
   SURFACE_DEFECTS,
@@ -10,11 +11,8 @@ import {
 } from "@bedtwin/scene";
 import type { FrameLabels } from "@bedtwin/synth-data";
 
-/** Stale powder this bright cannot be told from fresh, so only the bare parts in it show a short feed. */
-export const UNSEEN_STALE = 0.97;
-
 /** Further than this from bare metal and from fresh powder, stale powder looks like a dimly lit bed. */
-const AROUND_PX = { bareMetal: 10, freshPowder: 56 };
+const AROUND_PX = { bareMetal: 10, freshPowder: 36 };
 
 export interface TrainingDefect {
   kind: SurfaceDefect;
@@ -47,7 +45,8 @@ function evidenceOfShortFeed(
 ): Spans {
   const grid = { width, height, mmPerPx: 1 };
   const near = [dilateSpans(buried, grid, AROUND_PX.bareMetal)];
-  if (look.powder.stale <= UNSEEN_STALE) {
+  const noise = Math.hypot(look.powder.grain, sensorNoise(look.sensor, look.powder.grey) / look.powder.grey);
+  if (1 - look.powder.stale > 1.5 * noise) {
     const frame = new SpanWriter();
     for (let row = 0; row < height; row++) frame.add(row, 0, width, 1);
     const fresh = combineSpans(frame.finish(), starved, (a, b) => (b ? 0 : a));

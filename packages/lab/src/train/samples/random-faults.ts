@@ -124,7 +124,7 @@ function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[]
       part: id,
       umPerLayer: random.chance(0.8) ? random.between(55, 160) : random.between(160, 330),
       towardsDeg: random.chance(0.4) ? 90 * random.integer(0, 3) : random.between(0, 360),
-      sizeMm: grid.mmPerPx * random.logBetween(6, index === 0 ? 240 : 70),
+      sizeMm: grid.mmPerPx * random.logBetween(6, index === 0 ? 130 : 70),
     }));
 }
 

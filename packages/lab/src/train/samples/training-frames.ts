@@ -1,7 +1,7 @@
 import { fitLighting, type Lighting } from "@bedtwin/monitor";
 import { type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
 import { Random, randomMachine, Simulation } from "@bedtwin/synth-data";
-import { defectsOf, type TrainingDefect, UNSEEN_STALE } from "./defect-labels.ts";
+import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
 import { addDistractions } from "./distractions.ts";
 import { randomFaults } from "./random-faults.ts";
 import { randomPlan } from "./random-plan.ts";
@@ -11,7 +11,8 @@ const FRAME_PX = 256;
 /** Layers in each build. The first lays the metal that the others' faults act on. */
 const LAYERS = 3;
 
-/** With less dust than this, old metal shines like new. */
+/** Stale powder this bright cannot be told from fresh, and with less dust than this, old metal shines like new. */
+const UNSEEN_STALE = 0.97;
 const UNSEEN_DUST = 0.35;
 
 const VIEWS = ["overhead", "askew", "askew", "edge", "oblique", "oblique"] as const;
