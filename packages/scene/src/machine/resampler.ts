@@ -8,8 +8,8 @@ export interface Size {
 export interface RunTiles {
   /** For each run, row by row, the tile nearest its middle; or -1 if the run misses the source. */
   tiles: Int32Array;
-  /** No run reads further than this from its middle. */
-  reachPx: number;
+  /** No run reads further than this from its middle, along the source's rows and down its columns. */
+  reachPx: [number, number];
 }
 
 /** Positions are fixed-point numbers, with this for one pixel. */
@@ -118,7 +118,7 @@ export class Resampler {
     const columns = Math.ceil(width / tilePx);
     const knots = this.#knots;
     const tiles = new Int32Array(this.runsPerRow * this.#target.height).fill(-1);
-    let reachPx = 0;
+    const reachPx: [number, number] = [0, 0];
     for (let row = 0, at = 0, knot = 0; row < this.#target.height; row++, knot += 2) {
       for (let run = 0; run < this.runsPerRow; run++, at++, knot += 2) {
         const x = (knots[knot] + knots[knot + 2]) / (2 * PIXEL);
@@ -129,10 +129,11 @@ export class Resampler {
           continue;
         const tileRow = Math.floor(Math.max(0, Math.min(height - 1, y)) / tilePx);
         tiles[at] = tileRow * columns + Math.floor(Math.max(0, Math.min(width - 1, x)) / tilePx);
-        reachPx = Math.max(reachPx, reachX, reachY);
+        reachPx[0] = Math.max(reachPx[0], Math.ceil(reachX));
+        reachPx[1] = Math.max(reachPx[1], Math.ceil(reachY));
       }
     }
-    return { tiles, reachPx: Math.ceil(reachPx) };
+    return { tiles, reachPx };
   }
 }
 

@@ -11,16 +11,18 @@ export class Reflectance {
   readonly grid: Grid;
   readonly values: Uint8Array;
   readonly tilePx: number;
-  /** 1 for each tile, row by row, that lies within `marginPx` of a touched pixel. */
+  /** 1 for each tile, row by row, that lies within the margins of a touched pixel. */
   readonly touched: Uint8Array;
   readonly #columns: number;
-  readonly #marginPx: number;
+  readonly #marginX: number;
+  readonly #marginY: number;
   #scratch?: Uint8Array;
 
-  constructor(grid: Grid, tilePx: number, marginPx: number) {
+  constructor(grid: Grid, tilePx: number, [marginX, marginY]: readonly number[]) {
     this.grid = grid;
     this.tilePx = tilePx;
-    this.#marginPx = marginPx;
+    this.#marginX = marginX;
+    this.#marginY = marginY;
     this.#columns = Math.ceil(grid.width / tilePx);
     this.values = new Uint8Array(grid.width * grid.height).fill(POWDER);
     this.touched = new Uint8Array(this.#columns * Math.ceil(grid.height / tilePx));
@@ -34,11 +36,10 @@ export class Reflectance {
   /** Declares that a run of pixels may differ from powder. */
   touch(row: number, start: number, end: number): void {
     const { tilePx, touched, grid } = this;
-    const margin = this.#marginPx;
-    const left = (Math.max(0, start - margin) / tilePx) | 0;
-    const right = (Math.min(grid.width - 1, end + margin) / tilePx) | 0;
-    const bottom = (Math.min(grid.height - 1, row + margin) / tilePx) | 0;
-    for (let y = (Math.max(0, row - margin) / tilePx) | 0; y <= bottom; y++) {
+    const left = (Math.max(0, start - this.#marginX) / tilePx) | 0;
+    const right = (Math.min(grid.width - 1, end - 1 + this.#marginX) / tilePx) | 0;
+    const bottom = (Math.min(grid.height - 1, row + this.#marginY) / tilePx) | 0;
+    for (let y = (Math.max(0, row - this.#marginY) / tilePx) | 0; y <= bottom; y++) {
       for (let x = left; x <= right; x++) touched[y * this.#columns + x] = 1;
     }
   }

@@ -14,13 +14,18 @@ import { type Beam, beamOf, GREY, lightField, paddedWidth } from "./lighting.ts"
 import { POWDER, Reflectance } from "./reflectance.ts";
 import { WHITEST } from "./sensor.ts";
 
-const TILE_PX = 8;
+const TILE_PX = 4;
 
 /** What reaches the bed from elsewhere when its lamps are dead, as a share of their light. */
 const STRAY_LIGHT = 0.03;
 
 /** From a reflectance to what it multiplies light by, with 22 bits after the point. */
 const GAIN = Math.ceil(2 ** 22 / POWDER);
+
+// One row of a frame: the reflectance that it sees, and the light that comes back. Constant arrays are the quickest.
+const SEEN = new Uint8Array(0x4000);
+const SEEN_FOURS = new Int32Array(SEEN.buffer);
+const ARRIVING = new Int32Array(SEEN.length / 2);
 
 /** One setting of the lamps, and the bed as it last looked under it. */
 export interface Shot {
@@ -39,8 +44,7 @@ export class Rig {
   readonly #real: Calibration;
   readonly #lens: Resampler;
   readonly #tilesOfRuns: Int32Array;
-  /** One row of the frame: the reflectance that it sees, and the light that comes back. */
-  readonly #seen: Uint8Array;
+  /** The part of {@link ARRIVING} that a row fills. */
   readonly #arriving: Uint16Array;
   #bump: Resampler | undefined;
 
@@ -53,9 +57,8 @@ export class Rig {
     // Streaks and stale powder run on over the apron.
     const { tiles, reachPx } = this.#lens.tilesOfRuns(TILE_PX, look.chamber.apronMm / grid.mmPerPx);
     this.#tilesOfRuns = tiles;
-    this.#seen = new Uint8Array(camera.widthPx);
-    this.#arriving = new Uint16Array(paddedWidth(camera.widthPx));
-    const marginPx = reachPx + Math.ceil((3 * look.sensor.blurMm) / grid.mmPerPx);
+    this.#arriving = new Uint16Array(ARRIVING.buffer, 0, paddedWidth(camera.widthPx));
+    const marginPx = reachPx.map((reach) => reach + Math.ceil((3 * look.sensor.blurMm) / grid.mmPerPx));
     const lamps = look.light.lamps.map((lamp, at) => ({ lamp, power: Math.max(STRAY_LIGHT, lampPower[at]) }));
     this.shots = (look.light.framePerLamp ? lamps.map((lamp) => [lamp]) : [lamps]).map((lit) => {
       const strongest = Math.max(...lit.map(({ power }) => power));
@@ -87,20 +90,18 @@ export class Rig {
 
   /** The light that arrives in one row of the frame. The array is reused. */
   reflect(light: Uint16Array, { touched, values }: Reflectance, row: number): Uint16Array {
-    const seen = this.#seen;
     const arriving = this.#arriving;
     const tiles = this.#tilesOfRuns;
     const runs = this.#lens.runsPerRow;
     const width = arriving.length;
+    const first = row * runs;
     arriving.set(light.subarray(row * width, (row + 1) * width));
-    for (let run = 0; run < runs; run++) {
-      const first = run;
-      while (run < runs && tiles[row * runs + run] >= 0 && touched[tiles[row * runs + run]] === 1) run++;
-      if (run === first) continue;
-
-      this.#lens.resampleRuns(values, row, first, run, seen, 0);
-      const end = Math.min(seen.length, run * Resampler.RUN);
-      dim(arriving, seen, first * Resampler.RUN, end);
+    for (let end = 0; end < runs;) {
+      const start = skipRuns(tiles, touched, 0, first + end, first + runs) - first;
+      end = skipRuns(tiles, touched, 1, first + start, first + runs) - first;
+      if (start === end) break;
+      this.#lens.resampleRuns(values, row, start, end, SEEN, 0);
+      dim(start * Resampler.RUN, Math.min(width, end * Resampler.RUN));
     }
     return arriving;
   }
@@ -115,12 +116,31 @@ export class Rig {
   }
 }
 
-function dim(light: Uint16Array, reflectance: Uint8Array, start: number, end: number): void {
-  const whitest = WHITEST | 0;
-  for (let at = start; at < end; at++) {
-    const reflected = Math.imul(light[at], Math.imul(reflectance[at], GAIN) >> 8) >> 14;
-    light[at] = reflected < whitest ? reflected : whitest;
+/** The first run from `start` on whose tile is not in this `state`. A run that misses the bed is untouched. */
+function skipRuns(tiles: Int32Array, touched: Uint8Array, state: number, start: number, end: number): number {
+  let run = start;
+  for (; run < end; run++) {
+    const tile = tiles[run];
+    if ((tile < 0 ? 0 : touched[tile]) !== state) break;
   }
+  return run;
+}
+
+/** Multiplies the arriving light by the reflectance seen, between two columns that are multiples of four. */
+function dim(start: number, end: number): void {
+  const whitest = WHITEST | 0;
+  for (let four = start >> 2, last = end >> 2; four < last; four++) {
+    const at = four & 0xfff;
+    const seen = SEEN_FOURS[at];
+    ARRIVING[2 * at] = dimPair(ARRIVING[2 * at], seen, whitest);
+    ARRIVING[2 * at + 1] = dimPair(ARRIVING[2 * at + 1], seen >> 16, whitest);
+  }
+}
+
+function dimPair(lights: number, seen: number, whitest: number): number {
+  const left = Math.imul(lights & 0xffff, Math.imul(seen & 0xff, GAIN) >> 8) >> 14;
+  const right = Math.imul(lights >>> 16, Math.imul((seen >> 8) & 0xff, GAIN) >> 8) >> 14;
+  return (left < whitest ? left : whitest) | ((right < whitest ? right : whitest) << 16);
 }
 
 function lightOf(machine: Machine, lit: { lamp: Lamp; power: number }[]): Uint16Array {

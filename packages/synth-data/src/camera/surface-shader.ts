@@ -4,10 +4,8 @@ import { Random } from "../random.ts";
 import { paintLaserGlow } from "./laser-glow.ts";
 import type { Beam } from "./lighting.ts";
 import { MeltShader } from "./materials/melt.ts";
-import { Outline } from "./materials/outline.ts";
-import { shadePowder, shadeStale, throughSoot } from "./materials/powder.ts";
-import type { Shading } from "./materials/shading.ts";
-import { Slopes } from "./materials/slopes.ts";
+import { addSoot, shadePowder, shadeStale } from "./materials/powder.ts";
+import { ROW, type Shading } from "./materials/shading.ts";
 import { addDust, shadeDebris, shadePlate, shadeRaised, shadeSupport } from "./materials/solids.ts";
 import { POWDER, type Reflectance } from "./reflectance.ts";
 import { hash, hashKey, Pattern } from "./texture.ts";
@@ -15,9 +13,15 @@ import { hash, hashKey, Pattern } from "./texture.ts";
 /** Shadows are cut off at this length, so that nothing changes a distant pixel. */
 const LONGEST_SHADOW_PX = 4;
 
+/** Soot is laid this many pixels at a time, from wherever some is found. */
+const SOOT_PX = 16;
+
+const { line } = ROW;
+
 /** Works out how bright each disturbed pixel of a surface is under one beam, a run of one material at a time. */
 export class SurfaceShader {
   readonly #shading: Shading;
+  readonly #soot: DataView;
   readonly #beam: Beam;
   readonly #melt: MeltShader;
   readonly #oldMelt: MeltShader;
@@ -26,18 +30,20 @@ export class SurfaceShader {
   constructor({ look, recoater }: Machine, beam: Beam, seed: number, surface: Surface) {
     const { grid, layer, attempt } = surface;
     const random = new Random(seed, "surface", layer, attempt);
+    const lean = (look.powder.relief * beam.reach) / (2000 * grid.mmPerPx);
     this.#shading = {
       surface,
       look,
       strokeAlongRows: recoater.direction.endsWith("x"),
-      slopes: new Slopes(surface, beam, look.powder.relief),
-      outline: new Outline(surface),
+      leanX: lean * beam.x,
+      leanY: lean * beam.y,
+      materials: viewOf(surface.material),
       fine: new Pattern(look.melt.sparkleMm / grid.mmPerPx, random),
       coarse: new Pattern(2.2, random),
       broad: new Pattern(8, random),
       key: hashKey(random),
-      line: new Float64Array(grid.width),
     };
+    this.#soot = viewOf(surface.soot);
     this.#beam = beam;
     this.#melt = new MeltShader(look.melt, grid, beam, seed, layer);
     this.#oldMelt = new MeltShader(look.melt, grid, beam, seed, layer - 1);
@@ -55,7 +61,7 @@ export class SurfaceShader {
       const end = disturbed[span + 2];
       reflectance.touch(row, start, end);
       this.#shadeSpan(row, start, end, standing);
-      this.#store(reflectance.values, row, start, end);
+      store(reflectance.values, row * surface.grid.width, start, end);
     }
     this.#castShadows(reflectance, standing);
     this.#paintSpecks(reflectance);
@@ -68,10 +74,14 @@ export class SurfaceShader {
     const first = row * grid.width;
     for (let from = start, to = start; from < end; from = to) {
       const kind = material[first + from];
-      while (to < end && material[first + to] === kind) to++;
+      to = skipAll(kind, this.#shading.materials, first + from, first + end) - first;
       this.#shadeRun(kind, row, from, to);
       if (kind !== Material.raised && kind !== Material.debris) continue;
       for (let column = from; column < to; column++) standing.push(first + column);
+    }
+    for (let from = start; from < end; from += SOOT_PX) {
+      from = skipAll(0, this.#soot, first + from, first + end) - first;
+      if (from < end) addSoot(this.#shading, row, from, Math.min(end, from + SOOT_PX));
     }
   }
 
@@ -87,18 +97,6 @@ export class SurfaceShader {
     else {
       this.#oldMelt.shade(shading, row, start, end);
       addDust(shading, row, start, end);
-    }
-  }
-
-  /** Turns the shaded line into reflectance, under whatever soot lies on it. */
-  #store(values: Uint8Array, row: number, start: number, end: number): void {
-    const shading = this.#shading;
-    const { line } = shading;
-    const { soot, grid } = shading.surface;
-    for (let column = start, at = row * grid.width + start; column < end; column++, at++) {
-      let brightness = line[column];
-      if (soot[at] !== 0) brightness *= throughSoot(shading, column, row, soot[at]);
-      values[at] = Math.max(0, Math.min(255, (brightness * POWDER + 0.5) | 0));
     }
   }
 
@@ -138,4 +136,26 @@ export class SurfaceShader {
       reflectance.touch(row, column, column + 1);
     }
   }
+}
+
+/** Turns the shaded line into reflectance, in the row that begins at `first`. */
+function store(values: Uint8Array, first: number, start: number, end: number): void {
+  const powder = +POWDER;
+  for (let column = start | 0; column < end; column++) {
+    const value = (line[column] * powder + 0.5) | 0;
+    values[first + column] = value >> 8 === 0 ? value : value < 0 ? 0 : 255;
+  }
+}
+
+/** The first place from `start` up to `end` that does not hold `value`, or else `end`. */
+function skipAll(value: number, bytes: DataView, start: number, end: number): number {
+  const four = Math.imul(value, 0x01010101);
+  let at = start | 0;
+  while (at + 4 <= end && bytes.getInt32(at, true) === four) at += 4;
+  while (at < end && bytes.getUint8(at) === value) at++;
+  return at;
+}
+
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }

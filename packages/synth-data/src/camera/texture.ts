@@ -11,9 +11,13 @@ export const SIGMA = 256;
 
 // The compiler folds a constant into a hot loop only if it is not exported.
 const WRAP = PERIOD - 1;
-const ROW_BITS = Math.log2(STRIDE);
 const UNIT = 1 / SIGMA;
 
+const AREA = PERIOD * STRIDE;
+const WIDEST_PX = 8;
+
+/** A shelf for every texture, in one constant array. A shelf takes no memory until it is filled. */
+const SHELVES = new Int16Array((stepOf(WIDEST_PX) + 1) * AREA);
 const textures = new Map<number, Int16Array>();
 
 /**
@@ -21,32 +25,44 @@ const textures = new Map<number, Int16Array>();
  * rest of a frame, so frames read these few fixed tables, from places that their seed and moment choose.
  */
 export function gaussianTexture(radiusPx: number): Int16Array {
-  // Radii are rounded to steps of 6%, so that there are few tables however many looks there are.
-  const step = radiusPx < 0.3 ? 0 : 1 + Math.round(Math.log(Math.min(radiusPx, 8) / 0.3) / Math.log(1.06));
+  const step = stepOf(radiusPx);
   let texture = textures.get(step);
   if (!texture) {
-    texture = step === 0 ? whiteTexture() : smoothTexture(0.3 * 1.06 ** (step - 1));
+    texture = SHELVES.subarray(step * AREA, (step + 1) * AREA);
+    texture.set(step === 0 ? whiteTexture() : smoothTexture(0.3 * 1.06 ** (step - 1)));
     textures.set(step, texture);
   }
   return texture;
 }
 
+/** Radii are rounded to steps of 6%, so that there are few tables however many looks there are. */
+function stepOf(radiusPx: number): number {
+  return radiusPx < 0.3 ? 0 : 1 + Math.round(Math.log(Math.min(radiusPx, WIDEST_PX) / 0.3) / Math.log(1.06));
+}
+
 /** A texture laid over the bed's grid, at a place drawn from `random`. */
 export class Pattern {
-  readonly #texture: Int16Array;
-  readonly #column: number;
+  readonly #start: number;
   readonly #row: number;
 
   constructor(radiusPx: number, random: Random) {
-    this.#texture = gaussianTexture(radiusPx);
-    this.#column = random.integer(0, PERIOD - 1);
+    this.#start = ((gaussianTexture(radiusPx).byteOffset / 2) | 0) + random.integer(0, PERIOD - 1);
     this.#row = random.integer(0, PERIOD - 1);
   }
 
   /** Gaussian, with mean 0 and standard deviation 1. */
   at(column: number, row: number): number {
-    return this.#texture[(((row + this.#row) & WRAP) << ROW_BITS) | ((column + this.#column) & WRAP)] * UNIT;
+    return texel(this.row(row), column);
   }
+
+  /** Where a row starts, for a loop that reads along it with {@link texel}. */
+  row(row: number): number {
+    return this.#start + ((row + this.#row) & WRAP) * STRIDE;
+  }
+}
+
+export function texel(rowStart: number, column: number): number {
+  return SHELVES[(rowStart + (column & WRAP)) | 0] * UNIT;
 }
 
 /** Scrambles two whole numbers into one from 0 up to 1, for draws that are too many for {@link Random}. */

@@ -1,12 +1,15 @@
 import type { Grid, Look } from "@bedtwin/scene";
 import { Random } from "../../random.ts";
 import { type Beam, radians } from "../lighting.ts";
-import { hash, hashKey, Pattern } from "../texture.ts";
-import type { Outline } from "./outline.ts";
-import { brighten, glint, type Shading, toShare } from "./shading.ts";
+import { hash, hashKey, Pattern, texel } from "../texture.ts";
+import { type Edge, outlineOf } from "./outline.ts";
+import { brighten, glint, ROW, type Shading, toShare } from "./shading.ts";
+import { findSlopes } from "./slopes.ts";
 
 /** Spacing of the ridges that neighbouring tracks form together. */
 const RIDGE_MM = 0.9;
+
+const { line, slopes } = ROW;
 
 /**
  * The brightness of the metal melted in one layer. The laser fills stripes, going up one and down the next,
@@ -54,83 +57,87 @@ export class MeltShader {
 
   /** Each step goes along the whole run. The line holds contrasts until they are turned into brightness. */
   shade(shading: Shading, row: number, start: number, end: number): void {
-    const { line, outline } = shading;
-    outline.find(row, start, end);
-    this.#layTracks(line, row, start, end);
-    this.#layContour(line, row, outline);
-    this.#shine(line, row, start, end);
-    if (this.#look.rim !== 0) this.#dullRim(shading, row);
+    const outline = outlineOf(shading, row, start, end);
+    this.#layTracks(row, start, end);
+    this.#layContour(row, outline);
+    this.#shine(row, start, end);
+    if (this.#look.rim !== 0) this.#dullRim(shading, row, outline);
   }
 
-  /** Counted in stripes. */
+  /** How far a pixel lies across the stripes, counted in stripes. */
   #across(column: number, row: number): number {
     return (column * this.#acrossX + row * this.#acrossY) * this.#stripesPerPx + this.#shift;
   }
 
-  #stripeContrast(stripe: number): number {
-    return this.#stripes * (2 * (stripe & 1) - 1);
-  }
-
-  #layTracks(line: Float64Array, row: number, start: number, end: number): void {
-    const { tracks } = this.#look;
-    const mottle = this.#mottle;
-    for (let column = start; column < end; column++) {
-      const position = this.#across(column, row);
-      const stripe = Math.floor(position);
-      const along = (row * this.#acrossX - column * this.#acrossY) * this.#ridgesPerPx;
-      const ridge = along + 0.25 * mottle.at(column, row);
-      const height = Math.abs(ridge - Math.floor(ridge) - 0.5) * 6 - 1.5;
-      const onSeam = position - stripe < this.#stripesPerPx;
-      line[column] = this.#stripeContrast(stripe) + tracks * (onSeam ? -2 : height);
+  #layTracks(row: number, start: number, end: number): void {
+    const tracks = +this.#look.tracks;
+    const stripes = +this.#stripes;
+    const seamWidth = +this.#stripesPerPx;
+    const mottle = this.#mottle.row(row);
+    const acrossStep = this.#acrossX * this.#stripesPerPx;
+    const alongStep = -this.#acrossY * this.#ridgesPerPx;
+    let across = +this.#across(start, row);
+    let along = row * this.#acrossX * this.#ridgesPerPx + start * alongStep;
+    for (let column = start | 0; column < end; column++, across += acrossStep, along += alongStep) {
+      const stripe = Math.floor(across);
+      const ridge = along + 0.25 * texel(mottle, column);
+      const height = across - stripe < seamWidth ? -2 : Math.abs(ridge - Math.floor(ridge) - 0.5) * 6 - 1.5;
+      line[column] = stripes * signOf(stripe) + tracks * height;
     }
   }
 
   /** The contour is a track of its own, and brightest where it runs across the light. */
-  #layContour(line: Float64Array, row: number, { count, columns, outX, outY }: Outline): void {
-    const { contour } = this.#look;
-    const beam = this.#beam;
-    const stripesKept = Math.max(0, 1 - 2.5 * Math.abs(contour));
-    for (let at = 0; at < count; at++) {
-      const x = outX[at];
-      const y = outY[at];
-      if (x === 0 && y === 0) continue;
-      const towards = x * beam.x + y * beam.y;
-      const facing = (towards * towards) / (x * x + y * y);
-      const stripe = Math.floor(this.#across(columns[at], row));
-      line[columns[at]] = stripesKept * this.#stripeContrast(stripe) + contour * (0.5 + facing);
+  #layContour(row: number, outline: readonly Edge[]): void {
+    const contour = +this.#look.contour;
+    const stripes = this.#stripes * Math.max(0, 1 - 2.5 * Math.abs(contour));
+    const beamX = +this.#beam.x;
+    const beamY = +this.#beam.y;
+    for (const { column, outX, outY } of outline) {
+      if (outX === 0 && outY === 0) continue;
+      const towards = outX * beamX + outY * beamY;
+      const facing = (towards * towards) / (outX * outX + outY * outY);
+      line[column] = stripes * signOf(Math.floor(this.#across(column, row))) + contour * (0.5 + facing);
     }
   }
 
-  #shine(line: Float64Array, row: number, start: number, end: number): void {
+  #shine(row: number, start: number, end: number): void {
     const look = this.#look;
-    const { glints } = look;
-    const mottle = this.#mottle;
-    const sparkle = this.#sparkle;
-    const key = this.#key;
+    const mottle = this.#mottle.row(row);
+    const sparkle = this.#sparkle.row(row);
+    const mottleGain = +look.mottle;
+    const sparkleGain = +look.sparkle;
+    const glints = +look.glints;
+    const key = this.#key | 0;
     const first = row * this.#width;
     const level = this.#level + this.#tilt * row * this.#beam.y;
     const tilt = this.#tilt * this.#beam.x;
     const matte = look.brightness * look.matte;
     const glossy = look.brightness - matte;
-    for (let column = start; column < end; column++) {
-      const rough = look.mottle * mottle.at(column, row) + look.sparkle * sparkle.at(column, row);
+    for (let column = start | 0; column < end; column++) {
+      const rough = mottleGain * texel(mottle, column) + sparkleGain * texel(sparkle, column);
       const contrast = line[column] + level + tilt * column + rough;
       line[column] = matte + glossy * brighten(contrast) + glint(hash(key, first + column), glints);
     }
   }
 
-  #dullRim({ line, outline, coarse, slopes }: Shading, row: number): void {
-    const { count, columns, bordering, thin } = outline;
-    const { rim, rimBrightness } = this.#look;
-    for (let at = 0; at < count; at++) {
-      const column = columns[at];
-      const widthPx = rim * (1 + 0.12 * coarse.at(column, row));
+  #dullRim(shading: Shading, row: number, outline: readonly Edge[]): void {
+    const rim = +this.#look.rim;
+    const brightness = +this.#look.rimBrightness;
+    const coarse = shading.coarse.row(row);
+    for (const { column, bordering, thin } of outline) {
+      const widthPx = rim * (1 + 0.12 * texel(coarse, column));
       // A straight edge has three neighbours outside. Counting them also rounds off the grid's steps.
-      const dull = widthPx - 0.9 * Math.max(-0.15, 1 - bordering[at] / 3);
+      const dull = widthPx - (bordering > 3 ? -0.135 : 0.9 - 0.3 * bordering);
       if (dull <= 0) continue;
+      findSlopes(shading, row, column, column + 1);
       // A wall that is all edge still has the laser's track down its middle.
-      const share = toShare(dull) * (1 - 0.55 * thin[at]);
-      line[column] += share * (rimBrightness + 2 * slopes.at(column, row) - line[column]);
+      const share = toShare(dull) * (thin ? 0.45 : 1);
+      line[column] += share * (brightness + 2 * slopes[column] - line[column]);
     }
   }
+}
+
+/** Stripes shine and darken in turn. */
+function signOf(stripe: number): number {
+  return 2 * (stripe & 1) - 1;
 }

@@ -1,75 +1,58 @@
-import type { Surface } from "../../bed/surface.ts";
+import type { Shading } from "./shading.ts";
 
-/** The pixels of one run that have another material within two pixels. The bed's own edge is no outline. */
-export class Outline {
-  /** How many there are, and for each: */
-  count = 0;
-  readonly columns: Int32Array;
+/** A pixel of metal that has another material within two pixels. */
+export interface Edge {
+  column: number;
   /** A step that leads out of the part, or zero in a corner that only a diagonal leads out of. */
-  readonly outX: Int8Array;
-  readonly outY: Int8Array;
+  outX: number;
+  outY: number;
   /** How many of its eight neighbours are outside. */
-  readonly bordering: Uint8Array;
-  /** 1 in a wall that is all edge. */
-  readonly thin: Uint8Array;
-  readonly #surface: Surface;
-  readonly #fours: DataView;
+  bordering: number;
+  /** Whether it is in a wall that is all edge. */
+  thin: boolean;
+}
 
-  constructor(surface: Surface) {
-    const { material, grid } = surface;
-    this.columns = new Int32Array(grid.width);
-    this.outX = new Int8Array(grid.width);
-    this.outY = new Int8Array(grid.width);
-    this.bordering = new Uint8Array(grid.width);
-    this.thin = new Uint8Array(grid.width);
-    this.#surface = surface;
-    this.#fours = new DataView(material.buffer, material.byteOffset, material.length);
-  }
-
-  /** The columns from `start` up to `end` must all be of one material. */
-  find(row: number, start: number, end: number): void {
-    const { material, grid } = this.#surface;
-    const { width, height } = grid;
-    const fours = this.#fours;
-    const same = Math.imul(material[row * width + start], 0x01010101);
-    this.count = 0;
-    if (row < 2 || row >= height - 2) return;
-    for (let column = Math.max(2, start), last = Math.min(width - 2, end); column < last;) {
-      const at = row * width + column;
-      // Most of a run is well inside, and is passed over two pixels at a time.
-      const inside =
-        column >= start + 2 &&
-        column + 4 <= end &&
-        ((fours.getInt32(at - 2 * width - 1, true) ^ same) |
-          (fours.getInt32(at - width - 1, true) ^ same) |
-          (fours.getInt32(at + width - 1, true) ^ same) |
-          (fours.getInt32(at + 2 * width - 1, true) ^ same)) ===
-          0;
-      if (inside) column += 2;
-      else this.#examine(column++, at);
+/** The outline within a run that is all of one material. The bed's own edge is no outline. */
+export function outlineOf({ surface, materials }: Shading, row: number, start: number, end: number): Edge[] {
+  const { width, height } = surface.grid;
+  const edges: Edge[] = [];
+  if (row < 2 || row >= height - 2) return edges;
+  const same = Math.imul(materials.getUint8(row * width + start), 0x01010101);
+  for (let column = Math.max(2, start), last = Math.min(width - 2, end); column < last;) {
+    const at = row * width + column;
+    // Each byte is zero where that pixel of four is the same as this one.
+    const above = materials.getInt32(at - width - 1, true) ^ same;
+    const below = materials.getInt32(at + width - 1, true) ^ same;
+    const up = materials.getInt32(at - 2 * width - 1, true) ^ same;
+    const down = materials.getInt32(at + 2 * width - 1, true) ^ same;
+    // Most of a run is well inside, and is passed over two pixels at a time.
+    if ((above | below | up | down) === 0 && column >= start + 2 && column + 4 <= end) {
+      column += 2;
+      continue;
     }
-  }
-
-  #examine(column: number, at: number): void {
-    const { material, grid } = this.#surface;
-    const { width } = grid;
-    const kind = material[at];
-    const left = +(material[at - 2] !== kind);
-    const right = +(material[at + 2] !== kind);
-    const up = +(material[at - 2 * width] !== kind);
-    const down = +(material[at + 2 * width] !== kind);
-    let bordering = 0;
-    for (let near = at - width; near <= at + width; near += width) {
-      bordering +=
-        +(material[near - 1] !== kind) + +(material[near] !== kind) + +(material[near + 1] !== kind);
+    const level = materials.getInt32(at - 1, true) ^ same;
+    const outLeft = +(materials.getUint8(at - 2) !== (same & 0xff));
+    const outRight = +(level >>> 24 !== 0);
+    const outUp = +((up & 0xff00) !== 0);
+    const outDown = +((down & 0xff00) !== 0);
+    // Multiplying sums the three bytes into the third.
+    const bordering = (Math.imul(ones(above) + ones(level) + ones(below), 0x010101) >> 16) & 0xff;
+    if ((bordering | outLeft | outRight | outUp | outDown) !== 0) {
+      edges.push({
+        column,
+        // Inside a thin wall, either side will do as the outside.
+        outX: outRight - (outLeft & ~outRight),
+        outY: outDown - (outUp & ~outDown),
+        bordering,
+        thin: ((outLeft & outRight) | (outUp & outDown)) === 1,
+      });
     }
-    if ((bordering | left | right | up | down) === 0) return;
-    const found = this.count++;
-    this.columns[found] = column;
-    // Inside a thin wall, either side will do as the outside.
-    this.outX[found] = right - (left & ~right);
-    this.outY[found] = down - (up & ~down);
-    this.bordering[found] = bordering;
-    this.thin[found] = (left & right) | (up & down);
+    column++;
   }
+  return edges;
+}
+
+/** Turns each of the three low bytes into 1 unless it is 0. Materials are numbered below 128. */
+function ones(bytes: number): number {
+  return ((bytes + 0x7f7f7f) >> 7) & 0x010101;
 }

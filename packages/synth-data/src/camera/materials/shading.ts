@@ -1,26 +1,31 @@
 import type { Look } from "@bedtwin/scene";
 import type { Surface } from "../../bed/surface.ts";
 import type { Pattern } from "../texture.ts";
-import type { Outline } from "./outline.ts";
-import type { Slopes } from "./slopes.ts";
 
 /**
- * What the materials' shaders share for one surface under one beam. Each shades the columns from `start` up to `end`
- * of one row, in a loop of its own that is small enough for the compiler to inline all that it calls.
+ * The row in hand, by column: its brightness beside that of clean powder, and the part that its slope plays.
+ *
+ * Each material's shader fills the columns from `start` up to `end` in a small loop of its own. The compiler checks
+ * every field and array anew in each turn of a loop, unless it is a constant of that module or a local known to be a
+ * number. So the shaders give these arrays names of their own, and read their settings beforehand, with a `+`.
  */
+export const ROW = { line: new Float64Array(0x4000), slopes: new Float64Array(0x4000) };
+
+/** What the shaders share for one surface under one beam. */
 export interface Shading {
   surface: Surface;
   look: Look;
   strokeAlongRows: boolean;
-  slopes: Slopes;
-  outline: Outline;
+  /** From the differences in height between a pixel's neighbours to how far it leans to the light. */
+  leanX: number;
+  leanY: number;
+  /** The surface's materials, to be read four at a time. */
+  materials: DataView;
   fine: Pattern;
   coarse: Pattern;
   broad: Pattern;
   /** A key for hashing pixels. */
   key: number;
-  /** The result: for each column of the row in hand, its brightness beside that of clean powder. */
-  line: Float64Array;
 }
 
 /** Close to `Math.exp` for the contrasts of a look, and several times quicker. */
@@ -38,4 +43,13 @@ export function glint(draw: number, share: number): number {
 /** Keeps a share between 0 and 1, without a branch that a rough texture would keep mispredicting. */
 export function toShare(value: number): number {
   return 0.5 * (1 + Math.abs(value) - Math.abs(value - 1));
+}
+
+/** The larger of two numbers, and the smaller, also without a branch. */
+export function larger(a: number, b: number): number {
+  return 0.5 * (a + b + Math.abs(a - b));
+}
+
+export function smaller(a: number, b: number): number {
+  return 0.5 * (a + b - Math.abs(a - b));
 }

@@ -1,33 +1,24 @@
-import type { Surface } from "../../bed/surface.ts";
-import type { Beam } from "../lighting.ts";
+import { ROW, type Shading } from "./shading.ts";
 
-/** The change in brightness as a surface leans to or from the light. */
-export class Slopes {
-  readonly #heightUm: Float32Array;
-  readonly #width: number;
-  readonly #height: number;
-  /** From the differences in height between a pixel's neighbours to how far it leans. */
-  readonly #gainX: number;
-  readonly #gainY: number;
+const { slopes } = ROW;
 
-  constructor({ heightUm, grid }: Surface, beam: Beam, relief: number) {
-    const gain = (relief * beam.reach) / (2000 * grid.mmPerPx);
-    this.#heightUm = heightUm;
-    this.#width = grid.width;
-    this.#height = grid.height;
-    this.#gainX = gain * beam.x;
-    this.#gainY = gain * beam.y;
-  }
-
-  /** Grains glint more than they shade. */
-  at(column: number, row: number): number {
-    const heightUm = this.#heightUm;
-    const width = this.#width;
-    const at = row * width + column;
-    const x = heightUm[at - +(column > 0)] - heightUm[at + +(column < width - 1)];
-    const y = heightUm[at - width * +(row > 0)] - heightUm[at + width * +(row < this.#height - 1)];
-    const lean = x * this.#gainX + y * this.#gainY;
+/** Finds the change in brightness as a run leans to or from the light. Grains glint more than they shade. */
+export function findSlopes(shading: Shading, row: number, start: number, end: number): void {
+  const { heightUm, grid } = shading.surface;
+  const leanX = +shading.leanX;
+  const leanY = +shading.leanY;
+  const last = grid.width - 1;
+  const first = row * grid.width;
+  const above = row > 0 ? first - grid.width : first;
+  const below = row < grid.height - 1 ? first + grid.width : first;
+  let left = heightUm[first + Math.max(0, start - 1)];
+  let here = heightUm[first + start];
+  for (let column = start | 0; column < end; column++) {
+    const right = heightUm[first + (column < last ? column + 1 : last)];
+    const lean = (left - right) * leanX + (heightUm[above + column] - heightUm[below + column]) * leanY;
     const steepness = Math.abs(lean);
-    return (1.15 * lean + 0.35 * steepness) / (1 + 5 * steepness);
+    slopes[column] = (1.15 * lean + 0.35 * steepness) / (1 + 5 * steepness);
+    left = here;
+    here = right;
   }
 }

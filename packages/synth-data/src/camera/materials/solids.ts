@@ -1,9 +1,12 @@
-import { hash } from "../texture.ts";
-import { brighten, glint, type Shading, toShare } from "./shading.ts";
+import { hash, texel } from "../texture.ts";
+import { brighten, glint, ROW, type Shading, toShare } from "./shading.ts";
+import { findSlopes } from "./slopes.ts";
+
+const { line, slopes } = ROW;
 
 /** Machined steel, under trails of dust that run along the stroke. */
 export function shadePlate(shading: Shading, row: number, start: number, end: number): void {
-  const { fine, coarse, broad, line, strokeAlongRows } = shading;
+  const { fine, coarse, broad, strokeAlongRows } = shading;
   const { brightness, scratches } = shading.look.plate;
   for (let column = start; column < end; column++) {
     const along = strokeAlongRows ? column : row;
@@ -17,52 +20,62 @@ export function shadePlate(shading: Shading, row: number, start: number, end: nu
 
 /** Thin crossed walls with powder between them. */
 export function shadeSupport(shading: Shading, row: number, start: number, end: number): void {
-  const { fine, coarse, key, line } = shading;
-  const { width, mmPerPx } = shading.surface.grid;
-  const { brightness, hatchMm, texture, glints } = shading.look.support;
-  const wallsPerPx = Math.min(0.37, mmPerPx / hatchMm);
-  for (let column = start; column < end; column++) {
+  const { grid } = shading.surface;
+  const look = shading.look.support;
+  const brightness = +look.brightness;
+  const texture = +look.texture;
+  const glints = +look.glints;
+  const wallsPerPx = Math.min(0.37, grid.mmPerPx / look.hatchMm);
+  const fine = shading.fine.row(row);
+  const coarse = shading.coarse.row(row);
+  const key = shading.key | 0;
+  const first = row * grid.width;
+  for (let column = start | 0; column < end; column++) {
     const u = (0.8 * column + 0.6 * row) * wallsPerPx;
     const v = (0.8 * row - 0.6 * column) * wallsPerPx;
     const onWall = +(u - Math.floor(u) < 0.3) | +(v - Math.floor(v) < 0.3);
-    const rough = 0.7 * fine.at(column, row) + 0.3 * coarse.at(column, row);
+    const rough = 0.7 * texel(fine, column) + 0.3 * texel(coarse, column);
     const contrast = texture * (0.6 - 1.2 * onWall + rough);
-    line[column] = brightness * brighten(contrast) + 0.5 * glint(hash(key, row * width + column), glints);
+    line[column] = brightness * brighten(contrast) + 0.5 * glint(hash(key, first + column), glints);
   }
 }
 
 /** The blade first bares the peaks, and the whole face only once it stands well clear. */
 export function shadeRaised(shading: Shading, row: number, start: number, end: number): void {
-  const { slopes, line } = shading;
   const { heightUm, grid } = shading.surface;
   const { brightness, sparkle } = shading.look.raised;
+  findSlopes(shading, row, start, end);
   for (let column = start; column < end; column++) {
     const fine = shading.fine.at(column, row);
     const coarse = shading.coarse.at(column, row);
     const bare = toShare(0.6 + heightUm[row * grid.width + column] / 80 + sparkle * (fine + coarse));
     const metal = brightness * brighten(sparkle * (fine + 0.5 * coarse));
-    line[column] = (1 - bare + bare * metal) * (1 + slopes.at(column, row));
+    line[column] = (1 - bare + bare * metal) * (1 + slopes[column]);
   }
 }
 
 export function shadeDebris(shading: Shading, row: number, start: number, end: number): void {
-  const { fine, coarse, slopes, key, line } = shading;
+  const { fine, coarse, key } = shading;
   const { width } = shading.surface.grid;
   const { brightness, sparkle, glints } = shading.look.debris;
+  findSlopes(shading, row, start, end);
   for (let column = start; column < end; column++) {
     const contrast = sparkle * (0.8 * fine.at(column, row) + 0.6 * coarse.at(column, row));
-    const lump = brightness * brighten(contrast + slopes.at(column, row));
+    const lump = brightness * brighten(contrast + slopes[column]);
     line[column] = lump + glint(hash(key, row * width + column), glints);
   }
 }
 
-/** Lays patchy dust over older metal, which is in the line already. */
+/** Lays patchy dust over older metal, which is shaded already. */
 export function addDust(shading: Shading, row: number, start: number, end: number): void {
-  const { fine, coarse, broad, line } = shading;
-  const { uncoveredDust: dust, powder } = shading.look;
-  for (let column = start; column < end; column++) {
-    const patchy = 0.5 * (coarse.at(column, row) + broad.at(column >> 1, row >> 1));
-    const share = toShare(dust + dust * (1 - dust) * (fine.at(column, row) + patchy));
-    line[column] += share * (powder.stale - line[column]);
+  const dust = +shading.look.uncoveredDust;
+  const stale = +shading.look.powder.stale;
+  const fine = shading.fine.row(row);
+  const coarse = shading.coarse.row(row);
+  const broad = shading.broad.row(row >> 1);
+  for (let column = start | 0; column < end; column++) {
+    const patchy = 0.5 * (texel(coarse, column) + texel(broad, column >> 1));
+    const share = toShare(dust + dust * (1 - dust) * (texel(fine, column) + patchy));
+    line[column] += share * (stale - line[column]);
   }
 }
