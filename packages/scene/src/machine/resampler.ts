@@ -8,7 +8,7 @@ export interface Size {
 export interface RunTiles {
   /** For each run, row by row, the tile nearest its middle; or -1 if the run misses the source. */
   tiles: Int32Array;
-  /** No run reads further than this from its middle, along the source's rows and down its columns. */
+  /** No run reads further than this from the pixel at its middle, along the source's rows and down its columns. */
   reachPx: [number, number];
 }
 
@@ -129,8 +129,8 @@ export class Resampler {
           continue;
         const tileRow = Math.floor(Math.max(0, Math.min(height - 1, y)) / tilePx);
         tiles[at] = tileRow * columns + Math.floor(Math.max(0, Math.min(width - 1, x)) / tilePx);
-        reachPx[0] = Math.max(reachPx[0], Math.ceil(reachX));
-        reachPx[1] = Math.max(reachPx[1], Math.ceil(reachY));
+        reachPx[0] = Math.max(reachPx[0], Math.ceil(reachX) - 1);
+        reachPx[1] = Math.max(reachPx[1], Math.ceil(reachY) - 1);
       }
     }
     return { tiles, reachPx };

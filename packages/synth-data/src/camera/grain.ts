@@ -4,12 +4,12 @@ import { toQuads } from "./quads.ts";
 import { gaussianTexture, hash, PERIOD, SIGMA, STRIDE } from "./texture.ts";
 
 /** A cell is where two blocks overlap: a quarter of each. */
-const CELL_ROWS = 16;
+export const CELL_ROWS = 16;
 export const CELL_QUADS = 8;
 
 /** Blocks start within one period of the texture, which the table continues for as far as they reach. */
 const PERIOD_QUADS = PERIOD / 4;
-const ROW_QUADS = PERIOD_QUADS + 2 * CELL_QUADS;
+export const ROW_QUADS = PERIOD_QUADS + 2 * CELL_QUADS;
 const ROWS = PERIOD + 2 * CELL_ROWS;
 export const GRAIN_QUADS = 2 * ROWS * ROW_QUADS;
 
@@ -37,17 +37,13 @@ export function grainTable(machine: Machine): BigUint64Array {
  * The powder's grain over a raw frame is the sum of two mosaics of small blocks, each block cut from a place of its
  * own in one texture, and the mosaics are offset by half a block. So no patch of it occurs twice.
  *
- * For each cell of a row, this writes where in the table the two mosaics take it from. Call it for each row in turn.
+ * For each cell of a band, this writes where in the table the two mosaics take its first quad from.
  */
-export function placeGrain(key: number, row: number, places: Int32Array): void {
-  if (row % CELL_ROWS !== 0) {
-    for (let at = 0; at < places.length; at++) places[at] += ROW_QUADS;
-    return;
-  }
+export function placeGrain(key: number, band: number, places: Int32Array): void {
   for (let at = 0; at < places.length; at++) {
     const mosaic = at & 1;
     const across = (at >> 1) + mosaic;
-    const down = row / CELL_ROWS + mosaic;
+    const down = band + mosaic;
     const place = Math.floor(hash(key + mosaic, ((down >> 1) << 16) | (across >> 1)) * PERIOD * PERIOD_QUADS);
     const top = mosaic * ROWS + Math.floor(place / PERIOD_QUADS) + (down & 1) * CELL_ROWS;
     places[at] = top * ROW_QUADS + (place % PERIOD_QUADS) + (across & 1) * CELL_QUADS;

@@ -40,7 +40,8 @@ export class Reflectance {
     const right = (Math.min(grid.width - 1, end - 1 + this.#marginX) / tilePx) | 0;
     const bottom = (Math.min(grid.height - 1, row + this.#marginY) / tilePx) | 0;
     for (let y = (Math.max(0, row - this.#marginY) / tilePx) | 0; y <= bottom; y++) {
-      for (let x = left; x <= right; x++) touched[y * this.#columns + x] = 1;
+      const first = y * this.#columns;
+      for (let at = first + left, last = first + right; at <= last; at++) touched[at] = 1;
     }
   }
 

@@ -1,6 +1,14 @@
 import { type Frame, type Machine, type Moment, sensorNoise } from "@bedtwin/scene";
 import { Random } from "../random.ts";
-import { CELL_QUADS, GRAIN_QUADS, GRAIN_SIGMA, grainTable, placeGrain } from "./grain.ts";
+import {
+  CELL_QUADS,
+  CELL_ROWS,
+  GRAIN_QUADS,
+  GRAIN_SIGMA,
+  grainTable,
+  placeGrain,
+  ROW_QUADS,
+} from "./grain.ts";
 import { GREY, paddedWidth } from "./lighting.ts";
 import { toQuads } from "./quads.ts";
 import { gaussianTexture, hashKey, SIGMA } from "./texture.ts";
@@ -16,6 +24,9 @@ const LEVEL_BITS = 8 + Math.log2(GREY);
 
 /** Noise is drawn from this many quads of Gaussian numbers, on the same scale as the grain. */
 const DRAWS = 0x1000;
+
+/** The compiler folds a constant into a loop only if it is not imported. */
+const CELL = CELL_QUADS;
 
 /** Grain and noise together stay within this many standard deviations. */
 const FURTHEST = 7;
@@ -39,11 +50,14 @@ export interface Roughness {
 const QUADS = new BigUint64Array(0x1000 + CELL_QUADS);
 const PAIRS = new Int32Array(QUADS.buffer);
 const LEVELS = new Uint16Array(QUADS.buffer);
-const GREYS = new BigUint64Array(QUADS.length / 2);
+/** The row as greys, which may be beyond white. */
+const GREYS = new BigUint64Array(QUADS.length);
 const GRAINS = new BigUint64Array(GRAIN_QUADS);
+let loadedGrain: BigUint64Array | undefined;
+const PLACES = new Int32Array((2 * QUADS.length) / CELL_QUADS);
 const NOISES = new BigUint64Array(DRAWS);
-/** For each grey level of light, the standard deviations of grain and of noise, in steps. */
-const GAINS = new BigUint64Array(2 * 0x200);
+/** For each grey level of light, the standard deviations of grain and of noise in steps, as the halves of one number. */
+const GAINS = new BigUint64Array(0x200);
 /** The step, in the units of a light field, and what brings a quad of steps to levels. */
 const SCALE = new BigUint64Array(2);
 
@@ -63,9 +77,10 @@ export class Sensor {
     const { layer, attempt, phase, lamp } = take;
     const data = new Uint8Array(width * height);
     const samples = bits > 8 ? new Uint16Array(width * height) : undefined;
-    const greyRow = new Uint8Array(GREYS.buffer, 0, width);
+    const greyRow = new Uint16Array(GREYS.buffer, 0, width);
+    const saturating = new Uint8ClampedArray(data.buffer);
     this.#exposeRows(take, lightOf, roughness, (row) => {
-      data.set(greyRow, row * width);
+      saturating.set(greyRow, row * width);
       if (samples) writeSamples(samples.subarray(row * width, (row + 1) * width), bits);
     });
     return { layer, phase, attempt, lamp, image: { width, height, data }, ...(samples && { samples }) };
@@ -87,16 +102,17 @@ export class Sensor {
     const { widthPx, heightPx } = this.#machine.camera;
     const { layer, attempt, phase, lamp } = take;
     this.#setGains(roughness);
-    GRAINS.set(grainTable(this.#machine));
+    const grain = grainTable(this.#machine);
+    if (grain !== loadedGrain) GRAINS.set((loadedGrain = grain));
     if (NOISES[0] === 0n) NOISES.set(gaussianDraws());
-    const places = new Int32Array(2 * Math.ceil(widthPx / (4 * CELL_QUADS)));
+    const cells = Math.ceil(widthPx / (4 * CELL_QUADS));
     // The laser does not move the powder, so both phases of a layer show the same grain.
     const grainKey = hashKey(new Random(this.#seed, "grain", layer, attempt, lamp));
     let state = hashKey(new Random(this.#seed, "noise", layer, attempt, phase, lamp));
     for (let row = 0; row < heightPx; row++) {
       LEVELS.set(lightOf(row));
-      placeGrain(grainKey, row, places);
-      state = expose(places, state);
+      if (row % CELL_ROWS === 0) placeGrain(grainKey, row / CELL_ROWS, PLACES.subarray(0, 2 * cells));
+      state = expose(cells, (row % CELL_ROWS) * ROW_QUADS, state);
       read(row);
     }
   }
@@ -112,49 +128,47 @@ export class Sensor {
     SCALE[1] = BigInt(BLACK + GREY / 2 - step * REACH + (step >> 1)) * 0x0001_0001_0001_0001n;
     const gains = new Int32Array(GAINS.buffer);
     for (let grey = 0; grey <= WHITEST / GREY; grey++) {
-      gains[4 * grey] = Math.round(grainAt(grey + 0.5) / step);
-      gains[4 * grey + 2] = Math.round(noiseAt(grey + 0.5) / step);
+      gains[2 * grey] = Math.round(grainAt(grey + 0.5) / step);
+      gains[2 * grey + 1] = Math.round(noiseAt(grey + 0.5) / step);
     }
   }
 }
 
 /**
  * Turns a row of light into levels, in place, and into greys. This touches every pixel of every frame, so it works
- * on quads, whose pixels share the gains of their mean light. Noise is picked by a linear congruential generator,
- * whose `state` it takes and returns.
+ * on quads, whose pixels share the gains of their mean light. The row's grain lies `down` quads after the places
+ * of its band. Noise is picked by a linear congruential generator, whose `state` it takes and returns.
  */
-function expose(places: Int32Array, state: number): number {
+function expose(cells: number, down: number, state: number): number {
   // The compiler sees that an array is constant within nested loops only if it has a local name.
   const quads = QUADS;
   const pairs = PAIRS;
   const greys = GREYS;
+  const places = PLACES;
   const grains = GRAINS;
   const noises = NOISES;
   const gains = GAINS;
   const step = SCALE[0];
   const offset = SCALE[1];
   let random = state | 0;
-  for (let cell = 0; cell < places.length; cell += 2) {
-    const start = (cell << 2) & 0xfff;
-    const first = places[cell] & 0xffff;
-    const second = places[cell + 1] & 0xffff;
-    for (let quad = 0; quad < 8; quad++) {
+  for (let cell = 0; cell < cells; cell++) {
+    // The masks change nothing, but tell the compiler that no sum below can overflow.
+    const start = (cell * CELL) & 0xfff;
+    const first = (places[2 * cell] + down) & 0xffff;
+    const second = (places[2 * cell + 1] + down) & 0xffff;
+    for (let quad = 0; quad < CELL; quad++) {
       const at = start + quad;
-      const grey = Math.imul(pairs[2 * at] + pairs[2 * at + 1], 0x10001) >>> 23;
+      // Multiplying sums the halves of a pair into the upper one.
+      const gain = gains[Math.imul(pairs[2 * at] + pairs[2 * at + 1], 0x10001) >>> 23];
       random = (Math.imul(random, 0x2c9277b5) + 0x3c6ef35f) | 0;
-      const grain = gains[2 * grey] * (grains[first + quad] + grains[second + quad]);
-      const noise = gains[2 * grey + 1] * noises[random >>> 20];
+      const grain = (gain & 0xffffn) * (grains[first + quad] + grains[second + quad]);
+      const noise = (gain >> 32n) * noises[random >>> 20];
       const steps =
         (BigInt.asUintN(64, grain + noise + 0x8000_8000_8000_8000n) >> 4n) & 0x0fff_0fff_0fff_0fffn;
       const levels = BigInt.asUintN(64, quads[at] + steps * step + offset);
       quads[at] = levels;
-
       const aboveBlack = (levels >> 15n) & 0x0001_0001_0001_0001n;
-      const aboveWhite = ((levels >> 13n) | (levels >> 14n)) & 0x0001_0001_0001_0001n;
-      const spaced = BigInt.asUintN(64, ((levels >> 5n) | (aboveWhite * 0xffn)) & (aboveBlack * 0xffn));
-      const paired = BigInt.asUintN(64, (spaced | (spaced >> 8n)) & 0x0000_ffff_0000_ffffn);
-      // Four greys fill half of an element, so they are shifted in from the top.
-      greys[at >> 1] = (greys[at >> 1] >> 32n) | ((paired | (paired >> 16n)) << 32n);
+      greys[at] = (levels >> 5n) & (aboveBlack * 0x3ffn);
     }
   }
   return random;

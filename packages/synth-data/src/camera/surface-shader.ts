@@ -5,7 +5,7 @@ import { paintLaserGlow } from "./laser-glow.ts";
 import type { Beam } from "./lighting.ts";
 import { MeltShader } from "./materials/melt.ts";
 import { addSoot, shadePowder, shadeStale } from "./materials/powder.ts";
-import { ROW, type Shading } from "./materials/shading.ts";
+import { ROW, type RunShader, type Shading } from "./materials/shading.ts";
 import { addDust, shadeDebris, shadePlate, shadeRaised, shadeSupport } from "./materials/solids.ts";
 import { POWDER, type Reflectance } from "./reflectance.ts";
 import { hash, hashKey, Pattern } from "./texture.ts";
@@ -23,8 +23,8 @@ export class SurfaceShader {
   readonly #shading: Shading;
   readonly #soot: DataView;
   readonly #beam: Beam;
-  readonly #melt: MeltShader;
-  readonly #oldMelt: MeltShader;
+  /** For each material. */
+  readonly #shaders: Record<number, RunShader>;
   readonly #glow: Random;
 
   constructor({ look, recoater }: Machine, beam: Beam, seed: number, surface: Surface) {
@@ -45,8 +45,20 @@ export class SurfaceShader {
     };
     this.#soot = viewOf(surface.soot);
     this.#beam = beam;
-    this.#melt = new MeltShader(look.melt, grid, beam, seed, layer);
-    this.#oldMelt = new MeltShader(look.melt, grid, beam, seed, layer - 1);
+    const [melt, oldMelt] = [layer, layer - 1].map((of) => new MeltShader(look.melt, grid, beam, seed, of));
+    this.#shaders = {
+      [Material.powder]: shadePowder,
+      [Material.stale]: shadeStale,
+      [Material.melt]: (shading, row, start, end) => melt.shade(shading, row, start, end),
+      [Material.support]: shadeSupport,
+      [Material.raised]: shadeRaised,
+      [Material.uncovered]: (shading, row, start, end) => {
+        oldMelt.shade(shading, row, start, end);
+        addDust(shading, row, start, end);
+      },
+      [Material.debris]: shadeDebris,
+      [Material.plate]: shadePlate,
+    };
     this.#glow = new Random(seed, "glow", layer);
   }
 
@@ -75,28 +87,13 @@ export class SurfaceShader {
     for (let from = start, to = start; from < end; from = to) {
       const kind = material[first + from];
       to = skipAll(kind, this.#shading.materials, first + from, first + end) - first;
-      this.#shadeRun(kind, row, from, to);
+      this.#shaders[kind](this.#shading, row, from, to);
       if (kind !== Material.raised && kind !== Material.debris) continue;
       for (let column = from; column < to; column++) standing.push(first + column);
     }
     for (let from = start; from < end; from += SOOT_PX) {
       from = skipAll(0, this.#soot, first + from, first + end) - first;
       if (from < end) addSoot(this.#shading, row, from, Math.min(end, from + SOOT_PX));
-    }
-  }
-
-  #shadeRun(kind: number, row: number, start: number, end: number): void {
-    const shading = this.#shading;
-    if (kind === Material.powder) shadePowder(shading, row, start, end);
-    else if (kind === Material.stale) shadeStale(shading, row, start, end);
-    else if (kind === Material.melt) this.#melt.shade(shading, row, start, end);
-    else if (kind === Material.support) shadeSupport(shading, row, start, end);
-    else if (kind === Material.raised) shadeRaised(shading, row, start, end);
-    else if (kind === Material.debris) shadeDebris(shading, row, start, end);
-    else if (kind === Material.plate) shadePlate(shading, row, start, end);
-    else {
-      this.#oldMelt.shade(shading, row, start, end);
-      addDust(shading, row, start, end);
     }
   }
 
@@ -127,7 +124,9 @@ export class SurfaceShader {
   #paintSpecks(reflectance: Reflectance): void {
     const { specks, grid } = this.#shading.surface;
     for (const speck of specks) {
-      const [column, row] = toPx(grid, speck.at).map(Math.floor);
+      const place = toPx(grid, speck.at);
+      const column = Math.floor(place[0]) | 0;
+      const row = Math.floor(place[1]) | 0;
       if (column < 0 || row < 0 || column >= grid.width || row >= grid.height) continue;
       const at = row * grid.width + column;
       const share = Math.min(1, 2 * (speck.diameterUm / (1000 * grid.mmPerPx)) ** 2);
@@ -142,8 +141,7 @@ export class SurfaceShader {
 function store(values: Uint8Array, first: number, start: number, end: number): void {
   const powder = +POWDER;
   for (let column = start | 0; column < end; column++) {
-    const value = (line[column] * powder + 0.5) | 0;
-    values[first + column] = value >> 8 === 0 ? value : value < 0 ? 0 : 255;
+    values[first + column] = Math.max(0, Math.min(255, (line[column] * powder + 0.5) | 0));
   }
 }
 

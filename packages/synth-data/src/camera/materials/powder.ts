@@ -15,7 +15,7 @@ export function shadePowder(shading: Shading, row: number, start: number, end: n
   const broad = shading.broad.row(row >> 1);
   const reachPx = Math.ceil(FURROW_REACH_MM / grid.mmPerPx) | 0;
   const first = row * grid.width;
-  const last = grid.width - 1;
+  const last = (grid.width - 1) | 0;
   // Across the stroke is either up and down, or sideways.
   const down = shading.strokeAlongRows ? reachPx : 0;
   const aside = reachPx - down;
@@ -24,15 +24,11 @@ export function shadePowder(shading: Shading, row: number, start: number, end: n
   findSlopes(shading, row, start, end);
   for (let column = start | 0; column < end; column++) {
     const height = heightUm[first + column];
-    if (height === 0) {
-      line[column] = 1 + slopes[column];
-      continue;
-    }
     const before = Math.abs(height - heightUm[above + Math.max(0, column - aside)]);
     const after = Math.abs(height - heightUm[below + Math.min(last, column + aside)]);
     const depth = smaller(Math.abs(height), larger(before, after));
     const dark = (furrow * depth) / (depth + 12);
-    const uneven = 1 + 0.2 * texel(broad, column >> 1);
+    const uneven = 1 + 0.2 * texel(broad, column >> 1) * +(height !== 0);
     line[column] = 1 + slopes[column] * uneven - dark * (uneven + 0.2 * texel(coarse, column));
   }
 }

@@ -28,6 +28,8 @@ export interface Shading {
   key: number;
 }
 
+export type RunShader = (shading: Shading, row: number, start: number, end: number) => void;
+
 /** Close to `Math.exp` for the contrasts of a look, and several times quicker. */
 export function brighten(contrast: number): number {
   const root = 1 + contrast * (0.25 + contrast * 0.03125);
