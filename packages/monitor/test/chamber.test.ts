@@ -38,10 +38,16 @@ test.each([
 
 test("what a model finds on the chamber or at the frame's edge is dropped, and the rest is kept", async () => {
   const cells = { columns: WIDTH / 8, rows: HEIGHT / 8, cellPx: 8 };
+  // One part, a patch that runs into the wall, and one that runs out of the frame.
+  const isMetal = (x, y) =>
+    (y >= 100 && y < 120 && ((x >= 300 && x < 330) || (x > 30 && x < 200))) || (x > 600 && y === 300);
   const everything = {
     name: "everything",
     segment: async () => ({
-      metal: toSpans(new Uint8Array(WIDTH * HEIGHT).fill(1), WIDTH),
+      metal: toSpans(
+        new Uint8Array(WIDTH * HEIGHT).map((_, at) => +isMetal(at % WIDTH, Math.floor(at / WIDTH))),
+        WIDTH,
+      ),
       cells,
       defects: new Float32Array(6 * cells.columns * cells.rows).fill(1),
     }),
@@ -49,5 +55,5 @@ test("what a model finds on the chamber or at the frame's edge is dropped, and t
   const { metal, defects } = await ignoreChamber(everything).segment(RAW, "exposure");
   const last = { columns: cells.columns, cells: defects.subarray(5 * cells.columns * cells.rows) };
   expect([at(last, 30, 200), at(last, 300, 480), at(last, 300, 2), at(last, 300, 200)]).toEqual([0, 0, 0, 1]);
-  expect(countPixels(metal) / (WIDTH * HEIGHT)).toSatisfy((share) => share > 0.75 && share < 0.82);
+  expect(countPixels(metal)).toBe(20 * 30);
 });

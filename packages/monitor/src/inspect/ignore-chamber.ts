@@ -1,5 +1,16 @@
-import { dilateSpans, type Grid, paintSpans, resampleReference, toSpans } from "@bedtwin/scene";
-import { without } from "../analysis/masks.ts";
+import {
+  connectedRegions,
+  dilateSpans,
+  type Grid,
+  paintSpans,
+  type ReferenceImage,
+  resampleReference,
+  type Size,
+  type Spans,
+  toSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
+import { rowsOf, within } from "../analysis/masks.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { CHAMBER_CELL_PX, findChamber } from "./find-chamber.ts";
 
@@ -26,8 +37,23 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
         if (!ignored[cell] && Math.min(column, row, columns - 1 - column, rows - 1 - row) >= margin) continue;
         for (let at = cell; at < defects.length; at += ignored.length) defects[at] = 0;
       }
-      const [width, height] = [coarse.width, coarse.height].map((side) => side * CHAMBER_CELL_PX);
-      return { metal: without(metal, resampleReference(walls, width, height)), cells, defects };
+      return { metal: withoutSteel(metal, walls, image), cells, defects };
     },
   };
+}
+
+/** Where the chamber shows, "metal" that runs into its walls or out of the frame is its steel floor. */
+function withoutSteel(metal: Spans, walls: ReferenceImage, frame: Size): Spans {
+  if (walls.spans.length === 0) return metal;
+  const [width, height] = [walls.width, walls.height].map((side) => side * CHAMBER_CELL_PX);
+  const steel = resampleReference(walls, width, height);
+  const leavesFrame = (region: Spans): boolean =>
+    region[0] === 0 ||
+    region.at(-4) === frame.height - 1 ||
+    region.some((value, at) => (at % 4 === 1 && value === 0) || (at % 4 === 2 && value === frame.width));
+  return uniteSpans(
+    connectedRegions(metal).filter(
+      (region) => !leavesFrame(region) && within(rowsOf(steel, region), region).length === 0,
+    ),
+  );
 }
