@@ -14,8 +14,7 @@ export async function benchLoop(): Promise<Row[]> {
   try {
     const { layersBuilt, layersPerSecond, timeMs } = await runBuild("healthy", { layers: LAYERS, store });
     const stages = STAGES.map((stage) => `${stage} ${(timeMs[stage] / layersBuilt).toFixed(1)}`);
-    // The store works while the printer does, so it is not part of the wait.
-    const linkMs = timeMs.build - timeMs.simulate - timeMs.render - timeMs.rectify - timeMs.analyse;
+    const linkMs = STAGES.reduce((left, stage) => left - timeMs[stage], timeMs.build);
     return [
       row({
         name: "loop",
@@ -25,8 +24,8 @@ export async function benchLoop(): Promise<Row[]> {
         peerMs: GOAL_MS,
         detail:
           `${layersPerSecond.toFixed(1)} layers a second over ${layersBuilt} layers of "healthy" on eos-m290, ` +
-          `after ${(timeMs.startUp / 1000).toFixed(1)} s of start-up; ms a layer: ${stages.join(", ")} ` +
-          `(beside the printer's work), OPC UA and waiting ${(linkMs / layersBuilt).toFixed(1)}`,
+          `after ${(timeMs.startUp / 1000).toFixed(1)} s of start-up; ms a layer: ${stages.join(", ")}, ` +
+          `OPC UA and waiting ${(linkMs / layersBuilt).toFixed(1)}`,
       }),
     ];
   } finally {

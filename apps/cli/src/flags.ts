@@ -29,6 +29,21 @@ export function numberList(text: string): number[] {
 
 export const portNumber = numberIn({ min: 0, max: 65_535, whole: true });
 
+export function bedMmOption(): Option {
+  return new Option("--bed-mm <n>", "the bed's width")
+    .argParser(numberIn({ min: 1, max: 2000 }))
+    .default(250);
+}
+
+export function recoatAxisOption(): Option {
+  return new Option("--recoat-axis <axis>", "the recoater's travel").choices(["x", "y"]).default("x");
+}
+
+export function cornersOption(): Option {
+  const meaning = "the bed's four corners in pixels, clockwise from top left";
+  return new Option("--corners <x,y,...>", meaning).argParser(numberList);
+}
+
 export function modelOption(): Option {
   return new Option("--model <name|file>", "the model to segment with");
 }

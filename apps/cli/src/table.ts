@@ -9,11 +9,10 @@ export function table(titles: string[], rows: (string | number)[][]): string[] {
   const widths = titles.map((_, column) =>
     texts.reduce((widest, row) => Math.max(widest, row[column].length), 0),
   );
+  const numeric = titles.map((_, column) => rows.every((row) => /^-?[\d.]*$/.test(String(row[column]))));
   return texts.map((row) =>
     row
-      .map((text, column) =>
-        typeof rows[0]?.[column] === "number" ? text.padStart(widths[column]) : text.padEnd(widths[column]),
-      )
+      .map((text, column) => (numeric[column] ? text.padStart(widths[column]) : text.padEnd(widths[column])))
       .join("  ")
       .trimEnd(),
   );

@@ -1,6 +1,6 @@
 import type { FitFolderOptions, FitReport, LookComparison } from "@bedtwin/lab";
 import { Command, Option } from "commander";
-import { numberIn, numberList } from "../flags.ts";
+import { bedMmOption, cornersOption, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 
 export function fit(): Command {
@@ -18,9 +18,9 @@ export function fit(): Command {
         "recoat",
       ]),
     )
-    .option("--bed-mm <n>", "the bed's width", numberIn({ min: 1, max: 2000 }), 250)
-    .addOption(new Option("--recoat-axis <axis>", "the recoater's travel").choices(["x", "y"]).default("x"))
-    .option("--corners <x,y,...>", "the bed's four corners in pixels, clockwise from top left", numberList)
+    .addOption(bedMmOption())
+    .addOption(recoatAxisOption())
+    .addOption(cornersOption())
     .option("--model <name|file>", "an ONNX model that finds the metal where there are no references")
     .option("--force", "replace the profile and its picture if they exist")
     .action(async (folder: string, flags: FitFolderOptions & JsonFlag) => {

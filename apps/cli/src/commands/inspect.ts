@@ -1,7 +1,8 @@
 import type { Incident, InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
 import { Command, Option } from "commander";
-import { numberIn, numberList, policyOption } from "../flags.ts";
+import { bedMmOption, cornersOption, modelOption, policyOption, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { table } from "../table.ts";
 
 export function inspect(): Command {
   return new Command("inspect")
@@ -14,11 +15,11 @@ export function inspect(): Command {
     )
     .option("--reference <dir>", "the planned layers, paired by file name or else by layer; or one for all")
     .option("--masks <dir>", "write each frame's melted metal here, as a PNG")
-    .option("--bed-mm <n>", "the bed's width", numberIn({ min: 1, max: 5000 }), 250)
-    .addOption(new Option("--recoat-axis <axis>", "the recoater's travel").choices(["x", "y"]).default("x"))
-    .option("--corners <x,y,...>", "the bed's four corners in pixels, clockwise from top left", numberList)
+    .addOption(bedMmOption())
+    .addOption(recoatAxisOption())
+    .addOption(cornersOption())
     .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
-    .option("--model <name|file>", "an ONNX model in place of the shipped one")
+    .addOption(modelOption())
     .addOption(policyOption())
     .action(async (folder: string, flags: InspectOptions & JsonFlag) => {
       const { inspectFolder } = await import("@bedtwin/monitor");
@@ -31,37 +32,28 @@ export function inspect(): Command {
 interface Column {
   title: string;
   cell: (frame: InspectedFrame) => string;
-  numeric?: boolean;
 }
 
 const PART_COLUMNS: Column[] = [
-  { title: "Parts", numeric: true, cell: ({ parts }) => `${parts.length}` },
-  { title: "Area mm²", numeric: true, cell: ofParts((part) => part.areaMm2, sum, 1) },
-  { title: "Planned", numeric: true, cell: ofParts((part) => part.referenceAreaMm2, sum, 1) },
-  { title: "Max off mm", numeric: true, cell: ofParts((part) => part.centroidDistanceMm, Math.max, 2) },
-  { title: "Min match", numeric: true, cell: ofParts((part) => part.match, Math.min, 2) },
+  { title: "Parts", cell: ({ parts }) => `${parts.length}` },
+  { title: "Area mm²", cell: ofParts((part) => part.areaMm2, sum, 1) },
+  { title: "Planned", cell: ofParts((part) => part.referenceAreaMm2, sum, 1) },
+  { title: "Max off mm", cell: ofParts((part) => part.centroidDistanceMm, Math.max, 2) },
+  { title: "Min match", cell: ofParts((part) => part.match, Math.min, 2) },
 ];
 
 function asText({ frames, incidents }: Inspection): string {
   const columns: Column[] = [
-    { title: "Layer", numeric: true, cell: ({ layer }) => `${layer}` },
-    { title: "File", cell: ({ file }) => file.replaceAll(/\p{Cc}/gu, "?") },
+    { title: "Layer", cell: ({ layer }) => `${layer}` },
+    { title: "File", cell: ({ file }) => file },
     ...(frames.some(({ parts }) => parts.length > 0) ? PART_COLUMNS : []),
     { title: "Verdict", cell: verdictOf },
     { title: "Reason", cell: reasonOf },
   ];
-  const cells = columns.map(({ title, cell, numeric }) => {
-    const texts = [title, ...frames.map(cell)];
-    const width = texts.reduce((widest, text) => Math.max(widest, text.length), 0);
-    return texts.map((text) => (numeric ? text.padStart(width) : text.padEnd(width)));
-  });
-  const rows = cells[0].map((_, row) =>
-    cells
-      .map((column) => column[row])
-      .join("  ")
-      .trimEnd(),
+  const rows = table(
+    columns.map(({ title }) => title),
+    frames.map((frame) => columns.map(({ cell }) => cell(frame))),
   );
-
   const verdicts = frames.map(verdictOf);
   const counts = [...new Set(verdicts)].map(
     (verdict) => `${verdicts.filter((each) => each === verdict).length} ${verdict}`,

@@ -1,6 +1,6 @@
 import type { TrainedModel, TrainOptions } from "@bedtwin/lab";
 import { Command, Option } from "commander";
-import { numberIn, numberList } from "../flags.ts";
+import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 
@@ -29,9 +29,9 @@ export function train(): Command {
     )
     .option("--from <name|file>", "a model to go on from (default: the shipped one, if builds are given)")
     .option("--test <builds...>", "builds to score on (default: one in five of those given, from the last)")
-    .option("--bed-mm <n>", "the bed's width", numberIn({ min: 1, max: 2000 }), 250)
-    .addOption(new Option("--recoat-axis <axis>", "the recoater's travel").choices(["x", "y"]).default("x"))
-    .option("--corners <x,y,...>", "the bed's four corners in pixels, clockwise from top left", numberList)
+    .addOption(bedMmOption())
+    .addOption(recoatAxisOption())
+    .addOption(cornersOption())
     .action(async (builds: string[], flags: TrainOptions & JsonFlag) => {
       const signal = interruption();
       const { trainModel } = await import("@bedtwin/lab");

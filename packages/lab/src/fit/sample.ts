@@ -6,7 +6,7 @@ import {
   type GreyImage,
   InputError,
   readGreyImage,
-  readReferenceImage,
+  readReferenceLayer,
   type ReferenceImage,
   type Size,
 } from "@bedtwin/scene";
@@ -116,7 +116,7 @@ function describeStrays(folder: string, frames: readonly PairedFrame[]): string[
 async function read({ file, path, reference }: PairedFrame): Promise<SampledFrame | InputError> {
   try {
     const image = await readGreyImage(path);
-    return { file, image, reference: reference && (await readReferenceImage(reference.path)) };
+    return { file, image, reference: reference && (await readReferenceLayer(reference.path)) };
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;

@@ -1,17 +1,11 @@
 import { constants } from "node:fs";
-import { access, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { access, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { BedtwinError, InputError } from "@bedtwin/scene";
+import { BedtwinError, checkOutputs, InputError } from "@bedtwin/scene";
 
 /** Makes the file's folder, and refuses now what would otherwise fail after a long training. */
 export async function prepareFile(path: string, replace: boolean): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
-  if (path === "" || /[/\\]$/.test(path) || (existing && !existing.isFile())) {
-    throw new InputError("not-a-file", `"${path}" is not a file. Give --out a name such as model.onnx.`);
-  }
-  if (existing && !replace) {
-    throw new InputError("file-exists", `${path} exists. Give another --out, or --force to replace it.`);
-  }
+  checkOutputs([path], replace);
   try {
     await mkdir(dirname(path), { recursive: true });
     await access(dirname(path), constants.W_OK);

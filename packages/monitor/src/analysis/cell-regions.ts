@@ -17,21 +17,21 @@ const LIKELY = 0.5;
 interface Evidence {
   /** Pieces nearer than this are one defect. */
   joinMm: number;
-  /** The score that its best cell must reach. */
-  peak: number;
+  /** The score from which a cell is sure. It needs one such cell, and the sizes below count only those. */
+  sure: number;
   areaMm2?: number;
-  /** How much of the stroke, and of the blade's length, it must cover. */
+  /** How much of the stroke, and of the blade's length, they must cover. */
   alongMm?: number;
   acrossMm?: number;
 }
 
 const EVIDENCE: Record<SurfaceDefect, Evidence> = {
-  "super-elevation": { joinMm: 4, peak: 0.8 },
-  streak: { joinMm: 0, peak: 0.7, alongMm: 25 },
-  hopping: { joinMm: 10, peak: 0.7, acrossMm: 25 },
-  "short-feed": { joinMm: 15, peak: 0.8, areaMm2: 100 },
-  debris: { joinMm: 3, peak: 0.85 },
-  spatter: { joinMm: 15, peak: 0.85, areaMm2: 4 },
+  "super-elevation": { joinMm: 4, sure: 0.85 },
+  streak: { joinMm: 0, sure: 0.9, alongMm: 20 },
+  hopping: { joinMm: 10, sure: 0.9, acrossMm: 25 },
+  "short-feed": { joinMm: 15, sure: 0.9, areaMm2: 100 },
+  debris: { joinMm: 3, sure: 0.85 },
+  spatter: { joinMm: 15, sure: 0.9, areaMm2: 25 },
 };
 
 export interface CellRegion {
@@ -51,17 +51,17 @@ export function cellRegions({ cells: layout, defects }: Segmentation, mmPerPx: n
     const scores = defects.subarray(plane * columns * rows, (plane + 1) * columns * rows);
     const likely = likelyCells(scores, columns);
     if (likely.length === 0) return [];
-    const { joinMm, peak, areaMm2 = 0, alongMm = 0, acrossMm = 0 } = EVIDENCE[kind];
+    const { joinMm, sure, areaMm2 = 0, alongMm = 0, acrossMm = 0 } = EVIDENCE[kind];
     const reach =
       kind === "streak"
         ? lanesOf(likely, columns)
         : dilateSpans(likely, grid, Math.round(joinMm / 2 / cellMm));
     return connectedRegions(reach).flatMap((group) => {
       const cells = within(rowsOf(likely, group), group);
-      const found = survey(cells, scores, columns);
+      const found = survey(cells, scores, columns, sure);
       const enough =
-        found.peak >= peak &&
-        countPixels(cells) * cellMm ** 2 >= areaMm2 &&
+        found.cells > 0 &&
+        found.cells * cellMm ** 2 >= areaMm2 &&
         found.columns * cellMm >= alongMm &&
         found.rows * cellMm >= acrossMm;
       return enough ? { kind, cells, confidence: found.mean } : [];
@@ -87,23 +87,24 @@ function lanesOf(cells: Spans, columns: number): Spans {
   return writer.finish();
 }
 
-/** A region's scores, and how many different columns and rows it covers. */
+/** A region's mean score, and how many sure cells it has, in how many different columns and rows. */
 function survey(
   cells: Spans,
   scores: Float32Array,
   width: number,
-): Record<"peak" | "mean" | "columns" | "rows", number> {
-  const covered = new Uint8Array(width);
-  let [peak, sum, columns, rows] = [0, 0, 0, 0];
+  sure: number,
+): Record<"mean" | "cells" | "columns" | "rows", number> {
+  const [columns, rows] = [new Set<number>(), new Set<number>()];
+  let [sum, count] = [0, 0];
   for (let at = 0; at < cells.length; at += 4) {
-    if (cells[at] !== cells[at - 4]) rows++;
     for (let column = cells[at + 1]; column < cells[at + 2]; column++) {
       const score = scores[cells[at] * width + column];
-      peak = Math.max(peak, score);
       sum += score;
-      columns += 1 - covered[column];
-      covered[column] = 1;
+      if (score < sure) continue;
+      count++;
+      columns.add(column);
+      rows.add(cells[at]);
     }
   }
-  return { peak, mean: sum / countPixels(cells), columns, rows };
+  return { mean: sum / countPixels(cells), cells: count, columns: columns.size, rows: rows.size };
 }

@@ -5,7 +5,7 @@ import {
   PartNumbering,
   type Phase,
   readGreyImage,
-  readReferenceImage,
+  readReferenceLayer,
   type ReferenceImage,
   resampleReference,
 } from "@bedtwin/scene";
@@ -138,7 +138,7 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
 }
 
 function load({ path, reference }: PairedFrame): Promise<[GreyImage, ReferenceImage | undefined]> {
-  return inBackground(Promise.all([readGreyImage(path), reference && readReferenceImage(reference.path)]));
+  return inBackground(Promise.all([readGreyImage(path), reference && readReferenceLayer(reference.path)]));
 }
 
 /** Lets a task fail before anyone waits for it; the failure is thrown where it is awaited. */

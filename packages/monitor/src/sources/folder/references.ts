@@ -6,7 +6,7 @@ import {
   type LayerImage,
   listLayerImages,
   PartNumbering,
-  readReferenceImage,
+  readReferenceLayer,
   type ReferenceImage,
   resampleReference,
   type Spans,
@@ -39,7 +39,7 @@ export class References {
     try {
       if (!find()) await this.#list();
       const path = find();
-      return path === undefined ? undefined : await readReferenceImage(path);
+      return path === undefined ? undefined : await readReferenceLayer(path);
     } catch (error) {
       if (error instanceof InputError) return error;
       throw error;
