@@ -10,7 +10,7 @@ import {
   toSpans,
 } from "@bedtwin/scene";
 import sharp from "sharp";
-import { aligner, measureMisalignment } from "../../packages/lab/src/train/fine-tune/align.ts";
+import { aligner, measureMisalignment } from "../../packages/lab/src/align.ts";
 import { Overlap } from "../../packages/lab/src/train/overlap.ts";
 import { inspectWithMasks } from "./masks.ts";
 import type { Score } from "./score.ts";

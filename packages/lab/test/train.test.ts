@@ -6,7 +6,7 @@ import { countPixels, paintSpans, SpanWriter } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
-import { aligner, measureMisalignment } from "../src/train/fine-tune/align.ts";
+import { aligner, measureMisalignment } from "../src/align.ts";
 import { Overlap } from "../src/train/overlap.ts";
 import { trainModel } from "../src/train/train.ts";
 
@@ -108,12 +108,12 @@ test(
 
 test("what cannot be learnt from is refused before training", async () => {
   const build = await writeBuild("third", 20);
-  const refusal = (options) => expect(trainModel({ out: join(folder, "no.onnx"), ...options })).rejects;
-  await refusal({ builds: [build], test: [`${build}/.`] }).toThrow(/given twice/);
+  const attempt = (options) => trainModel({ out: join(folder, "no.onnx"), ...options });
+  await expect(attempt({ builds: [build], test: [`${build}/.`] })).rejects.toThrow(/given twice/);
   await rm(join(build, "references"), { recursive: true });
-  await refusal({ builds: [build] }).toThrow(/has no references/);
+  await expect(attempt({ builds: [build] })).rejects.toThrow(/has no references/);
   await writeFile(join(folder, "other.onnx"), "not a model");
-  await refusal({ from: join(folder, "other.onnx") }).toThrow(/not this network/);
+  await expect(attempt({ from: join(folder, "other.onnx") })).rejects.toThrow(/not this network/);
   await writeFile(join(folder, "no.checkpoint"), "my notes");
-  await refusal({}).toThrow(/not a checkpoint/);
+  await expect(attempt({})).rejects.toThrow(/not a checkpoint/);
 });

@@ -6,7 +6,7 @@ import { Random } from "@bedtwin/synth-data";
 import { BATCH, Batches } from "./batches.ts";
 import { type Checkpoint, loadCheckpoint, saveCheckpoint } from "./checkpoint.ts";
 import { evaluate, type ModelScores } from "./evaluate.ts";
-import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } from "./fine-tune/own-builds.ts";
+import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } from "./own-builds.ts";
 import type { Loss } from "./graph/loss.ts";
 import { modelCard } from "./model-card.ts";
 import { prepareFile, writeWhole } from "./model-file.ts";

@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { BedView, cornersOf, type Segmenter, transposeImage, transposeSpans } from "@bedtwin/monitor";
 import { InputError, mapSpans, resampleReference, shiftSpans, SUPPORT } from "@bedtwin/scene";
-import { sampleFrames } from "../../fit/sample.ts";
-import { BATCH } from "../batches.ts";
-import { Overlap } from "../overlap.ts";
-import type { TrainingFrame } from "../samples/training-frames.ts";
-import { aligner, measureMisalignment, type PlannedFrame } from "./align.ts";
+import { sampleFrames } from "../fit/sample.ts";
+import { BATCH } from "./batches.ts";
+import { Overlap } from "./overlap.ts";
+import type { TrainingFrame } from "./samples/training-frames.ts";
+import { aligner, measureMisalignment, type PlannedFrame } from "../align.ts";
 
 const TILE_PX = 256;
 

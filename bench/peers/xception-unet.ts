@@ -1,32 +1,30 @@
 import type { Random } from "@bedtwin/synth-data";
-import { Graph, type Value } from "./graph/graph.ts";
-import { doubled } from "./graph/inference-layers.ts";
+import type { Value } from "../../packages/lab/src/train/graph/graph.ts";
+import { UntrainedGraph } from "./untrained-graph.ts";
+import { doubled } from "../../packages/lab/src/train/graph/inference-layers.ts";
 
 /**
  * The Xception-style U-Net that was published for this task, with random weights, for timing alone. It maps
  * `image` [1, 1, H, W] to `classes` [1, 2, H, W]. Batch normalisation is folded away, as a deployed copy's would be.
  */
 export function untrainedXceptionUNet(random: Random): { model: Uint8Array; parameters: number } {
-  const graph = new Graph();
-  let parameters = 0;
-  const weights = (shape: number[], fanIn: number): Value => {
-    const size = shape.reduce((a, b) => a * b);
-    parameters += size;
-    return graph.constant(
-      new Float32Array(size).map(() => random.normal() / Math.sqrt(fanIn)),
-      shape,
-    );
-  };
+  const graph = new UntrainedGraph(random);
   const conv = (x: Value, from: number, to: number, kernel: number, stride = 1): Value =>
-    graph.op("Conv", [x, weights([to, from, kernel, kernel], from * kernel ** 2), weights([to], 100)], {
-      strides: [stride, stride],
-      pads: Array<number>(4).fill(kernel >> 1),
-    });
+    graph.op(
+      "Conv",
+      [x, graph.weights([to, from, kernel, kernel], from * kernel ** 2), graph.weights([to], 100)],
+      {
+        strides: [stride, stride],
+        pads: Array<number>(4).fill(kernel >> 1),
+      },
+    );
   const pads = [1, 1, 1, 1];
   const separable = (x: Value, from: number, to: number): Value =>
-    conv(graph.op("Conv", [x, weights([from, 1, 3, 3], 9)], { group: from, pads }), from, to, 1);
+    conv(graph.op("Conv", [x, graph.weights([from, 1, 3, 3], 9)], { group: from, pads }), from, to, 1);
   const transposed = (x: Value, from: number, to: number): Value =>
-    graph.op("ConvTranspose", [x, weights([from, to, 3, 3], from * 9), weights([to], 100)], { pads });
+    graph.op("ConvTranspose", [x, graph.weights([from, to, 3, 3], from * 9), graph.weights([to], 100)], {
+      pads,
+    });
   const relu = (x: Value): Value => graph.op("Relu", [x]);
 
   let channels = 32;
@@ -44,5 +42,5 @@ export function untrainedXceptionUNet(random: Random): { model: Uint8Array; para
     channels = width;
   }
   graph.output("classes", graph.op("Softmax", [conv(x, channels, 2, 3)], { axis: 1 }), [1, 2, "H", "W"]);
-  return { model: graph.encode(), parameters };
+  return { model: graph.encode(), parameters: graph.parameters };
 }

@@ -1,5 +1,6 @@
 import type { Random } from "@bedtwin/synth-data";
-import { Graph, type Value } from "./graph/graph.ts";
+import type { Value } from "../../packages/lab/src/train/graph/graph.ts";
+import { UntrainedGraph } from "./untrained-graph.ts";
 
 /** Each fire module's squeeze channels, between poolings. Each of its two expansions has four times as many. */
 const STAGES = [
@@ -17,18 +18,13 @@ export function untrainedSqueezeNet(
   random: Random,
   sidePx: number,
 ): { model: Uint8Array; parameters: number } {
-  const graph = new Graph();
-  let parameters = 0;
-  const weights = (shape: number[], fanIn: number): Value => {
-    const size = shape.reduce((a, b) => a * b);
-    parameters += size;
-    return graph.constant(
-      new Float32Array(size).map(() => random.normal() / Math.sqrt(fanIn)),
-      shape,
-    );
-  };
+  const graph = new UntrainedGraph(random);
   const conv = (x: Value, from: number, to: number, kernel: number, stride = 1): Value => {
-    const inputs = [x, weights([to, from, kernel, kernel], from * kernel ** 2), weights([to], 100)];
+    const inputs = [
+      x,
+      graph.weights([to, from, kernel, kernel], from * kernel ** 2),
+      graph.weights([to], 100),
+    ];
     const pads = Array<number>(4).fill(stride === 1 ? kernel >> 1 : 0);
     return graph.op("Relu", [graph.op("Conv", inputs, { strides: [stride, stride], pads })]);
   };
@@ -49,5 +45,5 @@ export function untrainedSqueezeNet(
   }
   const scores = graph.op("GlobalAveragePool", [conv(x, channels, CLASSES, 1)]);
   graph.output("classes", graph.op("Softmax", [scores], { axis: 1 }), ["N", CLASSES, 1, 1]);
-  return { model: graph.encode(), parameters };
+  return { model: graph.encode(), parameters: graph.parameters };
 }

@@ -60,7 +60,7 @@ export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid)
   return fit;
 }
 
-/** Moves references to where the frames show them. */
+/** Moves masks of the plan to where the frames show them. Every value becomes 1. */
 export function aligner(fit: Misalignment, grid: Grid): (reference: Spans) => Spans {
   const { width, height } = grid;
   const resampler = new Resampler(grid, grid, (column, row, out) => {
@@ -69,7 +69,9 @@ export function aligner(fit: Misalignment, grid: Grid): (reference: Spans) => Sp
     out[1] = row - down;
   });
   return (reference) =>
-    toSpans(resampler.resample(paintSpans(reference, new Uint8Array(width * height), width, 1)), width);
+    reference.length === 0
+      ? reference
+      : toSpans(resampler.resample(paintSpans(reference, new Uint8Array(width * height), width, 1)), width);
 }
 
 /** Catmull-Rom interpolation. Straight lines would put every peak at a whole pixel. */
