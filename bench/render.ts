@@ -38,7 +38,7 @@ export async function benchRender(): Promise<Row[]> {
   return [
     await compare(python, "render", BUSY_PLATE, 2),
     await compare(python, "render-jsj100", { ...BUSY_PLATE, machine: "jsj100" }, null),
-    await compare(python, "render-demo", "demo", null),
+    await compare(python, "render-demo", "demo", 2),
   ];
 }
 
@@ -57,7 +57,8 @@ async function compare(
   const { surface, plan } = simulation;
   const camera = new Camera(plan.machine, scenario.seed);
   const [{ image }] = camera.photograph(surface);
-  const times = Array.from({ length: 2 * RUNS }, () => {
+  // The first runs go to compiling, and to growing the heap from which each new frame is taken.
+  const times = Array.from({ length: 5 * RUNS }, () => {
     const start = performance.now();
     camera.photograph(surface);
     return performance.now() - start;

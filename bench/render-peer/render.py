@@ -42,7 +42,7 @@ specks, speck_shares = np.array(scene["specks"], int), np.array(scene["speckShar
 light = load("light", f32, FRAME) / 80
 lens = cv2.convertMaps(load("lens", f32, (*FRAME, 2)), None, cv2.CV_16SC2)
 grain = 1 + look["powder"]["grain"] * field(FRAME, scene["grainPx"])
-gaussian = rng.standard_normal(1 << 12, f32)
+gaussian = rng.standard_normal((1 << 12, 4), f32)
 fine_field = field((H, W), look["melt"]["sparkleMm"] / mm_per_px).ravel()
 coarse_field = field((H, W), 2.2).ravel()
 broad_field, broader_field = (field((H, W), radius).ravel() for radius in (16, 32))
@@ -195,10 +195,10 @@ def photograph():
     cv2.sqrt(cv2.addWeighted(lit, sensor["shotNoise"] ** 2 / 128, lit, 0, sensor["noise"] ** 2, sigma), sigma)
     top, left = rng.integers(SLACK, size=2)
     cv2.multiply(lit, grain[top : top + FRAME[0], left : left + FRAME[1]], lit)
-    # New noise for every pixel, by random bits and a table as in bedtwin. This beats `standard_normal` and `randn`.
-    draws = rng.bit_generator.random_raw(lit.size // 4).view(np.uint16)
+    # New noise, four pixels at a time from a table as in bedtwin. This beats `standard_normal` and `randn`.
+    draws = rng.bit_generator.random_raw(lit.size // 16).view(np.uint16)
     draws >>= 4
-    gaussian.take(draws, out=noise.ravel(), mode="clip")
+    gaussian.take(draws, axis=0, out=noise.reshape(-1, 4), mode="clip")
     cv2.accumulateProduct(sigma, noise, lit)
     return cv2.convertScaleAbs(lit, greys)
 

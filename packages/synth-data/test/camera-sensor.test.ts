@@ -16,6 +16,22 @@ describe("noise", () => {
     expect(noiseAt(grey, { noise: 5, shotNoise: 4 }) / Math.sqrt(25 + (16 * grey) / 128)).toBeCloseTo(1, 1);
   });
 
+  it("is unrelated between any two of four neighbours, though they are drawn together", () => {
+    const machine = overhead({ powder: { grain: 0 }, sensor: { noise: 12 } }, 320);
+    const { data } = shoot(machine, surfaceOf(machine));
+    const pixels = [0, 1, 2, 3].map((place) => [...data].filter((_, at) => at % 4 === place));
+    pixels.forEach((one, at) => {
+      for (const other of pixels.slice(at + 1)) expect(Math.abs(correlation(one, other))).toBeLessThan(0.03);
+    });
+  });
+
+  it("keeps its strength beside the roughest grain that a profile may state", () => {
+    const machine = overhead({ powder: { grain: 0.2, grey: 128 }, sensor: { noise: 30, shotNoise: 20 } });
+    const all = [...shoot(machine, surfaceOf(machine)).data];
+    expect(Math.abs(mean(all) - 128)).toBeLessThan(1);
+    expect(spread(all) / Math.hypot(0.2 * 128, 30, 20)).toBeCloseTo(1, 1);
+  });
+
   it("follows the light within one frame", () => {
     const sensor = { noise: 0, shotNoise: 6 };
     const machine = overhead({ powder: { grain: 0, grey: 90 }, melt: PLAIN_METAL, sensor });

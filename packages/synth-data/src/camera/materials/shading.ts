@@ -47,11 +47,11 @@ export function toShare(value: number): number {
   return 0.5 * (1 + Math.abs(value) - Math.abs(value - 1));
 }
 
-/** The larger of two numbers, and the smaller, also without a branch. */
+/** Also without a branch. Halving first stops the compiler from betting on whole numbers, and starting again. */
 export function larger(a: number, b: number): number {
-  return 0.5 * (a + b + Math.abs(a - b));
+  return 0.5 * a + 0.5 * b + Math.abs(0.5 * a - 0.5 * b);
 }
 
 export function smaller(a: number, b: number): number {
-  return 0.5 * (a + b - Math.abs(a - b));
+  return 0.5 * a + 0.5 * b - Math.abs(0.5 * a - 0.5 * b);
 }
