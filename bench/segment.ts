@@ -1,7 +1,7 @@
 import { fitLighting, loadSegmenter, openSession, removeLighting } from "@bedtwin/monitor";
 import { planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Random, Simulation } from "@bedtwin/synth-data";
-import { untrainedXceptionUNet } from "../packages/lab/src/train/xception-unet.ts";
+import { untrainedXceptionUNet } from "./peers/xception-unet.ts";
 import { medianMs, row, type Row } from "./row.ts";
 
 /** The frame's 750 pixels, rounded up to a size that the peer can halve four times. */

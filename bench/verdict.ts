@@ -12,7 +12,7 @@ import {
 } from "@bedtwin/monitor";
 import { encodeFrame, PHASES, planBuild } from "@bedtwin/scene";
 import { loadScenario, Random, Simulation } from "@bedtwin/synth-data";
-import { untrainedSqueezeNet } from "../packages/lab/src/train/squeezenet.ts";
+import { untrainedSqueezeNet } from "./peers/squeezenet.ts";
 import { median, medianMs, row, type Row } from "./row.ts";
 
 /** Past the ten in which the bias is learned. */
