@@ -141,8 +141,36 @@ it("pauses the printer, shows that in the store, and follows an operator's order
   expect(await watching).toMatchObject({ outcome: "completed" });
   expect(store.build(1).printer).toEqual({ state: "completed", reason: "", excluded: [1] });
   expect(store.operatorActions(1)).toMatchObject([
-    { action: "exclude-part", part: 1 },
+    { layer: 3, action: "exclude-part", part: 1, dose: null },
+    { action: "set-dose", part: null, dose: 2 },
+    { action: "replace-blade" },
     { action: "resume", part: null },
+  ]);
+  expect(store.operatorActions(1)[0].at > store.build(1).startedAt).toBe(true);
+});
+
+it("records once what a scenario's operator did, and what was done while no monitor watched", async () => {
+  const actions = [
+    { layer: 1, action: "set-dose", dose: 1.5 },
+    { layer: 4, action: "recoat" },
+    { layer: 4, action: "abort" },
+    { layer: 4, action: "replace-blade" },
+  ];
+  const { printer, store, watch } = await setUp({ scenario: { actions } });
+  printer.controller.once("join", () => printer.controller.obey({ action: "pause" }));
+  const stop = new AbortController();
+  const first = watch({ policy: QUIET, signal: stop.signal });
+  await until(() => store.operatorActions(1).length === 1);
+  stop.abort();
+  await first;
+  printer.controller.obey({ action: "resume" });
+  await watch({ policy: QUIET });
+  expect(store.operatorActions(1).map(({ layer, action }) => `${layer} ${action}`)).toEqual([
+    "0 pause",
+    "0 resume",
+    "1 set-dose",
+    "4 recoat",
+    "4 abort",
   ]);
 });
 

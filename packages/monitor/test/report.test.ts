@@ -166,16 +166,17 @@ describe("a part's verdict", () => {
   });
 
   it("rejects an excluded part, and lists the operator's action", async () => {
-    const id = record();
+    const [id, at] = [record(), "2026-03-14T15:30:05.000Z"];
     store.setPrinterStatus(id, { state: "completed", reason: "", excluded: [1] }, [
-      { layer: 7, action: "exclude-part", part: 1 },
+      { at, layer: 7, action: "exclude-part", part: 1, dose: null },
+      { at, layer: 7, action: "set-dose", part: null, dose: 1.5 },
     ]);
     const { parts, files } = await report(id);
     expect(parts[0]).toMatchObject({
       verdict: "reject",
       reason: expect.stringMatching(/excluded it at layer 7/),
     });
-    expect(await readFile(files[0], "utf8")).toContain("Excluded part 1");
+    expect(await readFile(files[0], "utf8")).toMatch(/Excluded part 1[^]*Set the dose to 1\.5/);
   });
 
   it("is unverified when nothing was recorded", async () => {

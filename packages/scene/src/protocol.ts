@@ -60,6 +60,15 @@ export const VARIABLES = {
     ExcludedParts: "UInt32[]",
     AwaitingVerdict: "Boolean",
     LastFrame: "UInt32",
+    ActionCount: "UInt32",
+  },
+  /** What the operator has done, oldest first. The arrays run side by side. */
+  Log: {
+    Times: "String[]",
+    Layers: "UInt32[]",
+    Actions: "String[]",
+    Parts: "UInt32[]",
+    Doses: "Double[]",
   },
 } as const satisfies Record<string, WireFields>;
 export type VariableGroup = keyof typeof VARIABLES;

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import {
   type Intervention,
+  type Order,
   type Phase,
   type PrinterState,
   type Verdict,
@@ -33,6 +34,8 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
   readonly build: string;
   readonly cycle: Cycle;
   readonly feed: Feed;
+  /** The operator's orders that were accepted, oldest first. */
+  readonly log: { atMs: number; layer: number; order: Order }[] = [];
   readonly #clock: Clock;
   readonly #pace: Pace;
   readonly #watchdog: Watchdog;
@@ -134,6 +137,16 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     this.#schedule();
   }
 
+  /** Carries out an operator's order, and logs it. */
+  obey(order: Order): void {
+    if (this.cycle.outcome) throw refusal("build-over");
+    if (order.action === "pause") this.pause("The operator paused the build.");
+    else if (order.action === "resume") this.resume();
+    else if (order.action === "recoat") this.recoat();
+    else this.act(order);
+    this.#note(order);
+  }
+
   pause(reason: string): void {
     this.#pause = { reason, untilMonitorJoins: false };
     this.#changed();
@@ -163,6 +176,10 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     this.#changed();
   }
 
+  #note(order: Order): void {
+    this.log.push({ atMs: this.#clock.nowMs(), layer: this.cycle.moment.layer, order });
+  }
+
   #changed(): void {
     if (this.cycle.outcome) this.feed.end();
     this.#schedule();
@@ -184,7 +201,7 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     this.#stepBeganMs = this.#clock.nowMs();
     this.#recoatWanted = false;
     try {
-      const frames = this.cycle.step(phase);
+      const frames = this.cycle.step(phase, (action) => this.#note(action));
       if (frames.length > 0) {
         const reference = this.cycle.simulation.reference(this.cycle.moment.layer);
         this.#areaMm2 = countPixels(reference) * this.cycle.simulation.plan.grid.mmPerPx ** 2;

@@ -8,6 +8,7 @@ import {
   type Outcome,
   type Plan,
   type Scenario,
+  type ScriptedAction,
   type Spans,
   SUPPORT,
 } from "@bedtwin/scene";
@@ -115,8 +116,8 @@ export class Simulation {
     this.#endPhase();
   }
 
-  /** Melts the layer, after any actions that the scenario scripts for it. */
-  expose(): void {
+  /** Melts the layer, after any actions that the scenario scripts for it, which `onAction` is told of. */
+  expose(onAction?: (action: ScriptedAction) => void): void {
     this.#mustBeRunning();
     const bed = this.#bed;
     if (bed.phase !== "recoat")
@@ -124,6 +125,7 @@ export class Simulation {
     for (const action of this.scenario.actions.filter(({ layer }) => layer === bed.layer)) {
       if (action.action === "recoat") this.recoat();
       else this.act(action);
+      onAction?.(action);
       if (this.outcome) return;
     }
     bed.phase = "exposure";

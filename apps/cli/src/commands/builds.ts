@@ -117,10 +117,10 @@ function show(store: Store, build: StoredBuild, flags: Flags): void {
       ),
       ...section(
         ["Time", "Layer", "Operator"],
-        operatorActions.map(({ at, layer, action, part }) => [
+        operatorActions.map(({ at, layer, action, part, dose }) => [
           localTime(at),
           layer,
-          `${action} ${part ?? ""}`,
+          `${action} ${part ?? dose ?? ""}`,
         ]),
       ),
     ].join("\n"),

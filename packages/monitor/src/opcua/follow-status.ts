@@ -7,12 +7,12 @@ const INTERVAL_MS = 200;
 export async function followStatus(
   printer: PrinterClient,
   until: AbortSignal,
-  onStatus: (status: LiveStatus) => void,
+  onStatus: (status: LiveStatus) => Promise<void>,
 ): Promise<LiveStatus> {
   for (;;) {
     const isLast = until.aborted;
     const status = await printer.status();
-    onStatus(status);
+    await onStatus(status);
     if (isLast) return status;
     await sleep(INTERVAL_MS, undefined, { signal: until }).catch(() => {});
   }

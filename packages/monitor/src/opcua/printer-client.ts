@@ -16,6 +16,7 @@ import {
 } from "@bedtwin/scene";
 import { z } from "zod";
 import type { Job } from "../result.ts";
+import type { OperatorAction } from "../store/records.ts";
 import type { Session } from "./session.ts";
 
 export interface LiveStatus extends Moment {
@@ -24,6 +25,8 @@ export interface LiveStatus extends Moment {
   reason: string;
   layersBuilt: number;
   excluded: number[];
+  /** How long the log of operator actions is. */
+  actionCount: number;
 }
 
 export interface ReceivedFrame extends Moment {
@@ -89,7 +92,20 @@ export class PrinterClient {
       attempt: status.Attempt,
       layersBuilt: status.LayersBuilt,
       excluded: status.ExcludedParts,
+      actionCount: status.ActionCount,
     };
+  }
+
+  /** All that the operator has done in this build, oldest first. */
+  async operatorActions(): Promise<OperatorAction[]> {
+    const log = await this.#session.read("Log");
+    return log.Actions.map((action, index) => ({
+      at: log.Times[index],
+      layer: log.Layers[index],
+      action: action as OperatorAction["action"],
+      part: action === "exclude-part" ? log.Parts[index] : null,
+      dose: action === "set-dose" ? log.Doses[index] : null,
+    }));
   }
 
   async reference(layer: number): Promise<Spans> {

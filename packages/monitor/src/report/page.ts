@@ -209,11 +209,11 @@ function unjudged(history: History): Markup {
 }
 
 function operatorActions(history: History): Markup {
-  const rows = history.actions.map(({ at, layer, action, part }) => [
+  const rows = history.actions.map(({ at, layer, action, part, dose }) => [
     layer,
     number(heightMm(history, layer), 2),
     time(at),
-    `${OPERATOR_ACTIONS[action]} ${part ?? ""}`,
+    `${OPERATOR_ACTIONS[action]} ${part ?? dose ?? ""}`,
   ]);
   return rows.length > 0
     ? table(["Layer ", "Height (mm) ", "Time ", "Action"], rows)

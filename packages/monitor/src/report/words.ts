@@ -9,6 +9,8 @@ export const OPERATOR_ACTIONS: Record<OperatorAction["action"], string> = {
   resume: "Resumed the build",
   recoat: "Recoated the layer",
   "exclude-part": "Excluded part",
+  "set-dose": "Set the dose to",
+  "replace-blade": "Replaced the blade",
   abort: "Aborted the build",
 };
 

@@ -3,7 +3,7 @@ import { followStatus } from "../opcua/follow-status.ts";
 import type { LiveStatus, PrinterClient, ReceivedFrame } from "../opcua/printer-client.ts";
 import type { FrameResult } from "../result.ts";
 import { Recorder, type RecorderOptions } from "../watch/recorder.ts";
-import { OperatorLog } from "./operator-log.ts";
+import { StatusKeeper } from "./status-keeper.ts";
 
 export interface PrinterBuildOptions extends RecorderOptions {
   /** Record verdicts, and send none. */
@@ -14,13 +14,13 @@ export interface PrinterBuildOptions extends RecorderOptions {
 /** One build on a printer, over however many connections it takes. */
 export class PrinterBuild {
   readonly recorder: Recorder;
-  readonly operator: OperatorLog;
+  readonly status: StatusKeeper;
   readonly #options: PrinterBuildOptions;
 
   constructor(options: PrinterBuildOptions) {
     this.#options = options;
     this.recorder = new Recorder(options);
-    this.operator = new OperatorLog(options.store, this.recorder.buildId);
+    this.status = new StatusKeeper(options.store, this.recorder.buildId);
   }
 
   /**
@@ -30,7 +30,9 @@ export class PrinterBuild {
   async follow(printer: PrinterClient): Promise<LiveStatus> {
     const framesEnded = new AbortController();
     const frames = this.#answerFrames(printer).finally(() => framesEnded.abort());
-    const status = followStatus(printer, framesEnded.signal, (heard) => this.#hear(heard));
+    const status = followStatus(printer, framesEnded.signal, async (heard) => {
+      if (await this.status.heard(printer, heard)) this.#options.onStatus?.(heard);
+    });
     try {
       return (await Promise.all([frames, status]))[1];
     } catch (error) {
@@ -47,29 +49,19 @@ export class PrinterBuild {
       frames.push(frame);
       if (frames.length < frame.lampCount) continue;
       // A moment that was stored just before a kill or a lost line is answered from the store.
-      const result = store.result(this.recorder.buildId, frame) ?? (await this.#record(printer, frames));
+      const result = store.result(this.recorder.buildId, frame) ?? (await this.#record(frames));
       frames = [];
       if (observeOnly) continue;
       const verdict = verdictOf(job.build, result);
       await printer.sendVerdict(verdict).catch((error: unknown) => {
         if (!isRefusal(error, "stale-verdict")) throw error;
       });
-      // An operator may answer a pause sooner than the status is next read.
-      if (verdict.action === "pause") this.#hear(await printer.status());
     }
   }
 
-  #hear(status: LiveStatus): void {
-    if (this.operator.heard(status)) this.#options.onStatus?.(status);
-  }
-
-  async #record(printer: PrinterClient, frames: ReceivedFrame[]): Promise<FrameResult> {
+  #record(frames: ReceivedFrame[]): Promise<FrameResult> {
     const [{ layer, phase, attempt, reference }] = frames;
     const moment = { layer, phase, attempt };
-    if (phase === "recoat" && attempt > 1 && !this.#options.observeOnly) {
-      this.#hear(await printer.status());
-      this.operator.sawAnotherStroke(moment);
-    }
     this.recorder.recordGapBefore(moment, PHASES);
     const pictures = frames.map(({ lamp, picture }) => ({ lamp, rectified: false, ...picture }));
     return this.recorder.record({ ...moment, pictures, reference });

@@ -75,7 +75,7 @@ export async function watchPrinter(options: PrinterWatchOptions): Promise<WatchR
         const isRefused = isFirst && code !== "printer-lost" && code !== "not-joined";
         if (!reconnect || isRefused || !PASSING.includes(code)) throw error;
         if (build && !trouble) {
-          build.operator.lost();
+          build.status.lost();
           if (code !== "monitor-present")
             onNote?.(`${(error as Error).message} Trying again until it answers.`);
         }

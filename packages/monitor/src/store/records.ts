@@ -1,4 +1,4 @@
-import type { Calibration, EncodedFrame, Moment, Outcome, Spans } from "@bedtwin/scene";
+import type { Calibration, EncodedFrame, Moment, Order, Outcome, Spans } from "@bedtwin/scene";
 import type { Policy } from "../policy/policy.ts";
 import type { FrameResult, Job, PlainDefect } from "../result.ts";
 
@@ -91,12 +91,14 @@ export interface StoredPicture extends Picture, Moment {
 }
 
 export interface OperatorAction {
-  /** When the monitor noticed it. */
+  /** By the printer's clock: ISO 8601, in UTC. */
   at: string;
   layer: number;
-  action: "pause" | "resume" | "recoat" | "exclude-part" | "abort";
+  action: Order["action"];
   /** The part that was excluded, else null. */
   part: number | null;
+  /** The dose that was set, else null. */
+  dose: number | null;
 }
 
 /** A file in a watched folder, as it was when it was judged. */

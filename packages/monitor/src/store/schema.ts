@@ -71,7 +71,8 @@ const MIGRATIONS = [
      at TEXT NOT NULL,
      layer INTEGER NOT NULL,
      action TEXT NOT NULL,
-     part INTEGER
+     part INTEGER,
+     dose REAL
    ) STRICT;
 
    CREATE TABLE pictures (

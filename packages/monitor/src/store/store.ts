@@ -98,18 +98,19 @@ export class Store {
     this.#sql.update("UPDATE builds SET job = ? WHERE id = ?", JSON.stringify(job), id);
   }
 
-  /** Records what the printer says, with whatever its operator must have done to bring that about. */
-  setPrinterStatus(id: number, status: PrinterStatus, actions: Omit<OperatorAction, "at">[] = []): void {
+  /** Records what the printer says, with what its operator has done since it last did. */
+  setPrinterStatus(id: number, status: PrinterStatus, actions: OperatorAction[] = []): void {
     this.#sql.write(() => {
       this.#sql.run("UPDATE builds SET printer = ? WHERE id = ?", JSON.stringify(status), id);
-      for (const { layer, action, part } of actions)
+      for (const { at, layer, action, part, dose } of actions)
         this.#sql.run(
-          "INSERT INTO operator_actions VALUES (NULL, ?, ?, ?, ?, ?)",
+          "INSERT INTO operator_actions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
           id,
-          now(),
+          at,
           layer,
           action,
           part,
+          dose,
         );
     });
   }
@@ -199,7 +200,7 @@ export class Store {
   /** Oldest first. Those of a reanalysis are its original's. */
   operatorActions(id: number): OperatorAction[] {
     return this.#sql.all<OperatorAction>(
-      `SELECT at, layer, action, part FROM operator_actions
+      `SELECT at, layer, action, part, dose FROM operator_actions
        WHERE build_id = (SELECT coalesce(original_id, id) FROM builds WHERE id = ?) ORDER BY id`,
       id,
     );

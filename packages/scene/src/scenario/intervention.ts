@@ -16,5 +16,8 @@ export const interventionSchema = z.discriminatedUnion("action", [
 ]);
 export type Intervention = z.output<typeof interventionSchema>;
 
+/** Everything that an operator can ask of a printer. */
+export type Order = Intervention | { action: "pause" } | { action: "resume" } | { action: "recoat" };
+
 /** A scenario's own operator acts after the first recoat of `layer`, before the laser. */
 export type ScriptedAction = { layer: number } & (Intervention | { action: "recoat" });

@@ -30,7 +30,7 @@ const actionSchema = z.enum(ACTIONS);
 
 /** Everything that a client can read. It comes from the plan and the controller, never from faults or truth. */
 export function readers(controller: Controller): Readers {
-  const { cycle } = controller;
+  const { cycle, log } = controller;
   const { name, machine, grid, layerUm, parts } = cycle.simulation.plan;
   return {
     Job: () => ({
@@ -64,6 +64,14 @@ export function readers(controller: Controller): Readers {
       ExcludedParts: [...cycle.simulation.excluded],
       AwaitingVerdict: controller.isAwaitingVerdict,
       LastFrame: controller.feed.lastSequence,
+      ActionCount: log.length,
+    }),
+    Log: () => ({
+      Times: log.map(({ atMs }) => new Date(atMs).toISOString()),
+      Layers: log.map(({ layer }) => layer),
+      Actions: log.map(({ order }) => order.action),
+      Parts: log.map(({ order }) => ("part" in order ? order.part : 0)),
+      Doses: log.map(({ order }) => ("dose" in order ? order.dose : 0)),
     }),
   };
 }
@@ -71,10 +79,6 @@ export function readers(controller: Controller): Readers {
 /** Everything that a client can call. */
 export function handlers(controller: Controller): Handlers {
   const { cycle } = controller;
-  const unfinished = (): Controller => {
-    if (cycle.outcome) throw refusal("build-over");
-    return controller;
-  };
   return {
     "Job.Reference": ({ Layer }) => ({
       Spans: spansToBytes(cycle.simulation.reference(checked(z.int().min(1).max(cycle.layerCount), Layer))),
@@ -110,14 +114,14 @@ export function handlers(controller: Controller): Handlers {
         action: checked(actionSchema, Action),
         reason: Reason.slice(0, MAX_REASON_LENGTH),
       }),
-    "Operator.Pause": () => unfinished().pause("The operator paused the build."),
-    "Operator.Resume": () => unfinished().resume(),
-    "Operator.Abort": () => unfinished().act({ action: "abort" }),
-    "Operator.Recoat": () => unfinished().recoat(),
-    "Operator.ExcludePart": ({ Part }) => unfinished().act({ action: "exclude-part", part: Part }),
+    "Operator.Pause": () => controller.obey({ action: "pause" }),
+    "Operator.Resume": () => controller.obey({ action: "resume" }),
+    "Operator.Abort": () => controller.obey({ action: "abort" }),
+    "Operator.Recoat": () => controller.obey({ action: "recoat" }),
+    "Operator.ExcludePart": ({ Part }) => controller.obey({ action: "exclude-part", part: Part }),
     "Operator.SetDose": ({ Dose }) =>
-      unfinished().act({ action: "set-dose", dose: checked(doseSchema, Dose) }),
-    "Operator.ReplaceBlade": () => unfinished().act({ action: "replace-blade" }),
+      controller.obey({ action: "set-dose", dose: checked(doseSchema, Dose) }),
+    "Operator.ReplaceBlade": () => controller.obey({ action: "replace-blade" }),
   };
 }
 
