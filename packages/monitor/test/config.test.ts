@@ -35,6 +35,20 @@ bed-mm: "100"`);
 });
 
 test.each([
+  "webhook:URL",
+  "webhook: {URL}",
+  "webhook: URL\n  retries: 3",
+  "webhook: { url: URL, retries: URL }",
+  "webhook: |URL",
+  "URL",
+  "policy: URL",
+  "phase: URL",
+])("a mistake such as %j does not print the webhook's key", async (text) => {
+  const { config } = read(text.replaceAll("URL", "http://me:s3cret@127.0.0.1/s3cret"));
+  await expect(config).rejects.toThrow(/^(?!.*s3cret).*shop\.yaml:1: /);
+});
+
+test.each([
   ["retension: { days: 3 }", /retension: is not a field here.*retention/],
   ["retention: {}", /retention: needs days, gb or both/],
   ["references: nowhere", /references: .*nowhere does not exist/],

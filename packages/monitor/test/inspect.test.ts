@@ -157,6 +157,25 @@ test("an oblique frame is measured on the bed, and its mask lies over the frame"
   expect(wrong).toBeLessThan(0.02 * data.filter((grey) => grey > POWDER).length);
 });
 
+test("replaces its own masks, and never a user's", async () => {
+  await save("frames/1.png", bedOf(size, []));
+  await inspect("frames", { masks: "masks" });
+  await save("frames/1.png", bedOf(size, [block]));
+  await inspect("frames", { masks: "masks" });
+  expect(await pixelsOf("masks/1.png")).toBe(`200×120: ${maskOf(size, [block]).data.join()}`);
+
+  await save("masks/1.png", maskOf(size, []));
+  await expect(inspect("frames", { masks: "masks" })).rejects.toMatchObject({ code: "output-exists" });
+  expect(await pixelsOf("masks/1.png")).toBe(`200×120: ${maskOf(size, []).data.join()}`);
+});
+
+test("says once that references of another shape were stretched", async () => {
+  for (const layer of [1, 2]) await save(`frames/${layer}.png`, bedOf(size, [block]));
+  await save("plan.png", maskOf({ width: 200, height: 200 }, [block]));
+  const { notes } = await inspect("frames", { reference: "plan.png" });
+  expect(notes).toEqual([expect.stringMatching(/200×200.*200×120.* differ in shape/)]);
+});
+
 test("a very large frame gets a mask of its own size", async () => {
   const wide = { width: 4800, height: 66 };
   await save("frames/1.png", bedOf(wide, [[2100, 21, 399, 21]]));

@@ -17,6 +17,7 @@ const MIN_SIDE_PX = 16;
 const MAX_SIDE_PX = 16_384;
 /** A larger bed is shrunk by a whole factor to fit this: more pixels cost time and memory, and show only the powder's grain. */
 const MAX_GRID_PX = 1600;
+const MAX_STRETCH = 0.02;
 
 /** Reads eight numbers as the corners of a bed, and refuses any that cannot be. */
 export function cornersOf(numbers: readonly number[]): Corners {
@@ -32,6 +33,17 @@ export function cornersOf(numbers: readonly number[]): Corners {
   if (!turnsRight)
     throw new InputError("bad-corners", `The corners do not go clockwise round a bed. Give ${how}.`);
   return corners;
+}
+
+/** A reference is stretched over the bed, which gives wrong areas if the frames show more than that. */
+export function describeStretch(reference: Size | undefined, bed: Size): string[] {
+  if (!reference) return [];
+  const { width, height } = reference;
+  if (Math.abs((width / height) * (bed.height / bed.width) - 1) <= MAX_STRETCH) return [];
+  return [
+    `The references (${width}×${height}) and the bed in the frames (${bed.width}×${bed.height}) differ in shape, ` +
+      "so the references were stretched. If a frame shows more than the bed, give the bed's corners.",
+  ];
 }
 
 /** How frames of one size show the bed. */

@@ -16,7 +16,7 @@ import type { Segmenter } from "../model/segmenter.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
-import { BedView, cornersOf } from "./bed-view.ts";
+import { BedView, cornersOf, describeStretch } from "./bed-view.ts";
 import { ignoreChamber } from "./ignore-chamber.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
 import { type PairedFrame, pairFrames } from "./pairing.ts";
@@ -77,7 +77,7 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
   const { frames, notes } = await pairFrames(source, options.reference);
   const loading = frames.slice(0, READ_AHEAD).map(load);
   const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
-  const maskFiles = options.masks === undefined ? undefined : planMaskFiles(options.masks, frames);
+  const maskFiles = options.masks === undefined ? undefined : await planMaskFiles(options.masks, frames);
 
   const numbering = new PartNumbering();
   const inspected: InspectedFrame[] = [];
@@ -103,6 +103,7 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
       const finder = corners || options.reference ? segmenter : ignoreChamber(segmenter);
       const analyser = new Analyser(finder, { grid: view.grid, recoatDirection: `+${recoatAxis}`, policy });
       current = { view, analyser, earlierIncidents: incidents.length };
+      notes.push(...describeStretch(reference, view.grid));
     }
     const { width, height } = view.grid;
     const planned =

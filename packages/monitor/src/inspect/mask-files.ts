@@ -1,11 +1,17 @@
 import { mkdirSync, statSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
-import { BedtwinError, encodeGrey, type GreyImage, InputError } from "@bedtwin/scene";
+import { BedtwinError, encodeGrey, type GreyImage, InputError, loadSharp } from "@bedtwin/scene";
 import type { PairedFrame } from "./pairing.ts";
 
-/** Makes the folder, and says where each frame's mask will go. No mask may land on an input, or among them. */
-export function planMaskFiles(folder: string, frames: readonly PairedFrame[]): string[] {
+/** Tells our masks from a user's own, which often have the very same names. */
+const STAMP =
+  '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">' +
+  '<rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:CreatorTool="bedtwin inspect"/>' +
+  "</rdf:RDF></x:xmpmeta>";
+
+/** Makes the folder, and says where each frame's mask will go: not among the inputs, and over nothing but earlier masks. */
+export async function planMaskFiles(folder: string, frames: readonly PairedFrame[]): Promise<string[]> {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (cause) {
@@ -33,14 +39,33 @@ export function planMaskFiles(folder: string, frames: readonly PairedFrame[]): s
       `${clash} holds frames or references. Choose another folder for the masks.`,
     );
   }
+  for (const path of targets) {
+    if (!(await isFree(path))) {
+      throw new InputError(
+        "output-exists",
+        `${path} exists, and is not a mask from bedtwin inspect. Choose another folder for the masks.`,
+      );
+    }
+  }
   return targets;
 }
 
+async function isFree(path: string): Promise<boolean> {
+  // A run that was interrupted may have left an empty file.
+  if (!statSync(path, { throwIfNoEntry: false })?.size) return true;
+  const sharp = await loadSharp();
+  return readFile(path)
+    .then(async (bytes) => (await sharp(bytes).metadata()).xmpAsString === STAMP)
+    .catch(() => false);
+}
+
 export async function writeMask(path: string, mask: GreyImage): Promise<void> {
-  await writeFile(path, await encodeGrey(mask, "png")).catch((cause: NodeJS.ErrnoException) => {
-    const message = `Cannot write ${path} (${cause.code}). Check the folder's permissions and the free space.`;
-    throw new BedtwinError("write-failed", message, { cause });
-  });
+  await writeFile(path, await encodeGrey(mask, "png", undefined, STAMP)).catch(
+    (cause: NodeJS.ErrnoException) => {
+      const message = `Cannot write ${path} (${cause.code}). Check the folder's permissions and the free space.`;
+      throw new BedtwinError("write-failed", message, { cause });
+    },
+  );
 }
 
 /** The same for every name of one file, through links and differences of case. */

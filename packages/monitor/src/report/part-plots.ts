@@ -6,7 +6,7 @@ import { type Sample, tracePath } from "./trace.ts";
 import { number } from "./words.ts";
 
 const [WIDTH, HEIGHT] = [640, 400];
-const FRAME = { left: 90, right: 616, top: 62, bottom: 322 };
+const FRAME = { left: 90, right: 600, top: 62, bottom: 322 };
 
 interface Plot {
   title: string;

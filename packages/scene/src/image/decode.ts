@@ -31,8 +31,9 @@ export function nameOf(source: ImageSource): string {
 export async function decode(source: ImageSource): Promise<Decoded> {
   const sharp = await loadSharp();
   const refuse = (cause: Error & { code?: string }): never => {
+    const said = cause.message.split("\n")[0].replace(/^Input buffer /i, "it ");
     const reason =
-      SYSTEM_FAULTS[cause.code ?? ""] ?? cause.message.split("\n")[0].replace(/^Input buffer /i, "it ");
+      SYSTEM_FAULTS[cause.code ?? ""] ?? said.replace(/^Unknown error$/, "it is cut short or damaged");
     const message = `${nameOf(source)} cannot be read (${reason}); use a whole PNG, JPEG or TIFF file`;
     throw new InputError("bad-image", message, { cause });
   };

@@ -54,10 +54,12 @@ export async function encodeGrey(
   { width, height, data }: Size & { data: Uint8Array | Uint16Array },
   format: "png" | "jpeg",
   quality = 90,
+  xmp?: string,
 ): Promise<Uint8Array> {
   const sharp = await loadSharp();
   const space = data instanceof Uint16Array ? "grey16" : "b-w";
   const image = sharp(data, { raw: { width, height, channels: 1 } }).toColourspace(space);
+  if (xmp) image.withXmp(xmp);
   return (
     format === "png" ? image.png({ compressionLevel: 1 }) : image.jpeg({ quality, optimiseCoding: false })
   ).toBuffer();

@@ -21,7 +21,7 @@ export async function readDocument<T>(path: string, use: (data: unknown) => T | 
   const text = await readText(path);
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const located = (code: string, offset: number, problem: string): InputError =>
-    new InputError(code, `${path}:${lineCounter.linePos(offset).line}: ${problem}`);
+    new InputError(code, `${path}:${lineCounter.linePos(offset).line}: ${withoutUrls(problem)}`);
 
   const [error] = document.errors;
   if (error) {
@@ -37,6 +37,11 @@ export async function readDocument<T>(path: string, use: (data: unknown) => T | 
       ? located(cause.code, offsetOf(document, cause.path), cause.message)
       : cause;
   }
+}
+
+/** A URL in the wrong place is quoted like anything else, and a webhook's holds its key. */
+function withoutUrls(text: string): string {
+  return text.replaceAll(/(https?:\/+)[^\s"/][^\s"]*/gi, "$1…");
 }
 
 async function readText(path: string): Promise<string> {

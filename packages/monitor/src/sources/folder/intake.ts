@@ -1,4 +1,5 @@
 import { InputError, type Size } from "@bedtwin/scene";
+import { describeStretch } from "../../inspect/bed-view.ts";
 import type { Job } from "../../result.ts";
 import { compareMoments } from "../../watch/moments.ts";
 import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
@@ -174,6 +175,7 @@ export class Intake {
       return false;
     }
     await this.close();
+    for (const note of describeStretch(reference, described.grid)) this.#sayOnce(note);
     if (job.unphased) {
       this.#sayOnce(
         `Names such as ${job.unphased} do not tell the phase, so the frames are taken to be after exposure. ` +
