@@ -95,8 +95,8 @@ export interface FrameResult extends Moment {
   confirm: boolean;
   /** The latest state of each incident that this frame showed. */
   incidents: Incident[];
-  /** The ids of those that this frame raised or escalated. Only these are news to the operator. */
-  notify: number[];
+  /** Those that this frame raised or escalated, with what each asks for now. Only these are news to the operator. */
+  notify: Pick<Incident, "id" | "action" | "reason" | "suggestion">[];
   defects: Defect[];
   /** Empty after a recoat, and without a reference. */
   parts: PartMetrics[];

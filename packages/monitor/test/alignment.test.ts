@@ -69,7 +69,7 @@ test("a bumped camera is one alarm and blames no part, but a part that then move
   await look(3, () => [0, 0]);
   const bumped = await look(5, () => [12, -7]);
   expect(kinds(bumped)).toEqual(new Set(["camera-moved"]));
-  expect(bumped.flatMap(({ notify }) => notify)).toEqual([1]);
+  expect(bumped.flatMap(({ notify }) => notify)).toMatchObject([{ id: 1 }]);
   expect(bumped[0]).toMatchObject({ action: "alarm", reason: expect.stringContaining("4.6 mm") });
   const [moved] = await look(1, (left, top, at) => [at === 2 ? 20 : 12, -7]);
   expect(moved.defects).toMatchObject([{ kind: "deviation", parts: [3] }]);

@@ -12,7 +12,7 @@ describe("incidents", () => {
     const { recoat } = build();
     const results = await frames(30, (at) => recoat(at >= 10 && at < 15 ? [] : [streak(120)], plan));
     expect(results.filter(({ action }) => action !== "continue")).toEqual([results[0]]);
-    expect(results.flatMap(({ notify }) => notify)).toEqual([1]);
+    expect(results.flatMap(({ notify }) => notify)).toMatchObject([{ id: 1 }]);
     expect(results.flatMap(({ defects }) => defects)).toHaveLength(25);
     expect(results[29]).toMatchObject({
       reason: expect.stringContaining("already reported"),
@@ -21,7 +21,7 @@ describe("incidents", () => {
     });
     expect(await recoat([streak(120), streak(64)], [[150, 60, 9, 9, 7]])).toMatchObject({
       action: "alarm",
-      notify: [2],
+      notify: [{ id: 2 }],
       incidents: expect.arrayContaining([expect.objectContaining({ id: 2, parts: [7] })]),
     });
   });
@@ -32,7 +32,7 @@ describe("incidents", () => {
     await frames(20, skip);
     expect((await recoat([streak(120)])).notify).toEqual([]);
     await frames(12, () => recoat([]));
-    expect((await recoat([streak(120)])).notify).toEqual([3]);
+    expect((await recoat([streak(120)])).notify).toMatchObject([{ id: 3 }]);
   });
 
   test("one frame that cannot be judged is no alarm, and a lasting spell is one incident", async () => {
@@ -45,7 +45,7 @@ describe("incidents", () => {
     await frames(3, () => recoat([]));
     const spell = await frames(4, skip);
     expect(words(spell.map(({ action }) => action))).toBe("continue alarm alarm alarm");
-    expect(spell.flatMap(({ notify }) => notify)).toEqual([1]);
+    expect(spell.flatMap(({ notify }) => notify)).toMatchObject([{ id: 1 }]);
   });
 
   test("a restarted monitor carries on as if it had never stopped", async () => {
@@ -98,7 +98,10 @@ describe("the default policy", () => {
     const { recoat } = build();
     const results = await frames(5, () => recoat([lifted], plan));
     expect(words(results.map(({ action }) => action))).toBe("alarm continue pause continue continue");
-    expect(results[2]).toMatchObject({ notify: [1], suggestion: "Exclude part 1 before the blade hits it." });
+    expect(results[2]).toMatchObject({
+      notify: [{ id: 1 }],
+      suggestion: "Exclude part 1 before the blade hits it.",
+    });
     expect((await recoat([lifted, streak(200)], plan)).action).toBe("alarm");
     expect(words(await actions(2, () => recoat([lifted, streak(200), streak(64)], plan)))).toBe(
       "pause continue",

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { GREY } from "./drawing.ts";
 import { frameFolder, PART, pngOf, STREAK, until } from "./frame-folder.ts";
 
 /** A server that gives these answers in turn, and then 200. It says nothing for a 0. */
@@ -49,6 +50,19 @@ test("one streak is one alarm, which is tried until it arrives, and the URL stay
   expect(notes.join() + files.map((name) => readFileSync(join(store.folder, name), "latin1"))).not.toContain(
     "s3cret",
   );
+});
+
+test("once a layer is melted, an alarm no longer asks for a recoat", async () => {
+  const { calls, url } = await setUp();
+  const { put, judgeAll } = frameFolder();
+  const lump = [90, 60, 16, 16, GREY.debris];
+  put("layer_1_recoat.png", await pngOf(1, [lump]));
+  put("layer_1_exposure.png", await pngOf(2, [PART, lump]));
+  await judgeAll({ webhook: { url } });
+  expect(calls.map(({ body }) => body)).toMatchObject([
+    { action: "recoat", text: expect.stringMatching(/Recoat the layer\.$/) },
+    { action: "alarm", text: expect.not.stringMatching(/recoat/i), incident: { id: 1 } },
+  ]);
 });
 
 test("a webhook that never answers holds up no verdict, and its alarm goes at the next start", async () => {

@@ -72,7 +72,8 @@ export function readHistory(store: Store, build: StoredBuild): History {
     }
     for (const { id, peakAreaMm2 } of result.incidents) {
       const seen = sightings.get(id) ?? { peakAreaMm2: -1, moments: [] };
-      if (peakAreaMm2 > seen.peakAreaMm2 || result.notify.includes(id)) seen.moments.push(moment);
+      if (peakAreaMm2 > seen.peakAreaMm2 || result.notify.some((notice) => notice.id === id))
+        seen.moments.push(moment);
       sightings.set(id, { ...seen, peakAreaMm2 });
     }
   }

@@ -18,18 +18,17 @@ const FAREWELL_MS = 3000;
 /** One body for each incident that a frame raised or escalated. */
 export function alarmsOf(buildId: number, job: Job, result: FrameResult): object[] {
   const { layer, phase, attempt, incidents, notify, confirm } = result;
-  return incidents
-    .filter(({ id }) => notify.includes(id))
-    .map((incident) => ({
-      id: [buildId, layer, phase, attempt, incident.id].join("-"),
-      at: new Date().toISOString(),
-      text: `${job.name}, layer ${layer}, ${incident.action}: ${incident.reason} ${incident.suggestion}`.trim(),
-      build: { id: buildId, name: job.name, machine: job.machine },
-      layer,
-      phase,
-      confirm,
-      incident,
-    }));
+  return notify.map(({ id, action, reason, suggestion }) => ({
+    id: [buildId, layer, phase, attempt, id].join("-"),
+    at: new Date().toISOString(),
+    text: `${job.name}, layer ${layer}, ${action}: ${reason} ${suggestion}`.trim(),
+    build: { id: buildId, name: job.name, machine: job.machine },
+    layer,
+    phase,
+    action,
+    confirm,
+    incident: incidents.find((incident) => incident.id === id),
+  }));
 }
 
 /**

@@ -67,7 +67,7 @@ export class Decider {
       suggestion,
       confirm: this.#policy.confirm.includes(action),
       incidents: tracks.map(({ incident }) => incident),
-      notify: requests.filter(({ isNews }) => isNews).map(({ track }) => track.incident.id),
+      notify: requests.filter(({ isNews }) => isNews).map(noticeOf),
     };
   }
 
@@ -125,6 +125,10 @@ export class Decider {
         areaMm2 < WORSE.times * old.areaMm2 + WORSE.mm2,
     );
   }
+}
+
+function noticeOf({ track, action, reason, suggestion }: Request): Decision["notify"][number] {
+  return { id: track.incident.id, action, reason, suggestion };
 }
 
 function isNewsOf(track: Track, action: Action, evidence: Evidence): boolean {
