@@ -169,6 +169,22 @@ test("replaces its own masks, and never a user's", async () => {
   expect(await pixelsOf("masks/1.png")).toBe(`200×120: ${maskOf(size, []).data.join()}`);
 });
 
+test("pairs a lone frame that has no number with a lone reference", async () => {
+  await save("frames/photo.png", bedOf(size, [block]));
+  await save("plan/slice_250.png", maskOf(size, [block]));
+  expect((await inspect("frames", { reference: "plan" })).frames[0].parts).toMatchObject([{ match: 1 }]);
+});
+
+test("takes an anti-aliased reference for a mask, and many thin parts for parts", async () => {
+  await save("frames/1.png", bedOf(size, [block]));
+  const edges = (left) => Array.from({ length: 40 }, (_, at) => [left, 20 + at, 1, 1, 5 * at + 1]);
+  await save("plan.png", maskOf(size, [block, ...edges(39), ...edges(70)]));
+  const { frames } = await inspect("frames", { reference: "plan.png" });
+  expect(frames[0].parts).toMatchObject([{ id: 1, referenceAreaMm2: (30 * 40 + 2 * 14) / 4 }]);
+  await save("plan.png", maskOf(size, [block, ...edges(30), ...edges(80)]));
+  expect((await inspect("frames", { reference: "plan.png" })).frames[0].parts).toHaveLength(41);
+});
+
 test("says once that references of another shape were stretched", async () => {
   for (const layer of [1, 2]) await save(`frames/${layer}.png`, bedOf(size, [block]));
   await save("plan.png", maskOf({ width: 200, height: 200 }, [block]));

@@ -17,7 +17,8 @@ export async function pairFrames(
 
   const references = await imagesAt(referenceSource);
   const [only] = references;
-  if (references.length === 1 && (only.path === referenceSource || !/\d/.test(only.file))) {
+  const isLoneFrame = frames.length === 1 && !/\d/.test(frames[0].file);
+  if (references.length === 1 && (only.path === referenceSource || !/\d/.test(only.file) || isLoneFrame)) {
     return { frames: frames.map((frame) => ({ ...frame, reference: only })), notes };
   }
   const byName = new Map(references.map((reference) => [stemOf(reference), reference]));

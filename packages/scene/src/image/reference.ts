@@ -32,10 +32,29 @@ export async function readReferenceImage(source: ImageSource, layout?: BitLayout
   if (metadata.isPalette && spans.some((value, at) => at % 4 === 3 && value !== spans[3])) {
     refuse("has a palette, whose colours need not be its ids; save it as 8-bit or 16-bit grey");
   }
+  if (isSmoothed(spans))
+    return { width, height, spans: mapSpans(spans, (grey) => (grey > WHITE / 2 ? WHITE : 0)) };
   // Decoding stretches 2-bit and 4-bit grey to 8 bits.
   const { bitsPerSample: bits = 8, isPalette } = metadata;
   const stretch = !isPalette && (bits === 2 || bits === 4) ? 255 / (2 ** bits - 1) : 1;
   return { width, height, spans: mapSpans(spans, (value) => (value === 0xffff ? WHITE : value / stretch)) };
+}
+
+/** A white mask that was anti-aliased or resized: most of its runs are slivers of many greys, against other runs. */
+function isSmoothed(spans: Spans): boolean {
+  const greys = new Set<number>();
+  let [slivers, white, pixels] = [0, 0, 0];
+  const adjoinsNext = (at: number): boolean => spans[at] === spans[at + 4] && spans[at + 2] === spans[at + 5];
+  for (let at = 0; at < spans.length; at += 4) {
+    const length = spans[at + 2] - spans[at + 1];
+    pixels += length;
+    if (spans[at + 3] === WHITE) white += length;
+    else if (length <= 2 && (adjoinsNext(at) || (at > 0 && adjoinsNext(at - 4)))) {
+      greys.add(spans[at + 3]);
+      slivers++;
+    }
+  }
+  return greys.size >= 8 && slivers > spans.length / 8 && white > pixels / 4;
 }
 
 function idsOf(
