@@ -34,8 +34,11 @@ export function findChamber(image: GreyImage): Chamber {
     [rows, columns, (along, depth) => along * columns + depth],
     [rows, columns, (along, depth) => along * columns + columns - 1 - depth],
   ];
-  for (const [length, span, cell] of sides) {
-    const wall = wallAlong(length, span, (along, depth) => levels[cell(along, depth)], darkest);
+  // A wall is easier to find once those that cross its ends are known.
+  for (const [turn, [length, span, cell]] of [...sides, ...sides.slice(0, 2)].entries()) {
+    if (turn >= sides.length && !cells.includes(1)) break;
+    const isCrossed = (along: number): boolean => cells[cell(along, span >> 1)] === 1;
+    const wall = wallAlong(length, span, (along, depth) => levels[cell(along, depth)], isCrossed, darkest);
     for (let along = 0; along < length; along++) {
       const isWall = (depth: number): boolean => depth <= wall(along) || levels[cell(along, depth)] < darkest;
       for (let depth = 0; depth < WALL.depth * span && isWall(depth); depth++) cells[cell(along, depth)] = 1;
@@ -49,6 +52,7 @@ function wallAlong(
   length: number,
   span: number,
   level: (along: number, depth: number) => number,
+  isCrossed: (along: number) => boolean,
   darkest: number,
 ): (along: number) => number {
   const deepest = Math.min(Math.floor(WALL.depth * span), span - 6);
@@ -61,7 +65,7 @@ function wallAlong(
       const [here, powder, further] = [0, 2, 5].map((inward) => level(along, depth + inward));
       [least, most] = [Math.min(least, here), Math.max(most, here)];
       // Where another wall crosses this one, there is no powder to tell it from.
-      if (Math.max(powder, further) < darkest) return true;
+      if (isCrossed(along) || Math.max(powder, further) < darkest) return true;
       const step = Math.abs(here - powder);
       return (
         powder < darkest + Math.log(BRIGHT / DARK) &&
