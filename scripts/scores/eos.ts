@@ -39,7 +39,8 @@ export async function scoreEos(folder: string, model?: string): Promise<Score[]>
     const grid = { ...planned[0].bed, mmPerPx: 250 / planned[0].bed.width };
     const masks = (await inspectWithMasks(frames, model)).map(({ mask }) => mask.spans);
     const ours = bestIou(masks, expected, grid);
-    const plain = bestIou(await Promise.all(pairs.map(({ path }) => threshold(path))), expected, grid);
+    const thresholded = await Promise.all(pairs.map(({ path }) => threshold(path)));
+    const plain = bestIou(thresholded, expected, grid);
     const aligned = expected.map(aligner(measureMisalignment(planned, grid), grid));
     const least = 1 - ERROR.target * (1 - plain);
     const set = `eos-m290 ${build.name}`;
@@ -54,7 +55,12 @@ export async function scoreEos(folder: string, model?: string): Promise<Score[]>
       {
         measure: "Parts, IoU",
         set: `${set}, references aligned`,
-        figure: `${iouOf(masks, aligned).toFixed(3)} (they score ${bestIou(aligned, expected, grid).toFixed(3)} against the given ones)`,
+        figure: `${iouOf(masks, aligned).toFixed(3)} (a threshold: ${iouOf(thresholded, aligned).toFixed(3)})`,
+      },
+      {
+        measure: "Parts, IoU",
+        set: `${set}, a perfect mask`,
+        figure: bestIou(aligned, expected, grid).toFixed(3),
       },
     );
   }

@@ -19,6 +19,8 @@ interface Evidence {
   joinMm: number;
   /** The score from which a cell is sure. It needs one such cell, and the sizes below count only those. */
   sure: number;
+  /** A kind that looks the same when small. A cell whose doubt lies wholly between the two is sure enough. */
+  alike?: SurfaceDefect;
   areaMm2?: number;
   /** How much of the stroke, and of the blade's length, they must cover. */
   alongMm?: number;
@@ -30,7 +32,7 @@ const EVIDENCE: Record<SurfaceDefect, Evidence> = {
   streak: { joinMm: 0, sure: 0.9, alongMm: 20 },
   hopping: { joinMm: 10, sure: 0.9, acrossMm: 25 },
   "short-feed": { joinMm: 15, sure: 0.9, areaMm2: 100 },
-  debris: { joinMm: 3, sure: 0.85 },
+  debris: { joinMm: 3, sure: 0.85, alike: "super-elevation" },
   spatter: { joinMm: 15, sure: 0.9, areaMm2: 25 },
 };
 
@@ -47,18 +49,24 @@ export function cellRegions({ cells: layout, defects }: Segmentation, mmPerPx: n
   const { columns, rows } = layout;
   const cellMm = layout.cellPx * mmPerPx;
   const grid = { width: columns, height: rows, mmPerPx: cellMm };
-  return SURFACE_DEFECTS.flatMap((kind, plane) => {
-    const scores = defects.subarray(plane * columns * rows, (plane + 1) * columns * rows);
+  const planeOf = (kind: SurfaceDefect): Float32Array =>
+    defects.subarray(SURFACE_DEFECTS.indexOf(kind) * columns * rows).subarray(0, columns * rows);
+  return SURFACE_DEFECTS.flatMap((kind) => {
+    const scores = planeOf(kind);
     const likely = likelyCells(scores, columns);
     if (likely.length === 0) return [];
-    const { joinMm, sure, areaMm2 = 0, alongMm = 0, acrossMm = 0 } = EVIDENCE[kind];
+    const { joinMm, sure, alike, areaMm2 = 0, alongMm = 0, acrossMm = 0 } = EVIDENCE[kind];
+    const rival = alike && { scores: planeOf(alike), sure: EVIDENCE[alike].sure };
+    const isSure = (cell: number): boolean =>
+      scores[cell] >= sure ||
+      (rival !== undefined && rival.scores[cell] < rival.sure && scores[cell] + rival.scores[cell] >= 1);
     const reach =
       kind === "streak"
         ? lanesOf(likely, columns)
         : dilateSpans(likely, grid, Math.round(joinMm / 2 / cellMm));
     return connectedRegions(reach).flatMap((group) => {
       const cells = within(rowsOf(likely, group), group);
-      const found = survey(cells, scores, columns, sure);
+      const found = survey(cells, scores, columns, isSure);
       const enough =
         found.cells > 0 &&
         found.cells * cellMm ** 2 >= areaMm2 &&
@@ -92,15 +100,15 @@ function survey(
   cells: Spans,
   scores: Float32Array,
   width: number,
-  sure: number,
+  isSure: (cell: number) => boolean,
 ): Record<"mean" | "cells" | "columns" | "rows", number> {
   const [columns, rows] = [new Set<number>(), new Set<number>()];
   let [sum, count] = [0, 0];
   for (let at = 0; at < cells.length; at += 4) {
     for (let column = cells[at + 1]; column < cells[at + 2]; column++) {
-      const score = scores[cells[at] * width + column];
-      sum += score;
-      if (score < sure) continue;
+      const cell = cells[at] * width + column;
+      sum += scores[cell];
+      if (!isSure(cell)) continue;
       count++;
       columns.add(column);
       rows.add(cells[at]);
