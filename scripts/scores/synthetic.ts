@@ -16,7 +16,7 @@ export async function scoreSynthetic(model?: string): Promise<Record<string, str
   const all: Record<"present" | "visible" | "result", Parameters<typeof shows>[0]>[] = [];
   for (let build = 0; build < BUILDS; build++) {
     for (const { bed, phase, metal, defects, darkMetal } of framesOfBuild(SEED, build, GRID.width)) {
-      const analyser = new Analyser(segmenter, { grid: GRID, recoatDirection: "+x" });
+      const analyser = new Analyser(segmenter, { grid: GRID, recoatDirection: "x" });
       const result = await analyser.analyse({ layer: 1, phase, attempt: 1 }, bed);
       (darkMetal ? dark : bright).add(result.observed, metal);
       const visible = { defects: defects.filter((defect) => defect.visible) };

@@ -10,6 +10,9 @@ import type {
   Spans,
 } from "@bedtwin/scene";
 
+/** Where the recoater travels, or only along which axis if nobody has said which way. */
+export type Stroke = Direction | "x" | "y";
+
 /** What a machine says about the build that it is running. */
 export interface Job {
   /** The machine's own name for this run of the job; no two runs share one. */
@@ -19,7 +22,7 @@ export interface Job {
   grid: Grid;
   layerUm: number;
   layerCount: number;
-  recoatDirection: Direction;
+  recoatDirection: Stroke;
   calibration: Calibration;
   parts: { id: number; name: string }[];
 }

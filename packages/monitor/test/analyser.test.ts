@@ -257,6 +257,17 @@ describe("surface defects", () => {
     expect((await recoat([lifted], [])).defects).toMatchObject([{ kind: "super-elevation", parts: [1] }]);
   });
 
+  test.each([
+    ["+x", [40, 32], [100, 56]],
+    ["-x", [0, 32], [64, 56]],
+    ["+y", [40, 32], [64, 80]],
+    ["-y", [40, 0], [64, 56]],
+    ["x", [40, 32], [64, 56]],
+  ])("a short feed runs on to the end of a stroke towards %s, if that is known", async (stroke, from, to) => {
+    const { defects } = await build(stroke).recoat([[120, 72, 72, 72, GREY["short-feed"]]]);
+    expect(defects).toMatchObject([{ kind: "short-feed", box: [from.map(near), to.map(near)] }]);
+  });
+
   test("a part that shows inside a short feed is not lifted", async () => {
     expect(kinds(await build().recoat([shortFeed(280), lifted], plan))).toEqual(["short-feed"]);
   });

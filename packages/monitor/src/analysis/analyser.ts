@@ -1,15 +1,7 @@
-import {
-  BedtwinError,
-  type Direction,
-  type GreyImage,
-  type Grid,
-  mapSpans,
-  type Moment,
-  type Spans,
-} from "@bedtwin/scene";
+import { BedtwinError, type GreyImage, type Grid, mapSpans, type Moment, type Spans } from "@bedtwin/scene";
 import type { Segmenter } from "../model/segmenter.ts";
 import { type Policy, policySchema } from "../policy/policy.ts";
-import { type Defect, type FrameResult, UNPLANNED } from "../result.ts";
+import { type Defect, type FrameResult, UNPLANNED, type Stroke } from "../result.ts";
 import { Decider } from "./decision/decider.ts";
 import type { Finding } from "./finding.ts";
 import { Fitness } from "./fitness/fitness.ts";
@@ -21,7 +13,7 @@ import { SurfaceDefectFinder, surfaceFinding } from "./surface-defects.ts";
 
 export interface AnalyserOptions {
   grid: Grid;
-  recoatDirection: Direction;
+  recoatDirection: Stroke;
   /** The `default` preset if left out. */
   policy?: Policy;
 }
@@ -45,7 +37,7 @@ export class Analyser {
     this.#segmenter = segmenter;
     this.#grid = grid;
     this.#transposed = recoatDirection.endsWith("y");
-    this.#surface = new SurfaceDefectFinder(grid, this.#transposed);
+    this.#surface = new SurfaceDefectFinder(grid, recoatDirection);
     this.#gauge = new Gauge(grid);
     this.#decider = new Decider(grid, this.#transposed ? "y" : "x", policy);
   }

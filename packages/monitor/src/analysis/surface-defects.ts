@@ -7,11 +7,12 @@ import {
   resampleReference,
   shiftSpans,
   type Spans,
+  SpanWriter,
   type SurfaceDefect,
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Segmentation } from "../model/segmenter.ts";
-import type { Defect } from "../result.ts";
+import type { Defect, Stroke } from "../result.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
 import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within, without } from "./masks.ts";
@@ -33,16 +34,18 @@ const NAMES: Record<SurfaceDefect, string> = {
 /** Turns a model's scores into defects on the bed, in the light of where the parts are. */
 export class SurfaceDefectFinder {
   readonly #grid: Grid;
+  readonly #stroke: Stroke;
+  /** The model saw the bed with rows and columns swapped. */
   readonly #transposed: boolean;
   #latest = NOTHING;
   /** Where parts have lain lately, in two spells so that the older can be forgotten. */
   #footprints = [NOTHING, NOTHING];
   #references = 0;
 
-  /** `transposed` says that the model saw the bed with rows and columns swapped. */
-  constructor(grid: Grid, transposed: boolean) {
+  constructor(grid: Grid, stroke: Stroke) {
     this.#grid = grid;
-    this.#transposed = transposed;
+    this.#stroke = stroke;
+    this.#transposed = stroke.endsWith("y");
   }
 
   /** Takes note of a layer's parts and supports. */
@@ -57,13 +60,16 @@ export class SurfaceDefectFinder {
 
   find(segmentation: Segmentation): Finding[] {
     const grid = this.#grid;
+    const { cellPx, columns } = segmentation.cells;
     const all = cellRegions(segmentation, grid.mmPerPx).map(({ kind, cells, confidence }) => {
-      return { kind, spans: this.#onBed(cells, segmentation.cells.cellPx), confidence };
+      return { kind, cells, spans: this.#onBed(cells, cellPx), confidence };
     });
     const lifted = all.filter(({ kind }) => kind === "super-elevation").map(({ spans }) => spans);
-    const regions = all.filter(
-      ({ kind, spans }) => kind !== "short-feed" || !this.#isLiftedFace(spans, lifted),
-    );
+    const regions = all.flatMap((region) => {
+      if (region.kind !== "short-feed") return region;
+      if (this.#isLiftedFace(region.spans, lifted)) return [];
+      return { ...region, spans: this.#onBed(toEndOfStroke(region.cells, columns, this.#stroke), cellPx) };
+    });
     const shortFeed = uniteSpans(
       regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
@@ -106,9 +112,23 @@ export class SurfaceDefectFinder {
   }
 }
 
+/** A model sees where the powder ran out, and the parts left bare. The rest of each such lane is short too. */
+function toEndOfStroke(cells: Spans, columns: number, stroke: Stroke): Spans {
+  if (stroke === "x" || stroke === "y") return cells;
+  const rightwards = stroke === "+x" || stroke === "-y";
+  const writer = new SpanWriter();
+  for (let at = 0; at < cells.length; at += 4) {
+    if (rightwards && cells[at] !== cells[at - 4]) writer.add(cells[at], cells[at + 1], columns, 1);
+    if (!rightwards && cells[at] !== cells[at + 4]) writer.add(cells[at], 0, cells[at + 2], 1);
+  }
+  return writer.finish();
+}
+
 export function surfaceFinding(defect: Defect): Finding {
   const { kind, parts } = defect;
-  const onParts = parts.length > 0 && parts.length <= 3 ? `, on part ${parts.join(" and ")}` : "";
+  const named =
+    parts.length > 1 ? `parts ${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : `part ${parts}`;
+  const onParts = parts.length > 0 && parts.length <= 3 ? `, on ${named}` : "";
   return { kind, defect, summary: `${NAMES[kind as SurfaceDefect]}, ${sizeAndPlace(defect)}${onParts}` };
 }
 

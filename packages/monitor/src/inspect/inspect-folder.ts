@@ -87,7 +87,7 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
   let current: { view?: BedView; analyser: Analyser; earlierIncidents: number } = {
     analyser: new Analyser(segmenter, {
       grid: { width: 1, height: 1, mmPerPx: bedMm },
-      recoatDirection: "+x",
+      recoatDirection: "x",
       policy,
     }),
     earlierIncidents: 0,
@@ -101,7 +101,7 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
     if (view?.frame.width !== image.width || view.frame.height !== image.height) {
       view = new BedView(image, bedMm, corners, reference, camera);
       const finder = corners || options.reference ? segmenter : ignoreChamber(segmenter);
-      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection: `+${recoatAxis}`, policy });
+      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection: recoatAxis, policy });
       current = { view, analyser, earlierIncidents: incidents.length };
       notes.push(...describeStretch(reference, view.grid));
     }

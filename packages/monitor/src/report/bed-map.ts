@@ -27,7 +27,7 @@ export async function bedMap(store: Store, { build, parts }: History): Promise<M
     .toBuffer();
   const [widthMm, depthMm] = [grid.width * grid.mmPerPx, grid.height * grid.mmPerPx];
   const textMm = Math.max(widthMm, depthMm) / (labels.length > 20 ? 28 : 17);
-  const arrow = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓" }[recoatDirection];
+  const arrow = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓", x: "↔", y: "↕" }[recoatDirection];
   return html`<figure class="map">
     <svg
       viewBox="0 0 ${widthMm} ${depthMm}"

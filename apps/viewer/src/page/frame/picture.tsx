@@ -1,12 +1,12 @@
-import type { Job } from "@bedtwin/monitor";
-import type { Box, Direction, Grid } from "@bedtwin/scene";
+import type { Job, Stroke } from "@bedtwin/monitor";
+import type { Box, Grid } from "@bedtwin/scene";
 import type { ReactNode } from "react";
 import type { Finding, FrameView, LayerView, Polygon } from "../../server/api.ts";
 import { largestOfEachKind } from "../data/findings.ts";
 import { MATERIALS } from "../stack/materials.ts";
 import { KINDS, number, PHASES } from "../words.ts";
 
-const ARROWS: Record<Direction, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓" };
+const ARROWS: Record<Stroke, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓", x: "↔", y: "↕" };
 /** Past this many, names would hide the picture. */
 const MAX_NAMES = 6;
 

@@ -103,6 +103,7 @@ export function StackView({ progress, view, children }: Props): ReactNode {
         <Orbit box={box} reset={frame} />
         <Plate area={plateOf(job)} />
         <Arrow from={from} to={to} />
+        {job.recoatDirection.length === 1 && <Arrow from={to} to={from} />}
         {view && <CutStack job={job} solids={solids} view={view} hidden={hidden} layerMm={layerMm} />}
         <PinTags tags={tags} holder={holder} />
         <RedrawOnRestore />

@@ -37,7 +37,7 @@ export function newJob(
     grid: new BedView(frame, settings.bedMm ?? DEFAULTS.bedMm, corners, reference).grid,
     layerUm: named.layerUm ?? DEFAULTS.layerUm,
     layerCount: settings.layerCount ?? 0,
-    recoatDirection: `+${settings.recoatAxis ?? DEFAULTS.recoatAxis}`,
+    recoatDirection: settings.recoatAxis ?? DEFAULTS.recoatAxis,
     calibration,
     parts: [],
   };
@@ -59,7 +59,7 @@ export function showsSameBed(job: Job, settings: FolderSettings): boolean {
   const { bedMm = DEFAULTS.bedMm, recoatAxis = DEFAULTS.recoatAxis } = settings;
   return (
     Math.abs(job.grid.width * job.grid.mmPerPx - bedMm) < 1e-6 &&
-    job.recoatDirection.endsWith(recoatAxis) &&
+    job.recoatDirection === recoatAxis &&
     isWhole(job.calibration) === isWhole(calibrationOf(settings, frameOf(job)))
   );
 }
