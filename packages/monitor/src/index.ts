@@ -30,3 +30,4 @@ export { calibrate, type CalibrateOptions, type CalibrationFit } from "./calibra
 export * from "./calibration/calibrate-folder.ts";
 export type { Grade, PartVerdict } from "./report/part-verdict.ts";
 export * from "./report/write-report.ts";
+export { ignoreChamber } from "./inspect/ignore-chamber.ts";

@@ -1,4 +1,4 @@
-import { type BedView, loadSegmenter, type Segmenter } from "@bedtwin/monitor";
+import { type BedView, ignoreChamber, loadSegmenter, type Segmenter } from "@bedtwin/monitor";
 import type { Calibration, Phase, Spans } from "@bedtwin/scene";
 import { metalOf, partsOfModel, partsOfReferences } from "./find-parts.ts";
 import { Cells } from "./measure/cells.ts";
@@ -48,7 +48,7 @@ export async function readBuild(
   if (phase !== "recoat" && origin === "references") melted = partsOfReferences(frames, view);
   else if (phase !== "recoat") {
     const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
-    melted = (await partsOfModel(frames, view, camera, layout, things, segmenter)) ?? [];
+    melted = (await partsOfModel(frames, view, camera, layout, things, ignoreChamber(segmenter))) ?? [];
   }
   let sections = melted
     .map(metalOf)
