@@ -28,10 +28,10 @@ interface Evidence {
 }
 
 const EVIDENCE: Record<SurfaceDefect, Evidence> = {
-  "super-elevation": { joinMm: 4, sure: 0.85 },
+  "super-elevation": { joinMm: 4, sure: 0.8 },
   streak: { joinMm: 0, sure: 0.9, alongMm: 20 },
   hopping: { joinMm: 10, sure: 0.9, acrossMm: 25 },
-  "short-feed": { joinMm: 15, sure: 0.9, areaMm2: 100 },
+  "short-feed": { joinMm: 15, sure: 0.96, areaMm2: 45 },
   debris: { joinMm: 3, sure: 0.85, alike: "super-elevation" },
   spatter: { joinMm: 15, sure: 0.9, areaMm2: 25 },
 };

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { InputError } from "@bedtwin/scene";
 import { openSegmenter } from "./onnx-segmenter.ts";
 import type { Segmenter } from "./segmenter.ts";
+import { withSmallLumps } from "./small-lumps.ts";
 
 export const SHIPPED_MODEL = "bedtwin";
 
@@ -11,7 +12,8 @@ let shipped: Promise<Segmenter> | undefined;
 
 /** The shipped model, or the one in an ONNX file. */
 export function loadSegmenter(nameOrFile: string = SHIPPED_MODEL): Promise<Segmenter> {
-  const load = async (): Promise<Segmenter> => openSegmenter(nameOrFile, await readModelFile(nameOrFile));
+  const load = async (): Promise<Segmenter> =>
+    withSmallLumps(await openSegmenter(nameOrFile, await readModelFile(nameOrFile)));
   return nameOrFile === SHIPPED_MODEL ? (shipped ??= load()) : load();
 }
 
