@@ -31,6 +31,13 @@ test.each([
   expect(Math.max(...errors)).toBeLessThan(0.04);
 });
 
+test.each([0.75, 0.96])("powder stays the level when rough metal covers %f of the bed's width", (share) => {
+  const inPart = (x, y) => Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) < share / 2;
+  const sparkle = (x, y) => 1 + 0.25 * Math.sin(9001 * x * y + 700 * x);
+  const normalised = normalise(draw(300, 300, (x, y) => (inPart(x, y) ? 170 * sparkle(x, y) : 110)));
+  expect(normalised[0]).toBeCloseTo(0, 2);
+});
+
 test("the padding mirrors the image", () => {
   const padded = normalise({ width: 3, height: 2, data: Uint8Array.of(10, 60, 200, 30, 90, 140) }, 5, 3);
   expect([padded[3], padded[4]]).toEqual([padded[2], padded[1]]);

@@ -1,4 +1,5 @@
 import type { GreyImage } from "@bedtwin/scene";
+import { powderOnCrowdedBed } from "./crowded-bed.ts";
 
 /** The logarithm of each grey. The offset keeps noise in the darkest greys from swamping the rest. */
 const LOG_GREY = Float32Array.from({ length: 256 }, (_, grey) => Math.log(grey + 2));
@@ -19,6 +20,9 @@ export type Lighting = Float64Array;
 type Observations = Float64Array;
 
 export function fitLighting(image: GreyImage): Lighting {
+  // Steps across metal show its sheen and not the light, and a rim of powder gives only a level.
+  const powder = powderOnCrowdedBed(image);
+  if (powder !== undefined) return Float64Array.of(LOG_GREY[Math.round(powder)], 0, 0, 0, 0, 0);
   const levels = sample(image);
   // The shape comes first, from the steps between neighbours: however large a part is, only its edge disturbs those.
   const fit = refit(new Float64Array(6), stepsBetween(levels), REACHES.steps);
