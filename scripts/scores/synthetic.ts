@@ -12,22 +12,25 @@ const GRID = { width: 750, height: 750, mmPerPx: 1 / 3 };
 /** Each measure on whole beds of random machines, with every frame judged alone as a real one is. */
 export async function scoreSynthetic(model?: string): Promise<Record<string, string>> {
   const segmenter = await loadSegmenter(model);
-  const [bright, dark] = [new Overlap(), new Overlap()];
+  const [bright, dark]: number[][] = [[], []];
   const all: Record<"present" | "visible" | "result", Parameters<typeof shows>[0]>[] = [];
   for (let build = 0; build < BUILDS; build++) {
     for (const { bed, phase, metal, defects, darkMetal } of framesOfBuild(SEED, build, GRID.width)) {
       const analyser = new Analyser(segmenter, { grid: GRID, recoatDirection: "x" });
       const result = await analyser.analyse({ layer: 1, phase, attempt: 1 }, bed);
-      (darkMetal ? dark : bright).add(result.observed, metal);
+      const overlap = new Overlap();
+      overlap.add(result.observed, metal);
+      if (metal.length > 0) (darkMetal ? dark : bright).push(overlap.iou);
       const visible = { defects: defects.filter((defect) => defect.visible) };
       all.push({ present: { defects }, visible, result });
     }
   }
   const ratio = <T>(some: T[], passes: (each: T) => boolean): string =>
     outOf(some.filter(passes).length, some.length);
+  const meanOf = (values: number[]): string => (values.reduce((a, b) => a + b) / values.length).toFixed(3);
   const scores: Record<string, string> = {
-    "Parts, IoU": bright.iou.toFixed(3),
-    "Dark parts": `IoU ${dark.iou.toFixed(3)}`,
+    "Parts, IoU": meanOf(bright),
+    "Dark parts": `IoU ${meanOf(dark)}`,
     "Clean frames cleared": ratio(
       all.filter(({ present }) => present.defects.length === 0),
       ({ result }) => result.defects.length === 0,

@@ -15,7 +15,8 @@ function frame(gain) {
 }
 
 const at = ({ columns, cells }, x, y) => cells[(y >> 3) * columns + (x >> 3)];
-const RAW = frame((x, y) => (x < 70 - 0.08 * y ? 0.15 : y > 440 + 0.04 * x ? 1.6 : 1));
+const wall = (x, y) => (x < 70 - 0.08 * y ? 0.15 : y > 440 + 0.04 * x ? 1.6 : 1);
+const RAW = frame(wall);
 
 test("a dark slanting wall and a bright floor are found, and little of the powder with them", () => {
   const chamber = findChamber(RAW);
@@ -56,4 +57,8 @@ test("what a model finds on the chamber or at the frame's edge is dropped, and t
   const last = { columns: cells.columns, cells: defects.subarray(5 * cells.columns * cells.rows) };
   expect([at(last, 30, 200), at(last, 300, 480), at(last, 300, 2), at(last, 300, 200)]).toEqual([0, 0, 0, 1]);
   expect(countPixels(metal)).toBe(20 * 30);
+
+  const sparkling = frame((x, y) => wall(x, y) * (isMetal(x, y) && x % 2 ? 1.4 : 1));
+  const kept = (await ignoreChamber(everything).segment(sparkling, "exposure")).metal;
+  expect(countPixels(kept)).toBeGreaterThan(20 * (30 + 110));
 });

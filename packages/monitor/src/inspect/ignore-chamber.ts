@@ -1,21 +1,24 @@
 import {
   connectedRegions,
   dilateSpans,
+  type GreyImage,
   type Grid,
   paintSpans,
   type ReferenceImage,
   resampleReference,
-  type Size,
   type Spans,
   toSpans,
   uniteSpans,
 } from "@bedtwin/scene";
-import { rowsOf, within } from "../analysis/masks.ts";
+import { rowsOf, within, without } from "../analysis/masks.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { CHAMBER_CELL_PX, findChamber } from "./find-chamber.ts";
 
 /** Powder heaps and breaks away along its edge. Defects are not sought within this share of the frame from one. */
 const MARGIN = 0.022;
+
+/** On steel, neighbouring pixels differ by less than this share; on melted metal, by more. */
+const SMOOTH = 0.05;
 
 /** For frames of which nobody has said where the bed is: leaves out whatever a model finds on the chamber. */
 export function ignoreChamber(segmenter: Segmenter): Segmenter {
@@ -42,8 +45,8 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
   };
 }
 
-/** Where the chamber shows, "metal" that runs into its walls or out of the frame is its steel floor. */
-function withoutSteel(metal: Spans, walls: ReferenceImage, frame: Size): Spans {
+/** Where the chamber shows, smooth "metal" that runs into its walls or out of the frame is its steel floor. */
+function withoutSteel(metal: Spans, walls: ReferenceImage, frame: GreyImage): Spans {
   if (walls.spans.length === 0) return metal;
   const [width, height] = [walls.width, walls.height].map((side) => side * CHAMBER_CELL_PX);
   const steel = resampleReference(walls, width, height);
@@ -51,9 +54,20 @@ function withoutSteel(metal: Spans, walls: ReferenceImage, frame: Size): Spans {
     region[0] === 0 ||
     region.at(-4) === frame.height - 1 ||
     region.some((value, at) => (at % 4 === 1 && value === 0) || (at % 4 === 2 && value === frame.width));
-  return uniteSpans(
-    connectedRegions(metal).filter(
-      (region) => !leavesFrame(region) && within(rowsOf(steel, region), region).length === 0,
-    ),
-  );
+  const isFloor = (region: Spans): boolean =>
+    (leavesFrame(region) || within(rowsOf(steel, region), region).length > 0) && isSmooth(region, frame);
+  return without(uniteSpans(connectedRegions(metal).filter((region) => !isFloor(region))), steel);
+}
+
+/** Saturation hides the sparkle of melted metal, so it counts as rough. */
+function isSmooth(region: Spans, { width, data }: GreyImage): boolean {
+  let [steps, greys] = [0, 0];
+  for (let run = 0; run < region.length; run += 4) {
+    const first = region[run] * width;
+    for (let at = first + region[run + 1] + 1; at < first + region[run + 2]; at++) {
+      steps += data[at] === 255 ? 255 : Math.abs(data[at] - data[at - 1]);
+      greys += data[at];
+    }
+  }
+  return steps <= SMOOTH * greys;
 }
