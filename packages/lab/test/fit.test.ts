@@ -28,8 +28,14 @@ const LOOK = {
   melt: { brightness: 1.35, tilt: 0, sheen: 0.1 },
 };
 
+/** A model that finds this metal in every frame, and no defect. */
+function finding(metal) {
+  const cells = { columns: 1, rows: 1, cellPx: 1024 };
+  return { name: "fixed", segment: async () => ({ metal, cells, defects: new Float32Array(6) }) };
+}
+
 /** Finds no metal, so that what is tested does not rest on the shipped model. */
-const BLIND = { name: "blind", segment: async () => ({ metal: new Uint16Array() }) };
+const BLIND = finding(new Uint16Array());
 
 function save(path, content) {
   mkdirSync(dirname(path), { recursive: true });
@@ -107,7 +113,7 @@ describe("a known machine is recovered", () => {
   test("with dark metal, through a model's masks", async () => {
     const look = { ...LOOK, melt: { brightness: 0.7, tilt: 0, sheen: 0 } };
     const { folder, metal } = await record("dark", { look, layers: 3 });
-    const result = await fit(folder, { model: { name: "exact", segment: async () => ({ metal }) } });
+    const result = await fit(folder, { model: finding(metal) });
     expect(result.metal).toBe("model");
     expectNear(result.machine.look.melt.brightness, 0.7, 0.08);
   });
@@ -167,7 +173,7 @@ describe("the light and the grain hold nothing of", () => {
 
   test("a model that takes powder for metal", async () => {
     const { folder, metal } = await record("fooled", { phase: "recoat", layers: 1 });
-    const result = await fit(folder, { model: { name: "wrong", segment: async () => ({ metal }) } });
+    const result = await fit(folder, { model: finding(metal) });
     expect(result.metal).toBe("default");
   });
 });

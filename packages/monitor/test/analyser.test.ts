@@ -211,7 +211,7 @@ describe("surface defects", () => {
       [near(32), near(56)],
     ];
     expect(defects).toMatchObject([
-      { kind: "debris", box, sizeMm: near(4), areaMm2: near(16), confidence: 0.9375, parts: [1] },
+      { kind: "debris", box, sizeMm: near(4), areaMm2: near(16), confidence: 0.96875, parts: [1] },
     ]);
     expect(defects[0].outline.map((ring) => ring.map(String).sort())).toEqual([
       ["28,52", "28,56", "32,52", "32,56"],

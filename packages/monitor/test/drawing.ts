@@ -38,7 +38,7 @@ export const thresholdSegmenter = {
       const plane = (grey - 40) / 10;
       if (!(plane in SURFACE_DEFECTS)) return;
       defects[(plane * cells.rows + ((pixel / width) >> 2)) * cells.columns + ((pixel % width) >> 2)] =
-        0.9375;
+        0.96875;
     });
     const melted = data.map((grey) => Number(phase === "exposure" && grey > 180));
     return { metal: toSpans(melted, width), cells, defects };
