@@ -26,11 +26,17 @@ export class OmittedSupports {
     const away = without(off, dilateSpans(planned, grid, tolerancePx));
     if (countPixels(away) < patchPixels) return metal;
 
-    const isDark = (mask: Spans): boolean => {
-      const around = dilateSpans(mask, grid, 2 * tolerancePx);
-      return picture.grey(mask) < BRIGHT * picture.grey(without(around, rowsOf(metal, around)));
-    };
     const onParts = within(metal, planned);
+    const powderRound = (mask: Spans): Spans => {
+      const around = dilateSpans(mask, grid, 2 * tolerancePx);
+      return without(around, rowsOf(metal, around));
+    };
+    const isDark = (mask: Spans): boolean => {
+      const powder = powderRound(mask);
+      if (countPixels(powder) >= patchPixels) return picture.grey(mask) < BRIGHT * picture.grey(powder);
+      // A hole that a model filled, along with a dull stripe, has no powder beside it to compare with.
+      return 2 * picture.grey(mask) < picture.grey(powderRound(metal)) + picture.grey(onParts);
+    };
     if (countPixels(onParts) >= patchPixels) this.#partsAreDark = isDark(onParts);
     return this.#partsAreDark ? metal : without(metal, gather(connectedRegions(away).filter(isDark)));
   }
