@@ -2,8 +2,6 @@ import type { Job, Store, StoredResult } from "@bedtwin/monitor";
 import type { Phase } from "@bedtwin/scene";
 import type { Mark } from "./api.ts";
 
-const BATCH = 500;
-
 /** The little that the viewer must remember about each frame of a build. It reads every result once. */
 export class BuildIndex {
   readonly store: Store;
@@ -25,11 +23,7 @@ export class BuildIndex {
 
   /** Reads the results that have come since the last call. */
   catchUp(): void {
-    for (let count = BATCH; count === BATCH;) {
-      const results = this.store.results(this.id, { after: this.cursor, limit: BATCH });
-      for (const result of results) this.#add(result);
-      count = results.length;
-    }
+    for (const result of this.store.eachResult(this.id, this.cursor)) this.#add(result);
   }
 
   marksAfter(cursor: number): Mark[] {

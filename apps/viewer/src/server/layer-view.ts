@@ -17,10 +17,12 @@ import { topSlabs } from "./solids/slabs.ts";
 
 /** All that the page shows of one layer. Without a phase, the frame is the one with more to say. */
 export async function layerView(index: BuildIndex, layer: number, phase?: Phase): Promise<LayerView> {
+  const attempts = { recoat: index.attempts(layer, "recoat"), exposure: index.attempts(layer, "exposure") };
   // The gravest attempt stands for its phase, or a fault that another stroke mended could never be looked at.
-  const results = PHASES.flatMap((each) => index.attempts(layer, each).toSorted(byConcern).slice(-1));
+  const results = PHASES.flatMap((each) => attempts[each].toSorted(byConcern).slice(-1));
   const shown = phase ? results.find((result) => result.phase === phase) : results.toSorted(byConcern).at(-1);
   const exposedLayer = Math.min(layer, index.lastExposedLayer);
+  const exposures = exposedLayer === layer ? attempts.exposure : index.attempts(exposedLayer, "exposure");
   const view = {
     layer,
     verdicts: Object.fromEntries(
@@ -28,10 +30,10 @@ export async function layerView(index: BuildIndex, layer: number, phase?: Phase)
     ),
     exposedLayer,
     top: topSlabs(index, exposedLayer),
-    parts: index.attempts(exposedLayer, "exposure").at(-1)?.parts ?? [],
+    parts: exposures.at(-1)?.parts ?? [],
     labels: labelsOf(index, exposedLayer),
   };
-  return { ...view, frame: shown ? await frameView(index, shown) : null };
+  return { ...view, frame: shown ? await frameView(index, shown, attempts[shown.phase].at(-1)!) : null };
 }
 
 function byConcern(a: StoredResult, b: StoredResult): number {
@@ -39,9 +41,13 @@ function byConcern(a: StoredResult, b: StoredResult): number {
   return ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || hasFindings(a) - hasFindings(b);
 }
 
-async function frameView(index: BuildIndex, result: StoredResult): Promise<FrameView> {
-  const { store, id } = index;
-  const { layer, phase, attempt, judged, action, reason, defects } = result;
+/** `last` is the last attempt at the same layer and phase. */
+async function frameView(
+  { store, id }: BuildIndex,
+  result: StoredResult,
+  last: StoredResult,
+): Promise<FrameView> {
+  const { phase, attempt, judged, action, reason, defects } = result;
   const masks = store.masks(id, result).defects;
   const findings = defects.map((defect, at) => ({
     ...defect,
@@ -50,7 +56,6 @@ async function frameView(index: BuildIndex, result: StoredResult): Promise<Frame
   const kept = store.nearestPicture(id, result);
   const url = kept && (await pictureUrl(store, id, kept));
   const picture = url ? { layer: kept.layer, url } : null;
-  const last = index.attempts(layer, phase).at(-1)!;
   const afterwards = last.attempt > attempt ? last.reason : null;
   return { phase, attempt, judged, action, reason, afterwards, findings, picture };
 }

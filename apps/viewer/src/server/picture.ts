@@ -11,7 +11,7 @@ export async function pictureUrl(
   picture: StoredPicture,
 ): Promise<string | undefined> {
   if (picture.rectified && picture.format === "jpeg") return jpegUrl(picture.data);
-  const bed = await store.bedPicture(id, picture);
+  const bed = await store.onGrid(id, picture);
   return bed && jpegUrl(await encodeGrey(bed, "jpeg"));
 }
 

@@ -86,9 +86,10 @@ export function scoreFindings(
       delayLayers,
     };
   });
-  const wrong = findings.filter((finding) => !truth.some((event) => catches(finding, event)));
+  const right = new Set(findings.filter((finding) => truth.some((event) => catches(finding, event))));
+  const wrong = findings.filter((finding) => !right.has(finding));
   return {
-    layers: scoreLayers(truth, findings, looks),
+    layers: scoreLayers(truth, findings, [...right], looks),
     events,
     missed: events.filter(
       ({ visible, ofCamera, caughtLayer }) => visible && !ofCamera && caughtLayer === null,
@@ -106,12 +107,13 @@ export function scoreFindings(
 function scoreLayers(
   truth: readonly TruthEvent[],
   findings: readonly Finding[],
+  trueFindings: readonly Finding[],
   looks: readonly Look[],
 ): LayerScore {
   const layersOf = (some: readonly { layer: number }[]): Set<number> =>
     new Set(some.map(({ layer }) => layer));
   const flagged = layersOf(findings);
-  const caught = layersOf(findings.filter((finding) => truth.some((event) => catches(finding, event))));
+  const caught = layersOf(trueFindings);
   const unjudged = layersOf(looks.filter(({ judged }) => !judged));
   const layers = [...layersOf(looks)].map((layer) => {
     const present = truth.filter(({ firstLayer, lastLayer }) => firstLayer <= layer && layer <= lastLayer);

@@ -3,8 +3,6 @@ import type { Incident, IncidentKind, PartMetrics } from "../result.ts";
 import type { OperatorAction, StoredBuild, StoredResult, StoredSetup } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 
-const BATCH = 200;
-
 export interface PartHistory {
   id: number;
   name: string;
@@ -54,7 +52,7 @@ export function readHistory(store: Store, build: StoredBuild): History {
   const sightings = new Map<number, { peakAreaMm2: number; moments: Moment[] }>();
   const lateAlarms: History["lateAlarms"] = [];
   let recoats = 0;
-  for (const result of resultsOf(store, build.id)) {
+  for (const result of store.eachResult(build.id)) {
     const { layer, phase, attempt, judged, reason, parts, defects, late } = result;
     const moment = { layer, phase, attempt };
     // A damaged copy of a frame takes nothing from the verdict on a whole one.
@@ -105,15 +103,6 @@ export function heightMm({ build }: History, layer: number): number {
 
 export function countLayers(stretches: readonly Pick<Stretch, "firstLayer" | "lastLayer">[]): number {
   return stretches.reduce((sum, { firstLayer, lastLayer }) => sum + lastLayer - firstLayer + 1, 0);
-}
-
-function* resultsOf(store: Store, id: number): Generator<StoredResult> {
-  for (let after = 0; ;) {
-    const results = store.results(id, { after, limit: BATCH });
-    if (results.length === 0) return;
-    yield* results;
-    after = results.at(-1)!.cursor;
-  }
 }
 
 function partsOf({ job }: StoredBuild, looks: Record<Phase, Look[]>): PartHistory[] {

@@ -33,10 +33,10 @@ export class BedMaker {
     const image = picture.image ?? (await decodeFrame(picture));
     const fitsGrid = image.width === grid.width && image.height === grid.height;
     if (fitsGrid && (picture.rectified || isDeepStrictEqual(calibration, wholeFrame(grid)))) return image;
-    return this.rectifier(calibration, grid).rectify(image);
+    return this.#rectifier(calibration, grid).rectify(image);
   }
 
-  rectifier(...view: [Calibration, Grid]): Rectifier {
+  #rectifier(...view: [Calibration, Grid]): Rectifier {
     if (!isDeepStrictEqual(this.#last?.view, view)) this.#last = { view, rectifier: new Rectifier(...view) };
     return this.#last!.rectifier;
   }

@@ -32,6 +32,9 @@ const BUILDS = `SELECT builds.id, original_id AS originalId, job, model, policy,
     (SELECT coalesce(max(layer), 0) FROM results WHERE build_id = builds.id) AS lastLayer
   FROM builds LEFT JOIN setups ON setups.id = (SELECT max(id) FROM setups WHERE build_id = builds.id)`;
 
+const AT_MOMENT = `WHERE build_id = ? AND layer = ? AND phase = ? AND attempt = coalesce(?, attempt)
+  ORDER BY attempt DESC LIMIT 1`;
+
 /** A moment whose attempt, if left out, is the last. */
 type LooseMoment = Omit<Moment, "attempt"> & { attempt?: number };
 
@@ -169,24 +172,29 @@ export class Store {
     return selectResults(this.#sql, "WHERE build_id = ? AND id > ? ORDER BY id LIMIT ?", id, after, limit);
   }
 
-  result(id: number, { layer, phase, attempt }: LooseMoment): StoredResult | undefined {
-    const clause = `WHERE build_id = ? AND layer = ? AND phase = ? AND attempt = coalesce(?, attempt)
-      ORDER BY attempt DESC LIMIT 1`;
-    return selectResults(this.#sql, clause, id, layer, phase, attempt ?? null)[0];
-  }
-
-  /** Every result with its masks and its reference, in order. Only a few are in memory at a time. */
-  *wholeResults(id: number): Generator<WholeResult, void> {
-    for (let after = 0, count = BATCH; count === BATCH;) {
+  /** The same, read as they are asked for, so that only a few are in memory at a time. */
+  *eachResult(id: number, after = 0): Generator<StoredResult, void> {
+    for (let count = BATCH; count === BATCH;) {
       const results = this.results(id, { after, limit: BATCH });
-      for (const result of results) yield withMasks(this.#sql, result);
-      [after, count] = [results.at(-1)?.cursor ?? 0, results.length];
+      yield* results;
+      [after, count] = [results.at(-1)?.cursor ?? after, results.length];
     }
   }
 
+  result(id: number, { layer, phase, attempt }: LooseMoment): StoredResult | undefined {
+    return selectResults(this.#sql, AT_MOMENT, id, layer, phase, attempt ?? null)[0];
+  }
+
+  /** Each result with its masks and its reference. */
+  *wholeResults(id: number): Generator<WholeResult, void> {
+    for (const result of this.eachResult(id)) yield withMasks(this.#sql, result);
+  }
+
   /** The masks of a layer in one phase; of its last attempt, unless another is named. */
-  masks(id: number, moment: LooseMoment): StoredMasks {
-    const masks = selectMasks(this.#sql, this.result(id, moment)?.cursor ?? 0);
+  masks(id: number, { layer, phase, attempt }: LooseMoment): StoredMasks {
+    const query = `SELECT id AS cursor FROM results ${AT_MOMENT}`;
+    const [row] = this.#sql.all<{ cursor: number }>(query, id, layer, phase, attempt ?? null);
+    const masks = selectMasks(this.#sql, row?.cursor ?? 0);
     return { ...masks, reference: masks.reference ?? new Uint16Array() };
   }
 
@@ -219,7 +227,11 @@ export class Store {
   /** A moment's first picture on the job's grid. Undefined if none was kept, or it came damaged. */
   async bedPicture(id: number, moment: Moment): Promise<GreyImage | undefined> {
     const [picture] = this.pictures(id, moment);
-    if (!picture) return undefined;
+    return picture && this.onGrid(id, picture);
+  }
+
+  /** One of a build's pictures on its grid. Undefined if it came damaged. */
+  onGrid(id: number, picture: StoredPicture): Promise<GreyImage | undefined> {
     return this.#beds
       .bedOf(picture, picture.calibration, this.build(id)!.job.grid)
       .catch((error: unknown) => {
