@@ -3,9 +3,17 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { countPixels, type GreyImage, imageToBed, type Machine, planBuild, toPx } from "@bedtwin/scene";
+import {
+  countPixels,
+  type GreyImage,
+  imageToBed,
+  type Machine,
+  planBuild,
+  rawMmPerPx,
+  toPx,
+} from "@bedtwin/scene";
 import { Camera, loadScenario, Simulation, type Surface } from "@bedtwin/synth-data";
-import { beamOf, GREY, lightField, rawMmPerPx } from "../packages/synth-data/src/camera/lighting.ts";
+import { beamOf, GREY, lightField } from "../packages/synth-data/src/camera/lighting.ts";
 import { peerPython } from "./render-peer/environment.ts";
 import { type Row, row } from "./row.ts";
 

@@ -1,4 +1,5 @@
 export * from "./errors.ts";
+export * from "./few.ts";
 export * from "./grid.ts";
 export * from "./outline.ts";
 export * from "./output-file.ts";

@@ -123,6 +123,12 @@ export function combineSpans(a: Spans, b: Spans, combine: (a: number, b: number)
   return writer.finish();
 }
 
+/** The pixels of `mask` that `other` does not cover, with their values. */
+export function subtractSpans(mask: Spans, other: Spans): Spans {
+  if (mask.length === 0 || other.length === 0) return mask;
+  return combineSpans(mask, other, (a, b) => (b ? 0 : a));
+}
+
 /** The union of many masks; where they overlap, the earlier one's value stands. */
 export function uniteSpans(masks: readonly Spans[]): Spans {
   if (masks.length <= 1) return masks[0] ?? new Uint16Array();

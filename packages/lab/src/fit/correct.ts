@@ -1,4 +1,4 @@
-import { bedAreaPx, gridOf, type Look, lookSchema, type Machine, sensorNoise } from "@bedtwin/scene";
+import { gridOf, type Look, lookSchema, type Machine, rawMmPerPx, sensorNoise } from "@bedtwin/scene";
 import type { z } from "zod";
 import type { Cells, Field } from "./measure/cells.ts";
 import type { Grain } from "./measure/grain.ts";
@@ -19,12 +19,12 @@ type Group = "powder" | "melt" | "sensor";
 
 /** A start near enough for {@link corrected} to finish. `sheen` says whether enough layers were seen to measure it. */
 export function firstGuess(machine: Machine, real: MeasuredLook, cells: Cells, sheen: boolean): Machine {
-  const { look, camera, bedMm } = machine;
+  const { look } = machine;
   const { light, grain, metal } = real;
   const powder = set(look, "powder", {
     grey: light.grey,
     grain: grain.smooth,
-    grainMm: grain.radiusPx * Math.sqrt((bedMm[0] * bedMm[1]) / bedAreaPx(camera)),
+    grainMm: grain.radiusPx * rawMmPerPx(machine),
   });
   const { mmPerPx } = gridOf(machine);
   const sparkleMm = 0.7 * mmPerPx;

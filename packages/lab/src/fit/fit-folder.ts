@@ -1,5 +1,4 @@
-import { join, parse } from "node:path";
-import { checkOutputs, InputError, writeOutput } from "@bedtwin/scene";
+import { checkDocumentOutput } from "@bedtwin/scene";
 import { fitMachine, type FitOptions, type MachineFit } from "./fit-machine.ts";
 import { FIT_TOLERANCE, worstError } from "./measure/look.ts";
 import { profileText } from "./profile-text.ts";
@@ -22,21 +21,14 @@ export interface FitReport extends Pick<MachineFit, "frames" | "metal" | "measur
 /** Fits a machine to real frames, and writes its profile with a side-by-side picture. */
 export async function fitFolder(source: string, options: FitFolderOptions): Promise<FitReport> {
   const { out: profile, force = false } = options;
-  const { dir, name, ext } = parse(profile);
-  if (/^\.(png|jpe?g|tiff?)$/i.test(ext)) {
-    throw new InputError("bad-output", `"${profile}" cannot be a profile. Name a file such as machine.yaml.`);
-  }
-  const picture = join(dir, `${name}.side-by-side.png`);
-  checkOutputs([profile, picture], force);
+  const { name, format, picture, write } = checkDocumentOutput(profile, force, {
+    what: "a profile",
+    example: "machine.yaml",
+    pictureSuffix: "side-by-side",
+  });
 
   const fit = await fitMachine(source, { name, ...options });
-  const drawn = await drawSideBySide(fit);
-  await writeOutput(
-    profile,
-    profileText(fit.machine, ext.toLowerCase() === ".json" ? "json" : "yaml"),
-    force,
-  );
-  await writeOutput(picture, drawn, force);
+  await write(profileText(fit.machine, format), await drawSideBySide(fit));
   const { frames, metal, measures, notes } = fit;
   return { profile, picture, frames, metal, measures, matched: worstError(measures) <= FIT_TOLERANCE, notes };
 }

@@ -1,5 +1,12 @@
 import { BedView, cornersOf } from "@bedtwin/monitor";
-import { type GreyImage, InputError, type Machine, machineSchema, MAX_FRAME_BYTES } from "@bedtwin/scene";
+import {
+  type GreyImage,
+  InputError,
+  type Machine,
+  machineSchema,
+  MAX_FRAME_BYTES,
+  wholeFrame,
+} from "@bedtwin/scene";
 import { corrected, firstGuess } from "./correct.ts";
 import {
   compareLooks,
@@ -145,7 +152,7 @@ function blankMachine(
     camera: {
       widthPx: width,
       heightPx: height,
-      corners: corners ?? cornersOf([0, 0, width, 0, width, height, 0, height]),
+      corners: corners ?? wholeFrame(frame).corners,
     },
     look: width * height > MAX_FRAME_BYTES ? { sensor: { jpegQuality: JPEG_QUALITY } } : {},
   });

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { type PairedFrame, pairFrames } from "@bedtwin/monitor";
 import {
   describeLayerGaps,
+  few,
   type GreyImage,
   InputError,
   readGreyImage,
@@ -108,9 +109,7 @@ function describeStrays(folder: string, frames: readonly PairedFrame[]): string[
   const strays = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => !entry.isDirectory() && !entry.name.startsWith(".") && !known.has(entry.name))
     .map(({ name }) => name);
-  if (strays.length === 0) return [];
-  const more = strays.length > 10 ? ` and ${strays.length - 10} more` : "";
-  return [`Skipped what is not a frame: ${strays.slice(0, 10).join(", ")}${more}.`];
+  return strays.length > 0 ? [`Skipped what is not a frame: ${few(strays, 10)}.`] : [];
 }
 
 async function read({ file, path, reference }: PairedFrame): Promise<SampledFrame | InputError> {

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { BedView, cornersOf, type Segmenter, transposeImage, transposeSpans } from "@bedtwin/monitor";
-import { InputError, mapSpans, resampleReference, shiftSpans, SUPPORT } from "@bedtwin/scene";
+import { InputError, resampleReference, shiftSpans } from "@bedtwin/scene";
+import { metalOf } from "../fit/find-parts.ts";
 import { sampleFrames } from "../fit/sample.ts";
 import { BATCH } from "./batches.ts";
 import { Overlap } from "./overlap.ts";
@@ -105,7 +106,7 @@ async function readBuild(
   }
   const planned = sample.frames.map(({ image, reference }) => ({
     bed: view.bedOf(image),
-    metal: mapSpans(resampleReference(reference!, width, height), (value) => +(value < SUPPORT)),
+    metal: metalOf(resampleReference(reference!, width, height)),
   }));
   if (planned.every(({ metal }) => metal.length === 0)) {
     throw new InputError("no-parts", `The references of ${folder} show no part. Give layers that have some.`);

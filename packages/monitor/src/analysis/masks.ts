@@ -1,4 +1,12 @@
-import { combineSpans, dilateSpans, type Grid, type GreyImage, SpanWriter, type Spans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  dilateSpans,
+  type GreyImage,
+  type Grid,
+  type Spans,
+  SpanWriter,
+  subtractSpans,
+} from "@bedtwin/scene";
 
 export const NOTHING: Spans = new Uint16Array();
 
@@ -6,11 +14,6 @@ export const NOTHING: Spans = new Uint16Array();
 export function within(mask: Spans, other: Spans): Spans {
   if (mask.length === 0 || other.length === 0) return NOTHING;
   return combineSpans(mask, other, (a, b) => (b ? a : 0));
-}
-
-export function without(mask: Spans, other: Spans): Spans {
-  if (mask.length === 0 || other.length === 0) return mask;
-  return combineSpans(mask, other, (a, b) => (b ? 0 : a));
 }
 
 /** The union of masks that do not touch. One sort serves the hundreds of islands of a lattice. */
@@ -73,7 +76,7 @@ export function outlinePx(mask: Spans): number {
 /** Swaps rows and columns, in time proportional to the outline. Every run of the result has the value 1. */
 export function transposeSpans(mask: Spans): Spans {
   const [tops, bottoms] = [1, -1].map((rows) => {
-    const edge = without(mask, movedDown(mask, rows));
+    const edge = subtractSpans(mask, movedDown(mask, rows));
     const places: number[] = [];
     for (let at = 0; at < edge.length; at += 4) {
       for (let column = edge[at + 1]; column < edge[at + 2]; column++)

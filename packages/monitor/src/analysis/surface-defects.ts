@@ -8,6 +8,7 @@ import {
   shiftSpans,
   type Spans,
   SpanWriter,
+  subtractSpans,
   type SurfaceDefect,
   uniteSpans,
 } from "@bedtwin/scene";
@@ -15,7 +16,7 @@ import type { Segmentation } from "../model/segmenter.ts";
 import type { Defect, Stroke } from "../result.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
-import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within, without } from "./masks.ts";
+import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
@@ -96,7 +97,7 @@ export class SurfaceDefectFinder {
   /** A wide lifted face is as bare as a short feed, but it ends with its part, and a short feed runs on. */
   #isLiftedFace(bare: Spans, lifted: Spans[]): boolean {
     if (lifted.length === 0 || this.#references === 0) return false;
-    const offParts = without(bare, this.#around(this.#footprints[0]));
+    const offParts = subtractSpans(bare, this.#around(this.#footprints[0]));
     return (
       countPixels(offParts) < 0.1 * countPixels(bare) &&
       within(this.#around(bare), uniteSpans(lifted)).length > 0

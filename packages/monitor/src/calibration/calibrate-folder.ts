@@ -1,5 +1,4 @@
-import { join, parse } from "node:path";
-import { type Calibration, checkOutputs, InputError, writeOutput } from "@bedtwin/scene";
+import { type Calibration, checkDocumentOutput } from "@bedtwin/scene";
 import { cornersOf } from "../inspect/bed-view.ts";
 import { calibrate, type CalibrateOptions } from "./calibrate.ts";
 import { calibrationText } from "./calibration-file.ts";
@@ -42,12 +41,11 @@ export async function calibrateFolder(
   options: CalibrateFolderOptions,
 ): Promise<CalibrationReport> {
   const { out: file, force = false } = options;
-  const { dir, name, ext } = parse(file);
-  if (/^\.(png|jpe?g|tiff?)$/i.test(ext)) {
-    throw new InputError("bad-output", `"${file}" cannot be a calibration. Name a file such as camera.yaml.`);
-  }
-  const picture = join(dir, `${name}.check.png`);
-  checkOutputs([file, picture], force);
+  const { format, picture, write } = checkDocumentOutput(file, force, {
+    what: "a calibration",
+    example: "camera.yaml",
+    pictureSuffix: "check",
+  });
   const corners = options.corners && cornersOf(options.corners);
   const fit = await calibrate(await listPhotos(folder), { ...options, corners });
 
@@ -60,13 +58,7 @@ export async function calibrateFolder(
       : []),
     ...notes,
   ];
-  const drawn = await drawCheckPicture(fit, options);
-  await writeOutput(
-    file,
-    calibrationText(calibration, ext.toLowerCase() === ".json" ? "json" : "yaml", remarks),
-    force,
-  );
-  await writeOutput(picture, drawn, force);
+  await write(calibrationText(calibration, format, remarks), await drawCheckPicture(fit, options));
   return {
     file,
     picture,

@@ -1,13 +1,15 @@
 import {
-  bedAreaPx,
   bedToImage,
   type Calibration,
   calibrationSchema,
+  few,
   imageToBed,
   InputError,
   type LensSpec,
+  rawMmPerPx,
   type Size,
 } from "@bedtwin/scene";
+import { lieFarOutside } from "../inspect/bed-view.ts";
 import { type FittedBoard, fitLens, type LensFit } from "./fit-lens.ts";
 import { middleOf, type Place, project } from "./geometry.ts";
 import { type Photo, type Skipped, type SortedPhotos, sortPhotos } from "./photos.ts";
@@ -64,15 +66,14 @@ export async function calibrate(
   const sorted = await sortPhotos(photos, options, options.onPhoto);
   const { size, boards, plates, others, skipped } = sorted;
   const refuse = (message: string): never => {
-    const named = skipped.slice(0, 3).map(({ file, reason }) => `${file} (${reason})`);
-    const more = skipped.length > 3 ? ` and ${skipped.length - 3} more` : "";
+    const named = skipped.map(({ file, reason }) => `${file} (${reason})`);
     throw new InputError(
       "cannot-calibrate",
-      `${message}${named.length > 0 ? ` Skipped ${named.join(", ")}${more}.` : ""}`,
+      `${message}${named.length > 0 ? ` Skipped ${few(named, 3)}.` : ""}`,
     );
   };
   if (!size) return refuse("No photo can be read.");
-  if (corners?.some(([x, y]) => Math.abs(x / size.width - 0.5) > 1 || Math.abs(y / size.height - 0.5) > 1)) {
+  if (corners && lieFarOutside(corners, size)) {
     throw new InputError(
       "bad-corners",
       `The corners lie far outside photos of ${size.width}×${size.height}. Give them in the photos' own pixels.`,
@@ -87,7 +88,7 @@ export async function calibrate(
   const { data: calibration } = calibrationSchema.safeParse(tidy(through(lens)));
   if (!calibration) return refuse("The lens bends more than a calibration can describe. Use a longer lens.");
 
-  const mmPerPx = Math.sqrt((bedMm[0] * bedMm[1]) / bedAreaPx(calibration));
+  const mmPerPx = rawMmPerPx({ camera: calibration, bedMm });
   const uncertaintyMm = fit ? uncertaintyOf(fit, through, bedMm) : 0;
   if (!(uncertaintyMm <= Math.max(MOST_UNCERTAINTY.mm, MOST_UNCERTAINTY.px * mmPerPx))) {
     refuse(

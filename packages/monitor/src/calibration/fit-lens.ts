@@ -1,7 +1,7 @@
 import { bender, type LensSpec, type Size, straightener } from "@bedtwin/scene";
+import { LinearFit, slopesOf } from "../least-squares.ts";
 import { distance, fitPerspective, type Place, project, quantile, rootMeanSquare } from "./geometry.ts";
 import type { Dot } from "./lattice.ts";
-import { LinearFit, slopesOf } from "./least-squares.ts";
 
 /**
  * The unknowns are the three radial terms and the axis's offset in half diagonals. Before any photo, a lens is

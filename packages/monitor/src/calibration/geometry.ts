@@ -1,5 +1,5 @@
 import type { Projection } from "@bedtwin/scene";
-import { LinearFit } from "./least-squares.ts";
+import { LinearFit } from "../least-squares.ts";
 
 export type Place = [x: number, y: number];
 

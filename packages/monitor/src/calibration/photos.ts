@@ -1,6 +1,13 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type GreyImage, InputError, readGreyImage, type Size } from "@bedtwin/scene";
+import {
+  type GreyImage,
+  InputError,
+  readGreyImage,
+  type Size,
+  sortNaturally,
+  unreadableFolder,
+} from "@bedtwin/scene";
 import { distance } from "./geometry.ts";
 import type { Dot } from "./lattice.ts";
 import type { Holes, PlateSpec } from "./plate.ts";
@@ -34,9 +41,7 @@ export async function listPhotos(folder: string): Promise<Photo[]> {
   const filesIn = async (within: string): Promise<string[]> => {
     const path = join(folder, within);
     const entries = await readdir(path, { withFileTypes: true }).catch((cause: NodeJS.ErrnoException) => {
-      const problem =
-        { ENOENT: "does not exist", ENOTDIR: "is a file" }[cause.code!] ?? `cannot be read (${cause.code})`;
-      throw new InputError("bad-folder", `${path} ${problem}; name a folder of calibration photos`);
+      throw unreadableFolder(path, cause, "calibration photos");
     });
     const shown = entries.filter(({ name }) => !/^[.~]/.test(name));
     const lists = shown.map((entry) =>
@@ -54,9 +59,7 @@ export async function listPhotos(folder: string): Promise<Photo[]> {
       `${folder} holds ${files.length} photos, over the limit of ${MOST_PHOTOS}. About 20 are enough.`,
     );
   }
-  return files
-    .sort(new Intl.Collator("en", { numeric: true }).compare)
-    .map((file) => ({ file, read: () => readGreyImage(join(folder, file)) }));
+  return sortNaturally(files).map((file) => ({ file, read: () => readGreyImage(join(folder, file)) }));
 }
 
 /** Sorts photos by what they show, and says why each of the rest is of no use. */

@@ -1,6 +1,6 @@
 import type { GreyImage, Projection } from "@bedtwin/scene";
+import { LinearFit } from "../least-squares.ts";
 import { distance, project, quantile, rootMeanSquare } from "./geometry.ts";
-import { LinearFit } from "./least-squares.ts";
 import { greyAt, type Pyramid } from "./pyramid.ts";
 
 export interface RimSearch {

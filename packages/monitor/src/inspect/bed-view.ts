@@ -9,6 +9,7 @@ import {
   Rectifier,
   type Size,
   type Spans,
+  wholeFrame,
 } from "@bedtwin/scene";
 
 type Corners = Calibration["corners"];
@@ -33,6 +34,11 @@ export function cornersOf(numbers: readonly number[]): Corners {
   if (!turnsRight)
     throw new InputError("bad-corners", `The corners do not go clockwise round a bed. Give ${how}.`);
   return corners;
+}
+
+/** Whether a corner is more than half a frame beyond its edge, as those of a larger frame would be. */
+export function lieFarOutside(corners: Corners, { width, height }: Size): boolean {
+  return corners.some(([x, y]) => Math.abs(x / width - 0.5) > 1 || Math.abs(y / height - 0.5) > 1);
 }
 
 /** A reference is stretched over the bed, which gives wrong areas if the frames show more than that. */
@@ -61,7 +67,7 @@ export class BedView {
       const limits = `each side must have ${MIN_SIDE_PX} to ${MAX_SIDE_PX}`;
       throw new InputError("bad-image", `The frame is ${width}×${height} pixels, and ${limits}.`);
     }
-    if (!lens && corners?.some(([x, y]) => Math.abs(x / width - 0.5) > 1 || Math.abs(y / height - 0.5) > 1)) {
+    if (!lens && corners && lieFarOutside(corners, { width, height })) {
       const next = "Give them in this frame's own pixels";
       throw new InputError(
         "bad-corners",
@@ -76,7 +82,7 @@ export class BedView {
     this.frame = { width, height };
     this.grid = { width: columns, height: rows, mmPerPx: bedMm / columns };
     if (!corners && scale === 1) return;
-    corners ??= cornersOf([0, 0, width, 0, width, height, 0, height]);
+    corners ??= wholeFrame({ width, height }).corners;
     const calibration = { widthPx: width, heightPx: height, distortion: 0, ...lens, corners };
     this.#camera = { calibration, rectifier: new Rectifier(calibration, this.grid) };
   }

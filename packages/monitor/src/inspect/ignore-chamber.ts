@@ -7,10 +7,11 @@ import {
   type ReferenceImage,
   resampleReference,
   type Spans,
+  subtractSpans,
   toSpans,
   uniteSpans,
 } from "@bedtwin/scene";
-import { rowsOf, within, without } from "../analysis/masks.ts";
+import { rowsOf, within } from "../analysis/masks.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { CHAMBER_CELL_PX, findChamber } from "./find-chamber.ts";
 
@@ -56,7 +57,7 @@ function withoutSteel(metal: Spans, walls: ReferenceImage, frame: GreyImage): Sp
     region.some((value, at) => (at % 4 === 1 && value === 0) || (at % 4 === 2 && value === frame.width));
   const isFloor = (region: Spans): boolean =>
     (leavesFrame(region) || within(rowsOf(steel, region), region).length > 0) && isSmooth(region, frame);
-  return without(uniteSpans(connectedRegions(metal).filter((region) => !isFloor(region))), steel);
+  return subtractSpans(uniteSpans(connectedRegions(metal).filter((region) => !isFloor(region))), steel);
 }
 
 /** Saturation hides the sparkle of melted metal, so it counts as rough. */

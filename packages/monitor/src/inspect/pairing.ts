@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, parse } from "node:path";
-import { describeLayerGaps, InputError, type LayerImage, listLayerImages } from "@bedtwin/scene";
+import { describeLayerGaps, few, InputError, type LayerImage, listLayerImages } from "@bedtwin/scene";
 
 export interface PairedFrame extends LayerImage {
   reference?: LayerImage;
@@ -40,10 +40,7 @@ export async function pairFrames(
     );
   }
   if (unpaired.length > 0) {
-    const more = unpaired.length > 3 ? ` and ${unpaired.length - 3} more` : "";
-    notes.push(
-      `No reference for ${unpaired.slice(0, 3).join(", ")}${more}, so no parts were measured there.`,
-    );
+    notes.push(`No reference for ${few(unpaired, 3)}, so no parts were measured there.`);
   }
   return { frames: paired, notes };
 }
@@ -63,6 +60,7 @@ async function imagesAt(path: string): Promise<LayerImage[]> {
   );
 }
 
-function stemOf({ file }: LayerImage): string {
+/** What a frame and its reference share when they are paired by name. */
+export function stemOf({ file }: Pick<LayerImage, "file">): string {
   return parse(file).name.normalize().toLowerCase();
 }

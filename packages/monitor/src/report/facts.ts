@@ -1,4 +1,4 @@
-import { bedAreaPx, type Calibration } from "@bedtwin/scene";
+import { type Calibration, rawMmPerPx } from "@bedtwin/scene";
 import { countLayers, heightMm, type History } from "./history.ts";
 import { capital, count, number, PHASE_NAMES, time } from "./words.ts";
 
@@ -18,9 +18,9 @@ export function factsOf(history: History): [name: string, value: string][] {
   const { build, setups, phases, layers, recoats, unjudged } = history;
   const { job, startedAt, endedAt, printer } = build;
   const judged = layers - countLayers(unjudged);
-  const bedAreaMm2 = job.grid.width * job.grid.height * job.grid.mmPerPx ** 2;
+  const bedMm = [job.grid.width, job.grid.height].map((pixels) => pixels * job.grid.mmPerPx);
   const camera = (view: Calibration): string =>
-    `${view.widthPx} × ${view.heightPx} px, ${number(Math.sqrt(bedAreaMm2 / bedAreaPx(view)), 2)} mm a pixel`;
+    `${view.widthPx} × ${view.heightPx} px, ${number(rawMmPerPx({ camera: view, bedMm }), 2)} mm a pixel`;
   const changes = setups.slice(1).map(({ afterLayer }) => afterLayer);
   const each = (values: string[]): string =>
     values.filter((value, at) => value !== values[at - 1]).join(", then ");

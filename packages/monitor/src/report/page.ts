@@ -1,4 +1,4 @@
-import { ACTIONS } from "@bedtwin/scene";
+import { ACTIONS, few } from "@bedtwin/scene";
 import { raw } from "hono/html";
 import type { Store } from "../store/store.ts";
 import { bedMap } from "./bed-map.ts";
@@ -11,17 +11,7 @@ import { partPlots } from "./part-plots.ts";
 import { type Grade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
 import { STYLE } from "./style.ts";
 import { timeline } from "./timeline.ts";
-import {
-  capital,
-  count,
-  few,
-  kindName,
-  number,
-  OPERATOR_ACTIONS,
-  PHASE_NAMES,
-  range,
-  time,
-} from "./words.ts";
+import { capital, count, kindName, number, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
 
 const MOST_PICTURES = 20;
 const MOST_ROWS = 100;

@@ -1,7 +1,7 @@
-import { ACTIONS } from "@bedtwin/scene";
+import { ACTIONS, few } from "@bedtwin/scene";
 import type { Incident } from "../result.ts";
 import { countLayers, heightMm, type History, type PartHistory } from "./history.ts";
-import { count, few, kindName, layerRange, number } from "./words.ts";
+import { count, kindName, layerRange, number, range } from "./words.ts";
 
 /** Worst first. A part takes the worst that applies. */
 export const GRADES = ["reject", "incomplete", "review", "unverified", "good"] as const;
@@ -76,7 +76,7 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
     grounds.push([
       "unverified",
       `${count(countLayers(blind), "layer")} could not be judged: ${few(
-        blind.map((each) => layerRange(each).replace(/^\D+/, "")),
+        blind.map((each) => range(each.firstLayer, each.lastLayer)),
         3,
       )}.`,
     ]);

@@ -49,11 +49,6 @@ export function layerRange({ firstLayer, lastLayer }: { firstLayer: number; last
   return `${firstLayer === lastLayer ? "layer" : "layers"} ${range(firstLayer, lastLayer)}`;
 }
 
-/** The first few, and how many more there are. */
-export function few(items: readonly (string | number)[], most: number, between = ", "): string {
-  return items.slice(0, most).join(between) + (items.length > most ? ` and ${items.length - most} more` : "");
-}
-
 /** An ISO 8601 time in UTC, to the second. */
 export function time(iso: string): string {
   return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;

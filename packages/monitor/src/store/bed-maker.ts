@@ -5,20 +5,9 @@ import {
   type GreyImage,
   type Grid,
   Rectifier,
-  type Size,
+  wholeFrame,
 } from "@bedtwin/scene";
 import type { Picture } from "./records.ts";
-
-/** The calibration of a frame that is the bed, from edge to edge. */
-export function wholeFrame({ width, height }: Size): Calibration {
-  const corners: Calibration["corners"] = [
-    [0, 0],
-    [width, 0],
-    [width, height],
-    [0, height],
-  ];
-  return { widthPx: width, heightPx: height, corners, distortion: 0 };
-}
 
 /** Turns pictures of any format into views of the bed. A rectifier's tables are large and slow to make, so the last are kept. */
 export class BedMaker {

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { InputError } from "../errors.ts";
+import { wholeFrame } from "../machine/calibration.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { GreyImage } from "../vocabulary.ts";
 import { readGreyImage } from "./grey.ts";
@@ -70,13 +71,7 @@ function fitCamera(machine: Machine, frame: GreyImage, source: string): Machine 
         "with this size and the bed's corners in it, or crop the frames to the bed",
     );
   }
-  const corners: Machine["camera"]["corners"] = [
-    [0, 0],
-    [width, 0],
-    [width, height],
-    [0, height],
-  ];
-  return { ...machine, camera: { widthPx: width, heightPx: height, corners, distortion: 0 } };
+  return { ...machine, camera: wholeFrame(frame) };
 }
 
 function sizeOf({ width, height }: GreyImage): string {

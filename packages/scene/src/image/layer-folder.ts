@@ -20,9 +20,13 @@ export function sortNaturally(names: Iterable<string>): string[] {
   return [...names].sort().sort(new Intl.Collator("en", { numeric: true }).compare);
 }
 
-export function unreadableFolder(folder: string, { code }: NodeJS.ErrnoException): InputError {
+export function unreadableFolder(
+  folder: string,
+  { code }: NodeJS.ErrnoException,
+  wanted = "PNG, JPEG or TIFF images",
+): InputError {
   const problem = { ENOENT: "does not exist", ENOTDIR: "is a file" }[code!] ?? `cannot be read (${code})`;
-  return new InputError("bad-folder", `${folder} ${problem}; name a folder of PNG, JPEG or TIFF images`);
+  return new InputError("bad-folder", `${folder} ${problem}; name a folder of ${wanted}`);
 }
 
 /**

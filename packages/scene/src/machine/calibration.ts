@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Size } from "./resampler.ts";
 
 const NEWTON_STEPS = 4;
 
@@ -58,6 +59,22 @@ export function imageToBed(calibration: Calibration): Projection {
 /** The area that the bed covers in the image, in square pixels. */
 export function bedAreaPx({ corners: [a, b, c, d] }: Calibration): number {
   return Math.abs((c[0] - a[0]) * (d[1] - b[1]) - (d[0] - b[0]) * (c[1] - a[1])) / 2;
+}
+
+/** The mean size on the bed of one of the camera's pixels. */
+export function rawMmPerPx({ camera, bedMm }: { camera: Calibration; bedMm: readonly number[] }): number {
+  return Math.sqrt((bedMm[0] * bedMm[1]) / bedAreaPx(camera));
+}
+
+/** The calibration of a frame that is the bed, from edge to edge. */
+export function wholeFrame({ width, height }: Size): Calibration {
+  const corners: Calibration["corners"] = [
+    [0, 0],
+    [width, 0],
+    [width, height],
+    [0, height],
+  ];
+  return { widthPx: width, heightPx: height, corners, distortion: 0 };
 }
 
 /** The part of a calibration that does not change when the camera moves. */

@@ -1,5 +1,5 @@
 import type { Grid } from "../grid.ts";
-import { combineSpans, type Spans, SUPPORT, uniteSpans } from "../spans.ts";
+import { subtractSpans, SUPPORT, uniteSpans } from "../spans.ts";
 import { footprintOf } from "./bounds.ts";
 import { Columns } from "./columns.ts";
 import { type Layered, NOTHING } from "./layers.ts";
@@ -26,8 +26,8 @@ export function generateSupports(
     const here = body.cut(layer);
     if (here === above && !(columns.anyOpen && neighbours.length > 0)) continue;
     const metal = uniteSpans([here.spans, ...neighbours.map((neighbour) => neighbour.spans(layer))]);
-    if (columns.anyOpen) columns.land(without(metal, metalAbove), layer);
-    const fresh = without(above.spans, metal);
+    if (columns.anyOpen) columns.land(subtractSpans(metal, metalAbove), layer);
+    const fresh = subtractSpans(above.spans, metal);
     // However steep its sides, a raised part stands on its lowest layer.
     columns.hang(
       layer < baseLayer ? fresh : overhangs(fresh, here.section, above.section, grid, stepMm),
@@ -38,8 +38,4 @@ export function generateSupports(
   // The steepest supported slope climbs this far across a pixel's diagonal.
   const climbMm = Math.SQRT2 * grid.mmPerPx * slope + body.riseMm;
   return columns.finish(spec.id + SUPPORT, baseLayer, (climbMm * 1000) / layerUm);
-}
-
-function without(spans: Spans, removed: Spans): Spans {
-  return combineSpans(spans, removed, (kept, gone) => (gone ? 0 : kept));
 }

@@ -1,7 +1,15 @@
-import { combineSpans, countPixels, type Spans, SUPPORT, splitSpans, uniteSpans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  countPixels,
+  type Spans,
+  splitSpans,
+  subtractSpans,
+  SUPPORT,
+  uniteSpans,
+} from "@bedtwin/scene";
 import { Anchorage } from "./anchorage.ts";
 import { type Bed, PACKING } from "./bed.ts";
-import { forEachRun, NOTHING, overlap, within, without } from "./masks.ts";
+import { forEachRun, NOTHING, overlap, within } from "./masks.ts";
 import type { Part } from "./part.ts";
 import { Pose } from "./pose.ts";
 import { type Mark, Material } from "./surface.ts";
@@ -50,12 +58,12 @@ export class Laser {
         );
       } else {
         this.anchorage.addSupports(section, bed.layer);
-        melted.push(this.#melt(without(section, unmeltable(defects)), Material.support));
+        melted.push(this.#melt(subtractSpans(section, unmeltable(defects)), Material.support));
       }
     }
     bed.melted = uniteSpans(melted);
     bed.disturb(bed.melted);
-    for (const mark of defects) bed.mark({ ...mark, spans: without(mark.spans, bed.melted) });
+    for (const mark of defects) bed.mark({ ...mark, spans: subtractSpans(mark.spans, bed.melted) });
   }
 
   #buildPart(part: Part, section: Spans, defects: Mark[], curls: Curl[]): Spans {
@@ -68,7 +76,7 @@ export class Laser {
     });
     const pose = new Pose(part, shape, grid);
     const scanned = pose.apply(section);
-    const metal = this.#melt(without(scanned, unmeltable(defects)), Material.melt);
+    const metal = this.#melt(subtractSpans(scanned, unmeltable(defects)), Material.melt);
     const missingPx = countPixels(scanned) - countPixels(metal);
     part.builtMm3 += this.#volumeMm3(section) * (1 - missingPx / Math.max(1, countPixels(scanned)));
 

@@ -34,10 +34,6 @@ export function within(
   return writer.finish();
 }
 
-export function without(spans: Spans, removed: Spans): Spans {
-  return removed.length === 0 ? spans : combineSpans(spans, removed, (a, b) => (b ? 0 : a));
-}
-
 export function overlap(spans: Spans, other: Spans): Spans {
   return other.length === 0 ? NOTHING : combineSpans(spans, other, (a, b) => (b ? a : 0));
 }

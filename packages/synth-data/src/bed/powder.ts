@@ -1,8 +1,8 @@
-import { paintSpans, type Spans, uniteSpans } from "@bedtwin/scene";
+import { paintSpans, type Spans, subtractSpans, uniteSpans } from "@bedtwin/scene";
 import { Random } from "../random.ts";
 import { type Bed, GRAIN_UM } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
-import { forEachRun, NOTHING, within, without } from "./masks.ts";
+import { forEachRun, NOTHING, within } from "./masks.ts";
 import type { Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
@@ -67,7 +67,7 @@ export class Spreader {
     const starved = reach.some((step) => step < steps)
       ? this.#lanes.spans([0, count], (lane) => reach[lane])
       : NOTHING;
-    const covered = without(uneven, starved);
+    const covered = subtractSpans(uneven, starved);
     const showing = this.#cover(covered);
     this.#starve(starved, dropUm);
     paintSpans(shaped, this.#edgeUm, width, 0);
@@ -76,7 +76,7 @@ export class Spreader {
     bed.disturbed = uniteSpans([shaped, starved, raised]);
     bed.mark({ ...stroke.shortage, kind: "short-feed", spans: starved });
     for (const { heightUm: _, ...mark } of stroke.reliefs) {
-      bed.mark({ ...mark, spans: without(without(mark.spans, starved), raised) });
+      bed.mark({ ...mark, spans: subtractSpans(subtractSpans(mark.spans, starved), raised) });
     }
   }
 

@@ -1,8 +1,17 @@
-import { countPixels, mapSpans, measureSpans, type Point, type Spans, SUPPORT, toMm } from "@bedtwin/scene";
+import {
+  countPixels,
+  mapSpans,
+  measureSpans,
+  type Point,
+  type Spans,
+  subtractSpans,
+  SUPPORT,
+  toMm,
+} from "@bedtwin/scene";
 import type { Random } from "../random.ts";
 import type { Bed } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
-import { within, without } from "./masks.ts";
+import { within } from "./masks.ts";
 import type { Origin } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
@@ -89,6 +98,6 @@ export function settle(bed: Bed, gas: Lanes, { sizeMm, strength, ...origin }: Pl
   bed.mark({
     ...origin,
     kind: "spatter",
-    spans: without(within(dusted, grid.width, soot, LABELLED_SOOT), bed.melted),
+    spans: subtractSpans(within(dusted, grid.width, soot, LABELLED_SOOT), bed.melted),
   });
 }

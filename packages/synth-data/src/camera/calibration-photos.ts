@@ -1,7 +1,15 @@
-import { bender, type Calibration, type Frame, imageToBed, type Machine, straightener } from "@bedtwin/scene";
+import {
+  bender,
+  type Calibration,
+  type Frame,
+  imageToBed,
+  type Machine,
+  rawMmPerPx,
+  straightener,
+} from "@bedtwin/scene";
 import { Random } from "../random.ts";
 import { BOLT_INSET_MM, BOLT_RADIUS_MM } from "./blemishes.ts";
-import { lightField, paddedWidth, radians, rawMmPerPx } from "./lighting.ts";
+import { ease, lightField, paddedWidth, radians } from "./lighting.ts";
 import { Sensor } from "./sensor.ts";
 import { Pattern } from "./texture.ts";
 
@@ -124,6 +132,5 @@ export class CalibrationPhotos {
 
 /** How much of a pixel a shape covers, given how far inside it the pixel's centre is. Nearly a Gaussian edge. */
 function covered(inside: number, blur: number): number {
-  const share = Math.max(0, Math.min(1, 0.5 + inside / (4.5 * blur)));
-  return share * share * (3 - 2 * share);
+  return ease(0.5 + inside / (4.5 * blur));
 }

@@ -5,16 +5,17 @@ import {
   gridOf,
   type Machine,
   measureSpans,
+  rawMmPerPx,
   sensorNoise,
   type Spans,
+  subtractSpans,
 } from "@bedtwin/scene";
-import { without } from "../bed/masks.ts";
 import type { Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
 import { type CameraCondition, soundCamera } from "./condition.ts";
 import { defocus } from "./defocus.ts";
 import { addFog, clearShare, seenThrough } from "./fog.ts";
-import { paddedWidth, rawMmPerPx } from "./lighting.ts";
+import { paddedWidth } from "./lighting.ts";
 import { hiddenBy, paintRecoater } from "./recoater.ts";
 import { Rig, type Shot } from "./rig.ts";
 import { type RowSource, Sensor, type Take } from "./sensor.ts";
@@ -65,7 +66,7 @@ export class Camera {
     const { powder, sensor } = this.#machine.look;
     const [widthMm, depthMm] = this.#machine.bedMm;
     const grid = gridOf(this.#machine);
-    const spans = without(all, hiddenBy(obstructions));
+    const spans = subtractSpans(all, hiddenBy(obstructions));
     if (spans.length === 0) return false;
     const [xMm, yMm] = measureSpans(spans, grid).centroid;
     const place = new Float64Array(2);

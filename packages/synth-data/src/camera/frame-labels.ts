@@ -13,10 +13,10 @@ import {
   type Size,
   type Spans,
   SpanWriter,
+  subtractSpans,
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
-import { without } from "../bed/masks.ts";
 import type { Mark } from "../bed/surface.ts";
 
 /** `raw` is the camera's own frame. `rectified` is that frame put on the grid by the machine's stated calibration. */
@@ -73,7 +73,7 @@ export class Labeller {
     }
     const { projector, size, outOfFrame } = this.#mappings.get(view)!;
     const unseen = uniteSpans([projector.project(hidden), outOfFrame]);
-    const shown = (spans: Spans): Spans => without(projector.project(spans), unseen);
+    const shown = (spans: Spans): Spans => subtractSpans(projector.project(spans), unseen);
     const metal = shown(melted);
     return {
       ...size,

@@ -1,5 +1,4 @@
-import type { Machine } from "@bedtwin/scene";
-import { rawMmPerPx } from "./lighting.ts";
+import { type Machine, rawMmPerPx } from "@bedtwin/scene";
 import { toQuads } from "./quads.ts";
 import { gaussianTexture, hash, PERIOD, SIGMA, STRIDE } from "./texture.ts";
 

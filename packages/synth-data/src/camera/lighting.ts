@@ -1,4 +1,4 @@
-import { bedAreaPx, imageToBed, type Lamp, type Machine, type Patch } from "@bedtwin/scene";
+import { imageToBed, type Lamp, type Machine, type Patch, rawMmPerPx } from "@bedtwin/scene";
 import { blemishesOf, drawSpot } from "./blemishes.ts";
 import { forEachChamberPixel } from "./chamber.ts";
 
@@ -122,11 +122,6 @@ function enlarge(
   return field;
 }
 
-/** The mean size on the bed of one of the camera's pixels. */
-export function rawMmPerPx({ camera, bedMm }: Machine): number {
-  return Math.sqrt((bedMm[0] * bedMm[1]) / bedAreaPx(camera));
-}
-
 /** From 1 inside a patch to 0 outside it. */
 function cover({ shape, at, sizeMm, edgeMm }: Patch, xMm: number, yMm: number, stepMm: number): number {
   const edge = Math.max(edgeMm, stepMm);
@@ -138,6 +133,6 @@ function cover({ shape, at, sizeMm, edgeMm }: Patch, xMm: number, yMm: number, s
   return ease(0.5 + ((1 - radius) * Math.max(sizeMm[0], sizeMm[1])) / 2 / edge);
 }
 
-function ease(share: number): number {
+export function ease(share: number): number {
   return share <= 0 ? 0 : share >= 1 ? 1 : share * share * (3 - 2 * share);
 }

@@ -1,4 +1,11 @@
-import { combineSpans, countPixels, dilateSpans, shiftSpans, type Spans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  countPixels,
+  dilateSpans,
+  shiftSpans,
+  type Spans,
+  subtractSpans,
+} from "@bedtwin/scene";
 import { POWDER, type Reflectance } from "./reflectance.ts";
 
 const LEAST_CONTRAST = 0.03;
@@ -23,7 +30,7 @@ export interface Sight extends Pick<Reflectance, "grid" | "values"> {
 export function standsOut(spans: Spans, sight: Sight): boolean {
   if (!isTwoPixelsWide(spans, sight)) return false;
   const grown = dilateSpans(spans, sight.grid, SURROUNDINGS_PX);
-  const ring = combineSpans(grown, spans, (near, inside) => (inside ? 0 : near));
+  const ring = subtractSpans(grown, spans);
   const around = sample(ring, sight).toSorted();
   const background = around.length > 0 ? around[around.length >> 1] : POWDER;
   const inside = sample(spans, sight);

@@ -1,8 +1,7 @@
 import type { Graph, Value } from "./graph.ts";
 
 /** `class-weighted` counts rare classes more; `focal` counts hard pixels more, whatever their class. */
-export const LOSSES = ["class-weighted", "focal", "unweighted"] as const;
-export type Loss = (typeof LOSSES)[number];
+export type Loss = "class-weighted" | "focal" | "unweighted";
 
 /**
  * Focal loss with an exponent of 2 is least when a logit is about this many times too small. Dividing the logits

@@ -5,6 +5,7 @@ import {
   sensorNoise,
   type Spans,
   SpanWriter,
+  subtractSpans,
   SURFACE_DEFECTS,
   type SurfaceDefect,
   uniteSpans,
@@ -32,7 +33,7 @@ export function defectsOf(labels: FrameLabels, buried: Spans, look: Look): Train
         : uniteSpans(marks.filter((mark) => mark.visible).map(({ spans }) => spans));
     return [
       { kind, spans: visible, visible: true },
-      { kind, spans: combineSpans(all, visible, (a, b) => (b ? 0 : a)), visible: false },
+      { kind, spans: subtractSpans(all, visible), visible: false },
     ].filter(({ spans }) => spans.length > 0);
   });
 }
@@ -49,7 +50,7 @@ function evidenceOfShortFeed(
   if (1 - look.powder.stale > 1.5 * noise) {
     const frame = new SpanWriter();
     for (let row = 0; row < height; row++) frame.add(row, 0, width, 1);
-    const fresh = combineSpans(frame.finish(), starved, (a, b) => (b ? 0 : a));
+    const fresh = subtractSpans(frame.finish(), starved);
     near.push(dilateSpans(fresh, grid, AROUND_PX.freshPowder));
   }
   return combineSpans(starved, uniteSpans(near), (a, b) => a && b);

@@ -12,6 +12,7 @@ import {
   shiftSpans,
   type Spans,
   splitSpans,
+  subtractSpans,
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
@@ -54,7 +55,7 @@ export function randomPlan(random: Random, machine: Machine, layerCount: number)
       supports.push(block);
     } else {
       supports.push(combineSpans(dilateSpans(section, grid, random.integer(0, 1)), block, (a, b) => a && b));
-      metal[id - 1] = combineSpans(section, block, (a, b) => (b ? 0 : a));
+      metal[id - 1] = subtractSpans(section, block);
     }
   }
   const reference = uniteSpans([...metal, ...supports]);

@@ -1,5 +1,5 @@
 import { type Grid, type Spans, SpanWriter } from "@bedtwin/scene";
-import { solve } from "ml-matrix";
+import { LinearFit } from "../../least-squares.ts";
 import { firstRunFrom } from "../masks.ts";
 import type { Probe } from "./edges.ts";
 
@@ -9,7 +9,7 @@ const STIFFNESS = 0.004;
 /** In pixels, right and then down: each at the bed's centre, and for each half-bed to the right and down. */
 export type Displacement = [number, number, number, number, number, number];
 
-export const IN_PLACE: Displacement = [0, 0, 0, 0, 0, 0];
+const IN_PLACE: Displacement = [0, 0, 0, 0, 0, 0];
 
 /** Where a camera shows each point of the reference. */
 export class Alignment {
@@ -73,21 +73,17 @@ export function fitDisplacement(probes: readonly Probe[], { width, height }: Gri
   });
   let fit = [...IN_PLACE, 0];
   for (let round = 0; round < 3; round++) {
-    const normal = fit.map((_, i) =>
-      fit.map((__, j) => Number(i === j) * (1e-3 + (i % 3 ? STIFFNESS * rows.length : 0))),
-    );
-    const sums = fit.map(() => [0]);
+    const normal = new LinearFit(fit.length);
+    for (const i of fit.keys()) normal.restrain(i, 1e-3 + (i % 3 ? STIFFNESS * rows.length : 0));
     for (const [at, terms] of rows.entries()) {
       const { gap } = probes[at];
       const miss = terms.reduce((rest, term, i) => rest - term * fit[i], gap);
       // After the first round, a probe that met a glint or a neighbour counts for little.
       const weight = round === 0 ? 1 : 1 / (1 + (miss / 1.5) ** 2);
-      for (let i = 0; i < terms.length; i++) {
-        sums[i][0] += weight * terms[i] * gap;
-        for (let j = 0; j < terms.length; j++) normal[i][j] += weight * terms[i] * terms[j];
-      }
+      normal.add(terms, gap, weight);
     }
-    fit = solve(normal, sums).to1DArray();
+    // Every unknown is restrained, so none is left open.
+    fit = normal.solve()!;
   }
   return fit.slice(0, 6) as Displacement;
 }

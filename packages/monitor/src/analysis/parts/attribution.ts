@@ -10,10 +10,11 @@ import {
   type Spans,
   SpanWriter,
   splitSpans,
+  subtractSpans,
   uniteSpans,
 } from "@bedtwin/scene";
 import { UNPLANNED } from "../../result.ts";
-import { gather, NOTHING, pixelsByValue, rowsOf, within, without } from "../masks.ts";
+import { gather, NOTHING, pixelsByValue, rowsOf, within } from "../masks.ts";
 import { resolutionOf } from "../resolution.ts";
 import { nearestRun } from "./nearest.ts";
 
@@ -118,7 +119,7 @@ function jumpBetween(part: Spans, blob: Spans, grid: Grid): number {
 function divide(blob: Spans, parts: Spans, owners: Set<number>): Spans {
   const sections = mapSpans(parts, (id) => (owners.has(id) ? id : 0));
   const beside = rowsOf(sections, blob);
-  const rest = without(blob, beside);
+  const rest = subtractSpans(blob, beside);
   const writer = new SpanWriter();
   for (let at = 0; at < rest.length; at += 4) {
     for (let row = rest[at], column = rest[at + 1]; column < rest[at + 2]; column++) {

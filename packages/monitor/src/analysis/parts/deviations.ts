@@ -8,12 +8,13 @@ import {
   shiftSpans,
   type Spans,
   splitSpans,
+  subtractSpans,
   uniteSpans,
 } from "@bedtwin/scene";
 import { UNPLANNED } from "../../result.ts";
 import type { Bias } from "./bias.ts";
 import { defectOf, type Finding, sizeAndPlace } from "../finding.ts";
-import { NOTHING, outlinePx, thickParts, within, without } from "../masks.ts";
+import { NOTHING, outlinePx, thickParts, within } from "../masks.ts";
 import { type MeasuredPart, offsetMm } from "./metrics.ts";
 import { type Resolution, resolutionOf } from "../resolution.ts";
 
@@ -72,7 +73,7 @@ export class DeviationFinder {
     const grid = this.#grid;
     const { tolerancePx, solidPx } = this.#resolution;
 
-    const absent = without(planned, observed);
+    const absent = subtractSpans(planned, observed);
     const unseen = this.#fartherThan(tolerancePx, absent, observed);
     this.#unseen = combineSpans(
       unseen,
@@ -81,7 +82,7 @@ export class DeviationFinder {
     );
     const longUnseen = mapSpans(this.#unseen, (layers) => Number(layers === DARK_LAYERS));
 
-    const outside = splitSpans(this.#fartherThan(tolerancePx, without(observed, planned), planned));
+    const outside = splitSpans(this.#fartherThan(tolerancePx, subtractSpans(observed, planned), planned));
     const holes = splitSpans(thickParts(absent, grid, solidPx >> 1));
     const gone = splitSpans(within(unseen, longUnseen));
     const lackedBefore = this.#lacking;
@@ -102,7 +103,7 @@ export class DeviationFinder {
   }
 
   #fartherThan(distancePx: number, mask: Spans, other: Spans): Spans {
-    return mask.length === 0 ? mask : without(mask, dilateSpans(other, this.#grid, distancePx));
+    return mask.length === 0 ? mask : subtractSpans(mask, dilateSpans(other, this.#grid, distancePx));
   }
 
   #check(part: MeasuredPart, outside: Spans, holes: Spans, gone: Spans, driftPx: number): Check[] {
@@ -179,7 +180,7 @@ export class DeviationFinder {
     // A dark patch moves the centroid too, but then moving the reference after it explains nothing.
     const [columns, rows] = offset.map((mm) => Math.round(mm / grid.mmPerPx));
     const [here, there] = [aligned, shiftSpans(aligned, grid, columns, -rows)].map((mask) =>
-      countPixels(without(seen, mask)),
+      countPixels(subtractSpans(seen, mask)),
     );
     return there < here / 2
       ? failedAsWhole(part, {

@@ -1,7 +1,6 @@
-import { dilateSpans, type Grid, mapSpans, type Spans, SUPPORT } from "@bedtwin/scene";
+import { dilateSpans, type Grid, mapSpans, type Spans, subtractSpans, SUPPORT } from "@bedtwin/scene";
 import type { Defect, FrameResult } from "../../result.ts";
 import type { Finding } from "../finding.ts";
-import { without } from "../masks.ts";
 import { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
 import { Attributor } from "./attribution.ts";
@@ -52,9 +51,9 @@ export class Gauge {
 
     const aligned = this.align(planned);
     const supports = this.align(mapSpans(reference, (value) => value & SUPPORT));
-    const ofParts = without(
+    const ofParts = subtractSpans(
       metal,
-      without(dilateSpans(supports, grid, resolutionOf(grid).tolerancePx), aligned),
+      subtractSpans(dilateSpans(supports, grid, resolutionOf(grid).tolerancePx), aligned),
     );
     const kept = source instanceof Picture ? this.#omitted.leaveOut(ofParts, aligned, source) : ofParts;
     const observed = this.#attributor.attribute(kept, aligned);

@@ -1,5 +1,5 @@
-import { dilateSpans, type Grid, type Spans } from "@bedtwin/scene";
-import { firstRunFrom, without } from "../masks.ts";
+import { dilateSpans, type Grid, type Spans, subtractSpans } from "@bedtwin/scene";
+import { firstRunFrom } from "../masks.ts";
 
 const SAMPLED_RUNS = 100;
 
@@ -45,10 +45,10 @@ function farthestFrom(mask: Spans, other: Spans, grid: Grid, least: number): num
       }
     }
   };
-  const apart = without(mask, other);
+  const apart = subtractSpans(mask, other);
   // A few runs give a distance to beat, and a lattice sheds nearly all of its runs to that at once.
   search(apart, Math.ceil(apart.length / 4 / SAMPLED_RUNS));
   if (apart.length / 4 > SAMPLED_RUNS)
-    search(without(apart, dilateSpans(other, grid, Math.floor(farthest / Math.SQRT2 + 1e-9))), 1);
+    search(subtractSpans(apart, dilateSpans(other, grid, Math.floor(farthest / Math.SQRT2 + 1e-9))), 1);
   return farthest;
 }

@@ -1,5 +1,5 @@
-import { countPixels, dilateSpans, type Grid, type Spans } from "@bedtwin/scene";
-import { rowsOf, without } from "../masks.ts";
+import { countPixels, dilateSpans, type Grid, type Spans, subtractSpans } from "@bedtwin/scene";
+import { rowsOf } from "../masks.ts";
 import type { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
 import type { MeasuredPart } from "./metrics.ts";
@@ -16,11 +16,11 @@ export function couldBeReflection(
   picture: Picture,
   grid: Grid,
 ): boolean {
-  const lacking = without(aligned, seen);
+  const lacking = subtractSpans(aligned, seen);
   if (countPixels(lacking) > MOST_DARK * countPixels(aligned)) return false;
   const { tolerancePx } = resolutionOf(grid);
   const near = dilateSpans(aligned, grid, tolerancePx);
-  const ring = without(dilateSpans(near, grid, 2 * tolerancePx), near);
-  const powder = picture.roughness(without(ring, rowsOf(metal, ring)));
+  const ring = subtractSpans(dilateSpans(near, grid, 2 * tolerancePx), near);
+  const powder = picture.roughness(subtractSpans(ring, rowsOf(metal, ring)));
   return picture.roughness(lacking) > ROUGHER.times * powder + ROUGHER.plus;
 }

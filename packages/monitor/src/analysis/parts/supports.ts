@@ -1,5 +1,12 @@
-import { connectedRegions, countPixels, dilateSpans, type Grid, type Spans } from "@bedtwin/scene";
-import { gather, rowsOf, within, without } from "../masks.ts";
+import {
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  type Grid,
+  type Spans,
+  subtractSpans,
+} from "@bedtwin/scene";
+import { gather, rowsOf, within } from "../masks.ts";
 import type { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
 
@@ -21,15 +28,15 @@ export class OmittedSupports {
   leaveOut(metal: Spans, planned: Spans, picture: Picture): Spans {
     const grid = this.#grid;
     const { tolerancePx, patchPixels } = resolutionOf(grid);
-    const off = without(metal, planned);
+    const off = subtractSpans(metal, planned);
     if (countPixels(off) < patchPixels) return metal;
-    const away = without(off, dilateSpans(planned, grid, tolerancePx));
+    const away = subtractSpans(off, dilateSpans(planned, grid, tolerancePx));
     if (countPixels(away) < patchPixels) return metal;
 
     const onParts = within(metal, planned);
     const powderRound = (mask: Spans): Spans => {
       const around = dilateSpans(mask, grid, 2 * tolerancePx);
-      return without(around, rowsOf(metal, around));
+      return subtractSpans(around, rowsOf(metal, around));
     };
     const isDark = (mask: Spans): boolean => {
       const powder = powderRound(mask);
@@ -38,6 +45,6 @@ export class OmittedSupports {
       return 2 * picture.grey(mask) < picture.grey(powderRound(metal)) + picture.grey(onParts);
     };
     if (countPixels(onParts) >= patchPixels) this.#partsAreDark = isDark(onParts);
-    return this.#partsAreDark ? metal : without(metal, gather(connectedRegions(away).filter(isDark)));
+    return this.#partsAreDark ? metal : subtractSpans(metal, gather(connectedRegions(away).filter(isDark)));
   }
 }

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Calibration, InputError, type Size } from "@bedtwin/scene";
+import { type Calibration, InputError, type Size, wholeFrame } from "@bedtwin/scene";
 import { BedView, cornersOf } from "../../inspect/bed-view.ts";
 import type { Job } from "../../result.ts";
-import { wholeFrame } from "../../store/bed-maker.ts";
 import type { NamedJob } from "./naming.ts";
 import type { FolderSettings } from "./settings.ts";
 

@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { parse } from "node:path";
 import {
   type Grid,
   InputError,
@@ -11,6 +10,7 @@ import {
   resampleReference,
   type Spans,
 } from "@bedtwin/scene";
+import { stemOf } from "../../inspect/pairing.ts";
 import type { NamedFrame } from "./naming.ts";
 
 /** The planned layers of one build, in a folder that may itself be growing. */
@@ -35,7 +35,7 @@ export class References {
   /** The one with the frame's name, or else of its layer. An `InputError` says why that cannot be read. */
   async of({ name, layer }: NamedFrame): Promise<ReferenceImage | InputError | undefined> {
     const find = (): string | undefined =>
-      this.#forAll ?? (this.#byStem.get(stemOf(name)) ?? this.#byLayer.get(layer))?.path;
+      this.#forAll ?? (this.#byStem.get(stemOf({ file: name })) ?? this.#byLayer.get(layer))?.path;
     try {
       if (!find()) await this.#list();
       const path = find();
@@ -67,11 +67,7 @@ export class References {
   async #list(): Promise<void> {
     const images = await listLayerImages(this.#path);
     if (images.length === 1 && !/\d/.test(images[0].file)) this.#forAll = images[0].path;
-    this.#byStem = new Map(images.map((image) => [stemOf(image.file), image]));
+    this.#byStem = new Map(images.map((image) => [stemOf(image), image]));
     this.#byLayer = new Map(images.map((image) => [image.layer, image]));
   }
-}
-
-function stemOf(file: string): string {
-  return parse(file).name.normalize().toLowerCase();
 }

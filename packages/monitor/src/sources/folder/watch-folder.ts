@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError, unreadableFolder } from "@bedtwin/scene";
+import { few, InputError, unreadableFolder } from "@bedtwin/scene";
 import type { WatchReport } from "../../watch/recorder.ts";
 import { type FolderWatchOptions, Intake } from "./intake.ts";
 import { Ledger } from "./ledger.ts";
@@ -99,11 +99,8 @@ class FolderWatch {
     );
     if (strays.length > 0) {
       for (const name of strays) this.#said.add(name);
-      const more = strays.length > NAMED_STRAYS ? ` and ${strays.length - NAMED_STRAYS} more` : "";
       const why = pattern ? "the pattern" : "the frames; set pattern in the config if that is wrong";
-      this.#options.onNote?.(
-        `Left out ${strays.slice(0, NAMED_STRAYS).join(", ")}${more}: not named like ${why}.`,
-      );
+      this.#options.onNote?.(`Left out ${few(strays, NAMED_STRAYS)}: not named like ${why}.`);
     }
     return jobs;
   }
