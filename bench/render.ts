@@ -14,7 +14,7 @@ import {
 } from "@bedtwin/scene";
 import { Camera, loadScenario, Simulation, type Surface } from "@bedtwin/synth-data";
 import { beamOf, GREY, lightField } from "../packages/synth-data/src/camera/lighting.ts";
-import { peerPython } from "./render-peer/environment.ts";
+import { condaProgram } from "../scripts/conda.ts";
 import { type Row, row } from "./row.ts";
 
 const LAYER = 12;
@@ -42,7 +42,7 @@ const BUSY_PLATE = {
 
 /** From the state of the bed after exposure to a finished raw frame, at the best of many runs on each side. */
 export async function benchRender(): Promise<Row[]> {
-  const python = peerPython();
+  const python = condaProgram("python");
   return [
     await compare(python, "render", BUSY_PLATE, 2),
     await compare(python, "render-jsj100", { ...BUSY_PLATE, machine: "jsj100" }, null),

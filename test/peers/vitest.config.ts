@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/peers/**/*.test.ts"],
+    globalSetup: "test/peers/install.ts",
+    execArgv: ["--import", "tsx"],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
