@@ -6,3 +6,4 @@ export type { BuildScore, OwnBuildOptions } from "./train/own-builds.ts";
 export type { Loss } from "./train/graph/loss.ts";
 export * from "./train/train.ts";
 export * from "./fit/index.ts";
+export * from "./cost.ts";
