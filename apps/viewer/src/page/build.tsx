@@ -54,7 +54,7 @@ function Instrument({ progress: heard, lanes, error, picker }: Props): ReactNode
         </span>
         <Status progress={progress} commander={commander} />
       </Header>
-      <main>
+      <main className="instrument">
         <StackView progress={progress} view={view}>
           <Banner progress={progress} lost={error} refused={commander.error}>
             {state === "building" && held === undefined && (

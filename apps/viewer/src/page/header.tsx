@@ -1,9 +1,20 @@
 import type { ReactNode } from "react";
+import { useRoute } from "./route.ts";
+
+const SECTIONS = { builds: "Builds", new: "New build", drills: "Drills", guide: "Guide" };
 
 export function Header({ children }: { children?: ReactNode }): ReactNode {
+  const [current = "builds"] = useRoute().path;
   return (
-    <header>
+    <header className="masthead">
       <h1>bedtwin</h1>
+      <nav>
+        {Object.entries(SECTIONS).map(([section, name]) => (
+          <a key={section} href={`#/${section}`} aria-current={section === current ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
       {children}
     </header>
   );

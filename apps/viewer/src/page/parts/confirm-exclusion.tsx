@@ -1,5 +1,6 @@
 import type { Job } from "@bedtwin/monitor";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
+import { Dialog } from "../dialog.tsx";
 
 interface Props {
   part: Job["parts"][number];
@@ -7,20 +8,18 @@ interface Props {
 }
 
 export function ConfirmExclusion({ part, onClose }: Props): ReactNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current!.showModal(), []);
   return (
-    <dialog ref={dialog} onClose={({ currentTarget }) => onClose(currentTarget.returnValue === "exclude")}>
-      <form method="dialog">
-        <h2>
-          Exclude part {part.id}, {part.name}?
-        </h2>
-        <p>The printer stops melting it and goes on with the others. This cannot be undone.</p>
+    <Dialog
+      title={`Exclude part ${part.id}, ${part.name}?`}
+      onClose={(answer) => onClose(answer === "exclude")}
+    >
+      <p>The printer stops melting it and goes on with the others. This cannot be undone.</p>
+      <form method="dialog" className="actions">
         <button>Cancel</button>
         <button value="exclude" className="primary">
           Exclude part
         </button>
       </form>
-    </dialog>
+    </Dialog>
   );
 }
