@@ -46,7 +46,7 @@ it("is watched from mid-build, pauses when its monitor leaves, and ends its next
   await until(() => store().build(1).lastLayer > lastLayer);
   const { PrinterClient } = await import("@bedtwin/monitor");
   const operator = await PrinterClient.connect(address);
-  await operator.abort();
+  await operator.order({ action: "abort" });
   await operator.close();
   expect(JSON.parse((await second.done).stdout).builds).toMatchObject([{ buildId: 1, outcome: "stopped" }]);
   expect((await printer.done).code).toBe(0);

@@ -127,15 +127,17 @@ it("pauses the printer, shows that in the store, and follows an operator's order
     phase: "exposure",
     layersBuilt: 3,
   });
-  await expect(operator.recoat()).rejects.toMatchObject({ code: "nothing-to-recoat" });
-  await expect(operator.excludePart(1.5)).rejects.toMatchObject({ code: "unknown-part" });
+  await expect(operator.order({ action: "recoat" })).rejects.toMatchObject({ code: "nothing-to-recoat" });
+  await expect(operator.order({ action: "exclude-part", part: 1.5 })).rejects.toMatchObject({
+    code: "unknown-part",
+  });
   await expect(operator.join().next()).rejects.toMatchObject({ code: "monitor-present" });
 
-  await operator.excludePart(1);
-  await operator.setDose(2);
-  await operator.replaceBlade();
+  await operator.order({ action: "exclude-part", part: 1 });
+  await operator.order({ action: "set-dose", dose: 2 });
+  await operator.order({ action: "replace-blade" });
   expect([...splitSpans(await operator.reference(4)).keys()]).toEqual([2]);
-  await operator.resume();
+  await operator.order({ action: "resume" });
   await operator.close();
 
   expect(await watching).toMatchObject({ outcome: "completed" });
@@ -323,9 +325,9 @@ it("holds the printer for a recoat that wants confirming, and the operator decid
     expect.stringContaining("If you agree"),
   ]);
   isDirty = false;
-  await operator.recoat();
+  await operator.order({ action: "recoat" });
   await until(() => store.results(1).length === 2);
-  await operator.resume();
+  await operator.order({ action: "resume" });
   await operator.close();
   expect(await watching).toMatchObject({ outcome: "completed" });
   expect(store.operatorActions(1).map(({ action }) => action)).toEqual(["recoat", "resume"]);

@@ -4,6 +4,7 @@ import {
   type FrameFormat,
   InputError,
   type Moment,
+  type Order,
   type Phase,
   type PrinterState,
   type Spans,
@@ -41,6 +42,14 @@ export interface ReceivedFrame extends Moment {
 
 /** How long the printer holds a request for a frame before it says that there is none. */
 const WAIT_MS = 2000;
+
+const PLAIN_ORDERS = {
+  pause: "Operator.Pause",
+  resume: "Operator.Resume",
+  abort: "Operator.Abort",
+  recoat: "Operator.Recoat",
+  "replace-blade": "Operator.ReplaceBlade",
+} as const;
 
 /** A connection to a printer, for a monitor or an operator. */
 export class PrinterClient {
@@ -138,35 +147,18 @@ export class PrinterClient {
     });
   }
 
-  async pause(): Promise<void> {
-    await this.#session.call("Operator.Pause", {});
+  /** Gives an operator's order. A paused printer that is told to recoat makes the stroke and stays paused. */
+  async order(order: Order): Promise<void> {
+    if (order.action === "set-dose") await this.#session.call("Operator.SetDose", { Dose: order.dose });
+    else if (order.action !== "exclude-part") await this.#session.call(PLAIN_ORDERS[order.action], {});
+    else if (order.part !== order.part >>> 0) throw refusal("unknown-part");
+    else await this.#session.call("Operator.ExcludePart", { Part: order.part });
   }
 
-  async resume(): Promise<void> {
-    await this.#session.call("Operator.Resume", {});
-  }
-
-  async abort(): Promise<void> {
-    await this.#session.call("Operator.Abort", {});
-  }
-
-  /** Spreads the present layer again. A paused printer makes the stroke and stays paused. */
-  async recoat(): Promise<void> {
-    await this.#session.call("Operator.Recoat", {});
-  }
-
-  async excludePart(id: number): Promise<void> {
-    if (id !== id >>> 0) throw refusal("unknown-part");
-    await this.#session.call("Operator.ExcludePart", { Part: id });
-  }
-
-  async setDose(dose: number): Promise<void> {
-    await this.#session.call("Operator.SetDose", { Dose: dose });
-  }
-
-  async replaceBlade(): Promise<void> {
-    await this.#session.call("Operator.ReplaceBlade", {});
-  }
+  pause = (): Promise<void> => this.order({ action: "pause" });
+  resume = (): Promise<void> => this.order({ action: "resume" });
+  recoat = (): Promise<void> => this.order({ action: "recoat" });
+  excludePart = (part: number): Promise<void> => this.order({ action: "exclude-part", part });
 
   close(): Promise<void> {
     return this.#session.close();
