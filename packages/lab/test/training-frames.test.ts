@@ -1,6 +1,5 @@
 import { combineSpans, countPixels, dilateSpans, paintSpans, SURFACE_DEFECTS } from "@bedtwin/scene";
 import { expect, it } from "vitest";
-import { addJpegBlocks } from "../src/train/samples/jpeg-blocks.ts";
 import { trainingFrames } from "../src/train/samples/training-frames.ts";
 
 const GRID = { width: 256, height: 256, mmPerPx: 1 };
@@ -66,13 +65,4 @@ it("puts labels where the image shows them", () => {
   expect(
     median(frames.filter(({ metal }) => metal.length > 0).map(({ bed, metal }) => contrast(bed, metal))),
   ).toBeGreaterThan(1.15);
-});
-
-it("loses faint detail to JPEG blocks, and keeps each block's mean", () => {
-  const data = Uint8Array.from(
-    { length: 16 * 8 },
-    (_, at) => (at % 16 < 8 ? 100 : 160) + ((at + (at >> 4)) % 2 ? 1 : -1),
-  );
-  addJpegBlocks({ width: 16, height: 8, data }, 8, 0);
-  expect([...data]).toEqual([...data].map((_, at) => (at % 16 < 8 ? 100 : 160)));
 });

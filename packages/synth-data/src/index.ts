@@ -12,4 +12,6 @@ export * from "./scenario.ts";
 export * from "./simulation.ts";
 export type { TruthEvent } from "./truth.ts";
 export * from "./camera/random-machine.ts";
-export { drawSpot } from "./camera/blemishes.ts";
+export { addDistractions } from "./variety/distractions.ts";
+export { randomFaults } from "./variety/random-faults.ts";
+export { randomPlan } from "./variety/random-plan.ts";

@@ -1,10 +1,14 @@
 import { fitLighting, type Lighting } from "@bedtwin/monitor";
 import { type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
-import { Random, randomMachine, Simulation } from "@bedtwin/synth-data";
+import {
+  addDistractions,
+  Random,
+  randomFaults,
+  randomMachine,
+  randomPlan,
+  Simulation,
+} from "@bedtwin/synth-data";
 import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
-import { addDistractions } from "./distractions.ts";
-import { randomFaults } from "./random-faults.ts";
-import { randomPlan } from "./random-plan.ts";
 
 const FRAME_PX = 256;
 

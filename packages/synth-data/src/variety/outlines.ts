@@ -1,5 +1,5 @@
 import type { Point, Polygon } from "@bedtwin/scene";
-import type { Random } from "@bedtwin/synth-data";
+import type { Random } from "../random.ts";
 
 /** Loops about the origin, in pixels: anticlockwise round metal, and clockwise round holes. */
 export type Outline = Polygon[];

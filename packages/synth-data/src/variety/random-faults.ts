@@ -1,5 +1,6 @@
 import type { Plan } from "@bedtwin/scene";
-import type { FaultSpec, Random } from "@bedtwin/synth-data";
+import type { FaultSpec } from "../faults/kinds.ts";
+import type { Random } from "../random.ts";
 
 type Drawer = (random: Random, plan: Plan, layer: number) => FaultSpec[];
 

@@ -16,7 +16,7 @@ import {
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Random } from "@bedtwin/synth-data";
+import type { Random } from "../random.ts";
 import { beam, moved, type Outline, randomOutline, solid } from "./outlines.ts";
 
 const LAYER_UM = 40;

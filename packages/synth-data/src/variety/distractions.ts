@@ -1,5 +1,6 @@
 import type { GreyImage, Spans } from "@bedtwin/scene";
-import { drawSpot, type Random } from "@bedtwin/synth-data";
+import { drawSpot } from "../camera/blemishes.ts";
+import type { Random } from "../random.ts";
 import { addJpegBlocks } from "./jpeg-blocks.ts";
 
 /** Adds the passing flaws of real frames that are no defect. `buried` is metal that lies under the new powder. */
