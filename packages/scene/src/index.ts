@@ -32,7 +32,7 @@ export * from "./plan/plan-build.ts";
 export { conform } from "./scenario/conform.ts";
 export { readDocument } from "./scenario/document.ts";
 export * from "./scenario/intervention.ts";
-export { parseScenario } from "./scenario/parse.ts";
+export { checkPartsExist, parseScenario } from "./scenario/parse.ts";
 export type { PartInput, PartSpec } from "./scenario/part.ts";
 export * from "./scenario/read.ts";
 export * from "./scenario/scenario.ts";

@@ -44,7 +44,8 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
   #isJudged = true;
   #pause?: { reason: string; untilMonitorJoins: boolean };
   #abortReason = "";
-  #recoatWanted = false;
+  /** Who wants the layer spread again. Only the operator's wish moves a paused machine. */
+  #recoatFor?: "monitor" | "operator";
   /** What the present layer melts, which sets how long its exposure takes. */
   #areaMm2 = 0;
   /** When the machine last began to work on a step; undefined while it is switched off. */
@@ -76,9 +77,14 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     return this.#monitor !== undefined && !this.#isJudged;
   }
 
+  /** Whether the machine is paused with nothing left to do but wait for a person. */
+  get needsOperator(): boolean {
+    return this.state === "paused" && !this.isAwaitingVerdict && this.#recoatFor !== "operator";
+  }
+
   start(): void {
     this.#stepBeganMs ??= this.#clock.nowMs();
-    this.#schedule();
+    this.#changed();
   }
 
   /** Switches the machine off where it stands. */
@@ -132,9 +138,9 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     if (action === "pause") return this.pause(reason || "The monitor asked for a pause.");
     if (action === "recoat" && this.cycle.isCoated) {
       if (attempt >= MAX_ATTEMPTS) return this.pause(`${attempt} recoats did not help. ${reason}`.trim());
-      if (!this.#pause) this.#recoatWanted = true;
+      this.#recoatFor ??= "monitor";
     }
-    this.#schedule();
+    this.#changed();
   }
 
   /** Carries out an operator's order, and logs it. */
@@ -153,6 +159,7 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
   }
 
   resume(): void {
+    this.cycle.simulation.act({ action: "resume" });
     this.#pause = undefined;
     this.#changed();
   }
@@ -160,7 +167,7 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
   /** Spreads the present layer again. A paused machine makes the stroke and stays paused. */
   recoat(): void {
     if (!this.cycle.isCoated) throw refusal("nothing-to-recoat");
-    this.#recoatWanted = true;
+    this.#recoatFor = "operator";
     this.#schedule();
   }
 
@@ -180,7 +187,24 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     this.log.push({ atMs: this.#clock.nowMs(), layer: this.cycle.moment.layer, order });
   }
 
+  /** The scenario's own operator waits for the verdict, as a person would. */
+  #followScript(): void {
+    const { simulation } = this.cycle;
+    if (this.#stepBeganMs === undefined || this.isAwaitingVerdict) return;
+    const reason = this.reason;
+    for (const order of simulation.followScript()) {
+      if (order.action === "resume") this.#pause = undefined;
+      if (order.action === "abort" && this.#pause) this.#abortReason = reason;
+      this.#note(order);
+    }
+    if (simulation.isRecoatScripted && this.#recoatFor !== "operator" && (this.#pause || !this.#recoatFor)) {
+      this.#recoatFor = "operator";
+      this.#note({ action: "recoat" });
+    }
+  }
+
   #changed(): void {
+    this.#followScript();
     if (this.cycle.outcome) this.feed.end();
     this.#schedule();
     this.emit("change");
@@ -191,17 +215,17 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     this.#cancelStep?.();
     this.#cancelStep = undefined;
     if (this.#stepBeganMs === undefined || this.cycle.outcome) return;
-    if (this.isAwaitingVerdict || this.feed.isFull || (this.#pause && !this.#recoatWanted)) return;
-    const phase = this.cycle.isCoated && !this.#recoatWanted ? "exposure" : "recoat";
+    if (this.isAwaitingVerdict || this.feed.isFull || this.needsOperator) return;
+    const phase = this.cycle.isCoated && !this.#recoatFor ? "exposure" : "recoat";
     const dueMs = this.#stepBeganMs + this.#pace(phase, this.#areaMm2);
     this.#cancelStep = this.#clock.after(dueMs - this.#clock.nowMs(), () => this.#step(phase));
   }
 
   #step(phase: Phase): void {
     this.#stepBeganMs = this.#clock.nowMs();
-    this.#recoatWanted = false;
+    this.#recoatFor = undefined;
     try {
-      const frames = this.cycle.step(phase, (action) => this.#note(action));
+      const frames = this.cycle.step(phase);
       if (frames.length > 0) {
         const reference = this.cycle.simulation.reference(this.cycle.moment.layer);
         this.#areaMm2 = countPixels(reference) * this.cycle.simulation.plan.grid.mmPerPx ** 2;

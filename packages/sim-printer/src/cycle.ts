@@ -1,4 +1,4 @@
-import type { Frame, Moment, Outcome, Phase, ScriptedAction } from "@bedtwin/scene";
+import type { Frame, Moment, Outcome, Phase } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import type { Clock } from "./clock.ts";
 
@@ -33,12 +33,12 @@ export class Cycle {
     return outcome ?? (layersBuilt >= this.layerCount ? "completed" : undefined);
   }
 
-  /** Returns no frames if the build ended before the step was made. `onAction` hears the scenario's own operator. */
-  step(phase: Phase, onAction: (action: ScriptedAction) => void): Frame[] {
+  /** Returns no frames if the build ended before the step was made. */
+  step(phase: Phase): Frame[] {
     const before = this.moment;
     const startMs = this.#clock.nowMs();
     if (phase === "recoat") this.simulation.recoat();
-    else this.simulation.expose(onAction);
+    else this.simulation.expose();
     const steppedMs = this.#clock.nowMs();
     const frames = isSameMoment(before, this.moment) ? [] : this.simulation.photograph();
     this.timeMs.simulate += steppedMs - startMs;

@@ -1,5 +1,7 @@
 import {
   BedtwinError,
+  checkPartsExist,
+  conform,
   type Frame,
   InputError,
   type Intervention,
@@ -28,17 +30,21 @@ import { type CameraCondition, soundCamera } from "./camera/condition.ts";
 import type { FrameLabels, View } from "./camera/frame-labels.ts";
 import { Photographer } from "./camera/photographer.ts";
 import type { Exposure, Fault } from "./faults/fault.ts";
-import { createFaults, type FaultSpec } from "./faults/kinds.ts";
+import { createFaults, type FaultSpec, faultSchema } from "./faults/kinds.ts";
 import { Random } from "./random.ts";
+import { Script } from "./script.ts";
 import { type TruthEvent, TruthLog } from "./truth.ts";
 
 /** One build, stepped phase by phase. It is a pure function of the scenario, its seed and the calls made to it. */
 export class Simulation {
-  readonly scenario: Scenario<FaultSpec>;
+  /** With the faults that have been injected since. */
+  scenario: Scenario<FaultSpec>;
   readonly plan: Plan;
   /** Set once the last layer is exposed, the recoater jams or the build is aborted. */
   outcome: Outcome | undefined;
   layersBuilt = 0;
+  /** The machine's settings, which `act` changes. */
+  readonly settings: { dose: number; exposure: number };
 
   readonly #bed: Bed;
   readonly #lanes: Lanes;
@@ -52,7 +58,7 @@ export class Simulation {
   readonly #faults: Fault[];
   readonly #excluded = new Set<number>();
   readonly #truth = new TruthLog();
-  #dose: number;
+  readonly #script: Script;
   #condition: CameraCondition;
   #photographer: Photographer | undefined;
 
@@ -60,7 +66,8 @@ export class Simulation {
     const { machine, grid } = plan;
     this.scenario = scenario;
     this.plan = plan;
-    this.#dose = scenario.dose;
+    this.settings = { dose: scenario.dose, exposure: 1 };
+    this.#script = new Script(scenario.actions);
     this.#condition = soundCamera(machine);
     this.#bed = new Bed(grid, plan.layerUm);
     this.#lanes = new Lanes(grid, machine.recoater.direction);
@@ -96,7 +103,11 @@ export class Simulation {
   /** Lowers the plate and spreads the next layer; or, before this layer is exposed, spreads it again. */
   recoat(): void {
     this.#mustBeRunning();
+    this.followScript();
+    if (this.outcome) return;
     const bed = this.#bed;
+    if (this.isRecoatScripted) this.#script.advance();
+    if (bed.phase === "recoat") this.#script.record({ action: "recoat" }, bed);
     const dropUm = bed.phase === "exposure" ? bed.layerUm : 0;
     const [layer, attempt] = dropUm > 0 ? [bed.layer + 1, 1] : [bed.layer, bed.attempt + 1];
     // The picture that a camera freezes on must not depend on whether anyone asked for it.
@@ -105,7 +116,7 @@ export class Simulation {
     }
     Object.assign(bed, { layer, attempt, phase: "recoat", melted: NOTHING, marks: [], specks: [] });
 
-    const stroke = new Stroke(this.#lanes, bed.layer, bed.attempt, this.#dose);
+    const stroke = new Stroke(this.#lanes, bed.layer, bed.attempt, this.settings.dose);
     for (const fault of this.#activeFaults()) fault.beforeRecoat?.(stroke, this.#blade);
     this.#debris.sweep();
     if (this.#collisions.strike(stroke, dropUm)) this.outcome = "crashed";
@@ -116,18 +127,14 @@ export class Simulation {
     this.#endPhase();
   }
 
-  /** Melts the layer, after any actions that the scenario scripts for it, which `onAction` is told of. */
-  expose(onAction?: (action: ScriptedAction) => void): void {
+  /** Melts the layer, after any actions that the scenario scripts for it. */
+  expose(): void {
     this.#mustBeRunning();
     const bed = this.#bed;
     if (bed.phase !== "recoat")
       throw new BedtwinError("not-recoated", "a layer must be recoated before it is exposed");
-    for (const action of this.scenario.actions.filter(({ layer }) => layer === bed.layer)) {
-      if (action.action === "recoat") this.recoat();
-      else this.act(action);
-      onAction?.(action);
-      if (this.outcome) return;
-    }
+    for (this.followScript(); this.isRecoatScripted; this.followScript()) this.recoat();
+    if (this.outcome) return;
     bed.phase = "exposure";
 
     const exposure: Exposure = { curls: [], plumes: [], parts: this.#parts };
@@ -140,10 +147,33 @@ export class Simulation {
     if (bed.layer === this.plan.layerCount) this.outcome = "completed";
   }
 
-  act(intervention: Intervention): void {
+  /**
+   * Takes the scripted actions whose moment has come, up to the next recoat, and returns them. Each step does so
+   * itself, so only a caller that wants to hear of them need ask.
+   */
+  followScript(): ScriptedAction[] {
+    const taken: ScriptedAction[] = [];
+    for (let next; !this.outcome && (next = this.#script.due(this.#bed)) && next.action !== "recoat";) {
+      this.#script.advance();
+      this.act(next);
+      taken.push(next);
+    }
+    return taken;
+  }
+
+  /** Whether the script wants this layer spread again before it is exposed. */
+  get isRecoatScripted(): boolean {
+    return !this.outcome && this.#script.due(this.#bed)?.action === "recoat";
+  }
+
+  /** To resume changes nothing on the bed, but a replay has to get past the same pauses. */
+  act(intervention: Intervention | { action: "resume" }): void {
     switch (intervention.action) {
       case "set-dose":
-        this.#dose = intervention.dose;
+        this.settings.dose = intervention.dose;
+        break;
+      case "set-exposure":
+        this.settings.exposure = intervention.exposure;
         break;
       case "replace-blade":
         this.#blade.nicks = [];
@@ -157,6 +187,26 @@ export class Simulation {
       case "abort":
         this.outcome ??= "stopped";
     }
+    this.#script.record(intervention, this.#bed);
+  }
+
+  /** Adds a fault that starts in the next layer and lasts so many, by default to the end. Returns it as scheduled. */
+  inject(fault: object, layerCount?: number): FaultSpec {
+    const first = this.#bed.layer + 1;
+    if (this.outcome || first > this.plan.layerCount)
+      throw new InputError("build-ended", "The build has no layer left for a fault to start in.");
+    const timing = layerCount ? { layers: [first, first + layerCount - 1] } : { fromLayer: first };
+    const spec = conform(faultSchema, { ...fault, ...timing });
+    const scenario = { ...this.scenario, faults: [...this.scenario.faults, spec] };
+    checkPartsExist(scenario, [...this.#parts.keys()]);
+    this.#faults.push(...createFaults(scenario, this.plan, this.#lanes).slice(this.#faults.length));
+    this.scenario = scenario;
+    return spec;
+  }
+
+  /** A scenario that builds the same again by itself: with every fault injected and every action taken so far. */
+  recording(): Scenario<FaultSpec> {
+    return { ...this.scenario, actions: [...this.#script.taken, ...this.#script.pending] };
   }
 
   /** What a layer is to melt, without the parts that are excluded by now. */
@@ -204,6 +254,8 @@ export class Simulation {
   #conditionAt(moment: Moment): CameraCondition {
     const condition = soundCamera(this.plan.machine);
     for (const fault of this.#activeFaults(moment.layer)) fault.beforePhotograph?.(condition, moment);
+    // To the sensor, a longer exposure is the same as brighter lamps.
+    condition.lampPower = condition.lampPower.map((power) => power * this.settings.exposure);
     return condition;
   }
 

@@ -21,13 +21,13 @@ async function build(order: PrinterOrder): Promise<void> {
     waitForMonitor: true,
   });
   controller.on("change", () => {
-    if (controller.state === "paused" && !order.attended) controller.act({ action: "abort" });
+    if (controller.needsOperator && !order.attended) controller.act({ action: "abort" });
   });
   send({ ready: { address, notes: plan.notes } });
   const outcome = await finished;
   send({
     account: {
-      scenario,
+      scenario: simulation.recording(),
       outcome,
       layersBuilt: simulation.layersBuilt,
       truth: simulation.truth(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Machine, machineSchema } from "../machine/machine.ts";
-import { doseSchema, interventionSchema, type ScriptedAction } from "./intervention.ts";
+import { doseSchema, type ScriptedAction, scriptedActionSchema } from "./intervention.ts";
 import { type PartSpec, partSchema } from "./part.ts";
 
 /** A build and all that will go wrong in it, as plain data with every default filled in and every path absolute. */
@@ -16,13 +16,6 @@ export interface Scenario<Fault> {
   faults: Fault[];
   actions: ScriptedAction[];
 }
-
-const layer = z.int().min(1).describe("The operator acts after this layer's first recoat");
-
-const actionSchema = z.discriminatedUnion("action", [
-  z.strictObject({ action: z.literal("recoat"), layer }),
-  ...interventionSchema.options.map((option) => option.extend({ layer })),
-]) as z.ZodType<ScriptedAction>;
 
 /** What a scenario file may hold. This package knows no kind of fault, so the caller brings their schema. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- writing it out would repeat the schema
@@ -44,7 +37,7 @@ export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
     dose: doseSchema.default(1.5),
     parts: z.array(partSchema).min(1).max(1000),
     faults: z.array(faultSchema).max(1000).default([]),
-    actions: z.array(actionSchema).max(10_000).default([]),
+    actions: z.array(scriptedActionSchema).max(10_000).default([]),
   });
 }
 

@@ -89,7 +89,7 @@ export class Camera {
     const blurPx = defocusMm / rawMmPerPx(this.#machine);
     // A background holds its own noise, and needs only as much again as a fault has dimmed or smoothed away.
     const kept = (shot.power * clearShare(fogs, 0.5, 0.5)) / Math.max(1, 2 * Math.sqrt(Math.PI) * blurPx);
-    const noise = background ? Math.sqrt(1 - kept ** 2) : 1;
+    const noise = background ? Math.sqrt(Math.max(0, 1 - kept ** 2)) : 1;
     if (fogs.length === 0 && blurPx === 0) {
       return this.#sensor.record(take, reflected, { grain: background ? 0 : 1, noise });
     }

@@ -82,7 +82,8 @@ export class Rig {
     const light = new Uint16Array(stride * height);
     for (let row = 0; row < height; row++) {
       for (let at = 0; at < stride; at++) {
-        light[row * stride + at] = greys[row * width + Math.min(at, width - 1)] * GREY * power + 0.5;
+        const grey = greys[row * width + Math.min(at, width - 1)];
+        light[row * stride + at] = Math.min(WHITEST, grey * GREY * power + 0.5);
       }
     }
     return light;
@@ -153,7 +154,8 @@ function lightOf(machine: Machine, lit: { lamp: Lamp; power: number }[]): Uint16
   const sum = new Uint16Array(paddedWidth(machine.camera.widthPx) * machine.camera.heightPx);
   for (const { lamp, power } of lit) {
     const light = lightField(machine, [lamp]);
-    for (let at = 0; at < sum.length; at++) sum[at] += (light[at] * power) / lit.length + 0.5;
+    for (let at = 0; at < sum.length; at++)
+      sum[at] = Math.min(WHITEST, sum[at] + (light[at] * power) / lit.length + 0.5);
   }
   return sum;
 }
