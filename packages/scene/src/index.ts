@@ -55,3 +55,4 @@ export {
 
 export * from "./protocol.ts";
 export * from "./rsa-self-test.ts";
+export { FieldError } from "./scenario/field-error.ts";
