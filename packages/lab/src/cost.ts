@@ -30,16 +30,10 @@ const BLADE_CHANGE_HOURS = 0.5;
 const MS_PER_HOUR = 3_600_000;
 const realPace = timesRealTime(1);
 
-/**
- * `actions` are all that were carried out, each with the first layer whose exposure came after it.
- * With `layerCount`, the job was meant to end there.
- */
-export function costOf(
-  simulation: Simulation,
-  actions: readonly ScriptedAction[],
-  layerCount = simulation.plan.layerCount,
-): BuildCost {
+/** With `layerCount`, the job was meant to end there. */
+export function costOf(simulation: Simulation, layerCount = simulation.plan.layerCount): BuildCost {
   const { plan, scenario, layersBuilt, powder } = simulation;
+  const actions = simulation.recording().actions.filter(({ layer }) => layer <= simulation.surface.layer);
   const isFinished = (index: number): boolean =>
     layersBuilt >= layerCount ||
     layersBuilt * plan.layerUm >= Math.floor(plan.parts[index].boundsMm[1][2] * 1000);
@@ -71,11 +65,15 @@ export function savingOf(build: BuildCost, baseline: BuildCost): Saving {
 function machineHours(plan: Plan, layers: number, actions: readonly ScriptedAction[]): number {
   const count = (name: ScriptedAction["action"]): number =>
     actions.filter(({ action }) => action === name).length;
-  const exclusions = actions.filter((action) => action.action === "exclude-part");
+  const lastMelted = new Map<number, number>();
+  for (const action of actions.toReversed()) {
+    if (action.action === "exclude-part")
+      lastMelted.set(action.part, action.layer - (action.phase === "exposure" ? 0 : 1));
+  }
   let ms = (layers + count("recoat")) * realPace("recoat", 0);
   for (let layer = 1; layer <= layers; layer++) {
     const melted = mapSpans(plan.reference(layer), (value) =>
-      exclusions.some(({ part, layer: from }) => from <= layer && part === (value & ~SUPPORT)) ? 0 : 1,
+      layer > (lastMelted.get(value & ~SUPPORT) ?? Infinity) ? 0 : 1,
     );
     ms += realPace("exposure", countPixels(melted) * plan.grid.mmPerPx ** 2);
   }

@@ -18,7 +18,7 @@ async function build(actions = []) {
     simulation.recoat();
     simulation.expose();
   }
-  return costOf(simulation, scenario.actions);
+  return costOf(simulation);
 }
 
 const PLANNED_HOURS = (100 * (9 + 1) + 140 * 9) / 3600;
