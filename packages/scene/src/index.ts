@@ -56,3 +56,9 @@ export {
 export * from "./protocol.ts";
 export * from "./rsa-self-test.ts";
 export { FieldError } from "./scenario/field-error.ts";
+
+export * from "./pki/access.ts";
+export * from "./pki/folder.ts";
+export * from "./pki/gatekeeper.ts";
+export * from "./pki/identity.ts";
+export { type Peer, PEER_KINDS, type PeerKind, thumbprintOf, TrustList } from "./pki/trust-list.ts";
