@@ -1,4 +1,4 @@
-export type { Finding } from "./run/finding.ts";
+export { catches, type Claim, type Finding } from "./run/finding.ts";
 export * from "./run/run-build.ts";
 export * from "./run/score.ts";
 export type { DefectScore, ModelScores } from "./train/evaluate.ts";

@@ -21,7 +21,6 @@ const finding = (kind, layer, more) => ({
   kind,
   layer,
   action: "alarm",
-  parts: [],
   box: square(101, 101),
   ...more,
 });
@@ -45,6 +44,7 @@ it.each([
   ["too late", finding("debris", 15), 0],
   ["to one side", finding("debris", 12, { box: square(107, 100) }), 0],
   ["behind", finding("debris", 12, { box: square(100, 107) }), 0],
+  ["drawn round the whole bed", finding("debris", 12, { box: square(0, 0, 250) }), 0],
   ["of another kind", finding("spatter", 12), 1],
 ])("counts a finding that is %s as false, and the event as missed", (_, wrong, misnamedFindings) => {
   expect(scoreOf([event("debris", 10, 14)], [wrong])).toMatchObject({

@@ -19,6 +19,8 @@ export interface TruthEvent {
   /** How far across it was when largest: a streak's width, a lump's diameter. */
   sizeMm: number;
   areaMm2: number;
+  /** Its area when it began. */
+  firstAreaMm2: number;
 }
 
 /** Joins each moment's marks into events. */
@@ -44,6 +46,7 @@ export class TruthLog {
         box,
         sizeMm,
         areaMm2,
+        firstAreaMm2: areaMm2,
       };
       this.events.push(begun);
       this.#latest.set(nameOf(mark), begun);

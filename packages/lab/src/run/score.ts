@@ -1,6 +1,6 @@
-import { type Box, type DefectKind, isCameraFault, type TruthKind } from "@bedtwin/scene";
+import { isCameraFault, type TruthKind } from "@bedtwin/scene";
 import type { TruthEvent } from "@bedtwin/synth-data";
-import type { Finding } from "./finding.ts";
+import { catches, type Claim, EFFECTS, liesOn } from "./finding.ts";
 
 export interface EventScore {
   kind: TruthKind;
@@ -18,7 +18,7 @@ export interface EventScore {
 export interface CollisionScore {
   layer: number;
   part: number | null;
-  /** How many layers earlier the monitor first raised its voice about that part or place; null if it never did. */
+  /** How many layers earlier the monitor first raised its voice about that part; null if it never did. */
   warningLayers: number | null;
 }
 
@@ -58,19 +58,10 @@ export interface Score {
   collisions: CollisionScore[];
 }
 
-/** Boxes this near each other count as one place: calibration is never exact, and defects are found in cells. */
-const MARGIN_MM = 2;
-
-/** A camera sees these causes only through their effects. */
-const EFFECTS: Partial<Record<TruthKind, DefectKind[]>> = {
-  warp: ["super-elevation", "deviation"],
-  collision: ["super-elevation", "deviation", "streak", "hopping", "debris"],
-};
-
 /** Compares what a monitor found, in the order of the build, with what really happened. */
 export function scoreFindings(
   truth: readonly TruthEvent[],
-  findings: readonly Finding[],
+  findings: readonly Claim[],
   looks: readonly Look[],
 ): Score {
   const events = truth.map((event): EventScore => {
@@ -100,14 +91,18 @@ export function scoreFindings(
     ).length,
     collisions: truth
       .filter(({ kind }) => kind === "collision")
-      .map((collision) => scoreCollision(collision, truth, findings)),
+      .map((collision) => ({
+        layer: collision.firstLayer,
+        part: collision.part,
+        warningLayers: warningBefore(collision, truth, findings),
+      })),
   };
 }
 
 function scoreLayers(
   truth: readonly TruthEvent[],
-  findings: readonly Finding[],
-  trueFindings: readonly Finding[],
+  findings: readonly Claim[],
+  trueFindings: readonly Claim[],
   looks: readonly Look[],
 ): LayerScore {
   const layersOf = (some: readonly { layer: number }[]): Set<number> =>
@@ -148,32 +143,22 @@ export function describeLayers({ layers, accuracy, recall, precision }: LayerSco
   return `${right} of ${layers} judged correctly; recall ${recalled}, precision ${precise}`;
 }
 
-/** A warning counts only if it was true, and asked for more than carrying on. */
-function scoreCollision(
-  { firstLayer: layer, part, box }: TruthEvent,
+/**
+ * How many layers before a collision the monitor first asked for more than carrying on, with a true finding about
+ * that part's warp; null if it never did. The collision may be one that the warning prevented, and so not in `truth`.
+ */
+export function warningBefore(
+  { firstLayer, part }: TruthEvent,
   truth: readonly TruthEvent[],
-  findings: readonly Finding[],
-): CollisionScore {
+  findings: readonly Claim[],
+): number | null {
+  const signs = truth.filter((event) => event.part === part && [event.kind, event.cause].includes("warp"));
   const warning = findings.find(
     (finding) =>
-      finding.layer < layer &&
+      finding.layer < firstLayer &&
       finding.action !== "continue" &&
       EFFECTS.warp!.includes(finding.kind) &&
-      ((part !== null && finding.parts.includes(part)) || meet(finding.box, box)) &&
-      truth.some((event) => catches(finding, event)),
+      signs.some((event) => catches(finding, event)),
   );
-  return { layer, part, warningLayers: warning ? layer - warning.layer : null };
-}
-
-function catches(finding: Finding, event: TruthEvent): boolean {
-  const isSameKind = finding.kind === event.kind || EFFECTS[event.kind]?.includes(finding.kind) === true;
-  return isSameKind && liesOn(finding, event);
-}
-
-function liesOn({ layer, box }: Finding, event: TruthEvent): boolean {
-  return layer >= event.firstLayer && layer <= event.lastLayer && meet(box, event.box);
-}
-
-function meet([minA, maxA]: Box, [minB, maxB]: Box): boolean {
-  return [0, 1].every((axis) => minA[axis] <= maxB[axis] + MARGIN_MM && minB[axis] <= maxA[axis] + MARGIN_MM);
+  return warning ? firstLayer - warning.layer : null;
 }
