@@ -31,3 +31,4 @@ export * from "./calibration/calibrate-folder.ts";
 export type { Grade, PartVerdict } from "./report/part-verdict.ts";
 export * from "./report/write-report.ts";
 export { ignoreChamber } from "./inspect/ignore-chamber.ts";
+export * from "./report/limits.ts";
