@@ -7,3 +7,4 @@ export type { Loss } from "./train/graph/loss.ts";
 export * from "./train/train.ts";
 export * from "./fit/index.ts";
 export * from "./cost.ts";
+export * from "./jobs/index.ts";
