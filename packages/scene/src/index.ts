@@ -62,3 +62,4 @@ export * from "./pki/folder.ts";
 export * from "./pki/gatekeeper.ts";
 export * from "./pki/identity.ts";
 export { type Peer, PEER_KINDS, type PeerKind, thumbprintOf, TrustList } from "./pki/trust-list.ts";
+export * from "./child-process.ts";

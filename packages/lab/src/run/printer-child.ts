@@ -1,51 +1,74 @@
-// The entry of the process that `PrinterProcess` starts: one order in, one build, one account out.
-import { once } from "node:events";
-import { InputError, planBuild } from "@bedtwin/scene";
-import { leaveRoomForFrames, startPrinter, steadyPace } from "@bedtwin/sim-printer";
-import { Simulation, loadScenario } from "@bedtwin/synth-data";
-import type { PrinterMessage, PrinterOrder } from "./messages.ts";
+// The printer of one run, in a process of its own, so that the monitor can learn nothing from it but by OPC UA.
+import { type Outcome, type Scenario, planBuild, serveParent } from "@bedtwin/scene";
+import { type Printer, leaveRoomForFrames, startPrinter, steadyPace } from "@bedtwin/sim-printer";
+import {
+  type FaultSpec,
+  type PartFate,
+  Simulation,
+  type TruthEvent,
+  loadScenario,
+} from "@bedtwin/synth-data";
 
-function send(message: PrinterMessage): void {
-  // Sending fails only when the parent has gone, and then this process is about to exit.
-  process.send!(message, () => {});
+export interface PrinterOrder {
+  scenario: string | object;
+  seed?: number;
+  layers?: number;
+  layersPerSecond?: number;
+  attended?: boolean;
 }
 
-async function build(order: PrinterOrder): Promise<void> {
-  const loaded = await loadScenario(order.scenario);
-  const scenario = { ...loaded, seed: order.seed ?? loaded.seed };
-  const plan = await planBuild(scenario);
-  const simulation = new Simulation(scenario, plan);
-  const { address, controller, finished } = await startPrinter(simulation, {
-    pace: steadyPace(order.layersPerSecond ?? Infinity),
-    layers: order.layers,
-    waitForMonitor: true,
-  });
-  controller.on("change", () => {
-    if (controller.needsOperator && !order.attended) controller.act({ action: "abort" });
-  });
-  send({ ready: { address, notes: plan.notes } });
-  const outcome = await finished;
-  send({
-    account: {
-      scenario: simulation.recording(),
-      outcome,
-      layersBuilt: simulation.layersBuilt,
-      truth: simulation.truth(),
-      parts: simulation.parts(),
-      timeMs: controller.cycle.timeMs,
-    },
-  });
+/** What only the simulation knows. */
+export interface Account {
+  /** With the faults injected and the actions taken so far. */
+  scenario: Scenario<FaultSpec>;
+  layersBuilt: number;
+  truth: TruthEvent[];
+  parts: PartFate[];
+  timeMs: { simulate: number; render: number };
 }
 
-// Ctrl-C reaches the whole process group. The parent decides how the build ends, and this process ends with it.
-process.on("SIGINT", () => {}).on("disconnect", () => process.exit());
-if (!process.connected) process.exit();
+let simulation: Simulation;
+let printer: Printer;
+let pace = steadyPace(Infinity);
+
+const api = {
+  /** `notes` say what was repaired, assumed or left out while planning. */
+  async start(order: PrinterOrder): Promise<{ address: string; notes: string[] }> {
+    const loaded = await loadScenario(order.scenario);
+    const scenario = { ...loaded, seed: order.seed ?? loaded.seed };
+    simulation = new Simulation(scenario, await planBuild(scenario));
+    pace = steadyPace(order.layersPerSecond ?? Infinity);
+    printer = await startPrinter(simulation, {
+      pace: (...step) => pace(...step),
+      layers: order.layers,
+      waitForMonitor: true,
+    });
+    const { address, controller } = printer;
+    controller.on("change", () => {
+      if (controller.needsOperator && !order.attended) controller.act({ action: "abort" });
+    });
+    return { address, notes: simulation.plan.notes };
+  },
+
+  /** Settles once the build has ended and the monitor has left. */
+  finished: (): Promise<Outcome> => printer.finished,
+
+  account: (): Account => ({
+    scenario: simulation.recording(),
+    layersBuilt: simulation.layersBuilt,
+    truth: simulation.truth(),
+    parts: simulation.parts(),
+    timeMs: printer.controller.cycle.timeMs,
+  }),
+
+  inject: (fault: object, layerCount?: number): FaultSpec => simulation.inject(fault, layerCount),
+
+  setSpeed(layersPerSecond: number): void {
+    pace = steadyPace(layersPerSecond);
+  },
+};
+
+export type PrinterApi = typeof api;
+
 leaveRoomForFrames();
-
-try {
-  const [order] = await once(process, "message");
-  await build(order);
-} catch (error) {
-  const { code = "printer-failed", message } = error as NodeJS.ErrnoException;
-  send({ failure: { code, message, isInput: error instanceof InputError } });
-}
+serveParent(api);

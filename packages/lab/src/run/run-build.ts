@@ -1,10 +1,11 @@
+import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type FrameResult, PrinterClient, Store, loadJudge, watchPrinter } from "@bedtwin/monitor";
-import { BedtwinError, type Outcome } from "@bedtwin/scene";
-import type { PartFate, TruthEvent } from "@bedtwin/synth-data";
+import { BedtwinError, type Child, type Outcome, startChild } from "@bedtwin/scene";
+import type { FaultSpec, PartFate, TruthEvent } from "@bedtwin/synth-data";
 import { type Finding, findingsOf } from "./finding.ts";
 import { pictureKeeper } from "./pictures.ts";
-import { PrinterProcess } from "./printer-process.ts";
+import type { Account, PrinterApi } from "./printer-child.ts";
 import { type Look, type Score, scoreFindings } from "./score.ts";
 
 export interface RunOptions {
@@ -26,8 +27,22 @@ export interface RunOptions {
   layersPerSecond?: number;
   /** A pause waits for an operator, instead of ending the run. */
   attended?: boolean;
-  onStart?(info: { buildId: number; address: string; layerCount: number; notes: string[] }): void;
+  onStart?(run: StartedRun): void;
   onResult?(result: FrameResult): void;
+}
+
+/** A build under way. An operator's orders go to `address`; the functions do what no real machine could. */
+export interface StartedRun {
+  buildId: number;
+  address: string;
+  layerCount: number;
+  /** What was repaired, assumed or left out while planning. */
+  notes: string[];
+  /** Adds a fault that starts in the next layer and lasts so many, by default to the end. */
+  inject(fault: object, layerCount?: number): Promise<FaultSpec>;
+  setSpeed(layersPerSecond: number): Promise<void>;
+  /** Brings the stored scenario, truth and score up to the present moment. The end of the run does so too. */
+  takeStock(): Promise<void>;
 }
 
 export interface RunReport {
@@ -52,39 +67,47 @@ export interface RunReport {
 
 /** Builds a scenario on a simulated printer, watches it over OPC UA, and scores what the monitor found. */
 export async function runBuild(scenario: string | object, options: RunOptions = {}): Promise<RunReport> {
-  const { seed, layers, layersPerSecond, attended, signal } = options;
-  const printer = new PrinterProcess({ scenario, seed, layers, layersPerSecond, attended });
-  const stopPrinter = (): void => void printer.stop();
-  signal?.addEventListener("abort", stopPrinter);
+  const { signal } = options;
+  const printer = startChild<PrinterApi>("printer", createRequire(import.meta.url).resolve("#printer-child"));
   try {
     signal?.throwIfAborted();
-    return await watchAndScore(printer, options);
+    return await watchAndScore(printer, scenario, options);
   } catch (error) {
-    // A printer that fails knows why; the monitor sees only that the line went dead.
-    const isLost = error instanceof BedtwinError && error.code === "printer-lost";
-    const cause = isLost
-      ? await Promise.race([printer.failure.catch((why) => why), sleep(500, error)])
-      : error;
-    throw signal?.aborted ? new BedtwinError("interrupted", "The run was interrupted.") : cause;
+    throw signal?.aborted ? new BedtwinError("interrupted", "The run was interrupted.") : error;
   } finally {
-    signal?.removeEventListener("abort", stopPrinter);
     await printer.stop();
   }
 }
 
-async function watchAndScore(printer: PrinterProcess, options: RunOptions): Promise<RunReport> {
+async function watchAndScore(
+  { call: printer, stop }: Child<PrinterApi>,
+  source: string | object,
+  options: RunOptions,
+): Promise<RunReport> {
+  const { seed, layers, layersPerSecond, attended, signal } = options;
   const launchedMs = performance.now();
+  // Planning can take long, and until it is done the printer has nothing to account for.
+  signal?.addEventListener("abort", stop);
   const [{ address, notes }, judge] = await Promise.all([
-    printer.ready,
+    printer.start({ scenario: source, seed, layers, layersPerSecond, attended }),
     loadJudge(options),
     PrinterClient.prepare(),
-  ]);
+  ]).finally(() => signal?.removeEventListener("abort", stop));
+  const finished = printer.finished();
   // A printer that has failed may still hold the line open, and the monitor would wait on it for ever.
-  printer.failure.catch(() => printer.stop());
+  finished.catch(stop);
   const store = new Store(options.store ?? "bedtwin-data");
+  const findings: Finding[] = [];
+  const looks: Look[] = [];
+  let buildId: number | undefined;
+  const takeStock = async (): Promise<Account & { score: Score }> => {
+    const account = await printer.account();
+    const { scenario, truth, parts } = account;
+    const score = scoreFindings(truth, findings, looks);
+    store.setExtra(buildId!, { scenario, truth, parts, score });
+    return { ...account, score };
+  };
   try {
-    const findings: Finding[] = [];
-    const looks: Look[] = [];
     let startedMs = 0;
     const [watched] = await watchPrinter({
       address,
@@ -93,11 +116,19 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
       once: true,
       reconnect: false,
       observeOnly: options.observeOnly,
-      signal: options.signal,
+      signal,
       previews: pictureKeeper(),
       onStart(info) {
-        startedMs = performance.now();
-        options.onStart?.({ buildId: info.buildId, address, layerCount: info.job.layerCount, notes });
+        [startedMs, buildId] = [performance.now(), info.buildId];
+        options.onStart?.({
+          buildId,
+          address,
+          layerCount: info.job.layerCount,
+          notes,
+          inject: printer.inject,
+          setSpeed: printer.setSpeed,
+          takeStock: async () => void (await takeStock()),
+        });
       },
       onResult(result) {
         findings.push(...findingsOf(result));
@@ -105,17 +136,15 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
         options.onResult?.(result);
       },
     });
-    options.signal?.throwIfAborted();
-    const { buildId, job, reason, timeMs } = watched;
+    signal?.throwIfAborted();
+    const { job, reason, timeMs } = watched;
     const buildMs = performance.now() - startedMs;
-    const account = await printer.account;
-    const { scenario, layersBuilt, outcome, truth, parts } = account;
-    const score = scoreFindings(truth, findings, looks);
-    store.setExtra(buildId, { scenario, truth, parts, score });
+    const outcome = await finished;
+    const { scenario, layersBuilt, truth, parts, score, ...account } = await takeStock();
     return {
       name: job.name,
       seed: scenario.seed,
-      buildId,
+      buildId: watched.buildId,
       layerCount: job.layerCount,
       layersBuilt,
       outcome,
@@ -128,6 +157,13 @@ async function watchAndScore(printer: PrinterProcess, options: RunOptions): Prom
       layersPerSecond: (1000 * layersBuilt) / buildMs,
       timeMs: { startUp: startedMs - launchedMs, build: buildMs, ...account.timeMs, ...timeMs },
     };
+  } catch (error) {
+    // An interrupted build can be replayed too, unless its printer has gone with it.
+    if (signal?.aborted && buildId !== undefined) await takeStock().catch(() => {});
+    // A printer that fails knows why; the monitor sees only that the line went dead.
+    if (error instanceof BedtwinError && error.code === "printer-lost")
+      await Promise.race([finished, sleep(500)]);
+    throw error;
   } finally {
     store.close();
   }
