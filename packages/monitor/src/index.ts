@@ -32,3 +32,4 @@ export type { Grade, PartVerdict } from "./report/part-verdict.ts";
 export * from "./report/write-report.ts";
 export { ignoreChamber } from "./inspect/ignore-chamber.ts";
 export * from "./report/limits.ts";
+export { compareMoments } from "./watch/moments.ts";
