@@ -1,0 +1,2 @@
+export type { PodEvidence, Trial } from "./evidence.ts";
+export * from "./fit-pod.ts";
