@@ -29,7 +29,7 @@ async def main(address):
         after, clean, spoiled = await call("Join", False), None, 0
         while True:
             try:
-                frame = await call("NextFrame", u32(after), u32(2000))
+                frame = await call("NextFrame", u32(after), u32(2000), u32(0))
             except ua.uaerrors.BadNoData:
                 continue
             except ua.uaerrors.BadInvalidState:

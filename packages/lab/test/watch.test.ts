@@ -111,11 +111,6 @@ it("cannot judge a frame that is cut short, and carries on", async () => {
   ]);
 });
 
-it("refuses to start a printer whose raw frames would not fit in a message", async () => {
-  const camera = { ...BENCH_TOP.camera, widthPx: 5472, heightPx: 3648 };
-  await expect(setUp({ scenario: { machine: { ...BENCH_TOP, camera } } })).rejects.toThrow("jpegQuality");
-});
-
 it("pauses the printer, shows that in the store, and follows an operator's orders", async () => {
   const { printer, store, watch } = await setUp();
   const watching = watch();

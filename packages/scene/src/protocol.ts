@@ -5,7 +5,7 @@ import type { Outcome } from "./vocabulary.ts";
 /** The namespace of every node below. A node's id is its name as a string, such as `s=Status.State`. */
 export const PRINTER_NAMESPACE = "urn:bedtwin:printer";
 
-/** An OPC UA message stops at 16 MiB, and a frame shares one with its layer's reference. */
+/** The largest frame that fits in one message beside its reference. A larger one is read in chunks. */
 export const MAX_FRAME_BYTES = 15_000_000;
 
 export type PrinterState = "building" | "paused" | Outcome;
@@ -26,6 +26,7 @@ export type WireFields = Readonly<Record<string, WireType>>;
 export type WireRecord<Fields extends WireFields> = { -readonly [K in keyof Fields]: WireValues[Fields[K]] };
 
 const MOMENT = { Build: "String", Layer: "UInt32", Phase: "String", Attempt: "UInt32" } as const;
+const VERDICT = { ...MOMENT, Action: "String", Reason: "String" } as const;
 
 /** Read-only variables, by the object that holds them. */
 export const VARIABLES = {
@@ -41,6 +42,8 @@ export const VARIABLES = {
     MmPerPx: "Double",
     PartIds: "UInt32[]",
     PartNames: "String[]",
+    Phases: "String[]",
+    Available: "String[]",
   },
   Calibration: {
     WidthPx: "UInt32",
@@ -50,6 +53,7 @@ export const VARIABLES = {
     HigherDistortion: "Double[]",
     AxisOffsetPx: "Double[]",
   },
+  Camera: { IsOpen: "Boolean", Mode: "String", Exposure: "Double", WidthPx: "UInt32", HeightPx: "UInt32" },
   Status: {
     State: "String",
     Reason: "String",
@@ -61,6 +65,7 @@ export const VARIABLES = {
     AwaitingVerdict: "Boolean",
     LastFrame: "UInt32",
     ActionCount: "UInt32",
+    Dose: "Double",
   },
   /** What the operator has done, oldest first. The arrays run side by side. */
   Log: {
@@ -69,6 +74,7 @@ export const VARIABLES = {
     Actions: "String[]",
     Parts: "UInt32[]",
     Doses: "Double[]",
+    Exposures: "Double[]",
   },
 } as const satisfies Record<string, WireFields>;
 export type VariableGroup = keyof typeof VARIABLES;
@@ -77,9 +83,16 @@ export type Variables<G extends VariableGroup> = WireRecord<(typeof VARIABLES)[G
 /** Methods, named as `Object.Method`. Arguments are in the order of their fields. */
 export const METHODS = {
   "Job.Reference": { inputs: { Layer: "UInt32" }, outputs: { Spans: "ByteString" } },
-  "Monitor.Join": { inputs: { ObserveOnly: "Boolean" }, outputs: { After: "UInt32" } },
+  "Job.Select": { inputs: { Name: "String" }, outputs: { Build: "String" } },
+  "Camera.Open": { inputs: {}, outputs: {} },
+  "Camera.Close": { inputs: {}, outputs: {} },
+  "Camera.Trigger": { inputs: {}, outputs: { After: "UInt32" } },
+  "Camera.SetExposure": { inputs: { Exposure: "Double" }, outputs: {} },
+  "Camera.SetSize": { inputs: { WidthPx: "UInt32", HeightPx: "UInt32" }, outputs: {} },
+  "Camera.SetMode": { inputs: { Mode: "String" }, outputs: {} },
+  "Monitor.Join": { inputs: { ObserveOnly: "Boolean" }, outputs: { After: "UInt32", Oldest: "UInt32" } },
   "Monitor.NextFrame": {
-    inputs: { After: "UInt32", WaitMs: "UInt32" },
+    inputs: { After: "UInt32", WaitMs: "UInt32", MaxBytes: "UInt32" },
     outputs: {
       Sequence: "UInt32",
       ...MOMENT,
@@ -90,9 +103,27 @@ export const METHODS = {
       Format: "String",
       Pixels: "ByteString",
       Reference: "ByteString",
+      PixelBytes: "UInt32",
+      ReferenceBytes: "UInt32",
+      Crc32: "UInt32",
     },
   },
-  "Monitor.Verdict": { inputs: { ...MOMENT, Action: "String", Reason: "String" }, outputs: {} },
+  "Monitor.ReadChunk": {
+    inputs: { Sequence: "UInt32", Field: "String", Offset: "UInt32", MaxBytes: "UInt32" },
+    outputs: { Data: "ByteString" },
+  },
+  "Monitor.Verdict": { inputs: VERDICT, outputs: {} },
+  "Monitor.Report": {
+    inputs: {
+      ...VERDICT,
+      Judged: "Boolean",
+      Kinds: "String[]",
+      Boxes: "Double[]",
+      Metal: "ByteString",
+      Defects: "ByteString",
+    },
+    outputs: {},
+  },
   "Operator.Pause": { inputs: {}, outputs: {} },
   "Operator.Resume": { inputs: {}, outputs: {} },
   "Operator.Abort": { inputs: {}, outputs: {} },
@@ -109,6 +140,7 @@ export type Outputs<M extends Method> = WireRecord<(typeof METHODS)[M]["outputs"
 export const REFUSALS = {
   "build-over": { status: "BadInvalidState", message: "The build has ended." },
   "no-frame-yet": { status: "BadNoData", message: "No frame came in the time allowed. Ask again." },
+  "frame-gone": { status: "BadDataUnavailable", message: "The printer does not have that frame any more." },
   "stale-verdict": {
     status: "BadSequenceNumberInvalid",
     message: "The printer is not waiting for a verdict on that frame.",
@@ -126,6 +158,19 @@ export const REFUSALS = {
     message: "A layer can be recoated only between its first recoat and its exposure.",
   },
   "unknown-part": { status: "BadNotFound", message: "The job has no part with that id." },
+  "unknown-job": { status: "BadNoMatch", message: "The printer offers no job of that name." },
+  "job-unusable": {
+    status: "BadConfigurationError",
+    message: "The printer could not load that job. Its own output says why.",
+  },
+  "job-running": {
+    status: "BadRequestNotAllowed",
+    message: "The present build has not ended, or its last frames are still being read.",
+  },
+  "camera-closed": { status: "BadOutOfService", message: "The camera is closed. Open it first." },
+  "camera-in-use": { status: "BadLocked", message: "The camera belongs to the monitor while one judges." },
+  "not-allowed": { status: "BadUserAccessDenied", message: "Only an operator may do that." },
+  "line-fault": { status: "BadCommunicationError", message: "The printer reports a fault on the line." },
   "bad-value": { status: "BadOutOfRange", message: "The printer does not accept that value." },
 } as const;
 export type Refusal = keyof typeof REFUSALS;

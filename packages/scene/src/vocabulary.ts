@@ -1,3 +1,6 @@
+import type { Box } from "./grid.ts";
+import type { Spans } from "./spans.ts";
+
 /** A layer is photographed twice: after the powder is spread, and after the laser has melted it. */
 export const PHASES = ["recoat", "exposure"] as const;
 export type Phase = (typeof PHASES)[number];
@@ -72,4 +75,6 @@ export interface Verdict extends Moment {
   action: Action;
   /** One sentence for the operator. */
   reason: string;
+  /** What the monitor saw, if it cares to say. The masks are on the job's grid, and empty where not given. */
+  seen?: { judged: boolean; findings: { kind: DefectKind; box: Box }[]; metal: Spans; defects: Spans };
 }

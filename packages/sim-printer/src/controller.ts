@@ -5,15 +5,14 @@ import {
   type Phase,
   type PrinterState,
   type Verdict,
-  countPixels,
   refusal,
 } from "@bedtwin/scene";
-import type { Simulation } from "@bedtwin/synth-data";
+import { Camera } from "./camera.ts";
 import type { Clock } from "./clock.ts";
-import { Cycle, isSameMoment } from "./cycle.ts";
-import { Feed, type ServedFrame } from "./feed.ts";
+import { Cycle, isSameMoment, type Process } from "./cycle.ts";
+import type { Feed, ServedFrame } from "./feed.ts";
+import { Handshake } from "./handshake.ts";
 import type { Pace } from "./pace.ts";
-import { Watchdog } from "./watchdog.ts";
 
 export interface ControllerOptions {
   /** The name of this run of the job. */
@@ -22,44 +21,64 @@ export interface ControllerOptions {
   pace: Pace;
   /** Build only this many layers. */
   layers?: number;
+  /** A joined client that makes no headway for this long is dropped. */
+  silenceMs?: number;
 }
 
-/** A joined client that says nothing for this long is dropped. */
+export interface ControllerEvents {
+  change: [];
+  join: [];
+  /** The recoater or the laser has done its work. */
+  step: [];
+  /** A verdict has taken effect, so long after its frames were taken. No further step has been made. */
+  verdict: [verdict: Verdict, waitedMs: number];
+  error: [unknown];
+}
+
 export const SILENCE_MS = 20_000;
 /** A layer that a monitor still rejects after this many strokes needs a person. */
 const MAX_ATTEMPTS = 5;
 
 /** Decides when the machine may take its next step, from its monitor's verdicts and its operator's orders. */
-export class Controller extends EventEmitter<{ change: []; join: []; error: [unknown] }> {
+export class Controller extends EventEmitter<ControllerEvents> {
   readonly build: string;
   readonly cycle: Cycle;
-  readonly feed: Feed;
+  readonly camera: Camera;
+  readonly handshake: Handshake;
   /** The operator's orders that were accepted, oldest first. */
   readonly log: { atMs: number; layer: number; order: Order }[] = [];
+  /** How wrong the machine's calendar clock is. It shows in every time that is published, and never in the pace. */
+  clockSkewMs = 0;
   readonly #clock: Clock;
   readonly #pace: Pace;
-  readonly #watchdog: Watchdog;
-  /** The one client whose verdicts count. */
-  #monitor?: string;
-  #isJudged = true;
   #pause?: { reason: string; untilMonitorJoins: boolean };
   #abortReason = "";
   /** Who wants the layer spread again. Only the operator's wish moves a paused machine. */
   #recoatFor?: "monitor" | "operator";
-  /** What the present layer melts, which sets how long its exposure takes. */
-  #areaMm2 = 0;
   /** When the machine last began to work on a step; undefined while it is switched off. */
   #stepBeganMs?: number;
   #cancelStep?: () => void;
 
-  constructor(simulation: Simulation, { build, clock, pace, layers }: ControllerOptions) {
+  constructor(
+    simulation: Process,
+    { build, clock, pace, layers, silenceMs = SILENCE_MS }: ControllerOptions,
+  ) {
     super();
     this.build = build;
     this.cycle = new Cycle(simulation, clock, layers);
-    this.feed = new Feed(clock);
+    this.handshake = new Handshake(clock, silenceMs, (client) => this.leave(client, "went silent"));
+    this.camera = new Camera(this.cycle, this.handshake, () => this.#changed());
     this.#clock = clock;
     this.#pace = pace;
-    this.#watchdog = new Watchdog(clock, SILENCE_MS, (client) => this.leave(client, "went silent"));
+  }
+
+  get feed(): Feed {
+    return this.handshake.feed;
+  }
+
+  /** The time that the machine puts on what it publishes. */
+  get calendarMs(): number {
+    return this.#clock.nowMs() + this.clockSkewMs;
   }
 
   get state(): PrinterState {
@@ -74,7 +93,18 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
   }
 
   get isAwaitingVerdict(): boolean {
-    return this.#monitor !== undefined && !this.#isJudged;
+    return this.handshake.isAwaitingVerdict;
+  }
+
+  /** Whether the machine has lost its monitor, and will go on by itself when one joins. */
+  get isWaitingForMonitor(): boolean {
+    return this.state === "paused" && this.#pause!.untilMonitorJoins;
+  }
+
+  /** Whether another job could take this one's place without anyone missing anything. */
+  get isIdle(): boolean {
+    if (!this.cycle.outcome) return this.#stepBeganMs === undefined;
+    return !this.isAwaitingVerdict && this.feed.isRead;
   }
 
   /** Whether the machine is paused with nothing left to do but wait for a person. */
@@ -91,56 +121,47 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
   stop(): void {
     this.#stepBeganMs = undefined;
     this.#schedule();
-    this.#watchdog.stop();
-    this.feed.end();
+    this.handshake.stop();
   }
 
   /** From now on the client misses no frame. Returns the sequence number to read on from. */
   join(client: string, observeOnly: boolean): number {
-    if (!observeOnly) {
-      if ((this.#monitor ?? client) !== client) throw refusal("monitor-present");
-      this.#monitor = client;
-      this.#isJudged = this.feed.lastSequence === 0;
-      if (this.#pause?.untilMonitorJoins) this.#pause = undefined;
-    }
-    this.#watchdog.heard(client);
-    const after = this.feed.join(client);
+    this.handshake.join(client, observeOnly);
+    if (!observeOnly && this.#pause?.untilMonitorJoins) this.#pause = undefined;
     this.emit("join");
     this.#changed();
-    return after;
+    return this.feed.beforeLatest;
   }
 
   leave(client: string, how: "went silent" | "disconnected"): void {
-    this.#watchdog.forget(client);
-    this.feed.leave(client);
-    if (client === this.#monitor) {
-      this.#monitor = undefined;
-      this.#pause ??= { reason: `The monitor ${how}.`, untilMonitorJoins: true };
+    if (client === this.handshake.monitor) {
+      const isBlind = how === "went silent" && this.camera.isBehind;
+      const reason = isBlind ? "The camera took no frame for the monitor to judge." : `The monitor ${how}.`;
+      this.#pause ??= { reason, untilMonitorJoins: true };
     }
+    this.handshake.leave(client);
     this.#changed();
   }
 
   /** Asking for what follows a frame also says that the client has finished with it. */
   nextFrame(client: string, after: number, waitMs: number): Promise<ServedFrame> {
-    if (this.#watchdog.watches(client)) this.#watchdog.heard(client);
-    this.feed.acknowledge(client, after);
+    const frame = this.handshake.nextFrame(client, after, waitMs);
     this.#schedule();
-    return this.feed.next(after, Math.min(waitMs, SILENCE_MS / 2));
+    return frame;
   }
 
   judge(client: string, verdict: Verdict): void {
-    if (client !== this.#monitor) throw refusal("not-joined");
-    if (this.#isJudged || verdict.build !== this.build || !isSameMoment(verdict, this.cycle.moment))
-      throw refusal("stale-verdict");
-    this.#watchdog.heard(client);
-    this.#isJudged = true;
+    const isPresent = verdict.build === this.build && isSameMoment(verdict, this.cycle.moment);
+    const waitedMs = this.handshake.accept(client, isPresent);
     const { action, reason, attempt } = verdict;
-    if (action === "pause") return this.pause(reason || "The monitor asked for a pause.");
-    if (action === "recoat" && this.cycle.isCoated) {
-      if (attempt >= MAX_ATTEMPTS) return this.pause(`${attempt} recoats did not help. ${reason}`.trim());
+    if (action === "pause") this.pause(reason || "The monitor asked for a pause.");
+    else if (action !== "recoat" || !this.cycle.canRecoat) this.#changed();
+    else if (attempt >= MAX_ATTEMPTS) this.pause(`${attempt} recoats did not help. ${reason}`.trim());
+    else {
       this.#recoatFor ??= "monitor";
+      this.#changed();
     }
-    this.#changed();
+    this.emit("verdict", verdict, waitedMs);
   }
 
   /** Carries out an operator's order, and logs it. */
@@ -166,7 +187,7 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
 
   /** Spreads the present layer again. A paused machine makes the stroke and stays paused. */
   recoat(): void {
-    if (!this.cycle.isCoated) throw refusal("nothing-to-recoat");
+    if (!this.cycle.canRecoat) throw refusal("nothing-to-recoat");
     this.#recoatFor = "operator";
     this.#schedule();
   }
@@ -184,13 +205,13 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
   }
 
   #note(order: Order): void {
-    this.log.push({ atMs: this.#clock.nowMs(), layer: this.cycle.moment.layer, order });
+    this.log.push({ atMs: this.calendarMs, layer: this.cycle.moment.layer, order });
   }
 
   /** The scenario's own operator waits for the verdict, as a person would. */
   #followScript(): void {
     const { simulation } = this.cycle;
-    if (this.#stepBeganMs === undefined || this.isAwaitingVerdict) return;
+    if (this.#stepBeganMs === undefined || this.isAwaitingVerdict || this.isWaitingForMonitor) return;
     const reason = this.reason;
     for (const order of simulation.followScript()) {
       if (order.action === "resume") this.#pause = undefined;
@@ -217,7 +238,7 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     if (this.#stepBeganMs === undefined || this.cycle.outcome) return;
     if (this.isAwaitingVerdict || this.feed.isFull || this.needsOperator) return;
     const phase = this.cycle.isCoated && !this.#recoatFor ? "exposure" : "recoat";
-    const dueMs = this.#stepBeganMs + this.#pace(phase, this.#areaMm2);
+    const dueMs = this.#stepBeganMs + this.#pace(phase, this.cycle.areaMm2);
     this.#cancelStep = this.#clock.after(dueMs - this.#clock.nowMs(), () => this.#step(phase));
   }
 
@@ -225,12 +246,10 @@ export class Controller extends EventEmitter<{ change: []; join: []; error: [unk
     this.#stepBeganMs = this.#clock.nowMs();
     this.#recoatFor = undefined;
     try {
-      const frames = this.cycle.step(phase);
-      if (frames.length > 0) {
-        const reference = this.cycle.simulation.reference(this.cycle.moment.layer);
-        this.#areaMm2 = countPixels(reference) * this.cycle.simulation.plan.grid.mmPerPx ** 2;
-        this.#isJudged = false;
-        this.feed.publish(frames, reference);
+      if (this.cycle.step(phase)) {
+        this.handshake.awaitVerdict();
+        this.camera.follow();
+        this.emit("step");
       }
       this.#changed();
     } catch (error) {

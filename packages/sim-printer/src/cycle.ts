@@ -1,17 +1,47 @@
-import type { Frame, Moment, Outcome, Phase } from "@bedtwin/scene";
+import {
+  countPixels,
+  type EncodedFrame,
+  type Frame,
+  type Moment,
+  type Outcome,
+  type Phase,
+  PHASES,
+  type Spans,
+} from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import type { Clock } from "./clock.ts";
 
+/** A photograph that was taken long ago, and is still on disk. */
+export interface RecordedFrame extends Moment {
+  lamp: number;
+  bytes: number;
+  read(): Promise<EncodedFrame>;
+}
+
+type Shared = "plan" | "outcome" | "layersBuilt" | "excluded" | "settings" | "reference";
+type Moves = "recoat" | "expose" | "act" | "followScript" | "isRecoatScripted";
+
+/** What goes on in the chamber, as far as a controller can tell: a `Simulation`, or a `Replay` in its place. */
+export interface Process
+  extends Pick<Simulation, Shared | Moves>, Partial<Pick<Simulation, "bladeLoad" | "powder">> {
+  readonly surface: Moment;
+  /** Only a replay has these: the phases of which it has frames. */
+  readonly recordedPhases?: readonly Phase[];
+  photograph(): Frame[] | RecordedFrame[];
+}
+
 /** The machine's moving parts: it spreads or exposes when told to, and photographs the result. */
 export class Cycle {
-  readonly simulation: Simulation;
+  readonly simulation: Process;
   readonly layerCount: number;
   /** Where the computing time went. */
   readonly timeMs = { simulate: 0, render: 0 };
+  /** What the present layer was to melt at the last step. */
+  reference: Spans = new Uint16Array();
   readonly #clock: Clock;
 
   /** With `layers`, the job ends there. */
-  constructor(simulation: Simulation, clock: Clock, layers = Infinity) {
+  constructor(simulation: Process, clock: Clock, layers = Infinity) {
     this.simulation = simulation;
     this.layerCount = Math.min(layers, simulation.plan.layerCount);
     this.#clock = clock;
@@ -23,9 +53,26 @@ export class Cycle {
     return { layer, phase, attempt };
   }
 
+  get isReplay(): boolean {
+    return this.simulation.recordedPhases !== undefined;
+  }
+
+  /** Those that are photographed. */
+  get phases(): readonly Phase[] {
+    return this.simulation.recordedPhases ?? PHASES;
+  }
+
   /** Whether fresh powder is waiting for the laser. */
   get isCoated(): boolean {
     return this.moment.layer > 0 && this.moment.phase === "recoat";
+  }
+
+  get canRecoat(): boolean {
+    return this.isCoated && !this.isReplay;
+  }
+
+  get areaMm2(): number {
+    return countPixels(this.reference) * this.simulation.plan.grid.mmPerPx ** 2;
   }
 
   get outcome(): Outcome | undefined {
@@ -33,17 +80,24 @@ export class Cycle {
     return outcome ?? (layersBuilt >= this.layerCount ? "completed" : undefined);
   }
 
-  /** Returns no frames if the build ended before the step was made. */
-  step(phase: Phase): Frame[] {
+  /** Returns false if the build ended before the step was made. */
+  step(phase: Phase): boolean {
     const before = this.moment;
+    this.#timed("simulate", () => (phase === "recoat" ? this.simulation.recoat() : this.simulation.expose()));
+    if (isSameMoment(before, this.moment)) return false;
+    this.reference = this.simulation.reference(this.moment.layer);
+    return true;
+  }
+
+  photograph(): Frame[] | RecordedFrame[] {
+    return this.#timed("render", () => this.simulation.photograph());
+  }
+
+  #timed<T>(account: keyof Cycle["timeMs"], work: () => T): T {
     const startMs = this.#clock.nowMs();
-    if (phase === "recoat") this.simulation.recoat();
-    else this.simulation.expose();
-    const steppedMs = this.#clock.nowMs();
-    const frames = isSameMoment(before, this.moment) ? [] : this.simulation.photograph();
-    this.timeMs.simulate += steppedMs - startMs;
-    this.timeMs.render += this.#clock.nowMs() - steppedMs;
-    return frames;
+    const result = work();
+    this.timeMs[account] += this.#clock.nowMs() - startMs;
+    return result;
   }
 }
 

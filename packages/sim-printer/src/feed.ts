@@ -1,16 +1,23 @@
-import { type Frame, type Spans, refusal } from "@bedtwin/scene";
+import { crc32 } from "node:zlib";
+import { type EncodedFrame, type Moment, type Spans, refusal } from "@bedtwin/scene";
 import type { Clock } from "./clock.ts";
+import type { RecordedFrame } from "./cycle.ts";
 
-export interface ServedFrame extends Frame {
+export interface ServedFrame extends Moment {
   /** Counts the build's frames from 1. */
   sequence: number;
+  lamp: number;
   lampCount: number;
   /** What the layer was to melt when the frame was taken. */
   reference: Spans;
+  /** Encoded once, however many clients ask. */
+  picture(): Promise<EncodedFrame & { crc: number }>;
 }
 
-/** How many looks at the bed can be read again, and so how far a reader may fall behind. */
-const KEPT_MOMENTS = 6;
+/** How many looks at the bed a joined reader may fall behind before the machine waits for it. */
+const LEAD_MOMENTS = 6;
+/** Beyond those, older ones are kept for a client that comes back, up to both of these limits. */
+const KEPT = { bytes: 64e6, moments: 256 };
 
 /** The most recent frames, and how far each joined reader has come. */
 export class Feed {
@@ -18,33 +25,63 @@ export class Feed {
   /** The last frame that each reader has finished with. */
   readonly #readers = new Map<string, number>();
   readonly #waiting = new Set<() => void>();
-  #moments: ServedFrame[][] = [];
+  readonly #moments: { frames: ServedFrame[]; bytes: number }[] = [];
   #ended = false;
 
   constructor(clock: Clock) {
     this.#clock = clock;
   }
 
-  get lastSequence(): number {
-    return this.#moments.at(-1)?.at(-1)?.sequence ?? 0;
+  /** The frames of the last look at the bed. */
+  get latest(): ServedFrame[] {
+    return this.#moments.at(-1)?.frames ?? [];
   }
 
-  /** Whether one more look at the bed would push out a frame that a reader still needs. */
+  get lastSequence(): number {
+    return this.latest.at(-1)?.sequence ?? 0;
+  }
+
+  get beforeLatest(): number {
+    return this.lastSequence - this.latest.length;
+  }
+
+  get oldestSequence(): number {
+    return this.#moments[0]?.frames[0].sequence ?? 1;
+  }
+
+  /** Whether one more look at the bed could push out a frame that a reader still needs. */
   get isFull(): boolean {
-    if (this.#moments.length < KEPT_MOMENTS) return false;
-    return [...this.#readers.values()].some((after) => after < this.#moments[1][0].sequence - 1);
+    const needed = this.#moments.at(-LEAD_MOMENTS)?.frames.at(-1)?.sequence ?? 0;
+    return [...this.#readers.values()].some((after) => after < needed);
+  }
+
+  get isRead(): boolean {
+    return [...this.#readers.values()].every((after) => after >= this.lastSequence);
   }
 
   /** Adds the frames of one moment. */
-  publish(frames: Frame[], reference: Spans): void {
+  publish(recorded: RecordedFrame[], reference: Spans): void {
     const first = this.lastSequence + 1;
-    const served = frames.map((frame, index) => ({
-      ...frame,
-      sequence: first + index,
-      lampCount: frames.length,
-      reference,
-    }));
-    this.#moments = [...this.#moments.slice(1 - KEPT_MOMENTS), served];
+    const frames = recorded.map(({ layer, phase, attempt, lamp, read }, index): ServedFrame => {
+      let picture: ReturnType<ServedFrame["picture"]> | undefined;
+      return {
+        layer,
+        phase,
+        attempt,
+        lamp,
+        sequence: first + index,
+        lampCount: recorded.length,
+        reference,
+        picture: () => (picture ??= read().then((encoded) => ({ ...encoded, crc: crc32(encoded.data) }))),
+      };
+    });
+    const moments = this.#moments;
+    moments.push({ frames, bytes: totalBytes(recorded) });
+    while (
+      moments.length > LEAD_MOMENTS &&
+      (moments.length > KEPT.moments || totalBytes(moments) > KEPT.bytes)
+    )
+      moments.shift();
     for (const wake of this.#waiting) wake();
   }
 
@@ -54,26 +91,33 @@ export class Feed {
     for (const wake of this.#waiting) wake();
   }
 
-  /** Holds frames for a reader from the present moment on. Returns the sequence number just before it. */
-  join(reader: string): number {
-    const after = (this.#moments.at(-1)?.[0].sequence ?? 1) - 1;
-    this.#readers.set(reader, after);
-    return after;
+  /** Holds every frame that is here, until the reader says which it has. */
+  join(reader: string): void {
+    this.#readers.set(reader, this.oldestSequence - 1);
   }
 
   leave(reader: string): void {
     this.#readers.delete(reader);
   }
 
-  acknowledge(reader: string, after: number): void {
-    if (this.#readers.has(reader)) this.#readers.set(reader, after);
+  /** Returns whether a joined reader has come any further. */
+  acknowledge(reader: string, after: number): boolean {
+    const before = this.#readers.get(reader);
+    if (before !== undefined) this.#readers.set(reader, after);
+    return before !== undefined && after > before;
   }
 
   /** The oldest frame that came after another, waiting for one if need be. */
   async next(after: number, waitMs: number): Promise<ServedFrame> {
     if (after >= this.lastSequence && !this.#ended) await this.#news(waitMs);
-    const frame = this.#moments.flat().find(({ sequence }) => sequence > after);
-    if (!frame) throw refusal(this.#ended ? "build-over" : "no-frame-yet");
+    if (after >= this.lastSequence) throw refusal(this.#ended ? "build-over" : "no-frame-yet");
+    return this.frame(Math.max(after + 1, this.oldestSequence));
+  }
+
+  frame(sequence: number): ServedFrame {
+    const frames = this.#moments.findLast(({ frames }) => frames[0].sequence <= sequence)?.frames;
+    const frame = frames?.[sequence - frames[0].sequence];
+    if (!frame) throw refusal("frame-gone");
     return frame;
   }
 
@@ -88,4 +132,8 @@ export class Feed {
       this.#waiting.add(wake);
     });
   }
+}
+
+function totalBytes(items: { bytes: number }[]): number {
+  return items.reduce((sum, { bytes }) => sum + bytes, 0);
 }

@@ -1,6 +1,10 @@
 export * from "./clock.ts";
 export * from "./controller.ts";
+export type { Process } from "./cycle.ts";
 export type { ServedFrame } from "./feed.ts";
 export * from "./heap.ts";
+export type { Tap } from "./opcua/options.ts";
 export * from "./pace.ts";
 export * from "./printer.ts";
+export * from "./security/users.ts";
+export type { Build, BuildOptions } from "./station.ts";

@@ -1,65 +1,54 @@
-import { randomUUID } from "node:crypto";
-import { InputError, type Machine, MAX_FRAME_BYTES, type Outcome, skipRsaSelfTest } from "@bedtwin/scene";
-import type { Simulation } from "@bedtwin/synth-data";
-import { type Clock, systemClock } from "./clock.ts";
-import { Controller } from "./controller.ts";
-import type { Pace } from "./pace.ts";
+import { skipRsaSelfTest } from "@bedtwin/scene";
+import type { Controller } from "./controller.ts";
+import type { Process } from "./cycle.ts";
+import type { PrinterServer, ServerOptions } from "./opcua/options.ts";
+import { type Build, type BuildOptions, simulate, Station, type StationOptions } from "./station.ts";
 
-export interface PrinterOptions {
-  /** 0, the default, takes a free one. */
-  port?: number;
-  pace: Pace;
-  /** Build only this many layers. */
-  layers?: number;
-  /** Spread no powder until a monitor has joined. */
-  waitForMonitor?: boolean;
-  clock?: Clock;
+export interface PrinterOptions extends StationOptions, ServerOptions {
+  /** Hears of every build before its first step, the first one included. */
+  onBuild?(controller: Controller): void;
 }
 
-export interface Printer {
-  address: string;
-  controller: Controller;
-  /** Settles once the build has ended and every client has left. */
-  finished: Promise<Outcome>;
-  close(): Promise<void>;
+/** `controller` and `finished` are those of the present build. */
+export interface Printer extends PrinterServer, Readonly<Build>, AsyncDisposable {
+  /** Puts another build in the present one's place, without the cost of another server. */
+  load(simulation: Process, options?: BuildOptions): Build;
 }
 
-/** Starts a build on a printer that answers OPC UA on loopback. */
+/**
+ * Starts a printer that answers OPC UA, by default on a free port of this computer alone. It builds a built-in
+ * scenario, a file, an object shaped like a scenario file, a `Simulation` or a `Replay`.
+ */
 export async function startPrinter(
-  simulation: Simulation,
-  { port = 0, pace, layers, waitForMonitor = false, clock = systemClock }: PrinterOptions,
+  source: string | object | Process,
+  options: PrinterOptions = {},
 ): Promise<Printer> {
-  checkFramesFit(simulation.plan.machine);
-  // The name is drawn afresh, so it says nothing about the seed and no two runs share one.
-  const controller = new Controller(simulation, { build: randomUUID(), clock, pace, layers });
+  const station = new Station(isProcess(source) ? source : await simulate(source), options);
   skipRsaSelfTest();
   const { serve } = await import("./opcua/server.ts");
-  const server = await serve(controller, port);
-  const finished = new Promise<Outcome>((resolve, reject) => {
-    controller.on("error", reject).on("change", () => {
-      const { outcome } = controller.cycle;
-      if (outcome) void server.vacant().then(() => resolve(outcome));
-    });
-  });
-  if (waitForMonitor) controller.once("join", () => controller.start());
-  else controller.start();
+  const server = await serve(station, options);
+  const { onBuild } = options;
+  if (onBuild) onBuild(station.on("load", onBuild).controller);
+  station.switchOn();
+
+  const close = (): Promise<void> => {
+    station.switchOff();
+    return server.close();
+  };
   return {
-    address: server.address,
-    controller,
-    finished,
-    async close() {
-      controller.stop();
-      await server.close();
+    ...server,
+    get controller() {
+      return station.controller;
     },
+    get finished() {
+      return station.build.finished;
+    },
+    load: (simulation, changes) => station.load(simulation, changes),
+    close,
+    [Symbol.asyncDispose]: close,
   };
 }
 
-function checkFramesFit({ name, camera, look: { sensor } }: Machine): void {
-  const bytes = camera.widthPx * camera.heightPx * Math.ceil(sensor.bits / 8);
-  if (sensor.jpegQuality || bytes <= MAX_FRAME_BYTES) return;
-  throw new InputError(
-    "frame-too-large",
-    `A raw frame of ${name} has ${(bytes / 1e6).toFixed(1)} MB, and OPC UA carries ${MAX_FRAME_BYTES / 1e6}; ` +
-      "set look.sensor.jpegQuality, or give the camera fewer pixels or bits",
-  );
+function isProcess(source: string | object): source is Process {
+  return typeof source === "object" && "photograph" in source;
 }

@@ -65,9 +65,9 @@ it("gives a monitor the camera's very pixels, and takes each verdict once", asyn
   const [{ image }] = twin.photograph();
   const build = await read("Job.Build");
 
-  expect(await call("Monitor.NextFrame", ["UInt32", 0], ["UInt32", 10])).toBe("BadNoData");
-  expect(await call("Monitor.Join", ["Boolean", false])).toEqual([0]);
-  const frame = await call("Monitor.NextFrame", ["UInt32", 0], ["UInt32", 10_000]);
+  expect(await call("Monitor.NextFrame", ["UInt32", 0], ["UInt32", 10], ["UInt32", 0])).toBe("BadNoData");
+  expect(await call("Monitor.Join", ["Boolean", false])).toEqual([0, 1]);
+  const frame = await call("Monitor.NextFrame", ["UInt32", 0], ["UInt32", 10_000], ["UInt32", 0]);
   expect(frame.slice(0, 10)).toEqual([1, build, 1, "recoat", 1, 1, 1, 200, 160, "grey"]);
   expect(frame[10].equals(image.data)).toBe(true);
   expect(frame[11].equals(new Uint8Array(twin.plan.reference(1).slice().buffer))).toBe(true);
@@ -103,7 +103,7 @@ it("refuses to let a variable be written", async () => {
     attributeId: AttributeIds.Value,
     value: { value: { dataType: "String", value: "building" } },
   });
-  expect(status.name).toBe("BadNotWritable");
+  expect(status.name).toBe("BadUserAccessDenied");
 });
 
 it("refuses values that make no sense, each by its own code", async () => {

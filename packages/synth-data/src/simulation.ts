@@ -96,6 +96,11 @@ export class Simulation {
     return this.#excluded;
   }
 
+  /** What the recoater's drive felt in its last stroke: 0 for powder alone, and 1 or more for a collision. */
+  get bladeLoad(): number {
+    return this.#collisions.load;
+  }
+
   get powder(): PowderLedger {
     return { ...this.#spreader.ledger };
   }

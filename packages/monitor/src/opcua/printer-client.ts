@@ -150,6 +150,8 @@ export class PrinterClient {
   /** Gives an operator's order. A paused printer that is told to recoat makes the stroke and stays paused. */
   async order(order: Order): Promise<void> {
     if (order.action === "set-dose") await this.#session.call("Operator.SetDose", { Dose: order.dose });
+    else if (order.action === "set-exposure")
+      await this.#session.call("Camera.SetExposure", { Exposure: order.exposure });
     else if (order.action !== "exclude-part") await this.#session.call(PLAIN_ORDERS[order.action], {});
     else if (order.part !== order.part >>> 0) throw refusal("unknown-part");
     else await this.#session.call("Operator.ExcludePart", { Part: order.part });
@@ -168,7 +170,11 @@ export class PrinterClient {
   async #frameAfter(after: number): Promise<ReceivedFrame | undefined> {
     for (;;) {
       try {
-        const frame = await this.#session.call("Monitor.NextFrame", { After: after, WaitMs: WAIT_MS });
+        const frame = await this.#session.call("Monitor.NextFrame", {
+          After: after,
+          WaitMs: WAIT_MS,
+          MaxBytes: 0,
+        });
         if (frame.Sequence !== after + 1) throw refusal("not-joined");
         return {
           sequence: frame.Sequence,

@@ -77,6 +77,25 @@ export function wholeFrame({ width, height }: Size): Calibration {
   return { widthPx: width, heightPx: height, corners, distortion: 0 };
 }
 
+/** The same camera, read out only in a window of its sensor. */
+export function windowed(
+  full: Calibration,
+  { left, top, width, height }: Size & { left: number; top: number },
+): Calibration {
+  const { axisX, axisY } = inPixels(full);
+  const [k2, k3] = full.higherDistortion ?? [0, 0];
+  // The lens's terms are stated at the image's corner, which has come nearer.
+  const scale = (width ** 2 + height ** 2) / (full.widthPx ** 2 + full.heightPx ** 2);
+  return {
+    widthPx: width,
+    heightPx: height,
+    corners: full.corners.map(([x, y]) => [x - left, y - top]) as Calibration["corners"],
+    distortion: full.distortion * scale,
+    higherDistortion: [k2 * scale ** 2, k3 * scale ** 3],
+    axisOffsetPx: [axisX - left - width / 2, axisY - top - height / 2],
+  };
+}
+
 /** The part of a calibration that does not change when the camera moves. */
 export type LensSpec = Omit<Calibration, "corners">;
 

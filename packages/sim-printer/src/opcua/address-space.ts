@@ -12,67 +12,91 @@ import {
   toVariant,
   toVariants,
 } from "@bedtwin/scene";
-import { type CallMethodResultOptions, StatusCodes, Variant, type VariantOptions } from "node-opcua-client";
-import type { OPCUAServer, ServerSession } from "node-opcua-server";
-import type { Handlers, Readers } from "./nodes.ts";
+import type { AddressSpace, ISessionContext, UAObject } from "node-opcua-address-space";
+import {
+  type CallMethodResultOptions,
+  DataValue,
+  StatusCodes,
+  type Variant,
+  type VariantOptions,
+} from "node-opcua-client";
+import type { Station } from "../station.ts";
+import { isOperator, openToObservers } from "./access.ts";
+import { DESCRIPTIONS } from "./descriptions.ts";
+import { type Caller, handlers, OBSERVER_METHODS } from "./methods.ts";
+import type { Tap } from "./options.ts";
+import { READERS } from "./variables.ts";
 
-type AddressSpace = NonNullable<OPCUAServer["engine"]["addressSpace"]>;
-type Handler = (inputs: object, client: string) => object | void | Promise<object>;
-type CallContext = { session?: Pick<ServerSession, "getSessionId"> };
+type Handler = (inputs: object, caller: Caller) => object | void | Promise<object>;
+
+const SOUND_LINE: Tap = { call: (_, inputs, answer) => answer(inputs), isSound: true };
 
 /** Lays the protocol's variables and methods out under `Objects/Printer`. */
-export function populate(addressSpace: AddressSpace, readers: Readers, handlers: Handlers): void {
+export function populate(
+  addressSpace: AddressSpace,
+  station: Station,
+  roomOn: (channel: object) => number,
+  tap = SOUND_LINE,
+): UAObject {
   const namespace = addressSpace.getOwnNamespace();
-  const printer = namespace.addObject({
-    organizedBy: addressSpace.rootFolder.objects,
-    browseName: "Printer",
-    nodeId: "s=Printer",
+  const named = (id: string): { browseName: string; nodeId: string; description: string } => ({
+    browseName: id.split(".").at(-1)!,
+    nodeId: `s=${id}`,
+    description: DESCRIPTIONS[id as keyof typeof DESCRIPTIONS],
   });
-  const objectNamed = (browseName: string): typeof printer =>
-    (printer.getComponentByName(browseName) as typeof printer | null) ??
-    namespace.addObject({ componentOf: printer, browseName, nodeId: `s=${browseName}` });
+  const printer = namespace.addObject({ organizedBy: addressSpace.rootFolder.objects, ...named("Printer") });
+  const objectNamed = (name: string): UAObject =>
+    (printer.getComponentByName(name) as UAObject | null) ??
+    namespace.addObject({ componentOf: printer, ...named(name) });
 
   for (const group of Object.keys(VARIABLES) as VariableGroup[]) {
     for (const [name, type] of Object.entries(VARIABLES[group])) {
-      const read = (): unknown => readers[group]()[name as never];
+      const read = (): DataValue =>
+        new DataValue({
+          sourceTimestamp: new Date(station.controller.calendarMs),
+          ...(tap.isSound
+            ? { value: toVariant(type, READERS[group](station)[name as never]) as VariantOptions }
+            : { statusCode: StatusCodes.BadCommunicationError }),
+        });
       namespace.addVariable({
         componentOf: objectNamed(group),
-        browseName: name,
-        nodeId: `s=${group}.${name}`,
+        ...named(`${group}.${name}`),
         ...typeOf(type),
         accessLevel: "CurrentRead",
         userAccessLevel: "CurrentRead",
         minimumSamplingInterval: 50,
-        value: { get: () => new Variant(toVariant(type, read()) as VariantOptions) },
+        value: { timestamped_get: read },
       });
     }
   }
 
-  for (const method of Object.keys(METHODS) as Method[]) {
-    const [object, browseName] = splitMethod(method);
-    namespace
-      .addMethod(objectNamed(object), {
-        browseName,
-        nodeId: `s=${method}`,
-        inputArguments: argumentsOf(METHODS[method].inputs),
-        outputArguments: argumentsOf(METHODS[method].outputs),
-      })
-      .bindMethod((inputs: Variant[], { session }: CallContext) =>
-        answer(method, handlers[method] as Handler, inputs, String(session?.getSessionId())),
+  for (const [method, handler] of Object.entries(handlers(station)) as [Method, Handler][]) {
+    const node = namespace.addMethod(objectNamed(splitMethod(method)[0]), {
+      ...named(method),
+      inputArguments: argumentsOf(METHODS[method].inputs),
+      outputArguments: argumentsOf(METHODS[method].outputs),
+    });
+    if (OBSERVER_METHODS.includes(method)) openToObservers(node);
+    node.bindMethod((variants: Variant[], context: ISessionContext) => {
+      const { channel } = context.session!;
+      const caller = {
+        id: String(context.session!.getSessionId()),
+        isOperator: isOperator(context),
+        roomBytes: roomOn(channel!),
+      };
+      const inputs = fromVariants(METHODS[method].inputs, variants);
+      return resultOf(method, () =>
+        tap.call(method, inputs, async (given) => (await handler(given, caller)) ?? {}),
       );
+    });
   }
+  return printer;
 }
 
-async function answer(
-  method: Method,
-  handler: Handler,
-  variants: Variant[],
-  client: string,
-): Promise<CallMethodResultOptions> {
-  const { inputs, outputs } = METHODS[method];
+async function resultOf(method: Method, answer: () => Promise<object>): Promise<CallMethodResultOptions> {
   try {
-    const result = (await handler(fromVariants(inputs, variants), client)) ?? {};
-    return { statusCode: StatusCodes.Good, outputArguments: toVariants(outputs, result) as VariantOptions[] };
+    const outputArguments = toVariants(METHODS[method].outputs, await answer()) as VariantOptions[];
+    return { statusCode: StatusCodes.Good, outputArguments };
   } catch (error) {
     if (!(error instanceof BedtwinError && error.code in REFUSALS)) throw error;
     return { statusCode: StatusCodes[REFUSALS[error.code as Refusal].status] };

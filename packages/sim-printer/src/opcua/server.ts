@@ -1,88 +1,106 @@
-import { hostname } from "node:os";
-import { BedtwinError, PRINTER_NAMESPACE } from "@bedtwin/scene";
-import { LogLevel, MessageSecurityMode, SecurityPolicy, setLogLevel } from "node-opcua-client";
-import { InMemoryCertificateKeyPairProvider, InMemoryCertificateStore } from "node-opcua-common";
-import { OPCUAServer, type OPCUAServerOptions } from "node-opcua-server";
-import type { Controller } from "../controller.ts";
+import { X509Certificate } from "node:crypto";
+import { BedtwinError, ownIdentity, PRINTER_NAMESPACE, thumbprintOf } from "@bedtwin/scene";
+import { LogLevel, setLogLevel } from "node-opcua-client";
+import { OPCUAServer, type ServerSession } from "node-opcua-server";
+import type { Station } from "../station.ts";
+import { accessOf, restrict } from "./access.ts";
 import { populate } from "./address-space.ts";
-import { handlers, readers } from "./nodes.ts";
+import { negotiate, watchLimits } from "./limits.ts";
+import type { PrinterServer, ServerOptions } from "./options.ts";
+import { reachOf } from "./reach.ts";
 
-const HOST = "127.0.0.1";
+const MAX_CLIENTS = 50;
 
-export interface PrinterServer {
-  address: string;
-  /** Settles when no client has a session. */
-  vacant(): Promise<void>;
-  close(): Promise<void>;
-}
-
-/** Serves a controller on loopback. Port 0 takes a free one. */
-export async function serve(controller: Controller, port: number): Promise<PrinterServer> {
+export async function serve(station: Station, options: ServerOptions): Promise<PrinterServer> {
+  const { port = 0, store, onNote, tap } = options;
+  const { listenOn, names, forwarded, hosts, isSecure } = reachOf(options);
+  const forwardedUrl = forwarded && `opc.tcp://${forwarded.name}:${forwarded.port}`;
   setLogLevel(LogLevel.Critic);
+  const access = await accessOf(options, isSecure);
   const server = new OPCUAServer({
-    host: HOST,
-    hostname: HOST,
+    host: listenOn,
     port,
-    serverInfo: { applicationUri: PRINTER_NAMESPACE, productUri: "urn:bedtwin", applicationName: "bedtwin" },
+    hostname: names[0],
+    alternateHostname: names.slice(1),
+    advertisedEndpoints: forwardedUrl,
+    serverInfo: {
+      applicationUri: PRINTER_NAMESPACE,
+      productUri: "urn:bedtwin",
+      applicationName: "bedtwin printer",
+    },
     buildInfo: { productName: "bedtwin printer", manufacturerName: "bedtwin" },
-    securityModes: [MessageSecurityMode.None],
-    securityPolicies: [SecurityPolicy.None],
-    maxConnectionsPerEndpoint: 50,
-    serverCapabilities: { maxSessions: 50 },
-    ...(await certificatesInMemory()),
+    maxConnectionsPerEndpoint: MAX_CLIENTS,
+    serverCapabilities: { maxSessions: MAX_CLIENTS },
+    transportSettings: { adjustTransportLimits: negotiate },
+    certificateKeyPairProvider: await ownIdentity("printer", { store, hosts, onNote }),
+    ...access.options,
   });
+  access.install(server);
   await server.initialize();
+  const [endpoint] = server.endpoints;
   // The endpoint would otherwise look for the certificate on disk.
-  server.endpoints[0].setCertificateProvider(server.getCertificateChainProvider());
-  populate(server.engine.addressSpace!, readers(controller), handlers(controller));
+  endpoint.setCertificateProvider(server.getCertificateChainProvider());
+  const addressSpace = server.engine.addressSpace!;
+  populate(addressSpace, station, watchLimits(server), tap);
+  restrict(addressSpace);
+  const sessions = followSessions(server, station);
 
-  const clients = new Set<string>();
-  let onVacant: (() => void) | undefined;
-  server.on("create_session", (session) => {
-    const client = String(session.getSessionId());
-    const gone = (): void => {
-      controller.leave(client, "disconnected");
-      clients.delete(client);
-      if (clients.size === 0) onVacant?.();
-    };
-    clients.add(client);
-    session.on("channel_aborted", gone).once("session_closed", gone);
+  await server.start().catch((cause: NodeJS.ErrnoException) => {
+    throw cannotListen(listenOn, port, cause);
   });
-
-  try {
-    await server.start();
-  } catch (cause) {
-    throw cannotListen(port, cause as NodeJS.ErrnoException);
-  }
+  let restarted = Promise.resolve();
+  let wake: (() => void) | undefined;
+  const drop = (): void => endpoint.killClientSockets(() => {});
   return {
-    address: `opc.tcp://${HOST}:${server.endpoints[0].port}`,
-    vacant: () => new Promise((resolve) => (clients.size === 0 ? resolve() : (onVacant = resolve))),
-    close: () => server.shutdown(0),
+    address: forwardedUrl ?? `opc.tcp://${names[0]}:${endpoint.port}`,
+    port: endpoint.port,
+    isSecure,
+    thumbprint: thumbprintOf(new X509Certificate(server.getCertificate())),
+    drop,
+    restart: (downMs) =>
+      (restarted = restarted.then(async () => {
+        const suspended = server.suspendEndPoints();
+        drop();
+        await suspended;
+        for (const { authenticationToken } of sessions)
+          server.engine.closeSession(authenticationToken, true, "Terminated");
+        await new Promise<void>((resolve) => {
+          const cancel = station.clock.after(downMs, resolve);
+          wake = () => resolve(cancel());
+        });
+        await server.resumeEndPoints();
+      })),
+    async close() {
+      wake?.();
+      await Promise.allSettled([restarted]);
+      await server.shutdown(0);
+    },
   };
 }
 
-/** OPC UA wants a certificate even where nothing is encrypted. This one lasts as long as the process. */
-async function certificatesInMemory(): Promise<OPCUAServerOptions> {
-  const certificateKeyPairProvider = new InMemoryCertificateKeyPairProvider();
-  await certificateKeyPairProvider.ensureCertificateExists({
-    subject: "/CN=bedtwin printer",
-    applicationUri: PRINTER_NAMESPACE,
-    dns: ["localhost", hostname()],
-    ip: [HOST],
+/** Tells the station who has logged in and who has gone. Returns the sessions that the server holds. */
+function followSessions(server: OPCUAServer, station: Station): Set<ServerSession> {
+  const sessions = new Set<ServerSession>();
+  server.on("create_session", (session) => {
+    const client = String(session.getSessionId());
+    sessions.add(session);
+    session
+      .on("channel_aborted", () => station.depart(client, true))
+      .once("session_closed", () => (sessions.delete(session), station.depart(client, false)));
   });
-  // Without these, node-opcua makes stores in the home folder. It takes this kind, though its types ask for those.
-  const store = (): never => new InMemoryCertificateStore() as never;
-  return { certificateKeyPairProvider, serverCertificateManager: store(), userCertificateManager: store() };
+  server.on("session_activated", (session) => station.arrive(String(session.getSessionId())));
+  return sessions;
 }
 
-function cannotListen(port: number, cause: NodeJS.ErrnoException): BedtwinError {
-  const isBusy = cause.code === "EADDRINUSE";
-  const problem = isBusy
-    ? `Port ${port} is in use`
-    : `Cannot listen on port ${port} (${cause.code ?? cause.message})`;
-  return new BedtwinError(
-    isBusy ? "port-in-use" : "cannot-listen",
-    `${problem}. Choose another with --port, or --port 0 for any free one.`,
-    { cause },
-  );
+function cannotListen(host: string, port: number, cause: NodeJS.ErrnoException): BedtwinError {
+  const { code = cause.message } = cause;
+  if (code === "EADDRINUSE") {
+    const message = `Port ${port} is in use. Choose another with --port, or --port 0 for any free one.`;
+    return new BedtwinError("port-in-use", message, { cause });
+  }
+  const next =
+    code === "EACCES" ? "Choose a higher --port" : "--host must be one of this computer's addresses";
+  return new BedtwinError("cannot-listen", `Cannot listen on ${host}, port ${port} (${code}). ${next}.`, {
+    cause,
+  });
 }

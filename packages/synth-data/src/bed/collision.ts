@@ -28,6 +28,8 @@ interface Contact {
 
 /** Metal that stands above the new powder: it shows, then wears the blade, then is hit. */
 export class Collisions {
+  /** How hard the last stroke ran into metal: 0 for not at all, and 1 or more for a collision. */
+  load = 0;
   readonly #bed: Bed;
   readonly #blade: Blade;
   readonly #anchorage: Anchorage;
@@ -46,8 +48,10 @@ export class Collisions {
   strike(stroke: Stroke, dropUm: number): boolean {
     const { touchUm, hitUm, jamUm } = this.#blade.clearance;
     let jammed = false;
+    this.load = 0;
     for (const contact of this.#contacts(stroke)) {
       if (contact.standsUm < touchUm) continue;
+      this.load = Math.max(this.load, contact.standsUm / hitUm);
       const hit = contact.standsUm >= hitUm;
       if (this.#blade.soft) this.#nick(stroke, contact);
       if (hit || !this.#blade.soft) this.#jolt(stroke, contact, hit);

@@ -1,0 +1,41 @@
+import { CreateSessionRequest } from "node-opcua-client";
+import type { OPCUAServer } from "node-opcua-server";
+
+type Limits = Record<"receiveBufferSize" | "sendBufferSize" | "maxMessageSize" | "maxChunkCount", number>;
+type Channel = { getTransportSettings(): { maxMessageSize: number } };
+
+const MAX_MESSAGE_BYTES = 2 ** 24;
+const BUFFER_BYTES = { least: 8192, most: 2 ** 19 };
+/** What headers, signatures and padding may take of a message, and what the other outputs do. */
+const OVERHEAD = { share: 0.02, bytes: 1024 };
+
+/** Answers a client's hello, in which 0 means no limit. The message size comes to stand for all its limits. */
+export function negotiate(hello: Limits): Limits {
+  const [receiveBufferSize, sendBufferSize] = [hello.receiveBufferSize, hello.sendBufferSize].map((bytes) =>
+    Math.max(BUFFER_BYTES.least, Math.min(bytes || Infinity, BUFFER_BYTES.most)),
+  );
+  const chunkBytes = Math.min(receiveBufferSize, sendBufferSize);
+  const maxChunkCount = Math.min(hello.maxChunkCount || Infinity, Math.ceil(MAX_MESSAGE_BYTES / chunkBytes));
+  const maxMessageSize = Math.min(
+    hello.maxMessageSize || Infinity,
+    maxChunkCount * chunkBytes,
+    MAX_MESSAGE_BYTES,
+  );
+  return { receiveBufferSize, sendBufferSize, maxMessageSize, maxChunkCount };
+}
+
+/** Returns a function that tells how many bytes of a frame one answer on a channel can carry. */
+export function watchLimits(server: OPCUAServer): (channel: object) => number {
+  // A client may also state a limit as it creates its session, which node-opcua does not keep.
+  const stated = new WeakMap<object, number>();
+  server.on("request", (request, channel) => {
+    if (request instanceof CreateSessionRequest) stated.set(channel, request.maxResponseMessageSize);
+  });
+  return (channel) => {
+    const bytes = Math.min(
+      (channel as Channel).getTransportSettings().maxMessageSize,
+      stated.get(channel) || Infinity,
+    );
+    return Math.max(1, Math.floor(bytes * (1 - OVERHEAD.share)) - OVERHEAD.bytes);
+  };
+}
