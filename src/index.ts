@@ -22,6 +22,7 @@ export {
   type Scenario,
   planBuild,
 } from "@bedtwin/scene";
+export { type Printer, type PrinterOptions, startPrinter } from "@bedtwin/sim-printer";
 export {
   type FaultSpec,
   type PartFate,

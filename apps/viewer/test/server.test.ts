@@ -145,26 +145,15 @@ test("with no reference, metal is drawn as seen and not as extra", async () => {
   expect(Object.keys((await get(viewer, `builds/${id}/slabs`))[0].shapes)).toEqual(["matching"]);
 });
 
-test("bad requests and other sites are refused", async () => {
+test("bad requests are refused", async () => {
   const { store, viewer } = await viewedStore();
   addLayers(store, store.beginBuild(job(), "folder"), 1);
-  const post = (body, headers) => ({ method: "POST", body, headers });
   const cases = [
-    [200, "builds", { headers: { host: "localhost:9000", origin: "http://localhost:9000" } }],
-    [403, "builds", { headers: { host: "viewer.example" } }],
-    [403, "builds", { headers: { host: "localhost.example" } }],
-    [403, "builds", { headers: { origin: "http://127.0.0.1:1" } }],
-    [403, "builds/1/commands", post('{"command":"pause"}', { origin: "null" })],
     [400, "builds/one"],
     [400, "builds/1?after=-1"],
     [400, "builds/1/layers/1?phase=dusk"],
     [404, "builds/2"],
     [404, "builds/1/layers/2"],
-    [400, "builds/1/commands", post("pause")],
-    [400, "builds/1/commands", post('{"command":"close"}')],
-    [400, "builds/1/commands", post('{"command":"exclude-part","part":0}')],
-    [413, "builds/1/commands", post(" ".repeat(2000))],
-    [409, "builds/1/commands", post('{"command":"pause"}')],
   ];
   for (const [status, path, options] of cases)
     expect([path, (await ask(viewer, path, options)).status]).toEqual([path, status]);

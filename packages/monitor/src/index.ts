@@ -33,3 +33,4 @@ export * from "./report/write-report.ts";
 export { ignoreChamber } from "./inspect/ignore-chamber.ts";
 export * from "./report/limits.ts";
 export { compareMoments } from "./watch/moments.ts";
+export { PRESET_NAMES } from "./policy/presets.ts";

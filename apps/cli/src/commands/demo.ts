@@ -1,27 +1,29 @@
 import { once } from "node:events";
-import { Command } from "commander";
+import type { Command } from "commander";
 import { demonstration } from "../demo-scenario.ts";
-import { modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
+import { modelOption, numberIn, policyOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
-import { type ViewerFlags, viewerPortOption } from "../viewer-flags.ts";
+import { type ViewerFlags, viewerCommand, viewerOptions } from "../viewer-flags.ts";
 
 interface Flags extends ViewerFlags {
   speed?: number;
   model?: string;
   policy?: string;
+  layer?: number;
+  observeOnly?: boolean;
 }
 
 export function demo(): Command {
-  return new Command("demo")
+  return viewerCommand("demo")
     .description("run a simulated printer, the monitor and the viewer together")
     .argument("[scenario]", "a built-in name, a YAML or JSON file, or a part such as an STL file", "demo")
-    .addOption(viewerPortOption())
-    .addOption(storeOption())
     .addOption(modelOption())
     .addOption(policyOption())
     .option("--speed <n>", "layers a second (default: 4, and more for a tall build)", numberIn({ min: 0.01 }))
+    .option("--layer <n>", "build at full speed, and show this layer", numberIn({ min: 1, whole: true }))
+    .option("--observe-only", "record the monitor's verdicts, and act on none")
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
@@ -29,7 +31,8 @@ export function demo(): Command {
       // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
       const { scenario, plan, added } = await demonstration(source);
       const { name, layerCount, notes } = plan;
-      const { store, port, model, policy, speed = Math.max(4, layerCount / 120) } = flags;
+      const { store, model, policy, observeOnly, layer } = flags;
+      const layersPerSecond = flags.speed ?? (layer ? Infinity : Math.max(4, layerCount / 120));
       // Likewise a model or a policy that cannot be used.
       if (model ?? policy) await (await import("@bedtwin/monitor")).loadJudge(flags);
 
@@ -40,7 +43,8 @@ export function demo(): Command {
         onOpened();
         return buildId === undefined ? name : null;
       };
-      const { url, close } = await startViewer({ store, port, starting });
+      const viewer = await startViewer({ ...viewerOptions(flags), model, policy, starting });
+      const url = layer ? `${viewer.url}#/builds/latest?layer=${layer}&truth=1` : viewer.url;
       try {
         for (const note of notes) log(note);
         if (added) log(added);
@@ -49,32 +53,28 @@ export function demo(): Command {
           { url, store, name, layerCount },
           () => `Open ${url} and the build starts. Ctrl-C quits.`,
         );
-        const [{ runBuild }] = await Promise.all([
-          import("@bedtwin/lab"),
-          Promise.race([opened, interrupted]),
-        ]);
+        await Promise.race([opened, interrupted]);
         signal.throwIfAborted();
-        const { outcome, layersBuilt, reason } = await runBuild(scenario, {
-          store,
+        const built = viewer.build(scenario, {
           model,
           policy,
-          signal,
-          attended: true,
-          layersPerSecond: speed,
-          onStart(info) {
-            buildId = info.buildId;
-            log(`Building ${name}, ${layerCount} layers, on the printer at ${info.address}`);
+          observeOnly,
+          layersPerSecond,
+          onStart(run) {
+            buildId = run.buildId;
+            log(`Building ${name}, ${layerCount} layers, on the printer at ${run.address}`);
           },
-          onResult({ layer, action, confirm, reason: why, suggestion }) {
-            if (action === "pause" || confirm) log(statusLine("paused", layer, `${why} ${suggestion}`));
-          },
+          onHold: (hold) => log(statusLine("paused", hold.layer, `${hold.reason} ${hold.suggestion}`)),
         });
-        log(statusLine(outcome, layersBuilt, reason));
+        await Promise.race([
+          built.then(({ outcome, layersBuilt, reason }) => log(statusLine(outcome, layersBuilt, reason))),
+          interrupted,
+        ]);
         await interrupted;
       } catch (error) {
         if (!signal.aborted) throw error;
       } finally {
-        await close();
+        await viewer.close();
       }
       log(`The demo has stopped.${buildId ? ` Its build is kept in ${store}; bedtwin view shows it.` : ""}`);
     });

@@ -19,7 +19,7 @@ export function Status({ progress, commander }: { progress: Progress; commander:
         {STATES[state]}
       </span>
       {controllable && isPaused && lastLayer > lastExposedLayer && (
-        <button disabled={commander.busy} onClick={() => commander.send({ command: "recoat" })}>
+        <button disabled={commander.busy} onClick={() => commander.send({ action: "recoat" })}>
           Recoat
         </button>
       )}
@@ -27,7 +27,7 @@ export function Status({ progress, commander }: { progress: Progress; commander:
         <button
           className={isPaused ? "primary" : undefined}
           disabled={commander.busy}
-          onClick={() => commander.send({ command: isPaused ? "resume" : "pause" })}
+          onClick={() => commander.send({ action: isPaused ? "resume" : "pause" })}
         >
           {isPaused ? "Resume" : "Pause"}
         </button>

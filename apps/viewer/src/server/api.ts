@@ -73,7 +73,3 @@ export interface LayerView {
   /** Where to write each part's id. */
   labels: { id: number; x: number; y: number }[];
 }
-
-export type PrinterCommand =
-  | { command: "pause" | "resume" | "recoat" }
-  | { command: "exclude-part"; part: number };

@@ -1,19 +1,99 @@
+import { createHash, randomBytes } from "node:crypto";
+import { isIP } from "node:net";
+import { hostname } from "node:os";
+import { InputError } from "@bedtwin/scene";
 import type { MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { getCookie, setCookie } from "hono/cookie";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
+import { timingSafeEqual } from "hono/utils/buffer";
 
-// Any port is accepted, so that the page works through a forwarded one.
-const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
+const TOKEN = /^[\w.~-]{16,200}$/;
 
-/** Keeps other sites out: by Origin when they ask directly, and by Host when they point a name at loopback. */
-export const ownOriginOnly: MiddlewareHandler = async (context, next) => {
-  const { host = "", origin } = context.req.header();
-  if (!LOOPBACK.test(host) || (origin !== undefined && origin !== `http://${host}`))
-    throw new HTTPException(403, { message: "The viewer answers only its own page, on localhost." });
-  await next();
-};
+export interface AccessOptions {
+  /** The address to listen on; 127.0.0.1 by default. Off loopback, every request needs the token. */
+  host?: string;
+  /** Another name by which browsers reach the server, such as a proxy's. Every request then needs the token too. */
+  publicName?: string;
+  /** By default a new one is drawn, if one is needed. */
+  token?: string;
+}
+
+/** Who may use the server. */
+export interface Access {
+  host: string;
+  /** What to write in a link to it. */
+  name: string;
+  token?: string;
+  isOwnName(name: string): boolean;
+}
+
+export function accessOf({ host = "127.0.0.1", publicName, token }: AccessOptions): Access {
+  if (token !== undefined && !TOKEN.test(token))
+    throw new InputError("bad-token", "The viewer's token needs 16 to 200 letters, digits or - _ . ~");
+  const written = isIP(host) === 6 ? `[${host}]` : host;
+  if (LOOPBACK.test(host) && publicName === undefined)
+    return { host, name: written, token, isOwnName: (name) => LOOPBACK.test(name) };
+  const names = [host, hostname(), `${hostname()}.local`, "localhost", publicName];
+  return {
+    host,
+    name: publicName ?? (["0.0.0.0", "::"].includes(host) ? hostname() : written),
+    token: token ?? randomBytes(18).toString("base64url"),
+    // Only a name can be pointed at this server by a stranger, and a router may give the server any address.
+    isOwnName: (name) => isIP(name) !== 0 || names.some((own) => own?.toLowerCase() === name),
+  };
+}
+
+/**
+ * Keeps other sites out: by Origin and Sec-Fetch-Site when they ask directly, and by Host when they point a name
+ * of theirs at this server. Any port is accepted, so that the page works through a forwarded one.
+ */
+export function ownOriginOnly({ isOwnName }: Access): MiddlewareHandler {
+  return async (context, next) => {
+    const { host = "", origin, "sec-fetch-site": site = "none" } = context.req.header();
+    if (!isOwnName(host.toLowerCase().replaceAll(/^\[|\]?(:\d+)?$/g, ""))) {
+      const message = "The viewer does not go by that name. If it should, start it with --public-name.";
+      throw new HTTPException(403, { message });
+    }
+    const isOwnPage =
+      [undefined, `http://${host}`, `https://${host}`].includes(origin) &&
+      // A link on another site may open the page, and nothing else.
+      (["none", "same-origin"].includes(site) || context.req.path === "/");
+    if (!isOwnPage) throw new HTTPException(403, { message: "The viewer answers only its own page." });
+    await next();
+  };
+}
+
+/** Programs send the token as a bearer's. A browser brings it in the link, and swaps it for a cookie at once. */
+export function tokenOnly({ token }: Access): MiddlewareHandler {
+  if (token === undefined) return (_, next) => next();
+  // Cookies ignore ports, so two viewers on one machine need two names.
+  const cookie = `bedtwin-${createHash("sha256").update(token).digest("hex").slice(0, 8)}`;
+  return async (context, next) => {
+    const linked = context.req.path === "/" ? context.req.query("token") : undefined;
+    const bearer = /^Bearer (.+)$/i.exec(context.req.header("authorization") ?? "")?.[1];
+    if (!(await timingSafeEqual(token, linked ?? bearer ?? getCookie(context, cookie) ?? ""))) {
+      const message = "This viewer needs its token. Open the whole link that it printed when it started.";
+      throw new HTTPException(401, { message });
+    }
+    if (linked === undefined) return next();
+    setCookie(context, cookie, token, { httpOnly: true, sameSite: "Lax" });
+    return context.redirect("./");
+  };
+}
 
 export const pagePolicy: MiddlewareHandler = secureHeaders({
   contentSecurityPolicy: { defaultSrc: ["'self'"], imgSrc: ["'self'", "data:"], frameAncestors: ["'none'"] },
   strictTransportSecurity: false,
 });
+
+export function atMostMb(megabytes: number, what: string): MiddlewareHandler {
+  return bodyLimit({
+    maxSize: megabytes * 1e6,
+    onError() {
+      throw new HTTPException(413, { message: `${what} may have at most ${megabytes} MB.` });
+    },
+  });
+}

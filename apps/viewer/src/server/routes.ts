@@ -1,23 +1,17 @@
 import type { Store, StoredBuild } from "@bedtwin/monitor";
 import { PHASES } from "@bedtwin/scene";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import type { BuildList, BuildState, Progress } from "./api.ts";
+import type { BuildList, Progress } from "./api.ts";
 import { BuildIndex } from "./build-index.ts";
+import { buildOf, count, isControllable, parse, stateOf } from "./build-request.ts";
 import { layerView } from "./layer-view.ts";
-import { commandSchema, sendCommand } from "./printer-command.ts";
 import { layersPerSlab, wholeSlabs } from "./solids/slabs.ts";
 
 /** Few enough that other requests do not wait long behind one. */
 const SLABS_PER_REPLY = 64;
 const INDEXED_BUILDS = 8;
-
-const count = z
-  .string()
-  .regex(/^\d{1,12}$/, "expected a whole number")
-  .transform(Number);
 
 export interface Hooks {
   /** Called whenever a page asks for the list of builds. Returns the name of one that is yet to appear in it. */
@@ -29,9 +23,8 @@ export function routes(store: Store, { starting }: Hooks): Hono {
 
   // The build's state is read before its results, so that an ended build is never short of its last layers.
   const open = (context: Context): { build: StoredBuild; index: BuildIndex } => {
-    const id = parse(count, context.req.param("id"), "build");
-    const build = store.build(id);
-    if (!build) throw new HTTPException(404, { message: `There is no build ${id} in this store.` });
+    const build = buildOf(store, context);
+    const { id } = build;
     const index = indexes.get(id) ?? new BuildIndex(store, id, build.job);
     indexes.delete(id);
     indexes.set(id, index);
@@ -82,30 +75,5 @@ export function routes(store: Store, { starting }: Hooks): Hono {
       if (layer < 1 || layer > index.lastLayer)
         throw new HTTPException(404, { message: `This build has no layer ${layer}.` });
       return context.json(await layerView(index, layer, phase));
-    })
-    .post("/builds/:id/commands", bodyLimit({ maxSize: 1024 }), async (context) => {
-      const order = parse(commandSchema, await context.req.json().catch(() => undefined), "command");
-      const { build } = open(context);
-      if (!isControllable(build))
-        throw new HTTPException(409, { message: "This build has no printer connected to it." });
-      await sendCommand(build.source, order);
-      return context.json({});
     });
-}
-
-function stateOf({ outcome, live, printer }: StoredBuild): BuildState {
-  if (outcome) return outcome;
-  if (!live || printer.state === "disconnected") return "disconnected";
-  return printer.state === "paused" ? "paused" : "building";
-}
-
-/** Once its monitor has gone, the address of a build may belong to another. */
-function isControllable(build: StoredBuild): boolean {
-  return ["building", "paused"].includes(stateOf(build)) && build.source.startsWith("opc.tcp://");
-}
-
-function parse<T>(schema: z.ZodType<T>, value: unknown, name: string): T {
-  const { data, error } = schema.safeParse(value);
-  if (error) throw new HTTPException(400, { message: `Bad ${name}: ${error.issues[0].message}.` });
-  return data;
 }

@@ -4,69 +4,99 @@ import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
 import { Store } from "@bedtwin/monitor";
-import { BedtwinError } from "@bedtwin/scene";
+import { BedtwinError, InputError } from "@bedtwin/scene";
 import { getRequestListener } from "@hono/node-server";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
+import { except } from "hono/combine";
 import { HTTPException } from "hono/http-exception";
-import { ownOriginOnly, pagePolicy } from "./guard.ts";
+import { type AccessOptions, accessOf, atMostMb, ownOriginOnly, pagePolicy, tokenOnly } from "./guard.ts";
 import { type Hooks, routes } from "./routes.ts";
+import { controlRoutes } from "./twin/control-routes.ts";
+import { newBuildRoutes } from "./twin/new-build-routes.ts";
+import { Twin } from "./twin/twin.ts";
+import { MAX_UPLOAD_MB, Uploads } from "./twin/uploads.ts";
 
-const HOST = "127.0.0.1";
 const DEFAULT_PORT = 4750;
+const MAX_REQUEST_MB = 2;
 
-export interface ViewerOptions extends Hooks {
+export interface ViewerOptions extends Hooks, AccessOptions {
   /** The store's folder. */
   store: string;
   /** Without one, the default port is tried, and then any that is free. */
   port?: number;
+  /** The monitor's model and its usual policy, for builds that are started from the page. */
+  model?: string;
+  policy?: string;
 }
 
 export interface Viewer {
+  /** With the token, if the viewer needs one. */
   url: string;
+  /** Builds a scenario on the viewer's own printer, where the page can inject faults into it. */
+  build: Twin["build"];
   close(): Promise<void>;
 }
 
-/** Serves the page and a store's builds on loopback. */
-export async function startViewer({ store: folder, port, ...hooks }: ViewerOptions): Promise<Viewer> {
-  const root = pageFolder();
-  const store = new Store(folder);
+/** Serves the page, a store's builds and a simulated printer, by default on loopback. */
+export async function startViewer(options: ViewerOptions): Promise<Viewer> {
+  const { store: folder, port, model, policy } = options;
+  const [root, access] = [pageFolder(), accessOf(options)];
+  const [store, twin, uploads] = [new Store(folder), new Twin(folder), new Uploads(folder)];
   const app = new Hono()
-    .use(pagePolicy, ownOriginOnly, async (context, next) => {
+    .use(pagePolicy, ownOriginOnly(access), tokenOnly(access), async (context, next) => {
       // One address shows different stores and versions over time.
       context.header("Cache-Control", context.req.path.startsWith("/assets/") ? "max-age=86400" : "no-store");
       await next();
     })
-    .route("/api", routes(store, hooks))
+    .use("/api/twin/files", atMostMb(MAX_UPLOAD_MB, "A file"))
+    .use(except("/api/twin/files", atMostMb(MAX_REQUEST_MB, "A request")))
+    .route("/api", routes(store, options))
+    .route("/api/builds", controlRoutes(store, twin))
+    .route("/api/twin", newBuildRoutes(store, twin, uploads, { model, policy }))
     .get("*", serveStatic({ root }))
-    .onError((error, context) =>
-      context.json({ error: error.message }, error instanceof HTTPException ? error.status : 500),
+    .onError((error, { req, json, text }) =>
+      req.path.startsWith("/api/")
+        ? json({ error: error.message }, statusOf(error))
+        : text(error.message, statusOf(error)),
     );
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   try {
     await (port === undefined
-      ? listen(server, DEFAULT_PORT).catch(() => listen(server, 0))
-      : listen(server, port));
+      ? listen(server, access.host, DEFAULT_PORT).catch(() => listen(server, access.host, 0))
+      : listen(server, access.host, port));
   } catch (error) {
     store.close();
     throw error;
   }
+  const query = access.token === undefined ? "" : `?token=${access.token}`;
   return {
-    url: `http://${HOST}:${(server.address() as AddressInfo).port}/`,
+    url: `http://${access.name}:${(server.address() as AddressInfo).port}/${query}`,
+    build: (...job) => twin.build(...job),
     async close() {
       server.close();
       server.closeAllConnections();
-      await once(server, "close");
+      await Promise.all([once(server, "close"), twin.close()]);
+      await uploads.close();
       store.close();
     },
   };
 }
 
-async function listen(server: Server, port: number): Promise<void> {
+/** One of our own errors means that the request was sound, and that the printer or the store could not meet it. */
+function statusOf(error: Error): HTTPException["status"] {
+  if (error instanceof HTTPException) return error.status;
+  if (error instanceof InputError) return 400;
+  return error instanceof BedtwinError ? 409 : 500;
+}
+
+async function listen(server: Server, host: string, port: number): Promise<void> {
   try {
-    await once(server.listen(port, HOST), "listening");
+    await once(server.listen(port, host), "listening");
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException;
+    if (code !== "EADDRINUSE" && code !== "EACCES")
+      throw new InputError("bad-host", `${host} is not an address of this machine (${code}). Check --host.`);
     const problem = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`;
     throw new BedtwinError("port-busy", `Port ${port} ${problem}. Choose another with --port.`, { cause });
   }

@@ -42,10 +42,12 @@ const api = {
       pace: (...step) => pace(...step),
       layers: order.layers,
       waitForMonitor: true,
+      standardModel: false,
     });
     const { address, controller } = printer;
     controller.on("change", () => {
-      if (controller.needsOperator && !order.attended) controller.act({ action: "abort" });
+      const isStuck = controller.needsOperator && !controller.isWaitingForMonitor;
+      if (isStuck && !order.attended) controller.act({ action: "abort" });
     });
     return { address, notes: simulation.plan.notes };
   },

@@ -13,21 +13,24 @@ import { type Scenario, scenarioSchema } from "./scenario.ts";
 // A schema costs more to build than to use, and training parses thousands of scenarios.
 const schemas = new WeakMap<z.ZodType, z.ZodType>();
 
-/** Checks a scenario's data, fills in its defaults, and resolves its paths from `baseDir`. */
+/** Turns a path as a scenario gives it into the full path of the file. */
+export type Locate = (typed: string) => string;
+
+/** Checks a scenario's data, fills in its defaults, and resolves its paths. */
 export async function parseScenario<Fault>(
   data: unknown,
   faultSchema: z.ZodType<Fault>,
-  baseDir = ".",
+  locate: Locate = resolve,
   defaultName = "scenario",
 ): Promise<Scenario<Fault>> {
   if (!schemas.has(faultSchema)) schemas.set(faultSchema, scenarioSchema(faultSchema));
   const given = conform(schemas.get(faultSchema) as ReturnType<typeof scenarioSchema<Fault>>, data ?? {});
   const { name = defaultName, seed, layerUm, dose, faults, actions } = given;
   const machine =
-    typeof given.machine === "string" ? await findMachine(given.machine, baseDir) : given.machine;
-  const parts = completeParts(given.parts, baseDir);
+    typeof given.machine === "string" ? await findMachine(given.machine, locate) : given.machine;
+  const parts = completeParts(given.parts, locate);
   const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
-  if (given.background) scenario.background = findPath(given.background, baseDir, ["background"]);
+  if (given.background) scenario.background = findPath(given.background, locate, ["background"]);
   const ids = parts.map(({ id }) => id);
   // The ids in reference images are not known until the build is planned.
   if (ids.every((id) => id !== undefined)) checkPartsExist(scenario, ids);
@@ -46,22 +49,22 @@ export function checkPartsExist(scenario: Scenario<unknown>, ids: number[]): voi
   }
 }
 
-async function findMachine(nameOrPath: string, baseDir: string): Promise<Machine> {
+async function findMachine(nameOrPath: string, locate: Locate): Promise<Machine> {
   const builtIn = Object.entries(MACHINES).find(([name]) => fold(name) === fold(nameOrPath));
   if (builtIn) return builtIn[1];
-  if (!/[./\\]/.test(nameOrPath) && !existsSync(resolve(baseDir, nameOrPath))) {
+  if (!/[./\\]/.test(nameOrPath) && !existsSync(locate(nameOrPath))) {
     const help = suggest(nameOrPath, Object.keys(MACHINES));
     throw new FieldError(
       ["machine"],
       `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`,
     );
   }
-  return readDocument(findPath(nameOrPath, baseDir, ["machine"]), (data) =>
+  return readDocument(findPath(nameOrPath, locate, ["machine"]), (data) =>
     conform(machineSchema, data ?? {}),
   );
 }
 
-function completeParts(parts: z.output<typeof partSchema>[], baseDir: string): PartSpec[] {
+function completeParts(parts: z.output<typeof partSchema>[], locate: Locate): PartSpec[] {
   const taken = new Set<number>();
   for (const [index, { id }] of parts.entries()) {
     if (id === undefined) continue;
@@ -73,20 +76,20 @@ function completeParts(parts: z.output<typeof partSchema>[], baseDir: string): P
   const nextId = (): number => (taken.has(++free) ? nextId() : free);
   return parts.map((part, index) => {
     if ("references" in part) {
-      return { ...part, references: findPath(part.references, baseDir, ["parts", index, "references"]) };
+      return { ...part, references: findPath(part.references, locate, ["parts", index, "references"]) };
     }
     const id = part.id ?? nextId();
     return "file" in part
-      ? { ...part, id, file: findPath(part.file, baseDir, ["parts", index, "file"]) }
+      ? { ...part, id, file: findPath(part.file, locate, ["parts", index, "file"]) }
       : { ...part, id };
   });
 }
 
-function findPath(typed: string, baseDir: string, field: FieldPath): string {
+function findPath(typed: string, locate: Locate, field: FieldPath): string {
   if (/\p{Cc}/u.test(typed)) {
     throw new FieldError(field, "a backslash between double quotes starts an escape; write the path with /");
   }
-  const path = resolve(baseDir, typed.replaceAll("\\", "/"));
+  const path = locate(typed.replaceAll("\\", "/"));
   if (!existsSync(path))
     throw new FieldError(field, `${path} does not exist; check the name and its letter case`);
   return path;

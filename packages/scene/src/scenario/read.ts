@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { parse } from "node:path";
+import { parse, resolve } from "node:path";
 import type { z } from "zod";
 import { InputError } from "../errors.ts";
 import { readDocument } from "./document.ts";
 import { fold, suggest } from "./nearest.ts";
-import { parseScenario } from "./parse.ts";
+import { type Locate, parseScenario } from "./parse.ts";
 import type { Scenario } from "./scenario.ts";
 
 export const BUILT_IN_SCENARIOS = [
@@ -22,10 +22,14 @@ export function isGeometryFile(path: string): boolean {
   return /\.(stl|obj|3mf|cli|ste?p|ige?s|ply|amf)$/i.test(path);
 }
 
-/** Reads a built-in scenario, a YAML or JSON file, or a geometry file as a scenario of that one part. */
+/**
+ * Reads a built-in scenario, a YAML or JSON file, or a geometry file as a scenario of that one part.
+ * Without `locate`, the paths in a file start from its own folder.
+ */
 export async function readScenario<Fault>(
   nameOrPath: string,
   faultSchema: z.ZodType<Fault>,
+  locate?: Locate,
 ): Promise<Scenario<Fault>> {
   const builtIn = BUILT_IN_SCENARIOS.find((name) => fold(name) === fold(nameOrPath));
   const path = builtIn ? createRequire(import.meta.url).resolve(`#scenarios/${builtIn}.yaml`) : nameOrPath;
@@ -36,6 +40,7 @@ export async function readScenario<Fault>(
       : `"${path}" is neither a file nor a built-in scenario; ${suggest(path, BUILT_IN_SCENARIOS)}`;
     throw new InputError("no-such-scenario", problem);
   }
-  if (isGeometryFile(path)) return parseScenario({ parts: [{ file: base }] }, faultSchema, dir, name);
-  return readDocument(path, (data) => parseScenario(data, faultSchema, dir, name));
+  const beside: Locate = (typed) => resolve(dir, typed);
+  if (isGeometryFile(path)) return parseScenario({ parts: [{ file: base }] }, faultSchema, beside, name);
+  return readDocument(path, (data) => parseScenario(data, faultSchema, locate ?? beside, name));
 }

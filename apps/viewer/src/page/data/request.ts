@@ -5,6 +5,10 @@ export async function request<T>(path: string, init?: RequestInit): Promise<T> {
   return body;
 }
 
+export function post<T>(path: string, body: unknown): Promise<T> {
+  return request(path, { method: "POST", body: JSON.stringify(body) });
+}
+
 /** Why a request failed, for the user. `fetch` throws a TypeError when nothing answers. */
 export function explain(error: unknown): string {
   return error instanceof TypeError ? "The viewer's server does not answer." : (error as Error).message;

@@ -1,9 +1,9 @@
+import type { Order } from "@bedtwin/scene";
 import { useState } from "react";
-import type { PrinterCommand } from "../../server/api.ts";
-import { explain, request } from "./request.ts";
+import { explain, post } from "./request.ts";
 
 export interface Commander {
-  send(order: PrinterCommand): void;
+  send(order: Order): void;
   busy: boolean;
   /** Why the last command failed. */
   error?: string;
@@ -11,9 +11,9 @@ export interface Commander {
 
 export function useCommand(id: number): Commander {
   const [state, setState] = useState<Omit<Commander, "send">>({ busy: false });
-  const send = (order: PrinterCommand): void => {
+  const send = (order: Order): void => {
     setState({ busy: true });
-    request(`builds/${id}/commands`, { method: "POST", body: JSON.stringify(order) }).then(
+    post(`builds/${id}/orders`, order).then(
       () => setState({ busy: false }),
       (error) => setState({ busy: false, error: explain(error) }),
     );

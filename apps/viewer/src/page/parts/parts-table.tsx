@@ -66,7 +66,7 @@ export function PartsTable({ progress: { job, printer, controllable }, view, com
         <ConfirmExclusion
           part={asked}
           onClose={(isConfirmed) => {
-            if (isConfirmed) commander.send({ command: "exclude-part", part: asked.id });
+            if (isConfirmed) commander.send({ action: "exclude-part", part: asked.id });
             setAsked(undefined);
           }}
         />

@@ -1,0 +1,74 @@
+import {
+  BUILT_IN_SCENARIOS,
+  InputError,
+  mapSpans,
+  outline,
+  type Plan,
+  type Scenario,
+  splitSpans,
+  SUPPORT,
+  withMachineName,
+} from "@bedtwin/scene";
+import { type FaultSpec, loadScenario } from "@bedtwin/synth-data";
+import type { Draft, Preview } from "./api.ts";
+import { keyOf, locateUpload } from "./uploads.ts";
+
+const CONTOURS = 8;
+
+/** `source` is a built-in name, an upload's key or a draft. `companions` are the uploads that came with it. */
+export function readDraft(
+  folder: string,
+  source: string | object,
+  companions: string[] = [],
+): Promise<Scenario<FaultSpec>> {
+  const locate = (typed: string): string => locateUpload(folder, typed, companions);
+  const isUpload = typeof source === "string" && !BUILT_IN_SCENARIOS.some((name) => name === source);
+  return loadScenario(isUpload ? locate(source) : source, locate);
+}
+
+export function draftOf(folder: string, scenario: Scenario<FaultSpec>): Draft {
+  if (scenario.background || scenario.parts.some((part) => "references" in part)) {
+    const next = "Start it with `bedtwin demo FILE`.";
+    throw new InputError("not-uploaded", `The page cannot take a scenario that uses images. ${next}`);
+  }
+  const parts = scenario.parts.map((part) =>
+    "file" in part ? { ...part, file: keyOf(folder, part.file) } : part,
+  );
+  return { ...withMachineName(scenario), parts };
+}
+
+/** The plate seen from above. */
+export function previewOf(plan: Plan): Preview {
+  const { machine, grid, layerUm, layerCount, notes } = plan;
+  const cuts = new Map<number, ReturnType<typeof splitSpans>>();
+  const cutAt = (layer: number): ReturnType<typeof splitSpans> => {
+    if (!cuts.has(layer))
+      cuts.set(layer, splitSpans(mapSpans(plan.reference(layer), (value) => (value & SUPPORT ? 0 : value))));
+    return cuts.get(layer)!;
+  };
+  // A full plate shares its heights, so that the cuts stay few however many parts it has.
+  const step = Math.ceil(layerCount / (4 * CONTOURS));
+  const parts = plan.parts.map(({ id, name, boundsMm: [low, high] }): Preview["parts"][number] => {
+    const [first, last] = [Math.floor((1000 * low[2]) / layerUm) + 1, Math.floor((1000 * high[2]) / layerUm)];
+    const layers = Array.from({ length: CONTOURS }, (_, at) => {
+      const even = first + ((at + 0.5) / CONTOURS) * (last - first);
+      return Math.max(first, Math.min(last, step * Math.round(even / step)));
+    });
+    return {
+      id,
+      name,
+      at: [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2],
+      sizeMm: [high[0] - low[0], high[1] - low[1], high[2] - low[2]],
+      contours: [...new Set(layers)].map((layer) => outline(cutAt(layer).get(id) ?? new Uint16Array())),
+    };
+  });
+  const bedMm: Preview["bedMm"] = [machine.bedMm[0], machine.bedMm[1]];
+  return {
+    bedMm,
+    mmPerPx: grid.mmPerPx,
+    recoatDirection: machine.recoater.direction,
+    layerCount,
+    parts,
+    notes,
+  };
+}

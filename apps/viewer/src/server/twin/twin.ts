@@ -1,0 +1,66 @@
+import { createRequire } from "node:module";
+import type { RunReport } from "@bedtwin/lab";
+import { BedtwinError, type Child, type Remote, startChild } from "@bedtwin/scene";
+import type { TwinApi, TwinListener, TwinOptions } from "./twin-child.ts";
+
+/** The build on the viewer's own printer. */
+export interface TwinBuild {
+  /** Undefined until the monitor has begun it in the store. */
+  id?: number;
+  layersPerSecond: number;
+  call: Remote<TwinApi>;
+  ended: Promise<RunReport>;
+}
+
+/** The simulated printer that a viewer has to itself, with a monitor on it. It builds one job at a time. */
+export class Twin {
+  current?: TwinBuild;
+  readonly #store: string;
+  #planner?: Child<TwinApi>;
+
+  constructor(store: string) {
+    this.#store = store;
+  }
+
+  /** Reads and plans scenarios. A file that kills it costs only that call. */
+  get planner(): Remote<TwinApi> {
+    if (!this.#planner) {
+      this.#planner = launch("planner");
+      void this.#planner.ended.then(() => (this.#planner = undefined));
+    }
+    return this.#planner.call;
+  }
+
+  /** Builds a scenario with an operator at hand, so that a pause waits. Settles when the build has ended. */
+  build(
+    scenario: string | object,
+    { onStart, onHold, ...options }: TwinOptions & Partial<TwinListener>,
+  ): Promise<RunReport> {
+    if (this.current) throw new BedtwinError("printer-busy", "The printer is busy with another build.");
+    const listener: TwinListener = {
+      onStart(run) {
+        build.id = run.buildId;
+        onStart?.(run);
+      },
+      onHold: (hold) => onHold?.(hold),
+    };
+    const { call, stop } = launch("monitor", listener);
+    const ended = call.run(this.#store, scenario, options).finally(async () => {
+      this.current = undefined;
+      await stop();
+    });
+    const build: TwinBuild = { layersPerSecond: options.layersPerSecond ?? Infinity, call, ended };
+    this.current = build;
+    return ended;
+  }
+
+  /** Switches the printer off. What has been built stays in the store. */
+  async close(): Promise<void> {
+    const { current } = this;
+    await Promise.allSettled([current?.call.interrupt(), current?.ended, this.#planner?.stop()]);
+  }
+}
+
+function launch(name: string, listener?: TwinListener): Child<TwinApi> {
+  return startChild(name, createRequire(import.meta.url).resolve("#twin-child"), listener);
+}
