@@ -1,11 +1,16 @@
 import { availableParallelism, totalmem } from "node:os";
-import { BedtwinError } from "@bedtwin/scene";
-import type { Advance, Greeting } from "./messages.ts";
-import { WorkerProcess } from "./worker-process.ts";
+import { BedtwinError, type Child, startChild } from "@bedtwin/scene";
+import type { Advance, WorkerApi } from "./serve.ts";
 
 /** A call that has killed this many workers would kill the next too. */
 const ATTEMPTS = 3;
 const WORKER_BYTES = 2 ** 30;
+/** How long a worker has to end its own children and leave, before it is killed. */
+const GRACE_MS = 3000;
+
+interface Worker<Api> extends Child<Api> {
+  started: Promise<void>;
+}
 
 /** One for each core that this process may use, as far as its memory goes. */
 export function defaultWorkers(): number {
@@ -13,12 +18,17 @@ export function defaultWorkers(): number {
   return Math.max(1, Math.min(availableParallelism(), Math.floor(bytes / WORKER_BYTES)));
 }
 
-/** Child processes that run the file `entry`, which calls `serveCalls`. Each starts when it is first needed. */
+/**
+ * Processes that run the file `entry`, which calls `serveCalls`; each starts when it is first needed. They are not
+ * threads, because ONNX Runtime crashes when a second thread loads it.
+ */
 export class WorkerPool<Setup, Input, Result> {
   readonly size: number;
   readonly #entry: string;
-  readonly #greeting: Greeting<Setup>;
-  readonly #workers: WorkerProcess<Setup, Input, Result>[] = [];
+  readonly #setup: Setup;
+  readonly #workers = new Map<number, Worker<WorkerApi<Setup, Input, Result>>>();
+  /** By slot, who hears of the steps of the call in hand. */
+  readonly #listeners: (Advance | undefined)[] = [];
   readonly #freeSlots: number[];
   readonly #waiting: ((slot: number) => void)[] = [];
   #closed = false;
@@ -26,20 +36,24 @@ export class WorkerPool<Setup, Input, Result> {
   constructor(entry: string, setup: Setup, size = defaultWorkers()) {
     this.size = size;
     this.#entry = entry;
-    this.#greeting = { setup, share: { threads: Math.max(1, Math.floor(availableParallelism() / size)) } };
+    this.#setup = setup;
     this.#freeSlots = Array.from({ length: size }, (_, slot) => slot);
   }
 
   /** Calls start in the order they are made. One whose worker dies is given to a new worker. */
   async call(input: Input, advance?: Advance): Promise<Result> {
     const slot = this.#freeSlots.pop() ?? (await new Promise<number>((take) => this.#waiting.push(take)));
+    this.#listeners[slot] = advance;
     try {
       for (let attempt = 1; !this.#closed; attempt++) {
-        const worker = this.#workerIn(slot);
+        const worker = this.#workers.get(slot) ?? this.#start(slot);
         try {
-          return await worker.call(input, advance);
+          await worker.started;
+          return await worker.call.answer(input);
         } catch (error) {
-          if (!worker.dead || attempt === ATTEMPTS) throw error;
+          if ((error as BedtwinError).code !== "worker-died") throw error;
+          this.#workers.delete(slot);
+          if (attempt === ATTEMPTS) throw error;
         }
       }
       throw new BedtwinError("interrupted", "The workers were stopped.");
@@ -53,12 +67,21 @@ export class WorkerPool<Setup, Input, Result> {
   /** Ends the workers. Calls that are still open reject. */
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all(this.#workers.map((worker) => worker.stop()));
+    const dismissals = [...this.#workers.values()].map(async ({ call, ended, stop }) => {
+      const deadline = setTimeout(stop, GRACE_MS);
+      // A worker that has left cannot answer.
+      await call.leave().catch(() => ended);
+      clearTimeout(deadline);
+    });
+    await Promise.all(dismissals);
   }
 
-  #workerIn(slot: number): WorkerProcess<Setup, Input, Result> {
-    if (this.#workers[slot]?.dead ?? true)
-      this.#workers[slot] = new WorkerProcess(this.#entry, this.#greeting);
-    return this.#workers[slot];
+  #start(slot: number): Worker<WorkerApi<Setup, Input, Result>> {
+    const advance: Advance = (steps) => this.#listeners[slot]?.(steps);
+    const child = startChild<WorkerApi<Setup, Input, Result>>("worker", this.#entry, { advance });
+    const threads = Math.max(1, Math.floor(availableParallelism() / this.size));
+    const worker = { ...child, started: child.call.start(this.#setup, { threads }) };
+    this.#workers.set(slot, worker);
+    return worker;
   }
 }
