@@ -8,3 +8,4 @@ export * from "./train/train.ts";
 export * from "./fit/index.ts";
 export * from "./cost.ts";
 export * from "./jobs/index.ts";
+export * from "./pod/index.ts";

@@ -1,2 +1,3 @@
 export type { PodEvidence, Trial } from "./evidence.ts";
 export * from "./fit-pod.ts";
+export * from "./read-trials.ts";

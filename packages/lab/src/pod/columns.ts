@@ -1,0 +1,91 @@
+import { InputError, few } from "@bedtwin/scene";
+import { hitIn, isSize } from "./cells.ts";
+
+/** Each is a column's heading, or its number from 1. */
+export interface ColumnChoice {
+  sizeColumn?: string;
+  hitColumn?: string;
+}
+
+export interface Column {
+  at: number;
+  name: string;
+}
+
+const SIZE_HEADING = /size|length|diameter|width|depth|area|^a\b|^x$|(\b|_)(mm|[uµμ]m)\b/i;
+const HIT_HEADING = /hit|detect|found|result|outcome|^y$/i;
+const LABEL_HEADING =
+  /^(index|id|no|nr|n|#|row|specimen|sample|inspector|operator)\.?$|[\s_](id|no|nr|number|#)\.?$/i;
+
+/** Whether a row has a size in one cell and a hit or miss in another. */
+export function isDataRow(row: readonly string[]): boolean {
+  const hits = row.filter((cell) => hitIn(cell) !== undefined);
+  return hits.length > 0 && row.some((cell) => isSize(cell) && (hits.length > 1 || cell !== hits[0]));
+}
+
+/** Finds the two columns by what they hold, and then by their headings. It never picks between equals. */
+export function findColumns(
+  rows: readonly string[][],
+  choice: ColumnChoice,
+): { size: Column; hit: Column; firstRow: number } {
+  const data = rows.filter(isDataRow);
+  const width = data.reduce((widest, row) => Math.max(widest, row.length), 0);
+  const places = [...Array(width).keys()];
+  const share = (at: number, fits: (cell?: string) => boolean): number =>
+    data.filter((row) => fits(row[at])).length / data.length;
+  const hitPlaces = places.filter((at) => share(at, (cell) => hitIn(cell) !== undefined) > 0.9);
+  const sizePlaces = places.filter((at) => !hitPlaces.includes(at) && share(at, isSize) > 0.5);
+
+  const used = [...sizePlaces, ...hitPlaces];
+  const start = rows.findIndex((row) => isDataRow(row) && sizePlaces.some((at) => isSize(row[at])));
+  // A title has fewer cells than the headings do, and a row of units under them has no more.
+  const words = rows
+    .slice(0, start)
+    .map((row) => (used.some((at) => isSize(row[at])) ? 0 : used.filter((at) => row[at]).length));
+  const most = words.reduce((a, b) => Math.max(a, b), 2);
+  const [top, bottom] = [words.indexOf(most), words.lastIndexOf(most)];
+  const heading = (at: number): string => rows[bottom - top === 1 ? top : bottom]?.[at] ?? "";
+  const columns = places.map((at) => ({ at, name: heading(at) || `column ${at + 1}` }));
+
+  const countsRows = (at: number): boolean =>
+    data.every((row, n) => Number(row[at]) === Number(data[0][at]) + n);
+  const measures = sizePlaces.filter((at) => !LABEL_HEADING.test(heading(at)));
+  const sizes = measures.filter(
+    (at) => measures.length === 1 || SIZE_HEADING.test(heading(at)) || !countsRows(at),
+  );
+  return {
+    hit: pick(columns, hitPlaces, HIT_HEADING, "hit", choice.hitColumn),
+    size: pick(columns, sizes, SIZE_HEADING, "size", choice.sizeColumn),
+    firstRow: bottom + 1,
+  };
+}
+
+function pick(
+  columns: Column[],
+  places: number[],
+  usual: RegExp,
+  role: "size" | "hit",
+  chosen?: string,
+): Column {
+  const names = (some: Column[]): string =>
+    few(
+      some.map(({ name }) => JSON.stringify(name)),
+      8,
+    );
+  if (chosen !== undefined) {
+    const column =
+      columns.find(({ name }) => name.toLowerCase() === chosen.toLowerCase()) ?? columns[Number(chosen) - 1];
+    if (column) return column;
+    throw new InputError("bad-column", `There is no column "${chosen}". Choose from ${names(columns)}.`);
+  }
+  const fitting = places.map((at) => columns[at]);
+  const headed = fitting.filter(({ name }) => usual.test(name));
+  const likely = headed.length > 0 ? headed : fitting;
+  if (likely.length === 1) return likely[0];
+  const content = role === "size" ? "sizes" : "hits (1 or 0, yes or no, hit or miss)";
+  const problem =
+    likely.length > 0
+      ? `Any of ${names(likely)} may hold the ${content}`
+      : `None of ${names(columns)} seems to hold ${content}`;
+  throw new InputError("bad-column", `${problem}. Name the column with --${role}-column.`);
+}
