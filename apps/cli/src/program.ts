@@ -13,6 +13,7 @@ import { report } from "./commands/report.ts";
 import { run } from "./commands/run.ts";
 import { slice } from "./commands/slice.ts";
 import { train } from "./commands/train.ts";
+import { pod } from "./commands/pod.ts";
 import { view } from "./commands/view.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
@@ -35,6 +36,7 @@ export function createProgram(): Command {
     render(),
     calibrate(),
     fit(),
+    pod(),
     train(),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
