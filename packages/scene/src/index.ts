@@ -64,3 +64,4 @@ export * from "./pki/identity.ts";
 export { type Peer, PEER_KINDS, type PeerKind, thumbprintOf, TrustList } from "./pki/trust-list.ts";
 export * from "./child-process.ts";
 export * from "./scenario/write.ts";
+export { fold, suggest } from "./scenario/nearest.ts";
