@@ -147,7 +147,7 @@ export const REFUSALS = {
   },
   "not-joined": {
     status: "BadNotConnected",
-    message: "This client is not the printer's monitor, or was dropped for its silence. Join again.",
+    message: "This client is not the printer's monitor, or it was dropped for its silence. Join again.",
   },
   "monitor-present": {
     status: "BadResourceUnavailable",

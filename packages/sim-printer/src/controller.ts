@@ -101,9 +101,13 @@ export class Controller extends EventEmitter<ControllerEvents> {
     return this.state === "paused" && this.#pause!.untilMonitorJoins;
   }
 
+  get hasStarted(): boolean {
+    return this.#stepBeganMs !== undefined;
+  }
+
   /** Whether another job could take this one's place without anyone missing anything. */
   get isIdle(): boolean {
-    if (!this.cycle.outcome) return this.#stepBeganMs === undefined;
+    if (!this.cycle.outcome) return !this.hasStarted;
     return !this.isAwaitingVerdict && this.feed.isRead;
   }
 
@@ -211,7 +215,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   /** The scenario's own operator waits for the verdict, as a person would. */
   #followScript(): void {
     const { simulation } = this.cycle;
-    if (this.#stepBeganMs === undefined || this.isAwaitingVerdict || this.isWaitingForMonitor) return;
+    if (!this.hasStarted || this.isAwaitingVerdict || this.isWaitingForMonitor) return;
     const reason = this.reason;
     for (const order of simulation.followScript()) {
       if (order.action === "resume") this.#pause = undefined;

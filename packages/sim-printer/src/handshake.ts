@@ -15,6 +15,8 @@ export class Handshake {
   monitor?: string;
   readonly #clock: Clock;
   readonly #watchdog: Watchdog;
+  /** Those that were dropped for their silence, and have to be told so. */
+  readonly #dropped = new Set<string>();
   /** Undefined once the present moment has its verdict. */
   #askedMs?: number;
 
@@ -22,7 +24,10 @@ export class Handshake {
     this.feed = new Feed(clock);
     this.silenceMs = silenceMs;
     this.#clock = clock;
-    this.#watchdog = new Watchdog(clock, silenceMs, onSilence);
+    this.#watchdog = new Watchdog(clock, silenceMs, (client) => {
+      this.#dropped.add(client);
+      onSilence(client);
+    });
   }
 
   get isAwaitingVerdict(): boolean {
@@ -38,6 +43,7 @@ export class Handshake {
       if ((this.monitor ?? client) !== client) throw refusal("monitor-present");
       this.monitor = client;
     }
+    this.#dropped.delete(client);
     this.#watchdog.heard(client);
     this.feed.join(client);
   }
@@ -67,7 +73,8 @@ export class Handshake {
   }
 
   /** Asking again and again is no sign of life from a client that holds the machine up. */
-  nextFrame(client: string, after: number, waitMs: number): Promise<ServedFrame> {
+  async nextFrame(client: string, after: number, waitMs: number): Promise<ServedFrame> {
+    if (this.#dropped.has(client)) throw refusal("not-joined");
     const hasAdvanced = this.feed.acknowledge(client, after);
     const owes = after < this.feed.lastSequence || (client === this.monitor && this.isAwaitingVerdict);
     if (this.hasJoined(client) && (hasAdvanced || !owes)) this.#watchdog.heard(client);

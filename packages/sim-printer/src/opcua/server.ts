@@ -12,7 +12,7 @@ import { reachOf } from "./reach.ts";
 const MAX_CLIENTS = 50;
 
 export async function serve(station: Station, options: ServerOptions): Promise<PrinterServer> {
-  const { port = 0, store, onNote, tap } = options;
+  const { port = 0, store, onNote, tap, standardModel = true } = options;
   const { listenOn, names, forwarded, hosts, isSecure } = reachOf(options);
   const forwardedUrl = forwarded && `opc.tcp://${forwarded.name}:${forwarded.port}`;
   setLogLevel(LogLevel.Critic);
@@ -41,7 +41,12 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
   // The endpoint would otherwise look for the certificate on disk.
   endpoint.setCertificateProvider(server.getCertificateChainProvider());
   const addressSpace = server.engine.addressSpace!;
-  populate(addressSpace, station, watchLimits(server), tap);
+  const thumbprint = thumbprintOf(new X509Certificate(server.getCertificate()));
+  const printer = populate(addressSpace, station, watchLimits(server), tap);
+  if (standardModel) {
+    const { addStandardModel } = await import("./standard/standard-model.ts");
+    await addStandardModel(printer, station, thumbprint.slice(0, 8));
+  }
   restrict(addressSpace);
   const sessions = followSessions(server, station);
 
@@ -50,15 +55,16 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
   });
   let restarted = Promise.resolve();
   let wake: (() => void) | undefined;
-  const drop = (): void => endpoint.killClientSockets(() => {});
+  const drop = (): void => endpoint.abruptlyInterruptChannels();
   return {
     address: forwardedUrl ?? `opc.tcp://${names[0]}:${endpoint.port}`,
     port: endpoint.port,
     isSecure,
-    thumbprint: thumbprintOf(new X509Certificate(server.getCertificate())),
+    thumbprint,
     drop,
-    restart: (downMs) =>
-      (restarted = restarted.then(async () => {
+    restart(downMs) {
+      drop();
+      return (restarted = restarted.then(async () => {
         const suspended = server.suspendEndPoints();
         drop();
         await suspended;
@@ -69,7 +75,8 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
           wake = () => resolve(cancel());
         });
         await server.resumeEndPoints();
-      })),
+      }));
+    },
     async close() {
       wake?.();
       await Promise.allSettled([restarted]);

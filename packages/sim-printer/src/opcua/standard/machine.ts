@@ -1,0 +1,75 @@
+import type { PrinterState } from "@bedtwin/scene";
+import type { AddressSpace, UAObject } from "node-opcua-address-space";
+import type { Controller } from "../../controller.ts";
+import { namespaceOf, objectType } from "./companions.ts";
+import { at, show, showState } from "./values.ts";
+
+/** The printer's state in the words of Machinery's item, Machine Tools' program and ISA-95's job order. */
+export const STATES: Record<PrinterState | "waiting", Record<"item" | "program" | "order", string>> = {
+  waiting: { item: "NotExecuting", program: "Initializing", order: "AllowedToStart" },
+  building: { item: "Executing", program: "Running", order: "Running" },
+  paused: { item: "NotExecuting", program: "Interrupted", order: "Interrupted" },
+  completed: { item: "NotExecuting", program: "Ended", order: "Ended" },
+  stopped: { item: "NotExecuting", program: "Aborted", order: "Aborted" },
+  crashed: { item: "OutOfService", program: "Aborted", order: "Aborted" },
+};
+
+const MACHINES_FOLDER_ID = 1001;
+/** Of Machine Tools' MachineOperationMode. */
+const AUTOMATIC = 1;
+
+export function statesOf({ state, hasStarted }: Controller): (typeof STATES)["waiting"] {
+  return STATES[state === "building" && !hasStarted ? "waiting" : state];
+}
+
+/** The machine under `Machines`, with all that never changes filled in. */
+export function addMachine(addressSpace: AddressSpace, serialNumber: string): UAObject {
+  const machine = objectType(addressSpace, "am:AdditiveManufacturingType").instantiate({
+    nodeId: "s=Machine",
+    browseName: "bedtwin",
+    organizedBy: namespaceOf(addressSpace, "machinery").findNode(`i=${MACHINES_FOLDER_ID}`)!,
+    optionals: [
+      "Equipment.Feedstock",
+      "Identification.Model",
+      "Identification.DeviceClass",
+      "MachineryBuildingBlocks.JobManagement.JobOrderResults.JobOrderResponseList",
+      "Monitoring.Health",
+      "Monitoring.Process",
+      "Monitoring.MachineTool.MachineryItemState",
+      "Monitoring.MachineTool.MachineryOperationMode",
+      "Notification.Messages",
+      "Production.ActiveProgram.JobIdentifier",
+    ],
+  });
+  const identification = at(machine, "Identification");
+  show(identification, "AMTechnologyIdentifier", "PBF");
+  show(identification, "DeviceClass", "Additive manufacturing machine");
+  show(identification, "Manufacturer", "bedtwin");
+  show(identification, "SerialNumber", serialNumber);
+  show(identification, "ProductInstanceUri", `urn:bedtwin:printer:${serialNumber}`);
+  show(machine, "Monitoring/MachineTool/OperationMode", AUTOMATIC);
+  show(machine, "Production/ActiveProgram/NumberInList", 0);
+  showState(at(machine, "Monitoring/MachineTool/MachineryOperationMode"), "Processing", Date.now());
+  return machine;
+}
+
+export function followMachine(machine: UAObject, controller: Controller): void {
+  const { plan } = controller.cycle.simulation;
+  show(machine, "Identification/Model", plan.machine.name, controller.calendarMs);
+  show(machine, "Production/ActiveProgram/Name", plan.name, controller.calendarMs);
+  show(machine, "Production/ActiveProgram/JobIdentifier", controller.build, controller.calendarMs);
+  let shown: object | undefined;
+  const update = (): void => {
+    const states = statesOf(controller);
+    if (states === shown) return;
+    shown = states;
+    for (const [path, state] of [
+      ["Monitoring/MachineTool/MachineryItemState", states.item],
+      ["Production/ActiveProgram/State", states.program],
+      ["MachineryBuildingBlocks/JobManagement/JobOrderControl", states.order],
+    ])
+      showState(at(machine, path), state, controller.calendarMs);
+  };
+  controller.on("change", update);
+  update();
+}

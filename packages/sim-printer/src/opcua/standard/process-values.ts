@@ -1,0 +1,116 @@
+import type { AddressSpace, UAObject } from "node-opcua-address-space";
+import type { Controller } from "../../controller.ts";
+import type { Readings, Sensors } from "../../sensors.ts";
+import { ENUMERATIONS } from "./am-types.ts";
+import { objectType } from "./companions.ts";
+import { structure } from "./declare.ts";
+import { at, show } from "./values.ts";
+
+interface ProcessValue {
+  reading: keyof Readings | "dosePercent";
+  /** Its code in UNECE Recommendation 20, its symbol and its name. */
+  unit: [code: string, symbol: string, name: string];
+  high: number;
+  description: string;
+  isHealth?: boolean;
+}
+
+const PROCESS_VALUES: Record<string, ProcessValue> = {
+  Oxygen: {
+    reading: "oxygenPpm",
+    unit: ["59", "ppm", "part per million"],
+    high: 2000,
+    description: "In the chamber. It falls after the purge, and rises while the laser melts",
+  },
+  GasFlow: {
+    reading: "gasFlowMPerS",
+    unit: ["MTS", "m/s", "metre per second"],
+    high: 5,
+    description: "Over the bed. It falls as fumes clog the filter",
+  },
+  PlateTemperature: {
+    reading: "plateC",
+    unit: ["CEL", "°C", "degree Celsius"],
+    high: 300,
+    description: "It rises from the preheat with the area that is melted",
+  },
+  Dose: {
+    reading: "dosePercent",
+    unit: ["P1", "%", "percent"],
+    high: 500,
+    description: "What the feeder is set to supply, of what a layer needs",
+  },
+  RecoaterTorque: {
+    reading: "torqueNm",
+    unit: ["NU", "N·m", "newton metre"],
+    high: 25,
+    description: "The peak of the last stroke. Raised metal shows as a spike",
+    isHealth: true,
+  },
+};
+
+export function addProcessValues(machine: UAObject): void {
+  const addressSpace = machine.addressSpace as AddressSpace;
+  const unitOf = ([code, displayName, description]: ProcessValue["unit"]): object =>
+    structure(addressSpace, "ua:EUInformation", {
+      namespaceUri: "http://www.opcfoundation.org/UA/units/un/cefact",
+      unitId: Buffer.from(code).readUIntBE(0, code.length),
+      displayName,
+      description,
+    });
+  for (const [name, { unit, high, description, isHealth }] of Object.entries(PROCESS_VALUES)) {
+    const value = objectType(addressSpace, "am:ProcessValueAMType").instantiate({
+      browseName: name,
+      description,
+      componentOf: folderOf(machine, name),
+      optionals: ["Severity"],
+    });
+    show(value, "SignalTag", name);
+    show(
+      value,
+      "Category",
+      ENUMERATIONS.SensorCategory.names.indexOf(isHealth ? "MachineHealth" : "ProcessMonitoring"),
+    );
+    show(value, "Severity", ENUMERATIONS.SensorSeverity.names.indexOf("Critical"));
+    show(value, "AnalogSignal/EngineeringUnits", unitOf(unit));
+    show(value, "AnalogSignal/EURange", structure(addressSpace, "ua:Range", { low: 0, high }));
+  }
+
+  const powder = objectType(addressSpace, "am:FeedstockType").instantiate({
+    browseName: "Powder",
+    description: "What is in the hopper",
+    componentOf: at(machine, "Equipment/Feedstock"),
+    optionals: ["Name", "Function", "ReadyForProduction", "RemainingQuantity"],
+  });
+  show(powder, "Identifier", "powder-1");
+  show(powder, "Name", "Simulated metal powder");
+  show(powder, "Function", ENUMERATIONS.FeedstockFunction.names.indexOf("Main"));
+  show(powder, "ReadyForProduction", true);
+  show(powder, "RemainingQuantity/EngineeringUnits", unitOf(["LTR", "l", "litre"]));
+}
+
+/** Every reading is pushed, so that a subscriber with a long enough queue misses no spike at any speed. */
+export function followProcessValues(machine: UAObject, controller: Controller, sensors: Sensors): void {
+  const shown = new Map<UAObject, number | undefined>();
+  const push = (parent: UAObject, name: string, value: number | undefined): void => {
+    if (!shown.has(parent) || shown.get(parent) !== value) show(parent, name, value, controller.calendarMs);
+    shown.set(parent, value);
+  };
+  const powder = at(machine, "Equipment/Feedstock/Powder");
+  const values = Object.entries(PROCESS_VALUES).map(([name, { reading }]) => ({
+    node: at(folderOf(machine, name), name),
+    reading,
+  }));
+  const update = (): void => {
+    const dosePercent = Math.round(1000 * controller.cycle.simulation.settings.dose) / 10;
+    const readings = { ...sensors.readings, dosePercent };
+    for (const { node, reading } of values) push(node, "AnalogSignal", readings[reading]);
+    push(powder, "RemainingQuantity", readings.powderL);
+  };
+  controller.on("change", update);
+  update();
+}
+
+function folderOf(machine: UAObject, name: string): UAObject {
+  return at(machine, PROCESS_VALUES[name].isHealth ? "Monitoring/Health" : "Monitoring/Process");
+}

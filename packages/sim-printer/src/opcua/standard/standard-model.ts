@@ -1,0 +1,37 @@
+import type { AddressSpace, UAObject } from "node-opcua-address-space";
+import type { Controller } from "../../controller.ts";
+import { Sensors } from "../../sensors.ts";
+import type { Station } from "../../station.ts";
+import { Alarms } from "./alarms.ts";
+import { loadCompanions } from "./companions.ts";
+import { declareTypes } from "./declare.ts";
+import { addJobManagement } from "./job-management.ts";
+import { addMachine, followMachine } from "./machine.ts";
+import { addPreview } from "./preview.ts";
+import { addProcessValues, followProcessValues } from "./process-values.ts";
+
+/** Adds all that a generic client expects, and our own monitor has no need of. */
+export async function addStandardModel(
+  printer: UAObject,
+  station: Station,
+  serialNumber: string,
+): Promise<void> {
+  const addressSpace = printer.addressSpace as AddressSpace;
+  await loadCompanions(addressSpace);
+  await declareTypes(addressSpace);
+  const machine = addMachine(addressSpace, serialNumber);
+  machine.addReference({ referenceType: "HasAddIn", nodeId: printer });
+  addProcessValues(machine);
+  addJobManagement(machine, station);
+  addPreview(printer, station);
+  const alarms = new Alarms(machine);
+
+  const follow = (controller: Controller): void => {
+    const sensors = new Sensors(controller.cycle);
+    controller.on("step", () => sensors.follow());
+    followMachine(machine, controller);
+    followProcessValues(machine, controller, sensors);
+    alarms.follow(controller, sensors);
+  };
+  follow(station.on("load", follow).controller);
+}

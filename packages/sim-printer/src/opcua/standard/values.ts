@@ -1,0 +1,51 @@
+import type { BaseNode, UAObject, UAVariable } from "node-opcua-address-space";
+import { DataType, StatusCodes, Variant, VariantArrayType } from "node-opcua-client";
+
+/** The node at a path of names below another, whatever their namespaces. */
+export function at<Node extends BaseNode = UAObject>(parent: BaseNode, path: string): Node {
+  return path.split("/").reduce((node, name) => {
+    const child = node
+      .findReferencesExAsObject("Aggregates")
+      .find(({ browseName }) => browseName.name === name);
+    if (!child) throw new Error(`${node.nodeId} has no ${name}`);
+    return child;
+  }, parent) as Node;
+}
+
+/** Sets a variable, which subscribers hear of at once. Undefined means that there is no reading. */
+export function show(parent: BaseNode, path: string, value: unknown, atMs = Date.now()): void {
+  const variable = at<UAVariable>(parent, path);
+  variable.minimumSamplingInterval = 0;
+  const status = value === undefined ? StatusCodes.BadNoData : StatusCodes.Good;
+  variable.setValueFromSource(variantFor(variable, value ?? 0), status, new Date(atMs));
+}
+
+/** For a value that is costly to make, and so is made only when it is read. */
+export function showOnRequest(parent: BaseNode, path: string, get: () => unknown): void {
+  const variable = at<UAVariable>(parent, path);
+  variable.minimumSamplingInterval = 100;
+  variable.bindVariable({ get: () => variantFor(variable, get()) }, true);
+}
+
+/** Puts a state machine in one of the states that its type declares. */
+export function showState(machine: UAObject, name: string, atMs: number): void {
+  const state = at(machine.typeDefinitionObj, name);
+  show(machine, "CurrentState", name, atMs);
+  show(machine, "CurrentState/Id", state.nodeId, atMs);
+  if (at(machine, "CurrentState").getChildByName("Number"))
+    show(machine, "CurrentState/Number", stateNumber(machine, name), atMs);
+}
+
+export function stateNumber(machine: UAObject, name: string): number {
+  return at<UAVariable>(machine.typeDefinitionObj, `${name}/StateNumber`).readValue().value.value;
+}
+
+function variantFor(variable: UAVariable, value: unknown): Variant {
+  // The abstract type Number, which the standard uses for measurements, has no basic type.
+  const basic = variable.getBasicDataType();
+  return new Variant({
+    dataType: basic === DataType.Variant ? DataType.Double : basic,
+    arrayType: Array.isArray(value) ? VariantArrayType.Array : VariantArrayType.Scalar,
+    value,
+  });
+}
