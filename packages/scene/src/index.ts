@@ -32,7 +32,7 @@ export * from "./plan/plan-build.ts";
 export { conform } from "./scenario/conform.ts";
 export { readDocument } from "./scenario/document.ts";
 export * from "./scenario/intervention.ts";
-export { checkPartsExist, type Locate, parseScenario } from "./scenario/parse.ts";
+export { checkPartsExist, findMachine, findPath, type Locate, parseScenario } from "./scenario/parse.ts";
 export type { PartInput, PartSpec } from "./scenario/part.ts";
 export * from "./scenario/read.ts";
 export * from "./scenario/scenario.ts";
@@ -46,12 +46,8 @@ export * from "./image/layer-folder.ts";
 export * from "./image/layer-names.ts";
 export * from "./image/part-numbering.ts";
 export { loadSharp } from "./image/sharp.ts";
-export {
-  encodeIdPng,
-  readReferenceImage,
-  type ReferenceImage,
-  resampleReference,
-} from "./image/reference.ts";
+export * from "./image/png.ts";
+export { readReferenceImage, type ReferenceImage, resampleReference } from "./image/reference.ts";
 
 export * from "./protocol.ts";
 export * from "./rsa-self-test.ts";

@@ -11,11 +11,11 @@ const TOLERANCE_PX = 0.45;
 
 /** Smooth outlines of a mask whose runs all have one value, in time proportional to its runs. */
 export function outline(mask: Spans): PixelPolygon[] {
-  return connectedRegions(mask).map((region) => trace(region).map((ring) => simplify(bevel(ring))));
+  return connectedRegions(mask).map((region) => traceRegion(region).map((ring) => simplify(bevel(ring))));
 }
 
-/** The exact boundaries of one region, outer ring first. */
-function trace(region: Spans): Ring[] {
+/** The exact boundaries of one region, outer ring first and then its holes from the top. */
+export function traceRegion(region: Spans): Ring[] {
   // Each run has two upright edges. The even one, on its left, is walked down; the odd one is walked up.
   const count = region.length / 2;
   const rowOf = (edge: number): number => region[(edge >> 1) * 4];

@@ -1,8 +1,7 @@
 import { InputError } from "../errors.ts";
-import { mapSpans, MAX_PART_ID, paintSpans, type Spans, SpanWriter, toSpans } from "../spans.ts";
+import { mapSpans, MAX_PART_ID, type Spans, SpanWriter, toSpans } from "../spans.ts";
 import { type BitLayout, unpacker } from "./bit-layout.ts";
 import { decode, type Decoded, type ImageSource, nameOf } from "./decode.ts";
-import { loadSharp } from "./sharp.ts";
 
 export interface ReferenceImage {
   width: number;
@@ -85,17 +84,6 @@ function idsOf(
     }
   }
   return ids;
-}
-
-/** A one-channel PNG of the values themselves: 8-bit where they fit, else 16-bit. */
-export async function encodeIdPng(spans: Spans, width: number, height: number): Promise<Uint8Array> {
-  const sharp = await loadSharp();
-  const wide = spans.some((value, at) => at % 4 === 3 && value > 255);
-  const pixels = paintSpans(spans, new (wide ? Uint16Array : Uint8Array)(width * height), width);
-  return sharp(pixels, { raw: { width, height, channels: 1 } })
-    .toColourspace(wide ? "grey16" : "b-w")
-    .png({ compressionLevel: 3 })
-    .toBuffer();
 }
 
 /** Stretches a reference over another size. Each new pixel takes the value under its centre, so ids stay ids. */

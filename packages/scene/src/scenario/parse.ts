@@ -27,7 +27,7 @@ export async function parseScenario<Fault>(
   const given = conform(schemas.get(faultSchema) as ReturnType<typeof scenarioSchema<Fault>>, data ?? {});
   const { name = defaultName, seed, layerUm, dose, faults, actions } = given;
   const machine =
-    typeof given.machine === "string" ? await findMachine(given.machine, locate) : given.machine;
+    typeof given.machine === "string" ? await findMachine(given.machine, locate, ["machine"]) : given.machine;
   const parts = completeParts(given.parts, locate);
   const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
   if (given.background) scenario.background = findPath(given.background, locate, ["background"]);
@@ -49,19 +49,15 @@ export function checkPartsExist(scenario: Scenario<unknown>, ids: number[]): voi
   }
 }
 
-async function findMachine(nameOrPath: string, locate: Locate): Promise<Machine> {
+/** A built-in machine, or the profile at a path. `field` is where a document names it. */
+export async function findMachine(nameOrPath: string, locate: Locate, field: FieldPath): Promise<Machine> {
   const builtIn = Object.entries(MACHINES).find(([name]) => fold(name) === fold(nameOrPath));
   if (builtIn) return builtIn[1];
   if (!/[./\\]/.test(nameOrPath) && !existsSync(locate(nameOrPath))) {
     const help = suggest(nameOrPath, Object.keys(MACHINES));
-    throw new FieldError(
-      ["machine"],
-      `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`,
-    );
+    throw new FieldError(field, `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`);
   }
-  return readDocument(findPath(nameOrPath, locate, ["machine"]), (data) =>
-    conform(machineSchema, data ?? {}),
-  );
+  return readDocument(findPath(nameOrPath, locate, field), (data) => conform(machineSchema, data ?? {}));
 }
 
 function completeParts(parts: z.output<typeof partSchema>[], locate: Locate): PartSpec[] {
@@ -85,7 +81,8 @@ function completeParts(parts: z.output<typeof partSchema>[], locate: Locate): Pa
   });
 }
 
-function findPath(typed: string, locate: Locate, field: FieldPath): string {
+/** The full path of something that a document names, and that must exist. */
+export function findPath(typed: string, locate: Locate, field: FieldPath): string {
   if (/\p{Cc}/u.test(typed)) {
     throw new FieldError(field, "a backslash between double quotes starts an escape; write the path with /");
   }

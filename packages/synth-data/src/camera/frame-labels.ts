@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   bedToImage,
   type Calibration,
@@ -18,10 +19,14 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Mark } from "../bed/surface.ts";
+import { keepLast } from "./keep-last.ts";
 
 /** `raw` is the camera's own frame. `rectified` is that frame put on the grid by the machine's stated calibration. */
 export const VIEWS = ["raw", "rectified"] as const;
 export type View = (typeof VIEWS)[number];
+
+/** No lens bends so short a line by a visible amount. */
+const STRAIGHT_PX = 32;
 
 export interface DefectLabel extends Mark {
   kind: DefectKind;
@@ -41,82 +46,77 @@ export interface FrameLabels extends Size {
   /** The bed is not seen here: the recoater is in the way or, when rectified, the place is outside the frame. */
   hidden: Spans;
   cameraFaults: CameraFault[];
-}
-
-/** What a camera had before it, on the bed's grid. */
-export interface Subject extends Pick<FrameLabels, "shows" | "defects" | "hidden"> {
-  melted: Spans;
   /** Where the camera really looked. */
   calibration: Calibration;
 }
 
-interface Mapping {
-  calibration: Calibration;
-  projector: MaskProjector;
-  size: Size;
+/** What a camera had before it, on the bed's grid. */
+export interface Subject extends Pick<FrameLabels, "shows" | "defects" | "hidden" | "calibration"> {
+  melted: Spans;
+}
+
+/** How the bed's grid lies in one view. */
+export interface Mapping extends Size {
+  projector: Pick<MaskProjector, "project" | "sample">;
   outOfFrame: Spans;
 }
 
-/** Carries labels from the bed into the views of one machine's camera. */
-export class Labeller {
-  readonly #machine: Machine;
-  readonly #mappings = new Map<View, Mapping>();
-
-  constructor(machine: Machine) {
-    this.#machine = machine;
-  }
-
-  label(subject: Subject, view: View): Omit<FrameLabels, "cameraFaults"> {
-    const { shows, melted, defects, hidden, calibration } = subject;
-    if (this.#mappings.get(view)?.calibration.corners.join() !== calibration.corners.join()) {
-      this.#mappings.set(view, mappingOf(this.#machine, calibration, view));
-    }
-    const { projector, size, outOfFrame } = this.#mappings.get(view)!;
-    const unseen = uniteSpans([projector.project(hidden), outOfFrame]);
-    const shown = (spans: Spans): Spans => subtractSpans(projector.project(spans), unseen);
-    const metal = shown(melted);
-    return {
-      ...size,
-      shows,
-      parts: mapSpans(metal, (value) => (value < SUPPORT ? value : 0)),
-      supports: mapSpans(metal, (value) => (value < SUPPORT ? 0 : value - SUPPORT)),
-      defects: defects
-        .map((defect) => ({ ...defect, spans: shown(defect.spans) }))
-        .filter(({ spans }) => spans.length > 0),
-      hidden: unseen,
-    };
-  }
-}
-
-function mappingOf(machine: Machine, calibration: Calibration, view: View): Mapping {
-  const grid = gridOf(machine);
-  const { width, height } = grid;
-  const frame = { width: calibration.widthPx, height: calibration.heightPx };
-  const real = onGrid(calibration, grid);
-  // Whatever reaches the bed's edge is drawn on over the apron, so its label is too.
-  const marginPx = machine.look.chamber.apronMm / grid.mmPerPx;
-  if (view === "raw") {
-    const projector = new MaskProjector(grid, frame, {
-      toSource: real.toGrid,
-      toTarget: real.toFrame,
-      marginPx,
-    });
-    return { calibration, projector, size: frame, outOfFrame: new Uint16Array() };
-  }
-
-  const stated = onGrid(machine.camera, grid);
-  const projector = new MaskProjector(grid, grid, {
-    toSource: chain(stated.toFrame, real.toGrid),
-    toTarget: chain(real.toFrame, stated.toGrid),
-    marginPx,
-  });
+/** Carries labels from the bed into a view. */
+export function labelsIn(view: View, machine: Machine, subject: Subject): Omit<FrameLabels, "cameraFaults"> {
+  const { shows, melted, defects, hidden, calibration } = subject;
+  const { projector, width, height, outOfFrame } = mappingOf(machine, calibration, view);
+  const unseen = uniteSpans([projector.project(hidden), outOfFrame]);
+  const shown = (spans: Spans): Spans => subtractSpans(projector.project(spans), unseen);
+  const metal = shown(melted);
   return {
+    width,
+    height,
+    shows,
     calibration,
-    projector,
-    size: { width, height },
-    outOfFrame: outside(frame, grid, stated.toFrame),
+    parts: mapSpans(metal, (value) => (value < SUPPORT ? value : 0)),
+    supports: mapSpans(metal, (value) => (value < SUPPORT ? 0 : value - SUPPORT)),
+    defects: defects
+      .map((defect) => ({ ...defect, spans: shown(defect.spans) }))
+      .filter(({ spans }) => spans.length > 0),
+    hidden: unseen,
   };
 }
+
+/** `calibration` is where the machine's camera really looks. */
+export function mappingOf(machine: Machine, calibration: Calibration, view: View): Mapping {
+  const grid = gridOf(machine);
+  // Whatever reaches the bed's edge is drawn on over the apron, so its label is too.
+  const marginPx = machine.look.chamber.apronMm / grid.mmPerPx;
+  if (view === "raw") return rawMapping(grid, calibration, marginPx);
+  return rectifiedMapping(grid, calibration, machine.camera, marginPx);
+}
+
+const rawMapping = keepLast((grid: Size, calibration: Calibration, marginPx: number): Mapping => {
+  const frame = { width: calibration.widthPx, height: calibration.heightPx };
+  const { toGrid, toFrame } = onGrid(calibration, grid);
+  const projector = new MaskProjector(grid, frame, { toSource: toGrid, toTarget: toFrame, marginPx });
+  return { ...frame, projector, outOfFrame: new Uint16Array() };
+});
+
+const rectifiedMapping = keepLast(
+  (grid: Size, calibration: Calibration, statedCalibration: Calibration, marginPx: number): Mapping => {
+    const [real, stated] = [onGrid(calibration, grid), onGrid(statedCalibration, grid)];
+    const projector = isDeepStrictEqual(calibration, statedCalibration)
+      ? { project: (spans: Spans) => spans, sample: (spans: Spans) => spans }
+      : new MaskProjector(grid, grid, {
+          toSource: chain(stated.toFrame, real.toGrid),
+          toTarget: chain(real.toFrame, stated.toGrid),
+          marginPx,
+        });
+    const frame = { width: calibration.widthPx, height: calibration.heightPx };
+    return {
+      width: grid.width,
+      height: grid.height,
+      projector,
+      outOfFrame: outside(frame, grid, stated.toFrame),
+    };
+  },
+);
 
 /** A calibration's two directions, with positions on the bed in the grid's pixels. */
 function onGrid(calibration: Calibration, { width, height }: Size): Record<"toFrame" | "toGrid", Projection> {
@@ -142,11 +142,17 @@ function chain(first: Projection, second: Projection): Projection {
 function outside(frame: Size, grid: Size, toFrame: Projection): Spans {
   const writer = new SpanWriter();
   const place = new Float64Array(2);
+  const isOutside = (column: number, row: number): boolean => {
+    toFrame(column + 0.5, row + 0.5, place);
+    return Math.max(-place[0], place[0] - frame.width, -place[1], place[1] - frame.height) > 0;
+  };
   for (let row = 0; row < grid.height; row++) {
-    for (let column = 0; column < grid.width; column++) {
-      toFrame(column + 0.5, row + 0.5, place);
-      const beyond = Math.max(-place[0], place[0] - frame.width, -place[1], place[1] - frame.height);
-      if (beyond > 0) writer.add(row, column, column + 1, 1);
+    for (let first = 0; first < grid.width; first += STRAIGHT_PX) {
+      const last = Math.min(grid.width, first + STRAIGHT_PX) - 1;
+      if (!isOutside(first, row) && !isOutside(last, row)) continue;
+      for (let column = first; column <= last; column++) {
+        if (isOutside(column, row)) writer.add(row, column, column + 1, 1);
+      }
     }
   }
   return writer.finish();

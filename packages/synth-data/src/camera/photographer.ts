@@ -1,16 +1,16 @@
-import type { DefectKind, Frame, Plan, Spans } from "@bedtwin/scene";
+import type { DefectKind, Frame, Machine, Plan, Spans } from "@bedtwin/scene";
 import type { Bed } from "../bed/bed.ts";
 import type { Mark } from "../bed/surface.ts";
 import { Camera } from "./camera.ts";
 import type { CameraCondition } from "./condition.ts";
-import { type FrameLabels, Labeller, type Subject, type View } from "./frame-labels.ts";
+import { type FrameLabels, labelsIn, type Subject, type View } from "./frame-labels.ts";
 import { hiddenBy } from "./recoater.ts";
 
 /** Takes a build's frames and labels them, so that both show the same thing even when the camera freezes. */
 export class Photographer {
   readonly #bed: Bed;
   readonly #camera: Camera;
-  readonly #labeller: Labeller;
+  readonly #machine: Machine;
   /** The last picture before the camera froze. */
   #held: { frames: Frame[]; subject: Subject } | undefined;
   /** The condition in which the camera last worked. Each moment has its own, so this also tells when that was. */
@@ -19,7 +19,7 @@ export class Photographer {
   constructor(bed: Bed, { machine, backgrounds }: Plan, seed: number) {
     this.#bed = bed;
     this.#camera = new Camera(machine, seed, backgrounds);
-    this.#labeller = new Labeller(machine);
+    this.#machine = machine;
   }
 
   /** Keeps the present picture, for a camera that is about to freeze. */
@@ -46,7 +46,7 @@ export class Photographer {
   labels(view: View, condition: CameraCondition): FrameLabels {
     const subject = condition.isFrozen ? this.#held!.subject : this.#subject(condition);
     const cameraFaults = [...new Set(condition.faults.map(({ kind }) => kind))];
-    return { ...this.#labeller.label(subject, view), cameraFaults };
+    return { ...labelsIn(view, this.#machine, subject), cameraFaults };
   }
 
   #subject(condition: CameraCondition): Subject {

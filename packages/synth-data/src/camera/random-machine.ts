@@ -13,16 +13,20 @@ export interface RandomMachineOptions {
   view: "overhead" | "askew" | "edge" | "oblique";
   /** Flat parts on flat powder, as a simple renderer draws them, in place of a lifelike look. */
   plain: boolean;
+  /** The bed is at least this wide. */
+  leastMm?: number;
 }
 
 /** A small machine with any resolution and look, whose recoater travels along the grid's rows. */
-export function randomMachine(random: Random, { gridPx, view, plain }: RandomMachineOptions): Machine {
+export function randomMachine(random: Random, options: RandomMachineOptions): Machine {
+  const { gridPx, view, plain, leastMm = 0 } = options;
   // Most machines' frames come to about a third of a millimetre a pixel.
-  const mmPerPx = random.chance(0.65) ? random.between(0.26, 0.4) : random.logBetween(0.1, 0.26);
+  const drawn = random.chance(0.65) ? random.between(0.26, 0.4) : random.logBetween(0.1, 0.26);
+  const mmPerPx = Math.max(drawn, leastMm / gridPx);
   const sideMm = gridPx * mmPerPx;
   return machineSchema.parse({
     name: "random",
-    bedMm: [sideMm, sideMm, 100],
+    bedMm: [sideMm, sideMm, 1000],
     gridPx,
     recoater: { direction: random.pick(["+x", "-x"]), blade: random.chance(0.8) ? "soft" : "hard" },
     gasFlow: random.pick(DIRECTIONS),

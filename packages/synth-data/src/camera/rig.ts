@@ -3,6 +3,7 @@ import {
   type Calibration,
   cameraView,
   type GreyImage,
+  type Grid,
   gridOf,
   imageToBed,
   type Lamp,
@@ -10,6 +11,7 @@ import {
   Resampler,
 } from "@bedtwin/scene";
 import type { CameraCondition } from "./condition.ts";
+import { keepLast } from "./keep-last.ts";
 import { type Beam, beamOf, GREY, lightField, paddedWidth } from "./lighting.ts";
 import { POWDER, Reflectance } from "./reflectance.ts";
 import { WHITEST } from "./sensor.ts";
@@ -26,6 +28,14 @@ const GAIN = Math.ceil(2 ** 22 / POWDER);
 const SEEN = new Uint8Array(0x4000);
 const SEEN_FOURS = new Int32Array(SEEN.buffer);
 const ARRIVING = new Int32Array(SEEN.length / 2);
+
+const keptLightOf = keepLast(lightOf);
+
+const lensOf = keepLast((camera: Calibration, grid: Grid, apronMm: number) => {
+  const lens = cameraView(camera, grid);
+  // Streaks and stale powder run on over the apron.
+  return { lens, ...lens.tilesOfRuns(TILE_PX, apronMm / grid.mmPerPx) };
+});
 
 /** One setting of the lamps, and the bed as it last looked under it. */
 export interface Shot {
@@ -53,9 +63,8 @@ export class Rig {
     const grid = gridOf(machine);
     this.#stated = machine.camera;
     this.#real = camera;
-    this.#lens = cameraView(camera, grid);
-    // Streaks and stale powder run on over the apron.
-    const { tiles, reachPx } = this.#lens.tilesOfRuns(TILE_PX, look.chamber.apronMm / grid.mmPerPx);
+    const { lens, tiles, reachPx } = lensOf(camera, grid, look.chamber.apronMm);
+    this.#lens = lens;
     this.#tilesOfRuns = tiles;
     this.#arriving = new Uint16Array(ARRIVING.buffer, 0, paddedWidth(camera.widthPx));
     const marginPx = reachPx.map((reach) => reach + Math.ceil((3 * look.sensor.blurMm) / grid.mmPerPx));
@@ -68,7 +77,7 @@ export class Rig {
         power: lit.reduce((sum, { power }) => sum + power, 0) / lit.length,
         // A real background takes its place.
         get light() {
-          return (light ??= lightOf({ ...machine, camera }, lit));
+          return (light ??= keptLightOf({ ...machine, camera }, lit));
         },
         reflectance: new Reflectance(grid, TILE_PX, marginPx),
       };

@@ -13,6 +13,7 @@ import {
   uniteSpans,
   writeReferences,
 } from "@bedtwin/scene";
+import { buildUpTo } from "../build-up-to.ts";
 import type { DefectLabel, FrameLabels, View } from "../camera/frame-labels.ts";
 import type { LayerRange } from "../faults/fault.ts";
 import type { Simulation } from "../simulation.ts";
@@ -59,10 +60,7 @@ export async function renderLayers(simulation: Simulation, options: RenderOption
     throw new InputError("no-such-layer", `${plan.name} has no layer ${first}; give 1 to ${plan.layerCount}`);
   }
   const folder = await OutputFolder.claim(options.folder);
-  while (!simulation.outcome && simulation.layersBuilt < first - 1) {
-    simulation.recoat();
-    if (!simulation.outcome) simulation.expose();
-  }
+  buildUpTo(simulation, first - 1);
   const ending = (): string =>
     `${plan.name} ends as ${simulation.outcome} in layer ${simulation.surface.layer}`;
   if (simulation.outcome) throw new InputError("no-such-layer", `${ending()}; give layers up to that one`);
@@ -112,7 +110,7 @@ async function writeMoment(
   };
   const writeMask = async ([name, spans]: [string, Spans]): Promise<[string, string]> => {
     const file = `labels/${phase}/${name}/${stem}.png`;
-    await folder.write(file, await encodeIdPng(spans, labels.width, labels.height));
+    await folder.write(file, encodeIdPng(spans, labels.width, labels.height));
     return [name, file];
   };
   const [frames, masks] = await Promise.all([

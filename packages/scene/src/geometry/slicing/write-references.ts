@@ -4,12 +4,12 @@ import { dirname, join } from "node:path";
 import { InputError } from "../../errors.ts";
 import type { Grid } from "../../grid.ts";
 import { listLayerImages } from "../../image/layer-folder.ts";
-import { encodeIdPng } from "../../image/reference.ts";
+import { encodeIdPng } from "../../image/png.ts";
 import { mapSpans, type Spans, SUPPORT } from "../../spans.ts";
 import { SUPPORTS_FOLDER } from "./reference-layer.ts";
 import type { Pictures } from "./stack.ts";
 
-/** Layers being encoded at once: as many as Node has threads for. */
+/** Layers being written at once: as many as Node has threads for. */
 const LANES = 4;
 
 export interface WrittenReferences {
@@ -60,8 +60,8 @@ export async function writeReferences(
     if (spans.length === 0) written.blank++;
     if (supports.length > 0) written.withSupports++;
     else if (present.has(supportsPath)) throw taken(supportsPath);
-    await save(partsPath, await encodeParts(parts));
-    if (supports.length > 0) await save(supportsPath, await encodeSupports(supports));
+    await save(partsPath, encodeParts(parts));
+    if (supports.length > 0) await save(supportsPath, encodeSupports(supports));
   };
 
   // What is there is compared before anything is added to it.
@@ -83,8 +83,8 @@ export async function writeReferences(
 }
 
 /** Upright walls give the same image layer after layer, which is then encoded once. */
-function repeatingEncoder({ width, height }: Grid): (spans: Spans) => Promise<Uint8Array> {
-  let last: { spans: Spans; png: Promise<Uint8Array> } | undefined;
+function repeatingEncoder({ width, height }: Grid): (spans: Spans) => Uint8Array {
+  let last: { spans: Spans; png: Uint8Array } | undefined;
   return (spans) => {
     if (last?.spans.length !== spans.length || last.spans.some((value, at) => value !== spans[at])) {
       last = { spans, png: encodeIdPng(spans, width, height) };
