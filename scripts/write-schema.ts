@@ -1,7 +1,12 @@
-// Writes the scenario format as JSON Schema, for editors. Run it after changing a scenario, fault or machine field.
+// Writes the formats of scenarios and dataset recipes as JSON Schema, for editors. Run it after changing any field.
 import { writeFile } from "node:fs/promises";
 import { scenarioJsonSchema } from "@bedtwin/scene";
-import { faultSchema } from "@bedtwin/synth-data";
+import { faultSchema, recipeJsonSchema } from "@bedtwin/synth-data";
 
-const text = JSON.stringify(scenarioJsonSchema(faultSchema), null, 2);
-await writeFile(new URL("../schema/scenario.schema.json", import.meta.url), `${text}\n`);
+const schemas = { scenario: scenarioJsonSchema(faultSchema), recipe: recipeJsonSchema() };
+for (const [name, schema] of Object.entries(schemas)) {
+  await writeFile(
+    new URL(`../schema/${name}.schema.json`, import.meta.url),
+    `${JSON.stringify(schema, null, 2)}\n`,
+  );
+}

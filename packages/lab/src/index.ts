@@ -6,6 +6,7 @@ export type { BuildScore, OwnBuildOptions } from "./train/own-builds.ts";
 export type { Loss } from "./train/graph/loss.ts";
 export * from "./train/train.ts";
 export * from "./fit/index.ts";
+export * from "./dataset/dataset-job.ts";
 export * from "./cost.ts";
 export * from "./jobs/index.ts";
 export * from "./pod/index.ts";

@@ -15,3 +15,4 @@ export * from "./camera/random-machine.ts";
 export { addDistractions } from "./variety/distractions.ts";
 export { randomFaults } from "./variety/random-faults.ts";
 export { randomPlan } from "./variety/random-plan.ts";
+export * from "./dataset/index.ts";

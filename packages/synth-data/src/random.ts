@@ -32,6 +32,13 @@ export class Random {
     return choices[this.integer(0, choices.length - 1)];
   }
 
+  /** The same items in any order. */
+  shuffled<T>(items: Iterable<T>): T[] {
+    return Array.from(items, (item) => ({ item, rank: this.next() }))
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ item }) => item);
+  }
+
   /** Gaussian, with mean 0 and standard deviation 1. */
   normal(): number {
     return Math.sqrt(-2 * Math.log(1 - this.next())) * Math.cos(2 * Math.PI * this.next());

@@ -3,15 +3,18 @@ import { drawSpot } from "../camera/blemishes.ts";
 import type { Random } from "../random.ts";
 import { addJpegBlocks } from "./jpeg-blocks.ts";
 
-/** Adds the passing flaws of real frames that are no defect. `buried` is metal that lies under the new powder. */
-export function addDistractions(image: GreyImage, buried: Spans, random: Random): void {
+/**
+ * Adds the passing flaws of real frames that are no defect. `buried` is metal that lies under the new powder.
+ * The flaws of the camera itself are drawn from `camera`, so that they can be the same from frame to frame.
+ */
+export function addDistractions(image: GreyImage, buried: Spans, random: Random, camera = random): void {
   if (random.chance(0.5)) addBanding(image, random);
   if (random.chance(0.3)) addFaintLines(image, random);
   if (random.chance(0.4)) addGhosts(image, buried, random);
   if (random.chance(0.55)) addSpecks(image, random);
   if (random.chance(0.12)) addSpark(image, random);
-  if (random.chance(0.2)) softenOneSide(image, random);
-  if (random.chance(0.33)) addJpegBlocks(image, random.logBetween(2.5, 15), random.integer(0, 7));
+  if (camera.chance(0.2)) softenOneSide(image, camera);
+  if (camera.chance(0.33)) addJpegBlocks(image, camera.logBetween(2.5, 15), camera.integer(0, 7));
 }
 
 /** No blade is quite straight, and no stroke quite steady: lines of about 1% run along and across every bed. */

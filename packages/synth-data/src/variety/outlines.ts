@@ -1,8 +1,10 @@
-import type { Point, Polygon } from "@bedtwin/scene";
+import { type Grid, type Point, type Polygon, rasterise, shiftSpans, type Spans } from "@bedtwin/scene";
 import type { Random } from "../random.ts";
 
 /** Loops about the origin, in pixels: anticlockwise round metal, and clockwise round holes. */
 export type Outline = Polygon[];
+
+const MARGIN_PX = 3;
 
 type Drawer = (random: Random, radius: number) => Outline;
 
@@ -30,7 +32,22 @@ export function solid(random: Random, radius: number): Outline {
   return [randomLoop(random, radius)];
 }
 
-export function moved(loop: Polygon, [x, y]: Point, turn = 0): Polygon {
+export function drawOutline(outline: Outline, at: Point, turn: number, grid: Grid, value: number): Spans {
+  const edges: number[] = [];
+  for (const loop of outline) {
+    const points = moved(loop, at, turn);
+    let from = points.at(-1)!;
+    for (const to of points) {
+      edges.push(from[0], from[1], to[0], to[1]);
+      from = to;
+    }
+  }
+  // What touches the bed's edge is drawn on over the apron, as suits a streak and no part.
+  const inner = { width: grid.width - 2 * MARGIN_PX, height: grid.height - 2 * MARGIN_PX, mmPerPx: 1 };
+  return shiftSpans(rasterise(new Float64Array(edges), inner, value), grid, MARGIN_PX, MARGIN_PX);
+}
+
+function moved(loop: Polygon, [x, y]: Point, turn = 0): Polygon {
   const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
   return loop.map(([u, v]) => [x + u * cos - v * sin, y + u * sin + v * cos]);
 }

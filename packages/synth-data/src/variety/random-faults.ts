@@ -1,8 +1,18 @@
-import type { Plan } from "@bedtwin/scene";
+import type { Machine, Plan, SurfaceDefect } from "@bedtwin/scene";
 import type { FaultSpec } from "../faults/kinds.ts";
 import type { Random } from "../random.ts";
 
 type Drawer = (random: Random, plan: Plan, layer: number) => FaultSpec[];
+
+/** For each kind of defect, what draws faults that show as one in a given layer. The scenario's dose must be 1. */
+export const FAULTS_SHOWING: Record<SurfaceDefect, Drawer> = {
+  "super-elevation": lift,
+  streak: streaks,
+  hopping,
+  "short-feed": shortFeed,
+  debris,
+  spatter: soot,
+};
 
 /** Each kind, and its chance in a layer. */
 const KINDS: [Drawer, number][] = [
@@ -28,7 +38,7 @@ export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
 
 /** Single lines, wide soft bands, and the bundles of fine lines that a worn blade draws. */
 function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
-  const strokeMm = machine.bedMm[0];
+  const [strokeMm, bladeMm] = extentsOf(machine);
   const stretch = random.chance(0.3)
     ? { fromMm: strokeMm * random.between(0, 0.5), lengthMm: strokeMm * random.between(0.4, 1) }
     : {};
@@ -36,12 +46,12 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
     kind: "streak",
     layer,
     ...(widthPx < 6 && stretch),
-    atMm: within(atMm, machine.bedMm[1]),
+    atMm: within(atMm, bladeMm),
     widthMm: widthPx * grid.mmPerPx,
     heightUm,
   });
   return times(random.integer(1, 4), () => {
-    const atMm = machine.bedMm[1] * random.between(0.06, 0.94);
+    const atMm = bladeMm * random.between(0.06, 0.94);
     const draw = random.next();
     if (draw < 0.5) {
       return [
@@ -65,7 +75,7 @@ function hopping(random: Random, { grid, machine }: Plan, layer: number): FaultS
     {
       kind: "hopping",
       layer,
-      atMm: machine.bedMm[0] * random.between(0.05, 0.95),
+      atMm: extentsOf(machine)[0] * random.between(0.05, 0.95),
       lengthMm: periodMm * random.logBetween(2, 14),
       periodMm,
       heightUm: periodMm * random.logBetween(4, 18),
@@ -75,12 +85,12 @@ function hopping(random: Random, { grid, machine }: Plan, layer: number): FaultS
 
 /** A feeder that starves the whole blade, a band of it, or a wedge that narrows up the stroke. */
 function shortFeed(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
-  const depthMm = machine.bedMm[1];
+  const [, bladeMm] = extentsOf(machine);
   const dose = random.between(0.1, 0.8);
   const draw = random.next();
   if (draw < 0.3) return [{ kind: "short-feed", layer, dose }];
-  const atMm = depthMm * random.next();
-  const widthMm = depthMm * random.logBetween(0.1, 1.2);
+  const atMm = bladeMm * random.next();
+  const widthMm = bladeMm * random.logBetween(0.1, 1.2);
   if (draw < 0.38) return [{ kind: "short-feed", layer, dose, atMm, widthMm }];
   const bandMm = 2 * grid.mmPerPx;
   const [bend, waves, ripple] = [
@@ -88,7 +98,7 @@ function shortFeed(random: Random, { grid, machine }: Plan, layer: number): Faul
     random.between(3, 14),
     random.logBetween(0.005, 0.12),
   ];
-  return times(grid.height / 2, (band) => {
+  return times(Math.floor(bladeMm / bandMm + 0.01), (band) => {
     const outward = ((band + 0.5) * bandMm - atMm) / widthMm;
     const share =
       dose + Math.abs(outward) ** bend + ripple * Math.sin(waves * outward) + 0.01 * random.next();
@@ -135,9 +145,13 @@ function soot(random: Random, { grid }: Plan, layer: number): FaultSpec[] {
 }
 
 /** The faint soot beside the parts of a healthy build, which truth does not call spatter. */
-function smudges(random: Random, { grid }: Plan): FaultSpec[] {
+export function smudges(random: Random, { grid }: Plan): FaultSpec[] {
   const strength = random.between(0.06, 0.185);
   return [{ kind: "spatter", fromLayer: 1, sizeMm: grid.mmPerPx * random.logBetween(4, 50), strength }];
+}
+
+function extentsOf({ bedMm: [widthMm, depthMm], recoater }: Machine): [strokeMm: number, bladeMm: number] {
+  return recoater.direction.endsWith("x") ? [widthMm, depthMm] : [depthMm, widthMm];
 }
 
 function times(count: number, draw: (index: number) => FaultSpec[]): FaultSpec[] {

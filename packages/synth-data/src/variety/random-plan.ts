@@ -1,15 +1,12 @@
 import {
   combineSpans,
   dilateSpans,
-  type Grid,
   gridOf,
   type Machine,
   measureSpans,
   type Plan,
   type PlannedPart,
   type Point,
-  rasterise,
-  shiftSpans,
   type Spans,
   splitSpans,
   subtractSpans,
@@ -17,10 +14,9 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Random } from "../random.ts";
-import { beam, moved, type Outline, randomOutline, solid } from "./outlines.ts";
+import { beam, drawOutline, randomOutline, solid } from "./outlines.ts";
 
 const LAYER_UM = 40;
-const MARGIN_PX = 3;
 
 /**
  * A few equal layers from the middle of some build: parts of any section, with the supports of what is to be
@@ -39,7 +35,7 @@ export function randomPlan(random: Random, machine: Machine, layerCount: number)
     const square = random.chance(0.3) ? (random.integer(0, 3) * Math.PI) / 2 : undefined;
     const turn = barred ? 0 : (square ?? random.between(0, 2 * Math.PI));
     const outline = (crowded && id === 1 ? solid : barred ? beam : randomOutline)(random, radius);
-    const section = draw(outline, at, turn, grid, id);
+    const section = drawOutline(outline, at, turn, grid, id);
     metal.push(section);
     if (!random.chance(barred ? 0.7 : 0.42)) continue;
     // Supports stand under an overhang beside the part, or go on where the part's own section will begin later.
@@ -50,7 +46,7 @@ export function randomPlan(random: Random, machine: Machine, layerCount: number)
       : random.chance(0.7)
         ? solid(random, blockPx)
         : randomOutline(random, radius);
-    const block = draw(shape, aside, turn, grid, id + SUPPORT);
+    const block = drawOutline(shape, aside, turn, grid, id + SUPPORT);
     if (random.chance(0.5)) {
       supports.push(block);
     } else {
@@ -83,19 +79,4 @@ export function randomPlan(random: Random, machine: Machine, layerCount: number)
     notes: [],
     reference: () => reference,
   };
-}
-
-function draw(outline: Outline, at: Point, turn: number, grid: Grid, value: number): Spans {
-  const edges: number[] = [];
-  for (const loop of outline) {
-    const points = moved(loop, at, turn);
-    let from = points.at(-1)!;
-    for (const to of points) {
-      edges.push(from[0], from[1], to[0], to[1]);
-      from = to;
-    }
-  }
-  // What touches the bed's edge is drawn on over the apron, as suits a streak and no part.
-  const inner = { width: grid.width - 2 * MARGIN_PX, height: grid.height - 2 * MARGIN_PX, mmPerPx: 1 };
-  return shiftSpans(rasterise(new Float64Array(edges), inner, value), grid, MARGIN_PX, MARGIN_PX);
 }

@@ -1,0 +1,98 @@
+import { existsSync, statfsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { DatasetCounts } from "@bedtwin/synth-data";
+import { Command } from "commander";
+import { numberIn } from "../flags.ts";
+import { type JobFlags, runJobCommand, withJobFlags } from "../job-flags.ts";
+import { type JsonFlag, log, report } from "../output.ts";
+import { printable, table } from "../table.ts";
+
+interface Flags extends JsonFlag, JobFlags {
+  count: number;
+  out: string;
+  format?: string[];
+  recipe?: string;
+  seed?: number;
+}
+
+export function dataset(): Command {
+  const command = new Command("dataset")
+    .description("write labelled frames to train on, split by build")
+    .argument(
+      "[scenario...]",
+      "built-in names or files; without any, machines, parts and faults are drawn at random",
+    )
+    .requiredOption("--count <n>", "how many frames", numberIn({ min: 1, whole: true }))
+    .requiredOption("--out <dir>", "a new or empty folder, or that of an interrupted run to resume")
+    .option(
+      "--format <f,...>",
+      "masks (default), coco, yolo, patches, peregrine, webdataset",
+      (text, earlier: string[] = []) => [...earlier, ...text.split(",")],
+    )
+    .option("--recipe <file>", "the machines, parts, faults, views and splits, as YAML or JSON")
+    .option(
+      "--seed <n>",
+      "another seed gives other builds (default: the first scenario's, or 1)",
+      numberIn({ min: 0, whole: true }),
+    );
+  return withJobFlags(command).action(async (scenarios: string[], flags: Flags) => {
+    const { InputError } = await import("@bedtwin/scene");
+    const { datasetJob } = await import("@bedtwin/lab");
+    const { count, seed, recipe, out: folder } = flags;
+    const job = await datasetJob({ count, seed, recipe, scenarios, formats: flags.format });
+    const { estimatedBytes, notes, setup } = job;
+    for (const note of notes) log(printable(note));
+    const free = freeBytes(resolve(folder));
+    const estimate = `${count} ${count === 1 ? "sample" : "samples"} will take about ${size(estimatedBytes)}`;
+    // A run that resumes has some of its room already.
+    if (estimatedBytes / (flags.shard?.count ?? 1) > free && !existsSync(join(folder, "job")))
+      throw new InputError(
+        "no-room",
+        `${estimate}, and ${size(free)} is free. Lower --count, or name another disk.`,
+      );
+    log(`${estimate}; ${size(free)} is free.`);
+
+    const outcome = await runJobCommand(job, folder, flags);
+    if (!outcome) return;
+    const { merged, results } = outcome;
+    const samples = [];
+    for (const result of flags.json ? results : []) {
+      for (const [{ file, build, split, seed, layer, phase }] of result.samples)
+        samples.push({ file, build, split, seed, layer, phase });
+    }
+    const summary = { folder, seed: setup.allotment.seed, formats: setup.formats, estimatedBytes, notes };
+    if (flags.json || merged)
+      report(flags, { ...summary, complete: Boolean(merged), ...merged, samples }, () =>
+        asText(merged!, folder),
+      );
+  });
+}
+
+function freeBytes(path: string): number {
+  if (!existsSync(path) && path !== dirname(path)) return freeBytes(dirname(path));
+  const { bavail, bsize } = statfsSync(path);
+  return bavail * bsize;
+}
+
+function size(bytes: number): string {
+  const unit = bytes < 1e9 ? "MB" : "GB";
+  return `${Number((bytes / (unit === "MB" ? 1e6 : 1e9)).toPrecision(2))} ${unit}`;
+}
+
+function asText({ splits, classes }: DatasetCounts, folder: string): string {
+  const names = Object.keys(splits) as (keyof typeof splits)[];
+  const rows = [
+    ["builds", ...names.map((split) => splits[split]!.builds)],
+    ["samples", ...names.map((split) => splits[split]!.samples)],
+    ["with no defect", ...names.map((split) => splits[split]!.healthy)],
+    ...Object.entries(classes).map(([name, { samples }]) => [
+      `with ${name}`,
+      ...names.map((split) => samples[split] ?? 0),
+    ]),
+  ];
+  return [
+    ...table(["", ...names], rows),
+    "",
+    `The card is ${join(folder, "README.md")}, and ${join(folder, "contact-sheet.jpg")} shows some samples.`,
+  ].join("\n");
+}

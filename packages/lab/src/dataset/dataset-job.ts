@@ -1,0 +1,95 @@
+import { createRequire } from "node:module";
+import { gridOf, InputError, type Machine } from "@bedtwin/scene";
+import {
+  allot,
+  bytesPerSample,
+  type DatasetCounts,
+  type DatasetOrder,
+  type DatasetSize,
+  type FormatName,
+  FORMATS,
+  loadRecipe,
+  mergeTasks,
+  type Recipe,
+  type TaskResult,
+  tasksOf,
+} from "@bedtwin/synth-data";
+import manifest from "../../../../package.json" with { type: "json" };
+import type { Job } from "../jobs/job.ts";
+import { digestInputs } from "./digest-inputs.ts";
+
+export interface DatasetOptions extends DatasetSize {
+  /** A recipe's file, or an object shaped like one. */
+  recipe?: string | object;
+  /** In place of the recipe's own. */
+  scenarios?: string[];
+  /** `masks` by default. */
+  formats?: string[];
+}
+
+export interface DatasetJob extends Job<DatasetOrder, TaskResult, DatasetCounts> {
+  estimatedBytes: number;
+  /** What the user should know before it starts, one sentence each. */
+  notes: string[];
+}
+
+/** Checks all that a dataset needs and writes nothing. `runJob` then makes it. */
+export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
+  const { count, scenarios } = options;
+  const formats = formatsNamed(options.formats ?? ["masks"]);
+  const isPeregrine = formats.includes("peregrine");
+  const rectifiedFor = isPeregrine ? "Peregrine's layout holds the bed from above" : undefined;
+  const recipe = await loadRecipe(options.recipe, { scenarios, rectifiedFor });
+  if (isPeregrine && recipe.settings.phases.length < 2)
+    throw new InputError(
+      "bad-format",
+      "Peregrine's layout holds both phases of a layer; leave phases out of the recipe",
+    );
+  const allotment = allot(recipe, options);
+  const tasks = tasksOf(allotment);
+  const order = { recipe, allotment, formats, tasks };
+
+  const { scenarios: _scenarios, machines: _machines, parts: _parts, ...settings } = recipe.settings;
+  const used = new Set<string>(allotment.lots.map(({ split }) => split));
+  const empty = Object.entries(settings.splits).flatMap(([split, weight]) =>
+    weight > 0 && !used.has(split) ? split : [],
+  );
+  const builds = allotment.lots.length === 1 ? "a single build" : `${allotment.lots.length} builds`;
+  const warning = `Warning: splits go by build, and this set has ${builds}, so ${empty.join(" and ")} will be empty.`;
+  return {
+    kind: "dataset",
+    identity: { count, seed: allotment.seed, formats, recipe: settings, inputs: await digestInputs(recipe) },
+    worker: createRequire(import.meta.url).resolve("#dataset-worker"),
+    setup: order,
+    tasks: tasks.map(({ samples }) => samples),
+    unit: "samples",
+    merge: (results, out) => mergeTasks(order, results, out, manifest.version),
+    estimatedBytes: Math.round(count * bytesPerSample(formats, meanPixels(recipe))),
+    notes: [...recipe.notes, ...(empty.length > 0 ? [warning] : [])],
+  };
+}
+
+/** In one order, however they were typed. */
+function formatsNamed(typed: string[]): FormatName[] {
+  const known = Object.keys(FORMATS) as FormatName[];
+  const names = typed.map((name) => name.trim().toLowerCase()).filter(Boolean);
+  const unknown = names.length === 0 ? "" : names.find((name) => !Object.hasOwn(FORMATS, name));
+  if (unknown === undefined) return known.filter((name) => names.includes(name));
+  throw new InputError(
+    "bad-format",
+    `${JSON.stringify(unknown)} is not a format; use some of ${known.join(", ")}`,
+  );
+}
+
+function meanPixels({ scenarios, machines, settings: { views, framePx } }: Recipe): number {
+  const sources: (Machine | "random")[] =
+    scenarios.length > 0 ? scenarios.map(({ machine }) => machine) : machines;
+  const all = sources.flatMap((machine) =>
+    views.map((view) => {
+      if (machine === "random") return framePx ** 2;
+      const { width, height } = gridOf(machine);
+      return view === "raw" ? machine.camera.widthPx * machine.camera.heightPx : width * height;
+    }),
+  );
+  return all.reduce((sum, pixels) => sum + pixels) / all.length;
+}

@@ -1,0 +1,104 @@
+import { formatOf, type FormatName } from "./formats/formats.ts";
+import type { Split } from "./recipe-schema.ts";
+import { CLASSES, IGNORE, type ObjectClass } from "./sample.ts";
+import { SIZE_BINS_MM, type Tally } from "./tally.ts";
+
+export interface CardFacts {
+  version: string;
+  count: number;
+  seed: number;
+  formats: FormatName[];
+  /** The recipe, as YAML. */
+  recipe: string;
+  tally: Tally;
+}
+
+type Cell = string | number;
+
+/** The dataset's README, in Markdown. */
+export function cardOf({ version, count, seed, formats, recipe, tally }: CardFacts): string {
+  const splits = Object.keys(tally.splits) as Split[];
+  const classes = Object.entries(tally.classes);
+  const layout = {
+    "samples.jsonl":
+      "A line for each sample: its file, build, seed, layer and phase, and each object's box, size and cause",
+    ...(formats.some((name) => !formatOf(name).packed) && {
+      "images/SPLIT/NAME.png": "The frames, in 8-bit grey",
+    }),
+    ...Object.fromEntries(formats.flatMap((name) => Object.entries(formatOf(name).layout))),
+    "job/": "What lets an interrupted run resume. Training does not need it",
+  };
+  const bins = [0, ...SIZE_BINS_MM].map((from, at) =>
+    at < SIZE_BINS_MM.length ? `${from}–${SIZE_BINS_MM[at]}` : `${from}+`,
+  );
+  return `# Synthetic powder-bed frames
+
+**Every frame here is synthetic.** bedtwin ${version} simulated the builds, drew the frames and read the labels off the
+simulation. A score on them does not predict a score on a real machine, so test on real frames too.
+
+![Some samples, with their labels outlined](contact-sheet.jpg)
+
+## Splits
+
+No build is in two splits.
+
+${table(
+  ["Split", "Builds", "Samples", "With no defect"],
+  Object.entries(tally.splits).map(([split, { builds, samples, healthy }]) => [
+    split,
+    builds,
+    samples,
+    healthy,
+  ]),
+)}
+
+## Classes
+
+Class 0 is the background: powder, and the chamber round it. ${IGNORE} marks pixels to ignore: a defect that is too faint
+to see, or a bed that is hidden. YOLO's ids are one less than these. Streaks run along the recoater's stroke and hopping
+across it, so augment by flips and not by quarter turns.
+
+${table(
+  ["Class", "Id", ...splits.map((split) => `Samples in ${split}`), "Objects", "Share of pixels", "Too faint"],
+  classes.map(([name, { samples, objects, pixels, ignored }]) => [
+    name,
+    CLASSES.indexOf(name as ObjectClass),
+    ...splits.map((split) => samples[split] ?? 0),
+    objects,
+    `${((100 * pixels) / tally.pixels).toFixed(2)}%`,
+    ignored,
+  ]),
+)}
+
+## Sizes
+
+A histogram for each class of how many millimetres across its visible objects are: a streak's width, a lump's diameter.
+
+${table(
+  ["Class", ...bins],
+  classes.map(([name, { sizes }]) => [name, ...sizes]),
+)}
+
+## Files
+
+${table(
+  ["Path", "Holds"],
+  Object.entries(layout).map(([path, holds]) => [`\`${path}\``, holds]),
+)}
+
+## Recipe
+
+This command makes the same bytes again. Any files that the recipe names must lie beside it as they did then.
+
+    bedtwin dataset --recipe recipe.yaml --count ${count} --seed ${seed} --format ${formats.join()} --out FOLDER
+
+\`recipe.yaml\` is:
+
+${recipe.trimEnd().replaceAll(/^/gm, "    ")}
+`;
+}
+
+function table(titles: string[], rows: Cell[][]): string {
+  const rule = titles.map((_, column) => (/^[\d.%]+$/.test(String(rows[0][column])) ? "--:" : "---"));
+  return [titles, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}

@@ -1,0 +1,79 @@
+import { combineSpans, shiftSpans, type Size, type Spans, splitSpans } from "@bedtwin/scene";
+import type { Split } from "../recipe-schema.ts";
+import { CLASSES } from "../sample.ts";
+import type { Format } from "./format.ts";
+import { TextFile } from "./text-file.ts";
+
+const HEADER = {
+  info: { description: "Synthetic powder-bed frames, labelled by the bedtwin simulation that drew them" },
+  licenses: [],
+  categories: CLASSES.map((name, id) => ({ id, name, supercategory: id > 2 ? "defect" : "metal" })).slice(1),
+};
+
+/** It keeps the run lengths of each object. A defect that is too faint to see is a crowd, which scoring ignores. */
+export const coco: Format<string[]> = {
+  layout: {
+    "annotations/instances_SPLIT.json": "COCO boxes and masks. Its file names count from this folder",
+  },
+  packed: false,
+  bytes: (pixels) => 20 * Math.sqrt(pixels),
+  open: () => ({
+    async add(sample) {
+      const instances = splitSpans(sample.masks.instances);
+      return sample.objects.map(({ id }) => encodeRle(instances.get(id)!, sample));
+    },
+  }),
+  async merge(entries, out) {
+    const files = new Map<Split, TextFile>();
+    let image = 0;
+    for (const [{ split, file, width, height, build, seed, layer, phase }] of entries) {
+      if (!files.has(split)) {
+        files.set(split, new TextFile(out, `annotations/instances_${split}.json`));
+        files.get(split)!.startList(`${JSON.stringify(HEADER).slice(0, -1)},\n"images":[`);
+      }
+      files.get(split)!.addItem({ id: ++image, file_name: file, width, height, build, seed, layer, phase });
+    }
+    for (const file of files.values()) file.startList(`],\n"annotations":[`);
+    let annotation = (image = 0);
+    for (const [{ split, width, height, objects }, runs] of entries) {
+      image++;
+      for (const [at, { class: name, visible, box, areaPx, part, cause, sizeMm }] of objects.entries()) {
+        files.get(split)!.addItem({
+          id: ++annotation,
+          image_id: image,
+          category_id: CLASSES.indexOf(name),
+          iscrowd: visible ? 0 : 1,
+          bbox: box,
+          area: areaPx,
+          attributes: { visible, part, cause, sizeMm },
+          segmentation: { size: [height, width], counts: runs[at] },
+        });
+      }
+    }
+    for (const file of files.values()) file.close("]}\n");
+  },
+};
+
+/** COCO's compressed run lengths, which go down the columns and start with a run of 0, even if that is empty. */
+export function encodeRle(mask: Spans, { width, height }: Size): string {
+  const lowered = shiftSpans(mask, { width, height: height + 1, mmPerPx: 1 }, 0, 1);
+  const edges = combineSpans(mask, lowered, (here, above) => +(!here !== !above));
+  const places: number[] = [];
+  for (let at = 0; at < edges.length; at += 4) {
+    for (let column = edges[at + 1]; column < edges[at + 2]; column++)
+      places.push(column * height + edges[at]);
+  }
+  // A run that goes on from the foot of one column to the head of the next has both edges in one place.
+  const changes = Int32Array.from(places)
+    .sort()
+    .filter((place, at, all) => place !== all[at - 1] && place !== all[at + 1] && place < width * height);
+  const counts = [...changes, width * height].map((place, at) => place - (changes[at - 1] ?? 0));
+  return counts.map((count, at) => signedDigits(at > 2 ? count - counts[at - 2] : count)).join("");
+}
+
+/** Five bits to a character, the lowest first. A sixth says that more follow. */
+function signedDigits(value: number): string {
+  const [digit, rest] = [value & 31, value >> 5];
+  const isLast = rest === (digit & 16 ? -1 : 0);
+  return isLast ? String.fromCharCode(48 + digit) : String.fromCharCode(48 + 32 + digit) + signedDigits(rest);
+}

@@ -1,0 +1,52 @@
+import { encodeIdPng } from "@bedtwin/scene";
+import type { Recipe } from "../recipe.ts";
+import { backgroundOf, type MaskName } from "../sample.ts";
+import type { DatasetSample } from "../samples.ts";
+
+/** Where files go. They are named from the dataset's folder, with forward slashes. */
+export interface Destination {
+  write(file: string, content: Uint8Array | string): Promise<void>;
+  /** The path at which to write `file` in some other way. */
+  reserve(file: string): string;
+}
+
+/** A sample without its pixels, and the file that holds its image. */
+export interface SampleRecord extends Omit<DatasetSample, "image" | "masks"> {
+  file: string;
+}
+
+/** Writes the samples of one task, which are whole builds of one split, in order. */
+export interface Writer<Kept> {
+  /** Gives what the merge will need of the sample, as JSON. */
+  add(sample: DatasetSample): Promise<Kept>;
+  close?(): Promise<void>;
+}
+
+/** What a format that holds its own images keeps, at least. */
+export interface Packed {
+  file: string;
+}
+
+export interface Format<Kept = void> {
+  /** For the card: each path that it writes, and what is there. */
+  layout: Record<string, string>;
+  /** Whether it holds the images itself, and so keeps a {@link Packed}. If not, they are in `images`. */
+  packed: boolean;
+  /** Roughly what it writes of a sample with so many pixels. */
+  bytes(pixels: number): number;
+  open(out: Destination, task: number, recipe: Recipe): Writer<Kept>;
+  /** Writes what spans all tasks. The entries may be gone through more than once, and need not fit in memory. */
+  merge?(entries: Iterable<[SampleRecord, Kept]>, out: Destination): Promise<void>;
+}
+
+export function maskPng({ masks, width, height }: DatasetSample, mask: MaskName): Uint8Array {
+  return encodeIdPng(masks[mask], width, height, backgroundOf(mask));
+}
+
+export function factsOf({
+  image: _image,
+  masks: _masks,
+  ...facts
+}: DatasetSample): Omit<SampleRecord, "file"> {
+  return facts;
+}

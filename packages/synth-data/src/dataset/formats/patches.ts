@@ -1,0 +1,101 @@
+import { encodeFramePng, type GreyImage, type Point, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { Random } from "../../random.ts";
+import { CLASSES, IGNORE, type Sample } from "../sample.ts";
+import type { Format } from "./format.ts";
+
+/** A frame is cut into cells of the first size. The others show what is round a cell. */
+const SIDES_PX = [50, 100, 224];
+const [CELL_PX] = SIDES_PX;
+
+/** Less of a defect than this in a cell is only its edge, and makes the cell neither normal nor an example. */
+const LEAST_DEFECT_PX = 20;
+
+/** A streak crosses many cells and most of a bed is normal, so a frame gives only so many of a class. */
+const MOST_CELLS = { defect: 4, normal: 1 };
+
+interface Cell {
+  /** Of its top left pixel. */
+  at: Point;
+  /** Pixels by class id. */
+  counts: Int32Array;
+}
+
+/** Class folders, as torchvision's `ImageFolder` reads them. */
+export const patches: Format = {
+  layout: {
+    [`patches/{${SIDES_PX.join()}}/SPLIT/CLASS/NAME-X-Y.png`]:
+      "The cell of 50 pixels whose top left is X, Y, and the two wider views round it. A class is `normal` or a defect",
+  },
+  packed: false,
+  bytes: () => 130_000,
+  open: (out) => ({
+    async add(sample) {
+      const writes = chooseCells(sample).flatMap(([label, { at }]) =>
+        SIDES_PX.map((sidePx) =>
+          out.write(
+            `patches/${sidePx}/${sample.split}/${label}/${sample.name}-${at.join("-")}.png`,
+            encodeFramePng(around(sample.image, at, sidePx)),
+          ),
+        ),
+      );
+      await Promise.all(writes);
+    },
+  }),
+};
+
+function chooseCells(sample: Sample): [label: string, Cell][] {
+  const random = new Random(sample.seed, "dataset-patches", sample.layer, sample.phase);
+  const cells = random.shuffled(cellsOf(sample));
+  const labelled = (label: string): Cell[] => cells.filter((cell) => labelOf(cell) === label);
+  // Fresh metal is rare among the normal cells, and is what a model most needs to learn is normal.
+  const withMetal = labelled("normal").filter(({ counts }) => counts[CLASSES.indexOf("part")] > 0);
+  const normal = withMetal.length > 0 && random.chance(0.6) ? withMetal : labelled("normal");
+  const some = (label: string, among: Cell[], most: number): [string, Cell][] =>
+    among.slice(0, most).map((cell) => [label, cell]);
+  return [
+    ...some("normal", normal, MOST_CELLS.normal),
+    ...SURFACE_DEFECTS.flatMap((kind) => some(kind, labelled(kind), MOST_CELLS.defect)),
+  ];
+}
+
+/** None for a cell that is in doubt: it has pixels to ignore, a mere edge, or defects of two kinds. */
+function labelOf({ counts }: Cell): string | undefined {
+  const pixelsOf = (kind: (typeof CLASSES)[number]): number => counts[CLASSES.indexOf(kind)];
+  const kinds = SURFACE_DEFECTS.filter((kind) => pixelsOf(kind) > 0);
+  if (kinds.length === 0) return counts[IGNORE] === 0 ? "normal" : undefined;
+  return kinds.length === 1 && pixelsOf(kinds[0]) >= LEAST_DEFECT_PX ? kinds[0] : undefined;
+}
+
+function cellsOf({ width, height, masks: { classes } }: Sample): Cell[] {
+  const [columns, rows] = [width, height].map((length) => Math.floor(length / CELL_PX));
+  const cells = Array.from({ length: columns * rows }, (_, cell): Cell => ({
+    at: [CELL_PX * (cell % columns), CELL_PX * Math.floor(cell / columns)],
+    counts: new Int32Array(IGNORE + 1),
+  }));
+  for (let at = 0; at < classes.length && classes[at] < rows * CELL_PX; at += 4) {
+    const end = Math.min(classes[at + 2], columns * CELL_PX);
+    for (let start = classes[at + 1]; start < end;) {
+      const column = Math.floor(start / CELL_PX);
+      const stop = Math.min(end, (column + 1) * CELL_PX);
+      cells[Math.floor(classes[at] / CELL_PX) * columns + column].counts[classes[at + 3]] += stop - start;
+      start = stop;
+    }
+  }
+  return cells;
+}
+
+/** A square with the same centre as a cell. Beyond its edges, the frame is mirrored. */
+function around({ width, height, data }: GreyImage, at: Point, sidePx: number): GreyImage {
+  const [columns, rows] = [width, height].map((length, axis) =>
+    Int32Array.from({ length: sidePx }, (_, step) => {
+      const place = at[axis] + step - (sidePx - CELL_PX) / 2;
+      const folded = (place < 0 ? -1 - place : place) % (2 * length);
+      return Math.min(folded, 2 * length - 1 - folded);
+    }),
+  );
+  const pixels = new Uint8Array(sidePx * sidePx);
+  for (let row = 0, to = 0; row < sidePx; row++) {
+    for (let column = 0; column < sidePx; column++) pixels[to++] = data[rows[row] * width + columns[column]];
+  }
+  return { width: sidePx, height: sidePx, data: pixels };
+}

@@ -1,0 +1,17 @@
+export type { SampleRecord } from "./formats/format.ts";
+export { type FormatName, FORMATS } from "./formats/formats.ts";
+export { allot, type DatasetSize } from "./lots.ts";
+export * from "./merge-tasks.ts";
+export { recipeJsonSchema, type RecipeSettings, type Split } from "./recipe-schema.ts";
+export { loadRecipe, type Recipe, type RecipeOptions } from "./recipe.ts";
+export {
+  CLASSES,
+  HEIGHT_ZERO,
+  IGNORE,
+  type MaskName,
+  maskPixels,
+  type Sample,
+  type SampleObject,
+} from "./sample.ts";
+export { type DatasetSample, datasetSamples, remakeSample } from "./samples.ts";
+export * from "./write-task.ts";

@@ -1,0 +1,49 @@
+import { cardOf } from "./card.ts";
+import { contactSheet, type Tile } from "./contact-sheet.ts";
+import type { Destination, SampleRecord } from "./formats/format.ts";
+import { formatOf } from "./formats/formats.ts";
+import { TextFile } from "./formats/text-file.ts";
+import { recipeText } from "./recipe.ts";
+import { Tally } from "./tally.ts";
+import type { DatasetOrder, TaskResult } from "./write-task.ts";
+
+export type DatasetCounts = Pick<Tally, "splits" | "classes">;
+
+/** Writes what spans all the tasks: the index, each format's own, the contact sheet, the recipe and the card. */
+export async function mergeTasks(
+  { recipe, allotment, formats, tasks }: DatasetOrder,
+  results: Iterable<TaskResult>,
+  out: Destination,
+  version: string,
+): Promise<DatasetCounts> {
+  const tally = new Tally();
+  const tiles: Tile[] = [];
+  const index = new TextFile(out, "samples.jsonl");
+  for (const result of results) {
+    tiles.push(...result.tiles);
+    for (const [record] of result.samples) {
+      tally.add(record);
+      index.add(`${JSON.stringify(record)}\n`);
+    }
+  }
+  index.close();
+
+  for (const [at, name] of formats.entries()) {
+    const entries = {
+      *[Symbol.iterator](): Iterator<[SampleRecord, unknown]> {
+        for (const { samples } of results) for (const [record, kept] of samples) yield [record, kept[at]];
+      },
+    };
+    await formatOf(name).merge?.(entries, out);
+  }
+
+  const count = tasks.reduce((sum, { samples }) => sum + samples, 0);
+  const text = recipeText(recipe);
+  await out.write("contact-sheet.jpg", await contactSheet(tiles));
+  await out.write("recipe.yaml", text);
+  await out.write(
+    "README.md",
+    cardOf({ version, count, seed: allotment.seed, formats, recipe: text, tally }),
+  );
+  return { splits: tally.splits, classes: tally.classes };
+}

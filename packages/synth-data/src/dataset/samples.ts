@@ -1,0 +1,94 @@
+import { InputError, type Phase } from "@bedtwin/scene";
+import { buildUpTo } from "../build-up-to.ts";
+import { type Build, seedOfBuild } from "./builds/build.ts";
+import { drawnBuild } from "./builds/drawn-build.ts";
+import { scenarioBuild } from "./builds/scenario-build.ts";
+import { allot, type Allotment, type DatasetSize } from "./lots.ts";
+import type { Split } from "./recipe-schema.ts";
+import type { Recipe } from "./recipe.ts";
+import type { Sample, SampleFacts } from "./sample.ts";
+import { takeSample } from "./take-sample.ts";
+
+/** A sample in its place in a dataset. */
+export interface DatasetSample extends Sample {
+  split: Split;
+  /** The first layer of its run of consecutive layers. */
+  sequenceStart: number;
+}
+
+type Moment = Pick<SampleFacts, "layer" | "phase">;
+
+/** The very samples that `bedtwin dataset` writes, in its order: split by split, build by build, layer by layer. */
+export async function* datasetSamples(
+  recipe: Recipe,
+  options: DatasetSize & { split?: Split },
+): AsyncGenerator<DatasetSample, void> {
+  const allotment = allot(recipe, options);
+  for (const [lot, { split }] of allotment.lots.entries()) {
+    if (split === (options.split ?? split)) yield* samplesOfLot(recipe, allotment, lot);
+  }
+}
+
+export async function* samplesOfLot(
+  recipe: Recipe,
+  { seed: datasetSeed, lots }: Allotment,
+  lot: number,
+): AsyncGenerator<DatasetSample, void> {
+  const { split, samples } = lots[lot];
+  const { sequence, phases } = recipe.settings;
+  // A layer that gives one sample gives its exposure, which shows the parts as well as the powder.
+  const byWorth = phases.toSorted();
+  for (let number = lot, left = samples; left > 0; number += lots.length) {
+    const seed = seedOfBuild(datasetSeed, number);
+    const build = await buildOf(recipe, seed);
+    const moments = build
+      .starts()
+      .slice(0, Math.ceil(left / (sequence * phases.length)))
+      .flatMap((start) =>
+        Array.from({ length: sequence }, (_, at) =>
+          byWorth.map((phase) => ({ start, layer: start + at, phase })),
+        ).flat(),
+      )
+      .slice(0, left)
+      .sort((a, b) => a.layer - b.layer || +(a.phase === "exposure") - +(b.phase === "exposure"));
+    for (const moment of moments) {
+      const sample = await sampleAt(build, seed, moment);
+      if (!sample) continue;
+      left--;
+      yield { ...sample, split, sequenceStart: moment.start };
+    }
+  }
+}
+
+/** Makes one sample again, from its dataset's recipe and what the sample says of itself. */
+export async function remakeSample(recipe: Recipe, which: Moment & { seed: number }): Promise<Sample> {
+  const { seed, layer, phase } = which;
+  const sample = await sampleAt(await buildOf(recipe, seed), seed, which);
+  if (sample) return sample;
+  throw new InputError(
+    "no-such-sample",
+    `This recipe gives no ${phase} of layer ${layer} for the seed ${seed}`,
+  );
+}
+
+function buildOf(recipe: Recipe, seed: number): Promise<Build> {
+  return recipe.scenarios.length > 0 ? scenarioBuild(recipe, seed) : drawnBuild(recipe, seed);
+}
+
+/** Nothing if the build never comes to that moment. Moments must be asked for in the order of time. */
+async function sampleAt(build: Build, seed: number, { layer, phase }: Moment): Promise<Sample | undefined> {
+  const found = build.simulationOf(layer);
+  if (!found) return undefined;
+  const { simulation } = found;
+  const { surface } = simulation;
+  const own = layer - found.skipped;
+  const isAt = (wanted: Phase): boolean => surface.layer === own && surface.phase === wanted;
+  if (surface.layer < own) {
+    // The layer before may have been left after its recoat.
+    if (surface.phase === "recoat" && !simulation.outcome) simulation.expose();
+    buildUpTo(simulation, own - 1);
+    if (!simulation.outcome) simulation.recoat();
+  }
+  if (!isAt(phase) && !simulation.outcome) simulation.expose();
+  return isAt(phase) ? takeSample(simulation, build, seed, layer) : undefined;
+}

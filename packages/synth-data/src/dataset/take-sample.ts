@@ -1,0 +1,103 @@
+import {
+  mapSpans,
+  measureSpans,
+  type Point,
+  Rectifier,
+  type Spans,
+  SpanWriter,
+  SUPPORT,
+  wholeFrame,
+} from "@bedtwin/scene";
+import { forEachRun, NOTHING } from "../bed/masks.ts";
+import type { Surface } from "../bed/surface.ts";
+import { mappingOf } from "../camera/frame-labels.ts";
+import { keepLast } from "../camera/keep-last.ts";
+import { Random } from "../random.ts";
+import { receivedImage } from "../render/frame-file.ts";
+import type { Simulation } from "../simulation.ts";
+import { addDistractions } from "../variety/distractions.ts";
+import { type Build, buildOfSeed } from "./builds/build.ts";
+import { objectsOf, rounded } from "./objects.ts";
+import { HEIGHT_ZERO, type Sample } from "./sample.ts";
+
+const rectifierOf = keepLast(
+  (...optics: ConstructorParameters<typeof Rectifier>) => new Rectifier(...optics),
+);
+
+/** Photographs and labels the present moment of a simulation, which is in this layer of the build. */
+export async function takeSample(
+  simulation: Simulation,
+  build: Build,
+  seed: number,
+  layer: number,
+): Promise<Sample> {
+  const { view } = build;
+  const { surface, plan } = simulation;
+  const { machine, grid } = plan;
+  const { phase } = surface;
+  const [frame] = simulation.photograph();
+  const image = await receivedImage(
+    frame,
+    machine,
+    view === "rectified" ? rectifierOf(machine.camera, grid) : undefined,
+  );
+  const labels = simulation.frameLabels(view);
+  const onBed = simulation.labels();
+  const { objects, instances, classes } = objectsOf(labels, onBed, grid);
+  const height = mappingOf(machine, labels.calibration, view).projector.sample(heightsOf(surface));
+  // The machine places the reference by its stated calibration, wherever the camera really looks.
+  const planned = mapSpans(simulation.reference(surface.layer), (id) => (id < SUPPORT ? id : 0));
+  const reference = mappingOf(machine, machine.camera, view).projector.project(planned);
+  if (build.clutter) {
+    const [passing, lasting] = [
+      new Random(seed, "dataset-clutter", layer, phase),
+      new Random(seed, "dataset-camera"),
+    ];
+    addDistractions(image, phase === "recoat" ? reference : NOTHING, passing, lasting);
+  }
+  const { corners } = view === "raw" ? labels.calibration : wholeFrame(image);
+  return {
+    name: `${seed}-${String(layer).padStart(5, "0")}-${phase}`,
+    build: buildOfSeed(seed),
+    seed,
+    layer,
+    phase,
+    source: plan.name,
+    machine: machine.name,
+    view,
+    width: image.width,
+    height: image.height,
+    bedMm: machine.bedMm.slice(0, 2).map(rounded) as Point,
+    cornersPx: corners.map((corner) => corner.map(rounded) as Point),
+    layerUm: plan.layerUm,
+    recoater: machine.recoater.direction,
+    objects,
+    deviations: onBed.marks
+      .filter(({ kind }) => kind === "deviation")
+      .map(({ part, cause, spans }) => ({
+        part: part!,
+        cause,
+        areaMm2: rounded(measureSpans(spans, grid).areaMm2),
+      })),
+    cameraFaults: labels.cameraFaults,
+    image,
+    masks: { classes, instances, parts: labels.parts, reference, height },
+  };
+}
+
+/** In whole micrometres, wherever the bed is not level. */
+function heightsOf({ disturbed, heightUm, grid }: Surface): Spans {
+  const writer = new SpanWriter();
+  forEachRun(disturbed, grid.width, (first, end, row) => {
+    const origin = row * grid.width;
+    for (let at = first; at < end;) {
+      const start = at;
+      const height = heightUm[at];
+      do at++;
+      while (at < end && heightUm[at] === height);
+      const value = Math.max(1, Math.min(0xffff, (height + HEIGHT_ZERO + 0.5) | 0));
+      if (value !== HEIGHT_ZERO) writer.add(row, start - origin, at - origin, value);
+    }
+  });
+  return writer.finish();
+}
