@@ -14,6 +14,7 @@ import { run } from "./commands/run.ts";
 import { slice } from "./commands/slice.ts";
 import { train } from "./commands/train.ts";
 import { pod } from "./commands/pod.ts";
+import { dataset } from "./commands/dataset.ts";
 import { view } from "./commands/view.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
@@ -37,6 +38,7 @@ export function createProgram(): Command {
     calibrate(),
     fit(),
     pod(),
+    dataset(),
     train(),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
