@@ -12,6 +12,7 @@ export { loadPolicy } from "./policy/load.ts";
 export { type Policy, policySchema } from "./policy/policy.ts";
 export { transposeImage, transposeSpans } from "./analysis/masks.ts";
 export * from "./opcua/printer-client.ts";
+export * from "./sources/folder/read-recording.ts";
 export type { FolderSettings } from "./sources/folder/settings.ts";
 export { type FolderWatchOptions, watchFolder } from "./sources/folder/watch-folder.ts";
 export * from "./sources/watch-printer.ts";

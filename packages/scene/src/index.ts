@@ -50,6 +50,7 @@ export * from "./image/png.ts";
 export { readReferenceImage, type ReferenceImage, resampleReference } from "./image/reference.ts";
 
 export * from "./protocol.ts";
+export type * from "./recording.ts";
 export * from "./rsa-self-test.ts";
 export { FieldError } from "./scenario/field-error.ts";
 

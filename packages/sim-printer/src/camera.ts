@@ -1,5 +1,13 @@
-import { type Calibration, encodeFrame, type Frame, type Moment, refusal, windowed } from "@bedtwin/scene";
-import { type Cycle, isSameMoment, type RecordedFrame } from "./cycle.ts";
+import {
+  type Calibration,
+  encodeFrame,
+  type Frame,
+  type Moment,
+  type RecordedFrame,
+  refusal,
+  windowed,
+} from "@bedtwin/scene";
+import { type Cycle, isSameMoment } from "./cycle.ts";
 import type { Handshake } from "./handshake.ts";
 
 /** A frame after every step, or only when a client asks. */

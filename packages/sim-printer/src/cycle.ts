@@ -1,29 +1,31 @@
 import {
   countPixels,
-  type EncodedFrame,
   type Frame,
+  type Machine,
   type Moment,
   type Outcome,
   type Phase,
   PHASES,
+  type Plan,
+  type RecordedFrame,
   type Spans,
 } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import type { Clock } from "./clock.ts";
 
-/** A photograph that was taken long ago, and is still on disk. */
-export interface RecordedFrame extends Moment {
-  lamp: number;
-  bytes: number;
-  read(): Promise<EncodedFrame>;
+/** What a machine knows of its job. A `Plan` has all of it. */
+export interface JobSheet extends Pick<Plan, "name" | "grid" | "layerUm" | "layerCount" | "notes"> {
+  machine: Pick<Machine, "name" | "bedMm" | "camera" | "look"> & { recoater: { direction: string } };
+  parts: { id: number; name: string }[];
 }
 
-type Shared = "plan" | "outcome" | "layersBuilt" | "excluded" | "settings" | "reference";
+type Shared = "outcome" | "layersBuilt" | "excluded" | "settings" | "reference";
 type Moves = "recoat" | "expose" | "act" | "followScript" | "isRecoatScripted";
 
 /** What goes on in the chamber, as far as a controller can tell: a `Simulation`, or a `Replay` in its place. */
 export interface Process
   extends Pick<Simulation, Shared | Moves>, Partial<Pick<Simulation, "bladeLoad" | "powder">> {
+  readonly plan: JobSheet;
   readonly surface: Moment;
   /** Only a replay has these: the phases of which it has frames. */
   readonly recordedPhases?: readonly Phase[];

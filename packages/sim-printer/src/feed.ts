@@ -1,7 +1,6 @@
 import { crc32 } from "node:zlib";
-import { type EncodedFrame, type Moment, type Spans, refusal } from "@bedtwin/scene";
+import { type EncodedFrame, type Moment, type RecordedFrame, type Spans, refusal } from "@bedtwin/scene";
 import type { Clock } from "./clock.ts";
-import type { RecordedFrame } from "./cycle.ts";
 
 export interface ServedFrame extends Moment {
   /** Counts the build's frames from 1. */

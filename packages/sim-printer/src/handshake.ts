@@ -1,6 +1,5 @@
-import { refusal, type Spans } from "@bedtwin/scene";
+import { type RecordedFrame, refusal, type Spans } from "@bedtwin/scene";
 import type { Clock } from "./clock.ts";
-import type { RecordedFrame } from "./cycle.ts";
 import { Feed, type ServedFrame } from "./feed.ts";
 import { Watchdog } from "./watchdog.ts";
 

@@ -6,5 +6,6 @@ export * from "./heap.ts";
 export type { Tap } from "./opcua/options.ts";
 export * from "./pace.ts";
 export * from "./printer.ts";
+export * from "./replay.ts";
 export * from "./security/users.ts";
-export type { Build, BuildOptions } from "./station.ts";
+export type { Build, BuildOptions, JobSource } from "./station.ts";

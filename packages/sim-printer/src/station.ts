@@ -1,12 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { parse } from "node:path";
 import { InputError, type Outcome, planBuild, refusal } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { type Clock, systemClock } from "./clock.ts";
 import { Controller } from "./controller.ts";
 import type { Process } from "./cycle.ts";
 import { type Pace, timesRealTime } from "./pace.ts";
+
+/**
+ * A built-in scenario's name, a file's path, an object shaped like a scenario file, a `Simulation` or a `Replay`, or
+ * a function that makes one of those two.
+ */
+export type JobSource = string | object | Process | (() => Promise<Process>);
 
 export interface BuildOptions {
   /** A multiple of real time. By default the printer goes as fast as it can. */
@@ -22,8 +27,8 @@ export interface BuildOptions {
 }
 
 export interface StationOptions extends BuildOptions {
-  /** The scenarios that a client may select. Each is offered under its file's name, without folder or extension. */
-  jobs?: readonly string[];
+  /** What a client may select, by name. */
+  jobs?: Record<string, JobSource>;
   clock?: Clock;
   /** Hears what the printer's owner should know, one sentence at a time. */
   onNote?(note: string): void;
@@ -37,7 +42,7 @@ export interface Build {
 
 /** The machine from job to job, and who is connected to it. */
 export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
-  readonly jobs: ReadonlyMap<string, string>;
+  readonly jobs: ReadonlyMap<string, JobSource>;
   readonly clock: Clock;
   build!: Build;
   readonly #options: StationOptions;
@@ -51,7 +56,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
     super();
     this.#options = options;
     this.clock = options.clock ?? systemClock;
-    this.jobs = new Map(options.jobs?.map((source) => [parse(source).name, source]));
+    this.jobs = new Map(Object.entries(options.jobs ?? {}));
     this.load(simulation);
   }
 
@@ -140,8 +145,9 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   }
 }
 
-/** Plans a built-in scenario, a file, or an object shaped like a scenario file. */
-export async function simulate(source: string | object): Promise<Simulation> {
+export async function simulate(source: JobSource): Promise<Process> {
+  if (typeof source === "function") return source();
+  if (typeof source === "object" && "photograph" in source) return source;
   const scenario = await loadScenario(source);
   return new Simulation(scenario, await planBuild(scenario));
 }

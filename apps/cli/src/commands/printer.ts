@@ -1,59 +1,161 @@
 import { once } from "node:events";
-import { Command } from "commander";
-import { numberIn, portNumber } from "../flags.ts";
+import { parse } from "node:path";
+import type { Phase } from "@bedtwin/scene";
+import type { Controller, JobSource, Printer } from "@bedtwin/sim-printer";
+import { Command, Option } from "commander";
+import { numberIn, portNumber, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
+import { printable } from "../table.ts";
 
 interface Flags extends JsonFlag {
   port: number;
   speed: number;
+  wait?: boolean;
+  stay?: boolean;
+  timeout: number;
+  host?: string;
+  publicAddress?: string;
+  secure?: boolean;
+  store: string;
+  replay?: string;
+  config?: string;
+  phase?: Phase;
 }
+
+const note = (text: string): void => log(printable(text));
 
 export function printer(): Command {
   return new Command("printer")
-    .description("build a scenario on a simulated printer that answers OPC UA on this computer")
-    .argument("<scenario>", "a built-in name, a YAML or JSON file, or a part such as an STL file")
+    .description("build a scenario on a simulated printer that answers OPC UA")
+    .argument(
+      "[scenario...]",
+      "a built-in name, a YAML or JSON file, or a part; clients may select the others",
+    )
     .option("--port <n>", "the port to listen on; 0 takes a free one", portNumber, 4840)
     .option("--speed <x>", 'a multiple of real time, or "max"', speed, 10)
-    .action(async (source: string, flags: Flags) => {
+    .option("--wait", "begin each build only when a client has joined")
+    .option("--stay", "go on answering after the build, so that a client can select another")
+    .option(
+      "--timeout <s>",
+      "how long a joined client may be silent",
+      numberIn({ min: 0.1, max: 86_400 }),
+      20,
+    )
+    .option("--host <address>", "listen here instead of on 127.0.0.1; any but loopback implies --secure")
+    .option("--public-address <host[:port]>", "how clients reach a forwarded port")
+    .option("--secure", "require encryption, a trusted certificate and a login")
+    .addOption(storeOption())
+    .option("--replay <folder>", "serve recorded frames instead of a scenario")
+    .option("--config <file>", "with --replay: the folder's settings, as for monitor")
+    .addOption(
+      new Option("--phase <phase>", "with --replay: for names that do not tell it").choices([
+        "exposure",
+        "recoat",
+      ]),
+    )
+    .action(async (scenarios: string[], flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { planBuild } = await import("@bedtwin/scene");
-      const { Simulation, loadScenario } = await import("@bedtwin/synth-data");
-      const { leaveRoomForFrames, startPrinter, timesRealTime } = await import("@bedtwin/sim-printer");
+      const { leaveRoomForFrames, startPrinter } = await import("@bedtwin/sim-printer");
       leaveRoomForFrames();
-      const scenario = await loadScenario(source);
-      const plan = await planBuild(scenario);
-      const { address, controller, finished, close } = await startPrinter(new Simulation(scenario, plan), {
-        port: flags.port,
-        pace: timesRealTime(flags.speed),
+      const { first, jobs } = await jobsOf(scenarios, flags);
+      let isFirst = true;
+      const started = await startPrinter(first, {
+        ...flags,
+        jobs,
+        waitForMonitor: flags.wait ?? false,
+        silenceMs: 1000 * flags.timeout,
+        onNote: note,
+        onBuild(controller) {
+          if (!isFirst) note(`A client has selected ${controller.cycle.simulation.plan.name}.`);
+          isFirst = false;
+          narrate(controller);
+        },
       });
-      const { name, layerCount } = plan;
-      let state = controller.state;
-      controller.on("change", () => {
-        if (controller.state !== state)
-          log(statusLine(controller.state, controller.cycle.moment.layer, controller.reason));
-        state = controller.state;
-      });
-      if (!signal.aborted) {
-        for (const note of plan.notes) log(note);
-        report(
-          flags,
-          { address, build: controller.build, name, layerCount },
-          () =>
-            `Building ${name}, ${layerCount} layers, at ${address}\nWatch it with: bedtwin monitor ${address}`,
-        );
-      }
       try {
-        await Promise.race([finished, interrupted]);
-        const { outcome, simulation } = controller.cycle;
+        if (!signal.aborted) await announce(started, flags);
+        await Promise.race([lastBuild(started, flags.stay), interrupted]);
+        const { outcome, simulation, layerCount } = started.controller.cycle;
         if (!outcome) log(`Switched off after ${simulation.layersBuilt} of ${layerCount} layers.`);
       } finally {
-        controller.removeAllListeners("change");
-        await close();
+        started.controller.removeAllListeners("change");
+        await started.close();
       }
     });
+}
+
+async function jobsOf(
+  scenarios: string[],
+  flags: Flags,
+): Promise<{ first: JobSource; jobs: Record<string, JobSource> }> {
+  const { BUILT_IN_SCENARIOS, InputError } = await import("@bedtwin/scene");
+  const { replay, config, phase } = flags;
+  if ((replay === undefined) === (scenarios.length === 0))
+    throw new InputError("bad-flags", "Give either a scenario, such as demo, or --replay FOLDER.");
+  if (replay === undefined) {
+    if (config ?? phase) throw new InputError("bad-flags", "--config and --phase are only for --replay.");
+    const { loadScenario } = await import("@bedtwin/synth-data");
+    // A mistake in a later job is better found now than by a client.
+    for (const source of scenarios.slice(1)) await loadScenario(source);
+    const jobs = [...BUILT_IN_SCENARIOS, ...scenarios].map((source) => [parse(source).name, source]);
+    return { first: scenarios[0], jobs: Object.fromEntries(jobs) };
+  }
+  const { findRecordings, readMonitorConfig } = await import("@bedtwin/monitor");
+  const { Replay } = await import("@bedtwin/sim-printer");
+  const settings = config === undefined ? {} : await readMonitorConfig(config);
+  const jobs = Object.entries(
+    findRecordings(replay, { ...settings, ...(phase && { phase }), onNote: note }),
+  ).map(([name, read]) => [name, async () => new Replay(await read())] as const);
+  if (jobs.length > 1)
+    note(`${replay} holds ${jobs.length} jobs. This is ${jobs[0][0]}; a client may select the others.`);
+  return { first: jobs[0][1], jobs: Object.fromEntries(jobs) };
+}
+
+function narrate(controller: Controller): void {
+  for (const text of controller.cycle.simulation.plan.notes) note(text);
+  let { state } = controller;
+  controller.on("change", () => {
+    if (controller.state !== state)
+      log(statusLine(controller.state, controller.cycle.moment.layer, controller.reason));
+    state = controller.state;
+  });
+}
+
+async function announce(
+  { address, port, isSecure, thumbprint, controller }: Printer,
+  flags: Flags,
+): Promise<void> {
+  const { Users } = await import("@bedtwin/sim-printer");
+  if (isSecure && (await new Users(flags.store).list()).length === 0)
+    note(
+      'Nobody has a password yet. Add a user with "bedtwin user NAME --role operator", in the same --store.',
+    );
+  const { name, layerCount } = controller.cycle.simulation.plan;
+  report(
+    flags,
+    { address, port, build: controller.build, name, layerCount, secure: isSecure, thumbprint },
+    () =>
+      [
+        printable(
+          `${flags.wait ? "Ready to build" : "Building"} ${name}, ${layerCount} layers, at ${address}`,
+        ),
+        ...(isSecure
+          ? [`Clients need encryption and a login. The printer's certificate is ${thumbprint}`]
+          : []),
+        `Watch it with: bedtwin monitor ${address}`,
+      ].join("\n"),
+  );
+}
+
+/** Settles when a build has ended, its clients have left, and none of them has selected another. */
+async function lastBuild(started: Printer, stays = false): Promise<void> {
+  for (let build; build !== started.controller;) {
+    build = started.controller;
+    await started.finished;
+  }
+  if (stays) await new Promise(() => {});
 }
 
 function speed(text: string): number {
