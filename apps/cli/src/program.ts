@@ -15,6 +15,7 @@ import { slice } from "./commands/slice.ts";
 import { train } from "./commands/train.ts";
 import { pod } from "./commands/pod.ts";
 import { dataset } from "./commands/dataset.ts";
+import { trust } from "./commands/trust.ts";
 import { view } from "./commands/view.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
@@ -39,6 +40,7 @@ export function createProgram(): Command {
     fit(),
     pod(),
     dataset(),
+    trust(),
     train(),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
