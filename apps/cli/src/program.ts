@@ -16,6 +16,7 @@ import { train } from "./commands/train.ts";
 import { pod } from "./commands/pod.ts";
 import { dataset } from "./commands/dataset.ts";
 import { trust } from "./commands/trust.ts";
+import { user } from "./commands/user.ts";
 import { view } from "./commands/view.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
@@ -41,6 +42,7 @@ export function createProgram(): Command {
     pod(),
     dataset(),
     trust(),
+    user(),
     train(),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
