@@ -27,6 +27,15 @@ export function numberList(text: string): number[] {
   return text.split(",").map(numberIn({}));
 }
 
+/** A parser for a flag that takes one layer, or the first and the last. */
+export function layerRange(text: string): [first: number, last: number] {
+  const [, first, last = first] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(text) ?? [];
+  if (Number(first) >= 1 && Number(last) >= Number(first)) return [Number(first), Number(last)];
+  throw new InvalidArgumentError(
+    "Expected a layer such as 40, or a rising range such as 40-49. Layers count from 1.",
+  );
+}
+
 export const portNumber = numberIn({ min: 0, max: 65_535, whole: true });
 
 export function bedMmOption(): Option {

@@ -1,13 +1,21 @@
 import type { Incident, InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
 import { Command, Option } from "commander";
-import { bedMmOption, cornersOption, modelOption, policyOption, recoatAxisOption } from "../flags.ts";
+import {
+  bedMmOption,
+  cornersOption,
+  layerRange,
+  modelOption,
+  policyOption,
+  recoatAxisOption,
+} from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { progressLine } from "../progress.ts";
 import { table } from "../table.ts";
 
 export function inspect(): Command {
   return new Command("inspect")
     .description("Analyse recorded frames")
-    .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, or one frame")
+    .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, one frame, or a Peregrine HDF5 file")
     .addOption(
       new Option("--phase <phase>", "after which step the frames were taken")
         .choices(["exposure", "recoat"])
@@ -15,15 +23,25 @@ export function inspect(): Command {
     )
     .option("--reference <dir>", "the planned layers, paired by file name or else by layer; or one for all")
     .option("--masks <dir>", "write each frame's melted metal here, as a PNG")
+    .option("--layers <n|a-b>", "only this layer, or those from the first to the last", layerRange)
     .addOption(bedMmOption())
     .addOption(recoatAxisOption())
     .addOption(cornersOption())
     .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
     .addOption(modelOption())
     .addOption(policyOption())
-    .action(async (folder: string, flags: InspectOptions & JsonFlag) => {
+    .action(async (folder: string, flags: InspectOptions & JsonFlag, command: Command) => {
       const { inspectFolder } = await import("@bedtwin/monitor");
-      const inspection = await inspectFolder(folder, flags);
+      // An HDF5 file's own settings come before the defaults, though not before the user's.
+      const given = Object.entries(flags).filter(
+        ([name]) => command.getOptionValueSource(name) !== "default",
+      );
+      const progress = progressLine();
+      const inspection = await inspectFolder(folder, {
+        ...Object.fromEntries(given),
+        phase: flags.phase,
+        onFrame: (index, count) => progress.show(`Frame ${index + 1} of ${count}`),
+      }).finally(progress.clear);
       for (const note of inspection.notes) log(note);
       report(flags, inspection, asText);
     });

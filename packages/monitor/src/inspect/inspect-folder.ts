@@ -1,14 +1,4 @@
-import {
-  type GreyImage,
-  InputError,
-  type Moment,
-  PartNumbering,
-  type Phase,
-  readGreyImage,
-  readReferenceLayer,
-  type ReferenceImage,
-  resampleReference,
-} from "@bedtwin/scene";
+import { InputError, type Moment, type Phase, resampleReference } from "@bedtwin/scene";
 import { Analyser } from "../analysis/analyser.ts";
 import { readCalibration } from "../calibration/calibration-file.ts";
 import { loadSegmenter } from "../model/load.ts";
@@ -16,10 +6,11 @@ import type { Segmenter } from "../model/segmenter.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
+import { FOLDER_DEFAULTS } from "../sources/folder/settings.ts";
 import { BedView, cornersOf, describeStretch } from "./bed-view.ts";
 import { ignoreChamber } from "./ignore-chamber.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
-import { type PairedFrame, pairFrames } from "./pairing.ts";
+import { type RecordedFrame, type Recording, openRecording } from "./recording.ts";
 
 /** How many frames are being decoded while one is analysed. */
 const READ_AHEAD = 2;
@@ -30,9 +21,9 @@ export interface InspectOptions {
   reference?: string;
   /** The folder in which to write each frame's mask of melted metal. */
   masks?: string;
-  /** The bed's width; 250 by default. */
+  /** The bed's width. By default an HDF5 file's own, or else 250. */
   bedMm?: number;
-  /** `x` by default. */
+  /** By default an HDF5 file's own, or else `x`. */
   recoatAxis?: "x" | "y";
   /** x and y of the bed's corners in a frame, clockwise from the top left. By default the frame is the bed. */
   corners?: readonly number[];
@@ -42,6 +33,10 @@ export interface InspectOptions {
   model?: string | Segmenter;
   /** A preset's name, a file or a policy. `default` by default. */
   policy?: string | Policy;
+  /** The first and the last to analyse; all by default. */
+  layers?: readonly [first: number, last: number];
+  /** Called as each frame is taken up; `index` counts from 0. */
+  onFrame?(index: number, count: number): void;
 }
 
 export interface InspectedFrame extends Pick<
@@ -68,18 +63,26 @@ export interface Inspection {
   notes: string[];
 }
 
-/** Analyses the recorded frames in a folder, or one file, as one build. */
+/** Analyses recorded frames as one build: a folder of them, one frame, or a file in Peregrine's HDF5 layout. */
 export async function inspectFolder(source: string, options: InspectOptions): Promise<Inspection> {
-  const { phase, bedMm = 250, recoatAxis = "x", model } = options;
+  const recording = await openRecording(source, options.phase, options.reference);
+  return inspect(recording, options).finally(recording.close);
+}
+
+async function inspect(recording: Recording, options: InspectOptions): Promise<Inspection> {
+  const { phase, model } = options;
+  const bedMm = options.bedMm ?? recording.bedMm ?? FOLDER_DEFAULTS.bedMm;
+  const recoatDirection = options.recoatAxis ?? recording.recoatDirection ?? FOLDER_DEFAULTS.recoatAxis;
   const camera = options.calibration === undefined ? undefined : await readCalibration(options.calibration);
   const corners = camera?.corners ?? (options.corners && cornersOf(options.corners));
   const policy = typeof options.policy === "object" ? options.policy : await loadPolicy(options.policy);
-  const { frames, notes } = await pairFrames(source, options.reference);
+  const { notes } = recording;
+  const frames = framesWithin(recording.frames, options.layers);
+  const load = (frame: RecordedFrame): ReturnType<Recording["load"]> => inBackground(recording.load(frame));
   const loading = frames.slice(0, READ_AHEAD).map(load);
   const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
   const maskFiles = options.masks === undefined ? undefined : await planMaskFiles(options.masks, frames);
 
-  const numbering = new PartNumbering();
   const inspected: InspectedFrame[] = [];
   const unusable: InputError[] = [];
   const incidents: Incident[] = [];
@@ -100,14 +103,13 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
     let { view } = current;
     if (view?.frame.width !== image.width || view.frame.height !== image.height) {
       view = new BedView(image, bedMm, corners, reference, camera);
-      const finder = corners || options.reference ? segmenter : ignoreChamber(segmenter);
-      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection: recoatAxis, policy });
+      const finder = corners || recording.isBedOnly ? segmenter : ignoreChamber(segmenter);
+      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection, policy });
       current = { view, analyser, earlierIncidents: incidents.length };
       notes.push(...describeStretch(reference, view.grid));
     }
     const { width, height } = view.grid;
-    const planned =
-      reference && resampleReference({ ...reference, spans: numbering.label(reference) }, width, height);
+    const planned = reference && resampleReference(recording.numbered(reference), width, height);
     const result = await current.analyser.analyse(moment, view.bedOf(image), planned);
     if (maskFiles) {
       await writing;
@@ -117,6 +119,7 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
   }
 
   for (const [index, frame] of frames.entries()) {
+    options.onFrame?.(index, frames.length);
     if (index + READ_AHEAD < frames.length) loading.push(load(frames[index + READ_AHEAD]));
     const moment = { layer: frame.layer, phase, attempt: 1 };
     const result = await analyse(index, moment).catch((error: unknown) => {
@@ -138,8 +141,14 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
   return { phase, model: segmenter.name, policy: policy.name, frames: inspected, incidents, notes };
 }
 
-function load({ path, reference }: PairedFrame): Promise<[GreyImage, ReferenceImage | undefined]> {
-  return inBackground(Promise.all([readGreyImage(path), reference && readReferenceLayer(reference.path)]));
+function framesWithin(
+  all: RecordedFrame[],
+  [first, last]: InspectOptions["layers"] = [-Infinity, Infinity],
+): RecordedFrame[] {
+  const frames = all.filter(({ layer }) => layer >= first && layer <= last);
+  if (frames.length > 0) return frames;
+  const held = `The frames are of layers ${all[0].layer}-${all.at(-1)!.layer}`;
+  throw new InputError("no-layers", `${held}, and none is of ${first}-${last}. Choose layers among them.`);
 }
 
 /** Lets a task fail before anyone waits for it; the failure is thrown where it is awaited. */
@@ -148,7 +157,7 @@ function inBackground<T>(task: Promise<T>): Promise<T> {
   return task;
 }
 
-function describe({ file, reference }: PairedFrame, result: FrameResult): InspectedFrame {
+function describe({ file, reference }: RecordedFrame, result: FrameResult): InspectedFrame {
   const { layer, judged, action, reason, suggestion, confirm, parts } = result;
   const incidents = result.incidents.map(({ id }) => id);
   const defects = result.defects.map(plainDefect);

@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import { BedtwinError, encodeGrey, type GreyImage, InputError, loadSharp } from "@bedtwin/scene";
-import type { PairedFrame } from "./pairing.ts";
+import type { RecordedFrame } from "./recording.ts";
 
 /** Tells our masks from a user's own, which often have the very same names. */
 const STAMP =
@@ -11,7 +11,7 @@ const STAMP =
   "</rdf:RDF></x:xmpmeta>";
 
 /** Makes the folder, and says where each frame's mask will go: not among the inputs, and over nothing but earlier masks. */
-export async function planMaskFiles(folder: string, frames: readonly PairedFrame[]): Promise<string[]> {
+export async function planMaskFiles(folder: string, frames: readonly RecordedFrame[]): Promise<string[]> {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (cause) {
@@ -22,8 +22,7 @@ export async function planMaskFiles(folder: string, frames: readonly PairedFrame
     );
   }
   const stems = new Set<string>();
-  const targets = frames.map(({ file }) => {
-    const { name } = parse(file);
+  const targets = frames.map(({ file, stem: name = parse(file).name }) => {
     const shared = stems.has(name.toLowerCase());
     stems.add(name.toLowerCase());
     return join(folder, `${shared ? file : name}.png`);

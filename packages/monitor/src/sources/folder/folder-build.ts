@@ -1,7 +1,8 @@
-import { InputError, MAX_PART_ID, type ReferenceImage, type Spans } from "@bedtwin/scene";
+import { InputError, type ReferenceImage, type Spans } from "@bedtwin/scene";
 import type { JudgedFile } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import { Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
+import { partsSeen } from "../parts-seen.ts";
 import type { ReadFile } from "./ledger.ts";
 import type { NamedFrame, NamedJob } from "./naming.ts";
 import type { References } from "./references.ts";
@@ -90,14 +91,12 @@ export class FolderBuild {
     }
   }
 
-  #learn(named: NamedJob, reference: Spans = new Uint16Array()): void {
+  #learn(named: NamedJob, reference?: Spans): void {
     const { job } = this.recorder;
-    const ids = new Set(job.parts.map(({ id }) => id));
-    for (let at = 3; at < reference.length; at += 4) ids.add(reference[at] & MAX_PART_ID);
+    const parts = partsSeen(job.parts, reference);
     const planned = this.#layerCount ?? this.references?.layerCount ?? 0;
     const layerCount = Math.max(job.layerCount, planned, named.frames.at(-1)!.layer);
-    if (layerCount === job.layerCount && ids.size === job.parts.length) return;
-    const parts = [...ids].sort((a, b) => a - b).map((id) => ({ id, name: `Part ${id}` }));
+    if (layerCount === job.layerCount && parts.length === job.parts.length) return;
     this.recorder.describe({ layerCount, parts });
   }
 }

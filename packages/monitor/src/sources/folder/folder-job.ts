@@ -5,9 +5,7 @@ import { type Calibration, InputError, type Size, wholeFrame } from "@bedtwin/sc
 import { BedView, cornersOf } from "../../inspect/bed-view.ts";
 import type { Job } from "../../result.ts";
 import type { NamedJob } from "./naming.ts";
-import type { FolderSettings } from "./settings.ts";
-
-const DEFAULTS = { bedMm: 250, recoatAxis: "x", layerUm: 40 } as const;
+import { FOLDER_DEFAULTS, type FolderSettings } from "./settings.ts";
 
 /** The user's references, or else those that lie beside a job's frames. */
 export function referencesPath(
@@ -33,10 +31,10 @@ export function newJob(
     build,
     name: named.name,
     machine: "folder",
-    grid: new BedView(frame, settings.bedMm ?? DEFAULTS.bedMm, corners, reference).grid,
-    layerUm: named.layerUm ?? DEFAULTS.layerUm,
+    grid: new BedView(frame, settings.bedMm ?? FOLDER_DEFAULTS.bedMm, corners, reference).grid,
+    layerUm: named.layerUm ?? FOLDER_DEFAULTS.layerUm,
     layerCount: settings.layerCount ?? 0,
-    recoatDirection: settings.recoatAxis ?? DEFAULTS.recoatAxis,
+    recoatDirection: settings.recoatAxis ?? FOLDER_DEFAULTS.recoatAxis,
     calibration,
     parts: [],
   };
@@ -55,7 +53,7 @@ export function resumedJob(job: Job, named: NamedJob, settings: FolderSettings):
 
 /** Whether results under these settings can follow on from a stored job's. A new calibration of the same bed can. */
 export function showsSameBed(job: Job, settings: FolderSettings): boolean {
-  const { bedMm = DEFAULTS.bedMm, recoatAxis = DEFAULTS.recoatAxis } = settings;
+  const { bedMm = FOLDER_DEFAULTS.bedMm, recoatAxis = FOLDER_DEFAULTS.recoatAxis } = settings;
   return (
     Math.abs(job.grid.width * job.grid.mmPerPx - bedMm) < 1e-6 &&
     job.recoatDirection === recoatAxis &&

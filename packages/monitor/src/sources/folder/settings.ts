@@ -1,5 +1,7 @@
 import type { Calibration, Phase } from "@bedtwin/scene";
 
+export const FOLDER_DEFAULTS = { bedMm: 250, recoatAxis: "x", layerUm: 40 } as const;
+
 /** What a folder cannot say for itself. */
 export interface FolderSettings {
   /** The names of the frames, such as `{job}/L{layer}_{phase:pre|post}`. By default they are worked out. */

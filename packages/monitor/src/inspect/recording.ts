@@ -1,0 +1,72 @@
+import { basename, parse } from "node:path";
+import {
+  type GreyImage,
+  InputError,
+  PartNumbering,
+  type Phase,
+  type ReferenceImage,
+  readGreyImage,
+  readReferenceLayer,
+} from "@bedtwin/scene";
+import type { Stroke } from "../result.ts";
+import { PeregrineFile, isHdf5 } from "../sources/peregrine/peregrine-file.ts";
+import { type PairedFrame, pairFrames } from "./pairing.ts";
+
+export interface RecordedFrame extends PairedFrame {
+  /** Names its mask, if its file's name cannot. */
+  stem?: string;
+}
+
+/** One phase of a recorded build. */
+export interface Recording {
+  /** In layer order. */
+  frames: RecordedFrame[];
+  notes: string[];
+  /** What the recording says of itself. */
+  bedMm?: number;
+  recoatDirection?: Stroke;
+  /** Whether a frame is known to show the bed and no more. */
+  isBedOnly: boolean;
+  load(frame: RecordedFrame): Promise<[GreyImage, ReferenceImage | undefined]>;
+  /** The reference with its parts' ids. Call this in layer order. */
+  numbered(reference: ReferenceImage): ReferenceImage;
+  close?(): void;
+}
+
+/** `source` is a folder of frames, one frame, or a file in Peregrine's layout. */
+export async function openRecording(source: string, phase: Phase, references?: string): Promise<Recording> {
+  if (isHdf5(source)) {
+    if (references === undefined) return openPeregrine(source, phase);
+    throw new InputError(
+      "bad-flags",
+      `The references of ${source} are its own part_ids. Leave out --reference.`,
+    );
+  }
+  const numbering = new PartNumbering();
+  return {
+    ...(await pairFrames(source, references)),
+    isBedOnly: references !== undefined,
+    load: ({ path, reference }) =>
+      Promise.all([readGreyImage(path), reference && readReferenceLayer(reference.path)]),
+    numbered: (reference) => ({ ...reference, spans: numbering.label(reference) }),
+  };
+}
+
+async function openPeregrine(path: string, phase: Phase): Promise<Recording> {
+  const build = await PeregrineFile.open(path, phase);
+  const frames = Array.from({ length: build.layersOf(phase) }, (_, at): RecordedFrame => {
+    const frame = { file: basename(path), path, layer: at + 1 };
+    const stem = `${parse(path).name}_${String(frame.layer).padStart(5, "0")}`;
+    return { ...frame, stem, reference: frame.layer <= build.referenceCount ? frame : undefined };
+  });
+  return {
+    frames,
+    notes: build.notes,
+    bedMm: build.bedMm,
+    recoatDirection: build.recoatDirection,
+    isBedOnly: true,
+    load: async ({ layer }) => [build.image(layer, phase), build.reference(layer)],
+    numbered: (reference) => reference,
+    close: () => build.close(),
+  };
+}

@@ -1,0 +1,27 @@
+import { Store } from "../store/store.ts";
+import { loadJudge } from "../watch/judge.ts";
+import type { WatchReport } from "../watch/recorder.ts";
+import { type WatchOptions, watchSource } from "../watch/watch-source.ts";
+import { folderSource } from "./folder/watch-folder.ts";
+import { PeregrineFile, isHdf5 } from "./peregrine/peregrine-file.ts";
+import { recordPeregrine } from "./peregrine/record-peregrine.ts";
+
+export type RecordingOptions = Omit<WatchOptions, "webhook" | "retention" | "once"> & { store: string };
+
+/**
+ * Judges a folder of recorded frames, or a build in Peregrine's HDF5 layout, into a store. What the store has of it
+ * already is not judged again, and a folder with nothing new gives no report.
+ */
+export async function analyseRecording(path: string, options: RecordingOptions): Promise<WatchReport[]> {
+  if (!isHdf5(path)) return watchSource(folderSource(path), { ...options, once: true });
+  const file = await PeregrineFile.open(path);
+  let store: Store | undefined;
+  try {
+    const judge = await loadJudge(options);
+    store = new Store(options.store);
+    return [await recordPeregrine(path, file, { ...options, store, judge })];
+  } finally {
+    store?.close();
+    file.close();
+  }
+}

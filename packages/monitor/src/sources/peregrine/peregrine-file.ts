@@ -1,0 +1,143 @@
+import { statSync } from "node:fs";
+import { parse } from "node:path";
+import {
+  type GreyImage,
+  InputError,
+  MAX_PART_ID,
+  PHASES,
+  type Phase,
+  type ReferenceImage,
+  type Size,
+  toSpans,
+} from "@bedtwin/scene";
+import type { File } from "h5wasm";
+import type { Stroke } from "../../result.ts";
+import { FOLDER_DEFAULTS } from "../folder/settings.ts";
+import { LayerStack } from "./layer-stack.ts";
+
+const CAMERAS: Record<Phase, string> = {
+  exposure: "slices/camera_data/visible/0",
+  recoat: "slices/camera_data/visible/1",
+};
+const PART_IDS = "slices/part_ids";
+
+export function isHdf5(path: string): boolean {
+  return /\.(h5|hdf5?|he5)$/i.test(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
+}
+
+/** One build in the HDF5 layout of Oak Ridge's Peregrine. Such files hold tens of gigabytes, so it reads layer by layer. */
+export class PeregrineFile {
+  readonly name: string;
+  /** Those that have frames, in the order of a layer's work. */
+  readonly phases: Phase[];
+  readonly layerCount: number;
+  /** The size of a frame, which shows the bed and no more. */
+  readonly frame: Size;
+  /** Each is missing if the file does not give it. */
+  readonly bedMm?: number;
+  readonly layerUm?: number;
+  readonly recoatDirection?: Stroke;
+  readonly #path: string;
+  readonly #file: File;
+  readonly #cameras: Partial<Record<Phase, LayerStack>>;
+  readonly #partIds?: LayerStack;
+
+  /** Refuses a file that has no frames, or none of the phase that is `needed`. */
+  static async open(path: string, needed?: Phase): Promise<PeregrineFile> {
+    const h5 = await import("h5wasm/node");
+    // Without this, a failed read prints HDF5's stack and returns whatever was in memory.
+    (await h5.ready).activate_throwing_error_handler();
+    let file: File | undefined;
+    try {
+      file = new h5.File(path, "r");
+      return new PeregrineFile(path, file, needed);
+    } catch (cause) {
+      file?.close();
+      if (cause instanceof InputError) throw cause;
+      const problem = statSync(path, { throwIfNoEntry: false })
+        ? "is not a whole HDF5 file"
+        : "does not exist";
+      throw new InputError("bad-hdf5", `${path} ${problem}. Name a build in Peregrine's layout.`, { cause });
+    }
+  }
+
+  private constructor(path: string, file: File, needed?: Phase) {
+    this.#path = path;
+    this.#file = file;
+    this.#cameras = { exposure: this.#stack(CAMERAS.exposure), recoat: this.#stack(CAMERAS.recoat) };
+    this.#partIds = this.#stack(PART_IDS);
+    this.phases = PHASES.filter((phase) => this.#cameras[phase]);
+    const cameras = this.phases.map((phase) => this.#cameras[phase]!);
+    const wanted = needed ?? this.phases.at(0) ?? "exposure";
+    if (!this.#cameras[wanted]) {
+      const problem = `${path} has no ${CAMERAS[wanted]}, where Peregrine keeps the frames after ${wanted}`;
+      throw new InputError("no-images", `${problem}. Check the file's layout.`);
+    }
+    this.layerCount = Math.max(...cameras.map(({ layerCount }) => layerCount));
+    this.frame = { width: cameras[0].width, height: cameras[0].height };
+
+    const text = (name: string): string => String(file.attrs[name]?.value ?? "").trim();
+    const positive = (name: string): number | undefined =>
+      Number(text(name)) > 0 ? Number(text(name)) : undefined;
+    const layerMm = positive("material/layer_thickness");
+    this.name = text("core/build_name") || parse(path).name;
+    this.bedMm = positive("printer/x_real_dimension");
+    this.layerUm = layerMm && Math.round(layerMm * 1e4) / 10;
+    this.recoatDirection = /^[+-]?[xy]$/.exec(
+      text("printer/recoating_direction").toLowerCase(),
+    )?.[0] as Stroke;
+  }
+
+  /** On what the file leaves out. */
+  get notes(): string[] {
+    return [
+      !this.#partIds && `${this.#path} has no ${PART_IDS}, so no parts are measured.`,
+      !this.bedMm &&
+        `${this.#path} does not give the bed's width, which is ${FOLDER_DEFAULTS.bedMm} mm unless it is set.`,
+      !this.recoatDirection &&
+        `${this.#path} does not give the recoater's axis, which is ${FOLDER_DEFAULTS.recoatAxis} unless it is set.`,
+    ].filter((note) => note !== false);
+  }
+
+  get referenceCount(): number {
+    return this.#partIds?.layerCount ?? 0;
+  }
+
+  /** The number of layers that have a frame of this phase. */
+  layersOf(phase: Phase): number {
+    return this.#cameras[phase]?.layerCount ?? 0;
+  }
+
+  /** Frames hold 0 to 255 whatever their type, which is usually float. */
+  image(layer: number, phase: Phase): GreyImage {
+    const camera = this.#cameras[phase]!;
+    const data = new Uint8Array(new Uint8ClampedArray(camera.read(layer)).buffer);
+    return { width: camera.width, height: camera.height, data };
+  }
+
+  /** Its values are the parts' own ids. */
+  reference(layer: number): ReferenceImage | undefined {
+    if (!this.#partIds || layer > this.#partIds.layerCount) return undefined;
+    const { width, height } = this.#partIds;
+    const values = this.#partIds.read(layer);
+    const ids = new Uint16Array(values);
+    for (let at = 0; at < ids.length; at++) {
+      if (ids[at] === values[at] && ids[at] <= MAX_PART_ID) continue;
+      const problem = `${PART_IDS} in ${this.#path} holds ${values[at]} at layer ${layer}`;
+      throw new InputError("bad-reference", `${problem}. Number the parts from 1 to ${MAX_PART_ID}.`);
+    }
+    return { width, height, spans: toSpans(ids, width) };
+  }
+
+  close(): void {
+    this.#file.close();
+  }
+
+  /** HDF5 takes a path through a missing group for an error, so each step is looked up in turn. */
+  #stack(path: string): LayerStack | undefined {
+    let entity: ReturnType<File["get"]> = this.#file;
+    for (const step of path.split("/"))
+      entity = entity && "keys" in entity && entity.keys().includes(step) ? entity.get(step) : null;
+    return entity && "filters" in entity ? new LayerStack(entity, this.#path) : undefined;
+  }
+}

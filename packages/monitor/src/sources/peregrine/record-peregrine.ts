@@ -1,0 +1,81 @@
+import { realpathSync, statSync } from "node:fs";
+import { InputError, type Moment, resampleReference, wholeFrame } from "@bedtwin/scene";
+import { BedView } from "../../inspect/bed-view.ts";
+import type { Job } from "../../result.ts";
+import { jpegCopies } from "../../watch/jpeg-copies.ts";
+import { type Look, Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
+import { FOLDER_DEFAULTS, type FolderSettings } from "../folder/settings.ts";
+import { partsSeen } from "../parts-seen.ts";
+import type { PeregrineFile } from "./peregrine-file.ts";
+
+/** Each comes before what the file says. */
+type Overrides = Pick<FolderSettings, "bedMm" | "layerUm" | "recoatAxis">;
+
+export interface PeregrineOptions extends Omit<RecorderOptions, "job" | "source" | "previews">, Overrides {
+  /** Aborting it ends the work after the frame in hand. */
+  signal?: AbortSignal;
+}
+
+/** Judges and stores every frame of the file that the store lacks. The file keeps the frames, and the store small copies. */
+export async function recordPeregrine(
+  path: string,
+  file: PeregrineFile,
+  options: PeregrineOptions,
+): Promise<WatchReport> {
+  const source = realpathSync(path);
+  const job = jobOf(source, file, options);
+  const { parts } = options.store.buildOfRun(job.build)?.job ?? job;
+  const recorder = new Recorder({ ...options, job: { ...job, parts }, source, previews: jpegCopies });
+  for (const note of file.notes) options.onNote?.(note);
+  try {
+    for (let layer = 1; layer <= file.layerCount; layer++) {
+      for (const phase of file.phases) {
+        if (options.signal?.aborted) return await recorder.end();
+        const moment = { layer, phase, attempt: 1 };
+        if (recorder.isLate(moment) || layer > file.layersOf(phase)) continue;
+        const look = lookAt(file, moment, job);
+        const seen = partsSeen(recorder.job.parts, look.reference);
+        if (seen.length > recorder.job.parts.length)
+          recorder.describe({ layerCount: job.layerCount, parts: seen });
+        await recorder.record(look);
+      }
+    }
+  } catch (error) {
+    // A store that is full cannot take the end either, and the first failure says more.
+    await recorder.end().catch(() => {});
+    throw error;
+  }
+  return recorder.end("completed");
+}
+
+function jobOf(source: string, file: PeregrineFile, { bedMm, layerUm, recoatAxis }: Overrides): Job {
+  const { size, mtimeMs } = statSync(source);
+  return {
+    // A file that has been written again, or is taken for another bed, is another build.
+    build: [source, size, Math.round(mtimeMs), bedMm, recoatAxis].join(" ").trim(),
+    name: file.name,
+    machine: "peregrine",
+    grid: new BedView(file.frame, bedMm ?? file.bedMm ?? FOLDER_DEFAULTS.bedMm).grid,
+    layerUm: layerUm ?? file.layerUm ?? FOLDER_DEFAULTS.layerUm,
+    layerCount: file.layerCount,
+    recoatDirection: recoatAxis ?? file.recoatDirection ?? FOLDER_DEFAULTS.recoatAxis,
+    calibration: wholeFrame(file.frame),
+    parts: [],
+  };
+}
+
+function lookAt(file: PeregrineFile, moment: Moment, { grid }: Job): Look {
+  try {
+    const image = file.image(moment.layer, moment.phase);
+    const planned = file.reference(moment.layer);
+    return {
+      ...moment,
+      pictures: [{ ...image, image, format: "grey", lamp: 1, rectified: false }],
+      reference: planned && resampleReference(planned, grid.width, grid.height),
+    };
+  } catch (error) {
+    // A damaged layer costs its own verdict.
+    if (!(error instanceof InputError)) throw error;
+    return { ...moment, pictures: [], fault: error.message };
+  }
+}

@@ -1,0 +1,14 @@
+import { encodeGrey } from "@bedtwin/scene";
+import type { Picture } from "../store/records.ts";
+import type { Sighting } from "./recorder.ts";
+
+/** Small pictures of the bed for the viewer, for builds whose frames can be had again from elsewhere. */
+export function jpegCopies({ beds }: Pick<Sighting, "beds">): Promise<Picture[]> {
+  // sharp encodes on its own threads.
+  return Promise.all(
+    beds.map(async (bed, at): Promise<Picture> => {
+      const data = await encodeGrey(bed, "jpeg");
+      return { lamp: at + 1, format: "jpeg", rectified: true, width: bed.width, height: bed.height, data };
+    }),
+  );
+}
