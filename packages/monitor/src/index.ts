@@ -35,3 +35,5 @@ export { ignoreChamber } from "./inspect/ignore-chamber.ts";
 export * from "./report/limits.ts";
 export { compareMoments } from "./watch/moments.ts";
 export { PRESET_NAMES } from "./policy/presets.ts";
+export * from "./sources/analyse-recording.ts";
+export * from "./watch/jpeg-copies.ts";
