@@ -13,6 +13,8 @@ export interface BuildCost {
   parts: number;
   /** Those that are finished and sound. */
   goodParts: number;
+  /** The ids of the others. */
+  lostParts: number[];
   spent: Outlay;
   /** To make the other parts again, each at an equal share of the planned build, as on a shared plate. */
   remake: Outlay;
@@ -38,13 +40,17 @@ export function costOf(simulation: Simulation, layerCount = simulation.plan.laye
     layersBuilt >= layerCount ||
     layersBuilt * plan.layerUm >= Math.floor(plan.parts[index].boundsMm[1][2] * 1000);
   const parts = plan.parts.length;
-  const goodParts = simulation.parts().filter(({ state }, at) => state === "sound" && isFinished(at)).length;
+  const lostParts = simulation
+    .parts()
+    .flatMap(({ id, state }, at) => (state === "sound" && isFinished(at) ? [] : id));
+  const goodParts = parts - lostParts.length;
   const lostShare = 1 - goodParts / parts;
   const [widthMm, depthMm] = plan.machine.bedMm;
   const plannedMm3 = (scenario.dose * widthMm * depthMm * layerCount * plan.layerUm) / 1000;
   return {
     parts,
     goodParts,
+    lostParts,
     spent: {
       hours: machineHours(plan, layersBuilt, actions),
       powderKg: powder.suppliedMm3 * POWDER_KG_PER_MM3,

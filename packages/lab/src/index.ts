@@ -10,3 +10,4 @@ export * from "./dataset/dataset-job.ts";
 export * from "./cost.ts";
 export * from "./jobs/index.ts";
 export * from "./pod/index.ts";
+export * from "./drill/index.ts";

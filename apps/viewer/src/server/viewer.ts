@@ -10,6 +10,7 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import { except } from "hono/combine";
 import { HTTPException } from "hono/http-exception";
+import { type DrillOptions, drillRoutes } from "./drills/routes.ts";
 import { type AccessOptions, accessOf, atMostMb, ownOriginOnly, pagePolicy, tokenOnly } from "./guard.ts";
 import { type Hooks, routes } from "./routes.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
@@ -20,7 +21,7 @@ import { MAX_UPLOAD_MB, Uploads } from "./twin/uploads.ts";
 const DEFAULT_PORT = 4750;
 const MAX_REQUEST_MB = 2;
 
-export interface ViewerOptions extends Hooks, AccessOptions {
+export interface ViewerOptions extends Hooks, AccessOptions, DrillOptions {
   /** The store's folder. */
   store: string;
   /** Without one, the default port is tried, and then any that is free. */
@@ -43,6 +44,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
   const { store: folder, port, model, policy } = options;
   const [root, access] = [pageFolder(), accessOf(options)];
   const [store, twin, uploads] = [new Store(folder), new Twin(folder), new Uploads(folder)];
+  const drills = drillRoutes(options);
   const app = new Hono()
     .use(pagePolicy, ownOriginOnly(access), tokenOnly(access), async (context, next) => {
       // One address shows different stores and versions over time.
@@ -54,6 +56,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     .route("/api", routes(store, options))
     .route("/api/builds", controlRoutes(store, twin))
     .route("/api/twin", newBuildRoutes(store, twin, uploads, { model, policy }))
+    .route("/api/drills", drills.app)
     .get("*", serveStatic({ root }))
     .onError((error, { req, json, text }) =>
       req.path.startsWith("/api/")
@@ -76,7 +79,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     async close() {
       server.close();
       server.closeAllConnections();
-      await Promise.all([once(server, "close"), twin.close()]);
+      await Promise.all([once(server, "close"), twin.close(), drills.close()]);
       await uploads.close();
       store.close();
     },

@@ -1,0 +1,13 @@
+title: Bed or camera?
+brief: >-
+  Eight frames. A spoilt picture is not a spoilt build, so tell the faults of the camera from those of the powder.
+questions: 8
+layers: [10, 60]
+cases:
+  - faults: [{ kind: short-feed, forLayers: 2 }]
+  - faults: [{ kind: hopping }]
+  - faults: [{ kind: fogging-window, strength: 0.9, growthLayers: 1 }]
+  - faults: [{ kind: lost-focus, blurMm: 1.2 }]
+  - faults: [{ kind: dead-lamp, strength: 0.8 }]
+  - faults: [{ kind: recoater-in-view }]
+  - faults: []

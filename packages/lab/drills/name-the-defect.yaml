@@ -1,0 +1,13 @@
+title: Name the defect
+brief: Ten frames, each from a different build. Say what each one shows. Some show nothing wrong.
+questions: 10
+layers: [10, 60]
+cases:
+  - faults: [{ kind: warp, umPerLayer: 8 }]
+  - faults: [{ kind: streak }]
+  - faults: [{ kind: hopping }]
+  - faults: [{ kind: short-feed, forLayers: 2 }]
+  - faults: [{ kind: debris, sizeMm: 4 }]
+  - faults: [{ kind: spatter }]
+  - faults: [{ kind: drift, mmPerLayer: 0.15 }]
+  - faults: []

@@ -1,0 +1,192 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { parse, resolve } from "node:path";
+import {
+  conform,
+  doseSchema,
+  FieldError,
+  InputError,
+  parseScenario,
+  readDocument,
+  readScenario,
+  type Scenario,
+  scenarioSchema,
+} from "@bedtwin/scene";
+import { type FaultSpec, faultSchema } from "@bedtwin/synth-data";
+import { z } from "zod";
+import type { DrillSummary, Sign } from "./api.ts";
+
+/** In the order in which they are best taken. */
+export const BUILT_IN_DRILLS = [
+  "name-the-defect",
+  "bed-or-camera",
+  "far-edge",
+  "line-in-the-powder",
+  "every-recoat",
+  "save-the-plate",
+  "against-the-plan",
+  "routine-watch",
+  "fading-picture",
+  "rough-stroke",
+  "night-shift",
+] as const;
+
+export const DEFAULT_LAYERS = 40;
+const MAX_LAYERS = 120;
+const SECONDS_PER_QUESTION = 8;
+
+type FaultKind = Exclude<FaultSpec["kind"], "random">;
+
+/** A scenario's fault, timed from the onset that each attempt draws. */
+export type DrillFault = {
+  kind: FaultKind;
+  afterLayers: number;
+  forLayers?: number;
+  [field: string]: unknown;
+};
+
+export interface DrillCase {
+  lesson: string;
+  faults: DrillFault[];
+}
+
+export interface Drill {
+  name: string;
+  title: string;
+  brief: string;
+  /** Without faults. */
+  scenario: Scenario<FaultSpec>;
+  layers?: [number, number];
+  secondsPerLayer: number;
+  /** Makes it a quiz. */
+  questions?: number;
+  cases: DrillCase[];
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- writing it out would repeat the schema
+function drillSchema() {
+  const { $schema, machine, background, layerUm, parts } = scenarioSchema(faultSchema).shape;
+  const [first, ...others] = (faultSchema.options as readonly z.ZodObject[])
+    .filter(({ shape }) => "fromLayer" in shape)
+    .map((kind) =>
+      kind.omit({ layer: true, layers: true, fromLayer: true }).extend({
+        afterLayers: z.int().min(0).default(0).describe("How long after the attempt's onset it starts"),
+        forLayers: z
+          .int()
+          .min(1)
+          .optional()
+          .describe("How long it lasts; by default to the end, or 1 for debris"),
+      }),
+    );
+  const fault = z.discriminatedUnion("kind", [first, ...others]) as unknown as z.ZodType<DrillFault>;
+  const layer = z.int().min(2);
+  return z.strictObject({
+    $schema,
+    title: z.string().min(1).max(80).describe("What trainees see in the list"),
+    brief: z.string().max(1000).default("").describe("What they are told before they start"),
+    machine: machine.unwrap().optional().describe(machine.description!),
+    background,
+    layerUm: layerUm.unwrap().optional().describe(layerUm.description!),
+    dose: doseSchema.optional(),
+    parts: parts.optional().describe("As in a scenario; without them, the training plate on its own machine"),
+    layers: z
+      .tuple([layer, layer])
+      .refine(([from, to]) => to - from >= 9, "must span at least 10 layers, the lower one first")
+      .refine(([from, to]) => to - from < MAX_LAYERS, `must span at most ${MAX_LAYERS} layers`)
+      .optional()
+      .describe(
+        `The first and last layer that the trainee sees; by default ${DEFAULT_LAYERS}, late in the build`,
+      ),
+    secondsPerLayer: z.number().min(0.5).max(30).default(2.5),
+    questions: z.int().min(1).max(30).optional().describe("Makes the drill a quiz of so many single frames"),
+    cases: z
+      .array(
+        z.strictObject({
+          lesson: z.string().max(1000).default("").describe("Shown in the debrief of a watch"),
+          faults: z.array(fault).max(50).default([]),
+        }),
+      )
+      .min(1)
+      .max(50)
+      .describe("Each attempt, or each question, draws one"),
+  });
+}
+
+let schema: ReturnType<typeof drillSchema> | undefined;
+
+/** The rules of a drill file as JSON Schema, for editors. */
+export function drillJsonSchema(): object {
+  return z.toJSONSchema(drillSchema().meta({ title: "bedtwin drill" }), { io: "input", target: "draft-7" });
+}
+
+/** The name of the built-in drill that this means, if any. */
+export function builtInDrill(typed: string): string | undefined {
+  return BUILT_IN_DRILLS.find((name) => name === typed.toLowerCase());
+}
+
+/** Reads a built-in drill or a file. A {@link FieldError} from `check` gains the file and the line. */
+export async function readDrill(nameOrPath: string, check?: (drill: Drill) => Promise<void>): Promise<Drill> {
+  const builtIn = builtInDrill(nameOrPath);
+  const path = builtIn ? shipped(builtIn) : nameOrPath;
+  if (!existsSync(path)) {
+    const problem = /[./\\]/.test(path)
+      ? `${path} does not exist; check the path`
+      : `"${path}" is neither a file nor a built-in drill; use one of ${BUILT_IN_DRILLS.join(", ")}`;
+    throw new InputError("no-such-drill", problem);
+  }
+  const { dir, name } = parse(path);
+  return readDocument(path, async (data) => {
+    const given = conform((schema ??= drillSchema()), data ?? {});
+    const { title, brief, layers, secondsPerLayer, questions, cases, ...build } = given;
+    if (questions) checkQuiz(cases);
+    const fields = build.parts ? build : { ...(await trainingPlate()), ...build };
+    const scenario = await parseScenario(fields, faultSchema, (typed) => resolve(dir, typed), name);
+    const drill = { name, title, brief, scenario, layers, secondsPerLayer, questions, cases };
+    await check?.(drill);
+    return drill;
+  });
+}
+
+/** The drills of these files, and then those built in. Results know a drill by its name, so no two may share one. */
+export async function readDrills(files: readonly string[] = []): Promise<Drill[]> {
+  const drills = await Promise.all([...files, ...BUILT_IN_DRILLS].map((source) => readDrill(source)));
+  const clash = drills.findIndex(({ name }, at) => drills.findLastIndex((other) => other.name === name) > at);
+  if (clash < 0) return drills;
+  throw new InputError(
+    "drill-name-taken",
+    `Another drill is called "${drills[clash].name}"; rename ${files[clash]}`,
+  );
+}
+
+/** The six parts and the small machine of the built-in drills. */
+export function trainingPlate(): Promise<Scenario<FaultSpec>> {
+  return readScenario(shipped("plate/training-plate"), faultSchema);
+}
+
+/** What a case looks like in a frame: its first fault decides. */
+export function signOf({ faults: [fault] }: Pick<DrillCase, "faults">): Sign {
+  const kind = fault?.kind ?? "nothing";
+  return kind === "warp" ? "super-elevation" : kind === "drift" ? "deviation" : kind;
+}
+
+/** All that a trainee may know of a drill beforehand. */
+export function summaryOf({ name, title, brief, layers, secondsPerLayer, questions }: Drill): DrillSummary {
+  const count = layers ? layers[1] - layers[0] + 1 : DEFAULT_LAYERS;
+  const seconds = questions ? questions * SECONDS_PER_QUESTION : count * secondsPerLayer;
+  return { name, title, brief, kind: questions ? "quiz" : "watch", minutes: Math.ceil(seconds / 30) / 2 };
+}
+
+function checkQuiz(cases: DrillCase[]): void {
+  for (const [index, each] of cases.entries()) {
+    const sign = signOf(each);
+    if (sign !== "frozen-frame" && sign !== "bumped-mount") continue;
+    const problem = `${sign} cannot be told from one frame; use it in a drill without questions`;
+    throw new FieldError(["cases", index, "faults", 0, "kind"], problem);
+  }
+  if (new Set(cases.map(signOf)).size < 2)
+    throw new FieldError(["cases"], "a quiz needs cases of at least two kinds, to choose between");
+}
+
+function shipped(name: string): string {
+  return createRequire(import.meta.url).resolve(`#drills/${name}.yaml`);
+}

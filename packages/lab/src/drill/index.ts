@@ -1,0 +1,13 @@
+export type * from "./api.ts";
+export { Classroom, type ClassroomLimits } from "./classroom.ts";
+export {
+  BUILT_IN_DRILLS,
+  builtInDrill,
+  type Drill,
+  drillJsonSchema,
+  readDrill,
+  readDrills,
+  summaryOf,
+} from "./drill-file.ts";
+export { checkDrill, type Rehearsal, rehearse } from "./rehearse.ts";
+export { DrillResults, resultsCsv } from "./results.ts";

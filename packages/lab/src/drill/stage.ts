@@ -1,0 +1,110 @@
+import {
+  checkPartsExist,
+  FieldError,
+  mapSpans,
+  type Plan,
+  planBuild,
+  type Point,
+  type Scenario,
+  splitSpans,
+  SUPPORT,
+  toMm,
+} from "@bedtwin/scene";
+import { type FaultSpec, faultSchema, Random, Simulation } from "@bedtwin/synth-data";
+import type { DrillBed } from "./api.ts";
+import { DEFAULT_LAYERS, type Drill, type DrillFault } from "./drill-file.ts";
+
+/** Where in the watched layers a case starts: late enough to learn the usual look, early enough to play out. */
+const ONSET = [0.15, 0.4];
+
+/** A drill's plate, planned once, on which any of its cases can be built. */
+export class Stage {
+  readonly plan: Plan;
+  /** The first and last layer that the trainee sees. */
+  readonly layers: [number, number];
+  readonly #scenario: Scenario<FaultSpec>;
+
+  static async set({ scenario, layers }: Pick<Drill, "scenario" | "layers">): Promise<Stage> {
+    return new Stage(scenario, await planBuild(scenario), layers);
+  }
+
+  private constructor(scenario: Scenario<FaultSpec>, plan: Plan, layers: Drill["layers"]) {
+    const { layerCount } = plan;
+    const last = Math.min(layerCount, Math.max(DEFAULT_LAYERS + 1, Math.round(0.8 * layerCount)));
+    this.#scenario = scenario;
+    this.plan = plan;
+    this.layers = layers ?? [Math.max(2, last - DEFAULT_LAYERS + 1), last];
+    if (layerCount < Math.max(11, this.layers[1])) {
+      const change = layers ? "choose lower layers" : "a drill needs 11; use a taller part or thinner layers";
+      throw new FieldError(
+        [layers ? "layers" : "parts"],
+        `the build has only ${layerCount} layers; ${change}`,
+      );
+    }
+  }
+
+  get bed(): DrillBed {
+    return { grid: this.plan.grid, recoatDirection: this.plan.machine.recoater.direction };
+  }
+
+  /** How many layers are sure to be watched after the onset. */
+  get spareLayers(): number {
+    return Math.floor((this.layers[1] - this.layers[0]) * (1 - ONSET[1]));
+  }
+
+  /** The scenario of one attempt at a case. The seed settles when it starts, and the part that it is aimed at. */
+  cast(faults: readonly DrillFault[], seed: number): Scenario<FaultSpec> {
+    const [first, last] = this.layers;
+    const onset = Math.round(first + (last - first) * new Random(seed, "onset").between(ONSET[0], ONSET[1]));
+    const named = faults.find(({ part }) => part !== undefined)?.part as number | undefined;
+    const part = named ?? new Random(seed, "target").pick([...this.#sections(last).keys()]);
+    const timed = faults.map(({ afterLayers, forLayers, ...fault }, index) => {
+      const from = onset + afterLayers;
+      const count = forLayers ?? (fault.kind === "debris" ? 1 : undefined);
+      const timing = count ? { layers: [from, from + count - 1] } : { fromLayer: from };
+      const at = this.#pointOn(part, from, new Random(seed, "aim", index));
+      return faultSchema.parse({ ...this.#aim(fault.kind, part, at), ...fault, ...timing });
+    });
+    const scenario = { ...this.#scenario, seed, faults: timed };
+    checkPartsExist(
+      scenario,
+      this.plan.parts.map(({ id }) => id),
+    );
+    return scenario;
+  }
+
+  /** A simulation that has built every layer below this one. */
+  buildBelow(scenario: Scenario<FaultSpec>, layer: number): Simulation {
+    const simulation = new Simulation(scenario, this.plan);
+    buildTo(simulation, layer - 1);
+    return simulation;
+  }
+
+  #aim(kind: DrillFault["kind"], part: number | undefined, at: Point | undefined): object {
+    if (kind === "warp" || kind === "drift") return { part };
+    if (kind === "debris") return { at };
+    const across = this.plan.machine.recoater.direction.endsWith("x") ? 1 : 0;
+    return kind === "streak" ? { atMm: at?.[across] } : {};
+  }
+
+  /** Well within the part's section, which may narrow as it grows. */
+  #pointOn(part: number, layer: number, random: Random): Point | undefined {
+    const section = this.#sections(layer).get(part);
+    if (!section) return undefined;
+    const run = 4 * Math.floor((section.length / 4) * random.between(0.25, 0.75));
+    const [row, from, to] = section.subarray(run, run + 3);
+    return toMm(this.plan.grid, from + (to - from) * random.between(0.3, 0.7), row + 0.5);
+  }
+
+  #sections(layer: number): ReturnType<typeof splitSpans> {
+    return splitSpans(mapSpans(this.plan.reference(layer), (value) => (value < SUPPORT ? value : 0)));
+  }
+}
+
+/** Builds on unwatched, up to and including a layer. */
+export function buildTo(simulation: Simulation, layer: number): void {
+  while (!simulation.outcome && simulation.layersBuilt < layer) {
+    if (simulation.surface.phase === "recoat") simulation.expose();
+    else simulation.recoat();
+  }
+}

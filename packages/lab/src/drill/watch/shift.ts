@@ -1,0 +1,110 @@
+import { doseSchema, InputError, type Scenario } from "@bedtwin/scene";
+import type { FaultSpec, Simulation, TruthEvent } from "@bedtwin/synth-data";
+import { costOf } from "../../cost.ts";
+import type { Course, Deed, DrillOrder } from "../api.ts";
+import { buildTo, type Stage } from "../stage.ts";
+
+/** What one press adds to the dose. */
+const DOSE_STEP = 0.5;
+
+/** Called after each step of the machine within the watched layers. */
+export type Onlooker = (simulation: Simulation) => Promise<void> | void;
+
+/** How a build ended, and what happened in it. */
+export interface Trial extends Omit<Course, "saving" | "film"> {
+  truth: TruthEvent[];
+}
+
+/**
+ * The watched layers of a build. The machine always waits with fresh powder down, where every order makes sense,
+ * so an order is known by its layer alone.
+ */
+export class Shift {
+  readonly simulation: Simulation;
+  readonly deeds: Deed[] = [];
+  readonly #lastLayer: number;
+  readonly #look: Onlooker;
+  #isHandedOver = false;
+
+  static async begin(stage: Stage, scenario: Scenario<FaultSpec>, look: Onlooker): Promise<Shift> {
+    const [first, last] = stage.layers;
+    const simulation = stage.buildBelow(scenario, first);
+    if (simulation.outcome) {
+      const problem = `The recoater jams in layer ${simulation.surface.layer}, before the drill starts in layer ${first}`;
+      throw new InputError("drill-too-late", `${problem}. Support the parts, or choose lower layers.`);
+    }
+    const shift = new Shift(simulation, last, look);
+    await look(simulation);
+    await shift.#recoat();
+    return shift;
+  }
+
+  private constructor(simulation: Simulation, lastLayer: number, look: Onlooker) {
+    this.simulation = simulation;
+    this.#lastLayer = lastLayer;
+    this.#look = look;
+  }
+
+  /** The layer that waits for the laser. */
+  get layer(): number {
+    return this.simulation.surface.layer;
+  }
+
+  get isOver(): boolean {
+    return this.#isHandedOver || this.simulation.outcome !== undefined;
+  }
+
+  async next(): Promise<void> {
+    this.#isHandedOver = this.layer === this.#lastLayer;
+    if (this.#isHandedOver) return;
+    this.simulation.expose();
+    await this.#look(this.simulation);
+    await this.#recoat();
+  }
+
+  async obey(order: DrillOrder): Promise<void> {
+    const { simulation, layer } = this;
+    if (order.action === "raise-dose") {
+      const dose = Math.min(doseSchema.maxValue!, simulation.settings.dose + DOSE_STEP);
+      simulation.act({ action: "set-dose", dose });
+    } else if (order.action === "exclude-part") simulation.act(order);
+    else if (order.action === "replace-blade" || order.action === "abort")
+      simulation.act({ action: order.action });
+    this.deeds.push({ ...order, layer });
+    if (spreadsAgain(order)) await this.#recoat();
+  }
+
+  /** Gives each order in its layer, to the end of the shift. */
+  async repeat(deeds: readonly Deed[]): Promise<void> {
+    while (!this.isOver) {
+      for (const deed of deeds.filter(({ layer }) => layer === this.layer)) await this.obey(deed);
+      if (!this.isOver) await this.next();
+    }
+  }
+
+  /** Lets the rest be built with nobody watching. */
+  finish(): Trial {
+    const { simulation, deeds } = this;
+    buildTo(simulation, Infinity);
+    const cost = costOf(simulation);
+    const parts = simulation.parts().map(({ id, state }, at) => {
+      const isUnfinished = state === "sound" && cost.lostParts.includes(id);
+      return {
+        id,
+        name: simulation.plan.parts[at].name,
+        state: isUnfinished ? ("unfinished" as const) : state,
+      };
+    });
+    const { outcome, layersBuilt } = simulation;
+    return { deeds, outcome: outcome!, layersBuilt, cost, parts, truth: simulation.truth() };
+  }
+
+  async #recoat(): Promise<void> {
+    this.simulation.recoat();
+    await this.#look(this.simulation);
+  }
+}
+
+export function spreadsAgain({ action }: DrillOrder): boolean {
+  return action === "recoat" || action === "raise-dose" || action === "replace-blade";
+}
