@@ -17,6 +17,7 @@ import { pod } from "./commands/pod.ts";
 import { dataset } from "./commands/dataset.ts";
 import { trust } from "./commands/trust.ts";
 import { user } from "./commands/user.ts";
+import { drill } from "./commands/drill.ts";
 import { view } from "./commands/view.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
@@ -43,6 +44,7 @@ export function createProgram(): Command {
     dataset(),
     trust(),
     user(),
+    drill(),
     train(),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
