@@ -36,6 +36,7 @@ export { checkPartsExist, findMachine, findPath, type Locate, parseScenario } fr
 export type { PartInput, PartSpec } from "./scenario/part.ts";
 export * from "./scenario/read.ts";
 export * from "./scenario/scenario.ts";
+export * from "./scenario/link.ts";
 export type { Shape } from "./scenario/shape.ts";
 
 export type { BitLayout } from "./image/bit-layout.ts";

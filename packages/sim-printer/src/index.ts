@@ -3,7 +3,7 @@ export * from "./controller.ts";
 export type { Process } from "./cycle.ts";
 export type { ServedFrame } from "./feed.ts";
 export * from "./heap.ts";
-export type { Tap } from "./opcua/options.ts";
+export * from "./link/schedule.ts";
 export * from "./pace.ts";
 export * from "./printer.ts";
 export * from "./replay.ts";

@@ -1,16 +1,19 @@
-import { skipRsaSelfTest } from "@bedtwin/scene";
+import { type LinkFault, skipRsaSelfTest } from "@bedtwin/scene";
 import type { Controller } from "./controller.ts";
 import type { Process } from "./cycle.ts";
+import { FaultyLink } from "./link/faulty-link.ts";
 import type { PrinterServer, ServerOptions } from "./opcua/options.ts";
 import { type Build, type BuildOptions, simulate, Station, type StationOptions } from "./station.ts";
 
-export interface PrinterOptions extends StationOptions, ServerOptions {
+export interface PrinterOptions extends StationOptions, Omit<ServerOptions, "tap"> {
   /** Hears of every build before its first step, the first one included. */
   onBuild?(controller: Controller): void;
 }
 
 /** `controller` and `finished` are those of the present build. */
 export interface Printer extends PrinterServer, Readonly<Build>, AsyncDisposable {
+  /** The faults in the scenario's `link` that have struck the present build so far. */
+  readonly linkFaults: readonly LinkFault[];
   /** Puts another build in the present one's place, without the cost of another server. */
   load(simulation: Process, options?: BuildOptions): Build;
 }
@@ -24,15 +27,18 @@ export async function startPrinter(
   options: PrinterOptions = {},
 ): Promise<Printer> {
   const station = new Station(isProcess(source) ? source : await simulate(source), options);
+  const link = new FaultyLink(station);
   skipRsaSelfTest();
   const { serve } = await import("./opcua/server.ts");
-  const server = await serve(station, options);
+  const server = await serve(station, { ...options, tap: link });
+  link.server = server;
   const { onBuild } = options;
   if (onBuild) onBuild(station.on("load", onBuild).controller);
   station.switchOn();
 
   const close = (): Promise<void> => {
     station.switchOff();
+    link.close();
     return server.close();
   };
   return {
@@ -42,6 +48,9 @@ export async function startPrinter(
     },
     get finished() {
       return station.build.finished;
+    },
+    get linkFaults() {
+      return link.struck;
     },
     load: (simulation, changes) => station.load(simulation, changes),
     close,

@@ -31,6 +31,7 @@ export async function parseScenario<Fault>(
   const parts = completeParts(given.parts, locate);
   const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
   if (given.background) scenario.background = findPath(given.background, locate, ["background"]);
+  if (given.link) scenario.link = given.link;
   const ids = parts.map(({ id }) => id);
   // The ids in reference images are not known until the build is planned.
   if (ids.every((id) => id !== undefined)) checkPartsExist(scenario, ids);

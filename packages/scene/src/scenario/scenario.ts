@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Machine, machineSchema } from "../machine/machine.ts";
 import { doseSchema, type ScriptedAction, scriptedActionSchema } from "./intervention.ts";
+import { linkSchema, type LinkSpec } from "./link.ts";
 import { type PartSpec, partSchema } from "./part.ts";
 
 /** A build and all that will go wrong in it, as plain data with every default filled in and every path absolute. */
@@ -15,6 +16,8 @@ export interface Scenario<Fault> {
   parts: PartSpec[];
   faults: Fault[];
   actions: ScriptedAction[];
+  /** Faults of the line to a printer's clients. */
+  link?: LinkSpec[];
 }
 
 /** What a scenario file may hold. This package knows no kind of fault, so the caller brings their schema. */
@@ -38,6 +41,7 @@ export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
     parts: z.array(partSchema).min(1).max(1000),
     faults: z.array(faultSchema).max(1000).default([]),
     actions: z.array(scriptedActionSchema).max(10_000).default([]),
+    link: z.array(linkSchema).max(1000).optional().describe("Faults of the OPC UA link"),
   });
 }
 

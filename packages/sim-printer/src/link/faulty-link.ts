@@ -1,0 +1,117 @@
+import { type Inputs, type LinkFault, type Method, type Outputs, refusal } from "@bedtwin/scene";
+import { Simulation } from "@bedtwin/synth-data";
+import type { Controller } from "../controller.ts";
+import type { PrinterServer, Tap } from "../opcua/options.ts";
+import type { Station } from "../station.ts";
+import { FrameFaults } from "./frame-faults.ts";
+import { linkFaultsOf } from "./schedule.ts";
+
+type Cue = Extract<LinkFault, { on: string }>["on"];
+type Answer = (inputs: object) => Promise<object>;
+
+/** Stands between a printer's server and its controller, and brings about the link faults of each build's scenario. */
+export class FaultyLink implements Tap {
+  /** The present build's faults that have struck, oldest first. */
+  struck: LinkFault[] = [];
+  /** The server whose sockets it cuts. */
+  server?: Pick<PrinterServer, "drop" | "restart">;
+  readonly #station: Station;
+  #waiting: LinkFault[] = [];
+  #frames = new FrameFaults();
+  #cutCount = 0;
+  #badUntilMs = -Infinity;
+  /** Each ends one delay. */
+  readonly #delays = new Map<Promise<void>, () => void>();
+
+  constructor(station: Station) {
+    this.#station = station;
+    this.#follow(station.on("load", (controller) => this.#follow(controller)).controller);
+  }
+
+  get isSound(): boolean {
+    return this.#station.clock.nowMs() >= this.#badUntilMs;
+  }
+
+  async call(method: Method, inputs: object, answer: Answer): Promise<object> {
+    const cutCount = this.#cutCount;
+    const { Layer, Phase } = inputs as Inputs<"Monitor.Verdict">;
+    const pass = async (cue: Cue): Promise<void> => {
+      if (method === "Monitor.Verdict" || method === "Monitor.Report") this.#strike(Layer, Phase, cue);
+      while (this.#delays.size > 0) await Promise.all(this.#delays.keys());
+      if (!this.isSound || this.#cutCount !== cutCount) throw refusal("line-fault");
+    };
+    await pass("verdict");
+    if (method === "Monitor.NextFrame") {
+      return this.#frames.next(inputs as Inputs<"Monitor.NextFrame">, async (asked) => {
+        const frame = await answer(asked).finally(() => pass("frame"));
+        return frame as Outputs<"Monitor.NextFrame">;
+      });
+    }
+    const outputs = await answer(inputs);
+    await pass("receipt");
+    return outputs;
+  }
+
+  /** Lets go of the calls that are being held, so that no timer outlives the printer. */
+  close(): void {
+    for (const end of this.#delays.values()) end();
+  }
+
+  #follow(controller: Controller): void {
+    const { simulation } = controller.cycle;
+    const isScripted = simulation instanceof Simulation;
+    this.#waiting = isScripted ? linkFaultsOf(simulation.scenario, simulation.plan.layerCount) : [];
+    [this.struck, this.#frames] = [[], new FrameFaults()];
+    controller.on("step", () =>
+      this.#strike(controller.cycle.moment.layer, controller.cycle.moment.phase, "frame"),
+    );
+  }
+
+  #strike(layer: number, phase: string, cue: Cue): void {
+    const due = this.#waiting.filter(
+      (fault) =>
+        fault.layer === layer && fault.phase === phase && ("on" in fault ? fault.on : "frame") === cue,
+    );
+    if (due.length === 0) return;
+    this.#waiting = this.#waiting.filter((fault) => !due.includes(fault));
+    this.struck.push(...due);
+    for (const fault of due) this.#begin(fault);
+  }
+
+  #begin(fault: LinkFault): void {
+    const { controller, clock } = this.#station;
+    switch (fault.kind) {
+      case "dropped-connection":
+        this.#cutCount++;
+        return this.server!.drop();
+      case "restart":
+        this.#cutCount++;
+        this.server!.drop();
+        return void this.server!.restart(1000 * fault.seconds).catch((error) =>
+          controller.emit("error", error),
+        );
+      case "delay":
+        return this.#delay(1000 * fault.seconds);
+      case "bad-status":
+        this.#badUntilMs = Math.max(this.#badUntilMs, clock.nowMs() + 1000 * fault.seconds);
+        return;
+      case "clock-jump":
+        controller.clockSkewMs += 1000 * fault.seconds;
+        return;
+      default:
+        return this.#frames.add(fault, controller.cycle.moment.attempt);
+    }
+  }
+
+  #delay(delayMs: number): void {
+    let resolve!: () => void;
+    const over = new Promise<void>((given) => (resolve = given));
+    const end = (): void => {
+      cancel();
+      this.#delays.delete(over);
+      resolve();
+    };
+    const cancel = this.#station.clock.after(delayMs, end);
+    this.#delays.set(over, end);
+  }
+}
