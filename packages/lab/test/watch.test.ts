@@ -1,6 +1,5 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import {
@@ -16,17 +15,8 @@ import { startPrinter, steadyPace } from "@bedtwin/sim-printer";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { doomedMonitor } from "../../monitor/test/doomed-monitor.ts";
 import { BENCH_TOP, simulate } from "../../sim-printer/test/bench-top.ts";
-
-/** Sees nothing, so every exposure is a gross deviation: the monitor raises alarms, and pauses in layer 3. */
-const blind = {
-  name: "blind",
-  async segment({ width, height }) {
-    const cells = { columns: width / 4, rows: height / 4, cellPx: 4 };
-    return { metal: new Uint16Array(), cells, defects: new Float32Array(6 * cells.columns * cells.rows) };
-  },
-};
-
-const QUIET = policySchema.parse({ rules: { deviation: "continue" } });
+import { blind, momentsOf, QUIET, tall } from "./faulty-build.ts";
+import { relayTo } from "./relay.ts";
 
 async function setUp({ scenario, ...options } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "bedtwin-watch-"));
@@ -34,6 +24,7 @@ async function setUp({ scenario, ...options } = {}) {
   const printer = await startPrinter(await simulate(scenario), {
     pace: steadyPace(Infinity),
     waitForMonitor: true,
+    standardModel: false,
     ...options,
   });
   onTestFinished(async () => {
@@ -48,8 +39,6 @@ async function setUp({ scenario, ...options } = {}) {
   return { printer, store, watch, watchAll, moments };
 }
 
-const firstLayers = (count) =>
-  Array.from({ length: count }, (_, index) => [`${index + 1} recoat`, `${index + 1} exposure`]).flat();
 const until = (condition) => vi.waitUntil(condition, 60_000);
 
 it("observes every moment once, keeps each lamp's frame as it came, and acts on nothing", async () => {
@@ -59,7 +48,7 @@ it("observes every moment once, keeps each lamp's frame as it came, and acts on 
   const { buildId, outcome, job } = await watch({ observeOnly: true });
 
   expect([outcome, await printer.finished]).toEqual(["completed", "completed"]);
-  expect(moments(buildId)).toEqual(firstLayers(10));
+  expect(moments(buildId)).toEqual(momentsOf(10));
   expect(store.results(buildId).map(({ action }) => action)).toContain("pause");
   expect(store.build(buildId)).toMatchObject({ outcome, live: false, printer: { state: "completed" } });
   expect(job).toMatchObject({ name: "pair", layerCount: 10, calibration: BENCH_TOP.camera });
@@ -131,16 +120,24 @@ it("pauses the printer, shows that in the store, and follows an operator's order
   await operator.order({ action: "exclude-part", part: 1 });
   await operator.order({ action: "set-dose", dose: 2 });
   await operator.order({ action: "replace-blade" });
+  await operator.order({ action: "set-exposure", exposure: 1.1 });
   expect([...splitSpans(await operator.reference(4)).keys()]).toEqual([2]);
   await operator.order({ action: "resume" });
   await operator.close();
 
   expect(await watching).toMatchObject({ outcome: "completed" });
-  expect(store.build(1).printer).toEqual({ state: "completed", reason: "", excluded: [1] });
+  expect(store.build(1).printer).toEqual({
+    state: "completed",
+    reason: "",
+    excluded: [1],
+    dose: 2,
+    exposure: 1.1,
+  });
   expect(store.operatorActions(1)).toMatchObject([
     { layer: 3, action: "exclude-part", part: 1, dose: null },
     { action: "set-dose", part: null, dose: 2 },
     { action: "replace-blade" },
+    { action: "set-exposure" },
     { action: "resume", part: null },
   ]);
   expect(store.operatorActions(1)[0].at > store.build(1).startedAt).toBe(true);
@@ -181,7 +178,7 @@ it("leaves the printer paused when it is stopped, and the next monitor carries o
   expect(store.build(first.buildId)).toMatchObject({ outcome: null, live: false });
 
   expect(await watch({ policy: QUIET })).toMatchObject({ buildId: first.buildId, outcome: "completed" });
-  expect(moments(first.buildId)).toEqual(firstLayers(4));
+  expect(moments(first.buildId)).toEqual(momentsOf(4));
 });
 
 it("joins a build that is under way, and ends when it is aborted", async () => {
@@ -204,24 +201,9 @@ it("says so when the printer goes away, and keeps what it saw", async () => {
     onStatus: ({ state }) => state === "paused" && void printer.close(),
   });
   await expect(watching).rejects.toMatchObject({ code: "printer-lost" });
-  expect(moments(1)).toEqual(firstLayers(3));
+  expect(moments(1)).toEqual(momentsOf(3));
   expect(store.build(1)).toMatchObject({ outcome: null, live: false });
 });
-
-/** A relay in front of a printer, whose sockets can be cut and which can be pointed at another. */
-async function relayTo(printer) {
-  const sockets = new Set();
-  const relay = { printer, cut: () => sockets.forEach((socket) => socket.destroy()) };
-  const server = createServer((near) => {
-    const far = connect(Number(new URL(relay.printer.address).port), "127.0.0.1");
-    for (const socket of [near, far])
-      sockets.add(socket.on("error", () => {}).on("close", () => [near.end(), far.end()]));
-    near.pipe(far).pipe(near);
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void (relay.cut(), server.close()));
-  await once(server, "listening");
-  return Object.assign(relay, { address: `opc.tcp://127.0.0.1:${server.address().port}` });
-}
 
 it("outlasts a dropped socket and a restarted printer, and goes on to the next job", async () => {
   const { printer, store, watchAll, moments } = await setUp();
@@ -248,21 +230,43 @@ it("outlasts a dropped socket and a restarted printer, and goes on to the next j
   stop.abort();
 
   expect((await watching).map(({ outcome }) => outcome)).toEqual([null, "completed", "completed"]);
-  expect([1, 2, 3].map(moments)).toEqual([firstLayers(5).slice(0, -1), firstLayers(2), firstLayers(2)]);
+  expect([1, 2, 3].map(moments)).toEqual([momentsOf(5).slice(0, -1), momentsOf(2), momentsOf(2)]);
   expect(store.operatorActions(1)).toEqual([]);
   expect(notes.join(" ")).toMatch(/Lost the printer.*is back.*Lost the printer.*another run.*next job/);
 });
 
-it("lists the frames that an observer missed while its line was down", async () => {
-  const { printer, store, watch, moments } = await setUp();
+it("lists the frames that the printer let go of while an observer's line was down", async () => {
+  const { printer, store, watch, moments } = await setUp({ scenario: { parts: tall(135) } });
+  const { cycle } = printer.controller;
   const relay = await relayTo(printer);
-  await watch({
+  const { missed } = await watch({
     address: relay.address,
     observeOnly: true,
-    onResult: ({ layer }) => layer === 2 && relay.cut(),
+    onResult({ layer, phase }) {
+      if (layer !== 1 || phase !== "recoat") return;
+      relay.isOpen = () => cycle.outcome;
+      relay.cut();
+    },
   });
-  expect(moments(1)).toEqual(firstLayers(10));
-  expect(store.results(1).some(({ fault }) => fault === "no frame came")).toBe(true);
+  expect(moments(1)).toEqual(momentsOf(135));
+  expect(missed.at(-1)).toEqual({ layer: 7, phase: "exposure", attempt: 1 });
+  expect(store.results(1).filter(({ fault }) => fault === "no frame came")).toMatchObject(missed);
+});
+
+it("gets a frame that is larger than any message, byte for byte", async () => {
+  const camera = { ...BENCH_TOP.camera, widthPx: 3000, heightPx: 3000 };
+  const scenario = { machine: { ...BENCH_TOP, camera, look: { sensor: { bits: 16 } } } };
+  const { printer } = await setUp({ scenario });
+  const samples = new Uint16Array(randomBytes(2 * 3000 * 3000).buffer);
+  const image = { width: 3000, height: 3000, data: new Uint8Array() };
+  vi.spyOn(printer.controller.cycle.simulation, "photograph").mockReturnValue([
+    { layer: 1, phase: "recoat", attempt: 1, lamp: 1, image, samples },
+  ]);
+  const client = await PrinterClient.connect(printer.address);
+  const { value: shot } = await client.join().next();
+  expect(Buffer.compare(shot.pictures[0].data, Buffer.from(samples.buffer))).toBe(0);
+  expect(await client.status()).toMatchObject({ layer: 1 });
+  await client.close();
 });
 
 it("has stored every verdict that it sent when it is killed or cannot write, and carries on", async () => {
@@ -286,7 +290,7 @@ it("has stored every verdict that it sent when it is killed or cannot write, and
   await expect(watch()).rejects.toThrow("The disk is full.");
   await until(() => controller.state === "paused");
   expect(await watch()).toMatchObject({ buildId: 1, outcome: "completed" });
-  expect([moments(1), unstored]).toEqual([firstLayers(10), []]);
+  expect([moments(1), unstored]).toEqual([momentsOf(10), []]);
 });
 
 it("holds the printer for a recoat that wants confirming, and the operator decides", async () => {

@@ -1,4 +1,4 @@
-import type { Outcome, Phase } from "@bedtwin/scene";
+import type { Moment, Outcome, Phase } from "@bedtwin/scene";
 import { Command, Option } from "commander";
 import { modelOption, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -10,6 +10,7 @@ import { printable, tally } from "../table.ts";
 interface Flags extends JsonFlag {
   store: string;
   config?: string;
+  nodeMap?: string;
   model?: string;
   policy?: string;
   phase?: Phase;
@@ -25,6 +26,7 @@ interface Watched {
   lastLayer: number;
   /** Those of this monitor alone. */
   verdicts: Verdicts;
+  missed: Moment[];
 }
 
 export function monitor(): Command {
@@ -35,6 +37,10 @@ export function monitor(): Command {
       "an address such as opc.tcp://127.0.0.1:4840, or a folder that a machine writes frames to",
     )
     .option("--config <file>", "settings in YAML or JSON; flags override them")
+    .option(
+      "--node-map <file>",
+      "where a machine that is not a bedtwin printer keeps its layer, phase and frames",
+    )
     .addOption(storeOption())
     .addOption(modelOption())
     .addOption(policyOption())
@@ -43,16 +49,30 @@ export function monitor(): Command {
     )
     .option("--observe-only", "record verdicts and send none")
     .option("--once", "end with the printer's build, or with the frames that the folder holds")
+    .addHelpText("after", "\nA login comes from BEDTWIN_USER and BEDTWIN_PASSWORD in the environment.")
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
-      const { readMonitorConfig, watchSource } = await import("@bedtwin/monitor");
+      const { readMonitorConfig, readNodeMap, watchSource } = await import("@bedtwin/monitor");
       const config = flags.config === undefined ? {} : await readMonitorConfig(flags.config);
+      const nodeMap = flags.nodeMap === undefined ? config.nodeMap : await readNodeMap(flags.nodeMap);
       const { verdicts, ...narration } = narrator(flags.store);
-      const watched = await watchSource(source, { ...config, ...flags, ...narration, signal }).finally(
-        progressLine().clear,
-      );
-      const builds = watched.map(({ buildId, job, outcome, reason, lastLayer }): Watched => {
-        return { buildId, name: job.name, outcome, reason, lastLayer, verdicts: verdicts.get(buildId)! };
+      const watched = await watchSource(source, {
+        ...config,
+        ...flags,
+        ...narration,
+        nodeMap,
+        signal,
+      }).finally(progressLine().clear);
+      const builds = watched.map(({ buildId, job, outcome, reason, lastLayer, missed }): Watched => {
+        return {
+          buildId,
+          name: job.name,
+          outcome,
+          reason,
+          lastLayer,
+          verdicts: verdicts.get(buildId)!,
+          missed,
+        };
       });
       report(
         flags,

@@ -1,8 +1,5 @@
 import {
   DIRECTIONS,
-  type EncodedFrame,
-  type FrameFormat,
-  InputError,
   type Moment,
   type Order,
   type Phase,
@@ -12,13 +9,17 @@ import {
   bytesToSpans,
   calibrationSchema,
   isRefusal,
+  ownIdentity,
   refusal,
-  skipRsaSelfTest,
+  spansToBytes,
 } from "@bedtwin/scene";
 import { z } from "zod";
 import type { Job } from "../result.ts";
 import type { OperatorAction } from "../store/records.ts";
-import type { Session } from "./session.ts";
+import type { Access } from "./address.ts";
+import { connect, loadConnection } from "./connect.ts";
+import { Session } from "./session.ts";
+import { momentOf, type Shot, shotsAfter } from "./shots.ts";
 
 export interface LiveStatus extends Moment {
   state: PrinterState;
@@ -26,22 +27,19 @@ export interface LiveStatus extends Moment {
   reason: string;
   layersBuilt: number;
   excluded: number[];
+  dose: number;
+  /** The camera's, as a multiple of the usual. */
+  exposure: number;
   /** How long the log of operator actions is. */
   actionCount: number;
 }
 
-export interface ReceivedFrame extends Moment {
-  sequence: number;
-  /** As it came. `decodeFrame` gives its pixels, or says what is wrong with it. */
-  picture: EncodedFrame;
-  lamp: number;
-  lampCount: number;
-  /** What the layer was to melt, without the parts that were excluded by then. */
-  reference: Spans;
+export interface JoinOptions {
+  /** Only watch: the printer does not wait for this client's verdicts. */
+  observeOnly?: boolean;
+  /** The sequence number of the last shot that is done with. Later ones come first, as far as the printer has them. */
+  after?: number;
 }
-
-/** How long the printer holds a request for a frame before it says that there is none. */
-const WAIT_MS = 2000;
 
 const PLAIN_ORDERS = {
   pause: "Operator.Pause",
@@ -61,12 +59,12 @@ export class PrinterClient {
 
   /** Does the slow part of connecting, for callers that are still waiting for an address. */
   static async prepare(): Promise<void> {
-    await (await loadSession()).ownCertificate();
+    await loadConnection();
+    await ownIdentity("monitor");
   }
 
-  static async connect(address: string): Promise<PrinterClient> {
-    const checked = printerAddress(address);
-    return new PrinterClient(await (await loadSession()).Session.open(checked));
+  static connect(address: string, access: Access = {}): Promise<PrinterClient> {
+    return connect(address, access, (connection) => new PrinterClient(new Session(connection)));
   }
 
   async job(): Promise<Job> {
@@ -78,7 +76,7 @@ export class PrinterClient {
       grid: { width: job.GridWidth, height: job.GridHeight, mmPerPx: job.MmPerPx },
       layerUm: job.LayerUm,
       layerCount: job.LayerCount,
-      recoatDirection: z.enum(DIRECTIONS).parse(job.RecoatDirection),
+      recoatDirection: z.enum([...DIRECTIONS, "x", "y"]).parse(job.RecoatDirection),
       calibration: calibrationSchema.parse({
         widthPx: camera.WidthPx,
         heightPx: camera.HeightPx,
@@ -92,15 +90,15 @@ export class PrinterClient {
   }
 
   async status(): Promise<LiveStatus> {
-    const status = await this.#session.read("Status");
+    const [status, camera] = await Promise.all([this.#session.read("Status"), this.#session.read("Camera")]);
     return {
       state: status.State as PrinterState,
       reason: status.Reason,
-      layer: status.Layer,
-      phase: status.Phase as Phase,
-      attempt: status.Attempt,
+      ...momentOf(status),
       layersBuilt: status.LayersBuilt,
       excluded: status.ExcludedParts,
+      dose: status.Dose,
+      exposure: camera.Exposure,
       actionCount: status.ActionCount,
     };
   }
@@ -121,29 +119,43 @@ export class PrinterClient {
     return bytesToSpans((await this.#session.call("Job.Reference", { Layer: layer })).Spans);
   }
 
-  /**
-   * Becomes the printer's monitor, which must answer every moment with a verdict, or a mere observer.
-   * Yields every frame from the present moment to the end of the build.
-   */
-  async *join({ observeOnly = false } = {}): AsyncGenerator<ReceivedFrame, void> {
-    const { After } = await this.#session.call("Monitor.Join", { ObserveOnly: observeOnly });
-    for (let frame = await this.#frameAfter(After); frame;) {
-      // Asking ahead lets the next frame travel while the caller works on this one.
-      const next = this.#frameAfter(frame.sequence);
-      next.catch(() => {});
-      yield frame;
-      frame = await next;
-    }
+  /** The phases that the printer photographs. */
+  async phases(): Promise<Phase[]> {
+    return (await this.#session.read("Job")).Phases as Phase[];
   }
 
-  async sendVerdict({ build, layer, phase, attempt, action, reason }: Verdict): Promise<void> {
-    await this.#session.call("Monitor.Verdict", {
+  /**
+   * Becomes the printer's monitor, which must answer every shot with a verdict, or a mere observer.
+   * Yields the shots from the present moment to the end of the build.
+   */
+  async *join({ observeOnly = false, after = Infinity }: JoinOptions = {}): AsyncGenerator<Shot, void> {
+    const { Build } = await this.#session.read("Job");
+    const { After } = await this.#session.call("Monitor.Join", { ObserveOnly: observeOnly });
+    yield* shotsAfter(this.#session, Build, Math.min(after, After));
+  }
+
+  /** One that the printer is not waiting for, as when it has had it already, changes nothing. */
+  async sendVerdict({ build, layer, phase, attempt, action, reason, seen }: Verdict): Promise<void> {
+    const inputs = {
       Build: build,
       Layer: layer,
       Phase: phase,
       Attempt: attempt,
       Action: action,
       Reason: reason,
+    };
+    const sent = seen
+      ? this.#session.call("Monitor.Report", {
+          ...inputs,
+          Judged: seen.judged,
+          Kinds: seen.findings.map(({ kind }) => kind),
+          Boxes: seen.findings.flatMap(({ box }) => box.flat()),
+          Metal: spansToBytes(seen.metal),
+          Defects: spansToBytes(seen.defects),
+        })
+      : this.#session.call("Monitor.Verdict", inputs);
+    await sent.catch((error: unknown) => {
+      if (!isRefusal(error, "stale-verdict")) throw error;
     });
   }
 
@@ -157,62 +169,7 @@ export class PrinterClient {
     else await this.#session.call("Operator.ExcludePart", { Part: order.part });
   }
 
-  pause = (): Promise<void> => this.order({ action: "pause" });
-  resume = (): Promise<void> => this.order({ action: "resume" });
-  recoat = (): Promise<void> => this.order({ action: "recoat" });
-  excludePart = (part: number): Promise<void> => this.order({ action: "exclude-part", part });
-
   close(): Promise<void> {
     return this.#session.close();
   }
-
-  /** Undefined once the build has ended. */
-  async #frameAfter(after: number): Promise<ReceivedFrame | undefined> {
-    for (;;) {
-      try {
-        const frame = await this.#session.call("Monitor.NextFrame", {
-          After: after,
-          WaitMs: WAIT_MS,
-          MaxBytes: 0,
-        });
-        if (frame.Sequence !== after + 1) throw refusal("not-joined");
-        return {
-          sequence: frame.Sequence,
-          layer: frame.Layer,
-          phase: frame.Phase as Phase,
-          attempt: frame.Attempt,
-          lamp: frame.Lamp,
-          lampCount: frame.LampCount,
-          picture: {
-            format: frame.Format as FrameFormat,
-            width: frame.Width,
-            height: frame.Height,
-            data: frame.Pixels,
-          },
-          reference: bytesToSpans(frame.Reference),
-        };
-      } catch (error) {
-        if (isRefusal(error, "build-over")) return undefined;
-        if (!isRefusal(error, "no-frame-yet")) throw error;
-      }
-    }
-  }
-}
-
-/** An address as node-opcua wants it, or a refusal that shows the right form. */
-export function printerAddress(text: string): string {
-  const url = URL.parse(text.trim());
-  if (url?.protocol !== "opc.tcp:" || !url.hostname) {
-    throw new InputError(
-      "bad-address",
-      `${JSON.stringify(text)} is not a printer's address. Give one such as opc.tcp://127.0.0.1:4840.`,
-    );
-  }
-  return `opc.tcp://${url.hostname}:${url.port || 4840}${url.pathname}`;
-}
-
-/** node-opcua is slow to load, and most users of this package never need it. */
-function loadSession(): Promise<typeof import("./session.ts")> {
-  skipRsaSelfTest();
-  return import("./session.ts");
 }

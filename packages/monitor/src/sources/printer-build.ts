@@ -1,9 +1,12 @@
-import { isRefusal, PHASES, type Verdict } from "@bedtwin/scene";
+import type { Phase } from "@bedtwin/scene";
+import { lostPrinter } from "../opcua/address.ts";
 import { followStatus } from "../opcua/follow-status.ts";
-import type { LiveStatus, PrinterClient, ReceivedFrame } from "../opcua/printer-client.ts";
+import type { LiveStatus, PrinterClient } from "../opcua/printer-client.ts";
+import type { Shot } from "../opcua/shots.ts";
 import type { FrameResult } from "../result.ts";
 import { Recorder, type RecorderOptions } from "../watch/recorder.ts";
 import { StatusKeeper } from "./status-keeper.ts";
+import { verdictOf } from "./verdict.ts";
 
 export interface PrinterBuildOptions extends RecorderOptions {
   /** Record verdicts, and send none. */
@@ -16,6 +19,8 @@ export class PrinterBuild {
   readonly recorder: Recorder;
   readonly status: StatusKeeper;
   readonly #options: PrinterBuildOptions;
+  /** The sequence number of the last shot that is done with. */
+  #after?: number;
 
   constructor(options: PrinterBuildOptions) {
     this.#options = options;
@@ -27,9 +32,9 @@ export class PrinterBuild {
    * Follows frames and status side by side, and returns the status that the build ended with. If either fails,
    * the other is ended before the failure is passed on.
    */
-  async follow(printer: PrinterClient): Promise<LiveStatus> {
+  async follow(printer: PrinterClient, onAnswered: () => void): Promise<LiveStatus> {
     const framesEnded = new AbortController();
-    const frames = this.#answerFrames(printer).finally(() => framesEnded.abort());
+    const frames = this.#answerFrames(printer, onAnswered).finally(() => framesEnded.abort());
     const status = followStatus(printer, framesEnded.signal, async (heard) => {
       if (await this.status.heard(printer, heard)) this.#options.onStatus?.(heard);
     });
@@ -42,49 +47,34 @@ export class PrinterBuild {
     }
   }
 
-  async #answerFrames(printer: PrinterClient): Promise<void> {
+  async #answerFrames(printer: PrinterClient, onAnswered: () => void): Promise<void> {
     const { observeOnly, store, job } = this.#options;
-    let frames: ReceivedFrame[] = [];
-    for await (const frame of printer.join({ observeOnly })) {
-      frames.push(frame);
-      if (frames.length < frame.lampCount) continue;
+    const { recorder } = this;
+    const [phases, { layer }] = await Promise.all([printer.phases(), printer.status()]);
+    if (layer === 0) recorder.expectAll();
+    // Whoever has seen the build's start, or any of it before, reads all that the printer still has.
+    if (layer === 0 || recorder.last) this.#after ??= 0;
+    for await (const shot of printer.join({ observeOnly, after: this.#after })) {
+      if (shot.build !== job.build) throw lostPrinter(this.#options.source);
       // A moment that was stored just before a kill or a lost line is answered from the store.
-      const result = store.result(this.recorder.buildId, frame) ?? (await this.#record(frames));
-      frames = [];
-      if (observeOnly) continue;
-      const verdict = verdictOf(job.build, result);
-      await printer.sendVerdict(verdict).catch((error: unknown) => {
-        if (!isRefusal(error, "stale-verdict")) throw error;
-      });
+      const stored = store.result(recorder.buildId, shot);
+      const result = stored ?? (recorder.isLate(shot) ? undefined : await this.#record(shot, phases));
+      if (result && !observeOnly) await printer.sendVerdict(verdictOf(job.build, result));
+      this.#after = shot.sequence;
+      onAnswered();
     }
   }
 
-  #record(frames: ReceivedFrame[]): Promise<FrameResult> {
-    const [{ layer, phase, attempt, reference }] = frames;
-    const moment = { layer, phase, attempt };
-    this.recorder.recordGapBefore(moment, PHASES);
-    const pictures = frames.map(({ lamp, picture }) => ({ lamp, rectified: false, ...picture }));
-    return this.recorder.record({ ...moment, pictures, reference });
+  async #record(shot: Shot, phases: Phase[]): Promise<FrameResult> {
+    const { recorder } = this;
+    recorder.recordGapBefore(shot, phases);
+    if (shot.loss) return recorder.recordMissed(shot, shot.loss);
+    const pictures = shot.pictures.map((picture) => ({ ...picture, rectified: false }));
+    // A job without parts, such as a replay, has no plan to hold its metal against.
+    return recorder.record({
+      ...shot,
+      pictures,
+      reference: recorder.job.parts.length > 0 ? shot.reference : undefined,
+    });
   }
-}
-
-const QUESTIONS = {
-  continue: "",
-  alarm: "Resume once you have looked.",
-  recoat: "If you agree, do so and resume; if not, just resume.",
-  pause: "Resume if you disagree.",
-};
-
-/**
- * The reason is all that a printer shows its operator, so it carries the suggestion. An action that wants confirming
- * is not taken: the printer is held, and the operator takes it or resumes.
- */
-function verdictOf(
-  build: string,
-  result: Omit<Verdict, "build"> & Pick<FrameResult, "suggestion" | "confirm">,
-): Verdict {
-  const { layer, phase, attempt, action, suggestion, confirm } = result;
-  const question = confirm ? QUESTIONS[action] : "";
-  const reason = [result.reason, suggestion, question].filter(Boolean).join(" ");
-  return { build, layer, phase, attempt, action: question ? "pause" : action, reason };
 }

@@ -21,11 +21,11 @@ export class StatusKeeper {
   /** Returns whether the status is news, which the first of a connection always is. */
   async heard(
     printer: PrinterClient,
-    { state, reason, excluded, actionCount }: LiveStatus,
+    { state, reason, excluded, dose, exposure, actionCount }: LiveStatus,
   ): Promise<boolean> {
     const actions =
       actionCount > this.#actionCount ? (await printer.operatorActions()).slice(this.#actionCount) : [];
-    const status = { state, reason, excluded };
+    const status = { state, reason, excluded, dose, exposure };
     const isNews = !this.#isConnected || !isDeepStrictEqual(this.#known, status);
     if (isNews || actions.length > 0) this.#store.setPrinterStatus(this.#buildId, status, actions);
     this.#known = status;

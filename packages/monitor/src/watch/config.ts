@@ -1,19 +1,23 @@
 import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { conform, InputError, PHASES, readDocument } from "@bedtwin/scene";
+import { conform, PHASES, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
 import { readCalibration } from "../calibration/calibration-file.ts";
 import { cornersOf } from "../inspect/bed-view.ts";
 import { SHIPPED_MODEL } from "../model/load.ts";
 import { policySchema } from "../policy/policy.ts";
 import { PRESET_NAMES } from "../policy/presets.ts";
+import { refusedBy } from "../refused-by.ts";
 import { compilePattern } from "../sources/folder/pattern.ts";
 import type { FolderSettings } from "../sources/folder/settings.ts";
+import { type NodeMap, readNodeMap } from "../sources/mapped/node-map.ts";
 import type { Retention } from "../store/records.ts";
 import type { JudgeChoice } from "./judge.ts";
 import type { WebhookOptions } from "./webhook.ts";
 
 export interface MonitorConfig extends JudgeChoice, FolderSettings {
+  /** For an OPC UA machine that is not a bedtwin printer. */
+  nodeMap?: NodeMap;
   webhook?: WebhookOptions;
   /** Without one, nothing is ever deleted. */
   retention?: Retention;
@@ -22,19 +26,21 @@ export interface MonitorConfig extends JudgeChoice, FolderSettings {
 /** Reads a YAML or JSON config. Its paths start from its own folder. */
 export function readMonitorConfig(file: string): Promise<MonitorConfig> {
   return readDocument(file, async (data) => {
-    const { calibration, webhook, policy, ...rest } = conform(schemaIn(dirname(file)), data ?? {});
+    const { calibration, nodeMap, webhook, policy, ...rest } = conform(schemaIn(dirname(file)), data ?? {});
     // A policy that is written out here is no longer the preset that it starts from.
     const isUnnamed = typeof policy === "object" && isPreset(policy.name);
     return {
       ...rest,
       policy: isUnnamed ? { ...policy, name: parse(file).name } : policy,
       calibration: calibration === undefined ? undefined : await readCalibration(calibration),
+      nodeMap: nodeMap === undefined ? undefined : await readNodeMap(nodeMap),
       webhook: typeof webhook === "string" ? { url: webhook } : webhook,
     };
   });
 }
 
-type Written = Omit<MonitorConfig, "calibration" | "webhook"> & {
+type Written = Omit<MonitorConfig, "calibration" | "nodeMap" | "webhook"> & {
+  nodeMap?: string;
   calibration?: string;
   webhook?: string | WebhookOptions;
 };
@@ -72,6 +78,7 @@ function schemaIn(folder: string): z.ZodType<Written> {
       model: path((text) => text === SHIPPED_MODEL, `, or give ${SHIPPED_MODEL}`),
       policy: z.union([path(isPreset, `, or give one of ${PRESET_NAMES.join(", ")}`), policySchema]),
       calibration: path(),
+      nodeMap: path(),
       webhook: z.union([url, webhook]),
       retention,
       references: path(),
@@ -89,16 +96,4 @@ function schemaIn(folder: string): z.ZodType<Written> {
 
 function isPreset(name: string): boolean {
   return PRESET_NAMES.some((preset) => preset === name.toLowerCase());
-}
-
-/** Turns a function's refusal into a field's, which then has its line. */
-function refusedBy<T>(check: (value: T) => unknown): (value: T, context: z.RefinementCtx) => void {
-  return (value, context) => {
-    try {
-      check(value);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      context.addIssue(error.message);
-    }
-  };
 }

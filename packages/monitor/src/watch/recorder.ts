@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type GreyImage,
   InputError,
@@ -18,6 +19,7 @@ import { compareMoments, momentsBetween } from "./moments.ts";
 import { alarmsOf, type Webhook } from "./webhook.ts";
 
 const MISSING = "no frame came";
+const BEFORE_BUILD: Moment = { layer: 0, phase: "exposure", attempt: 1 };
 
 /** One look at the bed, as a source hands it in. */
 export interface Look extends Moment {
@@ -74,6 +76,8 @@ export interface WatchReport {
   /** Why the build ended early; empty if it did not. */
   reason: string;
   lastLayer: number;
+  /** The moments whose frames never reached this monitor. Each has a "cannot judge" in the store. */
+  missed: Moment[];
   /** `store` is the time that verdicts waited for the store. */
   timeMs: { rectify: number; analyse: number; store: number };
 }
@@ -90,6 +94,8 @@ export class Recorder {
   readonly #gauge: DiskGauge;
   readonly #phases = new Set<Phase>();
   readonly #timeMs = { rectify: 0, analyse: 0, store: 0 };
+  readonly #missed: Moment[] = [];
+  #expectsAll = false;
   #previewing?: Promise<void>;
 
   constructor(options: RecorderOptions) {
@@ -113,13 +119,20 @@ export class Recorder {
 
   /** For what a source learns only as the build goes on. */
   describe(more: Pick<Job, "layerCount" | "parts">): void {
-    this.#job = { ...this.#job, ...more };
+    const job = { ...this.#job, ...more };
+    if (isDeepStrictEqual(job, this.#job)) return;
+    this.#job = job;
     this.#options.store.setJob(this.buildId, this.#job);
+  }
+
+  /** Says that the build has yet to begin, so that even its first frames can be missed. */
+  expectAll(): void {
+    this.#expectsAll = true;
   }
 
   /** The moments of these phases that would be passed over by going on to this one. */
   gapBefore(moment: Moment, phases: readonly Phase[]): Moment[] {
-    return this.last ? momentsBetween(this.last, moment, phases) : [];
+    return this.last || this.#expectsAll ? momentsBetween(this.last ?? BEFORE_BUILD, moment, phases) : [];
   }
 
   isLate(moment: Moment): boolean {
@@ -133,7 +146,13 @@ export class Recorder {
     const [first, last] = [gap[0].layer, Math.max(gap.at(-1)!.layer, moment.layer - 1)];
     const what = first < last ? `layers ${first}–${last}` : `layer ${first}`;
     this.#options.onNote?.(`Frames are missing in ${what}.`);
-    for (const missing of gap) this.#commit(this.#analyser.skip(missing, MISSING), { fault: MISSING });
+    for (const missing of gap) this.#miss(missing);
+  }
+
+  /** Gives its "cannot judge" to a moment whose frame is known to be lost. `how` ends a sentence on that frame. */
+  recordMissed(moment: Moment, how: string): FrameResult {
+    this.#options.onNote?.(`The frame after ${moment.phase} of layer ${moment.layer} ${how}.`);
+    return this.#miss(momentOf(moment));
   }
 
   /** Resolves once the result and the frames are in the store, and only then may the verdict be passed on. */
@@ -175,6 +194,7 @@ export class Recorder {
       outcome,
       reason,
       lastLayer: this.last?.layer ?? 0,
+      missed: this.#missed,
       timeMs: this.#timeMs,
     };
   }
@@ -206,6 +226,13 @@ export class Recorder {
     this.#timeMs.rectify += rectifiedMs - startMs;
     this.#timeMs.analyse += performance.now() - rectifiedMs;
     return { beds, fault, result: late ? { ...result, incidents: [], notify: [] } : result };
+  }
+
+  #miss(moment: Moment): FrameResult {
+    const result = this.#analyser.skip(moment, MISSING);
+    this.#commit(result, { fault: MISSING });
+    this.#missed.push(moment);
+    return result;
   }
 
   #keep(moment: Moment, pictures: Picture[]): Promise<void> {

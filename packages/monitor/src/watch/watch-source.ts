@@ -1,5 +1,7 @@
-import { printerAddress } from "../opcua/printer-client.ts";
+import { InputError } from "@bedtwin/scene";
+import { loginFromEnvironment, printerAddress } from "../opcua/address.ts";
 import { folderSource, watchFolder } from "../sources/folder/watch-folder.ts";
+import { watchMapped } from "../sources/mapped/watch-mapped.ts";
 import { type PrinterWatchOptions, watchPrinter } from "../sources/watch-printer.ts";
 import { Store } from "../store/store.ts";
 import type { MonitorConfig } from "./config.ts";
@@ -12,19 +14,27 @@ export interface WatchOptions
   extends
     MonitorConfig,
     RecorderHooks,
-    Pick<PrinterWatchOptions, "observeOnly" | "once" | "signal" | "onStatus"> {
+    Pick<PrinterWatchOptions, "login" | "observeOnly" | "once" | "signal" | "onStatus"> {
   /** The store's folder; `./bedtwin-data` by default. */
   store?: string;
 }
 
 /** With a scheme, or a host and a port. */
-const ADDRESS = /^\s*([a-z][\w.+-]+:\/\/|[\w.-]{2,}:\d+\s*$)/i;
+const ADDRESS = /^\s*([a-z][\w.+-]+:\/\/|(\S+@)?[\w.-]{2,}:\d+\s*$)/i;
 
-/** Watches a printer's `opc.tcp://` address or a folder, job after job, until the signal is aborted. */
+/**
+ * Watches a printer's `opc.tcp://` address or a folder, job after job, until the signal is aborted.
+ * Unless a login is given, it takes the environment's.
+ */
 export async function watchSource(source: string, options: WatchOptions = {}): Promise<WatchReport[]> {
-  const { retention, onNote = (): void => {} } = options;
+  const { retention, nodeMap, onNote = (): void => {} } = options;
   const isPrinter = ADDRESS.test(source);
   const name = isPrinter ? printerAddress(source) : folderSource(source);
+  if (nodeMap && !isPrinter) {
+    const help = "Give the machine's opc.tcp:// address, and name the folder under frames in the map.";
+    throw new InputError("bad-node-map", `A node map is no use with a folder for a source. ${help}`);
+  }
+  const login = isPrinter ? (options.login ?? loginFromEnvironment()) : undefined;
   const judge = await loadJudge(options);
   const store = new Store(options.store ?? "bedtwin-data");
   const webhook = options.webhook && new Webhook(store, name, options.webhook, onNote);
@@ -37,7 +47,8 @@ export async function watchSource(source: string, options: WatchOptions = {}): P
     // The first round comes before any frame, since it may be what frees a full disk.
     await pruner?.wake();
     webhook?.wake();
-    const common = { ...options, store, judge, webhook, onResult };
+    const common = { ...options, store, judge, login, webhook, onResult };
+    if (nodeMap) return await watchMapped({ ...common, address: name, nodeMap });
     return await (isPrinter
       ? watchPrinter({ ...common, address: name })
       : watchFolder({ ...common, folder: source }));

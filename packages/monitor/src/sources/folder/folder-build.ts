@@ -1,6 +1,5 @@
-import { InputError, type ReferenceImage, type Spans } from "@bedtwin/scene";
+import { InputError, type ReferenceImage } from "@bedtwin/scene";
 import type { JudgedFile } from "../../store/records.ts";
-import type { Store } from "../../store/store.ts";
 import { Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
 import { partsSeen } from "../parts-seen.ts";
 import type { ReadFile } from "./ledger.ts";
@@ -34,7 +33,7 @@ export class FolderBuild {
     this.references = references;
     this.#layerCount = layerCount;
     this.#onNote = options.onNote;
-    references?.recall(storedReferences(options.store, this.recorder.buildId));
+    references?.recall(options.store, this.recorder.buildId);
   }
 
   get isComplete(): boolean {
@@ -57,9 +56,13 @@ export class FolderBuild {
       this.#onNote?.(`${name} has no reference, so no parts are measured there.`);
     this.#hasLackedReference = !planned;
 
-    const reference = this.#onGrid(planned);
+    const reference = this.references?.place(planned, recorder.job.grid);
     const isPlanned = !(reference instanceof InputError);
-    this.#learn(named, isPlanned ? reference : undefined);
+    const height = this.#layerCount ?? this.references?.layerCount ?? 0;
+    recorder.describe({
+      layerCount: Math.max(recorder.job.layerCount, height, named.frames.at(-1)!.layer),
+      parts: partsSeen(recorder.job.parts, isPlanned ? reference : undefined),
+    });
     recorder.recordGapBefore(moment, named.phases);
     const files = [...new Set([...chosen, ...shot])].map(({ name: each, stamp, crc }) => ({
       name: each,
@@ -80,27 +83,4 @@ export class FolderBuild {
   end(): Promise<WatchReport> {
     return this.recorder.end(this.#isComplete ? "completed" : null);
   }
-
-  #onGrid(planned: ReferenceImage | InputError | undefined): Spans | InputError | undefined {
-    if (!planned || planned instanceof InputError) return planned;
-    try {
-      return this.references!.onGrid(planned, this.recorder.job.grid);
-    } catch (error) {
-      if (error instanceof InputError) return error;
-      throw error;
-    }
-  }
-
-  #learn(named: NamedJob, reference?: Spans): void {
-    const { job } = this.recorder;
-    const parts = partsSeen(job.parts, reference);
-    const planned = this.#layerCount ?? this.references?.layerCount ?? 0;
-    const layerCount = Math.max(job.layerCount, planned, named.frames.at(-1)!.layer);
-    if (layerCount === job.layerCount && parts.length === job.parts.length) return;
-    this.recorder.describe({ layerCount, parts });
-  }
-}
-
-function* storedReferences(store: Store, id: number): Generator<Spans, void> {
-  for (const { reference } of store.wholeResults(id)) if (reference) yield reference;
 }

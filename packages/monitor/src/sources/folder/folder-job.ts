@@ -7,6 +7,8 @@ import type { Job } from "../../result.ts";
 import type { NamedJob } from "./naming.ts";
 import { FOLDER_DEFAULTS, type FolderSettings } from "./settings.ts";
 
+type Named = Pick<NamedJob, "name" | "layerUm">;
+
 /** The user's references, or else those that lie beside a job's frames. */
 export function referencesPath(
   folder: string,
@@ -20,7 +22,7 @@ export function referencesPath(
 /** What a printer would say about a build, made up from a folder's first frame and the user's settings. */
 export function newJob(
   build: string,
-  named: NamedJob,
+  named: Named,
   settings: FolderSettings,
   frame: Size,
   reference?: Size,
@@ -41,7 +43,7 @@ export function newJob(
 }
 
 /** A stored job, under the settings of today. */
-export function resumedJob(job: Job, named: NamedJob, settings: FolderSettings): Job {
+export function resumedJob(job: Job, named: Named, settings: FolderSettings): Job {
   const { layerCount = job.layerCount } = settings;
   return {
     ...job,
@@ -80,7 +82,8 @@ function frameOf({ calibration }: Job): Size {
   return { width: calibration.widthPx, height: calibration.heightPx };
 }
 
-function isWhole(calibration: Calibration): boolean {
+/** Whether a calibration takes the whole frame for the bed. */
+export function isWhole(calibration: Calibration): boolean {
   return isDeepStrictEqual(
     calibration,
     wholeFrame({ width: calibration.widthPx, height: calibration.heightPx }),

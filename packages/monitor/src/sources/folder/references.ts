@@ -11,6 +11,7 @@ import {
   type Spans,
 } from "@bedtwin/scene";
 import { stemOf } from "../../inspect/pairing.ts";
+import type { Store } from "../../store/store.ts";
 import type { NamedFrame } from "./naming.ts";
 
 /** The planned layers of one build, in a folder that may itself be growing. */
@@ -33,7 +34,10 @@ export class References {
   }
 
   /** The one with the frame's name, or else of its layer. An `InputError` says why that cannot be read. */
-  async of({ name, layer }: NamedFrame): Promise<ReferenceImage | InputError | undefined> {
+  async of({
+    name,
+    layer,
+  }: Pick<NamedFrame, "name" | "layer">): Promise<ReferenceImage | InputError | undefined> {
     const find = (): string | undefined =>
       this.#forAll ?? (this.#byStem.get(stemOf({ file: name })) ?? this.#byLayer.get(layer))?.path;
     try {
@@ -47,8 +51,19 @@ export class References {
   }
 
   /** The references that were stored before a restart. They are read only once their size is known. */
-  recall(earlier: Iterable<Spans>): void {
-    this.#earlier = earlier;
+  recall(store: Store, buildId: number): void {
+    this.#earlier = storedReferences(store, buildId);
+  }
+
+  /** Puts what `of` found on the grid, or says why it cannot be. */
+  place(planned: ReferenceImage | InputError | undefined, grid: Grid): Spans | InputError | undefined {
+    if (!planned || planned instanceof InputError) return planned;
+    try {
+      return this.onGrid(planned, grid);
+    } catch (error) {
+      if (error instanceof InputError) return error;
+      throw error;
+    }
   }
 
   /** With its parts numbered, on the grid. Call this in layer order. */
@@ -70,4 +85,8 @@ export class References {
     this.#byStem = new Map(images.map((image) => [stemOf(image), image]));
     this.#byLayer = new Map(images.map((image) => [image.layer, image]));
   }
+}
+
+function* storedReferences(store: Store, id: number): Generator<Spans, void> {
+  for (const { reference } of store.wholeResults(id)) if (reference) yield reference;
 }

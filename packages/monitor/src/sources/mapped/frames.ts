@@ -1,0 +1,100 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  decodeFrame,
+  type EncodedFrame,
+  type GreyImage,
+  InputError,
+  type Moment,
+  type Phase,
+} from "@bedtwin/scene";
+import { compareMoments } from "../../watch/moments.ts";
+import { changedMsOf, listImages } from "../folder/listing.ts";
+import { compilePattern } from "../folder/pattern.ts";
+import { folderSource } from "../folder/watch-folder.ts";
+import type { Agenda } from "./agenda.ts";
+import type { MappedMachine } from "./machine.ts";
+import { type NodeFrames, type NodeMap, phasesOf } from "./node-map.ts";
+
+/** A frame with its pixels, or else the reason that it has none. */
+export interface Taken {
+  picture: EncodedFrame & { image?: GreyImage };
+  fault?: string;
+}
+
+/** Fetches a moment's picture. Undefined means that it has not come yet, and "gone" that it never will. */
+export type Frames = (
+  machine: MappedMachine,
+  moment: Moment,
+  agenda: Agenda,
+) => Promise<Taken | "gone" | undefined>;
+
+export function framesOf({ frames, countsFrom, phase }: NodeMap): Frames {
+  if ("node" in frames) return nodeFrames(frames);
+  return folderFrames(folderSource(frames.folder), frames.pattern, 1 - countsFrom, phasesOf(phase));
+}
+
+function nodeFrames({ node, format, width = 0, height = 0 }: NodeFrames): Frames {
+  const idOf = (side: string | number): string | undefined => (typeof side === "string" ? side : undefined);
+  const ids = { "frames.node": node, "frames.width": idOf(width), "frames.height": idOf(height) };
+  return async (machine, moment, agenda) => {
+    if (!agenda.isPresent(moment)) return "gone";
+    const values = await machine.nodes.read(ids);
+    const [after, value] = [await machine.read(), values["frames.node"]];
+    // If the machine went on while the picture travelled, nobody can tell which moment it shows.
+    if (!value || after?.layer !== moment.layer || after.phase !== moment.phase) return undefined;
+    if (!ArrayBuffer.isView(value)) throw machine.nodes.mistake("frames.node", `holds no bytes in ${node}`);
+    if (value.byteLength === 0) return undefined;
+    const data = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+    if (!format) return decoded(fileOf(data));
+    const size = {
+      width: Number(values["frames.width"] ?? width),
+      height: Number(values["frames.height"] ?? height),
+    };
+    return decoded({ format, ...size, data });
+  };
+}
+
+function folderFrames(folder: string, pattern: string, layerOffset: number, phases: Phase[]): Frames {
+  const cluesOf = compilePattern(pattern);
+  function newestFirst(): (Moment & { name: string })[] {
+    const files = [...listImages(folder)].flatMap(([name, stamp]) => {
+      const clues = cluesOf(name, []);
+      if (!clues) return [];
+      const moment = { layer: Number(clues.stem) + layerOffset, phase: clues.phase ?? phases[0], attempt: 1 };
+      return { ...moment, name, changedMs: changedMsOf(stamp) };
+    });
+    return files.sort((a, b) => b.changedMs - a.changedMs || compareMoments(b, a));
+  }
+  return async (_, moment, { latest }) => {
+    // An earlier job may have left files of the same names. This job's are the newest, and rise to the present.
+    let later: Moment | undefined;
+    try {
+      for (const file of newestFirst()) {
+        const order = compareMoments(file, { ...moment, attempt: 1 });
+        if (order < 0 || compareMoments(file, later ?? latest) > 0) break;
+        if (order === 0) return await decoded(fileOf(await readFile(join(folder, file.name))));
+        later = file;
+      }
+    } catch (error) {
+      // A share that has dropped, or a file that is locked, is a picture that has not come yet.
+      if (error instanceof Error && "syscall" in error) return undefined;
+      throw error;
+    }
+    return later && "gone";
+  };
+}
+
+function fileOf(data: Uint8Array): EncodedFrame {
+  return { format: data[0] === 0x89 ? "png" : data[0] === 0xff ? "jpeg" : "tiff", width: 0, height: 0, data };
+}
+
+async function decoded(frame: EncodedFrame): Promise<Taken> {
+  try {
+    const image = await decodeFrame(frame);
+    return { picture: { ...frame, width: image.width, height: image.height, image } };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { picture: frame, fault: error.message };
+  }
+}

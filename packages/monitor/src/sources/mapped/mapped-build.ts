@@ -1,0 +1,105 @@
+import { InputError, type Moment, type Outcome, type Phase, type Size } from "@bedtwin/scene";
+import type { FrameResult } from "../../result.ts";
+import type { StoredBuild } from "../../store/records.ts";
+import { Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
+import { isLocated, newJob, resumedJob } from "../folder/folder-job.ts";
+import { References } from "../folder/references.ts";
+import type { FolderSettings } from "../folder/settings.ts";
+import { partsSeen } from "../parts-seen.ts";
+import type { Taken } from "./frames.ts";
+import type { Reading } from "./machine.ts";
+import { type NodeMap, phasesOf } from "./node-map.ts";
+
+export interface MappedBuildOptions
+  extends
+    Omit<FolderSettings, "pattern" | "phase">,
+    Omit<RecorderOptions, "job" | "source" | "showsChamber" | "originalId" | "previews"> {
+  address: string;
+  nodeMap: NodeMap;
+}
+
+/** The last build of a job that the store has from this machine, and a name for the one after it. */
+export function lastRun(
+  { store, address }: MappedBuildOptions,
+  job: string,
+): { stored?: StoredBuild; next: string } {
+  let stored: StoredBuild | undefined;
+  for (let count = 1; ; count++) {
+    const next = `${address} ${job} #${count}`;
+    const found = store.buildOfRun(next);
+    if (!found) return { stored, next };
+    stored = found;
+  }
+}
+
+/** Records one build of a mapped machine, which names no run and tells nothing of its bed. */
+export class MappedBuild {
+  readonly recorder: Recorder;
+  readonly #options: MappedBuildOptions;
+  readonly #references: References | undefined;
+  readonly #phases: Phase[];
+  #state = "";
+
+  private constructor(options: MappedBuildOptions, recorder: Recorder, references?: References) {
+    this.recorder = recorder;
+    this.#options = options;
+    this.#references = references;
+    this.#phases = phasesOf(options.nodeMap.phase);
+    references?.recall(options.store, recorder.buildId);
+  }
+
+  /** Carries on a build that was left unfinished no higher than this layer, or else begins one. */
+  static async begin(
+    options: MappedBuildOptions,
+    now: Reading,
+    layer: number,
+    frame: Size,
+  ): Promise<MappedBuild> {
+    const { address, nodeMap, layerUm, layerCount = now.layerCount } = options;
+    const references = options.references === undefined ? undefined : new References(options.references);
+    const planned = await references?.of({ name: "", layer });
+    const { stored, next } = lastRun(options, now.job);
+    const [named, settings] = [
+      { name: now.job || nodeMap.machine, layerUm },
+      { ...options, layerCount },
+    ];
+    const job =
+      stored && !stored.outcome && stored.lastLayer <= now.layer
+        ? resumedJob(stored.job, named, settings)
+        : newJob(next, named, settings, frame, planned instanceof InputError ? undefined : planned);
+    const recorder = new Recorder({
+      ...options,
+      job: { ...job, machine: nodeMap.machine, layerCount: job.layerCount || (references?.layerCount ?? 0) },
+      source: address,
+      showsChamber: !isLocated(options) && !references,
+    });
+    return new MappedBuild(options, recorder, references);
+  }
+
+  /** Without a picture, the moment is listed as missed. So are those that were passed over on the way to it. */
+  async record(moment: Moment, taken: Taken | undefined): Promise<FrameResult> {
+    const { recorder } = this;
+    recorder.recordGapBefore(moment, this.#phases);
+    if (!taken) return recorder.recordMissed(moment, "never came");
+    const planned = await this.#references?.of({ name: "", layer: moment.layer });
+    const reference = this.#references?.place(planned, recorder.job.grid);
+    const [spans, fault] = reference instanceof InputError ? [undefined, reference.message] : [reference];
+    const { layerCount, parts } = recorder.job;
+    recorder.describe({ layerCount: Math.max(layerCount, moment.layer), parts: partsSeen(parts, spans) });
+    const pictures = [{ lamp: 1, rectified: false, ...taken.picture }];
+    return recorder.record({ ...moment, pictures, reference: spans, fault: taken.fault ?? fault });
+  }
+
+  setState(state: string): void {
+    if (state === this.#state) return;
+    const { store, onNote } = this.#options;
+    store.setPrinterStatus(this.recorder.buildId, { state, reason: "", excluded: [] });
+    if (state === "paused") onNote?.("The machine is paused.");
+    this.#state = state;
+  }
+
+  end(outcome: Outcome | null): Promise<WatchReport> {
+    if (outcome) this.setState(outcome);
+    return this.recorder.end(outcome);
+  }
+}

@@ -1,0 +1,160 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError, type Moment, type Outcome, type Phase } from "@bedtwin/scene";
+import type { Access } from "../../opcua/address.ts";
+import type { WatchReport } from "../../watch/recorder.ts";
+import { type Attendant, type LineOptions, stayConnected } from "../stay-connected.ts";
+import { verdictOf } from "../verdict.ts";
+import { Agenda } from "./agenda.ts";
+import { type Frames, framesOf, type Taken } from "./frames.ts";
+import { MappedMachine, type Reading } from "./machine.ts";
+import { lastRun, MappedBuild, type MappedBuildOptions } from "./mapped-build.ts";
+import { phasesOf } from "./node-map.ts";
+import { Reply } from "./reply.ts";
+
+export interface MappedWatchOptions extends MappedBuildOptions, LineOptions, Pick<Access, "login"> {
+  /** Record verdicts, and send none. */
+  observeOnly?: boolean;
+  /** End with the first build, instead of waiting for the next. */
+  once?: boolean;
+}
+
+/** Judges and stores the builds of any OPC UA machine that a node map describes, from the present moment on. */
+export async function watchMapped(options: MappedWatchOptions): Promise<WatchReport[]> {
+  const watch = new MappedWatch(options);
+  await stayConnected(watch, options);
+  return watch.reports;
+}
+
+class MappedWatch implements Attendant<MappedMachine> {
+  readonly reports: WatchReport[] = [];
+  readonly #options: MappedWatchOptions;
+  readonly #phases: Phase[];
+  readonly #frames: Frames;
+  #agenda?: Agenda;
+  #build?: MappedBuild;
+  #replies: Reply[] = [];
+  /** The picture that was judged last. While the machine still offers it, the next has not come. */
+  #previous?: Uint8Array;
+  #said = "";
+
+  constructor(options: MappedWatchOptions) {
+    this.#options = {
+      ...options,
+      nodeMap: { ...options.nodeMap, ...(options.observeOnly && { verdict: {} }) },
+    };
+    this.#phases = phasesOf(options.nodeMap.phase);
+    this.#frames = framesOf(options.nodeMap);
+  }
+
+  get isDone(): boolean {
+    return Boolean(this.#options.once) && this.reports.length > 0;
+  }
+
+  connect(): Promise<MappedMachine> {
+    const { address, store, login, onNote, nodeMap } = this.#options;
+    return MappedMachine.connect(address, { store: store.folder, login, onNote }, nodeMap);
+  }
+
+  async attend(machine: MappedMachine, isWorking: () => void): Promise<void> {
+    const { signal, nodeMap } = this.#options;
+    while (!this.isDone && !signal?.aborted) {
+      const now = await machine.read();
+      if (!now) this.#sayOnce("The machine's values have a bad status. Waiting for good ones.");
+      const isBusy = now !== undefined && (await this.#step(machine, now));
+      isWorking();
+      if (!isBusy) await sleep(nodeMap.pollMs, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  interrupted(): boolean {
+    this.#build?.setState("disconnected");
+    return this.#agenda !== undefined;
+  }
+
+  async leave(outcome: Outcome | null = null): Promise<void> {
+    const build = this.#build;
+    [this.#agenda, this.#build, this.#replies] = [undefined, undefined, []];
+    if (build) this.reports.push(await build.end(outcome));
+  }
+
+  /** Does one piece of work, and returns whether there may be another already. */
+  async #step(machine: MappedMachine, now: Reading): Promise<boolean> {
+    const { nodeMap, layerCount = now.layerCount, onNote } = this.#options;
+    const outcome = now.state === "building" || now.state === "paused" ? undefined : now.state;
+    if (!outcome && this.#agenda?.isAnotherBuild(now)) return this.leave().then(() => true);
+    const agenda = (this.#agenda ??= outcome ? undefined : this.#newAgenda(now));
+    if (!agenda) {
+      this.#sayOnce("Waiting for the machine's next picture.");
+      return false;
+    }
+    agenda.heard(outcome ? { layer: now.layer } : now);
+    if (outcome === "completed") agenda.close(layerCount);
+    this.#build?.setState(now.state);
+
+    const unsent: Reply[] = [];
+    for (const reply of outcome ? [] : this.#replies)
+      if (!(await reply.send(machine, agenda.isPresent(reply.verdict), onNote))) unsent.push(reply);
+    this.#replies = unsent;
+    if (agenda.due.length > 0) return this.#judgeNext(machine, agenda, now);
+
+    const last = this.#build?.recorder.last;
+    const isLast = !nodeMap.state && last?.layer === layerCount && last?.phase === this.#phases.at(-1);
+    if (outcome || (isLast && unsent.length === 0)) await this.leave(outcome ?? "completed");
+    return false;
+  }
+
+  #newAgenda({ job, layer, phase }: Reading): Agenda | undefined {
+    if (!phase || layer < 1) return undefined;
+    const { store, nodeMap } = this.#options;
+    const { stored } = lastRun(this.#options, job);
+    // With no state to read, a machine that has finished looks just as it did in its last layer.
+    if (!nodeMap.state && stored?.outcome && layer >= stored.lastLayer) return undefined;
+    const isCarriedOn = stored && !stored.outcome && stored.lastLayer === layer;
+    const attempt = (isCarriedOn && store.result(stored.id, { layer, phase: "recoat" })?.attempt) || 1;
+    return new Agenda(job, this.#phases, { layer, phase, attempt });
+  }
+
+  async #judgeNext(machine: MappedMachine, agenda: Agenda, now: Reading): Promise<boolean> {
+    const { store, nodeMap, patienceS = 5 } = this.#options;
+    const [{ sinceMs, ...moment }] = agenda.due;
+    const found = await this.#frames(machine, moment, agenda);
+    const taken = found === "gone" ? undefined : this.#ifNew(found);
+    const isPatient = found !== "gone" && performance.now() - sinceMs < 1000 * patienceS;
+    if (isPatient && !taken?.picture.image) return false;
+    agenda.due.shift();
+    this.#previous = taken?.picture.data ?? this.#previous;
+    // The next moment that is recorded lists the whole gap.
+    if (!taken && agenda.due.length > 0) return true;
+    const build = (this.#build ??= await this.#begin(now, moment, taken));
+    if (!build) return true;
+
+    const stored = store.result(build.recorder.buildId, moment);
+    if (!stored && build.recorder.isLate(moment)) return true;
+    // A monitor that was killed cannot know whether its last verdict went, but a paused machine needs none.
+    if (stored && now.state === "paused" && stored.action === "pause") stored.action = "continue";
+    const verdict = verdictOf(build.recorder.job.build, stored ?? (await build.record(moment, taken)));
+    this.#replies.push(new Reply(nodeMap, verdict, !agenda.isPresent(moment)));
+    this.#said = "";
+    return true;
+  }
+
+  #ifNew(taken: Taken | undefined): Taken | undefined {
+    return taken && this.#previous && Buffer.compare(taken.picture.data, this.#previous) === 0
+      ? undefined
+      : taken;
+  }
+
+  /** A build's grid comes from its first picture. */
+  async #begin(now: Reading, { layer }: Moment, taken: Taken | undefined): Promise<MappedBuild | undefined> {
+    if (taken?.picture.image) return MappedBuild.begin(this.#options, now, layer, taken.picture.image);
+    const why = taken?.fault ?? `No picture came for layer ${layer}`;
+    const problem = `${why.replace(/\.$/, "")}. Check frames in the node map.`;
+    if (this.#options.once) throw new InputError("bad-image", problem);
+    return void this.#sayOnce(problem);
+  }
+
+  #sayOnce(note: string): void {
+    if (note !== this.#said) this.#options.onNote?.(note);
+    this.#said = note;
+  }
+}
