@@ -41,3 +41,4 @@ export { compareMoments } from "./watch/moments.ts";
 export { PRESET_NAMES } from "./policy/presets.ts";
 export * from "./sources/analyse-recording.ts";
 export * from "./watch/jpeg-copies.ts";
+export * as reporting from "./report/reporting.ts";

@@ -1,4 +1,5 @@
-import { html } from "hono/html";
+import { html, raw } from "hono/html";
+import { STYLE } from "./style.ts";
 
 export { html };
 
@@ -33,4 +34,46 @@ export function table(headings: string[], rows: Cell[][], most = Infinity, rest 
 
 export function dataUrl(format: "png" | "jpeg", bytes: Buffer): string {
   return `data:image/${format};base64,${bytes.toString("base64")}`;
+}
+
+export function definitions(pairs: (Markup | string)[][]): Markup {
+  return html`<dl>
+    ${pairs.map(
+      ([name, value]) =>
+        html`<dt>${name}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`;
+}
+
+/** By class in the style sheet. */
+export function legend(names: Record<string, string>): Markup {
+  const entries = Object.entries(names).map(([style, name]) => {
+    const path = ["measured", "reference", "limit"].includes(style) ? "M4 10H52" : "M2 2H54V18H2z";
+    return html`<span
+      ><svg viewBox="0 0 56 20"><path class="${style}" d="${path}" /></svg>${name}</span
+    >`;
+  });
+  return html`<p class="legend">${entries}</p>`;
+}
+
+/** One HTML page that needs no script and fetches nothing. `style` is trusted. */
+export async function wholePage(title: string, body: Markup, style: string): Promise<string> {
+  const page = html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width" />
+        <meta
+          http-equiv="Content-Security-Policy"
+          content="default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+        />
+        <title>${title}</title>
+        ${raw(`<style>${STYLE}${style}</style>`)}
+      </head>
+      <body>
+        ${body}
+      </body>
+    </html>`;
+  return String(await page).replaceAll(/\n\s+/g, "\n");
 }

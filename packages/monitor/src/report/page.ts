@@ -1,15 +1,13 @@
 import { ACTIONS, few } from "@bedtwin/scene";
-import { raw } from "hono/html";
 import type { Store } from "../store/store.ts";
 import { bedMap } from "./bed-map.ts";
 import { ending, factsOf } from "./facts.ts";
 import { countLayers, heightMm, type History, type IncidentHistory } from "./history.ts";
 import { incidentPicture } from "./incident-picture.ts";
 import { limitsOf } from "./limits.ts";
-import { html, type Markup, table } from "./markup.ts";
+import { definitions, html, legend, type Markup, table, wholePage } from "./markup.ts";
 import { partPlots } from "./part-plots.ts";
 import { type Grade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
-import { STYLE } from "./style.ts";
 import { timeline } from "./timeline.ts";
 import { capital, count, kindName, number, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
 
@@ -27,7 +25,6 @@ const GRADE_WORDS: Record<Grade, [label: string, meaning: string]> = {
   good: ["✓ Good", "All of its layers were judged, and none of the above applies."],
 };
 
-/** One HTML page that needs no script and fetches nothing. */
 export async function reportPage(
   store: Store,
   history: History,
@@ -35,63 +32,41 @@ export async function reportPage(
   madeAt: string,
 ): Promise<string> {
   const { id, job } = history.build;
-  const page = html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width" />
-        <meta
-          http-equiv="Content-Security-Policy"
-          content="default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-        />
-        <title>${job.name}: quality report of build ${id}</title>
-        ${raw(`<style>${STYLE}@page { @bottom-left { content: "Build ${id}, ${time(madeAt)}"; font: 8pt sans-serif; color: #555 } }</style>`)}
-      </head>
-      <body>
-        <svg height="0" aria-hidden="true">
-          <pattern
-            id="hatch"
-            width="9"
-            height="9"
-            patternUnits="userSpaceOnUse"
-            patternTransform="rotate(45)"
-          >
-            <rect width="9" height="9" fill="#fff" />
-            <rect width="3" height="9" fill="#8a9099" />
-          </pattern>
-        </svg>
-        <p class="kicker">Quality report · build ${id}</p>
-        <h1>${job.name}</h1>
-        ${summary(history, verdicts)}
-        <div class="overview">${definitions(factsOf(history))}${await bedMap(store, history)}</div>
-        <h2>Parts</h2>
-        ${partsTable(verdicts)}
-        <h2>Course of the build</h2>
-        ${legend({ judged: "Judged", unjudged: "Not judged", continue: "No alarm", alarm: "Alarm or recoat", pause: "Pause" })}
-        ${timeline(history)}
-        <h2>Incidents</h2>
-        ${await incidents(store, history)}
-        <h2>Layers that could not be judged</h2>
-        ${unjudged(history)}
-        <h2>Operator's actions</h2>
-        ${operatorActions(history)} ${measurements(history, verdicts)}
-        <div class="last">
-          <h2>How to read this report</h2>
-          ${definitions(GRADES.map((grade) => [badge(grade), GRADE_WORDS[grade][1]]))}
-          <p class="note">
-            A camera sees the surface of each layer. It shows neither pores within a layer nor the material's
-            strength, so this report does not replace inspection of the parts. Made by bedtwin,
-            ${time(madeAt)}.
-          </p>
-          <h2>Sign-off</h2>
-          <div class="sign">
-            <span class="wide">Decision and remarks</span><span>Name</span><span>Signature</span
-            ><span>Date</span>
-          </div>
-        </div>
-      </body>
-    </html>`;
-  return String(await page).replaceAll(/\n\s+/g, "\n");
+  const footer = `@page { @bottom-left { content: "Build ${id}, ${time(madeAt)}"; font: 8pt sans-serif; color: #555 } }`;
+  const body = html`<svg height="0" aria-hidden="true">
+      <pattern id="hatch" width="9" height="9" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <rect width="9" height="9" fill="#fff" />
+        <rect width="3" height="9" fill="#8a9099" />
+      </pattern>
+    </svg>
+    <p class="kicker">Quality report · build ${id}</p>
+    <h1>${job.name}</h1>
+    ${summary(history, verdicts)}
+    <div class="overview">${definitions(factsOf(history))}${await bedMap(store, history)}</div>
+    <h2>Parts</h2>
+    ${partsTable(verdicts)}
+    <h2>Course of the build</h2>
+    ${legend({ judged: "Judged", unjudged: "Not judged", continue: "No alarm", alarm: "Alarm or recoat", pause: "Pause" })}
+    ${timeline(history)}
+    <h2>Incidents</h2>
+    ${await incidents(store, history)}
+    <h2>Layers that could not be judged</h2>
+    ${unjudged(history)}
+    <h2>Operator's actions</h2>
+    ${operatorActions(history)} ${measurements(history, verdicts)}
+    <div class="last">
+      <h2>How to read this report</h2>
+      ${definitions(GRADES.map((grade) => [badge(grade), GRADE_WORDS[grade][1]]))}
+      <p class="note">
+        A camera sees the surface of each layer. It shows neither pores within a layer nor the material's
+        strength, so this report does not replace inspection of the parts. Made by bedtwin, ${time(madeAt)}.
+      </p>
+      <h2>Sign-off</h2>
+      <div class="sign">
+        <span class="wide">Decision and remarks</span><span>Name</span><span>Signature</span><span>Date</span>
+      </div>
+    </div>`;
+  return wholePage(`${job.name}: quality report of build ${id}`, body, footer);
 }
 
 function summary(history: History, verdicts: PartVerdict[]): Markup {
@@ -242,25 +217,4 @@ function heights(
 
 function badge(grade: Grade, more = ""): Markup {
   return html`<span class="grade ${grade}">${GRADE_WORDS[grade][0]}${more}</span>`;
-}
-
-function definitions(pairs: (Markup | string)[][]): Markup {
-  return html`<dl>
-    ${pairs.map(
-      ([name, value]) =>
-        html`<dt>${name}</dt>
-          <dd>${value}</dd>`,
-    )}
-  </dl>`;
-}
-
-/** By class in the style sheet. */
-function legend(names: Record<string, string>): Markup {
-  const entries = Object.entries(names).map(([style, name]) => {
-    const path = ["measured", "reference", "limit"].includes(style) ? "M4 10H52" : "M2 2H54V18H2z";
-    return html`<span
-      ><svg viewBox="0 0 56 20"><path class="${style}" d="${path}" /></svg>${name}</span
-    >`;
-  });
-  return html`<p class="legend">${entries}</p>`;
 }
