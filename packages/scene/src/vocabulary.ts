@@ -17,7 +17,12 @@ export const SURFACE_DEFECTS = [
 export type SurfaceDefect = (typeof SURFACE_DEFECTS)[number];
 
 /** What a monitor can report. A `deviation` is metal that disagrees with the reference layer. */
-export type DefectKind = SurfaceDefect | "deviation";
+export const DEFECT_KINDS = [...SURFACE_DEFECTS, "deviation"] as const;
+export type DefectKind = (typeof DEFECT_KINDS)[number];
+
+export function isDefectKind(kind: string): kind is DefectKind {
+  return (DEFECT_KINDS as readonly string[]).includes(kind);
+}
 
 /** Faults that spoil the picture, and leave the build as it is. */
 export const CAMERA_FAULTS = [

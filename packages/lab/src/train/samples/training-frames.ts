@@ -12,6 +12,9 @@ import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
 
 const FRAME_PX = 256;
 
+/** Campaigns keep their simulations' seeds out of this range. */
+export const TRAINING_SEEDS = [0, 2 ** 31] as const;
+
 /** Layers in each build. The first lays the metal that the others' faults act on. */
 const LAYERS = 3;
 
@@ -55,7 +58,7 @@ export function* framesOfBuild(
   const plan = randomPlan(random, machine, LAYERS);
   const faults = plain && random.chance(0.5) ? [] : randomFaults(random, plan);
   const { name, layerUm } = plan;
-  const scenario = { name, seed: random.integer(0, 2 ** 31), machine, layerUm, dose: 1, faults };
+  const scenario = { name, seed: random.integer(...TRAINING_SEEDS), machine, layerUm, dose: 1, faults };
   const simulation = new Simulation({ ...scenario, parts: [], actions: [] }, plan);
   const rectifier = view === "oblique" ? new Rectifier(machine.camera, plan.grid) : undefined;
   let buried: Spans = new Uint16Array();

@@ -1,0 +1,97 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { CampaignOptions } from "@bedtwin/lab";
+import { Command, Option } from "commander";
+import { modelOption, numberIn, policyOption } from "../flags.ts";
+import { interruption } from "../interrupt.ts";
+import { type JobFlags, runJobCommand, withJobFlags } from "../job-flags.ts";
+import { type JsonFlag, log, report } from "../output.ts";
+
+interface Flags extends JsonFlag, JobFlags {
+  monitor?: string;
+  model?: string;
+  policy?: string;
+  against?: string;
+  againstModel?: string;
+  againstPolicy?: string;
+  seed?: number;
+  timeout: number;
+  search?: number;
+  out?: string;
+}
+
+export function validate(): Command {
+  const command = new Command("validate")
+    .description("run many seeded builds against a monitor, and say whether it passes")
+    .argument("[campaign]", "standard, quick, full, or a YAML or JSON file", "standard")
+    .option(
+      "--monitor <command>",
+      "a program to start with the printer's address, or bedtwin (default), always-fine, always-alarm or random",
+    )
+    .addOption(modelOption())
+    .addOption(policyOption())
+    .option("--against <command>", "a second monitor, to compare on the same builds")
+    .option("--against-model <name|file>", "the second monitor is bedtwin with this model")
+    .option("--against-policy <name|file>", "the second monitor is bedtwin with this policy")
+    .option(
+      "--seed <n>",
+      "replace the campaign's seed",
+      numberIn({ min: 0, max: Number.MAX_SAFE_INTEGER, whole: true }),
+    )
+    .option(
+      "--timeout <seconds>",
+      "fail a monitor that gives no verdict for this long",
+      numberIn({ min: 0.1, max: 3600 }),
+      30,
+    )
+    .addOption(
+      new Option(
+        "--search <seconds>",
+        "look for the worst mistakes for this long, and shrink each to a scenario",
+      )
+        .argParser(numberIn({ min: 1, max: 604_800 }))
+        .conflicts(["against", "againstModel", "againstPolicy", "shard", "slurm"]),
+    )
+    .option("--out <dir>", "the folder for results (default: one under ./bedtwin-validation)")
+    .action((campaign: string, flags: Flags) =>
+      flags.search ? search(campaign, flags, flags.search) : runCampaign(campaign, flags),
+    );
+  return withJobFlags(command);
+}
+
+async function runCampaign(campaign: string, flags: Flags): Promise<void> {
+  const { campaignJob, REPORT_FILES } = await import("@bedtwin/lab");
+  const { validationText } = await import("../validation-text.ts");
+  const second = { monitor: flags.against, model: flags.againstModel, policy: flags.againstPolicy };
+  const against = Object.values(second).some((given) => given !== undefined) ? second : undefined;
+  const { job, folder } = await campaignJob(campaign, { ...optionsOf(flags), against });
+  const files = Object.fromEntries(
+    Object.entries(REPORT_FILES).map(([name, file]) => [name, join(folder, file)]),
+  );
+  if (existsSync(files.json))
+    log(`${folder} holds finished results. To run the builds again, name another folder with --out.`);
+
+  const outcome = await runJobCommand(job, folder, flags);
+  if (!outcome) return;
+  const { merged, tasks, tasksDone } = outcome;
+  if (!merged)
+    return report(flags, { folder, tasks, tasksDone }, () => `${tasksDone} of ${tasks} builds are done.`);
+  report(flags, { ...merged, folder, files }, () => validationText(merged, files.page));
+  if (!merged.passed) process.exitCode = 1;
+}
+
+async function search(campaign: string, flags: Flags, seconds: number): Promise<void> {
+  const signal = interruption();
+  const { searchMistakes } = await import("@bedtwin/lab");
+  const { searchText } = await import("../validation-text.ts");
+  log(`Searching for ${seconds} s.`);
+  report(
+    flags,
+    await searchMistakes(campaign, { ...optionsOf(flags), seconds, workers: flags.workers, signal }),
+    searchText,
+  );
+}
+
+function optionsOf({ monitor, model, policy, seed, timeout, out }: Flags): CampaignOptions {
+  return { monitor, model, policy, seed, timeoutS: timeout, folder: out };
+}

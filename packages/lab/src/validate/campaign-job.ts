@@ -1,0 +1,108 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { loadJudge } from "@bedtwin/monitor";
+import { type Job, jobDigest } from "../jobs/index.ts";
+import { listBuilds } from "./campaign/draw.ts";
+import { loadCampaign } from "./campaign/read.ts";
+import { junitXml } from "./report/junit.ts";
+import { reportPage } from "./report/page.ts";
+import type { BuildOutcome } from "./result.ts";
+import { summarise, type Validation } from "./summary.ts";
+import type { Setup } from "./tasks.ts";
+import { isOutside, isOwn, loadMonitor, type MonitorChoice } from "./trial/monitors.ts";
+
+export interface CampaignOptions extends MonitorChoice {
+  /** A second monitor, to compare on the same builds. */
+  against?: MonitorChoice;
+  /** Replaces the campaign's own. */
+  seed?: number;
+  /** Seconds without a verdict after which a monitor has failed; 30 by default. */
+  timeoutS?: number;
+  /** By default, a folder under `bedtwin-validation` that is named after the campaign and all that decides its result. */
+  folder?: string;
+}
+
+export const REPORT_FILES = { page: "report.html", json: "summary.json", junit: "junit.xml" };
+
+const HOME = "bedtwin-validation";
+
+/** Reads and checks all that a campaign needs, and gives it as a job for `runJob`, with its folder. */
+export async function campaignJob(
+  source?: string | object,
+  options: CampaignOptions = {},
+): Promise<{ job: Job<Setup, BuildOutcome[], Validation>; folder: string }> {
+  const setup = await setUp(source, options);
+  const { campaign, monitors, timeoutS } = setup;
+  const identity = {
+    campaign: jobDigest(JSON.parse(JSON.stringify({ ...campaign, seed: 0 }, withFileDigests))),
+    seed: campaign.seed,
+    monitors: await Promise.all(monitors.map(identityOf)),
+    timeoutS,
+  };
+  // An outside program may have changed in ways that no digest shows, so its finished results are never used again.
+  const isStale = (path: string): boolean =>
+    monitors.some(isOutside) && existsSync(join(path, REPORT_FILES.json));
+  const folder = options.folder ?? defaultFolder(campaign.name, jobDigest(identity), isStale);
+  const job: Job<Setup, BuildOutcome[], Validation> = {
+    kind: "validate",
+    identity,
+    worker: createRequire(import.meta.url).resolve("#validate-worker"),
+    setup,
+    tasks: listBuilds(campaign).map(([{ layers }]) => layers * monitors.length),
+    unit: "layers",
+    async merge(results, out) {
+      const validation = summarise(campaign, monitors, [...results], folder);
+      await out.write(REPORT_FILES.page, await reportPage(validation, campaign, folder));
+      await out.write(REPORT_FILES.junit, junitXml(validation));
+      await out.write(REPORT_FILES.json, `${JSON.stringify(validation, null, 1)}\n`);
+      return validation;
+    },
+  };
+  return { job, folder };
+}
+
+export async function setUp(source: string | object | undefined, options: CampaignOptions): Promise<Setup> {
+  const { against, timeoutS = 30 } = options;
+  const campaign = await loadCampaign(source);
+  const monitors = (against ? [options, against] : [options]).map(({ monitor, model, policy }) => ({
+    monitor,
+    model,
+    policy,
+  }));
+  // A model or policy that cannot be used is refused before any worker starts.
+  await Promise.all(monitors.map(loadMonitor));
+  return { campaign: { ...campaign, seed: options.seed ?? campaign.seed }, monitors, timeoutS };
+}
+
+/** `HOME/NAME-TAG`, or the first of `…-2`, `…-3` and so on that is not taken. */
+export function defaultFolder(name: string, tag: string, isTaken: (path: string) => boolean): string {
+  const stem = join(HOME, `${name.replaceAll(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}-${tag}`);
+  let folder = stem;
+  for (let run = 2; isTaken(folder); run++) folder = `${stem}-${run}`;
+  return folder;
+}
+
+async function identityOf(choice: MonitorChoice): Promise<object> {
+  if (isOwn(choice)) {
+    const { model, policy } = await loadJudge(choice);
+    return { model: model.sha256, policy: jobDigest(policy) };
+  }
+  const files = choice
+    .monitor!.split(/[\s"'=]+/)
+    .filter((word) => existsSync(word) && statSync(word).isFile());
+  return { command: jobDigest([choice.monitor]), files: files.map(digestOf) };
+}
+
+/** Parts count by their content, not by where they lie. */
+function withFileDigests(field: string, value: unknown): unknown {
+  if (field === "file") return digestOf(value as string);
+  if (field !== "references") return value;
+  const entries = readdirSync(value as string, { withFileTypes: true }).filter((entry) => entry.isFile());
+  return entries.map(({ name }) => [name, digestOf(join(value as string, name))]);
+}
+
+function digestOf(file: string): string {
+  return createHash("sha256").update(readFileSync(file)).digest("hex").slice(0, 16);
+}

@@ -1,0 +1,188 @@
+import { type Estimate, pooledRatio } from "../statistics/index.ts";
+import { meanOfRatio, share, shareOfRuns, sumOf, type Tally, total } from "./ratios.ts";
+import { AHEAD_LAYERS, type Assessment, delayOf, TIMELY_LAYERS, visibleFaults } from "./trial/assess.ts";
+import type { Tallies } from "./trial/tallies.ts";
+
+/** Every measure is a ratio of two sums over builds, so that the build is the unit of every interval and test. */
+interface Definition {
+  title: string;
+  /** `layer-share` is a share of layers, which come in runs; `rate` is per 1,000 layers. */
+  type: "share" | "layer-share" | "rate" | "mean";
+  /** What the ratio divides by, in the plural. */
+  of: string;
+  unit?: string;
+  lowerIsBetter?: boolean;
+  tally(build: Assessment): Tally;
+}
+
+/** A measure with its 95% interval, and the two sums that it is the ratio of. Null stands for too little data. */
+export type Measured = Record<keyof Estimate, number | null> & Tally;
+
+const tallied =
+  (name: keyof Tallies) =>
+  ({ tallies }: Assessment): Tally =>
+    tallies[name];
+
+/** These can be taken for one kind of fault. */
+export const FAULT_MEASURES = {
+  incidentRecall: {
+    title: "Visible faults found",
+    type: "share",
+    of: "faults",
+    tally: (build) => share(visibleFaults(build), ({ caughtLayer }) => caughtLayer !== null),
+  },
+  withinTwoLayers: {
+    title: "Visible faults found within two layers",
+    type: "share",
+    of: "faults",
+    tally: (build) => share(visibleFaults(build), (fault) => delayOf(fault) <= TIMELY_LAYERS),
+  },
+  alarmed: {
+    title: "Visible faults that raised an alarm",
+    type: "share",
+    of: "faults",
+    tally: (build) => share(visibleFaults(build), ({ alarmed }) => alarmed),
+  },
+  delayLayers: {
+    title: "Delay of those found",
+    type: "mean",
+    of: "faults",
+    unit: "layers",
+    lowerIsBetter: true,
+    tally: (build) => total(visibleFaults(build).map(delayOf).filter(Number.isFinite)),
+  },
+} satisfies Record<string, Definition>;
+
+const DEFINITIONS = {
+  ...FAULT_MEASURES,
+  incidentPrecision: {
+    title: "Incidents that were real",
+    type: "share",
+    of: "incidents",
+    tally: tallied("incidentPrecision"),
+  },
+  layerRecall: {
+    title: "Faulty layers found",
+    type: "layer-share",
+    of: "layers",
+    tally: tallied("layerRecall"),
+  },
+  layerPrecision: {
+    title: "Flagged layers that were faulty",
+    type: "layer-share",
+    of: "layers",
+    tally: tallied("layerPrecision"),
+  },
+  layerAccuracy: {
+    title: "Layers judged rightly",
+    type: "layer-share",
+    of: "layers",
+    tally: tallied("layerAccuracy"),
+  },
+  warnedFiveAhead: {
+    title: "Collisions announced five layers ahead",
+    type: "share",
+    of: "collisions",
+    tally: ({ collisions }) => share(collisions, ({ warningLayers }) => (warningLayers ?? 0) >= AHEAD_LAYERS),
+  },
+  warningLayers: {
+    title: "Warning before a collision",
+    type: "mean",
+    of: "collisions",
+    unit: "layers",
+    tally: ({ collisions }) => total(collisions.map(({ warningLayers }) => warningLayers ?? 0)),
+  },
+  falseAlarmsPer1000: {
+    title: "False alarms per 1,000 layers",
+    type: "rate",
+    of: "layers",
+    lowerIsBetter: true,
+    tally: ({ falseAlarmLayers, layers }) => ({ count: falseAlarmLayers, of: layers }),
+  },
+  falsePausesPer1000: {
+    title: "False pauses per 1,000 layers",
+    type: "rate",
+    of: "layers",
+    lowerIsBetter: true,
+    tally: ({ falsePauseLayers, layers }) => ({ count: falsePauseLayers, of: layers }),
+  },
+  goodBuildsStopped: {
+    title: "Good builds stopped",
+    type: "share",
+    of: "builds",
+    lowerIsBetter: true,
+    tally: (build) => share(build.isGood ? [build] : [], ({ falsePauseLayers }) => falsePauseLayers > 0),
+  },
+  cameraFaultsNoticed: {
+    title: "Camera faults noticed",
+    type: "share",
+    of: "faults",
+    tally: tallied("cameraFaultsNoticed"),
+  },
+  metalIou: { title: "IoU of the melted metal", type: "mean", of: "builds", tally: tallied("metalIou") },
+  defectIou: { title: "IoU of the defects", type: "mean", of: "builds", tally: tallied("defectIou") },
+  verdictMs: {
+    title: "Time to verdict",
+    type: "mean",
+    of: "frames",
+    unit: "ms",
+    lowerIsBetter: true,
+    tally: tallied("verdictMs"),
+  },
+  verdictP95Ms: {
+    title: "Time to verdict, a build's 95th percentile",
+    type: "mean",
+    of: "builds",
+    unit: "ms",
+    lowerIsBetter: true,
+    tally: tallied("verdictP95Ms"),
+  },
+  partsSaved: {
+    title: "Parts saved a build",
+    type: "mean",
+    of: "builds",
+    tally: ({ saved }) => total([saved.parts]),
+  },
+  powderKgSaved: {
+    title: "Powder saved a build",
+    type: "mean",
+    of: "builds",
+    unit: "kg",
+    tally: ({ saved }) => total([saved.powderKg]),
+  },
+  hoursSaved: {
+    title: "Machine time saved a build",
+    type: "mean",
+    of: "builds",
+    unit: "h",
+    tally: ({ saved }) => total([saved.hours]),
+  },
+} satisfies Record<string, Definition>;
+
+export type MeasureName = keyof typeof DEFINITIONS;
+export const MEASURES: Record<MeasureName, Definition> = DEFINITIONS;
+export const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
+
+const INTERVALS = { share: pooledRatio, "layer-share": shareOfRuns, rate: pooledRatio, mean: meanOfRatio };
+
+export function measure(name: MeasureName, builds: readonly Assessment[]): Measured {
+  const { type, tally } = MEASURES[name];
+  const tallies = builds.map(tally).filter(({ of }) => of > 0);
+  return { ...scaled(name, INTERVALS[type](tallies)), ...sumOf(tallies) };
+}
+
+export function measureAll<Name extends MeasureName>(
+  names: Name[],
+  builds: readonly Assessment[],
+): Record<Name, Measured> {
+  return Object.fromEntries(names.map((name) => [name, measure(name, builds)])) as Record<Name, Measured>;
+}
+
+/** From a ratio to the measure's own unit. */
+export function scaled(name: MeasureName, estimate?: Partial<Estimate>): Omit<Measured, keyof Tally> {
+  const factor = MEASURES[name].type === "rate" ? 1000 : 1;
+  const [value, low, high] = [estimate?.value, estimate?.low, estimate?.high].map((figure) =>
+    typeof figure === "number" ? factor * figure : null,
+  );
+  return { value, low, high };
+}

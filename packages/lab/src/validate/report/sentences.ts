@@ -1,0 +1,26 @@
+import type { Curve } from "../curves.ts";
+import { type Measured, type MeasureName, MEASURES } from "../measures.ts";
+import type { Difference } from "../summary.ts";
+import { figure, intervalText, pText, valueText } from "../words.ts";
+
+export const CAVEAT =
+  "This is simulated evidence: every frame was drawn by bedtwin's twin, and a real camera is harder to read. " +
+  "The shipped model's scores on real frames are in docs/model.md.";
+
+/** Such as "Time to verdict: 41.0 ms (38.2 to 43.9)". */
+export function describeMeasure(name: MeasureName, measured: Omit<Measured, "count" | "of">): string {
+  const interval = intervalText(name, measured);
+  return `${MEASURES[name].title}: ${valueText(name, measured.value)}${interval && ` (${interval})`}`;
+}
+
+export function describeDifference(difference: Difference): string {
+  return `${describeMeasure(difference.measure, difference)}, p ${pText(difference.adjustedP)}`;
+}
+
+/** The figures of a curve and the method of their bound, or undefined if the trials show none. */
+export function describeCurve({ pod }: Curve): string | undefined {
+  if (pod.fitted)
+    return `a90/95 ${figure(pod.a9095)} mm (${pod.method.split(",")[0]}), a90 ${figure(pod.a90)}, a50 ${figure(pod.a50)}`;
+  const { size, hits } = pod.demonstrated ?? {};
+  return size === undefined ? undefined : `a90/95 at most ${figure(size)} mm (binomial, ${hits} of ${hits})`;
+}

@@ -1,0 +1,64 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Judge, loadJudge, Store, watchPrinter } from "@bedtwin/monitor";
+import { InputError } from "@bedtwin/scene";
+import { controlMonitor, isControl } from "./controls.ts";
+import { outsideMonitor } from "./outside.ts";
+
+/** Watches one build. It is told the address and nothing else, and settles when it has left or been stopped. */
+export type Monitor = (address: string, stop: AbortSignal) => Promise<void>;
+
+export interface MonitorChoice {
+  /** `bedtwin`, which is the default; `always-fine`, `always-alarm` or `random`; or else a shell command. */
+  monitor?: string;
+  /** For `bedtwin`: a model's name or file. */
+  model?: string;
+  /** For `bedtwin`: a preset's name or a file. */
+  policy?: string;
+}
+
+const OWN = "bedtwin";
+
+export function isOwn({ monitor = OWN }: MonitorChoice): boolean {
+  return monitor === OWN;
+}
+
+export function isOutside({ monitor = OWN }: MonitorChoice): boolean {
+  return monitor !== OWN && !isControl(monitor);
+}
+
+export function nameOf({ monitor = OWN, model, policy }: MonitorChoice): string {
+  const settings = [model && `model ${model}`, policy && `policy ${policy}`].filter(Boolean).join(", ");
+  return settings ? `${monitor} (${settings})` : monitor;
+}
+
+export async function loadMonitor(choice: MonitorChoice): Promise<Monitor> {
+  const { monitor = OWN } = choice;
+  if (monitor === OWN) return ownMonitor(await loadJudge(choice));
+  if (monitor.trim() === "") throw new InputError("bad-monitor", "The monitor's command is empty. Give one.");
+  if (choice.model ?? choice.policy) {
+    const next = "Leave it out, or put it in the command.";
+    throw new InputError("bad-monitor", `Only bedtwin's own monitor takes a model or a policy. ${next}`);
+  }
+  return isControl(monitor) ? controlMonitor(monitor) : outsideMonitor(monitor);
+}
+
+/** All of `bedtwin monitor`, but that it keeps no frame, and its store lasts only as long as the build. */
+function ownMonitor(judge: Judge): Monitor {
+  return async (address, signal) => {
+    const folder = mkdtempSync(join(tmpdir(), "bedtwin-validate-"));
+    const store = new Store(folder);
+    const discard = (): void => {
+      store.close();
+      rmSync(folder, { recursive: true, force: true });
+    };
+    process.once("exit", discard);
+    try {
+      await watchPrinter({ address, store, judge, once: true, signal, previews: async () => [] });
+    } finally {
+      process.off("exit", discard);
+      discard();
+    }
+  };
+}

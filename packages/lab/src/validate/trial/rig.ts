@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { planBuild, type Scenario } from "@bedtwin/scene";
+import { type Controller, type Printer, startPrinter } from "@bedtwin/sim-printer";
+import { type FaultSpec, Simulation } from "@bedtwin/synth-data";
+import { type Answer, answerOf } from "./answer.ts";
+import type { Monitor } from "./monitors.ts";
+import { answerPause } from "./operator.ts";
+
+/** One build under one monitor. */
+export interface Trial {
+  simulation: Simulation;
+  layerCount: number;
+  answers: Answer[];
+  /** How the monitor failed to see the build through, as the end of a sentence about it. */
+  failure?: string;
+}
+
+/** How long a monitor has to leave by itself once the build has ended. */
+const GRACE_MS = 1000;
+
+/** The scenario's own name could tell the monitor what to expect. */
+const JOB_NAME = "Validation build";
+
+/** A printer that builds one scenario after another, each for a monitor that joins it over OPC UA. */
+export class Rig {
+  readonly #timeoutS: number;
+  #printer?: Printer;
+
+  /** A monitor that gives no verdict for `timeoutS` seconds has failed. */
+  constructor(timeoutS: number) {
+    this.#timeoutS = timeoutS;
+  }
+
+  async build(
+    scenario: Scenario<FaultSpec>,
+    layers: number,
+    monitor: Monitor,
+    onLayer?: () => void,
+  ): Promise<Trial> {
+    const simulation = new Simulation(scenario, { ...(await planBuild(scenario)), name: JOB_NAME });
+    const options = { layers, silenceMs: 1000 * this.#timeoutS };
+    const { controller, finished } =
+      this.#printer?.load(simulation, options) ??
+      (this.#printer = await startPrinter(simulation, { ...options, standardModel: false }));
+    const trial: Trial = { simulation, layerCount: controller.cycle.layerCount, answers: [] };
+    const stop = new AbortController();
+    const ended = this.#attend(controller, trial, stop.signal, onLayer);
+    const left = monitor(this.#printer!.address, stop.signal).then(
+      () => `left ${progressOf(trial)}`,
+      ({ message }: Error) => `crashed ${progressOf(trial)} (${message})`,
+    );
+    try {
+      // `finished` takes part only for the printer's own errors.
+      trial.failure = await Promise.race([ended, left, finished.then(() => left)]);
+      if (!trial.failure) await Promise.race([left, sleep(GRACE_MS, undefined, { ref: false })]);
+    } finally {
+      stop.abort();
+      await left;
+    }
+    return trial;
+  }
+
+  async close(): Promise<void> {
+    await this.#printer?.close();
+  }
+
+  /** Notes each verdict and answers each pause. Resolves after the last verdict, or with what went wrong. */
+  #attend(
+    controller: Controller,
+    trial: Trial,
+    stop: AbortSignal,
+    onLayer?: () => void,
+  ): Promise<string | undefined> {
+    const { simulation, answers } = trial;
+    let hasJoined = false;
+    let orders = 0;
+    return new Promise((resolve) => {
+      const deadline = setTimeout(() => {
+        const what = hasJoined ? `hung ${progressOf(trial)}: it gave no verdict` : "never joined the printer";
+        resolve(`${what} in ${this.#timeoutS} s`);
+      }, 1000 * this.#timeoutS);
+      stop.addEventListener("abort", () => clearTimeout(deadline));
+      controller.once("join", () => (hasJoined = true));
+      controller.on("verdict", (verdict, waitedMs) => {
+        if (stop.aborted) return;
+        const usurped = controller.log.slice(orders).find(({ order }) => order.action !== "set-exposure")
+          ?.order.action;
+        if (usurped)
+          return resolve(`gave the operator's order "${usurped}", which is not a monitor's to give`);
+        deadline.refresh();
+        const isPaused = controller.needsOperator && !controller.isWaitingForMonitor;
+        answers.push(answerOf(verdict, simulation.labels(), isPaused, waitedMs));
+        if (verdict.phase === "exposure") onLayer?.();
+        if (controller.cycle.outcome) return resolve(undefined);
+        if (isPaused) for (const order of answerPause(simulation)) controller.obey(order);
+        orders = controller.log.length;
+      });
+    });
+  }
+}
+
+function progressOf({ answers }: Trial): string {
+  return answers.length > 0 ? `after layer ${answers.at(-1)!.layer}` : "before its first verdict";
+}
