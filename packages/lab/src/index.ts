@@ -11,3 +11,4 @@ export * from "./cost.ts";
 export * from "./jobs/index.ts";
 export * from "./pod/index.ts";
 export * from "./drill/index.ts";
+export * from "./validate/index.ts";
