@@ -18,6 +18,7 @@ import { dataset } from "./commands/dataset.ts";
 import { trust } from "./commands/trust.ts";
 import { user } from "./commands/user.ts";
 import { drill } from "./commands/drill.ts";
+import { validate } from "./commands/validate.ts";
 import { view } from "./commands/view.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
@@ -45,6 +46,7 @@ export function createProgram(): Command {
     trust(),
     user(),
     drill(),
+    validate(),
     train(),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
