@@ -48,10 +48,15 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
+test("slices keep the layers that the file gives them, and those past the last reference have no parts", async () => {
+  const expected = [1, 2, 3, 4].map((slice) => [10 * slice, ...truthOf(slice).slice(1)]);
+  expect(areas(await inspect("sampled"))).toEqual([...expected, [50]]);
+});
+
 test("a damaged layer costs only its own verdict", async () => {
   const { frames, notes } = await inspect("damaged");
   expect(frames.map(({ judged }) => judged)).toEqual([true, true, false, true, true]);
-  expect(notes).toEqual([expect.stringContaining("cannot be read at layer 3")]);
+  expect(notes).toEqual([expect.stringContaining("cannot be read at slice 2")]);
 });
 
 test.each([

@@ -45,6 +45,11 @@ with open("damaged.hdf5", "r+b") as file:
     file.seek(offset + 100)
     file.write(bytes(1000))
 
+write("sampled", maxshape=ids.shape)
+with h5py.File("sampled.hdf5", "a") as file:
+    file["slices/layer_numbers"] = [10, 20, 30, 40, 50]
+    file["slices/part_ids"].resize(4, axis=0)
+
 write("cut")
 os.truncate("cut.hdf5", 100_000)
 with h5py.File("other.hdf5", "w") as file:

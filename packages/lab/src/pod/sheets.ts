@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { InputError } from "@bedtwin/scene";
+import { unzipSync } from "fflate";
 
 /** Cells as text, by row and column. Empty rows are kept, so that rows have the numbers that their author sees. */
 export interface Sheet {
@@ -9,6 +10,7 @@ export interface Sheet {
 }
 
 const MAX_MEGABYTES = 4;
+const MAX_UNPACKED_MEGABYTES = 64;
 /** Spaces come last, and stand for columns that were lined up by hand. */
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 
@@ -38,17 +40,27 @@ async function readBytes(path: string): Promise<Buffer> {
     throw new InputError("unreadable-file", `Cannot read ${path} (${code}). Name a CSV or xlsx file.`);
   };
   if ((await stat(path).catch(unreadable)).size > MAX_MEGABYTES * 2 ** 20)
-    throw new InputError(
-      "too-large",
-      `${path} is over the limit of ${MAX_MEGABYTES} MiB. Keep only the sizes and hits.`,
-    );
+    throw tooLarge(path, `${MAX_MEGABYTES} MiB`);
   return readFile(path).catch(unreadable);
 }
 
 async function readWorkbook(path: string, bytes: Buffer): Promise<Sheet[]> {
+  if (unpackedBytes(path, bytes) > MAX_UNPACKED_MEGABYTES * 2 ** 20)
+    throw tooLarge(path, `${MAX_UNPACKED_MEGABYTES} MiB unpacked`);
   const { default: readExcelFile } = await import("read-excel-file/node");
   const sheets = await readExcelFile(bytes).catch((cause) => Promise.reject(notATable(path, cause)));
   return sheets.map(({ sheet, data }) => ({ name: sheet, rows: data.map((row) => row.map(cellText)) }));
+}
+
+function unpackedBytes(path: string, zip: Buffer): number {
+  const sizes: number[] = [];
+  try {
+    // The filter sees each entry's size, and lets none be unpacked.
+    unzipSync(zip, { filter: ({ originalSize }) => sizes.push(originalSize) < 0 });
+  } catch (cause) {
+    throw notATable(path, cause);
+  }
+  return sizes.reduce((sum, size) => sum + size, 0);
 }
 
 function cellText(cell: unknown): string {
@@ -56,6 +68,10 @@ function cellText(cell: unknown): string {
   return typeof cell === "number" && !Number.isInteger(cell)
     ? cell.toExponential()
     : String(cell ?? "").trim();
+}
+
+function tooLarge(path: string, limit: string): InputError {
+  return new InputError("too-large", `${path} is over the limit of ${limit}. Keep only the sizes and hits.`);
 }
 
 function notATable(path: string, cause?: unknown): InputError {

@@ -1,2 +1,2 @@
-export { type Estimate, mean, pooledRatio, proportion, rate } from "./intervals.ts";
+export { type Estimate, mean, pooledRatio, proportion } from "./intervals.ts";
 export * from "./paired.ts";

@@ -19,16 +19,6 @@ export function proportion(hits: number, trials: number): Estimate | undefined {
   };
 }
 
-/** Garwood's exact interval for a Poisson rate, in events per unit of exposure. */
-export function rate(events: number, exposure: number): Estimate | undefined {
-  if (exposure === 0) return undefined;
-  return {
-    value: events / exposure,
-    low: events > 0 ? jStat.gamma.inv(TAIL, events, 1) / exposure : 0,
-    high: jStat.gamma.inv(1 - TAIL, events + 1, 1) / exposure,
-  };
-}
-
 /** Student's interval. It takes two values at least. */
 export function mean(values: readonly number[]): Estimate | undefined {
   if (values.length < 2) return undefined;

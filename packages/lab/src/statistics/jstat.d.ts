@@ -6,7 +6,6 @@ declare module "jstat" {
     /** The regularised incomplete beta function. */
     ibeta(x: number, a: number, b: number): number;
     beta: { inv(p: number, a: number, b: number): number };
-    gamma: { inv(p: number, shape: number, scale: number): number };
     normal: { inv(p: number, mean: number, deviation: number): number };
     studentt: { inv(p: number, degrees: number): number; cdf(t: number, degrees: number): number };
   };

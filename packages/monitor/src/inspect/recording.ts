@@ -54,11 +54,13 @@ export async function openRecording(source: string, phase: Phase, references?: s
 
 async function openPeregrine(path: string, phase: Phase): Promise<Recording> {
   const build = await PeregrineFile.open(path, phase);
-  const frames = Array.from({ length: build.layersOf(phase) }, (_, at): RecordedFrame => {
-    const frame = { file: basename(path), path, layer: at + 1 };
-    const stem = `${parse(path).name}_${String(frame.layer).padStart(5, "0")}`;
-    return { ...frame, stem, reference: frame.layer <= build.referenceCount ? frame : undefined };
-  });
+  const frames = build.layers
+    .filter((layer) => build.has(layer, phase))
+    .map((layer): RecordedFrame => {
+      const frame = { file: basename(path), path, layer };
+      const stem = `${parse(path).name}_${String(layer).padStart(5, "0")}`;
+      return { ...frame, stem, reference: build.has(layer, "reference") ? frame : undefined };
+    });
   return {
     frames,
     notes: build.notes,

@@ -13,7 +13,7 @@ type Samples = Float32Array | Uint32Array | Uint8Array | BigInt64Array;
 
 /** An HDF5 array of (layers, rows, columns), of which only a few layers are ever in memory. */
 export class LayerStack implements Size {
-  readonly layerCount: number;
+  readonly slices: number;
   readonly width: number;
   readonly height: number;
   readonly #dataset: Dataset;
@@ -27,9 +27,9 @@ export class LayerStack implements Size {
     const { shape, chunks, size, type, littleEndian } = dataset.metadata;
     if (shape?.length !== 3 || shape.includes(0) || !NUMBER_TYPES.includes(type))
       throw this.#refusal("is not an array of numbers by layer, row and column. Check the file's layout");
-    [this.layerCount, this.height, this.width] = shape;
+    [this.slices, this.height, this.width] = shape;
     const layerBytes = this.width * this.height * size;
-    if (this.layerCount > MAX_LAYERS || layerBytes > SLAB_BYTES)
+    if (this.slices > MAX_LAYERS || layerBytes > SLAB_BYTES)
       throw this.#refusal(
         `is ${shape.join("×")}, over the limit of ${MAX_LAYERS} layers of 128 MiB. Cut it down`,
       );
@@ -41,18 +41,18 @@ export class LayerStack implements Size {
     this.#slabLayers = Math.ceil(depth / Math.ceil(depth / Math.floor(SLAB_BYTES / layerBytes)));
   }
 
-  /** Layers count from 1. */
-  read(layer: number): ArrayLike<number> {
-    const first = layer - 1 - ((layer - 1) % this.#slabLayers);
+  /** Slices count from 0. */
+  read(slice: number): ArrayLike<number> {
+    const first = slice - (slice % this.#slabLayers);
     if (this.#slab?.first !== first) {
       this.#slab = undefined;
       try {
         this.#slab = { first, samples: this.#dataset.slice([[first, first + this.#slabLayers]]) as Samples };
       } catch (cause) {
-        throw this.#refusal(`cannot be read at layer ${layer}. Check that the file is whole`, cause);
+        throw this.#refusal(`cannot be read at slice ${slice}. Check that the file is whole`, cause);
       }
     }
-    const [pixels, at] = [this.width * this.height, layer - 1 - first];
+    const [pixels, at] = [this.width * this.height, slice - first];
     const samples = this.#slab.samples.subarray(at * pixels, (at + 1) * pixels);
     return typeof samples[0] === "bigint"
       ? Float64Array.from(samples as BigInt64Array, Number)

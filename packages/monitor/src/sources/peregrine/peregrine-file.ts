@@ -10,7 +10,7 @@ import {
   type Size,
   toSpans,
 } from "@bedtwin/scene";
-import type { File } from "h5wasm";
+import type { Dataset, File } from "h5wasm";
 import type { Stroke } from "../../result.ts";
 import { FOLDER_DEFAULTS } from "../folder/settings.ts";
 import { LayerStack } from "./layer-stack.ts";
@@ -20,6 +20,8 @@ const CAMERAS: Record<Phase, string> = {
   recoat: "slices/camera_data/visible/1",
 };
 const PART_IDS = "slices/part_ids";
+/** `bedtwin dataset` adds this, since its slices are only some of a build's layers. */
+const LAYER_NUMBERS = "slices/layer_numbers";
 
 export function isHdf5(path: string): boolean {
   return /\.(h5|hdf5?|he5)$/i.test(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
@@ -30,7 +32,8 @@ export class PeregrineFile {
   readonly name: string;
   /** Those that have frames, in the order of a layer's work. */
   readonly phases: Phase[];
-  readonly layerCount: number;
+  /** The layer that each slice shows, in rising order. */
+  readonly layers: number[];
   /** The size of a frame, which shows the bed and no more. */
   readonly frame: Size;
   /** Each is missing if the file does not give it. */
@@ -73,7 +76,7 @@ export class PeregrineFile {
       const problem = `${path} has no ${CAMERAS[wanted]}, where Peregrine keeps the frames after ${wanted}`;
       throw new InputError("no-images", `${problem}. Check the file's layout.`);
     }
-    this.layerCount = Math.max(...cameras.map(({ layerCount }) => layerCount));
+    this.layers = this.#layerNumbers(Math.max(...cameras.map(({ slices }) => slices)));
     this.frame = { width: cameras[0].width, height: cameras[0].height };
 
     const text = (name: string): string => String(file.attrs[name]?.value ?? "").trim();
@@ -99,27 +102,24 @@ export class PeregrineFile {
     ].filter((note) => note !== false);
   }
 
-  get referenceCount(): number {
-    return this.#partIds?.layerCount ?? 0;
-  }
-
-  /** The number of layers that have a frame of this phase. */
-  layersOf(phase: Phase): number {
-    return this.#cameras[phase]?.layerCount ?? 0;
+  /** A build that was cut short may have fewer slices of one kind than of another. */
+  has(layer: number, what: Phase | "reference"): boolean {
+    const slices = (what === "reference" ? this.#partIds : this.#cameras[what])?.slices ?? 0;
+    return slices > 0 && layer <= (this.layers[slices - 1] ?? Infinity);
   }
 
   /** Frames hold 0 to 255 whatever their type, which is usually float. */
   image(layer: number, phase: Phase): GreyImage {
     const camera = this.#cameras[phase]!;
-    const data = new Uint8Array(new Uint8ClampedArray(camera.read(layer)).buffer);
+    const data = new Uint8Array(new Uint8ClampedArray(camera.read(this.layers.indexOf(layer))).buffer);
     return { width: camera.width, height: camera.height, data };
   }
 
   /** Its values are the parts' own ids. */
   reference(layer: number): ReferenceImage | undefined {
-    if (!this.#partIds || layer > this.#partIds.layerCount) return undefined;
+    if (!this.#partIds || !this.has(layer, "reference")) return undefined;
     const { width, height } = this.#partIds;
-    const values = this.#partIds.read(layer);
+    const values = this.#partIds.read(this.layers.indexOf(layer));
     const ids = new Uint16Array(values);
     for (let at = 0; at < ids.length; at++) {
       if (ids[at] === values[at] && ids[at] <= MAX_PART_ID) continue;
@@ -133,11 +133,26 @@ export class PeregrineFile {
     this.#file.close();
   }
 
-  /** HDF5 takes a path through a missing group for an error, so each step is looked up in turn. */
+  #layerNumbers(slices: number): number[] {
+    const given = this.#dataset(LAYER_NUMBERS);
+    if (!given) return Array.from({ length: slices }, (_, at) => at + 1);
+    const layers = Array.from(given.slice([[0, slices]]) as Uint32Array, Number);
+    const rises = layers.every((layer, at) => Number.isInteger(layer) && layer > (layers[at - 1] ?? 0));
+    if (rises && layers.length === slices) return layers;
+    const problem = `${LAYER_NUMBERS} in ${this.#path} does not give each slice a layer, rising from 1`;
+    throw new InputError("bad-hdf5", `${problem}. Correct it, or delete it.`);
+  }
+
   #stack(path: string): LayerStack | undefined {
+    const dataset = this.#dataset(path);
+    return dataset && new LayerStack(dataset, this.#path);
+  }
+
+  /** HDF5 takes a path through a missing group for an error, so each step is looked up in turn. */
+  #dataset(path: string): Dataset | undefined {
     let entity: ReturnType<File["get"]> = this.#file;
     for (const step of path.split("/"))
       entity = entity && "keys" in entity && entity.keys().includes(step) ? entity.get(step) : null;
-    return entity && "filters" in entity ? new LayerStack(entity, this.#path) : undefined;
+    return entity && "filters" in entity ? entity : undefined;
   }
 }

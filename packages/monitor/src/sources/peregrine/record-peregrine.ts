@@ -28,11 +28,11 @@ export async function recordPeregrine(
   const recorder = new Recorder({ ...options, job: { ...job, parts }, source, previews: jpegCopies });
   for (const note of file.notes) options.onNote?.(note);
   try {
-    for (let layer = 1; layer <= file.layerCount; layer++) {
+    for (const layer of file.layers) {
       for (const phase of file.phases) {
         if (options.signal?.aborted) return await recorder.end();
         const moment = { layer, phase, attempt: 1 };
-        if (recorder.isLate(moment) || layer > file.layersOf(phase)) continue;
+        if (recorder.isLate(moment) || !file.has(layer, phase)) continue;
         const look = lookAt(file, moment, job);
         const seen = partsSeen(recorder.job.parts, look.reference);
         if (seen.length > recorder.job.parts.length)
@@ -57,7 +57,7 @@ function jobOf(source: string, file: PeregrineFile, { bedMm, layerUm, recoatAxis
     machine: "peregrine",
     grid: new BedView(file.frame, bedMm ?? file.bedMm ?? FOLDER_DEFAULTS.bedMm).grid,
     layerUm: layerUm ?? file.layerUm ?? FOLDER_DEFAULTS.layerUm,
-    layerCount: file.layerCount,
+    layerCount: file.layers.at(-1)!,
     recoatDirection: recoatAxis ?? file.recoatDirection ?? FOLDER_DEFAULTS.recoatAxis,
     calibration: wholeFrame(file.frame),
     parts: [],
