@@ -1,5 +1,4 @@
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError } from "@bedtwin/scene";
 
@@ -48,7 +47,11 @@ export async function makePiece<Result>(
     return staged.get(file)!;
   };
   try {
-    const result = await make({ reserve, write: (file, content) => writeFile(reserve(file), content) });
+    // The worker has nothing else to do, and a trip through the thread pool takes a core from another.
+    const result = await make({
+      reserve,
+      write: async (file, content) => writeFileSync(reserve(file), content),
+    });
     const bytes = Object.fromEntries([...staged].map(([file, path]) => [file, statSync(path).size]));
     const record: DoneRecord<Result> = { digest: piece.digest, bytes, result };
     writeFileSync(join(work, "record.tmp"), `${JSON.stringify(record)}\n`);

@@ -6,13 +6,13 @@ import { folderSource } from "./folder/watch-folder.ts";
 import { PeregrineFile, isHdf5 } from "./peregrine/peregrine-file.ts";
 import { recordPeregrine } from "./peregrine/record-peregrine.ts";
 
-export type RecordingOptions = Omit<WatchOptions, "webhook" | "retention" | "once"> & { store: string };
+export type AnalysisOptions = Omit<WatchOptions, "webhook" | "retention" | "once"> & { store: string };
 
 /**
  * Judges a folder of recorded frames, or a build in Peregrine's HDF5 layout, into a store. What the store has of it
  * already is not judged again, and a folder with nothing new gives no report.
  */
-export async function analyseRecording(path: string, options: RecordingOptions): Promise<WatchReport[]> {
+export async function analyseRecording(path: string, options: AnalysisOptions): Promise<WatchReport[]> {
   if (!isHdf5(path)) return watchSource(folderSource(path), { ...options, once: true });
   const file = await PeregrineFile.open(path);
   let store: Store | undefined;
