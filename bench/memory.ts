@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,6 +6,7 @@ import { runInNewContext } from "node:vm";
 import { runBuild } from "@bedtwin/lab";
 import { planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
+import { residentMb } from "./resident.ts";
 import type { Row } from "./row.ts";
 
 const [EARLY, LATE] = [300, 3000];
@@ -65,7 +65,7 @@ export async function benchMemory(): Promise<Row[]> {
       onResult({ layer, phase }) {
         if (phase !== "exposure" || (layer !== EARLY && layer !== LATE)) return;
         live.push(liveMb());
-        resident.push(residentMb());
+        resident.push(residentMb(process.pid));
       },
     });
   } finally {
@@ -81,15 +81,6 @@ export async function benchMemory(): Promise<Row[]> {
       "resident memory of a run's processes, with garbage that is yet to be collected",
     ),
   ];
-}
-
-/** Of this process and its children. */
-function residentMb(): number {
-  return execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" })
-    .split("\n")
-    .map((line) => line.trim().split(/\s+/).map(Number))
-    .filter(([pid, parent]) => pid === process.pid || parent === process.pid)
-    .reduce((sum, [, , kib]) => sum + (kib * 1024) / 1e6, 0);
 }
 
 function growth(name: string, [earlyMb, lateMb]: number[], target: number, what: string): Row {

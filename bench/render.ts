@@ -1,25 +1,16 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import {
-  countPixels,
-  type GreyImage,
-  imageToBed,
-  type Machine,
-  planBuild,
-  rawMmPerPx,
-  toPx,
-} from "@bedtwin/scene";
-import { Camera, loadScenario, Simulation, type Surface } from "@bedtwin/synth-data";
-import { beamOf, GREY, lightField } from "../packages/synth-data/src/camera/lighting.ts";
+import { countPixels, planBuild } from "@bedtwin/scene";
+import { Camera, loadScenario, Simulation } from "@bedtwin/synth-data";
 import { condaProgram } from "../scripts/conda.ts";
+import { checkAlike, writeMachine, writeSurface } from "./render-peer/scene.ts";
 import { type Row, row } from "./row.ts";
 
 const LAYER = 12;
 const RUNS = 40;
-const BLOCK_PX = 128;
 
 /** Thirty-six parts, six of them still supports, with every kind of surface defect at once. */
 const BUSY_PLATE = {
@@ -74,9 +65,10 @@ async function compare(
 
   const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
   try {
-    writeScene(folder, plan.machine, surface);
+    writeMachine(folder, plan.machine);
+    writeSurface(folder, "bed", surface);
     const script = fileURLToPath(new URL("render-peer/render.py", import.meta.url));
-    const peerMs = Number(execFileSync(python, [script, folder], { encoding: "utf8" }));
+    const peerMs = Number(execFileSync(python, [script, folder, String(RUNS)], { encoding: "utf8" }));
     checkAlike(image, { ...image, data: readFileSync(join(folder, "peer.bin")) });
     const busy = countPixels(surface.disturbed) / (plan.grid.width * plan.grid.height);
     return row({
@@ -89,56 +81,5 @@ async function compare(
     });
   } finally {
     rmSync(folder, { recursive: true });
-  }
-}
-
-/** The surface, and the maps of light and lens, which neither side makes anew for each frame. */
-function writeScene(folder: string, machine: Machine, surface: Surface): void {
-  const { camera, look, recoater } = machine;
-  const { grid, material, soot, heightUm } = surface;
-  const light = Float32Array.from(lightField(machine, look.light.lamps), (value) => value / GREY);
-  const lens = new Float32Array(2 * light.length);
-  const toBed = imageToBed(camera);
-  const place = new Float64Array(2);
-  for (let at = 0; at < light.length; at++) {
-    toBed((at % camera.widthPx) + 0.5, Math.floor(at / camera.widthPx) + 0.5, place);
-    lens[2 * at] = place[0] * grid.width - 0.5;
-    lens[2 * at + 1] = place[1] * grid.height - 0.5;
-  }
-  for (const [name, values] of Object.entries({ material, soot, heightUm, light, lens })) {
-    writeFileSync(join(folder, `${name}.bin`), values);
-  }
-  const specks = surface.specks
-    .map(({ at, diameterUm }) => ({ px: toPx(grid, at).map(Math.floor), diameterUm }))
-    .filter(({ px: [x, y] }) => x >= 0 && y >= 0 && x < grid.width && y < grid.height);
-  const scene = {
-    grid,
-    camera,
-    look,
-    runs: RUNS,
-    beam: beamOf(look.light.lamps),
-    grainPx: look.powder.grainMm / rawMmPerPx(machine),
-    strokeAlongRows: recoater.direction.endsWith("x"),
-    specks: specks.map(({ px: [x, y] }) => y * grid.width + x),
-    speckShares: specks.map(({ diameterUm }) => Math.min(1, 2 * (diameterUm / (1000 * grid.mmPerPx)) ** 2)),
-  };
-  writeFileSync(join(folder, "scene.json"), JSON.stringify(scene));
-}
-
-/** The two draw different random numbers, so they are compared by the brightness of large blocks. */
-function checkAlike(ours: GreyImage, peers: GreyImage): void {
-  const [a, b] = [ours, peers].map(({ width, height, data }) => {
-    const columns = Math.ceil(width / BLOCK_PX);
-    const sums = new Float64Array(columns * Math.ceil(height / BLOCK_PX));
-    data.forEach((grey, at) => {
-      sums[Math.floor(at / width / BLOCK_PX) * columns + Math.floor((at % width) / BLOCK_PX)] += grey;
-    });
-    return sums;
-  });
-  const difference = a.reduce((sum, value, at) => sum + Math.abs(value / b[at] - 1), 0) / a.length;
-  if (!(difference < 0.025)) {
-    throw new Error(
-      `The two frames differ by ${(100 * difference).toFixed(1)}%, so their times cannot be compared`,
-    );
   }
 }

@@ -1,6 +1,6 @@
 """The peer of the render benchmark: bedtwin's steps from a surface to a finished frame, in NumPy and OpenCV.
 
-Usage: render.py FOLDER. Reads the scene there, writes `peer.bin`, and prints its time in milliseconds.
+Usage: render.py FOLDER RUNS. Reads the scene there, writes `peer.bin`, and prints its time in milliseconds.
 Whatever does not change between frames is made beforehand, and each material is shaded only where it lies.
 """
 
@@ -35,9 +35,13 @@ def field(shape, radius_px):
     return smooth / smooth.std()
 
 
-material, soot = load("material", np.uint8, (H, W)), load("soot", np.uint8, (H, W))
-height = load("heightUm", f32, H * W)
-specks, speck_shares = np.array(scene["specks"], int), np.array(scene["speckShares"], f32)
+def set_surface(name):
+    """Makes a surface that the benchmark has saved the one to photograph."""
+    global material, soot, height, specks, speck_shares
+    material, soot = load(f"{name}-material", np.uint8, (H, W)), load(f"{name}-soot", np.uint8, (H, W))
+    height = load(f"{name}-heightUm", f32, H * W)
+    specks, speck_shares = load(f"{name}-specks", np.int32, -1), load(f"{name}-speckShares", f32, -1)
+
 
 light = load("light", f32, FRAME) / 80
 lens = cv2.convertMaps(load("lens", f32, (*FRAME, 2)), None, cv2.CV_16SC2)
@@ -206,12 +210,14 @@ def photograph():
 def best_ms(threads):
     cv2.setNumThreads(threads)
     times = []
-    for _ in range(scene["runs"]):
+    for _ in range(int(sys.argv[2])):
         start = time.perf_counter()
         photograph()
         times.append(1000 * (time.perf_counter() - start))
     return min(times)
 
 
-photograph().tofile(folder / "peer.bin")
-print(min(best_ms(1), best_ms(cv2.getNumberOfCPUs())))
+if __name__ == "__main__":
+    set_surface("bed")
+    photograph().tofile(folder / "peer.bin")
+    print(min(best_ms(1), best_ms(cv2.getNumberOfCPUs())))

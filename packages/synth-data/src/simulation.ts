@@ -22,6 +22,7 @@ import { Lanes } from "./bed/lanes.ts";
 import { Laser } from "./bed/laser.ts";
 import { NOTHING } from "./bed/masks.ts";
 import { Part, type PartFate } from "./bed/part.ts";
+import { Planes } from "./bed/planes.ts";
 import { type PowderLedger, Spreader } from "./bed/powder.ts";
 import { settle, throwSpecks } from "./bed/spatter.ts";
 import { Stroke } from "./bed/stroke.ts";
@@ -62,21 +63,21 @@ export class Simulation {
   #condition: CameraCondition;
   #photographer: Photographer | undefined;
 
-  constructor(scenario: Scenario<FaultSpec>, plan: Plan) {
+  constructor(scenario: Scenario<FaultSpec>, plan: Plan, planes = new Planes()) {
     const { machine, grid } = plan;
     this.scenario = scenario;
     this.plan = plan;
     this.settings = { dose: scenario.dose, exposure: 1 };
     this.#script = new Script(scenario.actions);
     this.#condition = soundCamera(machine);
-    this.#bed = new Bed(grid, plan.layerUm);
+    this.#bed = new Bed(grid, plan.layerUm, planes);
     this.#lanes = new Lanes(grid, machine.recoater.direction);
     this.#gas = new Lanes(grid, machine.gasFlow);
     this.#blade = new Blade(machine.recoater.blade);
     this.#parts = new Map(plan.parts.map((part) => [part.id, new Part(part)]));
-    this.#spreader = new Spreader(this.#bed, this.#lanes, scenario.seed);
+    this.#spreader = new Spreader(this.#bed, this.#lanes, scenario.seed, planes);
     this.#debris = new Debris(this.#bed, scenario.seed);
-    this.#laser = new Laser(this.#bed);
+    this.#laser = new Laser(this.#bed, planes);
     this.#collisions = new Collisions(
       this.#bed,
       this.#blade,

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Machine } from "@bedtwin/scene";
 import type { CalibrationRendering, Rendering, View } from "@bedtwin/synth-data";
-import { Command, InvalidArgumentError, Option } from "commander";
-import { numberIn } from "../flags.ts";
+import { Command, Option } from "commander";
+import { layerRange, numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
@@ -62,14 +62,6 @@ export function render(): Command {
       for (const note of rendering.notes) log(note);
       report(flags, { folder, ...rendering }, () => asText(rendering, folder, plan.machine));
     });
-}
-
-function layerRange(text: string): NonNullable<Flags["layers"]> {
-  const [, first, last = first] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(text) ?? [];
-  if (Number(first) >= 1 && Number(last) >= Number(first)) return [Number(first), Number(last)];
-  throw new InvalidArgumentError(
-    "Expected a layer such as 40, or a rising range such as 40-49. Layers count from 1.",
-  );
 }
 
 function asText({ moments, view, calibration }: Rendering, folder: string, machine: Machine): string {

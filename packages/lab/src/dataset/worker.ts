@@ -1,6 +1,4 @@
-import { type DatasetOrder, type TaskResult, writeTask } from "@bedtwin/synth-data";
+import { type DatasetOrder, type TaskResult, taskWriter } from "@bedtwin/synth-data";
 import { serveTasks } from "../jobs/serve.ts";
 
-serveTasks<DatasetOrder, TaskResult>(
-  (order) => (task, out, advance) => writeTask(order, task, out, () => advance()),
-);
+serveTasks<DatasetOrder, TaskResult>(taskWriter);

@@ -8,6 +8,12 @@ const LONGEST_CODE = 12;
 const LENGTHS_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 const ADLER_MODULUS = 65_521;
 
+/** More than the header, the end and the checksum take. */
+const HEADER_BYTES = 200;
+
+/** Every block is written here, so one must be copied out before the next is begun. */
+let scratch = new DataView(new ArrayBuffer(0));
+
 export const MATCH_BYTES = { least: 3, most: 258 };
 
 /** The token for a match of so many bytes. Tokens below 256 are bytes. */
@@ -44,8 +50,9 @@ export class DeflateBlock {
     }
 
     const mostBits = this.codes.reduce((most, code) => Math.max(most, code & 31), 0);
-    const { buffer, byteOffset, length } = Buffer.allocUnsafe(200 + Math.ceil((mostTokens * mostBits) / 8));
-    this.view = new DataView(buffer, byteOffset, length);
+    const mostBytes = HEADER_BYTES + Math.ceil((mostTokens * mostBits) / 8);
+    if (scratch.byteLength < mostBytes) scratch = new DataView(new ArrayBuffer(mostBytes));
+    this.view = scratch;
     this.#write(0x0178, 16);
     // The last block, with a code of its own for all symbols and two distances, whose lengths take four bits each.
     this.#write(0b101 | ((SYMBOLS - 257) << 3) | (1 << 8) | ((LENGTHS_ORDER.length - 4) << 13), 17);
@@ -57,11 +64,26 @@ export class DeflateBlock {
     this.#write(this.codes[token] >> 5, this.codes[token] & 31);
   }
 
+  putAll(tokens: Uint16Array): void {
+    const { codes, view } = this;
+    let { at, waiting, waitingCount } = this;
+    for (let next = 0; next < tokens.length; next++) {
+      const code = codes[tokens[next]];
+      waiting |= (code >> 5) << waitingCount;
+      waitingCount += code & 31;
+      view.setInt32(at, waiting, true);
+      at += waitingCount >> 3;
+      waiting >>= waitingCount & 24;
+      waitingCount &= 7;
+    }
+    Object.assign(this, { at, waiting, waitingCount });
+  }
+
   finish(checksum: Adler): Uint8Array {
     this.put(END);
     const end = this.at + Math.sign(this.waitingCount);
     this.view.setUint32(end, checksum.value);
-    return new Uint8Array(this.view.buffer, this.view.byteOffset, end + 4);
+    return new Uint8Array(this.view.buffer, 0, end + 4);
   }
 
   #write(bits: number, count: number): void {
@@ -81,12 +103,16 @@ export class Adler {
 
   /** `sumOfSums` adds up the running sum as it stands after each byte. */
   add(bytes: number, sum: number, sumOfSums: number): void {
-    this.#high = (this.#high + bytes * this.#low + sumOfSums) % ADLER_MODULUS;
-    this.#low = (this.#low + sum) % ADLER_MODULUS;
+    this.#high += bytes * this.#low + sumOfSums;
+    this.#low += sum;
+    // A remainder takes long, and these stay exact for a good while without one.
+    if (this.#high < 2 ** 44) return;
+    this.#high %= ADLER_MODULUS;
+    this.#low %= ADLER_MODULUS;
   }
 
   get value(): number {
-    return this.#high * 0x10000 + this.#low;
+    return (this.#high % ADLER_MODULUS) * 0x10000 + (this.#low % ADLER_MODULUS);
   }
 }
 

@@ -4,7 +4,8 @@ import { crc32 } from "node:zlib";
 import type { Size } from "../machine/resampler.ts";
 import type { Spans } from "../spans.ts";
 import type { GreyImage } from "../vocabulary.ts";
-import { Adler, DeflateBlock, MATCH_BYTES, matchToken } from "./deflate.ts";
+import { Adler, DeflateBlock } from "./deflate.ts";
+import { RunTokens } from "./run-tokens.ts";
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 
@@ -14,6 +15,9 @@ const FILTER = { none: 0, left: 1 };
 /** A frame's code is fitted to one row in this many. */
 const SAMPLED_ROWS = 32;
 
+/** The codes of each two bytes in a row, as `DeflateBlock` has them for one. */
+const PAIR_CODES = new Int32Array(0x10000);
+
 /** A photograph as a one-channel PNG. */
 export function encodeFramePng({ width, height, data }: GreyImage): Uint8Array {
   const counts = new Int32Array(256).fill(1);
@@ -21,92 +25,56 @@ export function encodeFramePng({ width, height, data }: GreyImage): Uint8Array {
     for (let at = first + 1; at < first + width; at++) counts[(data[at] - data[at - 1]) & 255]++;
   }
   const block = new DeflateBlock(counts, (width + 1) * height);
+  fillPairCodes(block.codes);
   const checksum = new Adler();
+  const put = (byte: number): void => {
+    block.put(byte);
+    checksum.add(1, byte, byte);
+  };
+  const pixels = new DataView(data.buffer, data.byteOffset, data.length);
+  // Pixels go in fours, after the few that start a row.
+  const few = 1 + ((width - 1) % 4);
   for (let first = 0; first < data.length; first += width) {
-    block.put(FILTER.left);
-    checksum.add(1, FILTER.left, FILTER.left);
-    // Pixels go in pairs, so the first of an odd row goes alone.
-    if (width % 2) {
-      block.put(data[first]);
-      checksum.add(1, data[first], data[first]);
-    }
-    putPairs(data, first + (width % 2), first + width, width % 2 ? data[first] : 0, block, checksum);
+    put(FILTER.left);
+    for (let at = first; at < first + few; at++) put((data[at] - (at > first ? data[at - 1] : 0)) & 255);
+    putFours(pixels, first + few, first + width, block, checksum);
   }
   return pngOf({ width, height }, 8, block.finish(checksum));
 }
 
-/** A one-channel PNG of the values themselves: 8-bit where they fit, else 16-bit. */
-export function encodeIdPng(spans: Spans, width: number, height: number, background = 0): Uint8Array {
-  let largest = background;
-  for (let at = 3; at < spans.length; at += 4) largest |= spans[at];
-  const bytes = largest > 255 ? 2 : 1;
-  const counts = new Int32Array(matchToken(MATCH_BYTES.most) + 1);
-  const tokens: number[] = [];
-  const checksum = new Adler();
-  const put = (token: number): void => {
-    tokens.push(token);
-    counts[token]++;
-  };
-  const putRun = (value: number, pixels: number): void => {
-    if (pixels === 0) return;
-    const high = value >> 8;
-    const low = value & 255;
-    for (let left = pixels * bytes; left > 0;) {
-      if (left < pixels * bytes && left >= MATCH_BYTES.least) {
-        const length = Math.min(left, MATCH_BYTES.most);
-        put(matchToken(length));
-        left -= length;
-      } else {
-        if (bytes === 2) put(high);
-        put(low);
-        left -= bytes;
-      }
-    }
-    const sumOfSums =
-      bytes === 2 ? pixels * (high * (pixels + 1) + low * pixels) : (low * pixels * (pixels + 1)) / 2;
-    checksum.add(pixels * bytes, pixels * (high + low), sumOfSums);
-  };
-  for (let row = 0, at = 0; row < height; row++) {
-    put(FILTER.none);
-    checksum.add(1, FILTER.none, FILTER.none);
-    let column = 0;
-    for (; at < spans.length && spans[at] === row; at += 4) {
-      putRun(background, spans[at + 1] - column);
-      putRun(spans[at + 3], spans[at + 2] - spans[at + 1]);
-      column = spans[at + 2];
-    }
-    putRun(background, width - column);
+function fillPairCodes(codes: Int32Array): void {
+  for (let second = 0, at = 0; second < 256; second++) {
+    const [bits, count] = [codes[second] & ~31, codes[second] & 31];
+    for (let first = 0; first < 256; first++)
+      PAIR_CODES[at++] = (codes[first] | (bits << codes[first])) + count;
   }
-  const block = new DeflateBlock(counts, tokens.length, bytes);
-  for (const token of tokens) block.put(token);
-  return pngOf({ width, height }, 8 * bytes, block.finish(checksum));
 }
 
-/** Filters, sums and codes the pixels of a row in one pass. `left` is the pixel before `first`. */
-function putPairs(
-  pixels: Uint8Array,
-  first: number,
-  end: number,
-  left: number,
-  block: DeflateBlock,
-  checksum: Adler,
-): void {
-  const { codes, view } = block;
+/** Filters, sums and codes some pixels of a row in one pass, four to a number. */
+function putFours(pixels: DataView, first: number, end: number, block: DeflateBlock, checksum: Adler): void {
+  const { view } = block;
   let { at, waiting, waitingCount } = block;
   let sum = 0;
   let sumOfSums = 0;
-  for (let pixel = first; pixel < end; pixel += 2) {
-    const middle = pixels[pixel];
-    const a = (middle - left) & 255;
-    left = pixels[pixel + 1];
-    const b = (left - middle) & 255;
-    sum = (sum + a) | 0;
-    sumOfSums += (sum + sum + b) | 0;
-    sum = (sum + b) | 0;
-    const codeA = codes[a];
-    const codeB = codes[b];
-    waiting |= ((codeA >> 5) | ((codeB >> 5) << codeA)) << waitingCount;
-    waitingCount = (waitingCount + ((codeA + codeB) & 31)) | 0;
+  for (let pixel = first; pixel < end; pixel += 4) {
+    const own = pixels.getInt32(pixel, true);
+    const left = pixels.getInt32(pixel - 1, true);
+    // Four subtractions, of which none borrows from the next.
+    const bytes = ((own | 0x80808080) - (left & 0x7f7f7f7f)) ^ ((own ^ ~left) & 0x80808080);
+    // Multiplying sums the halves of a number, by weight, into the upper one.
+    const even = bytes & 0xff00ff;
+    const odd = (bytes >> 8) & 0xff00ff;
+    sumOfSums += ((sum << 2) + ((Math.imul(even, 0x40002) + Math.imul(odd, 0x30001)) >>> 16)) | 0;
+    sum = (sum + (Math.imul(even + odd, 0x10001) >>> 16)) | 0;
+
+    const one = PAIR_CODES[bytes & 0xffff];
+    waiting |= (one >> 5) << waitingCount;
+    waitingCount = (waitingCount + (one & 31)) | 0;
+    view.setInt32(at, waiting, true);
+    at = (at + (waitingCount >> 3)) | 0;
+    const two = PAIR_CODES[bytes >>> 16];
+    waiting = (waiting >> (waitingCount & 24)) | ((two >> 5) << (waitingCount & 7));
+    waitingCount = ((waitingCount & 7) + (two & 31)) | 0;
     view.setInt32(at, waiting, true);
     at = (at + (waitingCount >> 3)) | 0;
     waiting >>= waitingCount & 24;
@@ -116,6 +84,25 @@ function putPairs(
   block.waiting = waiting;
   block.waitingCount = waitingCount;
   checksum.add(end - first, sum, sumOfSums);
+}
+
+/** A one-channel PNG of the values themselves: 8-bit where they fit, else 16-bit. */
+export function encodeIdPng(spans: Spans, width: number, height: number, background = 0): Uint8Array {
+  let largest = background;
+  for (let at = 3; at < spans.length; at += 4) largest |= spans[at];
+  const bytes = largest > 255 ? 2 : 1;
+  const runs = new RunTokens(bytes, spans.length / 2 + height, width * height);
+  for (let row = 0, at = 0; row < height; row++) {
+    runs.addByte(FILTER.none);
+    let column = 0;
+    for (; at < spans.length && spans[at] === row; at += 4) {
+      runs.add(background, spans[at + 1] - column);
+      runs.add(spans[at + 3], spans[at + 2] - spans[at + 1]);
+      column = spans[at + 2];
+    }
+    runs.add(background, width - column);
+  }
+  return pngOf({ width, height }, 8 * bytes, runs.deflate());
 }
 
 function pngOf({ width, height }: Size, bits: number, stream: Uint8Array): Uint8Array {

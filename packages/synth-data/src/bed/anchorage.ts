@@ -1,5 +1,6 @@
 import type { Grid, Spans } from "@bedtwin/scene";
 import { forEachRun } from "./masks.ts";
+import type { Planes } from "./planes.ts";
 
 /** An overhang that has faded to this counts as none. */
 const FORGOTTEN_MM = 0.005;
@@ -17,12 +18,12 @@ export class Anchorage {
   readonly #builtIn: Int32Array;
   readonly #grid: Grid;
 
-  constructor(grid: Grid) {
+  constructor(grid: Grid, planes: Planes) {
     const pixels = grid.width * grid.height;
     this.#grid = grid;
-    this.overhangMm = new Float32Array(pixels);
-    this.liftUm = new Float32Array(pixels);
-    this.#builtIn = new Int32Array(pixels);
+    this.overhangMm = planes.take(Float32Array, pixels);
+    this.liftUm = planes.take(Float32Array, pixels);
+    this.#builtIn = planes.take(Int32Array, pixels);
   }
 
   /** Supports are solid ground for whatever is built on or beside them. */

@@ -1,5 +1,6 @@
 import { type Grid, type Phase, type Spans, uniteSpans } from "@bedtwin/scene";
 import { NOTHING } from "./masks.ts";
+import type { Planes } from "./planes.ts";
 import type { Mark, Speck, Surface } from "./surface.ts";
 
 /** The share of a volume of powder that is metal. Melting shrinks the powder to this. */
@@ -31,15 +32,15 @@ export class Bed implements Surface {
   melted: Spans = NOTHING;
   marks: Mark[] = [];
 
-  constructor(grid: Grid, layerUm: number) {
+  constructor(grid: Grid, layerUm: number, planes: Planes) {
     const pixels = grid.width * grid.height;
     this.grid = grid;
     this.layerUm = layerUm;
-    this.heightUm = new Float32Array(pixels);
-    this.material = new Uint8Array(pixels);
-    this.soot = new Uint8Array(pixels);
-    this.metalUm = new Float32Array(pixels);
-    this.owner = new Uint16Array(pixels);
+    this.heightUm = planes.take(Float32Array, pixels);
+    this.material = planes.take(Uint8Array, pixels);
+    this.soot = planes.take(Uint8Array, pixels);
+    this.metalUm = planes.take(Float32Array, pixels);
+    this.owner = planes.take(Uint16Array, pixels);
   }
 
   /** The height above the plate at which a sound blade sweeps this layer. */

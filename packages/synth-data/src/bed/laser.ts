@@ -11,6 +11,7 @@ import { Anchorage } from "./anchorage.ts";
 import { type Bed, PACKING } from "./bed.ts";
 import { forEachRun, NOTHING, overlap, within } from "./masks.ts";
 import type { Part } from "./part.ts";
+import type { Planes } from "./planes.ts";
 import { Pose } from "./pose.ts";
 import { type Mark, Material } from "./surface.ts";
 import { type Curl, warp } from "./warp.ts";
@@ -27,9 +28,9 @@ export class Laser {
   sunkUm = 0;
   readonly #bed: Bed;
 
-  constructor(bed: Bed) {
+  constructor(bed: Bed, planes: Planes) {
     this.#bed = bed;
-    this.anchorage = new Anchorage(bed.grid);
+    this.anchorage = new Anchorage(bed.grid, planes);
   }
 
   expose(

@@ -3,6 +3,7 @@ import { Random } from "../random.ts";
 import { type Bed, GRAIN_UM } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
 import { forEachRun, NOTHING, within } from "./masks.ts";
+import type { Planes } from "./planes.ts";
 import type { Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
@@ -35,11 +36,11 @@ export class Spreader {
   /** What a layer needs in all: its own depth, and the sinking of the metal melted before it. */
   #layerNeed = 0;
 
-  constructor(bed: Bed, lanes: Lanes, seed: number) {
+  constructor(bed: Bed, lanes: Lanes, seed: number, planes: Planes) {
     this.#bed = bed;
     this.#lanes = lanes;
     this.#feed = feedProfile(lanes, new Random(seed, "feed"));
-    this.#edgeUm = new Float32Array(bed.heightUm.length);
+    this.#edgeUm = planes.take(Float32Array, bed.heightUm.length);
   }
 
   /** `dropUm` is how far the plate was lowered since the last stroke, and `sunk` how much melting swallowed. */

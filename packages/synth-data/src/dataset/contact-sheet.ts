@@ -31,11 +31,13 @@ const COLOURS: Record<ObjectClass | "ignored", string> = {
 /** One picture of the sheet, as JSON. */
 export interface Tile {
   caption: string;
+  /** The classes that are visible in it. */
+  shows: ObjectClass[];
   jpegBase64: string;
 }
 
 /** The sample made small, with an outline just outside each class, where it hides nothing of it. */
-export async function tileOf({ image, masks, name, split, view }: DatasetSample): Promise<Tile> {
+export async function tileOf({ image, masks, objects, name, split, view }: DatasetSample): Promise<Tile> {
   const sharp = await loadSharp();
   const raw = { width: image.width, height: image.height, channels: 1 } as const;
   const { data, info } = await sharp(image.data, { raw })
@@ -58,7 +60,8 @@ export async function tileOf({ image, masks, name, split, view }: DatasetSample)
   const jpeg = await sharp(data, { raw: { width, height, channels: 3 } })
     .jpeg({ quality: 92, chromaSubsampling: "4:4:4", optimiseCoding: false })
     .toBuffer();
-  return { caption: `${name}, ${view}, ${split}`, jpegBase64: jpeg.toString("base64") };
+  const shows = [...new Set(objects.flatMap((object) => (object.visible ? object.class : [])))];
+  return { caption: `${name}, ${view}, ${split}`, shows, jpegBase64: jpeg.toString("base64") };
 }
 
 /** The tiles under a legend, as a JPEG. */

@@ -5,6 +5,7 @@ import { formatOf } from "./formats/formats.ts";
 import { TextFile } from "./formats/text-file.ts";
 import { recipeText } from "./recipe.ts";
 import { Tally } from "./tally.ts";
+import { chooseTiles } from "./tile-scout.ts";
 import type { DatasetOrder, TaskResult } from "./write-task.ts";
 
 export type DatasetCounts = Pick<Tally, "splits" | "classes">;
@@ -39,7 +40,7 @@ export async function mergeTasks(
 
   const count = tasks.reduce((sum, { samples }) => sum + samples, 0);
   const text = recipeText(recipe);
-  await out.write("contact-sheet.jpg", await contactSheet(tiles));
+  await out.write("contact-sheet.jpg", await contactSheet(chooseTiles(tiles)));
   await out.write("recipe.yaml", text);
   await out.write(
     "README.md",

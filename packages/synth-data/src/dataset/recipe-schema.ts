@@ -38,10 +38,10 @@ export const drawingSchema = z.strictObject({
   faults: weights(DRAWN_FAULTS)
     .default({
       "super-elevation": 2,
-      streak: 0.3,
-      hopping: 0.8,
-      "short-feed": 1.2,
-      debris: 0.8,
+      streak: 0.6,
+      hopping: 0.6,
+      "short-feed": 0.9,
+      debris: 0.9,
       spatter: 2,
       deviation: 0.3,
     })

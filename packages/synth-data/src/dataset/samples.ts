@@ -1,4 +1,5 @@
 import { InputError, type Phase } from "@bedtwin/scene";
+import { Planes } from "../bed/planes.ts";
 import { buildUpTo } from "../build-up-to.ts";
 import { type Build, seedOfBuild } from "./builds/build.ts";
 import { drawnBuild } from "./builds/drawn-build.ts";
@@ -19,20 +20,29 @@ export interface DatasetSample extends Sample {
 type Moment = Pick<SampleFacts, "layer" | "phase">;
 
 /** The very samples that `bedtwin dataset` writes, in its order: split by split, build by build, layer by layer. */
-export async function* datasetSamples(
+export function datasetSamples(
   recipe: Recipe,
   options: DatasetSize & { split?: Split },
 ): AsyncGenerator<DatasetSample, void> {
   const allotment = allot(recipe, options);
-  for (const [lot, { split }] of allotment.lots.entries()) {
-    if (split === (options.split ?? split)) yield* samplesOfLot(recipe, allotment, lot);
-  }
+  const wanted = allotment.lots.flatMap(({ split }, lot) => (split === (options.split ?? split) ? lot : []));
+  return samplesOfLots(recipe, allotment, wanted);
 }
 
-export async function* samplesOfLot(
+export async function* samplesOfLots(
+  recipe: Recipe,
+  allotment: Allotment,
+  lots: number[],
+  planes = new Planes(),
+): AsyncGenerator<DatasetSample, void> {
+  for (const lot of lots) yield* samplesOfLot(recipe, allotment, lot, planes);
+}
+
+async function* samplesOfLot(
   recipe: Recipe,
   { seed: datasetSeed, lots }: Allotment,
   lot: number,
+  planes: Planes,
 ): AsyncGenerator<DatasetSample, void> {
   const { split, samples } = lots[lot];
   const { sequence, phases } = recipe.settings;
@@ -40,7 +50,7 @@ export async function* samplesOfLot(
   const byWorth = phases.toSorted();
   for (let number = lot, left = samples; left > 0; number += lots.length) {
     const seed = seedOfBuild(datasetSeed, number);
-    const build = await buildOf(recipe, seed);
+    const build = await buildOf(recipe, seed, planes);
     const moments = build
       .starts()
       .slice(0, Math.ceil(left / (sequence * phases.length)))
@@ -63,7 +73,7 @@ export async function* samplesOfLot(
 /** Makes one sample again, from its dataset's recipe and what the sample says of itself. */
 export async function remakeSample(recipe: Recipe, which: Moment & { seed: number }): Promise<Sample> {
   const { seed, layer, phase } = which;
-  const sample = await sampleAt(await buildOf(recipe, seed), seed, which);
+  const sample = await sampleAt(await buildOf(recipe, seed, new Planes()), seed, which);
   if (sample) return sample;
   throw new InputError(
     "no-such-sample",
@@ -71,8 +81,8 @@ export async function remakeSample(recipe: Recipe, which: Moment & { seed: numbe
   );
 }
 
-function buildOf(recipe: Recipe, seed: number): Promise<Build> {
-  return recipe.scenarios.length > 0 ? scenarioBuild(recipe, seed) : drawnBuild(recipe, seed);
+function buildOf(recipe: Recipe, seed: number, planes: Planes): Promise<Build> {
+  return recipe.scenarios.length > 0 ? scenarioBuild(recipe, seed) : drawnBuild(recipe, seed, planes);
 }
 
 /** Nothing if the build never comes to that moment. Moments must be asked for in the order of time. */

@@ -46,7 +46,7 @@ export function randomPlate(random: Random, machine: Machine, layerUm: number, l
     : scattered(
         random,
         grid,
-        Array.from({ length: random.logBetween(3, 20) }, () => sidePx * random.logBetween(0.035, 0.24))
+        Array.from({ length: random.logBetween(4, 24) }, () => sidePx * random.logBetween(0.035, 0.24))
           .sort((a, b) => b - a)
           .map((roomPx, rank) => design(roomPx, rank > 1)),
       );

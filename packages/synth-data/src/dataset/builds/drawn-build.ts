@@ -1,4 +1,5 @@
-import { type Machine, type Plan } from "@bedtwin/scene";
+import type { Machine, Plan } from "@bedtwin/scene";
+import type { Planes } from "../../bed/planes.ts";
 import type { View } from "../../camera/frame-labels.ts";
 import { randomMachine } from "../../camera/random-machine.ts";
 import { Random } from "../../random.ts";
@@ -18,7 +19,7 @@ const EVEN_STEP = { build: 0.754_877_666_2, sequence: 0.569_840_291 };
  * A plate on a machine, both drawn from the seed, with sequences spread over its height. Each has faults of its own
  * and is simulated from a sound layer just below it, so it costs the same however high it lies.
  */
-export async function drawnBuild(recipe: Recipe, seed: number): Promise<Build> {
+export async function drawnBuild(recipe: Recipe, seed: number, planes: Planes): Promise<Build> {
   const { settings, machines, partFiles } = recipe;
   const { sequence, phases, samplesPerBuild, layers } = settings;
   const random = new Random(seed, "dataset-build");
@@ -68,7 +69,7 @@ export async function drawnBuild(recipe: Recipe, seed: number): Promise<Build> {
         faults: drawFaults(own, stretch, settings, turn),
         actions: [],
       };
-      return (current = { simulation: new Simulation(scenario, stretch), skipped });
+      return (current = { simulation: new Simulation(scenario, stretch, planes.reclaimed()), skipped });
     },
   };
 }

@@ -14,6 +14,9 @@ const MOST_PARTS_AT_FAULT = 3;
 /** An edge shows through the powder from the first lift, and could jam a hard blade beyond the second. */
 const LIFT_UM = { shows: 55, most: 300 };
 
+/** Ripples are made this much steeper. Otherwise half would be too faint by the rule, though the eye finds them. */
+const RIPPLE_UM_PER_MM = 7;
+
 /** The faults of one stretch. `turn`, from 0 to 1, picks the main one: turns that are evenly spread give an even mix. */
 export function drawFaults(
   random: Random,
@@ -57,8 +60,13 @@ function scaled(fault: FaultSpec, layers: LayerRange, strength: number): FaultSp
   const lasting = { layer: undefined, layers };
   switch (fault.kind) {
     case "streak":
-    case "hopping":
       return { ...fault, ...lasting, heightUm: strength * fault.heightUm! };
+    case "hopping":
+      return {
+        ...fault,
+        ...lasting,
+        heightUm: strength * (fault.heightUm! + RIPPLE_UM_PER_MM * fault.periodMm),
+      };
     case "short-feed":
       return { ...fault, ...lasting, dose: Math.max(0, 1 - strength * (1 - fault.dose!)) };
     case "spatter":

@@ -1,0 +1,149 @@
+import { execFile } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { MACHINES, paintSpans, planBuild, readGreyImage } from "@bedtwin/scene";
+import { CLASSES, loadRecipe, loadScenario, maskPixels, remakeSample, type Sample, Simulation } from "@bedtwin/synth-data";
+import { Planes } from "../packages/synth-data/src/bed/planes.ts";
+import { buildUpTo } from "../packages/synth-data/src/build-up-to.ts";
+import { seedOfBuild } from "../packages/synth-data/src/dataset/builds/build.ts";
+import { drawnBuild } from "../packages/synth-data/src/dataset/builds/drawn-build.ts";
+import { takeSample } from "../packages/synth-data/src/dataset/take-sample.ts";
+import { condaProgram } from "../scripts/conda.ts";
+import { checkAlike, writeArrays, writeMachine, writeSurface } from "./render-peer/scene.ts";
+import { residentMb } from "./resident.ts";
+import { medianMs, type Row, row } from "./row.ts";
+
+const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+const PEER = fileURLToPath(new URL("render-peer/dataset.py", import.meta.url));
+
+const COUNT = 2000;
+
+/** The steps that the peer has too: it has one machine's light and lens, and draws no clutter. */
+const RECIPE = { machines: ["eos-m290"], views: ["raw"], clutter: false, cameraFaults: 0 };
+
+/** The peer goes round both phases of a layer of so many builds. */
+const PEER_BUILDS = 32;
+
+/** Whole commands, from their start to the last file. */
+export async function benchDataset(): Promise<Row[]> {
+  const python = condaProgram("python");
+  const cores = availableParallelism();
+  const oursMs = (await dataset({ recipe: RECIPE, count: COUNT, workers: cores })).ms / COUNT;
+  const peerMs = await inScratch(async (folder) => {
+    const expected = await writeStates(folder);
+    const out = join(folder, "out");
+    const { ms } = await run(python, [PEER, folder, out, COUNT, cores]);
+    await checkPeer(out, expected);
+    return ms / COUNT;
+  });
+  const detail = `a sample of a 1280×1024 frame and five masks, as one of ${COUNT} on ${cores} cores. Our time includes simulating the bed; the peer is handed its states`;
+  return [row({ name: "dataset", peer: "NumPy and OpenCV", target: 2, oursMs, peerMs, detail })];
+}
+
+export async function benchDatasetWorkers(): Promise<Row[]> {
+  const peerMs = (await dataset({ count: COUNT, workers: 1 })).ms / COUNT;
+  const oursMs = (await dataset({ count: COUNT, workers: 2 })).ms / COUNT;
+  const detail = `a sample of the default recipe, as one of ${COUNT}, with two workers`;
+  return [row({ name: "dataset-workers", peer: "one worker", target: 1.8, oursMs, peerMs, detail })];
+}
+
+export async function benchDatasetHeight(): Promise<Row[]> {
+  const layer = 3000;
+  const scenario = { parts: [{ shape: "cylinder", diameterMm: 30, topDiameterMm: 20, heightMm: 121 }] };
+  const { ms: oursMs } = await dataset({ scenario, recipe: { layers: [layer, layer] }, count: 1, workers: 1 });
+  const loaded = await loadScenario(scenario);
+  const simulation = new Simulation(loaded, await planBuild(loaded));
+  const layerMs = await medianMs(100, () => {
+    simulation.recoat();
+    simulation.photograph();
+    simulation.expose();
+    simulation.photograph();
+  });
+  const detail = `the command for one sample of layer ${layer} of a scenario; the peer's time is that of a usual layer, ${layer} times`;
+  return [row({ name: "dataset-layer-3000", peer: "drawing every layer", target: 1, oursMs, peerMs: layer * layerMs, detail })];
+}
+
+export async function benchDatasetMemory(): Promise<Row[]> {
+  const peakMb = async (count: number): Promise<number> =>
+    (await dataset({ recipe: { framePx: 96 }, count, workers: 2, formats: "masks,coco,webdataset", watch: true })).peakMb;
+  const [few, many] = [await peakMb(1000), await peakMb(10_000)];
+  const detail = `peak resident memory of all processes, with 96² frames: ${few.toFixed(0)} MB for 1,000 samples, ${many.toFixed(0)} MB for 10,000`;
+  return [{ name: "dataset-memory", peer: "itself with 1,000 samples", ratio: few / many, target: 0.9, detail }];
+}
+
+interface Order {
+  count: number;
+  workers: number;
+  recipe?: object;
+  scenario?: object;
+  formats?: string;
+  watch?: boolean;
+}
+
+function dataset({ count, workers, recipe = {}, scenario, formats = "masks", watch }: Order): ReturnType<typeof run> {
+  return inScratch((folder) => {
+    const saved = (name: string, data: object): string => {
+      writeFileSync(join(folder, name), JSON.stringify(data));
+      return join(folder, name);
+    };
+    const flags = { count, workers, format: formats, recipe: saved("recipe.json", recipe), out: join(folder, "out") };
+    const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+    return run(process.execPath, [CLI, "dataset", ...(scenario ? [saved("tall.json", scenario)] : []), ...args], watch);
+  });
+}
+
+async function run(program: string, args: (string | number)[], watch = false): Promise<{ ms: number; peakMb: number }> {
+  const start = performance.now();
+  const running = promisify(execFile)(program, args.map(String), { env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" } });
+  let peakMb = 0;
+  const timer = watch ? setInterval(() => (peakMb = Math.max(peakMb, residentMb(running.child.pid!))), 100) : undefined;
+  await running.finally(() => clearInterval(timer));
+  return { ms: performance.now() - start, peakMb };
+}
+
+async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
+  return use(folder).finally(() => rmSync(folder, { recursive: true }));
+}
+
+/** Saves beds of our own dataset with their objects on the grid, and gives the samples that we make of the first few. */
+async function writeStates(folder: string): Promise<Sample[]> {
+  const [raw, onGrid] = [await loadRecipe(RECIPE), await loadRecipe({ ...RECIPE, views: ["rectified"] })];
+  const states: unknown[] = [];
+  const expected: Sample[] = [];
+  writeMachine(folder, MACHINES["eos-m290"]);
+  for (let number = 0; number < PEER_BUILDS; number++) {
+    const seed = seedOfBuild(1, number);
+    const build = await drawnBuild(onGrid, seed, new Planes());
+    const [layer] = build.starts();
+    const { simulation } = build.simulationOf(layer)!;
+    buildUpTo(simulation, 1);
+    for (const step of ["recoat", "expose"] as const) {
+      simulation[step]();
+      const sample = await takeSample(simulation, build, seed, layer);
+      const { masks, width, height } = sample;
+      const [objects, reference] = [masks.instances, masks.reference].map((spans) => paintSpans(spans, new Uint8Array(width * height), width));
+      writeSurface(folder, String(states.length), simulation.surface);
+      writeArrays(folder, `${states.length}-`, { objects, reference });
+      states.push(
+        sample.objects.map(({ class: name, part, box: [x, y, across, down] }) => [CLASSES.indexOf(name), part, [x, y, x + across - 1, y + down - 1]]),
+      );
+      if (number < 4) expected.push(await remakeSample(raw, sample));
+    }
+  }
+  writeFileSync(join(folder, "states.json"), JSON.stringify(states));
+  return expected;
+}
+
+async function checkPeer(out: string, expected: Sample[]): Promise<void> {
+  for (const [number, sample] of expected.entries()) {
+    checkAlike(sample.image, await readGreyImage(join(out, "images", `${number}.png`)));
+    const { data } = await readGreyImage(join(out, "instances", `${number}.png`));
+    const ours = maskPixels(sample, "instances");
+    const differing = ours.filter((id, at) => id !== data[at]).length;
+    if (differing > 0.02 * ours.filter(Boolean).length) throw new Error(`The peer's labels of ${sample.name} differ from ours`);
+  }
+}
