@@ -5,7 +5,15 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { MACHINES, paintSpans, planBuild, readGreyImage } from "@bedtwin/scene";
-import { CLASSES, loadRecipe, loadScenario, maskPixels, remakeSample, type Sample, Simulation } from "@bedtwin/synth-data";
+import {
+  CLASSES,
+  loadRecipe,
+  loadScenario,
+  maskPixels,
+  remakeSample,
+  type Sample,
+  Simulation,
+} from "@bedtwin/synth-data";
 import { Planes } from "../packages/synth-data/src/bed/planes.ts";
 import { buildUpTo } from "../packages/synth-data/src/build-up-to.ts";
 import { seedOfBuild } from "../packages/synth-data/src/dataset/builds/build.ts";
@@ -53,7 +61,12 @@ export async function benchDatasetWorkers(): Promise<Row[]> {
 export async function benchDatasetHeight(): Promise<Row[]> {
   const layer = 3000;
   const scenario = { parts: [{ shape: "cylinder", diameterMm: 30, topDiameterMm: 20, heightMm: 121 }] };
-  const { ms: oursMs } = await dataset({ scenario, recipe: { layers: [layer, layer] }, count: 1, workers: 1 });
+  const { ms: oursMs } = await dataset({
+    scenario,
+    recipe: { layers: [layer, layer] },
+    count: 1,
+    workers: 1,
+  });
   const loaded = await loadScenario(scenario);
   const simulation = new Simulation(loaded, await planBuild(loaded));
   const layerMs = await medianMs(100, () => {
@@ -63,15 +76,34 @@ export async function benchDatasetHeight(): Promise<Row[]> {
     simulation.photograph();
   });
   const detail = `the command for one sample of layer ${layer} of a scenario; the peer's time is that of a usual layer, ${layer} times`;
-  return [row({ name: "dataset-layer-3000", peer: "drawing every layer", target: 1, oursMs, peerMs: layer * layerMs, detail })];
+  return [
+    row({
+      name: "dataset-layer-3000",
+      peer: "drawing every layer",
+      target: 1,
+      oursMs,
+      peerMs: layer * layerMs,
+      detail,
+    }),
+  ];
 }
 
 export async function benchDatasetMemory(): Promise<Row[]> {
   const peakMb = async (count: number): Promise<number> =>
-    (await dataset({ recipe: { framePx: 96 }, count, workers: 2, formats: "masks,coco,webdataset", watch: true })).peakMb;
+    (
+      await dataset({
+        recipe: { framePx: 96 },
+        count,
+        workers: 2,
+        formats: "masks,coco,webdataset",
+        watch: true,
+      })
+    ).peakMb;
   const [few, many] = [await peakMb(1000), await peakMb(10_000)];
   const detail = `peak resident memory of all processes, with 96² frames: ${few.toFixed(0)} MB for 1,000 samples, ${many.toFixed(0)} MB for 10,000`;
-  return [{ name: "dataset-memory", peer: "itself with 1,000 samples", ratio: few / many, target: 0.9, detail }];
+  return [
+    { name: "dataset-memory", peer: "itself with 1,000 samples", ratio: few / many, target: 0.9, detail },
+  ];
 }
 
 interface Order {
@@ -83,23 +115,48 @@ interface Order {
   watch?: boolean;
 }
 
-function dataset({ count, workers, recipe = {}, scenario, formats = "masks", watch }: Order): ReturnType<typeof run> {
+function dataset({
+  count,
+  workers,
+  recipe = {},
+  scenario,
+  formats = "masks",
+  watch,
+}: Order): ReturnType<typeof run> {
   return inScratch((folder) => {
     const saved = (name: string, data: object): string => {
       writeFileSync(join(folder, name), JSON.stringify(data));
       return join(folder, name);
     };
-    const flags = { count, workers, format: formats, recipe: saved("recipe.json", recipe), out: join(folder, "out") };
+    const flags = {
+      count,
+      workers,
+      format: formats,
+      recipe: saved("recipe.json", recipe),
+      out: join(folder, "out"),
+    };
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-    return run(process.execPath, [CLI, "dataset", ...(scenario ? [saved("tall.json", scenario)] : []), ...args], watch);
+    return run(
+      process.execPath,
+      [CLI, "dataset", ...(scenario ? [saved("tall.json", scenario)] : []), ...args],
+      watch,
+    );
   });
 }
 
-async function run(program: string, args: (string | number)[], watch = false): Promise<{ ms: number; peakMb: number }> {
+async function run(
+  program: string,
+  args: (string | number)[],
+  watch = false,
+): Promise<{ ms: number; peakMb: number }> {
   const start = performance.now();
-  const running = promisify(execFile)(program, args.map(String), { env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" } });
+  const running = promisify(execFile)(program, args.map(String), {
+    env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" },
+  });
   let peakMb = 0;
-  const timer = watch ? setInterval(() => (peakMb = Math.max(peakMb, residentMb(running.child.pid!))), 100) : undefined;
+  const timer = watch
+    ? setInterval(() => (peakMb = Math.max(peakMb, residentMb(running.child.pid!))), 100)
+    : undefined;
   await running.finally(() => clearInterval(timer));
   return { ms: performance.now() - start, peakMb };
 }
@@ -125,11 +182,17 @@ async function writeStates(folder: string): Promise<Sample[]> {
       simulation[step]();
       const sample = await takeSample(simulation, build, seed, layer);
       const { masks, width, height } = sample;
-      const [objects, reference] = [masks.instances, masks.reference].map((spans) => paintSpans(spans, new Uint8Array(width * height), width));
+      const [objects, reference] = [masks.instances, masks.reference].map((spans) =>
+        paintSpans(spans, new Uint8Array(width * height), width),
+      );
       writeSurface(folder, String(states.length), simulation.surface);
       writeArrays(folder, `${states.length}-`, { objects, reference });
       states.push(
-        sample.objects.map(({ class: name, part, box: [x, y, across, down] }) => [CLASSES.indexOf(name), part, [x, y, x + across - 1, y + down - 1]]),
+        sample.objects.map(({ class: name, part, box: [x, y, across, down] }) => [
+          CLASSES.indexOf(name),
+          part,
+          [x, y, x + across - 1, y + down - 1],
+        ]),
       );
       if (number < 4) expected.push(await remakeSample(raw, sample));
     }
@@ -144,6 +207,7 @@ async function checkPeer(out: string, expected: Sample[]): Promise<void> {
     const { data } = await readGreyImage(join(out, "instances", `${number}.png`));
     const ours = maskPixels(sample, "instances");
     const differing = ours.filter((id, at) => id !== data[at]).length;
-    if (differing > 0.02 * ours.filter(Boolean).length) throw new Error(`The peer's labels of ${sample.name} differ from ours`);
+    if (differing > 0.02 * ours.filter(Boolean).length)
+      throw new Error(`The peer's labels of ${sample.name} differ from ours`);
   }
 }

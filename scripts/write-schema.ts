@@ -1,9 +1,14 @@
-// Writes the formats of scenarios and dataset recipes as JSON Schema, for editors. Run it after changing any field.
+// Writes the formats of the files that users write as JSON Schema, for editors. Run it after changing any field.
 import { writeFile } from "node:fs/promises";
+import { drillJsonSchema } from "@bedtwin/lab";
 import { scenarioJsonSchema } from "@bedtwin/scene";
 import { faultSchema, recipeJsonSchema } from "@bedtwin/synth-data";
 
-const schemas = { scenario: scenarioJsonSchema(faultSchema), recipe: recipeJsonSchema() };
+const schemas = {
+  scenario: scenarioJsonSchema(faultSchema),
+  recipe: recipeJsonSchema(),
+  drill: drillJsonSchema(),
+};
 for (const [name, schema] of Object.entries(schemas)) {
   await writeFile(
     new URL(`../schema/${name}.schema.json`, import.meta.url),

@@ -38,12 +38,19 @@ export function writeSurface(folder: string, name: string, surface: Surface): vo
     .map(({ at, diameterUm }) => ({ px: toPx(grid, at).map(Math.floor), diameterUm }))
     .filter(({ px: [x, y] }) => x >= 0 && y >= 0 && x < grid.width && y < grid.height);
   const specks = Int32Array.from(onBed, ({ px: [x, y] }) => y * grid.width + x);
-  const speckShares = Float32Array.from(onBed, ({ diameterUm }) => Math.min(1, 2 * (diameterUm / (1000 * grid.mmPerPx)) ** 2));
+  const speckShares = Float32Array.from(onBed, ({ diameterUm }) =>
+    Math.min(1, 2 * (diameterUm / (1000 * grid.mmPerPx)) ** 2),
+  );
   writeArrays(folder, `${name}-`, { material, soot, heightUm, specks, speckShares });
 }
 
-export function writeArrays(folder: string, prefix: string, arrays: Record<string, NodeJS.ArrayBufferView>): void {
-  for (const [name, values] of Object.entries(arrays)) writeFileSync(join(folder, `${prefix}${name}.bin`), values);
+export function writeArrays(
+  folder: string,
+  prefix: string,
+  arrays: Record<string, NodeJS.ArrayBufferView>,
+): void {
+  for (const [name, values] of Object.entries(arrays))
+    writeFileSync(join(folder, `${prefix}${name}.bin`), values);
 }
 
 /** The two draw different random numbers, so they are compared by the brightness of large blocks. */
