@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addMarks, nextFinding, recentFinding } from "../src/page/data/lanes.ts";
+import { addMarks, recentFinding } from "../src/page/data/lanes.ts";
 
 const streak = (layer, action) => ({ layer, kind: "streak", action });
 const marks = [
@@ -19,12 +19,6 @@ test("marks join into stretches with each layer's gravest verdict, however they 
   ];
   expect(addMarks({}, marks)).toEqual({ streak: stretches });
   expect(marks.reduce((lanes, mark) => addMarks(lanes, [mark]), {})).toEqual({ streak: stretches });
-});
-
-test("the next finding is the nearest start in either direction", () => {
-  const lanes = addMarks({}, [...marks, { layer: 7, kind: "debris", action: "recoat" }]);
-  expect([1, 3, 5, 9].map((layer) => nextFinding(lanes, layer, 1))).toEqual([3, 5, 7, undefined]);
-  expect([3, 4, 9].map((layer) => nextFinding(lanes, layer, -1))).toEqual([undefined, 3, 7]);
 });
 
 test("the newest finding that was acted on lingers for some layers", () => {

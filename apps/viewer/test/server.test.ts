@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
-import { readGreyImage } from "@bedtwin/scene";
+import { readGreyImage, SUPPORT, uniteSpans } from "@bedtwin/scene";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Store } from "@bedtwin/monitor";
+import { Store, UNPLANNED } from "@bedtwin/monitor";
 import { startViewer } from "../src/server/index.ts";
 import { job, rectangle, result, temporaryFolder, viewedStore } from "./fixture.ts";
 
@@ -55,7 +55,7 @@ test("a live build is followed from a cursor, through each of its states", async
   expect(Object.keys(top[0].shapes)).toEqual(["unjudged"]);
 
   store.endBuild(id);
-  expect((await get(viewer, `builds/${id}`)).state).toBe("disconnected");
+  expect((await get(viewer, `builds/${id}`)).state).toBe("recorded");
   store.endBuild(id, "crashed");
   expect((await get(viewer, "builds")).builds).toMatchObject([{ id, name: "block", state: "crashed" }]);
 });
@@ -64,28 +64,29 @@ test("a tall build is a bounded number of slabs, and one bad layer among them st
   const { store, viewer } = await viewedStore();
   const id = store.beginBuild(job({ layerCount: 3459 }), "folder");
   addLayers(store, id, 3459, 1000);
+  expect((await get(viewer, `builds/${id}`)).layersPerSlab).toBe(16);
   const slabs = [];
   for (
     let more;
-    (more = await get(viewer, `builds/${id}/slabs?above=${slabs.at(-1)?.lastLayer ?? 0}`)).length > 0;
+    (more = await get(viewer, `builds/${id}/slabs?size=16&above=${slabs.at(-1)?.lastLayer ?? 0}`)).length > 0;
   )
     slabs.push(...more);
-  expect(slabs).toHaveLength(247);
-  expect(slabs.filter(({ shapes }) => shapes.missing)).toMatchObject([{ firstLayer: 995, lastLayer: 1008 }]);
+  expect(slabs).toHaveLength(216);
+  expect(slabs.filter(({ shapes }) => shapes.missing)).toMatchObject([{ firstLayer: 993, lastLayer: 1008 }]);
 
   // A cut shows no fault from above it, and its own layer as it is.
   const cutAt = async (layer) =>
-    (await get(viewer, `builds/${id}/layers/${layer}`)).top.map((slab) => [
+    (await get(viewer, `builds/${id}/layers/${layer}?size=16`)).top.map((slab) => [
       slab.firstLayer,
       slab.lastLayer,
       "missing" in slab.shapes,
     ]);
   expect(await cutAt(999)).toEqual([
-    [995, 998, false],
+    [993, 998, false],
     [999, 999, false],
   ]);
   expect(await cutAt(1002)).toEqual([
-    [995, 1001, true],
+    [993, 1001, true],
     [1002, 1002, false],
   ]);
 
@@ -115,14 +116,17 @@ test("a layer shows the frame with more to say, and owns up to a picture from an
 
   expect((await get(viewer, `builds/${id}/layers/1`)).frame).toMatchObject({
     phase: "exposure",
-    picture: null,
+    photo: null,
   });
   expect((await get(viewer, `builds/${id}/layers/2?phase=exposure`)).frame.findings).toEqual([]);
   const { frame, labels, parts } = await get(viewer, `builds/${id}/layers/2`);
-  expect(frame).toMatchObject({ phase: "recoat", picture: { layer: 1 } });
+  expect(frame).toMatchObject({ phase: "recoat", isRedrawable: false, photo: { layer: 1 } });
   expect(frame.findings[0].outline).toEqual([[[20, 10, 10, 10, 10, 20, 20, 20]]]);
-  expect({ labels, parts }).toEqual({ labels: [{ id: 1, x: 70, y: 60 }], parts: metrics(1) });
-  const picture = await readGreyImage(Buffer.from(frame.picture.url.split(",")[1], "base64"));
+  expect({ labels, parts }).toEqual({
+    labels: [{ id: 1, x: 70, y: 60 }],
+    parts: [{ id: 1, areaMm2: 200, referenceAreaMm2: 200, area: 0, centroid: 0, match: 1 }],
+  });
+  const picture = await readGreyImage(Buffer.from(frame.photo.url.split(",")[1], "base64"));
   expect([picture.width, picture.height, picture.data[20_100]]).toEqual([200, 200, 90]);
 });
 
@@ -133,16 +137,106 @@ test("a fault that another stroke mended can still be looked at", async () => {
   store.addResult(id, result(1, { phase: "recoat", attempt: 2, reason: "Clean." }));
   store.addResult(id, result(1, { attempt: 2 }));
   const { frame, verdicts } = await get(viewer, `builds/${id}/layers/1`);
-  expect(frame).toMatchObject({ attempt: 1, afterwards: "Clean.", findings: [{ kind: "debris" }] });
+  expect(frame).toMatchObject({ attempt: 1, attempts: [1, 2], findings: [{ kind: "debris" }] });
   expect(frame.findings[0].outline).toHaveLength(1);
+  expect((await get(viewer, `builds/${id}/layers/1?attempt=2`)).frame.reason).toBe("Clean.");
   expect(verdicts.recoat).toEqual({ action: "recoat", findings: 1 });
 });
 
-test("with no reference, metal is drawn as seen and not as extra", async () => {
+test("the stack is the difference, the metal seen or the plan, of every part or of one", async () => {
   const { store, viewer } = await viewedStore();
-  const id = store.beginBuild(job({ parts: [] }), "folder");
-  store.addResult(id, result(1, { observed: block }));
-  expect(Object.keys((await get(viewer, `builds/${id}/slabs`))[0].shapes)).toEqual(["matching"]);
+  const id = store.beginBuild(job(), "folder");
+  const reference = uniteSpans([
+    block,
+    rectangle(120, 50, 20, 20, 2),
+    rectangle(120, 90, 10, 10, SUPPORT + 2),
+  ]);
+  const observed = uniteSpans([
+    block,
+    rectangle(10, 150, 20, 20, UNPLANNED),
+    rectangle(5, 5, 2, 2, UNPLANNED),
+  ]);
+  store.addResult(id, result(1, { observed }), { reference });
+  const pieces = async (query) => {
+    const [{ shapes }] = await get(viewer, `builds/${id}/slabs?${query}`);
+    return Object.fromEntries(
+      Object.entries(shapes).map(([material, polygons]) => [material, polygons.length]),
+    );
+  };
+  expect(await pieces("")).toEqual({ matching: 1, missing: 1, extra: 1, support: 1 });
+  expect(await pieces("mode=observed")).toEqual({ observed: 2 });
+  expect(await pieces("mode=reference")).toEqual({ planned: 2, support: 1 });
+  expect(await pieces("part=1")).toEqual({ matching: 1 });
+  expect(await pieces("part=2")).toEqual({ missing: 1, support: 1 });
+});
+
+test("an incident has the outline of its largest frame, and only its own verdicts in its lane", async () => {
+  const { store, viewer } = await viewedStore();
+  const id = store.beginBuild(job(), "folder");
+  const lump = {
+    id: 1,
+    kind: "debris",
+    firstLayer: 1,
+    parts: [],
+    box: [
+      [0, 80],
+      [20, 100],
+    ],
+    action: "recoat",
+  };
+  const streak = { ...debris, kind: "streak" };
+  [10, 20, 15].forEach((size, at) => {
+    const incidents = [{ ...lump, lastLayer: at + 1, peakAreaMm2: at === 0 ? 25 : 100 }];
+    const defects = [streak, { ...debris, spans: rectangle(10, 10, size, size) }];
+    const notify = [{ id: 1, action: "recoat" }];
+    store.addResult(id, result(at + 1, { phase: "recoat", action: "recoat", defects, incidents, notify }));
+  });
+  const { spots, marks, cursor } = await get(viewer, `builds/${id}`);
+  expect(spots).toMatchObject([
+    { firstLayer: 1, lastLayer: 3, outline: [[[30, 10, 10, 10, 10, 30, 30, 30]]] },
+  ]);
+  expect(marks.slice(0, 2).map(({ kind, action }) => [kind, action])).toEqual([
+    ["streak", "continue"],
+    ["debris", "recoat"],
+  ]);
+  expect((await get(viewer, `builds/${id}?after=${cursor}`)).spots).toEqual([]);
+  expect((await get(viewer, "builds?limit=1")).builds).toMatchObject([
+    { kinds: ["debris"], partNames: ["Block"] },
+  ]);
+});
+
+test("a chart's column keeps the extremes of its layers", async () => {
+  const { store, viewer } = await viewedStore();
+  const id = store.beginBuild(job(), "folder");
+  addLayers(store, id, 10, 6);
+  const columns = await get(viewer, `builds/${id}/trend?part=1&size=4&above=4`);
+  expect(columns).toMatchObject([
+    { firstLayer: 5, lastLayer: 8, part: { area: [-0.5, 0], match: [0.5, 1] } },
+    { firstLayer: 9, lastLayer: 10, part: { area: [0, 0] } },
+  ]);
+  const [other] = await get(viewer, `builds/${id}/trend?part=2&size=16`);
+  expect([other.part, other.all.match]).toEqual([{}, [0.5, 1]]);
+});
+
+test("truth marks hits, misses and false alarms, as far as it is known", async () => {
+  const { store, viewer } = await viewedStore();
+  const id = store.beginBuild(job(), "folder");
+  for (let layer = 1; layer <= 6; layer++)
+    store.addResult(id, result(layer, { phase: "recoat", defects: layer === 2 ? [] : [debris] }));
+  const event = (kind, layer, firstVisibleLayer = layer) => ({
+    kind,
+    firstLayer: layer,
+    lastLayer: layer,
+    firstVisibleLayer,
+    part: null,
+    box: debris.box,
+  });
+  const truth = [event("debris", 1), event("streak", 2), event("spatter", 2, null), event("lost-focus", 2)];
+  store.setExtra(id, { scenario: {}, truth, score: { layers: { layers: 4 } } });
+  const { events, falseFindings } = await get(viewer, `builds/${id}/truth`);
+  expect(events.map(({ grade }) => grade)).toEqual(["hit", "miss", "faint", "camera", "false"]);
+  expect(events.at(-1)).toMatchObject({ kind: "debris", firstLayer: 3, lastLayer: 4 });
+  expect(falseFindings.map(({ layer }) => layer)).toEqual([3, 4]);
 });
 
 test("bad requests are refused", async () => {
@@ -152,6 +246,10 @@ test("bad requests are refused", async () => {
     [400, "builds/one"],
     [400, "builds/1?after=-1"],
     [400, "builds/1/layers/1?phase=dusk"],
+    [400, "builds/1/slabs?size=0"],
+    [400, "builds/1/slabs?mode=x-ray"],
+    [404, "builds/1/truth"],
+    [404, "builds/1/layers/1/redrawn?phase=recoat&attempt=1"],
     [404, "builds/2"],
     [404, "builds/1/layers/2"],
   ];

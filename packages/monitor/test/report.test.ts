@@ -168,8 +168,8 @@ describe("a part's verdict", () => {
   it("rejects an excluded part, and lists the operator's action", async () => {
     const [id, at] = [record(), "2026-03-14T15:30:05.000Z"];
     store.setPrinterStatus(id, { state: "completed", reason: "", excluded: [1] }, [
-      { at, layer: 7, action: "exclude-part", part: 1, dose: null },
-      { at, layer: 7, action: "set-dose", part: null, dose: 1.5 },
+      { at, layer: 7, action: "exclude-part", part: 1, dose: null, exposure: null },
+      { at, layer: 7, action: "set-dose", part: null, dose: 1.5, exposure: null },
     ]);
     const { parts, files } = await report(id);
     expect(parts[0]).toMatchObject({

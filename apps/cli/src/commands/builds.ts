@@ -117,10 +117,10 @@ function show(store: Store, build: StoredBuild, flags: Flags): void {
       ),
       ...section(
         ["Time", "Layer", "Operator"],
-        operatorActions.map(({ at, layer, action, part, dose }) => [
+        operatorActions.map(({ at, layer, action, part, dose, exposure }) => [
           localTime(at),
           layer,
-          `${action} ${part ?? dose ?? ""}`,
+          `${action} ${part ?? dose ?? exposure ?? ""}`,
         ]),
       ),
     ].join("\n"),

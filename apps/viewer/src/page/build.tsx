@@ -1,77 +1,98 @@
-import type { Phase } from "@bedtwin/scene";
-import { type ReactNode, useState } from "react";
-import type { Progress } from "../server/api.ts";
-import type { Lanes } from "./data/lanes.ts";
+import { lazy, type ReactNode, Suspense } from "react";
+import type { Progress, Truth } from "../server/api.ts";
+import { BuildPicker } from "./build-picker.tsx";
+import { request } from "./data/request.ts";
 import { useCommand } from "./data/use-command.ts";
+import { useLatest } from "./data/use-latest.ts";
 import { useLayer } from "./data/use-layer.ts";
-import { useProgress } from "./data/use-progress.ts";
+import { type Followed, useProgress } from "./data/use-progress.ts";
 import { FramePanel } from "./frame/frame-panel.tsx";
 import { Header, Notice } from "./header.tsx";
 import { PartsTable } from "./parts/parts-table.tsx";
 import { RecentFinding } from "./recent-finding.tsx";
-import { StackView } from "./stack/stack-view.tsx";
+import { writeQuery } from "./settings/settings.ts";
+import { useSettings } from "./settings/use-settings.ts";
 import { Banner, Status } from "./status.tsx";
-import { Timeline } from "./timeline.tsx";
-import { number } from "./words.ts";
+import { Timeline } from "./timeline/timeline.tsx";
+import { useCursor } from "./timeline/use-cursor.ts";
+import { when } from "./words.ts";
 
-export function Build({ id, picker }: { id: number; picker: ReactNode }): ReactNode {
-  const { progress, lanes, error } = useProgress(id);
-  if (progress) return <Instrument progress={progress} lanes={lanes} error={error} picker={picker} />;
+// Three.js is most of the page's weight, and the frame and the timeline need not wait for it.
+const StackView = lazy(async () => ({ default: (await import("./stack/stack-view.tsx")).StackView }));
+
+export function Build({ id }: { id: number }): ReactNode {
+  const { followed, error } = useProgress(id);
+  if (followed) return <Instrument key={followed.progress.job.build} followed={followed} error={error} />;
   return (
     <>
-      <Header>{picker}</Header>
+      <Header>
+        <BuildPicker id={id} name="" />
+      </Header>
       <Notice title={error ? "Cannot open this build" : "Loading…"}>{error}</Notice>
     </>
   );
 }
 
-interface Props {
-  progress: Progress;
-  lanes: Lanes;
-  error?: string;
-  picker: ReactNode;
-}
-
 /** Every view of one build, sharing one cursor. */
-function Instrument({ progress: heard, lanes, error, picker }: Props): ReactNode {
+function Instrument({ followed, error }: { followed: Followed; error?: string }): ReactNode {
+  const { progress: heard, lanes, spots } = followed;
   const progress: Progress = error ? { ...heard, state: "disconnected", controllable: false } : heard;
-  const { job, state, lastLayer, lastExposedLayer } = progress;
-  const [held, setHeld] = useState<number>();
-  const [phase, setPhase] = useState<Phase>();
-  const commander = useCommand(progress.id);
-  // While building, whole layers are followed, so that the frame does not flick between its two phases.
-  const newest =
-    state === "building" && lastExposedLayer > 0 ? Math.max(lastExposedLayer, lastLayer - 1) : lastLayer;
-  const layer = held ?? newest;
-  const view = useLayer(progress, layer, phase);
+  const { id, job, state, revision, simulation } = progress;
+  const controls = useSettings(id);
+  const { settings } = controls;
+  const commander = useCommand(id);
+
+  const wantsTruth = settings.truth && simulation;
+  const loadedTruth = useLatest(wantsTruth ? `builds/${id}/truth?of=${simulation}` : null, request<Truth>);
+  const truth = wantsTruth ? loadedTruth : undefined;
+  const stops = [...Object.values(lanes).flat(), ...(truth?.events ?? [])].map(
+    ({ firstLayer }) => firstLayer,
+  );
+  const cursor = useCursor(progress, controls, stops);
+
+  const part = (job.parts.find((each) => each.id === settings.part) ?? job.parts.at(0))?.id;
+  // With no plan there is nothing to compare, and nothing to disagree with.
+  const mode = job.parts.length === 0 ? "observed" : (settings.mode ?? "difference");
+  const stacking = writeQuery({
+    mode,
+    part: settings.isolate && part,
+    size: progress.layersPerSlab,
+    revision,
+  });
+  const view = useLayer(progress, cursor.layer, settings, stacking);
+  const shared = { progress, controls, view, truth, part };
 
   return (
     <>
       <Header>
-        {picker}
+        <BuildPicker id={id} name={job.name} />
         <span className="job">
-          {job.machine} · {number(job.layerCount)} layers of {job.layerUm} µm
+          {job.machine} · {job.layerUm} µm · {when.format(new Date(progress.startedAt))}
         </span>
         <Status progress={progress} commander={commander} />
       </Header>
       <main className="instrument">
-        <StackView progress={progress} view={view}>
-          <Banner progress={progress} lost={error} refused={commander.error}>
-            {state === "building" && held === undefined && (
-              <RecentFinding lanes={lanes} layer={layer} layerCount={job.layerCount} onShow={setHeld} />
-            )}
-          </Banner>
-        </StackView>
-        <Timeline
-          progress={progress}
-          lanes={lanes}
-          layer={layer}
-          isHeld={held !== undefined}
-          onHold={setHeld}
-        />
+        <div className="stage">
+          <Suspense fallback={<Notice title="Loading…" />}>
+            <StackView {...shared} spots={spots} mode={mode} stacking={stacking} onGo={cursor.go} />
+          </Suspense>
+          <div className="over-stage">
+            <Banner progress={progress} lost={error} refused={commander.error}>
+              {state === "building" && cursor.isFollowing && (
+                <RecentFinding
+                  lanes={lanes}
+                  layer={cursor.layer}
+                  layerCount={job.layerCount}
+                  onShow={cursor.go}
+                />
+              )}
+            </Banner>
+          </div>
+        </div>
+        <Timeline {...shared} cursor={cursor} lanes={lanes} />
         <aside>
-          <FramePanel job={job} view={view} phase={phase} onPhase={setPhase} />
-          <PartsTable progress={progress} view={view} commander={commander} />
+          <FramePanel {...shared} />
+          <PartsTable {...shared} commander={commander} />
         </aside>
       </main>
     </>

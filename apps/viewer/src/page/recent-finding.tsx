@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { type Lanes, recentFinding } from "./data/lanes.ts";
-import { ACTIONS, KINDS, number } from "./words.ts";
+import { ACTIONS, KINDS, layersText } from "./words.ts";
 
 /** Some seconds' worth in a simulation, where a taller build runs faster. */
 const LINGER = { layers: 16, share: 0.03 };
@@ -16,14 +16,11 @@ interface Props {
 export function RecentFinding({ lanes, layer, layerCount, onShow }: Props): ReactNode {
   const recent = recentFinding(lanes, layer, Math.max(LINGER.layers, LINGER.share * layerCount));
   if (!recent) return null;
-  const { kind, action, firstLayer, lastLayer } = recent;
+  const { kind, action, firstLayer } = recent;
   return (
     <p className="banner" data-action={action} role="status">
       <strong>{ACTIONS[action]}</strong>
-      {KINDS[kind]} in{" "}
-      {firstLayer === lastLayer
-        ? `layer ${number(firstLayer)}`
-        : `layers ${number(firstLayer)}–${number(lastLayer)}`}
+      {KINDS[kind]} in {layersText(recent)}
       <button onClick={() => onShow(firstLayer)}>Show</button>
     </p>
   );

@@ -1,7 +1,7 @@
-import type { Action, Phase } from "@bedtwin/scene";
-import type { BuildState, Mark } from "../server/api.ts";
+import type { Action, Phase, TruthKind } from "@bedtwin/scene";
+import type { BuildState, LayerRange, Mark } from "../server/api.ts";
 
-export const KINDS: Record<Mark["kind"], string> = {
+export const KINDS: Record<Mark["kind"] | TruthKind, string> = {
   "super-elevation": "Super-elevation",
   streak: "Streak",
   hopping: "Hopping",
@@ -10,6 +10,15 @@ export const KINDS: Record<Mark["kind"], string> = {
   spatter: "Spatter",
   deviation: "Deviation",
   unjudged: "Cannot judge",
+  "camera-moved": "Camera moved",
+  warp: "Warp",
+  collision: "Collision",
+  "dead-lamp": "Dead lamp",
+  "fogging-window": "Fogging window",
+  "lost-focus": "Lost focus",
+  "bumped-mount": "Bumped mount",
+  "recoater-in-view": "Recoater in view",
+  "frozen-frame": "Frozen frame",
 };
 
 /** Mildest first. */
@@ -29,6 +38,7 @@ export const STATES: Record<BuildState, string> = {
   stopped: "Stopped",
   crashed: "Crashed",
   disconnected: "Disconnected",
+  recorded: "Recorded",
 };
 
 const formats = [0, 1, 2].map(
@@ -38,6 +48,14 @@ const formats = [0, 1, 2].map(
 export function number(value: number, digits: 0 | 1 | 2 = 0): string {
   return formats[digits].format(value).replace("-", "−");
 }
+
+export function layersText({ firstLayer, lastLayer }: LayerRange): string {
+  return firstLayer === lastLayer
+    ? `layer ${number(firstLayer)}`
+    : `layers ${number(firstLayer)}–${number(lastLayer)}`;
+}
+
+export const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function entriesOf<K extends string, V>(record: Partial<Record<K, V>>): [K, V][] {
   return Object.entries(record) as [K, V][];

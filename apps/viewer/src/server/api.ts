@@ -1,26 +1,56 @@
-// What the server and the page say to each other. Positions are pixels of the job's grid unless named `Mm`.
-import type { Defect, PartMetrics, StoredBuild, StoredResult } from "@bedtwin/monitor";
-import type { Action, DefectKind, Phase, PixelPolygon as Polygon, Ring } from "@bedtwin/scene";
+// What the server and the page say to each other. Outlines are in pixels of the job's grid, and boxes in millimetres.
+import type {
+  Defect,
+  Incident,
+  IncidentKind,
+  Limits,
+  PartMetrics,
+  StoredBuild,
+  StoredResult,
+} from "@bedtwin/monitor";
+import type {
+  Action,
+  Box,
+  Moment,
+  Outcome,
+  Phase,
+  PixelPolygon as Polygon,
+  Ring,
+  TruthKind,
+} from "@bedtwin/scene";
 
 export type { Polygon, Ring };
 
-/** `unjudged` is planned metal in a frame that the monitor could not judge. */
-export type Material = "matching" | "missing" | "extra" | "support" | "unjudged";
+/** What the 3D stack is made of: the metal that was seen, the metal that was planned, or how they compare. */
+export type Mode = "difference" | "observed" | "reference";
 
-/** A run of layers, drawn with the outlines of the one that disagrees most with its reference. */
-export interface Slab {
+/** `unjudged` is planned metal in a frame that the monitor could not judge. */
+export type Material = "matching" | "missing" | "extra" | "observed" | "planned" | "support" | "unjudged";
+
+export type Shapes = Partial<Record<Material, Polygon[]>>;
+
+export interface LayerRange {
   firstLayer: number;
   lastLayer: number;
-  shapes: Partial<Record<Material, Polygon[]>>;
+}
+
+/** A run of layers, drawn with the outlines of the one that disagrees most with its reference. */
+export interface Slab extends LayerRange {
+  shapes: Shapes;
   /** The materials in which this slab hides the top of the one below, but for narrow ledges. */
   covers: Material[];
 }
 
-export type BuildState = "building" | "paused" | "completed" | "stopped" | "crashed" | "disconnected";
+/** `recorded` is a folder's build that nobody watches any more. A folder does not say how a build ended. */
+export type BuildState = "building" | "paused" | Outcome | "disconnected" | "recorded";
 
-export interface BuildSummary extends Pick<StoredBuild, "id" | "startedAt"> {
+export interface BuildSummary extends Pick<StoredBuild, "id" | "startedAt" | "lastLayer"> {
   name: string;
+  machine: string;
   state: BuildState;
+  layerCount: number;
+  partNames: string[];
+  kinds: IncidentKind[];
 }
 
 export interface BuildList {
@@ -33,18 +63,34 @@ export interface BuildList {
 /** A frame's finding, for the timeline. */
 export interface Mark {
   layer: number;
-  kind: DefectKind | "unjudged";
+  kind: IncidentKind;
   action: Action;
 }
 
-export interface Progress extends Pick<StoredBuild, "id" | "job" | "printer" | "live" | "lastLayer"> {
+/** An incident that has a place on the bed, with its outline from the frame in which it was largest. */
+export interface Spot extends Pick<Incident, "id" | "kind" | "parts" | "action">, LayerRange {
+  outline: Polygon[];
+}
+
+export interface Progress extends Pick<StoredBuild, "id" | "job" | "printer" | "live" | "startedAt"> {
   state: BuildState;
   /** Whether the printer can be sent commands. */
   controllable: boolean;
+  /** The lowest and highest layers that have a result. A recording may begin in the middle of its build. */
+  firstLayer: number;
+  lastLayer: number;
   lastExposedLayer: number;
+  /** The highest layer that the views make room for. */
+  topLayer: number;
+  /** Changes when a frame comes late, which outdates what was fetched of the layers that had been done. */
+  revision: number;
   layersPerSlab: number;
-  /** The marks that came after the cursor that was asked for. */
+  limits: Limits;
+  /** Changes with what the simulation has told of its scenario and its truth. Null for a real build. */
+  simulation: string | null;
+  /** The marks that came, and the spots that changed, after the cursor that was asked for. */
   marks: Mark[];
+  spots: Spot[];
   cursor: number;
 }
 
@@ -52,13 +98,36 @@ export interface Finding extends Omit<Defect, "spans" | "outline"> {
   outline: Polygon[];
 }
 
-export interface FrameView extends Pick<StoredResult, "phase" | "attempt" | "judged" | "action" | "reason"> {
-  /** What the monitor said of the last stroke, if the layer was recoated after this frame. */
-  afterwards: string | null;
-  findings: Finding[];
-  /** The kept picture that is nearest to this frame, which may be another layer's. */
-  picture: { layer: number; url: string } | null;
+/** A picture of the bed, which may be another moment's than the one that was asked for. */
+export interface Photo extends Moment {
+  /** A data URL, so that the picture reaches the page together with what is drawn over it. */
+  url: string;
+  width: number;
+  height: number;
+  /** For the camera's own view, the mean over the bed. */
+  mmPerPx: number;
+  /** For the camera's own view: where evenly spaced points of the bed lie in it, in rows from the back left. */
+  lattice: [x: number, y: number][][] | null;
 }
+
+export interface FrameView extends Moment, Pick<StoredResult, "judged" | "action" | "reason" | "suggestion"> {
+  /** Every attempt at this layer and phase, in order. */
+  attempts: number[];
+  lamps: number;
+  findings: Finding[];
+  /** The layer's plan and, after exposure, where the metal departs from it. */
+  shapes: Shapes;
+  /** The kept picture that is nearest to this frame. */
+  photo: Photo | null;
+  /** That is not the picture that was asked for, and the build's scenario can draw it again. */
+  isRedrawable: boolean;
+}
+
+export type Metric = "area" | "centroid" | "match";
+
+/** One part in one layer. `area` is the share by which it exceeds its reference, without the camera's bias. */
+export interface Reading
+  extends Record<Metric, number | null>, Pick<PartMetrics, "id" | "areaMm2" | "referenceAreaMm2"> {}
 
 export interface LayerView {
   layer: number;
@@ -69,7 +138,36 @@ export interface LayerView {
   exposedLayer: number;
   /** The layers since the last whole slab below the exposed layer, which comes last and alone. */
   top: Slab[];
-  parts: PartMetrics[];
+  parts: Reading[];
   /** Where to write each part's id. */
   labels: { id: number; x: number; y: number }[];
+}
+
+export type Extremes = Partial<Record<Metric, [low: number, high: number]>>;
+
+/** A column of the charts: what one part measured in these layers, and what any did. */
+export interface TrendColumn extends LayerRange {
+  part: Extremes;
+  all: Extremes;
+}
+
+/** `faint` never showed clearly in a picture, and `camera` is a fault of the camera, which no finding can name. */
+export type Grade = "hit" | "miss" | "false" | "faint" | "camera";
+
+/** Something that really happened or, if its grade is `false`, a run of findings that nothing accounts for. */
+export interface GradedEvent extends LayerRange {
+  kind: TruthKind;
+  grade: Grade;
+  caughtLayer: number | null;
+  part: number | null;
+  /** All that it ever covered; of false findings, the first. */
+  box: Box;
+}
+
+export interface Truth {
+  /** The truth of a live build lags behind its frames, and is known only up to here. */
+  lastLayer: number;
+  events: GradedEvent[];
+  /** `index` is a finding's place among those of its frame. */
+  falseFindings: (Moment & { index: number })[];
 }

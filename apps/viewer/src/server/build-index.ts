@@ -1,24 +1,39 @@
-import type { Job, Store, StoredResult } from "@bedtwin/monitor";
-import type { Phase } from "@bedtwin/scene";
-import type { Mark } from "./api.ts";
+import type { IncidentKind, Job, PartMetrics, Store, StoredResult } from "@bedtwin/monitor";
+import { type Action, ACTIONS, type Phase } from "@bedtwin/scene";
+import type { Mark, Reading } from "./api.ts";
+import { Spots } from "./spots.ts";
+
+/** What the viewer remembers of one exposure. */
+export interface Exposure {
+  layer: number;
+  judged: boolean;
+  deviationMm2: number;
+  mismatchMm2: number;
+  readings: Reading[];
+}
 
 /** The little that the viewer must remember about each frame of a build. It reads every result once. */
 export class BuildIndex {
   readonly store: Store;
   readonly id: number;
+  readonly spots: Spots;
+  /** By layer. */
+  readonly exposures = new Map<number, Exposure>();
   /** That of a folder gains parts and layers as it grows. */
   job: Job;
   cursor = 0;
+  firstLayer = 0;
   lastLayer = 0;
   lastExposedLayer = 0;
+  lateFrames = 0;
   readonly #cursors: Record<Phase, Map<number, number[]>> = { recoat: new Map(), exposure: new Map() };
-  readonly #faults = new Map<number, Fault>();
   readonly #marks: { cursor: number; mark: Mark }[] = [];
 
   constructor(store: Store, id: number, job: Job) {
     this.store = store;
     this.id = id;
     this.job = job;
+    this.spots = new Spots(store, id);
   }
 
   /** Reads the results that have come since the last call. */
@@ -37,40 +52,46 @@ export class BuildIndex {
     return cursors.flatMap((cursor) => this.store.results(this.id, { after: cursor - 1, limit: 1 }));
   }
 
-  /** The exposed layer of a range that is furthest from its reference, so that no fault hides between samples. */
-  worstLayer(firstLayer: number, lastLayer: number): Fault | undefined {
-    let worst: Fault | undefined;
-    for (let layer = firstLayer; layer <= lastLayer; layer++) {
-      const fault = this.#faults.get(layer);
-      if (fault && (!worst || isWorse(fault, worst))) worst = fault;
-    }
-    return worst;
+  exposuresIn(firstLayer: number, lastLayer: number): Exposure[] {
+    const layers = Array.from({ length: lastLayer - firstLayer + 1 }, (_, at) => firstLayer + at);
+    return layers.flatMap((layer) => this.exposures.get(layer) ?? []);
   }
 
-  #add({ cursor, layer, phase, judged, action, defects, parts }: StoredResult): void {
+  #add(result: StoredResult): void {
+    const { cursor, layer, phase, judged, late, defects, parts, incidents } = result;
     this.cursor = cursor;
+    this.firstLayer = Math.min(this.firstLayer || layer, layer);
     this.lastLayer = Math.max(this.lastLayer, layer);
+    this.lateFrames += Number(late);
     this.#cursors[phase].set(layer, [...(this.#cursors[phase].get(layer) ?? []), cursor]);
-    const kinds = judged ? new Set(defects.map(({ kind }) => kind)) : (["unjudged"] as const);
-    for (const kind of kinds) this.#marks.push({ cursor, mark: { layer, kind, action } });
+    this.spots.add(result);
+    const kinds = judged ? [...defects, ...incidents].map(({ kind }) => kind) : (["unjudged"] as const);
+    for (const kind of new Set(kinds))
+      this.#marks.push({ cursor, mark: { layer, kind, action: actionOn(kind, result) } });
     if (phase !== "exposure") return;
     this.lastExposedLayer = Math.max(this.lastExposedLayer, layer);
-    this.#faults.set(layer, {
+    this.exposures.set(layer, {
       layer,
       judged,
       deviationMm2: defects.reduce((sum, { kind, areaMm2 }) => sum + (kind === "deviation" ? areaMm2 : 0), 0),
       mismatchMm2: parts.reduce((sum, part) => sum + (1 - part.match) * part.referenceAreaMm2, 0),
+      readings: parts.map(readingOf),
     });
   }
 }
 
-export interface Fault {
-  layer: number;
-  judged: boolean;
-  deviationMm2: number;
-  mismatchMm2: number;
+/** A verdict that other incidents asked for is not this kind's. */
+function actionOn(kind: IncidentKind, { action, incidents, notify }: StoredResult): Action {
+  const ofKind = incidents.filter((incident) => incident.kind === kind);
+  // With no news, the verdict repeats an earlier one, as when a stroke has not cleared a lump.
+  if (notify.length === 0 && (ofKind.length === 0 || ofKind.some((each) => each.action === action)))
+    return action;
+  const own = notify.filter(({ id }) => ofKind.some((each) => each.id === id));
+  return ACTIONS.findLast((each) => own.some((notice) => notice.action === each)) ?? "continue";
 }
 
-function isWorse(a: Fault, b: Fault): boolean {
-  return (a.deviationMm2 - b.deviationMm2 || +b.judged - +a.judged || a.mismatchMm2 - b.mismatchMm2) > 0;
+function readingOf(metrics: PartMetrics): Reading {
+  const { id, areaMm2, correctedAreaMm2, referenceAreaMm2, centroidDistanceMm, match } = metrics;
+  const area = referenceAreaMm2 > 0 ? (correctedAreaMm2 ?? areaMm2) / referenceAreaMm2 - 1 : null;
+  return { id, areaMm2, referenceAreaMm2, area, centroid: centroidDistanceMm, match };
 }

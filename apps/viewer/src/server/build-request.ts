@@ -1,4 +1,4 @@
-import type { Store, StoredBuild } from "@bedtwin/monitor";
+import type { ListedBuild, Store, StoredBuild } from "@bedtwin/monitor";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
@@ -11,8 +11,9 @@ export const count = z
 
 export function parse<T>(schema: z.ZodType<T>, value: unknown, name: string): T {
   const { data, error } = schema.safeParse(value);
-  if (error) throw new HTTPException(400, { message: `Bad ${name}: ${error.issues[0].message}.` });
-  return data;
+  if (!error) return data;
+  const [{ path, message }] = error.issues;
+  throw new HTTPException(400, { message: `Bad ${[name, ...path].join(".")}: ${message}.` });
 }
 
 export async function parseBody<T>(schema: z.ZodType<T>, { req }: Context, name: string): Promise<T> {
@@ -30,8 +31,9 @@ export function buildOf(store: Store, context: Context): StoredBuild {
   return build;
 }
 
-export function stateOf({ outcome, live, printer }: StoredBuild): BuildState {
+export function stateOf({ outcome, live, printer, source }: Omit<ListedBuild, "kinds">): BuildState {
   if (outcome) return outcome;
+  if (!live && !source.startsWith("opc.tcp://")) return "recorded";
   if (!live || printer.state === "disconnected") return "disconnected";
   return printer.state === "paused" ? "paused" : "building";
 }

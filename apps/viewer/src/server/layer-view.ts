@@ -10,30 +10,49 @@ import {
   splitSpans,
   toPx,
 } from "@bedtwin/scene";
-import type { FrameView, LayerView } from "./api.ts";
+import type { FrameView, LayerView, Shapes } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
-import { pictureUrl } from "./picture.ts";
-import { topSlabs } from "./solids/slabs.ts";
+import { photoOf } from "./photo.ts";
+import { compare, planOf, shapesOf } from "./solids/compare.ts";
+import { type Stacking, topSlabs } from "./solids/slabs.ts";
 
-/** All that the page shows of one layer. Without a phase, the frame is the one with more to say. */
-export async function layerView(index: BuildIndex, layer: number, phase?: Phase): Promise<LayerView> {
+/** Which of a layer's frames to show. Without a phase or an attempt, it is the one with most to say. */
+export interface FrameChoice {
+  phase?: Phase;
+  attempt?: number;
+  lamp: number;
+  raw: boolean;
+  /** Whether the build has a scenario to draw its frames from. */
+  isSimulated: boolean;
+}
+
+/** All that the page shows of one layer. */
+export async function layerView(
+  index: BuildIndex,
+  layer: number,
+  choice: FrameChoice & Stacking,
+): Promise<LayerView> {
   const attempts = { recoat: index.attempts(layer, "recoat"), exposure: index.attempts(layer, "exposure") };
-  // The gravest attempt stands for its phase, or a fault that another stroke mended could never be looked at.
-  const results = PHASES.flatMap((each) => attempts[each].toSorted(byConcern).slice(-1));
-  const shown = phase ? results.find((result) => result.phase === phase) : results.toSorted(byConcern).at(-1);
+  // The gravest attempt stands for its phase, or a fault that another stroke mended would go unnoticed.
+  const gravest = PHASES.flatMap((phase) => attempts[phase].toSorted(byConcern).slice(-1));
+  const usual = gravest
+    .filter(({ phase }) => phase === (choice.phase ?? phase))
+    .toSorted(byConcern)
+    .at(-1);
+  const others = usual ? attempts[usual.phase] : [];
+  const shown = others.find(({ attempt }) => attempt === choice.attempt) ?? usual;
   const exposedLayer = Math.min(layer, index.lastExposedLayer);
-  const exposures = exposedLayer === layer ? attempts.exposure : index.attempts(exposedLayer, "exposure");
   const view = {
     layer,
     verdicts: Object.fromEntries(
-      results.map((result) => [result.phase, { action: result.action, findings: result.defects.length }]),
+      gravest.map(({ phase, action, defects }) => [phase, { action, findings: defects.length }]),
     ),
     exposedLayer,
-    top: topSlabs(index, exposedLayer),
-    parts: exposures.at(-1)?.parts ?? [],
+    top: topSlabs(index, choice, exposedLayer),
+    parts: index.exposures.get(exposedLayer)?.readings ?? [],
     labels: labelsOf(index, exposedLayer),
   };
-  return { ...view, frame: shown ? await frameView(index, shown, attempts[shown.phase].at(-1)!) : null };
+  return { ...view, frame: shown ? await frameView(index, shown, others, choice) : null };
 }
 
 function byConcern(a: StoredResult, b: StoredResult): number {
@@ -41,23 +60,43 @@ function byConcern(a: StoredResult, b: StoredResult): number {
   return ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || hasFindings(a) - hasFindings(b);
 }
 
-/** `last` is the last attempt at the same layer and phase. */
 async function frameView(
-  { store, id }: BuildIndex,
+  index: BuildIndex,
   result: StoredResult,
-  last: StoredResult,
+  attempts: StoredResult[],
+  { lamp, raw, isSimulated }: FrameChoice,
 ): Promise<FrameView> {
-  const { phase, attempt, judged, action, reason, defects } = result;
+  const { store, id } = index;
+  const { layer, phase, attempt, judged, action, reason, suggestion, defects } = result;
   const masks = store.masks(id, result).defects;
-  const findings = defects.map((defect, at) => ({
-    ...defect,
-    outline: outline(mapSpans(masks[at], () => 1)),
-  }));
-  const kept = store.nearestPicture(id, result);
-  const url = kept && (await pictureUrl(store, id, kept));
-  const picture = url ? { layer: kept.layer, url } : null;
-  const afterwards = last.attempt > attempt ? last.reason : null;
-  return { phase, attempt, judged, action, reason, afterwards, findings, picture };
+  const kept = store.nearestPicture(id, { layer, phase, attempt, lamp });
+  const isAsAsked = kept?.layer === layer && kept.attempt === attempt && !(raw && kept.rectified);
+  return {
+    layer,
+    phase,
+    attempt,
+    judged,
+    action,
+    reason,
+    suggestion,
+    attempts: attempts.map((each) => each.attempt),
+    lamps: kept ? store.lamps(id, kept) : 1,
+    findings: defects.map((defect, at) => ({ ...defect, outline: outline(mapSpans(masks[at], () => 1)) })),
+    shapes: frameShapes(index, result),
+    isRedrawable: isSimulated && kept !== undefined && !isAsAsked,
+    photo: kept ? await photoOf(index, kept, raw) : null,
+  };
+}
+
+function frameShapes({ store, id, job, lastExposedLayer }: BuildIndex, result: StoredResult): Shapes {
+  const isExposure = result.phase === "exposure";
+  // A layer that waits for the laser has no reference yet, and the one under its powder stands in.
+  const moment = isExposure ? result : { layer: Math.min(result.layer, lastExposedLayer) };
+  const { reference, observed } = store.masks(id, { ...moment, phase: "exposure" });
+  if (!isExposure || !result.judged) return shapesOf(planOf(reference));
+  if (job.parts.length === 0) return shapesOf({ observed: mapSpans(observed, () => 1) });
+  const { missing, extra } = compare(reference, observed, job.grid);
+  return shapesOf({ ...planOf(reference), missing, extra });
 }
 
 function labelsOf({ store, id, job }: BuildIndex, layer: number): LayerView["labels"] {

@@ -3,23 +3,40 @@ import { PHASES } from "@bedtwin/scene";
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import type { BuildList, Progress } from "./api.ts";
+import type { BuildList } from "./api.ts";
 import { BuildIndex } from "./build-index.ts";
-import { buildOf, count, isControllable, parse, stateOf } from "./build-request.ts";
+import { buildOf, count, parse } from "./build-request.ts";
 import { layerView } from "./layer-view.ts";
-import { layersPerSlab, wholeSlabs } from "./solids/slabs.ts";
+import { photoOf } from "./photo.ts";
+import { progressOf, summaryOf } from "./progress.ts";
+import { Redrawer } from "./redraw/redrawer.ts";
+import { wholeSlabs } from "./solids/slabs.ts";
+import { trendColumns } from "./trend.ts";
+import { gradeTruth, type Simulated, simulationOf } from "./truth.ts";
 
 /** Few enough that other requests do not wait long behind one. */
-const SLABS_PER_REPLY = 64;
+const SLABS_PER_REPLY = 32;
 const INDEXED_BUILDS = 8;
+
+const positive = count.pipe(z.int().min(1));
+const size = positive.pipe(z.int().max(1_000_000)).default(1);
+const above = count.default(0);
+const stacking = {
+  mode: z.enum(["difference", "observed", "reference"]).default("difference"),
+  part: positive.optional(),
+  size,
+};
+const picture = { lamp: positive.default(1), raw: z.stringbool().default(false) };
 
 export interface Hooks {
   /** Called whenever a page asks for the list of builds. Returns the name of one that is yet to appear in it. */
   starting?: () => string | null;
 }
 
-export function routes(store: Store, { starting }: Hooks): Hono {
+/** `closed` ends the work that outlasts a request. */
+export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): Hono {
   const indexes = new Map<number, BuildIndex>();
+  const redrawer = new Redrawer(closed);
 
   // The build's state is read before its results, so that an ended build is never short of its last layers.
   const open = (context: Context): { build: StoredBuild; index: BuildIndex } => {
@@ -34,46 +51,66 @@ export function routes(store: Store, { starting }: Hooks): Hono {
     return { build, index };
   };
 
+  const simulated = (build: StoredBuild): Simulated => {
+    const simulation = simulationOf(store, build);
+    if (simulation) return simulation;
+    throw new HTTPException(404, { message: "This build was not simulated." });
+  };
+
   return new Hono()
     .get("/builds", (context) => {
-      const list: BuildList = {
-        starting: starting?.() ?? null,
-        builds: store.builds().map((build) => {
-          return { id: build.id, name: build.job.name, startedAt: build.startedAt, state: stateOf(build) };
-        }),
-      };
+      const { limit } = query(context, { limit: count.optional() });
+      const list: BuildList = { starting: starting?.() ?? null, builds: store.list(limit).map(summaryOf) };
       return context.json(list);
     })
     .get("/builds/:id", (context) => {
-      const after = parse(count, context.req.query("after") ?? "0", "after");
+      const { after } = query(context, { after: count.default(0) });
       const { build, index } = open(context);
-      const { id, job, printer, live } = build;
-      const { lastLayer, lastExposedLayer, cursor } = index;
-      const progress: Progress = {
-        id,
-        job,
-        printer,
-        live,
-        state: stateOf(build),
-        controllable: isControllable(build),
-        lastLayer,
-        lastExposedLayer,
-        layersPerSlab: layersPerSlab(job),
-        marks: index.marksAfter(after),
-        cursor,
-      };
-      return context.json(progress);
+      return context.json(progressOf(build, index, after, simulationOf(store, build)));
     })
     .get("/builds/:id/slabs", (context) => {
-      const above = parse(count, context.req.query("above") ?? "0", "above");
-      return context.json(wholeSlabs(open(context).index, above, SLABS_PER_REPLY));
+      const asked = query(context, { ...stacking, above });
+      return context.json(wholeSlabs(open(context).index, asked, asked.above, SLABS_PER_REPLY));
+    })
+    .get("/builds/:id/trend", (context) => {
+      const asked = query(context, { part: positive, size, above });
+      return context.json(trendColumns(open(context).index, asked.part, asked.size, asked.above));
+    })
+    .get("/builds/:id/truth", async (context) => {
+      const { build, index } = open(context);
+      return context.json(await gradeTruth(index, simulated(build)));
     })
     .get("/builds/:id/layers/:layer", async (context) => {
-      const layer = parse(count, context.req.param("layer"), "layer");
-      const phase = parse(z.enum(PHASES).optional(), context.req.query("phase"), "phase");
-      const { index } = open(context);
-      if (layer < 1 || layer > index.lastLayer)
-        throw new HTTPException(404, { message: `This build has no layer ${layer}.` });
-      return context.json(await layerView(index, layer, phase));
+      const frame = { phase: z.enum(PHASES).optional(), attempt: positive.optional() };
+      const asked = query(context, { ...frame, ...picture, ...stacking });
+      const { build, index } = open(context);
+      const isSimulated = simulationOf(store, build) !== undefined;
+      return context.json(await layerView(index, layerOf(context, index), { ...asked, isSimulated }));
+    })
+    .get("/builds/:id/layers/:layer/redrawn", async (context) => {
+      const { lamp, raw, ...frame } = query(context, {
+        phase: z.enum(PHASES),
+        attempt: positive,
+        ...picture,
+      });
+      const { build, index } = open(context);
+      const { scenario } = simulated(build);
+      const drawn = await redrawer.redraw(
+        index,
+        scenario,
+        { ...frame, layer: layerOf(context, index) },
+        lamp,
+      );
+      return context.json(await photoOf(index, drawn, raw));
     });
+}
+
+function layerOf(context: Context, { lastLayer }: BuildIndex): number {
+  const layer = parse(count, context.req.param("layer"), "layer");
+  if (layer >= 1 && layer <= lastLayer) return layer;
+  throw new HTTPException(404, { message: `This build has no layer ${layer}.` });
+}
+
+function query<Shape extends z.ZodRawShape>(context: Context, shape: Shape): z.output<z.ZodObject<Shape>> {
+  return parse(z.object(shape), context.req.query(), "query");
 }

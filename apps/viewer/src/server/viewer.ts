@@ -45,6 +45,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
   const [root, access] = [pageFolder(), accessOf(options)];
   const [store, twin, uploads] = [new Store(folder), new Twin(folder), new Uploads(folder)];
   const drills = drillRoutes(options);
+  const closed = new AbortController();
   const app = new Hono()
     .use(pagePolicy, ownOriginOnly(access), tokenOnly(access), async (context, next) => {
       // One address shows different stores and versions over time.
@@ -53,7 +54,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     })
     .use("/api/twin/files", atMostMb(MAX_UPLOAD_MB, "A file"))
     .use(except("/api/twin/files", atMostMb(MAX_REQUEST_MB, "A request")))
-    .route("/api", routes(store, options))
+    .route("/api", routes(store, options, closed.signal))
     .route("/api/builds", controlRoutes(store, twin))
     .route("/api/twin", newBuildRoutes(store, twin, uploads, { model, policy }))
     .route("/api/drills", drills.app)
@@ -77,6 +78,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     url: `http://${access.name}:${(server.address() as AddressInfo).port}/${query}`,
     build: (...job) => twin.build(...job),
     async close() {
+      closed.abort();
       server.close();
       server.closeAllConnections();
       await Promise.all([once(server, "close"), twin.close(), drills.close()]);

@@ -1,5 +1,5 @@
-import type { Picture, Sighting } from "@bedtwin/monitor";
-import { type Phase, encodeGrey } from "@bedtwin/scene";
+import { jpegCopies, type Picture, type Sighting } from "@bedtwin/monitor";
+import type { Phase } from "@bedtwin/scene";
 
 /** A build keeps about this many evenly spaced layers. */
 const SPACED_LAYERS = 500;
@@ -18,12 +18,6 @@ export function pictureKeeper(): (sighting: Sighting) => Promise<Picture[]> {
     lastShown.set(phase, shown);
     const spacing = Math.ceil(job.layerCount / SPACED_LAYERS);
     if (!isNews && layer % spacing !== 0 && layer !== job.layerCount) return [];
-    // sharp encodes on its own threads.
-    return Promise.all(
-      beds.map(async (bed, at): Promise<Picture> => {
-        const data = await encodeGrey(bed, "jpeg");
-        return { lamp: at + 1, format: "jpeg", rectified: true, width: bed.width, height: bed.height, data };
-      }),
-    );
+    return jpegCopies({ beds });
   };
 }

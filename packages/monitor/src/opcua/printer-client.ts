@@ -112,6 +112,7 @@ export class PrinterClient {
       action: action as OperatorAction["action"],
       part: action === "exclude-part" ? log.Parts[index] : null,
       dose: action === "set-dose" ? log.Doses[index] : null,
+      exposure: action === "set-exposure" ? log.Exposures[index] : null,
     }));
   }
 

@@ -174,11 +174,11 @@ function unjudged(history: History): Markup {
 }
 
 function operatorActions(history: History): Markup {
-  const rows = history.actions.map(({ at, layer, action, part, dose }) => [
+  const rows = history.actions.map(({ at, layer, action, part, dose, exposure }) => [
     layer,
     number(heightMm(history, layer), 2),
     time(at),
-    `${OPERATOR_ACTIONS[action]} ${part ?? dose ?? ""}`,
+    `${OPERATOR_ACTIONS[action]} ${part ?? dose ?? exposure ?? ""}`,
   ]);
   return rows.length > 0
     ? table(["Layer ", "Height (mm) ", "Time ", "Action"], rows)

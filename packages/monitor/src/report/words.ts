@@ -10,7 +10,7 @@ export const OPERATOR_ACTIONS: Record<OperatorAction["action"], string> = {
   recoat: "Recoated the layer",
   "exclude-part": "Excluded part",
   "set-dose": "Set the dose to",
-  "set-exposure": "Changed the camera's exposure",
+  "set-exposure": "Set the camera's exposure to",
   "replace-blade": "Replaced the blade",
   abort: "Aborted the build",
 };

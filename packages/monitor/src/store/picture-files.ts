@@ -71,6 +71,11 @@ export class PictureFiles {
     return this.#read(`WHERE ${OF_BUILD} AND ${OF_MOMENT} ORDER BY lamp`, id, layer, phase, attempt);
   }
 
+  count(id: number, { layer, phase, attempt }: Moment): number {
+    const query = `SELECT lamp FROM pictures WHERE ${OF_BUILD} AND ${OF_MOMENT}`;
+    return this.#sql.all(query, id, layer, phase, attempt).length;
+  }
+
   nearest(id: number, { layer, phase, attempt, lamp = 1 }: PictureQuery): StoredPicture | undefined {
     const nearest = `SELECT id FROM pictures WHERE ${OF_BUILD} AND phase = ?
       ORDER BY abs(layer - ?), layer, abs(attempt - ?), attempt DESC, abs(lamp - ?), lamp LIMIT 1`;

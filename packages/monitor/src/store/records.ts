@@ -1,6 +1,6 @@
 import type { Calibration, EncodedFrame, Moment, Order, Outcome, Spans } from "@bedtwin/scene";
 import type { Policy } from "../policy/policy.ts";
-import type { FrameResult, Job, PlainDefect } from "../result.ts";
+import type { FrameResult, IncidentKind, Job, PlainDefect } from "../result.ts";
 
 /** What the printer last said about itself. */
 export interface PrinterStatus {
@@ -9,6 +9,9 @@ export interface PrinterStatus {
   /** Why it is in that state; empty when there is nothing to say. */
   reason: string;
   excluded: number[];
+  /** Absent where the source does not tell them. */
+  dose?: number;
+  exposure?: number;
 }
 
 export interface ModelRecord {
@@ -58,6 +61,15 @@ export interface StoredBuild {
   extra: Record<string, unknown>;
 }
 
+/** What a list shows of a build, which is quick to read however much its run has recorded. */
+export interface ListedBuild extends Pick<
+  StoredBuild,
+  "id" | "job" | "source" | "startedAt" | "outcome" | "live" | "printer" | "lastLayer"
+> {
+  /** The kinds of its incidents. */
+  kinds: IncidentKind[];
+}
+
 /** A result without its masks, which makes it plain JSON. */
 export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> {
   /** Grows with each result in the store. Ask for what came after it to follow a live build. */
@@ -99,6 +111,8 @@ export interface OperatorAction {
   part: number | null;
   /** The dose that was set, else null. */
   dose: number | null;
+  /** The camera's exposure that was set, else null. */
+  exposure: number | null;
 }
 
 /** A file in a watched folder, as it was when it was judged. */

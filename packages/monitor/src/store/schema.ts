@@ -72,7 +72,8 @@ const MIGRATIONS = [
      layer INTEGER NOT NULL,
      action TEXT NOT NULL,
      part INTEGER,
-     dose REAL
+     dose REAL,
+     exposure REAL
    ) STRICT;
 
    CREATE TABLE pictures (

@@ -9,6 +9,7 @@ import { PictureFiles, type PictureQuery } from "./picture-files.ts";
 import type {
   Evidence,
   JudgedFile,
+  ListedBuild,
   OperatorAction,
   Picture,
   PrinterStatus,
@@ -27,9 +28,10 @@ import { WriterLock } from "./writer-lock.ts";
 const DATABASE = "builds.db";
 const BATCH = 200;
 
+const LAST_LAYER = "(SELECT coalesce(max(layer), 0) FROM results WHERE build_id = builds.id) AS lastLayer";
+
 const BUILDS = `SELECT builds.id, original_id AS originalId, job, model, policy, source, started_at AS startedAt,
-    ended_at AS endedAt, outcome, printer, extra,
-    (SELECT coalesce(max(layer), 0) FROM results WHERE build_id = builds.id) AS lastLayer
+    ended_at AS endedAt, outcome, printer, extra, ${LAST_LAYER}
   FROM builds LEFT JOIN setups ON setups.id = (SELECT max(id) FROM setups WHERE build_id = builds.id)`;
 
 const AT_MOMENT = `WHERE build_id = ? AND layer = ? AND phase = ? AND attempt = coalesce(?, attempt)
@@ -105,15 +107,16 @@ export class Store {
   setPrinterStatus(id: number, status: PrinterStatus, actions: OperatorAction[] = []): void {
     this.#sql.write(() => {
       this.#sql.run("UPDATE builds SET printer = ? WHERE id = ?", JSON.stringify(status), id);
-      for (const { at, layer, action, part, dose } of actions)
+      for (const { at, layer, action, part, dose, exposure } of actions)
         this.#sql.run(
-          "INSERT INTO operator_actions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO operator_actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
           id,
           at,
           layer,
           action,
           part,
           dose,
+          exposure,
         );
     });
   }
@@ -139,6 +142,24 @@ export class Store {
   /** Newest first. */
   builds(): StoredBuild[] {
     return this.#builds("ORDER BY builds.id DESC");
+  }
+
+  /** The newest builds, in brief. */
+  list(limit = -1): ListedBuild[] {
+    return this.#sql
+      .all<Row<Omit<ListedBuild, "live"> & Pick<StoredBuild, "endedAt">>>(
+        `SELECT id, job, source, started_at AS startedAt, ended_at AS endedAt, outcome, printer, ${LAST_LAYER},
+           (SELECT json_group_array(DISTINCT state ->> 'kind') FROM incidents WHERE build_id = builds.id) AS kinds
+         FROM builds ORDER BY id DESC LIMIT ?`,
+        limit,
+      )
+      .map(({ endedAt, ...row }) => ({
+        ...row,
+        job: JSON.parse(row.job),
+        printer: JSON.parse(row.printer),
+        kinds: JSON.parse(row.kinds),
+        live: this.#isLive(row.id, endedAt),
+      }));
   }
 
   build(id: number): StoredBuild | undefined {
@@ -208,7 +229,7 @@ export class Store {
   /** Oldest first. Those of a reanalysis are its original's. */
   operatorActions(id: number): OperatorAction[] {
     return this.#sql.all<OperatorAction>(
-      `SELECT at, layer, action, part, dose FROM operator_actions
+      `SELECT at, layer, action, part, dose, exposure FROM operator_actions
        WHERE build_id = (SELECT coalesce(original_id, id) FROM builds WHERE id = ?) ORDER BY id`,
       id,
     );
@@ -217,6 +238,11 @@ export class Store {
   /** The kept pictures of one moment, by lamp. */
   pictures(id: number, moment: Moment): StoredPicture[] {
     return this.#pictures.at(id, moment);
+  }
+
+  /** How many pictures of one moment were kept. */
+  lamps(id: number, moment: Moment): number {
+    return this.#pictures.count(id, moment);
   }
 
   /** The kept picture of this phase that is nearest to a layer, and then to an attempt (by default the last) and a lamp. */
@@ -297,8 +323,12 @@ export class Store {
       policy: JSON.parse(row.policy),
       printer: JSON.parse(row.printer),
       extra: JSON.parse(row.extra),
-      live: row.endedAt === null && (this.#locks.has(row.id) || WriterLock.isHeld(this.#lockFile(row.id))),
+      live: this.#isLive(row.id, row.endedAt),
     }));
+  }
+
+  #isLive(id: number, endedAt: string | null): boolean {
+    return endedAt === null && (this.#locks.has(id) || WriterLock.isHeld(this.#lockFile(id)));
   }
 
   #addSetup(id: number, { calibration }: Job, { model, policy, showsChamber }: Setup): void {

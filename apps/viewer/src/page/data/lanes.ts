@@ -1,11 +1,9 @@
 import type { Action } from "@bedtwin/scene";
-import type { Mark } from "../../server/api.ts";
+import type { LayerRange, Mark } from "../../server/api.ts";
 import { ACTIONS, entriesOf } from "../words.ts";
 
 /** Neighbouring layers with one kind of finding and one verdict. */
-export interface Stretch {
-  firstLayer: number;
-  lastLayer: number;
+export interface Stretch extends LayerRange {
   action: Action;
 }
 
@@ -30,15 +28,6 @@ export function addMarks(lanes: Lanes, marks: Mark[]): Lanes {
     else lane.push({ firstLayer: layer, lastLayer: layer, action });
   }
   return grown;
-}
-
-/** The nearest layer, above (1) or below (-1), at which a finding starts or its verdict changes. */
-export function nextFinding(lanes: Lanes, layer: number, direction: 1 | -1): number | undefined {
-  const distances = Object.values(lanes)
-    .flat()
-    .map(({ firstLayer }) => (firstLayer - layer) * direction)
-    .filter((distance) => distance > 0);
-  return distances.length > 0 ? layer + direction * distances.reduce((a, b) => Math.min(a, b)) : undefined;
 }
 
 /** The newest finding that the monitor acted on, if it was last seen within `layers` layers below this one. */

@@ -1,4 +1,6 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+
+const RETRY_MS = 1000;
 
 /**
  * Loads what a key names, one load at a time. Keys that come and go during a load are skipped, and the last value
@@ -7,6 +9,7 @@ import { useEffect, useRef, useState } from "react";
 export function useLatest<T>(key: string | null, load: (key: string) => Promise<T>): T | undefined {
   const [done, setDone] = useState<{ key?: string; value?: T }>({});
   const busy = useRef(false);
+  const start = useEffectEvent(load);
   useEffect(() => {
     if (key === null || key === done.key || busy.current) return;
     busy.current = true;
@@ -14,10 +17,10 @@ export function useLatest<T>(key: string | null, load: (key: string) => Promise<
       busy.current = false;
       setDone(next);
     };
-    load(key).then(
+    start(key).then(
       (value) => settle({ key, value }),
-      () => setTimeout(() => settle({ value: done.value }), 1000),
+      () => setTimeout(() => settle({ value: done.value }), RETRY_MS),
     );
-  }, [key, load, done]);
+  }, [key, done]);
   return done.value;
 }

@@ -1,22 +1,35 @@
-import type { Phase } from "@bedtwin/scene";
-import type { LayerView, Progress } from "../../server/api.ts";
+import type { LayerView, Photo, Progress } from "../../server/api.ts";
+import { type Settings, writeQuery } from "../settings/settings.ts";
 import { request } from "./request.ts";
 import { useLatest } from "./use-latest.ts";
 
-export function useLayer(progress: Progress, layer: number, phase: Phase | undefined): LayerView | undefined {
-  const query = new URLSearchParams(phase && { phase });
-  // A layer that is not yet exposed can gain frames; the fragment makes a new key of it and is never sent.
-  const version = layer > progress.lastExposedLayer ? `#${progress.cursor}` : "";
-  return useLatest(layer > 0 ? `builds/${progress.id}/layers/${layer}?${query}${version}` : null, load);
+/** `stacking` is the query that says how slabs are made. */
+export function useLayer(
+  { id, lastExposedLayer, cursor, simulation }: Progress,
+  layer: number,
+  { phase, attempt, lamp, raw }: Settings,
+  stacking: string,
+): LayerView | undefined {
+  // A layer that is not yet exposed can gain frames, and a live build tells only after a while that it is simulated.
+  const query = writeQuery({
+    phase,
+    attempt,
+    lamp,
+    raw,
+    cursor: layer > lastExposedLayer && cursor,
+    simulated: simulation !== null,
+  });
+  return useLatest(layer > 0 ? `builds/${id}/layers/${layer}?${stacking}&${query}` : null, async (path) => {
+    const view = await request<LayerView>(path);
+    await decode(view.frame?.photo);
+    return view;
+  });
 }
 
-async function load(path: string): Promise<LayerView> {
-  const view = await request<LayerView>(path);
-  if (view.frame?.picture) {
-    // Decoded beforehand, the picture appears in the same paint as its findings.
-    const image = new Image();
-    image.src = view.frame.picture.url;
-    await image.decode().catch(() => {});
-  }
-  return view;
+/** Decoded beforehand, a picture appears in the same paint as its findings. */
+export async function decode(photo: Photo | null | undefined): Promise<void> {
+  if (photo)
+    await Object.assign(new Image(), { src: photo.url })
+      .decode()
+      .catch(() => {});
 }

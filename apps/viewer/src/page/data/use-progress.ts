@@ -1,38 +1,52 @@
 import { useEffect, useState } from "react";
-import type { Progress } from "../../server/api.ts";
+import type { Progress, Spot } from "../../server/api.ts";
 import { addMarks, type Lanes } from "./lanes.ts";
 import { repeat, request } from "./request.ts";
 
-interface Followed {
-  progress?: Progress;
+export interface Followed {
+  progress: Progress;
   lanes: Lanes;
-  error?: string;
+  spots: Spot[];
 }
 
 /** Follows a build. Each reply holds only what is new, and one with no news redraws nothing. */
-export function useProgress(id: number): Followed {
-  const [state, setState] = useState<Followed>({ lanes: {} });
+export function useProgress(id: number): { followed?: Followed; error?: string } {
+  const [state, setState] = useState<{ followed?: Followed; error?: string }>({});
   useEffect(() => {
-    let [cursor, lastNews] = [0, ""];
+    let followed: Followed | undefined;
+    let lastReply = "";
     return repeat(
       async (signal) => {
-        const progress = await request<Progress>(`builds/${id}?after=${cursor}`, { signal });
-        cursor = progress.cursor;
-        const news = JSON.stringify([cursor, progress.state, progress.printer]);
-        if (news !== lastNews) {
-          setState((old) => ({
-            progress: { ...progress, job: old.progress?.job ?? progress.job },
-            lanes: addMarks(old.lanes, progress.marks),
-          }));
+        const progress = await request<Progress>(`builds/${id}?after=${followed?.progress.cursor ?? 0}`, {
+          signal,
+        });
+        if (followed && followed.progress.job.build !== progress.job.build) {
+          // The server has come back with another store, in which this id is another build's.
+          followed = undefined;
+          return 0;
         }
-        lastNews = news;
+        const reply = JSON.stringify({ ...progress, marks: [], spots: [] });
+        if (reply !== lastReply) setState({ followed: (followed = merge(followed, progress)) });
+        lastReply = reply;
         return progress.live ? 150 : 1500;
       },
       (error) => {
-        lastNews = "";
+        lastReply = "";
         setState((old) => ({ ...old, error }));
       },
     );
   }, [id]);
   return state;
+}
+
+/** What has not changed keeps its identity, so that what is drawn from it is not drawn again. */
+function merge(old: Followed | undefined, progress: Progress): Followed {
+  const isSameJob = JSON.stringify(old?.progress.job) === JSON.stringify(progress.job);
+  const changed = new Set(progress.spots.map(({ id }) => id));
+  const spots = old?.spots ?? [];
+  return {
+    progress: isSameJob ? { ...progress, job: old!.progress.job } : progress,
+    lanes: addMarks(old?.lanes ?? {}, progress.marks),
+    spots: changed.size > 0 ? [...spots.filter(({ id }) => !changed.has(id)), ...progress.spots] : spots,
+  };
 }

@@ -1,83 +1,207 @@
-import type { Job } from "@bedtwin/monitor";
-import type { Box, Phase } from "@bedtwin/scene";
-import { type ReactNode, useState } from "react";
-import type { Finding, LayerView } from "../../server/api.ts";
+import type { Stroke } from "@bedtwin/monitor";
+import type { Phase } from "@bedtwin/scene";
+import { type ReactNode, useRef } from "react";
+import type { FrameView, LayerView, Progress, Truth } from "../../server/api.ts";
 import { Notice } from "../header.tsx";
-import { ACTIONS, entriesOf, KINDS, number, PHASES } from "../words.ts";
-import { Picture } from "./picture.tsx";
+import { IconButton } from "../icon.tsx";
+import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
+import { Choice, Swatch } from "../settings/inputs.tsx";
+import type { Controls } from "../settings/settings.ts";
+import { toggleWipe } from "../settings/shortcuts.ts";
+import { entriesOf, number, PHASES } from "../words.ts";
+import { Findings } from "./findings.tsx";
+import { Overlays } from "./overlays.tsx";
+import { Projection } from "./projection.ts";
+import { usePhoto } from "./use-photo.ts";
+import { zoomOnto } from "./zoom.ts";
+import { Zoomable } from "./zoomable.tsx";
+
+const ARROWS: Record<Stroke, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓", x: "↔", y: "↕" };
+const DASHES =
+  "repeating-linear-gradient(90deg, #0b1117 0 3px, #0000 3px 4px) center / 100% 2px no-repeat #8b8b8b";
+const MISSING_AND_EXTRA = `linear-gradient(135deg, ${MATERIALS.missing.colour} 50%, ${MATERIALS.extra.colour} 50%)`;
 
 interface Props {
-  job: Job;
+  progress: Progress;
+  controls: Controls;
   view?: LayerView;
-  /** Without one, the frame with more to say is shown. */
-  phase?: Phase;
-  onPhase(phase?: Phase): void;
+  truth?: Truth;
 }
 
 /** One frame of the layer in view: its picture, verdict and findings. */
-export function FramePanel({ job, view, phase, onPhase }: Props): ReactNode {
-  const [zoom, setZoom] = useState<Box>();
+export function FramePanel({ progress, controls, view, truth }: Props): ReactNode {
+  const { job } = progress;
+  const { settings, change } = controls;
   const frame = view?.frame;
-  const shown = phase ?? frame?.phase;
+  const { photo, caption } = usePhoto(progress, frame, settings);
+  const { width, height, mmPerPx } = photo ?? job.grid;
+  const projection = new Projection(job.grid, photo);
+  const figure = useRef<HTMLElement>(null);
+  const hasPlan = job.parts.length > 0;
+  const title = frame && `Layer ${number(frame.layer)}, ${PHASES[frame.phase].toLowerCase()}`;
+  const enlarge = (): unknown =>
+    document.fullscreenElement ? document.exitFullscreen() : figure.current!.requestFullscreen();
   return (
     <section className="frame" aria-label="Frame">
-      <div className="tabs">
-        {entriesOf(PHASES).map(([each, name]) => (
-          <button key={each} aria-pressed={each === shown} onClick={() => onPhase(each)}>
-            {name}
-            {Boolean(view?.verdicts[each]?.findings) && (
-              <span className="count" data-action={view!.verdicts[each]!.action}>
-                {view!.verdicts[each]!.findings}
-              </span>
-            )}
-          </button>
-        ))}
+      <div className="toolbar">
+        <Phases controls={controls} view={view} />
         <button
-          title="Show whichever frame has findings"
-          aria-pressed={!phase}
-          onClick={() => onPhase(phase ? undefined : shown)}
+          title="Show the frame as the camera saw it (V)"
+          aria-pressed={Boolean(settings.raw)}
+          onClick={() => change({ raw: !settings.raw })}
         >
-          Auto
+          Raw
         </button>
+        {hasPlan && (
+          <button
+            title="Wipe against the reference (W)"
+            aria-pressed={settings.wipe !== undefined}
+            onClick={() => toggleWipe(controls)}
+          >
+            Wipe
+          </button>
+        )}
       </div>
-      <figure>
-        {view && frame ? (
-          <Picture job={job} view={view} frame={frame} zoom={zoom} />
+      <figure ref={figure}>
+        {frame && title ? (
+          <>
+            <Zoomable
+              {...{ width, height, mmPerPx }}
+              url={photo?.url}
+              isOblique={Boolean(photo?.lattice)}
+              label={title}
+              zoom={settings.zoom}
+              onZoom={(zoom) => change({ zoom })}
+            >
+              {(seen) => <Overlays {...{ frame, settings, truth, projection, seen }} />}
+            </Zoomable>
+            {settings.wipe !== undefined && (
+              <input
+                type="range"
+                className="wipe"
+                aria-label="Wipe position"
+                {...{ min: 0, max: 1, step: 0.005 }}
+                value={settings.wipe}
+                onChange={({ target }) => change({ wipe: target.valueAsNumber })}
+              />
+            )}
+            <figcaption>
+              <span>
+                {title}
+                {!photo?.lattice && ` · recoater ${ARROWS[job.recoatDirection]}`}
+              </span>
+              {caption && <span role="status">{caption}</span>}
+            </figcaption>
+            <Shots frame={frame} controls={controls} />
+            <IconButton icon="enlarge" label="Full screen" onClick={enlarge} />
+          </>
         ) : (
           <Notice title="No frame">
             {view ? `Layer ${number(view.layer)} has none for this phase.` : "The first is yet to come."}
           </Notice>
         )}
-        {zoom && <button onClick={() => setZoom(undefined)}>Whole bed</button>}
       </figure>
-      {frame && (
-        <div className="findings">
-          <p className="verdict">
-            <strong data-action={frame.judged ? frame.action : "alarm"}>
-              {frame.judged ? ACTIONS[frame.action] : KINDS.unjudged}
-            </strong>
-            {frame.phase === "recoat" && frame.attempt > 1 && `Stroke ${frame.attempt} of this layer. `}
-            {frame.reason}
-          </p>
-          <ol aria-label="Findings">
-            {frame.findings.map((finding, index) => (
-              <li key={index}>
-                <button title="Zoom to this finding" onClick={() => setZoom(finding.box)}>
-                  <b>{KINDS[finding.kind]}</b>
-                  <span>{placeOf(finding)}</span>
-                  <span>{number(finding.areaMm2, finding.areaMm2 < 10 ? 1 : 0)} mm²</span>
-                </button>
-              </li>
-            ))}
-          </ol>
-          {frame.afterwards !== null && <p className="afterwards">After recoating: {frame.afterwards}</p>}
-        </div>
-      )}
+      <div className="legend" role="group" aria-label="Overlays">
+        <Swatch
+          controls={controls}
+          id="findings"
+          name="Findings"
+          colour={FINDING_COLOUR}
+          meaning="What the monitor found"
+        />
+        {hasPlan ? (
+          <>
+            <Swatch
+              controls={controls}
+              id="outline"
+              name="Reference"
+              colour={DASHES}
+              meaning="The planned outline"
+            />
+            <Swatch
+              controls={controls}
+              id="metal"
+              name="Missing and extra metal"
+              colour={MISSING_AND_EXTRA}
+              meaning="Blue is missing, and orange is extra"
+            />
+          </>
+        ) : (
+          <Swatch controls={controls} id="metal" {...MATERIALS.observed} colour="var(--accent)" />
+        )}
+      </div>
+      <Findings
+        frame={frame}
+        truth={truth}
+        onShow={({ box }) => change({ zoom: zoomOnto({ width, height }, projection.bounds(box)) })}
+      />
     </section>
   );
 }
 
-function placeOf({ parts, box: [[left, front], [right, back]] }: Finding): string {
-  if (parts.length > 0) return `on part${parts.length > 1 ? "s" : ""} ${parts.join(", ")}`;
-  return `at x ${number((left + right) / 2)}, y ${number((front + back) / 2)} mm`;
+function Phases({ controls: { settings, change }, view }: Pick<Props, "controls" | "view">): ReactNode {
+  const shown = settings.phase ?? view?.frame?.phase;
+  const options = entriesOf(PHASES).map(([phase, name]): [Phase, ReactNode] => {
+    const { action, findings = 0 } = view?.verdicts[phase] ?? {};
+    const count = findings > 0 && (
+      <span className="count" data-action={action}>
+        {findings}
+      </span>
+    );
+    return [
+      phase,
+      <>
+        {name}
+        {count}
+      </>,
+    ];
+  });
+  return (
+    <>
+      <Choice label="Phase" options={options} value={shown} onChange={(phase) => change({ phase })} />
+      <button
+        title="Show whichever frame has findings (A)"
+        aria-pressed={!settings.phase}
+        onClick={() => change({ phase: settings.phase ? undefined : shown })}
+      >
+        Auto
+      </button>
+    </>
+  );
+}
+
+/** Chooses among a layer's strokes and the camera's lamps, where there are several. */
+function Shots({
+  frame,
+  controls: { settings, change },
+}: {
+  frame: FrameView;
+  controls: Controls;
+}): ReactNode {
+  const { layer, phase, attempt, attempts, lamps } = frame;
+  const numbered = (name: string, all: number[]): [number, string][] =>
+    all.map((each) => [each, `${name} ${each}`]);
+  return (
+    <div className="shots">
+      {attempts.length > 1 && (
+        <Choice
+          label="Stroke"
+          options={numbered(phase === "recoat" ? "Stroke" : "Frame", attempts)}
+          value={attempt}
+          onChange={(chosen) => change({ layer, attempt: chosen })}
+        />
+      )}
+      {lamps > 1 && (
+        <Choice
+          label="Lamp"
+          options={numbered(
+            "Lamp",
+            Array.from({ length: lamps }, (_, at) => at + 1),
+          )}
+          value={settings.lamp ?? 1}
+          onChange={(lamp) => change({ lamp })}
+        />
+      )}
+    </div>
+  );
 }

@@ -1,18 +1,24 @@
-import type { Job, PartMetrics } from "@bedtwin/monitor";
+import type { Job } from "@bedtwin/monitor";
 import { type ReactNode, useState } from "react";
-import type { LayerView, Progress } from "../../server/api.ts";
+import type { LayerView, Progress, Reading } from "../../server/api.ts";
 import type { Commander } from "../data/use-command.ts";
-import { number } from "../words.ts";
+import type { Controls } from "../settings/settings.ts";
+import { entriesOf, number } from "../words.ts";
 import { ConfirmExclusion } from "./confirm-exclusion.tsx";
+import { METRICS, metricText } from "./metrics.ts";
 
 interface Props {
   progress: Progress;
+  controls: Controls;
   view?: LayerView;
+  /** The part that is charted. */
+  part?: number;
   commander: Commander;
 }
 
 /** Each part's three metrics in the layer in view. */
-export function PartsTable({ progress: { job, printer, controllable }, view, commander }: Props): ReactNode {
+export function PartsTable({ progress, controls, view, part: chosen, commander }: Props): ReactNode {
+  const { job, printer, controllable } = progress;
   const [asked, setAsked] = useState<Job["parts"][number]>();
   if (job.parts.length === 0)
     return <p className="parts">With no reference layers, parts are not measured.</p>;
@@ -24,9 +30,11 @@ export function PartsTable({ progress: { job, printer, controllable }, view, com
         <thead>
           <tr>
             <th>{view?.exposedLayer ? `Parts, layer ${number(view.exposedLayer)}` : "Parts"}</th>
-            <th title="The area of metal seen, as a share of the reference's">Area</th>
-            <th title="How far the metal's centroid is from the reference's">Centroid</th>
-            <th title="1 minus the share of the reference's area on which they disagree; 1 is best">Match</th>
+            {entriesOf(METRICS).map(([metric, { name, meaning }]) => (
+              <th key={metric} title={meaning}>
+                {name}
+              </th>
+            ))}
             {controllable && <td />}
           </tr>
         </thead>
@@ -35,12 +43,18 @@ export function PartsTable({ progress: { job, printer, controllable }, view, com
             const metrics = measured.get(part.id);
             const isExcluded = printer.excluded.includes(part.id);
             return (
-              <tr key={part.id} className={named.has(part.id) ? "named" : undefined}>
-                <th title={part.name}>
-                  <span className="part">{part.id}</span> {part.name}
+              <tr
+                key={part.id}
+                aria-current={part.id === chosen}
+                className={named.has(part.id) ? "named" : undefined}
+              >
+                <th scope="row">
+                  <button title={`Chart ${part.name}`} onClick={() => controls.change({ part: part.id })}>
+                    <span className="part">{part.id}</span> {part.name}
+                  </button>
                 </th>
                 {metrics ? (
-                  <Metrics {...metrics} />
+                  <Metrics reading={metrics} />
                 ) : (
                   <td colSpan={3} className="absent">
                     {isExcluded ? "Not melted" : "Not measured here"}
@@ -75,14 +89,11 @@ export function PartsTable({ progress: { job, printer, controllable }, view, com
   );
 }
 
-function Metrics({ areaMm2, referenceAreaMm2, centroidDistanceMm, match }: PartMetrics): ReactNode {
-  return (
-    <>
-      <td title={`${number(areaMm2, 1)} mm² seen, ${number(referenceAreaMm2, 1)} mm² planned`}>
-        {referenceAreaMm2 > 0 ? `${number((100 * areaMm2) / referenceAreaMm2, 1)}%` : "–"}
-      </td>
-      <td>{centroidDistanceMm === null ? "not seen" : `${number(centroidDistanceMm, 2)} mm`}</td>
-      <td>{number(match, 2)}</td>
-    </>
-  );
+function Metrics({ reading }: { reading: Reading }): ReactNode {
+  const areas = `${number(reading.areaMm2, 1)} mm² seen, ${number(reading.referenceAreaMm2, 1)} mm² planned`;
+  return entriesOf(METRICS).map(([metric]) => (
+    <td key={metric} title={metric === "area" ? areas : undefined}>
+      {metricText(metric, reading[metric])}
+    </td>
+  ));
 }

@@ -1,47 +1,84 @@
 import { useThree } from "@react-three/fiber";
-import { useEffect, useRef } from "react";
-import { type Box3, type OrthographicCamera, Vector3 } from "three";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { Box3, MathUtils, type OrthographicCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Pose } from "../settings/settings.ts";
+import { HOME } from "./footprint.ts";
 
-/** From the front, a little to the right and above. */
-const HOME = new Vector3(0.36, -1, 0.72).setLength(3000);
-const FILL = 0.97;
+const DISTANCE_MM = 3000;
+const FILL = 0.9;
 
-/** Turns, pans and zooms the camera. It keeps `box` in view until the user moves it, and again on each `reset`. */
-export function Orbit({ box, reset }: { box: Box3; reset: object }): null {
+interface Props {
+  /** Kept in view, unless there is a pose. */
+  points: Vector3[];
+  pose?: Pose;
+  onPose(pose: Pose): void;
+}
+
+/** Turns, pans and zooms the camera. */
+export function Orbit({ points, pose, onPose }: Props): null {
   const { camera, gl, size, invalidate } = useThree();
   const controls = useRef<OrbitControls>(null);
-  const isMoved = useRef(false);
+  /** The pose at the start of the present drag. */
+  const dragged = useRef<string>(null);
+  const report = useEffectEvent(onPose);
 
   useEffect(() => {
     const orbit = new OrbitControls(camera, gl.domElement);
     Object.assign(orbit, { maxPolarAngle: Math.PI / 2, zoomToCursor: true, minZoom: 0.2, maxZoom: 300 });
-    orbit.addEventListener("start", () => (isMoved.current = true));
+    orbit.addEventListener("start", () => (dragged.current = String(poseOf(orbit))));
     orbit.addEventListener("change", () => invalidate());
+    orbit.addEventListener("end", () => {
+      if (dragged.current !== String(poseOf(orbit))) report(poseOf(orbit));
+      dragged.current = null;
+    });
     controls.current = orbit;
     return () => orbit.dispose();
   }, [camera, gl, invalidate]);
 
   useEffect(() => {
-    isMoved.current = false;
-  }, [reset]);
-
-  useEffect(() => {
-    if (isMoved.current) return;
-    fit(controls.current!, box, size);
+    if (dragged.current !== null) return;
+    if (pose) take(controls.current!, pose);
+    else fit(controls.current!, points, size);
     invalidate();
-  }, [box, reset, size, invalidate]);
+  }, [points, pose, size, invalidate]);
 
   return null;
 }
 
-function fit(controls: OrbitControls, box: Box3, size: { width: number; height: number }): void {
+function poseOf(controls: OrbitControls): Pose {
+  const [azimuth, tilt] = [controls.getAzimuthalAngle(), controls.getPolarAngle()].map(MathUtils.radToDeg);
+  return [azimuth, tilt, (controls.object as OrthographicCamera).zoom, ...controls.target.toArray()];
+}
+
+function take(controls: OrbitControls, [azimuthDeg, tiltDeg, scale, ...target]: number[]): void {
   const camera = controls.object as OrthographicCamera;
-  camera.position.copy(box.getCenter(controls.target)).add(HOME);
-  camera.lookAt(controls.target);
-  camera.updateMatrixWorld();
-  const seen = box.clone().applyMatrix4(camera.matrixWorldInverse).getSize(new Vector3());
-  camera.zoom = FILL * Math.min(size.width / seen.x, size.height / seen.y);
+  // Straight down, the camera would have no direction to call the front.
+  const [azimuth, tilt] = [azimuthDeg, Math.max(tiltDeg, 0.01)].map(MathUtils.degToRad);
+  const towards = new Vector3(
+    Math.sin(tilt) * Math.sin(azimuth),
+    -Math.sin(tilt) * Math.cos(azimuth),
+    Math.cos(tilt),
+  );
+  camera.position.copy(controls.target.fromArray(target)).addScaledVector(towards, DISTANCE_MM);
+  camera.zoom = scale;
   camera.updateProjectionMatrix();
   controls.update();
+  camera.updateMatrixWorld();
+}
+
+function fit(
+  controls: OrbitControls,
+  points: Vector3[],
+  { width, height }: { width: number; height: number },
+): void {
+  const home = [HOME.azimuthDeg, HOME.tiltDeg];
+  take(controls, [...home, 1, ...points[0]]);
+  const { matrixWorld, matrixWorldInverse } = controls.object;
+  const seen = new Box3().setFromPoints(
+    points.map((point) => point.clone().applyMatrix4(matrixWorldInverse)),
+  );
+  const size = seen.getSize(new Vector3());
+  const centre = seen.getCenter(new Vector3()).applyMatrix4(matrixWorld);
+  take(controls, [...home, FILL * Math.min(width / size.x, height / size.y), ...centre]);
 }

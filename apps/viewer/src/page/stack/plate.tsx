@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo } from "react";
-import { BufferAttribute, BufferGeometry, Shape, type Vector3 } from "three";
-import type { Area } from "./framing.ts";
+import { BufferAttribute, BufferGeometry } from "three";
+import type { Area } from "./footprint.ts";
 
 export const GRID_MM = 10;
 const THICKNESS_MM = 6;
@@ -12,40 +12,17 @@ export function Plate({ area: [, , width, depth] }: { area: Area }): ReactNode {
     for (let y = GRID_MM; y < depth - 0.01; y += GRID_MM) ends.push(0, y, 0, width, y, 0);
     return new Float32Array(ends);
   }, [width, depth]);
-  // The plate writes no depth and is drawn first, so that even one thin layer stands clear of it.
+  // The plate writes no depth, so that even one thin layer stands clear of it.
   return (
     <>
-      <mesh position={[width / 2, depth / 2, -THICKNESS_MM / 2]} renderOrder={-1e9}>
+      <mesh position={[width / 2, depth / 2, -THICKNESS_MM / 2]}>
         <boxGeometry args={[width, depth, THICKNESS_MM]} />
         {["#191e24", "#1d232a", "#1d232a", "#1d232a", "#272e36"].map((colour, face) => (
           <meshBasicMaterial key={face} attach={`material-${face}`} color={colour} depthWrite={false} />
         ))}
       </mesh>
-      <Lines ends={lines} colour="#323b45" order={-1e9 + 1} />
+      <Lines ends={lines} colour="#323b45" />
     </>
-  );
-}
-
-/** A flat arrow on the plate. */
-export function Arrow({ from, to }: { from: Vector3; to: Vector3 }): ReactNode {
-  const shape = useMemo(
-    () =>
-      new Shape()
-        .moveTo(0, -0.012)
-        .lineTo(0.87, -0.012)
-        .lineTo(0.87, -0.06)
-        .lineTo(1, 0)
-        .lineTo(0.87, 0.06)
-        .lineTo(0.87, 0.012)
-        .lineTo(0, 0.012),
-    [],
-  );
-  const angle = Math.atan2(to.y - from.y, to.x - from.x);
-  return (
-    <mesh position={from} rotation-z={angle} scale={from.distanceTo(to)} renderOrder={-1e9 + 2}>
-      <shapeGeometry args={[shape]} />
-      <meshBasicMaterial color="#8794a3" depthWrite={false} />
-    </mesh>
   );
 }
 
@@ -53,11 +30,11 @@ export function Arrow({ from, to }: { from: Vector3; to: Vector3 }): ReactNode {
 export function Lines({
   ends,
   colour,
-  order,
+  opacity = 1,
 }: {
   ends: Float32Array;
   colour: string;
-  order: number;
+  opacity?: number;
 }): ReactNode {
   const geometry = useMemo(
     () => new BufferGeometry().setAttribute("position", new BufferAttribute(ends, 3)),
@@ -65,8 +42,8 @@ export function Lines({
   );
   useEffect(() => () => geometry.dispose(), [geometry]);
   return (
-    <lineSegments geometry={geometry} renderOrder={order}>
-      <lineBasicMaterial color={colour} depthTest={false} depthWrite={false} />
+    <lineSegments geometry={geometry}>
+      <lineBasicMaterial color={colour} transparent opacity={opacity} depthTest={false} depthWrite={false} />
     </lineSegments>
   );
 }

@@ -1,38 +1,39 @@
 import type { Grid } from "@bedtwin/scene";
-import { Box3, Group, Mesh, type ShaderMaterial } from "three";
-import type { Material, Slab } from "../../server/api.ts";
+import { Group, Mesh, type ShaderMaterial } from "three";
+import type { LayerRange, Material, Polygon, Slab } from "../../server/api.ts";
+import { MATERIALS } from "../materials.ts";
 import { entriesOf } from "../words.ts";
-import { MATERIALS } from "./materials.ts";
+import { Footprint } from "./footprint.ts";
 import { prism } from "./prism.ts";
 import { litMaterial, type Top } from "./shading.ts";
 
-interface Column {
+export interface Column extends LayerRange {
   material: Material;
+  polygons: Polygon[];
   mesh: Mesh;
-  firstLayer: number;
-  lastLayer: number;
 }
 
 /** Slabs as meshes, in bed millimetres across and in layers upwards. Adding one never touches those below. */
 export class Solids extends Group {
-  /** The top of the highest slab. */
-  lastLayer = 0;
-  /** Holds the outlines of every slab. */
-  readonly footprint = new Box3();
+  /** The top of the highest slab, or where the first will stand. */
+  lastLayer: number;
+  readonly footprint = new Footprint();
   readonly present = new Set<Material>();
+  readonly columns: Column[] = [];
   readonly #grid: Grid;
-  readonly #columns: Column[] = [];
   readonly #highest = new Map<Material, { column: Column; outlines: string }>();
   readonly #paints = new Map<string, ShaderMaterial>();
 
-  constructor(grid: Grid) {
+  constructor(grid: Grid, aboveLayer = 0) {
     super();
     this.#grid = grid;
+    this.lastLayer = aboveLayer;
   }
 
   /** Where a slab's outlines are those of the one below, as in any upright wall, that mesh only grows taller. */
   stack({ firstLayer, lastLayer, shapes, covers }: Slab): void {
     this.lastLayer = lastLayer;
+    this.footprint.add(shapes, this.#grid);
     for (const [material, polygons] of entriesOf(shapes)) {
       const outlines = JSON.stringify(polygons);
       const below = this.#highest.get(material);
@@ -42,33 +43,37 @@ export class Solids extends Group {
       }
       if (below && covers.includes(material)) below.column.mesh.material = this.#paint(material, "ledge");
       const mesh = new Mesh(prism(polygons, this.#grid), this.#paint(material, "flat"));
-      mesh.position.z = firstLayer - 1;
       // Drawn from the top down, a slab's covered face fails the depth test before it is shaded.
       mesh.renderOrder = -firstLayer;
-      mesh.geometry.computeBoundingBox();
-      this.footprint.union(mesh.geometry.boundingBox!);
       this.present.add(material);
-      const column = { material, mesh, firstLayer, lastLayer };
-      this.#columns.push(column);
+      const column = { material, polygons, mesh, firstLayer, lastLayer };
+      this.columns.push(column);
       this.#highest.set(material, { column, outlines });
-      this.add(mesh);
     }
   }
 
-  /** Shows the layers up to and including one. */
-  cut(layer: number, hidden: ReadonlySet<Material>): void {
-    for (const { material, mesh, firstLayer, lastLayer } of this.#columns) {
-      mesh.visible = firstLayer <= layer && !hidden.has(material);
-      mesh.scale.z = Math.max(1, Math.min(layer, lastLayer) - firstLayer + 1);
+  /** Holds only the layers above one, up to and including another. */
+  show(aboveLayer: number, topLayer: number, hidden: readonly string[]): void {
+    this.clear();
+    for (const { material, mesh, firstLayer, lastLayer } of this.columns) {
+      const [bottom, top] = [Math.max(aboveLayer, firstLayer - 1), Math.min(topLayer, lastLayer)];
+      if (top <= bottom || hidden.includes(material)) continue;
+      mesh.position.z = bottom;
+      mesh.scale.z = top - bottom;
+      this.add(mesh);
     }
   }
 
   /** Drops every slab. The paints stay, so that their shader is compiled once. */
   empty(): void {
-    for (const { mesh } of this.#columns.splice(0)) mesh.geometry.dispose();
+    for (const { mesh } of this.columns.splice(0)) mesh.geometry.dispose();
     this.#highest.clear();
-    this.clear();
-    this.lastLayer = 0;
+  }
+
+  /** Frees what the graphics card holds, which is filled again if the slabs are drawn again. */
+  release(): void {
+    for (const { mesh } of this.columns) mesh.geometry.dispose();
+    for (const paint of this.#paints.values()) paint.dispose();
   }
 
   #paint(material: Material, top: Top): ShaderMaterial {

@@ -1,147 +1,163 @@
 import { Canvas } from "@react-three/fiber";
-import { type ReactNode, useMemo, useRef, useState } from "react";
-import { Vector3 } from "three";
+import { type ReactNode, useMemo, useRef } from "react";
 import WebGL from "three/addons/capabilities/WebGL.js";
-import type { LayerView, Material, Progress } from "../../server/api.ts";
-import { largestOfEachKind } from "../data/findings.ts";
+import type { LayerView, Mode, Progress, Spot, Truth } from "../../server/api.ts";
+import { clamp } from "../clamp.ts";
 import { Notice } from "../header.tsx";
-import { entriesOf, KINDS } from "../words.ts";
-import {
-  type Area,
-  areaOf,
-  autoExaggeration,
-  boxOver,
-  EXAGGERATIONS,
-  plateOf,
-  strokeBeside,
-} from "./framing.ts";
-import { Legend } from "./legend.tsx";
+import { FINDING_COLOUR } from "../materials.ts";
+import { type Controls, isShown } from "../settings/settings.ts";
+import { entriesOf } from "../words.ts";
+import { CutStack } from "./cut-stack.tsx";
+import { plateOf, useFraming } from "./framing.ts";
+import { captionTag, markerTag, partTag } from "./labels.tsx";
+import { type Marker, spotMarkers, truthMarkers } from "./markers.ts";
 import { Orbit } from "./orbit.tsx";
-import { Arrow, Plate } from "./plate.tsx";
-import { CutStack, PinTags, RedrawOnRestore, type Tag } from "./scene.tsx";
+import { Patch } from "./patch.tsx";
+import { Recoater } from "./recoater.tsx";
+import { PinTags, type Tag } from "./tags.tsx";
+import { CutSlider, Legend, Tools } from "./tools.tsx";
 import { useSolids } from "./use-solids.ts";
 
 /** Past this many parts, their numbers would hide them. */
-const MAX_TAGS = 30;
+const MAX_PART_TAGS = 30;
 const CAMERA = { up: [0, 0, 1] as const, near: 0, far: 6000 };
+const NONE: never[] = [];
 const hasWebGl = WebGL.isWebGL2Available();
 
 interface Props {
   progress: Progress;
+  controls: Controls;
   view?: LayerView;
-  /** Laid over the top of the view. */
-  children: ReactNode;
+  truth?: Truth;
+  spots: Spot[];
+  mode: Mode;
+  /** The chosen part. */
+  part?: number;
+  /** The query that says how slabs are made. */
+  stacking: string;
+  onGo(layer: number): void;
+}
+
+export function StackView(props: Props): ReactNode {
+  if (hasWebGl) return <Stack {...props} />;
+  return (
+    <Notice title="No 3D view">
+      This browser has WebGL 2 turned off. The rest of the page works without it.
+    </Notice>
+  );
 }
 
 /** The build in three dimensions, with its legend and controls. */
-export function StackView({ progress, view, children }: Props): ReactNode {
-  const { job, live, lastLayer } = progress;
-  const { solids, isBehind } = useSolids(progress);
-  const [hidden, setHidden] = useState<ReadonlySet<Material>>(new Set());
-  const [chosen, setChosen] = useState<number>();
-  const [frame, setFrame] = useState({ wholePlate: false });
+function Stack({ progress, controls, view, truth, spots, mode, part, stacking, onGo }: Props): ReactNode {
+  const { job, firstLayer, lastExposedLayer, layersPerSlab, live } = progress;
+  const { grid } = job;
+  const { settings, change } = controls;
   const holder = useRef<HTMLDivElement>(null);
+  const { solids, isLoading } = useSolids(progress, stacking);
+  const wholeLayer = (view?.top[0]?.firstLayer ?? 1) - 1;
+  // Until the slabs under it have come, the top would hang in the air.
+  const top = view && !(isLoading && solids.lastLayer < wholeLayer) ? view.top : NONE;
+  const { area, parking, points, automatic, layerMm } = useFraming(progress, settings, solids.footprint, top);
+  const heightOf = (layer: number): number => Math.max(0, layer - firstLayer + 1) * layerMm;
+  const layer = view?.layer ?? 0;
+  const along = settings.cut === "x" ? 0 : 1;
+  const cut = settings.cut && { axis: settings.cut, mm: settings.at ?? (area[along] + area[along + 2]) / 2 };
 
-  const [left, front, right, back] = areaOf(solids.footprint, view?.top ?? [], job);
-  const area = useMemo((): Area => [left, front, right, back], [left, front, right, back]);
-  // A live build is given room for its planned height, so that the view holds still while it grows.
-  const heightMm = ((live ? Math.max(job.layerCount, lastLayer) : lastLayer) * job.layerUm) / 1000;
-  const automatic = autoExaggeration(area, heightMm);
-  const exaggeration = chosen ?? automatic;
-  const layerMm = (exaggeration * job.layerUm) / 1000;
-  const [from, to] = useMemo(() => strokeBeside(area, job), [area, job]);
-  const box = useMemo(
-    () =>
-      boxOver(frame.wholePlate ? plateOf(job) : area, heightMm * exaggeration)
-        .expandByPoint(from)
-        .expandByPoint(to),
-    [frame, job, area, heightMm, exaggeration, from, to],
+  const only = settings.isolate ? part : undefined;
+  const hasMarkers = isShown(settings, "incidents");
+  const markers = useMemo(
+    () => (!hasMarkers ? NONE : truth ? truthMarkers(truth, grid, only) : spotMarkers(spots, grid, only)),
+    [hasMarkers, truth, spots, grid, only],
   );
+  const findings = (hasMarkers ? (view?.frame?.findings ?? []) : []).filter(
+    ({ parts }) => only === undefined || parts.includes(only),
+  );
+  const isCurrent = (marker: Marker): boolean => marker.firstLayer <= layer && layer <= marker.lastLayer;
+  const pick = ({ parts }: Marker, to: number): void => {
+    if (parts.length === 1) change({ part: parts[0] });
+    onGo(to);
+  };
 
-  const tags = useMemo((): Tag[] => {
-    const { height, mmPerPx } = job.grid;
-    const labels = view && job.parts.length <= MAX_TAGS ? view.labels : [];
-    return [
-      { text: "Recoater", kind: "caption", at: from.clone().lerp(to, 0.5) },
-      ...labels.map(({ id, x, y }): Tag => {
-        const at = new Vector3(x * mmPerPx, (height - y) * mmPerPx, view!.exposedLayer * layerMm);
-        return { text: String(id), kind: "part", at };
-      }),
-      ...largestOfEachKind(view?.frame?.findings ?? []).map(
-        ({ kind, box: [[minX, minY], [maxX, maxY]] }): Tag => {
-          // Behind the finding, unless it reaches past the parts and so perhaps out of sight.
-          const y = Math.max(minY, Math.min(maxY, back));
-          const at = new Vector3((minX + maxX) / 2, y, view!.exposedLayer * layerMm);
-          return { text: KINDS[kind], kind: "flag", at };
-        },
-      ),
-    ];
-  }, [job, view, layerMm, from, to, back]);
+  const cutThroughPart = (axis?: "x" | "y"): void => {
+    const label = view?.labels.find(({ id }) => id === part);
+    const centre = label && { x: label.x * grid.mmPerPx, y: (grid.height - label.y) * grid.mmPerPx };
+    change({ cut: axis, at: axis && centre?.[axis] });
+  };
 
-  const onTop = view?.top.flatMap(({ shapes }) => entriesOf(shapes).map(([material]) => material)) ?? [];
+  const labels = view && top.length > 0 && job.parts.length <= MAX_PART_TAGS ? view.labels : [];
+  const tagOf = (marker: Marker): Tag => {
+    const heightMm = heightOf(clamp(layer, marker.firstLayer, marker.lastLayer));
+    return markerTag(marker, area, heightMm, layer, () => pick(marker, marker.layer));
+  };
+  const tags = [
+    ...markers.filter(isCurrent).map(tagOf),
+    ...labels
+      .filter(({ id }) => id === (only ?? id))
+      .map((label) => partTag(label, grid, heightOf(view!.exposedLayer))),
+    ...markers.filter((marker) => !isCurrent(marker)).map(tagOf),
+    captionTag("Recoater", parking.ends[0].clone().setZ(heightOf(layer))),
+  ];
+  const present = [
+    ...solids.present,
+    ...top.flatMap(({ shapes }) => entriesOf(shapes).map(([material]) => material)),
+  ];
 
-  if (!hasWebGl) {
-    return (
-      <section className="stack">
-        <Notice title="No 3D view">
-          This browser has WebGL 2 turned off. The rest of the page works without it.
-        </Notice>
-        {children}
-      </section>
-    );
-  }
   return (
-    <section className="stack" aria-label="3D view" aria-busy={isBehind}>
-      <Canvas
-        frameloop="demand"
-        orthographic
-        flat
-        camera={CAMERA}
-        gl={{ alpha: false, powerPreference: "default" }}
-      >
-        <color attach="background" args={["#12161b"]} />
-        <Orbit box={box} reset={frame} />
-        <Plate area={plateOf(job)} />
-        <Arrow from={from} to={to} />
-        {job.recoatDirection.length === 1 && <Arrow from={to} to={from} />}
-        {view && <CutStack job={job} solids={solids} view={view} hidden={hidden} layerMm={layerMm} />}
-        <PinTags tags={tags} holder={holder} />
-        <RedrawOnRestore />
-      </Canvas>
-      <div className="tags" ref={holder} aria-hidden>
-        {tags.map(({ text, kind }) => (
-          <span key={text} className={kind}>
-            {text}
-          </span>
-        ))}
-      </div>
-      {children}
-      <div className="tools">
-        <Legend
-          job={job}
-          present={new Set([...solids.present, ...onTop])}
-          hidden={hidden}
-          onChange={setHidden}
-        />
-        <select
-          aria-label="Height exaggeration"
-          value={chosen ?? ""}
-          onChange={({ target }) => setChosen(Number(target.value) || undefined)}
+    <section className="stack" aria-label="3D view" aria-busy={isLoading}>
+      <Tools controls={controls} mode={mode} part={part} automatic={automatic} onCut={cutThroughPart} />
+      <div className="viewport">
+        <Canvas
+          frameloop="demand"
+          orthographic
+          flat
+          camera={CAMERA}
+          gl={{ alpha: false, powerPreference: "default" }}
         >
-          <option value="">{heightLabel(automatic)} (auto)</option>
-          {EXAGGERATIONS.map((times) => (
-            <option key={times} value={times}>
-              {heightLabel(times)}
-            </option>
-          ))}
-        </select>
-        <button onClick={() => setFrame({ wholePlate: false })}>Fit parts</button>
-        <button onClick={() => setFrame({ wholePlate: true })}>Fit plate</button>
+          <Orbit points={points} pose={settings.camera} onPose={(camera) => change({ camera })} />
+          <CutStack
+            {...{ grid, solids, layersPerSlab, wholeLayer, top, cut, layerMm }}
+            plate={plateOf(job)}
+            hidden={settings.hide ?? NONE}
+            baseLayer={firstLayer - 1}
+          >
+            {markers
+              .filter((marker) => marker.firstLayer <= layer)
+              .map((marker) => (
+                <Patch
+                  key={marker.key}
+                  grid={grid}
+                  outline={marker.outline}
+                  colour={marker.colour}
+                  firstLayer={marker.firstLayer}
+                  lastLayer={Math.min(layer, marker.lastLayer)}
+                  strength={0.5}
+                  onPick={(to) => pick(marker, to)}
+                />
+              ))}
+            {findings.map(({ outline }, at) => (
+              <Patch
+                key={at}
+                {...{ grid, outline }}
+                colour={FINDING_COLOUR}
+                firstLayer={layer}
+                lastLayer={layer}
+                strength={1}
+              />
+            ))}
+          </CutStack>
+          <Recoater parking={parking} heightMm={heightOf(layer)} />
+          <PinTags tags={tags} holder={holder} cut={cut} />
+        </Canvas>
+        <div className="tags" ref={holder}>
+          {tags.map(({ element }) => element)}
+        </div>
+        <div className="foot">
+          <Legend controls={controls} mode={mode} present={present} />
+          {isLoading && <span role="status">Stacking layers…</span>}
+          {lastExposedLayer === 0 && !live && <span>No frame after exposure, so no metal to stack</span>}
+          {cut && <CutSlider controls={controls} cut={cut} area={area} />}
+        </div>
       </div>
     </section>
   );
-}
-
-function heightLabel(times: number): string {
-  return times === 1 ? "True height" : `Height ×${times}`;
 }

@@ -1,22 +1,32 @@
-import { useCallback, useState } from "react";
+import { useMemo, useState } from "react";
 import type { Progress, Slab } from "../../server/api.ts";
 import { request } from "../data/request.ts";
 import { useLatest } from "../data/use-latest.ts";
 import { Solids } from "./solids.ts";
 
-/** A build's whole slabs. Each is fetched once, and the stack is drawn as they come. */
-export function useSolids({ id, job, layersPerSlab, lastExposedLayer }: Progress): {
-  solids: Solids;
-  isBehind: boolean;
-} {
-  const [solids] = useState(() => new Solids(job.grid));
-  const load = useCallback(
-    async (path: string) => {
-      for (const slab of await request<Slab[]>(path)) solids.stack(slab);
-    },
-    [solids],
+/**
+ * A build's whole slabs, each fetched once. The first stack is drawn as it comes. When `stacking` asks for
+ * another, the old one stays until the new one is complete.
+ */
+export function useSolids(progress: Progress, stacking: string): { solids: Solids; isLoading: boolean } {
+  const {
+    id,
+    job: { grid },
+    firstLayer,
+    lastExposedLayer,
+    layersPerSlab,
+  } = progress;
+  const aboveLayer = Math.floor((firstLayer - 1) / layersPerSlab) * layersPerSlab;
+  const wanted = useMemo(
+    () => ({ path: `builds/${id}/slabs?${stacking}`, solids: new Solids(grid, aboveLayer) }),
+    [id, stacking, grid, aboveLayer],
   );
+  const { path, solids } = wanted;
+  const [complete, setComplete] = useState<Solids>();
   const isBehind = solids.lastLayer + layersPerSlab <= lastExposedLayer;
-  useLatest(isBehind ? `builds/${id}/slabs?above=${solids.lastLayer}` : null, load);
-  return { solids, isBehind };
+  if (!isBehind && complete !== solids) setComplete(solids);
+  useLatest(isBehind ? `${solids.id} ${solids.lastLayer}` : null, async () => {
+    for (const slab of await request<Slab[]>(`${path}&above=${solids.lastLayer}`)) solids.stack(slab);
+  });
+  return { solids: complete ?? solids, isLoading: complete !== solids };
 }

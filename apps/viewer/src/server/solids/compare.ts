@@ -1,4 +1,4 @@
-import { resolutionOf } from "@bedtwin/monitor";
+import { resolutionOf, UNPLANNED } from "@bedtwin/monitor";
 import {
   combineSpans,
   connectedRegions,
@@ -6,54 +6,65 @@ import {
   dilateSpans,
   type Grid,
   mapSpans,
+  outline,
   type Spans,
+  subtractSpans,
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Material } from "../api.ts";
+import type { Material, Shapes } from "../api.ts";
 
 const LEDGE_PX = 2;
 const [APART, AT_EDGE] = [1, 2];
 
-export type Comparison = Partial<Record<Material, Spans>>;
+/** Every run has the value 1. */
+export type Masks = Partial<Record<Material, Spans>>;
 
 /**
  * Sorts a layer's pixels by how the metal that was seen agrees with the reference. An edge that is off by one
  * pixel, or has a speck on it, is the camera's resolution and not a fault, so there the reference stands.
  */
-export function compare(reference: Spans, observed: Spans, grid: Grid): Comparison {
-  const { planned, support } = separate(reference);
-  const missing = beyondFringe(planned, observed, grid);
-  const extra = beyondFringe(observed, reference, grid);
-  return { matching: without(planned, missing), missing, extra, support };
+export function compare(reference: Spans, observed: Spans, grid: Grid): Masks {
+  const { planned, support } = planOf(reference);
+  const metal = metalOf(observed, grid);
+  const missing = beyondFringe(planned, metal, grid);
+  const extra = beyondFringe(metal, reference, grid);
+  return { matching: subtractSpans(planned, missing), missing, extra, support };
 }
 
-/** A frame that could not be judged says nothing about its layer, for good or ill. */
-export function withoutEvidence(reference: Spans): Comparison {
-  const { planned, support } = separate(reference);
-  return { unjudged: planned, support };
-}
-
-/** The materials in which a layer leaves no more of the one below in sight than the steps of a steep slope. */
-export function covered(below: Comparison, above: Comparison, grid: Grid): Material[] {
-  return (Object.keys(below) as Material[]).filter((material) => {
-    const [lower, upper] = [below[material]!, above[material]];
-    return lower.length > 0 && upper && without(lower, dilateSpans(upper, grid, LEDGE_PX)).length === 0;
-  });
-}
-
-function separate(reference: Spans): { planned: Spans; support: Spans } {
+export function planOf(reference: Spans): { planned: Spans; support: Spans } {
   return {
     planned: mapSpans(reference, (value) => (value & SUPPORT ? 0 : 1)),
     support: mapSpans(reference, (value) => (value & SUPPORT ? 1 : 0)),
   };
 }
 
+/** The metal that was seen, without the glints on the powder that the monitor ignores too. */
+export function metalOf(observed: Spans, grid: Grid): Spans {
+  const { patchPixels } = resolutionOf(grid);
+  const stray = connectedRegions(mapSpans(observed, (value) => Number(value === UNPLANNED)));
+  const glints = uniteSpans(stray.filter((patch) => countPixels(patch) < patchPixels));
+  return combineSpans(observed, glints, (metal, glint) => Number(metal && !glint));
+}
+
+/** The materials in which a layer leaves no more of the one below in sight than the steps of a steep slope. */
+export function covered(below: Masks, above: Masks, grid: Grid): Material[] {
+  return (Object.keys(below) as Material[]).filter((material) => {
+    const [lower, upper] = [below[material]!, above[material]];
+    return lower.length > 0 && upper && subtractSpans(lower, dilateSpans(upper, grid, LEDGE_PX)).length === 0;
+  });
+}
+
+export function shapesOf(masks: Masks): Shapes {
+  const present = Object.entries(masks).filter(([, mask]) => mask.length > 0);
+  return Object.fromEntries(present.map(([material, mask]) => [material, outline(mask)]));
+}
+
 /** What `mask` has and `other` lacks, at its full size, wherever that is more than one pixel deep. */
 function beyondFringe(mask: Spans, other: Spans, grid: Grid): Spans {
-  const difference = without(mask, other);
+  const difference = subtractSpans(mask, other);
   if (difference.length === 0) return difference;
-  const deep = without(difference, dilateSpans(other, grid, 1));
+  const deep = subtractSpans(difference, dilateSpans(other, grid, 1));
   if (deep.length === 0) return deep;
   // A small patch far from any edge is a whole pin or strut, and is kept.
   const placed = combineSpans(deep, dilateSpans(other, grid, 2), (a, b) => a && (b ? AT_EDGE : APART));
@@ -62,8 +73,4 @@ function beyondFringe(mask: Spans, other: Spans, grid: Grid): Spans {
     (patch) => countPixels(patch) >= patchPixels || patch.every((value, at) => at % 4 < 3 || value === APART),
   );
   return combineSpans(difference, dilateSpans(uniteSpans(patches), grid, 1), (a, b) => a & b);
-}
-
-function without(mask: Spans, other: Spans): Spans {
-  return combineSpans(mask, other, (a, b) => (a && !b ? 1 : 0));
 }

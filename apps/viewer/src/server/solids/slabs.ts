@@ -1,55 +1,72 @@
-import type { Job } from "@bedtwin/monitor";
-import { mapSpans, outline } from "@bedtwin/scene";
-import type { Slab } from "../api.ts";
-import type { BuildIndex } from "../build-index.ts";
-import { type Comparison, compare, covered, withoutEvidence } from "./compare.ts";
+import { mapSpans, MAX_PART_ID, type Spans } from "@bedtwin/scene";
+import type { Mode, Slab } from "../api.ts";
+import type { BuildIndex, Exposure } from "../build-index.ts";
+import { compare, covered, type Masks, metalOf, planOf, shapesOf } from "./compare.ts";
 
 /** However tall a build is, the page holds and draws no more slabs than this. */
-const MAX_SLABS = 256;
+const MAX_SLABS = 384;
 
-export function layersPerSlab({ layerCount }: Job): number {
-  return Math.max(1, Math.ceil(layerCount / MAX_SLABS));
+/** How layers become slabs. */
+export interface Stacking {
+  mode: Mode;
+  /** The only part to show. */
+  part?: number;
+  /** Layers in a slab. Slabs end at its multiples. */
+  size: number;
+}
+
+/** A power of two, so that it seldom changes while a folder's build grows. */
+export function layersPerSlab(layers: number): number {
+  return 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(1, layers) / MAX_SLABS)));
 }
 
 /** Up to `count` whole slabs, from the one that starts above `aboveLayer`. */
-export function wholeSlabs(index: BuildIndex, aboveLayer: number, count: number): Slab[] {
-  const size = layersPerSlab(index.job);
+export function wholeSlabs(index: BuildIndex, stacking: Stacking, aboveLayer: number, count: number): Slab[] {
+  const { size } = stacking;
   const available = Math.floor((index.lastExposedLayer - aboveLayer) / size);
-  const tops = Array.from(
-    { length: Math.min(count, available) },
-    (_, slab) => aboveLayer + (slab + 1) * size,
-  );
-  return slabsUpTo(index, aboveLayer, tops);
+  const tops = Array.from({ length: Math.min(count, available) }, (_, at) => aboveLayer + (at + 1) * size);
+  return slabsUpTo(index, stacking, aboveLayer, tops);
 }
 
 /** What stands on the whole slabs when the stack is cut at a layer. That layer is always drawn as it is. */
-export function topSlabs(index: BuildIndex, layer: number): Slab[] {
+export function topSlabs(index: BuildIndex, stacking: Stacking, layer: number): Slab[] {
   if (layer === 0) return [];
-  const size = layersPerSlab(index.job);
-  const aboveLayer = Math.floor((layer - 1) / size) * size;
-  return slabsUpTo(index, aboveLayer, aboveLayer < layer - 1 ? [layer - 1, layer] : [layer]);
+  const aboveLayer = Math.floor((layer - 1) / stacking.size) * stacking.size;
+  return slabsUpTo(index, stacking, aboveLayer, aboveLayer < layer - 1 ? [layer - 1, layer] : [layer]);
 }
 
-function slabsUpTo(index: BuildIndex, aboveLayer: number, tops: number[]): Slab[] {
-  let below = materialsOf(index, aboveLayer - layersPerSlab(index.job) + 1, aboveLayer);
+function slabsUpTo(index: BuildIndex, stacking: Stacking, aboveLayer: number, tops: number[]): Slab[] {
+  let below = masksOf(index, stacking, aboveLayer - stacking.size + 1, aboveLayer);
   return tops.map((lastLayer, slab) => {
     const firstLayer = (tops[slab - 1] ?? aboveLayer) + 1;
-    const materials = materialsOf(index, firstLayer, lastLayer);
-    const covers = covered(below, materials, index.job.grid);
-    below = materials;
-    const masks = Object.entries(materials).filter(([, mask]) => mask.length > 0);
-    const shapes = Object.fromEntries(masks.map(([material, mask]) => [material, outline(mask)]));
-    return { firstLayer, lastLayer, shapes, covers };
+    const masks = masksOf(index, stacking, firstLayer, lastLayer);
+    const covers = covered(below, masks, index.job.grid);
+    below = masks;
+    return { firstLayer, lastLayer, shapes: shapesOf(masks), covers };
   });
 }
 
-function materialsOf(index: BuildIndex, firstLayer: number, lastLayer: number): Comparison {
+/** Those of the layer that is furthest from its reference, so that no fault hides between samples. */
+function masksOf(index: BuildIndex, { mode, part }: Stacking, firstLayer: number, lastLayer: number): Masks {
   const { store, id, job } = index;
-  const worst = index.worstLayer(firstLayer, lastLayer);
+  const worst = index.exposuresIn(firstLayer, lastLayer).toSorted(byFault).at(-1);
   if (!worst) return {};
-  const { reference, observed } = store.masks(id, { layer: worst.layer, phase: "exposure" });
-  if (!worst.judged) return withoutEvidence(reference);
-  // With no plan there is nothing to disagree with.
-  if (job.parts.length === 0 && reference.length === 0) return { matching: mapSpans(observed, () => 1) };
+  const stored = store.masks(id, { layer: worst.layer, phase: "exposure" });
+  const [reference, observed] = [only(part, stored.reference), only(part, stored.observed)];
+  if (mode === "reference") return planOf(reference);
+  if (!worst.judged) {
+    // A frame that could not be judged says nothing about its layer, for good or ill.
+    const { planned, support } = planOf(reference);
+    return mode === "observed" ? { unjudged: planned } : { unjudged: planned, support };
+  }
+  if (mode === "observed") return { observed: metalOf(observed, job.grid) };
   return compare(reference, observed, job.grid);
+}
+
+function byFault(a: Exposure, b: Exposure): number {
+  return a.deviationMm2 - b.deviationMm2 || +a.judged - +b.judged || a.mismatchMm2 - b.mismatchMm2;
+}
+
+function only(part: number | undefined, mask: Spans): Spans {
+  return part === undefined ? mask : mapSpans(mask, (value) => ((value & MAX_PART_ID) === part ? value : 0));
 }

@@ -1,0 +1,4 @@
+/** Where the bounds cross, `max` wins. */
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(Math.max(value, min), max);
+}

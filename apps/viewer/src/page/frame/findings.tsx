@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import type { Finding, FrameView, Truth } from "../../server/api.ts";
+import { Badge, GRADES } from "../truth.tsx";
+import { ACTIONS, KINDS, number } from "../words.ts";
+import { gradeOfFinding } from "./overlays.tsx";
+
+interface Props {
+  frame?: FrameView | null;
+  truth?: Truth;
+  onShow(finding: Finding): void;
+}
+
+/** A frame's verdict and findings. */
+export function Findings({ frame, truth, onShow }: Props): ReactNode {
+  if (!frame) return <div className="findings" />;
+  const { judged, action, reason, suggestion, findings } = frame;
+  return (
+    <div className="findings">
+      <p className="verdict">
+        <strong data-action={judged ? action : "alarm"}>{judged ? ACTIONS[action] : KINDS.unjudged}</strong>
+        {reason} <span className="muted">{suggestion}</span>
+      </p>
+      <ol aria-label="Findings">
+        {findings.map((finding, at) => {
+          const grade = gradeOfFinding(truth, frame, at);
+          return (
+            <li key={at}>
+              <button title="Zoom to this finding" onClick={() => onShow(finding)}>
+                {grade && <Badge grade={grade} />}
+                <b>{KINDS[finding.kind]}</b>
+                <span className="grow">
+                  {placeOf(finding)}
+                  {grade === "false" && `, ${GRADES.false.name}`}
+                </span>
+                <span>{number(finding.areaMm2, finding.areaMm2 < 10 ? 1 : 0)} mm²</span>
+              </button>
+            </li>
+          );
+        })}
+      </ol>
+    </div>
+  );
+}
+
+function placeOf({ parts, box: [[left, front], [right, back]] }: Finding): string {
+  if (parts.length > 0) return `on part${parts.length > 1 ? "s" : ""} ${parts.join(", ")}`;
+  return `at x ${number((left + right) / 2)}, y ${number((front + back) / 2)} mm`;
+}

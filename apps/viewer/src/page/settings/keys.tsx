@@ -1,0 +1,67 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { Dialog } from "../dialog.tsx";
+
+export interface Shortcut {
+  /** By `KeyboardEvent.key`, in lower case for letters. */
+  keys: Record<string, (event: KeyboardEvent) => void>;
+  does: string;
+}
+
+const KEY_NAMES: Record<string, string> = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
+
+/** Listens for the shortcuts, and is the button that lists them. */
+export function Keys({ shortcuts }: { shortcuts: Shortcut[] }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const all: Shortcut[] = [...shortcuts, { keys: { "?": () => setOpen(true) }, does: "This list" }];
+
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || isForTarget(event)) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const action = all.find(({ keys }) => Object.hasOwn(keys, key))?.keys[key];
+    if (!action) return;
+    event.preventDefault();
+    action(event);
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+
+  return (
+    <>
+      <button className="icon" aria-label="Keys" title="Keys (?)" onClick={() => setOpen(true)}>
+        ?
+      </button>
+      {isOpen && (
+        <Dialog title="Keys" className="keys" onClose={() => setOpen(false)}>
+          <table>
+            <tbody>
+              {all.map(({ keys, does }) => (
+                <tr key={does}>
+                  <th>
+                    {Object.keys(keys).map((key) => (
+                      <kbd key={key}>{KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key)}</kbd>
+                    ))}
+                  </th>
+                  <td>{does}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          <form method="dialog" className="actions">
+            <button>Close</button>
+          </form>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** Whether the control that has the focus has its own use for the key. */
+function isForTarget({ key, target }: KeyboardEvent): boolean {
+  const is = (selector: string): boolean => (target as Element).closest(selector) !== null;
+  if (is("dialog, select, textarea, input:not([type=checkbox], [type=range])")) return true;
+  if (key === " ") return is("button, [type=checkbox]");
+  return key.length > 1 && is("[type=range]:not(.scrubber)");
+}

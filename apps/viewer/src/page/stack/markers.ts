@@ -1,0 +1,73 @@
+import type { Box, Grid } from "@bedtwin/scene";
+import type { Grade, LayerRange, Polygon, Spot, Truth } from "../../server/api.ts";
+import { gravity } from "../data/lanes.ts";
+import { FINDING_COLOUR } from "../materials.ts";
+import { describeEvent, GRADES } from "../truth.tsx";
+import { ACTIONS, KINDS, layersText } from "../words.ts";
+import { onBed } from "./prism.ts";
+
+/** More would hide the build, and slow every frame. */
+const MAX_MARKERS = 60;
+const TRUTH_ORDER: Grade[] = ["miss", "false", "hit", "faint"];
+
+/** An incident or a true event, where it lies in the stack. */
+export interface Marker extends LayerRange {
+  key: string;
+  name: string;
+  title: string;
+  /** Where clicking its name goes. */
+  layer: number;
+  parts: number[];
+  outline: Polygon[];
+  box: Box;
+  colour: string;
+  action?: Spot["action"];
+  grade?: Grade;
+}
+
+/** The gravest and then the longest, first. With `part`, only those that touched it. */
+export function spotMarkers(spots: Spot[], grid: Grid, part?: number): Marker[] {
+  const lengthOf = ({ firstLayer, lastLayer }: Spot): number => lastLayer - firstLayer;
+  return spots
+    .filter(({ parts, outline }) => outline.length > 0 && (part === undefined || parts.includes(part)))
+    .toSorted((a, b) => gravity(b.action) - gravity(a.action) || lengthOf(b) - lengthOf(a))
+    .slice(0, MAX_MARKERS)
+    .map((spot) => ({
+      ...spot,
+      key: `incident ${spot.id}`,
+      name: KINDS[spot.kind],
+      title: `${KINDS[spot.kind]}, ${layersText(spot)}: ${ACTIONS[spot.action].toLowerCase()}`,
+      layer: spot.firstLayer,
+      box: boxOf(spot.outline, grid),
+      colour: FINDING_COLOUR,
+    }));
+}
+
+/** Misses first. A fault of the camera has no place in the build. */
+export function truthMarkers({ events }: Truth, { height, mmPerPx }: Grid, part?: number): Marker[] {
+  return TRUTH_ORDER.flatMap((grade) => events.filter((event) => event.grade === grade))
+    .filter((event) => part === undefined || event.part === part)
+    .slice(0, MAX_MARKERS)
+    .map((event, at) => {
+      const [[left, front], [right, back]] = event.box.map(([x, y]) => [x / mmPerPx, height - y / mmPerPx]);
+      return {
+        ...event,
+        key: `event ${at}`,
+        name: KINDS[event.kind],
+        title: describeEvent(event),
+        layer: event.caughtLayer ?? event.firstLayer,
+        parts: event.part === null ? [] : [event.part],
+        outline: [[[left, front, right, front, right, back, left, back]]],
+        colour: GRADES[event.grade].colour,
+      };
+    });
+}
+
+function boxOf(outline: Polygon[], grid: Grid): Box {
+  const corners = outline.flatMap(([outer]) => onBed(outer, grid));
+  const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+  return [
+    [Math.min(...xs), Math.min(...ys)],
+    [Math.max(...xs), Math.max(...ys)],
+  ];
+}

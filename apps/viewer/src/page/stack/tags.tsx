@@ -1,0 +1,51 @@
+import { useFrame, useThree } from "@react-three/fiber";
+import { type ReactNode, type RefObject, useEffect } from "react";
+import { Vector3 } from "three";
+import { keepApart } from "../keep-apart.ts";
+import { planeOf, type SideCut } from "./section.ts";
+
+/** A piece of HTML that stays over a point of the scene. */
+export interface Tag {
+  at: Vector3;
+  /** The length of its text. Where there is no room for that, it gets `data-crowded`. */
+  letters: number;
+  element: ReactNode;
+  /** It goes when the side that it is on is cut away. */
+  isOnMetal?: boolean;
+}
+
+const CUT_MARGIN_MM = 1;
+const [LETTER_PX, PADDING_PX] = [6.2, 24];
+
+interface Props {
+  tags: Tag[];
+  holder: RefObject<HTMLElement | null>;
+  cut?: SideCut;
+}
+
+/** Moves the children of an HTML element, which are the tags' elements in order. Earlier tags get room first. */
+export function PinTags({ tags, holder, cut }: Props): null {
+  const invalidate = useThree((state) => state.invalidate);
+  useEffect(() => invalidate(), [tags, invalidate]);
+  useFrame(({ camera, size }) => {
+    camera.updateMatrixWorld();
+    const placed = tags.map(({ at, letters, isOnMetal }) => {
+      const { x, y } = new Vector3().copy(at).project(camera);
+      const [left, halfPx] = [Math.round(((1 + x) * size.width) / 2), (letters * LETTER_PX + PADDING_PX) / 2];
+      const isGone = isOnMetal && cut && planeOf(cut, camera).distanceToPoint(at) < -CUT_MARGIN_MM;
+      return {
+        left: isGone ? -size.width : left,
+        x: left + halfPx,
+        y: Math.round(((1 - y) * size.height) / 2),
+        halfPx,
+      };
+    });
+    const readable = new Set(keepApart(placed));
+    placed.forEach((place, at) => {
+      const element = holder.current?.children[at] as HTMLElement | undefined;
+      element?.style.setProperty("translate", `${place.left}px ${place.y}px`);
+      element?.toggleAttribute("data-crowded", !readable.has(place));
+    });
+  });
+  return null;
+}

@@ -1,0 +1,122 @@
+import type { Job } from "@bedtwin/monitor";
+import { memo, type ReactNode } from "react";
+import type { LayerView, Metric, Progress, TrendColumn } from "../../server/api.ts";
+import { clamp } from "../clamp.ts";
+import { useTrend } from "../data/use-trend.ts";
+import { METRICS, metricText } from "../parts/metrics.ts";
+import { entriesOf } from "../words.ts";
+import { type Span, viewBoxOf } from "./span.ts";
+
+const SHOWN_SHARE = 0.97;
+
+interface Props {
+  progress: Progress;
+  part: number;
+  view?: LayerView;
+  span: Span;
+}
+
+/** One part's three metrics, against their limits and the range of all parts. */
+export function Charts({ progress, part, view, span }: Props): ReactNode {
+  const columns = useTrend(progress, part);
+  const reading = view?.parts.find(({ id }) => id === part);
+  return (
+    <div className="charts" role="group" aria-label="Charts">
+      {entriesOf(METRICS).map(([metric, { name, meaning, limits: limitsOf, text }]) => {
+        const limits = limitsOf(progress.limits);
+        const [low, high] = rangeOf(columns, metric, limits);
+        return (
+          <div key={metric} className="track-row chart" role="group" aria-label={name}>
+            <span title={meaning}>
+              {name} <b>{metricText(metric, reading?.[metric])}</b>
+            </span>
+            <div>
+              {limits.map((limit) => (
+                <i key={limit} style={{ top: `${(100 * (high - limit)) / (high - low)}%` }}>
+                  {limit === limits.at(-1) && (
+                    <span>{limits.length > 1 ? text(limit, 0).replace("+", "±") : text(limit, 0)}</span>
+                  )}
+                </i>
+              ))}
+              <Traces columns={columns} metric={metric} low={low} high={high} viewBox={viewBoxOf(span)} />
+            </div>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+/** Chooses the part, and says what the charts' marks are. */
+export function ChartKey({
+  job: { parts },
+  part,
+  onPart,
+}: {
+  job: Job;
+  part: number;
+  onPart(id: number): void;
+}): ReactNode {
+  return (
+    <span className="chart-key">
+      <select aria-label="Part" value={part} onChange={({ target }) => onPart(Number(target.value))}>
+        {parts.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {id} · {name}
+          </option>
+        ))}
+      </select>
+      <span className="own">This part</span>
+      {parts.length > 1 && <span className="all">All parts</span>}
+      <span className="limit" title="That of a large, solid section. The monitor allows a thin one more.">
+        Limit
+      </span>
+    </span>
+  );
+}
+
+/** It takes in the limits and all but the wildest of the part's values, which are drawn at its edge. */
+function rangeOf(columns: TrendColumn[], metric: Metric, limits: number[]): [low: number, high: number] {
+  const { ideal } = METRICS[metric];
+  const allowed = Math.abs(limits[0] - ideal);
+  const errors = columns.flatMap(({ part }) => part[metric] ?? []).map((value) => Math.abs(value - ideal));
+  const usual = errors.toSorted((a, b) => a - b)[Math.floor(SHOWN_SHARE * errors.length)] ?? 0;
+  // Whole multiples of the limit keep the scale still while a build grows.
+  const times = Math.max(2, Math.ceil(usual / allowed));
+  const ends = [ideal, ...limits.map((limit) => ideal + times * (limit - ideal))];
+  return [Math.min(...ends), Math.max(...ends)];
+}
+
+interface TraceProps {
+  columns: TrendColumn[];
+  metric: Metric;
+  low: number;
+  high: number;
+  viewBox: string;
+}
+
+const Traces = memo(({ columns, metric, low, high, viewBox }: TraceProps) => {
+  const yOf = (value: number): string => clamp((high - value) / (high - low), 0, 1).toFixed(3);
+  return (
+    <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
+      <path className="all" d={bandPath(columns, (column) => column.all[metric]?.map(yOf))} />
+      <path className="own" d={bandPath(columns, (column) => column.part[metric]?.map(yOf))} />
+    </svg>
+  );
+});
+
+/** Steps from each column's lowest to its highest value, broken where nothing was measured. */
+function bandPath(columns: TrendColumn[], extremesOf: (column: TrendColumn) => string[] | undefined): string {
+  const bands: { lastLayer: number; out: string[]; back: string[] }[] = [];
+  for (const column of columns) {
+    const [lower, upper] = extremesOf(column) ?? [];
+    if (!lower) continue;
+    const [left, right] = [column.firstLayer - 1, column.lastLayer];
+    if (bands.at(-1)?.lastLayer !== left) bands.push({ lastLayer: left, out: [], back: [] });
+    const band = bands.at(-1)!;
+    band.lastLayer = right;
+    band.out.push(`${left} ${upper} ${right} ${upper}`);
+    band.back.push(`${right} ${lower} ${left} ${lower}`);
+  }
+  return bands.map(({ out, back }) => `M${[...out, ...back.toReversed()].join(" ")}Z`).join("");
+}

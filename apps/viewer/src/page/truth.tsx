@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import type { Grade, GradedEvent, Truth } from "../server/api.ts";
+import { KINDS, layersText, number } from "./words.ts";
+
+/** The sign says what the colour says. The colours are those of `[data-grade]` too. */
+export const GRADES: Record<Grade, { sign: string; name: string; colour: string }> = {
+  hit: { sign: "✓", name: "hit", colour: "#3ecfa4" },
+  miss: { sign: "✕", name: "missed", colour: "#ff6b81" },
+  false: { sign: "!", name: "false alarm", colour: "#ffffff" },
+  faint: { sign: "~", name: "too faint to see", colour: "#98a4b1" },
+  camera: { sign: "c", name: "fault of the camera", colour: "#98a4b1" },
+};
+
+/** Such as "Warp on part 1, layers 82–165: hit in layer 93". */
+export function describeEvent(event: GradedEvent): string {
+  const { kind, part, grade, caughtLayer } = event;
+  const place = part === null ? "" : ` on part ${part}`;
+  const when = caughtLayer === null ? "" : ` in layer ${number(caughtLayer)}`;
+  return `${KINDS[kind]}${place}, ${layersText(event)}: ${GRADES[grade].name}${when}`;
+}
+
+export function Badge({ grade }: { grade: Grade }): ReactNode {
+  return (
+    <span className="badge" data-grade={grade} aria-hidden>
+      {GRADES[grade].sign}
+    </span>
+  );
+}
+
+/** How many events have each grade, which is also the key to their signs. */
+export function Tally({ truth }: { truth: Truth }): ReactNode {
+  const labels: [Grade, string][] = [
+    ["hit", "Hits"],
+    ["miss", "Misses"],
+    ["false", "False alarms"],
+    ["faint", "Too faint"],
+    ["camera", "Camera"],
+  ];
+  return (
+    <span className="tally" role="status" aria-label="Score">
+      {labels.map(([grade, label], at) => {
+        const count = truth.events.filter((event) => event.grade === grade).length;
+        return (
+          (at < 3 || count > 0) && (
+            <span key={grade}>
+              <Badge grade={grade} /> {label} <b>{number(count)}</b>
+            </span>
+          )
+        );
+      })}
+    </span>
+  );
+}

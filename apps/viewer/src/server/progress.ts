@@ -1,0 +1,47 @@
+import { createHash } from "node:crypto";
+import { limitsOf, type ListedBuild, type StoredBuild } from "@bedtwin/monitor";
+import type { BuildSummary, Progress } from "./api.ts";
+import type { BuildIndex } from "./build-index.ts";
+import { isControllable, stateOf } from "./build-request.ts";
+import type { Simulated } from "./truth.ts";
+import { layersPerSlab } from "./solids/slabs.ts";
+
+export function summaryOf(build: ListedBuild): BuildSummary {
+  const { id, job, startedAt, lastLayer, kinds } = build;
+  const { name, machine, layerCount } = job;
+  const partNames = job.parts.map((part) => part.name);
+  return { id, name, machine, startedAt, state: stateOf(build), lastLayer, layerCount, partNames, kinds };
+}
+
+/** How a build stands, with what is new after a cursor. */
+export function progressOf(
+  build: StoredBuild,
+  index: BuildIndex,
+  after: number,
+  simulation: Simulated | undefined,
+): Progress {
+  const { id, job, printer, live, startedAt } = build;
+  const { firstLayer, lastLayer, lastExposedLayer, cursor } = index;
+  // A live build is given room for its planned height, so that the views hold still while it grows.
+  const topLayer = Math.max(lastLayer, live ? job.layerCount : 1);
+  return {
+    id,
+    job,
+    printer,
+    live,
+    startedAt,
+    state: stateOf(build),
+    controllable: isControllable(build),
+    firstLayer: Math.max(1, firstLayer),
+    lastLayer,
+    lastExposedLayer,
+    topLayer,
+    revision: index.lateFrames,
+    layersPerSlab: layersPerSlab(topLayer - firstLayer + 1),
+    limits: limitsOf(job.grid),
+    simulation: simulation ? createHash("sha256").update(JSON.stringify(simulation)).digest("hex") : null,
+    marks: index.marksAfter(after),
+    spots: index.spots.changedAfter(after),
+    cursor,
+  };
+}

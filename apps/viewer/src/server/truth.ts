@@ -1,0 +1,60 @@
+import type { EventScore, Finding, Score } from "@bedtwin/lab";
+import type { Store, StoredBuild } from "@bedtwin/monitor";
+import type { TruthEvent } from "@bedtwin/synth-data";
+import type { Grade, GradedEvent, Truth } from "./api.ts";
+import type { BuildIndex } from "./build-index.ts";
+
+/** What a run stores beside its build. */
+export interface Simulated {
+  scenario: object;
+  truth: TruthEvent[];
+  score: Score;
+}
+
+/** Undefined for a real build. A reanalysis is of the same simulation as its original. */
+export function simulationOf(store: Store, build: StoredBuild): Simulated | undefined {
+  const { extra } = build.originalId === null ? build : store.build(build.originalId)!;
+  return "truth" in extra ? (extra as unknown as Simulated) : undefined;
+}
+
+/** Holds a build's findings against what really happened, by the rules that score a run. */
+export async function gradeTruth({ store, id }: BuildIndex, { truth, score }: Simulated): Promise<Truth> {
+  const { catches, scoreFindings } = await import("@bedtwin/lab");
+  const lastLayer = score.layers.layers;
+  const results = store.results(id).filter(({ layer }) => layer <= lastLayer);
+  const findings = results.flatMap(({ layer, phase, attempt, action, defects }) =>
+    defects.map((defect, index) => ({ ...defect, layer, phase, attempt, action, index })),
+  );
+  const { events: scores } = scoreFindings(truth, findings, results);
+  const events = truth.map((event, at): GradedEvent => {
+    return { ...event, caughtLayer: scores[at].caughtLayer, grade: gradeOf(scores[at]) };
+  });
+  const wrong = findings.filter((finding) => !truth.some((event) => catches(finding, event)));
+  return {
+    lastLayer,
+    events: [...events, ...runsOf(wrong)],
+    falseFindings: wrong.map(({ layer, phase, attempt, index }) => ({ layer, phase, attempt, index })),
+  };
+}
+
+function runsOf(findings: Finding[]): GradedEvent[] {
+  const runs: GradedEvent[] = [];
+  for (const {
+    kind,
+    layer,
+    box,
+    parts: [part = null],
+  } of findings) {
+    const run = runs.findLast((each) => each.kind === kind);
+    if (run && layer <= run.lastLayer + 1) run.lastLayer = Math.max(run.lastLayer, layer);
+    else
+      runs.push({ kind, firstLayer: layer, lastLayer: layer, part, box, caughtLayer: null, grade: "false" });
+  }
+  return runs;
+}
+
+function gradeOf({ ofCamera, visible, caughtLayer }: EventScore): Grade {
+  if (ofCamera) return "camera";
+  if (caughtLayer !== null) return "hit";
+  return visible ? "miss" : "faint";
+}
