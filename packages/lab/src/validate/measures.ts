@@ -12,6 +12,8 @@ interface Definition {
   of: string;
   unit?: string;
   lowerIsBetter?: boolean;
+  /** For a mean: the values that it can have, which its interval keeps to. From 0 up by default. */
+  range?: [number, number];
   tally(build: Assessment): Tally;
 }
 
@@ -119,8 +121,20 @@ const DEFINITIONS = {
     of: "faults",
     tally: tallied("cameraFaultsNoticed"),
   },
-  metalIou: { title: "IoU of the melted metal", type: "mean", of: "builds", tally: tallied("metalIou") },
-  defectIou: { title: "IoU of the defects", type: "mean", of: "builds", tally: tallied("defectIou") },
+  metalIou: {
+    title: "IoU of the melted metal",
+    type: "mean",
+    of: "builds",
+    range: [0, 1],
+    tally: tallied("metalIou"),
+  },
+  defectIou: {
+    title: "IoU of the defects",
+    type: "mean",
+    of: "builds",
+    range: [0, 1],
+    tally: tallied("defectIou"),
+  },
   verdictMs: {
     title: "Time to verdict",
     type: "mean",
@@ -141,6 +155,7 @@ const DEFINITIONS = {
     title: "Parts saved a build",
     type: "mean",
     of: "builds",
+    range: [-Infinity, Infinity],
     tally: ({ saved }) => total([saved.parts]),
   },
   powderKgSaved: {
@@ -148,6 +163,7 @@ const DEFINITIONS = {
     type: "mean",
     of: "builds",
     unit: "kg",
+    range: [-Infinity, Infinity],
     tally: ({ saved }) => total([saved.powderKg]),
   },
   hoursSaved: {
@@ -155,6 +171,7 @@ const DEFINITIONS = {
     type: "mean",
     of: "builds",
     unit: "h",
+    range: [-Infinity, Infinity],
     tally: ({ saved }) => total([saved.hours]),
   },
 } satisfies Record<string, Definition>;
@@ -166,9 +183,11 @@ export const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
 const INTERVALS = { share: pooledRatio, "layer-share": shareOfRuns, rate: pooledRatio, mean: meanOfRatio };
 
 export function measure(name: MeasureName, builds: readonly Assessment[]): Measured {
-  const { type, tally } = MEASURES[name];
+  const { type, tally, range = [0, Infinity] } = MEASURES[name];
   const tallies = builds.map(tally).filter(({ of }) => of > 0);
-  return { ...scaled(name, INTERVALS[type](tallies)), ...sumOf(tallies) };
+  const { value, low, high } = INTERVALS[type](tallies) ?? {};
+  const estimate = { value, low: low && Math.max(range[0], low), high: high && Math.min(range[1], high) };
+  return { ...scaled(name, estimate), ...sumOf(tallies) };
 }
 
 export function measureAll<Name extends MeasureName>(

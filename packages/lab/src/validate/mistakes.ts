@@ -4,7 +4,7 @@ import {
   AHEAD_LAYERS,
   type Assessment,
   delayOf,
-  type FalseAlarm,
+  type Slip,
   type FaultResult,
   TIMELY_LAYERS,
   visibleFaults,
@@ -12,7 +12,7 @@ import {
 import { figure } from "./words.ts";
 
 /** The gravest first. */
-const TYPES = ["false-pause", "unwarned", "missed", "late", "false-alarm"] as const;
+const TYPES = ["false-pause", "unwarned", "missed", "late", "false-alarm", "false-finding"] as const;
 
 /** Something that a monitor got wrong, and the frame that shows it best. */
 export interface Mistake extends Moment {
@@ -35,7 +35,7 @@ export function mistakesOf(build: Assessment): Mistake[] {
       return { type: "unwarned", kind: "super-elevation", ...moment, box, sizeMm: null, text };
     });
   const overdue = visibleFaults(build).filter((fault) => delayOf(fault) > TIMELY_LAYERS);
-  return [...build.falseAlarms.map(ofAlarm), ...unwarned, ...overdue.map(ofFault)];
+  return [...build.slips.map(ofSlip), ...unwarned, ...overdue.map(ofFault)];
 }
 
 /** The worst of each type and kind come first, then the second worst of each, so that one weakness hides no other. */
@@ -52,19 +52,16 @@ export function worstFirst<T extends Mistake>(mistakes: readonly T[]): T[] {
     .map(({ mistake }) => mistake);
 }
 
-function ofAlarm({ layer, phase, attempt, reason, paused, finding }: FalseAlarm): Mistake {
+function ofSlip({ finding, reason, ...slip }: Slip): Mistake {
   const { kind = null, box = null } = finding ?? {};
-  const text = `${paused ? "Paused" : "Alarmed"} for ${kind ? `${kind} that was not there` : "nothing"}${reason ? `: “${reason}”` : "."}`;
-  return {
-    type: paused ? "false-pause" : "false-alarm",
-    kind,
-    layer,
-    phase,
-    attempt,
-    box,
-    sizeMm: null,
-    text,
-  };
+  const what = kind ? `${kind} where there was none` : "nothing";
+  const words = reason ? `: “${reason}”` : ".";
+  const text = {
+    "false-pause": `Paused for ${what}${words}`,
+    "false-alarm": `Alarmed for ${what}${words}`,
+    "false-finding": `Listed ${what}.`,
+  }[slip.type];
+  return { ...slip, kind, box, sizeMm: null, text };
 }
 
 function ofFault(fault: FaultResult): Mistake {

@@ -27,6 +27,7 @@ const TITLES: Record<Miss["type"], string> = {
   missed: "Missed",
   late: "Found late",
   "false-alarm": "False alarm",
+  "false-finding": "False finding",
 };
 
 /** The worst misses with their pictures, which are drawn again from their scenarios, and then a list of the rest. */

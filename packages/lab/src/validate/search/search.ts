@@ -7,6 +7,7 @@ import { type CampaignOptions, defaultFolder, setUp } from "../campaign-job.ts";
 import type { Mistake } from "../mistakes.ts";
 import { replayCommand } from "../replay.ts";
 import type { Setup } from "../tasks.ts";
+import { firstOfEach } from "../trial/assess.ts";
 import { nameOf } from "../trial/monitors.ts";
 import type { Bag, Hunt, Trophy } from "./hunt.ts";
 
@@ -71,7 +72,7 @@ export async function searchMistakes(
     await writeOutput(file, text, false);
     return { ...mistake, file, replay: replayCommand(file, mistake.layer, choice) };
   };
-  const worst = trophies.filter((trophy) => trophies.find(({ group }) => group === trophy.group) === trophy);
+  const worst = firstOfEach(trophies, ({ group }) => group);
   const finds = await Promise.all(worst.map(keep));
   return {
     campaign: campaign.name,

@@ -24,8 +24,10 @@ export interface FaultResult extends Pick<
   alarmed: boolean;
 }
 
-export interface FalseAlarm extends Moment, Pick<Answer, "reason" | "paused"> {
-  /** The first that the monitor named, if any. */
+/** A frame in which the monitor paused or alarmed without cause, or only listed something that was not there. */
+export interface Slip extends Moment, Pick<Answer, "reason"> {
+  type: "false-pause" | "false-alarm" | "false-finding";
+  /** The first that was false, if the monitor named any. */
   finding?: Pick<Claim, "kind" | "box">;
 }
 
@@ -41,8 +43,8 @@ export interface Assessment {
   collisions: { layer: number; box: Box; warningLayers: number | null }[];
   falseAlarmLayers: number;
   falsePauseLayers: number;
-  /** The first few, pauses before alarms. */
-  falseAlarms: FalseAlarm[];
+  /** The first of each type and kind. */
+  slips: Slip[];
   tallies: Tallies;
   saved: Saving;
 }
@@ -51,8 +53,6 @@ export interface Assessment {
 export const TIMELY_LAYERS = 2;
 export const AHEAD_LAYERS = 5;
 
-const KEPT_ALARMS = 3;
-
 export function assess({ simulation, answers, layerCount }: Trial): Assessment {
   const layers = simulation.layersBuilt;
   const truth = simulation.truth();
@@ -60,7 +60,7 @@ export function assess({ simulation, answers, layerCount }: Trial): Assessment {
   // The monitor may learn of a lost frame only from the next one.
   const linkFaults = linkFaultsOf(simulation.scenario, simulation.plan.layerCount);
   const cutLayers = new Set(linkFaults.flatMap(({ layer }) => [layer, layer + 1]));
-  const falseAlarms = answers.filter((answer) => isFalseAlarm(answer, truth, cutLayers));
+  const slips = answers.flatMap((answer) => slipOf(answer, truth, cutLayers) ?? []);
 
   const unmonitored = buildUnmonitored(simulation, layerCount);
   const collisions = unmonitored.truth().filter(({ kind }) => kind === "collision");
@@ -72,22 +72,14 @@ export function assess({ simulation, answers, layerCount }: Trial): Assessment {
     isGood: truth.every(({ kind }) => isCameraFault(kind)),
     isUndisturbed: linkFaults.length === 0 && !truth.some(({ kind }) => isCameraFault(kind)),
     faults: truth.flatMap((event) => faultResult(event, claims, layers) ?? []),
-    collisions: collisions
-      .filter((collision) => collisions.find(({ part }) => part === collision.part) === collision)
-      .map((event) => ({
-        layer: event.firstLayer,
-        box: event.box,
-        warningLayers: warningBefore(event, truth, claims),
-      })),
-    falseAlarmLayers: layersIn(falseAlarms),
-    falsePauseLayers: layersIn(falseAlarms.filter(({ paused }) => paused)),
-    falseAlarms: falseAlarms
-      .toSorted((a, b) => Number(b.paused) - Number(a.paused))
-      .slice(0, KEPT_ALARMS)
-      .map(({ layer, phase, attempt, reason, paused, findings: [first] }) => {
-        const finding = first && { kind: first.kind, box: first.box };
-        return { layer, phase, attempt, reason, paused, finding };
-      }),
+    collisions: firstOfEach(collisions, ({ part }) => part).map((event) => ({
+      layer: event.firstLayer,
+      box: event.box,
+      warningLayers: warningBefore(event, truth, claims),
+    })),
+    falseAlarmLayers: layersIn(slips.filter(({ type }) => type !== "false-finding")),
+    falsePauseLayers: layersIn(slips.filter(({ type }) => type === "false-pause")),
+    slips: firstOfEach(slips, ({ type, finding }) => `${type} ${finding?.kind}`),
     tallies: talliesOf(answers, truth, cutLayers),
     saved,
   };
@@ -125,15 +117,28 @@ function faultResult(event: TruthEvent, claims: Claim[], layers: number): FaultR
 }
 
 /** An alarm that names nothing catches nothing, but is not false while anything at all is wrong. */
-function isFalseAlarm(
-  { action, layer, findings }: Answer,
-  truth: TruthEvent[],
-  cutLayers: Set<number>,
-): boolean {
-  if (action === "continue") return false;
+function slipOf(answer: Answer, truth: TruthEvent[], cutLayers: Set<number>): Slip | undefined {
+  const { layer, phase, attempt, action, reason, findings, paused } = answer;
   const present = truth.filter(({ firstLayer, lastLayer }) => firstLayer <= layer && layer <= lastLayer);
-  if (findings.length === 0) return present.length === 0 && !cutLayers.has(layer);
-  return !findings.some((finding) => present.some((event) => catches(finding, event)));
+  const wrong = findings.filter((finding) => !present.some((event) => catches(finding, event)));
+  const hasCause =
+    findings.length > 0 ? wrong.length < findings.length : present.length > 0 || cutLayers.has(layer);
+  const isFalseAlarm = action !== "continue" && !hasCause;
+  if (!isFalseAlarm && wrong.length === 0) return undefined;
+  const type = !isFalseAlarm ? "false-finding" : paused ? "false-pause" : "false-alarm";
+  return {
+    type,
+    layer,
+    phase,
+    attempt,
+    reason,
+    finding: wrong[0] && { kind: wrong[0].kind, box: wrong[0].box },
+  };
+}
+
+export function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }
 
 /** Layers from the first in which a fault was visible to the first that caught it; Infinity if none did. */

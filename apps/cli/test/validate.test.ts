@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadScenario } from "@bedtwin/synth-data";
+import { SaxesParser } from "saxes";
+import { expect, it } from "vitest";
+import { writeSmallMachine } from "../../../packages/lab/test/small-machine.ts";
+import { desk } from "./launch.ts";
+
+function deskWithCampaign() {
+  const user = desk();
+  const faults = [{ kind: "debris", count: 2, sizeMm: 3 }];
+  const sweep = { name: "lumps", builds: 2, layers: 8, machine: writeSmallMachine(user.folder), faults };
+  const pass = [
+    { measure: "incidentRecall", min: 0.9 },
+    { measure: "falsePausesPer1000", max: 0 },
+  ];
+  user.write("mine.json", JSON.stringify({ name: 'R&D "mine"', sweeps: [sweep], pass }));
+  return user;
+}
+
+it("joins shards, compares two monitors, and fails with JSON and JUnit XML", async () => {
+  const { folder, launch } = deskWithCampaign();
+  const validate = (...more) =>
+    launch("validate", "mine.json", "--monitor", "always-fine", "--against", "random", "--json", ...more)
+      .done;
+  const shard = await validate("--shard", "2/2");
+  expect([shard.code, JSON.parse(shard.stdout).tasksDone]).toEqual([0, 1]);
+
+  const { code, stdout } = await validate();
+  const result = JSON.parse(stdout);
+  expect(code).toBe(1);
+  expect(result).toMatchObject({ passed: false, layers: 16, falsePauses: 0, layerAccuracy: 12 / 16 });
+  expect(
+    result.against.differences.find(({ measure }) => measure === "falseAlarmsPer1000").value,
+  ).toBeLessThan(0);
+
+  const tags = [];
+  const parser = new SaxesParser();
+  parser.on("opentag", (tag) => tags.push(tag));
+  parser.write(readFileSync(join(folder, result.files.junit), "utf8")).close();
+  expect(tags[1].attributes).toMatchObject({
+    name: 'bedtwin validate R&D "mine"',
+    tests: "3",
+    failures: "1",
+  });
+  expect(tags.filter(({ name }) => name === "failure")).toHaveLength(1);
+  expect((await loadScenario(join(folder, result.folder, result.misses[0].file))).faults).toHaveLength(2);
+});
+
+it("refuses a model for a monitor that is not bedtwin's", async () => {
+  const { code, stderr } = await desk().launch("validate", "--monitor", "./mine", "--model", "my.onnx").done;
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Only bedtwin's own monitor")]);
+});

@@ -1,0 +1,170 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { planBuild } from "@bedtwin/scene";
+import { loadScenario, Simulation } from "@bedtwin/synth-data";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { parse } from "yaml";
+import { drawBuild } from "../src/validate/campaign/draw.ts";
+import { loadCampaign } from "../src/validate/campaign/read.ts";
+import { replayText } from "../src/validate/replay.ts";
+import { reportPage } from "../src/validate/report/page.ts";
+import { summarise } from "../src/validate/summary.ts";
+import { buildTasks } from "../src/validate/tasks.ts";
+import { assess } from "../src/validate/trial/assess.ts";
+import { loadMonitor } from "../src/validate/trial/monitors.ts";
+import { Rig } from "../src/validate/trial/rig.ts";
+import { PrinterClient } from "@bedtwin/monitor";
+import { writeSmallMachine } from "./small-machine.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "bedtwin-validate-test-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const usual = { machine: writeSmallMachine(folder), look: "stock", geometry: "gears" };
+const campaign = await loadCampaign({
+  name: "<b>small</b>",
+  sweeps: [
+    { ...usual, name: "healthy", builds: 1, layers: 10 },
+    { ...usual, name: "debris", builds: 2, layers: 10, faults: [{ kind: "debris", count: 3, sizeMm: 3 }] },
+    {
+      ...usual,
+      name: "warp",
+      builds: 1,
+      layers: 24,
+      faults: [{ kind: "warp", fromLayer: 3, umPerLayer: 18 }],
+    },
+  ],
+  pass: [
+    { measure: "withinTwoLayers", min: 0.8 },
+    { measure: "warnedFiveAhead", min: 1 },
+    { measure: "falseAlarmsPer1000", below: 1, sweeps: "healthy" },
+  ],
+});
+const scenarioOf = (sweep) => loadScenario(drawBuild(1, campaign.sweeps[sweep], 0).scenario);
+
+describe("a campaign", () => {
+  const monitors = ["bedtwin", "always-fine", "always-alarm", "random"].map((monitor) => ({ monitor }));
+  const outcomes = [];
+  const standingOf = (at) =>
+    summarise(
+      campaign,
+      [monitors[at]],
+      outcomes.map((row) => [row[at]]),
+      folder,
+    );
+  const out = {
+    write(file, text) {
+      mkdirSync(dirname(join(folder, file)), { recursive: true });
+      writeFileSync(join(folder, file), text);
+    },
+  };
+  beforeAll(async () => {
+    const doTask = await buildTasks({ campaign, monitors, timeoutS: 100 });
+    for (let task = 0; task < 4; task++) outcomes.push(await doTask(task, out, () => {}));
+  });
+
+  it("passes bedtwin's monitor, whose masks fit and whose pause saves time to act", () => {
+    const { passed, layers, falsePauses, measures } = standingOf(0);
+    expect({ passed, layers, falsePauses }).toEqual({ passed: true, layers: 54, falsePauses: 0 });
+    expect(measures.metalIou.value).toBeGreaterThan(0.8);
+    expect(measures.warningLayers).toMatchObject({ of: 1, value: expect.toSatisfy((value) => value >= 5) });
+  });
+
+  it.each([
+    [1, [true, false, false, true]],
+    [2, [true, false, false, false]],
+    [3, [true, false, false, false]],
+  ])("fails the blind monitor number %i", (at, verdicts) => {
+    const { passed, criteria } = standingOf(at);
+    expect([passed, criteria.map((check) => check.passed)]).toEqual([false, verdicts]);
+  });
+
+  it("counts the pauses of a random monitor as false, and builds on past them", () => {
+    const { falsePauses, layers, measures } = standingOf(3);
+    expect(falsePauses).toBeGreaterThan(3);
+    expect([layers, measures.goodBuildsStopped.value]).toEqual([54, 1]);
+    expect(measures.hoursSaved.value).toBeLessThan(0);
+  });
+
+  it("shows the worst misses in a page that keeps the user's text as text", async () => {
+    const page = await reportPage(standingOf(2), campaign, folder);
+    expect(page).toContain("&lt;b&gt;small");
+    expect(page).toMatch(/bedtwin demo \S+debris-\d\.yaml'? --layer \d+ --observe-only/);
+    expect(page).toContain("simulated evidence");
+    expect(page).toContain("data:image/jpeg");
+  });
+});
+
+describe("a trial", () => {
+  const rig = new Rig(100);
+  const impatient = new Rig(0.5);
+  afterAll(() => Promise.all([rig.close(), impatient.close()]));
+  const node = (script) => `"${process.execPath}" -e "${script}"`;
+  const failureOf = async (on, monitor) => (await on.build(await scenarioOf(0), 8, monitor)).failure;
+
+  it("is replayed exactly by its scenario file, with the operator's actions in it", async () => {
+    const trial = await rig.build(await scenarioOf(2), 24, await loadMonitor({}));
+    const scenario = await loadScenario(parse(await replayText(trial, "A test.")));
+    expect(scenario.actions.map(({ action }) => action)).toContain("exclude-part");
+    const replay = new Simulation(scenario, await planBuild(scenario));
+    while (!replay.outcome) {
+      replay.recoat();
+      replay.expose();
+    }
+    expect(replay.photograph()).toEqual(trial.simulation.photograph());
+    expect(assess(trial).collisions).toHaveLength(1);
+    expect(replay.truth().map(({ kind }) => kind)).not.toContain("collision");
+  });
+
+  it("gives a command the address alone, and reports its crash in its own words", async () => {
+    const monitor = await loadMonitor({
+      monitor: node("console.error(process.argv.slice(1).join()); process.exit(3)"),
+    });
+    expect(await failureOf(rig, monitor)).toMatch(
+      /^crashed before its first verdict \(exit code 3: opc\.tcp:\/\/[\d.]+:\d+\)$/,
+    );
+  });
+
+  it.runIf(process.platform === "linux")(
+    "fails a command that never joins, and ends all that it started",
+    async () => {
+      const file = join(folder, "pid");
+      const monitor = await loadMonitor({ monitor: `sleep 100 & echo $! > ${file}; wait; echo {address}` });
+      expect(await failureOf(impatient, monitor)).toBe("never joined the printer in 0.5 s");
+      const isGone = () => {
+        try {
+          return readFileSync(`/proc/${readFileSync(file, "utf8").trim()}/stat`, "utf8").includes(") Z");
+        } catch {
+          return true;
+        }
+      };
+      await vi.waitUntil(isGone, 10_000);
+    },
+  );
+
+  const misbehaving = (act) => async (address, stop) => {
+    const printer = await PrinterClient.connect(address);
+    const frame = (await printer.join().next()).value;
+    await act(
+      printer,
+      { ...frame, build: (await printer.job()).build, action: "continue", reason: "" },
+      stop,
+    );
+    await printer.close();
+  };
+
+  it("fails a monitor that leaves early, or that gives the operator's orders", async () => {
+    const leaving = misbehaving((printer, verdict) => printer.sendVerdict(verdict));
+    expect(await failureOf(rig, leaving)).toBe("left after layer 1");
+    const usurping = misbehaving(async (printer, verdict) => {
+      await printer.order({ action: "exclude-part", part: 1 });
+      await printer.sendVerdict(verdict);
+    });
+    expect(await failureOf(rig, usurping)).toContain('the operator\'s order "exclude-part"');
+  });
+
+  it("fails a monitor that hangs", async () => {
+    const hanging = misbehaving((printer, verdict, stop) => vi.waitUntil(() => stop.aborted, 60_000));
+    expect(await failureOf(impatient, hanging)).toMatch(/^hung before its first verdict|^never joined/);
+  });
+});
