@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages,apps}/*/test/**/*.test.ts", "test/*.test.ts"],
+    include: ["{packages,apps}/*/test/**/*.test.ts", "{test,examples}/*.test.ts"],
     // Child processes inherit this flag, which lets them run from source as the tests do.
     execArgv: ["--import", "tsx"],
     testTimeout: 120_000,

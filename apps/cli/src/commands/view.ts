@@ -1,20 +1,79 @@
 import { once } from "node:events";
-import type { Command } from "commander";
+import { createRequire } from "node:module";
+import type { Phase } from "@bedtwin/scene";
+import { type Command, Option } from "commander";
+import type { AnalysisApi, AnalysisListener } from "../analysis-child.ts";
+import { modelOption, policyOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
+import { progressLine } from "../progress.ts";
+import { printable } from "../table.ts";
 import { type ViewerFlags, viewerCommand, viewerOptions } from "../viewer-flags.ts";
+
+interface Flags extends ViewerFlags {
+  phase?: Phase;
+  reference?: string;
+  config?: string;
+  model?: string;
+  policy?: string;
+}
 
 export function view(): Command {
   return viewerCommand("view")
-    .description("show a store's builds, live or finished, in the browser")
-    .action(async (flags: ViewerFlags) => {
+    .description("show a store's builds, live or finished, in the browser, and start new ones there")
+    .argument("[recording]", "a folder of frames or a Peregrine HDF5 file, to judge into the store and show")
+    .addOption(
+      new Option("--phase <phase>", "for frames whose names do not tell it").choices(["exposure", "recoat"]),
+    )
+    .option("--reference <dir>", "the recording's planned layers")
+    .option("--config <file>", "the monitor's settings for the recording, such as its bed and calibration")
+    .addOption(modelOption())
+    .addOption(policyOption())
+    .action(async (recording: string | undefined, flags: Flags) => {
       const interrupted = once(interruption(), "abort");
       const { startViewer } = await import("@bedtwin/viewer");
-      const { store } = flags;
-      const { url, close } = await startViewer(viewerOptions(flags));
-      report(flags, { url, store }, () => `The builds in ${store} are at ${url}`);
-      await interrupted;
-      await close();
+      const { store, model, policy } = flags;
+      const viewer = await startViewer({ ...viewerOptions(flags), model, policy });
+      let isAnnounced = false;
+      const announce = (buildId?: number): void => {
+        if (isAnnounced) return;
+        isAnnounced = true;
+        const url = buildId === undefined ? viewer.url : `${viewer.url}#/builds/${buildId}`;
+        report(flags, { url, store, buildId }, () => `The builds in ${store} are at ${url}`);
+      };
+      try {
+        if (recording !== undefined) await judge(recording, flags, announce, interrupted);
+        announce();
+        await interrupted;
+      } finally {
+        await viewer.close();
+      }
       log("The viewer has stopped.");
     });
+}
+
+async function judge(
+  recording: string,
+  { store, config: file, phase, reference: references, model, policy }: Flags,
+  onBuild: (id: number) => void,
+  interrupted: Promise<unknown>,
+): Promise<void> {
+  const [{ readMonitorConfig }, { startChild }] = await Promise.all([
+    import("@bedtwin/monitor"),
+    import("@bedtwin/scene"),
+  ]);
+  const config = file === undefined ? {} : await readMonitorConfig(file);
+  const given = Object.entries({ phase, references, model, policy }).filter(([, value]) => value !== undefined);
+  // Looking at old frames must raise no alarm and delete nothing.
+  const options = { ...config, ...Object.fromEntries(given), store, webhook: undefined, retention: undefined };
+  const progress = progressLine();
+  const listener: AnalysisListener = {
+    onBuild,
+    onNote: (note) => log(printable(note)),
+    onLayer: (layer) => progress.show(`Judging layer ${layer}`),
+  };
+  const entry = createRequire(import.meta.url).resolve("#analysis-child");
+  const { call, stop } = startChild<AnalysisApi>("monitor", entry, listener);
+  void interrupted.then(() => call.interrupt()).catch(() => {});
+  await call.analyse(recording, options).finally(stop).finally(progress.clear);
 }

@@ -1,14 +1,23 @@
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { Progress } from "../server/api.ts";
-import type { Commander } from "./data/use-command.ts";
+import type { Controls } from "../server/twin/api.ts";
+import { type Commander, useCommand } from "./data/use-command.ts";
+import { Dialog } from "./dialog.tsx";
+import { MachinePanel } from "./twin/machine-panel.tsx";
+import { Menu } from "./twin/menu.tsx";
+import { Question } from "./twin/question.tsx";
+import { TwinPanel } from "./twin/twin-panel.tsx";
+import { usePolled } from "./twin/use-polled.ts";
 import { number, STATES } from "./words.ts";
 
 /** The printer's state, and the buttons that change it. */
 export function Status({ progress, commander }: { progress: Progress; commander: Commander }): ReactNode {
-  const { state, job, lastLayer, lastExposedLayer, controllable } = progress;
+  const { id, state, job, lastExposedLayer, controllable } = progress;
   useEffect(() => {
     document.title = `${STATES[state]} · ${job.name} · bedtwin`;
   }, [state, job.name]);
+  const controls = useControls(progress);
+  const [isAborting, setAborting] = useState(false);
   const isPaused = state === "paused";
   return (
     <div className="status">
@@ -18,22 +27,60 @@ export function Status({ progress, commander }: { progress: Progress; commander:
       <span className="state" data-state={state} role="status" aria-label="State">
         {STATES[state]}
       </span>
-      {controllable && isPaused && lastLayer > lastExposedLayer && (
-        <button disabled={commander.busy} onClick={() => commander.send({ action: "recoat" })}>
-          Recoat
-        </button>
+      {controls?.isSavable && (
+        <a
+          className="button"
+          href={`api/builds/${id}/scenario`}
+          download
+          title="The scenario, with every fault and action so far"
+        >
+          Save
+        </a>
+      )}
+      {controllable && controls?.twin && (
+        <Menu name="Faults">
+          <TwinPanel progress={progress} />
+        </Menu>
       )}
       {controllable && (
-        <button
-          className={isPaused ? "primary" : undefined}
-          disabled={commander.busy}
-          onClick={() => commander.send({ action: isPaused ? "resume" : "pause" })}
+        <>
+          <Menu name="Machine">
+            <MachinePanel progress={progress} commander={commander} onAbort={() => setAborting(true)} />
+          </Menu>
+          <button
+            className={isPaused ? "run primary" : "run"}
+            disabled={commander.busy}
+            onClick={() => commander.send({ action: isPaused ? "resume" : "pause" })}
+          >
+            {isPaused ? "Resume" : "Pause"}
+          </button>
+        </>
+      )}
+      {isAborting && (
+        <Dialog
+          title={`Abort ${job.name}?`}
+          onClose={(answer) => {
+            setAborting(false);
+            if (answer === "abort") commander.send({ action: "abort" });
+          }}
         >
-          {isPaused ? "Resume" : "Pause"}
-        </button>
+          <p>Every part that is not finished is lost. This cannot be undone.</p>
+          <form method="dialog" className="actions">
+            <button>Cancel</button>
+            <button value="abort" className="primary">
+              Abort build
+            </button>
+          </form>
+        </Dialog>
       )}
     </div>
   );
+}
+
+/** They change only with the printer's state, or when a paused one has spread a layer again. */
+function useControls({ id, state, printer }: Progress): Controls | undefined {
+  const isLive = state === "building" || state === "paused";
+  return usePolled<Controls>(`builds/${id}/controls`, isLive ? 2000 : 60_000, state + printer.reason).value;
 }
 
 interface BannerProps {
@@ -53,21 +100,35 @@ export function Banner({ progress, lost, refused, children }: BannerProps): Reac
     : "The monitor left before the build ended.";
   const reason =
     state === "disconnected" ? `${lost ?? silence} This is the last that was heard.` : printer.reason;
+  const [controls, commander] = [useControls(progress), useCommand(progress.id)];
+  const question = state === "paused" && controls?.question;
+  const failure = refused ?? commander.error;
+  const halt = state !== "building" && state !== "completed" && (
+    <p className="banner" data-state={state} role="alert">
+      <strong>
+        {STATES[state]} at layer {number(lastLayer)}
+      </strong>
+      {reason}
+    </p>
+  );
   return (
     <div className="banners">
-      {state !== "building" && state !== "completed" && (
-        <p className="banner" data-state={state} role="alert">
-          <strong>
-            {STATES[state]} at layer {number(lastLayer)}
-          </strong>
-          {reason}
-        </p>
+      {question ? (
+        <Question
+          key={`${question.layer} ${question.phase} ${question.attempt}`}
+          question={question}
+          commander={commander}
+        >
+          {halt}
+        </Question>
+      ) : (
+        halt
       )}
       {children}
-      {refused && (
+      {failure && (
         <p className="banner" data-state="crashed" role="alert">
           <strong>The command failed</strong>
-          {refused}
+          {failure}
         </p>
       )}
     </div>

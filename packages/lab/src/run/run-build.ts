@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type FrameResult, PrinterClient, Store, loadJudge, watchPrinter } from "@bedtwin/monitor";
-import { BedtwinError, type Child, type Outcome, startChild } from "@bedtwin/scene";
+import { BedtwinError, type Child, type Moment, type Outcome, startChild } from "@bedtwin/scene";
 import type { FaultSpec, PartFate, TruthEvent } from "@bedtwin/synth-data";
 import { type Finding, findingsOf } from "./finding.ts";
 import { pictureKeeper } from "./pictures.ts";
@@ -58,6 +57,8 @@ export interface RunReport {
   findings: Finding[];
   /** How many frames the monitor could not judge. */
   unjudgedFrames: number;
+  /** Those of them that never reached it. */
+  missed: Moment[];
   parts: PartFate[];
   score: Score;
   layersPerSecond: number;
@@ -94,8 +95,13 @@ async function watchAndScore(
     PrinterClient.prepare(),
   ]).finally(() => signal?.removeEventListener("abort", stop));
   const finished = printer.finished();
-  // A printer that has failed may still hold the line open, and the monitor would wait on it for ever.
-  finished.catch(stop);
+  // The monitor waits for a lost printer to come back, and one that has failed never will.
+  const failed = new AbortController();
+  finished.catch((error) => {
+    failed.abort(error);
+    return stop();
+  });
+  const ending = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
   const store = new Store(options.store ?? "bedtwin-data");
   const findings: Finding[] = [];
   const looks: Look[] = [];
@@ -114,9 +120,8 @@ async function watchAndScore(
       store,
       judge,
       once: true,
-      reconnect: false,
       observeOnly: options.observeOnly,
-      signal,
+      signal: ending,
       previews: pictureKeeper(),
       onStart(info) {
         [startedMs, buildId] = [performance.now(), info.buildId];
@@ -136,8 +141,8 @@ async function watchAndScore(
         options.onResult?.(result);
       },
     });
-    signal?.throwIfAborted();
-    const { job, reason, timeMs } = watched;
+    ending.throwIfAborted();
+    const { job, reason, missed, timeMs } = watched;
     const buildMs = performance.now() - startedMs;
     const outcome = await finished;
     const { scenario, layersBuilt, truth, parts, score, ...account } = await takeStock();
@@ -152,6 +157,7 @@ async function watchAndScore(
       truth,
       findings,
       unjudgedFrames: looks.filter(({ judged }) => !judged).length,
+      missed,
       parts,
       score,
       layersPerSecond: (1000 * layersBuilt) / buildMs,
@@ -161,9 +167,7 @@ async function watchAndScore(
     // An interrupted build can be replayed too, unless its printer has gone with it.
     if (signal?.aborted && buildId !== undefined) await takeStock().catch(() => {});
     // A printer that fails knows why; the monitor sees only that the line went dead.
-    if (error instanceof BedtwinError && error.code === "printer-lost")
-      await Promise.race([finished, sleep(500)]);
-    throw error;
+    throw failed.signal.reason ?? error;
   } finally {
     store.close();
   }

@@ -1,4 +1,4 @@
-import { PrinterClient, type Store, type StoredBuild } from "@bedtwin/monitor";
+import { loginFromEnvironment, PrinterClient, type Store, type StoredBuild } from "@bedtwin/monitor";
 import { type Order, type Scenario, orderSchema } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
 import { type Context, Hono } from "hono";
@@ -43,7 +43,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
     })
     .post("/:id/orders", async (context) => {
       const order = await parseBody(orderSchema, context, "order");
-      await sendOrder(buildOf(store, context), order);
+      await sendOrder(store, twin, buildOf(store, context), order);
       return context.json({});
     })
     .post("/:id/faults", async (context) => {
@@ -75,10 +75,12 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
 }
 
 /** Calls one of the printer's OPC UA methods, on a connection that lasts as long as the call. */
-export async function sendOrder(build: StoredBuild, order: Order): Promise<void> {
+export async function sendOrder(store: Store, twin: Twin, build: StoredBuild, order: Order): Promise<void> {
   if (!isControllable(build))
     throw new HTTPException(409, { message: "This build has no printer connected to it." });
-  const printer = await PrinterClient.connect(build.source);
+  // The monitor has left its certificate and its trust list in the store. The viewer's own printer has no users.
+  const login = twin.current?.id === build.id ? undefined : loginFromEnvironment();
+  const printer = await PrinterClient.connect(build.source, { store: store.folder, login });
   try {
     await printer.order(order);
   } finally {

@@ -71,7 +71,7 @@ export function newBuildRoutes(
       const scenario = await twin.planner.read(uploads.folder, job.draft).catch(plainly);
       const running = twin.current;
       if (replacing !== undefined && running?.id === replacing) {
-        await sendOrder(store.build(replacing)!, { action: "abort" });
+        await sendOrder(store, twin, store.build(replacing)!, { action: "abort" });
         await running.ended;
       }
       const id = await new Promise<number>((resolve, reject) => {

@@ -1,0 +1,36 @@
+// `view` judges a recording here, where the model cannot hold up the page.
+import { realpathSync } from "node:fs";
+import { type AnalysisOptions, Store, analyseRecording } from "@bedtwin/monitor";
+import { serveParent } from "@bedtwin/scene";
+
+export interface AnalysisListener {
+  onNote(note: string): void;
+  /** The recording's build is in the store, though it may not be whole yet. */
+  onBuild(id: number): void;
+  onLayer(layer: number): void;
+}
+
+const interruption = new AbortController();
+
+const api = {
+  async analyse(path: string, options: AnalysisOptions): Promise<void> {
+    const reports = await analyseRecording(path, {
+      ...options,
+      signal: interruption.signal,
+      onNote: (note) => void parent.onNote(note),
+      onStart: ({ buildId }) => void parent.onBuild(buildId),
+      onResult: ({ layer }) => void parent.onLayer(layer),
+    });
+    if (reports.length > 0) return;
+    // It was all judged on an earlier day.
+    const store = new Store(options.store);
+    const judged = store.builds().find(({ source }) => source === realpathSync(path));
+    store.close();
+    if (judged) await parent.onBuild(judged.id);
+  },
+  interrupt: (): void => interruption.abort(),
+};
+
+export type AnalysisApi = typeof api;
+
+const parent = serveParent<AnalysisListener>(api);

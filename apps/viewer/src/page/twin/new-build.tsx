@@ -1,0 +1,178 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { Catalogue } from "../../server/twin/api.ts";
+import { Notice } from "../header.tsx";
+import { number } from "../words.ts";
+import { JobSettings } from "./job-settings.tsx";
+import { inPageWords, nameOf, PartEditor } from "./part-editor.tsx";
+import { PlatePlan } from "./plate-plan.tsx";
+import { type DraftPart, useDraft, usePreview } from "./use-draft.ts";
+import { usePolled } from "./use-polled.ts";
+import "./new-build.css";
+
+export function NewBuild(): ReactNode {
+  const { value: catalogue, error } = usePolled<Catalogue>("twin", 2000);
+  useEffect(() => void (document.title = "New build · bedtwin"), []);
+  if (catalogue) return <Workbench catalogue={catalogue} />;
+  return error ? (
+    <Notice title="Disconnected">{error} This page keeps trying.</Notice>
+  ) : (
+    <Notice title="Loading…" />
+  );
+}
+
+/** Where a job is made up: its parts on the left, the plate in the middle and the rest on the right. */
+function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
+  const { draft, base, busy, error, change, choose, drop } = useDraft();
+  const { preview, problem, isStale } = usePreview(draft);
+  const [picked, setPicked] = useState<number>();
+  const [isOver, setOver] = useState(false);
+  const parts = draft.parts as DraftPart[];
+  const selected = parts.find(({ id }) => id === picked) ?? parts.at(-1);
+  const placed = (id: number): NonNullable<typeof preview>["parts"][number] | undefined =>
+    preview?.parts.find((part) => part.id === id);
+
+  const take = (files: FileList | null): void => {
+    setPicked(undefined);
+    drop([...(files ?? [])], catalogue.maxUploadMb);
+  };
+  // Parts that were arranged for the user stay where they are, once the user moves one.
+  const edit = (id: number, fields: Partial<DraftPart>): void => {
+    const pinned = (part: DraftPart): DraftPart =>
+      part.at || !fields.at ? part : { ...part, at: placed(part.id)?.at };
+    change({
+      parts: parts.map((part) => (part.id === id ? ({ ...part, ...fields } as DraftPart) : pinned(part))),
+    });
+  };
+  const remove = (id: number): void => {
+    const isOthers = (entry: object): boolean => !("part" in entry && entry.part === id);
+    change({
+      parts: parts.filter((part) => part.id !== id),
+      faults: draft.faults.filter(isOthers),
+      actions: draft.actions.filter(isOthers),
+    });
+  };
+
+  return (
+    <div
+      className="workbench"
+      data-over={isOver}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setOver(true);
+      }}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setOver(false);
+        take(event.dataTransfer.files);
+      }}
+    >
+      <aside className="rows">
+        <label className="field">
+          Start from
+          <select
+            value={base ?? (parts.length > 0 ? "own" : "")}
+            onChange={({ target }) => choose(target.value)}
+          >
+            <option value="">An empty plate</option>
+            {!base && parts.length > 0 && (
+              <option value="own" hidden>
+                Your own job
+              </option>
+            )}
+            {catalogue.scenarios.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+        <div className="heading">
+          <h2>Parts</h2>
+          <button
+            disabled={parts.length === 0}
+            onClick={() => change({ parts: parts.map((part) => ({ ...part, at: undefined })) })}
+          >
+            Arrange
+          </button>
+          <label className="button chooser">
+            Add files…
+            <input
+              type="file"
+              multiple
+              accept=".stl,.3mf,.obj,.cli,.yaml,.yml,.json"
+              onChange={({ target }) => {
+                take(target.files);
+                target.value = "";
+              }}
+            />
+          </label>
+        </div>
+        <ul className="entries" aria-label="Parts">
+          {parts.map((part) => (
+            <li key={part.id} aria-current={part === selected}>
+              <button className="pick" onClick={() => setPicked(part.id)}>
+                <span className="part">{part.id}</span> {nameOf(part)}
+              </button>
+              <button
+                className="remove"
+                aria-label={`Remove part ${part.id}`}
+                onClick={() => remove(part.id)}
+              >
+                ×
+              </button>
+            </li>
+          ))}
+        </ul>
+        {selected ? (
+          <PartEditor
+            key={selected.id}
+            part={selected}
+            placed={placed(selected.id)}
+            onChange={(fields) => edit(selected.id, fields)}
+          />
+        ) : (
+          <p className="muted">None yet.</p>
+        )}
+      </aside>
+      <section className="plate-view">
+        {preview && parts.length > 0 ? (
+          <PlatePlan
+            preview={preview}
+            parts={parts}
+            selected={selected?.id}
+            onSelect={setPicked}
+            onMove={(id, at) => edit(id, { at })}
+          />
+        ) : (
+          <Notice title={busy || (isStale && parts.length > 0) ? "Reading…" : "Drop a part here"}>
+            STL, 3MF, OBJ or CLI, up to {catalogue.maxUploadMb} MB each; or a saved scenario together with its
+            parts. Or start from a built-in scenario, on the left.
+          </Notice>
+        )}
+        <footer>
+          {(error ?? problem) ? (
+            <p className="error" role="alert">
+              {error ?? inPageWords(problem!)}
+            </p>
+          ) : (
+            preview &&
+            parts.length > 0 && (
+              <p role="status">
+                {busy || isStale
+                  ? "Planning…"
+                  : `${number(preview.layerCount)} layers. Drag a part to move it.`}
+              </p>
+            )
+          )}
+          {parts.length > 0 && preview?.notes.map((note) => <p key={note}>{inPageWords(note)}</p>)}
+        </footer>
+      </section>
+      <JobSettings
+        catalogue={catalogue}
+        draft={draft}
+        parts={parts.map((part) => ({ id: part.id, name: nameOf(part) }))}
+        layerCount={problem || busy || parts.length === 0 ? undefined : preview?.layerCount}
+        onChange={change}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import type { Point } from "@bedtwin/scene";
+import type { ReactNode } from "react";
+import type { PartPreview } from "../../server/twin/api.ts";
+import { number } from "../words.ts";
+import { NumberField } from "./number-field.tsx";
+import type { DraftPart } from "./use-draft.ts";
+
+const SUPPORTS = { auto: "Overhangs", base: "Base only", none: "None" };
+
+interface Props {
+  part: DraftPart;
+  /** Undefined while the part has never fitted the plate. */
+  placed?: PartPreview;
+  onChange(fields: Partial<DraftPart>): void;
+}
+
+export function PartEditor({ part, placed, onChange }: Props): ReactNode {
+  const at = part.at ?? (placed?.at.map((mm) => Math.round(10 * mm) / 10) as Point | undefined);
+  return (
+    <div className="fields">
+      {placed && <p className="muted wide">{placed.sizeMm.map((mm) => number(mm, 1)).join(" × ")} mm</p>}
+      {["x", "y"].map((name, axis) => (
+        <NumberField
+          key={name}
+          label={`Centre ${name} (mm)`}
+          min={0}
+          disabled={!at}
+          value={at?.[axis]}
+          onChange={(mm) => mm !== undefined && onChange({ at: at!.with(axis, mm) as Point })}
+        />
+      ))}
+      <NumberField
+        label="Turn (°)"
+        title="Anticlockwise, seen from above"
+        value={part.rotateDeg}
+        onChange={(rotateDeg = 0) => onChange({ rotateDeg })}
+      />
+      <NumberField
+        label="Scale"
+        title="25.4 for a file in inches, 1000 for one in metres"
+        placeholder="1"
+        min={1e-6}
+        value={part.scale}
+        onChange={(scale) => onChange({ scale })}
+      />
+      <NumberField
+        label="Raise (mm)"
+        title="The gap between the plate and the part"
+        min={0}
+        value={part.raiseMm}
+        onChange={(raiseMm = 0) => onChange({ raiseMm })}
+      />
+      <label className="field">
+        Supports
+        <select
+          value={part.supports}
+          onChange={({ target }) => onChange({ supports: target.value as DraftPart["supports"] })}
+        >
+          {Object.entries(SUPPORTS).map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      </label>
+    </div>
+  );
+}
+
+export function nameOf(part: DraftPart): string {
+  return part.name ?? ("file" in part ? part.file.replaceAll(/^.*\/|\.[^.]*$/g, "") : part.shape);
+}
+
+/** The planner advises on a scenario file's fields, which the page knows by their labels. */
+export function inPageWords(advice: string): string {
+  return advice
+    .replace(/;[^;]*`at`.*/, ". Move it, or press Arrange.")
+    .replace("in a scenario, ", "")
+    .replaceAll(/`scale: ([\d.]+)`/g, "Scale to $1")
+    .replaceAll("`scale`", "Scale")
+    .replaceAll("`rotateDeg`", "Turn")
+    .replaceAll("`raiseMm`", "Raise");
+}

@@ -1,0 +1,138 @@
+import type { PixelPolygon, Point } from "@bedtwin/scene";
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
+import type { PartPreview, Preview } from "../../server/twin/api.ts";
+import { number } from "../words.ts";
+import type { DraftPart } from "./use-draft.ts";
+
+const STEPS: Record<string, Point> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+const ARROWS: Record<string, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓" };
+
+interface Props {
+  preview: Preview;
+  parts: DraftPart[];
+  selected?: number;
+  onSelect(id: number): void;
+  onMove(id: number, at: Point): void;
+}
+
+/** The plate from above, in millimetres, with the front at the bottom. Parts are dragged, or moved by arrow keys. */
+export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props): ReactNode {
+  const { bedMm, mmPerPx, recoatDirection } = preview;
+  const [width, depth] = bedMm;
+  const unit = Math.max(width, depth) / 100;
+  const [drag, setDrag] = useState<{ id: number; grip: Point; at: Point }>();
+  const onPlate = ({ sizeMm }: PartPreview, at: number[]): Point =>
+    at.map((mm, axis) => {
+      const reach = Math.ceil(10 * (sizeMm[axis] / 2)) / 10;
+      return Math.round(10 * Math.max(reach, Math.min(bedMm[axis] - reach, Math.round(mm)))) / 10;
+    }) as Point;
+  const pointOf = ({ clientX, clientY, currentTarget }: PointerEvent<SVGGElement>): Point => {
+    const toPlate = currentTarget.ownerSVGElement!.getScreenCTM()!.inverse();
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toPlate);
+    return [x, depth - y];
+  };
+
+  const drawPart = (part: PartPreview): ReactNode => {
+    const { id, name, sizeMm, contours } = part;
+    const spec = parts.find((each) => each.id === id);
+    if (!spec) return null;
+    const at = drag?.id === id ? drag.at : (spec.at ?? part.at);
+    const nudge = (event: KeyboardEvent): void => {
+      const step = STEPS[event.key]?.map((mm) => mm * (event.shiftKey ? 10 : 1));
+      if (step) onMove(id, onPlate(part, [at[0] + step[0], at[1] + step[1]]));
+    };
+    return (
+      <g
+        key={id}
+        className="placed"
+        role="button"
+        tabIndex={0}
+        aria-label={`Part ${id}, ${name}`}
+        aria-pressed={id === selected}
+        transform={`translate(${at[0]} ${depth - at[1]})`}
+        onFocus={() => onSelect(id)}
+        onKeyDown={nudge}
+        onPointerDown={(event) => {
+          event.currentTarget.setPointerCapture(event.pointerId);
+          const [x, y] = pointOf(event);
+          setDrag({ id, grip: [x - at[0], y - at[1]], at });
+        }}
+        onPointerMove={(event) => {
+          if (drag?.id !== id) return;
+          setDrag({
+            ...drag,
+            at: onPlate(
+              part,
+              pointOf(event).map((mm, axis) => mm - drag.grip[axis]),
+            ),
+          });
+        }}
+        onLostPointerCapture={() => {
+          if (drag && drag.at !== (spec.at ?? part.at)) onMove(id, drag.at);
+          setDrag(undefined);
+        }}
+      >
+        <rect x={-sizeMm[0] / 2} y={-sizeMm[1] / 2} width={sizeMm[0]} height={sizeMm[1]} />
+        <g transform={`translate(${-part.at[0]} ${part.at[1] - depth}) scale(${mmPerPx})`}>
+          {contours.map((polygons, level) => (
+            <path
+              key={level}
+              d={pathOf(polygons)}
+              fill={`hsl(212 12% ${46 + (36 * (level + 1)) / contours.length}%)`}
+            />
+          ))}
+        </g>
+        <circle r={1.8 * unit} />
+        <text>{id}</text>
+      </g>
+    );
+  };
+
+  const ticks = (length: number): number[] =>
+    Array.from({ length: Math.floor(length / 10) + 1 }, (_, at) => 10 * at);
+  const labelled = (length: number): number[] =>
+    ticks(length).filter((mm) => mm % (width > 150 ? 50 : 20) === 0);
+  return (
+    <svg
+      className="plate-plan"
+      viewBox={`${-8 * unit} ${-6 * unit} ${width + 13 * unit} ${depth + 15 * unit}`}
+      fontSize={2.1 * unit}
+      aria-label="The plate from above"
+    >
+      <rect className="plate" width={width} height={depth} />
+      <path
+        className="lines"
+        d={[
+          ...ticks(width).map((x) => `M${x} 0V${depth}`),
+          ...ticks(depth).map((y) => `M0 ${depth - y}H${width}`),
+        ].join("")}
+      />
+      {labelled(width).map((x) => (
+        <text key={x} x={x} y={depth + 2.5 * unit}>
+          {number(x)}
+        </text>
+      ))}
+      {labelled(depth).map((y) => (
+        <text key={y} x={-3.5 * unit} y={depth - y}>
+          {number(y)}
+        </text>
+      ))}
+      <text x={width / 2} y={depth + 6.5 * unit}>
+        Front of the machine · mm
+      </text>
+      <text x={width / 2} y={-3 * unit}>
+        Recoater {ARROWS[recoatDirection]}
+      </text>
+      {preview.parts.map(drawPart)}
+    </svg>
+  );
+}
+
+function pathOf(polygons: PixelPolygon[]): string {
+  return polygons.flatMap((rings) => rings.map((ring) => `M${ring.join(" ")}Z`)).join("");
+}

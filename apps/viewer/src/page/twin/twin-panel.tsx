@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import type { Progress } from "../../server/api.ts";
+import type { Catalogue, Controls } from "../../server/twin/api.ts";
+import { post } from "../data/request.ts";
+import { useTask } from "../data/use-command.ts";
+import { FaultEditor } from "./fault-editor.tsx";
+import { FaultList } from "./fault-list.tsx";
+import { SpeedField } from "./speed-field.tsx";
+import { usePolled } from "./use-polled.ts";
+
+/** What only a simulated printer allows: faults on demand, and another speed. */
+export function TwinPanel({ progress: { id, job, printer } }: { progress: Progress }): ReactNode {
+  const { run, busy, error } = useTask();
+  const catalogue = usePolled<Catalogue>("twin", 60_000).value;
+  const twin = usePolled<Controls>(`builds/${id}/controls`, 3000, busy).value?.twin;
+  if (!catalogue || !twin) return <p className="muted">Loading…</p>;
+  return (
+    <div className="rows">
+      <h3>Inject a fault into the next layer</h3>
+      <FaultEditor
+        forms={catalogue.faults}
+        parts={job.parts.filter((part) => !printer.excluded.includes(part.id))}
+        verb="Inject"
+        disabled={busy}
+        onSubmit={(fault, layerCount) => run(post(`builds/${id}/faults`, { fault, layerCount }))}
+      />
+      {error && (
+        <p className="error" role="alert">
+          {error}
+        </p>
+      )}
+      <h3>Faults in this build</h3>
+      <FaultList faults={twin.faults} />
+      <SpeedField
+        value={twin.layersPerSecond}
+        onChange={(layersPerSecond) => run(post(`builds/${id}/speed`, { layersPerSecond }))}
+      />
+    </div>
+  );
+}
