@@ -14,7 +14,10 @@ export async function open(url: string) {
     (message) =>
       /GL_INVALID|Shader Error|Content Security/.test(message.text()) && faults.push(message.text()),
   );
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()),
+  );
   onTestFinished(async () => {
     await browser.close();
     expect(faults).toEqual([]);

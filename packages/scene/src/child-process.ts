@@ -18,10 +18,15 @@ export interface Child<Api> {
 }
 
 /** Starts a process whose entry calls {@link serveParent}. `name` is for errors, as in "printer". */
-export function startChild<Api>(name: string, entry: string, forChild: object = {}): Child<Api> {
+export function startChild<Api>(
+  name: string,
+  entry: string,
+  forChild: object = {},
+  nodeFlags: string[] = [],
+): Child<Api> {
   const child = fork(entry, {
     // Only source needs the parent's loader. Its other flags, such as --inspect, would clash.
-    execArgv: entry.endsWith(".ts") ? process.execArgv : [],
+    execArgv: [...(entry.endsWith(".ts") ? process.execArgv : []), ...nodeFlags],
     serialization: "advanced",
     stdio: ["ignore", "ignore", process.env.BEDTWIN_DEBUG ? "inherit" : "ignore", "ipc"],
   });

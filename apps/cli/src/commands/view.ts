@@ -63,9 +63,17 @@ async function judge(
     import("@bedtwin/scene"),
   ]);
   const config = file === undefined ? {} : await readMonitorConfig(file);
-  const given = Object.entries({ phase, references, model, policy }).filter(([, value]) => value !== undefined);
+  const given = Object.entries({ phase, references, model, policy }).filter(
+    ([, value]) => value !== undefined,
+  );
   // Looking at old frames must raise no alarm and delete nothing.
-  const options = { ...config, ...Object.fromEntries(given), store, webhook: undefined, retention: undefined };
+  const options = {
+    ...config,
+    ...Object.fromEntries(given),
+    store,
+    webhook: undefined,
+    retention: undefined,
+  };
   const progress = progressLine();
   const listener: AnalysisListener = {
     onBuild,

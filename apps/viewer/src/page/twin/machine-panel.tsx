@@ -43,7 +43,7 @@ export function MachinePanel({ progress, commander: { send, busy }, onAbort }: P
         <button disabled={busy} onClick={() => send({ action: "replace-blade" })}>
           Replace blade
         </button>
-        Ends the streaks of a nicked one.
+        Ends a nicked blade's streaks.
       </div>
       <div className="order">
         <button className="danger" disabled={busy} onClick={onAbort}>

@@ -1,0 +1,88 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { hostname } from "node:os";
+import { expect, onTestFinished, test } from "vitest";
+import { accessOf } from "../src/server/guard.ts";
+import { startViewer } from "../src/server/index.ts";
+import { temporaryFolder } from "./fixture.ts";
+
+async function served(options = {}) {
+  const viewer = await startViewer({ store: temporaryFolder(), port: 0, ...options });
+  onTestFinished(() => viewer.close());
+  const url = new URL(viewer.url);
+  const ask = async (path, headers = {}, method = "GET") => {
+    const asked = request({ host: "127.0.0.1", port: url.port, path, headers, method, agent: false });
+    const [response] = await once(asked.end(), "response");
+    return response.resume();
+  };
+  return { url, ask, status: async (...args) => (await ask(...args)).statusCode };
+}
+
+test("on loopback, only the viewer's own page is answered", async () => {
+  const { url, status } = await served();
+  expect([url.hostname, url.search]).toEqual(["127.0.0.1", ""]);
+  const cases = [
+    [200, "/api/builds", { host: "localhost:9000", origin: "http://localhost:9000" }],
+    [200, "/api/builds", { host: "[::1]:9000" }],
+    [403, "/api/builds", { host: "viewer.example" }],
+    [403, "/", { host: "localhost.example" }],
+    [403, "/api/builds", { host: "127.0.0.1.example" }],
+    [403, "/api/builds", { origin: "http://127.0.0.1:1" }],
+    [403, "/api/twin/start", { origin: "null" }, "POST"],
+    [403, "/api/builds", { "sec-fetch-site": "cross-site" }],
+    [403, "/api/builds", { "sec-fetch-site": "same-site" }],
+    [200, "/", { "sec-fetch-site": "cross-site" }],
+  ];
+  for (const [expected, ...asked] of cases)
+    expect([asked, await status(...asked)]).toEqual([asked, expected]);
+});
+
+test.each([{ host: "0.0.0.0" }, { host: "::" }, { host: "192.0.2.7" }, { publicName: "twin.example" }])(
+  "%o brings a new token",
+  (options) => {
+    const [first, second] = [accessOf(options), accessOf(options)];
+    expect(first.token).toMatch(/^[\w-]{24}$/);
+    expect(first.token).not.toBe(second.token);
+    expect([hostname().toLowerCase(), "192.0.2.7", "other.example"].map(first.isOwnName)).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  },
+);
+
+test("with a token, nothing is served without it, and a link swaps it for a cookie", async () => {
+  const { url, ask, status } = await served({ publicName: "twin.example" });
+  const token = url.searchParams.get("token");
+  expect(url.hostname).toBe("twin.example");
+  for (const path of [
+    "/",
+    "/index.html",
+    "/api/builds",
+    "/?token=",
+    `/?token=${token}x`,
+    `/api/builds?token=${token}`,
+  ])
+    expect([path, await status(path)]).toEqual([path, 401]);
+  expect(await status("/api/twin/files?name=a.stl", {}, "POST")).toBe(401);
+  expect(await status("/api/builds", { authorization: `Bearer ${token}` })).toBe(200);
+
+  const { headers } = await ask(`/?token=${token}`);
+  expect(headers).toMatchObject({ location: "./", "set-cookie": [expect.stringContaining("HttpOnly")] });
+  const [cookie] = headers["set-cookie"][0].split(";");
+  expect(await status("/api/builds", { cookie, host: "twin.example", origin: "https://twin.example" })).toBe(
+    200,
+  );
+  expect(await status("/api/builds", { cookie, host: "other.example" })).toBe(403);
+  expect(await status("/api/builds", { cookie, origin: "http://other.example" })).toBe(403);
+});
+
+test("a token that could be guessed is refused, without being repeated", () => {
+  expect(() => accessOf({ token: "secret" })).toThrow(/^The viewer's token needs 16 (?!.*secret)/);
+});
+
+test("a body past its limit is refused before it is read", async () => {
+  const { status } = await served();
+  expect(await status("/api/twin/files?name=a.stl", { "content-length": 200_000_001 }, "POST")).toBe(413);
+  expect(await status("/api/twin/preview", { "content-length": 2_000_001 }, "POST")).toBe(413);
+});
