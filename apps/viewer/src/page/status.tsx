@@ -21,9 +21,11 @@ export function Status({ progress, commander }: { progress: Progress; commander:
   const isPaused = state === "paused";
   return (
     <div className="status">
-      <span className="built">
-        {number(lastExposedLayer)} of {number(job.layerCount)} built
-      </span>
+      {state !== "recorded" && (
+        <span className="built">
+          {number(lastExposedLayer)} of {number(job.layerCount)} built
+        </span>
+      )}
       <span className="state" data-state={state} role="status" aria-label="State">
         {STATES[state]}
       </span>
@@ -103,7 +105,7 @@ export function Banner({ progress, lost, refused, children }: BannerProps): Reac
   const [controls, commander] = [useControls(progress), useCommand(progress.id)];
   const question = state === "paused" && controls?.question;
   const failure = refused ?? commander.error;
-  const halt = state !== "building" && state !== "completed" && (
+  const halt = !["building", "completed", "recorded"].includes(state) && (
     <p className="banner" data-state={state} role="alert">
       <strong>
         {STATES[state]} at layer {number(lastLayer)}
