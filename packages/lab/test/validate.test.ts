@@ -160,7 +160,7 @@ describe("a trial", () => {
       await printer.order({ action: "exclude-part", part: 1 });
       await printer.sendVerdict(verdict);
     });
-    expect(await failureOf(rig, usurping)).toContain('the operator\'s order "exclude-part"');
+    expect(await failureOf(rig, usurping)).toContain('gave the order "exclude-part"');
   });
 
   it("fails a monitor that hangs", async () => {

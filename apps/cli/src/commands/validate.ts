@@ -64,7 +64,7 @@ async function runCampaign(campaign: string, flags: Flags): Promise<void> {
   const { validationText } = await import("../validation-text.ts");
   const second = { monitor: flags.against, model: flags.againstModel, policy: flags.againstPolicy };
   const against = Object.values(second).some((given) => given !== undefined) ? second : undefined;
-  const { job, folder } = await campaignJob(campaign, { ...optionsOf(flags), against });
+  const { job, folder, retire } = await campaignJob(campaign, { ...optionsOf(flags), against });
   const files = Object.fromEntries(
     Object.entries(REPORT_FILES).map(([name, file]) => [name, join(folder, file)]),
   );
@@ -77,6 +77,8 @@ async function runCampaign(campaign: string, flags: Flags): Promise<void> {
   if (!merged)
     return report(flags, { folder, tasks, tasksDone }, () => `${tasksDone} of ${tasks} builds are done.`);
   report(flags, { ...merged, folder, files }, () => validationText(merged, files.page));
+  // After the last shard, a plain run may still come for the results, as Slurm's merge job does.
+  if (!flags.shard) retire(merged);
   if (!merged.passed) process.exitCode = 1;
 }
 

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { loadJudge } from "@bedtwin/monitor";
+import { InputError } from "@bedtwin/scene";
 import { type Job, jobDigest } from "../jobs/index.ts";
 import { listBuilds } from "./campaign/draw.ts";
 import { loadCampaign } from "./campaign/read.ts";
@@ -20,19 +21,31 @@ export interface CampaignOptions extends MonitorChoice {
   seed?: number;
   /** Seconds without a verdict after which a monitor has failed; 30 by default. */
   timeoutS?: number;
-  /** By default, a folder under `bedtwin-validation` that is named after the campaign and all that decides its result. */
+  /** By default, one under `bedtwin-validation` that is named after all that decides the result. */
   folder?: string;
+}
+
+export interface CampaignJob {
+  /** For `runJob`. */
+  job: Job<Setup, BuildOutcome[], Validation>;
+  folder: string;
+  /**
+   * Call it once the results have been read. If another run could give others, because a monitor failed or is a
+   * program that may change in ways that no digest shows, the folder is then never resumed.
+   */
+  retire(validation: Validation): void;
 }
 
 export const REPORT_FILES = { page: "report.html", json: "summary.json", junit: "junit.xml" };
 
 const HOME = "bedtwin-validation";
+const RETIRED = join("job", "retired");
 
-/** Reads and checks all that a campaign needs, and gives it as a job for `runJob`, with its folder. */
+/** Reads and checks all that a campaign needs. */
 export async function campaignJob(
   source?: string | object,
   options: CampaignOptions = {},
-): Promise<{ job: Job<Setup, BuildOutcome[], Validation>; folder: string }> {
+): Promise<CampaignJob> {
   const setup = await setUp(source, options);
   const { campaign, monitors, timeoutS } = setup;
   const identity = {
@@ -41,10 +54,12 @@ export async function campaignJob(
     monitors: await Promise.all(monitors.map(identityOf)),
     timeoutS,
   };
-  // An outside program may have changed in ways that no digest shows, so its finished results are never used again.
-  const isStale = (path: string): boolean =>
-    monitors.some(isOutside) && existsSync(join(path, REPORT_FILES.json));
-  const folder = options.folder ?? defaultFolder(campaign.name, jobDigest(identity), isStale);
+  const isRetired = (path: string): boolean => existsSync(join(path, RETIRED));
+  const folder = options.folder ?? defaultFolder(campaign.name, jobDigest(identity), isRetired);
+  if (isRetired(folder)) {
+    const problem = `${folder} holds a finished campaign, and its monitor may have changed since`;
+    throw new InputError("folder-taken", `${problem}. Name a new or empty folder.`);
+  }
   const job: Job<Setup, BuildOutcome[], Validation> = {
     kind: "validate",
     identity,
@@ -60,7 +75,11 @@ export async function campaignJob(
       return validation;
     },
   };
-  return { job, folder };
+  const retire = ({ failures, against }: Validation): void => {
+    const hasFailed = failures.length > 0 || Boolean(against?.failures.length);
+    if (hasFailed || monitors.some(isOutside)) writeFileSync(join(folder, RETIRED), "");
+  };
+  return { job, folder, retire };
 }
 
 export async function setUp(source: string | object | undefined, options: CampaignOptions): Promise<Setup> {

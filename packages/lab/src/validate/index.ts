@@ -1,4 +1,4 @@
-export { campaignJob, type CampaignOptions, REPORT_FILES } from "./campaign-job.ts";
+export { campaignJob, type CampaignJob, type CampaignOptions, REPORT_FILES } from "./campaign-job.ts";
 export { campaignJsonSchema } from "./campaign/schema.ts";
 export type { Check } from "./criteria.ts";
 export type { Curve } from "./curves.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { planBuild, type Scenario } from "@bedtwin/scene";
+import { type Order, planBuild, type Scenario } from "@bedtwin/scene";
 import { type Controller, type Printer, startPrinter } from "@bedtwin/sim-printer";
 import { type FaultSpec, Simulation } from "@bedtwin/synth-data";
 import { type Answer, answerOf } from "./answer.ts";
@@ -11,6 +11,8 @@ export interface Trial {
   simulation: Simulation;
   layerCount: number;
   answers: Answer[];
+  /** What the operator did about its pauses. */
+  orders: Order[];
   /** How the monitor failed to see the build through, as the end of a sentence about it. */
   failure?: string;
 }
@@ -42,7 +44,7 @@ export class Rig {
     const { controller, finished } =
       this.#printer?.load(simulation, options) ??
       (this.#printer = await startPrinter(simulation, { ...options, standardModel: false }));
-    const trial: Trial = { simulation, layerCount: controller.cycle.layerCount, answers: [] };
+    const trial: Trial = { simulation, layerCount: controller.cycle.layerCount, answers: [], orders: [] };
     const stop = new AbortController();
     const ended = this.#attend(controller, trial, stop.signal, onLayer);
     const left = monitor(this.#printer!.address, stop.signal).then(
@@ -57,6 +59,11 @@ export class Rig {
       stop.abort();
       await left;
     }
+    // Its camera is the monitor's to set, but with the operator's other orders it could remove the faults.
+    const usurped = controller.log.find(
+      ({ order }) => order.action !== "set-exposure" && !trial.orders.includes(order),
+    );
+    if (usurped) trial.failure = `gave the order "${usurped.order.action}", which only the operator may give`;
     return trial;
   }
 
@@ -71,9 +78,8 @@ export class Rig {
     stop: AbortSignal,
     onLayer?: () => void,
   ): Promise<string | undefined> {
-    const { simulation, answers } = trial;
+    const { simulation, answers, orders } = trial;
     let hasJoined = false;
-    let orders = 0;
     return new Promise((resolve) => {
       const deadline = setTimeout(() => {
         const what = hasJoined ? `hung ${progressOf(trial)}: it gave no verdict` : "never joined the printer";
@@ -83,17 +89,15 @@ export class Rig {
       controller.once("join", () => (hasJoined = true));
       controller.on("verdict", (verdict, waitedMs) => {
         if (stop.aborted) return;
-        const usurped = controller.log.slice(orders).find(({ order }) => order.action !== "set-exposure")
-          ?.order.action;
-        if (usurped)
-          return resolve(`gave the operator's order "${usurped}", which is not a monitor's to give`);
         deadline.refresh();
         const isPaused = controller.needsOperator && !controller.isWaitingForMonitor;
         answers.push(answerOf(verdict, simulation.labels(), isPaused, waitedMs));
         if (verdict.phase === "exposure") onLayer?.();
         if (controller.cycle.outcome) return resolve(undefined);
-        if (isPaused) for (const order of answerPause(simulation)) controller.obey(order);
-        orders = controller.log.length;
+        for (const order of isPaused ? answerPause(simulation) : []) {
+          orders.push(order);
+          controller.obey(order);
+        }
       });
     });
   }
