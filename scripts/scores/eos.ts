@@ -22,7 +22,12 @@ const STEPS = [-2, -1, 0, 1, 2];
 const ERROR = { target: 0.6, regressed: 0.85 };
 
 /** The part masks of each build in the folder against its references, beside a plain threshold. */
-export async function scoreEos(folder: string, model?: string): Promise<Score[]> {
+export async function scoreEos(
+  folder: string,
+  model?: string,
+  masksOf = async (frames: string): Promise<Spans[]> =>
+    (await inspectWithMasks(frames, model)).map(({ mask }) => mask.spans),
+): Promise<Score[]> {
   const scores: Score[] = [];
   for (const build of (await readdir(folder, { withFileTypes: true })).filter((entry) =>
     entry.isDirectory(),
@@ -37,7 +42,7 @@ export async function scoreEos(folder: string, model?: string): Promise<Score[]>
     );
     const expected = planned.map(({ metal }) => metal);
     const grid = { ...planned[0].bed, mmPerPx: 250 / planned[0].bed.width };
-    const masks = (await inspectWithMasks(frames, model)).map(({ mask }) => mask.spans);
+    const masks = await masksOf(frames);
     const ours = bestIou(masks, expected, grid);
     const thresholded = await Promise.all(pairs.map(({ path }) => threshold(path)));
     const plain = bestIou(thresholded, expected, grid);
