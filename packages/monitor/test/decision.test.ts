@@ -53,7 +53,7 @@ describe("incidents", () => {
     const step = (analyser, at) => {
       const moment = { layer: 1 + (at >> 1), phase: at % 2 ? "exposure" : "recoat", attempt: 1 };
       if (at >= 6 && at < 10) return analyser.skip(moment, "no frame came");
-      const metal = at < 26 ? [61, 60, 32, 31] : [61, 60, 10, 31];
+      const metal = at < 26 ? [61, 60, 32, 31] : [61, 60, 11, 31];
       return analyser.analyse(moment, bedOf(grid, [streak(200), at % 2 ? metal : lifted]), reference);
     };
     const start = () => new Analyser(thresholdSegmenter, { grid, recoatDirection: "+x" });

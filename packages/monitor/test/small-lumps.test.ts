@@ -32,9 +32,16 @@ test("a dead pixel, a faint spot, a line and spatter after exposure are not", as
   expect(
     await scored([
       [18, 26, 1, 1, 0],
-      [40, 40, 2, 2, 70],
+      [40, 40, 2, 2, 95],
       [50, 0, 2, SIDE, 60],
     ]),
   ).toEqual([]);
   expect(await scored([[18, 26, 2, 2, 35]], "exposure")).toEqual([]);
+});
+
+test("a slighter spot is a lump on fine powder, and a coarse grain among others", async () => {
+  const slight = [18, 26, 2, 2, 70];
+  const grains = [10, 30, 50].map((left) => [left, 50, 2, 2, 95]);
+  expect(await scored([slight])).toEqual([["debris", 3 * 8 + 2]]);
+  expect(await scored([slight, ...grains])).toEqual([]);
 });

@@ -5,10 +5,11 @@ import { type Defect, type FrameResult, UNPLANNED, type Stroke } from "../result
 import { Decider } from "./decision/decider.ts";
 import type { Finding } from "./finding.ts";
 import { Fitness } from "./fitness/fitness.ts";
-import { segmentTogether } from "./lamps.ts";
+import { meanOf, segmentTogether } from "./lamps.ts";
 import { NOTHING, transposeImage, transposeSpans } from "./masks.ts";
 import { Gauge, type Measurement } from "./parts/gauge.ts";
 import { Picture } from "./picture.ts";
+import { SootFinder } from "./soot.ts";
 import { SurfaceDefectFinder, surfaceFinding } from "./surface-defects.ts";
 
 export interface AnalyserOptions {
@@ -27,8 +28,11 @@ export class Analyser {
   /** One for each lamp. */
   readonly #fitness: Fitness[] = [];
   readonly #surface: SurfaceDefectFinder;
+  readonly #soot: SootFinder;
   readonly #gauge: Gauge;
   readonly #decider: Decider;
+  /** The bed as it was last recoated. `view` names the layer and the lamps that were fit. */
+  #recoated: { view: string; bed: GreyImage } | undefined;
 
   constructor(
     segmenter: Segmenter,
@@ -38,6 +42,7 @@ export class Analyser {
     this.#grid = grid;
     this.#transposed = recoatDirection.endsWith("y");
     this.#surface = new SurfaceDefectFinder(grid, recoatDirection);
+    this.#soot = new SootFinder(grid);
     this.#gauge = new Gauge(grid);
     this.#decider = new Decider(grid, this.#transposed ? "y" : "x", policy);
   }
@@ -48,9 +53,11 @@ export class Analyser {
    */
   async analyse(moment: Moment, beds: GreyImage | GreyImage[], reference?: Spans): Promise<FrameResult> {
     const transposed = this.#transposed;
+    const { layer, phase, attempt } = moment;
     const pictures = [beds].flat().map((bed) => this.#forModel(bed));
     if (pictures.length === 0) return this.skip(moment, "no frame came");
-    if (reference) this.#surface.remember(this.#gauge.align(reference));
+    const planned = reference && this.#gauge.align(reference);
+    if (planned) this.#surface.remember(planned);
     const unfit = pictures.map((picture, lamp) =>
       (this.#fitness[lamp] ??= new Fitness()).whyUnfit(moment, picture),
     );
@@ -58,12 +65,19 @@ export class Analyser {
     if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion);
 
     const segmentation = await segmentTogether(this.#segmenter, fit, moment.phase);
-    const picture = new Picture(segmentation.picture, transposed);
+    const view = `${layer} ${unfit.map(Boolean)}`;
+    const before = phase === "exposure" && this.#recoated?.view === view ? this.#recoated.bed : undefined;
+    this.#recoated = phase === "recoat" ? { view, bed: meanOf(fit) } : undefined;
+    const picture = new Picture(segmentation.picture, transposed, before);
     const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
-    const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, picture);
-    const findings = [...this.#surface.find(segmentation), ...ofParts];
+    const soot = this.#soot.find(picture, [metal, planned ?? NOTHING]);
+    const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, picture, soot);
+    const findings = [
+      ...this.#surface.find(segmentation, phase === "exposure" ? { picture, metal, soot } : undefined),
+      ...ofParts,
+    ];
     const defects = findings.flatMap(({ defect }) => defect ?? []);
-    const { layer, phase, attempt } = moment;
+    this.#surface.note({ layer, defects });
     return {
       layer,
       phase,
@@ -89,6 +103,7 @@ export class Analyser {
   recall(result: FrameResult, reference?: Spans): void {
     if (reference) this.#surface.remember(this.#gauge.align(reference));
     if (!result.judged) return this.#decider.recall(result, [{ kind: "unjudged", summary: result.reason }]);
+    this.#surface.note(result);
     const onSurface: Finding[] = result.defects
       .filter(({ kind }) => kind !== "deviation")
       .map(surfaceFinding);
@@ -113,8 +128,9 @@ export class Analyser {
     metal: Spans,
     reference: Spans | undefined,
     source: Picture | Defect[],
+    soot = NOTHING,
   ): Measurement {
-    if (phase === "exposure" && reference) return this.#gauge.measure(metal, reference, source);
+    if (phase === "exposure" && reference) return this.#gauge.measure(metal, reference, source, soot);
     return { observed: mapSpans(metal, () => UNPLANNED), parts: [], findings: [] };
   }
 }

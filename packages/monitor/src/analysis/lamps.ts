@@ -21,8 +21,10 @@ export async function segmentTogether(
   return { ...first, defects, picture };
 }
 
-function meanOf(beds: readonly GreyImage[]): GreyImage {
+/** Always a new image. */
+export function meanOf(beds: readonly GreyImage[]): GreyImage {
   const [{ width, height }] = beds;
+  if (beds.length === 1) return { width, height, data: new Uint8Array(beds[0].data) };
   const sums = new Uint16Array(beds[0].data);
   for (const { data } of beds.slice(1)) for (let at = 0; at < sums.length; at++) sums[at] += data[at];
   const means = Uint8Array.from({ length: 255 * beds.length + 1 }, (_, sum) => Math.round(sum / beds.length));

@@ -3,6 +3,8 @@ import {
   dilateSpans,
   type GreyImage,
   type Grid,
+  resampleReference,
+  shiftSpans,
   type Spans,
   SpanWriter,
   subtractSpans,
@@ -111,6 +113,17 @@ export function transposeImage({ width, height, data }: GreyImage): GreyImage {
     }
   }
   return { width: height, height: width, data: turned };
+}
+
+/** The pixels of a mask that is given in square cells. The last cells may reach past the grid's edge. */
+export function cellsToPixels(cells: Spans, cellPx: number, grid: Grid): Spans {
+  const [width, height] = [grid.width, grid.height].map((side) => Math.ceil(side / cellPx));
+  return shiftSpans(
+    resampleReference({ width, height, spans: cells }, width * cellPx, height * cellPx),
+    grid,
+    0,
+    0,
+  );
 }
 
 /** How many pixels have each value. */

@@ -1,38 +1,92 @@
-import type { GreyImage, Spans } from "@bedtwin/scene";
+import { countPixels, type GreyImage, type Grid, type Spans } from "@bedtwin/scene";
+import { median } from "./median.ts";
 
-/** Reads a frame under masks on the bed. Both measures are NaN of a mask too small to have them. */
+/** A cell is read at this many pixels a side, so it must have no fewer. */
+export const CELL_SAMPLES = 6;
+/** A median is taken over at most about this many pixels. */
+const MEDIAN_SAMPLES = 400;
+
+/** Reads a frame under masks on the bed. Each measure is NaN of a mask too small to have it. */
 export class Picture {
+  /** After exposure: the same layer in the same light, as it was recoated. */
+  readonly before: Picture | undefined;
   readonly #data: Uint8Array;
   readonly #perRow: number;
   readonly #perColumn: number;
 
-  /** `transposed` says that the image has the bed's rows and columns swapped. */
-  constructor({ width, data }: GreyImage, transposed: boolean) {
+  /** `transposed` says that the images have the bed's rows and columns swapped. */
+  constructor({ width, data }: GreyImage, transposed: boolean, before?: GreyImage) {
+    this.before = before && new Picture(before, transposed);
     this.#data = data;
     [this.#perRow, this.#perColumn] = transposed ? [1, width] : [width, 1];
   }
 
   grey(mask: Spans): number {
-    return this.#mean(mask, false);
+    const data = this.#data;
+    return this.#mean(mask, 0, (at) => data[at]);
+  }
+
+  medianGrey(mask: Spans): number {
+    const every = Math.ceil(countPixels(mask) / MEDIAN_SAMPLES);
+    const greys: number[] = [];
+    let count = 0;
+    this.#mean(mask, 0, (at) => (count++ % every === 0 ? greys.push(this.#data[at]) : 0));
+    return median(greys);
   }
 
   /** The mean step between neighbouring pixels. */
   roughness(mask: Spans): number {
-    return this.#mean(mask, true);
+    const [data, next] = [this.#data, this.#perColumn];
+    return this.#mean(mask, 1, (at) => Math.abs(data[at] - data[at + next]));
   }
 
-  #mean(mask: Spans, ofSteps: boolean): number {
-    const [data, next] = [this.#data, this.#perColumn];
+  /** By how much the pixels differ from those of another picture, on average. */
+  change(mask: Spans, since: Picture): number {
+    const [data, old] = [this.#data, since.#data];
+    return this.#mean(mask, 0, (at) => Math.abs(data[at] - old[at]));
+  }
+
+  /** The roughness of that difference, to which an even film of soot or light adds nothing. */
+  newRoughness(mask: Spans, since: Picture): number {
+    const [data, old, next] = [this.#data, since.#data, this.#perColumn];
+    return this.#mean(mask, 1, (at) => Math.abs(data[at] - old[at] - data[at + next] + old[at + next]));
+  }
+
+  /** The mean grey of each square cell, row by row. */
+  cellGreys({ width, height }: Grid, cellPx: number): Float32Array {
+    const data = this.#data;
+    const stepPx = Math.floor(cellPx / CELL_SAMPLES);
+    const inset = (cellPx - stepPx * (CELL_SAMPLES - 1)) >> 1;
+    // A square of samples is the same whichever way the image lies.
+    const line = stepPx * Math.max(this.#perRow, this.#perColumn);
+    const greys = new Float32Array(width * height);
+    for (let cell = 0; cell < greys.length; cell++) {
+      const [row, column] = [Math.floor(cell / width) * cellPx + inset, (cell % width) * cellPx + inset];
+      let sum = 0;
+      for (
+        let at = row * this.#perRow + column * this.#perColumn, left = CELL_SAMPLES;
+        left > 0;
+        left--, at += line
+      )
+        for (let sample = 0; sample < CELL_SAMPLES; sample++) sum += data[at + sample * stepPx];
+      greys[cell] = sum / CELL_SAMPLES ** 2;
+    }
+    return greys;
+  }
+
+  /** Leaves out the last `margin` pixels of each run. */
+  #mean(mask: Spans, margin: number, valueAt: (at: number) => number): number {
+    const next = this.#perColumn;
     let sum = 0;
     let count = 0;
     for (let at = 0; at < mask.length; at += 4) {
-      const length = mask[at + 2] - mask[at + 1] - Number(ofSteps);
+      const length = mask[at + 2] - mask[at + 1] - margin;
       for (
         let pixel = mask[at] * this.#perRow + mask[at + 1] * next, left = length;
         left > 0;
         left--, pixel += next
       )
-        sum += ofSteps ? Math.abs(data[pixel] - data[pixel + next]) : data[pixel];
+        sum += valueAt(pixel);
       count += length;
     }
     return sum / count;

@@ -4,8 +4,6 @@ import {
   type Grid,
   mapSpans,
   MAX_PART_ID,
-  resampleReference,
-  shiftSpans,
   type Spans,
   SpanWriter,
   subtractSpans,
@@ -13,15 +11,36 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Segmentation } from "../model/segmenter.ts";
-import type { Defect, Stroke } from "../result.ts";
+import type { Defect, FrameResult, Stroke } from "../result.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
-import { NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
+import { cellsToPixels, NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
+import type { Picture } from "./picture.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
 /** A part that has ended, or was excluded, can stand out of the powder for at least this many references. */
 const REMEMBERED = 50;
+/** Metal that has lifted can show again for this many layers. */
+const LIFTED_LAYERS = 10;
+
+/** The share of a region that must lie on something to be that thing. */
+const MOSTLY = 0.8;
+const SOOT_CONFIDENCE = 0.9;
+
+/** What else is known of a frame after exposure. */
+interface Exposed {
+  picture: Picture;
+  metal: Spans;
+  /** Found without the model. */
+  soot: Spans;
+}
+
+interface Region {
+  kind: SurfaceDefect;
+  spans: Spans;
+  confidence: number;
+}
 
 const NAMES: Record<SurfaceDefect, string> = {
   "super-elevation": "Metal stands above the powder",
@@ -42,6 +61,7 @@ export class SurfaceDefectFinder {
   /** Where parts have lain lately, in two spells so that the older can be forgotten. */
   #footprints = [NOTHING, NOTHING];
   #references = 0;
+  #lifted: { layer: number; spans: Spans }[] = [];
 
   constructor(grid: Grid, stroke: Stroke) {
     this.#grid = grid;
@@ -59,14 +79,24 @@ export class SurfaceDefectFinder {
         : [uniteSpans([this.#latest, recent]), older];
   }
 
-  find(segmentation: Segmentation): Finding[] {
+  /** Takes note of what a frame was found to show. */
+  note({ layer, defects }: Pick<FrameResult, "layer" | "defects">): void {
+    const lifted = defects
+      .filter(({ kind }) => kind === "super-elevation")
+      .map(({ spans }) => ({ layer, spans }));
+    this.#lifted = [...this.#lifted.filter((old) => layer - old.layer < LIFTED_LAYERS), ...lifted];
+  }
+
+  find(segmentation: Segmentation, exposed?: Exposed): Finding[] {
     const grid = this.#grid;
     const { cellPx, columns } = segmentation.cells;
-    const all = cellRegions(segmentation, grid.mmPerPx).map(({ kind, cells, confidence }) => {
-      return { kind, cells, spans: this.#onBed(cells, cellPx), confidence };
-    });
+    const all = cellRegions(segmentation, grid.mmPerPx)
+      .map((region) => ({ ...region, spans: this.#onBed(region.cells, cellPx) }))
+      .filter((region) => !exposed || !this.#isDarkMelt(region, exposed, cellPx));
     const lifted = all.filter(({ kind }) => kind === "super-elevation").map(({ spans }) => spans);
-    const regions = all.flatMap((region) => {
+    const regions = all.flatMap((region): Region | Region[] => {
+      if (region.kind === "debris" && this.#isLiftedEdge(region.spans, lifted))
+        return { ...region, kind: "super-elevation" };
       if (region.kind !== "short-feed") return region;
       if (this.#isLiftedFace(region.spans, lifted)) return [];
       return { ...region, spans: this.#onBed(toEndOfStroke(region.cells, columns, this.#stroke), cellPx) };
@@ -75,7 +105,7 @@ export class SurfaceDefectFinder {
       regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
 
-    return regions.flatMap(({ kind, spans, confidence }) => {
+    return withSoot(regions, exposed?.soot ?? NOTHING).flatMap(({ kind, spans, confidence }) => {
       const parts =
         kind === "super-elevation" ? this.#liftedParts(spans, shortFeed) : idsUnder(spans, this.#latest);
       return parts ? surfaceFinding(defectOf(kind, spans, grid, confidence, parts)) : [];
@@ -83,15 +113,31 @@ export class SurfaceDefectFinder {
   }
 
   #onBed(cells: Spans, cellPx: number): Spans {
-    const [width, height] = [this.#grid.width, this.#grid.height].map((side) => Math.ceil(side / cellPx));
-    const spans = this.#transposed ? transposeSpans(cells) : cells;
-    const pixels = resampleReference({ width, height, spans }, width * cellPx, height * cellPx);
-    // The last cells can reach past the bed's edge.
-    return shiftSpans(pixels, this.#grid, 0, 0);
+    return cellsToPixels(this.#transposed ? transposeSpans(cells) : cells, cellPx, this.#grid);
   }
 
   #around(mask: Spans): Spans {
     return dilateSpans(mask, this.#grid, Math.round(REACH_MM / this.#grid.mmPerPx));
+  }
+
+  /** A dark part can pass for a lump, and a support for soot. But they lie where melting was planned. */
+  #isDarkMelt({ kind, spans }: Region, { picture, metal }: Exposed, cellPx: number): boolean {
+    if (kind !== "debris" && kind !== "spatter") return false;
+    const planned = dilateSpans(rowsOf(this.#latest, spans), this.#grid, cellPx);
+    if (countPixels(within(spans, planned)) < MOSTLY * countPixels(spans)) return false;
+    if (kind === "spatter") return true;
+    // A lump on a bright part has bright metal round it, if any.
+    const around = dilateSpans(spans, this.#grid, cellPx);
+    const melted = within(rowsOf(metal, around), around);
+    return picture.grey(melted) < picture.grey(subtractSpans(around, melted));
+  }
+
+  /** Lifted metal can be as dark as a lump. But a lump is swept away, and does not lie where metal keeps showing. */
+  #isLiftedEdge(spans: Spans, lifted: Spans[]): boolean {
+    const around = this.#around(spans);
+    return [...lifted, ...this.#lifted.map((each) => each.spans)].some(
+      (metal) => within(around, metal).length > 0,
+    );
   }
 
   /** A wide lifted face is as bare as a short feed, but it ends with its part, and a short feed runs on. */
@@ -111,6 +157,19 @@ export class SurfaceDefectFinder {
     if (this.#references === 0) return [];
     return this.#footprints.map((footprint) => idsUnder(around, footprint)).find((ids) => ids.length > 0);
   }
+}
+
+/** All spatter has one cause, so the model's and the soot are one defect. */
+function withSoot(regions: Region[], soot: Spans): Region[] {
+  // The laser unsettles rippled powder round the melt, which darkens it too.
+  const ripples = uniteSpans(regions.filter(({ kind }) => kind === "hopping").map(({ spans }) => spans));
+  if (countPixels(within(soot, ripples)) >= MOSTLY * countPixels(soot)) return regions;
+  const spatter = regions.filter(({ kind }) => kind === "spatter");
+  const spans = uniteSpans([soot, ...spatter.map((region) => region.spans)]);
+  return [
+    ...regions.filter((region) => !spatter.includes(region)),
+    { kind: "spatter", spans, confidence: SOOT_CONFIDENCE },
+  ];
 }
 
 /** A model sees where the powder ran out, and the parts left bare. The rest of each such lane is short too. */

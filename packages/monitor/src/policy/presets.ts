@@ -34,7 +34,9 @@ const DEFAULT: Preset = {
     debris: [{ action: "recoat", phase: "recoat" }, LASTING, { action: "alarm", areaMm2: 25 }],
     spatter: [LASTING, { action: "alarm", areaMm2: 100 }],
     deviation: [
-      LASTING,
+      { ...LASTING, onPart: true },
+      // A smaller patch away from the parts is often a reflection.
+      { ...LASTING, areaMm2: 10 },
       { action: "alarm", onPart: true, confidence: 0.7 },
       { action: "alarm", onPart: false, areaMm2: 25 },
       { action: "alarm", grossLayers: 1 },

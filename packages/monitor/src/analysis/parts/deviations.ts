@@ -27,6 +27,7 @@ export const AREA_SHARE = 0.1;
 export const MOVE_TOLERANCES = 1.1;
 /** How far a part may creep from where it began, in tolerances. Many layers measure that better than one. */
 const DRIFT_TOLERANCES = 0.5;
+const CREEP_CONFIDENCE = 0.8;
 /** The share of a section that must be wrong for the part to count as lost. */
 const GROSS_SHARE = 0.5;
 
@@ -36,8 +37,8 @@ interface Check {
   /** The amount over its limit: more than 1 is a deviation. */
   excess: number;
   summary: string;
-  /** It is never gross, however much it covers. */
-  isSlight?: boolean;
+  /** Several layers have shown it, so it is sure; and it is never gross, however much it covers. */
+  isCreep?: boolean;
   /** A dark reflection would fail it too. */
   isLack?: boolean;
 }
@@ -136,7 +137,7 @@ export class DeviationFinder {
     if (checks.length === 0 && driftExcess > 1) {
       const summary = `Part ${id} has crept ${(driftPx * this.#grid.mmPerPx).toFixed(1)} mm from where it began`;
       // A thin wall that creeps by half its width differs in its whole area, and is still far from lost.
-      checks.push(...failedAsWhole(part, { excess: driftExcess, summary, isSlight: true }));
+      checks.push(...failedAsWhole(part, { excess: driftExcess, summary, isCreep: true }));
     }
     return checks;
   }
@@ -147,9 +148,15 @@ export class DeviationFinder {
     const excess = Math.max(...checks.map((failed) => failed.excess));
     return {
       kind: "deviation",
-      defect: defectOf("deviation", spans, this.#grid, confidenceOf(excess), [id]),
+      defect: defectOf(
+        "deviation",
+        spans,
+        this.#grid,
+        checks[0].isCreep ? CREEP_CONFIDENCE : confidenceOf(excess),
+        [id],
+      ),
       summary: checks[0].summary,
-      gross: !checks[0].isSlight && countPixels(spans) >= grossPixels,
+      gross: !checks[0].isCreep && countPixels(spans) >= grossPixels,
     };
   }
 

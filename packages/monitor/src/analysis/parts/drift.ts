@@ -2,25 +2,28 @@ import type { Point } from "@bedtwin/scene";
 import { medians } from "../median.ts";
 import type { Probe } from "./edges.ts";
 
-/** A part's place is the median over this many layers, which is far steadier than any one of them. */
-const LAYERS = 9;
+/** Where a part began, and where it is, are medians over up to this many layers. One layer alone can be far off. */
+const LAYERS = { start: 9, now: 3 };
 const LEAST_PROBES = 20;
 
 /** Follows how far each part has crept from where it began. A wall that warps leans long before the blade hits it. */
 export class Drift {
-  readonly #parts = new Map<number, { start?: Point; recent: Point[] }>();
+  readonly #parts = new Map<number, { start: Point[]; recent: Point[] }>();
 
   /** Takes one layer's probes, and gives in pixels the drift of each part that has been seen for long enough. */
   follow(probes: ReadonlyMap<number, Probe[]>): Map<number, number> {
     const drifts = new Map<number, number>();
     for (const [id, edges] of probes) {
       if (edges.length < LEAST_PROBES) continue;
-      const part = this.#parts.get(id) ?? { recent: [] };
+      const part = this.#parts.get(id) ?? { start: [], recent: [] };
       this.#parts.set(id, part);
-      part.recent = [...part.recent.slice(1 - LAYERS), shiftOf(edges)];
-      if (part.recent.length < LAYERS) continue;
-      const [x, y] = medians(part.recent);
-      const [x0, y0] = (part.start ??= [x, y]);
+      const { start, recent } = part;
+      recent.push(shiftOf(edges));
+      if (recent.length <= LAYERS.now) continue;
+      const oldest = recent.shift()!;
+      if (start.length < LAYERS.start) start.push(oldest);
+      if (start.length < LAYERS.now) continue;
+      const [[x, y], [x0, y0]] = [recent, start].map(medians);
       drifts.set(id, Math.hypot(x - x0, y - y0));
     }
     return drifts;

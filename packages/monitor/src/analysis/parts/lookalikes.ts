@@ -13,11 +13,17 @@ import { resolutionOf } from "../resolution.ts";
 /** Metal is bright if it has at least this many times the grey of the powder round it. */
 const BRIGHT = 1.05;
 
+/** Melting changes the pixels by more than this many times as much as noise changes the powder's. */
+const MELTED = { times: 1.5, plus: 1 };
+
 /**
- * Leaves out supports that the reference omits. Where parts are brighter than powder, supports are darker, as are
- * bolt holes and dirt. So dark metal away from the parts is no fault, unless the parts themselves are dark.
+ * Leaves out what only passes for metal, away from the parts.
+ *
+ * - Glare, bolt holes and bare old metal looked the same before the laser.
+ * - Soot is known for what it is.
+ * - Supports that the reference omits are darker than powder, which tells them from parts unless those are dark too.
  */
-export class OmittedSupports {
+export class Lookalikes {
   readonly #grid: Grid;
   #partsAreDark = false;
 
@@ -25,7 +31,7 @@ export class OmittedSupports {
     this.#grid = grid;
   }
 
-  leaveOut(metal: Spans, planned: Spans, picture: Picture): Spans {
+  leaveOut(metal: Spans, planned: Spans, picture: Picture, soot: Spans): Spans {
     const grid = this.#grid;
     const { tolerancePx, patchPixels } = resolutionOf(grid);
     const off = subtractSpans(metal, planned);
@@ -45,6 +51,13 @@ export class OmittedSupports {
       return 2 * picture.grey(mask) < picture.grey(powderRound(metal)) + picture.grey(onParts);
     };
     if (countPixels(onParts) >= patchPixels) this.#partsAreDark = isDark(onParts);
-    return this.#partsAreDark ? metal : subtractSpans(metal, gather(connectedRegions(away).filter(isDark)));
+    const { before } = picture;
+    const isOld = (mask: Spans): boolean =>
+      before !== undefined &&
+      picture.change(mask, before) < MELTED.times * picture.change(powderRound(mask), before) + MELTED.plus;
+    const isSoot = (mask: Spans): boolean => within(dilateSpans(mask, grid, tolerancePx), soot).length > 0;
+    const isLookalike = (mask: Spans): boolean =>
+      isOld(mask) || ((!this.#partsAreDark || isSoot(mask)) && isDark(mask));
+    return subtractSpans(metal, gather(connectedRegions(away).filter(isLookalike)));
   }
 }

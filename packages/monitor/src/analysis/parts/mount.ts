@@ -46,14 +46,16 @@ export class Mount {
     const centres = [...splitSpans(planned).values()].map((part) => this.#centreOf(part));
     if (centres.length < 2) return;
 
-    const found = this.#realign(metal, planned);
-    const aligned = found.apply(planned);
-    const left = mismatchOf(metal, aligned);
+    // The centroids reach any distance, but a dull part or a glint can lead them astray.
+    const [[x, y], [x0, y0]] = [metal, planned].map((mask) => this.#centreOf(mask));
+    const [{ found, aligned, left }] = [current, new Alignment(this.#grid, [x - x0, 0, 0, y - y0, 0, 0])]
+      .map((start) => this.#realign(metal, planned, start))
+      .sort((a, b) => a.left - b.left);
     const least = MOVED * resolutionOf(this.#grid).tolerancePx;
     const distancesFrom = (other: Alignment): number[] =>
       centres.map((centre) => {
-        const [[x, y], [x0, y0]] = [found, other].map((each) => each.shiftAt(...centre));
-        return Math.hypot(x - x0, y - y0);
+        const [to, from] = [found, other].map((each) => each.shiftAt(...centre));
+        return Math.hypot(to[0] - from[0], to[1] - from[1]);
       });
     if (left > before + UNEXPLAINED * (now - before) || Math.min(...distancesFrom(current)) < least) return;
     // A large part could carry the fit alone.
@@ -71,18 +73,22 @@ export class Mount {
     return [{ kind: "camera-moved", summary }];
   }
 
-  /** Starts from the centroids, which reach any distance, and ends on the edges, which are exact. */
-  #realign(metal: Spans, planned: Spans): Alignment {
-    const [[x, y], [x0, y0]] = [metal, planned].map((mask) => this.#centreOf(mask));
+  /** Follows the edges, which are exact, from a start that is near. `left` is the mismatch that remains. */
+  #realign(
+    metal: Spans,
+    planned: Spans,
+    start: Alignment,
+  ): { found: Alignment; aligned: Spans; left: number } {
     const [seen, wanted] = [metal, planned].map((mask) => mapSpans(mask, () => 1));
-    let alignment = new Alignment(this.#grid, [x - x0, 0, 0, y - y0, 0, 0]);
+    let alignment = start;
     for (let round = 0; round < ROUNDS; round++) {
       const probes = this.#prober.probe(alignment.apply(wanted), seen).get(1) ?? [];
       const step = fitDisplacement(probes, this.#grid);
       const sum = alignment.displacement.map((term, at) => term + step[at]) as Displacement;
       alignment = new Alignment(this.#grid, sum);
     }
-    return alignment;
+    const aligned = alignment.apply(planned);
+    return { found: alignment, aligned, left: mismatchOf(metal, aligned) };
   }
 
   #centreOf(mask: Spans): Point {

@@ -1,0 +1,98 @@
+import {
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  type Grid,
+  type Spans,
+  toSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
+import { cellsToPixels, NOTHING, within } from "./masks.ts";
+import { median } from "./median.ts";
+import { CELL_SAMPLES, type Picture } from "./picture.ts";
+
+const CELL_MM = 3;
+/** Soot takes this share of the powder's light, and this many times the cells' median change, which is noise. */
+const FAINT = { share: 0.04, noises: 5 };
+/** A plume covers this many cells, and is darkest within so many of the melt. */
+const PLUME = { cells: 3, reach: 3 };
+/** Plumes count once this much of them is darker still. */
+const THICK = { times: 1.3, areaMm2: 25 };
+/** How much of a layer's darkening goes into the usual. */
+const LEARNING = 0.2;
+
+/**
+ * Finds soot that is too thin to tell from uneven light in one frame, as powder that has darkened since its recoat.
+ * What darkens in every layer is left out: a support that the reference omits, or the parked recoater's shadow.
+ */
+export class SootFinder {
+  readonly #grid: Grid;
+  readonly #cellPx: number;
+  readonly #cells: Grid;
+  /** By cell; NaN where powder has not yet been seen to lie beside the melt. */
+  readonly #usual: Float32Array;
+
+  constructor(grid: Grid) {
+    const cellPx = (this.#cellPx = Math.max(CELL_SAMPLES, Math.round(CELL_MM / grid.mmPerPx)));
+    const [width, height] = [grid.width, grid.height].map((side) => Math.floor(side / cellPx));
+    this.#grid = grid;
+    this.#cells = { width, height, mmPerPx: cellPx * grid.mmPerPx };
+    this.#usual = new Float32Array(width * height).fill(NaN);
+  }
+
+  /** The soot round what was `melted`; nothing if the layer's recoat was not seen. */
+  find(picture: Picture, melted: Spans[]): Spans {
+    if (!picture.before) return NOTHING;
+    const [cells, usual] = [this.#cells, this.#usual];
+    const [now, before] = [picture, picture.before].map((each) => each.cellGreys(cells, this.#cellPx));
+    const kept = now.map((grey, cell) => (grey + 1) / (before[cell] + 1));
+    const isMelted = this.#cellsUnder(melted);
+    const ofPowder = (values: Float32Array): Float32Array =>
+      values.filter((value, cell) => cell % 7 === 0 && !isMelted[cell] && !Number.isNaN(value));
+    const gain = median(ofPowder(kept));
+    const darkening = kept.map((share, cell) => (isMelted[cell] ? NaN : 1 - share / gain));
+    const fresh = darkening.map((share, cell) => share - Math.max(0, usual[cell]));
+    const faint = Math.max(FAINT.share, FAINT.noises * median(ofPowder(fresh).map(Math.abs)));
+
+    const isFaint = new Uint8Array(fresh.length);
+    fresh.forEach((share, cell) => {
+      if (share >= faint) isFaint[cell] = 1;
+      else usual[cell] = Number.isNaN(share) ? darkening[cell] : Math.max(0, usual[cell]) + LEARNING * share;
+    });
+    if (!isFaint.includes(1)) return NOTHING;
+    const near = dilateSpans(toSpans(isMelted, cells.width), cells, PLUME.reach);
+    const thick = toSpans(
+      isFaint.map((_, cell) => Number(fresh[cell] >= THICK.times * faint)),
+      cells.width,
+    );
+    const plumes = connectedRegions(toSpans(isFaint, cells.width)).filter(
+      (plume) =>
+        countPixels(plume) >= PLUME.cells && within(darkestOf(plume, fresh, cells.width), near).length > 0,
+    );
+    const soot = uniteSpans(plumes);
+    const isEnough = countPixels(within(soot, thick)) * cells.mmPerPx ** 2 >= THICK.areaMm2;
+    return isEnough ? cellsToPixels(soot, this.#cellPx, this.#grid) : NOTHING;
+  }
+
+  #cellsUnder(masks: Spans[]): Uint8Array {
+    const [cellPx, { width }] = [this.#cellPx, this.#cells];
+    const covered = new Uint8Array(this.#usual.length);
+    for (const mask of masks) {
+      for (let at = 0; at < mask.length; at += 4) {
+        const first = Math.floor(mask[at] / cellPx) * width;
+        const end = Math.min(width, Math.ceil(mask[at + 2] / cellPx));
+        covered.fill(1, first + Math.floor(mask[at + 1] / cellPx), first + end);
+      }
+    }
+    return covered;
+  }
+}
+
+function darkestOf(region: Spans, darkening: Float32Array, width: number): Spans {
+  let darkest = region[0] * width + region[1];
+  for (let at = 0; at < region.length; at += 4) {
+    for (let cell = region[at] * width + region[at + 1]; cell < region[at] * width + region[at + 2]; cell++)
+      if (darkening[cell] > darkening[darkest]) darkest = cell;
+  }
+  return Uint16Array.of(Math.floor(darkest / width), darkest % width, (darkest % width) + 1, 1);
+}
