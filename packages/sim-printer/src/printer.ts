@@ -3,7 +3,14 @@ import type { Controller } from "./controller.ts";
 import type { Process } from "./cycle.ts";
 import { FaultyLink } from "./link/faulty-link.ts";
 import type { PrinterServer, ServerOptions } from "./opcua/options.ts";
-import { type Build, type BuildOptions, simulate, Station, type StationOptions } from "./station.ts";
+import {
+  type Build,
+  type BuildOptions,
+  type JobSource,
+  simulate,
+  Station,
+  type StationOptions,
+} from "./station.ts";
 
 export interface PrinterOptions extends StationOptions, Omit<ServerOptions, "tap"> {
   /** Hears of every build before its first step, the first one included. */
@@ -18,15 +25,9 @@ export interface Printer extends PrinterServer, Readonly<Build>, AsyncDisposable
   load(simulation: Process, options?: BuildOptions): Build;
 }
 
-/**
- * Starts a printer that answers OPC UA, by default on a free port of this computer alone. It builds a built-in
- * scenario, a file, an object shaped like a scenario file, a `Simulation` or a `Replay`.
- */
-export async function startPrinter(
-  source: string | object | Process,
-  options: PrinterOptions = {},
-): Promise<Printer> {
-  const station = new Station(isProcess(source) ? source : await simulate(source), options);
+/** Starts a printer that answers OPC UA, by default on a free port of this computer alone. */
+export async function startPrinter(source: JobSource, options: PrinterOptions = {}): Promise<Printer> {
+  const station = new Station(await simulate(source), options);
   const link = new FaultyLink(station);
   skipRsaSelfTest();
   const { serve } = await import("./opcua/server.ts");
@@ -56,8 +57,4 @@ export async function startPrinter(
     close,
     [Symbol.asyncDispose]: close,
   };
-}
-
-function isProcess(source: string | object): source is Process {
-  return typeof source === "object" && "photograph" in source;
 }

@@ -1,7 +1,7 @@
-import { splitSpans } from "@bedtwin/scene";
+import { bedToImage, splitSpans } from "@bedtwin/scene";
 import { describe, expect, it } from "vitest";
 import { Controller, SILENCE_MS, steadyPace, timesRealTime } from "../src/index.ts";
-import { simulate } from "./bench-top.ts";
+import { BENCH_TOP, simulate } from "./bench-top.ts";
 import { manualClock } from "./manual-clock.ts";
 
 async function machine({ pace = steadyPace(Infinity), layers, monitored = true, scenario } = {}) {
@@ -133,6 +133,61 @@ describe("with a monitor", () => {
     expect([controller.state, controller.isAwaitingVerdict, at()]).toEqual(["building", true, "1 recoat 1"]);
   });
 
+  it("drops a monitor that keeps asking but never answers, and tells it so", async () => {
+    const { clock, controller } = await machine();
+    for (let ms = 0; ms < SILENCE_MS; ms += 1000) {
+      await controller.nextFrame("monitor", 0, 0);
+      clock.advance(1000);
+    }
+    expect([controller.state, controller.isWaitingForMonitor]).toEqual(["paused", true]);
+    await expect(controller.nextFrame("monitor", 0, 0)).rejects.toEqual(refused("not-joined"));
+  });
+
+  it("takes no second verdict on a moment from a monitor that has joined again", async () => {
+    const { clock, controller, answer } = await machine({ pace: steadyPace(1) });
+    clock.advance(500);
+    await answer("continue");
+    controller.leave("monitor", "disconnected");
+    controller.join("monitor", false);
+    const again = { build: "b", ...controller.cycle.moment, action: "pause", reason: "" };
+    expect(() => controller.judge("monitor", again)).toThrow(refused("stale-verdict"));
+  });
+
+  it("exposes nothing while the camera is closed, and says why", async () => {
+    const { clock, controller, answer, at } = await machine();
+    await answer("continue");
+    controller.camera.set("monitor", { isOpen: false });
+    await answer("continue");
+    clock.advance(SILENCE_MS);
+    expect([at(), controller.feed.lastSequence]).toEqual(["2 recoat 1", 2]);
+    expect(controller.reason).toBe("The camera took no frame for the monitor to judge.");
+    controller.camera.set("operator", { isOpen: true });
+    expect(controller.feed.latest).toMatchObject([{ sequence: 3, layer: 2, phase: "recoat" }]);
+  });
+
+  it("reads out a window of the sensor, with a calibration to match", async () => {
+    const camera = {
+      ...BENCH_TOP.camera,
+      distortion: 0.1,
+      higherDistortion: [0.05, -0.02],
+      axisOffsetPx: [3, -2],
+    };
+    const { controller } = await machine({ scenario: { machine: { ...BENCH_TOP, camera } } });
+    controller.camera.resize("monitor", 101, 60);
+    controller.camera.trigger("monitor");
+    const [whole, window] = await Promise.all(
+      [1, 2].map((sequence) => controller.feed.frame(sequence).picture()),
+    );
+    expect(window.data.subarray(-101)).toEqual(whole.data.subarray(109 * 200 + 49, 109 * 200 + 150));
+    const [inWhole, inWindow] = [new Float64Array(2), new Float64Array(2)];
+    bedToImage(camera)(0.3, 0.6, inWhole);
+    bedToImage(controller.camera.calibration)(0.3, 0.6, inWindow);
+    expect([inWhole[0] - inWindow[0], inWhole[1] - inWindow[1]]).toEqual([
+      expect.closeTo(49),
+      expect.closeTo(50),
+    ]);
+  });
+
   it("keeps a verdict's pause when the monitor is replaced", async () => {
     const { controller, answer } = await machine();
     await answer("pause", "Debris.");
@@ -170,6 +225,15 @@ describe("with an observer", () => {
       clock.advance(1000);
     }
     await expect(controller.nextFrame("observer", 20, 0)).rejects.toEqual(refused("build-over"));
+  });
+
+  it("keeps older frames for one that comes back, up to a limit", async () => {
+    const { clock, controller } = await observed();
+    controller.leave("observer", "disconnected");
+    clock.advance(1000);
+    expect([controller.state, controller.feed.oldestSequence]).toEqual(["completed", 1]);
+    for (let more = 0; more < 20; more++) controller.feed.publish([{ bytes: 8e6 }], new Uint16Array());
+    expect((await controller.nextFrame("observer", 0, 0)).sequence).toBe(33);
   });
 
   it("builds on when the observer goes silent", async () => {

@@ -23,6 +23,7 @@ import {
 import type { Station } from "../station.ts";
 import { isOperator, openToObservers } from "./access.ts";
 import { DESCRIPTIONS } from "./descriptions.ts";
+import { roomOn } from "./limits.ts";
 import { type Caller, handlers, OBSERVER_METHODS } from "./methods.ts";
 import type { Tap } from "./options.ts";
 import { READERS } from "./variables.ts";
@@ -32,12 +33,7 @@ type Handler = (inputs: object, caller: Caller) => object | void | Promise<objec
 const SOUND_LINE: Tap = { call: (_, inputs, answer) => answer(inputs), isSound: true };
 
 /** Lays the protocol's variables and methods out under `Objects/Printer`. */
-export function populate(
-  addressSpace: AddressSpace,
-  station: Station,
-  roomOn: (channel: object) => number,
-  tap = SOUND_LINE,
-): UAObject {
+export function populate(addressSpace: AddressSpace, station: Station, tap = SOUND_LINE): UAObject {
   const namespace = addressSpace.getOwnNamespace();
   const named = (id: string): { browseName: string; nodeId: string; description: string } => ({
     browseName: id.split(".").at(-1)!,

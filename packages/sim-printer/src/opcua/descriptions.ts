@@ -13,7 +13,7 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
   "Job.Machine": "The machine profile's name",
   "Job.LayerUm": "A layer's thickness in µm",
   "Job.LayerCount": "The number of the last layer",
-  "Job.RecoatDirection": "Where the recoater travels: +x, -x, +y or -y",
+  "Job.RecoatDirection": "Where the recoater travels: +x, -x, +y or -y. A replay knows only the axis: x or y",
   "Job.GridWidth": "Columns of the grid on which references lie",
   "Job.GridHeight": "Rows of that grid. The first is at the back",
   "Job.MmPerPx": "The size of one of its pixels",
@@ -68,7 +68,7 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
 
   Monitor: "Frames and verdicts",
   "Monitor.Join":
-    "From now on no frame is missed. After is just before the newest frames, and Oldest is the first that is kept. Only an operator joins to judge",
+    "From now on no frame is missed. After is just before the newest frames, and Oldest is the first that is kept. Joining to judge takes an operator",
   "Monitor.NextFrame":
     "The oldest kept frame after a sequence number, waiting up to 10 s for one. Pixels and Reference hold MaxBytes between them; 0 is whatever the connection carries",
   "Monitor.ReadChunk": "More of a frame's Pixels or Reference, which Field names",

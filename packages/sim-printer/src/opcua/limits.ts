@@ -1,6 +1,3 @@
-import { CreateSessionRequest } from "node-opcua-client";
-import type { OPCUAServer } from "node-opcua-server";
-
 type Limits = Record<"receiveBufferSize" | "sendBufferSize" | "maxMessageSize" | "maxChunkCount", number>;
 type Channel = { getTransportSettings(): { maxMessageSize: number } };
 
@@ -24,18 +21,8 @@ export function negotiate(hello: Limits): Limits {
   return { receiveBufferSize, sendBufferSize, maxMessageSize, maxChunkCount };
 }
 
-/** Returns a function that tells how many bytes of a frame one answer on a channel can carry. */
-export function watchLimits(server: OPCUAServer): (channel: object) => number {
-  // A client may also state a limit as it creates its session, which node-opcua does not keep.
-  const stated = new WeakMap<object, number>();
-  server.on("request", (request, channel) => {
-    if (request instanceof CreateSessionRequest) stated.set(channel, request.maxResponseMessageSize);
-  });
-  return (channel) => {
-    const bytes = Math.min(
-      (channel as Channel).getTransportSettings().maxMessageSize,
-      stated.get(channel) || Infinity,
-    );
-    return Math.max(1, Math.floor(bytes * (1 - OVERHEAD.share)) - OVERHEAD.bytes);
-  };
+/** How many bytes of a frame one answer on a channel can carry. */
+export function roomOn(channel: object): number {
+  const { maxMessageSize } = (channel as Channel).getTransportSettings();
+  return Math.max(1, Math.floor(maxMessageSize * (1 - OVERHEAD.share)) - OVERHEAD.bytes);
 }

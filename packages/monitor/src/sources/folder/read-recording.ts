@@ -21,14 +21,14 @@ import { References } from "./references.ts";
 import type { FolderSettings } from "./settings.ts";
 import { folderSource } from "./watch-folder.ts";
 
-export interface RecordingOptions extends FolderSettings {
+interface FindOptions extends FolderSettings {
   onNote?(note: string): void;
 }
 
 /** The builds in a folder, by name, each with a function that reads it. Names mean what they do to `watchFolder`. */
 export function findRecordings(
   path: string,
-  options: RecordingOptions = {},
+  options: FindOptions = {},
 ): Record<string, () => Promise<Recording>> {
   const folder = folderSource(path);
   let stamps: Map<string, string>;
@@ -54,7 +54,7 @@ async function readRecording(
   folder: string,
   named: NamedJob,
   stamps: Map<string, string>,
-  options: RecordingOptions,
+  options: FindOptions,
 ): Promise<Recording> {
   const { onNote } = options;
   const frames = named.frames.filter((frame, at, all) => {

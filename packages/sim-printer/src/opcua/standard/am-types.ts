@@ -54,8 +54,8 @@ const variable = (id: number, name: Name, dataType: Name): Member => ({
 const folder = (id: number, name: Name): Member => ({ id, name, type: "ua:FolderType" });
 
 /**
- * The object types of OPC 40540, each after those that it uses. A member is optional unless it has a rule. Where
- * the standard only repeats the members of a member's own type, they are left out.
+ * The object types of OPC 40540, each after those that it uses. A member is optional unless it has a rule. Most
+ * of those that only repeat what a member's own type declares are left out.
  */
 export const OBJECT_TYPES: { id: number; name: string; base: Name; members: Member[] }[] = [
   {
@@ -113,7 +113,19 @@ export const OBJECT_TYPES: { id: number; name: string; base: Name; members: Memb
     base: "tool:MachineToolType",
     members: [
       { id: 5007, name: "tool:Equipment", type: "am:EquipmentAMType", rule },
-      { id: 5008, name: "di:Identification", type: "am:MachineIdentificationAMType", rule, isAddIn: true },
+      {
+        id: 5008,
+        name: "di:Identification",
+        type: "am:MachineIdentificationAMType",
+        rule,
+        isAddIn: true,
+        members: [
+          property(6079, "am:AMTechnologyIdentifier"),
+          property(6080, "di:ProductInstanceUri"),
+          property(6081, "di:Manufacturer", "ua:LocalizedText"),
+          property(6082, "di:SerialNumber"),
+        ].map((member) => ({ ...member, rule })),
+      },
       {
         ...folder(5011, "machinery:MachineryBuildingBlocks"),
         members: [{ id: 5012, name: "jobs:JobManagement", type: "jobs:JobManagementType", isAddIn: true }],
