@@ -1,4 +1,4 @@
-import { countPixels, paintSpans, toSpans } from "@bedtwin/scene";
+import { countPixels, paintSpans, SUPPORT, toSpans } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Alignment } from "../src/analysis/parts/alignment.ts";
@@ -74,6 +74,18 @@ test("a bumped camera is one alarm and blames no part, but a part that then move
   const [moved] = await look(1, (left, top, at) => [at === 2 ? 20 : 12, -7]);
   expect(moved.defects).toMatchObject([{ kind: "deviation", parts: [3] }]);
   expect(kinds(await look(2, () => [0, 0]))).toEqual(new Set());
+});
+
+test("a bump is found though a support passes for metal", async () => {
+  const { expose } = build();
+  const support = [120, 100, 40, 40];
+  const look = (right) =>
+    expose(
+      [...shown(() => [right, 0]), [support[0] + right, ...support.slice(1)]],
+      [...squares, [...support, SUPPORT | 1]],
+    );
+  await frames(3, () => look(0));
+  expect(kinds([await look(4)])).toEqual(new Set(["camera-moved"]));
 });
 
 test.each([

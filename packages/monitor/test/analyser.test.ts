@@ -119,6 +119,14 @@ describe("whose metal it is", () => {
     expect([result.action, ...(await actions(4, frame))]).toEqual(["alarm", ...Array(4).fill("continue")]);
   });
 
+  test("a speck of stray metal is listed, and never alarms", async () => {
+    const { expose } = build();
+    const results = await frames(5, () => expose([block, [210, 150, 12, 4]], plan));
+    expect(results.map((result) => [result.action, ...kinds(result)].join())).toEqual(
+      Array(5).fill("continue,deviation"),
+    );
+  });
+
   test("dark metal away from bright parts is a support that the reference omits", async () => {
     const kindsWith = async (partGrey, otherGrey) => {
       const boxes = [block, [90, 60, 30, 30], [200, 150, 30, 30]];
@@ -195,6 +203,13 @@ describe("deviation", () => {
     const { expose } = build();
     expect((await frames(2, () => expose([lit, ...ridges], plan))).map(kinds)).toEqual([[], ["deviation"]]);
     expect(kinds(await build().expose([lit], plan))).toEqual(["deviation"]);
+  });
+
+  test("a part that stays 0.7 mm off for two layers has crept, and one that does so once has not", async () => {
+    const { expose } = build();
+    const shifts = [0, 0, 0, 0, 2, 0, 0, 2, 2];
+    const seen = await actions(shifts.length, (at) => expose([[60 + shifts[at], 60, 30, 30]], plan));
+    expect(seen).toEqual([...Array(8).fill("continue"), "alarm"]);
   });
 
   test("a part that has shrunk all round is found by its area", async () => {
@@ -276,6 +291,13 @@ describe("surface defects", () => {
     const face = [60, 68, 48, 40, GREY["short-feed"]];
     expect(kinds(await build().recoat([face, lifted], [[60, 60, 48, 48, 1]]))).toEqual(["super-elevation"]);
     expect(kinds(await build().recoat([face], [[60, 60, 48, 48, 1]]))).toEqual(["short-feed"]);
+  });
+
+  test("a dark spot where metal has lately lifted is lifted too, and one elsewhere is debris", async () => {
+    const { recoat } = build();
+    await recoat([lifted]);
+    const spots = [64, 200].map((left) => [left, 60, 4, 4, GREY.debris]);
+    expect(kinds(await recoat(spots))).toEqual(["super-elevation", "debris"]);
   });
 
   test("a ridge that shows under one lamp of two is found, and a dead lamp is left out", async () => {

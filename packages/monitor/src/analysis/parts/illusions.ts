@@ -21,6 +21,8 @@ const MELTED = { times: 1.15, plus: 0.2 };
  * the window, leaves a halo instead. And a gap that has a new texture since the recoat was melted, however dull it is.
  */
 export function isIllusion(deviation: Spans, metal: Spans, picture: Picture, grid: Grid): boolean {
+  // A model that finds no metal at all is not to be covered for, as it would miss any fault too.
+  if (metal.length === 0) return false;
   const { tolerancePx } = resolutionOf(grid);
   const grown = (tolerances: number): Spans =>
     dilateSpans(deviation, grid, Math.round(tolerances * tolerancePx));
