@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import { join as shellWords, quote } from "shlex";
 import { JobFolder } from "./job-folder.ts";
@@ -35,8 +35,15 @@ export interface Submission {
 export function submitToSlurm(job: JobName, options: SlurmOptions): Submission {
   const { command, workers = 1, sbatch = [] } = options;
   const shards = Math.max(1, Math.min(options.shards ?? DEFAULT_SHARDS, job.tasks.length));
+  const logs = resolve(options.folder, JOB_FOLDER, "slurm");
+  // Slurm reads a log's path as a pattern, in which a backslash cannot be escaped and turns the numbering off.
+  if (logs.includes("\\"))
+    throw new InputError(
+      "bad-folder",
+      `Slurm cannot write logs in ${logs}. Name a folder with no backslash.`,
+    );
+  const logPattern = logs.replaceAll("%", "%%");
   const folder = new JobFolder(options.folder, job);
-  const logs = join(folder.path, JOB_FOLDER, "slurm");
   mkdirSync(logs, { recursive: true });
 
   const submit = (step: string, shardWords: string[], stepOptions: string[]): string => {
@@ -50,15 +57,18 @@ export function submitToSlurm(job: JobName, options: SlurmOptions): Submission {
       `#!/bin/sh\ncd ${quote(process.cwd())} &&\nexec ${words.join(" ").trim()}\n`,
     );
     const shared = [`--job-name=bedtwin-${job.kind}-${step}`, `--cpus-per-task=${workers}`, "--requeue"];
-    // Slurm reads `%` and `\` in a log's path as a pattern, so logs are named from the folder that the job starts in.
-    return callSbatch([...shared, ...sbatch, `--chdir=${logs}`, ...stepOptions, join(logs, `${step}.sh`)]);
+    return callSbatch([...shared, ...sbatch, ...stepOptions, join(logs, `${step}.sh`)]);
   };
 
   let arrayJob: string | undefined;
   try {
     const shard = `--shard="$SLURM_ARRAY_TASK_ID/${shards}"`;
-    arrayJob = submit("shard", [shard], [`--array=1-${shards}`, "--output=shard-%A-%a.log"]);
-    const mergeJob = submit("merge", [], [`--dependency=afterany:${arrayJob}`, "--output=merge-%j.log"]);
+    arrayJob = submit("shard", [shard], [`--array=1-${shards}`, `--output=${logPattern}/shard-%A-%a.log`]);
+    const mergeJob = submit(
+      "merge",
+      [],
+      [`--dependency=afterany:${arrayJob}`, `--output=${logPattern}/merge-%j.log`],
+    );
     return { arrayJob, mergeJob, shards, logs };
   } catch (error) {
     if (arrayJob) spawnSync("scancel", [arrayJob]);

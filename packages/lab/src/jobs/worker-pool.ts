@@ -7,6 +7,8 @@ const ATTEMPTS = 3;
 const WORKER_BYTES = 2 ** 30;
 /** How long a worker has to end its own children and leave, before it is killed. */
 const GRACE_MS = 3000;
+/** The collector's helper threads would take the cores of the other workers. */
+const NODE_FLAGS = ["--single-threaded-gc"];
 
 interface Worker<Api> extends Child<Api> {
   started: Promise<void>;
@@ -78,7 +80,7 @@ export class WorkerPool<Setup, Input, Result> {
 
   #start(slot: number): Worker<WorkerApi<Setup, Input, Result>> {
     const advance: Advance = (steps) => this.#listeners[slot]?.(steps);
-    const child = startChild<WorkerApi<Setup, Input, Result>>("worker", this.#entry, { advance });
+    const child = startChild<WorkerApi<Setup, Input, Result>>("worker", this.#entry, { advance }, NODE_FLAGS);
     const threads = Math.max(1, Math.floor(availableParallelism() / this.size));
     const worker = { ...child, started: child.call.start(this.#setup, { threads }) };
     this.#workers.set(slot, worker);

@@ -10,7 +10,7 @@ import { FOLDER_DEFAULTS } from "../sources/folder/settings.ts";
 import { BedView, cornersOf, describeStretch } from "./bed-view.ts";
 import { ignoreChamber } from "./ignore-chamber.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
-import { type RecordedFrame, type Recording, openRecording } from "./recording.ts";
+import { type SourceFrame, type FrameSource, openSource } from "./frame-source.ts";
 
 /** How many frames are being decoded while one is analysed. */
 const READ_AHEAD = 2;
@@ -65,11 +65,11 @@ export interface Inspection {
 
 /** Analyses recorded frames as one build: a folder of them, one frame, or a file in Peregrine's HDF5 layout. */
 export async function inspectFolder(source: string, options: InspectOptions): Promise<Inspection> {
-  const recording = await openRecording(source, options.phase, options.reference);
+  const recording = await openSource(source, options.phase, options.reference);
   return inspect(recording, options).finally(recording.close);
 }
 
-async function inspect(recording: Recording, options: InspectOptions): Promise<Inspection> {
+async function inspect(recording: FrameSource, options: InspectOptions): Promise<Inspection> {
   const { phase, model } = options;
   const bedMm = options.bedMm ?? recording.bedMm ?? FOLDER_DEFAULTS.bedMm;
   const recoatDirection = options.recoatAxis ?? recording.recoatDirection ?? FOLDER_DEFAULTS.recoatAxis;
@@ -78,7 +78,7 @@ async function inspect(recording: Recording, options: InspectOptions): Promise<I
   const policy = typeof options.policy === "object" ? options.policy : await loadPolicy(options.policy);
   const { notes } = recording;
   const frames = framesWithin(recording.frames, options.layers);
-  const load = (frame: RecordedFrame): ReturnType<Recording["load"]> => inBackground(recording.load(frame));
+  const load = (frame: SourceFrame): ReturnType<FrameSource["load"]> => inBackground(recording.load(frame));
   const loading = frames.slice(0, READ_AHEAD).map(load);
   const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
   const maskFiles = options.masks === undefined ? undefined : await planMaskFiles(options.masks, frames);
@@ -142,9 +142,9 @@ async function inspect(recording: Recording, options: InspectOptions): Promise<I
 }
 
 function framesWithin(
-  all: RecordedFrame[],
+  all: SourceFrame[],
   [first, last]: InspectOptions["layers"] = [-Infinity, Infinity],
-): RecordedFrame[] {
+): SourceFrame[] {
   const frames = all.filter(({ layer }) => layer >= first && layer <= last);
   if (frames.length > 0) return frames;
   const held = `The frames are of layers ${all[0].layer}-${all.at(-1)!.layer}`;
@@ -157,7 +157,7 @@ function inBackground<T>(task: Promise<T>): Promise<T> {
   return task;
 }
 
-function describe({ file, reference }: RecordedFrame, result: FrameResult): InspectedFrame {
+function describe({ file, reference }: SourceFrame, result: FrameResult): InspectedFrame {
   const { layer, judged, action, reason, suggestion, confirm, parts } = result;
   const incidents = result.incidents.map(({ id }) => id);
   const defects = result.defects.map(plainDefect);

@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import { BedtwinError, encodeGrey, type GreyImage, InputError, loadSharp } from "@bedtwin/scene";
-import type { RecordedFrame } from "./recording.ts";
+import type { SourceFrame } from "./frame-source.ts";
 
 /** Tells our masks from a user's own, which often have the very same names. */
 const STAMP =
@@ -11,7 +11,7 @@ const STAMP =
   "</rdf:RDF></x:xmpmeta>";
 
 /** Makes the folder, and says where each frame's mask will go: not among the inputs, and over nothing but earlier masks. */
-export async function planMaskFiles(folder: string, frames: readonly RecordedFrame[]): Promise<string[]> {
+export async function planMaskFiles(folder: string, frames: readonly SourceFrame[]): Promise<string[]> {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (cause) {

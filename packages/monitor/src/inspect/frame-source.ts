@@ -12,29 +12,29 @@ import type { Stroke } from "../result.ts";
 import { PeregrineFile, isHdf5 } from "../sources/peregrine/peregrine-file.ts";
 import { type PairedFrame, pairFrames } from "./pairing.ts";
 
-export interface RecordedFrame extends PairedFrame {
+export interface SourceFrame extends PairedFrame {
   /** Names its mask, if its file's name cannot. */
   stem?: string;
 }
 
 /** One phase of a recorded build. */
-export interface Recording {
+export interface FrameSource {
   /** In layer order. */
-  frames: RecordedFrame[];
+  frames: SourceFrame[];
   notes: string[];
   /** What the recording says of itself. */
   bedMm?: number;
   recoatDirection?: Stroke;
   /** Whether a frame is known to show the bed and no more. */
   isBedOnly: boolean;
-  load(frame: RecordedFrame): Promise<[GreyImage, ReferenceImage | undefined]>;
+  load(frame: SourceFrame): Promise<[GreyImage, ReferenceImage | undefined]>;
   /** The reference with its parts' ids. Call this in layer order. */
   numbered(reference: ReferenceImage): ReferenceImage;
   close?(): void;
 }
 
 /** `source` is a folder of frames, one frame, or a file in Peregrine's layout. */
-export async function openRecording(source: string, phase: Phase, references?: string): Promise<Recording> {
+export async function openSource(source: string, phase: Phase, references?: string): Promise<FrameSource> {
   if (isHdf5(source)) {
     if (references === undefined) return openPeregrine(source, phase);
     throw new InputError(
@@ -52,11 +52,11 @@ export async function openRecording(source: string, phase: Phase, references?: s
   };
 }
 
-async function openPeregrine(path: string, phase: Phase): Promise<Recording> {
+async function openPeregrine(path: string, phase: Phase): Promise<FrameSource> {
   const build = await PeregrineFile.open(path, phase);
   const frames = build.layers
     .filter((layer) => build.has(layer, phase))
-    .map((layer): RecordedFrame => {
+    .map((layer): SourceFrame => {
       const frame = { file: basename(path), path, layer };
       const stem = `${parse(path).name}_${String(layer).padStart(5, "0")}`;
       return { ...frame, stem, reference: build.has(layer, "reference") ? frame : undefined };
