@@ -149,8 +149,9 @@ export class Controller extends EventEmitter<ControllerEvents> {
 
   /** Asking for what follows a frame also says that the client has finished with it. */
   nextFrame(client: string, after: number, waitMs: number): Promise<ServedFrame> {
+    const wasFull = this.feed.isFull;
     const frame = this.handshake.nextFrame(client, after, waitMs);
-    this.#schedule();
+    if (this.feed.isFull !== wasFull) this.#schedule();
     return frame;
   }
 
@@ -242,12 +243,14 @@ export class Controller extends EventEmitter<ControllerEvents> {
     if (this.#stepBeganMs === undefined || this.cycle.outcome) return;
     if (this.isAwaitingVerdict || this.feed.isFull || this.needsOperator) return;
     const phase = this.cycle.isCoated && !this.#recoatFor ? "exposure" : "recoat";
-    const dueMs = this.#stepBeganMs + this.#pace(phase, this.cycle.areaMm2);
-    this.#cancelStep = this.#clock.after(dueMs - this.#clock.nowMs(), () => this.#step(phase));
+    const nowMs = this.#clock.nowMs();
+    const dueMs = Math.max(nowMs, this.#stepBeganMs + this.#pace(phase, this.cycle.areaMm2));
+    this.#cancelStep = this.#clock.after(dueMs - nowMs, () => this.#step(phase, dueMs));
   }
 
-  #step(phase: Phase): void {
-    this.#stepBeganMs = this.#clock.nowMs();
+  /** Time counts from when the step was due, so that a late timer does not slow the pace. */
+  #step(phase: Phase, dueMs: number): void {
+    this.#stepBeganMs = dueMs;
     this.#recoatFor = undefined;
     try {
       if (this.cycle.step(phase)) {

@@ -60,7 +60,7 @@ export function populate(addressSpace: AddressSpace, station: Station, tap = SOU
         ...typeOf(type),
         accessLevel: "CurrentRead",
         userAccessLevel: "CurrentRead",
-        minimumSamplingInterval: 50,
+        minimumSamplingInterval: 100,
         value: { timestamped_get: read },
       });
     }

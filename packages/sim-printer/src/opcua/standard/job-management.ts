@@ -79,8 +79,9 @@ export function addJobManagement(machine: UAObject, station: Station): void {
   ])
     show(control, list, []);
   show(control, "MaxDownloadableJobOrders", 0);
-  showOnRequest(control, "JobOrderList", () => [order()]);
-  showOnRequest(results, "JobOrderResponseList", () => [response()]);
+  const atMs = (): number => station.controller.calendarMs;
+  showOnRequest(control, "JobOrderList", () => [order()], atMs);
+  showOnRequest(results, "JobOrderResponseList", () => [response()], atMs);
 
   bind(at(results, "RequestJobResponseByJobOrderID"), (id) =>
     id === station.controller.build

@@ -4,7 +4,7 @@ import type { Readings, Sensors } from "../../sensors.ts";
 import { ENUMERATIONS } from "./am-types.ts";
 import { objectType } from "./companions.ts";
 import { structure } from "./declare.ts";
-import { at, show } from "./values.ts";
+import { at, show, showOnRequest } from "./values.ts";
 
 interface ProcessValue {
   reading: keyof Readings | "dosePercent";
@@ -89,26 +89,27 @@ export function addProcessValues(machine: UAObject): void {
   show(powder, "RemainingQuantity/EngineeringUnits", unitOf(["LTR", "l", "litre"]));
 }
 
-/** Every reading is pushed, so that a subscriber with a long enough queue misses no spike at any speed. */
+/**
+ * The torque of every stroke reaches a subscriber, so that no spike is missed at any speed. The other values change
+ * slowly and are sampled, which at hundreds of steps a second is far cheaper.
+ */
 export function followProcessValues(machine: UAObject, controller: Controller, sensors: Sensors): void {
-  const shown = new Map<UAObject, number | undefined>();
-  const push = (parent: UAObject, name: string, value: number | undefined): void => {
-    if (!shown.has(parent) || shown.get(parent) !== value) show(parent, name, value, controller.calendarMs);
-    shown.set(parent, value);
-  };
-  const powder = at(machine, "Equipment/Feedstock/Powder");
-  const values = Object.entries(PROCESS_VALUES).map(([name, { reading }]) => ({
-    node: at(folderOf(machine, name), name),
-    reading,
-  }));
-  const update = (): void => {
-    const dosePercent = Math.round(1000 * controller.cycle.simulation.settings.dose) / 10;
-    const readings = { ...sensors.readings, dosePercent };
-    for (const { node, reading } of values) push(node, "AnalogSignal", readings[reading]);
-    push(powder, "RemainingQuantity", readings.powderL);
-  };
-  controller.on("change", update);
-  update();
+  const readings = (): Partial<Record<ProcessValue["reading"], number>> => ({
+    ...sensors.readings,
+    dosePercent: Math.round(1000 * controller.cycle.simulation.settings.dose) / 10,
+  });
+  const atMs = (): number => controller.calendarMs;
+  showOnRequest(machine, "Equipment/Feedstock/Powder/RemainingQuantity", () => readings().powderL, atMs);
+  for (const [name, { reading }] of Object.entries(PROCESS_VALUES)) {
+    const value = at(folderOf(machine, name), name);
+    if (reading !== "torqueNm") {
+      showOnRequest(value, "AnalogSignal", () => readings()[reading], atMs);
+      continue;
+    }
+    const push = (): void => show(value, "AnalogSignal", readings()[reading], atMs());
+    controller.on("step", () => controller.cycle.isCoated && push());
+    push();
+  }
 }
 
 function folderOf(machine: UAObject, name: string): UAObject {

@@ -1,5 +1,12 @@
 import type { BaseNode, UAObject, UAVariable } from "node-opcua-address-space";
-import { DataType, StatusCodes, Variant, VariantArrayType } from "node-opcua-client";
+import {
+  DataType,
+  DataValue,
+  type StatusCode,
+  StatusCodes,
+  Variant,
+  VariantArrayType,
+} from "node-opcua-client";
 
 /** The node at a path of names below another, whatever their namespaces. */
 export function at<Node extends BaseNode = UAObject>(parent: BaseNode, path: string): Node {
@@ -16,15 +23,22 @@ export function at<Node extends BaseNode = UAObject>(parent: BaseNode, path: str
 export function show(parent: BaseNode, path: string, value: unknown, atMs = Date.now()): void {
   const variable = at<UAVariable>(parent, path);
   variable.minimumSamplingInterval = 0;
-  const status = value === undefined ? StatusCodes.BadNoData : StatusCodes.Good;
-  variable.setValueFromSource(variantFor(variable, value ?? 0), status, new Date(atMs));
+  variable.setValueFromSource(variantFor(variable, value ?? 0), statusOf(value), new Date(atMs));
 }
 
-/** For a value that is costly to make, and so is made only when it is read. */
-export function showOnRequest(parent: BaseNode, path: string, get: () => unknown): void {
+/** For a value that is worked out only when it is read or sampled. */
+export function showOnRequest(parent: BaseNode, path: string, get: () => unknown, atMs: () => number): void {
   const variable = at<UAVariable>(parent, path);
+  const read = (): DataValue => {
+    const value = get();
+    return new DataValue({
+      value: variantFor(variable, value ?? 0),
+      statusCode: statusOf(value),
+      sourceTimestamp: new Date(atMs()),
+    });
+  };
   variable.minimumSamplingInterval = 100;
-  variable.bindVariable({ get: () => variantFor(variable, get()) }, true);
+  variable.bindVariable({ timestamped_get: read }, true);
 }
 
 /** Puts a state machine in one of the states that its type declares. */
@@ -38,6 +52,10 @@ export function showState(machine: UAObject, name: string, atMs: number): void {
 
 export function stateNumber(machine: UAObject, name: string): number {
   return at<UAVariable>(machine.typeDefinitionObj, `${name}/StateNumber`).readValue().value.value;
+}
+
+function statusOf(value: unknown): StatusCode {
+  return value === undefined ? StatusCodes.BadNoData : StatusCodes.Good;
 }
 
 function variantFor(variable: UAVariable, value: unknown): Variant {
