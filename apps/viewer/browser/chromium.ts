@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 
 /** The browser named by CHROMIUM, or the one on the PATH, with WebGL in software. */
-export function launch() {
+export function launch(): Promise<Browser> {
   const executablePath =
     process.env.CHROMIUM ??
-    process.env.PATH.split(delimiter)
+    process.env
+      .PATH!.split(delimiter)
       .flatMap((folder) =>
         ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
       )

@@ -1,0 +1,163 @@
+// With BEDTWIN_STORE=DIR, it opens a whole run of three-parts in that store, in place of a quickly made one.
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Job, resolveBuild, Store } from "@bedtwin/monitor";
+import { startViewer } from "@bedtwin/viewer";
+import type { Browser } from "playwright-core";
+import { launch } from "../apps/viewer/browser/chromium.ts";
+import { median, type Row, row } from "./row.ts";
+import { LiveCopy, storeThreeParts } from "./viewer/builds.ts";
+import { frameMs, openPage, planesFrameMs, processesOf } from "./viewer/chromium.ts";
+
+interface Source {
+  store: Store;
+  id: number;
+  job: Job;
+}
+
+const GOAL = { openMs: 3000, memoryMb: 500, sliderMs: 100 };
+const [LOW, HIGH, LIVE_LAYERS, SLIDES] = [30, 3000, 32, 40];
+
+/** The page in Chromium at 1280 × 720, with WebGL in software. */
+export async function benchViewer(): Promise<Row[]> {
+  const browser = await launch();
+  const folder = await mkdtemp(join(tmpdir(), "bedtwin-bench-"));
+  const scratch = new Store(folder);
+  const store = process.env.BEDTWIN_STORE ? Store.existing(process.env.BEDTWIN_STORE) : scratch;
+  try {
+    if (store === scratch) await storeThreeParts(store);
+    const source = { store, ...resolveBuild(store, "three-parts") };
+    return [...(await storedRows(browser, source)), await liveRow(browser, source, scratch)];
+  } finally {
+    await browser.close();
+    for (const each of new Set([store, scratch])) each.close();
+    await rm(folder, { recursive: true });
+  }
+}
+
+async function storedRows(browser: Browser, { store, id, job }: Source): Promise<Row[]> {
+  const viewer = await startViewer({ store: store.folder, port: 0 });
+  try {
+    const { page, inPage } = await openPage(browser, `${viewer.url}#/builds/${id}`);
+    const [pictureMs, openMs] = await inPage.evaluate(async ({ appears, nextFrame, painted }) => {
+      await appears("figure image");
+      await nextFrame();
+      const firstMs = performance.now();
+      await appears('.stack[aria-busy="false"] canvas[data-engine]');
+      await painted();
+      return [firstMs, performance.now()];
+    });
+    await sleep(1000);
+
+    const slides: number[] = [];
+    for (let slide = 1; slide <= SLIDES; slide++) {
+      // Steps of the golden ratio land all over the build.
+      const layer = 1 + Math.floor(((slide * 0.618_034) % 1) * job.layerCount);
+      slides.push(await inPage.evaluate(({ slideMs }, to) => slideMs(to), layer));
+    }
+    const memoryMb = await browserMb(browser);
+    await inPage.evaluate(({ slideMs }, to) => slideMs(to), job.layerCount);
+    const oursMs = await frameMs(page, inPage, 15);
+    await page.waitForURL(/camera=/);
+    const zoom = Number(/camera=[^,]*,[^,]*,([^,]*)/.exec(page.url())![1]);
+    const canvas = (await page.locator("canvas").boundingBox())!;
+    await page.close();
+
+    const layers = Array.from({ length: job.layerCount }, (_, at) => [
+      ...store.masks(id, { layer: at + 1, phase: "exposure" }).reference,
+    ]);
+    const planes = { ...canvas, zoom, mmPerPx: job.grid.mmPerPx, layerMm: job.layerUm / 1000, layers };
+    return [
+      row({
+        name: "viewer",
+        peer: "one textured plane for each layer",
+        target: 2,
+        oursMs,
+        peerMs: await planesFrameMs(browser, planes),
+        detail: `A frame of all ${job.layerCount} layers of three-parts while the camera turns, on ${canvas.width} × ${canvas.height} pixels`,
+      }),
+      row({
+        name: "viewer-open",
+        peer: "the goal of 3 s",
+        target: 1,
+        oursMs: openMs,
+        peerMs: GOAL.openMs,
+        detail: `From the address to the whole stack, with nothing cached; the frame and timeline came after ${Math.round(pictureMs)} ms`,
+      }),
+      row({
+        name: "viewer-slider",
+        peer: "the goal of 100 ms",
+        target: 1,
+        oursMs: median(slides),
+        peerMs: GOAL.sliderMs,
+        detail: `From a jump of the slider until every view is painted: the median of ${SLIDES}; the slowest took ${Math.round(Math.max(...slides))} ms`,
+      }),
+      ...(memoryMb ? [memoryRow(memoryMb)] : []),
+    ];
+  } finally {
+    await viewer.close();
+  }
+}
+
+function memoryRow(megabytes: number): Row {
+  const detail = `${Math.round(megabytes)} MB in all of Chromium's processes after those jumps, with shared pages counted once`;
+  return {
+    name: "viewer-memory",
+    peer: "the goal of 500 MB",
+    ratio: GOAL.memoryMb / megabytes,
+    target: 1,
+    detail,
+  };
+}
+
+/** Only Linux tells how much of a process's memory it shares. */
+async function browserMb(browser: Browser): Promise<number | undefined> {
+  if (process.platform !== "linux") return undefined;
+  let kilobytes = 0;
+  for (const { id } of await processesOf(browser))
+    kilobytes += Number(/^Pss:\s+(\d+)/m.exec(await readFile(`/proc/${id}/smaps_rollup`, "utf8"))![1]);
+  return kilobytes / 1000;
+}
+
+/** The same layers are added to a low stack and to a high one. */
+async function liveRow(browser: Browser, source: Source, scratch: Store): Promise<Row> {
+  const viewer = await startViewer({ store: scratch.folder, port: 0 });
+  const cpuMs = async (): Promise<number> => {
+    const { user, system } = process.cpuUsage();
+    return (await processesOf(browser)).reduce(
+      (sum, { cpuTime }) => sum + 1000 * cpuTime,
+      (user + system) / 1000,
+    );
+  };
+  const costMs = async (height: number): Promise<number> => {
+    const copy = new LiveCopy(source, scratch, source.job);
+    while (copy.layer < height) await copy.add(HIGH - height + copy.layer + 1, copy.layer === height - 1);
+    // One view serves both, since the camera would frame only what has been built.
+    const address = `${viewer.url}#/builds/${copy.id}?camera=20,57,1.6,125,100,50&height=1`;
+    const { page, inPage } = await openPage(browser, address);
+    await inPage.evaluate(({ appears }) => appears('.stack[aria-busy="false"] canvas[data-engine]'));
+    let startMs = 0;
+    for (let added = -LIVE_LAYERS / 4; added < LIVE_LAYERS; added++) {
+      if (added === 0) startMs = await cpuMs();
+      await copy.add(HIGH + LIVE_LAYERS + added, true);
+      await inPage.evaluate(({ shows }, layer) => shows(layer), copy.layer);
+    }
+    const spentMs = (await cpuMs()) - startMs;
+    await page.close();
+    return spentMs / LIVE_LAYERS;
+  };
+  try {
+    return row({
+      name: "viewer-live",
+      peer: `the same at layer ${LOW}`,
+      target: null,
+      peerMs: await costMs(LOW),
+      oursMs: await costMs(HIGH),
+      detail: `Processor time of the server and Chromium for each of ${LIVE_LAYERS} new layers, from layer ${HIGH} on`,
+    });
+  } finally {
+    await viewer.close();
+  }
+}

@@ -1,0 +1,53 @@
+import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import type { Browser, JSHandle, Page } from "playwright-core";
+import { build, type Rolldown } from "vite";
+import { median } from "../row.ts";
+import type { Planes } from "./planes.ts";
+
+type InPage = JSHandle<typeof import("./in-page.js")>;
+
+export async function openPage(browser: Browser, url: string): Promise<{ page: Page; inPage: InPage }> {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, bypassCSP: true });
+  await page.goto(url, { waitUntil: "commit" });
+  return { page, inPage: await load(page, await readFile(new URL("in-page.js", import.meta.url), "utf8")) };
+}
+
+/** The median frame while a drag turns the camera. */
+export async function frameMs(page: Page, inPage: InPage, frames: number): Promise<number> {
+  await page.mouse.move(100, 300);
+  await page.mouse.down();
+  const times: number[] = [];
+  for (let frame = 1; frame <= frames; frame++)
+    times.push(await inPage.evaluate(({ turnMs }, x) => turnMs(x), 100 + frame));
+  await page.mouse.up();
+  return median(times);
+}
+
+export async function planesFrameMs(browser: Browser, planes: Planes): Promise<number> {
+  const entry = fileURLToPath(new URL("planes.ts", import.meta.url));
+  const [{ output }] = (await build({
+    configFile: false,
+    logLevel: "silent",
+    build: { write: false, lib: { entry, formats: ["es"] } },
+  })) as Rolldown.RolldownOutput[];
+  const { page, inPage } = await openPage(browser, "about:blank");
+  const peer = await load<typeof import("./planes.ts")>(page, output[0].code);
+  await peer.evaluate(({ drawPlanes }, json) => drawPlanes(JSON.parse(json)), JSON.stringify(planes));
+  await inPage.evaluate(({ painted }) => painted());
+  const ms = await frameMs(page, inPage, 3);
+  await page.close();
+  return ms;
+}
+
+/** `cpuTime` is in seconds. */
+export async function processesOf(browser: Browser): Promise<{ id: number; cpuTime: number }[]> {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await session.detach();
+  return processInfo;
+}
+
+function load<Module>(page: Page, code: string): Promise<JSHandle<Module>> {
+  return page.evaluateHandle(`import("data:text/javascript;base64,${Buffer.from(code).toString("base64")}")`);
+}

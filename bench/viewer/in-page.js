@@ -1,0 +1,54 @@
+// What the viewer's benchmark runs inside a page. It is JavaScript because the browser is handed this very file.
+
+export const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** Waits until the graphics card, or what stands in for one, has drawn all that it was asked to. */
+export function finish() {
+  const gl = /** @type {WebGL2RenderingContext} */ (document.querySelector("canvas")?.getContext("webgl2"));
+  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+}
+
+/** @type {(selector: string) => Promise<void>} */
+export function appears(selector) {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => check());
+    const check = () => document.querySelector(selector) && (observer.disconnect(), resolve());
+    observer.observe(document, { subtree: true, childList: true, attributes: true });
+    check();
+  });
+}
+
+/** Until what the page holds now is on the screen, in the 3D view too. */
+export async function painted() {
+  await nextFrame();
+  finish();
+  await nextFrame();
+  finish();
+}
+
+/** @type {(layer: number) => Promise<void>} */
+export async function shows(layer) {
+  await appears(`figure [aria-label^="Layer ${layer.toLocaleString("en")}, after"] image`);
+  await painted();
+}
+
+/** @type {(layer: number) => Promise<number>} */
+export async function slideMs(layer) {
+  const slider = /** @type {HTMLInputElement} */ (document.querySelector(".scrubber"));
+  const startMs = performance.now();
+  slider.valueAsNumber = layer;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+  await shows(layer);
+  return performance.now() - startMs;
+}
+
+/** One frame of a drag that is under way, with the pointer at `clientX`. @type {(clientX: number) => Promise<number>} */
+export async function turnMs(clientX) {
+  await nextFrame();
+  const startMs = performance.now();
+  const move = { clientX, clientY: 300, pointerId: 1, pointerType: "mouse", bubbles: true };
+  document.querySelector("canvas")?.dispatchEvent(new PointerEvent("pointermove", move));
+  await nextFrame();
+  finish();
+  return performance.now() - startMs;
+}
