@@ -42,7 +42,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
   try {
     const { page, inPage } = await openPage(browser, `${viewer.url}#/builds/${id}`);
     const [pictureMs, openMs] = await inPage.evaluate(async ({ appears, nextFrame, painted }) => {
-      await appears("figure image");
+      await appears("figure canvas");
       await nextFrame();
       const firstMs = performance.now();
       await appears('.stack[aria-busy="false"] canvas[data-engine]');
@@ -62,7 +62,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
     const oursMs = await frameMs(page, inPage, 15);
     await page.waitForURL(/camera=/);
     const zoom = Number(/camera=[^,]*,[^,]*,([^,]*)/.exec(page.url())![1]);
-    const canvas = (await page.locator("canvas").boundingBox())!;
+    const canvas = (await page.locator("canvas[data-engine]").boundingBox())!;
     await page.close();
 
     const layers = Array.from({ length: job.layerCount }, (_, at) => [
@@ -76,7 +76,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
         target: 2,
         oursMs,
         peerMs: await planesFrameMs(browser, planes),
-        detail: `A frame of all ${job.layerCount} layers of three-parts while the camera turns, on ${canvas.width} × ${canvas.height} pixels`,
+        detail: `A frame of all ${job.layerCount} layers of three-parts while the camera turns, on ${Math.round(canvas.width)} × ${Math.round(canvas.height)} pixels`,
       }),
       row({
         name: "viewer-open",

@@ -4,7 +4,9 @@ export const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** Waits until the graphics card, or what stands in for one, has drawn all that it was asked to. */
 export function finish() {
-  const gl = /** @type {WebGL2RenderingContext} */ (document.querySelector("canvas")?.getContext("webgl2"));
+  const gl = /** @type {WebGL2RenderingContext} */ (
+    /** @type {HTMLCanvasElement} */ (document.querySelector("canvas[data-engine]")).getContext("webgl2")
+  );
   gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
 }
 
@@ -28,7 +30,7 @@ export async function painted() {
 
 /** @type {(layer: number) => Promise<void>} */
 export async function shows(layer) {
-  await appears(`figure [aria-label^="Layer ${layer.toLocaleString("en")}, after"] image`);
+  await appears(`figure [aria-label^="Layer ${layer.toLocaleString("en")}, after"]`);
   await painted();
 }
 
@@ -47,7 +49,7 @@ export async function turnMs(clientX) {
   await nextFrame();
   const startMs = performance.now();
   const move = { clientX, clientY: 300, pointerId: 1, pointerType: "mouse", bubbles: true };
-  document.querySelector("canvas")?.dispatchEvent(new PointerEvent("pointermove", move));
+  document.querySelector("canvas[data-engine]")?.dispatchEvent(new PointerEvent("pointermove", move));
   await nextFrame();
   finish();
   return performance.now() - startMs;

@@ -28,7 +28,7 @@ test("a frame that was not kept is drawn again as it was, or not at all", async 
     if (layer === 3) await store.addPictures(id, { layer, phase, attempt }, [kept]);
   }
   const get = async (path) => (await fetch(`${viewer.url}api/builds/${id}/layers/${path}`)).json();
-  const isSame = ({ url }, bytes) => Buffer.from(url.split(",")[1], "base64").equals(bytes);
+  const isSame = ({ jpeg }, bytes) => Buffer.from(jpeg, "base64").equals(bytes);
 
   store.setExtra(id, { scenario: simulation.recording(), truth: [] });
   expect((await get("2?phase=recoat")).frame).toMatchObject({ isRedrawable: true, photo: { layer: 3 } });

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import type { Progress, Truth } from "../server/api.ts";
 import { BuildPicker } from "./build-picker.tsx";
 import { request } from "./data/request.ts";
@@ -18,10 +18,12 @@ import { useCursor } from "./timeline/use-cursor.ts";
 import { when } from "./words.ts";
 
 // Three.js is most of the page's weight, and the frame and the timeline need not wait for it.
-const StackView = lazy(async () => ({ default: (await import("./stack/stack-view.tsx")).StackView }));
+const loadStack = (): Promise<typeof import("./stack/stack-view.tsx")> => import("./stack/stack-view.tsx");
+const StackView = lazy(async () => ({ default: (await loadStack()).StackView }));
 
 export function Build({ id }: { id: number }): ReactNode {
   const { followed, error } = useProgress(id);
+  useEffect(() => void loadStack(), []);
   if (followed) return <Instrument key={followed.progress.job.build} followed={followed} error={error} />;
   return (
     <>
@@ -67,7 +69,9 @@ function Instrument({ followed, error }: { followed: Followed; error?: string })
       <Header>
         <BuildPicker id={id} name={job.name} />
         <span className="job">
-          {job.machine} · {job.layerUm} µm · {when.format(new Date(progress.startedAt))}
+          <span>
+            {job.machine} · {job.layerUm} µm · {when.format(new Date(progress.startedAt))}
+          </span>
         </span>
         <Status progress={progress} commander={commander} />
       </Header>

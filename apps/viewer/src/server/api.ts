@@ -100,8 +100,8 @@ export interface Finding extends Omit<Defect, "spans" | "outline"> {
 
 /** A picture of the bed, which may be another moment's than the one that was asked for. */
 export interface Photo extends Moment {
-  /** A data URL, so that the picture reaches the page together with what is drawn over it. */
-  url: string;
+  /** In base64, so that the picture reaches the page together with what is drawn over it. */
+  jpeg: string;
   width: number;
   height: number;
   /** For the camera's own view, the mean over the bed. */

@@ -32,11 +32,11 @@ export async function photoOf(
     const { width, height } = image;
     const bedMm = [grid.width * grid.mmPerPx, grid.height * grid.mmPerPx];
     const mmPerPx = rawMmPerPx({ camera: calibration, bedMm });
-    const url = jpegUrl(await encodeGrey(image, "jpeg"));
-    return { layer, phase, attempt, url, width, height, mmPerPx, lattice: latticeOf(calibration) };
+    const jpeg = base64(await encodeGrey(image, "jpeg"));
+    return { layer, phase, attempt, jpeg, width, height, mmPerPx, lattice: latticeOf(calibration) };
   }
   const jpeg = await bedJpeg(index, picture);
-  return jpeg ? { layer, phase, attempt, url: jpegUrl(jpeg), ...grid, lattice: null } : null;
+  return jpeg ? { layer, phase, attempt, jpeg: base64(jpeg), ...grid, lattice: null } : null;
 }
 
 /** A picture in the form in which a simulated build keeps it. */
@@ -60,6 +60,6 @@ export function latticeOf(calibration: Calibration): Photo["lattice"] {
   );
 }
 
-function jpegUrl(bytes: Uint8Array): string {
-  return `data:image/jpeg;base64,${Buffer.from(bytes).toString("base64")}`;
+function base64(bytes: Uint8Array): string {
+  return Buffer.from(bytes).toString("base64");
 }

@@ -1,7 +1,8 @@
 import type { Stroke } from "@bedtwin/monitor";
 import type { Phase } from "@bedtwin/scene";
 import { type ReactNode, useRef } from "react";
-import type { FrameView, LayerView, Progress, Truth } from "../../server/api.ts";
+import type { FrameView, Progress, Truth } from "../../server/api.ts";
+import type { LoadedLayer } from "../data/use-layer.ts";
 import { Notice } from "../header.tsx";
 import { IconButton } from "../icon.tsx";
 import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
@@ -24,7 +25,7 @@ const MISSING_AND_EXTRA = `linear-gradient(135deg, ${MATERIALS.missing.colour} 5
 interface Props {
   progress: Progress;
   controls: Controls;
-  view?: LayerView;
+  view?: LoadedLayer;
   truth?: Truth;
 }
 
@@ -33,7 +34,7 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
   const { job } = progress;
   const { settings, change } = controls;
   const frame = view?.frame;
-  const { photo, caption } = usePhoto(progress, frame, settings);
+  const { photo, bitmap, caption } = usePhoto(progress, view, settings);
   const { width, height, mmPerPx } = photo ?? job.grid;
   const projection = new Projection(job.grid, photo);
   const figure = useRef<HTMLElement>(null);
@@ -67,7 +68,7 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
           <>
             <Zoomable
               {...{ width, height, mmPerPx }}
-              url={photo?.url}
+              bitmap={bitmap}
               isOblique={Boolean(photo?.lattice)}
               label={title}
               zoom={settings.zoom}

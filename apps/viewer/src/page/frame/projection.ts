@@ -10,7 +10,7 @@ export class Projection {
   readonly #grid: Grid;
   readonly #lattice: Photo["lattice"];
 
-  constructor(grid: Grid, photo: Photo | null) {
+  constructor(grid: Grid, photo?: Photo | null) {
     this.#grid = grid;
     this.#lattice = photo?.lattice ?? null;
   }

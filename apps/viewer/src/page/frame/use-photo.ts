@@ -1,31 +1,33 @@
 import { useEffect, useState } from "react";
 import type { FrameView, Photo, Progress } from "../../server/api.ts";
 import { explain, request } from "../data/request.ts";
-import { useLatest } from "../data/use-latest.ts";
-import { decode } from "../data/use-layer.ts";
+import { useLatestWithBitmap } from "../data/use-bitmap.ts";
+import type { LoadedLayer } from "../data/use-layer.ts";
 import { type Settings, writeQuery } from "../settings/settings.ts";
 import { number } from "../words.ts";
 
 /** Going on this far from the last redrawn layer is quick. Any other move may mean building again from the plate. */
 const NEAR_LAYERS = 30;
-const SETTLE_MS = 250;
+const SETTLE_MS = 300;
 
-interface Redrawn {
-  path: string;
-  photo?: Photo;
-  error?: string;
+interface Shown {
+  photo?: Photo | null;
+  bitmap?: ImageBitmap;
+  /** Says so, if this is not the picture that was asked for. */
+  caption?: string;
 }
 
-/** The best picture that there is of a frame. If that is not the one that was asked for, the caption says so. */
+/** The best picture that there is of the frame in view. */
 export function usePhoto(
   { id, simulation }: Progress,
-  frame: FrameView | null | undefined,
+  view: LoadedLayer | undefined,
   { raw, lamp }: Settings,
-): { photo: Photo | null; caption?: string } {
+): Shown {
+  const frame = view?.frame;
   const query = writeQuery({ phase: frame?.phase, attempt: frame?.attempt, lamp, raw, of: simulation });
   const path = frame?.isRedrawable ? `builds/${id}/layers/${frame.layer}/redrawn?${query}` : null;
   const [wanted, setWanted] = useState<string | null>(null);
-  const redrawn = useLatest(wanted, redraw);
+  const redrawn = useLatestWithBitmap(wanted, redraw, ({ photo }) => photo);
   const ahead = (frame?.layer ?? 0) - (redrawn?.photo?.layer ?? Infinity);
   const delayMs = ahead >= 0 && ahead <= NEAR_LAYERS ? 0 : SETTLE_MS;
   useEffect(() => {
@@ -33,24 +35,22 @@ export function usePhoto(
     return () => clearTimeout(timer);
   }, [path, delayMs]);
 
-  if (!frame) return { photo: null };
+  if (!frame) return {};
   const answer = redrawn?.path === path ? redrawn : undefined;
-  if (answer?.photo) return { photo: answer.photo };
+  if (answer?.photo) return answer;
+  const isAwaited = path !== null && !answer;
   // The last raw picture stands in for the next, or the view would jump to the rectified one and back.
-  const standIn = raw && path && !answer && redrawn?.photo?.lattice ? redrawn.photo : null;
-  const photo = standIn ?? frame.photo;
-  const shown = photo && differenceOf(photo, frame, raw);
-  if (photo && !shown) return { photo };
-  if (!shown) return { photo, caption: "There is no picture of this frame." };
-  if (path && !answer) return { photo, caption: `Redrawing from the seed… This is ${shown}.` };
-  return { photo, caption: `${answer?.error ?? "That picture was not kept."} This is ${shown}.` };
+  const shown = raw && isAwaited && redrawn?.photo?.lattice ? redrawn : { ...frame, bitmap: view.bitmap };
+  const { photo, bitmap } = shown;
+  if (!photo || !bitmap) return { caption: "There is no picture of this frame." };
+  const other = differenceOf(photo, frame, raw);
+  const why = isAwaited ? "Redrawing from the seed…" : (answer?.error ?? "That picture was not kept.");
+  return { photo, bitmap, caption: other && `${why} This is ${other}.` };
 }
 
-async function redraw(path: string): Promise<Redrawn> {
+async function redraw(path: string): Promise<{ path: string; photo?: Photo; error?: string }> {
   try {
-    const photo = await request<Photo>(path);
-    await decode(photo);
-    return { path, photo };
+    return { path, photo: await request<Photo>(path) };
   } catch (error) {
     // A server that does not answer is asked again.
     if (error instanceof TypeError) throw error;

@@ -1,4 +1,13 @@
-import { type PointerEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type PointerEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { IconButton } from "../icon.tsx";
 import { centreAfter, type Size, type Window, windowOf, type Zoom, zoomBy } from "./zoom.ts";
 
@@ -7,8 +16,9 @@ const SCALES_MM = [500, 200, 100, 50, 20, 10, 5, 2, 1, 0.5, 0.2];
 const CLICK_PX = 4;
 
 interface Props extends Size {
-  /** Without one, only the overlays are drawn. */
+  /** The picture is one of these. With neither, only the overlays are drawn. */
   url?: string;
+  bitmap?: ImageBitmap;
   mmPerPx: number;
   /** The picture is in perspective, so its scale is only a mean. */
   isOblique?: boolean;
@@ -24,7 +34,7 @@ interface Props extends Size {
 
 /** A picture that fills its parent, with a scale. The wheel zooms it and a drag moves it. */
 export function Zoomable(props: Props): ReactNode {
-  const { url, width, height, mmPerPx, isOblique, label, onPick, children } = props;
+  const { url, bitmap, width, height, mmPerPx, isOblique, label, onPick, children } = props;
   const [ownZoom, setOwnZoom] = useState<Zoom>();
   const [zoom, setZoom] = props.onZoom ? [props.zoom, props.onZoom] : [ownZoom, setOwnZoom];
   const holder = useRef<HTMLDivElement>(null);
@@ -83,6 +93,10 @@ export function Zoomable(props: Props): ReactNode {
 
   return (
     <div ref={holder} className="zoomable" data-zoomed={zoom !== undefined}>
+      <div className="picture" style={placeOf(picture, seen)}>
+        {url && <img src={url} alt="" />}
+        {bitmap && <Bitmap bitmap={bitmap} />}
+      </div>
       <svg
         ref={svg}
         viewBox={`${seen.left} ${seen.top} ${seen.width} ${seen.height}`}
@@ -93,14 +107,6 @@ export function Zoomable(props: Props): ReactNode {
         onPointerUp={onPointerUp}
         onLostPointerCapture={() => (press.current = null)}
       >
-        {url && (
-          <image
-            href={url}
-            {...picture}
-            preserveAspectRatio="none"
-            className={seen.unit < 0.25 ? "coarse" : undefined}
-          />
-        )}
         {children?.(seen)}
       </svg>
       <span className="scale" style={{ width: scaleMm / mmPerPx / seen.unit }}>
@@ -123,4 +129,22 @@ export function Zoomable(props: Props): ReactNode {
       </div>
     </div>
   );
+}
+
+function placeOf({ width, height }: Size, { left, top, unit }: Window): CSSProperties {
+  const imageRendering = unit < 0.25 ? "pixelated" : "auto";
+  return { left: -left / unit, top: -top / unit, width: width / unit, height: height / unit, imageRendering };
+}
+
+function Bitmap({ bitmap }: { bitmap: ImageBitmap }): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    const { width, height } = bitmap;
+    // The option keeps the canvas off the graphics card, for which it would have to queue behind the 3D view.
+    const context = Object.assign(canvas.current!, { width, height }).getContext("2d", {
+      willReadFrequently: true,
+    });
+    context!.drawImage(bitmap, 0, 0);
+  }, [bitmap]);
+  return <canvas ref={canvas} />;
 }

@@ -3,7 +3,8 @@ import { planeOf, type SideCut } from "./section.ts";
 import { Snapshots } from "./snapshots.ts";
 import type { Solids } from "./solids.ts";
 
-const SLABS_PER_SNAPSHOT = 40;
+/** Snapshots are this many slabs apart, and further on a canvas so large that they would fill the graphics card. */
+const SPACING = { slabs: 24, pixelsPerSlab: 40_000 };
 const SEAM_PX = 2;
 
 export interface Stack {
@@ -32,19 +33,22 @@ export class Painter {
   #setting = "";
   /** The one snapshot that follows the cursor. */
   #latest?: number;
+  #lastLayer = 0;
 
   /** Returns false if the view has just changed. Painting it once more then takes the snapshots. */
   paint(gl: WebGLRenderer, camera: OrthographicCamera, stack: Stack): boolean {
     const { solids, top, layersPerSlab, hidden, cut, baseLayer, layerMm } = stack;
+    const size = gl.getDrawingBufferSize(new Vector2());
     const setting = JSON.stringify([
-      [camera.matrixWorld, camera.projectionMatrix, gl.getDrawingBufferSize(new Vector2())],
+      [camera.matrixWorld, camera.projectionMatrix, size],
       [solids.id, hidden, cut, baseLayer, layerMm],
     ]);
     const isStill = setting === this.#setting;
     if (!isStill) this.forget();
     this.#setting = setting;
 
-    const step = SLABS_PER_SNAPSHOT * layersPerSlab;
+    const step =
+      Math.max(SPACING.slabs, Math.ceil((size.x * size.y) / SPACING.pixelsPerSlab)) * layersPerSlab;
     const first = Math.floor(baseLayer / step + 1) * step;
     for (let layer = first; isStill && layer <= solids.lastLayer; layer += step) {
       if (this.#snapshots.has(layer)) continue;
@@ -53,7 +57,10 @@ export class Painter {
     }
     const layer = Math.min(stack.wholeLayer, solids.lastLayer);
     this.#paintUpTo(layer, gl, camera, stack);
-    if (isStill && !this.#snapshots.has(layer)) {
+    // After a jump, the next is as likely to land anywhere.
+    const isStep = Math.abs(layer - this.#lastLayer) <= layersPerSlab;
+    this.#lastLayer = layer;
+    if (isStill && isStep && !this.#snapshots.has(layer)) {
       this.#snapshots.take(gl, layer, this.#latest);
       this.#latest = layer;
     }
@@ -77,7 +84,7 @@ export class Painter {
     if (restored === undefined) gl.render(stack.plate, camera);
     // A snapshot's highest layers are drawn again, or the smoothed edge of their top would show as a seam.
     const slabPx = camera.zoom * stack.layerMm * stack.layersPerSlab;
-    const again = Math.min(Math.ceil(SEAM_PX / slabPx), SLABS_PER_SNAPSHOT) * stack.layersPerSlab;
+    const again = Math.min(Math.ceil(SEAM_PX / slabPx), SPACING.slabs) * stack.layersPerSlab;
     draw(stack.solids, [(restored ?? 0) - again, layer], gl, camera, stack);
   }
 }

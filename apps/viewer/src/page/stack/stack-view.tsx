@@ -1,11 +1,10 @@
 import { Canvas } from "@react-three/fiber";
-import { type ReactNode, useMemo, useRef } from "react";
-import WebGL from "three/addons/capabilities/WebGL.js";
+import { memo, type ReactNode, useMemo, useRef } from "react";
 import type { LayerView, Mode, Progress, Spot, Truth } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { Notice } from "../header.tsx";
 import { FINDING_COLOUR } from "../materials.ts";
-import { type Controls, isShown } from "../settings/settings.ts";
+import { type Controls, isShown, writeQuery } from "../settings/settings.ts";
 import { entriesOf } from "../words.ts";
 import { CutStack } from "./cut-stack.tsx";
 import { plateOf, useFraming } from "./framing.ts";
@@ -22,7 +21,8 @@ import { useSolids } from "./use-solids.ts";
 const MAX_PART_TAGS = 30;
 const CAMERA = { up: [0, 0, 1] as const, near: 0, far: 6000 };
 const NONE: never[] = [];
-const hasWebGl = WebGL.isWebGL2Available();
+const probe = document.createElement("canvas").getContext("webgl2");
+probe?.getExtension("WEBGL_lose_context")?.loseContext();
 
 interface Props {
   progress: Progress;
@@ -38,13 +38,22 @@ interface Props {
   onGo(layer: number): void;
 }
 
-export function StackView(props: Props): ReactNode {
-  if (hasWebGl) return <Stack {...props} />;
+export const StackView = memo((props: Props) => {
+  if (probe) return <Stack {...props} />;
   return (
     <Notice title="No 3D view">
       This browser has WebGL 2 turned off. The rest of the page works without it.
     </Notice>
   );
+}, isSameView);
+
+/** The stack follows `view`, and must not spend a frame on a cursor that has run ahead, or on the picture's zoom. */
+function isSameView(a: Props, b: Props): boolean {
+  const [before, after] = [a, b].map(({ controls: { settings }, ...rest }) => [
+    writeQuery({ ...settings, layer: undefined, zoom: undefined, wipe: undefined }),
+    ...Object.values({ ...rest, onGo: null }),
+  ]);
+  return before.every((value, at) => value === after[at]);
 }
 
 /** The build in three dimensions, with its legend and controls. */
@@ -64,7 +73,7 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
   const cut = settings.cut && { axis: settings.cut, mm: settings.at ?? (area[along] + area[along + 2]) / 2 };
 
   const only = settings.isolate ? part : undefined;
-  const hasMarkers = isShown(settings, "incidents");
+  const hasMarkers = isShown(settings, "incidents") && !(isLoading && solids.lastLayer === 0);
   const markers = useMemo(
     () => (!hasMarkers ? NONE : truth ? truthMarkers(truth, grid, only) : spotMarkers(spots, grid, only)),
     [hasMarkers, truth, spots, grid, only],

@@ -5,8 +5,8 @@ import { useLatest } from "../data/use-latest.ts";
 import { Solids } from "./solids.ts";
 
 /**
- * A build's whole slabs, each fetched once. The first stack is drawn as it comes. When `stacking` asks for
- * another, the old one stays until the new one is complete.
+ * A build's whole slabs, each fetched once. When `stacking` asks for another stack, the old one stays until the
+ * new one is complete.
  */
 export function useSolids(progress: Progress, stacking: string): { solids: Solids; isLoading: boolean } {
   const {
@@ -22,11 +22,11 @@ export function useSolids(progress: Progress, stacking: string): { solids: Solid
     [id, stacking, grid, aboveLayer],
   );
   const { path, solids } = wanted;
-  const [complete, setComplete] = useState<Solids>();
+  const [complete, setComplete] = useState(() => new Solids(grid));
   const isBehind = solids.lastLayer + layersPerSlab <= lastExposedLayer;
   if (!isBehind && complete !== solids) setComplete(solids);
   useLatest(isBehind ? `${solids.id} ${solids.lastLayer}` : null, async () => {
     for (const slab of await request<Slab[]>(`${path}&above=${solids.lastLayer}`)) solids.stack(slab);
   });
-  return { solids: complete ?? solids, isLoading: complete !== solids };
+  return { solids: complete, isLoading: complete !== solids };
 }
