@@ -1,5 +1,5 @@
 import { useFrame, useThree } from "@react-three/fiber";
-import { type ReactNode, type RefObject, useEffect } from "react";
+import { type ReactNode, type RefObject, useLayoutEffect } from "react";
 import { Vector3 } from "three";
 import { keepApart } from "../keep-apart.ts";
 import { planeOf, type SideCut } from "./section.ts";
@@ -26,7 +26,7 @@ interface Props {
 /** Moves the children of an HTML element, which are the tags' elements in order. Earlier tags get room first. */
 export function PinTags({ tags, holder, cut }: Props): null {
   const invalidate = useThree((state) => state.invalidate);
-  useEffect(() => invalidate(), [tags, invalidate]);
+  useLayoutEffect(() => invalidate(), [tags, invalidate]);
   useFrame(({ camera, size }) => {
     camera.updateMatrixWorld();
     const placed = tags.map(({ at, letters, isOnMetal }) => {
