@@ -41,14 +41,13 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
   const viewer = await startViewer({ store: store.folder, port: 0 });
   try {
     const { page, inPage } = await openPage(browser, `${viewer.url}#/builds/${id}`);
-    const [pictureMs, openMs] = await inPage.evaluate(async ({ appears, nextFrame, painted }) => {
+    const [pictureMs, openMs] = await inPage.evaluate(async ({ appears, nextFrame, shows }, top) => {
       await appears("figure canvas");
       await nextFrame();
       const firstMs = performance.now();
-      await appears('.stack[aria-busy="false"] canvas[data-engine]');
-      await painted();
+      await shows(top);
       return [firstMs, performance.now()];
-    });
+    }, job.layerCount);
     await sleep(1000);
 
     const slides: number[] = [];
@@ -137,7 +136,8 @@ async function liveRow(browser: Browser, source: Source, scratch: Store): Promis
     // One view serves both, since the camera would frame only what has been built.
     const address = `${viewer.url}#/builds/${copy.id}?camera=20,57,1.6,125,100,50&height=1`;
     const { page, inPage } = await openPage(browser, address);
-    await inPage.evaluate(({ appears }) => appears('.stack[aria-busy="false"] canvas[data-engine]'));
+    await inPage.evaluate(({ shows }, layer) => shows(layer), copy.layer);
+    await sleep(1000);
     let startMs = 0;
     for (let added = -LIVE_LAYERS / 4; added < LIVE_LAYERS; added++) {
       if (added === 0) startMs = await cpuMs();

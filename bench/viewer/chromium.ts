@@ -34,8 +34,7 @@ export async function planesFrameMs(browser: Browser, planes: Planes): Promise<n
   const { page, inPage } = await openPage(browser, "about:blank");
   const peer = await load<typeof import("./planes.ts")>(page, output[0].code);
   await peer.evaluate(({ drawPlanes }, json) => drawPlanes(JSON.parse(json)), JSON.stringify(planes));
-  await inPage.evaluate(({ painted }) => painted());
-  const ms = await frameMs(page, inPage, 3);
+  const ms = await frameMs(page, inPage, 5);
   await page.close();
   return ms;
 }

@@ -3,7 +3,7 @@
 export const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** Waits until the graphics card, or what stands in for one, has drawn all that it was asked to. */
-export function finish() {
+function finish() {
   const gl = /** @type {WebGL2RenderingContext} */ (
     /** @type {HTMLCanvasElement} */ (document.querySelector("canvas[data-engine]")).getContext("webgl2")
   );
@@ -20,18 +20,12 @@ export function appears(selector) {
   });
 }
 
-/** Until what the page holds now is on the screen, in the 3D view too. */
-export async function painted() {
-  await nextFrame();
-  finish();
-  await nextFrame();
-  finish();
-}
-
-/** @type {(layer: number) => Promise<void>} */
+/** Until a layer is on the screen, as a frame and in the 3D view. @type {(layer: number) => Promise<void>} */
 export async function shows(layer) {
   await appears(`figure [aria-label^="Layer ${layer.toLocaleString("en")}, after"]`);
-  await painted();
+  await appears(`canvas[aria-label="The build up to layer ${layer}"]`);
+  finish();
+  await nextFrame();
 }
 
 /** @type {(layer: number) => Promise<number>} */

@@ -1,9 +1,10 @@
+import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { expect, onTestFinished } from "vitest";
 import { launch } from "./chromium.ts";
 
 /** Opens a page in a browser of its own. The test fails if the page throws, logs a WebGL error or leaves its server. */
-export async function open(url: string) {
+export async function open(url: string, prepare?: (page: Page) => Promise<unknown>) {
   const browser = await launch();
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(60_000);
@@ -22,6 +23,7 @@ export async function open(url: string) {
     await browser.close();
     expect(faults).toEqual([]);
   });
+  await prepare?.(page);
   await page.goto(url);
   return page;
 }
@@ -30,17 +32,24 @@ export const stateOf = (page) => page.getByRole("status", { name: "State" }).tex
 
 export const layerOf = async (page) => Number(await page.getByRole("slider", { name: "Layer" }).inputValue());
 
-/** How many pixels of the canvas, as the screen shows it, have the hue of each material. */
-export async function coloursOf(page) {
+export const canvasOf = (page) => page.locator("canvas[data-engine]");
+
+/** The 3D view as the screen shows it, without what lies over it. */
+export async function pixelsOf(page) {
   // The page's policy forbids the style sheet that a screenshot could add.
   const showOverlays = (visibility) =>
     page
-      .locator(".tags, .banners")
+      .locator(".tags, .banners, .viewport .foot")
       .evaluateAll((all, to) => all.forEach(({ style }) => (style.visibility = to)), visibility);
   await showOverlays("hidden");
-  const shot = await page.locator("canvas").screenshot();
+  const shot = await canvasOf(page).screenshot();
   await showOverlays("");
-  const pixels = await sharp(shot).removeAlpha().raw().toBuffer();
+  return sharp(shot).removeAlpha().raw().toBuffer();
+}
+
+/** How many of those pixels have the hue of each material. */
+export async function coloursOf(page) {
+  const pixels = await pixelsOf(page);
   const counts = { matching: 0, missing: 0, extra: 0, support: 0 };
   for (let at = 0; at < pixels.length; at += 3) {
     const [red, green, blue] = [pixels[at], pixels[at + 1], pixels[at + 2]];

@@ -1,71 +1,9 @@
-import { SUPPORT, uniteSpans } from "@bedtwin/scene";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { startViewer } from "../src/server/index.ts";
-import { job, rectangle, result, viewedStore } from "../test/fixture.ts";
-import { coloursOf, layerOf, open, stateOf } from "./page.ts";
-
-const reference = uniteSpans([rectangle(50, 80, 60, 40), rectangle(140, 90, 20, 20, SUPPORT + 1)]);
-
-/** A block seen one pixel off, and in the faulty layers ten. */
-function addLayers(store, id, [first, last], [firstFaulty, lastFaulty] = [0, 0]) {
-  for (let layer = first; layer <= last; layer++) {
-    const isFaulty = layer >= firstFaulty && layer <= lastFaulty;
-    const observed = rectangle(isFaulty ? 60 : 51, 80, 60, 40);
-    const deviation = {
-      kind: "deviation",
-      box: [
-        [55, 40],
-        [60, 60],
-      ],
-      areaMm2: 100,
-      confidence: 1,
-      parts: [1],
-      spans: rectangle(110, 80, 10, 40),
-    };
-    store.addResult(
-      id,
-      result(layer, { observed, ...(isFaulty && { action: "alarm", defects: [deviation] }) }),
-      { reference },
-    );
-  }
-}
-
-const shown = async (page) =>
-  Object.entries(await coloursOf(page))
-    .filter(([, count]) => count > 200)
-    .map(([name]) => name);
-
-test("a build of 3,459 layers shows each material, cuts at the slider and outlives a lost context", async () => {
-  const { store, viewer } = await viewedStore();
-  const id = store.beginBuild(job({ layerCount: 3459, layerUm: 10 }), "folder");
-  addLayers(store, id, [1, 3459], [2500, 2900]);
-  store.endBuild(id, "completed");
-  const page = await open(viewer.url);
-  await expect.poll(() => shown(page)).toEqual(["matching", "missing", "extra", "support"]);
-
-  await page.keyboard.press("p");
-  expect(await layerOf(page)).toBe(2500);
-  await expect.poll(() => page.getByRole("list", { name: "Findings" }).textContent()).toContain("Deviation");
-  await page.keyboard.press("ArrowLeft");
-  await expect.poll(() => coloursOf(page)).toMatchObject({ missing: 0, extra: 0 });
-  await page.getByRole("checkbox", { name: "Matching" }).uncheck();
-  await expect.poll(() => shown(page)).toEqual(["support"]);
-
-  const context = await page.evaluateHandle(() =>
-    document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context"),
-  );
-  await context.evaluate((extension) => extension.loseContext());
-  await expect.poll(() => shown(page)).not.toContain("support");
-  await context.evaluate((extension) => extension.restoreContext());
-  await expect.poll(() => shown(page)).toEqual(["support"]);
-
-  const before = await coloursOf(page);
-  await page.mouse.move(400, 300);
-  await page.mouse.down();
-  await page.mouse.move(400, 500);
-  await page.mouse.up();
-  await expect.poll(async () => (await coloursOf(page)).support).toBeLessThan(before.support * 0.8);
-});
+import { job, viewedStore } from "../test/fixture.ts";
+import { addLayers, shown } from "./builds.ts";
+import { layerOf, open, stateOf } from "./page.ts";
 
 test("an empty store fills, the slider follows until moved, and the page outlives its server", async () => {
   const { folder, store, viewer } = await viewedStore();
@@ -80,7 +18,7 @@ test("an empty store fills, the slider follows until moved, and the page outlive
 
   await page.keyboard.press("ArrowLeft");
   addLayers(store, id, [11, 20]);
-  await page.getByText("20 of 100 built").waitFor();
+  await page.getByText("20 of 100").waitFor();
   expect(await layerOf(page)).toBe(9);
   await page.getByRole("button", { name: "Follow live" }).click();
   expect(await layerOf(page)).toBe(20);
@@ -92,21 +30,80 @@ test("an empty store fills, the slider follows until moved, and the page outlive
   await expect.poll(() => stateOf(page)).toBe("Building");
   expect(await layerOf(page)).toBe(60);
   await expect.poll(() => shown(page)).toContain("extra");
+  await expect.poll(() => page.getByRole("group", { name: "Centroid" }).textContent()).toContain("5.00 mm");
+  await expect.poll(() => page.locator(".chart .own").first().getAttribute("d")).toMatch(/^M0 .* 60 /);
 });
 
-test("switching builds 30 times leaves one live context", async () => {
+test("a build is found among a thousand, played, looked at closely and held against its truth", async () => {
   const { store, viewer } = await viewedStore();
-  for (const layers of [10, 20]) addLayers(store, store.beginBuild(job(), "folder"), [1, layers]);
+  const id = store.beginBuild(job({ name: "Düse", layerCount: 40 }), "folder");
+  addLayers(store, id, [1, 40], [20, 22]);
+  const frame = {
+    lamp: 1,
+    format: "grey",
+    rectified: false,
+    width: 1280,
+    height: 1024,
+    data: new Uint8Array(1280 * 1024).fill(90),
+  };
+  await store.addPictures(id, { layer: 20, phase: "exposure", attempt: 1 }, [frame]);
+  const missed = {
+    kind: "debris",
+    firstLayer: 5,
+    lastLayer: 5,
+    firstVisibleLayer: 5,
+    part: null,
+    box: [
+      [5, 5],
+      [9, 9],
+    ],
+  };
+  store.setExtra(id, { truth: [missed], score: { layers: { layers: 40 } } });
+  store.endBuild(id, "completed");
+  for (let other = 0; other < 999; other++) store.endBuild(store.beginBuild(job(), "folder"), "stopped");
+
   const page = await open(viewer.url);
-  const contexts = await page.evaluateHandle(() => new Set());
-  for (let turn = 0; turn < 30; turn++) {
-    await page.getByRole("combobox", { name: "Build" }).selectOption(String(1 + (turn % 2)));
-    await page.getByText(`${10 + 10 * (turn % 2)} of 100 built`).waitFor();
-    const canvas = await page.locator("canvas[data-engine]").elementHandle();
-    await contexts.evaluate((all, element) => void all.add(element.getContext("webgl2")), canvas);
-  }
+  await page.getByRole("button", { name: "#1000 block" }).click();
+  await page.getByText("1,000 of 1,000").waitFor();
+  await page.keyboard.type("duse deviation");
+  await page.getByText("1 of 1,000").waitFor();
+  await page.keyboard.press("Enter");
+  await expect.poll(() => layerOf(page)).toBe(40);
+
+  await page.keyboard.press("Space");
+  await expect.poll(() => layerOf(page), { interval: 20 }).toBeLessThan(40);
+  for (const key of "+++") await page.keyboard.press(key);
+  await page.waitForURL(/\?speed=100$/);
+  expect(await layerOf(page)).toBe(40);
+
+  await page.keyboard.press("t");
   await expect
-    .poll(() => contexts.evaluate((all) => [...all].filter((gl) => !gl.isContextLost()).length))
-    .toBe(1);
-  await expect.poll(() => shown(page)).toContain("matching");
+    .poll(() => page.getByRole("status", { name: "Score" }).textContent())
+    .toMatch(/Hits 0.*Misses 1.*False alarms 1/);
+  await page.keyboard.press("p");
+  await expect
+    .poll(() => page.getByRole("list", { name: "Findings" }).textContent())
+    .toMatch(/Deviation.*false alarm/);
+
+  const greyAt = async (x, y) => {
+    const box = await page.locator("figure").boundingBox();
+    const shot = await page.screenshot({
+      clip: { x: box.x + x * box.width, y: box.y + y * box.height, width: 1, height: 1 },
+    });
+    return (await sharp(shot).raw().toBuffer())[0];
+  };
+  expect(await greyAt(0.75, 0.25)).toBe(90);
+  await page.getByRole("button", { name: "Wipe" }).click();
+  expect([await greyAt(0.25, 0.25), await greyAt(0.75, 0.25)]).toEqual([90, 0x12]);
+
+  const scale = page.locator(".scale");
+  expect(await scale.textContent()).toBe("20 mm");
+  await page.getByRole("list", { name: "Findings" }).getByRole("button").click();
+  expect(await scale.textContent()).toBe("5 mm");
+  await page.getByRole("button", { name: "Raw" }).click();
+  await page.waitForURL(/raw=1/);
+  await page.reload();
+  await expect.poll(() => scale.textContent()).toMatch(/^≈ \d+ mm$/);
+  expect(await layerOf(page)).toBe(20);
+  expect(await page.getByRole("slider", { name: "Wipe position" }).inputValue()).toBe("0.5");
 });

@@ -60,6 +60,8 @@ export function CutStack({ grid, plate, top, children, ...stack }: Props): React
       top: own.top,
     });
     renderer.render(scene, camera);
+    const ariaLabel = top.length > 0 ? `The build up to layer ${top.at(-1)!.lastLayer}` : "The empty plate";
+    Object.assign(renderer.domElement, { role: "img", ariaLabel });
     clearTimeout(resting.current);
     if (!isStill) resting.current = setTimeout(() => invalidate(), REST_MS);
   }, 1);

@@ -1,5 +1,5 @@
 import type { Job } from "@bedtwin/monitor";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useMemo } from "react";
 import type { LayerView, Metric, Progress, TrendColumn } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { useTrend } from "../data/use-trend.ts";
@@ -19,12 +19,16 @@ interface Props {
 /** One part's three metrics, against their limits and the range of all parts. */
 export function Charts({ progress, part, view, span }: Props): ReactNode {
   const columns = useTrend(progress, part);
+  const usual = useMemo(
+    () => Object.fromEntries(entriesOf(METRICS).map(([metric]) => [metric, usualError(columns, metric)])),
+    [columns],
+  );
   const reading = view?.parts.find(({ id }) => id === part);
   return (
     <div className="charts" role="group" aria-label="Charts">
       {entriesOf(METRICS).map(([metric, { name, meaning, limits: limitsOf, text }]) => {
         const limits = limitsOf(progress.limits);
-        const [low, high] = rangeOf(columns, metric, limits);
+        const [low, high] = rangeOf(usual[metric], metric, limits);
         return (
           <div key={metric} className="track-row chart" role="group" aria-label={name}>
             <span title={meaning}>
@@ -75,12 +79,17 @@ export function ChartKey({
   );
 }
 
-/** It takes in the limits and all but the wildest of the part's values, which are drawn at its edge. */
-function rangeOf(columns: TrendColumn[], metric: Metric, limits: number[]): [low: number, high: number] {
+/** How far from the ideal all but the wildest of the part's values lie. Those are drawn at the chart's edge. */
+function usualError(columns: TrendColumn[], metric: Metric): number {
+  const errors = columns
+    .flatMap(({ part }) => part[metric] ?? [])
+    .map((value) => Math.abs(value - METRICS[metric].ideal));
+  return errors.sort((a, b) => a - b)[Math.floor(SHOWN_SHARE * errors.length)] ?? 0;
+}
+
+function rangeOf(usual: number, metric: Metric, limits: number[]): [low: number, high: number] {
   const { ideal } = METRICS[metric];
   const allowed = Math.abs(limits[0] - ideal);
-  const errors = columns.flatMap(({ part }) => part[metric] ?? []).map((value) => Math.abs(value - ideal));
-  const usual = errors.toSorted((a, b) => a - b)[Math.floor(SHOWN_SHARE * errors.length)] ?? 0;
   // Whole multiples of the limit keep the scale still while a build grows.
   const times = Math.max(2, Math.ceil(usual / allowed));
   const ends = [ideal, ...limits.map((limit) => ideal + times * (limit - ideal))];
