@@ -35,6 +35,7 @@ export const VARIABLES = {
     Name: "String",
     Machine: "String",
     LayerUm: "Double",
+    FirstLayer: "UInt32",
     LayerCount: "UInt32",
     RecoatDirection: "String",
     GridWidth: "UInt32",

@@ -17,6 +17,8 @@ import type { Clock } from "./clock.ts";
 export interface JobSheet extends Pick<Plan, "name" | "grid" | "layerUm" | "layerCount" | "notes"> {
   machine: Pick<Machine, "name" | "bedMm" | "camera" | "look"> & { recoater: { direction: string } };
   parts: { id: number; name: string }[];
+  /** A recording may begin in the middle of its build. */
+  firstLayer?: number;
 }
 
 type Shared = "outcome" | "layersBuilt" | "excluded" | "settings" | "reference";

@@ -34,7 +34,7 @@ export class Replay implements Process {
       camera: calibration,
       look: lookSchema.parse({}),
     };
-    this.plan = { name, grid, layerUm, layerCount, parts, machine, notes: [] };
+    this.plan = { name, grid, layerUm, firstLayer: frames[0].layer, layerCount, parts, machine, notes: [] };
     this.recordedPhases = PHASES.filter((phase) => frames.some((frame) => frame.phase === phase));
     this.#recording = recording;
   }

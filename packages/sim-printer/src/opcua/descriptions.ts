@@ -12,6 +12,7 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
   "Job.Name": "The job's name",
   "Job.Machine": "The machine profile's name",
   "Job.LayerUm": "A layer's thickness in µm",
+  "Job.FirstLayer": "1, unless a replay begins higher",
   "Job.LayerCount": "The number of the last layer",
   "Job.RecoatDirection": "Where the recoater travels: +x, -x, +y or -y. A replay knows only the axis: x or y",
   "Job.GridWidth": "Columns of the grid on which references lie",

@@ -4,12 +4,13 @@ import type { Station } from "../station.ts";
 /** Everything that a client can read. It comes from the plan and the controller, never from faults or truth. */
 export const READERS: { [G in VariableGroup]: (station: Station) => Variables<G> } = {
   Job({ controller: { build, cycle }, jobs }) {
-    const { name, machine, grid, layerUm, parts } = cycle.simulation.plan;
+    const { name, machine, grid, layerUm, parts, firstLayer = 1 } = cycle.simulation.plan;
     return {
       Build: build,
       Name: name,
       Machine: machine.name,
       LayerUm: layerUm,
+      FirstLayer: firstLayer,
       LayerCount: cycle.layerCount,
       RecoatDirection: machine.recoater.direction,
       GridWidth: grid.width,
