@@ -6,6 +6,7 @@ layers: [10, 60]
 cases:
   - faults: [{ kind: short-feed, forLayers: 2 }]
   - faults: [{ kind: hopping }]
+  - faults: [{ kind: spatter, sizeMm: 25 }]
   - faults: [{ kind: fogging-window, strength: 0.9, growthLayers: 1 }]
   - faults: [{ kind: lost-focus, blurMm: 1.2 }]
   - faults: [{ kind: dead-lamp, strength: 0.8 }]

@@ -3,8 +3,8 @@ brief: Ten frames, each from a different build. Say what each one shows. Some sh
 questions: 10
 layers: [10, 60]
 cases:
-  - faults: [{ kind: warp, umPerLayer: 8 }]
-  - faults: [{ kind: streak }]
+  - faults: [{ kind: warp, umPerLayer: 7, sizeMm: 18 }]
+  - faults: [{ kind: streak, widthMm: 1.4 }]
   - faults: [{ kind: hopping }]
   - faults: [{ kind: short-feed, forLayers: 2 }]
   - faults: [{ kind: debris, sizeMm: 4 }]

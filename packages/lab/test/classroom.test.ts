@@ -30,7 +30,7 @@ test("a class is bounded, a silent attempt gives up its seat, and a finished one
   expect(failed).toMatchObject({ trainee: "Zoë B", verdict: "failed", actedLayer: 21, partsSaved: -3 });
   expect(failed.seed).not.toBe(left.seed);
   expect(results.find(id).debrief.deductions).toEqual(ending.debrief.deductions);
-  expect(results.find(id).debrief.best.film.map(({ layer }) => layer)).toEqual([20, 21, 39]);
+  expect(results.find(id).debrief.best.film.map(({ layer }) => layer)).toEqual([20, 39]);
 });
 
 test("names stay text in the CSV, and losses stay numbers", () => {

@@ -4,6 +4,8 @@ import { Header, Notice } from "./header.tsx";
 import { useRoute } from "./route.ts";
 
 const NewBuild = lazy(async () => ({ default: (await import("./twin/new-build.tsx")).NewBuild }));
+const Drills = lazy(async () => ({ default: (await import("./drills/drills.tsx")).Drills }));
+const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).Guide }));
 
 export function App(): ReactNode {
   const [section = "builds", ...path] = useRoute().path;
@@ -12,16 +14,20 @@ export function App(): ReactNode {
     <>
       <Header />
       <main className="page">
-        <Suspense fallback={<Notice title="Loading…" />}>{pageOf(section)}</Suspense>
+        <Suspense fallback={<Notice title="Loading…" />}>{pageOf(section, path)}</Suspense>
       </main>
     </>
   );
 }
 
-function pageOf(section: string): ReactNode {
+function pageOf(section: string, path: string[]): ReactNode {
   switch (section) {
     case "new":
       return <NewBuild />;
+    case "drills":
+      return <Drills path={path} />;
+    case "guide":
+      return <Guide path={path} />;
     default:
       return <Notice title="There is no such page" />;
   }

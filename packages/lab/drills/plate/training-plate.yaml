@@ -13,6 +13,7 @@ machine:
     distortion: 0.01
   look:
     light: { lamps: [{ azimuthDeg: -40, elevationDeg: 28, falloff: 0.06 }] }
+    powder: { furrow: 0.16, stale: 0.86 }
     chamber: { dirt: 0 }
 layerUm: 60
 parts:

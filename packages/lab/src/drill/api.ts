@@ -19,6 +19,8 @@ export interface Outlined {
   kind: DefectKind;
   /** An SVG path in the grid's pixels. */
   path: string;
+  /** Its centre. */
+  at: Point;
 }
 
 /** A frame as the operator's screen has it. */
@@ -26,14 +28,14 @@ export interface Sight {
   phase: Phase;
   /** A JPEG of the bed from above, as a data URL. */
   url: string;
-  /** The sections of this layer, with a place in pixels for each part's number. */
+  /** The sections of this layer, each with its topmost point in pixels. */
   plan: { part: number; path: string; at: Point }[];
   /** What the monitor makes of the frame, if its help is on. */
   help?: Pick<FrameResult, "judged" | "reason" | "notify"> & { defects: Outlined[] };
 }
 
 /** A frame with the truth drawn on it. */
-export interface Still extends Pick<Sight, "phase" | "url"> {
+export interface Still extends Omit<Sight, "help"> {
   layer: number;
   defects: Outlined[];
 }
@@ -96,6 +98,8 @@ export interface Course {
   parts: { id: number; name: string; state: PartFate["state"] | "unfinished" }[];
   /** A frame of each layer that was watched. */
   film: Still[];
+  /** The layers in which that frame holds a defect. */
+  troubledLayers: number[];
 }
 
 export interface WatchDebrief extends Marked {
@@ -104,6 +108,8 @@ export interface WatchDebrief extends Marked {
   layers: [number, number];
   /** The first thing to show when the build is left alone, and the layer in which it did. */
   firstSign: { sign: Sign; layer: number; part: number | null } | null;
+  /** The frame on which the trainee first acted, or else their last. */
+  tellingLayer: number;
   yours: Course;
   best: Course;
   alone: Course;
@@ -150,8 +156,8 @@ export interface GuideEntry {
   look: string;
   cause: string;
   remedy: string;
-  /** What the online-monitoring paper, the segmentation paper and Peregrine call it. */
-  names: { paper?: string; peregrine?: string };
+  /** What others call it. */
+  names: { name: string; source: string }[];
   still: Still;
 }
 

@@ -59,9 +59,11 @@ export class Quiz implements Attempt {
     const questions = this.#asked.map((index, at) => {
       return { still: this.#stills[at], answer: signOf(this.#drill.cases[index]), given: this.#given[at] };
     });
-    const deductions = questions
-      .filter(({ answer, given }) => answer !== given)
-      .map(({ answer, given }) => ({ points: 100 / questions.length, why: `Took ${answer} for ${given}.` }));
+    const deductions = questions.flatMap(({ answer, given }, at) =>
+      answer === given
+        ? []
+        : { points: 100 / questions.length, why: `Frame ${at + 1}: ${answer}, not ${given}.` },
+    );
     return { kind: "quiz", ...this.#stage.bed, ...marked(deductions), questions };
   }
 

@@ -4,6 +4,7 @@ import { BedtwinError } from "@bedtwin/scene";
 import { stringify } from "csv-stringify/sync";
 import Database from "libsql";
 import type { Course, Debrief, DrillResult, Ending } from "./api.ts";
+import { firstOrderOf } from "./watch/shift.ts";
 
 /** What is known of an attempt whether or not it was finished. */
 export type Sitting = Pick<DrillResult, "id" | "endedAt" | "trainee" | "drill" | "help" | "seconds" | "seed">;
@@ -112,7 +113,7 @@ function resultOf(sitting: Sitting, debrief?: Debrief): DrillResult {
     verdict: !debrief ? "left" : debrief.passed ? "passed" : "failed",
     score: debrief?.score ?? null,
     firstVisibleLayer: watch?.firstSign?.layer ?? null,
-    actedLayer: watch?.yours.deeds.find(({ action }) => action !== "pause")?.layer ?? null,
+    actedLayer: (watch && firstOrderOf(watch.yours)?.layer) ?? null,
     goodParts: watch?.yours.cost.goodParts ?? null,
     bestGoodParts: watch?.best.cost.goodParts ?? null,
     partsSaved: saving?.parts ?? null,
@@ -125,9 +126,8 @@ function resultOf(sitting: Sitting, debrief?: Debrief): DrillResult {
 /** Whole films would take megabytes an attempt, so only the layers that tell the story are kept. */
 function abridged(debrief: Debrief): Debrief {
   if (debrief.kind === "quiz") return debrief;
-  const { firstSign, yours, best } = debrief;
-  const acted = yours.deeds.find(({ action }) => action !== "pause");
-  const kept = [firstSign?.layer, acted?.layer, yours.film.at(-1)?.layer, best.film.at(-1)?.layer];
+  const { firstSign, tellingLayer, yours, best } = debrief;
+  const kept = [firstSign?.layer, tellingLayer, yours.film.at(-1)?.layer, best.film.at(-1)?.layer];
   const cut = (course: Course): Course => ({
     ...course,
     film: course.film.filter(({ layer }) => kept.includes(layer)),

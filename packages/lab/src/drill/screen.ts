@@ -4,6 +4,7 @@ import {
   type DefectKind,
   encodeGrey,
   type GreyImage,
+  type Grid,
   mapSpans,
   measureSpans,
   outline,
@@ -45,26 +46,27 @@ export class Screen {
   /** Only what a real machine would have: the frame, the plan and its monitor's verdict. */
   async sight(simulation: Simulation, beds: GreyImage[], helper?: Analyser): Promise<Sight> {
     const { layer, phase, attempt } = simulation.surface;
-    const { grid } = this.#plan;
-    const reference = simulation.reference(layer);
-    const plan = [...splitSpans(mapSpans(reference, (value) => value & ~SUPPORT))].map(([part, spans]) => {
-      const at = toPx(grid, measureSpans(spans, grid).centroid);
-      return { part, path: pathOf(spans), at };
-    });
+    const plan = planOf(simulation);
     const [url, result] = await Promise.all([
       jpegUrl(beds[0]),
-      helper?.analyse({ layer, phase, attempt }, beds, reference),
+      helper?.analyse({ layer, phase, attempt }, beds, simulation.reference(layer)),
     ]);
     if (!result) return { phase, url, plan };
     const { judged, reason, notify, defects } = result;
-    return { phase, url, plan, help: { judged, reason, notify, defects: defects.map(outlined) } };
+    return {
+      phase,
+      url,
+      plan,
+      help: { judged, reason, notify, defects: defects.map((defect) => outlined(defect, this.#plan.grid)) },
+    };
   }
 
   async still(simulation: Simulation, beds: GreyImage[]): Promise<Still> {
     const { layer, phase } = simulation.surface;
-    const defects = defectsOn(simulation).map(outlined);
+    const defects = defectsOn(simulation).map((defect) => outlined(defect, this.#plan.grid));
     const sidePx = Math.ceil(beds[0].width / STILL_PX);
-    return { layer, phase, defects, url: await jpegUrl(sidePx > 1 ? binImage(beds[0], sidePx) : beds[0]) };
+    const url = await jpegUrl(sidePx > 1 ? binImage(beds[0], sidePx) : beds[0]);
+    return { layer, phase, url, plan: planOf(simulation), defects };
   }
 }
 
@@ -77,8 +79,17 @@ export function defectsOn(simulation: Simulation): { kind: DefectKind; spans: Sp
     );
 }
 
-function outlined({ kind, spans }: { kind: DefectKind; spans: Spans }): Outlined {
-  return { kind, path: pathOf(spans) };
+function planOf(simulation: Simulation): Sight["plan"] {
+  const sections = mapSpans(simulation.reference(simulation.surface.layer), (value) => value & ~SUPPORT);
+  return [...splitSpans(sections)].map(([part, spans]) => {
+    // On the section itself, the number could hide a defect.
+    const [row, from, to] = spans;
+    return { part, path: pathOf(spans), at: [(from + to) / 2, row] };
+  });
+}
+
+function outlined({ kind, spans }: { kind: DefectKind; spans: Spans }, grid: Grid): Outlined {
+  return { kind, path: pathOf(spans), at: toPx(grid, measureSpans(spans, grid).centroid) };
 }
 
 function pathOf(spans: Spans): string {

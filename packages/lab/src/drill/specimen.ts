@@ -16,16 +16,16 @@ export interface Specimen {
   beds: GreyImage[];
 }
 
-/** Undefined if the case never shows by itself. `freePhase` is for a sign that either phase would show. */
+/** Undefined if the case never shows by itself. A sound bed is shown in `soundPhase`. */
 export function findSpecimen(
   stage: Stage,
   screen: Screen,
   subject: Pick<DrillCase, "faults">,
   seed: number,
-  freePhase: Phase,
+  soundPhase: Phase = "recoat",
 ): Specimen | undefined {
   const sign = signOf(subject);
-  const phase = phaseOf(sign) ?? freePhase;
+  const phase = sign === "nothing" ? soundPhase : phaseOf(sign);
   for (let attempt = 0; attempt < TRIES; attempt++) {
     const scenario = stage.cast(subject.faults, seed + attempt);
     const layer = sign === "nothing" ? stage.layers[1] : ripestLayer(stage, scenario, sign, phase);
@@ -39,10 +39,9 @@ export function findSpecimen(
   return undefined;
 }
 
-/** The one phase in which a sign is plain, if there is only one. */
-export function phaseOf(sign: Sign): Phase | undefined {
-  if (sign === "spatter" || sign === "deviation") return "exposure";
-  return sign === "nothing" || isCameraFault(sign) ? undefined : "recoat";
+/** The phase in which a sign is plainest. Even powder says little about a camera. */
+export function phaseOf(sign: Sign): Phase {
+  return ["spatter", "deviation", "nothing"].includes(sign) || isCameraFault(sign) ? "exposure" : "recoat";
 }
 
 /** The last layer, soon after the sign appears, in which nothing else has joined it. */

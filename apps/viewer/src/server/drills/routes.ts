@@ -68,7 +68,7 @@ export function drillRoutes({ store, drills: files }: DrillOptions): {
       classroom.hear(context.req.param("id"));
       return context.json({});
     })
-    .delete("/attempts/:id", async (context) => {
+    .post("/attempts/:id/leave", async (context) => {
       await classroom.leave(context.req.param("id"));
       return context.json({});
     });

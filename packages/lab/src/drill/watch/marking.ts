@@ -35,7 +35,7 @@ export function deductionsOf(yours: Trial, best: Trial): Deduction[] {
 function lostParts({ cost }: Trial, best: Trial): Deduction[] {
   const lost = best.cost.goodParts - cost.goodParts;
   const why = `Lost ${lost} ${lost === 1 ? "part" : "parts"} that could have been kept.`;
-  return lost > 0 ? [{ points: lost * LOST_PART, why }] : [];
+  return lost > 0 ? [{ points: Math.min(100, lost * LOST_PART), why }] : [];
 }
 
 function answers({ deeds }: Trial, best: Trial): Deduction[] {

@@ -11,7 +11,7 @@ const DOSE_STEP = 0.5;
 export type Onlooker = (simulation: Simulation) => Promise<void> | void;
 
 /** How a build ended, and what happened in it. */
-export interface Trial extends Omit<Course, "saving" | "film"> {
+export interface Trial extends Omit<Course, "saving" | "film" | "troubledLayers"> {
   truth: TruthEvent[];
 }
 
@@ -107,4 +107,9 @@ export class Shift {
 
 export function spreadsAgain({ action }: DrillOrder): boolean {
   return action === "recoat" || action === "raise-dose" || action === "replace-blade";
+}
+
+/** A pause changes nothing in the build, and so does not count. */
+export function firstOrderOf({ deeds }: Pick<Course, "deeds">): Deed | undefined {
+  return deeds.find(({ action }) => action !== "pause");
 }

@@ -10,7 +10,7 @@ import { phaseOf } from "../specimen.ts";
 import type { Stage } from "../stage.ts";
 import { findBestCourse, firstSignOf } from "./best-course.ts";
 import { deductionsOf } from "./marking.ts";
-import { Shift, type Trial } from "./shift.ts";
+import { firstOrderOf, Shift, type Trial } from "./shift.ts";
 
 /** A stretch of one build, with the trainee at the machine. */
 export class Watch implements Attempt {
@@ -60,14 +60,26 @@ export class Watch implements Attempt {
   async debrief(): Promise<WatchDebrief> {
     const shift = this.#shift;
     if (!shift.isOver) throw outOfTurn(NOT_OVER);
+    const lastLayer = shift.layer;
     const yours = shift.finish();
     const { alone, best } = await findBestCourse(this.#stage, this.#scenario);
     const firstSign = firstSignOf(alone);
-    const phase = phaseOf(firstSign?.sign ?? "nothing") ?? "exposure";
+    const phase = phaseOf(firstSign?.sign ?? "nothing");
     const course = ({ deeds, outcome, layersBuilt, cost, parts }: Trial, film: Still[]): Course => {
-      return { deeds, outcome, layersBuilt, cost, parts, saving: savingOf(cost, alone.cost), film };
+      const troubledLayers = film.filter(({ defects }) => defects.length > 0).map(({ layer }) => layer);
+      return {
+        deeds,
+        outcome,
+        layersBuilt,
+        cost,
+        parts,
+        saving: savingOf(cost, alone.cost),
+        film,
+        troubledLayers,
+      };
     };
     const yourFilm = this.#film.filter((still) => still.phase === phase);
+    const actedLayer = firstOrderOf(yours)?.layer ?? lastLayer;
     return {
       kind: "watch",
       ...this.#stage.bed,
@@ -75,6 +87,7 @@ export class Watch implements Attempt {
       lesson: this.#case.lesson,
       layers: this.#stage.layers,
       firstSign,
+      tellingLayer: actedLayer - (phase === "exposure" ? 1 : 0),
       yours: course(yours, yourFilm),
       best: course(best, await this.#replay(best.deeds, phase)),
       alone: course(alone, []),

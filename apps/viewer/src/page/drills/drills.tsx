@@ -1,0 +1,42 @@
+import type { DrillResult, DrillSummary, Ending } from "@bedtwin/lab";
+import { type ReactNode, useState } from "react";
+import { Notice } from "../header.tsx";
+import { navigate } from "../route.ts";
+import { Class } from "./class.tsx";
+import { Debrief } from "./debrief.tsx";
+import { Fetched } from "./fetched.tsx";
+import { Menu } from "./menu.tsx";
+import { Take } from "./take.tsx";
+import "./drills.css";
+
+/** The list, `take/NAME`, `results` and `results/ID`. */
+export function Drills({ path: [section, key] }: { path: string[] }): ReactNode {
+  // The store keeps only a debrief's key frames, so the one that has just come is shown from here.
+  const [latest, setLatest] = useState<Ending>();
+  const end = (ending: Ending): void => {
+    setLatest(ending);
+    navigate(`/drills/results/${ending.result.id}`);
+  };
+
+  const pageOf = (drills: DrillSummary[]): ReactNode => {
+    if (section === "take") {
+      const drill = drills.find(({ name }) => name === key);
+      return drill ? <Take key={key} drill={drill} onEnd={end} /> : <Notice title="There is no such drill" />;
+    }
+    if (section === "results" && key) {
+      const debrief = (ending: Ending): ReactNode => <Debrief key={key} {...ending} drills={drills} />;
+      return latest?.result.id === key ? (
+        debrief(latest)
+      ) : (
+        <Fetched path={`drills/results/${key}`}>{debrief}</Fetched>
+      );
+    }
+    const Page = section === "results" ? Class : Menu;
+    return (
+      <Fetched key={section} path="drills/results">
+        {(results: DrillResult[]) => <Page drills={drills} results={results} />}
+      </Fetched>
+    );
+  };
+  return <Fetched path="drills">{pageOf}</Fetched>;
+}

@@ -1,0 +1,82 @@
+import type { Guide as Book, Still } from "@bedtwin/lab";
+import type { Grid } from "@bedtwin/scene";
+import { type ReactNode, useState } from "react";
+import { clamp } from "../clamp.ts";
+import { PHASES } from "../words.ts";
+import { Bed, Outline } from "./bed.tsx";
+import { Fetched } from "./fetched.tsx";
+import { SIGNS } from "./words.ts";
+import "./drills.css";
+
+/** The illustrated guide. Its one segment of path is the sign that is open. */
+export function Guide({ path: [sign] }: { path: string[] }): ReactNode {
+  return (
+    <Fetched path="drills/guide" waiting="The twin is drawing the defects…">
+      {(book: Book) => <Pages book={book} sign={sign} />}
+    </Fetched>
+  );
+}
+
+function Pages({ book, sign }: { book: Book; sign?: string }): ReactNode {
+  const [showsTruth, setShowsTruth] = useState(false);
+  const open = book.entries.find((entry) => entry.sign === sign) ?? book.entries[0];
+  const { still, names } = open;
+  return (
+    <div className="drill-guide">
+      <nav aria-label="Defects">
+        {book.entries.map((entry) => (
+          <a
+            key={entry.sign}
+            href={`#/guide/${entry.sign}`}
+            aria-current={entry === open ? "page" : undefined}
+          >
+            <Thumbnail still={entry.still} grid={book.grid} />
+            {SIGNS[entry.sign]}
+          </a>
+        ))}
+      </nav>
+      <Bed
+        key={open.sign}
+        bed={book}
+        frame={still}
+        title={PHASES[still.phase]}
+        note="Simulated"
+        showsPlan={open.sign === "deviation"}
+        defects={showsTruth ? still.defects : []}
+      />
+      <article>
+        <h2>{SIGNS[open.sign]}</h2>
+        <h3>How it looks</h3>
+        <p>{open.look}</p>
+        {still.defects.length > 0 && <Outline of="defect" isOn={showsTruth} onChange={setShowsTruth} />}
+        <h3>Its cause</h3>
+        <p>{open.cause}</p>
+        <h3>What to do</h3>
+        <p>{open.remedy}</p>
+        {names.length > 0 && <h3>Also known as</h3>}
+        {names.map(({ name, source }) => (
+          <p key={source}>
+            {name} <span className="muted">in {source}</span>
+          </p>
+        ))}
+      </article>
+    </div>
+  );
+}
+
+/** A defect would be lost in the whole bed at this size, so it is shown close up. */
+function Thumbnail({
+  still: { url, defects },
+  grid: { width, height },
+}: {
+  still: Still;
+  grid: Grid;
+}): ReactNode {
+  const side = defects.length > 0 ? width / 4 : width;
+  const corner = defects[0]?.at.map((px) => clamp(px - side / 2, 0, width - side)) ?? [0, 0];
+  return (
+    <svg viewBox={[...corner, side, side].join(" ")} aria-hidden>
+      <image href={url} width={width} height={height} />
+    </svg>
+  );
+}
