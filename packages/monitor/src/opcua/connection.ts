@@ -1,6 +1,7 @@
 import { BedtwinError, gatekeeper, ownIdentity } from "@bedtwin/scene";
 import {
   type ClientSession,
+  CreateSessionRequest,
   type EndpointDescription,
   LogLevel,
   MessageSecurityMode,
@@ -77,7 +78,7 @@ export class Connection {
 }
 
 function newClient(options: OPCUAClientOptions): OPCUAClient {
-  return OPCUAClient.create({
+  const client = OPCUAClient.create({
     applicationName: "bedtwin monitor",
     applicationUri: "urn:bedtwin:monitor",
     connectionStrategy: { maxRetry: 0 },
@@ -88,6 +89,10 @@ function newClient(options: OPCUAClientOptions): OPCUAClient {
     transportSettings: { sendBufferSize: CHUNK_BYTES, receiveBufferSize: CHUNK_BYTES },
     defaultTransactionTimeout: ANSWER_MS,
     ...options,
+  });
+  // node-opcua tells every server that it takes no more than 800 kB, which is less than a frame, and has no option for it.
+  return client.on("send_request", (request) => {
+    if (request instanceof CreateSessionRequest) request.maxResponseMessageSize = 0;
   });
 }
 
