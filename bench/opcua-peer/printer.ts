@@ -1,0 +1,36 @@
+// The real printer in a process of its own, with the simulator taken out: every step shows one frame that was made before.
+import { type Frame, type Moment, planBuild, serveParent, spansToBytes } from "@bedtwin/scene";
+import { leaveRoomForFrames, type Process, startPrinter } from "@bedtwin/sim-printer";
+import { loadScenario, Simulation } from "@bedtwin/synth-data";
+
+const api = {
+  async start(machine: string): Promise<Pick<Frame, "image"> & { address: string; reference: Uint8Array }> {
+    const scenario = await loadScenario({ ...(await loadScenario("healthy")), machine });
+    const simulation = new Simulation(scenario, await planBuild(scenario));
+    simulation.recoat();
+    const [[{ image }], reference] = [simulation.photograph(), simulation.reference(1)];
+    const surface: Moment = { layer: 0, phase: "exposure", attempt: 1 };
+    const still: Process = {
+      plan: { ...simulation.plan, layerCount: 1e6 },
+      settings: simulation.settings,
+      excluded: simulation.excluded,
+      surface,
+      outcome: undefined,
+      layersBuilt: 0,
+      isRecoatScripted: false,
+      reference: () => reference,
+      recoat: () => void Object.assign(surface, { layer: surface.layer + 1, phase: "recoat" }),
+      expose: () => void Object.assign(surface, { phase: "exposure" }),
+      act() {},
+      followScript: () => [],
+      photograph: () => [{ ...surface, lamp: 1, image }],
+    };
+    const { address } = await startPrinter(still);
+    return { address, image, reference: spansToBytes(reference) };
+  },
+};
+
+export type StillPrinter = typeof api;
+
+leaveRoomForFrames();
+serveParent(api);

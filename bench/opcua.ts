@@ -1,0 +1,85 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { crc32 } from "node:zlib";
+import { PrinterClient } from "@bedtwin/monitor";
+import { startChild } from "@bedtwin/scene";
+import { connect } from "../packages/monitor/src/opcua/connect.ts";
+import { Session } from "../packages/monitor/src/opcua/session.ts";
+import { condaProgram } from "../scripts/conda.ts";
+import type { StillPrinter } from "./opcua-peer/printer.ts";
+import { median, type Row, row } from "./row.ts";
+
+const ROUNDS = 9;
+const fromHere = (path: string): string => fileURLToPath(new URL(`opcua-peer/${path}`, import.meta.url));
+
+/** Takes one frame, checks it, and answers it. */
+type Exchange = () => Promise<void>;
+
+/** From one verdict to the next, over loopback and unencrypted, with the same client library for both servers. */
+export async function benchOpcua(): Promise<Row[]> {
+  return [await compare("opcua", "eos-m290", 60, 2), await compare("opcua-jsj100", "jsj100", 12, null)];
+}
+
+async function compare(name: string, machine: string, frames: number, target: number | null): Promise<Row> {
+  const python = condaProgram("python");
+  const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
+  const printer = startChild<StillPrinter>("printer", fromHere("printer.ts"));
+  const closers: (() => unknown)[] = [printer.stop, () => rmSync(folder, { recursive: true })];
+  try {
+    const { address, image, reference } = await printer.call.start(machine);
+    const files = [image.data, reference].map((bytes, at) => {
+      writeFileSync(join(folder, `${at}.bin`), bytes);
+      return join(folder, `${at}.bin`);
+    });
+    const server = spawn(python, [fromHere("server.py"), ...files, `${image.width}`, `${image.height}`], {
+      stdio: ["pipe", "pipe", "inherit"],
+    });
+    closers.push(() => server.kill());
+    const [line] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+    const client = await PrinterClient.connect(address);
+    const session = await connect(String(line), {}, (connection) => new Session(connection));
+    closers.push(() => Promise.all([client.close(), session.close()]));
+
+    const sides = [withPrinter(client), withPeer(session)];
+    const times: number[][] = [[], []];
+    // The sides take turns, so that both meet the same load. The first round warms up.
+    for (let round = 0; round <= ROUNDS; round++) {
+      for (const [side, exchange] of sides.entries()) {
+        const startMs = performance.now();
+        for (let frame = 0; frame < frames; frame++) await exchange();
+        if (round > 0) times[side].push((performance.now() - startMs) / frames);
+      }
+    }
+    const [oursMs, peerMs] = times.map(median);
+    const detail = `a ${image.width}×${image.height} frame with its reference and checksum, and the verdict; each server in its own process, with the frame ready`;
+    return row({ name, peer: "an asyncua server", target, oursMs, peerMs, detail });
+  } finally {
+    for (const close of closers.toReversed()) await close();
+  }
+}
+
+function withPrinter(client: PrinterClient): Exchange {
+  const shots = client.join();
+  return async () => {
+    const { value: shot } = await shots.next();
+    if (!shot || shot.loss) throw new Error("The printer sent no whole frame.");
+    await client.sendVerdict({ ...shot, action: "continue", reason: "" });
+  };
+}
+
+/** asyncua answers a session's requests in turn, so the verdict and the request for the next frame go out together. */
+function withPeer(session: Session): Exchange {
+  let next = session.call("Monitor.NextFrame", { After: 0, WaitMs: 0, MaxBytes: 0 });
+  return async () => {
+    const frame = await next;
+    if (crc32(frame.Pixels) !== frame.Crc32) throw new Error("The peer sent a damaged frame.");
+    const answered = session.call("Monitor.Verdict", { ...frame, Action: "continue", Reason: "" });
+    next = session.call("Monitor.NextFrame", { After: frame.Sequence, WaitMs: 0, MaxBytes: 0 });
+    next.catch(() => {});
+    await answered;
+  };
+}
