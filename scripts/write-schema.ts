@@ -1,6 +1,7 @@
 // Writes the formats of the files that users write as JSON Schema, for editors. Run it after changing any field.
 import { writeFile } from "node:fs/promises";
 import { drillJsonSchema } from "@bedtwin/lab";
+import { nodeMapJsonSchema } from "@bedtwin/monitor";
 import { scenarioJsonSchema } from "@bedtwin/scene";
 import { faultSchema, recipeJsonSchema } from "@bedtwin/synth-data";
 
@@ -8,6 +9,7 @@ const schemas = {
   scenario: scenarioJsonSchema(faultSchema),
   recipe: recipeJsonSchema(),
   drill: drillJsonSchema(),
+  "node-map": nodeMapJsonSchema(),
 };
 for (const [name, schema] of Object.entries(schemas)) {
   await writeFile(

@@ -10,6 +10,7 @@ import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { cylinder, desk } from "../../apps/cli/test/launch.ts";
+import { relayTo } from "../../packages/lab/test/relay.ts";
 import { GREY, thresholdSegmenter } from "../../packages/monitor/test/drawing.ts";
 import { frameFolder, PART, pngOf, SIZE, STREAK, until } from "../../packages/monitor/test/frame-folder.ts";
 import { condaProgram } from "../../scripts/conda.ts";
@@ -40,10 +41,11 @@ async function setUp(boxes, ...args) {
   }
   writeFileSync(join(place.root, "password"), "correct horse");
   const plc = await startPlc(place.root, ...args.map((arg) => arg.replace("ROOT", place.root)));
+  const relay = await relayTo({ port: Number(new URL(plc.address).port) });
   async function watch(changes = {}, options = {}) {
     const file = join(place.root, "map.json");
     writeFileSync(file, JSON.stringify({ ...parse(readFileSync(EXAMPLE, "utf8")), ...changes }));
-    return watchSource(plc.address, {
+    return watchSource(relay.address, {
       store: place.store.folder,
       nodeMap: await readNodeMap(file),
       model: thresholdSegmenter,
@@ -59,7 +61,7 @@ async function setUp(boxes, ...args) {
     place.store
       .results(1)
       .map(({ layer, phase, judged, action }) => `${layer} ${phase} ${judged ? action : "?"}`);
-  return { ...place, plc, watch, moments };
+  return { ...place, plc, relay, watch, moments };
 }
 
 it("has the command, with the example's map and the shipped model, recoat the debris on a PLC", async () => {
@@ -97,8 +99,11 @@ it("has the command, with the example's map and the shipped model, recoat the de
   ]);
 });
 
-it("reads bare pixels, pauses by a method, lists a picture that never came, and carries on after a stop", async () => {
-  const { watch, moments, plc, store } = await setUp({ "2-recoat": [STREAK], "2-exposure": null }, "--raw");
+it("reads bare pixels, pauses by a method, lists a picture that never came, and outlasts a cut and a stop", async () => {
+  const { watch, moments, plc, relay, store, notes } = await setUp(
+    { "2-recoat": [STREAK], "2-exposure": null },
+    "--raw",
+  );
   const frames = {
     node: 's="DB10"."Image"',
     format: "grey16",
@@ -106,7 +111,8 @@ it("reads bare pixels, pauses by a method, lists a picture that never came, and 
     height: SIZE.height,
   };
   const stop = new AbortController();
-  const onResult = ({ layer, phase }) => layer === 3 && phase === "recoat" && stop.abort();
+  // Each result is in the store by now, and its verdict has yet to go.
+  const onResult = ({ layer, phase }) => phase === "recoat" && (layer === 3 ? stop.abort() : relay.cut());
   const [first] = await watch({ frames }, { signal: stop.signal, onResult });
   expect(first).toMatchObject({ outcome: null, missed: [{ layer: 2, phase: "exposure" }] });
   expect(await watch({ frames })).toMatchObject([{ buildId: 1, outcome: "completed" }]);
@@ -114,6 +120,7 @@ it("reads bare pixels, pauses by a method, lists a picture that never came, and 
   expect(moments().join()).toBe(
     "1 recoat continue,1 exposure continue,2 recoat pause,2 exposure ?,3 recoat continue,3 exposure continue",
   );
+  expect(notes.join()).toMatch(/Lost the printer.*is back/);
   expect(plc.events).toEqual([
     { halt: 12, text: expect.stringContaining(store.results(1)[2].reason) },
     { held: 2, phase: "recoat" },

@@ -194,17 +194,6 @@ it("joins a build that is under way, and ends when it is aborted", async () => {
   expect([outcome, moments(buildId)]).toEqual(["stopped", ["3 recoat"]]);
 });
 
-it("says so when the printer goes away, and keeps what it saw", async () => {
-  const { printer, store, watch, moments } = await setUp();
-  const watching = watch({
-    reconnect: false,
-    onStatus: ({ state }) => state === "paused" && void printer.close(),
-  });
-  await expect(watching).rejects.toMatchObject({ code: "printer-lost" });
-  expect(moments(1)).toEqual(momentsOf(3));
-  expect(store.build(1)).toMatchObject({ outcome: null, live: false });
-});
-
 it("outlasts a dropped socket and a restarted printer, and goes on to the next job", async () => {
   const { printer, store, watchAll, moments } = await setUp();
   const [second, third] = [await setUp({ layers: 2 }), await setUp({ layers: 2 })];

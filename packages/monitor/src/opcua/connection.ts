@@ -1,4 +1,4 @@
-import { BedtwinError, gatekeeper, ownIdentity } from "@bedtwin/scene";
+import { BedtwinError, gatekeeper, ownIdentity, pkiPath } from "@bedtwin/scene";
 import {
   type ClientSession,
   CreateSessionRequest,
@@ -143,7 +143,7 @@ function explain(address: string, cause: Error, { login, store = "bedtwin-data" 
   if (/Bad(SecurityChecksFailed|Certificate)/.test(cause.message)) {
     return new BedtwinError(
       "monitor-untrusted",
-      `${address} does not trust this monitor's certificate, ${store}/pki/own/monitor.der. ` +
+      `${address} does not trust this monitor's certificate, ${pkiPath(store, "own", "monitor.der")}. ` +
         'Trust it there; for a bedtwin printer, with "bedtwin trust".',
     );
   }

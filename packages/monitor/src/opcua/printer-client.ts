@@ -39,6 +39,7 @@ export interface JoinOptions {
   observeOnly?: boolean;
   /** The sequence number of the last shot that is done with. Later ones come first, as far as the printer has them. */
   after?: number;
+  onJoin?(): void;
 }
 
 const PLAIN_ORDERS = {
@@ -129,9 +130,13 @@ export class PrinterClient {
    * Becomes the printer's monitor, which must answer every shot with a verdict, or a mere observer.
    * Yields the shots from the present moment to the end of the build.
    */
-  async *join({ observeOnly = false, after = Infinity }: JoinOptions = {}): AsyncGenerator<Shot, void> {
+  async *join({ observeOnly = false, after = Infinity, onJoin }: JoinOptions = {}): AsyncGenerator<
+    Shot,
+    void
+  > {
     const { Build } = await this.#session.read("Job");
     const { After } = await this.#session.call("Monitor.Join", { ObserveOnly: observeOnly });
+    onJoin?.();
     yield* shotsAfter(this.#session, Build, Math.min(after, After));
   }
 

@@ -34,10 +34,15 @@ export class PrinterBuild {
    */
   async follow(printer: PrinterClient, onAnswered: () => void): Promise<LiveStatus> {
     const framesEnded = new AbortController();
-    const frames = this.#answerFrames(printer, onAnswered).finally(() => framesEnded.abort());
-    const status = followStatus(printer, framesEnded.signal, async (heard) => {
-      if (await this.status.heard(printer, heard)) this.#options.onStatus?.(heard);
-    });
+    let onJoin!: () => void;
+    const joined = new Promise<void>((resolve) => (onJoin = resolve));
+    const frames = this.#answerFrames(printer, onJoin, onAnswered).finally(() => framesEnded.abort());
+    // Until its monitor has joined again, a printer is paused for the lack of one, which is no news to that monitor.
+    const status = Promise.race([joined, frames]).then(() =>
+      followStatus(printer, framesEnded.signal, async (heard) => {
+        if (await this.status.heard(printer, heard)) this.#options.onStatus?.(heard);
+      }),
+    );
     try {
       return (await Promise.all([frames, status]))[1];
     } catch (error) {
@@ -47,14 +52,14 @@ export class PrinterBuild {
     }
   }
 
-  async #answerFrames(printer: PrinterClient, onAnswered: () => void): Promise<void> {
+  async #answerFrames(printer: PrinterClient, onJoin: () => void, onAnswered: () => void): Promise<void> {
     const { observeOnly, store, job } = this.#options;
     const { recorder } = this;
     const [phases, { layer }] = await Promise.all([printer.phases(), printer.status()]);
     if (layer === 0) recorder.expectAll();
     // Whoever has seen the build's start, or any of it before, reads all that the printer still has.
     if (layer === 0 || recorder.last) this.#after ??= 0;
-    for await (const shot of printer.join({ observeOnly, after: this.#after })) {
+    for await (const shot of printer.join({ observeOnly, after: this.#after, onJoin })) {
       if (shot.build !== job.build) throw lostPrinter(this.#options.source);
       // A moment that was stored just before a kill or a lost line is answered from the store.
       const stored = store.result(recorder.buildId, shot);

@@ -2,8 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BedtwinError } from "@bedtwin/scene";
 
 export interface LineOptions {
-  /** Wait for a printer that has been lost, instead of failing; true by default. */
-  reconnect?: boolean;
   /** Aborting it leaves the build, with all that was seen so far stored. */
   signal?: AbortSignal;
   onNote?(note: string): void;
@@ -27,20 +25,14 @@ const LONGEST_RETRY_MS = 1000;
 /** Faults of the line, which pass by themselves. */
 const PASSING = ["printer-lost", "line-fault", "not-joined"];
 /** At the start these are mistakes. Later they are how a restart looks, or a printer that has yet to miss the old line. */
-const PASSING_LATER = [
-  "printer-unreachable",
-  "printer-error",
-  "not-a-printer",
-  "bad-node-map",
-  "monitor-present",
-];
-/** Someone must act, and need not start the monitor again afterwards. */
-const WANTING_TRUST = ["server-untrusted", "monitor-untrusted"];
+const PASSING_LATER = ["printer-unreachable", "printer-error", "not-a-printer", "monitor-present"];
+/** These too are mistakes at the start. Later each is told, and the monitor waits for someone to put it right. */
+const WANTING_HELP = ["server-untrusted", "monitor-untrusted", "no-encryption", "bad-node-map"];
 
 /** Keeps an attendant connected until it is done or the signal is aborted. */
 export async function stayConnected<Client extends { close(): Promise<void> }>(
   attendant: Attendant<Client>,
-  { reconnect = true, signal, onNote }: LineOptions,
+  { signal, onNote }: LineOptions,
 ): Promise<void> {
   const said = new Set<string>();
   let waitMs = FIRST_RETRY_MS;
@@ -52,13 +44,13 @@ export async function stayConnected<Client extends { close(): Promise<void> }>(
   };
   const failed = (error: unknown, isFirst: boolean): void => {
     const code = error instanceof BedtwinError ? error.code : "";
-    const later = [...PASSING_LATER, ...WANTING_TRUST];
+    const later = [...PASSING_LATER, ...WANTING_HELP];
     // Hanging up fails whichever call was under way.
     if (signal?.aborted && [...PASSING, ...later].includes(code)) return;
-    if (!reconnect || !(PASSING.includes(code) || (!isFirst && later.includes(code)))) throw error;
+    if (!PASSING.includes(code) && (isFirst || !later.includes(code))) throw error;
     const isNews = !isDown && (attendant.interrupted() || isFirst);
     isDown = true;
-    if (!isNews && (said.has(code) || ![...WANTING_TRUST, "bad-node-map"].includes(code))) return;
+    if (!isNews && (said.has(code) || !WANTING_HELP.includes(code))) return;
     said.add(code);
     onNote?.(`${(error as Error).message} Trying again until it answers.`);
   };

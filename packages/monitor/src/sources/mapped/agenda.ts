@@ -45,7 +45,8 @@ export class Agenda {
 
   /** The build has ended, and all moments up to this layer's last have gone by. */
   close(layer = this.latest.layer): void {
-    this.heard({ layer, phase: this.#phases.at(-1) });
+    const last = { layer, phase: this.#phases.at(-1)!, attempt: 1 };
+    if (compareMoments(last, this.latest) > 0) this.heard(last);
     this.#hasLeft = true;
   }
 

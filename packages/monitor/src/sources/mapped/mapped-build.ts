@@ -90,6 +90,13 @@ export class MappedBuild {
     return recorder.record({ ...moment, pictures, reference: spans, fault: taken.fault ?? fault });
   }
 
+  /** Whether this layer's last picture has been judged, and no further stroke was asked for. */
+  hasReached(layer: number | undefined): boolean {
+    const { last, buildId } = this.recorder;
+    if (!last || last.layer !== layer || last.phase !== this.#phases.at(-1)) return false;
+    return this.#options.store.result(buildId, last)!.action !== "recoat";
+  }
+
   setState(state: string): void {
     if (state === this.#state) return;
     const { store, onNote } = this.#options;

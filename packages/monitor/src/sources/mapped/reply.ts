@@ -2,6 +2,12 @@ import type { Verdict } from "@bedtwin/scene";
 import { actionFor, type MappedMachine, type Signal } from "./machine.ts";
 import { listOf, type NodeMap } from "./node-map.ts";
 
+interface Standing {
+  /** The machine is still at the verdict's moment. */
+  isPresent: boolean;
+  isPaused: boolean;
+}
+
 /** One verdict on its way to a machine, step by step. It outlasts a lost line, and repeats no step that was taken. */
 export class Reply {
   readonly verdict: Verdict;
@@ -22,10 +28,15 @@ export class Reply {
    * Returns whether nothing is left to send. The machine is never released by `done` while it refuses the action,
    * nor recoated or released at another moment than the verdict's.
    */
-  async send(machine: MappedMachine, isPresent: boolean, onNote?: (note: string) => void): Promise<boolean> {
+  async send(
+    machine: MappedMachine,
+    { isPresent, isPaused }: Standing,
+    onNote?: (note: string) => void,
+  ): Promise<boolean> {
     for (; this.#steps.length > 0; this.#steps.shift()) {
       const [signal, step] = this.#steps[0];
       if (!isPresent && (signal === "recoat" || signal === "done")) continue;
+      if (isPaused && signal === "pause") continue;
       const refusal = await machine.take(signal, step, this.verdict);
       if (!refusal) continue;
       if (!this.#isRefused)

@@ -79,7 +79,7 @@ class MappedWatch implements Attendant<MappedMachine> {
 
   /** Does one piece of work, and returns whether there may be another already. */
   async #step(machine: MappedMachine, now: Reading): Promise<boolean> {
-    const { nodeMap, layerCount = now.layerCount, onNote } = this.#options;
+    const { nodeMap, layerCount = now.layerCount } = this.#options;
     const outcome = now.state === "building" || now.state === "paused" ? undefined : now.state;
     if (!outcome && this.#agenda?.isAnotherBuild(now)) return this.leave().then(() => true);
     const agenda = (this.#agenda ??= outcome ? undefined : this.#newAgenda(now));
@@ -91,16 +91,19 @@ class MappedWatch implements Attendant<MappedMachine> {
     if (outcome === "completed") agenda.close(layerCount);
     this.#build?.setState(now.state);
 
-    const unsent: Reply[] = [];
-    for (const reply of outcome ? [] : this.#replies)
-      if (!(await reply.send(machine, agenda.isPresent(reply.verdict), onNote))) unsent.push(reply);
-    this.#replies = unsent;
+    if (!outcome) await this.#sendReplies(machine, agenda, now.state === "paused");
     if (agenda.due.length > 0) return this.#judgeNext(machine, agenda, now);
-
-    const last = this.#build?.recorder.last;
-    const isLast = !nodeMap.state && last?.layer === layerCount && last?.phase === this.#phases.at(-1);
-    if (outcome || (isLast && unsent.length === 0)) await this.leave(outcome ?? "completed");
+    const isThrough = !nodeMap.state && this.#replies.length === 0 && this.#build?.hasReached(layerCount);
+    if (outcome || isThrough) await this.leave(outcome ?? "completed");
     return false;
+  }
+
+  async #sendReplies(machine: MappedMachine, agenda: Agenda, isPaused: boolean): Promise<void> {
+    for (const reply of this.#replies) {
+      const standing = { isPresent: agenda.isPresent(reply.verdict), isPaused };
+      if (await reply.send(machine, standing, this.#options.onNote))
+        this.#replies = this.#replies.filter((each) => each !== reply);
+    }
   }
 
   #newAgenda({ job, layer, phase }: Reading): Agenda | undefined {
@@ -128,10 +131,9 @@ class MappedWatch implements Attendant<MappedMachine> {
     const build = (this.#build ??= await this.#begin(now, moment, taken));
     if (!build) return true;
 
+    // A monitor that was killed cannot know whether its last verdict went, so that is sent again.
     const stored = store.result(build.recorder.buildId, moment);
     if (!stored && build.recorder.isLate(moment)) return true;
-    // A monitor that was killed cannot know whether its last verdict went, but a paused machine needs none.
-    if (stored && now.state === "paused" && stored.action === "pause") stored.action = "continue";
     const verdict = verdictOf(build.recorder.job.build, stored ?? (await build.record(moment, taken)));
     this.#replies.push(new Reply(nodeMap, verdict, !agenda.isPresent(moment)));
     this.#said = "";
