@@ -212,6 +212,23 @@ describe("deviation", () => {
     expect(seen).toEqual([...Array(8).fill("continue"), "alarm"]);
   });
 
+  test("a tube that slowly shrinks is found, though it stays within the tolerance", async () => {
+    const tube = (inset) => {
+      const [from, to, side] = [30 + inset, 174 - inset, 150 - 2 * inset];
+      return [
+        [from, from, side, 6],
+        [from, to, side, 6],
+        [from, from, 6, side],
+        [to, from, 6, side],
+      ];
+    };
+    const { expose } = build();
+    const reference = tube(0).map((box) => [...box, 1]);
+    const results = await frames(18, (at) => expose(tube(at < 12 ? 0 : 2), reference));
+    expect(results.findIndex(({ action }) => action === "alarm")).toBe(16);
+    expect(results[16].reason).toBe("Part 1 has shrunk by 0.7 mm at its rim.");
+  });
+
   test("a part that has shrunk all round is found by its area", async () => {
     const result = await build().expose([[63, 63, 24, 24]], plan);
     expect(result.reason).toBe("Part 1 has 64% of its planned area.");

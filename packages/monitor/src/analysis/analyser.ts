@@ -8,6 +8,7 @@ import { Fitness } from "./fitness/fitness.ts";
 import { meanOf, segmentTogether } from "./lamps.ts";
 import { NOTHING, transposeImage, transposeSpans } from "./masks.ts";
 import { Gauge, type Measurement } from "./parts/gauge.ts";
+import type { Exposed } from "./parts/witness.ts";
 import { Picture } from "./picture.ts";
 import { SootFinder } from "./soot.ts";
 import { SurfaceDefectFinder, surfaceFinding } from "./surface-defects.ts";
@@ -31,7 +32,6 @@ export class Analyser {
   readonly #soot: SootFinder;
   readonly #gauge: Gauge;
   readonly #decider: Decider;
-  /** The bed as it was last recoated. `view` names the layer and the lamps that were fit. */
   #recoated: { view: string; bed: GreyImage } | undefined;
 
   constructor(
@@ -65,15 +65,16 @@ export class Analyser {
     if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion);
 
     const segmentation = await segmentTogether(this.#segmenter, fit, moment.phase);
-    const view = `${layer} ${unfit.map(Boolean)}`;
-    const before = phase === "exposure" && this.#recoated?.view === view ? this.#recoated.bed : undefined;
-    this.#recoated = phase === "recoat" ? { view, bed: meanOf(fit) } : undefined;
-    const picture = new Picture(segmentation.picture, transposed, before);
+    const picture = new Picture(
+      segmentation.picture,
+      transposed,
+      this.#before(moment, fit, unfit.map(Boolean)),
+    );
     const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
-    const soot = this.#soot.find(picture, [metal, planned ?? NOTHING]);
-    const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, picture, soot);
+    const exposed = { picture, metal, soot: this.#soot.find(picture, [metal, planned ?? NOTHING]) };
+    const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, exposed);
     const findings = [
-      ...this.#surface.find(segmentation, phase === "exposure" ? { picture, metal, soot } : undefined),
+      ...this.#surface.find(segmentation, phase === "exposure" ? exposed : undefined),
       ...ofParts,
     ];
     const defects = findings.flatMap(({ defect }) => defect ?? []);
@@ -114,6 +115,14 @@ export class Analyser {
     ]);
   }
 
+  /** Keeps a recoated bed, and gives it back after that layer's exposure, unless other lamps are fit by then. */
+  #before({ layer, phase }: Moment, beds: GreyImage[], unfitLamps: boolean[]): GreyImage | undefined {
+    const view = `${layer} ${unfitLamps}`;
+    const recoated = this.#recoated;
+    this.#recoated = phase === "recoat" ? { view, bed: meanOf(beds) } : undefined;
+    return phase === "exposure" && recoated?.view === view ? recoated.bed : undefined;
+  }
+
   #forModel(bed: GreyImage): GreyImage {
     const { width, height } = this.#grid;
     if (bed.width !== width || bed.height !== height) {
@@ -127,10 +136,9 @@ export class Analyser {
     { phase }: Moment,
     metal: Spans,
     reference: Spans | undefined,
-    source: Picture | Defect[],
-    soot = NOTHING,
+    source: Exposed | Defect[],
   ): Measurement {
-    if (phase === "exposure" && reference) return this.#gauge.measure(metal, reference, source, soot);
+    if (phase === "exposure" && reference) return this.#gauge.measure(metal, reference, source);
     return { observed: mapSpans(metal, () => UNPLANNED), parts: [], findings: [] };
   }
 }

@@ -15,7 +15,7 @@ import type { Defect, FrameResult, Stroke } from "../result.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
 import { cellsToPixels, NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
-import type { Picture } from "./picture.ts";
+import type { Exposed } from "./parts/witness.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
@@ -27,14 +27,6 @@ const LIFTED_LAYERS = 10;
 /** The share of a region that must lie on something to be that thing. */
 const MOSTLY = 0.8;
 const SOOT_CONFIDENCE = 0.9;
-
-/** What else is known of a frame after exposure. */
-interface Exposed {
-  picture: Picture;
-  metal: Spans;
-  /** Found without the model. */
-  soot: Spans;
-}
 
 interface Region {
   kind: SurfaceDefect;
@@ -135,8 +127,10 @@ export class SurfaceDefectFinder {
   /** Lifted metal can be as dark as a lump. But a lump is swept away, and does not lie where metal keeps showing. */
   #isLiftedEdge(spans: Spans, lifted: Spans[]): boolean {
     const around = this.#around(spans);
-    return [...lifted, ...this.#lifted.map((each) => each.spans)].some(
-      (metal) => within(around, metal).length > 0,
+    const lately = [...lifted, ...this.#lifted.map((each) => each.spans)];
+    return (
+      lately.some((metal) => within(around, metal).length > 0) &&
+      this.#liftedParts(spans, NOTHING) !== undefined
     );
   }
 
@@ -161,6 +155,7 @@ export class SurfaceDefectFinder {
 
 /** All spatter has one cause, so the model's and the soot are one defect. */
 function withSoot(regions: Region[], soot: Spans): Region[] {
+  if (soot.length === 0) return regions;
   // The laser unsettles rippled powder round the melt, which darkens it too.
   const ripples = uniteSpans(regions.filter(({ kind }) => kind === "hopping").map(({ spans }) => spans));
   if (countPixels(within(soot, ripples)) >= MOSTLY * countPixels(soot)) return regions;

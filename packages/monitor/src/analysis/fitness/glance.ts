@@ -63,7 +63,11 @@ export function changeBetween(a: Glance, b: Glance): number {
 
 function detailOf(blocks: Float32Array, noise: number): number {
   const variances = new Float32Array(TILES ** 2);
-  for (let at = 0; at < blocks.length; at++) variances[at >> 4] += blocks[at] ** 2 / (BLOCKS - 1);
+  for (let tile = 0, at = 0; tile < variances.length; tile++) {
+    let squares = 0;
+    for (const end = at + BLOCKS; at < end; at++) squares += blocks[at] * blocks[at];
+    variances[tile] = squares / (BLOCKS - 1);
+  }
   return Math.sqrt(Math.max(0, median(variances) - NOISE_IN_BLOCKS * noise ** 2));
 }
 

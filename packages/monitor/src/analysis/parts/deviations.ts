@@ -15,6 +15,7 @@ import { UNPLANNED } from "../../result.ts";
 import type { Bias } from "./bias.ts";
 import { defectOf, type Finding, sizeAndPlace } from "../finding.ts";
 import { NOTHING, outlinePx, thickParts, within } from "../masks.ts";
+import type { Creep } from "./drift.ts";
 import { type MeasuredPart, offsetMm } from "./metrics.ts";
 import { type Resolution, resolutionOf } from "../resolution.ts";
 
@@ -48,8 +49,8 @@ interface Layer {
   observed: Spans;
   /** Aligned already. */
   planned: Spans;
-  /** In pixels, by part. */
-  drifts: ReadonlyMap<number, number>;
+  /** By part. */
+  creeps: ReadonlyMap<number, Creep>;
   /** Whether the metal that a part lacks may only be dark. */
   isReflection(part: MeasuredPart): boolean;
 }
@@ -70,7 +71,7 @@ export class DeviationFinder {
     this.#resolution = resolutionOf(grid);
   }
 
-  find({ parts, observed, planned, drifts, isReflection }: Layer): Finding[] {
+  find({ parts, observed, planned, creeps, isReflection }: Layer): Finding[] {
     const grid = this.#grid;
     const { tolerancePx, solidPx } = this.#resolution;
 
@@ -93,7 +94,7 @@ export class DeviationFinder {
       const [partOutside, partHoles, partGone] = [outside, holes, gone].map(
         (masks) => masks.get(id) ?? NOTHING,
       );
-      const failed = this.#check(part, partOutside, partHoles, partGone, drifts.get(id) ?? 0);
+      const failed = this.#check(part, partOutside, partHoles, partGone, creeps.get(id));
       if (failed.length === 0) return [];
       if (failed.some(({ isLack }) => isLack)) this.#lacking.add(id);
       // Stripes turn, so a reflection is gone by the next layer.
@@ -107,8 +108,8 @@ export class DeviationFinder {
     return mask.length === 0 ? mask : subtractSpans(mask, dilateSpans(other, this.#grid, distancePx));
   }
 
-  #check(part: MeasuredPart, outside: Spans, holes: Spans, gone: Spans, driftPx: number): Check[] {
-    const { patchPixels, solidPx, tolerancePx } = this.#resolution;
+  #check(part: MeasuredPart, outside: Spans, holes: Spans, gone: Spans, creep?: Creep): Check[] {
+    const { patchPixels, solidPx } = this.#resolution;
     const { id, outlineDeviationMm } = part.metrics;
     const pixels = countPixels(part.planned);
     const outline = outlinePx(part.planned);
@@ -133,13 +134,18 @@ export class DeviationFinder {
     }
     if (checks.length === 0 && thicknessPx >= solidPx)
       checks.push(...this.#checkSolid(part, pixels, outline));
-    const driftExcess = driftPx / (DRIFT_TOLERANCES * tolerancePx);
-    if (checks.length === 0 && driftExcess > 1) {
-      const summary = `Part ${id} has crept ${(driftPx * this.#grid.mmPerPx).toFixed(1)} mm from where it began`;
-      // A thin wall that creeps by half its width differs in its whole area, and is still far from lost.
-      checks.push(...failedAsWhole(part, { excess: driftExcess, summary, isCreep: true }));
-    }
-    return checks;
+    return checks.length === 0 && creep ? this.#checkCreep(part, creep) : checks;
+  }
+
+  #checkCreep(part: MeasuredPart, { shiftPx, shrinkPx }: Creep): Check[] {
+    const creepPx = Math.max(shiftPx, shrinkPx);
+    const excess = creepPx / (DRIFT_TOLERANCES * this.#resolution.tolerancePx);
+    if (excess <= 1) return [];
+    const distance = `${(creepPx * this.#grid.mmPerPx).toFixed(1)} mm`;
+    const how =
+      shiftPx > shrinkPx ? `crept ${distance} from where it began` : `shrunk by ${distance} at its rim`;
+    // A thin wall that creeps by half its width differs in its whole area, and is still far from lost.
+    return failedAsWhole(part, { excess, summary: `Part ${part.metrics.id} has ${how}`, isCreep: true });
   }
 
   #findingOf({ metrics: { id }, planned }: MeasuredPart, checks: Check[]): Finding {

@@ -1,19 +1,16 @@
 import { dilateSpans, type Grid, mapSpans, type Spans, subtractSpans, SUPPORT } from "@bedtwin/scene";
 import type { Defect, FrameResult } from "../../result.ts";
 import type { Finding } from "../finding.ts";
-import { within } from "../masks.ts";
-import { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
 import { Attributor } from "./attribution.ts";
 import { Bias } from "./bias.ts";
 import { DeviationFinder } from "./deviations.ts";
 import { Drift } from "./drift.ts";
 import { EdgeProber } from "./edges.ts";
-import { isIllusion } from "./illusions.ts";
 import { Lookalikes } from "./lookalikes.ts";
-import { type MeasuredPart, measureParts } from "./metrics.ts";
+import { measureParts } from "./metrics.ts";
 import { Mount } from "./mount.ts";
-import { couldBeReflection } from "./reflections.ts";
+import { type Exposed, frameAsWitness, recordAsWitness } from "./witness.ts";
 
 export type Measurement = Pick<FrameResult, "observed" | "parts"> & { findings: Finding[] };
 
@@ -43,41 +40,29 @@ export class Gauge {
     return (this.#mount.moved ?? this.#bias.alignment).apply(reference);
   }
 
-  /** A stored result has no picture, so its defects say what was made of that. */
-  measure(metal: Spans, reference: Spans, source: Picture | Defect[], soot: Spans): Measurement {
+  /** `source` is the frame that the metal was found in, or the defects that were stored for it. */
+  measure(metal: Spans, reference: Spans, source: Exposed | Defect[]): Measurement {
     const [grid, bias, mount] = [this.#grid, this.#bias, this.#mount];
+    const witness = Array.isArray(source)
+      ? recordAsWitness(source)
+      : frameAsWitness(source, this.#lookalikes, grid);
     const planned = mapSpans(reference, (value) => (value & SUPPORT ? 0 : value));
-    const plannedSupports = mapSpans(reference, (value) => value & SUPPORT);
-    const offSupports = (aligned: Spans): Spans => {
-      const supports = dilateSpans(this.align(plannedSupports), grid, resolutionOf(grid).tolerancePx);
-      return subtractSpans(metal, subtractSpans(supports, aligned));
-    };
-    const lookedAt = mount.moved;
-    let aligned = this.align(planned);
-    let ofParts = offSupports(aligned);
-    mount.watch(ofParts, planned, bias.alignment);
-    if (mount.moved !== lookedAt) {
-      this.#drift = new Drift();
-      aligned = this.align(planned);
-      ofParts = offSupports(aligned);
-    }
-
-    const kept =
-      source instanceof Picture ? this.#lookalikes.leaveOut(ofParts, aligned, source, soot) : ofParts;
-    const observed = this.#attributor.attribute(kept, aligned);
+    const { aligned, ofParts } = this.#locate(
+      metal,
+      planned,
+      mapSpans(reference, (value) => value & SUPPORT),
+    );
+    const observed = this.#attributor.attribute(witness.trueMetal(ofParts, aligned), aligned);
     const parts = measureParts(observed, planned, aligned, grid);
     const probes = this.#prober.probe(mount.moved ? aligned : planned, observed);
-    const isReflection = (part: MeasuredPart): boolean =>
-      source instanceof Picture
-        ? couldBeReflection(part, observed, source, grid)
-        : !source.some(({ kind, parts: [id] }) => kind === "deviation" && id === part.metrics.id);
-    const drifts = this.#drift.follow(probes);
-    const found = this.#deviations.find({ parts, observed, planned: aligned, drifts, isReflection });
-    const isRefuted = ({ spans }: Defect): boolean =>
-      source instanceof Picture
-        ? isIllusion(spans, metal, source, grid)
-        : !source.some((stored) => stored.kind === "deviation" && within(stored.spans, spans).length > 0);
-    const deviations = found.filter(({ defect }) => !isRefuted(defect!));
+    const found = this.#deviations.find({
+      parts,
+      observed,
+      planned: aligned,
+      creeps: this.#drift.follow(probes),
+      isReflection: (part) => witness.seesReflection(part, observed),
+    });
+    const deviations = found.filter(({ defect }) => !witness.refutes(defect!.spans));
 
     // Learning comes last, so that a frame never excuses itself. The very first may deviate by the bias alone.
     const faults = found.filter((each) => bias.layers > 0 || each.gross || !deviations.includes(each));
@@ -94,5 +79,20 @@ export class Gauge {
       }),
       findings: [...mount.findings(), ...deviations],
     };
+  }
+
+  /** Where the camera shows the planned parts, after any bump, and the metal that is not on supports. */
+  #locate(metal: Spans, planned: Spans, supports: Spans): { aligned: Spans; ofParts: Spans } {
+    const [grid, mount] = [this.#grid, this.#mount];
+    const look = (): { aligned: Spans; ofParts: Spans } => {
+      const aligned = this.align(planned);
+      const nearSupports = dilateSpans(this.align(supports), grid, resolutionOf(grid).tolerancePx);
+      return { aligned, ofParts: subtractSpans(metal, subtractSpans(nearSupports, aligned)) };
+    };
+    const [lookedAt, located] = [mount.moved, look()];
+    mount.watch(located.ofParts, planned, this.#bias.alignment);
+    if (mount.moved === lookedAt) return located;
+    this.#drift = new Drift();
+    return look();
   }
 }

@@ -21,6 +21,7 @@ const UNEXPLAINED = 0.35;
 /** Every part must have moved by this many tolerances. */
 const MOVED = 0.6;
 const ROUNDS = 4;
+const SETTLED_PX = 0.5;
 
 /** Notices a bumped camera: from one layer to the next, all parts move as one. It takes two parts to tell. */
 export class Mount {
@@ -46,9 +47,7 @@ export class Mount {
     const centres = [...splitSpans(planned).values()].map((part) => this.#centreOf(part));
     if (centres.length < 2) return;
 
-    // The centroids reach any distance, but a dull part or a glint can lead them astray.
-    const [[x, y], [x0, y0]] = [metal, planned].map((mask) => this.#centreOf(mask));
-    const [{ found, aligned, left }] = [current, new Alignment(this.#grid, [x - x0, 0, 0, y - y0, 0, 0])]
+    const [{ found, aligned, left }] = this.#starts(metal, planned, current)
       .map((start) => this.#realign(metal, planned, start))
       .sort((a, b) => a.left - b.left);
     const least = MOVED * resolutionOf(this.#grid).tolerancePx;
@@ -73,6 +72,14 @@ export class Mount {
     return [{ kind: "camera-moved", summary }];
   }
 
+  /** The centroids reach any distance, but a dull part or a glint can lead them astray. */
+  #starts(metal: Spans, planned: Spans, current: Alignment): Alignment[] {
+    const [[x, y], [x0, y0]] = [metal, planned].map((mask) => this.#centreOf(mask));
+    const [right, down] = current.shiftAt(x0, y0);
+    const isNear = Math.hypot(x - x0 - right, y - y0 - down) < resolutionOf(this.#grid).tolerancePx;
+    return isNear ? [current] : [current, new Alignment(this.#grid, [x - x0, 0, 0, y - y0, 0, 0])];
+  }
+
   /** Follows the edges, which are exact, from a start that is near. `left` is the mismatch that remains. */
   #realign(
     metal: Spans,
@@ -86,6 +93,7 @@ export class Mount {
       const step = fitDisplacement(probes, this.#grid);
       const sum = alignment.displacement.map((term, at) => term + step[at]) as Displacement;
       alignment = new Alignment(this.#grid, sum);
+      if (Math.hypot(...step) < SETTLED_PX) break;
     }
     const aligned = alignment.apply(planned);
     return { found: alignment, aligned, left: mismatchOf(metal, aligned) };
