@@ -121,9 +121,10 @@ export class PrinterClient {
     return bytesToSpans((await this.#session.call("Job.Reference", { Layer: layer })).Spans);
   }
 
-  /** The phases that the printer photographs. */
-  async phases(): Promise<Phase[]> {
-    return (await this.#session.read("Job")).Phases as Phase[];
+  /** Which frames to expect. A replay may lack a phase, and begin in mid-build. */
+  async coverage(): Promise<{ phases: Phase[]; firstLayer: number }> {
+    const { Phases, FirstLayer } = await this.#session.read("Job");
+    return { phases: Phases as Phase[], firstLayer: FirstLayer };
   }
 
   /**

@@ -55,8 +55,8 @@ export class PrinterBuild {
   async #answerFrames(printer: PrinterClient, onJoin: () => void, onAnswered: () => void): Promise<void> {
     const { observeOnly, store, job } = this.#options;
     const { recorder } = this;
-    const [phases, { layer }] = await Promise.all([printer.phases(), printer.status()]);
-    if (layer === 0) recorder.expectAll();
+    const [{ phases, firstLayer }, { layer }] = await Promise.all([printer.coverage(), printer.status()]);
+    if (layer === 0) recorder.expectFrom(firstLayer);
     // Whoever has seen the build's start, or any of it before, reads all that the printer still has.
     if (layer === 0 || recorder.last) this.#after ??= 0;
     for await (const shot of printer.join({ observeOnly, after: this.#after, onJoin })) {

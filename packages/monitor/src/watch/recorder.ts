@@ -19,7 +19,6 @@ import { compareMoments, momentsBetween } from "./moments.ts";
 import { alarmsOf, type Webhook } from "./webhook.ts";
 
 const MISSING = "no frame came";
-const BEFORE_BUILD: Moment = { layer: 0, phase: "exposure", attempt: 1 };
 
 /** One look at the bed, as a source hands it in. */
 export interface Look extends Moment {
@@ -95,7 +94,8 @@ export class Recorder {
   readonly #phases = new Set<Phase>();
   readonly #timeMs = { rectify: 0, analyse: 0, store: 0 };
   readonly #missed: Moment[] = [];
-  #expectsAll = false;
+  /** Where a gap begins until there is a result. */
+  #beforeFirst?: Moment;
   #previewing?: Promise<void>;
 
   constructor(options: RecorderOptions) {
@@ -126,13 +126,14 @@ export class Recorder {
   }
 
   /** Says that the build has yet to begin, so that even its first frames can be missed. */
-  expectAll(): void {
-    this.#expectsAll = true;
+  expectFrom(firstLayer: number): void {
+    this.#beforeFirst = { layer: firstLayer - 1, phase: "exposure", attempt: 1 };
   }
 
   /** The moments of these phases that would be passed over by going on to this one. */
   gapBefore(moment: Moment, phases: readonly Phase[]): Moment[] {
-    return this.last || this.#expectsAll ? momentsBetween(this.last ?? BEFORE_BUILD, moment, phases) : [];
+    const from = this.last ?? this.#beforeFirst;
+    return from ? momentsBetween(from, moment, phases) : [];
   }
 
   isLate(moment: Moment): boolean {
