@@ -1,4 +1,4 @@
-import { paintSpans, type Spans, SpanWriter, uniteSpans } from "../spans.ts";
+import { combineSpans, paintSpans, shiftSpans, type Spans, SpanWriter, uniteSpans } from "../spans.ts";
 import type { Projection } from "./calibration.ts";
 import { Resampler, type RunTiles, type Size } from "./resampler.ts";
 
@@ -10,13 +10,17 @@ export interface Correspondence {
   marginPx: number;
 }
 
+/** Most masks of a layer are the same after its exposure as before, so the last few are kept. */
+const RECENT = 16;
+
 const TILE_PX = 8;
 const RUN = Resampler.RUN;
+const MIXED = -1;
 const PLACE = new Float64Array(2);
 
 /**
  * Draws masks in another view. Each pixel takes the value under its centre, so ids stay ids. Only those runs of the
- * target are read that lie over tiles of the source near the mask, so the work follows the mask's area.
+ * target are read pixel by pixel that lie near an edge of the mask, so the work follows the mask's outline.
  */
 export class MaskProjector {
   readonly #source: Size;
@@ -28,6 +32,7 @@ export class MaskProjector {
   /** 1 for each run whose pixels have been looked up. */
   readonly #known: Uint8Array;
   readonly #painted: Uint16Array;
+  #recent: { given: Spans; projected: Spans }[] = [];
 
   constructor(source: Size, target: Size, views: Correspondence) {
     this.#source = source;
@@ -41,7 +46,14 @@ export class MaskProjector {
 
   /** Lines that are one pixel wide stay whole. */
   project(spans: Spans): Spans {
-    return this.#withPainted(spans, () => uniteSpans([this.#read(spans), this.#thinLines(spans)]));
+    if (spans.length === 0) return spans;
+    const kept = this.#recent.find(
+      ({ given }) => given.length === spans.length && given.every((value, at) => value === spans[at]),
+    );
+    if (kept) return kept.projected;
+    const projected = this.#withPainted(spans, () => uniteSpans([this.#read(spans), this.#thinLines(spans)]));
+    this.#recent = [{ given: spans, projected }, ...this.#recent].slice(0, RECENT);
+    return projected;
   }
 
   /** For values that vary from pixel to pixel, and so have no lines to keep. */
@@ -61,46 +73,62 @@ export class MaskProjector {
   #read(spans: Spans): Spans {
     const { width, height } = this.#target;
     const { tiles } = this.#runs;
-    const under = this.#under;
-    const painted = this.#painted;
-    const near = this.#tilesNear(spans);
+    const values = this.#valuesOfTiles(spans);
+    const runsPerRow = tiles.length / height;
     const writer = new SpanWriter();
-    for (let row = 0, run = 0; row < height; row++) {
-      const origin = row * width;
-      for (let first = 0; first < width; first += RUN, run++) {
-        // A run that misses the source has the tile -1.
-        if (near[tiles[run] + 1] === 0) continue;
-        const end = Math.min(width, first + RUN);
-        if (this.#known[run] === 0) this.#lookUp(run, row, first, end);
-        for (let column = first; column < end;) {
-          const start = column;
-          const value = painted[under[origin + column]];
-          do column++;
-          while (column < end && painted[under[origin + column]] === value);
-          if (value !== 0) writer.add(row, start, column, value);
-        }
-      }
+    for (let run = 0; run < tiles.length; run++) {
+      // A run that misses the source has the tile -1.
+      const value = values[tiles[run] + 1];
+      if (value === 0) continue;
+      const row = (run / runsPerRow) | 0;
+      const first = (run - row * runsPerRow) * RUN;
+      const end = Math.min(width, first + RUN);
+      if (value === MIXED) this.#readRun(run, row, first, end, writer);
+      else writer.add(row, first, end, value);
     }
     return writer.finish();
   }
 
-  /** 1 for each tile, counted from 1, whose runs could read a pixel of the mask. */
-  #tilesNear(spans: Spans): Uint8Array {
+  #readRun(run: number, row: number, first: number, end: number, writer: SpanWriter): void {
+    if (this.#known[run] === 0) this.#lookUp(run, row, first, end);
+    const under = this.#under;
+    const painted = this.#painted;
+    const origin = row * this.#target.width;
+    for (let column = first; column < end;) {
+      const start = column;
+      const value = painted[under[origin + column]];
+      do column++;
+      while (column < end && painted[under[origin + column]] === value);
+      if (value !== 0) writer.add(row, start, column, value);
+    }
+  }
+
+  /** For each tile, counted from 1, the one value that its runs read, unless an edge of the mask is within their reach. */
+  #valuesOfTiles(spans: Spans): Int32Array {
     const { width, height } = this.#source;
     const [reachX, reachY] = this.#runs.reachPx;
     const columns = Math.ceil(width / TILE_PX);
-    const near = new Uint8Array(1 + columns * Math.ceil(height / TILE_PX));
-    for (let at = 0; at < spans.length; at += 4) {
-      const row = spans[at];
-      const left = (Math.max(0, spans[at + 1] - reachX - 1) / TILE_PX) | 0;
-      while (spans[at + 4] === row && spans[at + 5] - spans[at + 2] < TILE_PX) at += 4;
-      const right = (Math.min(width - 1, spans[at + 2] + reachX) / TILE_PX) | 0;
+    const values = new Int32Array(1 + columns * Math.ceil(height / TILE_PX));
+    for (let row = 0, at = 1; row < height; row += TILE_PX) {
+      for (let column = 0; column < width; column += TILE_PX)
+        values[at++] = this.#painted[row * width + column];
+    }
+    const mix = (row: number, start: number, end: number): void => {
+      const left = (Math.max(0, start - reachX - 1) / TILE_PX) | 0;
+      const right = (Math.min(width - 1, end + reachX) / TILE_PX) | 0;
       const bottom = (Math.min(height - 1, row + reachY + 1) / TILE_PX) | 0;
       for (let y = (Math.max(0, row - reachY - 1) / TILE_PX) | 0; y <= bottom; y++) {
-        for (let x = left; x <= right; x++) near[1 + y * columns + x] = 1;
+        for (let x = left; x <= right; x++) values[1 + y * columns + x] = MIXED;
       }
+    };
+    const lowered = shiftSpans(spans, { width, height: height + 1, mmPerPx: 1 }, 0, 1);
+    const level = combineSpans(spans, lowered, (here, above) => +(here !== above));
+    for (let at = 0; at < level.length; at += 4) mix(level[at], level[at + 1], level[at + 2]);
+    for (let at = 0; at < spans.length; at += 4) {
+      mix(spans[at], spans[at + 1], spans[at + 1]);
+      mix(spans[at], spans[at + 2], spans[at + 2]);
     }
-    return near;
+    return values;
   }
 
   #lookUp(run: number, row: number, first: number, end: number): void {

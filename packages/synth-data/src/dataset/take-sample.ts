@@ -46,8 +46,10 @@ export async function takeSample(
   const { objects, instances, classes } = objectsOf(labels, onBed, grid);
   const height = mappingOf(machine, labels.calibration, view).projector.sample(heightsOf(surface));
   // The machine places the reference by its stated calibration, wherever the camera really looks.
-  const planned = mapSpans(simulation.reference(surface.layer), (id) => (id < SUPPORT ? id : 0));
-  const reference = mappingOf(machine, machine.camera, view).projector.project(planned);
+  const planned = mappingOf(machine, machine.camera, view).projector.project(
+    simulation.reference(surface.layer),
+  );
+  const reference = mapSpans(planned, (id) => (id < SUPPORT ? id : 0));
   if (build.clutter) {
     const [passing, lasting] = [
       new Random(seed, "dataset-clutter", layer, phase),
