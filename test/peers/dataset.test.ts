@@ -30,11 +30,13 @@ async function make(name: string, options: DatasetOptions): Promise<void> {
   mkdirSync(sources);
   for await (const sample of datasetSamples(job.setup.recipe, options)) {
     writeFileSync(join(sources, `${sample.name}.image.bin`), Uint16Array.from(sample.image.data));
-    for (const mask of MASKS) writeFileSync(join(sources, `${sample.name}.${mask}.bin`), maskPixels(sample, mask));
+    for (const mask of MASKS)
+      writeFileSync(join(sources, `${sample.name}.${mask}.bin`), maskPixels(sample, mask));
   }
 }
 
-const read = (name: string, format: string) => python([format, join(scratch, name), join(scratch, `${name}-sources`)]);
+const read = (name: string, format: string) =>
+  python([format, join(scratch, name), join(scratch, `${name}-sources`)]);
 
 describe("a drawn set in every format", () => {
   // An odd count leaves one layer with a single sample, and weak faults leave some to ignore.
@@ -46,7 +48,11 @@ describe("a drawn set in every format", () => {
   });
 
   test("pycocotools decodes each object, and takes faint ones for crowds", () => {
-    expect(read("drawn", "coco")).toEqual({ samples: 111, objects: expect.any(Number), crowds: expect.any(Number) });
+    expect(read("drawn", "coco")).toEqual({
+      samples: 111,
+      objects: expect.any(Number),
+      crowds: expect.any(Number),
+    });
   });
 
   test("YOLO's polygons and boxes draw the masks again", () => {
@@ -80,7 +86,12 @@ test("a tube in a raw frame that is not square keeps its bore", async () => {
   const scenario = join(scratch, "tube.json");
   const tube = { shape: "cylinder", diameterMm: 30, wallMm: 2, heightMm: 1, at: [60, 180] };
   writeFileSync(scenario, JSON.stringify({ parts: [tube] }));
-  await make("tube", { count: 1, scenarios: [scenario], formats: ["coco", "yolo"], recipe: { views: ["raw"] } });
+  await make("tube", {
+    count: 1,
+    scenarios: [scenario],
+    formats: ["coco", "yolo"],
+    recipe: { views: ["raw"] },
+  });
   const { holes, shared, either } = read("tube", "yolo");
   expect([holes, shared / either]).toEqual([1, 1]);
   expect(read("tube", "coco")).toEqual({ samples: 1, objects: 1 });
@@ -89,8 +100,21 @@ test("a tube in a raw frame that is not square keeps its bore", async () => {
 test("pycocotools decodes any mask: empty, full, starting or ending set, and not square", () => {
   const size = { width: 7, height: 40 };
   const each = (valueOf: (at: number) => boolean) => Array.from({ length: 280 }, (_, at) => +valueOf(at));
-  const random = fc.sample(fc.array(fc.constantFrom(0, 0, 0, 1), { minLength: 280, maxLength: 280 }), { seed: 1, numRuns: 30 });
-  const masks = [each(() => false), each(() => true), each((at) => at === 0), each((at) => at === 279), each((at) => at % 7 < 3), ...random];
-  const runs = masks.map((mask) => ({ size: [40, 7], counts: encodeRle(toSpans(Uint8Array.from(mask), 7), size) }));
+  const random = fc.sample(fc.array(fc.constantFrom(0, 0, 0, 1), { minLength: 280, maxLength: 280 }), {
+    seed: 1,
+    numRuns: 30,
+  });
+  const masks = [
+    each(() => false),
+    each(() => true),
+    each((at) => at === 0),
+    each((at) => at === 279),
+    each((at) => at % 7 < 3),
+    ...random,
+  ];
+  const runs = masks.map((mask) => ({
+    size: [40, 7],
+    counts: encodeRle(toSpans(Uint8Array.from(mask), 7), size),
+  }));
   expect(python(["rle"], JSON.stringify(runs))).toEqual(masks);
 });

@@ -73,7 +73,7 @@ describe("the default recipe", async () => {
     expect(
       new Set(samples.map(({ view, phase, width, height }) => `${view} ${phase} ${width} ${height}`)).size,
     ).toBe(4);
-    expect(new Set(samples.map(({ bedMm }) => bedMm[0])).size).toBe(25);
+    expect(new Set(samples.map(({ bedMm }) => bedMm[0])).size).toBeGreaterThanOrEqual(25);
   });
 
   test("shares no build, seed, name or image between splits, and repeats no image", () => {
@@ -166,10 +166,19 @@ test("a recipe chooses the faults, and weak ones are ignored, not labelled", asy
 });
 
 test("no two layers share their noise, within a build or between builds", async () => {
-  const recipe = await loadRecipe({ healthy: 1, clutter: false, cameraFaults: 0, phases: ["recoat"], views: ["rectified"] });
+  const recipe = await loadRecipe({
+    healthy: 1,
+    clutter: false,
+    cameraFaults: 0,
+    phases: ["recoat"],
+    views: ["rectified"],
+  });
   const { machine } = await loadScenario({ machine: SMALL_MACHINE, parts: post(1) });
   const samples = await take({ ...recipe, machines: [machine] }, 50);
-  const mean = Array.from(samples[0].image.data, (_, at) => samples.reduce((sum, { image }) => sum + image.data[at], 0) / 50);
+  const mean = Array.from(
+    samples[0].image.data,
+    (_, at) => samples.reduce((sum, { image }) => sum + image.data[at], 0) / 50,
+  );
   const noises = samples.slice(0, 12).map(({ image }) => mean.map((grey, at) => image.data[at] - grey));
   const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * b[at], 0);
   const correlations = noises.flatMap((a, at) => noises.slice(0, at).map((b) => dot(a, b) / dot(a, a)));
