@@ -1,6 +1,6 @@
 // Writes the formats of the files that users write as JSON Schema, for editors. Run it after changing any field.
 import { writeFile } from "node:fs/promises";
-import { drillJsonSchema } from "@bedtwin/lab";
+import { campaignJsonSchema, drillJsonSchema } from "@bedtwin/lab";
 import { nodeMapJsonSchema } from "@bedtwin/monitor";
 import { scenarioJsonSchema } from "@bedtwin/scene";
 import { faultSchema, recipeJsonSchema } from "@bedtwin/synth-data";
@@ -8,6 +8,7 @@ import { faultSchema, recipeJsonSchema } from "@bedtwin/synth-data";
 const schemas = {
   scenario: scenarioJsonSchema(faultSchema),
   recipe: recipeJsonSchema(),
+  campaign: campaignJsonSchema(),
   drill: drillJsonSchema(),
   "node-map": nodeMapJsonSchema(),
 };

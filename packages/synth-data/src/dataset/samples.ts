@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { InputError, type Phase } from "@bedtwin/scene";
 import { Planes } from "../bed/planes.ts";
 import { buildUpTo } from "../build-up-to.ts";
@@ -66,6 +67,8 @@ async function* samplesOfLot(
       if (!sample) continue;
       left--;
       yield { ...sample, split, sequenceStart: moment.start };
+      // Making a sample waits for nothing, so signals and messages would otherwise go unheard.
+      await setImmediate();
     }
   }
 }
