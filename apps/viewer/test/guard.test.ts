@@ -86,3 +86,11 @@ test("a body past its limit is refused before it is read", async () => {
   expect(await status("/api/twin/files?name=a.stl", { "content-length": 200_000_001 }, "POST")).toBe(413);
   expect(await status("/api/twin/preview", { "content-length": 2_000_001 }, "POST")).toBe(413);
 });
+
+test("a body of unstated length is read up to the same limit", async () => {
+  const { url } = await served();
+  const send = (text) =>
+    fetch(`${url}api/builds/1/orders`, { method: "POST", body: new Blob([text]).stream(), duplex: "half" });
+  expect((await send('{"action":"pause"}')).status).toBe(404);
+  expect((await send(" ".repeat(2_000_001))).status).toBe(413);
+});

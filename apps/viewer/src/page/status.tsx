@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Progress } from "../server/api.ts";
 import type { Controls } from "../server/twin/api.ts";
+import { ConfirmAbort } from "./confirm-abort.tsx";
 import { type Commander, useCommand } from "./data/use-command.ts";
-import { Dialog } from "./dialog.tsx";
 import { MachinePanel } from "./twin/machine-panel.tsx";
 import { Menu } from "./twin/menu.tsx";
 import { Question } from "./twin/question.tsx";
@@ -59,21 +59,12 @@ export function Status({ progress, commander }: { progress: Progress; commander:
         </>
       )}
       {isAborting && (
-        <Dialog
-          title={`Abort ${job.name}?`}
-          onClose={(answer) => {
+        <ConfirmAbort
+          onClose={(isConfirmed) => {
             setAborting(false);
-            if (answer === "abort") commander.send({ action: "abort" });
+            if (isConfirmed) commander.send({ action: "abort" });
           }}
-        >
-          <p>Every part that is not finished is lost. This cannot be undone.</p>
-          <form method="dialog" className="actions">
-            <button>Cancel</button>
-            <button value="abort" className="primary">
-              Abort build
-            </button>
-          </form>
-        </Dialog>
+        />
       )}
     </div>
   );

@@ -90,10 +90,17 @@ export const pagePolicy: MiddlewareHandler = secureHeaders({
 });
 
 export function atMostMb(megabytes: number, what: string): MiddlewareHandler {
-  return bodyLimit({
+  const limit = bodyLimit({
     maxSize: megabytes * 1e6,
     onError() {
       throw new HTTPException(413, { message: `${what} may have at most ${megabytes} MB.` });
     },
   });
+  return (context, next) => {
+    const { url, method, headers, body } = context.req.raw;
+    // The limit copies a request of unstated length, and Node can copy only its own kind, not the adapter's.
+    if (body && !headers.has("content-length"))
+      context.req.raw = new Request(url, { method, headers, body, duplex: "half" } as RequestInit);
+    return limit(context, next);
+  };
 }
