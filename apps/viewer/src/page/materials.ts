@@ -4,7 +4,7 @@ import type { Material } from "../server/api.ts";
 export const MATERIALS: Record<Material, { name: string; colour: string; meaning: string }> = {
   matching: { name: "Matching", colour: "#ccd1d6", meaning: "Metal seen where it was planned" },
   missing: { name: "Missing", colour: "#2f9bff", meaning: "Planned, but no metal was seen" },
-  extra: { name: "Extra", colour: "#ff8f1f", meaning: "Metal seen where none was planned" },
+  extra: { name: "Extra", colour: "#f2701a", meaning: "Metal seen where none was planned" },
   observed: { name: "Metal seen", colour: "#dcd0bb", meaning: "What the monitor took for melted metal" },
   planned: { name: "Planned", colour: "#b4cde4", meaning: "The reference layers" },
   support: { name: "Support", colour: "#6f8f7d", meaning: "Supports, as planned" },

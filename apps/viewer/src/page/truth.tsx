@@ -4,7 +4,7 @@ import { KINDS, layersText, number } from "./words.ts";
 
 /** The sign says what the colour says. The colours are those of `[data-grade]` too. */
 export const GRADES: Record<Grade, { sign: string; name: string; colour: string }> = {
-  hit: { sign: "✓", name: "hit", colour: "#3ecfa4" },
+  hit: { sign: "✓", name: "hit", colour: "#6cb8ff" },
   miss: { sign: "✕", name: "missed", colour: "#ff6b81" },
   false: { sign: "!", name: "false alarm", colour: "#ffffff" },
   faint: { sign: "~", name: "too faint to see", colour: "#98a4b1" },

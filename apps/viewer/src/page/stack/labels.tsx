@@ -60,6 +60,7 @@ export function markerTag(
   return {
     at: new Vector3(x, y, heightMm),
     letters: when === "later" ? 0 : name.length,
+    raisedPx: 21,
     element: (
       <button key={key} className="pin" title={title} aria-label={title} data-when={when} onClick={onPick}>
         {grade ? <Badge grade={grade} /> : <i data-action={action} />}

@@ -9,6 +9,8 @@ export interface Tag {
   at: Vector3;
   /** The length of its text. Where there is no room for that, it gets `data-crowded`. */
   letters: number;
+  /** How far above its point it stands. */
+  raisedPx?: number;
   element: ReactNode;
   /** It goes when the side that it is on is cut away. */
   isOnMetal?: boolean;
@@ -29,21 +31,23 @@ export function PinTags({ tags, holder, cut }: Props): null {
   useLayoutEffect(() => invalidate(), [tags, invalidate]);
   useFrame(({ camera, size }) => {
     camera.updateMatrixWorld();
-    const placed = tags.map(({ at, letters, isOnMetal }) => {
+    const placed = tags.map(({ at, letters, raisedPx = 0, isOnMetal }) => {
       const { x, y } = new Vector3().copy(at).project(camera);
       const [left, halfPx] = [Math.round(((1 + x) * size.width) / 2), (letters * LETTER_PX + PADDING_PX) / 2];
+      const top = Math.round(((1 - y) * size.height) / 2);
       const isGone = isOnMetal && cut && planeOf(cut, camera).distanceToPoint(at) < -CUT_MARGIN_MM;
       return {
         left: isGone ? -size.width : left,
-        x: left + halfPx,
-        y: Math.round(((1 - y) * size.height) / 2),
+        top,
+        x: left + halfPx - PADDING_PX / 2,
+        y: top - raisedPx,
         halfPx,
       };
     });
     const readable = new Set(keepApart(placed));
     placed.forEach((place, at) => {
       const element = holder.current?.children[at] as HTMLElement | undefined;
-      element?.style.setProperty("translate", `${place.left}px ${place.y}px`);
+      element?.style.setProperty("translate", `${place.left}px ${place.top}px`);
       element?.toggleAttribute("data-crowded", !readable.has(place));
     });
   });

@@ -93,7 +93,9 @@ function rangeOf(usual: number, metric: Metric, limits: number[]): [low: number,
   // Whole multiples of the limit keep the scale still while a build grows.
   const times = Math.max(2, Math.ceil(usual / allowed));
   const ends = [ideal, ...limits.map((limit) => ideal + times * (limit - ideal))];
-  return [Math.min(...ends), Math.max(...ends)];
+  // The margin keeps the ideal clear of the edge.
+  const margin = 0.1 * times * allowed;
+  return [Math.min(...ends) - margin, Math.max(...ends) + margin];
 }
 
 interface TraceProps {

@@ -29,7 +29,7 @@ export function Timeline({ progress, controls, cursor, lanes, view, truth, part 
   return (
     <section className="timeline" aria-label="Layers">
       <Transport progress={progress} controls={controls} cursor={cursor} />
-      <div className="rows">
+      <div className="tracks">
         <div className="track-row ruler">
           <span />
           <div>

@@ -16,7 +16,7 @@ export class Redrawer {
 
   constructor(closed: AbortSignal) {
     this.#closed = closed;
-    closed.addEventListener("abort", () => void this.#child?.stop());
+    closed.addEventListener("abort", () => this.#stop());
   }
 
   redraw(index: BuildIndex, scenario: object, moment: Moment, lamp: number): Promise<StoredPicture> {
@@ -25,7 +25,7 @@ export class Redrawer {
       try {
         return await this.#drawAndCheck(index, JSON.stringify(scenario), moment, lamp);
       } finally {
-        this.#idle = setTimeout(() => this.#child?.stop(), IDLE_MS).unref();
+        this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
       }
     });
     this.#queue = drawn.catch(() => {});
@@ -59,7 +59,12 @@ export class Redrawer {
 
   #start(): Child<RedrawApi> {
     const child = startChild<RedrawApi>("replay", createRequire(import.meta.url).resolve("#redraw-child"));
-    void child.ended.then(() => (this.#child = undefined));
+    void child.ended.then(() => this.#child === child && this.#stop());
     return child;
+  }
+
+  #stop(): void {
+    void this.#child?.stop();
+    this.#child = undefined;
   }
 }

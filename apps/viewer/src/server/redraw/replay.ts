@@ -4,7 +4,7 @@ import { loadScenario, Simulation } from "@bedtwin/synth-data";
 
 /** A simulation cannot step back, so each time that it starts again it also draws the layers just below its goal. */
 const LOOK_BEHIND_LAYERS = 12;
-const KEPT_MOMENTS = 40;
+const KEPT_MOMENTS = 20;
 
 /** Draws any moment of a simulated build again, by building up to it. */
 export class Replay {
