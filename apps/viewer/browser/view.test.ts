@@ -32,6 +32,11 @@ test("an empty store fills, the slider follows until moved, and the page outlive
   await expect.poll(() => shown(page)).toContain("extra");
   await expect.poll(() => page.getByRole("group", { name: "Centroid" }).textContent()).toContain("5.00 mm");
   await expect.poll(() => page.locator(".chart .own").first().getAttribute("d")).toMatch(/^M0 .* 60 /);
+
+  await viewer.close();
+  await page.getByRole("link", { name: "Guide" }).click();
+  await page.getByText("This page could not be shown").waitFor();
+  Object.assign(viewer, await startViewer({ store: folder, port: 0 }));
 });
 
 test("a build is found among a thousand, played, looked at closely and held against its truth", async () => {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
-import { readGreyImage, SUPPORT, uniteSpans } from "@bedtwin/scene";
+import { readGreyImage, SUPPORT, toSpans, uniteSpans } from "@bedtwin/scene";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Store, UNPLANNED } from "@bedtwin/monitor";
 import { startViewer } from "../src/server/index.ts";
@@ -96,6 +96,19 @@ test("a tall build is a bounded number of slabs, and one bad layer among them st
   const low = reads.mock.calls.splice(0).length;
   await cutAt(3000);
   expect(reads).toHaveBeenCalledTimes(low);
+});
+
+test("a bed full of lattice has thicker slabs, and fewer to a reply", async () => {
+  const { store, viewer } = await viewedStore();
+  const id = store.beginBuild(job({ layerCount: 3459 }), "folder");
+  const struts = toSpans(
+    Uint8Array.from({ length: 200 * 200 }, (_, at) => at % 2),
+    200,
+  );
+  for (const layer of [1, 2, 3, 4])
+    store.addResult(id, result(layer, { observed: struts }), { reference: struts });
+  expect((await get(viewer, `builds/${id}`)).layersPerSlab).toBe(64);
+  expect(await get(viewer, `builds/${id}/slabs`)).toHaveLength(3);
 });
 
 test("a layer shows the frame with more to say, and owns up to a picture from another layer", async () => {

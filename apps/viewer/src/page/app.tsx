@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { Builds } from "./builds.tsx";
+import { Failsafe } from "./failsafe.tsx";
 import { Header, Notice } from "./header.tsx";
 import { useRoute } from "./route.ts";
 
@@ -9,7 +10,14 @@ const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).
 
 export function App(): ReactNode {
   const [section = "builds", ...path] = useRoute().path;
-  if (section === "builds") return <Builds path={path} />;
+  return (
+    <Failsafe key={section}>
+      {section === "builds" ? <Builds path={path} /> : <Page section={section} path={path} />}
+    </Failsafe>
+  );
+}
+
+function Page({ section, path }: { section: string; path: string[] }): ReactNode {
   return (
     <>
       <Header />

@@ -3,6 +3,8 @@ import { type Action, ACTIONS, type Phase } from "@bedtwin/scene";
 import type { Mark, Reading } from "./api.ts";
 import { Spots } from "./spots.ts";
 
+const SAMPLED_EVERY = 64;
+
 /** What the viewer remembers of one exposure. */
 export interface Exposure {
   layer: number;
@@ -26,6 +28,8 @@ export class BuildIndex {
   lastLayer = 0;
   lastExposedLayer = 0;
   lateFrames = 0;
+  /** How intricate the layers are: the most runs of pixels in the metal of one, among those sampled. */
+  mostRuns = 1;
   readonly #cursors: Record<Phase, Map<number, number[]>> = { recoat: new Map(), exposure: new Map() };
   readonly #marks: { cursor: number; mark: Mark }[] = [];
 
@@ -70,6 +74,10 @@ export class BuildIndex {
       this.#marks.push({ cursor, mark: { layer, kind, action: actionOn(kind, result) } });
     if (phase !== "exposure") return;
     this.lastExposedLayer = Math.max(this.lastExposedLayer, layer);
+    if (this.exposures.size % SAMPLED_EVERY === 0) {
+      const { reference, observed } = this.store.masks(this.id, result);
+      this.mostRuns = Math.max(this.mostRuns, reference.length / 4, observed.length / 4);
+    }
     this.exposures.set(layer, {
       layer,
       judged,

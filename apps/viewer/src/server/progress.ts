@@ -37,7 +37,7 @@ export function progressOf(
     lastExposedLayer,
     topLayer,
     revision: index.lateFrames,
-    layersPerSlab: layersPerSlab(topLayer - firstLayer + 1),
+    layersPerSlab: layersPerSlab(index, topLayer - firstLayer + 1),
     limits: limitsOf(job.grid),
     simulation: simulation ? createHash("sha256").update(JSON.stringify(simulation)).digest("hex") : null,
     marks: index.marksAfter(after),

@@ -14,8 +14,6 @@ import { wholeSlabs } from "./solids/slabs.ts";
 import { trendColumns } from "./trend.ts";
 import { gradeTruth, type Simulated, simulationOf } from "./truth.ts";
 
-/** Few enough that other requests do not wait long behind one. */
-const SLABS_PER_REPLY = 32;
 const INDEXED_BUILDS = 8;
 
 const positive = count.pipe(z.int().min(1));
@@ -70,7 +68,7 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
     })
     .get("/builds/:id/slabs", (context) => {
       const asked = query(context, { ...stacking, above });
-      return context.json(wholeSlabs(open(context).index, asked, asked.above, SLABS_PER_REPLY));
+      return context.json(wholeSlabs(open(context).index, asked, asked.above));
     })
     .get("/builds/:id/trend", (context) => {
       const asked = query(context, { part: positive, size, above });

@@ -1,15 +1,15 @@
 import type { Stroke } from "@bedtwin/monitor";
-import type { Phase } from "@bedtwin/scene";
 import { type ReactNode, useRef } from "react";
-import type { FrameView, Progress, Truth } from "../../server/api.ts";
+import type { Progress, Truth } from "../../server/api.ts";
 import type { LoadedLayer } from "../data/use-layer.ts";
 import { Notice } from "../header.tsx";
 import { IconButton } from "../icon.tsx";
 import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
-import { Choice, Swatch } from "../settings/inputs.tsx";
+import { Swatch } from "../settings/inputs.tsx";
 import type { Controls } from "../settings/settings.ts";
 import { toggleWipe } from "../settings/shortcuts.ts";
-import { entriesOf, number, PHASES } from "../words.ts";
+import { number, PHASES } from "../words.ts";
+import { Phases, Shots } from "./choosers.tsx";
 import { Findings } from "./findings.tsx";
 import { Overlays } from "./overlays.tsx";
 import { Projection } from "./projection.ts";
@@ -137,72 +137,5 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
         onShow={({ box }) => change({ zoom: zoomOnto({ width, height }, projection.bounds(box)) })}
       />
     </section>
-  );
-}
-
-function Phases({ controls: { settings, change }, view }: Pick<Props, "controls" | "view">): ReactNode {
-  const shown = settings.phase ?? view?.frame?.phase;
-  const options = entriesOf(PHASES).map(([phase, name]): [Phase, ReactNode] => {
-    const { action, findings = 0 } = view?.verdicts[phase] ?? {};
-    const count = findings > 0 && (
-      <span className="count" data-action={action}>
-        {findings}
-      </span>
-    );
-    return [
-      phase,
-      <>
-        {name}
-        {count}
-      </>,
-    ];
-  });
-  return (
-    <>
-      <Choice label="Phase" options={options} value={shown} onChange={(phase) => change({ phase })} />
-      <button
-        title="Show whichever frame has findings (A)"
-        aria-pressed={!settings.phase}
-        onClick={() => change({ phase: settings.phase ? undefined : shown })}
-      >
-        Auto
-      </button>
-    </>
-  );
-}
-
-/** Chooses among a layer's strokes and the camera's lamps, where there are several. */
-function Shots({
-  frame,
-  controls: { settings, change },
-}: {
-  frame: FrameView;
-  controls: Controls;
-}): ReactNode {
-  const { layer, phase, attempt, attempts, lamps } = frame;
-  const numbered = (name: string, all: number[]): [number, string][] =>
-    all.map((each) => [each, `${name} ${each}`]);
-  return (
-    <div className="shots">
-      {attempts.length > 1 && (
-        <Choice
-          label="Stroke"
-          options={numbered(phase === "recoat" ? "Stroke" : "Frame", attempts)}
-          value={attempt}
-          onChange={(chosen) => change({ layer, attempt: chosen })}
-        />
-      )}
-      {lamps > 1 && (
-        <Choice
-          label="Lamp"
-          options={numbered(
-            "Lamp",
-            Array.from({ length: lamps }, (_, at) => at + 1),
-          )}
-          value={settings.lamp ?? 1}
-          onChange={(lamp) => change({ lamp })}
-        />
-      )}
-    </div>
   );
 }

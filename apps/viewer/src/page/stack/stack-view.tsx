@@ -3,7 +3,6 @@ import { memo, type ReactNode, useMemo, useRef } from "react";
 import type { LayerView, Mode, Progress, Spot, Truth } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { Notice } from "../header.tsx";
-import { FINDING_COLOUR } from "../materials.ts";
 import { type Controls, isShown, writeQuery } from "../settings/settings.ts";
 import { entriesOf } from "../words.ts";
 import { CutStack } from "./cut-stack.tsx";
@@ -11,7 +10,7 @@ import { plateOf, useFraming } from "./framing.ts";
 import { captionTag, markerTag, partTag } from "./labels.tsx";
 import { type Marker, spotMarkers, truthMarkers } from "./markers.ts";
 import { Orbit } from "./orbit.tsx";
-import { Patch } from "./patch.tsx";
+import { Patches } from "./patches.tsx";
 import { Recoater } from "./recoater.tsx";
 import { PinTags, type Tag } from "./tags.tsx";
 import { CutSlider, Legend, Tools } from "./tools.tsx";
@@ -21,6 +20,7 @@ import { useSolids } from "./use-solids.ts";
 const MAX_PART_TAGS = 30;
 const CAMERA = { up: [0, 0, 1] as const, near: 0, far: 6000 };
 const NONE: never[] = [];
+// The trial context is given up at once, as a page may have only a few.
 const probe = document.createElement("canvas").getContext("webgl2");
 probe?.getExtension("WEBGL_lose_context")?.loseContext();
 
@@ -63,6 +63,7 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
   const { settings, change } = controls;
   const holder = useRef<HTMLDivElement>(null);
   const { solids, isLoading } = useSolids(progress, stacking);
+  const isBare = isLoading && solids.lastLayer === 0;
   const wholeLayer = (view?.top[0]?.firstLayer ?? 1) - 1;
   // Until the slabs under it have come, the top would hang in the air.
   const top = view && !(isLoading && solids.lastLayer < wholeLayer) ? view.top : NONE;
@@ -73,7 +74,7 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
   const cut = settings.cut && { axis: settings.cut, mm: settings.at ?? (area[along] + area[along + 2]) / 2 };
 
   const only = settings.isolate ? part : undefined;
-  const hasMarkers = isShown(settings, "incidents") && !(isLoading && solids.lastLayer === 0);
+  const hasMarkers = isShown(settings, "incidents") && !isBare;
   const markers = useMemo(
     () => (!hasMarkers ? NONE : truth ? truthMarkers(truth, grid, only) : spotMarkers(spots, grid, only)),
     [hasMarkers, truth, spots, grid, only],
@@ -129,30 +130,7 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
             hidden={settings.hide ?? NONE}
             baseLayer={firstLayer - 1}
           >
-            {markers
-              .filter((marker) => marker.firstLayer <= layer)
-              .map((marker) => (
-                <Patch
-                  key={marker.key}
-                  grid={grid}
-                  outline={marker.outline}
-                  colour={marker.colour}
-                  firstLayer={marker.firstLayer}
-                  lastLayer={Math.min(layer, marker.lastLayer)}
-                  strength={0.5}
-                  onPick={(to) => pick(marker, to)}
-                />
-              ))}
-            {findings.map(({ outline }, at) => (
-              <Patch
-                key={at}
-                {...{ grid, outline }}
-                colour={FINDING_COLOUR}
-                firstLayer={layer}
-                lastLayer={layer}
-                strength={1}
-              />
-            ))}
+            <Patches {...{ grid, markers, findings, layer }} onPick={pick} />
           </CutStack>
           <Recoater parking={parking} heightMm={heightOf(layer)} />
           <PinTags tags={tags} holder={holder} cut={cut} />

@@ -3,8 +3,10 @@ import type { Mode, Slab } from "../api.ts";
 import type { BuildIndex, Exposure } from "../build-index.ts";
 import { compare, covered, type Masks, metalOf, planOf, shapesOf } from "./compare.ts";
 
-/** However tall a build is, the page holds and draws no more slabs than this. */
-const MAX_SLABS = 384;
+/** However tall a build is, the page holds no more slabs than this. A bed full of lattice gets fewer. */
+const STACK = { mostSlabs: 384, fewestSlabs: 48, runs: 1_500_000 };
+/** Little enough that other requests do not wait long behind one. */
+const REPLY = { slabs: 32, runs: 50_000 };
 
 /** How layers become slabs. */
 export interface Stacking {
@@ -16,12 +18,14 @@ export interface Stacking {
 }
 
 /** A power of two, so that it seldom changes while a folder's build grows. */
-export function layersPerSlab(layers: number): number {
-  return 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(1, layers) / MAX_SLABS)));
+export function layersPerSlab({ mostRuns }: BuildIndex, layers: number): number {
+  const slabs = Math.min(STACK.mostSlabs, Math.max(STACK.fewestSlabs, STACK.runs / mostRuns));
+  return 2 ** Math.ceil(Math.log2(Math.max(1, layers / slabs)));
 }
 
-/** Up to `count` whole slabs, from the one that starts above `aboveLayer`. */
-export function wholeSlabs(index: BuildIndex, stacking: Stacking, aboveLayer: number, count: number): Slab[] {
+/** The next few whole slabs, from the one that starts above `aboveLayer`. */
+export function wholeSlabs(index: BuildIndex, stacking: Stacking, aboveLayer: number): Slab[] {
+  const count = Math.min(REPLY.slabs, Math.ceil(REPLY.runs / index.mostRuns));
   const { size } = stacking;
   const available = Math.floor((index.lastExposedLayer - aboveLayer) / size);
   const tops = Array.from({ length: Math.min(count, available) }, (_, at) => aboveLayer + (at + 1) * size);

@@ -2,8 +2,10 @@ import type { Grid } from "@bedtwin/scene";
 import type { ThreeEvent } from "@react-three/fiber";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { ShapeUtils, Vector2 } from "three";
-import type { LayerRange, Polygon } from "../../server/api.ts";
+import type { Finding, LayerRange, Polygon } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
+import { FINDING_COLOUR } from "../materials.ts";
+import type { Marker } from "./markers.ts";
 import { Lines } from "./plate.tsx";
 import { onBed, prism } from "./prism.ts";
 
@@ -13,7 +15,42 @@ const TINT = 0.3;
 /** A larger patch is fainter, or one short feed would veil the whole build. */
 const SMALL_MM2 = 150;
 
-interface Props extends LayerRange {
+interface Props {
+  grid: Grid;
+  markers: Marker[];
+  /** Those of the frame in view, which lie on the cut. */
+  findings: Finding[];
+  layer: number;
+  onPick(marker: Marker, layer: number): void;
+}
+
+/** What the monitor found, where it lies in the stack and up to the cut. */
+export function Patches({ grid, markers, findings, layer, onPick }: Props): ReactNode {
+  const onCut = { firstLayer: layer, lastLayer: layer, colour: FINDING_COLOUR, strength: 1 };
+  return (
+    <>
+      {markers.map((marker) => {
+        const { key, outline, colour, firstLayer } = marker;
+        const range = { firstLayer, lastLayer: Math.min(layer, marker.lastLayer) };
+        return (
+          firstLayer <= layer && (
+            <Patch
+              key={key}
+              {...{ grid, outline, colour, ...range }}
+              strength={0.5}
+              onPick={(to) => onPick(marker, to)}
+            />
+          )
+        );
+      })}
+      {findings.map(({ outline }, at) => (
+        <Patch key={at} {...{ grid, outline, ...onCut }} />
+      ))}
+    </>
+  );
+}
+
+interface PatchProps extends LayerRange {
   outline: Polygon[];
   grid: Grid;
   colour: string;
@@ -24,7 +61,7 @@ interface Props extends LayerRange {
 }
 
 /** An outline raised through some layers, which shows through whatever it lies in. */
-export function Patch({ outline, grid, firstLayer, lastLayer, colour, strength, onPick }: Props): ReactNode {
+function Patch({ outline, grid, firstLayer, lastLayer, colour, strength, onPick }: PatchProps): ReactNode {
   const { faces, rim, fade } = useMemo(() => {
     const corners = outline
       .flat()
