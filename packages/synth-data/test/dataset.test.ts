@@ -238,6 +238,35 @@ describe("a scenario", () => {
     ).toEqual([0, -27, expect.closeTo(400, -2)]);
   });
 
+  test("ignores a lump in a corner that no light reaches, and labels its twin in the light", async () => {
+    const patches = [{ at: [0, 0], sizeMm: [30, 30], gain: 0.05, edgeMm: 1 }];
+    const faults = [
+      [6, 6],
+      [33, 33],
+    ].map((at) => ({ kind: "debris", fromLayer: 1, at, sizeMm: 3 }));
+    const machine = { ...SMALL_MACHINE, look: { light: { patches } } };
+    const [{ objects }] = await take(await recipeOf({ machine, parts: post(0.2), faults }), 1);
+    expect(objects.map(({ visible, centreMm }) => [visible, Math.round(centreMm[0])])).toEqual([
+      [true, 20],
+      [false, 6],
+      [true, 33],
+    ]);
+  });
+
+  test("shares even a small set among its kinds of fault and its healthy layers", async () => {
+    const faults = [
+      { kind: "debris", layer: 70, at: [6, 30], sizeMm: 3 },
+      { kind: "short-feed", layers: [20, 22], dose: 0.8 },
+    ];
+    const samples = await take(await recipeOf({ parts: post(4), faults }, { phases: ["recoat"] }), 9);
+    expect(
+      samples
+        .map(({ objects }) => objects[0]?.class ?? "healthy")
+        .sort()
+        .join(),
+    ).toMatch(/^(debris,){3}(healthy,){3}(short-feed,?){3}$/);
+  });
+
   test("gives the frames that its simulation does under the sample's seed", async () => {
     const recipe = await recipeOf({ parts: post(1) }, { views: ["raw"] });
     const [{ seed, layer, image }] = await take(recipe, 1);

@@ -2,6 +2,7 @@ import {
   combineSpans,
   countPixels,
   dilateSpans,
+  type GreyImage,
   shiftSpans,
   type Spans,
   subtractSpans,
@@ -15,8 +16,13 @@ const SURROUNDINGS_PX = 3;
 /** Large masks are judged on about this many of their pixels. */
 const SAMPLES = 500;
 
+/** Below these, the least contrast is about half a grey level, and above them it is lost in white. */
+const USABLE_GREYS = [20, 250];
+
+type Picture = Pick<Reflectance, "grid" | "values">;
+
 /** A bed as a camera has it before it. */
-export interface Sight extends Pick<Reflectance, "grid" | "values"> {
+export interface Sight extends Picture {
   /** The share of a contrast that reaches the sensor. */
   contrast: number;
   /** Of grain and noise together, as a share of the powder's brightness. */
@@ -29,10 +35,7 @@ export interface Sight extends Pick<Reflectance, "grid" | "values"> {
  */
 export function standsOut(spans: Spans, sight: Sight): boolean {
   if (!isTwoPixelsWide(spans, sight)) return false;
-  const grown = dilateSpans(spans, sight.grid, SURROUNDINGS_PX);
-  const ring = subtractSpans(grown, spans);
-  const around = sample(ring, sight).toSorted();
-  const background = around.length > 0 ? around[around.length >> 1] : POWDER;
+  const background = medianOf(ringOf(spans, sight), sight) ?? POWDER;
   const inside = sample(spans, sight);
   const total = inside.reduce((sum, value) => sum + Math.abs(value - background), 0);
   const difference = (sight.contrast * total) / inside.length;
@@ -43,13 +46,29 @@ export function standsOut(spans: Spans, sight: Sight): boolean {
   );
 }
 
+/** Whether a mask of a finished frame, or else what is round it, is clear of both black and white. */
+export function isWellLit(spans: Spans, { width, height, data }: GreyImage): boolean {
+  const frame = { grid: { width, height, mmPerPx: 1 }, values: data };
+  const isUsable = (grey = 0): boolean => grey >= USABLE_GREYS[0] && grey <= USABLE_GREYS[1];
+  return isUsable(medianOf(spans, frame)) || isUsable(medianOf(ringOf(spans, frame), frame));
+}
+
+function ringOf(spans: Spans, { grid }: Picture): Spans {
+  return subtractSpans(dilateSpans(spans, grid, SURROUNDINGS_PX), spans);
+}
+
+function medianOf(spans: Spans, picture: Picture): number | undefined {
+  const values = sample(spans, picture).sort();
+  return values[values.length >> 1];
+}
+
 function isTwoPixelsWide(spans: Spans, { grid }: Sight): boolean {
   const twoRows = combineSpans(spans, shiftSpans(spans, grid, 0, 1), (a, b) => (a && b ? 1 : 0));
   for (let at = 0; at < twoRows.length; at += 4) if (twoRows[at + 2] - twoRows[at + 1] >= 2) return true;
   return false;
 }
 
-function sample(spans: Spans, { values, grid }: Sight): Uint8Array {
+function sample(spans: Spans, { values, grid }: Picture): Uint8Array {
   // An irrational step cannot fall in time with a regular pattern.
   const step = Math.max(1, (countPixels(spans) / SAMPLES) * Math.SQRT1_2);
   const picked: number[] = [];

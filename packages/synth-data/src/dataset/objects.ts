@@ -1,5 +1,6 @@
 import {
   countPixels,
+  type GreyImage,
   type Grid,
   mapSpans,
   measureSpans,
@@ -14,6 +15,7 @@ import {
 import { overlap } from "../bed/masks.ts";
 import type { Labels } from "../bed/surface.ts";
 import type { FrameLabels } from "../camera/frame-labels.ts";
+import { isWellLit } from "../camera/visibility.ts";
 import { CLASSES, IGNORE, type SampleObject } from "./sample.ts";
 
 /** Where defects overlap, the earlier lies on top. */
@@ -26,8 +28,15 @@ const FROM_THE_TOP: SurfaceDefect[] = [
   "spatter",
 ];
 
-/** Less than this of a defect, at the frame's edge or from under another, cannot be seen. */
-const LEAST_PX = 4;
+/** Less than this of a defect, at the frame's edge or from under another, cannot be told for what it is. */
+const LEAST = { pixels: 4, share: 0.15 };
+
+/** The picture that the labels are for. */
+interface Picture {
+  image: GreyImage;
+  /** On average. */
+  mmPerPx: number;
+}
 
 interface Candidate extends Pick<SampleObject, "class" | "visible" | "part" | "cause"> {
   inView: Spans;
@@ -39,6 +48,7 @@ export function objectsOf(
   view: FrameLabels,
   bed: Labels,
   grid: Grid,
+  { image, mmPerPx }: Picture,
 ): { objects: SampleObject[]; instances: Spans; classes: Spans } {
   const defects = FROM_THE_TOP.flatMap((kind) => defectsOf(kind, view, bed));
   const candidates = [...metalOf(view, bed), ...defects.toSorted((a, b) => +b.visible - +a.visible)];
@@ -48,10 +58,14 @@ export function objectsOf(
     const { inView: _, onBed, ...candidate } = candidates[rank - 1];
     const region = measureSpans(onBed, grid);
     const areaPx = countPixels(spans);
+    // Truth judges a whole defect, under the light of the bed's middle.
+    const showsHere = (): boolean =>
+      areaPx >= Math.max(LEAST.pixels, (LEAST.share * region.areaMm2) / mmPerPx ** 2) &&
+      isWellLit(spans, image);
     return {
       id: at + 1,
       ...candidate,
-      visible: candidate.visible && (candidate.cause === null || areaPx >= LEAST_PX),
+      visible: candidate.visible && (candidate.cause === null || showsHere()),
       box: boxOf(spans),
       areaPx,
       sizeMm: rounded(sizeAcross(region)),

@@ -38,8 +38,8 @@ export const drawingSchema = z.strictObject({
   faults: weights(DRAWN_FAULTS)
     .default({
       "super-elevation": 2,
-      streak: 0.6,
-      hopping: 0.6,
+      streak: 0.45,
+      hopping: 0.75,
       "short-feed": 0.9,
       debris: 0.9,
       spatter: 2,

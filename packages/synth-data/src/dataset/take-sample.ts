@@ -2,6 +2,7 @@ import {
   mapSpans,
   measureSpans,
   type Point,
+  rawMmPerPx,
   Rectifier,
   type Spans,
   SpanWriter,
@@ -43,7 +44,8 @@ export async function takeSample(
   );
   const labels = simulation.frameLabels(view);
   const onBed = simulation.labels();
-  const { objects, instances, classes } = objectsOf(labels, onBed, grid);
+  const mmPerPx = view === "raw" ? rawMmPerPx(machine) : grid.mmPerPx;
+  const { objects, instances, classes } = objectsOf(labels, onBed, grid, { image, mmPerPx });
   const height = mappingOf(machine, labels.calibration, view).projector.sample(heightsOf(surface));
   // The machine places the reference by its stated calibration, wherever the camera really looks.
   const planned = mappingOf(machine, machine.camera, view).projector.project(

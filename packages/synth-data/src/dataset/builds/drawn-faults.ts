@@ -15,7 +15,7 @@ const MOST_PARTS_AT_FAULT = 3;
 const LIFT_UM = { shows: 55, most: 300 };
 
 /** Ripples are made this much steeper. Otherwise half would be too faint by the rule, though the eye finds them. */
-const RIPPLE_UM_PER_MM = 7;
+const RIPPLE_UM_PER_MM = 11;
 
 /** The faults of one stretch. `turn`, from 0 to 1, picks the main one: turns that are evenly spread give an even mix. */
 export function drawFaults(

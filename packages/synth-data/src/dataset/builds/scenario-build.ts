@@ -25,7 +25,7 @@ export async function scenarioBuild(recipe: Recipe, seed: number): Promise<Build
 }
 
 /** Steps through the build unseen to learn where its faults are. Each kind then takes its turn, as does health. */
-function balancedStarts(survey: Simulation, { settings }: Recipe): number[] {
+function balancedStarts(survey: Simulation, { settings, scenarios }: Recipe): number[] {
   const { name, seed } = survey.scenario;
   const { sequence, layers } = settings;
   buildUpTo(survey, layers?.[1] ?? Infinity);
@@ -45,7 +45,10 @@ function balancedStarts(survey: Simulation, { settings }: Recipe): number[] {
     if (kinds.size === 0) healthy.push(start);
     for (const kind of kinds) (byKind.get(kind) ?? byKind.set(kind, []).get(kind)!).push(start);
   }
-  const queues = [...[...byKind.values()].sort((a, b) => a.length - b.length), healthy];
+  const rarestFirst = [...[...byKind.values()].sort((a, b) => a.length - b.length), healthy];
+  // A build may give only a layer or two, so each begins with the next kind.
+  const lead = Math.floor(buildOfSeed(seed) / scenarios.length) % rarestFirst.length;
+  const queues = [...rarestFirst.slice(lead), ...rarestFirst.slice(0, lead)];
   const starts = [...new Set(all.flatMap((_, turn) => queues.flatMap((queue) => queue[turn] ?? [])))];
   if (starts.length > 0) return starts;
   throw new InputError(
