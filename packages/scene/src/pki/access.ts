@@ -1,4 +1,6 @@
 import { BlockList, isIPv6 } from "node:net";
+import { hostname } from "node:os";
+import { domainToASCII } from "node:url";
 
 /** An observer reads and subscribes. An operator may also judge, give orders and acknowledge alarms. */
 export const ROLES = ["observer", "operator"] as const;
@@ -11,6 +13,11 @@ export const PASSWORD_VARIABLE = "BEDTWIN_PASSWORD";
 /** A host as a socket wants it: a URL keeps an IPv6 address in brackets. */
 export function bareHost(host: string): string {
   return host.replace(/^\[(.*)\]$/, "$1").toLowerCase();
+}
+
+/** This computer's name, in the letters that a certificate or a URL can hold. */
+export function ownHost(): string {
+  return domainToASCII(hostname()) || "localhost";
 }
 
 /** Whether a name or an address can only mean this computer. No name is looked up. */

@@ -1,9 +1,9 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
-import { hostname } from "node:os";
 import type { InMemoryCertificateKeyPairProvider } from "node-opcua-common";
 import { InputError } from "../errors.ts";
+import { ownHost } from "./access.ts";
 import { pkiPath, unlessMissing, writePkiFile } from "./folder.ts";
 import { isCurrent } from "./trust-list.ts";
 
@@ -79,7 +79,7 @@ function certificateIn(pem: string, path: string): X509Certificate {
 
 async function makePem(application: Application, hosts: string[]): Promise<string> {
   const crypto = await import("node-opcua-crypto/web");
-  const names = [...new Set([hostname().toLowerCase(), ...hosts])];
+  const names = [...new Set([ownHost(), ...hosts])];
   const privateKey = await crypto.generatePrivateKey(2048);
   const { cert } = await crypto.createSelfSignedCertificate({
     privateKey,

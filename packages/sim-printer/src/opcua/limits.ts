@@ -1,7 +1,10 @@
+import { AttributeIds, CreateMonitoredItemsRequest } from "node-opcua-client";
+
 type Limits = Record<"receiveBufferSize" | "sendBufferSize" | "maxMessageSize" | "maxChunkCount", number>;
 type Channel = { getTransportSettings(): { maxMessageSize: number } };
 
 const MAX_MESSAGE_BYTES = 2 ** 24;
+const EVENT_QUEUE = 100;
 const BUFFER_BYTES = { least: 8192, most: 2 ** 19 };
 /** What headers, signatures and padding may take of a message, and what the other outputs do. */
 const OVERHEAD = { share: 0.02, bytes: 1024 };
@@ -25,4 +28,13 @@ export function negotiate(hello: Limits): Limits {
 export function roomOn(channel: object): number {
   const { maxMessageSize } = (channel as Channel).getTransportSettings();
   return Math.max(1, Math.floor(maxMessageSize * (1 - OVERHEAD.share)) - OVERHEAD.bytes);
+}
+
+/** OPC UA leaves an event queue of 0 or 1 to the server. node-opcua would keep one event, and so lose alarms. */
+export function widenEventQueues(request: object): void {
+  if (!(request instanceof CreateMonitoredItemsRequest)) return;
+  for (const { itemToMonitor, requestedParameters } of request.itemsToCreate ?? []) {
+    if (itemToMonitor.attributeId === AttributeIds.EventNotifier && requestedParameters.queueSize <= 1)
+      requestedParameters.queueSize = EVENT_QUEUE;
+  }
 }

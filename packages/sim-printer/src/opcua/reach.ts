@@ -1,6 +1,6 @@
 import { isIPv6 } from "node:net";
-import { hostname, networkInterfaces } from "node:os";
-import { bareHost, InputError, isLoopback } from "@bedtwin/scene";
+import { networkInterfaces } from "node:os";
+import { bareHost, InputError, isLoopback, ownHost } from "@bedtwin/scene";
 import type { ServerOptions } from "./options.ts";
 
 /** Where a printer listens, and by which names its clients know it. */
@@ -26,7 +26,7 @@ export function reachOf({ host = "127.0.0.1", publicAddress, secure = false }: S
 
   // What "localhost" means is up to a resolver, which must not decide who can connect without a login.
   const listenOn = bare === "localhost" ? "127.0.0.1" : bare;
-  const names = namesOf(listenOn).map(inUrl);
+  const names = namesOf(listenOn, publicAddress !== undefined).map(inUrl);
   const outside = publicAddress === undefined ? undefined : outsideOf(publicAddress);
   if (outside && !outside.port) names.unshift(outside.name);
   const hosts = [...new Set([...names, outside?.name ?? []].flat().map(bareHost))];
@@ -39,14 +39,16 @@ export function reachOf({ host = "127.0.0.1", publicAddress, secure = false }: S
   };
 }
 
-function namesOf(listenOn: string): string[] {
+function namesOf(listenOn: string, isForwarded: boolean): string[] {
   if (listenOn === "127.0.0.1") return [listenOn, "localhost"];
   if (listenOn !== "0.0.0.0" && listenOn !== "::") return [listenOn];
+  // A container has another name and address at every start, which nobody outside could use.
+  if (isForwarded) return ["localhost", "127.0.0.1"];
   // IPv6 addresses come and go, and each new one would need a new certificate.
   const addresses = Object.values(networkInterfaces())
     .flat()
     .flatMap((each) => (each?.family === "IPv4" ? each.address : []));
-  return [hostname().toLowerCase(), "localhost", ...addresses];
+  return [ownHost(), "localhost", ...addresses];
 }
 
 function outsideOf(address: string): { name: string; port: number } {

@@ -5,7 +5,7 @@ import { OPCUAServer } from "node-opcua-server";
 import type { Station } from "../station.ts";
 import { accessOf, restrict } from "./access.ts";
 import { populate } from "./address-space.ts";
-import { negotiate } from "./limits.ts";
+import { negotiate, widenEventQueues } from "./limits.ts";
 import type { PrinterServer, ServerOptions } from "./options.ts";
 import { reachOf } from "./reach.ts";
 import { switchesOf } from "./switches.ts";
@@ -38,6 +38,7 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
     ...access.options,
   });
   access.install(server);
+  server.on("request", widenEventQueues);
   await server.initialize();
   const [endpoint] = server.endpoints;
   // The endpoint would otherwise look for the certificate on disk.
