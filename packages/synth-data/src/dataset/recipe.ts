@@ -6,6 +6,7 @@ import {
   FieldError,
   findMachine,
   findPath,
+  InputError,
   type Locate,
   type Machine,
   readDocument,
@@ -40,7 +41,7 @@ export interface RecipeOptions {
 export function loadRecipe(source: string | object = {}, options: RecipeOptions = {}): Promise<Recipe> {
   if (typeof source !== "string") return parseRecipe(source, resolve, options);
   return readDocument(source, (data) =>
-    parseRecipe(data ?? {}, (typed) => resolve(dirname(source), typed), options),
+    parseRecipe(data, (typed) => resolve(dirname(source), typed), options),
   );
 }
 
@@ -48,9 +49,7 @@ async function parseRecipe(data: unknown, locate: Locate, options: RecipeOptions
   const { $schema: _, ...given } = conform(recipeSchema, data);
   const sources = options.scenarios?.length ? options.scenarios : undefined;
   const scenarios = await Promise.all(
-    (sources ?? given.scenarios.map((source, index) => scenarioAt(source, index, locate))).map((source) =>
-      loadScenario(source),
-    ),
+    (sources ?? given.scenarios.map((source, index) => scenarioAt(source, index, locate))).map(scenarioFrom),
   );
   const hasScenarios = scenarios.length > 0;
   if (hasScenarios) refuseDrawing(given);
@@ -84,6 +83,19 @@ export function recipeText({ settings, scenarios }: Recipe): string {
   const applies = (field: string): boolean =>
     scenarios.length > 0 ? !(field in drawingSchema.shape) : field !== "scenarios";
   return stringify(Object.fromEntries(Object.entries(settings).filter(([field]) => applies(field))));
+}
+
+async function scenarioFrom(source: string): Promise<Scenario<FaultSpec>> {
+  try {
+    return await loadScenario(source);
+  } catch (error) {
+    const isRecipe = await readDocument(source, (data) => recipeSchema.safeParse(data).success).catch(
+      () => false,
+    );
+    throw isRecipe
+      ? new InputError("not-a-scenario", `${source} is a recipe and no scenario; name it with --recipe`)
+      : error;
+  }
 }
 
 function scenarioAt(source: string, index: number, locate: Locate): string {

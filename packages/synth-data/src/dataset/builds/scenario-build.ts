@@ -3,6 +3,7 @@ import { buildUpTo } from "../../build-up-to.ts";
 import type { FaultSpec } from "../../faults/kinds.ts";
 import { Random } from "../../random.ts";
 import { Simulation } from "../../simulation.ts";
+import type { TruthEvent } from "../../truth.ts";
 import type { Recipe } from "../recipe.ts";
 import { type Build, buildOfSeed, layersToSample, withAllLamps } from "./build.ts";
 
@@ -30,7 +31,7 @@ function balancedStarts(survey: Simulation, { settings, scenarios }: Recipe): nu
   const { sequence, layers } = settings;
   buildUpTo(survey, layers?.[1] ?? Infinity);
   const [first, last] = layersToSample(name, survey.layersBuilt, settings);
-  const events = survey.truth().filter(({ kind }) => kind !== "warp" && kind !== "collision");
+  const events = survey.truth().filter(hasOwnTurn);
   const all = Array.from({ length: (last - first + 1) / sequence }, (_, at) => first + at * sequence);
 
   const byKind = new Map<string, number[]>();
@@ -55,4 +56,10 @@ function balancedStarts(survey: Simulation, { settings, scenarios }: Recipe): nu
     "no-samples",
     `${name} has only frozen frames to give; end its frozen-frame fault earlier`,
   );
+}
+
+/** A camera sees the two causes only through their effects, and metal that a defect kept from melting comes with that. */
+function hasOwnTurn({ kind, cause }: TruthEvent): boolean {
+  if (kind === "deviation") return cause !== "short-feed" && cause !== "debris";
+  return kind !== "warp" && kind !== "collision";
 }
