@@ -2,6 +2,8 @@ import type { JobProgress } from "@bedtwin/lab";
 
 /** Where stderr is a log and not a terminal, it gets a line this often. */
 const LOG_EVERY_MS = 15_000;
+/** The pace of a shorter time than this says little. */
+const SETTLE_MS = 1000;
 
 /** A bar on stderr with the time left. It appears at the first `show`. */
 export async function progressBar(
@@ -17,17 +19,20 @@ export async function progressBar(
     linewrap: true,
   };
   const bar = new SingleBar(options, process.stderr.isTTY ? Presets.shades_classic : Presets.legacy);
-  let start: { done: number; ms: number } | undefined;
+  let isShown = false;
+  let first: { done: number; ms: number } | undefined;
   return {
     show({ done, total }) {
-      if (start) {
-        // The mean pace of the whole run is steadier than the library's, since tasks end in bursts.
-        const seconds = (((performance.now() - start.ms) / 1000) * (total - done)) / (done - start.done);
-        bar.update(done, { left: done < total ? timeLeft(seconds) : "done" });
-      } else {
-        start = { done, ms: performance.now() };
-        bar.start(total, done, { left: done > 0 ? "resuming" : "starting" });
+      if (!isShown) {
+        isShown = true;
+        return bar.start(total, done, { left: done > 0 ? "resuming" : "starting" });
       }
+      // The mean pace since the first step leaves out the workers' start, and is steadier than the library's.
+      first ??= { done, ms: performance.now() };
+      const elapsedMs = performance.now() - first.ms;
+      const seconds = ((elapsedMs / 1000) * (total - done)) / (done - first.done);
+      const estimate = elapsedMs < SETTLE_MS ? "starting" : timeLeft(seconds);
+      bar.update(done, { left: done < total ? estimate : "done" });
     },
     stop: () => bar.stop(),
   };
