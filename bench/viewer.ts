@@ -56,7 +56,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
       const layer = 1 + Math.floor(((slide * 0.618_034) % 1) * job.layerCount);
       slides.push(await inPage.evaluate(({ slideMs }, to) => slideMs(to), layer));
     }
-    const memoryMb = await browserMb(browser);
+    const memory = await memoryRows(browser);
     await inPage.evaluate(({ slideMs }, to) => slideMs(to), job.layerCount);
     const oursMs = await frameMs(page, inPage, 15);
     await page.waitForURL(/camera=/);
@@ -93,31 +93,31 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
         peerMs: GOAL.sliderMs,
         detail: `From a jump of the slider until every view is painted: the median of ${SLIDES}; the slowest took ${Math.round(Math.max(...slides))} ms`,
       }),
-      ...(memoryMb ? [memoryRow(memoryMb)] : []),
+      ...memory,
     ];
   } finally {
     await viewer.close();
   }
 }
 
-function memoryRow(megabytes: number): Row {
-  const detail = `${Math.round(megabytes)} MB in all of Chromium's processes after those jumps, with shared pages counted once`;
-  return {
-    name: "viewer-memory",
-    peer: "the goal of 500 MB",
-    ratio: GOAL.memoryMb / megabytes,
-    target: 1,
-    detail,
-  };
-}
-
-/** Only Linux tells how much of a process's memory it shares. */
-async function browserMb(browser: Browser): Promise<number | undefined> {
-  if (process.platform !== "linux") return undefined;
-  let kilobytes = 0;
-  for (const { id } of await processesOf(browser))
-    kilobytes += Number(/^Pss:\s+(\d+)/m.exec(await readFile(`/proc/${id}/smaps_rollup`, "utf8"))![1]);
-  return kilobytes / 1000;
+/** Only Linux tells how much of a process's memory it shares, and how much is the program's own file. */
+async function memoryRows(browser: Browser): Promise<Row[]> {
+  if (process.platform !== "linux") return [];
+  const processes = await processesOf(browser);
+  const texts = await Promise.all(processes.map(({ id }) => readFile(`/proc/${id}/smaps_rollup`, "utf8")));
+  const [allMb, filesMb] = [/^Pss:\s+(\d+)/m, /^Pss_File:\s+(\d+)/m].map((line) =>
+    Math.round(texts.reduce((sum, text) => sum + Number(line.exec(text)![1]) * 1024, 0) / 1e6),
+  );
+  const detail = `${allMb - filesMb} MB allocated by all of Chromium's processes after those jumps; ${allMb} MB with the pages of its program files`;
+  return [
+    {
+      name: "viewer-memory",
+      peer: "the goal of 500 MB",
+      ratio: GOAL.memoryMb / (allMb - filesMb),
+      target: 1,
+      detail,
+    },
+  ];
 }
 
 /** The same layers are added to a low stack and to a high one. */
