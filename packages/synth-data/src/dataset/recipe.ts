@@ -13,7 +13,7 @@ import {
   type Scenario,
 } from "@bedtwin/scene";
 import { stringify } from "yaml";
-import type { View } from "../camera/frame-labels.ts";
+import { type View, VIEWS } from "../camera/frame-labels.ts";
 import type { FaultSpec } from "../faults/kinds.ts";
 import { loadScenario } from "../scenario.ts";
 import { type PartFile, readPartFolder } from "./builds/part-folder.ts";
@@ -68,13 +68,14 @@ async function parseRecipe(data: unknown, locate: Locate, options: RecipeOptions
     throw new FieldError(["views"], `${options.rectifiedFor}; leave out raw`);
   // Frames of one size can be batched, and only a random machine's are so in both views.
   const anyView = !hasScenarios && !options.rectifiedFor && machines.every((machine) => machine === "random");
-  const settings = {
+  // The schema puts the fields in one order, whichever were given.
+  const settings = recipeSchema.parse({
     ...given,
     scenarios: sources ?? given.scenarios,
-    views: given.views ?? (anyView ? ["raw" as const, "rectified" as const] : ["rectified" as const]),
+    views: given.views ?? (anyView ? VIEWS : ["rectified"]),
     phases: [...new Set(given.phases)],
     samplesPerBuild: given.samplesPerBuild ?? (hasScenarios ? 100 : 8),
-  };
+  }) as Recipe["settings"];
   return { settings, scenarios, machines, partFiles: files, notes };
 }
 
