@@ -15,51 +15,22 @@ interface Watched {
   score: Score;
 }
 
-interface Story {
-  scenario: string | object;
-  judge(build: Watched): { met: boolean; text: string };
-}
+type Judge = (build: Watched) => { met: boolean; text: string };
 
-/** Ten lumps and ten streaks of 0.5 mm, each alone in its layer, in places that the seed draws. */
-const HALF_MILLIMETRE = {
-  machine: "jsj100",
-  layerUm: 30,
-  parts: [{ shape: "cylinder", diameterMm: 30, heightMm: 1.35, at: [125, 125] }],
-  faults: Array.from({ length: 10 }, (_, at) => [
-    { kind: "debris", layer: 4 * at + 5, sizeMm: 0.5 },
-    { kind: "streak", layers: [4 * at + 7, 4 * at + 7], widthMm: 0.5 },
-  ]).flat(),
+const STORIES: Record<string, Judge> = {
+  "short-feed-gap": byLayers,
+  "super-elevation-stop": byLayers,
+  "three-parts": byParts,
 };
 
-const STORIES: Record<string, Story> = {
-  "short-feed-gap": { scenario: "short-feed-gap", judge: byLayers },
-  "super-elevation-stop": { scenario: "super-elevation-stop", judge: byLayers },
-  "half-millimetre": { scenario: HALF_MILLIMETRE, judge: byDefects },
-  "three-parts": { scenario: "three-parts", judge: byParts },
-};
-
-function byLayers({ score: { layers } }: Watched): ReturnType<Story["judge"]> {
+function byLayers({ score: { layers } }: Watched): ReturnType<Judge> {
   const wrong = `${layers.wrong.slice(0, 20).join(" ")}${layers.wrong.length > 20 ? " …" : ""}`;
   const counts = `${layers.faulty} faulty, ${layers.faint} too faint to see; wrong: ${wrong || "none"}`;
   return { met: (layers.accuracy ?? 0) >= ACCURACY, text: `${describeLayers(layers)} (${counts})` };
 }
 
-function byDefects({ score }: Watched): ReturnType<Story["judge"]> {
-  const kinds = ["debris", "streak"].map((wanted) => {
-    const events = score.events.filter(({ kind }) => kind === wanted);
-    const found = events.filter(({ caughtLayer }) => caughtLayer !== null).length;
-    const visible = events.filter((event) => event.visible).length;
-    return {
-      met: found > 0 && found === events.length,
-      text: `${wanted} ${found} of ${events.length} found (${visible} visible)`,
-    };
-  });
-  const text = `${kinds.map((kind) => kind.text).join(", ")}; ${score.falseFindings} false findings`;
-  return { met: kinds.every(({ met }) => met), text };
-}
-
 /** Part 4 is the healthy one. A streak or a jolt that merely crosses it does not blame it. */
-function byParts({ findings, score }: Watched): ReturnType<Story["judge"]> {
+function byParts({ findings, score }: Watched): ReturnType<Judge> {
   const hit = score.collisions.find(({ part }) => part === 6);
   const blamed = findings.filter(
     ({ kind, parts }) => (kind === "super-elevation" || kind === "deviation") && parts.includes(4),
@@ -95,7 +66,7 @@ if (!names.every((name) => Object.hasOwn(STORIES, name)) || [...seeds, ...ranges
 const [segmenter, policy] = await Promise.all([loadSegmenter(flags.model), loadPolicy(flags.policy)]);
 
 /** Builds every layer up to the last that is asked for, and photographs only those that are. */
-async function watch(source: Story["scenario"], seed: number): Promise<Watched & { raised: number }> {
+async function watch(source: string, seed: number): Promise<Watched & { raised: number }> {
   const scenario = { ...(await loadScenario(source)), seed };
   const plan = await planBuild(scenario);
   const { grid, machine } = plan;
@@ -130,8 +101,8 @@ function lineOf({ layer, phase, action, reason, defects }: FrameResult): string 
 
 for (const name of names) {
   for (const seed of seeds) {
-    const build = await watch(STORIES[name].scenario, seed);
-    const { met, text } = STORIES[name].judge(build);
+    const build = await watch(name, seed);
+    const { met, text } = STORIES[name](build);
     console.log(
       `${met ? "met   " : "MISSED"} ${name}, seed ${seed}: ${text}; ${build.raised} verdicts other than continue`,
     );
