@@ -10,6 +10,7 @@ const ATTRIBUTES = ["NodeClass", "BrowseName", "IsAbstract", "DataType", "ValueR
 const { NodeClass, BrowseDirection } = opcua;
 const { AddressSpace, PseudoSession } = await import("node-opcua-address-space");
 const { generateAddressSpace } = await import("node-opcua-address-space/nodeJS.js");
+const { loadCompanions } = await import("../packages/sim-printer/src/opcua/standard/companions.ts");
 const { nodesets } = await import("node-opcua-nodesets");
 
 async function referencesOf(
@@ -97,20 +98,10 @@ const { session: ours, close } = await visit(printer.address);
 // With the same namespace indexes on both sides, ids can be compared as text.
 const addressSpace = AddressSpace.create();
 for (const uri of (await ours.readNamespaceArray()).slice(1)) addressSpace.registerNamespace(uri);
-const companions = [
-  "standard",
-  "di",
-  "ia",
-  "machinery",
-  "irdi",
-  "padim",
-  "machineryProcessValues",
-  "isa95JobControl",
-  "machineryJobs",
-  "machineTool",
-] as const;
 const file = join(process.argv[2], "opcua", "Opc.Ua.AdditiveManufacturing.Nodeset2.xml");
-await generateAddressSpace(addressSpace, [...companions.map((name) => nodesets[name]), file]);
+await generateAddressSpace(addressSpace, nodesets.standard);
+await loadCompanions(addressSpace);
+await generateAddressSpace(addressSpace, file);
 const standard = new PseudoSession(addressSpace);
 
 const types = [...addressSpace.getNamespace(AM).nodeIterator()].filter(

@@ -5,9 +5,6 @@ import type { Outcome } from "./vocabulary.ts";
 /** The namespace of every node below. A node's id is its name as a string, such as `s=Status.State`. */
 export const PRINTER_NAMESPACE = "urn:bedtwin:printer";
 
-/** The largest frame that fits in one message beside its reference. A larger one is read in chunks. */
-export const MAX_FRAME_BYTES = 15_000_000;
-
 export type PrinterState = "building" | "paused" | Outcome;
 
 /** The OPC UA types in use, with the values that they carry. All are built in, so any client can decode them. */

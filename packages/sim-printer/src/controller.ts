@@ -51,7 +51,10 @@ export class Controller extends EventEmitter<ControllerEvents> {
   clockSkewMs = 0;
   readonly #clock: Clock;
   readonly #pace: Pace;
-  #pause?: { reason: string; untilMonitorJoins: boolean };
+  /** Why it is paused until an operator resumes it. */
+  #pause?: string;
+  /** Why it is paused until a monitor joins. */
+  #monitorLoss?: string;
   #abortReason = "";
   /** Who wants the layer spread again. Only the operator's wish moves a paused machine. */
   #recoatFor?: "monitor" | "operator";
@@ -82,14 +85,14 @@ export class Controller extends EventEmitter<ControllerEvents> {
   }
 
   get state(): PrinterState {
-    return this.cycle.outcome ?? (this.#pause ? "paused" : "building");
+    return this.cycle.outcome ?? ((this.#pause ?? this.#monitorLoss) ? "paused" : "building");
   }
 
   /** Why the machine is not building, in one sentence. */
   get reason(): string {
     if (this.state === "crashed") return "The recoater jammed.";
     if (this.state === "stopped") return this.#abortReason || "The operator aborted the build.";
-    return this.state === "paused" ? this.#pause!.reason : "";
+    return this.state === "paused" ? (this.#pause ?? this.#monitorLoss!) : "";
   }
 
   get isAwaitingVerdict(): boolean {
@@ -98,7 +101,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
 
   /** Whether the machine has lost its monitor, and will go on by itself when one joins. */
   get isWaitingForMonitor(): boolean {
-    return this.state === "paused" && this.#pause!.untilMonitorJoins;
+    return this.state === "paused" && !this.#pause;
   }
 
   get hasStarted(): boolean {
@@ -131,7 +134,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   /** From now on the client misses no frame. Returns the sequence number to read on from. */
   join(client: string, observeOnly: boolean): number {
     this.handshake.join(client, observeOnly);
-    if (!observeOnly && this.#pause?.untilMonitorJoins) this.#pause = undefined;
+    if (!observeOnly) this.#monitorLoss = undefined;
     this.emit("join");
     this.#changed();
     return this.feed.beforeLatest;
@@ -140,8 +143,9 @@ export class Controller extends EventEmitter<ControllerEvents> {
   leave(client: string, how: "went silent" | "disconnected"): void {
     if (client === this.handshake.monitor) {
       const isBlind = how === "went silent" && this.camera.isBehind;
-      const reason = isBlind ? "The camera took no frame for the monitor to judge." : `The monitor ${how}.`;
-      this.#pause ??= { reason, untilMonitorJoins: true };
+      this.#monitorLoss = isBlind
+        ? "The camera took no frame for the monitor to judge."
+        : `The monitor ${how}.`;
     }
     this.handshake.leave(client);
     this.#changed();
@@ -180,12 +184,14 @@ export class Controller extends EventEmitter<ControllerEvents> {
   }
 
   pause(reason: string): void {
-    this.#pause = { reason, untilMonitorJoins: false };
+    this.#pause = reason;
     this.#changed();
   }
 
+  /** Going on without a monitor that was lost meanwhile is a decision of its own, and takes a second call. */
   resume(): void {
     this.cycle.simulation.act({ action: "resume" });
+    if (!this.#pause) this.#monitorLoss = undefined;
     this.#pause = undefined;
     this.#changed();
   }
@@ -216,7 +222,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   /** The scenario's own operator waits for the verdict, as a person would. */
   #followScript(): void {
     const { simulation } = this.cycle;
-    if (!this.hasStarted || this.isAwaitingVerdict || this.isWaitingForMonitor) return;
+    if (!this.hasStarted || this.isAwaitingVerdict || this.#monitorLoss) return;
     const reason = this.reason;
     for (const order of simulation.followScript()) {
       if (order.action === "resume") this.#pause = undefined;

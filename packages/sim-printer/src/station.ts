@@ -36,7 +36,7 @@ export interface StationOptions extends BuildOptions {
 
 export interface Build {
   controller: Controller;
-  /** Settles once the build has ended and every client has left. */
+  /** Settles once the build has ended and every client has left, or another build has taken its place. */
   finished: Promise<Outcome>;
 }
 
@@ -49,6 +49,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   readonly #clients = new Set<string>();
   /** Set while a reader that was cut off may yet come back for the last frames. */
   #cancelGrace?: () => void;
+  #giveWay?: () => void;
   #isOn = false;
   #startsUnasked = false;
 
@@ -80,6 +81,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
     const { speed, pace, layers, waitForMonitor, silenceMs } = { ...this.#options, ...changes };
     const previous: Controller | undefined = this.build?.controller;
     previous?.stop();
+    this.#giveWay?.();
     this.removeAllListeners("vacant");
     const controller = new Controller(simulation, {
       // The name is drawn afresh, so it says nothing about the seed and no two runs share one.
@@ -97,6 +99,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
       };
       controller.on("error", reject).on("change", check);
       this.on("vacant", check);
+      this.#giveWay = () => resolve(controller.cycle.outcome ?? "stopped");
     });
     controller.on("join", () => this.#endGrace()).once("join", () => this.#isOn && controller.start());
     this.build = { controller, finished };

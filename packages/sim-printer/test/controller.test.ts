@@ -197,6 +197,18 @@ describe("with a monitor", () => {
     expect([controller.state, controller.reason]).toEqual(["paused", "Debris."]);
   });
 
+  it("does not go on unwatched when it is resumed from a pause during which its monitor was lost", async () => {
+    const { clock, controller, answer, at } = await machine();
+    await answer("pause", "Debris.");
+    controller.leave("monitor", "disconnected");
+    controller.resume();
+    clock.advance();
+    expect([controller.reason, at()]).toEqual(["The monitor disconnected.", "1 recoat 1"]);
+    controller.resume();
+    clock.advance();
+    expect(controller.state).toBe("completed");
+  });
+
   it("leaves an excluded part out of later references", async () => {
     const { controller, answer } = await machine();
     expect(() => controller.act({ action: "exclude-part", part: 3 })).toThrow(refused("unknown-part"));

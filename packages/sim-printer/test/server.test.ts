@@ -203,7 +203,7 @@ it("lets a monitor work the camera", async () => {
 });
 
 it("starts a job that is on offer, but not in place of a running one", async () => {
-  const { call, read } = await building();
+  const { call, read, finished } = await building();
   expect(await read("Job.Available")).toEqual(["other", "broken"]);
   for (const name of ["demo", "../job.yaml", "constructor"])
     expect(await call("Job.Select", name)).toBe("BadNoMatch");
@@ -212,6 +212,7 @@ it("starts a job that is on offer, but not in place of a running one", async () 
 
   const { Build } = await call("Job.Select", "other");
   expect([await read("Job.Name"), await read("Job.Build")]).toEqual(["other", Build]);
+  expect(await finished).toBe("stopped");
   await call("Monitor.Join", false);
   const frame = await call("Monitor.NextFrame", 0, 10_000, 0);
   expect(await call("Job.Select", "other")).toBe("BadRequestNotAllowed");

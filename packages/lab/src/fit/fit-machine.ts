@@ -1,12 +1,5 @@
 import { BedView, cornersOf } from "@bedtwin/monitor";
-import {
-  type GreyImage,
-  InputError,
-  type Machine,
-  machineSchema,
-  MAX_FRAME_BYTES,
-  wholeFrame,
-} from "@bedtwin/scene";
+import { type GreyImage, InputError, type Machine, machineSchema, wholeFrame } from "@bedtwin/scene";
 import { corrected, firstGuess } from "./correct.ts";
 import {
   compareLooks,
@@ -36,9 +29,6 @@ const NEAR_ENOUGH = 0.02;
 
 /** Powder whose grain varies more than this over the bed is told apart from the twin's at a glance. */
 const UNEVEN_GRAIN = 1.6;
-
-/** For frames that would not otherwise fit an OPC UA message. */
-const JPEG_QUALITY = 95;
 
 /** With less of the frame than this under powder, the rest is likely the chamber. */
 const MOSTLY_POWDER = 0.8;
@@ -154,7 +144,6 @@ function blankMachine(
       heightPx: height,
       corners: corners ?? wholeFrame(frame).corners,
     },
-    look: width * height > MAX_FRAME_BYTES ? { sensor: { jpegQuality: JPEG_QUALITY } } : {},
   });
   if (data) return data;
   const [{ path, message }] = error.issues;

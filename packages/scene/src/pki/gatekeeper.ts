@@ -6,7 +6,7 @@ export interface GatekeeperOptions {
   store: string;
   kind: PeerKind;
   /** Hears of every certificate that is shown. `problem` says why it was refused, and what to do about it. */
-  onPeer?(peer: Peer & { isNew: boolean }, problem: string | undefined): void;
+  onPeer?(peer: Peer, problem: string | undefined): void;
 }
 
 /** A certificate manager for node-opcua that admits only what a store's trust list holds. */

@@ -42,15 +42,15 @@ export class TrustList {
   }
 
   /** What is known of a certificate. An unknown one is put among the rejected, for someone to look at. */
-  async meet(kind: PeerKind, certificate: X509Certificate): Promise<Peer & { isNew: boolean }> {
+  async meet(kind: PeerKind, certificate: X509Certificate): Promise<Peer> {
     for (const shelf of SHELVES.filter((each) => each.kind === kind).toReversed()) {
       const bytes = await readFile(this.#path(shelf, certificate)).catch(unlessMissing);
-      if (bytes?.equals(certificate.raw)) return { ...peerOf(shelf, certificate), isNew: false };
+      if (bytes?.equals(certificate.raw)) return peerOf(shelf, certificate);
     }
     const shelf = { kind, isTrusted: false };
     await this.#makeRoom(shelf);
     await writePkiFile(this.#store, nameOf(shelf, certificate), certificate.raw);
-    return { ...peerOf(shelf, certificate), isNew: true };
+    return peerOf(shelf, certificate);
   }
 
   async list(): Promise<Peer[]> {

@@ -41,8 +41,10 @@ export async function accessOf({ store, onNote }: ServerOptions, isSecure: boole
     throw new InputError("no-store", "A secure printer needs a `store` for its certificates and users.");
   // By what was proved, and never by the name in a certificate, which its maker chose.
   const roles = { byName: new Map<string, Role>(), byThumbprint: new Map<string, Role | undefined>() };
-  const onPeer: GatekeeperOptions["onPeer"] = ({ kind, isNew, thumbprint, role }, problem) => {
-    if (problem && isNew) onNote?.(problem);
+  let lastProblem: string | undefined;
+  const onPeer: GatekeeperOptions["onPeer"] = ({ kind, thumbprint, role }, problem) => {
+    // A refused client may try again every second.
+    if (problem && problem !== lastProblem) onNote?.((lastProblem = problem));
     if (kind === "user" && !problem) roles.byThumbprint.set(thumbprint, role);
   };
   const logIn = async (name: string, password: string): Promise<boolean> => {

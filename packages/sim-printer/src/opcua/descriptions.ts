@@ -79,7 +79,7 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
 
   Operator: "What a person at the machine can do",
   "Operator.Pause": "Takes no further step",
-  "Operator.Resume": "Ends a pause, whatever its cause",
+  "Operator.Resume": "Ends a pause. If the monitor was lost during it, a second call goes on without one",
   "Operator.Abort": "Ends the build",
   "Operator.Recoat": "Spreads the present layer again. A paused printer makes the stroke and stays paused",
   "Operator.ExcludePart": "Melts no more of one part",

@@ -16,34 +16,28 @@ const NAMESPACES = {
 export type Prefix = keyof typeof NAMESPACES;
 export type Name = `${Prefix}:${string}`;
 
+const COMPANIONS = [
+  "di",
+  "ia",
+  "machinery",
+  "irdi",
+  "padim",
+  "machineryProcessValues",
+  "isa95JobControl",
+  "machineryJobs",
+  "machineTool",
+] as const;
+
 export function uriOf(prefix: Prefix): string {
   return `http://opcfoundation.org/UA/${NAMESPACES[prefix]}`;
 }
 
 /** Loads what OPC 40540 builds on. The order fixes the namespaces' indexes. */
 export function loadCompanions(addressSpace: AddressSpace): Promise<void> {
-  const {
-    di,
-    ia,
-    machinery,
-    irdi,
-    padim,
-    machineryProcessValues,
-    isa95JobControl,
-    machineryJobs,
-    machineTool,
-  } = nodesets;
-  return generateAddressSpace(addressSpace, [
-    di,
-    ia,
-    machinery,
-    irdi,
-    padim,
-    machineryProcessValues,
-    isa95JobControl,
-    machineryJobs,
-    machineTool,
-  ]);
+  return generateAddressSpace(
+    addressSpace,
+    COMPANIONS.map((name) => nodesets[name]),
+  );
 }
 
 export function namespaceOf(addressSpace: AddressSpace, prefix: Prefix): INamespace {
