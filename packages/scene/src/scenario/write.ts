@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { Document, isCollection, isSeq } from "yaml";
+import { Document, isCollection, isSeq, visit } from "yaml";
 import { MACHINES } from "../machine/built-in.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Scenario } from "./scenario.ts";
@@ -15,13 +15,17 @@ export function withMachineName<S extends { machine: Machine }>(
   return { ...scenario, machine: builtIn?.[0] ?? scenario.machine };
 }
 
-/** A scenario as the text of its file, with a line for each part, fault and action. */
+/** A scenario as the text of its file, with a line for each part, fault and action, and each aspect of a look. */
 export function scenarioYaml(scenario: Scenario<unknown>, comment: string): string {
   const document = new Document(withMachineName(scenario), { aliasDuplicateObjects: false });
   document.commentBefore = comment.replaceAll(/^/gm, " ");
-  for (const field of Object.keys(scenario)) {
-    const list = document.get(field);
-    for (const item of isSeq(list) ? list.items : []) if (isCollection(item)) item.flow = true;
-  }
+  visit(document, {
+    Collection(_, node, path) {
+      const within = path.filter(isCollection);
+      const isListItem = isSeq(within.at(-1));
+      const isInProfile = within.length >= (isSeq(node) ? 2 : 3);
+      if (isListItem || isInProfile) node.flow = true;
+    },
+  });
   return document.toString({ lineWidth: 0 });
 }
