@@ -13,12 +13,12 @@ sweeps:
     builds: 24
     layers: 12
     noise: { from: 1, to: 2.5 }
-    faults: [{ kind: debris, count: 7, sizeMm: { from: 0.4, to: 6 } }]
+    faults: [{ kind: debris, count: 7, sizeMm: { from: 0.5, to: 4 } }]
   - name: streak
     builds: 24
     layers: 20
     noise: { from: 1, to: 2.5 }
-    faults: [{ kind: streak, count: 5, widthMm: { from: 0.3, to: 3 }, heightUm: { from: 30, to: 110 } }]
+    faults: [{ kind: streak, count: 5, widthMm: { from: 0.3, to: 3 }, heightUm: { from: 10, to: 110 } }]
   - name: hopping
     builds: 24
     layers: 17
@@ -26,7 +26,7 @@ sweeps:
       - kind: hopping
         count: 3
         forLayers: 2
-        lengthMm: { from: 4, to: 50 }
+        lengthMm: { from: 2, to: 50 }
         periodMm: { from: 3, to: 6 }
         heightUm: { from: 15, to: 60 }
   - name: short-feed
@@ -53,7 +53,7 @@ sweeps:
     layers: 15
     machine: jsj100
     look: stock
-    faults: [{ kind: debris, count: 10, sizeMm: { from: 0.25, to: 1.2 } }]
+    faults: [{ kind: debris, count: 10, sizeMm: { from: 0.27, to: 1 } }]
   - name: streak jsj100
     builds: 16
     layers: 17

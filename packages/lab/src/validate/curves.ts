@@ -1,7 +1,7 @@
 import { DEFECT_KINDS, type DefectKind } from "@bedtwin/scene";
 import { fitPod, type PodFit, type PodRefusal, type Trial } from "../pod/index.ts";
 import { type BuildResult, withKind } from "./result.ts";
-import { TIMELY_LAYERS } from "./trial/assess.ts";
+import { TIMELY_LAYERS } from "./trial/faults.ts";
 
 /** The probability of detection against size, for one kind of fault on one machine. Sizes are in millimetres. */
 export interface Curve {

@@ -1,6 +1,7 @@
 import { type Estimate, pooledRatio } from "../statistics/index.ts";
 import { meanOfRatio, share, shareOfRuns, sumOf, type Tally, total } from "./ratios.ts";
-import { AHEAD_LAYERS, type Assessment, delayOf, TIMELY_LAYERS, visibleFaults } from "./trial/assess.ts";
+import type { Assessment } from "./trial/assess.ts";
+import { delayOf, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
 import type { Tallies } from "./trial/tallies.ts";
 
 /** Every measure is a ratio of two sums over builds, so that the build is the unit of every interval and test. */
@@ -19,6 +20,9 @@ interface Definition {
 
 /** A measure with its 95% interval, and the two sums that it is the ratio of. Null stands for too little data. */
 export type Measured = Record<keyof Estimate, number | null> & Tally;
+
+/** A collision is announced in time if it is this many layers ahead. */
+export const AHEAD_LAYERS = 5;
 
 const tallied =
   (name: keyof Tallies) =>

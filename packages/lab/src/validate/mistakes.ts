@@ -1,14 +1,8 @@
 import { reporting } from "@bedtwin/monitor";
 import type { Box, DefectKind, Moment } from "@bedtwin/scene";
-import {
-  AHEAD_LAYERS,
-  type Assessment,
-  delayOf,
-  type Slip,
-  type FaultResult,
-  TIMELY_LAYERS,
-  visibleFaults,
-} from "./trial/assess.ts";
+import { AHEAD_LAYERS } from "./measures.ts";
+import type { Assessment, Slip } from "./trial/assess.ts";
+import { delayOf, type FaultResult, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
 import { figure } from "./words.ts";
 
 /** The gravest first. */
@@ -53,8 +47,8 @@ export function worstFirst<T extends Mistake>(mistakes: readonly T[]): T[] {
 }
 
 function ofSlip({ finding, reason, ...slip }: Slip): Mistake {
-  const { kind = null, box = null } = finding ?? {};
-  const what = kind ? `${kind} where there was none` : "nothing";
+  const { kind = null, box = null, actual = "none" } = finding ?? {};
+  const what = kind ? `${kind} where there was ${actual}` : "nothing";
   const words = reason ? `: “${reason}”` : ".";
   const text = {
     "false-pause": `Paused for ${what}${words}`,

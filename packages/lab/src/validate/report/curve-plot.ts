@@ -1,5 +1,6 @@
 import { reporting } from "@bedtwin/monitor";
 import { a9095Of, type Curve } from "../curves.ts";
+import { share } from "../ratios.ts";
 import { describeCurve } from "./sentences.ts";
 
 const { axisOf, html, kindName } = reporting;
@@ -8,8 +9,9 @@ type Markup = reporting.Markup;
 const [WIDTH, HEIGHT] = [640, 440];
 const FRAME = { left: 90, right: 615, top: 84, bottom: 340 };
 const MOST_TICKS = 7;
+const [MOST_GROUPS, LEAST_GROUP] = [10, 4];
 
-/** Hits and misses are ticks above and below the plot. The curve comes with its band, if the trials could be fitted. */
+/** Hits and misses are ticks above and below the plot. Dots are the shares found, and the curve is their fit, if any. */
 export function curvePlot(curve: Curve): Markup {
   const { kind, machine, trials, pod } = curve;
   const { left, right, top, bottom } = FRAME;
@@ -28,6 +30,10 @@ export function curvePlot(curve: Curve): Markup {
     [
       ...new Set(trials.filter((trial) => trial.hit === hit).map(({ size }) => `M${x(size)} ${from}v14`)),
     ].join("");
+  const observed = groupsOf(trials).map((group) => {
+    const { count, of } = share(group, ({ hit }) => hit);
+    return `M${x(group[of >> 1].size)} ${y.place((100 * count) / of)}h0`;
+  });
   const ticks = roundSizes(least, most);
   const bound = a9095Of(curve);
   const title = `${kindName(kind)} on ${machine}`;
@@ -42,6 +48,7 @@ export function curvePlot(curve: Curve): Markup {
       <path class="rule" d="${y.ticks.map(({ at }) => `M${left} ${at}H${right}`).join("")}" />
       ${pod.fitted ? html`<path class="band" d="M${line(points, "lower")}L${line(points.toReversed(), "upper")}z" /><path class="measured" d="M${line(points, "pod")}" />` : ""}
       <path class="limit" d="${bound === null ? "" : `M${left} ${y.place(90)}H${x(bound)}V${bottom}`}" />
+      <path class="observed" d="${observed.join("")}" />
       <path class="hit" d="${rug(true, top - 22)}" />
       <path class="miss" d="${rug(false, bottom + 6)}" />
       <path
@@ -65,8 +72,22 @@ export function curvePlot(curve: Curve): Markup {
 function captionOf(curve: Curve): Markup {
   const { pod } = curve;
   const figures = describeCurve(curve);
-  const remarks = pod.fitted ? pod.notes.join(" ") : `No curve can be fitted. ${figures ? "" : pod.message}`;
+  const remarks = pod.fitted
+    ? pod.notes.join(" ")
+    : `No curve can be fitted. ${figures ? "" : pod.message.split(/(?<=\.) /)[0]}`;
   return html`${figures && html`<strong>${figures}.</strong>`} ${pod.hits} of ${pod.trials} found. ${remarks}`;
+}
+
+/** Neighbours in size, about equally many in each group, with no size in two. */
+function groupsOf(trials: Curve["trials"]): Curve["trials"][] {
+  const least = Math.max(LEAST_GROUP, trials.length / MOST_GROUPS);
+  const groups: Curve["trials"][] = [[]];
+  for (const trial of trials.toSorted((a, b) => a.size - b.size)) {
+    const last = groups.at(-1)!;
+    if (last.length >= least && last.at(-1)!.size < trial.size) groups.push([trial]);
+    else last.push(trial);
+  }
+  return groups;
 }
 
 /** Ticks for a logarithmic axis, as fine as will fit. */

@@ -20,6 +20,8 @@ td.words { max-width: none }
 .plots figure { break-inside: avoid }
 .plots figcaption { text-align: left }
 figcaption strong { color: #16191d }
+path.observed { stroke: #16191d; stroke-width: 13; stroke-linecap: round }
+.figure { padding-left: 1rem }
 path.band { fill: #cfe3f1 }
 path.hit { stroke: #0072b2; stroke-width: 2.5; fill: #0072b2 }
 path.miss { stroke: #7a2a00; stroke-width: 2.5; fill: #7a2a00 }
@@ -116,8 +118,8 @@ function comparison(validation: Validation, against: NonNullable<Validation["aga
 function plots({ curves }: Validation): Markup {
   return html`<p class="note">
       The probability that a fault, visible or not, is found within two layers, against its size when it
-      began. The fit is logistic in the logarithm of size. a50 and a90 are found half the time and nine times
-      in ten; a90/95 is a90's upper 95% bound.
+      began. Each dot is the share found among faults of about that size. The fit is logistic in the logarithm
+      of size. a50 and a90 are found half the time and nine times in ten; a90/95 is a90's upper 95% bound.
     </p>
     ${legend({ hit: "Found", miss: "Missed", measured: "Fit", band: "One-sided 95% bounds", limit: "a90/95" })}
     <div class="plots">${curves.map(curvePlot)}</div>`;

@@ -67,7 +67,7 @@ export function sweepsTable({ sweeps }: Standing, campaign: Campaign): Markup {
   });
   const headings = [
     "Found in time ",
-    "False alarms ‰ ",
+    "False alarms/1,000 ",
     "Metal IoU ",
     "Verdict ",
     "Parts saved ",

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Machine } from "@bedtwin/scene";
 import type { Build } from "../campaign/draw.ts";
 import type { Mistake } from "../mistakes.ts";
-import { TIMELY_LAYERS } from "../trial/assess.ts";
+import { TIMELY_LAYERS } from "../trial/faults.ts";
 
 /** A build that shows a mistake. */
 export interface Specimen {
