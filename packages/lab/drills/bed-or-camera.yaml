@@ -5,7 +5,7 @@ questions: 8
 layers: [10, 60]
 cases:
   - faults: [{ kind: short-feed, forLayers: 2 }]
-  - faults: [{ kind: hopping }]
+  - faults: [{ kind: hopping, heightUm: 60 }]
   - faults: [{ kind: spatter, sizeMm: 25 }]
   - faults: [{ kind: fogging-window, strength: 0.9, growthLayers: 1 }]
   - faults: [{ kind: lost-focus, blurMm: 1.2 }]

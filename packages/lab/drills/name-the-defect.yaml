@@ -5,7 +5,7 @@ layers: [10, 60]
 cases:
   - faults: [{ kind: warp, umPerLayer: 7, sizeMm: 18 }]
   - faults: [{ kind: streak, widthMm: 1.4 }]
-  - faults: [{ kind: hopping }]
+  - faults: [{ kind: hopping, heightUm: 60 }]
   - faults: [{ kind: short-feed, forLayers: 2 }]
   - faults: [{ kind: debris, sizeMm: 4 }]
   - faults: [{ kind: spatter }]

@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../scene/test/scratch-folder.ts";
-import { Classroom, DrillResults, resultsCsv } from "../src/index.ts";
+import { Classroom, DrillResults, resultsCsv } from "../src/drill/index.ts";
 import { smallDrill, SOUND } from "./small-drill.ts";
 
 test("a class is bounded, a silent attempt gives up its seat, and a finished one is kept with its debrief", async () => {

@@ -10,7 +10,7 @@ import {
   readDrill,
   readDrills,
   summaryOf,
-} from "../src/index.ts";
+} from "../src/drill/index.ts";
 import { smallDrillFile, SOUND } from "./small-drill.ts";
 
 const readFromRoot = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");

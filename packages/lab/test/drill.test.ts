@@ -2,12 +2,14 @@ import { expect, test } from "vitest";
 import { savingOf } from "../src/cost.ts";
 import { marked } from "../src/drill/attempt.ts";
 import { Quiz } from "../src/drill/quiz.ts";
+import { Screen } from "../src/drill/screen.ts";
+import { findSpecimen } from "../src/drill/specimen.ts";
 import { Stage } from "../src/drill/stage.ts";
 import { findBestCourse } from "../src/drill/watch/best-course.ts";
 import { deductionsOf } from "../src/drill/watch/marking.ts";
 import { Shift } from "../src/drill/watch/shift.ts";
 import { Watch } from "../src/drill/watch/watch.ts";
-import { readDrill } from "../src/index.ts";
+import { readDrill } from "../src/drill/index.ts";
 import { LIFTS, NICKS, smallDrill, SOUND } from "./small-drill.ts";
 
 const SEED = 987_654_321;
@@ -147,4 +149,12 @@ test("a quiz tells nothing of an answer until the last is given", async () => {
   for (const { still, answer } of questions)
     expect(still.defects.map(({ kind }) => kind)).toEqual(answer === "nothing" ? [] : [answer]);
   expect(score).toBe(20 * questions.filter(({ answer }) => answer === "streak").length);
+});
+
+test("the layer of a question, which its plan betrays, does not depend on its answer", async () => {
+  const drill = await smallDrill({ questions: 1, cases: [LIFTS, NICKS, SOUND] });
+  const stage = await Stage.set(drill);
+  const screen = new Screen(stage.plan);
+  const layers = drill.cases.map((each) => findSpecimen(stage, screen, each, SEED).simulation.surface.layer);
+  expect(new Set(layers).size).toBe(1);
 });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { scratchFolder } from "../../scene/test/scratch-folder.ts";
 import { smallMachine } from "../../synth-data/test/builds.ts";
-import { readDrill } from "../src/index.ts";
+import { readDrill } from "../src/drill/index.ts";
 
 export const LIFTS = { faults: [{ kind: "warp", part: 1, umPerLayer: 25 }] };
 export const NICKS = { faults: [{ kind: "streak", widthMm: 2 }] };

@@ -42,7 +42,7 @@ export function drill(): Command {
       if (flags.results) return results(sources, flags);
       const named: Drill[] = [];
       for (const source of sources)
-        named.push(await lab.readDrill(source, isFile(source) ? lab.checkDrill : undefined));
+        named.push(await lab.readDrill(source, isFile(source) || flags.check ? lab.checkDrill : undefined));
       const files = sources.filter(isFile);
       const all = await lab.readDrills(files);
       if (flags.list)

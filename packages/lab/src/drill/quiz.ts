@@ -42,7 +42,7 @@ export class Quiz implements Attempt {
       secondsPerLayer: this.#drill.secondsPerLayer,
       parts: [],
       choices: this.#choices,
-      turn: await this.#ask(),
+      turn: await this.#ask(0),
     };
   }
 
@@ -50,8 +50,9 @@ export class Quiz implements Attempt {
     if (this.#isOver) throw outOfTurn(OVER);
     if (move.action !== "answer" || !this.#choices.includes(move.sign))
       throw outOfTurn(`Answer with one of ${this.#choices.join(", ")}.`);
+    const turn = await this.#ask(this.#given.length + 1);
     this.#given.push(move.sign);
-    return this.#ask();
+    return turn;
   }
 
   async debrief(): Promise<QuizDebrief> {
@@ -75,9 +76,14 @@ export class Quiz implements Attempt {
     return this.#given.length === this.#asked.length;
   }
 
-  async #ask(): Promise<Turn> {
-    const done = this.#given.length;
-    const turn = { step: done + 1, dose: this.#drill.scenario.dose, excluded: [], isOver: this.#isOver };
+  /** The question that follows so many answers. */
+  async #ask(done: number): Promise<Turn> {
+    const turn = {
+      step: done + 1,
+      dose: this.#drill.scenario.dose,
+      excluded: [],
+      isOver: done === this.#asked.length,
+    };
     if (turn.isOver) return { ...turn, step: done, sights: [] };
     const screen = this.#screen;
     const seed = this.#random.integer(0, 2 ** 31);

@@ -1,14 +1,14 @@
 import { type GreyImage, isCameraFault, type Phase, type Scenario } from "@bedtwin/scene";
-import type { FaultSpec, Simulation } from "@bedtwin/synth-data";
+import { type FaultSpec, Random, type Simulation } from "@bedtwin/synth-data";
 import type { Sign } from "./api.ts";
 import { type DrillCase, signOf } from "./drill-file.ts";
 import { defectsOn, type Screen } from "./screen.ts";
 import { buildTo, type Stage } from "./stage.ts";
 
-/** How long a fault that grows is left to do so. */
-const RIPENING_LAYERS = 16;
+/** How long a fault that grows is followed. */
+const FOLLOWED_LAYERS = 20;
 /** A fault may fall where it does not show, such as soot on a part at the bed's edge. */
-const TRIES = 4;
+const TRIES = 10;
 
 /** A simulation that stands at a moment when a case shows plainly, and its frames. */
 export interface Specimen {
@@ -26,11 +26,15 @@ export function findSpecimen(
 ): Specimen | undefined {
   const sign = signOf(subject);
   const phase = sign === "nothing" ? soundPhase : phaseOf(sign);
-  for (let attempt = 0; attempt < TRIES; attempt++) {
-    const scenario = stage.cast(subject.faults, seed + attempt);
-    const layer = sign === "nothing" ? stage.layers[1] : ripestLayer(stage, scenario, sign, phase);
-    if (!layer) continue;
-    const simulation = stage.buildBelow(scenario, layer);
+  // The plan's outline tells which layer a frame is of, so that must not depend on the case.
+  const [first, last] = stage.layers;
+  const wanted = new Random(seed, "shown").integer(Math.ceil((first + last) / 2), last);
+  for (let tried = seed; tried < seed + TRIES; tried++) {
+    const ripe =
+      sign === "nothing" ? first : ripeLayer(stage, stage.cast(subject.faults, tried, first), sign, phase);
+    if (!ripe) continue;
+    const layer = Math.max(wanted, ripe - first + 1);
+    const simulation = stage.buildBelow(stage.cast(subject.faults, tried, first + layer - ripe), layer);
     if (!stepTo(simulation, layer, phase) || !showsAlone(simulation, sign)) continue;
     const beds = screen.photograph(simulation);
     const seen = simulation.truth().filter(({ firstVisibleLayer }) => firstVisibleLayer !== null);
@@ -44,8 +48,8 @@ export function phaseOf(sign: Sign): Phase {
   return ["spatter", "deviation", "nothing"].includes(sign) || isCameraFault(sign) ? "exposure" : "recoat";
 }
 
-/** The last layer, soon after the sign appears, in which nothing else has joined it. */
-function ripestLayer(
+/** A layer in which the sign has had time to grow, and which is well before anything else joins it. */
+function ripeLayer(
   stage: Stage,
   scenario: Scenario<FaultSpec>,
   sign: Sign,
@@ -56,9 +60,9 @@ function ripestLayer(
   for (let layer = stage.layers[0]; stepTo(simulation, layer, phase); layer++) {
     if (showsAlone(simulation, sign)) showing.push(layer);
     else if (showing.length > 0) break;
-    if (showing.length === RIPENING_LAYERS) break;
+    if (showing.length === FOLLOWED_LAYERS) break;
   }
-  return showing.at(-1);
+  return showing[Math.floor(0.75 * showing.length)];
 }
 
 function stepTo(simulation: Simulation, layer: number, phase: Phase): boolean {

@@ -52,12 +52,16 @@ export class Stage {
     return Math.floor((this.layers[1] - this.layers[0]) * (1 - ONSET[1]));
   }
 
-  /** The scenario of one attempt at a case. The seed settles when it starts, and the part that it is aimed at. */
-  cast(faults: readonly DrillFault[], seed: number): Scenario<FaultSpec> {
+  /** The layer in which an attempt's faults start. */
+  #onset(seed: number): number {
     const [first, last] = this.layers;
-    const onset = Math.round(first + (last - first) * new Random(seed, "onset").between(ONSET[0], ONSET[1]));
+    return Math.round(first + (last - first) * new Random(seed, "onset").between(ONSET[0], ONSET[1]));
+  }
+
+  /** The scenario of one attempt at a case. The seed settles the part that it is aimed at. */
+  cast(faults: readonly DrillFault[], seed: number, onset = this.#onset(seed)): Scenario<FaultSpec> {
     const named = faults.find(({ part }) => part !== undefined)?.part as number | undefined;
-    const part = named ?? new Random(seed, "target").pick([...this.#sections(last).keys()]);
+    const part = named ?? new Random(seed, "target").pick([...this.#sections(this.layers[1]).keys()]);
     const timed = faults.map(({ afterLayers, forLayers, ...fault }, index) => {
       const from = onset + afterLayers;
       const count = forLayers ?? (fault.kind === "debris" ? 1 : undefined);

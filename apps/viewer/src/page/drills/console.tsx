@@ -1,6 +1,5 @@
 import type { DrillOrder, Opening, Turn } from "@bedtwin/lab";
 import type { ReactNode } from "react";
-import { Dialog } from "../dialog.tsx";
 
 interface Props {
   parts: Opening["parts"];
@@ -38,19 +37,5 @@ export function Console({ parts, turn: { dose, excluded }, onOrder }: Props): Re
         ))}
       </div>
     </>
-  );
-}
-
-export function ConfirmAbort({ onClose }: { onClose(isConfirmed: boolean): void }): ReactNode {
-  return (
-    <Dialog title="Abort the build?" onClose={(answer) => onClose(answer === "abort")}>
-      <p>Every part that is not finished is scrap.</p>
-      <form method="dialog" className="actions">
-        <button>Cancel</button>
-        <button className="primary" value="abort">
-          Abort
-        </button>
-      </form>
-    </Dialog>
   );
 }

@@ -8,6 +8,8 @@ import { Fetched } from "./fetched.tsx";
 import { Menu } from "./menu.tsx";
 import { Take } from "./take.tsx";
 import "./drills.css";
+import "./lists.css";
+import "./review.css";
 
 /** The list, `take/NAME`, `results` and `results/ID`. */
 export function Drills({ path: [section, key] }: { path: string[] }): ReactNode {

@@ -7,6 +7,7 @@ import { Bed, Outline } from "./bed.tsx";
 import { Fetched } from "./fetched.tsx";
 import { SIGNS } from "./words.ts";
 import "./drills.css";
+import "./guide.css";
 
 /** The illustrated guide. Its one segment of path is the sign that is open. */
 export function Guide({ path: [sign] }: { path: string[] }): ReactNode {

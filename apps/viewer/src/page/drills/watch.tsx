@@ -1,13 +1,14 @@
 import type { DrillOrder } from "@bedtwin/lab";
 import type { Phase } from "@bedtwin/scene";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { ConfirmAbort } from "../confirm-abort.tsx";
 import { Notice } from "../header.tsx";
 import { ConfirmExclusion } from "../parts/confirm-exclusion.tsx";
 import { Choice } from "../settings/inputs.tsx";
 import { Keys, type Shortcut } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
-import { ConfirmAbort, Console } from "./console.tsx";
+import { Console } from "./console.tsx";
 import { Log } from "./log.tsx";
 import { type AttemptProps, useAttempt } from "./use-attempt.ts";
 
@@ -49,7 +50,7 @@ export function Watch(props: AttemptProps): ReactNode {
     if (given.action === "abort" || given.action === "exclude-part") setUnconfirmed(given);
     else send(given);
   };
-  const confirm = (isConfirmed: boolean): void => {
+  const decide = (isConfirmed: boolean): void => {
     if (isConfirmed) send(unconfirmed!);
     setUnconfirmed(undefined);
   };
@@ -136,9 +137,9 @@ export function Watch(props: AttemptProps): ReactNode {
           <Log turns={turns} error={error} />
         </aside>
       </div>
-      {unconfirmed?.action === "abort" && <ConfirmAbort onClose={confirm} />}
+      {unconfirmed?.action === "abort" && <ConfirmAbort onClose={decide} />}
       {unconfirmed?.action === "exclude-part" && (
-        <ConfirmExclusion part={started.parts.find(({ id }) => id === unconfirmed.part)!} onClose={confirm} />
+        <ConfirmExclusion part={started.parts.find(({ id }) => id === unconfirmed.part)!} onClose={decide} />
       )}
     </div>
   );

@@ -29,14 +29,14 @@ export class Shift {
   static async begin(stage: Stage, scenario: Scenario<FaultSpec>, look: Onlooker): Promise<Shift> {
     const [first, last] = stage.layers;
     const simulation = stage.buildBelow(scenario, first);
-    if (simulation.outcome) {
-      const problem = `The recoater jams in layer ${simulation.surface.layer}, before the drill starts in layer ${first}`;
-      throw new InputError("drill-too-late", `${problem}. Support the parts, or choose lower layers.`);
-    }
     const shift = new Shift(simulation, last, look);
-    await look(simulation);
-    await shift.#recoat();
-    return shift;
+    if (!shift.isOver) {
+      await look(simulation);
+      await shift.#recoat();
+    }
+    if (!shift.isOver) return shift;
+    const problem = `The recoater jams in layer ${shift.layer}, and the drill starts in layer ${first}`;
+    throw new InputError("drill-too-late", `${problem}. Support the parts, or choose lower layers.`);
   }
 
   private constructor(simulation: Simulation, lastLayer: number, look: Onlooker) {
