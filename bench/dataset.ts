@@ -40,15 +40,20 @@ export async function benchDataset(): Promise<Row[]> {
   const python = condaProgram("python");
   const cores = availableParallelism();
   const oursMs = (await dataset({ recipe: RECIPE, count: COUNT, workers: cores })).ms / COUNT;
-  const peerMs = await inScratch(async (folder) => {
+  const drawingMs = await inScratch(async (folder) => {
     const expected = await writeStates(folder);
     const out = join(folder, "out");
     const { ms } = await run(python, [PEER, folder, out, COUNT, cores]);
     await checkPeer(out, expected);
     return ms / COUNT;
   });
-  const detail = `a sample of a 1280×1024 frame and five masks, as one of ${COUNT} on ${cores} cores. Our time includes simulating the bed; the peer is handed its states`;
-  return [row({ name: "dataset", peer: "NumPy and OpenCV", target: 2, oursMs, peerMs, detail })];
+  const bedMs = (await steppingMs()) / cores;
+  const detail =
+    `a sample of a 1280×1024 frame and five masks, as one of ${COUNT} on ${cores} cores. The peer has no simulator, and is charged ` +
+    `the ${bedMs.toFixed(1)} ms that ours takes at its quickest; given the beds for nothing, the ratio is ${(drawingMs / oursMs).toFixed(2)}`;
+  return [
+    row({ name: "dataset", peer: "NumPy and OpenCV", target: 2, oursMs, peerMs: drawingMs + bedMs, detail }),
+  ];
 }
 
 export async function benchDatasetWorkers(): Promise<Row[]> {
@@ -164,6 +169,21 @@ async function run(
 async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
   return use(folder).finally(() => rmSync(folder, { recursive: true }));
+}
+
+/** What drawing plates and faults and stepping the bed take for each sample, on one core and once compiled. */
+async function steppingMs(): Promise<number> {
+  const [recipe, planes] = [await loadRecipe(RECIPE), new Planes()];
+  let least = Infinity;
+  for (let round = 0; round < 4; round++) {
+    const start = performance.now();
+    for (let number = 0; number < PEER_BUILDS; number++) {
+      const build = await drawnBuild(recipe, seedOfBuild(1, number), planes);
+      for (const layer of build.starts()) buildUpTo(build.simulationOf(layer)!.simulation, Infinity);
+    }
+    least = Math.min(least, performance.now() - start);
+  }
+  return least / (PEER_BUILDS * recipe.settings.samplesPerBuild);
 }
 
 /** Saves beds of our own dataset with their objects on the grid, and gives the samples that we make of the first few. */

@@ -74,17 +74,21 @@ export class MaskProjector {
     const { width, height } = this.#target;
     const { tiles } = this.#runs;
     const values = this.#valuesOfTiles(spans);
-    const runsPerRow = tiles.length / height;
+    const runsPerRow = (tiles.length / height) | 0;
     const writer = new SpanWriter();
-    for (let run = 0; run < tiles.length; run++) {
-      // A run that misses the source has the tile -1.
-      const value = values[tiles[run] + 1];
-      if (value === 0) continue;
-      const row = (run / runsPerRow) | 0;
-      const first = (run - row * runsPerRow) * RUN;
-      const end = Math.min(width, first + RUN);
-      if (value === MIXED) this.#readRun(run, row, first, end, writer);
-      else writer.add(row, first, end, value);
+    for (let row = 0; row < height; row++) {
+      const origin = row * runsPerRow;
+      for (let next = 0; next < runsPerRow;) {
+        const run = next;
+        // A run that misses the source has the tile -1.
+        const value = values[tiles[origin + run] + 1];
+        if (value === MIXED) {
+          this.#readRun(origin + run, row, run * RUN, Math.min(width, ++next * RUN), writer);
+          continue;
+        }
+        next = endOfValue(values, tiles, value, origin + run, origin + runsPerRow) - origin;
+        if (value !== 0) writer.add(row, run * RUN, Math.min(width, next * RUN), value);
+      }
     }
     return writer.finish();
   }
@@ -175,6 +179,19 @@ export class MaskProjector {
     }
     return writer.finish();
   }
+}
+
+/** The first run from `start` on whose tile has another value. */
+function endOfValue(
+  values: Int32Array,
+  tiles: Int32Array,
+  value: number,
+  start: number,
+  end: number,
+): number {
+  let run = start + 1;
+  while (run < end && values[tiles[run] + 1] === value) run++;
+  return run;
 }
 
 /** The pixel nearest a position, or -1 if that is further than `marginPx` beyond an edge. */
