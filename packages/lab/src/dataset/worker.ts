@@ -1,4 +1,9 @@
+import { setFlagsFromString } from "node:v8";
 import { type DatasetOrder, type TaskResult, taskWriter } from "@bedtwin/synth-data";
 import { serveTasks } from "../jobs/serve.ts";
+
+// The heap is so small beside the frames that pass through it that it would be collected in full every ten samples.
+// This saves a sixth of the time, for 35 MB.
+setFlagsFromString("--heap-growing-percent=300");
 
 serveTasks<DatasetOrder, TaskResult>(taskWriter);
