@@ -9,6 +9,7 @@ import { drawBuild } from "../src/validate/campaign/draw.ts";
 import { loadCampaign } from "../src/validate/campaign/read.ts";
 import { replayText } from "../src/validate/replay.ts";
 import { reportPage } from "../src/validate/report/page.ts";
+import { Hunter } from "../src/validate/search/hunt.ts";
 import { summarise } from "../src/validate/summary.ts";
 import { buildTasks } from "../src/validate/tasks.ts";
 import { assess } from "../src/validate/trial/assess.ts";
@@ -114,6 +115,32 @@ describe("a trial", () => {
     expect(replay.photograph()).toEqual(trial.simulation.photograph());
     expect(assess(trial).collisions).toHaveLength(1);
     expect(replay.truth().map(({ kind }) => kind)).not.toContain("collision");
+  });
+
+  const hunt = async (quarry, monitor, hours) => {
+    // Each build takes an hour by this clock, so the hunt does not depend on the computer's speed.
+    let builds = 0;
+    const watch = await loadMonitor({ monitor });
+    const counted = (address, stop) => watch(address, stop).finally(() => builds++);
+    const hunter = new Hunter(
+      { ...campaign, sweeps: [campaign.sweeps[1]] },
+      rig,
+      counted,
+      () => 3.6e6 * builds,
+    );
+    const { trophies } = await hunter.hunt({ quarry, number: 0, deadlineMs: 3.6e6 * hours });
+    return { ...trophies[0].mistake, scenario: parse(trophies[0].text) };
+  };
+
+  it("serves a search, which enlarges what is missed and then shrinks its build", async () => {
+    const { type, sizeMm, scenario } = await hunt("miss", "always-fine", 12);
+    expect([type, scenario.faults.length]).toEqual(["missed", 1]);
+    expect(sizeMm).toBeGreaterThan(4);
+  });
+
+  it("serves a search for a healthy build that is stopped", async () => {
+    const { type, scenario } = await hunt("stop", "random", 3);
+    expect([type, scenario.faults]).toEqual(["false-pause", undefined]);
   });
 
   it("gives a command the address alone, and reports its crash in its own words", async () => {

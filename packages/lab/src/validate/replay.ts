@@ -20,7 +20,7 @@ export async function replayText({ simulation, layerCount }: Trial, comment: str
     actions: [...actions, ...ending],
   };
   return scenarioYaml(
-    changesOf(short, { ...blank, machine: null, layerUm: null }) as Scenario<unknown>,
+    changesOf(short, { ...blank, machine: null, layerUm: null, link: [] }) as Scenario<unknown>,
     comment,
   );
 }

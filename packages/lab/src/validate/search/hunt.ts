@@ -1,12 +1,12 @@
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import { loadScenario, Random } from "@bedtwin/synth-data";
 import { type Build, drawBuild } from "../campaign/draw.ts";
-import { type Mistake, mistakesOf } from "../mistakes.ts";
+import type { Campaign } from "../campaign/read.ts";
+import { mistakesOf } from "../mistakes.ts";
 import { replayText } from "../replay.ts";
-import type { Setup } from "../tasks.ts";
 import { assess } from "../trial/assess.ts";
-import { loadMonitor, type Monitor } from "../trial/monitors.ts";
-import { Rig } from "../trial/rig.ts";
+import type { Monitor } from "../trial/monitors.ts";
+import type { Rig } from "../trial/rig.ts";
 import { QUARRIES, type Quarry, type QuarryName } from "./quarry.ts";
 import { shrink, type Specimen } from "./shrink.ts";
 
@@ -31,8 +31,8 @@ export interface Bag {
   trophies: Trophy[];
 }
 
-/** The rest of the time goes on shrinking, if there is anything to shrink. */
-const HUNTING_SHARE = 0.65;
+/** Of the time, if there is anything to shrink. */
+const SHRINKING_SHARE = 1 / 3;
 
 /** A simpler build must keep this much of the mistake's weight. */
 const KEPT_WEIGHT = 0.9;
@@ -40,83 +40,86 @@ const KEPT_WEIGHT = 0.9;
 /** Each hunt draws from its own stretch of every sweep, beyond the builds of the campaign itself. */
 const STRETCH = 1_000_000;
 
-export async function hunter({
-  campaign,
-  monitors: [choice],
-  timeoutS,
-}: Setup): Promise<(hunt: Hunt) => Promise<Bag>> {
-  const [rig, monitor] = [new Rig(timeoutS), await loadMonitor(choice)];
-  return async ({ quarry: name, number, deadlineMs }) => {
-    const quarry: Quarry = QUARRIES[name];
-    const grounds = quarry.grounds(campaign.sweeps);
-    const random = new Random(campaign.seed, "hunt", number);
-    const worst = new Map<string, Trophy>();
-    const huntingEndsMs = deadlineMs - (1 - HUNTING_SHARE) * (deadlineMs - Date.now());
-    let builds = 0;
+/** Hunts with one printer and one monitor, which last as long as it does. */
+export class Hunter {
+  readonly #campaign: Campaign;
+  readonly #rig: Rig;
+  readonly #monitor: Monitor;
+  readonly #nowMs: () => number;
+  #builds = 0;
 
-    while (grounds.length > 0 && Date.now() < (worst.size > 0 ? huntingEndsMs : deadlineMs)) {
+  constructor(campaign: Campaign, rig: Rig, monitor: Monitor, nowMs = Date.now) {
+    this.#campaign = campaign;
+    this.#rig = rig;
+    this.#monitor = monitor;
+    this.#nowMs = nowMs;
+  }
+
+  async hunt(hunt: Hunt): Promise<Bag> {
+    this.#builds = 0;
+    const worst = await this.#track(hunt);
+    const trophies: Trophy[] = [];
+    for (const trophy of worst) {
+      const shareMs = (hunt.deadlineMs - this.#nowMs()) / (worst.length - trophies.length);
+      trophies.push(await this.#shrink(trophy, hunt, this.#nowMs() + shareMs));
+    }
+    return { builds: this.#builds, trophies };
+  }
+
+  /** Half the builds are fresh, and half press on the worst mistakes so far. */
+  async #track(hunt: Hunt): Promise<Trophy[]> {
+    const { number, deadlineMs } = hunt;
+    const { seed, sweeps } = this.#campaign;
+    const quarry: Quarry = QUARRIES[hunt.quarry];
+    const grounds = quarry.grounds(sweeps);
+    const random = new Random(seed, "hunt", number);
+    const worst = new Map<string, Trophy>();
+    const shrinkingMs = SHRINKING_SHARE * (deadlineMs - this.#nowMs());
+    while (grounds.length > 0 && this.#nowMs() < deadlineMs - (worst.size > 0 ? shrinkingMs : 0)) {
       const lead = worst.size > 0 && random.chance(0.5) ? random.pick([...worst.values()]) : undefined;
-      const sweep = grounds.find((each) => each.name === lead?.build.sweep) ?? random.pick(grounds);
-      const fresh = drawBuild(campaign.seed, sweep, (number + 1) * STRETCH + builds++);
-      const trying = trophiesOf(
-        lead ? quarry.press(lead.build, fresh, random) : fresh,
-        quarry,
-        rig,
-        monitor,
-        deadlineMs,
-      );
-      for (const trophy of await (lead ? trying.catch(ifUnbuildable) : trying)) {
+      const sweep = grounds.find(({ name }) => name === lead?.build.sweep) ?? random.pick(grounds);
+      const fresh = drawBuild(seed, sweep, (number + 1) * STRETCH + this.#builds);
+      const found = lead
+        ? await this.#try(quarry.press(lead.build, fresh, random), hunt).catch(ifUnbuildable)
+        : await this.#try(fresh, hunt);
+      for (const trophy of found) {
         if (trophy.weight > (worst.get(trophy.group)?.weight ?? 0)) worst.set(trophy.group, trophy);
       }
     }
+    return [...worst.values()];
+  }
 
-    const trophies: Trophy[] = [];
-    for (const trophy of worst.values()) {
-      const endsMs = Date.now() + (deadlineMs - Date.now()) / (worst.size - trophies.length);
-      const stock = campaign.sweeps
-        .flatMap(({ machine }) => machine)
-        .find((each) => each.name === trophy.build.setting.machine)!;
-      const retry = async (build: Build): Promise<Trophy | undefined> => {
-        if (Date.now() >= endsMs) return undefined;
-        builds++;
-        const again = await trophiesOf(build, quarry, rig, monitor, deadlineMs).catch(ifUnbuildable);
-        return again.find(
-          ({ group, weight }) => group === trophy.group && weight >= KEPT_WEIGHT * trophy.weight,
-        );
-      };
-      trophies.push(await shrink(trophy, stock, retry));
-    }
-    return { builds, trophies };
-  };
-}
+  #shrink(trophy: Trophy, hunt: Hunt, endMs: number): Promise<Trophy> {
+    const machines = this.#campaign.sweeps.flatMap(({ machine }) => machine);
+    const stock = machines.find(({ name }) => name === trophy.build.setting.machine)!;
+    return shrink(trophy, stock, async (build) => {
+      const found = this.#nowMs() < endMs ? await this.#try(build, hunt).catch(ifUnbuildable) : [];
+      return found.find(
+        ({ group, weight }) => group === trophy.group && weight >= KEPT_WEIGHT * trophy.weight,
+      );
+    });
+  }
 
-/** A build that the deadline cuts short gives none. */
-async function trophiesOf(
-  build: Build,
-  quarry: Quarry,
-  rig: Rig,
-  monitor: Monitor,
-  deadlineMs: number,
-): Promise<Trophy[]> {
-  const timeUp = AbortSignal.timeout(Math.max(0, Math.ceil(deadlineMs - Date.now())));
-  const scenario = await loadScenario(build.scenario);
-  const trial = await rig.build(scenario, build.layers, (address, stop) =>
-    monitor(address, AbortSignal.any([stop, timeUp])),
-  );
-  if (timeUp.aborted) return [];
-  if (trial.failure) throw new BedtwinError("monitor-failed", `The monitor ${trial.failure}.`);
-  const trophyOf = async (mistake: Mistake): Promise<Trophy> => ({
-    build,
-    mistake,
-    group: quarry.groupOf(mistake),
-    weight: quarry.weigh(mistake),
-    text: await replayText(trial, mistake.text),
-  });
-  return Promise.all(
-    mistakesOf(assess(trial))
-      .filter((mistake) => quarry.weigh(mistake) > 0)
-      .map(trophyOf),
-  );
+  /** A build that the deadline cuts short gives nothing. */
+  async #try(build: Build, { quarry: name, deadlineMs }: Hunt): Promise<Trophy[]> {
+    const quarry: Quarry = QUARRIES[name];
+    const timeUp = AbortSignal.timeout(Math.max(0, Math.ceil(deadlineMs - this.#nowMs())));
+    const untilTimeUp: Monitor = (address, stop) => this.#monitor(address, AbortSignal.any([stop, timeUp]));
+    this.#builds++;
+    const trial = await this.#rig.build(await loadScenario(build.scenario), build.layers, untilTimeUp);
+    if (timeUp.aborted) return [];
+    if (trial.failure) throw new BedtwinError("monitor-failed", `The monitor ${trial.failure}.`);
+    const mistakes = mistakesOf(assess(trial)).filter((mistake) => quarry.weigh(mistake) > 0);
+    return Promise.all(
+      mistakes.map(async (mistake) => ({
+        build,
+        mistake,
+        group: quarry.groupOf(mistake),
+        weight: quarry.weigh(mistake),
+        text: await replayText(trial, mistake.text),
+      })),
+    );
+  }
 }
 
 /** A fault may outgrow its limits, or lose the part that it names. */

@@ -4,6 +4,8 @@ import type { Build } from "../campaign/draw.ts";
 import type { Mistake } from "../mistakes.ts";
 import { TIMELY_LAYERS } from "../trial/faults.ts";
 
+type Timing = { layer?: number; fromLayer?: number; layers?: number[] };
+
 /** A build that shows a mistake. */
 export interface Specimen {
   build: Build;
@@ -37,6 +39,8 @@ function* simplerThan({ build, mistake }: Specimen, stock: Machine): Generator<B
 
   const enough = mistake.layer + (mistake.type === "missed" ? TIMELY_LAYERS : 0);
   if (enough < layers) yield { ...build, layers: enough };
+  const current = faults.filter((fault) => isActive(fault, mistake.layer));
+  if (current.length < faults.length) yield changed({ faults: current });
   for (const fewer of subsets(faults, 0)) yield changed({ faults: fewer });
   for (const fewer of subsets(link, 0)) yield changed({ link: fewer });
   for (const fewer of subsets(parts, 1)) yield changed({ parts: fewer });
@@ -52,6 +56,11 @@ function* simplerThan({ build, mistake }: Specimen, stock: Machine): Generator<B
     const { id, at: place, heightMm } = part;
     yield changed({ parts: parts.with(at, { id, at: place, shape: "cylinder", diameterMm: 10, heightMm }) });
   }
+}
+
+function isActive(fault: object, at: number): boolean {
+  const { layer, fromLayer = 1, layers = [layer ?? fromLayer, layer ?? Infinity] } = fault as Timing;
+  return layers[0] <= at && at <= layers[1];
 }
 
 /** The list without each half, then without each quarter, and so on down to single items. */

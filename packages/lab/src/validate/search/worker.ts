@@ -1,7 +1,13 @@
 // The entry of a search's worker: each call is one hunt.
 import { leaveRoomForFrames } from "@bedtwin/sim-printer";
 import { serveCalls } from "../../jobs/index.ts";
-import { hunter } from "./hunt.ts";
+import type { Setup } from "../tasks.ts";
+import { loadMonitor } from "../trial/monitors.ts";
+import { Rig } from "../trial/rig.ts";
+import { type Bag, type Hunt, Hunter } from "./hunt.ts";
 
 leaveRoomForFrames();
-serveCalls(hunter);
+serveCalls<Setup, Hunt, Bag>(async ({ campaign, monitors: [choice], timeoutS }) => {
+  const hunter = new Hunter(campaign, new Rig(timeoutS), await loadMonitor(choice));
+  return (hunt) => hunter.hunt(hunt);
+});

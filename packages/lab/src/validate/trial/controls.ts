@@ -30,6 +30,7 @@ export function controlMonitor(
     const printer = await PrinterClient.connect(address);
     stop.addEventListener("abort", () => void printer.close());
     try {
+      stop.throwIfAborted();
       await guessAll(printer, await printer.job(), CONTROLS[name]);
     } finally {
       await printer.close();

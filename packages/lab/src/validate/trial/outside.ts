@@ -8,6 +8,7 @@ const KEPT_CHARACTERS = 2000;
 export function outsideMonitor(command: string): (address: string, stop: AbortSignal) => Promise<void> {
   const template = command.includes(PLACEHOLDER) ? command : `${command} ${PLACEHOLDER}`;
   return async (address, stop) => {
+    if (stop.aborted) return;
     const child = spawn(template.replaceAll(PLACEHOLDER, address), {
       shell: true,
       // In a process group of its own, it can be ended together with whatever it has started.
