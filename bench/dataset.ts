@@ -4,23 +4,10 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { MACHINES, paintSpans, planBuild, readGreyImage } from "@bedtwin/scene";
-import {
-  CLASSES,
-  loadRecipe,
-  loadScenario,
-  maskPixels,
-  remakeSample,
-  type Sample,
-  Simulation,
-} from "@bedtwin/synth-data";
-import { Planes } from "../packages/synth-data/src/bed/planes.ts";
-import { buildUpTo } from "../packages/synth-data/src/build-up-to.ts";
-import { seedOfBuild } from "../packages/synth-data/src/dataset/builds/build.ts";
-import { drawnBuild } from "../packages/synth-data/src/dataset/builds/drawn-build.ts";
-import { takeSample } from "../packages/synth-data/src/dataset/take-sample.ts";
+import { planBuild } from "@bedtwin/scene";
+import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { condaProgram } from "../scripts/conda.ts";
-import { checkAlike, writeArrays, writeMachine, writeSurface } from "./render-peer/scene.ts";
+import { checkPeer, RECIPE, steppingMs, writeStates } from "./render-peer/states.ts";
 import { residentMb } from "./resident.ts";
 import { medianMs, type Row, row } from "./row.ts";
 
@@ -28,12 +15,6 @@ const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const PEER = fileURLToPath(new URL("render-peer/dataset.py", import.meta.url));
 
 const COUNT = 2000;
-
-/** The steps that the peer has too: it has one machine's light and lens, and draws no clutter. */
-const RECIPE = { machines: ["eos-m290"], views: ["raw"], clutter: false, cameraFaults: 0 };
-
-/** The peer goes round both phases of a layer of so many builds. */
-const PEER_BUILDS = 32;
 
 /** Whole commands, from their start to the last file. */
 export async function benchDataset(): Promise<Row[]> {
@@ -169,65 +150,4 @@ async function run(
 async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
   return use(folder).finally(() => rmSync(folder, { recursive: true }));
-}
-
-/** What drawing plates and faults and stepping the bed take for each sample, on one core and once compiled. */
-async function steppingMs(): Promise<number> {
-  const [recipe, planes] = [await loadRecipe(RECIPE), new Planes()];
-  let least = Infinity;
-  for (let round = 0; round < 4; round++) {
-    const start = performance.now();
-    for (let number = 0; number < PEER_BUILDS; number++) {
-      const build = await drawnBuild(recipe, seedOfBuild(1, number), planes);
-      for (const layer of build.starts()) buildUpTo(build.simulationOf(layer)!.simulation, Infinity);
-    }
-    least = Math.min(least, performance.now() - start);
-  }
-  return least / (PEER_BUILDS * recipe.settings.samplesPerBuild);
-}
-
-/** Saves beds of our own dataset with their objects on the grid, and gives the samples that we make of the first few. */
-async function writeStates(folder: string): Promise<Sample[]> {
-  const [raw, onGrid] = [await loadRecipe(RECIPE), await loadRecipe({ ...RECIPE, views: ["rectified"] })];
-  const states: unknown[] = [];
-  const expected: Sample[] = [];
-  writeMachine(folder, MACHINES["eos-m290"]);
-  for (let number = 0; number < PEER_BUILDS; number++) {
-    const seed = seedOfBuild(1, number);
-    const build = await drawnBuild(onGrid, seed, new Planes());
-    const [layer] = build.starts();
-    const { simulation } = build.simulationOf(layer)!;
-    buildUpTo(simulation, 1);
-    for (const step of ["recoat", "expose"] as const) {
-      simulation[step]();
-      const sample = await takeSample(simulation, build, seed, layer);
-      const { masks, width, height } = sample;
-      const [objects, reference] = [masks.instances, masks.reference].map((spans) =>
-        paintSpans(spans, new Uint8Array(width * height), width),
-      );
-      writeSurface(folder, String(states.length), simulation.surface);
-      writeArrays(folder, `${states.length}-`, { objects, reference });
-      states.push(
-        sample.objects.map(({ class: name, part, box: [x, y, across, down] }) => [
-          CLASSES.indexOf(name),
-          part,
-          [x, y, x + across - 1, y + down - 1],
-        ]),
-      );
-      if (number < 4) expected.push(await remakeSample(raw, sample));
-    }
-  }
-  writeFileSync(join(folder, "states.json"), JSON.stringify(states));
-  return expected;
-}
-
-async function checkPeer(out: string, expected: Sample[]): Promise<void> {
-  for (const [number, sample] of expected.entries()) {
-    checkAlike(sample.image, await readGreyImage(join(out, "images", `${number}.png`)));
-    const { data } = await readGreyImage(join(out, "instances", `${number}.png`));
-    const ours = maskPixels(sample, "instances");
-    const differing = ours.filter((id, at) => id !== data[at]).length;
-    if (differing > 0.02 * ours.filter(Boolean).length)
-      throw new Error(`The peer's labels of ${sample.name} differ from ours`);
-  }
 }

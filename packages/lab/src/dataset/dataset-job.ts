@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { gridOf, InputError, type Machine } from "@bedtwin/scene";
+import { gridOf, InputError, type Machine, planBuild } from "@bedtwin/scene";
 import {
   allot,
   bytesPerSample,
@@ -46,16 +46,12 @@ export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
       "Peregrine's layout holds both phases of a layer; leave phases out of the recipe",
     );
   const allotment = allot(recipe, options);
+  const plans = await Promise.all(recipe.scenarios.map(planBuild));
+  const machines = plans.length > 0 ? plans.map(({ machine }) => machine) : recipe.machines;
   const tasks = tasksOf(allotment);
   const order = { recipe, allotment, formats, tasks };
 
   const { scenarios: _scenarios, machines: _machines, parts: _parts, ...settings } = recipe.settings;
-  const used = new Set<string>(allotment.lots.map(({ split }) => split));
-  const empty = Object.entries(settings.splits).flatMap(([split, weight]) =>
-    weight > 0 && !used.has(split) ? split : [],
-  );
-  const builds = allotment.lots.length === 1 ? "a single build" : `${allotment.lots.length} builds`;
-  const warning = `Warning: splits go by build, and this set has ${builds}, so ${empty.join(" and ")} will be empty.`;
   return {
     kind: "dataset",
     identity: { count, seed: allotment.seed, formats, recipe: settings, inputs: await digestInputs(recipe) },
@@ -64,8 +60,8 @@ export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
     tasks: tasks.map(({ samples }) => samples),
     unit: "samples",
     merge: (results, out) => mergeTasks(order, results, out, manifest.version),
-    estimatedBytes: Math.round(count * bytesPerSample(formats, meanPixels(recipe))),
-    notes: [...recipe.notes, ...(empty.length > 0 ? [warning] : [])],
+    estimatedBytes: Math.round(count * bytesPerSample(formats, meanPixels(machines, recipe.settings))),
+    notes: [...recipe.notes, ...plans.flatMap(({ notes }) => notes), ...emptySplitsNote(recipe, allotment)],
   };
 }
 
@@ -81,10 +77,20 @@ function formatsNamed(typed: string[]): FormatName[] {
   );
 }
 
-function meanPixels({ scenarios, machines, settings: { views, framePx } }: Recipe): number {
-  const sources: (Machine | "random")[] =
-    scenarios.length > 0 ? scenarios.map(({ machine }) => machine) : machines;
-  const all = sources.flatMap((machine) =>
+function emptySplitsNote({ settings }: Recipe, { lots }: DatasetOrder["allotment"]): string[] {
+  const isEmpty = (name: string): boolean => !lots.some(({ split }) => split === name);
+  const empty = Object.entries(settings.splits).flatMap(([split, weight]) =>
+    weight > 0 && isEmpty(split) ? split : [],
+  );
+  if (empty.length === 0) return [];
+  const builds = lots.length === 1 ? "a single build" : `${lots.length} builds`;
+  return [
+    `Warning: splits go by build, and this set has ${builds}, so ${empty.join(" and ")} will be empty.`,
+  ];
+}
+
+function meanPixels(machines: (Machine | "random")[], { views, framePx }: Recipe["settings"]): number {
+  const all = machines.flatMap((machine) =>
     views.map((view) => {
       if (machine === "random") return framePx ** 2;
       const { width, height } = gridOf(machine);

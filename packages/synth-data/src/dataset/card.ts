@@ -1,5 +1,6 @@
 import { formatOf, type FormatName } from "./formats/formats.ts";
 import type { Split } from "./recipe-schema.ts";
+import { type Recipe, recipeText } from "./recipe.ts";
 import { CLASSES, IGNORE, type ObjectClass } from "./sample.ts";
 import { SIZE_BINS_MM, type Tally } from "./tally.ts";
 
@@ -8,8 +9,7 @@ export interface CardFacts {
   count: number;
   seed: number;
   formats: FormatName[];
-  /** The recipe, as YAML. */
-  recipe: string;
+  recipe: Recipe;
   tally: Tally;
 }
 
@@ -40,7 +40,7 @@ simulation. A score on them does not predict a score on a real machine, so test 
 
 ## Splits
 
-No build is in two splits.
+No build is in two splits. ${sharedBySplits(recipe)}
 
 ${table(
   ["Split", "Builds", "Samples", "With no defect"],
@@ -94,8 +94,18 @@ This command makes the same bytes again. Any files that the recipe names must li
 
 \`recipe.yaml\` is:
 
-${recipe.trimEnd().replaceAll(/^/gm, "    ")}
+${recipeText(recipe).trimEnd().replaceAll(/^/gm, "    ")}
 `;
+}
+
+function sharedBySplits({ scenarios, machines, partFiles }: Recipe): string {
+  const shared = [
+    (scenarios.length > 0 || partFiles.length > 0) && "parts",
+    (scenarios.length > 0 || machines.some((machine) => machine !== "random")) && "machines",
+    scenarios.some(({ background }) => background) && "real frames of powder that they are drawn into",
+  ].filter(Boolean);
+  if (shared.length === 0) return "Each has a machine and parts of its own.";
+  return `They do share the ${shared.join(", and the ")}, so no split tests on unseen ones.`;
 }
 
 function table(titles: string[], rows: Cell[][]): string {

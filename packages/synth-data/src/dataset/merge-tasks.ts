@@ -39,12 +39,8 @@ export async function mergeTasks(
   }
 
   const count = tasks.reduce((sum, { samples }) => sum + samples, 0);
-  const text = recipeText(recipe);
   await out.write("contact-sheet.jpg", await contactSheet(chooseTiles(tiles)));
-  await out.write("recipe.yaml", text);
-  await out.write(
-    "README.md",
-    cardOf({ version, count, seed: allotment.seed, formats, recipe: text, tally }),
-  );
+  await out.write("recipe.yaml", recipeText(recipe));
+  await out.write("README.md", cardOf({ version, count, seed: allotment.seed, formats, recipe, tally }));
   return { splits: tally.splits, classes: tally.classes };
 }

@@ -8,7 +8,7 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Dataset, File } from "h5wasm/node";
-import { CLASSES, IGNORE, type ObjectClass, type Sample } from "../sample.ts";
+import { CLASSES, IGNORE, maskPixels, type ObjectClass, type Sample } from "../sample.ts";
 import { remakeSample } from "../samples.ts";
 import type { Format, Packed } from "./format.ts";
 
@@ -106,11 +106,7 @@ function fill(file: File, slices: Slice[]): void {
   });
 
   /** A slice that is never written reads as 0, and takes no room. */
-  const stack = (
-    name: string,
-    dtype: string,
-    pixelsOf: (slice: Slice) => ArrayBufferView | undefined,
-  ): void => {
+  const stack = (name: string, dtype: string, draw: (slice: Slice) => ArrayBufferView | undefined): void => {
     const dataset: Dataset = file.create_dataset({
       name: `slices/${name}`,
       data: [],
@@ -123,7 +119,7 @@ function fill(file: File, slices: Slice[]): void {
     });
     dataset.resize([slices.length, height, width]);
     for (const [at, slice] of slices.entries()) {
-      const pixels = pixelsOf(slice);
+      const pixels = draw(slice);
       if (pixels) dataset.write_slice([[at, at + 1]], pixels);
     }
   };
@@ -134,12 +130,7 @@ function fill(file: File, slices: Slice[]): void {
 
   stack("camera_data/visible/0", "<f", ({ exposure }) => new Float32Array(exposure.image.data));
   stack("camera_data/visible/1", "<f", ({ recoat }) => new Float32Array(recoat.image.data));
-  stack(
-    "part_ids",
-    "<I",
-    ({ exposure }) =>
-      new Uint32Array(paintSpans(exposure.masks.reference, new Uint16Array(width * height), width)),
-  );
+  stack("part_ids", "<I", ({ exposure }) => new Uint32Array(maskPixels(exposure, "reference")));
   stack("sample_ids", "<I", () => undefined);
   stack("ignored", "<B", (slice) =>
     painted(
