@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -37,11 +37,25 @@ export async function benchDataset(): Promise<Row[]> {
   ];
 }
 
+/** Each worker takes some seconds to start and to compile, however many there are, so this compares their steady pace. */
 export async function benchDatasetWorkers(): Promise<Row[]> {
-  const peerMs = (await dataset({ count: COUNT, workers: 1 })).ms / COUNT;
-  const oursMs = (await dataset({ count: COUNT, workers: 2 })).ms / COUNT;
-  const detail = `a sample of the default recipe, as one of ${COUNT}, with two workers`;
-  return [row({ name: "dataset-workers", peer: "one worker", target: 1.8, oursMs, peerMs, detail })];
+  const [one, two] = [
+    await dataset({ count: COUNT, workers: 1 }),
+    await dataset({ count: COUNT, workers: 2 }),
+  ];
+  const detail =
+    `a sample of the default recipe with two workers, from 30% to 90% of ${COUNT}. ` +
+    `The whole command takes ${(two.ms / 1000).toFixed(1)} s against ${(one.ms / 1000).toFixed(1)} s, a ratio of ${(one.ms / two.ms).toFixed(2)}`;
+  return [
+    row({
+      name: "dataset-workers",
+      peer: "one worker",
+      target: 1.8,
+      oursMs: two.steadyMs,
+      peerMs: one.steadyMs,
+      detail,
+    }),
+  ];
 }
 
 export async function benchDatasetHeight(): Promise<Row[]> {
@@ -92,6 +106,11 @@ export async function benchDatasetMemory(): Promise<Row[]> {
   ];
 }
 
+interface Usage {
+  ms: number;
+  peakMb: number;
+}
+
 interface Order {
   count: number;
   workers: number;
@@ -108,8 +127,8 @@ function dataset({
   scenario,
   formats = "masks",
   watch,
-}: Order): ReturnType<typeof run> {
-  return inScratch((folder) => {
+}: Order): Promise<Usage & { steadyMs: number }> {
+  return inScratch(async (folder) => {
     const saved = (name: string, data: object): string => {
       writeFileSync(join(folder, name), JSON.stringify(data));
       return join(folder, name);
@@ -122,19 +141,26 @@ function dataset({
       out: join(folder, "out"),
     };
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-    return run(
+    const usage = await run(
       process.execPath,
       [CLI, "dataset", ...(scenario ? [saved("tall.json", scenario)] : []), ...args],
       watch,
     );
+    return { ...usage, steadyMs: steadyMs(join(flags.out, "images")) };
   });
 }
 
-async function run(
-  program: string,
-  args: (string | number)[],
-  watch = false,
-): Promise<{ ms: number; peakMb: number }> {
+/** The time from one image to the next, between 30% and 90% of them. */
+function steadyMs(images: string): number {
+  const names = readdirSync(images, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".png"),
+  );
+  const times = names.map((name) => statSync(join(images, name)).mtimeMs).sort((a, b) => a - b);
+  const [first, last] = [0.3, 0.9].map((share) => Math.floor(share * times.length));
+  return (times[last] - times[first]) / (last - first);
+}
+
+async function run(program: string, args: (string | number)[], watch = false): Promise<Usage> {
   const start = performance.now();
   const running = promisify(execFile)(program, args.map(String), {
     env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" },
