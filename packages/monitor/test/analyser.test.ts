@@ -300,6 +300,23 @@ describe("surface defects", () => {
     expect(defects).toMatchObject([{ kind: "short-feed", box: [from.map(near), to.map(near)] }]);
   });
 
+  test("a wide streak over the end of the stroke is a short feed, until a recoat fails to fill it", async () => {
+    const band = (left, rows) => [[left, 120, 300 - left, rows, GREY.streak]];
+    const { recoat, again } = build("+x");
+    expect(await recoat(band(180, 12))).toMatchObject({
+      action: "recoat",
+      defects: [{ kind: "short-feed" }],
+    });
+    expect(kinds(await again(band(180, 12)))).toEqual(["streak"]);
+    for (const [stroke, boxes] of [
+      ["+x", band(180, 4)],
+      ["+x", band(90, 8)],
+      ["-x", band(180, 12)],
+      ["x", band(180, 12)],
+    ])
+      expect(kinds(await build(stroke).recoat(boxes))).toEqual(["streak"]);
+  });
+
   test("a part that shows inside a short feed is not lifted", async () => {
     expect(kinds(await build().recoat([shortFeed(280), lifted], plan))).toEqual(["short-feed"]);
   });

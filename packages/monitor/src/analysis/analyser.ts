@@ -73,10 +73,7 @@ export class Analyser {
     const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
     const exposed = { picture, metal, soot: this.#soot.find(picture, [metal, planned ?? NOTHING]) };
     const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, exposed);
-    const findings = [
-      ...this.#surface.find(segmentation, phase === "exposure" ? exposed : undefined),
-      ...ofParts,
-    ];
+    const findings = [...this.#surface.find(moment, segmentation, exposed), ...ofParts];
     const defects = findings.flatMap(({ defect }) => defect ?? []);
     this.#surface.note({ layer, defects });
     return {

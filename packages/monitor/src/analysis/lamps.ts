@@ -1,8 +1,11 @@
 import type { GreyImage, Phase } from "@bedtwin/scene";
 import type { Segmentation, Segmenter } from "../model/segmenter.ts";
 
+/** A segmentation, with the picture that its metal was found in. */
+export type Seen = Segmentation & { picture: GreyImage };
+
 /**
- * Segments one bed from its frames under several lamps, and gives the picture that the metal was found in.
+ * Segments one bed from its frames under several lamps.
  * Metal that mirrors one lamp away shines under another, so after exposure the frames are averaged. Ridges in
  * powder show by their shadows, which opposite lamps would cancel, so after a recoat each frame is scored alone.
  */
@@ -10,7 +13,7 @@ export async function segmentTogether(
   segmenter: Segmenter,
   beds: readonly GreyImage[],
   phase: Phase,
-): Promise<Segmentation & { picture: GreyImage }> {
+): Promise<Seen> {
   const [picture, ...others] = phase === "exposure" && beds.length > 1 ? [meanOf(beds)] : beds;
   const first = await segmenter.segment(picture, phase);
   const defects = others.length > 0 ? first.defects.slice() : first.defects;

@@ -52,26 +52,31 @@ export class Picture {
     return this.#mean(mask, 1, (at) => Math.abs(data[at] - old[at] - data[at + next] + old[at + next]));
   }
 
-  /** The mean grey of each square cell, row by row. */
-  cellGreys({ width, height }: Grid, cellPx: number): Float32Array {
-    const data = this.#data;
+  /**
+   * For each square cell, row by row, the share of its grey in another picture that it has kept. Pixels that are set in
+   * `skipped`, an image of the bed `width` wide, do not count.
+   */
+  keptByCell(since: Picture, cells: Grid, cellPx: number, skipped: Uint8Array, width: number): Float32Array {
+    const [data, old] = [this.#data, since.#data];
     const stepPx = Math.floor(cellPx / CELL_SAMPLES);
-    const inset = (cellPx - stepPx * (CELL_SAMPLES - 1)) >> 1;
-    // A square of samples is the same whichever way the image lies.
-    const line = stepPx * Math.max(this.#perRow, this.#perColumn);
-    const greys = new Float32Array(width * height);
-    for (let cell = 0; cell < greys.length; cell++) {
-      const [row, column] = [Math.floor(cell / width) * cellPx + inset, (cell % width) * cellPx + inset];
-      let sum = 0;
-      for (
-        let at = row * this.#perRow + column * this.#perColumn, left = CELL_SAMPLES;
-        left > 0;
-        left--, at += line
-      )
-        for (let sample = 0; sample < CELL_SAMPLES; sample++) sum += data[at + sample * stepPx];
-      greys[cell] = sum / CELL_SAMPLES ** 2;
+    const [down, across] = [stepPx * this.#perRow, stepPx * this.#perColumn];
+    const kept = new Float32Array(cells.width * cells.height);
+    for (let cell = 0; cell < kept.length; cell++) {
+      const [row, column] = [Math.floor(cell / cells.width) * cellPx, (cell % cells.width) * cellPx];
+      let [now, before, count] = [0, 0, 0];
+      for (let y = 0; y < CELL_SAMPLES; y++) {
+        let at = row * this.#perRow + column * this.#perColumn + y * down;
+        let onBed = (row + y * stepPx) * width + column;
+        for (let x = 0; x < CELL_SAMPLES; x++, at += across, onBed += stepPx) {
+          if (skipped[onBed] !== 0) continue;
+          now += data[at];
+          before += old[at];
+          count++;
+        }
+      }
+      kept[cell] = 3 * count < CELL_SAMPLES ** 2 ? NaN : (now + count) / (before + count);
     }
-    return greys;
+    return kept;
   }
 
   /** Leaves out the last `margin` pixels of each run. */

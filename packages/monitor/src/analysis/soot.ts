@@ -3,6 +3,7 @@ import {
   countPixels,
   dilateSpans,
   type Grid,
+  paintSpans,
   type Spans,
   toSpans,
   uniteSpans,
@@ -12,12 +13,14 @@ import { median } from "./median.ts";
 import { CELL_SAMPLES, type Picture } from "./picture.ts";
 
 const CELL_MM = 3;
+/** The melt has a dark rim, and a lens smears it. */
+const RIM_PX = 2;
 /** Soot takes this share of the powder's light, and this many times the cells' median change, which is noise. */
-const FAINT = { share: 0.04, noises: 5 };
+const FAINT = { share: 0.035, noises: 5 };
 /** A plume covers this many cells, and is darkest within so many of the melt. */
-const PLUME = { cells: 3, reach: 3 };
+const PLUME = { cells: 2, reach: 3 };
 /** Plumes count once this much of them is darker still. */
-const THICK = { times: 1.3, areaMm2: 25 };
+const THICK = { times: 1.35, areaMm2: 15 };
 /** How much of a layer's darkening goes into the usual. */
 const LEARNING = 0.2;
 
@@ -31,6 +34,8 @@ export class SootFinder {
   readonly #cells: Grid;
   /** By cell; NaN where powder has not yet been seen to lie beside the melt. */
   readonly #usual: Float32Array;
+  /** By pixel; all zero between calls. */
+  readonly #melt: Uint8Array;
 
   constructor(grid: Grid) {
     const cellPx = (this.#cellPx = Math.max(CELL_SAMPLES, Math.round(CELL_MM / grid.mmPerPx)));
@@ -38,19 +43,27 @@ export class SootFinder {
     this.#grid = grid;
     this.#cells = { width, height, mmPerPx: cellPx * grid.mmPerPx };
     this.#usual = new Float32Array(width * height).fill(NaN);
+    this.#melt = new Uint8Array(grid.width * grid.height);
   }
 
   /** The soot round what was `melted`; nothing if the layer's recoat was not seen. */
   find(picture: Picture, melted: Spans[]): Spans {
     if (!picture.before) return NOTHING;
     const [cells, usual] = [this.#cells, this.#usual];
-    const [now, before] = [picture, picture.before].map((each) => each.cellGreys(cells, this.#cellPx));
-    const kept = now.map((grey, cell) => (grey + 1) / (before[cell] + 1));
-    const isMelted = this.#cellsUnder(melted);
+    const melt = dilateSpans(uniteSpans(melted), this.#grid, RIM_PX);
+    const { width } = this.#grid;
+    const kept = picture.keptByCell(
+      picture.before,
+      cells,
+      this.#cellPx,
+      paintSpans(melt, this.#melt, width, 1),
+      width,
+    );
+    paintSpans(melt, this.#melt, width, 0);
     const ofPowder = (values: Float32Array): Float32Array =>
-      values.filter((value, cell) => cell % 7 === 0 && !isMelted[cell] && !Number.isNaN(value));
+      values.filter((value, cell) => cell % 7 === 0 && !Number.isNaN(value));
     const gain = median(ofPowder(kept));
-    const darkening = kept.map((share, cell) => (isMelted[cell] ? NaN : 1 - share / gain));
+    const darkening = kept.map((share) => 1 - share / gain);
     const fresh = darkening.map((share, cell) => share - Math.max(0, usual[cell]));
     const faint = Math.max(FAINT.share, FAINT.noises * median(ofPowder(fresh).map(Math.abs)));
 
@@ -60,7 +73,7 @@ export class SootFinder {
       else usual[cell] = Number.isNaN(share) ? darkening[cell] : Math.max(0, usual[cell]) + LEARNING * share;
     });
     if (!isFaint.includes(1)) return NOTHING;
-    const near = dilateSpans(toSpans(isMelted, cells.width), cells, PLUME.reach);
+    const near = dilateSpans(this.#cellsUnder(melt), cells, PLUME.reach);
     const thick = toSpans(
       isFaint.map((_, cell) => Number(fresh[cell] >= THICK.times * faint)),
       cells.width,
@@ -74,17 +87,15 @@ export class SootFinder {
     return isEnough ? cellsToPixels(soot, this.#cellPx, this.#grid) : NOTHING;
   }
 
-  #cellsUnder(masks: Spans[]): Uint8Array {
+  #cellsUnder(mask: Spans): Spans {
     const [cellPx, { width }] = [this.#cellPx, this.#cells];
     const covered = new Uint8Array(this.#usual.length);
-    for (const mask of masks) {
-      for (let at = 0; at < mask.length; at += 4) {
-        const first = Math.floor(mask[at] / cellPx) * width;
-        const end = Math.min(width, Math.ceil(mask[at + 2] / cellPx));
-        covered.fill(1, first + Math.floor(mask[at + 1] / cellPx), first + end);
-      }
+    for (let at = 0; at < mask.length; at += 4) {
+      const first = Math.floor(mask[at] / cellPx) * width;
+      const end = Math.min(width, Math.ceil(mask[at + 2] / cellPx));
+      covered.fill(1, first + Math.floor(mask[at + 1] / cellPx), first + end);
     }
-    return covered;
+    return toSpans(covered, width);
   }
 }
 

@@ -4,18 +4,19 @@ import {
   type Grid,
   mapSpans,
   MAX_PART_ID,
+  type Moment,
   type Spans,
-  SpanWriter,
   subtractSpans,
   type SurfaceDefect,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Segmentation } from "../model/segmenter.ts";
 import type { Defect, FrameResult, Stroke } from "../result.ts";
 import { cellRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
+import type { Seen } from "./lamps.ts";
 import { cellsToPixels, NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
 import type { Exposed } from "./parts/witness.ts";
+import { isStarvedBand, toEndOfStroke } from "./short-feed.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
@@ -79,25 +80,34 @@ export class SurfaceDefectFinder {
     this.#lifted = [...this.#lifted.filter((old) => layer - old.layer < LIFTED_LAYERS), ...lifted];
   }
 
-  find(segmentation: Segmentation, exposed?: Exposed): Finding[] {
+  find({ phase, attempt }: Moment, segmentation: Seen, exposed: Exposed): Finding[] {
     const grid = this.#grid;
     const { cellPx, columns } = segmentation.cells;
     const all = cellRegions(segmentation, grid.mmPerPx)
       .map((region) => ({ ...region, spans: this.#onBed(region.cells, cellPx) }))
-      .filter((region) => !exposed || !this.#isDarkMelt(region, exposed, cellPx));
+      .filter((region) => phase === "recoat" || !this.#isDarkMelt(region, exposed, cellPx));
     const lifted = all.filter(({ kind }) => kind === "super-elevation").map(({ spans }) => spans);
     const regions = all.flatMap((region): Region | Region[] => {
       if (region.kind === "debris" && this.#isLiftedEdge(region.spans, lifted))
         return { ...region, kind: "super-elevation" };
-      if (region.kind !== "short-feed") return region;
+      // One that a second recoat has not filled is a streak after all.
+      const isStarved =
+        region.kind === "streak" &&
+        attempt === 1 &&
+        isStarvedBand(region.cells, cellPx, segmentation.picture, grid.mmPerPx, this.#stroke);
+      if (region.kind !== "short-feed" && !isStarved) return region;
       if (this.#isLiftedFace(region.spans, lifted)) return [];
-      return { ...region, spans: this.#onBed(toEndOfStroke(region.cells, columns, this.#stroke), cellPx) };
+      return {
+        ...region,
+        kind: "short-feed",
+        spans: this.#onBed(toEndOfStroke(region.cells, columns, this.#stroke), cellPx),
+      };
     });
     const shortFeed = uniteSpans(
       regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
 
-    return withSoot(regions, exposed?.soot ?? NOTHING).flatMap(({ kind, spans, confidence }) => {
+    return withSoot(regions, exposed.soot).flatMap(({ kind, spans, confidence }) => {
       const parts =
         kind === "super-elevation" ? this.#liftedParts(spans, shortFeed) : idsUnder(spans, this.#latest);
       return parts ? surfaceFinding(defectOf(kind, spans, grid, confidence, parts)) : [];
@@ -165,18 +175,6 @@ function withSoot(regions: Region[], soot: Spans): Region[] {
     ...regions.filter((region) => !spatter.includes(region)),
     { kind: "spatter", spans, confidence: SOOT_CONFIDENCE },
   ];
-}
-
-/** A model sees where the powder ran out, and the parts left bare. The rest of each such lane is short too. */
-function toEndOfStroke(cells: Spans, columns: number, stroke: Stroke): Spans {
-  if (stroke === "x" || stroke === "y") return cells;
-  const rightwards = stroke === "+x" || stroke === "-y";
-  const writer = new SpanWriter();
-  for (let at = 0; at < cells.length; at += 4) {
-    if (rightwards && cells[at] !== cells[at - 4]) writer.add(cells[at], cells[at + 1], columns, 1);
-    if (!rightwards && cells[at] !== cells[at + 4]) writer.add(cells[at], 0, cells[at + 2], 1);
-  }
-  return writer.finish();
 }
 
 export function surfaceFinding(defect: Defect): Finding {

@@ -1,0 +1,54 @@
+import { type GreyImage, type Spans, SpanWriter } from "@bedtwin/scene";
+import type { Stroke } from "../result.ts";
+import { median } from "./median.ts";
+
+/** A starved band is at least this wide, and the powder lasted for at least this share of the stroke. */
+const BAND = { widthMm: 2.5, fed: 0.4 };
+
+// Everything here is as the model saw it, in cells, with the stroke along the rows.
+
+/** Undefined if only the stroke's axis is known. */
+function isRightwards(stroke: Stroke): boolean | undefined {
+  return stroke === "x" || stroke === "y" ? undefined : stroke === "+x" || stroke === "-y";
+}
+
+/** A model sees where the powder ran out, and the parts left bare. The rest of each such lane is short too. */
+export function toEndOfStroke(cells: Spans, columns: number, stroke: Stroke): Spans {
+  const rightwards = isRightwards(stroke);
+  if (rightwards === undefined) return cells;
+  const writer = new SpanWriter();
+  for (let at = 0; at < cells.length; at += 4) {
+    if (rightwards && cells[at] !== cells[at - 4]) writer.add(cells[at], cells[at + 1], columns, 1);
+    if (!rightwards && cells[at] !== cells[at + 4]) writer.add(cells[at], 0, cells[at + 2], 1);
+  }
+  return writer.finish();
+}
+
+/** Whether a streak is a narrow short feed. A nick marks the whole stroke, and a starved band only its end. */
+export function isStarvedBand(
+  cells: Spans,
+  cellPx: number,
+  bed: GreyImage,
+  mmPerPx: number,
+  stroke: Stroke,
+): boolean {
+  const rightwards = isRightwards(stroke);
+  if (rightwards === undefined) return false;
+  let [left, right] = [Infinity, 0];
+  for (let at = 0; at < cells.length; at += 4) {
+    left = Math.min(left, cells[at + 1] * cellPx);
+    right = Math.max(right, Math.min(bed.width, cells[at + 2] * cellPx));
+  }
+  const [fedPx, beyondPx] = rightwards ? [left, bed.width - right] : [bed.width - right, left];
+  if (fedPx < BAND.fed * bed.width || beyondPx > cellPx) return false;
+
+  // Cells are too coarse to tell the two by width, so count the lanes that are nearer the darkest than the sides.
+  const top = Math.max(0, (cells[0] - 1) * cellPx);
+  const bottom = Math.min(bed.height, (cells[cells.length - 4] + 2) * cellPx);
+  const greys = Array.from({ length: bottom - top }, (_, lane) => {
+    const first = (top + lane) * bed.width;
+    return median(bed.data.subarray(first + left, first + right));
+  });
+  const halfway = (Math.min(...greys) + (greys[0] + greys.at(-1)!) / 2) / 2;
+  return greys.filter((grey) => grey < halfway).length * mmPerPx >= BAND.widthMm;
+}
