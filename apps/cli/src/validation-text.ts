@@ -49,7 +49,7 @@ export function validationText(validation: Validation, page: string): string {
       ),
       ...sizes,
     ],
-    against ? comparisonLines(against) : [],
+    against ? comparisonLines(validation, against) : [],
     misses.slice(0, SHOWN_MISSES).flatMap(replayLines),
     [`Report: ${page}, with JSON and JUnit XML beside it.`, CAVEAT],
   ]);
@@ -70,19 +70,14 @@ export function searchText({ monitor, campaign, builds, misses, healthy }: Searc
   ]);
 }
 
-function comparisonLines({
-  monitor,
-  passed,
-  pairs,
-  differences,
-}: NonNullable<Validation["against"]>): string[] {
-  const clear = differences.filter(({ better }) => better);
+/** The measures that the campaign judges by, and any others in which the two clearly differ. */
+function comparisonLines(first: Validation, second: NonNullable<Validation["against"]>): string[] {
+  const judged = new Set(first.criteria.map(({ criterion }) => criterion?.measure));
   return [
-    `Against ${monitor}, which ${passed ? "passes" : "fails"}, on ${pairs} builds${clear.length > 0 ? ", by how much:" : ": no difference is significant."}`,
-    ...clear.map(
-      (difference) =>
-        `  ${difference.better === "first" ? "better" : "worse "}  ${describeDifference(difference)}`,
-    ),
+    `Against ${second.monitor}, which ${second.passed ? "passes" : "fails"}, on the same ${second.pairs} builds:`,
+    ...second.differences
+      .filter(({ measure, better }) => better ?? judged.has(measure))
+      .map((difference) => `  ${describeDifference(difference, first, second)}`),
   ];
 }
 

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../../schema/campaign.schema.json
-# Every kind of fault on every look, in a few minutes. `full` is the same at a size that can prove more.
+# Every kind of fault on every look, in a few minutes. `full` has enough builds to prove more.
 name: standard
 sweeps:
   - name: healthy
@@ -47,6 +47,12 @@ sweeps:
     builds: 16
     layers: 56
     faults: [{ kind: warp, umPerLayer: { from: 7, to: 30 }, sizeMm: { from: 5, to: 14 } }]
+  # Tall enough that a crash costs more than a pause.
+  - name: late warp
+    builds: 4
+    layers: 200
+    layerUm: 60
+    faults: [{ kind: warp, fromLayer: { from: 110, to: 140 }, umPerLayer: { from: 10, to: 30 } }]
 
   - name: debris jsj100
     builds: 6

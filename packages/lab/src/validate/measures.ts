@@ -1,5 +1,14 @@
 import { type Estimate, pooledRatio } from "../statistics/index.ts";
-import { meanOfRatio, share, shareOfRuns, sumOf, type Tally, total } from "./ratios.ts";
+import {
+  compareRatios,
+  meanOfRatio,
+  type PairedTest,
+  share,
+  shareOfRuns,
+  sumOf,
+  type Tally,
+  total,
+} from "./ratios.ts";
 import type { Assessment } from "./trial/assess.ts";
 import { delayOf, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
 import type { Tallies } from "./trial/tallies.ts";
@@ -18,8 +27,11 @@ interface Definition {
   tally(build: Assessment): Tally;
 }
 
-/** A measure with its 95% interval, and the two sums that it is the ratio of. Null stands for too little data. */
-export type Measured = Record<keyof Estimate, number | null> & Tally;
+/** A value with its 95% interval. Null stands for too little data. */
+export type Figures = Record<keyof Estimate, number | null>;
+
+/** With the two sums that it is the ratio of. */
+export type Measured = Figures & Tally;
 
 /** A collision is announced in time if it is this many layers ahead. */
 export const AHEAD_LAYERS = 5;
@@ -187,11 +199,26 @@ export const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
 const INTERVALS = { share: pooledRatio, "layer-share": shareOfRuns, rate: pooledRatio, mean: meanOfRatio };
 
 export function measure(name: MeasureName, builds: readonly Assessment[]): Measured {
-  const { type, tally, range = [0, Infinity] } = MEASURES[name];
+  const { type, tally } = MEASURES[name];
   const tallies = builds.map(tally).filter(({ of }) => of > 0);
-  const { value, low, high } = INTERVALS[type](tallies) ?? {};
-  const estimate = { value, low: low && Math.max(range[0], low), high: high && Math.min(range[1], high) };
-  return { ...scaled(name, estimate), ...sumOf(tallies) };
+  return { ...inUnits(name, INTERVALS[type](tallies) ?? {}, rangeOf(name)), ...sumOf(tallies) };
+}
+
+/** The first of each pair less the second. Builds that all differ alike give no interval. */
+export function compare(
+  name: MeasureName,
+  pairs: readonly Assessment[][],
+): (Figures & Omit<PairedTest, "difference">) | undefined {
+  const { type, tally } = MEASURES[name];
+  const paired = compareRatios(
+    pairs.map((pair) => pair.map(tally)),
+    type === "share",
+  );
+  if (!paired) return undefined;
+  const { difference, ...test } = paired;
+  const [least, most] = rangeOf(name);
+  const estimate = difference.low < difference.high ? difference : { value: difference.value };
+  return { ...inUnits(name, estimate, [least - most, most - least]), ...test };
 }
 
 export function measureAll<Name extends MeasureName>(
@@ -201,11 +228,15 @@ export function measureAll<Name extends MeasureName>(
   return Object.fromEntries(names.map((name) => [name, measure(name, builds)])) as Record<Name, Measured>;
 }
 
-/** From a ratio to the measure's own unit. */
-export function scaled(name: MeasureName, estimate?: Partial<Estimate>): Omit<Measured, keyof Tally> {
+function rangeOf(name: MeasureName): [number, number] {
+  const { type, range } = MEASURES[name];
+  return range ?? [0, type === "mean" ? Infinity : 1];
+}
+
+function inUnits(name: MeasureName, estimate: Partial<Estimate>, [least, most]: [number, number]): Figures {
   const factor = MEASURES[name].type === "rate" ? 1000 : 1;
-  const [value, low, high] = [estimate?.value, estimate?.low, estimate?.high].map((figure) =>
-    typeof figure === "number" ? factor * figure : null,
+  const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((figure) =>
+    figure === undefined ? null : factor * Math.min(most, Math.max(least, figure)),
   );
   return { value, low, high };
 }

@@ -4,16 +4,17 @@ import type { Campaign } from "./campaign/read.ts";
 import { type Check, checksOf } from "./criteria.ts";
 import { type Curve, curvesOf } from "./curves.ts";
 import {
+  compare,
   FAULT_MEASURES,
+  type Figures,
   measureAll,
   MEASURE_NAMES,
   type Measured,
   type MeasureName,
   MEASURES,
-  scaled,
 } from "./measures.ts";
 import { type Mistake, mistakesOf, worstFirst } from "./mistakes.ts";
-import { compareRatios, type PairedTest } from "./ratios.ts";
+import type { PairedTest } from "./ratios.ts";
 import { replayCommand } from "./replay.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
 import { type MonitorChoice, nameOf } from "./trial/monitors.ts";
@@ -47,7 +48,7 @@ export interface Standing {
 }
 
 /** The first monitor's measure less the second's, over the builds that both saw through. */
-export interface Difference extends Omit<Measured, "count" | "of">, Pick<PairedTest, "p" | "test"> {
+export interface Difference extends Figures, Pick<PairedTest, "p" | "test"> {
   measure: MeasureName;
   /** Adjusted by Holm's method, since so many measures are tested. */
   adjustedP: number;
@@ -132,12 +133,8 @@ function standingOf(
 
 function differencesOf(pairs: BuildResult[][]): Difference[] {
   const tests = MEASURE_NAMES.flatMap((measure) => {
-    const { tally, type } = MEASURES[measure];
-    const paired = compareRatios(
-      pairs.map((pair) => pair.map(tally)),
-      type === "share",
-    );
-    return paired ? { measure, ...scaled(measure, paired.difference), p: paired.p, test: paired.test } : [];
+    const compared = compare(measure, pairs);
+    return compared ? { measure, ...compared } : [];
   });
   const ascending = tests.map(({ p }) => p).sort((a, b) => a - b);
   return tests.map((test) => {

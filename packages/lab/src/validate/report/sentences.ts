@@ -1,6 +1,6 @@
 import type { Curve } from "../curves.ts";
-import { type Measured, type MeasureName, MEASURES } from "../measures.ts";
-import type { Difference } from "../summary.ts";
+import { type Figures, type MeasureName, MEASURES } from "../measures.ts";
+import type { Difference, Standing } from "../summary.ts";
 import { figure, intervalText, pText, valueText } from "../words.ts";
 
 export const CAVEAT =
@@ -8,13 +8,20 @@ export const CAVEAT =
   "The shipped model's scores on real frames are in docs/model.md.";
 
 /** Such as "Time to verdict: 41.0 ms (38.2 to 43.9)". */
-export function describeMeasure(name: MeasureName, measured: Omit<Measured, "count" | "of">): string {
+export function describeMeasure(name: MeasureName, measured: Figures): string {
   const interval = intervalText(name, measured);
   return `${MEASURES[name].title}: ${valueText(name, measured.value)}${interval && ` (${interval})`}`;
 }
 
-export function describeDifference(difference: Difference): string {
-  return `${describeMeasure(difference.measure, difference)}, p ${pText(difference.adjustedP)}`;
+/** Such as "Good builds stopped: 2.0% against 14.0%, better (p 0.031)". */
+export function describeDifference(
+  { measure, better, adjustedP }: Difference,
+  first: Standing,
+  second: Standing,
+): string {
+  const values = [first, second].map(({ measures }) => valueText(measure, measures[measure].value));
+  const verdict = better ? (better === "first" ? "better" : "worse") : "not significant";
+  return `${MEASURES[measure].title}: ${values.join(" against ")}, ${verdict} (p ${pText(adjustedP)})`;
 }
 
 /** The figures of a curve and the method of their bound, or undefined if the trials show none. */

@@ -1,6 +1,6 @@
 import { reporting } from "@bedtwin/monitor";
 import type { Campaign } from "../campaign/read.ts";
-import { MEASURE_NAMES, type Measured, type MeasureName, MEASURES } from "../measures.ts";
+import { MEASURE_NAMES, type Figures, type MeasureName, MEASURES } from "../measures.ts";
 import type { Standing, Validation } from "../summary.ts";
 import { basisText, intervalText, pText, valueText } from "../words.ts";
 
@@ -92,7 +92,7 @@ export function comparisonTable({ measures }: Standing, against: NonNullable<Val
 }
 
 /** A value over its interval. */
-function stacked(name: MeasureName, measured: Omit<Measured, "count" | "of">): Markup | string {
+function stacked(name: MeasureName, measured: Figures): Markup | string {
   if (measured.value === null) return "–";
   return html`${valueText(name, measured.value)}<small>${intervalText(name, measured)}</small>`;
 }
