@@ -68,11 +68,10 @@ async function runCampaign(campaign: string, flags: Flags): Promise<void> {
   const files = Object.fromEntries(
     Object.entries(REPORT_FILES).map(([name, file]) => [name, join(folder, file)]),
   );
-  if (existsSync(files.json))
-    log(`${folder} holds finished results. To run the builds again, name another folder with --out.`);
-
+  const wasFinished = existsSync(files.json);
   const outcome = await runJobCommand(job, folder, flags);
   if (!outcome) return;
+  if (wasFinished) log(`These results were in ${folder} already. To run the builds again, give a new --out.`);
   const { merged, tasks, tasksDone } = outcome;
   if (!merged)
     return report(flags, { folder, tasks, tasksDone }, () => `${tasksDone} of ${tasks} builds are done.`);

@@ -46,7 +46,7 @@ const sweepSchema = z.strictObject({
   name: z
     .string()
     .regex(
-      /^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,59}$/u,
+      /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,59}$/u,
       "also names files; use up to 60 letters, digits, spaces, . _ and -",
     ),
   builds: z.int().min(1).max(MAX_BUILDS),

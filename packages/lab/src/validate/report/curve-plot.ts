@@ -92,7 +92,7 @@ function groupsOf(trials: Curve["trials"]): Curve["trials"][] {
 
 /** Ticks for a logarithmic axis, as fine as will fit. */
 function roundSizes(least: number, most: number): number[] {
-  const choices = [[1, 1.5, 2, 3, 4, 5, 6, 8], [1, 2, 3, 5], [1, 2, 5], [1]].map((steps) =>
+  const choices = [[1, 1.5, 2, 3, 4, 6, 8], [1, 2, 3, 5], [1, 2, 5], [1]].map((steps) =>
     [-2, -1, 0, 1, 2, 3]
       .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
       .filter((size) => least <= size && size <= most),
