@@ -13,7 +13,7 @@ const EPOCH = new Date(0);
 const ROWS_PER_GROUP = 10_000;
 
 /** Where a sample's members lie in their shard. */
-interface Place extends Packed {
+export interface Place extends Packed {
   offset: number;
   bytes: number;
 }
