@@ -21,7 +21,7 @@ async function begin(page) {
 
 /** As a trainee sees it: the part whose outline holds bright metal after a recoat, if any does. */
 async function liftedPart(page) {
-  const url = await page.getByRole("img", { name: "After recoat" }).locator("image").getAttribute("href");
+  const url = await page.locator("figure", { hasText: "After recoat" }).locator("img").getAttribute("src");
   const { data, info } = await sharp(Buffer.from(url.split(",")[1], "base64"))
     .greyscale()
     .raw()
