@@ -78,7 +78,7 @@ export class Camera {
     if (!this.isOpen) throw refusal("camera-closed");
     const { feed } = this.#handshake;
     const after = feed.lastSequence;
-    if (this.#cycle.moment.layer > 0 && !feed.isFull) this.#shoot();
+    if (this.#cycle.moment.layer > 0 && !this.#handshake.isFull) this.#shoot();
     if (feed.lastSequence === after) throw refusal("no-frame-yet");
     this.#onChange();
     return after;

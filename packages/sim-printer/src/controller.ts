@@ -13,6 +13,7 @@ import { Cycle, isSameMoment, type Process } from "./cycle.ts";
 import type { Feed, ServedFrame } from "./feed.ts";
 import { Handshake } from "./handshake.ts";
 import type { Pace } from "./pace.ts";
+import { SpareTime } from "./spare-time.ts";
 
 export interface ControllerOptions {
   /** The name of this run of the job. */
@@ -51,6 +52,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   clockSkewMs = 0;
   readonly #clock: Clock;
   readonly #pace: Pace;
+  readonly #spareTime: SpareTime;
   /** Why it is paused until an operator resumes it. */
   #pause?: string;
   /** Why it is paused until a monitor joins. */
@@ -60,7 +62,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   #recoatFor?: "monitor" | "operator";
   /** When the machine last began to work on a step; undefined while it is switched off. */
   #stepBeganMs?: number;
-  #cancelStep?: () => void;
+  #nextStep?: { dueMs: number; cancel(): void };
 
   constructor(
     simulation: Process,
@@ -73,6 +75,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
     this.camera = new Camera(this.cycle, this.handshake, () => this.#changed());
     this.#clock = clock;
     this.#pace = pace;
+    this.#spareTime = new SpareTime(clock, () => this.#nextStep?.dueMs ?? Infinity);
   }
 
   get feed(): Feed {
@@ -111,7 +114,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   /** Whether another job could take this one's place without anyone missing anything. */
   get isIdle(): boolean {
     if (!this.cycle.outcome) return !this.hasStarted;
-    return !this.isAwaitingVerdict && this.feed.isRead;
+    return !this.handshake.isInUse;
   }
 
   /** Whether the machine is paused with nothing left to do but wait for a person. */
@@ -153,10 +156,10 @@ export class Controller extends EventEmitter<ControllerEvents> {
 
   /** Asking for what follows a frame also says that the client has finished with it. */
   nextFrame(client: string, after: number, waitMs: number): Promise<ServedFrame> {
-    const wasFull = this.feed.isFull;
+    const wasFull = this.handshake.isFull;
     const frame = this.handshake.nextFrame(client, after, waitMs);
-    if (this.feed.isFull !== wasFull) this.#schedule();
-    return frame;
+    if (this.handshake.isFull !== wasFull) this.#schedule();
+    return this.handshake.hasJoined(client) ? frame : frame.then((ready) => this.#spareTime.serve(ready));
   }
 
   judge(client: string, verdict: Verdict): void {
@@ -244,19 +247,20 @@ export class Controller extends EventEmitter<ControllerEvents> {
 
   /** Sets a timer for the next step, if nothing stands in its way. */
   #schedule(): void {
-    this.#cancelStep?.();
-    this.#cancelStep = undefined;
+    this.#nextStep?.cancel();
+    this.#nextStep = undefined;
     if (this.#stepBeganMs === undefined || this.cycle.outcome) return;
-    if (this.isAwaitingVerdict || this.feed.isFull || this.needsOperator) return;
+    if (this.isAwaitingVerdict || this.handshake.isFull || this.needsOperator) return;
     const phase = this.cycle.isCoated && !this.#recoatFor ? "exposure" : "recoat";
     const nowMs = this.#clock.nowMs();
     const dueMs = Math.max(nowMs, this.#stepBeganMs + this.#pace(phase, this.cycle.areaMm2));
-    this.#cancelStep = this.#clock.after(dueMs - nowMs, () => this.#step(phase, dueMs));
+    this.#nextStep = { dueMs, cancel: this.#clock.after(dueMs - nowMs, () => this.#step(phase, dueMs)) };
   }
 
   /** Time counts from when the step was due, so that a late timer does not slow the pace. */
   #step(phase: Phase, dueMs: number): void {
     this.#stepBeganMs = dueMs;
+    this.#nextStep = undefined;
     this.#recoatFor = undefined;
     try {
       if (this.cycle.step(phase)) {

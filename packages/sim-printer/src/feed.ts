@@ -13,16 +13,14 @@ export interface ServedFrame extends Moment {
   picture(): Promise<EncodedFrame & { crc: number }>;
 }
 
-/** How many looks at the bed a joined reader may fall behind before the machine waits for it. */
+/** How many looks at the bed are kept whatever their size, and so how far a joined observer may fall behind. */
 const LEAD_MOMENTS = 6;
 /** Beyond those, older ones are kept for a client that comes back, up to both of these limits. */
 const KEPT = { bytes: 64e6, moments: 256 };
 
-/** The most recent frames, and how far each joined reader has come. */
+/** The most recent frames. */
 export class Feed {
   readonly #clock: Clock;
-  /** The last frame that each reader has finished with. */
-  readonly #readers = new Map<string, number>();
   readonly #waiting = new Set<() => void>();
   readonly #moments: { frames: ServedFrame[]; bytes: number }[] = [];
   #ended = false;
@@ -48,14 +46,9 @@ export class Feed {
     return this.#moments[0]?.frames[0].sequence ?? 1;
   }
 
-  /** Whether one more look at the bed could push out a frame that a reader still needs. */
-  get isFull(): boolean {
-    const needed = this.#moments.at(-LEAD_MOMENTS)?.frames.at(-1)?.sequence ?? 0;
-    return [...this.#readers.values()].some((after) => after < needed);
-  }
-
-  get isRead(): boolean {
-    return [...this.#readers.values()].every((after) => after >= this.lastSequence);
+  /** The last frame that one more look at the bed could push out. */
+  get lastAtRisk(): number {
+    return this.#moments.at(-LEAD_MOMENTS)?.frames.at(-1)?.sequence ?? 0;
   }
 
   /** Adds the frames of one moment. */
@@ -88,22 +81,6 @@ export class Feed {
   end(): void {
     this.#ended = true;
     for (const wake of this.#waiting) wake();
-  }
-
-  /** Holds every frame that is here, until the reader says which it has. */
-  join(reader: string): void {
-    this.#readers.set(reader, this.oldestSequence - 1);
-  }
-
-  leave(reader: string): void {
-    this.#readers.delete(reader);
-  }
-
-  /** Returns whether a joined reader has come any further. */
-  acknowledge(reader: string, after: number): boolean {
-    const before = this.#readers.get(reader);
-    if (before !== undefined) this.#readers.set(reader, after);
-    return before !== undefined && after > before;
   }
 
   /** The oldest frame that came after another, waiting for one if need be. */

@@ -14,6 +14,8 @@ export class Handshake {
   monitor?: string;
   readonly #clock: Clock;
   readonly #watchdog: Watchdog;
+  /** The last frame that each joined client has finished with. */
+  readonly #progress = new Map<string, number>();
   /** Those that were dropped for their silence, and have to be told so. */
   readonly #dropped = new Set<string>();
   /** Undefined once the present moment has its verdict. */
@@ -24,6 +26,8 @@ export class Handshake {
     this.silenceMs = silenceMs;
     this.#clock = clock;
     this.#watchdog = new Watchdog(clock, silenceMs, (client) => {
+      // A monitor that waits on a subscription says nothing through a long exposure or a pause.
+      if (client === this.monitor && !this.isAwaitingVerdict) return;
       this.#dropped.add(client);
       onSilence(client);
     });
@@ -33,23 +37,33 @@ export class Handshake {
     return this.monitor !== undefined && this.#askedMs !== undefined;
   }
 
+  /** Whether one more look at the bed could push out a frame that a joined observer still needs. */
+  get isFull(): boolean {
+    return this.#isAnyObserverBefore(this.feed.lastAtRisk);
+  }
+
+  /** Whether anyone who has joined has yet to read or judge a frame. */
+  get isInUse(): boolean {
+    return this.isAwaitingVerdict || this.#isAnyObserverBefore(this.feed.lastSequence);
+  }
+
   hasJoined(client: string): boolean {
-    return this.#watchdog.watches(client);
+    return this.#progress.has(client);
   }
 
   join(client: string, observeOnly: boolean): void {
     if (!observeOnly) {
-      if ((this.monitor ?? client) !== client) throw refusal("monitor-present");
+      if (this.monitor && this.monitor !== client) this.#unseat(this.monitor);
       this.monitor = client;
     }
     this.#dropped.delete(client);
     this.#watchdog.heard(client);
-    this.feed.join(client);
+    this.#progress.set(client, this.feed.oldestSequence - 1);
   }
 
   leave(client: string): void {
     this.#watchdog.forget(client);
-    this.feed.leave(client);
+    this.#progress.delete(client);
     if (client === this.monitor) this.monitor = undefined;
   }
 
@@ -74,9 +88,12 @@ export class Handshake {
   /** Asking again and again is no sign of life from a client that holds the machine up. */
   async nextFrame(client: string, after: number, waitMs: number): Promise<ServedFrame> {
     if (this.#dropped.has(client)) throw refusal("not-joined");
-    const hasAdvanced = this.feed.acknowledge(client, after);
-    const owes = after < this.feed.lastSequence || (client === this.monitor && this.isAwaitingVerdict);
-    if (this.hasJoined(client) && (hasAdvanced || !owes)) this.#watchdog.heard(client);
+    const before = this.#progress.get(client);
+    if (before !== undefined) {
+      this.#progress.set(client, after);
+      const owes = after < this.feed.lastSequence || (client === this.monitor && this.isAwaitingVerdict);
+      if (after > before || !owes) this.#watchdog.heard(client);
+    }
     return this.feed.next(after, Math.min(waitMs, LONGEST_WAIT_MS, this.silenceMs / 2));
   }
 
@@ -88,5 +105,17 @@ export class Handshake {
     this.#askedMs = undefined;
     this.#watchdog.heard(client);
     return waitedMs;
+  }
+
+  /** A monitor that has been silent for the timeout may be dead, though it owes nothing. It keeps no other out. */
+  #unseat(monitor: string): void {
+    if (!this.#watchdog.isOverdue(monitor)) throw refusal("monitor-present");
+    this.#dropped.add(monitor);
+    this.leave(monitor);
+  }
+
+  /** The monitor holds the machine by its verdicts alone, since it may never call for a frame. */
+  #isAnyObserverBefore(sequence: number): boolean {
+    return [...this.#progress].some(([client, after]) => client !== this.monitor && after < sequence);
   }
 }

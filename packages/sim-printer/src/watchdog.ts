@@ -5,6 +5,7 @@ export class Watchdog {
   readonly #clock: Clock;
   readonly #limitMs: number;
   readonly #onSilence: (client: string) => void;
+  /** A client that is not here has used up its time. */
   readonly #cancels = new Map<string, () => void>();
 
   constructor(clock: Clock, limitMs: number, onSilence: (client: string) => void) {
@@ -13,17 +14,18 @@ export class Watchdog {
     this.#onSilence = onSilence;
   }
 
-  watches(client: string): boolean {
-    return this.#cancels.has(client);
+  isOverdue(client: string): boolean {
+    return !this.#cancels.has(client);
   }
 
   /** Gives a client its full time again. */
   heard(client: string): void {
     this.forget(client);
-    this.#cancels.set(
-      client,
-      this.#clock.after(this.#limitMs, () => this.#onSilence(client)),
-    );
+    const expire = (): void => {
+      this.forget(client);
+      this.#onSilence(client);
+    };
+    this.#cancels.set(client, this.#clock.after(this.#limitMs, expire));
   }
 
   forget(client: string): void {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { bedToImage, splitSpans } from "@bedtwin/scene";
 import { describe, expect, it } from "vitest";
 import { Controller, SILENCE_MS, steadyPace, timesRealTime } from "../src/index.ts";
@@ -143,6 +144,32 @@ describe("with a monitor", () => {
     await expect(controller.nextFrame("monitor", 0, 0)).rejects.toEqual(refused("not-joined"));
   });
 
+  it("keeps a monitor that is silent while it owes nothing, but lets another take its place", async () => {
+    const { clock, controller, answer, at } = await machine();
+    await answer("pause");
+    clock.advance(3 * SILENCE_MS);
+    controller.resume();
+    clock.advance();
+    expect([controller.state, controller.isAwaitingVerdict, at()]).toEqual([
+      "building",
+      true,
+      "1 exposure 1",
+    ]);
+    await answer("pause");
+    clock.advance(SILENCE_MS);
+    controller.join("second", false);
+    await expect(controller.nextFrame("monitor", 2, 0)).rejects.toEqual(refused("not-joined"));
+  });
+
+  it("goes on for a monitor that judges without ever calling for a frame", async () => {
+    const { clock, controller } = await machine();
+    while (controller.isAwaitingVerdict) {
+      controller.judge("monitor", { build: "b", ...controller.cycle.moment, action: "continue", reason: "" });
+      clock.advance();
+    }
+    expect([controller.state, controller.isIdle]).toEqual(["completed", true]);
+  });
+
   it("takes no second verdict on a moment from a monitor that has joined again", async () => {
     const { clock, controller, answer } = await machine({ pace: steadyPace(1) });
     clock.advance(500);
@@ -221,6 +248,19 @@ describe("with a monitor", () => {
   });
 });
 
+it("makes a client that has not joined wait for its frames while a step is due", async () => {
+  const { clock, controller } = await machine();
+  controller.judge("monitor", { build: "b", ...controller.cycle.moment, action: "continue", reason: "" });
+  const served = [];
+  const ask = (client) => controller.nextFrame(client, 0, 0).then(() => served.push(client));
+  const [first, second] = ["first", "second", "monitor"].map(ask);
+  await first;
+  for (let turn = 0; turn < 5; turn++) await setImmediate();
+  expect(served).toEqual(["monitor", "first"]);
+  clock.advance();
+  await second;
+});
+
 describe("with an observer", () => {
   async function observed() {
     const { clock, controller } = await machine({ monitored: false, pace: steadyPace(1000) });
@@ -245,7 +285,7 @@ describe("with an observer", () => {
     clock.advance(1000);
     expect([controller.state, controller.feed.oldestSequence]).toEqual(["completed", 1]);
     for (let more = 0; more < 20; more++) controller.feed.publish([{ bytes: 8e6 }], new Uint16Array());
-    expect((await controller.nextFrame("observer", 0, 0)).sequence).toBe(33);
+    expect((await controller.feed.next(0, 0)).sequence).toBe(33);
   });
 
   it("builds on when the observer goes silent", async () => {

@@ -188,8 +188,9 @@ it("lets an observer watch and no more, and an operator act", async () => {
   const { controller } = printer.load(await simulate());
   const [observer, operator] = [await enter(login("oscar")), await enter(login("ann"))];
   expect(await observer.call("Monitor.Join", false)).toBe("BadUserAccessDenied");
+  expect(await observer.call("Monitor.Join", true)).toEqual({ After: 0, Oldest: 1 });
+  expect(controller.hasStarted).toBe(false);
   await operator.call("Monitor.Join", false);
-  await observer.call("Monitor.Join", true);
   expect(await observer.call("Monitor.NextFrame", 0, 10_000, 0)).toMatchObject({
     Layer: 1,
     PixelBytes: 32_000,

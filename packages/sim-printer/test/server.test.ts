@@ -232,17 +232,29 @@ it("refuses values that make no sense, each by its own code", async () => {
   expect(await call("Operator.ExcludePart")).toBe("BadArgumentsMissing");
 });
 
-it("tells a subscriber of the end, and then takes no more orders", async () => {
-  const { call, session } = await building();
+it("tells a subscriber of every layer at full speed and of the end, and then takes no more orders", async () => {
+  const link = [{ kind: "bad-status", layer: 10, phase: "exposure", seconds: 0.01 }];
+  const { call, session, controller } = await building({ link });
   const subscription = await session.createSubscription2({
     requestedPublishingInterval: 50,
     publishingEnabled: true,
   });
-  const item = await subscription.monitor({ nodeId: "ns=1;s=Status.State" }, { samplingInterval: 50 }, 2);
-  const states = [];
-  item.on("changed", ({ value }) => states.push(value.value));
-  expect(await call("Operator.Abort")).toEqual({});
-  await vi.waitUntil(() => states.includes("stopped"), 30_000);
+  const heard = { State: [], Layer: [] };
+  for (const [name, values] of Object.entries(heard)) {
+    const settings = { samplingInterval: 0, queueSize: 100 };
+    const item = await subscription.monitor({ nodeId: `ns=1;s=Status.${name}` }, settings, 2);
+    item.on("changed", ({ value, statusCode }) => {
+      // node-opcua sends the first value twice.
+      if (values.length !== 1 || values[0] !== value.value) values.push(value.value ?? statusCode.name);
+    });
+    await vi.waitUntil(() => values.length > 0, 30_000);
+  }
+  controller.start();
+  await vi.waitUntil(() => heard.State.includes("completed"), 30_000);
+  expect(heard).toEqual({
+    State: ["building", "BadCommunicationError", "completed"],
+    Layer: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, "BadCommunicationError", 10],
+  });
   expect(await call("Operator.Resume")).toBe("BadInvalidState");
 });
 

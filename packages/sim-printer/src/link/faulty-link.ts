@@ -19,7 +19,7 @@ export class FaultyLink implements Tap {
   #waiting: LinkFault[] = [];
   #frames = new FrameFaults();
   #cutCount = 0;
-  #badUntilMs = -Infinity;
+  #badSpell?: { untilMs: number; cancel(): void };
   /** Each ends one delay. */
   readonly #delays = new Map<Promise<void>, () => void>();
 
@@ -29,7 +29,7 @@ export class FaultyLink implements Tap {
   }
 
   get isSound(): boolean {
-    return this.#station.clock.nowMs() >= this.#badUntilMs;
+    return !this.#badSpell;
   }
 
   async call(method: Method, inputs: object, answer: Answer): Promise<object> {
@@ -55,6 +55,7 @@ export class FaultyLink implements Tap {
   /** Lets go of the calls that are being held, so that no timer outlives the printer. */
   close(): void {
     for (const end of this.#delays.values()) end();
+    this.#badSpell?.cancel();
   }
 
   #follow(controller: Controller): void {
@@ -79,7 +80,7 @@ export class FaultyLink implements Tap {
   }
 
   #begin(fault: LinkFault): void {
-    const { controller, clock } = this.#station;
+    const { controller } = this.#station;
     switch (fault.kind) {
       case "dropped-connection":
         this.#cutCount++;
@@ -93,14 +94,27 @@ export class FaultyLink implements Tap {
       case "delay":
         return this.#delay(1000 * fault.seconds);
       case "bad-status":
-        this.#badUntilMs = Math.max(this.#badUntilMs, clock.nowMs() + 1000 * fault.seconds);
-        return;
+        return this.#goBad(1000 * fault.seconds);
       case "clock-jump":
         controller.clockSkewMs += 1000 * fault.seconds;
         return;
       default:
         return this.#frames.add(fault, controller.cycle.moment.attempt);
     }
+  }
+
+  /** Subscribers hear of its beginning and its end. */
+  #goBad(forMs: number): void {
+    const { clock } = this.#station;
+    const untilMs = clock.nowMs() + forMs;
+    if (this.#badSpell && this.#badSpell.untilMs >= untilMs) return;
+    const recover = (): void => {
+      this.#badSpell = undefined;
+      this.#station.controller.emit("change");
+    };
+    this.#badSpell?.cancel();
+    this.#badSpell = { untilMs, cancel: clock.after(forMs, recover) };
+    this.#station.controller.emit("change");
   }
 
   #delay(delayMs: number): void {

@@ -22,6 +22,7 @@ import {
 } from "node-opcua-client";
 import type { Station } from "../station.ts";
 import { isOperator, openToObservers } from "./access.ts";
+import { announceCues } from "./cues.ts";
 import { DESCRIPTIONS } from "./descriptions.ts";
 import { roomOn } from "./limits.ts";
 import { type Caller, handlers, OBSERVER_METHODS } from "./methods.ts";
@@ -65,6 +66,7 @@ export function populate(addressSpace: AddressSpace, station: Station, tap = SOU
       });
     }
   }
+  announceCues(namespace, station, tap);
 
   for (const [method, handler] of Object.entries(handlers(station)) as [Method, Handler][]) {
     const node = namespace.addMethod(objectNamed(splitMethod(method)[0]), {

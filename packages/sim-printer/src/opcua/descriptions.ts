@@ -69,7 +69,7 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
 
   Monitor: "Frames and verdicts",
   "Monitor.Join":
-    "From now on no frame is missed. After is just before the newest frames, and Oldest is the first that is kept. Joining to judge takes an operator",
+    "From now on no frame is missed. After is just before the newest frames, and Oldest is the first that is kept. An observer may only observe, and the printer does not wait for one",
   "Monitor.NextFrame":
     "The oldest kept frame after a sequence number, waiting up to 10 s for one. Pixels and Reference hold MaxBytes between them; 0 is whatever the connection carries",
   "Monitor.ReadChunk": "More of a frame's Pixels or Reference, which Field names",

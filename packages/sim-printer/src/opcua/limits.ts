@@ -11,17 +11,16 @@ const OVERHEAD = { share: 0.02, bytes: 1024 };
 
 /** Answers a client's hello, in which 0 means no limit. The message size comes to stand for all its limits. */
 export function negotiate(hello: Limits): Limits {
-  const [receiveBufferSize, sendBufferSize] = [hello.receiveBufferSize, hello.sendBufferSize].map((bytes) =>
-    Math.max(BUFFER_BYTES.least, Math.min(bytes || Infinity, BUFFER_BYTES.most)),
-  );
-  const chunkBytes = Math.min(receiveBufferSize, sendBufferSize);
+  // node-opcua takes the size for one direction as that of the other, so only the lesser is safe for both.
+  const lesser = Math.min(hello.receiveBufferSize || Infinity, hello.sendBufferSize || Infinity);
+  const chunkBytes = Math.max(BUFFER_BYTES.least, Math.min(lesser, BUFFER_BYTES.most));
   const maxChunkCount = Math.min(hello.maxChunkCount || Infinity, Math.ceil(MAX_MESSAGE_BYTES / chunkBytes));
   const maxMessageSize = Math.min(
     hello.maxMessageSize || Infinity,
     maxChunkCount * chunkBytes,
     MAX_MESSAGE_BYTES,
   );
-  return { receiveBufferSize, sendBufferSize, maxMessageSize, maxChunkCount };
+  return { receiveBufferSize: chunkBytes, sendBufferSize: chunkBytes, maxMessageSize, maxChunkCount };
 }
 
 /** How many bytes of a frame one answer on a channel can carry. */

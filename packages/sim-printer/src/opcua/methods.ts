@@ -62,7 +62,9 @@ export function handlers(station: Station): Handlers {
     "Monitor.Join"({ ObserveOnly }, { id, isOperator }) {
       if (!ObserveOnly && !isOperator) throw refusal("not-allowed");
       const { controller } = station;
-      return { After: controller.join(id, ObserveOnly), Oldest: controller.feed.oldestSequence };
+      // Joining starts a build that waits, and can hold one up, which the observer's role must not.
+      const After = isOperator ? controller.join(id, ObserveOnly) : controller.feed.beforeLatest;
+      return { After, Oldest: controller.feed.oldestSequence };
     },
     async "Monitor.NextFrame"({ After, WaitMs, MaxBytes }, caller) {
       const { controller } = station;
