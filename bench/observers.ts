@@ -12,11 +12,12 @@ const ROUNDS = 5;
 const TARGET = 0.84;
 
 const CASES = [
-  { name: "observers", speed: Infinity, layers: 300, readsFrames: false, target: TARGET },
-  { name: "observers-frames", speed: 300, layers: 15, readsFrames: true, target: TARGET },
-  // Ten copies of every frame at this pace would be gigabytes a second, so this shows what they cost.
-  { name: "observers-frames-max", speed: Infinity, layers: 20, readsFrames: true, target: null },
-];
+  { name: "observers", speed: Infinity, layers: 300, appetite: "values" },
+  { name: "observers-frames", speed: 500, layers: 30, appetite: "frames" },
+  // The build is longer than the frames that are kept, so those that they miss show.
+  { name: "observers-frames-max", speed: Infinity, layers: 150, appetite: "frames" },
+  { name: "observers-joined-max", speed: Infinity, layers: 20, appetite: "every frame" },
+] as const;
 
 /** How much ten clients that only watch slow a printer down. No monitor judges, so nothing hides their cost. */
 export async function benchObservers(): Promise<Row[]> {
@@ -38,7 +39,7 @@ export async function benchObservers(): Promise<Row[]> {
 async function compare(
   printer: Printer,
   clients: Remote<typeof observers>,
-  { name, speed, layers, readsFrames, target }: (typeof CASES)[number],
+  { name, speed, layers, appetite }: (typeof CASES)[number],
 ): Promise<Row> {
   const scenario = await loadScenario("healthy");
   const plan = await planBuild(scenario);
@@ -49,11 +50,12 @@ async function compare(
       layers,
       waitForMonitor: true,
     });
-    await clients.arrive(printer.address, count, readsFrames);
-    controller.start();
+    await clients.arrive(printer.address, count);
     // The first frame also sets the camera up.
-    await once(controller, "step");
-    const startMs = performance.now();
+    const begun = once(controller, "step").then(() => performance.now());
+    await clients.read(appetite);
+    controller.start();
+    const startMs = await begun;
     while (!controller.cycle.outcome) await once(controller, "change");
     const ms = (performance.now() - startMs) / layers;
     sent = await clients.leave();
@@ -65,17 +67,16 @@ async function compare(
     watched.push(await msPerLayer(OBSERVERS));
   }
   const pace = speed === Infinity ? "as fast as it can" : `at ${speed} times real time`;
-  const frames = readsFrames
-    ? `, and read ${sent.frames / OBSERVERS} of the ${2 * layers} frames of 1.3 MB`
-    : "";
+  const joined = appetite === "every frame" ? ", joined" : "";
+  const read = `${joined}, and read ${Math.round(sent.frames / OBSERVERS)} of the ${2 * layers} frames of 1.3 MB`;
   return row({
     name,
     peer: "the same build with no client",
-    target,
+    target: TARGET,
     oursMs: median(watched),
     peerMs: median(alone),
     detail:
       `ms a layer of "healthy", built ${pace}. ${OBSERVERS} clients in another process each subscribed to status, ` +
-      `process values and alarms (${Math.round(sent.notifications / OBSERVERS)} notifications)${frames}`,
+      `process values and alarms (${Math.round(sent.notifications / OBSERVERS)} notifications)${appetite === "values" ? "" : read}`,
   });
 }

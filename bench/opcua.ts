@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { crc32 } from "node:zlib";
 import { PrinterClient } from "@bedtwin/monitor";
 import { startChild } from "@bedtwin/scene";
+import { leaveRoomForFrames } from "@bedtwin/sim-printer";
 import { connect } from "../packages/monitor/src/opcua/connect.ts";
 import { Session } from "../packages/monitor/src/opcua/session.ts";
 import { condaProgram } from "../scripts/conda.ts";
@@ -14,6 +15,17 @@ import type { StillPrinter } from "./opcua-peer/printer.ts";
 import { median, type Row, row } from "./row.ts";
 
 const ROUNDS = 9;
+/** A build has thousands of frames, and V8 needs about a thousand to compile node-opcua, which both sides' client uses. */
+const WARM_UP_ROUNDS = 20;
+/** By default glibc gives asyncua's copies of every frame back to the system, and faults them in again. */
+const KEEP_MEMORY = { MALLOC_TRIM_THRESHOLD_: `${2 ** 28}`, MALLOC_MMAP_THRESHOLD_: `${2 ** 25}` };
+
+const CASES = [
+  { name: "opcua", machine: "eos-m290", frames: 60, peerEnv: KEEP_MEMORY, target: 2 },
+  { name: "opcua-stock-malloc", machine: "eos-m290", frames: 60, peerEnv: undefined, target: null },
+  { name: "opcua-jsj100", machine: "jsj100", frames: 12, peerEnv: KEEP_MEMORY, target: null },
+];
+
 const fromHere = (path: string): string => fileURLToPath(new URL(`opcua-peer/${path}`, import.meta.url));
 
 /** Takes one frame, checks it, and answers it. */
@@ -21,11 +33,14 @@ type Exchange = () => Promise<void>;
 
 /** From one verdict to the next, over loopback and unencrypted, with the same client library for both servers. */
 export async function benchOpcua(): Promise<Row[]> {
-  return [await compare("opcua", "eos-m290", 60, 2), await compare("opcua-jsj100", "jsj100", 12, null)];
+  leaveRoomForFrames();
+  const rows: Row[] = [];
+  for (const each of CASES) rows.push(await compare(each));
+  return rows;
 }
 
-async function compare(name: string, machine: string, frames: number, target: number | null): Promise<Row> {
-  const python = condaProgram("python");
+async function compare({ name, machine, frames, peerEnv, target }: (typeof CASES)[number]): Promise<Row> {
+  const python = condaProgram("asyncua");
   const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
   const printer = startChild<StillPrinter>("printer", fromHere("printer.ts"));
   const closers: (() => unknown)[] = [printer.stop, () => rmSync(folder, { recursive: true })];
@@ -36,6 +51,7 @@ async function compare(name: string, machine: string, frames: number, target: nu
       return join(folder, `${at}.bin`);
     });
     const server = spawn(python, [fromHere("server.py"), ...files, `${image.width}`, `${image.height}`], {
+      env: { ...process.env, ...peerEnv },
       stdio: ["pipe", "pipe", "inherit"],
     });
     closers.push(() => server.kill());
@@ -46,17 +62,18 @@ async function compare(name: string, machine: string, frames: number, target: nu
 
     const sides = [withPrinter(client), withPeer(session)];
     const times: number[][] = [[], []];
-    // The sides take turns, so that both meet the same load. The first round warms up.
-    for (let round = 0; round <= ROUNDS; round++) {
+    // The sides take turns, so that both meet the same load.
+    for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
       for (const [side, exchange] of sides.entries()) {
         const startMs = performance.now();
         for (let frame = 0; frame < frames; frame++) await exchange();
-        if (round > 0) times[side].push((performance.now() - startMs) / frames);
+        if (round >= 0) times[side].push((performance.now() - startMs) / frames);
       }
     }
     const [oursMs, peerMs] = times.map(median);
     const detail = `a ${image.width}×${image.height} frame with its reference and checksum, and the verdict; each server in its own process, with the frame ready`;
-    return row({ name, peer: "an asyncua server", target, oursMs, peerMs, detail });
+    const peer = `an asyncua server on uvloop, with ${peerEnv ? "a tuned" : "the stock"} allocator`;
+    return row({ name, peer, target, oursMs, peerMs, detail });
   } finally {
     for (const close of closers.toReversed()) await close();
   }

@@ -15,6 +15,7 @@ const ENVIRONMENTS = {
     "pyarrow",
     "webdataset",
   ],
+  asyncua: ["python=3.12", "asyncua", "uvloop", "python-zlib-ng"],
   torch: ["python=3.12", "pytorch-cpu", "torchvision", "ultralytics", "pycocotools"],
   node24: ["nodejs=24"],
 };

@@ -1,12 +1,15 @@
 """The printer's handshake on an asyncua server, as fast as that allows. Usage: server.py PIXELS REFERENCE WIDTH HEIGHT
 
 Its methods are coroutines, which spares a thread; they return variants that are made once where they can be; chunks
-are as large as the client takes; and neither logging nor the garbage collector runs.
+are as large as the client takes; the loop is uvloop's and the checksum zlib-ng's; and neither logging nor the garbage
+collector runs. bench/opcua.ts also tunes its allocator.
 """
-import asyncio, gc, logging, sys, zlib
+import asyncio, gc, logging, sys
 from pathlib import Path
 
+import uvloop
 from asyncua import Server, ua
+from zlib_ng import zlib_ng
 
 pixels, reference = (Path(name).read_bytes() for name in sys.argv[1:3])
 u32 = lambda value: ua.Variant(int(value), ua.VariantType.UInt32)
@@ -20,7 +23,7 @@ async def next_frame(parent, after, wait_ms, max_bytes):
     if after.Value >= sequence:
         return ua.StatusCode(ua.StatusCodes.BadNoData)
     moment = [BUILD, u32((sequence + 1) // 2), PHASES[sequence % 2], ONE]
-    return [u32(sequence), *moment, ONE, ONE, *PICTURE, *SIZES, u32(zlib.crc32(pixels))]
+    return [u32(sequence), *moment, ONE, ONE, *PICTURE, *SIZES, u32(zlib_ng.crc32(pixels))]
 
 
 async def verdict(parent, build, layer, phase, attempt, action, reason):
@@ -49,4 +52,4 @@ async def main():
 
 
 logging.disable()
-asyncio.run(main())
+uvloop.run(main())

@@ -1,6 +1,7 @@
 // The process in which `bench/observers.ts` keeps its clients, as far from the printer as one computer allows.
 import { serveParent, VARIABLES } from "@bedtwin/scene";
-import type { ClientSession } from "node-opcua-client";
+import { leaveRoomForFrames } from "@bedtwin/sim-printer";
+import type { CallMethodResult, ClientSession, VariantOptions } from "node-opcua-client";
 import { opcua, partsOf, type Visit, visit } from "../../scripts/opcua/visit.ts";
 
 let visits: Visit[] = [];
@@ -36,11 +37,18 @@ async function subscribe(session: ClientSession): Promise<void> {
 }
 
 export const observers = {
-  async arrive(address: string, count: number, readsFrames: boolean): Promise<void> {
+  async arrive(address: string, count: number): Promise<void> {
     notifications = 0;
     visits = await Promise.all(Array.from({ length: count }, () => visit(address)));
     await Promise.all(visits.map(({ session }) => subscribe(session)));
-    readings = readsFrames ? visits.map(({ session }) => readFrames(session)) : [];
+  },
+
+  /** To be sure of every frame, a client joins. */
+  async read(appetite: "values" | "frames" | "every frame"): Promise<void> {
+    const join = { dataType: "Boolean", value: true };
+    if (appetite === "every frame")
+      await Promise.all(visits.map(({ session }) => call(session, "Join", [join])));
+    readings = appetite === "values" ? [] : visits.map(({ session }) => readFrames(session));
   },
 
   /** Returns what they were sent between them. */
@@ -54,15 +62,21 @@ export const observers = {
 /** Returns how many it read before the build ended. */
 async function readFrames(session: ClientSession): Promise<number> {
   for (let count = 0, after = 0; ;) {
-    const { statusCode, outputArguments } = await session.call({
-      objectId: "ns=1;s=Monitor",
-      methodId: "ns=1;s=Monitor.NextFrame",
-      inputArguments: [after, 5000, 0].map((value) => ({ dataType: "UInt32", value })),
-    });
+    const inputs = [after, 5000, 0].map((value) => ({ dataType: "UInt32", value }));
+    const { statusCode, outputArguments } = await call(session, "NextFrame", inputs);
     if (statusCode.name === "BadInvalidState") return count;
     if (statusCode.isGood()) [after, count] = [outputArguments![0].value, count + 1];
     else if (statusCode.name !== "BadNoData") throw new Error(`NextFrame answered ${statusCode.name}`);
   }
 }
 
+function call(
+  session: ClientSession,
+  name: string,
+  inputArguments: VariantOptions[],
+): Promise<CallMethodResult> {
+  return session.call({ objectId: "ns=1;s=Monitor", methodId: `ns=1;s=Monitor.${name}`, inputArguments });
+}
+
+leaveRoomForFrames();
 serveParent(observers);

@@ -10,8 +10,9 @@ export const systemClock: Clock = {
   nowMs: () => performance.timeOrigin + performance.now(),
   after(delayMs, callback) {
     if (delayMs <= 0) {
-      // A timer of no length would still wait a millisecond.
-      const immediate = setImmediate(callback);
+      // A timer of no length would still wait a millisecond. In the turn between, node-opcua finishes publishing;
+      // if a step came first, it would send each subscriber a second message.
+      let immediate = setImmediate(() => (immediate = setImmediate(callback)));
       return () => clearImmediate(immediate);
     }
     const timer = setTimeout(callback, delayMs);

@@ -2,8 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import type { Clock } from "./clock.ts";
 import type { ServedFrame } from "./feed.ts";
 
-/** Sending takes about a millisecond a megabyte, so this is some 3% of a machine that has no time to spare. */
-const BUSY_BYTES_PER_MS = 30_000;
+/** A dozen frames a second, which take some 3% from a machine that has no time to spare. */
+const BUSY_BYTES_PER_MS = 15_000;
 
 /** Lets the build go first. Clients that have not joined get their frames in turn, and few while a step is due. */
 export class SpareTime {

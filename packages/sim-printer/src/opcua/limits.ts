@@ -5,7 +5,8 @@ type Channel = { getTransportSettings(): { maxMessageSize: number } };
 
 const MAX_MESSAGE_BYTES = 2 ** 24;
 const EVENT_QUEUE = 100;
-const BUFFER_BYTES = { least: 8192, most: 2 ** 19 };
+/** Every message, however short, allocates a whole chunk. */
+const BUFFER_BYTES = { least: 8192, most: 2 ** 17 };
 /** What headers, signatures and padding may take of a message, and what the other outputs do. */
 const OVERHEAD = { share: 0.02, bytes: 1024 };
 
