@@ -64,7 +64,7 @@ async function record(name, { look = LOOK, corners = WHOLE, layers = 6, phase = 
     if (phase === "recoat") simulation.expose();
     if (!more.referenceShift) continue;
     const reference = shiftSpans(plan.reference(layer), plan.grid, ...more.referenceShift);
-    save(join(folder, "references", `${layer}.png`), encodeIdPng(reference, SIDE, SIDE));
+    save(join(folder, "references", `${layer}.png`), await encodeIdPng(reference, SIDE, SIDE));
   }
   return { folder, metal: plan.reference(1) };
 }

@@ -190,11 +190,11 @@ describe("reference images", () => {
     const ids = Array.from({ length: 65_535 }, (_, id) => id);
     const reference = await readReferenceImage(png(257, 255, GREY, 16, ids));
     expect(pixelsOf(reference)).toEqual(ids);
-    expect(await readReferenceImage(encodeIdPng(reference.spans, 257, 255))).toEqual(reference);
+    expect(await readReferenceImage(await encodeIdPng(reference.spans, 257, 255))).toEqual(reference);
   });
 
   test("small ids are written as one 8-bit channel", async () => {
-    const bytes = encodeIdPng(toSpans(Uint8Array.of(0, 3, 255, 0), 2), 2, 2);
+    const bytes = await encodeIdPng(toSpans(Uint8Array.of(0, 3, 255, 0), 2), 2, 2);
     expect(await sharp(bytes).metadata()).toMatchObject({ channels: 1, depth: "uchar" });
     expect(pixelsOf(await readReferenceImage(bytes))).toEqual([0, 3, 255, 0]);
   });

@@ -61,6 +61,6 @@ export async function encodeGrey(
   const image = sharp(data, { raw: { width, height, channels: 1 } }).toColourspace(space);
   if (xmp) image.withXmp(xmp);
   return (
-    format === "png" ? image.png({ compressionLevel: 1 }) : image.jpeg({ quality, optimiseCoding: false })
+    format === "png" ? image.png({ compressionLevel: 2 }) : image.jpeg({ quality, optimiseCoding: false })
   ).toBuffer();
 }

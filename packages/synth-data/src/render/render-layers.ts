@@ -110,7 +110,7 @@ async function writeMoment(
   };
   const writeMask = async ([name, spans]: [string, Spans]): Promise<[string, string]> => {
     const file = `labels/${phase}/${name}/${stem}.png`;
-    await folder.write(file, encodeIdPng(spans, labels.width, labels.height));
+    await folder.write(file, await encodeIdPng(spans, labels.width, labels.height));
     return [name, file];
   };
   const [frames, masks] = await Promise.all([

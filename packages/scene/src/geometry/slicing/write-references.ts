@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError } from "../../errors.ts";
-import type { Grid } from "../../grid.ts";
 import { listLayerImages } from "../../image/layer-folder.ts";
 import { encodeIdPng } from "../../image/png.ts";
-import { mapSpans, type Spans, SUPPORT } from "../../spans.ts";
+import { mapSpans, SUPPORT } from "../../spans.ts";
 import { SUPPORTS_FOLDER } from "./reference-layer.ts";
 import type { Pictures } from "./stack.ts";
 
@@ -40,7 +39,7 @@ export async function writeReferences(
   for (const path of present) if (!ours.has(path)) throw taken(path);
 
   const written: WrittenReferences = { withSupports: 0, blank: 0 };
-  const [encodeParts, encodeSupports] = [repeatingEncoder(pictures.grid), repeatingEncoder(pictures.grid)];
+  const { width, height } = pictures.grid;
   const folderMade = new Map<string, Promise<unknown>>();
   const save = async (path: string, png: Uint8Array): Promise<void> => {
     if (present.has(path)) {
@@ -60,8 +59,8 @@ export async function writeReferences(
     if (spans.length === 0) written.blank++;
     if (supports.length > 0) written.withSupports++;
     else if (present.has(supportsPath)) throw taken(supportsPath);
-    await save(partsPath, encodeParts(parts));
-    if (supports.length > 0) await save(supportsPath, encodeSupports(supports));
+    await save(partsPath, await encodeIdPng(parts, width, height));
+    if (supports.length > 0) await save(supportsPath, await encodeIdPng(supports, width, height));
   };
 
   // What is there is compared before anything is added to it.
@@ -80,17 +79,6 @@ export async function writeReferences(
     });
   }
   return written;
-}
-
-/** Upright walls give the same image layer after layer, which is then encoded once. */
-function repeatingEncoder({ width, height }: Grid): (spans: Spans) => Uint8Array {
-  let last: { spans: Spans; png: Uint8Array } | undefined;
-  return (spans) => {
-    if (last?.spans.length !== spans.length || last.spans.some((value, at) => value !== spans[at])) {
-      last = { spans, png: encodeIdPng(spans, width, height) };
-    }
-    return last.png;
-  };
 }
 
 async function inLanes(layers: number[], task: (layer: number) => Promise<void>): Promise<void> {

@@ -39,7 +39,7 @@ export interface Format<Kept = void> {
   merge?(entries: Iterable<[SampleRecord, Kept]>, out: Destination): Promise<void>;
 }
 
-export function maskPng({ masks, width, height }: DatasetSample, mask: MaskName): Uint8Array {
+export function maskPng({ masks, width, height }: DatasetSample, mask: MaskName): Promise<Uint8Array> {
   return encodeIdPng(masks[mask], width, height, backgroundOf(mask));
 }
 

@@ -18,11 +18,11 @@ export const masks: Format = {
   bytes: (pixels) => 0.07 * pixels,
   open: (out) => ({
     async add(sample) {
-      await Promise.all(
-        MASKS.map((mask) =>
-          out.write(`${FOLDERS[mask][0]}/${sample.split}/${sample.name}.png`, maskPng(sample, mask)),
-        ),
-      );
+      for (const mask of MASKS)
+        await out.write(
+          `${FOLDERS[mask][0]}/${sample.split}/${sample.name}.png`,
+          await maskPng(sample, mask),
+        );
     },
   }),
 };

@@ -61,8 +61,8 @@ export const webdataset: Format<Place> = {
         const members: [string, Uint8Array][] = [
           ["png", encodeFramePng(sample.image)],
           ["json", Buffer.from(JSON.stringify(factsOf(sample)))],
-          ...MASKS.map((mask): [string, Uint8Array] => [`${mask}.png`, maskPng(sample, mask)]),
         ];
+        for (const mask of MASKS) members.push([`${mask}.png`, await maskPng(sample, mask)]);
         const tar = await packTar(
           members.map(([suffix, body]) => ({
             header: { name: `${sample.name}.${suffix}`, size: body.length, mtime: EPOCH },
