@@ -1,5 +1,5 @@
 // Prints the tables of docs/pod.md: `pod` beside AFRL's published answers, and how often each bound holds.
-// Usage: npx tsx scripts/check-pod.ts FOLDER, where FOLDER holds HitMissData_Good_1.csv of AFRL's POD 4.5.
+// Usage: npx tsx scripts/compare-pod.ts FOLDER, where FOLDER holds HitMissData_Good_1.csv of AFRL's POD 4.5.
 import { join } from "node:path";
 import { type PodFit, fitPod, readTrials } from "@bedtwin/lab";
 import seedrandom from "seedrandom";
@@ -15,7 +15,7 @@ const STUDIES = 1000;
 const A50 = 0.26;
 
 const [folder] = process.argv.slice(2);
-if (!folder) throw new Error("Usage: check-pod.ts FOLDER");
+if (!folder) throw new Error("Usage: compare-pod.ts FOLDER");
 const fit = fitPod((await readTrials(join(folder, "HitMissData_Good_1.csv"))).trials) as PodFit;
 console.log("| Quantity | Published | `pod` |\n| --- | --- | --- |");
 for (const [name, published, tolerance] of PUBLISHED) {
