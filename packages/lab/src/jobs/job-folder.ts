@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, w
 import { join, resolve } from "node:path";
 import { InputError, few } from "@bedtwin/scene";
 import { z } from "zod";
-import manifest from "../../../../package.json" with { type: "json" };
+import { codeVersion } from "./code-version.ts";
 import { type JobName, jobDigest } from "./job.ts";
 import { JOB_FOLDER, type Piece, recordsFolder, workPrefix } from "./piece.ts";
 
@@ -29,7 +29,7 @@ export class JobFolder {
   constructor(path: string, { kind, identity, tasks }: JobName) {
     this.path = resolve(path);
     this.#digest = jobDigest(identity);
-    const claim = { madeBy: `bedtwin ${kind}`, version: manifest.version, tasks: tasks.length, identity };
+    const claim = { madeBy: `bedtwin ${kind}`, version: codeVersion(), tasks: tasks.length, identity };
     const text = `${JSON.stringify(claim, null, 1)}\n`;
     try {
       mkdirSync(path, { recursive: true });

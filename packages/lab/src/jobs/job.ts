@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import manifest from "../../../../package.json" with { type: "json" };
+import { codeVersion, digestOf } from "./code-version.ts";
 import type { Output } from "./piece.ts";
 
 /** What tells one job from another. */
@@ -35,10 +34,7 @@ export function inShard(task: number, { index, count }: Shard): boolean {
   return (task + 1) % count === index % count;
 }
 
-/** Eight hexadecimal digits that change with the identity and with bedtwin's version. */
+/** Eight hexadecimal digits that change with the identity and with bedtwin's code. */
 export function jobDigest(identity: object): string {
-  return createHash("sha256")
-    .update(JSON.stringify([manifest.version, identity]))
-    .digest("hex")
-    .slice(0, 8);
+  return digestOf(JSON.stringify([codeVersion(), identity])).slice(0, 8);
 }
