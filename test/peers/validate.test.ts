@@ -28,5 +28,9 @@ it("scores the Python example, which is given only the address", async () => {
     "--json",
   ).done;
   const { criteria, failures } = JSON.parse(stdout);
-  expect([code, failures, criteria.map(({ passed }) => passed)]).toEqual([1, [], [true, true, true, false]]);
+  expect([code, failures, criteria.map(({ passed }) => passed)]).toEqual([
+    1,
+    [],
+    [true, true, true, false, true],
+  ]);
 });

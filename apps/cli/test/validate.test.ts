@@ -40,10 +40,10 @@ it("joins shards, compares two monitors, and fails with JSON and JUnit XML", asy
   parser.write(readFileSync(join(folder, result.files.junit), "utf8")).close();
   expect(tags[1].attributes).toMatchObject({
     name: 'bedtwin validate R&D "mine"',
-    tests: "3",
-    failures: "1",
+    tests: "4",
+    failures: "2",
   });
-  expect(tags.filter(({ name }) => name === "failure")).toHaveLength(1);
+  expect(tags.filter(({ name }) => name === "failure")).toHaveLength(2);
   expect((await loadScenario(join(folder, result.folder, result.misses[0].file))).faults).toHaveLength(2);
 });
 

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { measureSpans, paintSpans, planBuild, splitSpans, SUPPORT, toPx } from "@bedtwin/scene";
@@ -6,6 +6,7 @@ import { loadScenario, Random, randomMachine, randomPlan, Simulation } from "@be
 import { afterAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { TRAINING_SEEDS } from "../src/train/samples/training-frames.ts";
+import { campaignJob } from "../src/validate/campaign-job.ts";
 import { drawBuild, listBuilds } from "../src/validate/campaign/draw.ts";
 import { BUILT_IN_CAMPAIGNS, loadCampaign } from "../src/validate/campaign/read.ts";
 import { campaignJsonSchema } from "../src/validate/campaign/schema.ts";
@@ -55,6 +56,27 @@ describe("a campaign file", () => {
     writeFileSync(file, `sweeps:\n  - ${line}\npass: [{ measure: metalIou, min: 0.8, sweeps: A }]`);
     await expect(loadCampaign(file)).rejects.toThrow(message);
   });
+
+  it("is refused for a share in per cent, which every monitor would stay under", async () => {
+    const campaign = { sweeps: [{ name: "a", builds: 1 }], pass: [{ measure: "goodBuildsStopped", max: 5 }] };
+    await expect(loadCampaign(campaign)).rejects.toThrow("share from 0 to 1");
+  });
+
+  it("is refused before any build is run, if a sweep cannot be built", async () => {
+    const sweeps = [{ name: "a", builds: 1, faults: [{ kind: "warp", part: 9 }] }];
+    await expect(campaignJob({ sweeps, pass })).rejects.toThrow(/sweep "a".*no part 9/);
+  });
+});
+
+it("gives a command another folder when its script changes, or one beside it, but not for its log", async () => {
+  const [script, helper, log] = ["my monitor.py", "helper.py", "log.txt"].map((name) => join(folder, name));
+  const folders = new Set();
+  for (const file of [script, log, helper, script]) {
+    appendFileSync(file, "#");
+    const monitor = `python "${script}" {address} > ${log}`;
+    folders.add((await campaignJob({ sweeps: [{ name: "a", builds: 1 }], pass }, { monitor })).folder);
+  }
+  expect(folders.size).toBe(3);
 });
 
 describe("a sweep", () => {

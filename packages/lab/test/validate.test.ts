@@ -1,12 +1,14 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { PrinterClient } from "@bedtwin/monitor";
 import { planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { parse } from "yaml";
 import { drawBuild } from "../src/validate/campaign/draw.ts";
 import { loadCampaign } from "../src/validate/campaign/read.ts";
+import { checksOf } from "../src/validate/criteria.ts";
 import { replayText } from "../src/validate/replay.ts";
 import { reportPage } from "../src/validate/report/page.ts";
 import { Hunter } from "../src/validate/search/hunt.ts";
@@ -15,7 +17,6 @@ import { buildTasks } from "../src/validate/tasks.ts";
 import { assess } from "../src/validate/trial/assess.ts";
 import { loadMonitor } from "../src/validate/trial/monitors.ts";
 import { Rig } from "../src/validate/trial/rig.ts";
-import { PrinterClient } from "@bedtwin/monitor";
 import { writeSmallMachine } from "./small-machine.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "bedtwin-validate-test-"));
@@ -72,9 +73,9 @@ describe("a campaign", () => {
   });
 
   it.each([
-    [1, [true, false, false, true]],
-    [2, [true, false, false, false]],
-    [3, [true, false, false, false]],
+    [1, [true, false, false, true, false]],
+    [2, [true, false, false, false, false]],
+    [3, [true, false, false, false, false]],
   ])("fails the blind monitor number %i", (at, verdicts) => {
     const { passed, criteria } = standingOf(at);
     expect([passed, criteria.map((check) => check.passed)]).toEqual([false, verdicts]);
@@ -168,6 +169,48 @@ describe("a trial", () => {
       await vi.waitUntil(isGone, 10_000);
     },
   );
+
+  const nothing = new Uint16Array();
+  /** Never looks, never alarms, and reports the same of every frame. */
+  const blind =
+    (seen, ...orders) =>
+    async (address) => {
+      const printer = await PrinterClient.connect(address);
+      const { build } = await printer.job();
+      for (const order of orders) await printer.order(order);
+      const report = { judged: true, findings: [], metal: nothing, defects: nothing, ...seen };
+      for await (const frame of printer.join())
+        await printer.sendVerdict({ ...frame, build, action: "continue", reason: "", seen: report });
+      await printer.close();
+    };
+
+  it("fails a monitor that covers the bed with small boxes, though the campaign asks for no precision", async () => {
+    const findings = Array.from({ length: 256 }, (_, at) => {
+      const corner = [5 * (at % 16), 5 * (at >> 4)];
+      return { kind: "debris", box: [corner, corner.map((mm) => mm + 2)] };
+    });
+    const build = assess(await rig.build(await scenarioOf(1), 10, blind({ findings })));
+    const checks = checksOf(campaign, [{ ...build, sweep: "healthy" }]);
+    expect(
+      Object.fromEntries(checks.map(({ criterion, passed }) => [criterion?.measure, passed])),
+    ).toMatchObject({
+      withinTwoLayers: true,
+      falseAlarmsPer1000: true,
+      incidentPrecision: false,
+    });
+  });
+
+  it("gives no credit for blinding the camera, nor for never being able to judge", async () => {
+    const { scenario } = drawBuild(1, campaign.sweeps[1], 0);
+    scenario.machine.look.sensor.noise = 12;
+    scenario.faults.push({ kind: "lost-focus", layer: 10 });
+    const monitor = blind({ judged: false }, { action: "set-exposure", exposure: 0.1 });
+    const trial = await rig.build(await loadScenario(scenario), 10, monitor);
+    const visible = (events) => events.filter((event) => event.kind === "debris" && event.firstVisibleLayer);
+    const { faults, tallies } = assess(trial);
+    expect([visible(trial.simulation.truth()).length, visible(faults).length]).toEqual([0, 3]);
+    expect(tallies.cameraFaultsNoticed).toEqual({ count: 0, of: 1 });
+  });
 
   const misbehaving = (act) => async (address, stop) => {
     const printer = await PrinterClient.connect(address);

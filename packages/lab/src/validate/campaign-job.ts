@@ -1,18 +1,17 @@
-import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { loadJudge } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
 import { type Job, jobDigest } from "../jobs/index.ts";
-import { listBuilds } from "./campaign/draw.ts";
+import { drawBuild, listBuilds, scenarioOf } from "./campaign/draw.ts";
 import { loadCampaign } from "./campaign/read.ts";
+import { identityOf } from "./identity.ts";
 import { junitXml } from "./report/junit.ts";
 import { reportPage } from "./report/page.ts";
 import type { BuildOutcome } from "./result.ts";
 import { summarise, type Validation } from "./summary.ts";
 import type { Setup } from "./tasks.ts";
-import { isOutside, isOwn, loadMonitor, type MonitorChoice } from "./trial/monitors.ts";
+import { isOutside, loadMonitor, type MonitorChoice } from "./trial/monitors.ts";
 
 export interface CampaignOptions extends MonitorChoice {
   /** A second monitor, to compare on the same builds. */
@@ -39,6 +38,8 @@ export interface CampaignJob {
 export const REPORT_FILES = { page: "report.html", json: "summary.json", junit: "junit.xml" };
 
 const HOME = "bedtwin-validation";
+/** Enough of a sweep to meet most of its mistakes before any build is run. */
+const CHECKED_BUILDS = 8;
 const RETIRED = join("job", "retired");
 
 /** Reads and checks all that a campaign needs. */
@@ -47,13 +48,8 @@ export async function campaignJob(
   options: CampaignOptions = {},
 ): Promise<CampaignJob> {
   const setup = await setUp(source, options);
-  const { campaign, monitors, timeoutS } = setup;
-  const identity = {
-    campaign: jobDigest(JSON.parse(JSON.stringify({ ...campaign, seed: 0 }, withFileDigests))),
-    seed: campaign.seed,
-    monitors: await Promise.all(monitors.map(identityOf)),
-    timeoutS,
-  };
+  const { campaign, monitors } = setup;
+  const identity = await identityOf(setup);
   const isRetired = (path: string): boolean => existsSync(join(path, RETIRED));
   const folder = options.folder ?? defaultFolder(campaign.name, jobDigest(identity), isRetired);
   if (isRetired(folder)) {
@@ -84,7 +80,10 @@ export async function campaignJob(
 
 export async function setUp(source: string | object | undefined, options: CampaignOptions): Promise<Setup> {
   const { against, timeoutS = 30 } = options;
-  const campaign = await loadCampaign(source);
+  const loaded = await loadCampaign(source);
+  const campaign = { ...loaded, seed: options.seed ?? loaded.seed };
+  for (const [sweep, index] of listBuilds(campaign))
+    if (index < CHECKED_BUILDS) await scenarioOf(drawBuild(campaign.seed, sweep, index));
   const monitors = (against ? [options, against] : [options]).map(({ monitor, model, policy }) => ({
     monitor,
     model,
@@ -92,7 +91,7 @@ export async function setUp(source: string | object | undefined, options: Campai
   }));
   // A model or policy that cannot be used is refused before any worker starts.
   await Promise.all(monitors.map(loadMonitor));
-  return { campaign: { ...campaign, seed: options.seed ?? campaign.seed }, monitors, timeoutS };
+  return { campaign, monitors, timeoutS };
 }
 
 /** `HOME/NAME-TAG`, or the first of `…-2`, `…-3` and so on that is not taken. */
@@ -101,27 +100,4 @@ export function defaultFolder(name: string, tag: string, isTaken: (path: string)
   let folder = stem;
   for (let run = 2; isTaken(folder); run++) folder = `${stem}-${run}`;
   return folder;
-}
-
-async function identityOf(choice: MonitorChoice): Promise<object> {
-  if (isOwn(choice)) {
-    const { model, policy } = await loadJudge(choice);
-    return { model: model.sha256, policy: jobDigest(policy) };
-  }
-  const files = choice
-    .monitor!.split(/[\s"'=]+/)
-    .filter((word) => existsSync(word) && statSync(word).isFile());
-  return { command: jobDigest([choice.monitor]), files: files.map(digestOf) };
-}
-
-/** Parts count by their content, not by where they lie. */
-function withFileDigests(field: string, value: unknown): unknown {
-  if (field === "file") return digestOf(value as string);
-  if (field !== "references") return value;
-  const entries = readdirSync(value as string, { withFileTypes: true }).filter((entry) => entry.isFile());
-  return entries.map(({ name }) => [name, digestOf(join(value as string, name))]);
-}
-
-function digestOf(file: string): string {
-  return createHash("sha256").update(readFileSync(file)).digest("hex").slice(0, 16);
 }

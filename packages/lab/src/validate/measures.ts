@@ -228,6 +228,10 @@ export function measureAll<Name extends MeasureName>(
   return Object.fromEntries(names.map((name) => [name, measure(name, builds)])) as Record<Name, Measured>;
 }
 
+export function isShare(name: MeasureName): boolean {
+  return MEASURES[name].type !== "rate" && rangeOf(name)[1] === 1;
+}
+
 function rangeOf(name: MeasureName): [number, number] {
   const { type, range } = MEASURES[name];
   return range ?? [0, type === "mean" ? Infinity : 1];

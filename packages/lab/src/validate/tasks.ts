@@ -1,6 +1,5 @@
-import { loadScenario } from "@bedtwin/synth-data";
 import type { Advance, Output } from "../jobs/index.ts";
-import { drawBuild, listBuilds } from "./campaign/draw.ts";
+import { drawBuild, listBuilds, scenarioOf } from "./campaign/draw.ts";
 import type { Campaign } from "./campaign/read.ts";
 import { mistakesOf } from "./mistakes.ts";
 import { replayText } from "./replay.ts";
@@ -30,8 +29,9 @@ export async function buildTasks({
   const failuresInRow = monitors.map(() => 0);
   const rig = new Rig(timeoutS);
   return async (task, out, advance) => {
-    const { scenario: drawn, layers, sweep, number, setting } = drawBuild(campaign.seed, ...builds[task]);
-    const scenario = await loadScenario({ ...drawn, name: `${sweep} ${number}` });
+    const build = drawBuild(campaign.seed, ...builds[task]);
+    const { layers, sweep, number, setting } = build;
+    const scenario = await scenarioOf(build);
 
     const attempt = async (at: number): Promise<BuildOutcome> => {
       if (failuresInRow[at] >= PATIENCE)

@@ -1,5 +1,5 @@
-import type { LinkSpec, Machine, PartInput } from "@bedtwin/scene";
-import { Random } from "@bedtwin/synth-data";
+import { InputError, type LinkSpec, type Machine, type PartInput, type Scenario } from "@bedtwin/scene";
+import { type FaultSpec, loadScenario, Random } from "@bedtwin/synth-data";
 import { withLook } from "./looks.ts";
 import type { Campaign, LoadedSweep } from "./read.ts";
 import type { FaultTemplate } from "./schema.ts";
@@ -83,6 +83,16 @@ export function drawBuild(seed: number, sweep: LoadedSweep, index: number): Buil
     setting: { machine: machine.name, geometry: isDrawn ? geometry : "given", look, noise },
     scenario: { seed: randomFor("seed").integer(...SEEDS), machine, layerUm, parts, faults, link },
   };
+}
+
+/** What is wrong with a scenario is said of the sweep that drew it. */
+export function scenarioOf({ scenario, sweep, number }: Build): Promise<Scenario<FaultSpec>> {
+  return loadScenario({ ...scenario, name: `${sweep} ${number}` }).catch((cause: unknown) => {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(cause.code, `In build ${number} of the sweep "${sweep}", ${cause.message}`, {
+      cause,
+    });
+  });
 }
 
 function drawFaults(

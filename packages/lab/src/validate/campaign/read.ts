@@ -13,11 +13,20 @@ import {
   suggest,
 } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
+import { FAULT_MEASURES } from "../measures.ts";
 import { campaignSchema, type Criterion, MAX_BUILDS, type Sweep } from "./schema.ts";
 import { GEOMETRIES, type Geometry } from "./shapes.ts";
 import { isRange, type Swept } from "./swept.ts";
 
 export const BUILT_IN_CAMPAIGNS = ["standard", "quick", "full"] as const;
+
+const FINDING_MEASURES = [
+  ...Object.keys(FAULT_MEASURES),
+  "layerRecall",
+  "warnedFiveAhead",
+  "warningLayers",
+  "a9095Mm",
+];
 
 /** A sweep whose files have been read. */
 export interface LoadedSweep extends Omit<Sweep, "machine" | "geometry"> {
@@ -69,7 +78,14 @@ async function parseCampaign(data: unknown, baseDir: string, defaultName: string
     };
     return chosen === undefined ? criterion : { ...criterion, sweeps: [chosen].flat().map(known) };
   });
-  return { name, seed, sweeps: loaded, pass: criteria };
+  return { name, seed, sweeps: loaded, pass: withPrecision(criteria) };
+}
+
+/** Small boxes all over the bed find every fault, and raise no alarm, so finding is never judged without precision. */
+function withPrecision(criteria: Campaign["pass"]): Campaign["pass"] {
+  const judges = (names: string[]): boolean => criteria.some(({ measure }) => names.includes(measure));
+  if (!judges(FINDING_MEASURES) || judges(["incidentPrecision"])) return criteria;
+  return [...criteria, { measure: "incidentPrecision", min: 0.5, confident: false, leastTrials: 1 }];
 }
 
 async function loadSweep(sweep: Sweep, baseDir: string, field: PropertyKey[]): Promise<LoadedSweep> {

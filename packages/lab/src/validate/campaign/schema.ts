@@ -1,7 +1,7 @@
 import { DEFECT_KINDS, linkSchema } from "@bedtwin/scene";
 import { faultSchema } from "@bedtwin/synth-data";
 import { z } from "zod";
-import { FAULT_MEASURES, MEASURE_NAMES } from "../measures.ts";
+import { FAULT_MEASURES, isShare, MEASURE_NAMES } from "../measures.ts";
 import { LOOKS } from "./looks.ts";
 import { GEOMETRIES } from "./shapes.ts";
 import { oneOrMore, sweptNumber } from "./swept.ts";
@@ -82,6 +82,11 @@ const criterionSchema = z
       .describe("The fewest faults, layers or builds that are evidence enough"),
   })
   .refine(({ min, max, below }) => (min ?? max ?? below) !== undefined, "needs a limit: min, max or below")
+  .refine(
+    ({ measure, min = 0, max = 0, below = 0 }) =>
+      measure === "a9095Mm" || !isShare(measure) || Math.max(min, max, below) <= 1,
+    "this measure is a share from 0 to 1; write 95% as 0.95",
+  )
   .refine(({ measure, kind }) => measure !== "a9095Mm" || kind, "a9095Mm needs the kind of fault")
   .refine(
     ({ measure, kind }) => !kind || measure === "a9095Mm" || measure in FAULT_MEASURES,

@@ -14,6 +14,7 @@ import {
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { shareOn } from "../../run/finding.ts";
 import type { Miss } from "../summary.ts";
+import { step } from "../trial/rebuild.ts";
 
 const { bedFigure, definitions, html, table } = reporting;
 type Markup = reporting.Markup;
@@ -107,11 +108,7 @@ function stepTo(simulation: Simulation, { layer, phase, attempt }: Moment): void
   const { surface } = simulation;
   const isThere = (): boolean =>
     surface.layer === layer && surface.phase === phase && surface.attempt >= attempt;
-  while (!isThere() && !simulation.outcome) {
-    simulation.followScript();
-    if (surface.phase === "exposure" || simulation.isRecoatScripted) simulation.recoat();
-    else simulation.expose();
-  }
+  while (!isThere() && !simulation.outcome) step(simulation);
 }
 
 function spansOf([[left, front], [right, back]]: Box, grid: Grid): Spans {

@@ -1,12 +1,13 @@
 import { type Box, isCameraFault, isDefectKind, type Moment, type TruthKind } from "@bedtwin/scene";
 import { linkFaultsOf } from "@bedtwin/sim-printer";
-import { Simulation, type TruthEvent } from "@bedtwin/synth-data";
+import type { TruthEvent } from "@bedtwin/synth-data";
 import { costOf, type Saving, savingOf } from "../../cost.ts";
 import { catches, type Claim, liesOn } from "../../run/finding.ts";
 import { warningBefore } from "../../run/score.ts";
 import type { Answer } from "./answer.ts";
 import { type FaultResult, faultResult } from "./faults.ts";
 import { PAUSE_HOURS } from "./operator.ts";
+import { buildUnmonitored, truthOf } from "./rebuild.ts";
 import type { Trial } from "./rig.ts";
 import { layersIn, type Tallies, talliesOf } from "./tallies.ts";
 
@@ -38,16 +39,17 @@ export interface Assessment {
   saved: Saving;
 }
 
-export function assess({ simulation, answers, layerCount }: Trial): Assessment {
+export function assess(trial: Trial): Assessment {
+  const { simulation, answers, layerCount } = trial;
   const layers = simulation.layersBuilt;
-  const truth = simulation.truth();
+  const truth = truthOf(trial);
   const claims = answers.flatMap(({ findings }) => findings);
   // The monitor may learn of a lost frame only from the next one.
   const linkFaults = linkFaultsOf(simulation.scenario, simulation.plan.layerCount);
   const cutLayers = new Set(linkFaults.flatMap(({ layer }) => [layer, layer + 1]));
   const slips = answers.flatMap((answer) => slipOf(answer, truth, cutLayers) ?? []);
 
-  const unmonitored = buildUnmonitored(simulation, layerCount);
+  const unmonitored = buildUnmonitored(trial);
   const collisions = unmonitored.truth().filter(({ kind }) => kind === "collision");
   const saved = savingOf(costOf(simulation, layerCount), costOf(unmonitored, layerCount));
   saved.hours -= PAUSE_HOURS * answers.filter(({ paused }) => paused).length;
@@ -71,16 +73,6 @@ export function assess({ simulation, answers, layerCount }: Trial): Assessment {
     tallies: talliesOf(answers, truth, cutLayers),
     saved,
   };
-}
-
-/** With nobody to look, no frame is drawn, so this costs little. */
-function buildUnmonitored({ scenario, plan }: Simulation, layerCount: number): Simulation {
-  const simulation = new Simulation(scenario, plan);
-  while (!simulation.outcome && simulation.layersBuilt < layerCount) {
-    simulation.recoat();
-    if (!simulation.outcome) simulation.expose();
-  }
-  return simulation;
 }
 
 /** An alarm that names nothing catches nothing, but is not false while anything at all is wrong. */

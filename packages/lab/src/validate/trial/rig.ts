@@ -13,6 +13,8 @@ export interface Trial {
   answers: Answer[];
   /** What the operator did about its pauses. */
   orders: Order[];
+  /** The monitor set the exposure, or gave a verdict on a bed that was not photographed. */
+  isCameraChanged?: boolean;
   /** How the monitor failed to see the build through, as the end of a sentence about it. */
   failure?: string;
 }
@@ -60,9 +62,7 @@ export class Rig {
       await left;
     }
     // Its camera is the monitor's to set, but with the operator's other orders it could remove the faults.
-    const usurped = controller.log.find(
-      ({ order }) => order.action !== "set-exposure" && !trial.orders.includes(order),
-    );
+    const usurped = controller.log.find((entry) => !isExposure(entry) && !trial.orders.includes(entry.order));
     if (usurped) trial.failure = `gave the order "${usurped.order.action}", which only the operator may give`;
     return trial;
   }
@@ -90,6 +90,7 @@ export class Rig {
       controller.on("verdict", (verdict, waitedMs) => {
         if (stop.aborted) return;
         deadline.refresh();
+        trial.isCameraChanged ||= controller.camera.isBehind || controller.log.some(isExposure);
         const isPaused = controller.needsOperator && !controller.isWaitingForMonitor;
         answers.push(answerOf(verdict, simulation.labels(), isPaused, waitedMs));
         if (verdict.phase === "exposure") onLayer?.();
@@ -101,6 +102,10 @@ export class Rig {
       });
     });
   }
+}
+
+function isExposure({ order }: { order: Order }): boolean {
+  return order.action === "set-exposure";
 }
 
 function progressOf({ answers }: Trial): string {

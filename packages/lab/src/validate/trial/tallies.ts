@@ -37,7 +37,7 @@ export function talliesOf(answers: Answer[], truth: TruthEvent[], cutLayers: Set
     layerRecall: { count: Math.round((recall ?? 0) * faulty), of: faulty },
     layerPrecision: { count: layersIn(claims.filter(isTrue)), of: layersIn(claims) },
     layerAccuracy: { count: layers - wrong.length, of: layers },
-    cameraFaultsNoticed: share(cameraFaults, (fault) => answers.some((answer) => notices(answer, fault))),
+    cameraFaultsNoticed: share(cameraFaults, (fault) => isNoticed(fault, answers)),
     metalIou: iouOf(answers, "metal"),
     defectIou: iouOf(answers, "defects"),
     verdictMs: total(times),
@@ -49,21 +49,22 @@ export function layersIn(items: readonly { layer: number }[]): number {
   return new Set(items.map(({ layer }) => layer)).size;
 }
 
-function notices(
-  { layer, judged, action, findings }: Answer,
-  { firstLayer, lastLayer }: TruthEvent,
-): boolean {
-  return (
-    firstLayer <= layer && layer <= lastLayer && (!judged || (action !== "continue" && findings.length === 0))
-  );
+/** A monitor that doubted most frames before the fault as well has noticed nothing. */
+function isNoticed({ firstLayer, lastLayer }: TruthEvent, answers: Answer[]): boolean {
+  const doubts = ({ judged, action, findings }: Answer): boolean =>
+    !judged || (action !== "continue" && findings.length === 0);
+  const before = answers.filter(({ layer }) => layer < firstLayer);
+  const during = answers.filter(({ layer }) => firstLayer <= layer && layer <= lastLayer);
+  return during.some(doubts) && 2 * before.filter(doubts).length <= before.length;
 }
 
 /** Findings of one kind and place, with no more than one layer between them. Not every monitor groups its own. */
 function incidentsOf(claims: Claim[]): Claim[][] {
   const incidents: Claim[][] = [];
   let open: Claim[][] = [];
-  for (const claim of claims) {
-    open = open.filter((incident) => incident.at(-1)!.layer >= claim.layer - 2);
+  for (const [at, claim] of claims.entries()) {
+    if (claim.layer !== claims[at - 1]?.layer)
+      open = open.filter((incident) => incident.at(-1)!.layer >= claim.layer - 2);
     const same = open.find(([{ kind, box }]) => kind === claim.kind && shareOn(claim.box, box) > 0);
     const incident = same ?? [];
     incident.push(claim);

@@ -1,0 +1,34 @@
+// Builds that are made again with no printer and no monitor.
+import { Simulation, type TruthEvent } from "@bedtwin/synth-data";
+import type { Trial } from "./rig.ts";
+
+/** The next stroke of the recoater or the laser, as the scenario's script has it. */
+export function step(simulation: Simulation): void {
+  simulation.followScript();
+  if (simulation.outcome) return;
+  if (simulation.surface.phase === "exposure" || simulation.isRecoatScripted) simulation.recoat();
+  else simulation.expose();
+}
+
+/** With nobody to look, no frame is drawn, so this costs little. */
+export function buildUnmonitored({ simulation: { scenario, plan }, layerCount }: Trial): Simulation {
+  const simulation = new Simulation(scenario, plan);
+  while (!simulation.outcome && simulation.layersBuilt < layerCount) step(simulation);
+  return simulation;
+}
+
+/**
+ * What happened in a trial. A fault is visible if the camera would have shown it as the machine had it set, or a
+ * monitor could excuse its misses by dimming the camera or shutting it.
+ */
+export function truthOf({ simulation: seen, layerCount, isCameraChanged }: Trial): TruthEvent[] {
+  if (!isCameraChanged) return seen.truth();
+  const recording = seen.recording();
+  const actions = recording.actions.filter(({ action }) => action !== "set-exposure");
+  const simulation = new Simulation({ ...recording, actions }, seen.plan);
+  while (!simulation.outcome && simulation.layersBuilt < layerCount) {
+    step(simulation);
+    simulation.photograph();
+  }
+  return simulation.truth();
+}
