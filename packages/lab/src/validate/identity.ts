@@ -3,7 +3,6 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { loadJudge } from "@bedtwin/monitor";
 import { digestOf } from "../jobs/code-version.ts";
-import { jobDigest } from "../jobs/index.ts";
 import type { Setup } from "./tasks.ts";
 import { isOwn, type MonitorChoice } from "./trial/monitors.ts";
 
@@ -12,7 +11,7 @@ const SCRIPT = /\.(py|[cm]?[jt]s|sh|rb|jl|r|m)$/i;
 
 export async function identityOf({ campaign, monitors, timeoutS }: Setup): Promise<object> {
   return {
-    campaign: jobDigest(JSON.parse(JSON.stringify({ ...campaign, seed: 0 }, withFileDigests))),
+    campaign: digestOf(JSON.stringify({ ...campaign, seed: 0 }, withFileDigests)),
     seed: campaign.seed,
     monitors: await Promise.all(monitors.map(monitorIdentity)),
     timeoutS,
@@ -21,9 +20,9 @@ export async function identityOf({ campaign, monitors, timeoutS }: Setup): Promi
 
 async function monitorIdentity(choice: MonitorChoice): Promise<object> {
   if (!isOwn(choice))
-    return { command: jobDigest([choice.monitor, filesOf(choice.monitor!).map(fileDigest)]) };
+    return { command: digestOf([choice.monitor, ...filesOf(choice.monitor!).map(fileDigest)].join()) };
   const { model, policy } = await loadJudge(choice);
-  return { model: model.sha256, policy: jobDigest(policy) };
+  return { model: model.sha256, policy: digestOf(JSON.stringify(policy)) };
 }
 
 /** The files that a command names, and the scripts beside them. What it writes to with `>` is no part of it. */
