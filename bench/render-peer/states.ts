@@ -1,4 +1,4 @@
-// The beds that the dataset's peer is handed, what they cost, and the check of what it makes of them.
+// The beds that the dataset's peer is handed, and the check of what it makes of them.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MACHINES, paintSpans, readGreyImage } from "@bedtwin/scene";
@@ -15,21 +15,6 @@ export const RECIPE = { machines: ["eos-m290"], views: ["raw"], clutter: false, 
 
 /** The peer goes round both phases of a layer of so many builds. */
 const PEER_BUILDS = 32;
-
-/** What drawing plates and faults and stepping the bed take for each sample, on one core and once compiled. */
-export async function steppingMs(): Promise<number> {
-  const [recipe, planes] = [await loadRecipe(RECIPE), new Planes()];
-  let least = Infinity;
-  for (let round = 0; round < 4; round++) {
-    const start = performance.now();
-    for (let number = 0; number < PEER_BUILDS; number++) {
-      const build = await drawnBuild(recipe, seedOfBuild(1, number), planes);
-      for (const layer of build.starts()) buildUpTo(build.simulationOf(layer)!.simulation, Infinity);
-    }
-    least = Math.min(least, performance.now() - start);
-  }
-  return least / (PEER_BUILDS * recipe.settings.samplesPerBuild);
-}
 
 /** Saves beds of our own dataset with their objects on the grid, and gives the samples that we make of the first few. */
 export async function writeStates(folder: string): Promise<Sample[]> {

@@ -62,21 +62,23 @@ def read_yolo():
     import yaml
     from pycocotools import mask
 
-    data = yaml.safe_load((folder / "data.yaml").read_text())
     for sample in samples:
-        assert (folder / data[sample["split"]] / f"{sample['name']}.png").is_file()
         size = np.array([sample["width"], sample["height"]])
         classes = source(sample, "classes")
         filled, sampled = np.zeros((2, *classes.shape), np.uint8)
 
-        def lines(subfolder):
-            for line in (folder / subfolder / sample["split"] / f"{sample['name']}.txt").read_text().splitlines():
+        def lines(root):
+            """Finds an image and its labels as ultralytics does."""
+            data = yaml.safe_load((root / "data.yaml").read_text())
+            image = (root / data[sample["split"]]).resolve() / f"{sample['name']}.png"
+            assert_array_equal(decode(image.read_bytes()), source(sample, "image"))
+            for line in Path("/labels/".join(image.as_posix().rsplit("/images/", 1))).with_suffix(".txt").read_text().splitlines():
                 kind, *numbers = line.split()
                 points = np.array(numbers, float).reshape(-1, 2)
                 assert 0 <= points.min() and points.max() <= 1
                 yield CLASSES.index(data["names"][int(kind)]), points * size
 
-        for kind, points in lines("labels"):
+        for kind, points in lines(folder):
             # As ultralytics draws a polygon, and as COCO does.
             cv2.fillPoly(filled, [points.astype(np.int32)], kind)
             sampled[mask.decode(mask.frPyObjects([points.ravel().tolist()], *classes.shape))[..., 0] > 0] = kind
@@ -90,13 +92,15 @@ def read_yolo():
 
         instances = source(sample, "instances")
         visible = [id for id in range(1, instances.max() + 1) if classes[instances == id][0] != 255]
-        for id, (kind, (centre, extent)) in zip(visible, lines("boxes"), strict=True):
+        for id, (kind, (centre, extent)) in zip(visible, lines(folder / "boxes"), strict=True):
             assert kind == classes[instances == id][0]
             assert_array_equal(np.rint([*(centre - extent / 2), *extent]), cv2.boundingRect((instances == id).view(np.uint8)))
         seen["samples"] += 1
 
 
 def read_patches():
+    for split in folder.glob("patches/*/*"):
+        assert {path.parent.name for path in split.glob("*/*")} == {"normal", *CLASSES[3:]}, "ImageFolder would renumber"
     for path in sorted(folder.glob("patches/50/*/*/*.png")):
         name, x, y = path.stem.rsplit("-", 2)
         x, y, label = int(x), int(y), path.parent.name

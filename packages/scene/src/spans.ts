@@ -68,8 +68,12 @@ export function paintSpans<T extends Pixels | Float32Array>(
   value?: number,
 ): T {
   for (let at = 0; at < spans.length; at += 4) {
-    const first = spans[at] * width;
-    pixels.fill(value ?? spans[at + 3], first + spans[at + 1], first + spans[at + 2]);
+    const first = spans[at] * width + spans[at + 1];
+    const length = spans[at + 2] - spans[at + 1];
+    const own = value ?? spans[at + 3];
+    // A height map's runs are a pixel or two long, and a call to `fill` costs as much as a dozen pixels.
+    if (length > 12) pixels.fill(own, first, first + length);
+    else for (let pixel = first; pixel < first + length; pixel++) pixels[pixel] = own;
   }
   return pixels;
 }

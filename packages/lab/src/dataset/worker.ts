@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { loadSharp } from "@bedtwin/scene";
 import { type DatasetOrder, type TaskResult, taskWriter } from "@bedtwin/synth-data";
 import { serveTasks } from "../jobs/serve.ts";
 
@@ -6,4 +7,10 @@ import { serveTasks } from "../jobs/serve.ts";
 // This saves a sixth of the time, for 35 MB.
 setFlagsFromString("--heap-growing-percent=300");
 
-serveTasks<DatasetOrder, TaskResult>(taskWriter);
+serveTasks<DatasetOrder, TaskResult>(async (order) => {
+  // A mask is encoded once, and sooner than threads could share it out.
+  const sharp = await loadSharp();
+  sharp.concurrency(1);
+  sharp.cache(false);
+  return taskWriter(order);
+});

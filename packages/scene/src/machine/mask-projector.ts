@@ -1,3 +1,4 @@
+import { RecentMasks } from "../recent-masks.ts";
 import { combineSpans, paintSpans, shiftSpans, type Spans, SpanWriter, uniteSpans } from "../spans.ts";
 import type { Projection } from "./calibration.ts";
 import { Resampler, type RunTiles, type Size } from "./resampler.ts";
@@ -9,9 +10,6 @@ export interface Correspondence {
   /** The source repeats its outermost pixels this far beyond its edges. */
   marginPx: number;
 }
-
-/** Most masks of a layer are the same after its exposure as before, so the last few are kept. */
-const RECENT = 16;
 
 const TILE_PX = 8;
 const RUN = Resampler.RUN;
@@ -32,7 +30,7 @@ export class MaskProjector {
   /** 1 for each run whose pixels have been looked up. */
   readonly #known: Uint8Array;
   readonly #painted: Uint16Array;
-  #recent: { given: Spans; projected: Spans }[] = [];
+  readonly #recent = new RecentMasks<Spans>();
 
   constructor(source: Size, target: Size, views: Correspondence) {
     this.#source = source;
@@ -46,14 +44,9 @@ export class MaskProjector {
 
   /** Lines that are one pixel wide stay whole. */
   project(spans: Spans): Spans {
-    if (spans.length === 0) return spans;
-    const kept = this.#recent.find(
-      ({ given }) => given.length === spans.length && given.every((value, at) => value === spans[at]),
+    return this.#recent.resultFor(spans, () =>
+      this.#withPainted(spans, () => uniteSpans([this.#read(spans), this.#thinLines(spans)])),
     );
-    if (kept) return kept.projected;
-    const projected = this.#withPainted(spans, () => uniteSpans([this.#read(spans), this.#thinLines(spans)]));
-    this.#recent = [{ given: spans, projected }, ...this.#recent].slice(0, RECENT);
-    return projected;
   }
 
   /** For values that vary from pixel to pixel, and so have no lines to keep. */

@@ -1,8 +1,7 @@
 import { cardOf } from "./card.ts";
 import { contactSheet, type Tile } from "./contact-sheet.ts";
-import type { Destination, SampleRecord } from "./formats/format.ts";
+import { type Destination, type SampleRecord, writePieces } from "./formats/format.ts";
 import { formatOf } from "./formats/formats.ts";
-import { TextFile } from "./formats/text-file.ts";
 import { recipeText } from "./recipe.ts";
 import { Tally } from "./tally.ts";
 import { chooseTiles } from "./tile-scout.ts";
@@ -19,15 +18,14 @@ export async function mergeTasks(
 ): Promise<DatasetCounts> {
   const tally = new Tally();
   const tiles: Tile[] = [];
-  const index = new TextFile(out, "samples.jsonl");
-  for (const result of results) {
-    tiles.push(...result.tiles);
-    for (const [record] of result.samples) {
-      tally.add(record);
-      index.add(`${JSON.stringify(record)}\n`);
+  function* linesByTask(): Generator<string> {
+    for (const result of results) {
+      tiles.push(...result.tiles);
+      for (const [record] of result.samples) tally.add(record);
+      yield result.samples.map(([record]) => `${JSON.stringify(record)}\n`).join("");
     }
   }
-  index.close();
+  await writePieces(out, "samples.jsonl", linesByTask());
 
   for (const [at, name] of formats.entries()) {
     const entries = {

@@ -1,16 +1,18 @@
 import { encodeFramePng } from "@bedtwin/scene";
 import { Planes } from "../bed/planes.ts";
 import type { Tile } from "./contact-sheet.ts";
-import { type Destination, factsOf, type Packed, type SampleRecord } from "./formats/format.ts";
+import { type Destination, factsOf, imageFile, type Packed, type SampleRecord } from "./formats/format.ts";
 import { type FormatName, formatOf } from "./formats/formats.ts";
 import type { Allotment } from "./lots.ts";
 import type { Recipe } from "./recipe.ts";
 import { samplesOfLots } from "./samples.ts";
 import { TileScout } from "./tile-scout.ts";
 
-/** There are about this many tasks, so that workers end together, until each is as large as a shard should be. */
-const TASKS = 48;
-const MOST_SAMPLES_PER_TASK = 500;
+/** A task has at most these shares of all samples and of those left, so that workers end together, and a shard's worth. */
+const MOST_PER_TASK = { ofAll: 1 / 48, ofLeft: 1 / 8, samples: 500 };
+
+/** A report wakes the parent, which takes a core from a worker. */
+const SAMPLES_PER_REPORT = 4;
 
 /** Of a frame as PNG, and of its line in the index. */
 const USUAL_BYTES = { perPixel: 0.53, record: 5000 };
@@ -35,13 +37,15 @@ export interface TaskResult {
   tiles: Tile[];
 }
 
-type WriteTask = (task: number, out: Destination, onSample: () => void) => Promise<TaskResult>;
+type WriteTask = (task: number, out: Destination, advance: (samples: number) => void) => Promise<TaskResult>;
 
 export function tasksOf({ lots }: Allotment): Task[] {
   const count = lots.reduce((sum, { samples }) => sum + samples, 0);
-  const most = Math.min(count / TASKS, MOST_SAMPLES_PER_TASK);
   const tasks: Task[] = [];
+  let left = count;
   for (const [lot, { split, samples }] of lots.entries()) {
+    const most = Math.min(MOST_PER_TASK.ofAll * count, MOST_PER_TASK.ofLeft * left, MOST_PER_TASK.samples);
+    left -= samples;
     if (split !== lots[lot - 1]?.split || tasks.at(-1)!.samples + samples > most)
       tasks.push({ lots: [], samples: 0 });
     tasks.at(-1)!.lots.push(lot);
@@ -60,18 +64,18 @@ export function bytesPerSample(formats: readonly FormatName[], pixels: number): 
 export function taskWriter({ recipe, allotment, formats, tasks }: DatasetOrder): WriteTask {
   const planes = new Planes();
   const hasImages = formats.some((name) => !formatOf(name).packed);
-  return async (task, out, onSample) => {
+  return async (task, out, advance) => {
     const writers = formats.map((name) => formatOf(name).open(out, task, recipe));
     const scout = new TileScout(task, tasks.length, tasks[task].samples);
     const samples: TaskResult["samples"] = [];
     for await (const sample of samplesOfLots(recipe, allotment, tasks[task].lots, planes)) {
-      const image = `images/${sample.split}/${sample.name}.png`;
+      const image = imageFile(sample);
       if (hasImages) await out.write(image, encodeFramePng(sample.image));
       const kept = [];
       for (const writer of writers) kept.push(await writer.add(sample));
       samples.push([{ file: hasImages ? image : (kept[0] as Packed).file, ...factsOf(sample) }, kept]);
       await scout.consider(sample);
-      onSample();
+      if (samples.length % SAMPLES_PER_REPORT === 0) advance(SAMPLES_PER_REPORT);
     }
     for (const writer of writers) await writer.close?.();
     return { samples, tiles: scout.tiles };

@@ -1,8 +1,7 @@
 import { combineSpans, shiftSpans, type Size, type Spans, splitSpans } from "@bedtwin/scene";
 import type { Split } from "../recipe-schema.ts";
 import { CLASSES } from "../sample.ts";
-import type { Format } from "./format.ts";
-import { TextFile } from "./text-file.ts";
+import { type Format, type SampleRecord, splitsOf, writePieces } from "./format.ts";
 
 const HEADER = {
   info: { description: "Synthetic powder-bed frames, labelled by the bedtwin simulation that drew them" },
@@ -24,35 +23,45 @@ export const coco: Format<string[]> = {
     },
   }),
   async merge(entries, out) {
-    const files = new Map<Split, TextFile>();
-    let image = 0;
-    for (const [{ split, file, width, height, build, seed, layer, phase }] of entries) {
-      if (!files.has(split)) {
-        files.set(split, new TextFile(out, `annotations/instances_${split}.json`));
-        files.get(split)!.startList(`${JSON.stringify(HEADER).slice(0, -1)},\n"images":[`);
-      }
-      files.get(split)!.addItem({ id: ++image, file_name: file, width, height, build, seed, layer, phase });
-    }
-    for (const file of files.values()) file.startList(`],\n"annotations":[`);
-    let annotation = (image = 0);
-    for (const [{ split, width, height, objects }, runs] of entries) {
-      image++;
-      for (const [at, { class: name, visible, box, areaPx, part, cause, sizeMm }] of objects.entries()) {
-        files.get(split)!.addItem({
-          id: ++annotation,
-          image_id: image,
-          category_id: CLASSES.indexOf(name),
-          iscrowd: visible ? 0 : 1,
-          bbox: box,
-          area: areaPx,
-          attributes: { visible, part, cause, sizeMm },
-          segmentation: { size: [height, width], counts: runs[at] },
-        });
-      }
-    }
-    for (const file of files.values()) file.close("]}\n");
+    for (const split of splitsOf(entries))
+      await writePieces(out, `annotations/instances_${split}.json`, fileOf(split, entries));
   },
 };
+
+/** An image's id is its line in `samples.jsonl`, so that no two splits share one. */
+function* fileOf(split: Split, entries: Iterable<[SampleRecord, string[]]>): Generator<string> {
+  function* listOf(
+    itemsOf: (id: number, record: SampleRecord, runs: string[]) => object[],
+  ): Generator<string> {
+    let [id, separator] = [0, "\n"];
+    for (const [record, runs] of entries) {
+      id++;
+      for (const item of record.split === split ? itemsOf(id, record, runs) : []) {
+        yield separator + JSON.stringify(item);
+        separator = ",\n";
+      }
+    }
+  }
+  yield `${JSON.stringify(HEADER).slice(0, -1)},\n"images":[`;
+  yield* listOf((id, { file, width, height, build, seed, layer, phase }) => [
+    { id, file_name: file, width, height, build, seed, layer, phase },
+  ]);
+  yield `],\n"annotations":[`;
+  let annotations = 0;
+  yield* listOf((image, { width, height, objects }, runs) =>
+    objects.map(({ class: name, visible, box, areaPx, part, cause, sizeMm }, at) => ({
+      id: ++annotations,
+      image_id: image,
+      category_id: CLASSES.indexOf(name),
+      iscrowd: visible ? 0 : 1,
+      bbox: box,
+      area: areaPx,
+      attributes: { visible, part, cause, sizeMm },
+      segmentation: { size: [height, width], counts: runs[at] },
+    })),
+  );
+  yield "]}\n";
+}
 
 /** COCO's compressed run lengths, which go down the columns and start with a run of 0, even if that is empty. */
 export function encodeRle(mask: Spans, { width, height }: Size): string {

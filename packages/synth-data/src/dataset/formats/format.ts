@@ -1,4 +1,7 @@
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import { encodeIdPng } from "@bedtwin/scene";
+import type { Split } from "../recipe-schema.ts";
 import type { Recipe } from "../recipe.ts";
 import { backgroundOf, type MaskName } from "../sample.ts";
 import type { DatasetSample } from "../samples.ts";
@@ -37,6 +40,22 @@ export interface Format<Kept = void> {
   open(out: Destination, task: number, recipe: Recipe): Writer<Kept>;
   /** Writes what spans all tasks. The entries may be gone through more than once, and need not fit in memory. */
   merge?(entries: Iterable<[SampleRecord, Kept]>, out: Destination): Promise<void>;
+}
+
+/** Writes a text that may be too long for one string. */
+export function writePieces(out: Destination, file: string, pieces: Iterable<string>): Promise<void> {
+  return pipeline(pieces, createWriteStream(out.reserve(file)));
+}
+
+/** Where a sample's image is, unless every format holds its own. */
+export function imageFile({ split, name }: DatasetSample): string {
+  return `images/${split}/${name}.png`;
+}
+
+export function splitsOf(entries: Iterable<[SampleRecord, unknown]>): Split[] {
+  const splits = new Set<Split>();
+  for (const [{ split }] of entries) splits.add(split);
+  return [...splits];
 }
 
 export function maskPng({ masks, width, height }: DatasetSample, mask: MaskName): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 import { encodeFramePng, type GreyImage, type Point, SURFACE_DEFECTS } from "@bedtwin/scene";
 import { Random } from "../../random.ts";
 import { CLASSES, IGNORE, type Sample } from "../sample.ts";
-import type { Format } from "./format.ts";
+import { type Format, splitsOf } from "./format.ts";
 
 /** A frame is cut into cells of the first size. The others show what is round a cell. */
 const SIDES_PX = [50, 100, 224];
@@ -13,6 +13,12 @@ const LEAST_DEFECT_PX = 20;
 /** A streak crosses many cells and most of a bed is normal, so a frame gives only so many of a class. */
 const MOST_CELLS = { defect: 4, normal: 1 };
 
+const LABELS = ["normal", ...SURFACE_DEFECTS];
+
+const NONE_NOTE = `This split has no patch of this class. The folder keeps the classes' numbers the same in every split and set.
+Pass allow_empty=True to torchvision's ImageFolder, or make a larger set.
+`;
+
 interface Cell {
   /** Of its top left pixel. */
   at: Point;
@@ -20,17 +26,19 @@ interface Cell {
   counts: Int32Array;
 }
 
-/** Class folders, as torchvision's `ImageFolder` reads them. */
-export const patches: Format = {
+/** Class folders, as torchvision's `ImageFolder` reads them. It keeps the labels that each sample gave. */
+export const patches: Format<string[]> = {
   layout: {
     [`patches/{${SIDES_PX.join()}}/SPLIT/CLASS/NAME-X-Y.png`]:
-      "The cell of 50 pixels whose top left is X, Y, and the two wider views round it. A class is `normal` or a defect",
+      "The cell of 50 pixels whose top left is X, Y, and the two wider views round it. A class is `normal` or a defect. " +
+      "Every split has every class's folder, so a small set needs `ImageFolder(..., allow_empty=True)`",
   },
   packed: false,
   bytes: () => 130_000,
   open: (out) => ({
     async add(sample) {
-      const writes = chooseCells(sample).flatMap(([label, { at }]) =>
+      const chosen = chooseCells(sample);
+      const writes = chosen.flatMap(([label, { at }]) =>
         SIDES_PX.map((sidePx) =>
           out.write(
             `patches/${sidePx}/${sample.split}/${label}/${sample.name}-${at.join("-")}.png`,
@@ -39,8 +47,17 @@ export const patches: Format = {
         ),
       );
       await Promise.all(writes);
+      return [...new Set(chosen.map(([label]) => label))];
     },
   }),
+  // Loaders number the folders that they find, so one that is missing would shift the others. Copies drop empty ones.
+  async merge(entries, out) {
+    const lacking = new Set(splitsOf(entries).flatMap((split) => LABELS.map((label) => `${split}/${label}`)));
+    for (const [{ split }, labels] of entries)
+      for (const label of labels) lacking.delete(`${split}/${label}`);
+    for (const folder of lacking)
+      for (const sidePx of SIDES_PX) await out.write(`patches/${sidePx}/${folder}/none.txt`, NONE_NOTE);
+  },
 };
 
 function chooseCells(sample: Sample): [label: string, Cell][] {

@@ -1,7 +1,8 @@
+import { copyFile, link } from "node:fs/promises";
 import { connectedRegions, splitSpans } from "@bedtwin/scene";
 import { stringify } from "yaml";
 import { CLASSES } from "../sample.ts";
-import type { Format } from "./format.ts";
+import { type Format, imageFile, splitsOf } from "./format.ts";
 import { polygonOf } from "./polygon.ts";
 
 /** YOLO has no class for the background. */
@@ -10,15 +11,18 @@ const NAMES = CLASSES.slice(1);
 /** It has no way to ignore a region either, so defects that are too faint to see are left out. */
 export const yolo: Format = {
   layout: {
-    "data.yaml": "For ultralytics, to detect or to segment",
+    "data.yaml": "For `yolo segment train`",
     "labels/SPLIT/NAME.txt":
       "YOLO polygons, one for each connected region of a visible object, with its holes",
-    "boxes/SPLIT/NAME.txt": "YOLO boxes, one for each visible object",
+    "boxes/data.yaml": "For `yolo detect train`",
+    "boxes/labels/SPLIT/NAME.txt": "YOLO boxes, one for each visible object",
+    "boxes/images/SPLIT/NAME.png": "The frames again, as hard links",
   },
   packed: false,
   bytes: (pixels) => 60 * Math.sqrt(pixels),
   open: (out) => ({
-    async add({ name, split, width, height, objects, masks }) {
+    async add(sample) {
+      const { name, split, width, height, objects, masks } = sample;
       const instances = splitSpans(masks.instances);
       // Enough to place a point within a twentieth of a pixel.
       const digits = String(Math.max(width, height)).length + 1;
@@ -32,16 +36,17 @@ export const yolo: Format = {
         for (const region of connectedRegions(instances.get(object.id)!))
           polygons += line(kind, polygonOf(region));
       }
-      await Promise.all([
-        out.write(`labels/${split}/${name}.txt`, polygons),
-        out.write(`boxes/${split}/${name}.txt`, boxes),
-      ]);
+      await out.write(`labels/${split}/${name}.txt`, polygons);
+      await out.write(`boxes/labels/${split}/${name}.txt`, boxes);
+      // Ultralytics finds labels only beside the images' folder, and follows a symbolic link away. exFAT has no hard ones.
+      const [image, twin] = ["", "boxes/"].map((folder) => out.reserve(folder + imageFile(sample)));
+      await link(image, twin).catch(() => copyFile(image, twin));
     },
   }),
   async merge(entries, out) {
-    const folders: Record<string, string> = {};
-    for (const [{ split }] of entries) folders[split] = `images/${split}`;
+    const folders = Object.fromEntries(splitsOf(entries).map((split) => [split, `images/${split}`]));
     // Without a `path`, ultralytics looks beside this file, so the folder can be moved.
-    await out.write("data.yaml", stringify({ ...folders, nc: NAMES.length, names: NAMES }));
+    const text = stringify({ ...folders, nc: NAMES.length, names: NAMES });
+    for (const file of ["data.yaml", "boxes/data.yaml"]) await out.write(file, text);
   },
 };
