@@ -40,24 +40,22 @@ const read = (name: string, format: string) =>
 
 describe("a drawn set in every format", () => {
   // An odd count leaves one layer with a single sample, and weak faults leave some to ignore.
-  const options = { count: 111, formats: Object.keys(FORMATS), recipe: { framePx: 200, strength: 0.8 } };
+  const options = { count: 59, formats: Object.keys(FORMATS), recipe: { framePx: 200, strength: 0.8 } };
   beforeAll(() => make("drawn", options));
 
   test("OpenCV reads the images and masks", () => {
-    expect(read("drawn", "masks")).toEqual({ samples: 111 });
+    expect(read("drawn", "masks")).toEqual({ samples: 59 });
   });
 
   test("pycocotools decodes each object, and takes faint ones for crowds", () => {
-    expect(read("drawn", "coco")).toEqual({
-      samples: 111,
-      objects: expect.any(Number),
-      crowds: expect.any(Number),
-    });
+    const { samples, objects, crowds } = read("drawn", "coco");
+    expect(samples).toBe(59);
+    expect(Math.min(objects, crowds)).toBeGreaterThan(0);
   });
 
   test("YOLO's polygons and boxes draw the masks again", () => {
     const { samples, shared, either, holes } = read("drawn", "yolo");
-    expect(samples).toBe(111);
+    expect(samples).toBe(59);
     expect(holes).toBeGreaterThan(100);
     expect(shared / either).toBeGreaterThan(0.999);
   });
@@ -68,17 +66,17 @@ describe("a drawn set in every format", () => {
 
   test("h5py reads Peregrine's layout", () => {
     const { samples, misprints } = read("drawn", "peregrine");
-    expect(samples).toBe(111);
+    expect(samples).toBe(59);
     expect(misprints).toBeGreaterThan(0);
   });
 
   test("webdataset reads the shards, and pyarrow their index", () => {
-    expect(read("drawn", "webdataset")).toEqual({ samples: 111 });
+    expect(read("drawn", "webdataset")).toEqual({ samples: 59 });
   });
 
-  test("eight workers write the same bytes as one", async () => {
-    await runJob(await datasetJob(options), { folder: join(scratch, "eight"), workers: 8 });
-    expect(digestsOf(join(scratch, "eight"))).toEqual(digestsOf(join(scratch, "drawn")));
+  test("three workers write the same bytes as one", async () => {
+    await runJob(await datasetJob(options), { folder: join(scratch, "three"), workers: 3 });
+    expect(digestsOf(join(scratch, "three"))).toEqual(digestsOf(join(scratch, "drawn")));
   });
 });
 

@@ -42,11 +42,12 @@ test("the user's parts are sampled over their height at their true size, and tho
     "parts/A.OBJ": pyramid(30, 12),
     "parts/huge.obj": pyramid(900, 9),
     "parts/._A.OBJ": "",
+    "parts/torn.stl": "solid",
   };
   const recipe = await loadRecipe(
     recipeFile("parts: parts\nframePx: 128\nhealthy: 1\nphases: [exposure]\nviews: [rectified]", files),
   );
-  expect(recipe.notes).toEqual([expect.stringContaining("huge.obj")]);
+  expect(recipe.notes).toEqual([expect.stringContaining("torn.stl"), expect.stringContaining("huge.obj")]);
   const errorsMm = [];
   for await (const { objects, layer } of datasetSamples(recipe, { count: 8 })) {
     errorsMm.push(...objects.map(({ areaMm2 }) => Math.abs(Math.sqrt(areaMm2) - 30 * (1 - layer / 300))));

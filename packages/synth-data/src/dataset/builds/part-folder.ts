@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import {
   few,
   FieldError,
+  InputError,
   type Machine,
   parseScenario,
   type Plan,
@@ -29,7 +30,7 @@ export interface PartFile {
   sizeMm: Point3;
 }
 
-/** Measures the geometry files in a folder and below it, and keeps those that one of the machines can build. */
+/** Measures the geometry files in a folder and below it, and keeps those that can be read and that a machine can build. */
 export async function readPartFolder(
   folder: string,
   scale: number,
@@ -46,14 +47,18 @@ export async function readPartFolder(
   if (names.length === 0) refuse("holds no STL, 3MF, OBJ or CLI file");
 
   const all: PartFile[] = [];
+  const unread: InputError[] = [];
   for (const name of names.map((name) => name.replaceAll("\\", "/")).sort()) {
-    const [min, max] = (await readModel(join(folder, name))).boundsMm;
-    all.push({
-      path: join(folder, name),
-      scale,
-      sizeMm: max.map((high, axis) => (high - min[axis]) * scale) as Point3,
-    });
+    const path = join(folder, name);
+    try {
+      const [min, max] = (await readModel(path)).boundsMm;
+      all.push({ path, scale, sizeMm: max.map((high, axis) => (high - min[axis]) * scale) as Point3 });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      unread.push(error);
+    }
   }
+  if (all.length === 0) throw unread[0];
   const help = "set partScale if they are not in millimetres";
   for (const machine of machines.filter((machine) => !all.some((file) => fits(file, machine)))) {
     const name = machine === "random" ? "any machine" : machine.name;
@@ -62,7 +67,8 @@ export async function readPartFolder(
   const files = all.filter((file) => machines.some((machine) => fits(file, machine)));
   const unfit = all.filter((file) => !files.includes(file)).map(({ path }) => basename(path));
   const note = `Left out, as under ${SMALLEST_MM} mm long or too large for the machines: ${few(unfit, 8)}.`;
-  return { files, notes: unfit.length > 0 ? [note] : [] };
+  const notes = unread.map(({ message }) => `Left out: ${message}`);
+  return { files, notes: unfit.length > 0 ? [...notes, note] : notes };
 }
 
 function fits({ sizeMm }: PartFile, machine: Machine | "random"): boolean {
