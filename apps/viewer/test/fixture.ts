@@ -58,3 +58,18 @@ export async function viewedStore() {
   onTestFinished(() => viewer.close());
   return { folder, store, viewer };
 }
+
+export const get = async (viewer, path) => (await fetch(`${viewer.url}api/${path}`)).json();
+
+export const block = rectangle(50, 50, 40, 20);
+const metrics = (match) => [
+  { id: 1, areaMm2: 200 * match, referenceAreaMm2: 200, centroidDistanceMm: 0, match },
+];
+
+/** Layers of the block, of which one may lack half its metal. */
+export function addLayers(store, id, count, faultyLayer = 0) {
+  for (let layer = 1; layer <= count; layer++) {
+    const [observed, match] = layer === faultyLayer ? [rectangle(50, 50, 20, 20), 0.5] : [block, 1];
+    store.addResult(id, result(layer, { observed, parts: metrics(match) }), { reference: block });
+  }
+}

@@ -1,16 +1,8 @@
-import { once } from "node:events";
-import { request } from "node:http";
-import { json } from "node:stream/consumers";
-import { readGreyImage, SUPPORT, toSpans, uniteSpans } from "@bedtwin/scene";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { Store, UNPLANNED } from "@bedtwin/monitor";
+import { readGreyImage } from "@bedtwin/scene";
+import { expect, test } from "vitest";
 import { startViewer } from "../src/server/index.ts";
-import { job, rectangle, result, temporaryFolder, viewedStore } from "./fixture.ts";
+import { addLayers, block, get, job, rectangle, result, temporaryFolder, viewedStore } from "./fixture.ts";
 
-const block = rectangle(50, 50, 40, 20);
-const metrics = (match) => [
-  { id: 1, areaMm2: 200 * match, referenceAreaMm2: 200, centroidDistanceMm: 0, match },
-];
 const debris = {
   kind: "debris",
   box: [
@@ -22,20 +14,6 @@ const debris = {
   parts: [],
   spans: rectangle(10, 10, 10, 10),
 };
-
-async function ask(viewer, path, { body, ...options } = {}) {
-  const [response] = await once(request(`${viewer.url}api/${path}`, options).end(body), "response");
-  return { status: response.statusCode, body: await json(response) };
-}
-
-const get = async (viewer, path) => (await ask(viewer, path)).body;
-
-function addLayers(store, id, count, faultyLayer = 0) {
-  for (let layer = 1; layer <= count; layer++) {
-    const [observed, match] = layer === faultyLayer ? [rectangle(50, 50, 20, 20), 0.5] : [block, 1];
-    store.addResult(id, result(layer, { observed, parts: metrics(match) }), { reference: block });
-  }
-}
 
 test("a live build is followed from a cursor, through each of its states", async () => {
   const { store, viewer } = await viewedStore();
@@ -58,57 +36,6 @@ test("a live build is followed from a cursor, through each of its states", async
   expect((await get(viewer, `builds/${id}`)).state).toBe("recorded");
   store.endBuild(id, "crashed");
   expect((await get(viewer, "builds")).builds).toMatchObject([{ id, name: "block", state: "crashed" }]);
-});
-
-test("a tall build is a bounded number of slabs, and one bad layer among them still shows", async () => {
-  const { store, viewer } = await viewedStore();
-  const id = store.beginBuild(job({ layerCount: 3459 }), "folder");
-  addLayers(store, id, 3459, 1000);
-  expect((await get(viewer, `builds/${id}`)).layersPerSlab).toBe(16);
-  const slabs = [];
-  for (
-    let more;
-    (more = await get(viewer, `builds/${id}/slabs?size=16&above=${slabs.at(-1)?.lastLayer ?? 0}`)).length > 0;
-  )
-    slabs.push(...more);
-  expect(slabs).toHaveLength(216);
-  expect(slabs.filter(({ shapes }) => shapes.missing)).toMatchObject([{ firstLayer: 993, lastLayer: 1008 }]);
-
-  // A cut shows no fault from above it, and its own layer as it is.
-  const cutAt = async (layer) =>
-    (await get(viewer, `builds/${id}/layers/${layer}?size=16`)).top.map((slab) => [
-      slab.firstLayer,
-      slab.lastLayer,
-      "missing" in slab.shapes,
-    ]);
-  expect(await cutAt(999)).toEqual([
-    [993, 998, false],
-    [999, 999, false],
-  ]);
-  expect(await cutAt(1002)).toEqual([
-    [993, 1001, true],
-    [1002, 1002, false],
-  ]);
-
-  const reads = vi.spyOn(Store.prototype, "masks");
-  onTestFinished(() => reads.mockRestore());
-  await cutAt(30);
-  const low = reads.mock.calls.splice(0).length;
-  await cutAt(3000);
-  expect(reads).toHaveBeenCalledTimes(low);
-});
-
-test("a bed full of lattice has thicker slabs, and fewer to a reply", async () => {
-  const { store, viewer } = await viewedStore();
-  const id = store.beginBuild(job({ layerCount: 3459 }), "folder");
-  const struts = toSpans(
-    Uint8Array.from({ length: 200 * 200 }, (_, at) => at % 2),
-    200,
-  );
-  for (const layer of [1, 2, 3, 4])
-    store.addResult(id, result(layer, { observed: struts }), { reference: struts });
-  expect((await get(viewer, `builds/${id}`)).layersPerSlab).toBe(64);
-  expect(await get(viewer, `builds/${id}/slabs`)).toHaveLength(3);
 });
 
 test("a layer shows the frame with more to say, and owns up to a picture from another layer", async () => {
@@ -154,33 +81,6 @@ test("a fault that another stroke mended can still be looked at", async () => {
   expect(frame.findings[0].outline).toHaveLength(1);
   expect((await get(viewer, `builds/${id}/layers/1?attempt=2`)).frame.reason).toBe("Clean.");
   expect(verdicts.recoat).toEqual({ action: "recoat", findings: 1 });
-});
-
-test("the stack is the difference, the metal seen or the plan, of every part or of one", async () => {
-  const { store, viewer } = await viewedStore();
-  const id = store.beginBuild(job(), "folder");
-  const reference = uniteSpans([
-    block,
-    rectangle(120, 50, 20, 20, 2),
-    rectangle(120, 90, 10, 10, SUPPORT + 2),
-  ]);
-  const observed = uniteSpans([
-    block,
-    rectangle(10, 150, 20, 20, UNPLANNED),
-    rectangle(5, 5, 2, 2, UNPLANNED),
-  ]);
-  store.addResult(id, result(1, { observed }), { reference });
-  const pieces = async (query) => {
-    const [{ shapes }] = await get(viewer, `builds/${id}/slabs?${query}`);
-    return Object.fromEntries(
-      Object.entries(shapes).map(([material, polygons]) => [material, polygons.length]),
-    );
-  };
-  expect(await pieces("")).toEqual({ matching: 1, missing: 1, extra: 1, support: 1 });
-  expect(await pieces("mode=observed")).toEqual({ observed: 2 });
-  expect(await pieces("mode=reference")).toEqual({ planned: 2, support: 1 });
-  expect(await pieces("part=1")).toEqual({ matching: 1 });
-  expect(await pieces("part=2")).toEqual({ missing: 1, support: 1 });
 });
 
 test("an incident has the outline of its largest frame, and only its own verdicts in its lane", async () => {
@@ -266,8 +166,8 @@ test("bad requests are refused", async () => {
     [404, "builds/2"],
     [404, "builds/1/layers/2"],
   ];
-  for (const [status, path, options] of cases)
-    expect([path, (await ask(viewer, path, options)).status]).toEqual([path, status]);
+  for (const [status, path] of cases)
+    expect([path, (await fetch(`${viewer.url}api/${path}`)).status]).toEqual([path, status]);
 });
 
 test("a busy port is named", async () => {

@@ -1,8 +1,9 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { faultSchema } from "@bedtwin/synth-data";
 import { expect, test } from "vitest";
 import { faultForms } from "../src/server/twin/fault-forms.ts";
+import { Uploads } from "../src/server/twin/uploads.ts";
 import { job, temporaryFolder, viewedStore } from "./fixture.ts";
 import { wedgeStl } from "./wedge.ts";
 
@@ -48,7 +49,21 @@ test("a page's scenario takes its parts from its uploads, and can name no other 
   expect(broken).toEqual({ status: 400, error: expect.stringMatching(/^Cannot read torn\.stl: /) });
   await viewer.close();
   viewer.close = async () => {};
+  expect(() => viewer.build("demo", {})).toThrow("The viewer has stopped");
   expect(readdirSync(join(folder, "uploads"))).toEqual([]);
+});
+
+test("an upload that one viewer has built outlasts another viewer that was sent it too", async () => {
+  const folder = temporaryFolder();
+  const [idle, building] = [new Uploads(folder), new Uploads(folder)];
+  const bytes = Buffer.from(wedgeStl);
+  await idle.add("spare.stl", bytes);
+  await idle.add("wedge.stl", bytes);
+  const key = await building.add("wedge.stl", bytes);
+  await building.keep([key]);
+  await Promise.all([idle.close(), building.close()]);
+  expect(readdirSync(idle.folder)).toEqual([key.split("/")[0]]);
+  expect(readFileSync(join(idle.folder, key), "utf8")).toBe(wedgeStl);
 });
 
 test("orders need a live printer, and faults the viewer's own", async () => {

@@ -29,9 +29,11 @@ export function view(): Command {
     .option("--config <file>", "the monitor's settings for the recording, such as its bed and calibration")
     .addOption(modelOption())
     .addOption(policyOption())
-    .action(async (recording: string | undefined, flags: Flags) => {
-      const interrupted = once(interruption(), "abort");
+    .action(async (path: string | undefined, given: Flags) => {
+      const signal = interruption();
+      const interrupted = once(signal, "abort");
       const { startViewer } = await import("@bedtwin/viewer");
+      const { recording, flags } = await resolveRecording(path, given);
       const { store, model, policy } = flags;
       const viewer = await startViewer({ ...viewerOptions(flags), model, policy });
       let isAnnounced = false;
@@ -43,13 +45,33 @@ export function view(): Command {
       };
       try {
         if (recording !== undefined) await judge(recording, flags, announce, interrupted);
+        signal.throwIfAborted();
         announce();
         await interrupted;
+      } catch (error) {
+        // Ctrl-C kills a child that is still starting.
+        if (!signal.aborted) throw error;
       } finally {
         await viewer.close();
       }
       log("The viewer has stopped.");
     });
+}
+
+/** A store holds pictures too, but whoever names one means to open it. */
+async function resolveRecording(
+  path: string | undefined,
+  flags: Flags,
+): Promise<{ recording?: string; flags: Flags }> {
+  const [{ Store }, { InputError }] = await Promise.all([
+    import("@bedtwin/monitor"),
+    import("@bedtwin/scene"),
+  ]);
+  if (path !== undefined && !Store.isIn(path)) return { recording: path, flags };
+  const unused = (["phase", "reference", "config"] as const).find((name) => flags[name] !== undefined);
+  if (unused)
+    throw new InputError("no-recording", `--${unused} is for a recording. Name a folder of frames too.`);
+  return { flags: { ...flags, store: path ?? flags.store } };
 }
 
 async function judge(

@@ -93,12 +93,8 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
       });
       const { build, index } = open(context);
       const { scenario } = simulated(build);
-      const drawn = await redrawer.redraw(
-        index,
-        scenario,
-        { ...frame, layer: layerOf(context, index) },
-        lamp,
-      );
+      const moment = { ...frame, layer: layerOf(context, index) };
+      const drawn = await redrawer.redraw(index, scenario, moment, lamp, context.req.raw.signal);
       return context.json(await photoOf(index, drawn, raw));
     });
 }

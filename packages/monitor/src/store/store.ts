@@ -57,8 +57,12 @@ export class Store {
 
   /** Opens a store for reading what is in it, so that a mistyped folder is refused and not made. */
   static existing(folder: string): Store {
-    if (existsSync(join(folder, DATABASE))) return new Store(folder);
+    if (Store.isIn(folder)) return new Store(folder);
     throw new InputError("no-store", `There is no store in ${folder}. Name its folder with --store.`);
+  }
+
+  static isIn(folder: string): boolean {
+    return existsSync(join(folder, DATABASE));
   }
 
   /** Starts recording a build, or carries on with one that is here already, and returns its id. */

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { compareMoments, type StoredPicture } from "@bedtwin/monitor";
-import { type Child, InputError, type Moment, startChild } from "@bedtwin/scene";
+import { BedtwinError, type Child, InputError, type Moment, startChild } from "@bedtwin/scene";
 import type { BuildIndex } from "../build-index.ts";
 import { bedJpeg } from "../photo.ts";
 import type { RedrawApi } from "./child.ts";
@@ -19,8 +19,16 @@ export class Redrawer {
     closed.addEventListener("abort", () => this.#stop());
   }
 
-  redraw(index: BuildIndex, scenario: object, moment: Moment, lamp: number): Promise<StoredPicture> {
+  /** One whose page has `left` before its turn is not drawn, as each may take seconds. */
+  redraw(
+    index: BuildIndex,
+    scenario: object,
+    moment: Moment,
+    lamp: number,
+    left?: AbortSignal,
+  ): Promise<StoredPicture> {
     const drawn = this.#queue.then(async () => {
+      if (left?.aborted) throw new BedtwinError("interrupted", "The page has left.");
       clearTimeout(this.#idle);
       try {
         return await this.#drawAndCheck(index, JSON.stringify(scenario), moment, lamp);

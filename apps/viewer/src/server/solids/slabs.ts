@@ -29,7 +29,13 @@ export function wholeSlabs(index: BuildIndex, stacking: Stacking, aboveLayer: nu
   const { size } = stacking;
   const available = Math.floor((index.lastExposedLayer - aboveLayer) / size);
   const tops = Array.from({ length: Math.min(count, available) }, (_, at) => aboveLayer + (at + 1) * size);
-  return slabsUpTo(index, stacking, aboveLayer, tops);
+  return slabsUpTo(
+    index,
+    stacking,
+    aboveLayer,
+    tops,
+    masksOf(index, stacking, aboveLayer - size + 1, aboveLayer),
+  );
 }
 
 /** What stands on the whole slabs when the stack is cut at a layer. That layer is always drawn as it is. */
@@ -39,8 +45,14 @@ export function topSlabs(index: BuildIndex, stacking: Stacking, layer: number): 
   return slabsUpTo(index, stacking, aboveLayer, aboveLayer < layer - 1 ? [layer - 1, layer] : [layer]);
 }
 
-function slabsUpTo(index: BuildIndex, stacking: Stacking, aboveLayer: number, tops: number[]): Slab[] {
-  let below = masksOf(index, stacking, aboveLayer - stacking.size + 1, aboveLayer);
+/** `below` is what the first may cover. */
+function slabsUpTo(
+  index: BuildIndex,
+  stacking: Stacking,
+  aboveLayer: number,
+  tops: number[],
+  below: Masks = {},
+): Slab[] {
   return tops.map((lastLayer, slab) => {
     const firstLayer = (tops[slab - 1] ?? aboveLayer) + 1;
     const masks = masksOf(index, stacking, firstLayer, lastLayer);

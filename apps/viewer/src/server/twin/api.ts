@@ -1,5 +1,5 @@
 // What the server and the page say to each other about driving a printer.
-import type { FrameResult } from "@bedtwin/monitor";
+import type { FrameResult, Stroke } from "@bedtwin/monitor";
 import type { PixelPolygon, Point, Scenario } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
 
@@ -47,7 +47,7 @@ export interface PartPreview {
 export interface Preview {
   bedMm: Point;
   mmPerPx: number;
-  recoatDirection: string;
+  recoatDirection: Stroke;
   layerCount: number;
   parts: PartPreview[];
   notes: string[];
@@ -57,6 +57,8 @@ export interface Preview {
 export interface Controls {
   /** Null unless this viewer runs the build, so that faults can be injected. */
   twin: { layersPerSecond: number | null; faults: FaultSpec[] } | null;
+  /** Why this viewer's printer or its monitor gave up on the build. */
+  failure: string | null;
   /** Whether the build has a scenario to save. */
   isSavable: boolean;
   /** The verdict that the printer is held for, if the policy wants it confirmed. */

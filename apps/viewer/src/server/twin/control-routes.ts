@@ -36,6 +36,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
       const scenario = scenarioOf(build);
       const controls: Controls = {
         twin: layersPerSecond ? { layersPerSecond, faults: scenario?.faults ?? [] } : null,
+        failure: twin.failures.get(build.id) ?? null,
         isSavable: scenario !== undefined,
         question: questionOf(store, build),
       };

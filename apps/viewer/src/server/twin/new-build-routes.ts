@@ -69,6 +69,9 @@ export function newBuildRoutes(
       if (!policies.includes(policy))
         throw new InputError("no-such-policy", `Choose a policy from ${policies.join(", ")}.`);
       const scenario = await twin.planner.read(uploads.folder, job.draft).catch(plainly);
+      await uploads.keep(
+        scenario.parts.flatMap((part) => ("file" in part ? keyOf(uploads.folder, part.file) : [])),
+      );
       const running = twin.current;
       if (replacing !== undefined && running?.id === replacing) {
         await sendOrder(store, twin, store.build(replacing)!, { action: "abort" });
@@ -78,9 +81,6 @@ export function newBuildRoutes(
         const options = { ...judging, policy, observeOnly, layersPerSecond: layersPerSecond ?? Infinity };
         twin.build(scenario, { ...options, onStart: ({ buildId }) => resolve(buildId) }).catch(reject);
       }).catch(plainly);
-      uploads.keep(
-        scenario.parts.flatMap((part) => ("file" in part ? keyOf(uploads.folder, part.file) : [])),
-      );
       return context.json({ id });
     });
 }

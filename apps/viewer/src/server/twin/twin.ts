@@ -15,8 +15,11 @@ export interface TwinBuild {
 /** The simulated printer that a viewer has to itself, with a monitor on it. It builds one job at a time. */
 export class Twin {
   current?: TwinBuild;
+  /** Why builds that had begun came to no end, by their ids. */
+  readonly failures = new Map<number, string>();
   readonly #store: string;
   #planner?: Child<TwinApi>;
+  #isClosed = false;
 
   constructor(store: string) {
     this.#store = store;
@@ -25,7 +28,7 @@ export class Twin {
   /** Reads and plans scenarios. A file that kills it costs only that call. */
   get planner(): Remote<TwinApi> {
     if (!this.#planner) {
-      this.#planner = launch("planner");
+      this.#planner = this.#launch("planner");
       void this.#planner.ended.then(() => (this.#planner = undefined));
     }
     return this.#planner.call;
@@ -44,11 +47,12 @@ export class Twin {
       },
       onHold: (hold) => onHold?.(hold),
     };
-    const { call, stop } = launch("monitor", listener);
+    const { call, stop } = this.#launch("monitor", listener);
     const ended = call.run(this.#store, scenario, options).finally(async () => {
       this.current = undefined;
       await stop();
     });
+    ended.catch(({ message }) => build.id !== undefined && this.failures.set(build.id, message));
     const build: TwinBuild = { layersPerSecond: options.layersPerSecond ?? Infinity, call, ended };
     this.current = build;
     return ended;
@@ -56,11 +60,14 @@ export class Twin {
 
   /** Switches the printer off. What has been built stays in the store. */
   async close(): Promise<void> {
+    this.#isClosed = true;
     const { current } = this;
     await Promise.allSettled([current?.call.interrupt(), current?.ended, this.#planner?.stop()]);
   }
-}
 
-function launch(name: string, listener?: TwinListener): Child<TwinApi> {
-  return startChild(name, createRequire(import.meta.url).resolve("#twin-child"), listener);
+  #launch(name: string, listener?: TwinListener): Child<TwinApi> {
+    // A request that was under way at the close must not start a process that nothing would stop.
+    if (this.#isClosed) throw new BedtwinError("viewer-closed", "The viewer has stopped.");
+    return startChild(name, createRequire(import.meta.url).resolve("#twin-child"), listener);
+  }
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
 import { InputError } from "@bedtwin/scene";
 
@@ -10,11 +10,13 @@ const MAX_SPARE_MB = 1000;
 
 /** A key is a folder that is named after the file's content, and the file's own name. */
 const KEY = /^[\da-f]{16}\/(?!\.)[^/\\]+$/;
+/** Lies beside a file that a build was started with, where every viewer of the store can see it. */
+const USED = ".used";
 
 /** The files that pages have sent. Those that a build has used stay in the store, so that it can be replayed. */
 export class Uploads {
   readonly folder: string;
-  /** The size of each that no build has used, oldest first. */
+  /** The size of each that was sent to this viewer and that it has not built, oldest first. */
   readonly #spare = new Map<string, number>();
 
   constructor(store: string) {
@@ -26,15 +28,21 @@ export class Uploads {
     const name = safeName(givenName);
     const hash = createHash("sha256").update(name).update(bytes).digest("hex").slice(0, 16);
     const key = `${hash}/${name}`;
-    if (await mkdir(join(this.folder, hash), { recursive: true })) this.#spare.set(key, bytes.length);
-    await writeFile(join(this.folder, key), bytes);
+    await mkdir(join(this.folder, hash), { recursive: true });
+    this.#spare.delete(key);
+    this.#spare.set(key, bytes.length);
+    // A build may be reading an earlier copy, and must never find it half written.
+    const partial = join(this.folder, hash, `.${randomUUID()}`);
+    await writeFile(partial, bytes);
+    await rename(partial, join(this.folder, key));
     while ([...this.#spare.values()].reduce((sum, size) => sum + size, 0) > MAX_SPARE_MB * 1e6)
       await this.#remove(this.#spare.keys().next().value!);
     return key;
   }
 
-  keep(keys: string[]): void {
+  async keep(keys: string[]): Promise<void> {
     for (const key of keys) this.#spare.delete(key);
+    await Promise.all(keys.map((key) => writeFile(join(this.folder, key, "..", USED), "")));
   }
 
   async close(): Promise<void> {
@@ -43,7 +51,8 @@ export class Uploads {
 
   async #remove(key: string): Promise<void> {
     this.#spare.delete(key);
-    await rm(join(this.folder, key, ".."), { recursive: true, force: true });
+    const own = join(this.folder, key, "..");
+    if (!existsSync(join(own, USED))) await rm(own, { recursive: true, force: true });
   }
 }
 
