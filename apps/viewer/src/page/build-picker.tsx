@@ -1,6 +1,6 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
-import type { BuildSummary } from "../server/api.ts";
-import { useBuilds } from "./data/use-builds.ts";
+import type { BuildList, BuildSummary } from "../server/api.ts";
+import { usePolled } from "./data/use-polled.ts";
 import { Dialog } from "./dialog.tsx";
 import { Icon } from "./icon.tsx";
 import { navigate } from "./route.ts";
@@ -31,7 +31,7 @@ export function BuildPicker({ id, name }: { id: number; name: string }): ReactNo
 }
 
 function BuildSearch({ current, onLeave }: { current: number; onLeave(): void }): ReactNode {
-  const { list, error } = useBuilds();
+  const { value: list, error } = usePolled<BuildList>("builds", 1500);
   const [typed, setTyped] = useState("");
   const words = fold(useDeferredValue(typed)).split(/\s+/);
   const entries = useMemo(() => list?.builds.map((build) => ({ build, text: textOf(build) })) ?? [], [list]);

@@ -1,10 +1,13 @@
 import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import type { Progress, Truth } from "../server/api.ts";
+import type { Controls } from "../server/twin/api.ts";
+import { Banner } from "./banner.tsx";
 import { BuildPicker } from "./build-picker.tsx";
 import { request } from "./data/request.ts";
 import { useCommand } from "./data/use-command.ts";
 import { useLatest } from "./data/use-latest.ts";
 import { useLayer } from "./data/use-layer.ts";
+import { usePolled } from "./data/use-polled.ts";
 import { type Followed, useProgress } from "./data/use-progress.ts";
 import { FramePanel } from "./frame/frame-panel.tsx";
 import { Header, Notice } from "./header.tsx";
@@ -12,7 +15,7 @@ import { PartsTable } from "./parts/parts-table.tsx";
 import { RecentFinding } from "./recent-finding.tsx";
 import { writeQuery } from "./settings/settings.ts";
 import { useSettings } from "./settings/use-settings.ts";
-import { Banner, Status } from "./status.tsx";
+import { Status } from "./status.tsx";
 import { Timeline } from "./timeline/timeline.tsx";
 import { useCursor } from "./timeline/use-cursor.ts";
 import { when } from "./words.ts";
@@ -43,6 +46,14 @@ function Instrument({ followed, error }: { followed: Followed; error?: string })
   const controls = useSettings(id);
   const { settings } = controls;
   const commander = useCommand(id);
+  // They change with the printer's state, when a paused one has spread a layer again, and soon after a failure.
+  const everyMs = progress.live || state === "disconnected" ? 2000 : 60_000;
+  const offered = usePolled<Controls>(
+    `builds/${id}/controls`,
+    everyMs,
+    state + progress.printer.reason,
+  ).value;
+  const driving = { progress, controls: offered, commander };
 
   const wantsTruth = settings.truth && simulation;
   const loadedTruth = useLatest(wantsTruth ? `builds/${id}/truth?of=${simulation}` : null, request<Truth>);
@@ -73,7 +84,7 @@ function Instrument({ followed, error }: { followed: Followed; error?: string })
             {job.machine} · {job.layerUm} µm · {when.format(new Date(progress.startedAt))}
           </span>
         </span>
-        <Status progress={progress} commander={commander} />
+        <Status {...driving} />
       </Header>
       <main className="instrument">
         <div className="stage">
@@ -81,7 +92,7 @@ function Instrument({ followed, error }: { followed: Followed; error?: string })
             <StackView {...shared} spots={spots} mode={mode} stacking={stacking} onGo={cursor.go} />
           </Suspense>
           <div className="over-stage">
-            <Banner progress={progress} lost={error} refused={commander.error}>
+            <Banner {...driving} lost={error}>
               {state === "building" && cursor.isFollowing && (
                 <RecentFinding
                   lanes={lanes}

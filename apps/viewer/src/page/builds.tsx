@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
+import type { BuildList } from "../server/api.ts";
 import { Build } from "./build.tsx";
-import { useBuilds } from "./data/use-builds.ts";
+import { usePolled } from "./data/use-polled.ts";
 import { Header, Notice } from "./header.tsx";
 
 /** The build that the path names, or else the newest. */
 export function Builds({ path: [named = "latest"] }: { path: string[] }): ReactNode {
-  const { list, error } = useBuilds(1);
+  const { value: list, error } = usePolled<BuildList>("builds?limit=1", 750);
   const newest = list?.starting === null ? list.builds[0]?.id : undefined;
   const id = /^\d+$/.test(named) && !list?.starting ? Number(named) : newest;
   if (id !== undefined) return <Build key={id} id={id} />;

@@ -1,3 +1,4 @@
+import type { Stroke } from "@bedtwin/monitor";
 import type { Action, Phase, TruthKind } from "@bedtwin/scene";
 import type { BuildState, LayerRange, Mark } from "../server/api.ts";
 
@@ -30,6 +31,8 @@ export const ACTIONS: Record<Action, string> = {
 };
 
 export const PHASES: Record<Phase, string> = { recoat: "After recoat", exposure: "After exposure" };
+
+export const ARROWS: Record<Stroke, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓", x: "↔", y: "↕" };
 
 export const STATES: Record<BuildState, string> = {
   building: "Building",

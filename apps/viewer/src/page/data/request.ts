@@ -1,5 +1,7 @@
 export async function request<T>(path: string, init?: RequestInit): Promise<T> {
   const response = await fetch(`api/${path}`, init);
+  // What is not JSON is a proxy's word for a server that does not answer.
+  if (!response.headers.get("content-type")?.includes("json")) throw new TypeError(response.statusText);
   const body = await response.json();
   if (!response.ok) throw new Error(body.error);
   return body;

@@ -1,4 +1,3 @@
-import type { Stroke } from "@bedtwin/monitor";
 import { type ReactNode, useRef } from "react";
 import type { Progress, Truth } from "../../server/api.ts";
 import type { LoadedLayer } from "../data/use-layer.ts";
@@ -8,7 +7,7 @@ import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
 import { Swatch } from "../settings/inputs.tsx";
 import type { Controls } from "../settings/settings.ts";
 import { toggleWipe } from "../settings/shortcuts.ts";
-import { number, PHASES } from "../words.ts";
+import { ARROWS, number, PHASES } from "../words.ts";
 import { Phases, Shots } from "./choosers.tsx";
 import { Findings } from "./findings.tsx";
 import { Overlays } from "./overlays.tsx";
@@ -17,7 +16,6 @@ import { usePhoto } from "./use-photo.ts";
 import { zoomOnto } from "./zoom.ts";
 import { Zoomable } from "./zoomable.tsx";
 
-const ARROWS: Record<Stroke, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓", x: "↔", y: "↕" };
 const DASHES =
   "repeating-linear-gradient(90deg, #0b1117 0 3px, #0000 3px 4px) center / 100% 2px no-repeat #8b8b8b";
 const MISSING_AND_EXTRA = `linear-gradient(135deg, ${MATERIALS.missing.colour} 50%, ${MATERIALS.extra.colour} 50%)`;

@@ -12,6 +12,8 @@ import type { Window } from "./zoom.ts";
 
 /** In pixels of the screen. */
 const [FONT_PX, SMALLEST_PX, RING_PX] = [12, 8, 9];
+/** Names keep this far from the top and the bottom, clear of the caption and the scale. */
+const [CAPTION_PX, SCALE_PX] = [48, 38];
 
 interface Props {
   frame: FrameView;
@@ -116,7 +118,7 @@ function Names({
     const text = grade ? `${GRADES[grade].sign} ${KINDS[kind]}` : KINDS[kind];
     const halfPx = 0.3 * FONT_PX * text.length;
     const x = clamp((Math.max(left, 0) + Math.min(right, width)) / 2, halfPx, width - halfPx);
-    return { text, grade, x, y: Math.max(top - RING_PX, 4 * FONT_PX), halfPx };
+    return { text, grade, x, y: clamp(top - RING_PX, CAPTION_PX, height - SCALE_PX), halfPx };
   });
   return (
     <g

@@ -15,9 +15,8 @@ export class Projection {
     this.#lattice = photo?.lattice ?? null;
   }
 
-  /** For an SVG path. */
   path(polygons: Polygon[] = []): string {
-    return polygons.flatMap((rings) => rings.map((ring) => `M${this.#ring(ring).join(" ")}Z`)).join("");
+    return pathOf(polygons.map((rings) => rings.map((ring) => this.#ring(ring))));
   }
 
   boxPath(box: Box): string {
@@ -56,6 +55,11 @@ export class Projection {
     }
     return points;
   }
+}
+
+/** For an SVG path. */
+export function pathOf(polygons: Polygon[]): string {
+  return polygons.flatMap((rings) => rings.map((ring) => `M${ring.join(" ")}Z`)).join("");
 }
 
 function interpolate(lattice: number[][][], across: number, down: number): number[] {

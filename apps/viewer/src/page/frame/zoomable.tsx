@@ -139,12 +139,8 @@ function placeOf({ width, height }: Size, { left, top, unit }: Window): CSSPrope
 function Bitmap({ bitmap }: { bitmap: ImageBitmap }): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
-    const { width, height } = bitmap;
-    // The option keeps the canvas off the graphics card, for which it would have to queue behind the 3D view.
-    const context = Object.assign(canvas.current!, { width, height }).getContext("2d", {
-      willReadFrequently: true,
-    });
-    context!.drawImage(bitmap, 0, 0);
+    // Reading often keeps the canvas off the graphics card, for which it would have to queue behind the 3D view.
+    canvas.current!.getContext("2d", { alpha: false, willReadFrequently: true })!.drawImage(bitmap, 0, 0);
   }, [bitmap]);
-  return <canvas ref={canvas} />;
+  return <canvas ref={canvas} width={bitmap.width} height={bitmap.height} />;
 }

@@ -5,55 +5,93 @@ import type { Polygon, Ring } from "../../server/api.ts";
 
 /** Walls that meet at less than about 50 degrees are shaded as one curve. */
 const SMOOTH_COSINE = 0.65;
+/** At most: one in the top face, and two in each of its walls. */
+const VERTICES_PER_CORNER = 5;
 
 type Vector = [x: number, y: number];
 
-/** Outlines raised from height 0 to 1, in bed millimetres. It has no floor: the camera stays above the plate. */
-export function prism(polygons: Polygon[], grid: Grid): BufferGeometry {
-  const positions: number[] = [];
-  const facings: number[] = [];
+/**
+ * Outlines raised from height 0 to 1, in bed millimetres. It has no floor: the camera stays above the plate.
+ * It makes no object for a corner, as that garbage was half of what a jump of the slider left behind.
+ */
+export function prism(polygons: Polygon[], { height, mmPerPx }: Grid): BufferGeometry {
+  const corners = polygons.flat().reduce((sum, ring) => sum + ring.length / 2, 0);
+  const vertices = new Vertices(VERTICES_PER_CORNER * corners);
   const indices: number[] = [];
-  const vertex = (at: Vector, z: number, [x, y]: Vector, isTop: boolean): number => {
-    const scale = 127 / (Math.hypot(x, y) || 1);
-    facings.push(x * scale, y * scale, isTop ? 127 : 0, 0);
-    return positions.push(at[0], at[1], z) / 3 - 1;
-  };
-  const post = (at: Vector, facing: Vector): number => {
-    vertex(at, 0, facing, false);
-    return vertex(at, 1, facing, false) - 1;
-  };
+  const wall = (start: number, end: number): unknown =>
+    indices.push(start, end, end + 1, start, end + 1, start + 1);
 
   for (const polygon of polygons) {
-    const rings = polygon.map((ring) => onBed(ring, grid));
-    const tops: number[] = [];
-    for (const ring of rings) {
-      // Each is as long as its side, so that a short side, whose direction is mostly noise, counts for little.
-      const outwards = ring.map(([x, y], side): Vector => {
-        const [nextX, nextY] = ring[(side + 1) % ring.length];
-        return [nextY - y, x - nextX];
-      });
-      const posts = ring.map((corner, side) => {
-        const [before, after] = [outwards.at(side - 1)!, outwards[side]];
-        const between: Vector = [before[0] + after[0], before[1] + after[1]];
-        tops.push(vertex(corner, 1, between, true));
-        if (cosine(before, after) < SMOOTH_COSINE)
-          return { end: post(corner, before), start: post(corner, after) };
-        const shared = post(corner, between);
-        return { end: shared, start: shared };
-      });
-      posts.forEach(({ start }, side) => {
-        const { end } = posts[(side + 1) % posts.length];
-        indices.push(start, end, end + 1, start, end + 1, start + 1);
-      });
+    const points = Float64Array.from(polygon.flat());
+    for (let at = 0; at < points.length; at += 2) {
+      points[at] *= mmPerPx;
+      points[at + 1] = (height - points[at + 1]) * mmPerPx;
     }
-    let points = 0;
-    const holes = rings.slice(0, -1).map((ring) => (points += ring.length));
-    for (const index of earcut(rings.flat(2), holes)) indices.push(tops[index]);
+    const tops: number[] = [];
+    const ringStarts: number[] = [];
+    for (const { length } of polygon) {
+      const ring = points.subarray(2 * tops.length, 2 * tops.length + length);
+      ringStarts.push(tops.length);
+      let [firstEnd, start] = [0, 0];
+      for (let at = 0; at < length; at += 2) {
+        const x = ring[at];
+        const y = ring[at + 1];
+        // The sides' outward directions are as long as they are, so that a short one, mostly noise, counts for little.
+        const beforeX = y - ring[(at + length - 1) % length];
+        const beforeY = ring[(at + length - 2) % length] - x;
+        const afterX = ring[(at + 3) % length] - y;
+        const afterY = x - ring[(at + 2) % length];
+        tops.push(vertices.add(x, y, 1, beforeX + afterX, beforeY + afterY, true));
+        const lengths = Math.sqrt((beforeX ** 2 + beforeY ** 2) * (afterX ** 2 + afterY ** 2));
+        const isSharp = beforeX * afterX + beforeY * afterY < SMOOTH_COSINE * lengths;
+        const end = isSharp
+          ? vertices.post(x, y, beforeX, beforeY)
+          : vertices.post(x, y, beforeX + afterX, beforeY + afterY);
+        if (at === 0) firstEnd = end;
+        else wall(start, end);
+        start = isSharp ? vertices.post(x, y, afterX, afterY) : end;
+      }
+      wall(start, firstEnd);
+    }
+    for (const index of earcut(points, ringStarts.slice(1))) indices.push(tops[index]);
   }
-  return new BufferGeometry()
-    .setAttribute("position", new BufferAttribute(new Float32Array(positions), 3))
-    .setAttribute("facing", new BufferAttribute(new Int8Array(facings), 4, true))
-    .setIndex(indices);
+  return vertices.geometry().setIndex(indices);
+}
+
+/** Each has a place, and the direction that its wall faces. */
+class Vertices {
+  readonly #positions: Float32Array;
+  readonly #facings: Int8Array;
+  #count = 0;
+
+  constructor(most: number) {
+    this.#positions = new Float32Array(3 * most);
+    this.#facings = new Int8Array(4 * most);
+  }
+
+  add(x: number, y: number, z: number, outX: number, outY: number, isTop = false): number {
+    const at = this.#count++;
+    const scale = 127 / (Math.sqrt(outX ** 2 + outY ** 2) || 1);
+    this.#positions[3 * at] = x;
+    this.#positions[3 * at + 1] = y;
+    this.#positions[3 * at + 2] = z;
+    this.#facings[4 * at] = outX * scale;
+    this.#facings[4 * at + 1] = outY * scale;
+    this.#facings[4 * at + 2] = isTop ? 127 : 0;
+    return at;
+  }
+
+  /** A wall's foot, whose index it returns, and then its head. */
+  post(x: number, y: number, outX: number, outY: number): number {
+    this.add(x, y, 0, outX, outY);
+    return this.add(x, y, 1, outX, outY) - 1;
+  }
+
+  geometry(): BufferGeometry {
+    return new BufferGeometry()
+      .setAttribute("position", new BufferAttribute(this.#positions.slice(0, 3 * this.#count), 3))
+      .setAttribute("facing", new BufferAttribute(this.#facings.slice(0, 4 * this.#count), 4, true));
+  }
 }
 
 /** A ring's corners in bed millimetres. */
@@ -62,8 +100,4 @@ export function onBed(ring: Ring, { height, mmPerPx }: Grid): Vector[] {
     ring[2 * at] * mmPerPx,
     (height - ring[2 * at + 1]) * mmPerPx,
   ]);
-}
-
-function cosine(a: Vector, b: Vector): number {
-  return (a[0] * b[0] + a[1] * b[1]) / (Math.hypot(...a) * Math.hypot(...b));
 }

@@ -73,7 +73,7 @@ export function ChartKey({
       <span className="own">This part</span>
       {parts.length > 1 && <span className="all">All parts</span>}
       <span className="limit" title="That of a large, solid section. The monitor allows a thin one more.">
-        Limit
+        Limit if thick
       </span>
     </span>
   );

@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Catalogue } from "../../server/twin/api.ts";
+import { usePolled } from "../data/use-polled.ts";
 import { Notice } from "../header.tsx";
 import { number } from "../words.ts";
 import { JobSettings } from "./job-settings.tsx";
 import { inPageWords, nameOf, PartEditor } from "./part-editor.tsx";
 import { PlatePlan } from "./plate-plan.tsx";
 import { type DraftPart, useDraft, usePreview } from "./use-draft.ts";
-import { usePolled } from "./use-polled.ts";
 import "./new-build.css";
 
 export function NewBuild(): ReactNode {
@@ -142,6 +142,8 @@ function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
             onSelect={setPicked}
             onMove={(id, at) => edit(id, { at })}
           />
+        ) : problem && parts.length > 0 && !busy ? (
+          <Notice title="This cannot be built yet">The line below says what to change.</Notice>
         ) : (
           <Notice title={busy || (isStale && parts.length > 0) ? "Reading…" : "Drop a part here"}>
             STL, 3MF, OBJ or CLI, up to {catalogue.maxUploadMb} MB each; or a saved scenario together with its

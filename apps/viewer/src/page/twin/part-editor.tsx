@@ -38,7 +38,7 @@ export function PartEditor({ part, placed, onChange }: Props): ReactNode {
       <NumberField
         label="Scale"
         title="25.4 for a file in inches, 1000 for one in metres"
-        placeholder="1"
+        placeholder="as in the file"
         min={1e-6}
         value={part.scale}
         onChange={(scale) => onChange({ scale })}

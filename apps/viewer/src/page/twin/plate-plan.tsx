@@ -1,7 +1,8 @@
-import type { PixelPolygon, Point } from "@bedtwin/scene";
+import type { Point } from "@bedtwin/scene";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
 import type { PartPreview, Preview } from "../../server/twin/api.ts";
-import { number } from "../words.ts";
+import { pathOf } from "../frame/projection.ts";
+import { ARROWS, number } from "../words.ts";
 import type { DraftPart } from "./use-draft.ts";
 
 const STEPS: Record<string, Point> = {
@@ -10,7 +11,6 @@ const STEPS: Record<string, Point> = {
   ArrowUp: [0, 1],
   ArrowDown: [0, -1],
 };
-const ARROWS: Record<string, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓" };
 
 interface Props {
   preview: Preview;
@@ -131,8 +131,4 @@ export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props)
       {preview.parts.map(drawPart)}
     </svg>
   );
-}
-
-function pathOf(polygons: PixelPolygon[]): string {
-  return polygons.flatMap((rings) => rings.map((ring) => `M${ring.join(" ")}Z`)).join("");
 }

@@ -3,10 +3,10 @@ import type { Progress } from "../../server/api.ts";
 import type { Catalogue, Controls } from "../../server/twin/api.ts";
 import { post } from "../data/request.ts";
 import { useTask } from "../data/use-command.ts";
+import { usePolled } from "../data/use-polled.ts";
 import { FaultEditor } from "./fault-editor.tsx";
 import { FaultList } from "./fault-list.tsx";
 import { SpeedField } from "./speed-field.tsx";
-import { usePolled } from "./use-polled.ts";
 
 /** What only a simulated printer allows: faults on demand, and another speed. */
 export function TwinPanel({ progress: { id, job, printer } }: { progress: Progress }): ReactNode {

@@ -51,7 +51,8 @@ export function useDraft(): Editor {
     }
     const source = keys.find((key) => /\.(ya?ml|json)$/i.test(key));
     if (source) return setJob({ draft: await post("twin/open", { source, companions: keys }) });
-    const { draft } = job;
+    // The job may have changed while the files were on their way.
+    const { draft } = remembered;
     const name = draft.name === EMPTY_PLATE.name ? files[0].name.replace(/(?<=.)\.[^.]*$/, "") : draft.name;
     const parts = [...draft.parts, ...keys.map((file) => ({ file }))];
     setJob({ draft: await post("twin/open", { source: { ...draft, name, parts } }) });

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { repeat, request } from "../data/request.ts";
+import { repeat, request } from "./request.ts";
 
 /** What the server says at a path. It is asked again every so often, and at once when `version` changes. */
 export function usePolled<T>(
