@@ -108,12 +108,12 @@ async function memoryRows(browser: Browser): Promise<Row[]> {
   const [allMb, filesMb] = [/^Pss:\s+(\d+)/m, /^Pss_File:\s+(\d+)/m].map((line) =>
     Math.round(texts.reduce((sum, text) => sum + Number(line.exec(text)![1]) * 1024, 0) / 1e6),
   );
-  const detail = `${allMb - filesMb} MB allocated by all of Chromium's processes after those jumps; ${allMb} MB with the pages of its program files`;
+  const detail = `${allMb} MB in all of Chromium's processes after those jumps: ${allMb - filesMb} MB allocated, and the rest pages of its program files`;
   return [
     {
       name: "viewer-memory",
       peer: "the goal of 500 MB",
-      ratio: GOAL.memoryMb / (allMb - filesMb),
+      ratio: GOAL.memoryMb / allMb,
       target: 1,
       detail,
     },
