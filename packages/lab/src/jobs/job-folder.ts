@@ -63,8 +63,12 @@ export class JobFolder {
   sweep(pieces: readonly Piece[]): void {
     const accounts = join(this.path, JOB_FOLDER);
     for (const entry of readdirSync(accounts)) {
-      if (pieces.some(({ name }) => entry.startsWith(workPrefix(name))))
+      if (!pieces.some(({ name }) => entry.startsWith(workPrefix(name)))) continue;
+      try {
         rmSync(join(accounts, entry), { recursive: true, force: true });
+      } catch {
+        // Another run is still writing there, and will clear up after itself.
+      }
     }
   }
 

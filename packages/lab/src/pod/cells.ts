@@ -7,13 +7,14 @@ const SIZE =
   /^([+-]?[.,]?\d[\d.,'’\s]*?(?:e[+-]?\d+)?)\s*((?:mm|cm|m|[uµμ\uFFFD]m|in|mils?|px|")(?:[²2]|\^2)?)?$/i;
 /** `1,250` is either a little over one, or over a thousand. */
 const GROUPED = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const LONGEST_SIZE = 40;
 
 export function hitIn(cell = ""): boolean | undefined {
   return HITS.test(cell) ? true : MISSES.test(cell) ? false : undefined;
 }
 
 export function isSize(cell = ""): boolean {
-  return SIZE.test(cell);
+  return cell.length <= LONGEST_SIZE && SIZE.test(cell);
 }
 
 /** Reads the sizes of one column, whose other cells may show what a comma means. A cell that stays unclear gives NaN. */
@@ -36,7 +37,7 @@ export function sizeReader(column: readonly string[]): (cell: string) => { size:
 }
 
 function split(cell: string): { digits: string; unit: string } {
-  const [, digits = "", unit = ""] = SIZE.exec(cell) ?? [];
+  const [, digits = "", unit = ""] = isSize(cell) ? SIZE.exec(cell)! : [];
   return { digits: digits.replaceAll(/['’\s]/g, ""), unit: unit.toLowerCase() };
 }
 

@@ -36,15 +36,12 @@ export function findColumns(
   const hitPlaces = places.filter((at) => share(at, (cell) => hitIn(cell) !== undefined) > 0.9);
   const sizePlaces = places.filter((at) => !hitPlaces.includes(at) && share(at, isSize) > 0.5);
 
-  const used = [...sizePlaces, ...hitPlaces];
-  const start = rows.findIndex((row) => isDataRow(row) && sizePlaces.some((at) => isSize(row[at])));
-  // A title has fewer cells than the headings do, and a row of units under them has no more.
-  const words = rows
-    .slice(0, start)
-    .map((row) => (used.some((at) => isSize(row[at])) ? 0 : used.filter((at) => row[at]).length));
-  const most = words.reduce((a, b) => Math.max(a, b), 2);
-  const [top, bottom] = [words.indexOf(most), words.lastIndexOf(most)];
-  const heading = (at: number): string => rows[bottom - top === 1 ? top : bottom]?.[at] ?? "";
+  const { headings, firstRow } = findHeadings(rows, sizePlaces, hitPlaces);
+  if (headings && hitPlaces.length > 0 && hitPlaces.at(-1)! >= headings.length) {
+    const advice = "If sizes have decimal commas, put them in quotes or separate the columns with semicolons";
+    throw new InputError("bad-column", `The rows have more cells than the headings. ${advice}.`);
+  }
+  const heading = (at: number): string => headings?.[at] ?? "";
   const columns = places.map((at) => ({ at, name: heading(at) || `column ${at + 1}` }));
 
   const countsRows = (at: number): boolean =>
@@ -56,8 +53,29 @@ export function findColumns(
   return {
     hit: pick(columns, hitPlaces, HIT_HEADING, "hit", choice.hitColumn),
     size: pick(columns, sizes, SIZE_HEADING, "size", choice.sizeColumn),
-    firstRow: bottom + 1,
+    firstRow,
   };
+}
+
+/** A title has fewer words over the columns than the headings do, and a row of units under them has no more. */
+function findHeadings(
+  rows: readonly string[][],
+  sizePlaces: number[],
+  hitPlaces: number[],
+): { headings?: string[]; firstRow: number } {
+  const used = [...sizePlaces, ...hitPlaces];
+  const start = rows.findIndex((row) => isDataRow(row) && sizePlaces.some((at) => isSize(row[at])));
+  const words = rows
+    .slice(0, start)
+    .map((row) => (used.some((at) => isSize(row[at])) ? 0 : used.filter((at) => row[at]).length));
+  const most = words.reduce((a, b) => Math.max(a, b), 2);
+  const last = words.lastIndexOf(most);
+  const namesSizes = (row: string[]): boolean => sizePlaces.some((at) => SIZE_HEADING.test(row[at] ?? ""));
+  if (words[last - 1] !== most) return { headings: rows[last], firstRow: last + 1 };
+  // Under the headings, a row such as `n/a,yes` is a flaw that lacks its size, and must not pass for units.
+  const isFlaw = !namesSizes(rows[last]) && hitPlaces.some((at) => hitIn(rows[last][at]) !== undefined);
+  const headings = isFlaw || namesSizes(rows[last - 1]) ? rows[last - 1] : rows[last];
+  return { headings, firstRow: isFlaw ? last : last + 1 };
 }
 
 function pick(

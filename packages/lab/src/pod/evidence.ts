@@ -14,7 +14,7 @@ export interface PodEvidence {
    * From `size` up, POD is at least 90% with 95% confidence, because the `hits` flaws between the largest miss and
    * that size were all found. It assumes only that POD does not fall with size, and so holds where no curve fits.
    */
-  demonstrated?: { size: number; hits: number; pod95: number };
+  demonstrated?: { size: number; hits: number };
 }
 
 export interface PodObstacle {
@@ -37,12 +37,11 @@ export function evidenceOf(trials: readonly Trial[]): PodEvidence {
   const largestMiss = trials.findLast(({ hit }) => !hit)?.size;
   const above = trials.filter(({ size }) => size > (largestMiss ?? -Infinity));
   const size = above.at(DEMONSTRATION_HITS - 1)?.size;
-  const hits = DEMONSTRATION_HITS;
   return {
     trials: trials.length,
     hits: trials.filter(({ hit }) => hit).length,
     largestMiss,
-    demonstrated: size === undefined ? undefined : { size, hits, pod95: 0.05 ** (1 / hits) },
+    demonstrated: size === undefined ? undefined : { size, hits: DEMONSTRATION_HITS },
   };
 }
 
