@@ -4,8 +4,8 @@ import { type DatasetOrder, type TaskResult, taskWriter } from "@bedtwin/synth-d
 import { serveTasks } from "../jobs/serve.ts";
 
 // The heap is so small beside the frames that pass through it that it would be collected in full every ten samples.
-// This saves a sixth of the time, for 35 MB.
-setFlagsFromString("--heap-growing-percent=300");
+// Any more room than this, and a long run of small frames takes more memory than a short one.
+setFlagsFromString("--heap-growing-percent=200");
 
 serveTasks<DatasetOrder, TaskResult>(async (order) => {
   // A mask is encoded once, and sooner than threads could share it out.
