@@ -1,9 +1,7 @@
 import type { DrillBed, Outlined, Sight } from "@bedtwin/lab";
-import type { Direction } from "@bedtwin/scene";
 import type { ReactNode } from "react";
 import { Zoomable } from "../frame/zoomable.tsx";
-
-const ARROWS: Record<Direction, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓" };
+import { ARROWS } from "../words.ts";
 
 interface Props {
   bed: DrillBed;
