@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
 import { openSession } from "@bedtwin/monitor";
 import { Random } from "@bedtwin/synth-data";
 import { expect, test } from "vitest";
 import { Graph } from "../src/train/graph/graph.ts";
 import { TrainingLayers } from "../src/train/graph/training-layers.ts";
-import { DEFECT_CHANNELS, exportModel, firstWeights, importWeights, uNet } from "../src/train/network.ts";
+import { DEFECT_CHANNELS } from "../src/train/networks/architecture.ts";
+import { NETWORKS } from "../src/train/networks/networks.ts";
 import { addGradients, Trainer } from "../src/train/trainer.ts";
+import { exportModel, firstWeights, importModel } from "../src/train/weights.ts";
 
-const shape = { crops: 2, sidePx: 64 };
+const shape = { crops: 2, sidePx: 32 };
 const pixels = shape.crops * shape.sidePx ** 2;
 const cells = (pixels / 64) * DEFECT_CHANNELS;
 
@@ -23,55 +26,60 @@ function randomBatch(random) {
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
-test.each(["class-weighted", "focal"])(
-  "every gradient of %s loss agrees with finite differences",
-  async (loss) => {
-    const random = new Random(1, "gradients");
-    const graph = new Graph();
-    const { losses, parameters } = addGradients(graph, shape, loss);
-    graph.output("loss", graph.op("Add", [losses.metal, losses.defects]), [shape.crops]);
-    for (const { name, gradient, shape: dims } of parameters) graph.output(`d.${name}`, gradient, dims);
-    const session = await openSession(graph.encode());
-    const weights = firstWeights(random);
-    const feeds = Object.fromEntries([
-      ...Object.entries(randomBatch(random)).map(([name, data]) => [name, { data, dims: [data.length] }]),
-      ...parameters.map(({ name, shape: dims }) => [name, { data: weights[name], dims }]),
-    ]);
-    const outputs = await session.run(feeds);
+test.each([
+  ["bedtwin", "class-weighted"],
+  ["bedtwin", "focal"],
+  ["xception-unet", "unweighted"],
+])("every gradient of %s with %s loss agrees with finite differences", async (which, loss) => {
+  const random = new Random(1, "gradients");
+  const graph = new Graph();
+  const { losses, parameters } = addGradients(graph, { ...NETWORKS[which], batch: shape }, loss);
+  graph.output("loss", losses, [shape.crops]);
+  for (const { name, gradient, shape: dims } of parameters) graph.output(`d.${name}`, gradient, dims);
+  const session = await openSession(graph.encode());
+  const weights = firstWeights(NETWORKS[which], random);
+  const feeds = Object.fromEntries([
+    ...Object.entries(randomBatch(random))
+      .filter(([name]) => session.inputs.includes(name))
+      .map(([name, data]) => [name, { data, dims: [data.length] }]),
+    ...parameters.map(({ name, shape: dims }) => [name, { data: weights[name], dims }]),
+  ]);
+  const outputs = await session.run(feeds);
 
-    expect(parameters.map(({ name }) => name).toSorted()).toEqual(Object.keys(weights).toSorted());
-    for (const { name, shape: dims } of parameters) {
-      // Random lengths with the gradient's signs: the slope stands clear of rounding, and a misplaced entry shows.
-      const gradient = outputs[`d.${name}`].data;
-      const direction = gradient.map((value) => Math.sign(value) * random.next());
-      const slope = sum(gradient.map((value, at) => value * direction[at]));
-      const step = 1e-4 / slope;
-      const lossAt = async (distance) => {
-        const data = weights[name].map((value, at) => value + distance * direction[at]);
-        return sum((await session.run({ ...feeds, [name]: { data, dims } })).loss.data);
-      };
-      const measured = ((await lossAt(step)) - (await lossAt(-step))) / (2 * step);
-      expect(Math.abs(measured / slope - 1), name).toBeLessThan(0.02);
-    }
-  },
-);
+  expect(parameters.map(({ name }) => name).toSorted()).toEqual(Object.keys(weights).toSorted());
+  for (const { name, shape: dims } of parameters) {
+    // Random lengths with the gradient's signs: the slope stands clear of rounding, and a misplaced entry shows.
+    const gradient = outputs[`d.${name}`].data;
+    const direction = gradient.map((value) => Math.sign(value) * random.next());
+    const slope = sum(gradient.map((value, at) => value * direction[at]));
+    const step = 1e-4 / slope;
+    const lossAt = async (distance) => {
+      const data = weights[name].map((value, at) => value + distance * direction[at]);
+      return sum((await session.run({ ...feeds, [name]: { data, dims } })).loss.data);
+    };
+    const measured = ((await lossAt(step)) - (await lossAt(-step))) / (2 * step);
+    expect(Math.abs(measured / slope - 1), name).toBeLessThan(0.02);
+  }
+});
 
-test("the exported model computes what was trained", async () => {
+test.each(Object.keys(NETWORKS))("the exported %s computes what was trained", async (which) => {
+  const { network } = NETWORKS[which];
   const random = new Random(2, "export");
-  const weights = firstWeights(random);
+  const weights = firstWeights(NETWORKS[which], random);
   for (const values of Object.values(weights))
     values.forEach((value, at) => (values[at] = value + 0.01 * random.normal()));
   const side = shape.sidePx;
   const data = randomBatch(random).image.slice(0, side * side);
 
   const graph = new Graph();
-  const heads = uNet(new TrainingLayers(graph, 1), {
+  const heads = network(new TrainingLayers(graph, 1), {
     value: graph.input("image", [side * side]),
     side,
     channels: 1,
   });
-  graph.output("metal", heads.metal.value, ["blocks", 16]);
-  graph.output("defects", graph.op("Sigmoid", [heads.defects.value]), ["cells", DEFECT_CHANNELS]);
+  graph.output("metal", heads.metal.value, ["blocks", heads.metal.channels]);
+  if (heads.defects)
+    graph.output("defects", graph.op("Sigmoid", [heads.defects.value]), ["cells", DEFECT_CHANNELS]);
   const feeds = Object.entries(weights).map(([name, values]) => {
     const outputs = weights[name.replace(".weight", ".bias")].length;
     return [
@@ -81,8 +89,9 @@ test("the exported model computes what was trained", async () => {
   });
   const training = await openSession(graph.encode());
   const trained = await training.run({ image: { data, dims: [side * side] }, ...Object.fromEntries(feeds) });
-  expect(importWeights(exportModel(weights, ""), "exported")).toEqual(weights);
-  const inference = await openSession(exportModel(weights, ""));
+  const model = exportModel(network, weights, "");
+  expect(isDeepStrictEqual(importModel(model, "exported"), { name: which, weights })).toBe(true);
+  const inference = await openSession(model);
   const exported = await inference.run({ image: { data, dims: [1, 1, side, side] } });
 
   const worst = ({ data: byCell, dims: [count, channels] }, byPlane) =>
@@ -92,6 +101,7 @@ test("the exported model computes what was trained", async () => {
       ),
     );
   expect(worst(trained.metal, exported.metal.data)).toBeLessThan(1e-4);
+  if (!heads.defects) return;
   expect(
     worst(trained.defects, [...exported.recoat_defects.data, ...exported.exposure_defects.data]),
   ).toBeLessThan(1e-4);
@@ -100,11 +110,12 @@ test("the exported model computes what was trained", async () => {
 test("the optimiser learns a batch by heart", async () => {
   const random = new Random(3, "optimiser");
   const batch = randomBatch(random);
-  const trainer = await Trainer.open(firstWeights(random), shape, "class-weighted");
+  const trainer = await Trainer.open(
+    { ...NETWORKS.bedtwin, batch: shape },
+    firstWeights(NETWORKS.bedtwin, random),
+    "class-weighted",
+  );
   const losses = [];
-  for (let step = 0; step < 60; step++) {
-    const { metal, defects } = await trainer.step(batch, 0.005);
-    losses.push(sum(metal) + sum(defects));
-  }
+  for (let step = 0; step < 60; step++) losses.push(await trainer.step(batch, 0.005));
   expect(losses.at(-1)).toBeLessThan(losses[0] / 10);
 });

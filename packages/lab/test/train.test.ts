@@ -113,7 +113,7 @@ test("what cannot be learnt from is refused before training", async () => {
   await rm(join(build, "references"), { recursive: true });
   await expect(attempt({ builds: [build] })).rejects.toThrow(/has no references/);
   await writeFile(join(folder, "other.onnx"), "not a model");
-  await expect(attempt({ from: join(folder, "other.onnx") })).rejects.toThrow(/not this network/);
+  await expect(attempt({ from: join(folder, "other.onnx") })).rejects.toThrow(/none of bedtwin's networks/);
   await writeFile(join(folder, "no.checkpoint"), "my notes");
   await expect(attempt({})).rejects.toThrow(/not a checkpoint/);
 });

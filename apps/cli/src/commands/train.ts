@@ -13,6 +13,12 @@ export function train(): Command {
     )
     .argument("[builds...]", "good builds to fine-tune on: folders that hold `frames` and `references`")
     .option("--out <file>", "the ONNX file to write; its card goes beside it", "bedtwin.onnx")
+    .addOption(
+      new Option("--network <name>", "default: that of --from, or bedtwin").choices([
+        "bedtwin",
+        "xception-unet",
+      ]),
+    )
     .option("--force", "replace that file and its card if they exist")
     .option("--steps <n>", "how many batches to learn from", numberIn({ min: 1, max: 1e7, whole: true }))
     .option(

@@ -11,7 +11,7 @@ export interface Checkpoint {
   settings: Record<string, string | number>;
   trainer: TrainerState;
   loss: number;
-  minutes: number;
+  cpuMinutes: number;
 }
 
 export function saveCheckpoint(path: string, checkpoint: Checkpoint): Promise<void> {

@@ -2,9 +2,9 @@ import { type Lighting, removeLighting } from "@bedtwin/monitor";
 import { PHASES, type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
 import type { Loss } from "./graph/loss.ts";
-import { BLOCK_PX, CELL_PX, DEFECT_CHANNELS } from "./network.ts";
+import { type BatchShape, CELL_PX, DEFECT_CHANNELS } from "./networks/architecture.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
-import type { Batch, BatchShape } from "./trainer.ts";
+import type { Batch } from "./trainer.ts";
 
 export interface Example extends TrainingFrame {
   lighting: Lighting;
@@ -43,11 +43,13 @@ export class BatchWriter {
   readonly batch: Batch;
   readonly #crops: number;
   readonly #side: number;
+  readonly #blockPx: number;
   readonly #weighted: boolean;
   readonly #mask: Uint8Array;
   #frame = new Float32Array();
 
-  constructor({ crops, sidePx }: BatchShape, loss: Loss) {
+  /** Metal is labelled by blocks of `blockPx` a side, as the network's head has it. */
+  constructor({ crops, sidePx }: BatchShape, blockPx: number, loss: Loss) {
     const pixels = crops * sidePx ** 2;
     const scores = (pixels / CELL_PX ** 2) * DEFECT_CHANNELS;
     this.batch = {
@@ -59,6 +61,7 @@ export class BatchWriter {
     };
     this.#crops = crops;
     this.#side = sidePx;
+    this.#blockPx = blockPx;
     this.#mask = new Uint8Array(sidePx ** 2);
     this.#weighted = loss === "class-weighted";
   }
@@ -98,15 +101,15 @@ export class BatchWriter {
     targets.fill(0);
     const share = phase === "exposure" ? METAL_HEAD / this.batch.image.length : 0;
     weights.fill(share);
-    const [side, mask] = [this.#side, this.#mask.fill(0)];
+    const [side, blockPx, mask] = [this.#side, this.#blockPx, this.#mask.fill(0)];
     const pixels: number[] = [];
     this.#eachPixel(metal, window, (row, column) => {
       mask[row * side + column] = 1;
       pixels.push(row, column);
     });
     const indexOf = (row: number, column: number): number => {
-      const block = Math.floor(row / BLOCK_PX) * (side / BLOCK_PX) + Math.floor(column / BLOCK_PX);
-      return (block * BLOCK_PX + (row % BLOCK_PX)) * BLOCK_PX + (column % BLOCK_PX);
+      const block = Math.floor(row / blockPx) * (side / blockPx) + Math.floor(column / blockPx);
+      return (block * blockPx + (row % blockPx)) * blockPx + (column % blockPx);
     };
     const isOutside = (row: number, column: number): boolean => {
       if (row < 0 || column < 0 || row >= side || column >= side || mask[row * side + column]) return false;

@@ -16,7 +16,8 @@ export interface ModelScores {
   frames: number;
   /** Intersection over union of melted metal, over all the frames after exposure. */
   metalIou: number;
-  defects: Record<SurfaceDefect, DefectScore>;
+  /** Empty for a model that knows no defects. */
+  defects: Partial<Record<SurfaceDefect, DefectScore>>;
 }
 
 /** Scores the model on each frame alone, without the rules of size and persistence that the monitor adds. */
@@ -24,6 +25,7 @@ export async function evaluate(
   segmenter: Segmenter,
   frames: Iterator<TrainingFrame, never>,
   count: number,
+  kinds: readonly SurfaceDefect[] = SURFACE_DEFECTS,
 ): Promise<ModelScores> {
   const scores = SURFACE_DEFECTS.map(() => ({ visible: 0, found: 0, clean: 0, mistaken: 0 }));
   const overlap = new Overlap();
@@ -45,8 +47,8 @@ export async function evaluate(
       }
     }
   }
-  const byKind = Object.fromEntries(SURFACE_DEFECTS.map((kind, plane) => [kind, scores[plane]]));
-  return { frames: count, metalIou: overlap.iou, defects: byKind as ModelScores["defects"] };
+  const byKind = Object.fromEntries(kinds.map((kind) => [kind, scores[SURFACE_DEFECTS.indexOf(kind)]]));
+  return { frames: count, metalIou: overlap.iou, defects: byKind };
 }
 
 function isMarked(spans: Spans, chances: Float32Array, { columns, cellPx }: Segmentation["cells"]): boolean {

@@ -1,9 +1,11 @@
 import { basename } from "node:path";
+import { NETWORKS } from "./networks/networks.ts";
 import type { TrainedModel } from "./train.ts";
 
 /** What a model was made from and how it scores, in Markdown. */
 export function modelCard(model: TrainedModel): string {
-  const { file, parameters, bytes, steps, seed, loss, from, minutes, trainedOn, testedOn, heldOut } = model;
+  const { file, network, parameters, bytes, steps, seed, loss, from, trainedOn, testedOn, heldOut } = model;
+  const flags = `--network ${network} --steps ${steps} --seed ${seed} --loss ${loss}`;
   const synthetic = "synthetic frames from random machines, looks, parts and faults";
   const real = `real frames of ${trainedOn.map(nameOf).join(", ")}, labelled from their aligned reference layers`;
   const builds = testedOn.map(({ folder, frames, before, after }) =>
@@ -15,15 +17,14 @@ export function modelCard(model: TrainedModel): string {
   return [
     `# Model card: ${nameOf(file)}`,
     "",
-    "A U-Net for bedtwin's monitor. From one grey picture of a metal powder bed, and no reference, it marks freshly",
-    "melted metal and scores six kinds of surface defect.",
+    NETWORKS[network].summary,
     "",
     row("Fact", "Value"),
     row("---", "---"),
     row("Size", `${parameters} parameters, ${Math.round(bytes / 1000)} kB`),
     row("Started from", from === null ? "Random weights" : nameOf(from)),
     row("Data", trainedOn.length > 0 ? `Half ${real}; half ${synthetic}` : `Only ${synthetic}`),
-    row("Training", `\`--steps ${steps} --seed ${seed} --loss ${loss}\`, in ${Math.ceil(minutes)} min`),
+    row("Training", `\`${flags}\`, in ${Math.ceil(model.cpuMinutes)} min of one core`),
     "",
     ...(builds.length === 0
       ? []
@@ -39,14 +40,19 @@ export function modelCard(model: TrainedModel): string {
         ]),
     `## On ${heldOut.frames} synthetic frames that it has not seen`,
     "",
-    `Melted metal has an intersection over union of ${heldOut.metalIou.toFixed(3)}. A visible defect is found if one of its cells`,
-    "scores 0.5, and a frame without that kind is mistaken if any cell scores 0.8. The monitor's rules of size remove",
-    "many such mistakes.",
+    `Melted metal has an intersection over union of ${heldOut.metalIou.toFixed(3)}.`,
     "",
-    row("Defect", "Frames found", "Frames mistaken"),
-    row("---", "---", "---"),
-    ...defects,
-    "",
+    ...(defects.length === 0
+      ? []
+      : [
+          "A visible defect is found if one of its cells scores 0.5, and a frame without that kind is mistaken if any cell",
+          "scores 0.8. The monitor's rules of size remove many such mistakes.",
+          "",
+          row("Defect", "Frames found", "Frames mistaken"),
+          row("---", "---", "---"),
+          ...defects,
+          "",
+        ]),
     "## Limits",
     "",
     "- It expects the bed seen roughly from above, at 0.1 to 0.4 mm a pixel, with the recoater travelling along the rows.",

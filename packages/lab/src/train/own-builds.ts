@@ -3,10 +3,12 @@ import { BedView, cornersOf, type Segmenter, transposeImage, transposeSpans } fr
 import { InputError, resampleReference, shiftSpans } from "@bedtwin/scene";
 import { metalOf } from "../fit/find-parts.ts";
 import { sampleFrames } from "../fit/sample.ts";
-import { BATCH } from "./batches.ts";
+import { NETWORKS } from "./networks/networks.ts";
 import { Overlap } from "./overlap.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 import { aligner, measureMisalignment, type PlannedFrame } from "../align.ts";
+
+const CROP_PX = Math.max(...Object.values(NETWORKS).map(({ batch }) => batch.sidePx));
 
 const TILE_PX = 256;
 
@@ -100,8 +102,8 @@ async function readBuild(
   }
   const view = new BedView(first.image, bedMm, corners && cornersOf(corners), first.reference);
   const { width, height, mmPerPx } = view.grid;
-  if (Math.min(width, height) < BATCH.sidePx) {
-    const sizes = `${width}×${height} pixels, and training needs ${BATCH.sidePx} a side`;
+  if (Math.min(width, height) < CROP_PX) {
+    const sizes = `${width}×${height} pixels, and training needs ${CROP_PX} a side`;
     throw new InputError("small-frames", `The bed in ${folder} is ${sizes}. Give the frames at full size.`);
   }
   const planned = sample.frames.map(({ image, reference }) => ({

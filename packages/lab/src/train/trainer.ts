@@ -1,48 +1,38 @@
 import { openSession, type Session, type Tensor } from "@bedtwin/monitor";
 import { Graph, type Value } from "./graph/graph.ts";
-import type { Weights } from "./graph/layers.ts";
+import type { Heads, Weights } from "./graph/layers.ts";
 import { addLoss, type Loss } from "./graph/loss.ts";
 import { adam, muon } from "./graph/optimiser.ts";
 import { type Parameter, TrainingLayers } from "./graph/training-layers.ts";
-import { uNet } from "./network.ts";
-
-export interface BatchShape {
-  crops: number;
-  sidePx: number;
-}
+import type { Architecture } from "./networks/architecture.ts";
 
 /** Crops with their labels, and how much each label counts. Labels go by crop, cell and channel of the head. */
-export type Batch = Record<"image" | `${Head}Targets` | `${Head}Weights`, Float32Array>;
+export type Batch = Record<"image" | `${keyof Heads<unknown>}${"Targets" | "Weights"}`, Float32Array>;
 
-type Head = "metal" | "defects";
-const HEADS: Head[] = ["metal", "defects"];
+type Design = Pick<Architecture, "network" | "batch">;
 
 /** Adds the network and its gradients to a graph, whose inputs become a `Batch` and the `Weights`. */
 export function addGradients(
   graph: Graph,
-  { crops, sidePx }: BatchShape,
+  { network, batch: { crops, sidePx } }: Design,
   loss: Loss,
-): { losses: Record<Head, Value>; parameters: Parameter[] } {
+): { losses: Value; parameters: Parameter[] } {
   const layers = new TrainingLayers(graph, crops);
-  const heads = uNet(layers, {
-    value: graph.input("image", [crops * sidePx ** 2]),
-    side: sidePx,
-    channels: 1,
-  });
-  const [metal, defects] = HEADS.map((name) => {
-    const { value: logits, side, channels } = heads[name];
+  const image = { value: graph.input("image", [crops * sidePx ** 2]), side: sidePx, channels: 1 };
+  const ofHeads = Object.entries(network(layers, image)).map(([name, head]) => {
+    const { value: logits, side, channels } = head;
     const [targets, weights] = ["Targets", "Weights"].map((what) =>
       graph.reshape(graph.input(name + what, [crops * side * side * channels]), [-1, channels]),
     );
     const { losses, gradient } = addLoss(graph, loss, { logits, targets, weights }, crops);
-    layers.addGradient(heads[name], gradient);
+    layers.addGradient(head, gradient);
     return losses;
   });
-  return { losses: { metal, defects }, parameters: layers.backward() };
+  return { losses: graph.op("Sum", ofHeads), parameters: layers.backward() };
 }
 
-/** The first and last layers are not maps between like features, which Muon assumes. */
-const ADAM_ONLY = /^(detail|gate|metal|defects)\.|\.bias$/;
+/** The last layers and depthwise ones are not maps between like features, which Muon assumes. */
+const ADAM_ONLY = /^(detail|gate|metal|defects)\.|\.each\.|\.bias$/;
 
 /** The weights and the optimiser's memory, after so many steps. */
 export interface TrainerState {
@@ -57,15 +47,10 @@ export class Trainer {
   readonly #weightNames: string[];
   #steps: number;
 
-  static async open(
-    weights: Weights,
-    shape: BatchShape,
-    loss: Loss,
-    resumed?: TrainerState,
-  ): Promise<Trainer> {
+  static async open(design: Design, weights: Weights, loss: Loss, resumed?: TrainerState): Promise<Trainer> {
     const graph = new Graph();
-    const { losses, parameters } = addGradients(graph, shape, loss);
-    for (const head of HEADS) graph.output(head, losses[head], [shape.crops]);
+    const { losses, parameters } = addGradients(graph, design, loss);
+    graph.output("losses", losses, [design.batch.crops]);
     const progress = { rate: graph.input("rate", []), step: graph.input("step", []) };
     const state: Record<string, Tensor> = {};
     for (const parameter of parameters) {
@@ -87,18 +72,17 @@ export class Trainer {
     this.#weightNames = weightNames;
   }
 
-  /** Learns from one batch, and returns each crop's loss from before that. */
-  async step(batch: Batch, rate: number): Promise<Record<Head, Float32Array>> {
+  /** Learns from one batch, and returns its loss from before that. */
+  async step(batch: Batch, rate: number): Promise<number> {
+    const used = Object.entries(batch).filter(([name]) => this.#session.inputs.includes(name));
     const outputs = await this.#session.run({
       ...this.#state,
-      ...Object.fromEntries(
-        Object.entries(batch).map(([name, data]) => [name, { data, dims: [data.length] }]),
-      ),
+      ...Object.fromEntries(used.map(([name, data]) => [name, { data, dims: [data.length] }])),
       rate: { data: Float32Array.of(rate), dims: [] },
       step: { data: Float32Array.of(++this.#steps), dims: [] },
     });
     for (const name of Object.keys(this.#state)) this.#state[name] = outputs[`next.${name}`];
-    return { metal: outputs.metal.data, defects: outputs.defects.data };
+    return outputs.losses.data.reduce((sum, each) => sum + each);
   }
 
   get state(): TrainerState {

@@ -10,7 +10,7 @@ import {
 } from "@bedtwin/scene";
 import { fitLighting, removeLighting } from "./lighting.ts";
 import { openSession, type Session, type Tensor } from "./runtime.ts";
-import type { Segmentation, Segmenter } from "./segmenter.ts";
+import { metalAlone, type Segmentation, type Segmenter } from "./segmenter.ts";
 
 /** The names of a model's input and outputs; docs/model.md gives their shapes. */
 export const MODEL_PORTS = {
@@ -33,11 +33,14 @@ export async function openSegmenter(name: string, model: Uint8Array): Promise<Se
   if (session.inputs.join() !== image) {
     throw unusable(name, `it must have one input, "${image}", but has ${quoted(session.inputs)}`);
   }
-  const missing = Object.values(outputs).filter((output) => !session.outputs.includes(output));
+  // A model may mark metal alone, but not score defects in only one phase.
+  const knowsDefects = PHASES.some((phase) => session.outputs.includes(outputs[phase]));
+  const needed = knowsDefects ? Object.values(outputs) : [outputs.metal];
+  const missing = needed.filter((output) => !session.outputs.includes(output));
   if (missing.length > 0) {
     throw unusable(name, `it lacks the output ${quoted(missing)}, and has ${quoted(session.outputs)}`);
   }
-  const segmenter = new OnnxSegmenter(name, session);
+  const segmenter = new OnnxSegmenter(name, session, knowsDefects);
   // A wrong shape should show now, not at the first layer of a build.
   await segmenter.segment({ width: 96, height: 64, data: new Uint8Array(96 * 64) }, "exposure");
   return segmenter;
@@ -46,15 +49,18 @@ export async function openSegmenter(name: string, model: Uint8Array): Promise<Se
 class OnnxSegmenter implements Segmenter {
   readonly name: string;
   readonly #session: Session;
+  readonly #knowsDefects: boolean;
   /** The last input's memory, unless a call is still using it. */
   #spare: Float32Array | undefined;
 
-  constructor(name: string, session: Session) {
+  constructor(name: string, session: Session, knowsDefects: boolean) {
     this.name = name;
+    this.#knowsDefects = knowsDefects;
     this.#session = session;
   }
 
   async segment(image: GreyImage, phase: Phase): Promise<Segmentation> {
+    if (!this.#knowsDefects && phase === "recoat") return metalAlone(image);
     const width = Math.ceil(image.width / SIZE_STEP_PX) * SIZE_STEP_PX;
     const height = Math.ceil(image.height / SIZE_STEP_PX) * SIZE_STEP_PX;
     const data = this.#spare?.length === width * height ? this.#spare : new Float32Array(width * height);
@@ -80,6 +86,9 @@ class OnnxSegmenter implements Segmenter {
       throw unusable(this.name, `its output "${port}" must be float32 ${shape}, but ${found}`);
     };
     const blockPx = cellOf(MODEL_PORTS.metal, (side) => side * side, "[1, 1, H, W] or [1, k², H/k, W/k]");
+    const metal =
+      phase === "exposure" ? positiveSpans(outputs[MODEL_PORTS.metal], blockPx, image) : new Uint16Array();
+    if (!this.#knowsDefects) return metalAlone(image, metal);
     const kinds = SURFACE_DEFECTS.length;
     const cellPx = PHASES.map((each) => cellOf(MODEL_PORTS[each], () => kinds, `[1, ${kinds}, H/k, W/k]`))[
       PHASES.indexOf(phase)
@@ -90,8 +99,7 @@ class OnnxSegmenter implements Segmenter {
       cellPx,
     };
     return {
-      metal:
-        phase === "exposure" ? positiveSpans(outputs[MODEL_PORTS.metal], blockPx, image) : new Uint16Array(),
+      metal,
       cells,
       defects: cropPlanes(outputs[MODEL_PORTS[phase]], cells.columns, cells.rows),
     };

@@ -1,4 +1,4 @@
-import type { GreyImage, Phase, Spans } from "@bedtwin/scene";
+import { type GreyImage, type Phase, type Spans, SURFACE_DEFECTS } from "@bedtwin/scene";
 
 /** What a model makes of one frame, from the image alone. */
 export interface Segmentation {
@@ -14,4 +14,12 @@ export interface Segmenter {
   name: string;
   /** The image is a rectified bed of any size, with the recoater travelling along its rows. */
   segment(image: GreyImage, phase: Phase): Promise<Segmentation>;
+}
+
+/** What a method that knows no defects makes of a frame. */
+export function metalAlone({ width, height }: GreyImage, metal: Spans = new Uint16Array()): Segmentation {
+  const cellPx = 32;
+  const [columns, rows] = [Math.ceil(width / cellPx), Math.ceil(height / cellPx)];
+  const defects = new Float32Array(SURFACE_DEFECTS.length * columns * rows);
+  return { metal, cells: { columns, rows, cellPx }, defects };
 }

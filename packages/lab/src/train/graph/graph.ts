@@ -62,14 +62,20 @@ export class Graph {
 
   /** Adds an operator with one output. A number among its inputs is a float32 scalar. */
   op(opType: string, inputs: readonly (Value | number)[], attributes: Attributes = {}): Value {
+    return this.ops(1, opType, inputs, attributes)[0];
+  }
+
+  /** The same, for one with so many outputs. */
+  ops(count: number, opType: string, inputs: readonly (Value | number)[], attributes: Attributes): Value[] {
     const name = `${opType}${this.#nodes.length}`;
+    const output = Array.from({ length: count }, (_, at) => (at === 0 ? name : `${name}.${at}`));
     this.#nodes.push({
       opType,
       input: inputs.map((input) => (typeof input === "number" ? this.scalar(input) : input)),
-      output: [name],
+      output,
       attribute: Object.entries(attributes).map(([key, value]) => attribute(key, value)),
     });
-    return name;
+    return output;
   }
 
   reshape(value: Value, shape: readonly number[]): Value {

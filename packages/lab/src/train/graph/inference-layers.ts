@@ -1,5 +1,5 @@
 import type { Graph, Value } from "./graph.ts";
-import type { ConvSpec, Features, Layers, Weights } from "./layers.ts";
+import { type ConvSpec, type Features, type Layers, type Weights, windowOf } from "./layers.ts";
 
 /** A tensor of [1, channels, height, width]. */
 export interface Planes extends Features {
@@ -16,22 +16,18 @@ export class InferenceLayers implements Layers<Planes> {
     this.#weights = weights;
   }
 
-  conv(x: Planes, { name, outputs, kernel, stride }: Omit<ConvSpec, "inputs">): Planes {
+  conv(x: Planes, { name, outputs, kernel, stride, depthwise }: Omit<ConvSpec, "inputs">): Planes {
     const graph = this.#graph;
+    const inputs = depthwise ? 1 : x.channels;
     const trained = this.#weights[`${name}.weight`];
-    const weight = trained.map((_, at) => trained[trainedIndex(at, { inputs: x.channels, outputs, kernel })]);
-    const inputs = [
+    const weight = trained.map((_, at) => trained[trainedIndex(at, { inputs, outputs, kernel })]);
+    const operands = [
       x.value,
-      graph.constant(weight, [outputs, x.channels, kernel, kernel], `${name}.weight`),
+      graph.constant(weight, [outputs, inputs, kernel, kernel], `${name}.weight`),
       graph.constant(this.#weights[`${name}.bias`], [outputs], `${name}.bias`),
     ];
-    const pad = (kernel - stride) / 2;
-    const attributes = {
-      kernel_shape: [kernel, kernel],
-      strides: [stride, stride],
-      pads: [pad, pad, pad, pad],
-    };
-    return { value: graph.op("Conv", inputs, attributes), channels: outputs };
+    const attributes = { ...windowOf(kernel, stride), ...(depthwise && { group: outputs }) };
+    return { value: graph.op("Conv", operands, attributes), channels: outputs };
   }
 
   relu(x: Planes): Planes {
@@ -47,7 +43,13 @@ export class InferenceLayers implements Layers<Planes> {
   }
 
   double(x: Planes): Planes {
-    return { ...x, value: doubled(this.#graph, x.value) };
+    const nearest = { mode: "nearest", coordinate_transformation_mode: "asymmetric", nearest_mode: "floor" };
+    const scales = this.#graph.constant(Float32Array.of(1, 1, 2, 2));
+    return { ...x, value: this.#graph.op("Resize", [x.value, "", scales], nearest) };
+  }
+
+  pool(x: Planes): Planes {
+    return { ...x, value: this.#graph.op("MaxPool", [x.value], windowOf(3, 2)) };
   }
 }
 
@@ -59,10 +61,4 @@ export function trainedIndex(
   const taps = kernel * kernel;
   const [tap, input] = [at % taps, Math.floor(at / taps) % inputs];
   return (tap * inputs + input) * outputs + Math.floor(at / taps / inputs);
-}
-
-/** Repeats each cell of [batch, channels, height, width] two by two. */
-export function doubled(graph: Graph, value: Value): Value {
-  const nearest = { mode: "nearest", coordinate_transformation_mode: "asymmetric", nearest_mode: "floor" };
-  return graph.op("Resize", [value, "", graph.constant(Float32Array.of(1, 1, 2, 2))], nearest);
 }

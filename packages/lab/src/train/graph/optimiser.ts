@@ -27,7 +27,7 @@ export function adam(graph: Graph, { name, shape, gradient }: Parameter, { rate,
 const WEIGHT_DECAY = 0.03;
 
 /**
- * Muon, for a matrix no wider than it is tall: momentum with its singular values evened out, so that faint
+ * Muon: momentum with its singular values evened out, so that faint
  * features are learnt as fast as strong ones. Its steps are scaled to the size of Adam's.
  */
 export function muon(graph: Graph, { name, shape, gradient }: Parameter, { rate }: Progress): Updates {
@@ -44,7 +44,7 @@ export function muon(graph: Graph, { name, shape, gradient }: Parameter, { rate 
     });
     x = graph.op("Gemm", [x, polynomial, x], { beta: { float: 3.4445 } });
   }
-  const change = graph.op("Mul", [x, graph.op("Mul", [rate, 0.2 * Math.sqrt(shape[0])])]);
+  const change = graph.op("Mul", [x, graph.op("Mul", [rate, 0.2 * Math.sqrt(Math.max(...shape))])]);
   const kept = graph.op("Mul", [name, graph.op("Sub", [1, graph.op("Mul", [rate, WEIGHT_DECAY])])]);
   return { [name]: graph.op("Sub", [kept, change]), [`${name}.mean`]: mean };
 }

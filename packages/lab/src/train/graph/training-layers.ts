@@ -1,17 +1,18 @@
 import type { Graph, Value } from "./graph.ts";
-import { type ConvSpec, fanIn, type Features, type Layers } from "./layers.ts";
-
-/** A batch of square feature maps as a matrix: a row for each cell, by image, row and column. */
-export interface Cells extends Features {
-  value: Value;
-  side: number;
-}
+import { type ConvSpec, fanIn, type Layers, padding } from "./layers.ts";
+import { type Cells, Neighbours } from "./neighbours.ts";
 
 /** A trained tensor. Its current value is the graph's input of the same name. */
 export interface Parameter {
   name: string;
   shape: number[];
   gradient: Value;
+}
+
+/** A convolution's result. `back` hands a gradient on to its input, and returns that of its weights. */
+interface Filtered {
+  value: Value;
+  back(gradient: Value): Value;
 }
 
 /**
@@ -21,6 +22,7 @@ export interface Parameter {
 export class TrainingLayers implements Layers<Cells> {
   readonly #graph: Graph;
   readonly #batch: number;
+  readonly #neighbours: Neighbours;
   /** Each result, with what hands its gradient on to the values that made it. */
   readonly #tape: { result: Cells; propagate: (gradient: Value) => void }[] = [];
   readonly #gradients = new Map<Cells, Value[]>();
@@ -29,39 +31,22 @@ export class TrainingLayers implements Layers<Cells> {
   constructor(graph: Graph, batch: number) {
     this.#graph = graph;
     this.#batch = batch;
+    this.#neighbours = new Neighbours(graph, batch);
   }
 
   conv(x: Cells, shape: Omit<ConvSpec, "inputs">): Cells {
     const graph = this.#graph;
-    const spec = { ...shape, inputs: x.channels };
-    const { name, inputs, outputs, kernel, stride } = spec;
+    const spec = { ...shape, inputs: shape.depthwise ? 1 : x.channels };
+    const { name, outputs, stride } = spec;
     const matrix = [fanIn(spec), outputs];
-    const weight = graph.input(`${name}.weight`, matrix);
-    const bias = graph.input(`${name}.bias`, [outputs]);
-    const isImage = x.channels === 1;
-    const patches = isImage ? this.#imagePatches(x, kernel, stride) : this.#patches(x, kernel, stride);
-    const side = x.side / stride;
-    const result = { value: graph.op("Gemm", [patches, weight, bias]), side, channels: outputs };
-    return this.#record(result, (gradient) => {
-      let ofWeight: Value;
-      if (kernel > 1 && stride === 1) {
-        // One gather of the gradient serves both products, and the forward patches need not be kept.
-        const around = this.#patches({ ...result, value: gradient }, kernel, 1, true);
-        const swap = (value: Value, rows: number, columns: number): Value => {
-          const taps = graph.reshape(value, [-1, rows, columns]);
-          return graph.reshape(graph.op("Transpose", [taps], { perm: [0, 2, 1] }), [-1, rows]);
-        };
-        this.addGradient(x, graph.op("MatMul", [around, swap(weight, inputs, outputs)]));
-        ofWeight = swap(graph.op("Gemm", [around, x.value], { transA: 1 }), outputs, inputs);
-      } else {
-        ofWeight = graph.op("Gemm", [patches, gradient], { transA: 1 });
-        if (!isImage)
-          this.addGradient(x, this.#unpatch(graph.op("Gemm", [gradient, weight], { transB: 1 }), x, stride));
-      }
-      const ofBias = graph.op("ReduceSum", [gradient, graph.integers([0])], { keepdims: 0 });
+    const [weight, bias] = [graph.input(`${name}.weight`, matrix), graph.input(`${name}.bias`, [outputs])];
+    const { value, back } = spec.depthwise
+      ? this.#filterEach(x, spec, weight, bias)
+      : this.#filterAll(x, spec, weight, bias);
+    return this.#record({ value, side: x.side / stride, channels: outputs }, (gradient) => {
       this.#parameters.push(
-        { name: weight, shape: matrix, gradient: ofWeight },
-        { name: bias, shape: [outputs], gradient: ofBias },
+        { name: weight, shape: matrix, gradient: back(gradient) },
+        { name: bias, shape: [outputs], gradient: this.#sum(gradient, 0) },
       );
     });
   }
@@ -94,13 +79,31 @@ export class TrainingLayers implements Layers<Cells> {
   double(x: Cells): Cells {
     const graph = this.#graph;
     const side = x.side * 2;
-    const value = this.#gather(x.value, side, 1, (image, row, column) =>
-      this.#cell(x, image, row >> 1, column >> 1),
-    );
+    const value = this.#neighbours.doubled(x);
     return this.#record({ ...x, value, side }, (gradient) => {
       const rows = graph.reshape(gradient, [-1, 2, side * x.channels]);
-      const columns = graph.reshape(graph.op("ReduceSum", [rows, graph.integers([1])]), [-1, 2, x.channels]);
-      this.addGradient(x, graph.op("ReduceSum", [columns, graph.integers([1])], { keepdims: 0 }));
+      this.addGradient(x, this.#sum(graph.reshape(this.#sum(rows, 1), [-1, 2, x.channels]), 1));
+    });
+  }
+
+  pool(x: Cells): Cells {
+    const graph = this.#graph;
+    const { side, channels } = x;
+    const [before, after] = padding(3, 2);
+    // The channels pose as a third direction, along which nothing is pooled.
+    const volume = graph.reshape(x.value, [this.#batch, 1, side, side, channels]);
+    const window = {
+      kernel_shape: [3, 3, 1],
+      strides: [2, 2, 1],
+      pads: [before, before, 0, after, after, 0],
+    };
+    const [largest, places] = graph.ops(2, "MaxPool", [volume], window);
+    const value = graph.reshape(largest, [-1, channels]);
+    return this.#record({ value, side: side / 2, channels }, (gradient) => {
+      const zeros = graph.op("ConstantOfShape", [graph.integers([this.#batch * side * side * channels])]);
+      const flat = [places, gradient].map((each) => graph.reshape(each, [-1]));
+      const spread = graph.op("ScatterElements", [zeros, ...flat], { reduction: "add" });
+      this.addGradient(x, graph.reshape(spread, [-1, channels]));
     });
   }
 
@@ -117,75 +120,53 @@ export class TrainingLayers implements Layers<Cells> {
     return this.#parameters;
   }
 
+  #filterAll(x: Cells, { inputs, outputs, kernel, stride }: ConvSpec, weight: Value, bias: Value): Filtered {
+    const [graph, neighbours] = [this.#graph, this.#neighbours];
+    const isImage = x.channels === 1;
+    const patches = isImage ? neighbours.ofImage(x, kernel, stride) : neighbours.of(x, kernel, stride);
+    const swap = (value: Value, rows: number, columns: number): Value => {
+      const taps = graph.reshape(value, [-1, rows, columns]);
+      return graph.reshape(graph.op("Transpose", [taps], { perm: [0, 2, 1] }), [-1, rows]);
+    };
+    return {
+      value: graph.op("Gemm", [patches, weight, bias]),
+      back: (gradient) => {
+        if (kernel > 1 && stride === 1) {
+          // One gather of the gradient serves both products, and the forward patches need not be kept.
+          const around = neighbours.of({ ...x, value: gradient, channels: outputs }, kernel, 1, true);
+          this.addGradient(x, graph.op("MatMul", [around, swap(weight, inputs, outputs)]));
+          return swap(graph.op("Gemm", [around, x.value], { transA: 1 }), outputs, inputs);
+        }
+        if (!isImage) {
+          const ofPatches = graph.op("Gemm", [gradient, weight], { transB: 1 });
+          this.addGradient(x, neighbours.putBack(ofPatches, x, kernel, stride));
+        }
+        return graph.op("Gemm", [patches, gradient], { transA: 1 });
+      },
+    };
+  }
+
+  #filterEach(x: Cells, { kernel }: ConvSpec, weight: Value, bias: Value): Filtered {
+    const graph = this.#graph;
+    const around = (value: Value, flipped: boolean): Value =>
+      graph.reshape(this.#neighbours.of({ ...x, value }, kernel, 1, flipped), [-1, kernel ** 2, x.channels]);
+    const filter = (taps: Value): Value => this.#sum(graph.op("Mul", [taps, weight]), 1);
+    return {
+      value: graph.op("Add", [filter(around(x.value, false)), bias]),
+      back: (gradient) => {
+        const taps = around(gradient, true);
+        this.addGradient(x, filter(taps));
+        return this.#sum(graph.op("Mul", [taps, graph.reshape(x.value, [-1, 1, x.channels])]), 0);
+      },
+    };
+  }
+
+  #sum(value: Value, axis: number): Value {
+    return this.#graph.op("ReduceSum", [value, this.#graph.integers([axis])], { keepdims: 0 });
+  }
+
   #record(result: Cells, propagate: (gradient: Value) => void): Cells {
     this.#tape.push({ result, propagate });
     return result;
-  }
-
-  /** For each cell of a convolution's result, the cells under its kernel, side by side. */
-  #patches(x: Cells, kernel: number, stride: number, flipped = false): Value {
-    if (kernel === 1) return x.value;
-    const graph = this.#graph;
-    const pad = (kernel - stride) / 2;
-    const zeros = (): Value => graph.constant(new Float32Array(x.channels), [1, x.channels]);
-    const source = pad > 0 ? graph.op("Concat", [x.value, zeros()], { axis: 0 }) : x.value;
-    const taps = kernel * kernel;
-    const cells = this.#gather(source, x.side / stride, taps, (image, row, column, slot) => {
-      const tap = flipped ? taps - 1 - slot : slot;
-      return this.#cell(
-        x,
-        image,
-        row * stride + Math.floor(tap / kernel) - pad,
-        column * stride + (tap % kernel) - pad,
-      );
-    });
-    return graph.reshape(cells, [-1, taps * x.channels]);
-  }
-
-  /** The same for the image, whose pixels are gathered a stride at a time, as one by one would be slow. */
-  #imagePatches({ value, side }: Cells, kernel: number, stride: number): Value {
-    const graph = this.#graph;
-    const pad = (kernel - stride) / 2;
-    const images = graph.reshape(value, [-1, side, side]);
-    const runs = graph.reshape(graph.op("Pad", [images, graph.integers([0, pad, pad, 0, pad, pad])]), [
-      -1,
-      stride,
-    ]);
-    const [padded, across] = [side + 2 * pad, kernel / stride];
-    const cells = this.#gather(runs, side / stride, kernel * across, (image, row, column, slot) => {
-      const line = image * padded + row * stride + Math.floor(slot / across);
-      return (line * padded) / stride + column + (slot % across);
-    });
-    return graph.reshape(cells, [-1, kernel * kernel]);
-  }
-
-  /** Undoes `#patches` where they do not overlap. */
-  #unpatch(patches: Value, x: Cells, stride: number): Value {
-    if (stride === 1) return patches;
-    const coarse = { side: x.side / stride };
-    return this.#gather(this.#graph.reshape(patches, [-1, x.channels]), x.side, 1, (image, row, column) => {
-      const patch = this.#cell(coarse, image, Math.floor(row / stride), Math.floor(column / stride));
-      return (patch * stride + (row % stride)) * stride + (column % stride);
-    });
-  }
-
-  /** A cell's row in the matrix. Outside the map it is the row after the last, where zeros are put. */
-  #cell({ side }: { side: number }, image: number, row: number, column: number): number {
-    const inside = row >= 0 && row < side && column >= 0 && column < side;
-    return inside ? (image * side + row) * side + column : this.#batch * side * side;
-  }
-
-  /** Picks `slots` rows of a matrix for each cell of a map. */
-  #gather(
-    matrix: Value,
-    side: number,
-    slots: number,
-    pick: (image: number, row: number, column: number, slot: number) => number,
-  ): Value {
-    const rows = new Int32Array(this.#batch * side * side * slots).map((_, at) => {
-      const cell = Math.floor(at / slots);
-      return pick(Math.floor(cell / side / side), Math.floor(cell / side) % side, cell % side, at % slots);
-    });
-    return this.#graph.op("Gather", [matrix, this.#graph.constant(rows)]);
   }
 }

@@ -1,0 +1,26 @@
+import { PHASES, SURFACE_DEFECTS } from "@bedtwin/scene";
+import type { Network, Weights } from "../graph/layers.ts";
+
+/** The cell on which defects are scored. */
+export const CELL_PX = 8;
+
+/** A defect head has a channel for each kind in each phase, as bare metal is a fault in only one of them. */
+export const DEFECT_CHANNELS = PHASES.length * SURFACE_DEFECTS.length;
+
+export interface BatchShape {
+  crops: number;
+  sidePx: number;
+}
+
+/** A network that `train` can make. Its metal head has one channel for each pixel of a square block. */
+export interface Architecture {
+  /** What its model card opens with. */
+  summary: string;
+  network: Network;
+  batch: BatchShape;
+  /** From scratch, these remake the shipped model. */
+  steps: number;
+  rate: number;
+  /** Changes the random weights that a run starts from. */
+  prime?(weights: Weights): void;
+}
