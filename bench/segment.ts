@@ -1,7 +1,8 @@
 import { fitLighting, loadSegmenter, openSession, removeLighting } from "@bedtwin/monitor";
 import { planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Random, Simulation } from "@bedtwin/synth-data";
-import { untrainedXceptionUNet } from "./peers/xception-unet.ts";
+import { xceptionUNet } from "../packages/lab/src/train/networks/xception-unet.ts";
+import { exportModel, firstWeights } from "../packages/lab/src/train/weights.ts";
 import { medianMs, row, type Row } from "./row.ts";
 
 /** The frame's 750 pixels, rounded up to a size that the peer can halve four times. */
@@ -19,8 +20,8 @@ export async function benchSegment(): Promise<Row[]> {
   const segmenter = await loadSegmenter();
   const oursMs = await medianMs(61, () => segmenter.segment(frame, "exposure"));
 
-  const { model, parameters } = untrainedXceptionUNet(new Random(1, "peer"));
-  const peer = await openSession(model);
+  const weights = firstWeights(xceptionUNet, new Random(1, "peer"));
+  const peer = await openSession(exportModel(xceptionUNet.network, weights, "Untrained, for timing alone."));
   const image = { data: new Float32Array(PADDED_PX ** 2), dims: [1, 1, PADDED_PX, PADDED_PX] };
   removeLighting(frame, fitLighting(frame), image.data, PADDED_PX);
   const peerMs = await medianMs(11, () => peer.run({ image }));
@@ -29,7 +30,7 @@ export async function benchSegment(): Promise<Row[]> {
   return [
     row({
       name: "segment",
-      peer: `Xception U-Net (${(parameters / 1e6).toFixed(2)} M parameters, untrained) on onnxruntime-node`,
+      peer: "Xception U-Net (untrained) on onnxruntime-node",
       target: 10,
       oursMs,
       peerMs,

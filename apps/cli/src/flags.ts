@@ -54,7 +54,7 @@ export function cornersOption(): Option {
 }
 
 export function modelOption(): Option {
-  return new Option("--model <name|file>", "the model to segment with");
+  return new Option("--model <name|file>", "bedtwin (the default), otsu, adaptive or an ONNX file");
 }
 
 export function policyOption(): Option {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { loadSegmenter } from "@bedtwin/monitor";
 import { countPixels, paintSpans, SpanWriter } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import sharp from "sharp";
@@ -116,4 +117,20 @@ test("what cannot be learnt from is refused before training", async () => {
   await expect(attempt({ from: join(folder, "other.onnx") })).rejects.toThrow(/none of bedtwin's networks/);
   await writeFile(join(folder, "no.checkpoint"), "my notes");
   await expect(attempt({})).rejects.toThrow(/not a checkpoint/);
+});
+
+test("the paper's network is trained by the same call, and then marks metal and nothing else", async () => {
+  const out = join(folder, "xception.onnx");
+  const { parameters, heldOut } = await trainModel({ network: "xception-unet", steps: 1, out });
+  expect([parameters, heldOut.defects]).toEqual([2_050_945, {}]);
+
+  const bed = photograph(rings(25), 1.7, new Random(1, "bed"));
+  // Our own network's rule for small lumps would call this debris.
+  for (const row of [119, 120, 121]) bed.data.fill(0, row * 240 + 119, row * 240 + 122);
+  const hasDebris = async (model) =>
+    (await (await loadSegmenter(model)).segment(bed, "recoat")).defects.some((score) => score > 0.5);
+  expect(await Promise.all(["bedtwin", out, "Otsu"].map(hasDebris))).toEqual([true, false, false]);
+  await expect(trainModel({ from: out, network: "bedtwin", out: join(folder, "no.onnx") })).rejects.toThrow(
+    /network xception-unet/,
+  );
 });

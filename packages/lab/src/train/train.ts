@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import { rm } from "node:fs/promises";
-import { openSegmenter, readModelFile } from "@bedtwin/monitor";
+import { DEFAULT_MODEL, openSegmenter, readModelFile } from "@bedtwin/monitor";
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import { Batches } from "./batches.ts";
 import { type Checkpoint, loadCheckpoint, saveCheckpoint } from "./checkpoint.ts";
 import { evaluate, type ModelScores } from "./evaluate.ts";
 import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } from "./own-builds.ts";
-import { survey } from "./graph/layers.ts";
 import type { Loss } from "./graph/loss.ts";
 import { modelCard } from "./model-card.ts";
 import { prepareFile, writeWhole } from "./model-file.ts";
@@ -33,7 +32,7 @@ export interface TrainOptions extends OwnBuildOptions {
   steps?: number;
   seed?: number;
   loss?: Loss;
-  /** The name or file of a model to go on from. With `builds`, the shipped one of the network by default. */
+  /** The name or file of a model to go on from. With `builds`, a `bedtwin` network goes on from the shipped one. */
   from?: string;
   /** Aborting it saves a checkpoint and throws. The same options then resume the run. */
   signal?: AbortSignal;
@@ -65,16 +64,17 @@ export interface TrainedModel {
 /** Trains or fine-tunes the monitor's network. On one machine, the same options give the same model. */
 export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
   const { out, force = false, seed = 1, loss = "class-weighted" } = options;
-  const from = options.from ?? (options.builds?.length ? (options.network ?? "bedtwin") : null);
+  const isTuningShipped = options.builds?.length && (options.network ?? DEFAULT_MODEL) === DEFAULT_MODEL;
+  const from = options.from ?? (isTuningShipped ? DEFAULT_MODEL : null);
   const stem = out.replace(/\.onnx$/i, "");
   const [card, checkpoint] = [`${stem}.card.md`, `${stem}.checkpoint`];
   for (const path of [out, card]) await prepareFile(path, force);
 
   const start = from === null ? undefined : await readModelFile(from);
   const imported = start && importModel(start, from!);
-  const network = options.network ?? imported?.name ?? "bedtwin";
+  const network = options.network ?? imported?.name ?? DEFAULT_MODEL;
   if (imported && imported.name !== network)
-    throw new InputError("other-network", `${from} is a ${imported.name} network. Leave out --network.`);
+    throw new InputError("other-network", `${from} holds the network ${imported.name}. Leave out --network.`);
   const architecture = NETWORKS[network];
   const { steps: usualSteps, rate } = imported ? FINE_TUNING : architecture;
   const { steps = usualSteps } = options;
@@ -99,7 +99,6 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     `Made by bedtwin train in ${steps} steps with seed ${seed}.`,
   );
   const segmenter = await openSegmenter(out, model);
-  const knowsDefects = survey(architecture.network).heads.defects !== undefined;
   const result: TrainedModel = {
     file: out,
     card,
@@ -118,7 +117,7 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
       segmenter,
       trainingFrames(HELD_OUT_SEED),
       Math.min(2000, 20 + steps),
-      knowsDefects ? undefined : [],
+      segmenter.knowsDefects ? undefined : [],
     ),
   };
   // Files may have appeared meanwhile. If so, the checkpoint still holds the finished run.

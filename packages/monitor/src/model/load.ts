@@ -4,24 +4,42 @@ import { InputError } from "@bedtwin/scene";
 import { openSegmenter } from "./onnx-segmenter.ts";
 import type { Segmenter } from "./segmenter.ts";
 import { withSmallLumps } from "./small-lumps.ts";
+import { THRESHOLDS } from "./thresholds.ts";
 
-export const SHIPPED_MODEL = "bedtwin";
+export const DEFAULT_MODEL = "bedtwin";
 
-/** The runtime does not give a closed model's memory back, so the shipped one is opened once in a process. */
-let shipped: Promise<Segmenter> | undefined;
+/** Each is a file in the `models` folder. */
+const NETWORKS = [DEFAULT_MODEL];
 
-/** The shipped model, or the one in an ONNX file. */
-export function loadSegmenter(nameOrFile: string = SHIPPED_MODEL): Promise<Segmenter> {
-  const load = async (): Promise<Segmenter> =>
-    withSmallLumps(await openSegmenter(nameOrFile, await readModelFile(nameOrFile)));
-  return nameOrFile === SHIPPED_MODEL ? (shipped ??= load()) : load();
+export const MODEL_NAMES = [...NETWORKS, ...Object.keys(THRESHOLDS)];
+
+/** The runtime does not give a closed model's memory back, so a shipped one is opened once in a process. */
+const shipped = new Map<string, Promise<Segmenter>>();
+
+/** The name of a built-in model, however it was typed. Anything else names a file. */
+export function builtInModel(nameOrFile: string): string | undefined {
+  return MODEL_NAMES.find((name) => name === nameOrFile.toLowerCase());
+}
+
+/** A built-in model, or the one in an ONNX file. */
+export async function loadSegmenter(nameOrFile: string = DEFAULT_MODEL): Promise<Segmenter> {
+  const name = builtInModel(nameOrFile);
+  const load = async (): Promise<Segmenter> => {
+    const segmenter = await openSegmenter(name ?? nameOrFile, await readModelFile(nameOrFile));
+    return segmenter.knowsDefects ? withSmallLumps(segmenter) : segmenter;
+  };
+  if (name === undefined) return load();
+  if (!shipped.has(name)) shipped.set(name, name in THRESHOLDS ? Promise.resolve(THRESHOLDS[name]) : load());
+  return shipped.get(name)!;
 }
 
 export function readModelFile(nameOrFile: string): Promise<Uint8Array> {
-  const path = nameOrFile === SHIPPED_MODEL ? createRequire(import.meta.url).resolve("#model") : nameOrFile;
+  const name = NETWORKS.find((each) => each === builtInModel(nameOrFile));
+  const path = name ? createRequire(import.meta.url).resolve(`#models/${name}.onnx`) : nameOrFile;
   return readFile(path).catch((cause: NodeJS.ErrnoException) => {
     const why = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[cause.code!] ?? cause.message;
-    const next = `Give the path of an ONNX file, or "${SHIPPED_MODEL}" for the shipped model.`;
+    const names = builtInModel(nameOrFile) ? NETWORKS : MODEL_NAMES;
+    const next = `Give the path of an ONNX file, or a built-in name: ${names.join(", ")}.`;
     throw new InputError("model-not-found", `Cannot read the model ${nameOrFile}: ${why}. ${next}`, {
       cause,
     });

@@ -24,7 +24,10 @@ export const MODEL_PORTS = {
 const SIZE_STEP_PX = 32;
 
 /** Runs a model that follows docs/model.md, and refuses any other at once. */
-export async function openSegmenter(name: string, model: Uint8Array): Promise<Segmenter> {
+export async function openSegmenter(
+  name: string,
+  model: Uint8Array,
+): Promise<Segmenter & { knowsDefects: boolean }> {
   const session = await openSession(model).catch((error: Error) => {
     if (error instanceof BedtwinError) throw error;
     throw unusable(name, `it is not an ONNX model that can be loaded (${firstLine(error)})`);
@@ -48,19 +51,19 @@ export async function openSegmenter(name: string, model: Uint8Array): Promise<Se
 
 class OnnxSegmenter implements Segmenter {
   readonly name: string;
+  readonly knowsDefects: boolean;
   readonly #session: Session;
-  readonly #knowsDefects: boolean;
   /** The last input's memory, unless a call is still using it. */
   #spare: Float32Array | undefined;
 
   constructor(name: string, session: Session, knowsDefects: boolean) {
     this.name = name;
-    this.#knowsDefects = knowsDefects;
+    this.knowsDefects = knowsDefects;
     this.#session = session;
   }
 
   async segment(image: GreyImage, phase: Phase): Promise<Segmentation> {
-    if (!this.#knowsDefects && phase === "recoat") return metalAlone(image);
+    if (!this.knowsDefects && phase === "recoat") return metalAlone(image);
     const width = Math.ceil(image.width / SIZE_STEP_PX) * SIZE_STEP_PX;
     const height = Math.ceil(image.height / SIZE_STEP_PX) * SIZE_STEP_PX;
     const data = this.#spare?.length === width * height ? this.#spare : new Float32Array(width * height);
@@ -88,7 +91,7 @@ class OnnxSegmenter implements Segmenter {
     const blockPx = cellOf(MODEL_PORTS.metal, (side) => side * side, "[1, 1, H, W] or [1, k², H/k, W/k]");
     const metal =
       phase === "exposure" ? positiveSpans(outputs[MODEL_PORTS.metal], blockPx, image) : new Uint16Array();
-    if (!this.#knowsDefects) return metalAlone(image, metal);
+    if (!this.knowsDefects) return metalAlone(image, metal);
     const kinds = SURFACE_DEFECTS.length;
     const cellPx = PHASES.map((each) => cellOf(MODEL_PORTS[each], () => kinds, `[1, ${kinds}, H/k, W/k]`))[
       PHASES.indexOf(phase)

@@ -4,7 +4,7 @@ import { conform, PHASES, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
 import { readCalibration } from "../calibration/calibration-file.ts";
 import { cornersOf } from "../inspect/bed-view.ts";
-import { SHIPPED_MODEL } from "../model/load.ts";
+import { builtInModel, MODEL_NAMES } from "../model/load.ts";
 import { policySchema } from "../policy/policy.ts";
 import { PRESET_NAMES } from "../policy/presets.ts";
 import { refusedBy } from "../refused-by.ts";
@@ -75,7 +75,7 @@ function schemaIn(folder: string): z.ZodType<Written> {
     .refine(({ days, gb }) => days ?? gb, "needs days, gb or both");
   return z
     .strictObject({
-      model: path((text) => text === SHIPPED_MODEL, `, or give ${SHIPPED_MODEL}`),
+      model: path((text) => builtInModel(text) !== undefined, `, or give one of ${MODEL_NAMES.join(", ")}`),
       policy: z.union([path(isPreset, `, or give one of ${PRESET_NAMES.join(", ")}`), policySchema]),
       calibration: path(),
       nodeMap: path(),

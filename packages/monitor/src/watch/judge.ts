@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
-import { loadSegmenter, readModelFile, SHIPPED_MODEL } from "../model/load.ts";
+import { builtInModel, DEFAULT_MODEL, loadSegmenter, readModelFile } from "../model/load.ts";
 import type { Segmenter } from "../model/segmenter.ts";
+import { THRESHOLDS } from "../model/thresholds.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { ModelRecord } from "../store/records.ts";
@@ -20,13 +21,16 @@ export interface JudgeChoice {
   policy?: string | Policy;
 }
 
-export async function loadJudge({ model = SHIPPED_MODEL, policy: chosen }: JudgeChoice = {}): Promise<Judge> {
+export async function loadJudge({ model = DEFAULT_MODEL, policy: chosen }: JudgeChoice = {}): Promise<Judge> {
   const policy = typeof chosen === "object" ? chosen : await loadPolicy(chosen);
   if (typeof model === "object")
     return { segmenter: model, model: { name: model.name, sha256: null }, policy };
-  const sha256 = createHash("sha256")
-    .update(await readModelFile(model))
-    .digest("hex");
-  const name = model === SHIPPED_MODEL ? model : resolve(model);
+  const name = builtInModel(model) ?? resolve(model);
+  const sha256 =
+    name in THRESHOLDS
+      ? null
+      : createHash("sha256")
+          .update(await readModelFile(model))
+          .digest("hex");
   return { segmenter: await loadSegmenter(model), model: { name, sha256 }, policy };
 }

@@ -18,7 +18,7 @@ export interface Architecture {
   summary: string;
   network: Network;
   batch: BatchShape;
-  /** From scratch, these remake the shipped model. */
+  /** For a run from scratch, which takes about as long for every network. */
   steps: number;
   rate: number;
   /** Changes the random weights that a run starts from. */
