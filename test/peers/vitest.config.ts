@@ -5,6 +5,7 @@ export default defineConfig({
     include: ["test/peers/**/*.test.ts"],
     globalSetup: "test/peers/install.ts",
     execArgv: ["--import", "tsx"],
+    maxWorkers: "100%",
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -77,18 +77,13 @@ function connect<Api>(
   const rpc = createBirpc<object, object>(local, {
     timeout: -1,
     on: (listener) => void channel.on("message", listener),
-    // An answer that cannot be sent has nobody waiting for it.
-    post: (message) =>
-      new Promise<void>((resolve, reject) => {
-        channel.send(message, (error) => (error && message.t === "q" ? whyClosed().then(reject) : resolve()));
-      }),
+    // Not awaited: a call that failed while its message was still on the way would have nobody to hear of it.
+    post: (message) => void channel.send(message, (error) => error && whyClosed().then(rejectOpenCalls)),
     serialize: (message) => (message.e ? { ...message, e: packError(message.e) } : message),
     deserialize: (message) => (message.e ? { ...message, e: unpackError(message.e) } : message),
   });
-  return {
-    call: rpc as unknown as Remote<Api>,
-    rejectOpenCalls: (error) => void rpc.$rejectPendingCalls(({ reject }) => reject(error)),
-  };
+  const rejectOpenCalls = (error: Error): void => void rpc.$rejectPendingCalls(({ reject }) => reject(error));
+  return { call: rpc as unknown as Remote<Api>, rejectOpenCalls };
 }
 
 function packError(error: NodeJS.ErrnoException): SentError {

@@ -1,0 +1,8 @@
+import { InputError, serveParent } from "../src/index.ts";
+
+serveParent({
+  echo: (value) => value,
+  refuse() {
+    throw new InputError("no-thanks", "Not that.");
+  },
+});
