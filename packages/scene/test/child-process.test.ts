@@ -18,8 +18,6 @@ test("typed arrays and the user's errors cross to a child and back", async () =>
 test("a child's death fails the call that is still being sent, and every later one", async () => {
   const { call, stop } = echoChild();
   const died = { code: "echo-died", message: expect.stringContaining("SIGKILL") };
-  const sending = expect(call.echo(new Uint8Array(20e6))).rejects.toMatchObject(died);
-  await stop();
-  await sending;
+  await expect(Promise.all([call.echo(new Uint8Array(20e6)), stop()])).rejects.toMatchObject(died);
   await expect(call.echo(1)).rejects.toMatchObject(died);
 });

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Progress } from "../server/api.ts";
 import type { Controls } from "../server/twin/api.ts";
-import { ConfirmAbort } from "./confirm-abort.tsx";
+import { ConfirmAbort } from "./confirm.tsx";
 import type { Commander } from "./data/use-command.ts";
 import { MachinePanel } from "./twin/machine-panel.tsx";
 import { Menu } from "./twin/menu.tsx";

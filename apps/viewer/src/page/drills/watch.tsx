@@ -1,9 +1,8 @@
 import type { DrillOrder } from "@bedtwin/lab";
 import type { Phase } from "@bedtwin/scene";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
-import { ConfirmAbort } from "../confirm-abort.tsx";
+import { ConfirmAbort, ConfirmExclusion } from "../confirm.tsx";
 import { Notice } from "../header.tsx";
-import { ConfirmExclusion } from "../parts/confirm-exclusion.tsx";
 import { Choice } from "../settings/inputs.tsx";
 import { Keys, type Shortcut } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";

@@ -4,7 +4,7 @@ import type { LayerView, Progress, Reading } from "../../server/api.ts";
 import type { Commander } from "../data/use-command.ts";
 import type { Controls } from "../settings/settings.ts";
 import { entriesOf, number } from "../words.ts";
-import { ConfirmExclusion } from "./confirm-exclusion.tsx";
+import { ConfirmExclusion } from "../confirm.tsx";
 import { METRICS, metricText } from "./metrics.ts";
 
 interface Props {
