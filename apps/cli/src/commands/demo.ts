@@ -37,11 +37,12 @@ export function demo(): Command {
       if (model ?? policy) await (await import("@bedtwin/monitor")).loadJudge(flags);
 
       let buildId: number | undefined;
+      let isDue = true;
       let onOpened: () => void;
       const opened = new Promise<void>((resolve) => (onOpened = resolve));
       const starting = (): string | null => {
         onOpened();
-        return buildId === undefined ? name : null;
+        return isDue ? name : null;
       };
       const viewer = await startViewer({ ...viewerOptions(flags), model, policy, starting });
       const url = layer ? `${viewer.url}#/builds/latest?layer=${layer}&truth=1` : viewer.url;
@@ -61,15 +62,20 @@ export function demo(): Command {
           observeOnly,
           layersPerSecond,
           onStart(run) {
-            buildId = run.buildId;
+            [buildId, isDue] = [run.buildId, false];
             log(`Building ${name}, ${layerCount} layers, on the printer at ${run.address}`);
           },
           onHold: (hold) => log(statusLine("paused", hold.layer, `${hold.reason} ${hold.suggestion}`)),
         });
-        await Promise.race([
-          built.then(({ outcome, layersBuilt, reason }) => log(statusLine(outcome, layersBuilt, reason))),
-          interrupted,
-        ]);
+        const told = built.then(
+          ({ outcome, layersBuilt, reason }) => log(statusLine(outcome, layersBuilt, reason)),
+          (error: NodeJS.ErrnoException) => {
+            // The user went straight to a build of their own, which takes the demo's place.
+            if (error.code !== "printer-busy") throw error;
+            isDue = false;
+          },
+        );
+        await Promise.race([told, interrupted]);
         await interrupted;
       } catch (error) {
         if (!signal.aborted) throw error;

@@ -35,7 +35,7 @@ export class Twin {
   }
 
   /** Builds a scenario with an operator at hand, so that a pause waits. Settles when the build has ended. */
-  build(
+  async build(
     scenario: string | object,
     { onStart, onHold, ...options }: TwinOptions & Partial<TwinListener>,
   ): Promise<RunReport> {
