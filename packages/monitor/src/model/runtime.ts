@@ -18,6 +18,13 @@ export interface Session {
 /** The networks are too small to gain from more. */
 const MAX_THREADS = 4;
 
+let cores = availableParallelism();
+
+/** For a process that shares the machine with others of its kind: models opened from now on use only so many. */
+export function useCores(count: number): void {
+  cores = count;
+}
+
 /** Loads an ONNX model. The native runtime is loaded by the first call, not by importing this file. */
 export async function openSession(model: Uint8Array): Promise<Session> {
   // Unless told otherwise, the runtime reports its use to Microsoft.
@@ -27,7 +34,7 @@ export async function openSession(model: Uint8Array): Promise<Session> {
     throw new BedtwinError("no-runtime", `The ONNX runtime does not load on ${why}`, { cause });
   });
   const session = await runtime.InferenceSession.create(model, {
-    intraOpNumThreads: Math.min(MAX_THREADS, availableParallelism()),
+    intraOpNumThreads: Math.min(MAX_THREADS, cores),
     // Failures arrive as exceptions; the runtime would also print them.
     logSeverityLevel: 4,
     // Idle threads would spin on the cores that the printer and the viewer need.

@@ -1,4 +1,5 @@
 // The entry of a search's worker: each call is one hunt.
+import { useCores } from "@bedtwin/monitor";
 import { leaveRoomForFrames } from "@bedtwin/sim-printer";
 import { serveCalls } from "../../jobs/index.ts";
 import type { Setup } from "../tasks.ts";
@@ -7,7 +8,8 @@ import { Rig } from "../trial/rig.ts";
 import { type Bag, type Hunt, Hunter } from "./hunt.ts";
 
 leaveRoomForFrames();
-serveCalls<Setup, Hunt, Bag>(async ({ campaign, monitors: [choice], timeoutS }) => {
+serveCalls<Setup, Hunt, Bag>(async ({ campaign, monitors: [choice], timeoutS }, { threads }) => {
+  useCores(threads);
   const hunter = new Hunter(campaign, new Rig(timeoutS), await loadMonitor(choice));
   return (hunt) => hunter.hunt(hunt);
 });
