@@ -49,7 +49,7 @@ test("a page's scenario takes its parts from its uploads, and can name no other 
   expect(broken).toEqual({ status: 400, error: expect.stringMatching(/^Cannot read torn\.stl: /) });
   await viewer.close();
   viewer.close = async () => {};
-  expect(() => viewer.build("demo", {})).toThrow("The viewer has stopped");
+  await expect(viewer.build("demo", {})).rejects.toThrow("The viewer has stopped");
   expect(readdirSync(join(folder, "uploads"))).toEqual([]);
 });
 
