@@ -41,7 +41,13 @@ export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props)
     const { id, name, sizeMm, contours } = part;
     const spec = parts.find((each) => each.id === id);
     if (!spec) return null;
-    const at = drag?.id === id ? drag.at : (spec.at ?? part.at);
+    const resting = spec.at ?? part.at;
+    const at = drag?.id === id ? drag.at : resting;
+    /** A click that only picks the part leaves it where it rests. */
+    const carried = (event: PointerEvent<SVGGElement>): Point => {
+      const [x, y] = pointOf(event).map((mm, axis) => mm - drag!.grip[axis]);
+      return Math.hypot(x - resting[0], y - resting[1]) < 0.5 ? resting : onPlate(part, [x, y]);
+    };
     const nudge = (event: KeyboardEvent): void => {
       const step = STEPS[event.key]?.map((mm) => mm * (event.shiftKey ? 10 : 1));
       if (step) onMove(id, onPlate(part, [at[0] + step[0], at[1] + step[1]]));
@@ -62,20 +68,10 @@ export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props)
           const [x, y] = pointOf(event);
           setDrag({ id, grip: [x - at[0], y - at[1]], at });
         }}
-        onPointerMove={(event) => {
-          if (drag?.id !== id) return;
-          setDrag({
-            ...drag,
-            at: onPlate(
-              part,
-              pointOf(event).map((mm, axis) => mm - drag.grip[axis]),
-            ),
-          });
-        }}
-        onLostPointerCapture={() => {
-          if (drag && drag.at !== (spec.at ?? part.at)) onMove(id, drag.at);
-          setDrag(undefined);
-        }}
+        onPointerMove={(event) => drag?.id === id && setDrag({ ...drag, at: carried(event) })}
+        // The last move of a quick drag may not have been drawn yet, so the drop has its own look at the pointer.
+        onPointerUp={(event) => drag?.id === id && carried(event) !== resting && onMove(id, carried(event))}
+        onLostPointerCapture={() => setDrag(undefined)}
       >
         <rect x={-sizeMm[0] / 2} y={-sizeMm[1] / 2} width={sizeMm[0]} height={sizeMm[1]} />
         <g transform={`translate(${-part.at[0]} ${part.at[1] - depth}) scale(${mmPerPx})`}>
