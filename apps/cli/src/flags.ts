@@ -53,6 +53,10 @@ export function cornersOption(): Option {
   return new Option("--corners <x,y,...>", meaning).argParser(numberList);
 }
 
+export function phaseOption(help = "for frames whose names do not tell it"): Option {
+  return new Option("--phase <phase>", help).choices(["exposure", "recoat"]);
+}
+
 export function modelOption(): Option {
   return new Option("--model <name|file>", "bedtwin (the default), otsu, adaptive or an ONNX file");
 }

@@ -1,6 +1,6 @@
 import type { FitFolderOptions, FitReport, LookComparison } from "@bedtwin/lab";
-import { Command, Option } from "commander";
-import { bedMmOption, cornersOption, recoatAxisOption } from "../flags.ts";
+import { Command } from "commander";
+import { bedMmOption, cornersOption, phaseOption, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 
 export function fit(): Command {
@@ -12,12 +12,7 @@ export function fit(): Command {
       "the profile: YAML, or JSON if it ends in .json; a picture goes beside it",
     )
     .option("--reference <dir>", "the planned layers (default: a `references` folder beside the frames)")
-    .addOption(
-      new Option("--phase <phase>", "recoat: the frames show no metal, so do not look for it").choices([
-        "exposure",
-        "recoat",
-      ]),
-    )
+    .addOption(phaseOption("recoat: the frames show no metal, so do not look for it"))
     .addOption(bedMmOption())
     .addOption(recoatAxisOption())
     .addOption(cornersOption())

@@ -5,6 +5,7 @@ import {
   cornersOption,
   layerRange,
   modelOption,
+  phaseOption,
   policyOption,
   recoatAxisOption,
 } from "../flags.ts";
@@ -16,11 +17,7 @@ export function inspect(): Command {
   return new Command("inspect")
     .description("Analyse recorded frames")
     .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, one frame, or a Peregrine HDF5 file")
-    .addOption(
-      new Option("--phase <phase>", "after which step the frames were taken")
-        .choices(["exposure", "recoat"])
-        .makeOptionMandatory(),
-    )
+    .addOption(phaseOption("after which step the frames were taken").makeOptionMandatory())
     .option("--reference <dir>", "the planned layers, paired by file name or else by layer; or one for all")
     .option("--masks <dir>", "write each frame's melted metal here, as a PNG")
     .option("--layers <n|a-b>", "only this layer, or those from the first to the last", layerRange)

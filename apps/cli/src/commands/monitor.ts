@@ -1,6 +1,6 @@
 import type { Moment, Outcome, Phase } from "@bedtwin/scene";
-import { Command, Option } from "commander";
-import { modelOption, policyOption, storeOption } from "../flags.ts";
+import { Command } from "commander";
+import { modelOption, phaseOption, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { narrator, type Verdicts } from "../narrator.ts";
 import { type JsonFlag, report } from "../output.ts";
@@ -44,9 +44,7 @@ export function monitor(): Command {
     .addOption(storeOption())
     .addOption(modelOption())
     .addOption(policyOption())
-    .addOption(
-      new Option("--phase <phase>", "for frames whose names do not tell it").choices(["exposure", "recoat"]),
-    )
+    .addOption(phaseOption())
     .option("--observe-only", "record verdicts and send none")
     .option("--once", "end with the printer's build, or with the frames that the folder holds")
     .addHelpText("after", "\nA login comes from BEDTWIN_USER and BEDTWIN_PASSWORD in the environment.")

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { parse } from "node:path";
 import type { Phase } from "@bedtwin/scene";
 import type { Controller, JobSource, Printer } from "@bedtwin/sim-printer";
-import { Command, Option } from "commander";
-import { numberIn, portNumber, storeOption } from "../flags.ts";
+import { Command } from "commander";
+import { numberIn, phaseOption, portNumber, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
@@ -49,12 +49,7 @@ export function printer(): Command {
     .addOption(storeOption())
     .option("--replay <folder>", "serve recorded frames instead of a scenario")
     .option("--config <file>", "with --replay: the folder's settings, as for monitor")
-    .addOption(
-      new Option("--phase <phase>", "with --replay: for names that do not tell it").choices([
-        "exposure",
-        "recoat",
-      ]),
-    )
+    .addOption(phaseOption("with --replay: for names that do not tell it"))
     .action(async (scenarios: string[], flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");

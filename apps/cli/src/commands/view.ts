@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import type { Phase } from "@bedtwin/scene";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { AnalysisApi, AnalysisListener } from "../analysis-child.ts";
-import { modelOption, policyOption } from "../flags.ts";
+import { modelOption, phaseOption, policyOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
@@ -22,9 +22,7 @@ export function view(): Command {
   return viewerCommand("view")
     .description("show a store's builds, live or finished, in the browser, and start new ones there")
     .argument("[recording]", "a folder of frames or a Peregrine HDF5 file, to judge into the store and show")
-    .addOption(
-      new Option("--phase <phase>", "for frames whose names do not tell it").choices(["exposure", "recoat"]),
-    )
+    .addOption(phaseOption())
     .option("--reference <dir>", "the recording's planned layers")
     .option("--config <file>", "the monitor's settings for the recording, such as its bed and calibration")
     .addOption(modelOption())
