@@ -63,3 +63,4 @@ export { type Peer, PEER_KINDS, type PeerKind, thumbprintOf, TrustList } from ".
 export * from "./child-process.ts";
 export * from "./scenario/write.ts";
 export { fold, suggest } from "./scenario/nearest.ts";
+export * from "./command-line.ts";
