@@ -3,7 +3,7 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../scratch-folder.ts";
-import { areas, asciiStl, binaryStl, box, read } from "./meshes.ts";
+import { areas, asciiCli, asciiStl, binaryCli, binaryStl, box, read } from "./meshes.ts";
 
 const part = box([12.5, 8, 4], [-2.5, 0, -1]);
 const ascii = asciiStl(part);
@@ -92,31 +92,6 @@ describe("Common Layer Interface", () => {
     [40, []],
   ];
 
-  const asciiCli = (stack, header = "") =>
-    `$$HEADERSTART\r\n$$ASCII\r\n$$UNITS/00000.010 // mm //\r\n${header}$$HEADEREND\r\n$$GEOMETRYSTART\r\n${stack
-      .flatMap(([z, lines]) => [
-        `$$LAYER/${z}`,
-        "$$POWER/200",
-        ...lines.map(({ direction, points }) => `$$POLYLINE/1,${direction},${points.length / 2},${points}`),
-      ])
-      .join("\r\n")}\r\n$$GEOMETRYEND\r\n`;
-
-  function binaryCli(stack, long, header = "") {
-    const bytesOf = (Type, ...values) => Buffer.from(Type.from(values).buffer);
-    const [Whole, Real] = long ? [Int32Array, Float32Array] : [Uint16Array, Int16Array];
-    return Buffer.concat([
-      Buffer.from(`$$HEADERSTART\n$$BINARY\n$$UNITS/${long ? 1 : 0.01}\n${header}$$HEADEREND`),
-      ...stack.flatMap(([z, lines]) => [
-        bytesOf(Uint16Array, long ? 127 : 128),
-        bytesOf(Real, long ? z / 100 : z),
-        ...lines.flatMap(({ direction, points }) => [
-          bytesOf(Uint16Array, long ? 130 : 129),
-          bytesOf(Whole, 1, direction, points.length / 2),
-          bytesOf(Real, ...points.map((value) => (long ? value / 100 : value))),
-        ]),
-      ]),
-    ]);
-  }
   const mapLines = (change) =>
     layers.map(([z, lines]) => [z, lines.map((line) => ({ ...line, ...change(line) }))]);
 
