@@ -21,7 +21,7 @@ export async function benchSegment(): Promise<Row[]> {
   const oursMs = await medianMs(61, () => segmenter.segment(frame, "exposure"));
 
   const weights = firstWeights(xceptionUNet, new Random(1, "peer"));
-  const peer = await openSession(exportModel(xceptionUNet.network, weights, "Untrained, for timing alone."));
+  const peer = await openSession(exportModel({ name: "xception-unet", weights }));
   const image = { data: new Float32Array(PADDED_PX ** 2), dims: [1, 1, PADDED_PX, PADDED_PX] };
   removeLighting(frame, fitLighting(frame), image.data, PADDED_PX);
   const peerMs = await medianMs(11, () => peer.run({ image }));

@@ -12,3 +12,4 @@ export * from "./jobs/index.ts";
 export * from "./pod/index.ts";
 export * from "./drill/index.ts";
 export * from "./validate/index.ts";
+export type { PatchScores } from "./train/held-out.ts";

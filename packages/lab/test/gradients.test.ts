@@ -1,12 +1,11 @@
-import { isDeepStrictEqual } from "node:util";
 import { openSession } from "@bedtwin/monitor";
 import { Random } from "@bedtwin/synth-data";
 import { expect, test } from "vitest";
 import { Graph } from "../src/train/graph/graph.ts";
-import { TrainingLayers } from "../src/train/graph/training-layers.ts";
-import { DEFECT_CHANNELS } from "../src/train/networks/architecture.ts";
+import { feedsOf } from "../src/train/graph/training-layers.ts";
+import { DEFECT_CHANNELS, imageChannels } from "../src/train/networks/architecture.ts";
 import { NETWORKS } from "../src/train/networks/networks.ts";
-import { addGradients, Trainer } from "../src/train/trainer.ts";
+import { addGradients, addNetwork, Trainer } from "../src/train/trainer.ts";
 import { exportModel, firstWeights, importModel } from "../src/train/weights.ts";
 
 const shape = { crops: 2, sidePx: 32 };
@@ -24,12 +23,21 @@ function randomBatch(random) {
   };
 }
 
+function randomPatches(random) {
+  return {
+    image: new Float32Array(3 * pixels).map(() => 0.5 + 0.1 * random.normal()),
+    classesTargets: Float32Array.of(0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0),
+    classesWeights: new Float32Array(12).fill(0.5),
+  };
+}
+
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
 test.each([
   ["bedtwin", "class-weighted"],
   ["bedtwin", "focal"],
   ["xception-unet", "unweighted"],
+  ["squeezenet", "unweighted"],
 ])("every gradient of %s with %s loss agrees with finite differences", async (which, loss) => {
   const random = new Random(1, "gradients");
   const graph = new Graph();
@@ -39,10 +47,10 @@ test.each([
   const session = await openSession(graph.encode());
   const weights = firstWeights(NETWORKS[which], random);
   const feeds = Object.fromEntries([
-    ...Object.entries(randomBatch(random))
+    ...Object.entries((NETWORKS[which].patches ? randomPatches : randomBatch)(random))
       .filter(([name]) => session.inputs.includes(name))
       .map(([name, data]) => [name, { data, dims: [data.length] }]),
-    ...parameters.map(({ name, shape: dims }) => [name, { data: weights[name], dims }]),
+    ...Object.entries(feedsOf(weights)),
   ]);
   const outputs = await session.run(feeds);
 
@@ -62,50 +70,55 @@ test.each([
   }
 });
 
-test.each(Object.keys(NETWORKS))("the exported %s computes what was trained", async (which) => {
-  const { network } = NETWORKS[which];
-  const random = new Random(2, "export");
-  const weights = firstWeights(NETWORKS[which], random);
-  for (const values of Object.values(weights))
-    values.forEach((value, at) => (values[at] = value + 0.01 * random.normal()));
-  const side = shape.sidePx;
-  const data = randomBatch(random).image.slice(0, side * side);
+test.each(["bedtwin", "xception-unet", "squeezenet"])(
+  "the exported %s computes what was trained",
+  async (name) => {
+    const random = new Random(2, "export");
+    const design = { ...NETWORKS[name], batch: { crops: 1, sidePx: NETWORKS[name].patches ? 224 : 32 } };
+    const untrained = firstWeights(design, random);
+    for (const values of Object.values(untrained))
+      values.forEach((value, at) => (values[at] = value + 0.01 * random.normal()));
+    const model = exportModel({ name, weights: untrained });
+    const { weights, ...imported } = importModel(model, "exported");
+    expect(imported).toEqual({ name });
+    for (const [key, values] of Object.entries(untrained)) {
+      const tolerance = (value) => (design.halved ? Math.abs(value) / 2000 + 1e-7 : 0);
+      expect(
+        values.every((value, at) => Math.abs(weights[key][at] - value) <= tolerance(value)),
+        key,
+      ).toBe(true);
+    }
 
-  const graph = new Graph();
-  const heads = network(new TrainingLayers(graph, 1), {
-    value: graph.input("image", [side * side]),
-    side,
-    channels: 1,
-  });
-  graph.output("metal", heads.metal.value, ["blocks", heads.metal.channels]);
-  if (heads.defects)
-    graph.output("defects", graph.op("Sigmoid", [heads.defects.value]), ["cells", DEFECT_CHANNELS]);
-  const feeds = Object.entries(weights).map(([name, values]) => {
-    const outputs = weights[name.replace(".weight", ".bias")].length;
-    return [
-      name,
-      { data: values, dims: name.endsWith(".bias") ? [outputs] : [values.length / outputs, outputs] },
-    ];
-  });
-  const training = await openSession(graph.encode());
-  const trained = await training.run({ image: { data, dims: [side * side] }, ...Object.fromEntries(feeds) });
-  const model = exportModel(network, weights, "");
-  expect(isDeepStrictEqual(importModel(model, "exported"), { name: which, weights })).toBe(true);
-  const inference = await openSession(model);
-  const exported = await inference.run({ image: { data, dims: [1, 1, side, side] } });
+    const graph = new Graph();
+    for (const [head, { value, channels }] of Object.entries(addNetwork(graph, design).heads))
+      graph.output(head, head === "defects" ? graph.op("Sigmoid", [value]) : value, [
+        `${head} cells`,
+        channels,
+      ]);
+    const dims = [1, imageChannels(design), design.batch.sidePx, design.batch.sidePx];
+    const data = new Float32Array(dims[1] * dims[2] * dims[3]).map(() => 0.5 + 0.05 * random.normal());
+    const training = await openSession(graph.encode());
+    const trained = await training.run({ image: { data, dims: [data.length] }, ...feedsOf(weights) });
+    const exported = await (await openSession(model)).run({ [design.patches ?? "image"]: { data, dims } });
 
-  const worst = ({ data: byCell, dims: [count, channels] }, byPlane) =>
-    Math.max(
-      ...byPlane.map((value, at) =>
+    for (const [
+      head,
+      {
+        data: byCell,
+        dims: [count, channels],
+      },
+    ] of Object.entries(trained)) {
+      const byPlane = exported[head]?.data ?? [
+        ...exported.recoat_defects.data,
+        ...exported.exposure_defects.data,
+      ];
+      const errors = byPlane.map((value, at) =>
         Math.abs(value - byCell[(at % count) * channels + Math.floor(at / count)]),
-      ),
-    );
-  expect(worst(trained.metal, exported.metal.data)).toBeLessThan(1e-4);
-  if (!heads.defects) return;
-  expect(
-    worst(trained.defects, [...exported.recoat_defects.data, ...exported.exposure_defects.data]),
-  ).toBeLessThan(1e-4);
-});
+      );
+      expect(Math.max(...errors), head).toBeLessThan(1e-4);
+    }
+  },
+);
 
 test("the optimiser learns a batch by heart", async () => {
   const random = new Random(3, "optimiser");

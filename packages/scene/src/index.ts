@@ -64,3 +64,4 @@ export * from "./child-process.ts";
 export * from "./scenario/write.ts";
 export { fold, suggest } from "./scenario/nearest.ts";
 export * from "./command-line.ts";
+export * from "./image/patch.ts";

@@ -17,6 +17,8 @@ export function train(): Command {
       new Option("--network <name>", "default: that of --from, or bedtwin").choices([
         "bedtwin",
         "xception-unet",
+        "squeezenet",
+        "squeezenet-single",
       ]),
     )
     .option("--force", "replace that file and its card if they exist")
@@ -27,7 +29,7 @@ export function train(): Command {
       numberIn({ min: 0, max: 1e6, whole: true }),
     )
     .addOption(
-      new Option("--loss <loss>", "default: class-weighted").choices([
+      new Option("--loss <loss>", "default: class-weighted, and for a classifier unweighted").choices([
         "class-weighted",
         "focal",
         "unweighted",
@@ -62,19 +64,28 @@ function progressLog(): TrainOptions["onStep"] {
 }
 
 function summary({ file, card, bytes, parameters, heldOut, testedOn }: TrainedModel): string {
-  const defects = Object.entries(heldOut.defects).map(
-    ([kind, { visible, found, clean, mistaken }]) =>
-      `  ${kind.padEnd(17)}found in ${found} of ${visible} frames, and wrongly in ${mistaken} of ${clean}`,
-  );
   const builds = testedOn.map(({ folder, frames, before, after }) => {
     const was = before === null ? "" : `, from ${before.toFixed(3)}`;
     return `On ${frames} frames of ${folder}, which it did not learn from: IoU ${after.toFixed(3)}${was}`;
   });
   return [
-    `On ${heldOut.frames} synthetic frames that it has not seen:`,
-    `  ${"melted metal".padEnd(17)}IoU ${heldOut.metalIou.toFixed(3)}`,
-    ...defects,
+    ...heldOutLines(heldOut),
     ...builds,
     `Wrote ${file} (${parameters} parameters, ${Math.round(bytes / 1000)} kB) and ${card}.`,
   ].join("\n");
+}
+
+function heldOutLines(scores: TrainedModel["heldOut"]): string[] {
+  if ("patches" in scores)
+    return [
+      `On ${scores.patches} synthetic patches that it has not seen: ${(100 * scores.accuracy).toFixed(1)}% right.`,
+    ];
+  return [
+    `On ${scores.frames} synthetic frames that it has not seen:`,
+    `  ${"melted metal".padEnd(17)}IoU ${scores.metalIou.toFixed(3)}`,
+    ...Object.entries(scores.defects).map(
+      ([kind, { visible, found, clean, mistaken }]) =>
+        `  ${kind.padEnd(17)}found in ${found} of ${visible} frames, and wrongly in ${mistaken} of ${clean}`,
+    ),
+  ];
 }

@@ -40,7 +40,7 @@ const OUTLINE = 3;
 
 /** Cuts crops from examples, and lays them out with their labels as the trainer takes them. */
 export class BatchWriter {
-  readonly batch: Batch;
+  readonly batch: Required<Omit<Batch, `classes${string}`>>;
   readonly #crops: number;
   readonly #side: number;
   readonly #blockPx: number;

@@ -8,7 +8,9 @@ import { Overlap } from "./overlap.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 import { aligner, measureMisalignment, type PlannedFrame } from "../align.ts";
 
-const CROP_PX = Math.max(...Object.values(NETWORKS).map(({ batch }) => batch.sidePx));
+const CROP_PX = Math.max(
+  ...Object.values(NETWORKS).map(({ batch, patches }) => (patches ? 0 : batch.sidePx)),
+);
 
 const TILE_PX = 256;
 

@@ -1,28 +1,21 @@
 import { createHash } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { DEFAULT_MODEL, openSegmenter, readModelFile } from "@bedtwin/monitor";
-import { BedtwinError, InputError } from "@bedtwin/scene";
+import { InputError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
-import { Batches } from "./batches.ts";
-import { type Checkpoint, loadCheckpoint, saveCheckpoint } from "./checkpoint.ts";
-import { evaluate, type ModelScores } from "./evaluate.ts";
+import { loadCheckpoint } from "./checkpoint.ts";
+import type { ModelScores } from "./evaluate.ts";
+import { type PatchScores, scoreHeldOut } from "./held-out.ts";
 import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } from "./own-builds.ts";
 import type { Loss } from "./graph/loss.ts";
+import { batchesFor, FINE_TUNING, learn, type LearningOptions } from "./learn.ts";
 import { modelCard } from "./model-card.ts";
 import { prepareFile, writeWhole } from "./model-file.ts";
 import { type NetworkName, NETWORKS } from "./networks/networks.ts";
-import { trainingFrames } from "./samples/training-frames.ts";
 import { Trainer } from "./trainer.ts";
-import { exportModel, firstWeights, importModel } from "./weights.ts";
+import { architectureOf, countParameters, exportModel, firstWeights, importModel } from "./weights.ts";
 
-const FINE_TUNING = { steps: 1500, rate: 0.0006 };
-
-/** Training seeds start at 0, so no run sees these scenes. */
-const HELD_OUT_SEED = -1;
-
-const CHECKPOINT_EVERY_MS = 30_000;
-
-export interface TrainOptions extends OwnBuildOptions {
+export interface TrainOptions extends OwnBuildOptions, LearningOptions {
   /** The ONNX file to write. Its card and, until the run ends, its checkpoint lie beside it. */
   out: string;
   /** Replace that file and its card if they exist. */
@@ -32,12 +25,8 @@ export interface TrainOptions extends OwnBuildOptions {
   steps?: number;
   seed?: number;
   loss?: Loss;
-  /** The name or file of a model to go on from. With `builds`, a `bedtwin` network goes on from the shipped one. */
+  /** The name or file of a model to go on from. With `builds`, the default is the shipped one of `network`. */
   from?: string;
-  /** Aborting it saves a checkpoint and throws. The same options then resume the run. */
-  signal?: AbortSignal;
-  /** The loss is a running mean. */
-  onStep?(progress: { step: number; steps: number; loss: number }): void;
   onNote?(note: string): void;
 }
 
@@ -58,14 +47,13 @@ export interface TrainedModel {
   /** On the user's builds that it did not learn from. */
   testedOn: BuildScore[];
   /** On synthetic scenes that no training run sees. */
-  heldOut: ModelScores;
+  heldOut: ModelScores | PatchScores;
 }
 
 /** Trains or fine-tunes the monitor's network. On one machine, the same options give the same model. */
 export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
-  const { out, force = false, seed = 1, loss = "class-weighted" } = options;
-  const isTuningShipped = options.builds?.length && (options.network ?? DEFAULT_MODEL) === DEFAULT_MODEL;
-  const from = options.from ?? (isTuningShipped ? DEFAULT_MODEL : null);
+  const { out, force = false, seed = 1 } = options;
+  const from = options.from ?? (options.builds?.length ? (options.network ?? DEFAULT_MODEL) : null);
   const stem = out.replace(/\.onnx$/i, "");
   const [card, checkpoint] = [`${stem}.card.md`, `${stem}.checkpoint`];
   for (const path of [out, card]) await prepareFile(path, force);
@@ -73,12 +61,13 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
   const start = from === null ? undefined : await readModelFile(from);
   const imported = start && importModel(start, from!);
   const network = options.network ?? imported?.name ?? DEFAULT_MODEL;
-  if (imported && imported.name !== network)
+  if (imported && NETWORKS[imported.name].network !== NETWORKS[network].network)
     throw new InputError("other-network", `${from} holds the network ${imported.name}. Leave out --network.`);
-  const architecture = NETWORKS[network];
+  const weights = imported?.weights ?? firstWeights(NETWORKS[network], new Random(seed, "weights"));
+  const architecture = architectureOf({ name: network, weights });
   const { steps: usualSteps, rate } = imported ? FINE_TUNING : architecture;
-  const { steps = usualSteps } = options;
-  const weights = imported?.weights ?? firstWeights(architecture, new Random(seed, "weights"));
+  const { steps = usualSteps, loss = architecture.patches ? "unweighted" : "class-weighted" } = options;
+  if (architecture.patches) checkClassifierOptions(options, network);
   const own = await readOwnBuilds(options, options.onNote);
   const tiles = own.training.flatMap((build) => build.tiles);
   const data = [...Object.values(weights), ...tiles.flatMap(({ bed, metal }) => [bed.data, metal])];
@@ -89,13 +78,12 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
   if (resumed) options.onNote?.(`Resuming after step ${resumed.trainer.steps}, from ${checkpoint}.`);
   const trainer = await Trainer.open(architecture, weights, loss, resumed?.trainer);
   const run = { steps, rate, checkpoint, settings, resumed };
-  const cpuMinutes = await learn(trainer, new Batches(architecture, seed, loss, tiles), run, options).finally(
+  const cpuMinutes = await learn(trainer, batchesFor(architecture, seed, loss, tiles), run, options).finally(
     () => trainer.close(),
   );
 
   const model = exportModel(
-    architecture.network,
-    trainer.weights,
+    { name: network, weights: trainer.weights },
     `Made by bedtwin train in ${steps} steps with seed ${seed}.`,
   );
   const segmenter = await openSegmenter(out, model);
@@ -104,7 +92,7 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     card,
     network,
     bytes: model.length,
-    parameters: Object.values(weights).reduce((sum, { length }) => sum + length, 0),
+    parameters: countParameters({ name: network, weights }),
     steps,
     seed,
     loss,
@@ -113,12 +101,7 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     trainedOn: own.training.map(({ folder }) => folder),
     testedOn: await scoreBuilds(own.testing, segmenter, start && (await openSegmenter(from!, start))),
     // A short run is a trial, whose scores should not take longer than its training.
-    heldOut: await evaluate(
-      segmenter,
-      trainingFrames(HELD_OUT_SEED),
-      Math.min(2000, 20 + steps),
-      segmenter.knowsDefects ? undefined : [],
-    ),
+    heldOut: await scoreHeldOut(segmenter, 20 + steps),
   };
   // Files may have appeared meanwhile. If so, the checkpoint still holds the finished run.
   for (const path of [out, card]) await prepareFile(path, force);
@@ -128,52 +111,20 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
   return result;
 }
 
-interface Run {
-  steps: number;
-  rate: number;
-  checkpoint: string;
-  settings: Checkpoint["settings"];
-  resumed?: Checkpoint;
-}
-
-/** Takes the remaining steps, and returns the CPU minutes that all of them took. */
-async function learn(
-  trainer: Trainer,
-  batches: Batches,
-  { steps, rate, checkpoint, settings, resumed }: Run,
-  { signal, onStep }: TrainOptions,
-): Promise<number> {
-  let loss = resumed?.loss ?? 0;
-  let savedAtMs = performance.now();
-  const began = process.cpuUsage();
-  const cpuMinutes = (): number => {
-    const { user, system } = process.cpuUsage(began);
-    return (resumed?.cpuMinutes ?? 0) + (user + system) / 60e6;
-  };
-  const save = (): Promise<void> => {
-    savedAtMs = performance.now();
-    return saveCheckpoint(checkpoint, { settings, trainer: trainer.state, loss, cpuMinutes: cpuMinutes() });
-  };
-  for (let step = trainer.state.steps + 1; step <= steps; step++) {
-    if (signal?.aborted) {
-      await save();
-      const next = "Run the same command again to resume";
-      throw new BedtwinError("interrupted", `Training stopped after step ${step - 1} of ${steps}. ${next}.`);
-    }
-    if (performance.now() - savedAtMs > CHECKPOINT_EVERY_MS) await save();
-    const latest = await trainer.step(batches.at(step), rate * schedule(step, steps));
-    if (!Number.isFinite(latest)) {
-      await rm(checkpoint, { force: true });
-      throw new BedtwinError("diverged", `Training diverged at step ${step}. Try another seed.`);
-    }
-    loss += (latest - loss) / Math.min(step, 500);
-    onStep?.({ step, steps, loss });
+function checkClassifierOptions(
+  { builds = [], test = [], loss = "unweighted" }: TrainOptions,
+  network: string,
+): void {
+  if (builds.length + test.length > 0) {
+    const why = "learns defects from synthetic patches, and good builds hold none";
+    throw new InputError(
+      "no-defects-to-learn",
+      `${network} ${why}. Leave out the builds, or train a network that marks metal.`,
+    );
   }
-  await save();
-  return cpuMinutes();
-}
-
-/** A short rise, a plateau, and a straight fall to nothing over most of the run. */
-function schedule(step: number, steps: number): number {
-  return Math.min(1, step / Math.min(100, steps / 10), (steps + 1 - step) / (0.8 * steps));
+  if (loss !== "unweighted")
+    throw new InputError(
+      "other-loss",
+      `${network} learns by unweighted cross-entropy alone. Leave out --loss.`,
+    );
 }

@@ -1,30 +1,51 @@
 import { openSession, type Session, type Tensor } from "@bedtwin/monitor";
+import { contrastOf } from "./graph/contrast.ts";
 import { Graph, type Value } from "./graph/graph.ts";
 import type { Heads, Weights } from "./graph/layers.ts";
-import { addLoss, type Loss } from "./graph/loss.ts";
+import { addClassLoss, addLoss, type Loss } from "./graph/loss.ts";
+import type { Cells } from "./graph/neighbours.ts";
 import { adam, muon } from "./graph/optimiser.ts";
 import { type Parameter, TrainingLayers } from "./graph/training-layers.ts";
-import type { Architecture } from "./networks/architecture.ts";
+import { type Design, imageChannels } from "./networks/architecture.ts";
 
 /** Crops with their labels, and how much each label counts. Labels go by crop, cell and channel of the head. */
-export type Batch = Record<"image" | `${keyof Heads<unknown>}${"Targets" | "Weights"}`, Float32Array>;
+export type Batch = Partial<Record<`${keyof Heads<unknown>}${"Targets" | "Weights"}`, Float32Array>> & {
+  image: Float32Array;
+};
 
-type Design = Pick<Architecture, "network" | "batch">;
+/** The batch of each step. It depends on the step's number alone, so a resumed run learns what an unbroken one does. */
+export interface Batches {
+  /** The batch's memory is used again by the next call. */
+  at(step: number): Batch;
+}
 
-/** Adds the network and its gradients to a graph, whose inputs become a `Batch` and the `Weights`. */
+/** Adds the network to a graph, whose inputs become a batch's `image` and the `Weights`. */
+export function addNetwork(graph: Graph, design: Design): { layers: TrainingLayers; heads: Heads<Cells> } {
+  const [{ crops, sidePx: side }, channels] = [design.batch, imageChannels(design)];
+  const layers = new TrainingLayers(graph, crops);
+  const input = graph.input("image", [crops * channels * side ** 2]);
+  const value = design.patches
+    ? contrastOf(graph, graph.reshape(input, [crops, channels, side, side]))
+    : input;
+  return { layers, heads: design.network<Cells>(layers, { value, side, channels, isImage: true }) };
+}
+
+/** The same with its loss and gradients, whose inputs are the rest of the `Batch`. */
 export function addGradients(
   graph: Graph,
-  { network, batch: { crops, sidePx } }: Design,
+  design: Design,
   loss: Loss,
 ): { losses: Value; parameters: Parameter[] } {
-  const layers = new TrainingLayers(graph, crops);
-  const image = { value: graph.input("image", [crops * sidePx ** 2]), side: sidePx, channels: 1 };
-  const ofHeads = Object.entries(network(layers, image)).map(([name, head]) => {
+  const { crops } = design.batch;
+  const { layers, heads } = addNetwork(graph, design);
+  const ofHeads = Object.entries(heads).map(([name, head]) => {
     const { value: logits, side, channels } = head;
     const [targets, weights] = ["Targets", "Weights"].map((what) =>
       graph.reshape(graph.input(name + what, [crops * side * side * channels]), [-1, channels]),
     );
-    const { losses, gradient } = addLoss(graph, loss, { logits, targets, weights }, crops);
+    const labelled = { logits, targets, weights };
+    const { losses, gradient } =
+      name === "classes" ? addClassLoss(graph, labelled) : addLoss(graph, loss, labelled, crops);
     layers.addGradient(head, gradient);
     return losses;
   });
@@ -32,7 +53,7 @@ export function addGradients(
 }
 
 /** The last layers and depthwise ones are not maps between like features, which Muon assumes. */
-const ADAM_ONLY = /^(detail|gate|metal|defects)\.|\.each\.|\.bias$/;
+const ADAM_ONLY = /^(detail|gate|metal|defects|classes)\.|\.each\.|\.bias$/;
 
 /** The weights and the optimiser's memory, after so many steps. */
 export interface TrainerState {

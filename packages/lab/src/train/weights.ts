@@ -1,68 +1,95 @@
-import { MODEL_PORTS } from "@bedtwin/monitor";
+import { CLASSES_PORT, MODEL_PORTS } from "@bedtwin/monitor";
 import { InputError, PHASES, SURFACE_DEFECTS } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
-import { Graph, readConstants } from "./graph/graph.ts";
+import { contrastOf } from "./graph/contrast.ts";
+import { Graph, readGraph } from "./graph/graph.ts";
 import { InferenceLayers, trainedIndex } from "./graph/inference-layers.ts";
-import { fanIn, type Network, survey, type Weights } from "./graph/layers.ts";
-import { type Architecture, CELL_PX } from "./networks/architecture.ts";
+import { fanIn, narrowed, type Weights } from "./graph/layers.ts";
+import { type Architecture, CELL_PX, imageChannels, surveyOf } from "./networks/architecture.ts";
 import { type NetworkName, NETWORKS } from "./networks/networks.ts";
+
+/** One of our networks, with its weights. */
+export interface Model {
+  name: NetworkName;
+  weights: Weights;
+}
 
 /** Most of a bed is sound powder, so both heads start out saying so. */
 const FIRST_BIAS: Record<string, number> = { metal: -2, defects: -4 };
 
-export function firstWeights({ network, prime }: Architecture, random: Random): Weights {
+export function firstWeights(architecture: Architecture, random: Random): Weights {
   const weights: Weights = {};
-  for (const conv of survey(network).convs) {
+  for (const conv of surveyOf(architecture).convs) {
     const spread = conv.gain * Math.sqrt(2 / fanIn(conv));
     const size = fanIn(conv) * conv.outputs;
     weights[`${conv.name}.weight`] = new Float32Array(size).map(() => spread * random.normal());
     weights[`${conv.name}.bias`] = new Float32Array(conv.outputs).fill(FIRST_BIAS[conv.name] ?? 0);
   }
-  prime?.(weights);
+  architecture.prime?.(weights);
   return weights;
+}
+
+/** The architecture of a model, less the channels that have been pruned from it. */
+export function architectureOf({ name, weights }: Model): Architecture {
+  return { ...NETWORKS[name], network: narrowed(NETWORKS[name].network, weights) };
+}
+
+export function countParameters({ weights }: Model): number {
+  return Object.values(weights).reduce((sum, { length }) => sum + length, 0);
 }
 
 /** The network and the weights in a file that {@link exportModel} wrote. */
-export function importModel(model: Uint8Array, file: string): { name: NetworkName; weights: Weights } {
-  let cause: unknown;
-  for (const name of Object.keys(NETWORKS) as NetworkName[]) {
-    try {
-      return { name, weights: weightsOf(NETWORKS[name].network, readConstants(model)) };
-    } catch (error) {
-      cause = error;
+export function importModel(bytes: Uint8Array, file: string): Model {
+  try {
+    const { name, constants } = readGraph(bytes);
+    const stored = { name: name as NetworkName, weights: Object.fromEntries(constants) };
+    const weights: Weights = {};
+    for (const conv of surveyOf(architectureOf(stored)).convs) {
+      const [byOutput, bias] = ["weight", "bias"].map((what) => stored.weights[`${conv.name}.${what}`]);
+      if (byOutput.length !== fanIn(conv) * conv.outputs) throw new Error(`${conv.name} differs`);
+      const weight = new Float32Array(byOutput.length);
+      byOutput.forEach((value, at) => (weight[trainedIndex(at, conv)] = value));
+      Object.assign(weights, { [`${conv.name}.weight`]: weight, [`${conv.name}.bias`]: bias });
     }
+    return { name: stored.name, weights };
+  } catch (cause) {
+    const next = "Give a model that bedtwin train or prune made";
+    throw new InputError(
+      "bad-model",
+      `Cannot read the weights of ${file}: it is none of bedtwin's networks. ${next}.`,
+      {
+        cause,
+      },
+    );
   }
-  const next = "Give a model that bedtwin train made, or leave out --from";
-  throw new InputError("bad-model", `Cannot go on from ${file}: it is none of bedtwin's networks. ${next}.`, {
-    cause,
-  });
-}
-
-function weightsOf(network: Network, constants: Map<string, Float32Array>): Weights {
-  const weights: Weights = {};
-  for (const conv of survey(network).convs) {
-    const [stored, bias] = ["weight", "bias"].map((what) => constants.get(`${conv.name}.${what}`));
-    if (stored?.length !== fanIn(conv) * conv.outputs || !bias) throw new Error(`${conv.name} differs`);
-    const weight = new Float32Array(stored.length);
-    stored.forEach((value, at) => (weight[trainedIndex(at, conv)] = value));
-    Object.assign(weights, { [`${conv.name}.weight`]: weight, [`${conv.name}.bias`]: bias });
-  }
-  return weights;
 }
 
 /** The ONNX file that the monitor loads. */
-export function exportModel(network: Network, weights: Weights, description: string): Uint8Array {
+export function exportModel(model: Model, description = ""): Uint8Array {
+  const architecture = architectureOf(model);
   const graph = new Graph();
+  const layers = new InferenceLayers(graph, model.weights, architecture.halved);
+  (architecture.patches ? addClassifier : addSegmenter)(graph, layers, architecture);
+  return graph.encode(model.name, description);
+}
+
+function addClassifier(graph: Graph, layers: InferenceLayers, architecture: Architecture): void {
+  const [{ network, patches, batch }, channels] = [architecture, imageChannels(architecture)];
+  const greys = graph.input(patches!, ["N", channels, batch.sidePx, batch.sidePx]);
+  const classes = network(layers, { value: contrastOf(graph, greys), channels }).classes!;
+  graph.output(CLASSES_PORT, graph.op("Flatten", [classes.value]), ["N", classes.channels]);
+}
+
+function addSegmenter(graph: Graph, layers: InferenceLayers, { network }: Architecture): void {
   const image = graph.input(MODEL_PORTS.image, [1, 1, "H", "W"]);
-  const { metal, defects } = network(new InferenceLayers(graph, weights), { value: image, channels: 1 });
+  const { metal, defects } = network(layers, { value: image, channels: 1 });
   const sides = (px: number): string[] => ["H", "W"].map((side) => (px === 1 ? side : `${side}/${px}`));
-  graph.output(MODEL_PORTS.metal, metal.value, [1, metal.channels, ...sides(Math.sqrt(metal.channels))]);
-  if (!defects) return graph.encode(description);
+  graph.output(MODEL_PORTS.metal, metal!.value, [1, metal!.channels, ...sides(Math.sqrt(metal!.channels))]);
+  if (!defects) return;
   const scores = graph.op("Sigmoid", [defects.value]);
   const kinds = SURFACE_DEFECTS.length;
   PHASES.forEach((phase, index) => {
     const range = [[index * kinds], [(index + 1) * kinds], [1]].map((list) => graph.integers(list));
     graph.output(MODEL_PORTS[phase], graph.op("Slice", [scores, ...range]), [1, kinds, ...sides(CELL_PX)]);
   });
-  return graph.encode(description);
 }

@@ -71,7 +71,8 @@ export class Analyser {
       this.#before(moment, fit, unfit.map(Boolean)),
     );
     const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
-    const exposed = { picture, metal, soot: this.#soot.find(picture, [metal, planned ?? NOTHING]) };
+    const soot = segmentation.only ? NOTHING : this.#soot.find(picture, [metal, planned ?? NOTHING]);
+    const exposed = { picture, metal, soot };
     const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, exposed);
     const findings = [...this.#surface.find(moment, segmentation, exposed), ...ofParts];
     const defects = findings.flatMap(({ defect }) => defect ?? []);
@@ -135,7 +136,8 @@ export class Analyser {
     reference: Spans | undefined,
     source: Exposed | Defect[],
   ): Measurement {
-    if (phase === "exposure" && reference) return this.#gauge.measure(metal, reference, source);
+    if (phase === "exposure" && reference && this.#segmenter.only !== "patches")
+      return this.#gauge.measure(metal, reference, source);
     return { observed: mapSpans(metal, () => UNPLANNED), parts: [], findings: [] };
   }
 }

@@ -13,6 +13,8 @@ import { rowsOf, within } from "./masks.ts";
 /** A cell belongs to a defect from this score. */
 const LIKELY = 0.5;
 
+const LEAST_PATCHES = 3;
+
 /** What it takes to report a defect of one kind. */
 interface Evidence {
   /** Pieces nearer than this are one defect. */
@@ -77,10 +79,24 @@ export function cellRegions({ cells: layout, defects }: Segmentation, mmPerPx: n
   });
 }
 
-function likelyCells(scores: Float32Array, columns: number): Spans {
+/** The online-monitoring paper's rule for a classifier: a kind counts once three patches show it, however faintly. */
+export function patchRegions({ cells: { columns, rows }, defects }: Segmentation): CellRegion[] {
+  return SURFACE_DEFECTS.flatMap((kind, plane) => {
+    const scores = defects.subarray(plane * columns * rows, (plane + 1) * columns * rows);
+    const patches = likelyCells(scores, columns, Number.MIN_VALUE);
+    if (countPixels(patches) < LEAST_PATCHES) return [];
+    return connectedRegions(patches).map((cells) => ({
+      kind,
+      cells,
+      confidence: survey(cells, scores, columns, () => true).mean,
+    }));
+  });
+}
+
+function likelyCells(scores: Float32Array, columns: number, least = LIKELY): Spans {
   const writer = new SpanWriter();
   for (let cell = 0; cell < scores.length; cell++) {
-    if (!(scores[cell] >= LIKELY)) continue;
+    if (!(scores[cell] >= least)) continue;
     const column = cell % columns;
     writer.add((cell - column) / columns, column, column + 1, 1);
   }

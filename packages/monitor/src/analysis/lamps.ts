@@ -2,7 +2,7 @@ import type { GreyImage, Phase } from "@bedtwin/scene";
 import type { Segmentation, Segmenter } from "../model/segmenter.ts";
 
 /** A segmentation, with the picture that its metal was found in. */
-export type Seen = Segmentation & { picture: GreyImage };
+export type Seen = Segmentation & Pick<Segmenter, "only"> & { picture: GreyImage };
 
 /**
  * Segments one bed from its frames under several lamps.
@@ -21,7 +21,7 @@ export async function segmentTogether(
     const scores = (await segmenter.segment(other, phase)).defects;
     for (let at = 0; at < scores.length; at++) if (scores[at] > defects[at]) defects[at] = scores[at];
   }
-  return { ...first, defects, picture };
+  return { ...first, defects, picture, only: segmenter.only };
 }
 
 /** Always a new image. */

@@ -11,7 +11,7 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Defect, FrameResult, Stroke } from "../result.ts";
-import { cellRegions } from "./cell-regions.ts";
+import { cellRegions, patchRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
 import type { Seen } from "./lamps.ts";
 import { cellsToPixels, NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
@@ -83,7 +83,7 @@ export class SurfaceDefectFinder {
   find({ phase, attempt }: Moment, segmentation: Seen, exposed: Exposed): Finding[] {
     const grid = this.#grid;
     const { cellPx, columns } = segmentation.cells;
-    const all = cellRegions(segmentation, grid.mmPerPx)
+    const all = (segmentation.only === "patches" ? patchRegions : cellRegions)(segmentation, grid.mmPerPx)
       .map((region) => ({ ...region, spans: this.#onBed(region.cells, cellPx) }))
       .filter((region) => phase === "recoat" || !this.#isDarkMelt(region, exposed, cellPx));
     const lifted = all.filter(({ kind }) => kind === "super-elevation").map(({ spans }) => spans);

@@ -25,6 +25,7 @@ const SMOOTH = 0.05;
 export function ignoreChamber(segmenter: Segmenter): Segmenter {
   return {
     name: segmenter.name,
+    only: segmenter.only,
     async segment(image, phase) {
       const { metal, cells, defects } = await segmenter.segment(image, phase);
       const chamber = findChamber(image);

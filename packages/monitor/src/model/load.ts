@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { InputError } from "@bedtwin/scene";
-import { openSegmenter } from "./onnx-segmenter.ts";
+import { openSegmenter } from "./open-model.ts";
 import type { Segmenter } from "./segmenter.ts";
 import { withSmallLumps } from "./small-lumps.ts";
 import { THRESHOLDS } from "./thresholds.ts";
@@ -26,7 +26,7 @@ export async function loadSegmenter(nameOrFile: string = DEFAULT_MODEL): Promise
   const name = builtInModel(nameOrFile);
   const load = async (): Promise<Segmenter> => {
     const segmenter = await openSegmenter(name ?? nameOrFile, await readModelFile(nameOrFile));
-    return segmenter.knowsDefects ? withSmallLumps(segmenter) : segmenter;
+    return segmenter.only ? segmenter : withSmallLumps(segmenter);
   };
   if (name === undefined) return load();
   if (!shipped.has(name)) shipped.set(name, name in THRESHOLDS ? Promise.resolve(THRESHOLDS[name]) : load());

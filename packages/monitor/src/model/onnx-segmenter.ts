@@ -1,15 +1,7 @@
-import {
-  BedtwinError,
-  type GreyImage,
-  InputError,
-  type Phase,
-  PHASES,
-  type Spans,
-  SpanWriter,
-  SURFACE_DEFECTS,
-} from "@bedtwin/scene";
+import { type GreyImage, type Phase, PHASES, type Spans, SpanWriter, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { firstLine, quoted, unusable } from "./contract.ts";
 import { fitLighting, removeLighting } from "./lighting.ts";
-import { openSession, type Session, type Tensor } from "./runtime.ts";
+import type { Session, Tensor } from "./runtime.ts";
 import { metalAlone, type Segmentation, type Segmenter } from "./segmenter.ts";
 
 /** The names of a model's input and outputs; docs/model.md gives their shapes. */
@@ -23,19 +15,9 @@ export const MODEL_PORTS = {
 /** Images are padded to a multiple of this, so a network can halve them five times. */
 const SIZE_STEP_PX = 32;
 
-/** Runs a model that follows docs/model.md, and refuses any other at once. */
-export async function openSegmenter(
-  name: string,
-  model: Uint8Array,
-): Promise<Segmenter & { knowsDefects: boolean }> {
-  const session = await openSession(model).catch((error: Error) => {
-    if (error instanceof BedtwinError) throw error;
-    throw unusable(name, `it is not an ONNX model that can be loaded (${firstLine(error)})`);
-  });
-  const { image, ...outputs } = MODEL_PORTS;
-  if (session.inputs.join() !== image) {
-    throw unusable(name, `it must have one input, "${image}", but has ${quoted(session.inputs)}`);
-  }
+/** Runs a network that is shown the whole bed, and refuses at once one that breaks the contract. */
+export async function wholeBedSegmenter(name: string, session: Session): Promise<Segmenter> {
+  const { image: _, ...outputs } = MODEL_PORTS;
   // A model may mark metal alone, but not score defects in only one phase.
   const knowsDefects = PHASES.some((phase) => session.outputs.includes(outputs[phase]));
   const needed = knowsDefects ? Object.values(outputs) : [outputs.metal];
@@ -51,19 +33,19 @@ export async function openSegmenter(
 
 class OnnxSegmenter implements Segmenter {
   readonly name: string;
-  readonly knowsDefects: boolean;
+  readonly only: "metal" | undefined;
   readonly #session: Session;
   /** The last input's memory, unless a call is still using it. */
   #spare: Float32Array | undefined;
 
   constructor(name: string, session: Session, knowsDefects: boolean) {
     this.name = name;
-    this.knowsDefects = knowsDefects;
+    this.only = knowsDefects ? undefined : "metal";
     this.#session = session;
   }
 
   async segment(image: GreyImage, phase: Phase): Promise<Segmentation> {
-    if (!this.knowsDefects && phase === "recoat") return metalAlone(image);
+    if (this.only && phase === "recoat") return metalAlone(image);
     const width = Math.ceil(image.width / SIZE_STEP_PX) * SIZE_STEP_PX;
     const height = Math.ceil(image.height / SIZE_STEP_PX) * SIZE_STEP_PX;
     const data = this.#spare?.length === width * height ? this.#spare : new Float32Array(width * height);
@@ -91,7 +73,7 @@ class OnnxSegmenter implements Segmenter {
     const blockPx = cellOf(MODEL_PORTS.metal, (side) => side * side, "[1, 1, H, W] or [1, k², H/k, W/k]");
     const metal =
       phase === "exposure" ? positiveSpans(outputs[MODEL_PORTS.metal], blockPx, image) : new Uint16Array();
-    if (!this.knowsDefects) return metalAlone(image, metal);
+    if (this.only) return metalAlone(image, metal);
     const kinds = SURFACE_DEFECTS.length;
     const cellPx = PHASES.map((each) => cellOf(MODEL_PORTS[each], () => kinds, `[1, ${kinds}, H/k, W/k]`))[
       PHASES.indexOf(phase)
@@ -141,19 +123,4 @@ function cropPlanes(
     }
   }
   return cropped;
-}
-
-function unusable(name: string, why: string): InputError {
-  return new InputError(
-    "bad-model",
-    `Cannot use the model ${name}: ${why}. See docs/model.md for the format.`,
-  );
-}
-
-function quoted(names: readonly string[]): string {
-  return names.map((name) => JSON.stringify(name)).join(", ") || "none";
-}
-
-function firstLine(error: Error): string {
-  return error.message.split("\n")[0].trim();
 }

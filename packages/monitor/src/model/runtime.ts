@@ -9,6 +9,8 @@ export interface Tensor {
 
 export interface Session {
   inputs: readonly string[];
+  /** A size that is a name can be chosen at each run. */
+  inputShapes: (readonly (number | string)[])[];
   outputs: readonly string[];
   /** Blocks the event loop while it computes. */
   run(feeds: Record<string, Tensor>): Promise<Record<string, Tensor>>;
@@ -42,6 +44,7 @@ export async function openSession(model: Uint8Array): Promise<Session> {
   });
   return {
     inputs: session.inputNames,
+    inputShapes: session.inputMetadata.map((input) => (input.isTensor ? input.shape : [])),
     outputs: session.outputNames,
     async run(feeds) {
       const tensors = Object.entries(feeds).map(([name, { data, dims }]) => [

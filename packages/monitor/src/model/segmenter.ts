@@ -12,6 +12,11 @@ export interface Segmentation {
 
 export interface Segmenter {
   name: string;
+  /**
+   * For a method that does half the job. `metal`: it knows no defects. `patches`: it marks no metal, and scores
+   * each cell for its likeliest class alone.
+   */
+  only?: "metal" | "patches";
   /** The image is a rectified bed of any size, with the recoater travelling along its rows. */
   segment(image: GreyImage, phase: Phase): Promise<Segmentation>;
 }

@@ -10,6 +10,7 @@ export const THRESHOLDS: Record<string, Segmenter> = Object.fromEntries(
     name,
     {
       name,
+      only: "metal",
       segment: async (image, phase) => metalAlone(image, phase === "exposure" ? metalIn(image) : undefined),
     },
   ]),

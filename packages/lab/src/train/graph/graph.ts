@@ -1,4 +1,5 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { getFloat16, setFloat16 } from "@petamoriken/float16";
 import {
   AttributeProto_AttributeType as AttributeType,
   type AttributeProtoSchema,
@@ -51,6 +52,15 @@ export class Graph {
     return name;
   }
 
+  /** A float32 constant that the file holds in half the room. The runtime widens it once, as it loads. */
+  halved(data: Float32Array, shape: readonly number[], name: string): Value {
+    const halves = new DataView(new ArrayBuffer(2 * data.length));
+    data.forEach((value, at) => setFloat16(halves, 2 * at, value, true));
+    const rawData = new Uint8Array(halves.buffer);
+    this.#constants.push({ name, dims: shape.map(BigInt), dataType: DataType.FLOAT16, rawData });
+    return this.op("Cast", [name], { to: DataType.FLOAT });
+  }
+
   scalar(value: number): Value {
     return this.constant(Float32Array.of(value), []);
   }
@@ -82,9 +92,9 @@ export class Graph {
     return this.op("Reshape", [value, this.integers(shape)]);
   }
 
-  encode(description = ""): Uint8Array {
+  encode(name = "bedtwin", description = ""): Uint8Array {
     const graph = {
-      name: "bedtwin",
+      name,
       node: this.#nodes,
       initializer: this.#constants,
       input: this.#inputs,
@@ -95,11 +105,21 @@ export class Graph {
   }
 }
 
-/** The float32 constants of an ONNX model, by name. Throws if the bytes are not a model. */
-export function readConstants(model: Uint8Array): Map<string, Float32Array> {
-  const constants = fromBinary(ModelProtoSchema, model).graph?.initializer ?? [];
-  const floats = constants.filter(({ dataType }) => dataType === DataType.FLOAT);
-  return new Map(floats.map(({ name, rawData }) => [name, new Float32Array(new Uint8Array(rawData).buffer)]));
+/** The name of an ONNX model's graph, and its constants that are floats. Throws if the bytes are not a model. */
+export function readGraph(model: Uint8Array): { name: string; constants: Map<string, Float32Array> } {
+  const { name, initializer } = fromBinary(ModelProtoSchema, model).graph!;
+  const constants = new Map<string, Float32Array>();
+  for (const { name: key, dataType, rawData } of initializer) {
+    const { buffer } = new Uint8Array(rawData);
+    if (dataType === DataType.FLOAT) constants.set(key, new Float32Array(buffer));
+    if (dataType !== DataType.FLOAT16) continue;
+    const halves = new DataView(buffer);
+    constants.set(
+      key,
+      new Float32Array(buffer.byteLength / 2).map((_, at) => getFloat16(halves, 2 * at, true)),
+    );
+  }
+  return { name, constants };
 }
 
 function port(name: string, shape: readonly Dimension[]): MessageInitShape<typeof ValueInfoProtoSchema> {

@@ -1,7 +1,7 @@
 import type { Graph, Value } from "./graph.ts";
-import { type ConvSpec, type Features, type Layers, type Weights, windowOf } from "./layers.ts";
+import { type ConvSpec, type Features, type Layers, POOL, type Weights, windowOf } from "./layers.ts";
 
-/** A tensor of [1, channels, height, width]. */
+/** A tensor of [images, channels, height, width]. */
 export interface Planes extends Features {
   value: Value;
 }
@@ -10,23 +10,26 @@ export interface Planes extends Features {
 export class InferenceLayers implements Layers<Planes> {
   readonly #graph: Graph;
   readonly #weights: Weights;
+  readonly #store: "constant" | "halved";
 
-  constructor(graph: Graph, weights: Weights) {
+  constructor(graph: Graph, weights: Weights, halved = false) {
+    this.#store = halved ? "halved" : "constant";
     this.#graph = graph;
     this.#weights = weights;
   }
 
-  conv(x: Planes, { name, outputs, kernel, stride, depthwise }: Omit<ConvSpec, "inputs">): Planes {
+  conv(x: Planes, spec: Omit<ConvSpec, "inputs">): Planes {
+    const { name, outputs, kernel, depthwise } = spec;
     const graph = this.#graph;
     const inputs = depthwise ? 1 : x.channels;
     const trained = this.#weights[`${name}.weight`];
     const weight = trained.map((_, at) => trained[trainedIndex(at, { inputs, outputs, kernel })]);
     const operands = [
       x.value,
-      graph.constant(weight, [outputs, inputs, kernel, kernel], `${name}.weight`),
+      graph[this.#store](weight, [outputs, inputs, kernel, kernel], `${name}.weight`),
       graph.constant(this.#weights[`${name}.bias`], [outputs], `${name}.bias`),
     ];
-    const attributes = { ...windowOf(kernel, stride), ...(depthwise && { group: outputs }) };
+    const attributes = { ...windowOf(spec), ...(depthwise && { group: outputs }) };
     return { value: graph.op("Conv", operands, attributes), channels: outputs };
   }
 
@@ -48,8 +51,21 @@ export class InferenceLayers implements Layers<Planes> {
     return { ...x, value: this.#graph.op("Resize", [x.value, "", scales], nearest) };
   }
 
-  pool(x: Planes): Planes {
-    return { ...x, value: this.#graph.op("MaxPool", [x.value], windowOf(3, 2)) };
+  pool(x: Planes, options?: { unpadded: boolean }): Planes {
+    return { ...x, value: this.#graph.op("MaxPool", [x.value], windowOf({ ...POOL, ...options })) };
+  }
+
+  concat(a: Planes, b: Planes): Planes {
+    const value = this.#graph.op("Concat", [a.value, b.value], { axis: 1 });
+    return { value, channels: a.channels + b.channels };
+  }
+
+  average(x: Planes): Planes {
+    return { ...x, value: this.#graph.op("GlobalAveragePool", [x.value]) };
+  }
+
+  mark(_: string, x: Planes): Planes {
+    return x;
   }
 }
 

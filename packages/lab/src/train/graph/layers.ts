@@ -10,6 +10,8 @@ export interface ConvSpec {
   gain: number;
   /** Each channel is filtered by itself, with a stride of 1. */
   depthwise?: boolean;
+  /** Only where the kernel lies wholly on the image. */
+  unpadded?: boolean;
 }
 
 /** A feature map, as far as a network needs to know it. */
@@ -27,45 +29,66 @@ export interface Layers<T extends Features> {
   /** Repeats each cell two by two. */
   double(x: T): T;
   /** The largest of each three by three cells, at every other one. */
-  pool(x: T): T;
+  pool(x: T, options?: { unpadded: boolean }): T;
+  /** The channels of one, and then those of the other. */
+  concat(a: T, b: T): T;
+  /** One cell, with the mean of each channel. */
+  average(x: T): T;
+  /** Names a feature map that is worth looking at. */
+  mark(name: string, x: T): T;
 }
 
-/** A network marks melted metal, and may score defects too. */
-export interface Heads<T> {
-  metal: T;
-  defects?: T;
-}
+/** A segmenter marks melted metal, and may score defects too. A classifier gives the logits of a patch's classes. */
+export type Heads<T> = Partial<Record<"metal" | "defects" | "classes", T>>;
 
 export type Network = <T extends Features>(layers: Layers<T>, image: T) => Heads<T>;
 
 /** By convolution: `NAME.weight` is [kernel row, kernel column, input, output], and `NAME.bias` is [output]. */
 export type Weights = Record<string, Float32Array>;
 
-/** A network's convolutions and heads, without building it. */
-export function survey(network: Network): { convs: ConvSpec[]; heads: Heads<Features> } {
-  const convs: ConvSpec[] = [];
-  const conv = (x: Features, spec: Omit<ConvSpec, "inputs">): Features => {
-    convs.push({ ...spec, inputs: spec.depthwise ? 1 : x.channels });
-    return { channels: spec.outputs };
-  };
-  const same = (x: Features): Features => x;
-  const layers = { conv, relu: same, add: same, multiply: same, double: same, pool: same };
-  return { convs, heads: network<Features>(layers, { channels: 1 }) };
-}
-
 /** The rows of a convolution's weights as a matrix; its columns are the outputs. */
 export function fanIn({ kernel, inputs }: ConvSpec): number {
   return kernel * kernel * inputs;
 }
 
+type Window = Pick<ConvSpec, "kernel" | "stride" | "unpadded">;
+
+/** That of `Layers.pool`. */
+export const POOL = { kernel: 3, stride: 2 };
+
 /** The cells to add before and after a row, so that its length shrinks by the stride alone. */
-export function padding(kernel: number, stride: number): [before: number, after: number] {
-  const both = Math.max(0, kernel - stride);
+export function padding({ kernel, stride, unpadded }: Window): [before: number, after: number] {
+  const both = unpadded ? 0 : Math.max(0, kernel - stride);
   return [both >> 1, both - (both >> 1)];
 }
 
+export function sideAfter(side: number, window: Window): number {
+  const [before, after] = padding(window);
+  return Math.floor((before + side + after - window.kernel) / window.stride) + 1;
+}
+
 /** What ONNX's convolutions and pools are told of such a window. */
-export function windowOf(kernel: number, stride: number): Record<string, number[]> {
-  const [before, after] = padding(kernel, stride);
+export function windowOf(window: Window): Record<string, number[]> {
+  const { kernel, stride } = window;
+  const [before, after] = padding(window);
   return { kernel_shape: [kernel, kernel], strides: [stride, stride], pads: [before, before, after, after] };
+}
+
+/** The same network with as many channels in each convolution as these weights have, which pruning makes fewer. */
+export function narrowed(network: Network, weights: Weights): Network {
+  return <T extends Features>(layers: Layers<T>, image: T) =>
+    network<T>(
+      {
+        conv: (x, spec) => layers.conv(x, { ...spec, outputs: weights[`${spec.name}.bias`].length }),
+        relu: (x) => layers.relu(x),
+        add: (a, b) => layers.add(a, b),
+        multiply: (a, b) => layers.multiply(a, b),
+        double: (x) => layers.double(x),
+        pool: (x, options) => layers.pool(x, options),
+        concat: (a, b) => layers.concat(a, b),
+        average: (x) => layers.average(x),
+        mark: (name, x) => layers.mark(name, x),
+      },
+      image,
+    );
 }

@@ -38,3 +38,16 @@ export function addLoss(
     gradient: times(slope, weights),
   };
 }
+
+/** The same for a classifier: weighted softmax cross-entropy. An image's targets sum to 1, and its weights are equal. */
+export function addClassLoss(
+  graph: Graph,
+  { logits, targets, weights }: Record<"logits" | "targets" | "weights", Value>,
+): { losses: Value; gradient: Value } {
+  const logChance = graph.op("LogSoftmax", [logits]);
+  const terms = graph.op("Mul", [graph.op("Mul", [logChance, targets]), weights]);
+  return {
+    losses: graph.op("Neg", [graph.op("ReduceSum", [terms, graph.integers([1])], { keepdims: 0 })]),
+    gradient: graph.op("Mul", [graph.op("Sub", [graph.op("Exp", [logChance]), targets]), weights]),
+  };
+}

@@ -1,10 +1,12 @@
 import type { Graph, Value } from "./graph.ts";
-import { type Features, padding, windowOf } from "./layers.ts";
+import { type ConvSpec, type Features, padding, windowOf } from "./layers.ts";
 
 /** A batch of square feature maps as a matrix: a row for each cell, by image, row and column. */
 export interface Cells extends Features {
   value: Value;
   side: number;
+  /** The network's input, which instead goes by image, channel, row and column. */
+  isImage?: boolean;
 }
 
 /** Rearranges the cells of a batch, so that a convolution becomes a matrix product. */
@@ -20,7 +22,7 @@ export class Neighbours {
   /** For each cell of a convolution's result, the cells under its kernel, side by side. */
   of(x: Cells, kernel: number, stride: number, flipped = false): Value {
     if (kernel === 1 && stride === 1) return x.value;
-    const [pad] = padding(kernel, stride);
+    const [pad] = padding({ kernel, stride });
     const source = kernel > stride ? this.#withZeros(x.value, x.channels) : x.value;
     const taps = kernel * kernel;
     const cells = this.#gather(source, x.side / stride, taps, (image, row, column, slot) => {
@@ -32,16 +34,19 @@ export class Neighbours {
   }
 
   /** The same for the image. Gathering single pixels is slow, so a fixed convolution picks them. */
-  ofImage({ value, side }: Cells, kernel: number, stride: number): Value {
+  ofImage({ value, side, channels }: Cells, spec: ConvSpec): Value {
     const graph = this.#graph;
-    const taps = kernel * kernel;
-    const picker = new Float32Array(taps * taps).map((_, at) => +(at % (taps + 1) === 0));
+    const taps = spec.kernel ** 2;
+    const slots = taps * channels;
+    const picker = new Float32Array(slots * slots);
+    for (let slot = 0; slot < slots; slot++)
+      picker[slot * slots + (slot % channels) * taps + Math.floor(slot / channels)] = 1;
     const operands = [
-      graph.reshape(value, [-1, 1, side, side]),
-      graph.constant(picker, [taps, 1, kernel, kernel]),
+      graph.reshape(value, [-1, channels, side, side]),
+      graph.constant(picker, [slots, channels, spec.kernel, spec.kernel]),
     ];
-    const planes = graph.op("Conv", operands, windowOf(kernel, stride));
-    return graph.reshape(graph.op("Transpose", [planes], { perm: [0, 2, 3, 1] }), [-1, taps]);
+    const planes = graph.op("Conv", operands, windowOf(spec));
+    return graph.reshape(graph.op("Transpose", [planes], { perm: [0, 2, 3, 1] }), [-1, slots]);
   }
 
   /** Undoes `of` for patches that do not overlap. Cells between them get zeros. */

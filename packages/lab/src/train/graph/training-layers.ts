@@ -1,5 +1,6 @@
+import type { Tensor } from "@bedtwin/monitor";
 import type { Graph, Value } from "./graph.ts";
-import { type ConvSpec, fanIn, type Layers, padding } from "./layers.ts";
+import { type ConvSpec, fanIn, type Layers, padding, POOL, sideAfter, type Weights } from "./layers.ts";
 import { type Cells, Neighbours } from "./neighbours.ts";
 
 /** A trained tensor. Its current value is the graph's input of the same name. */
@@ -7,6 +8,15 @@ export interface Parameter {
   name: string;
   shape: number[];
   gradient: Value;
+}
+
+/** The inputs through which a graph of these layers takes its weights. */
+export function feedsOf(weights: Weights): Record<string, Tensor> {
+  const feeds = Object.entries(weights).map(([name, data]) => {
+    const outputs = weights[name.replace(/weight$/, "bias")].length;
+    return [name, { data, dims: name.endsWith("bias") ? [outputs] : [data.length / outputs, outputs] }];
+  });
+  return Object.fromEntries(feeds);
 }
 
 /** A convolution's result. `back` hands a gradient on to its input, and returns that of its weights. */
@@ -20,6 +30,8 @@ interface Filtered {
  * falls back to a slow path, so each one here is a Gather of neighbours and a matrix product, in both directions.
  */
 export class TrainingLayers implements Layers<Cells> {
+  /** The feature maps that the network has named, in order. */
+  readonly marked = new Map<string, Cells>();
   readonly #graph: Graph;
   readonly #batch: number;
   readonly #neighbours: Neighbours;
@@ -37,13 +49,13 @@ export class TrainingLayers implements Layers<Cells> {
   conv(x: Cells, shape: Omit<ConvSpec, "inputs">): Cells {
     const graph = this.#graph;
     const spec = { ...shape, inputs: shape.depthwise ? 1 : x.channels };
-    const { name, outputs, stride } = spec;
+    const { name, outputs } = spec;
     const matrix = [fanIn(spec), outputs];
     const [weight, bias] = [graph.input(`${name}.weight`, matrix), graph.input(`${name}.bias`, [outputs])];
     const { value, back } = spec.depthwise
       ? this.#filterEach(x, spec, weight, bias)
       : this.#filterAll(x, spec, weight, bias);
-    return this.#record({ value, side: x.side / stride, channels: outputs }, (gradient) => {
+    return this.#record({ value, side: sideAfter(x.side, spec), channels: outputs }, (gradient) => {
       this.#parameters.push(
         { name: weight, shape: matrix, gradient: back(gradient) },
         { name: bias, shape: [outputs], gradient: this.#sum(gradient, 0) },
@@ -86,10 +98,10 @@ export class TrainingLayers implements Layers<Cells> {
     });
   }
 
-  pool(x: Cells): Cells {
+  pool(x: Cells, options?: { unpadded: boolean }): Cells {
     const graph = this.#graph;
     const { side, channels } = x;
-    const [before, after] = padding(3, 2);
+    const [before, after] = padding({ ...POOL, ...options });
     // The channels pose as a third direction, along which nothing is pooled.
     const volume = graph.reshape(x.value, [this.#batch, 1, side, side, channels]);
     const window = {
@@ -99,12 +111,37 @@ export class TrainingLayers implements Layers<Cells> {
     };
     const [largest, places] = graph.ops(2, "MaxPool", [volume], window);
     const value = graph.reshape(largest, [-1, channels]);
-    return this.#record({ value, side: side / 2, channels }, (gradient) => {
+    return this.#record({ value, side: sideAfter(side, { ...POOL, ...options }), channels }, (gradient) => {
       const zeros = graph.op("ConstantOfShape", [graph.integers([this.#batch * side * side * channels])]);
       const flat = [places, gradient].map((each) => graph.reshape(each, [-1]));
       const spread = graph.op("ScatterElements", [zeros, ...flat], { reduction: "add" });
       this.addGradient(x, graph.reshape(spread, [-1, channels]));
     });
+  }
+
+  concat(a: Cells, b: Cells): Cells {
+    const graph = this.#graph;
+    const value = graph.op("Concat", [a.value, b.value], { axis: 1 });
+    return this.#record({ value, side: a.side, channels: a.channels + b.channels }, (gradient) => {
+      const shares = graph.ops(2, "Split", [gradient, graph.integers([a.channels, b.channels])], { axis: 1 });
+      [a, b].forEach((each, at) => this.addGradient(each, shares[at]));
+    });
+  }
+
+  average(x: Cells): Cells {
+    const graph = this.#graph;
+    const [cells, { channels }] = [x.side ** 2, x];
+    const sum = this.#sum(graph.reshape(x.value, [-1, cells, channels]), 1);
+    return this.#record({ value: graph.op("Div", [sum, cells]), side: 1, channels }, (gradient) => {
+      const share = graph.reshape(graph.op("Div", [gradient, cells]), [-1, 1, channels]);
+      const spread = graph.op("Expand", [share, graph.integers([this.#batch, cells, channels])]);
+      this.addGradient(x, graph.reshape(spread, [-1, channels]));
+    });
+  }
+
+  mark(name: string, x: Cells): Cells {
+    this.marked.set(name, x);
+    return x;
   }
 
   /** Adds a term to the gradient of the loss with respect to `x`. */
@@ -120,10 +157,10 @@ export class TrainingLayers implements Layers<Cells> {
     return this.#parameters;
   }
 
-  #filterAll(x: Cells, { inputs, outputs, kernel, stride }: ConvSpec, weight: Value, bias: Value): Filtered {
-    const [graph, neighbours] = [this.#graph, this.#neighbours];
-    const isImage = x.channels === 1;
-    const patches = isImage ? neighbours.ofImage(x, kernel, stride) : neighbours.of(x, kernel, stride);
+  #filterAll(x: Cells, spec: ConvSpec, weight: Value, bias: Value): Filtered {
+    const { inputs, outputs, kernel, stride } = spec;
+    const [graph, neighbours, { isImage }] = [this.#graph, this.#neighbours, x];
+    const patches = isImage ? neighbours.ofImage(x, spec) : neighbours.of(x, kernel, stride);
     const swap = (value: Value, rows: number, columns: number): Value => {
       const taps = graph.reshape(value, [-1, rows, columns]);
       return graph.reshape(graph.op("Transpose", [taps], { perm: [0, 2, 1] }), [-1, rows]);

@@ -1,5 +1,7 @@
+import { PATCH_CHANNELS, type PatchInput } from "@bedtwin/monitor";
 import { PHASES, SURFACE_DEFECTS } from "@bedtwin/scene";
 import type { Network, Weights } from "../graph/layers.ts";
+import { survey } from "../graph/survey.ts";
 
 /** The cell on which defects are scored. */
 export const CELL_PX = 8;
@@ -17,10 +19,25 @@ export interface Architecture {
   /** What its model card opens with. */
   summary: string;
   network: Network;
+  /** What a classifier is shown of each patch. A segmenter has none, and is shown the whole bed. */
+  patches?: PatchInput;
   batch: BatchShape;
   /** For a run from scratch, which takes about as long for every network. */
   steps: number;
   rate: number;
+  /** Its file holds the weights as float16. */
+  halved?: boolean;
   /** Changes the random weights that a run starts from. */
   prime?(weights: Weights): void;
+}
+
+/** What it takes to build a network's graph. */
+export type Design = Pick<Architecture, "network" | "patches" | "batch">;
+
+export function imageChannels({ patches }: Design): number {
+  return patches ? PATCH_CHANNELS[patches].length : 1;
+}
+
+export function surveyOf(design: Design): ReturnType<typeof survey> {
+  return survey(design.network, imageChannels(design));
 }

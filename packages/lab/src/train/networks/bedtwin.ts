@@ -27,7 +27,7 @@ export const bedtwin: Architecture = {
 function uNet<T extends Features>(layers: Layers<T>, image: T): Heads<T> {
   const refine = (name: string, x: T): T => {
     const change = layers.conv(x, { name, outputs: x.channels, kernel: 3, stride: 1, gain: 0.5 });
-    return layers.relu(layers.add(change, x));
+    return layers.mark(name, layers.relu(layers.add(change, x)));
   };
   const down = (name: string, x: T, outputs: number): T =>
     layers.relu(layers.conv(x, { name, outputs, kernel: 2, stride: 2, gain: 1 }));
@@ -44,7 +44,7 @@ function uNet<T extends Features>(layers: Layers<T>, image: T): Heads<T> {
     stride: BLOCK_PX,
     gain: 4,
   });
-  const at4 = refine("in4", layers.relu(entry));
+  const at4 = refine("in4", layers.mark("entry", layers.relu(entry)));
   const at8 = refine("in8", down("down8", at4, 48));
   const at16 = refine("in16b", refine("in16a", down("down16", at8, 80)));
   const at32 = refine("in32", down("down32", at16, 96));

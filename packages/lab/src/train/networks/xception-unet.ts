@@ -9,6 +9,7 @@ export const xceptionUNet: Architecture = {
   batch: { crops: 8, sidePx: 128 },
   steps: 7500,
   rate: 0.003,
+  halved: true,
 };
 
 /**
@@ -31,20 +32,19 @@ function network<T extends Features>(layers: Layers<T>, image: T): Heads<T> {
   };
 
   // Grain is only 0.02 in log grey, hence the gain.
-  let x = layers.relu(conv("entry", image, 32, 3, 4, 2));
+  let x = layers.mark("entry", layers.relu(conv("entry", image, 32, 3, 4, 2)));
   for (const width of [64, 128, 256]) {
     const name = `down${width}`;
     const inner = layers.relu(separable(`${name}.a`, layers.relu(x), width, 1));
     const block = layers.pool(separable(`${name}.b`, inner, width, 0.5));
-    x = layers.add(block, conv(`${name}.around`, x, width, 1, 0.6, 2));
+    x = layers.mark(name, layers.add(block, conv(`${name}.around`, x, width, 1, 0.6, 2)));
   }
   for (const width of [256, 128, 64, 32]) {
     const name = `up${width}`;
     const inner = layers.relu(conv(`${name}.a`, layers.relu(x), width, 3, 1));
+    const sum = layers.add(conv(`${name}.b`, inner, width, 3, 0.5), conv(`${name}.around`, x, width, 1, 0.6));
     // Adding before doubling gives the same result as after, in less time.
-    x = layers.double(
-      layers.add(conv(`${name}.b`, inner, width, 3, 0.5), conv(`${name}.around`, x, width, 1, 0.6)),
-    );
+    x = layers.double(layers.mark(name, sum));
   }
   return { metal: conv("metal", x, 1, 3, 0.2) };
 }

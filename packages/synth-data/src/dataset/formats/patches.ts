@@ -1,11 +1,14 @@
-import { encodeFramePng, type GreyImage, type Point, SURFACE_DEFECTS } from "@bedtwin/scene";
+import {
+  aroundPatch,
+  encodeFramePng,
+  PATCH_PX,
+  PATCH_SIDES_PX,
+  type Point,
+  SURFACE_DEFECTS,
+} from "@bedtwin/scene";
 import { Random } from "../../random.ts";
 import { CLASSES, IGNORE, type Sample } from "../sample.ts";
 import { type Format, splitsOf } from "./format.ts";
-
-/** A frame is cut into cells of the first size. The others show what is round a cell. */
-const SIDES_PX = [50, 100, 224];
-const [CELL_PX] = SIDES_PX;
 
 /** Less of a defect than this in a cell is only its edge, and makes the cell neither normal nor an example. */
 const LEAST_DEFECT_PX = 20;
@@ -29,7 +32,7 @@ interface Cell {
 /** Class folders, as torchvision's `ImageFolder` reads them. It keeps the labels that each sample gave. */
 export const patches: Format<string[]> = {
   layout: {
-    [`patches/{${SIDES_PX.join()}}/SPLIT/CLASS/NAME-X-Y.png`]:
+    [`patches/{${PATCH_SIDES_PX.join()}}/SPLIT/CLASS/NAME-X-Y.png`]:
       "The cell of 50 pixels whose top left is X, Y, and the two wider views round it. A class is `normal` or a defect. " +
       "Every split has every class's folder, so a small set needs `ImageFolder(..., allow_empty=True)`",
   },
@@ -39,10 +42,10 @@ export const patches: Format<string[]> = {
     async add(sample) {
       const chosen = chooseCells(sample);
       const writes = chosen.flatMap(([label, { at }]) =>
-        SIDES_PX.map((sidePx) =>
+        PATCH_SIDES_PX.map((sidePx) =>
           out.write(
             `patches/${sidePx}/${sample.split}/${label}/${sample.name}-${at.join("-")}.png`,
-            encodeFramePng(around(sample.image, at, sidePx)),
+            encodeFramePng(aroundPatch(sample.image, at, sidePx)),
           ),
         ),
       );
@@ -56,7 +59,7 @@ export const patches: Format<string[]> = {
     for (const [{ split }, labels] of entries)
       for (const label of labels) lacking.delete(`${split}/${label}`);
     for (const folder of lacking)
-      for (const sidePx of SIDES_PX) await out.write(`patches/${sidePx}/${folder}/none.txt`, NONE_NOTE);
+      for (const sidePx of PATCH_SIDES_PX) await out.write(`patches/${sidePx}/${folder}/none.txt`, NONE_NOTE);
   },
 };
 
@@ -84,35 +87,19 @@ function labelOf({ counts }: Cell): string | undefined {
 }
 
 function cellsOf({ width, height, masks: { classes } }: Sample): Cell[] {
-  const [columns, rows] = [width, height].map((length) => Math.floor(length / CELL_PX));
+  const [columns, rows] = [width, height].map((length) => Math.floor(length / PATCH_PX));
   const cells = Array.from({ length: columns * rows }, (_, cell): Cell => ({
-    at: [CELL_PX * (cell % columns), CELL_PX * Math.floor(cell / columns)],
+    at: [PATCH_PX * (cell % columns), PATCH_PX * Math.floor(cell / columns)],
     counts: new Int32Array(IGNORE + 1),
   }));
-  for (let at = 0; at < classes.length && classes[at] < rows * CELL_PX; at += 4) {
-    const end = Math.min(classes[at + 2], columns * CELL_PX);
+  for (let at = 0; at < classes.length && classes[at] < rows * PATCH_PX; at += 4) {
+    const end = Math.min(classes[at + 2], columns * PATCH_PX);
     for (let start = classes[at + 1]; start < end;) {
-      const column = Math.floor(start / CELL_PX);
-      const stop = Math.min(end, (column + 1) * CELL_PX);
-      cells[Math.floor(classes[at] / CELL_PX) * columns + column].counts[classes[at + 3]] += stop - start;
+      const column = Math.floor(start / PATCH_PX);
+      const stop = Math.min(end, (column + 1) * PATCH_PX);
+      cells[Math.floor(classes[at] / PATCH_PX) * columns + column].counts[classes[at + 3]] += stop - start;
       start = stop;
     }
   }
   return cells;
-}
-
-/** A square with the same centre as a cell. Beyond its edges, the frame is mirrored. */
-function around({ width, height, data }: GreyImage, at: Point, sidePx: number): GreyImage {
-  const [columns, rows] = [width, height].map((length, axis) =>
-    Int32Array.from({ length: sidePx }, (_, step) => {
-      const place = at[axis] + step - (sidePx - CELL_PX) / 2;
-      const folded = (place < 0 ? -1 - place : place) % (2 * length);
-      return Math.min(folded, 2 * length - 1 - folded);
-    }),
-  );
-  const pixels = new Uint8Array(sidePx * sidePx);
-  for (let row = 0, to = 0; row < sidePx; row++) {
-    for (let column = 0; column < sidePx; column++) pixels[to++] = data[rows[row] * width + columns[column]];
-  }
-  return { width: sidePx, height: sidePx, data: pixels };
 }

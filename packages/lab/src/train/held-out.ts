@@ -1,0 +1,32 @@
+import type { PatchClass, Segmenter } from "@bedtwin/monitor";
+import { type Confusion, ratesOf } from "../statistics/confusion.ts";
+import { evaluate, type ModelScores } from "./evaluate.ts";
+import { trainingFrames } from "./samples/training-frames.ts";
+import { evenPatches, scorePatches } from "./score-patches.ts";
+
+/** Training seeds start at 0, so no run sees these scenes. */
+export const HELD_OUT_SEED = -1;
+
+/** The paper's test set has this many. */
+export const TEST_PATCHES = 1440;
+const TEST_FRAMES = 2000;
+
+export interface PatchScores {
+  patches: number;
+  accuracy: number;
+  confusion: Confusion<PatchClass>;
+}
+
+/** A classifier's scores on at most so many synthetic patches that no run learns from, or a segmenter's on frames. */
+export async function scoreHeldOut(segmenter: Segmenter, most: number): Promise<ModelScores | PatchScores> {
+  if (segmenter.only !== "patches")
+    return evaluate(
+      segmenter,
+      trainingFrames(HELD_OUT_SEED),
+      Math.min(TEST_FRAMES, most),
+      segmenter.only && [],
+    );
+  const patches = Math.min(TEST_PATCHES, most);
+  const confusion = await scorePatches(segmenter, evenPatches(HELD_OUT_SEED, patches));
+  return { patches, accuracy: ratesOf(confusion).accuracy, confusion };
+}
