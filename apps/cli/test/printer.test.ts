@@ -61,5 +61,7 @@ it("takes a user's password from standard input, and repeats it nowhere", async 
     stdout: '{"users":[{"name":"ann","role":"operator"}]}\n',
     stderr: "",
   });
-  expect(await new Users(join(folder, "bedtwin-data")).logIn("ann", "correct horse")).toBe("operator");
+  expect(await new Users(join(folder, "bedtwin-data")).logIn("ann", "correct horse")).toMatchObject({
+    role: "operator",
+  });
 });

@@ -96,6 +96,33 @@ it("sends no login to a printer that comes back with another certificate, until 
   expect(await watching).toHaveLength(2);
 });
 
+it("hangs up on a printer whose certificate is revoked, and says how to trust it again", async () => {
+  const { root, store, notes } = frameFolder();
+  const machine = join(root, "machine");
+  await new Users(machine).set("ada", "operator", PASSWORD);
+  const options = { store: machine, secure: true, standardModel: false, speed: 0.001, silenceMs: 600_000 };
+  const printer = await startPrinter(await simulate(), options);
+  onTestFinished(printer.close);
+  const stop = new AbortController();
+  const watch = () =>
+    watchSource(printer.address, {
+      store: store.folder,
+      model: blind,
+      login: { user: "ada", password: PASSWORD },
+      signal: stop.signal,
+      onNote: (note) => notes.push(note),
+    });
+  for (const folder of [store.folder, machine]) await watch().catch(() => trustAll(folder));
+  const watching = watch();
+  await until(() => printer.controller.hasStarted);
+
+  const list = new TrustList(store.folder);
+  await list.reject("server", (await list.list())[0].certificate);
+  await until(() => notes.at(-1)?.includes(`bedtwin trust ${printer.thumbprint}`));
+  stop.abort();
+  expect(await watching).toMatchObject([{ buildId: 1, missed: [] }]);
+});
+
 it("wants a login off this computer, and takes one from the environment alone", async () => {
   for (const host of ["localhost", "127.0.0.2", "[::1]"]) checkLogin(`opc.tcp://${host}:4840`, undefined);
   for (const host of ["192.0.2.1", "localhost.example", "0.0.0.0"])

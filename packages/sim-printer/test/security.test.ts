@@ -5,7 +5,7 @@ import { connect as dial, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { METHODS, ownIdentity, TrustList } from "@bedtwin/scene";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { opcua } from "../../../scripts/opcua/visit.ts";
 import { startPrinter, Users } from "../src/index.ts";
 import { reachOf } from "../src/opcua/reach.ts";
@@ -182,6 +182,33 @@ describe("refuses", () => {
     await list.trust("user", application, "operator");
     expect(await (await user()).call("Operator.Pause")).toEqual({});
   });
+});
+
+it("ends the open sessions of whoever is removed, given another password or role, or no longer trusted", async () => {
+  const users = new Users(store);
+  const provider = await ownIdentity("monitor", { hosts: ["leaver.example"] });
+  const certificate = new X509Certificate(provider.getCertificate());
+  const privateKey = provider.getPrivateKey().hidden.export({ type: "pkcs8", format: "pem" });
+  await Promise.all([list.trust("client", certificate), list.trust("user", certificate, "operator")]);
+  for (const name of ["removed", "changed"]) await users.set(name, "operator", "long enough");
+  const [bystander, ...leavers] = await Promise.all([
+    enter(login("ann")),
+    enter(login("removed", "long enough")),
+    enter(login("changed", "long enough")),
+    enter(login("ann"), { certificateKeyPairProvider: provider }),
+    enter({ type: opcua.UserTokenType.Certificate, certificateData: certificate.raw, privateKey }),
+  ]);
+  for (const { read } of leavers) expect(await read("Job.Name")).toBe("pair");
+
+  await list.trust("client", application);
+  await users.remove("removed");
+  await users.set("changed", "operator", "longer than before");
+  await Promise.all([list.reject("client", certificate), list.trust("user", certificate, "observer")]);
+  const ended = () => notes.filter((note) => note.startsWith("A session was ended"));
+  await vi.waitUntil(() => ended().length >= leavers.length, { timeout: 30_000 });
+  for (const { read } of leavers)
+    await expect(read("Job.Name")).rejects.toThrow(/channel|connection|session/i);
+  expect(await bystander.read("Job.Name")).toBe("pair");
 });
 
 it("lets an observer watch and no more, and an operator act", async () => {

@@ -48,7 +48,7 @@ export function trust(): Command {
         ? list.reject(kind, certificate)
         : list.trust(kind, certificate, flags.role));
       report(flags, { certificates: [fieldsOf(peer)] }, () =>
-        printable(`The ${kind} "${peer.subject}" is now ${statusOf(peer)}, from its next connection on.`),
+        printable(`The ${kind} "${peer.subject}" is now ${statusOf(peer)}.`),
       );
     });
 }

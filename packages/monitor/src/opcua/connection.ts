@@ -1,4 +1,12 @@
-import { BedtwinError, gatekeeper, ownIdentity, pkiPath } from "@bedtwin/scene";
+import {
+  BedtwinError,
+  gatekeeper,
+  ownIdentity,
+  type Peer,
+  pkiPath,
+  TrustList,
+  whenRevoked,
+} from "@bedtwin/scene";
 import {
   type ClientSession,
   CreateSessionRequest,
@@ -13,6 +21,7 @@ import {
 } from "node-opcua-client";
 import { type Access, checkLogin, HOW_TO_LOG_IN, lostPrinter } from "./address.ts";
 
+const DEFAULT_STORE = "bedtwin-data";
 const CONNECT_MS = 4000;
 const ANSWER_MS = 30_000;
 /** Every message, however short, allocates a whole chunk at both ends. */
@@ -31,6 +40,7 @@ export class Connection {
   readonly #client: OPCUAClient;
   readonly #session: ClientSession;
   #closing?: Promise<void>;
+  #stopChecking?: () => void;
 
   private constructor(address: string, client: OPCUAClient, session: ClientSession, namespaces: string[]) {
     this.address = address;
@@ -41,22 +51,26 @@ export class Connection {
 
   /** Signs and encrypts, unless there is no login and a server on this computer asks for neither. */
   static async open(address: string, access: Access = {}): Promise<Connection> {
-    const { login } = access;
+    const { login, store = DEFAULT_STORE } = access;
     checkLogin(address, login);
     setLogLevel(LogLevel.Critic);
     let client = newClient({ certificateKeyPairProvider: await ownIdentity("monitor") });
+    let server: Peer | undefined;
     try {
       await client.connect(address);
       const endpoint = chooseEndpoint(address, await client.getEndpoints(), access);
       if (endpoint.securityMode !== MessageSecurityMode.None) {
         await client.disconnect();
+        server = await trustedServer(endpoint, store);
         client = await securedClient(endpoint, access);
         await client.connect(address);
       }
       const session = await client.createSession(
         login && { type: UserTokenType.UserName, userName: login.user, password: login.password },
       );
-      return new Connection(address, client, session, await session.readNamespaceArray());
+      const connection = new Connection(address, client, session, await session.readNamespaceArray());
+      if (server) connection.#closeOnceRevoked(server, store);
+      return connection;
     } catch (error) {
       await client.disconnect();
       throw error instanceof BedtwinError ? error : explain(address, error as Error, access);
@@ -73,7 +87,15 @@ export class Connection {
   }
 
   close(): Promise<void> {
+    this.#stopChecking?.();
     return (this.#closing ??= this.#client.disconnect());
+  }
+
+  #closeOnceRevoked(server: Peer, store: string): void {
+    this.#stopChecking = whenRevoked(
+      [() => new TrustList(store).stillTrusts(server)],
+      () => void this.close(),
+    );
   }
 }
 
@@ -120,22 +142,28 @@ function chooseEndpoint(address: string, all: EndpointDescription[], { login }: 
   throw new BedtwinError("login-refused", `${address} takes no user names. Add a user at the server.`);
 }
 
+async function trustedServer({ serverCertificate }: EndpointDescription, store: string): Promise<Peer> {
+  let met: [peer?: Peer, problem?: string] = [];
+  const keeper = await gatekeeper({ store, kind: "server", onPeer: (...heard) => (met = heard) });
+  await keeper.checkCertificate(serverCertificate);
+  const [peer, problem] = met;
+  if (peer && !problem) return peer;
+  const unreadable = "The server's certificate cannot be read. Give the server a new one.";
+  throw new BedtwinError("server-untrusted", problem ?? unreadable);
+}
+
 /** The channel is opened to the very certificate that was checked, so only its key's holder can read the login. */
 async function securedClient(
   { serverCertificate, securityMode, securityPolicyUri }: EndpointDescription,
-  { store = "bedtwin-data", onNote }: Access,
+  { store = DEFAULT_STORE, onNote }: Access,
 ): Promise<OPCUAClient> {
   const certificateKeyPairProvider = await ownIdentity("monitor", { store, onNote });
-  let problem: string | undefined = "The server's certificate cannot be read. Give the server a new one.";
-  const keeper = await gatekeeper({ store, kind: "server", onPeer: (_, found) => (problem = found) });
-  await keeper.checkCertificate(serverCertificate);
-  if (problem) throw new BedtwinError("server-untrusted", problem);
   const securityPolicy = securityPolicyUri!;
   return newClient({ certificateKeyPairProvider, serverCertificate, securityMode, securityPolicy });
 }
 
 /** node-opcua gives a refusal's status code only within its message. */
-function explain(address: string, cause: Error, { login, store = "bedtwin-data" }: Access): BedtwinError {
+function explain(address: string, cause: Error, { login, store = DEFAULT_STORE }: Access): BedtwinError {
   if (/Bad(UserAccessDenied|IdentityToken)/.test(cause.message)) {
     if (!login) return loginWanted(address);
     return new BedtwinError("login-refused", `${address} refused the user or the password. ${HOW_TO_LOG_IN}`);

@@ -16,7 +16,7 @@ export async function writePkiFile(store: string, name: string, content: string 
     await mkdir(store, { recursive: true });
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await writeFile(pkiPath(store, ".gitignore"), "*\n");
-    await writeFile(draft, content, { mode: 0o600 });
+    await writeFile(draft, content, { mode: 0o600, flush: true });
     await rename(draft, path);
   } catch (cause) {
     const why = (cause as NodeJS.ErrnoException).code;

@@ -7,7 +7,7 @@ import { ownHost } from "./access.ts";
 import { pkiPath, unlessMissing, writePkiFile } from "./folder.ts";
 import { isCurrent } from "./trust-list.ts";
 
-export type Application = "printer" | "monitor";
+export type Application = "printer" | "monitor" | "viewer";
 
 export interface IdentityOptions {
   /** Where the certificate is kept. Without a store it lasts as long as the process. */
@@ -32,7 +32,7 @@ export async function ownIdentity(
     if (!fleeting.has(key)) fleeting.set(key, makePem(application, hosts));
     pem = await fleeting.get(key)!;
   } else {
-    pem = await keptPem(application, store, hosts, onNote);
+    pem = await keptPem(application, store, { hosts, onNote });
   }
   const { InMemoryCertificateKeyPairProvider } = await import("node-opcua-common");
   return new InMemoryCertificateKeyPairProvider([new X509Certificate(pem).raw], {
@@ -40,12 +40,11 @@ export async function ownIdentity(
   });
 }
 
-/** Key and certificate share a file, so that no crash or second process can leave them unmatched. */
-async function keptPem(
+/** A store's certificate and key as PEM. They share a file, so that no crash or second process can leave them unmatched. */
+export async function keptPem(
   application: Application,
   store: string,
-  hosts: string[],
-  onNote: IdentityOptions["onNote"],
+  { hosts = [], onNote }: Omit<IdentityOptions, "store">,
 ): Promise<string> {
   const name = `own/${application}.key.pem`;
   const kept = await readFile(pkiPath(store, name), "utf8").catch(unlessMissing);

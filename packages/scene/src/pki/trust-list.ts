@@ -43,14 +43,17 @@ export class TrustList {
 
   /** What is known of a certificate. An unknown one is put among the rejected, for someone to look at. */
   async meet(kind: PeerKind, certificate: X509Certificate): Promise<Peer> {
-    for (const shelf of SHELVES.filter((each) => each.kind === kind).toReversed()) {
-      const bytes = await readFile(this.#path(shelf, certificate)).catch(unlessMissing);
-      if (bytes?.equals(certificate.raw)) return peerOf(shelf, certificate);
-    }
+    for (const shelf of SHELVES.filter((each) => each.kind === kind).toReversed())
+      if (await this.#holds(shelf, certificate)) return peerOf(shelf, certificate);
     const shelf = { kind, isTrusted: false };
     await this.#makeRoom(shelf);
     await writePkiFile(this.#store, nameOf(shelf, certificate), certificate.raw);
     return peerOf(shelf, certificate);
+  }
+
+  /** Whether a peer that was let in would be let in again, in the same role. */
+  async stillTrusts(peer: Peer): Promise<boolean> {
+    return peer.isTrusted && isCurrent(peer.certificate) && this.#holds(peer, peer.certificate);
   }
 
   async list(): Promise<Peer[]> {
@@ -71,8 +74,16 @@ export class TrustList {
     return this.#shelve({ kind, isTrusted: false }, certificate);
   }
 
+  async #holds(shelf: Shelf, certificate: X509Certificate): Promise<boolean> {
+    const bytes = await readFile(this.#path(shelf, certificate)).catch(unlessMissing);
+    return bytes?.equals(certificate.raw) ?? false;
+  }
+
   async #shelve(shelf: Shelf, certificate: X509Certificate): Promise<Peer> {
-    for (const other of SHELVES.filter(({ kind }) => kind === shelf.kind))
+    // It stays where it is meant to be, so that trusting it twice ends no session.
+    for (const other of SHELVES.filter(
+      (each) => each.kind === shelf.kind && folderOf(each) !== folderOf(shelf),
+    ))
       await rm(this.#path(other, certificate), { force: true });
     await writePkiFile(this.#store, nameOf(shelf, certificate), certificate.raw);
     return peerOf(shelf, certificate);

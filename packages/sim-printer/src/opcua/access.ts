@@ -1,6 +1,5 @@
-import { X509Certificate } from "node:crypto";
 import { callbackify } from "node:util";
-import { type GatekeeperOptions, gatekeeper, InputError, type Role, thumbprintOf } from "@bedtwin/scene";
+import { type GatekeeperOptions, gatekeeper, InputError } from "@bedtwin/scene";
 import {
   type AddressSpace,
   type BaseNode,
@@ -13,6 +12,7 @@ import { MessageSecurityMode, SecurityPolicy } from "node-opcua-client";
 import { InMemoryCertificateStore } from "node-opcua-common";
 import type { OPCUAServer, OPCUAServerOptions } from "node-opcua-server";
 import { Users } from "../security/users.ts";
+import { Grants } from "./grants.ts";
 import type { ServerOptions } from "./options.ts";
 
 const POLICIES = [
@@ -39,21 +39,20 @@ export interface Access {
 export async function accessOf({ store, onNote }: ServerOptions, isSecure: boolean): Promise<Access> {
   if (isSecure && store === undefined)
     throw new InputError("no-store", "A secure printer needs a `store` for its certificates and users.");
-  // By what was proved, and never by the name in a certificate, which its maker chose.
-  const roles = { byName: new Map<string, Role>(), byThumbprint: new Map<string, Role | undefined>() };
+  const grants = new Grants();
   let lastProblem: string | undefined;
-  const onPeer: GatekeeperOptions["onPeer"] = ({ kind, thumbprint, role }, problem) => {
+  const onPeer: GatekeeperOptions["onPeer"] = (peer, problem) => {
     // A refused client may try again every second.
     if (problem && problem !== lastProblem) onNote?.((lastProblem = problem));
-    if (kind === "user" && !problem) roles.byThumbprint.set(thumbprint, role);
+    if (!problem) grants.addPeer(peer, store!);
   };
   const logIn = async (name: string, password: string): Promise<boolean> => {
     const login = store === undefined ? undefined : new Users(store).logIn(name, password);
-    const role = await login?.catch((error: Error) => void onNote?.(error.message));
-    if (role) roles.byName.set(name, role);
+    const grant = await login?.catch((error: Error) => void onNote?.(error.message));
+    if (grant) grants.addLogin(name, grant);
     // The name is left out, since people type their passwords there.
     else onNote?.("A login was refused for its name or password.");
-    return role !== undefined;
+    return grant !== undefined;
   };
   const keeper = async (kind: "client" | "user", isChecked: boolean): Promise<never> =>
     // node-opcua takes any certificate store, though its types ask for its own kind.
@@ -75,17 +74,10 @@ export async function accessOf({ store, onNote }: ServerOptions, isSecure: boole
       },
     },
     install(server) {
-      const ofToken = new WeakMap<object, Role | undefined>();
       server.roleResolvers.push({
-        resolveRoles(token) {
-          if (!ofToken.has(token)) {
-            const certificate = "certificateData" in token && new X509Certificate(token.certificateData);
-            if (certificate) ofToken.set(token, roles.byThumbprint.get(thumbprintOf(certificate)));
-            else if ("userName" in token) ofToken.set(token, roles.byName.get(token.userName!));
-          }
-          return makeRoles(ROLE_IDS[ofToken.get(token) ?? "observer"]);
-        },
+        resolveRoles: (token) => makeRoles(ROLE_IDS[grants.ofUser(token)?.role ?? "observer"]),
       });
+      grants.enforce(server, () => onNote?.("A session was ended, as its user or certificate has changed."));
       if (isSecure) return;
       server.setRolePolicyOverride({
         getUserRoles: (name) => (name === "anonymous" ? makeRoles(ROLE_IDS.operator) : null),

@@ -1,6 +1,15 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { InputError, pkiPath, type Role, ROLES, unlessMissing, writePkiFile } from "@bedtwin/scene";
+import { isDeepStrictEqual } from "node:util";
+import {
+  InputError,
+  pkiPath,
+  type Role,
+  ROLES,
+  type Standing,
+  unlessMissing,
+  writePkiFile,
+} from "@bedtwin/scene";
 import { z } from "zod";
 
 const FILE = "users.json";
@@ -54,11 +63,14 @@ export class Users {
     await this.#write(users.filter((user) => user.name !== name));
   }
 
-  /** Undefined for a wrong name or password, which take equally long. */
-  async logIn(name: string, password: string): Promise<Role | undefined> {
+  /** Undefined for a wrong name or password, which take equally long. A login holds until its user is changed or removed. */
+  async logIn(name: string, password: string): Promise<{ role: Role; holds: Standing } | undefined> {
     const user = (await this.#read()).find((each) => each.name === name);
     const given = await hash(password, user?.salt ?? "");
-    return user && timingSafeEqual(given, Buffer.from(user.scrypt, "hex")) ? user.role : undefined;
+    if (!user || !timingSafeEqual(given, Buffer.from(user.scrypt, "hex"))) return undefined;
+    const holds = async (): Promise<boolean> =>
+      (await this.#read()).some((now) => isDeepStrictEqual(now, user));
+    return { role: user.role, holds };
   }
 
   async #read(): Promise<User[]> {
