@@ -1,13 +1,14 @@
-import type { ViewerOptions } from "@bedtwin/viewer";
+import type { Viewer, ViewerOptions } from "@bedtwin/viewer";
 import { Command } from "commander";
 import { portNumber, storeOption } from "./flags.ts";
-import type { JsonFlag } from "./output.ts";
+import { type JsonFlag, log } from "./output.ts";
 
 export interface ViewerFlags extends JsonFlag {
   store: string;
   port?: number;
   host?: string;
   publicName?: string;
+  certificate?: string;
 }
 
 /** A command that serves the page. */
@@ -19,11 +20,25 @@ export function viewerCommand(name: string): Command {
       "the page's port; 0 takes a free one (default: 4750, or a free one if that is busy)",
       portNumber,
     )
-    .option("--host <address>", "listen here, such as 0.0.0.0; off loopback, the link holds a token")
-    .option("--public-name <name>", "another name by which browsers reach this machine");
+    .option(
+      "--host <address>",
+      "listen here, such as 0.0.0.0; off loopback, by HTTPS and with a token in the link",
+    )
+    .option("--public-name <name>", "another name by which browsers reach this machine")
+    .option(
+      "--certificate <file>",
+      "a PEM file with a key and its certificate, in place of a self-signed one",
+    );
 }
 
-/** A lasting token comes from the environment, which other users cannot read as they can a command line. */
-export function viewerOptions({ store, port, host, publicName }: ViewerFlags): ViewerOptions {
-  return { store, port, host, publicName, token: process.env.BEDTWIN_VIEWER_TOKEN || undefined };
+/** Starts the viewer as the flags say. */
+export async function serveViewer(flags: ViewerFlags, more: Partial<ViewerOptions>): Promise<Viewer> {
+  const { store, port, host, publicName, certificate } = flags;
+  // A lasting token comes from the environment, which other users cannot read as they can a command line.
+  const token = process.env.BEDTWIN_VIEWER_TOKEN || undefined;
+  const { startViewer } = await import("@bedtwin/viewer");
+  const viewer = await startViewer({ store, port, host, publicName, certificate, token, ...more });
+  if (viewer.fingerprint)
+    log(`Browsers will warn of a self-signed certificate. Accept it if its SHA-256 is ${viewer.fingerprint}`);
+  return viewer;
 }

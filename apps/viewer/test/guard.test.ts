@@ -1,9 +1,14 @@
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { get } from "node:https";
 import { hostname } from "node:os";
+import { Store } from "@bedtwin/monitor";
+import { keptPem, pkiPath } from "@bedtwin/scene";
 import { expect, onTestFinished, test } from "vitest";
 import { accessOf } from "../src/server/guard.ts";
 import { startViewer } from "../src/server/index.ts";
+import { transportOf } from "../src/server/transport.ts";
 import { temporaryFolder } from "./fixture.ts";
 
 async function served(options = {}) {
@@ -75,6 +80,44 @@ test("with a token, nothing is served without it, and a link swaps it for a cook
   );
   expect(await status("/api/builds", { cookie, host: "other.example" })).toBe(403);
   expect(await status("/api/builds", { cookie, origin: "http://other.example" })).toBe(403);
+});
+
+test("off loopback it is encrypted, with one certificate from start to start", async () => {
+  const store = temporaryFolder();
+  const transport = (host) => transportOf(accessOf({ host }), store);
+  const [first, second] = [await transport("0.0.0.0"), await transport("0.0.0.0")];
+  expect(first).toMatchObject({ scheme: "https", fingerprint: second.fingerprint });
+  expect((await transport("192.0.2.7")).scheme).toBe("https");
+  expect((await transport("127.0.0.1")).scheme).toBe("http");
+});
+
+test("a user's certificate is served, with a cookie that is never sent in the clear", async () => {
+  const folder = temporaryFolder();
+  const ca = await keptPem("viewer", folder, { hosts: ["localhost"] });
+  const certificate = pkiPath(folder, "own/viewer.key.pem");
+  const { url, status } = await served({ certificate, publicName: "localhost" });
+  const [{ headers }] = await once(get(url, { ca, family: 4, agent: false }), "response");
+  expect([url.protocol, headers["set-cookie"][0]]).toEqual(["https:", expect.stringContaining("Secure")]);
+  await expect(status("/")).rejects.toThrow("socket hang up");
+
+  for (const text of ["", readFileSync(pkiPath(folder, "own/viewer.der")), ca.split(/(?=-----BEGIN)/)[0]]) {
+    writeFileSync(certificate, text);
+    await expect(served({ certificate })).rejects.toThrow("both the certificate and its key");
+  }
+});
+
+test("trainees on a network reach none of the store's builds", async () => {
+  const store = temporaryFolder();
+  const shop = new Store(store);
+  onTestFinished(() => shop.close());
+  shop.beginBuild({ build: "run", name: "impeller", parts: [] }, "opc.tcp://127.0.0.1:0");
+  const statuses = async (options) => {
+    const { url, status } = await served({ store, isForTrainees: true, ...options });
+    const headers = { authorization: `Bearer ${url.searchParams.get("token")}` };
+    return [await status("/api/drills/results", headers), await status("/api/builds/1/controls", headers)];
+  };
+  expect(await statuses({ publicName: "twin.example" })).toEqual([200, 404]);
+  expect(await statuses({})).toEqual([200, 200]);
 });
 
 test("a token that could be guessed is refused, without being repeated", () => {

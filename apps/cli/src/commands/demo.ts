@@ -5,7 +5,7 @@ import { modelOption, numberIn, policyOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
-import { type ViewerFlags, viewerCommand, viewerOptions } from "../viewer-flags.ts";
+import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
 interface Flags extends ViewerFlags {
   speed?: number;
@@ -27,7 +27,6 @@ export function demo(): Command {
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { startViewer } = await import("@bedtwin/viewer");
       // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
       const { scenario, plan, added } = await demonstration(source);
       const { name, layerCount, notes } = plan;
@@ -44,7 +43,7 @@ export function demo(): Command {
         onOpened();
         return isDue ? name : null;
       };
-      const viewer = await startViewer({ ...viewerOptions(flags), model, policy, starting });
+      const viewer = await serveViewer(flags, { model, policy, starting });
       const url = layer ? `${viewer.url}#/builds/latest?layer=${layer}&truth=1` : viewer.url;
       try {
         for (const note of notes) log(note);

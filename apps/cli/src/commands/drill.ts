@@ -7,7 +7,7 @@ import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 import { printable, table } from "../table.ts";
-import { type ViewerFlags, viewerCommand, viewerOptions } from "../viewer-flags.ts";
+import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
 interface Flags extends ViewerFlags {
   list?: boolean;
@@ -54,9 +54,8 @@ export function drill(): Command {
 
 async function serve(named: Drill[], files: string[], flags: Flags): Promise<void> {
   const interrupted = once(interruption(), "abort");
-  const { startViewer } = await import("@bedtwin/viewer");
   const { store } = flags;
-  const viewer = await startViewer({ ...viewerOptions(flags), drills: files });
+  const viewer = await serveViewer(flags, { drills: files, isForTrainees: true });
   const one = named.length === 1 ? named[0] : undefined;
   const url = `${viewer.url}#/drills${one ? `/take/${encodeURIComponent(one.name)}` : ""}`;
   const what = one ? `“${printable(one.title)}” is` : "The drills are";

@@ -8,7 +8,7 @@ import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 import { printable } from "../table.ts";
-import { type ViewerFlags, viewerCommand, viewerOptions } from "../viewer-flags.ts";
+import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
 interface Flags extends ViewerFlags {
   phase?: Phase;
@@ -30,10 +30,9 @@ export function view(): Command {
     .action(async (path: string | undefined, given: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { startViewer } = await import("@bedtwin/viewer");
       const { recording, flags } = await resolveRecording(path, given);
       const { store, model, policy } = flags;
-      const viewer = await startViewer({ ...viewerOptions(flags), model, policy });
+      const viewer = await serveViewer(flags, { model, policy });
       let isAnnounced = false;
       const announce = (buildId?: number): void => {
         if (isAnnounced) return;

@@ -13,12 +13,14 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 const TOKEN = /^[\w.~-]{16,200}$/;
 
 export interface AccessOptions {
-  /** The address to listen on; 127.0.0.1 by default. Off loopback, every request needs the token. */
+  /** The address to listen on; 127.0.0.1 by default. Off loopback, it speaks HTTPS and every request needs the token. */
   host?: string;
   /** Another name by which browsers reach the server, such as a proxy's. Every request then needs the token too. */
   publicName?: string;
   /** By default a new one is drawn, if one is needed. */
   token?: string;
+  /** A PEM file with a private key and its certificates, for HTTPS. By default the store has a self-signed one. */
+  certificate?: string;
 }
 
 /** Who may use the server. */
@@ -27,20 +29,24 @@ export interface Access {
   /** What to write in a link to it. */
   name: string;
   token?: string;
+  isEncrypted: boolean;
   isOwnName(name: string): boolean;
 }
 
-export function accessOf({ host = "127.0.0.1", publicName, token }: AccessOptions): Access {
+export function accessOf({ host = "127.0.0.1", publicName, token, certificate }: AccessOptions): Access {
   if (token !== undefined && !TOKEN.test(token))
     throw new InputError("bad-token", "The viewer's token needs 16 to 200 letters, digits or - _ . ~");
   const written = isIP(host) === 6 ? `[${host}]` : host;
+  // A proxy on this machine may speak plain HTTP to it, as that crosses no network.
+  const isEncrypted = !LOOPBACK.test(host) || certificate !== undefined;
   if (LOOPBACK.test(host) && publicName === undefined)
-    return { host, name: written, token, isOwnName: (name) => LOOPBACK.test(name) };
+    return { host, name: written, token, isEncrypted, isOwnName: (name) => LOOPBACK.test(name) };
   const names = [host, hostname(), `${hostname()}.local`, "localhost", publicName];
   return {
     host,
     name: publicName ?? (["0.0.0.0", "::"].includes(host) ? hostname() : written),
     token: token ?? randomBytes(18).toString("base64url"),
+    isEncrypted,
     // Only a name can be pointed at this server by a stranger, and a router may give the server any address.
     isOwnName: (name) => isIP(name) !== 0 || names.some((own) => own?.toLowerCase() === name),
   };
@@ -67,7 +73,7 @@ export function ownOriginOnly({ isOwnName }: Access): MiddlewareHandler {
 }
 
 /** Programs send the token as a bearer's. A browser brings it in the link, and swaps it for a cookie at once. */
-export function tokenOnly({ token }: Access): MiddlewareHandler {
+export function tokenOnly({ token, isEncrypted }: Access): MiddlewareHandler {
   if (token === undefined) return (_, next) => next();
   // Cookies ignore ports, so two viewers on one machine need two names.
   const cookie = `bedtwin-${createHash("sha256").update(token).digest("hex").slice(0, 8)}`;
@@ -79,7 +85,7 @@ export function tokenOnly({ token }: Access): MiddlewareHandler {
       throw new HTTPException(401, { message });
     }
     if (linked === undefined) return next();
-    setCookie(context, cookie, token, { httpOnly: true, sameSite: "Lax" });
+    setCookie(context, cookie, token, { httpOnly: true, secure: isEncrypted, sameSite: "Lax" });
     return context.redirect("./");
   };
 }

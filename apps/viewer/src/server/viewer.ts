@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import type { Server } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { Store } from "@bedtwin/monitor";
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import { getRequestListener } from "@hono/node-server";
@@ -13,6 +13,7 @@ import { HTTPException } from "hono/http-exception";
 import { type DrillOptions, drillRoutes } from "./drills/routes.ts";
 import { type AccessOptions, accessOf, atMostMb, ownOriginOnly, pagePolicy, tokenOnly } from "./guard.ts";
 import { type Hooks, routes } from "./routes.ts";
+import { transportOf } from "./transport.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
 import { newBuildRoutes } from "./twin/new-build-routes.ts";
 import { Twin } from "./twin/twin.ts";
@@ -29,11 +30,15 @@ export interface ViewerOptions extends Hooks, AccessOptions, DrillOptions {
   /** The monitor's model and its usual policy, for builds that are started from the page. */
   model?: string;
   policy?: string;
+  /** Whoever holds the token sees none of the store's builds, and can give their printers no orders. */
+  isForTrainees?: boolean;
 }
 
 export interface Viewer {
   /** With the token, if the viewer needs one. */
   url: string;
+  /** The SHA-256 of its certificate, if that is self-signed. */
+  fingerprint?: string;
   /** Builds a scenario on the viewer's own printer, where the page can inject faults into it. */
   build: Twin["build"];
   close(): Promise<void>;
@@ -41,8 +46,10 @@ export interface Viewer {
 
 /** Serves the page, a store's builds and a simulated printer, by default on loopback. */
 export async function startViewer(options: ViewerOptions): Promise<Viewer> {
-  const { store: folder, port, model, policy } = options;
+  const { port, model, policy, certificate, isForTrainees } = options;
   const [root, access] = [pageFolder(), accessOf(options)];
+  const { server, scheme, fingerprint } = await transportOf(access, options.store, certificate);
+  const folder = isForTrainees && access.token ? join(options.store, "class") : options.store;
   const [store, twin, uploads] = [new Store(folder), new Twin(folder), new Uploads(folder)];
   const drills = drillRoutes(options);
   const closed = new AbortController();
@@ -64,7 +71,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
         ? json({ error: error.message }, statusOf(error))
         : text(error.message, statusOf(error)),
     );
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   try {
     await (port === undefined
       ? listen(server, access.host, DEFAULT_PORT).catch(() => listen(server, access.host, 0))
@@ -75,7 +82,8 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
   }
   const query = access.token === undefined ? "" : `?token=${access.token}`;
   return {
-    url: `http://${access.name}:${(server.address() as AddressInfo).port}/${query}`,
+    url: `${scheme}://${access.name}:${(server.address() as AddressInfo).port}/${query}`,
+    fingerprint,
     build: (...job) => twin.build(...job),
     async close() {
       closed.abort();
