@@ -117,7 +117,7 @@ describe("calibrateFolder", () => {
     });
     expect(report.plate.files).toEqual([join("more", "board.jpg")]);
     expect(report.lens.residualMm).toBeCloseTo(report.lens.residualPx * report.mmPerPx);
-    expect(await readCalibration(out)).toEqual(report.calibration);
+    expect(await readCalibration(out)).toEqual({ ...report.calibration, bedMm: PLATE.bedMm });
     expect(errorOf(camera, report.calibration)).toBeLessThan(0.1);
     expect((await readGreyImage(report.picture)).width).toBeGreaterThan(2000);
 
@@ -125,7 +125,7 @@ describe("calibrateFolder", () => {
     await expect(calibrateFolder(photos, { ...PLATE, out })).rejects.toThrow(/exists.*--force/);
     expect(await readFile(out, "utf8")).toBe("mine");
     const again = await calibrateFolder(join(photos, "more"), { ...PLATE, out, force: true, lens: false });
-    expect(await readCalibration(out)).toEqual(again.calibration);
+    expect(await readCalibration(out)).toMatchObject(again.calibration);
   });
 });
 
@@ -133,7 +133,11 @@ describe("readCalibration", () => {
   it("reads a machine profile's camera, and names the line of a mistake", async () => {
     const file = join(folder, "machine.json");
     await writeFile(file, JSON.stringify(MACHINES.jsj100));
-    expect(await readCalibration(file)).toEqual(MACHINES.jsj100.camera);
+    expect(await readCalibration(file)).toEqual({
+      ...MACHINES.jsj100.camera,
+      bedMm: [250, 250],
+      recoatDirection: "+x",
+    });
     await writeFile(file, "widthPx: 640\nheightPx: 480\ncorners: [[0, 0], [640, 0], [640, 480]]\n");
     await expect(readCalibration(file)).rejects.toThrow(/machine.json:3: .*4 items/);
   });

@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { encodeGrey, imageToBed, readGreyImage } from "@bedtwin/scene";
+import { encodeGrey, imageToBed, readGreyImage, wholeFrame } from "@bedtwin/scene";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { inspectFolder } from "../src/inspect/inspect-folder.ts";
 import { bedOf, draw, GREY, POWDER, thresholdSegmenter } from "./drawing.ts";
@@ -33,7 +33,7 @@ function maskOf({ width, height }, boxes) {
 
 function inspect(source, { reference, masks, ...options } = {}) {
   const paths = { reference: reference && join(root, reference), masks: masks && join(root, masks) };
-  const defaults = { phase: "exposure", bedMm: 100, model: thresholdSegmenter };
+  const defaults = { phase: "exposure", bedMm: 100, recoatAxis: "x", model: thresholdSegmenter };
   return inspectFolder(join(root, source), { ...defaults, ...paths, ...options });
 }
 
@@ -185,11 +185,31 @@ test("takes an anti-aliased reference for a mask, and many thin parts for parts"
   expect((await inspect("frames", { reference: "plan.png" })).frames[0].parts).toHaveLength(41);
 });
 
-test("says once that references of another shape were stretched", async () => {
-  for (const layer of [1, 2]) await save(`frames/${layer}.png`, bedOf(size, [block]));
+test("refuses references of another shape, unless the corners say where their bed lies", async () => {
+  await save("frames/1.png", bedOf(size, [block]));
   await save("plan.png", maskOf({ width: 200, height: 200 }, [block]));
-  const { notes } = await inspect("frames", { reference: "plan.png" });
-  expect(notes).toEqual([expect.stringMatching(/200×200.*200×120.* differ in shape/)]);
+  await expect(inspect("frames", { reference: "plan.png" })).rejects.toThrow(
+    /200×200.*200×120.* differ in shape/,
+  );
+  const corners = [0, 0, 120, 0, 120, 120, 0, 120];
+  expect((await inspect("frames", { reference: "plan.png", corners })).frames[0].judged).toBe(true);
+});
+
+test("takes the bed's width and depth from a calibration, and owns up to a guess", async () => {
+  await save("frames/1.png", bedOf(size, [block]));
+  await save("plan.png", maskOf(size, [block]));
+  const calibration = join(root, "camera.json");
+  const through = async (bedMm, options) => {
+    writeFileSync(calibration, JSON.stringify({ ...wholeFrame(size), bedMm }));
+    return inspect("frames", { reference: "plan.png", calibration, bedMm: undefined, ...options });
+  };
+  const areaMm2 = ({ frames }) => frames[0].parts[0].referenceAreaMm2;
+  const [known, guessed] = [await through([100, 60]), await through(undefined)];
+  expect([areaMm2(known), known.notes]).toEqual([(block[2] * block[3]) / 4, []]);
+  expect(areaMm2(guessed)).toBeCloseTo(areaMm2(known) * 2.5 ** 2);
+  expect(guessed.notes).toEqual([expect.stringContaining("taken to be 250 mm wide")]);
+  expect(areaMm2(await through([100, 60], { bedMm: 200 }))).toBe(4 * areaMm2(known));
+  await expect(through([100, 100])).rejects.toThrow("differ in shape");
 });
 
 test("a very large frame gets a mask of its own size", async () => {

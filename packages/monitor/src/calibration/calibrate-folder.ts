@@ -51,14 +51,17 @@ export async function calibrateFolder(
 
   const { calibration, mmPerPx, lens, plate, skipped, notes } = fit;
   const remarks = [
-    `A camera's view of a bed of ${options.bedMm.join(" × ")} mm, found by \`bedtwin calibrate\`.`,
+    "A camera's view of a bed, found by `bedtwin calibrate`.",
     "The corners are in pixels: back left, back right, front right, front left.",
     ...(lens
       ? [`The dots of ${lens.boards.length} boards miss the lens by ${lens.residualPx.toFixed(3)} px.`]
       : []),
     ...notes,
   ];
-  await write(calibrationText(calibration, format, remarks), await drawCheckPicture(fit, options));
+  await write(
+    calibrationText({ bedMm: [...options.bedMm], ...calibration }, format, remarks),
+    await drawCheckPicture(fit, options),
+  );
   return {
     file,
     picture,

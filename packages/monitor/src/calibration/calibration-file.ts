@@ -1,16 +1,26 @@
-import { type Calibration, calibrationSchema, conform, machineSchema, readDocument } from "@bedtwin/scene";
+import { calibrationSchema, conform, machineSchema, readDocument } from "@bedtwin/scene";
 import { Document, visit } from "yaml";
+import { z } from "zod";
+import type { Stroke } from "../result.ts";
 
-/** Reads what `bedtwin calibrate` wrote, or the camera of a machine profile. */
-export function readCalibration(file: string): Promise<Calibration> {
-  return readDocument(file, (data) =>
-    "camera" in Object(data) ? conform(machineSchema, data).camera : conform(calibrationSchema, data ?? {}),
-  );
+const lengthMm = z.number().positive().max(5000);
+const fileSchema = calibrationSchema.extend({ bedMm: z.tuple([lengthMm, lengthMm]).optional() });
+
+/** With the width and depth of the bed within its corners, and the recoater's travel, as far as its file knows them. */
+export type BedCalibration = z.output<typeof fileSchema> & { recoatDirection?: Stroke };
+
+/** Reads what `bedtwin calibrate` wrote, or a machine profile. */
+export function readCalibration(file: string): Promise<BedCalibration> {
+  return readDocument(file, (data): BedCalibration => {
+    if (!("camera" in Object(data))) return conform(fileSchema, data ?? {});
+    const { camera, bedMm, recoater } = conform(machineSchema, data);
+    return { ...camera, bedMm: [bedMm[0], bedMm[1]], recoatDirection: recoater.direction };
+  });
 }
 
-/** The fields are those of a machine profile's `camera`. Only YAML can hold the remarks. */
+/** Only YAML can hold the remarks. */
 export function calibrationText(
-  calibration: Calibration,
+  calibration: BedCalibration,
   format: "yaml" | "json",
   remarks: string[],
 ): string {

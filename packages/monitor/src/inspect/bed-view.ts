@@ -4,13 +4,13 @@ import {
   type Grid,
   imageToBed,
   InputError,
-  type LensSpec,
   paintSpans,
   Rectifier,
   type Size,
   type Spans,
   wholeFrame,
 } from "@bedtwin/scene";
+import type { BedCalibration } from "../calibration/calibration-file.ts";
 
 type Corners = Calibration["corners"];
 
@@ -41,17 +41,6 @@ export function lieFarOutside(corners: Corners, { width, height }: Size): boolea
   return corners.some(([x, y]) => Math.abs(x / width - 0.5) > 1 || Math.abs(y / height - 0.5) > 1);
 }
 
-/** A reference is stretched over the bed, which gives wrong areas if the frames show more than that. */
-export function describeStretch(reference: Size | undefined, bed: Size): string[] {
-  if (!reference) return [];
-  const { width, height } = reference;
-  if (Math.abs((width / height) * (bed.height / bed.width) - 1) <= MAX_STRETCH) return [];
-  return [
-    `The references (${width}×${height}) and the bed in the frames (${bed.width}×${bed.height}) differ in shape, ` +
-      "so the references were stretched. If a frame shows more than the bed, give the bed's corners.",
-  ];
-}
-
 /** How frames of one size show the bed. */
 export class BedView {
   readonly frame: Size;
@@ -61,8 +50,14 @@ export class BedView {
   /** The bed's pixel under each of the frame's, or -1. */
   #bedPixels: Int32Array | undefined;
 
-  /** Within `corners` the bed is square, unless a reference gives its shape. */
-  constructor({ width, height }: Size, bedMm: number, corners?: Corners, reference?: Size, lens?: LensSpec) {
+  /** Within `corners` the bed is square, unless the calibration or a reference gives its shape. */
+  constructor(
+    { width, height }: Size,
+    bedMm: number,
+    corners?: Corners,
+    reference?: Size,
+    lens?: Partial<BedCalibration>,
+  ) {
     if (Math.min(width, height) < MIN_SIDE_PX || Math.max(width, height) > MAX_SIDE_PX) {
       const limits = `each side must have ${MIN_SIDE_PX} to ${MAX_SIDE_PX}`;
       throw new InputError("bad-image", `The frame is ${width}×${height} pixels, and ${limits}.`);
@@ -74,7 +69,11 @@ export class BedView {
         `The corners lie far outside a frame of ${width}×${height}. ${next}.`,
       );
     }
-    const full = corners ? sizeWithin(corners, reference) : { width, height };
+    const depthShare = lens?.bedMm
+      ? lens.bedMm[1] / lens.bedMm[0]
+      : reference && reference.height / reference.width;
+    const full = corners ? sizeWithin(corners, depthShare ?? 1, reference) : { width, height };
+    if (reference && !haveSameShape(reference, full)) throw otherShape(reference, full);
     const scale = 1 / Math.ceil(Math.max(full.width, full.height) / MAX_GRID_PX);
     const [columns, rows] = [full.width, full.height].map((side) =>
       Math.max(MIN_SIDE_PX, Math.round(side * scale)),
@@ -104,14 +103,30 @@ export class BedView {
 }
 
 /** About as fine as the camera sees the bed; exactly the reference's size if that is near, to spare resampling it. */
-function sizeWithin(corners: Corners, reference: Size | undefined): Size {
+function sizeWithin(corners: Corners, depthShare: number, reference: Size | undefined): Size {
   const sides = corners.map(([x, y], at) =>
     Math.hypot(x - corners[(at + 1) % 4][0], y - corners[(at + 1) % 4][1]),
   );
   const width = (sides[0] + sides[2]) / 2;
-  if (!reference) return { width, height: width };
-  const ratio = width / reference.width;
-  return ratio > 2 / 3 && ratio < 3 / 2 ? reference : { width, height: reference.height * ratio };
+  const size = { width, height: width * depthShare };
+  const isNear = reference && width > (2 / 3) * reference.width && width < (3 / 2) * reference.width;
+  return isNear && haveSameShape(reference, size) ? reference : size;
+}
+
+function haveSameShape(a: Size, b: Size): boolean {
+  return Math.abs((a.width / a.height) * (b.height / b.width) - 1) <= MAX_STRETCH;
+}
+
+/** Stretched over the frame, such a reference would put every part in the wrong place. */
+function otherShape(reference: Size, bed: Size): InputError {
+  const [planned, seen] = [reference, bed].map(
+    ({ width, height }) => `${Math.round(width)}×${Math.round(height)}`,
+  );
+  return new InputError(
+    "reference-shape",
+    `The references (${planned}) and the bed in the frames (${seen}) differ in shape. ` +
+      "Give the bed's corners or a calibration, and references that cover that bed.",
+  );
 }
 
 function bedPixelsOf(calibration: Calibration, { width, height }: Grid): Int32Array {

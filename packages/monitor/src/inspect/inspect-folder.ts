@@ -6,8 +6,8 @@ import type { Segmenter } from "../model/segmenter.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
-import { FOLDER_DEFAULTS } from "../sources/folder/settings.ts";
-import { BedView, cornersOf, describeStretch } from "./bed-view.ts";
+import { bedOf } from "../sources/folder/settings.ts";
+import { BedView, cornersOf } from "./bed-view.ts";
 import { ignoreChamber } from "./ignore-chamber.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
 import { type SourceFrame, type FrameSource, openSource } from "./frame-source.ts";
@@ -21,9 +21,9 @@ export interface InspectOptions {
   reference?: string;
   /** The folder in which to write each frame's mask of melted metal. */
   masks?: string;
-  /** The bed's width. By default an HDF5 file's own, or else 250. */
+  /** The bed's width. By default the calibration's or an HDF5 file's, or else 250. */
   bedMm?: number;
-  /** By default an HDF5 file's own, or else `x`. */
+  /** By default a machine profile's or an HDF5 file's, or else `x`. */
   recoatAxis?: "x" | "y";
   /** x and y of the bed's corners in a frame, clockwise from the top left. By default the frame is the bed. */
   corners?: readonly number[];
@@ -71,12 +71,11 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
 
 async function inspect(recording: FrameSource, options: InspectOptions): Promise<Inspection> {
   const { phase, model } = options;
-  const bedMm = options.bedMm ?? recording.bedMm ?? FOLDER_DEFAULTS.bedMm;
-  const recoatDirection = options.recoatAxis ?? recording.recoatDirection ?? FOLDER_DEFAULTS.recoatAxis;
   const camera = options.calibration === undefined ? undefined : await readCalibration(options.calibration);
+  const { bedMm, recoatDirection, notes } = bedOf({ ...options, calibration: camera }, recording);
   const corners = camera?.corners ?? (options.corners && cornersOf(options.corners));
   const policy = typeof options.policy === "object" ? options.policy : await loadPolicy(options.policy);
-  const { notes } = recording;
+  notes.push(...recording.notes);
   const frames = framesWithin(recording.frames, options.layers);
   const load = (frame: SourceFrame): ReturnType<FrameSource["load"]> => inBackground(recording.load(frame));
   const loading = frames.slice(0, READ_AHEAD).map(load);
@@ -106,7 +105,6 @@ async function inspect(recording: FrameSource, options: InspectOptions): Promise
       const finder = corners || recording.isBedOnly ? segmenter : ignoreChamber(segmenter);
       const analyser = new Analyser(finder, { grid: view.grid, recoatDirection, policy });
       current = { view, analyser, earlierIncidents: incidents.length };
-      notes.push(...describeStretch(reference, view.grid));
     }
     const { width, height } = view.grid;
     const planned = reference && resampleReference(recording.numbered(reference), width, height);

@@ -5,7 +5,7 @@ import { type Calibration, InputError, type Size, wholeFrame } from "@bedtwin/sc
 import { BedView, cornersOf } from "../../inspect/bed-view.ts";
 import type { Job } from "../../result.ts";
 import type { NamedJob } from "./naming.ts";
-import { FOLDER_DEFAULTS, type FolderSettings } from "./settings.ts";
+import { bedOf, FOLDER_DEFAULTS, type FolderSettings } from "./settings.ts";
 
 type Named = Pick<NamedJob, "name" | "layerUm">;
 
@@ -29,14 +29,15 @@ export function newJob(
 ): Job {
   const calibration = calibrationOf(settings, frame);
   const corners = isLocated(settings) ? calibration.corners : undefined;
+  const { bedMm, recoatDirection } = bedOf(settings);
   return {
     build,
     name: named.name,
     machine: "folder",
-    grid: new BedView(frame, settings.bedMm ?? FOLDER_DEFAULTS.bedMm, corners, reference).grid,
+    grid: new BedView(frame, bedMm, corners, reference, settings.calibration).grid,
     layerUm: named.layerUm ?? FOLDER_DEFAULTS.layerUm,
     layerCount: settings.layerCount ?? 0,
-    recoatDirection: settings.recoatAxis ?? FOLDER_DEFAULTS.recoatAxis,
+    recoatDirection,
     calibration,
     parts: [],
   };
@@ -55,10 +56,10 @@ export function resumedJob(job: Job, named: Named, settings: FolderSettings): Jo
 
 /** Whether results under these settings can follow on from a stored job's. A new calibration of the same bed can. */
 export function showsSameBed(job: Job, settings: FolderSettings): boolean {
-  const { bedMm = FOLDER_DEFAULTS.bedMm, recoatAxis = FOLDER_DEFAULTS.recoatAxis } = settings;
+  const { bedMm, recoatDirection } = bedOf(settings);
   return (
     Math.abs(job.grid.width * job.grid.mmPerPx - bedMm) < 1e-6 &&
-    job.recoatDirection === recoatAxis &&
+    job.recoatDirection === recoatDirection &&
     isWhole(job.calibration) === isWhole(calibrationOf(settings, frameOf(job)))
   );
 }

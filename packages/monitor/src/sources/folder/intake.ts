@@ -1,5 +1,4 @@
 import { InputError, type Size } from "@bedtwin/scene";
-import { describeStretch } from "../../inspect/bed-view.ts";
 import type { Job } from "../../result.ts";
 import { compareMoments } from "../../watch/moments.ts";
 import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
@@ -9,7 +8,7 @@ import type { Ledger } from "./ledger.ts";
 import type { NamedFrame, NamedJob } from "./naming.ts";
 import { References } from "./references.ts";
 import { latestRun, type Run } from "./runs.ts";
-import type { FolderSettings } from "./settings.ts";
+import { bedOf, type FolderSettings } from "./settings.ts";
 
 export interface FolderWatchOptions
   extends
@@ -175,7 +174,7 @@ export class Intake {
       return false;
     }
     await this.close();
-    for (const note of describeStretch(reference, described.grid)) this.#sayOnce(note);
+    for (const note of bedOf(settings).notes) this.#sayOnce(note);
     if (job.unphased) {
       this.#sayOnce(
         `Names such as ${job.unphased} do not tell the phase, so the frames are taken to be after exposure. ` +

@@ -12,13 +12,12 @@ import {
   type Spans,
   unreadableFolder,
 } from "@bedtwin/scene";
-import { describeStretch } from "../../inspect/bed-view.ts";
 import { compareMoments } from "../../watch/moments.ts";
 import { newJob, referencesPath } from "./folder-job.ts";
 import { listImages } from "./listing.ts";
 import { type NamedFrame, type NamedJob, Naming } from "./naming.ts";
 import { References } from "./references.ts";
-import type { FolderSettings } from "./settings.ts";
+import { bedOf, type FolderSettings } from "./settings.ts";
 import { folderSource } from "./watch-folder.ts";
 
 interface FindOptions extends FolderSettings {
@@ -84,7 +83,7 @@ async function readRecording(
   const [sample] = images.values();
   const size = await sizeOf(folder, frames);
   const job = newJob("", named, options, size, sample);
-  for (const note of describeStretch(sample, job.grid)) onNote?.(note);
+  for (const note of bedOf(options).notes) onNote?.(note);
   const references = new Map([...images].map(([layer, image]) => [layer, source!.onGrid(image, job.grid)]));
   return {
     ...job,

@@ -1,4 +1,6 @@
-import type { Calibration, Phase } from "@bedtwin/scene";
+import type { Phase } from "@bedtwin/scene";
+import type { BedCalibration } from "../../calibration/calibration-file.ts";
+import type { Stroke } from "../../result.ts";
 
 export const FOLDER_DEFAULTS = { bedMm: 250, recoatAxis: "x", layerUm: 40 } as const;
 
@@ -10,12 +12,12 @@ export interface FolderSettings {
   phase?: Phase;
   /** A folder of planned layers, or one file for all. By default, a job's own `references` folder. */
   references?: string;
-  calibration?: Calibration;
+  calibration?: BedCalibration;
   /** x and y of the bed's corners in a frame, clockwise from the top left. A calibration takes their place. */
   corners?: readonly number[];
-  /** The bed's width; 250 by default. */
+  /** The bed's width. By default the calibration's, or else 250. */
   bedMm?: number;
-  /** `x` by default. */
+  /** By default a machine profile's, or else `x`. */
   recoatAxis?: "x" | "y";
   /** By default, the step between the heights in the names, or else 40. */
   layerUm?: number;
@@ -23,4 +25,26 @@ export interface FolderSettings {
   layerCount?: number;
   /** How long to wait for a frame that is missing or half-written while later ones are there; 5 by default. */
   patienceS?: number;
+}
+
+export interface Bed {
+  bedMm: number;
+  recoatDirection: Stroke;
+}
+
+/** The user's word comes first, then the calibration's, then the recording's. `notes` own up to what is a guess. */
+export function bedOf(settings: FolderSettings, recorded: Partial<Bed> = {}): Bed & { notes: string[] } {
+  const bedMm = settings.bedMm ?? settings.calibration?.bedMm?.[0] ?? recorded.bedMm;
+  const direction = settings.recoatAxis ?? settings.calibration?.recoatDirection ?? recorded.recoatDirection;
+  const notes = [
+    !bedMm &&
+      `The bed is taken to be ${FOLDER_DEFAULTS.bedMm} mm wide, which sets every size and limit. If it is not, give its width.`,
+    !direction &&
+      "The recoater is taken to travel along x, which tells streaks from hopping. If it does not, give its axis.",
+  ];
+  return {
+    bedMm: bedMm ?? FOLDER_DEFAULTS.bedMm,
+    recoatDirection: direction ?? FOLDER_DEFAULTS.recoatAxis,
+    notes: notes.filter((note) => note !== false),
+  };
 }

@@ -4,7 +4,7 @@ import type { StoredBuild } from "../../store/records.ts";
 import { Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
 import { isLocated, newJob, resumedJob } from "../folder/folder-job.ts";
 import { References } from "../folder/references.ts";
-import type { FolderSettings } from "../folder/settings.ts";
+import { bedOf, type FolderSettings } from "../folder/settings.ts";
 import { partsSeen } from "../parts-seen.ts";
 import type { Taken } from "./frames.ts";
 import type { Reading } from "./machine.ts";
@@ -67,6 +67,7 @@ export class MappedBuild {
       stored && !stored.outcome && stored.lastLayer <= now.layer
         ? resumedJob(stored.job, named, settings)
         : newJob(next, named, settings, frame, planned instanceof InputError ? undefined : planned);
+    for (const note of bedOf(settings).notes) options.onNote?.(note);
     const recorder = new Recorder({
       ...options,
       job: { ...job, machine: nodeMap.machine, layerCount: job.layerCount || (references?.layerCount ?? 0) },

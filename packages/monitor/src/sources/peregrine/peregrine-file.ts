@@ -12,7 +12,6 @@ import {
 } from "@bedtwin/scene";
 import type { Dataset, File } from "h5wasm";
 import type { Stroke } from "../../result.ts";
-import { FOLDER_DEFAULTS } from "../folder/settings.ts";
 import { LayerStack } from "./layer-stack.ts";
 
 const CAMERAS: Record<Phase, string> = {
@@ -93,13 +92,7 @@ export class PeregrineFile {
 
   /** On what the file leaves out. */
   get notes(): string[] {
-    return [
-      !this.#partIds && `${this.#path} has no ${PART_IDS}, so no parts are measured.`,
-      !this.bedMm &&
-        `${this.#path} does not give the bed's width, which is ${FOLDER_DEFAULTS.bedMm} mm unless it is set.`,
-      !this.recoatDirection &&
-        `${this.#path} does not give the recoater's axis, which is ${FOLDER_DEFAULTS.recoatAxis} unless it is set.`,
-    ].filter((note) => note !== false);
+    return this.#partIds ? [] : [`${this.#path} has no ${PART_IDS}, so no parts are measured.`];
   }
 
   /** A build that was cut short may have fewer slices of one kind than of another. */

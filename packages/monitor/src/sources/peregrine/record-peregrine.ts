@@ -4,7 +4,7 @@ import { BedView } from "../../inspect/bed-view.ts";
 import type { Job } from "../../result.ts";
 import { jpegCopies } from "../../watch/jpeg-copies.ts";
 import { type Look, Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
-import { FOLDER_DEFAULTS, type FolderSettings } from "../folder/settings.ts";
+import { type Bed, bedOf, FOLDER_DEFAULTS, type FolderSettings } from "../folder/settings.ts";
 import { partsSeen } from "../parts-seen.ts";
 import type { PeregrineFile } from "./peregrine-file.ts";
 
@@ -23,10 +23,12 @@ export async function recordPeregrine(
   options: PeregrineOptions,
 ): Promise<WatchReport> {
   const source = realpathSync(path);
-  const job = jobOf(source, file, options);
+  const { bedMm, recoatAxis } = options;
+  const { notes, ...bed } = bedOf({ bedMm, recoatAxis }, file);
+  const job = jobOf(source, file, bed, options.layerUm);
   const { parts } = options.store.buildOfRun(job.build)?.job ?? job;
   const recorder = new Recorder({ ...options, job: { ...job, parts }, source, previews: jpegCopies });
-  for (const note of file.notes) options.onNote?.(note);
+  for (const note of [...notes, ...file.notes]) options.onNote?.(note);
   try {
     for (const layer of file.layers) {
       for (const phase of file.phases) {
@@ -48,17 +50,17 @@ export async function recordPeregrine(
   return recorder.end("completed");
 }
 
-function jobOf(source: string, file: PeregrineFile, { bedMm, layerUm, recoatAxis }: Overrides): Job {
+function jobOf(source: string, file: PeregrineFile, { bedMm, recoatDirection }: Bed, layerUm?: number): Job {
   const { size, mtimeMs } = statSync(source);
   return {
     // A file that has been written again, or is taken for another bed, is another build.
-    build: [source, size, Math.round(mtimeMs), bedMm, recoatAxis].join(" ").trim(),
+    build: [source, size, Math.round(mtimeMs), bedMm, recoatDirection].join(" "),
     name: file.name,
     machine: "peregrine",
-    grid: new BedView(file.frame, bedMm ?? file.bedMm ?? FOLDER_DEFAULTS.bedMm).grid,
+    grid: new BedView(file.frame, bedMm).grid,
     layerUm: layerUm ?? file.layerUm ?? FOLDER_DEFAULTS.layerUm,
     layerCount: file.layers.at(-1)!,
-    recoatDirection: recoatAxis ?? file.recoatDirection ?? FOLDER_DEFAULTS.recoatAxis,
+    recoatDirection,
     calibration: wholeFrame(file.frame),
     parts: [],
   };
