@@ -65,7 +65,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
     await page.close();
 
     const layers = Array.from({ length: job.layerCount }, (_, at) => [
-      ...store.masks(id, { layer: at + 1, phase: "exposure" }).reference,
+      ...store.mask(id, { layer: at + 1, phase: "exposure" }, "reference"),
     ]);
     const planes = { ...canvas, zoom, mmPerPx: job.grid.mmPerPx, layerMm: job.layerUm / 1000, layers };
     return [

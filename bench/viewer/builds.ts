@@ -27,7 +27,7 @@ export async function storeThreeParts(store: Store): Promise<void> {
         const beds = simulation.photograph().map(({ image }) => rectifier.rectify(image));
         const reference = phase === "exposure" ? simulation.reference(layer) : undefined;
         judged.set(phase, [await analyser.analyse(moment, beds, reference), { reference }]);
-        await store.addPictures(id, moment, await jpegCopies({ beds }));
+        await store.pictures.add(id, moment, await jpegCopies({ beds }));
       }
       const [result, evidence] = judged.get(phase)!;
       store.addResult(id, { ...result, layer }, evidence);
@@ -55,10 +55,11 @@ export class LiveCopy {
     const layer = ++this.layer;
     for (const phase of ["recoat", "exposure"] as const) {
       const { cursor: _, recordedAt: __, ...stored } = store.result(id, { layer: sourceLayer, phase })!;
-      const { reference, observed, defects: masks } = store.masks(id, stored);
+      const [reference, observed] = [store.mask(id, stored, "reference"), store.mask(id, stored, "observed")];
+      const masks = store.defectMasks(id, stored);
       const defects = stored.defects.map((defect, at) => ({ ...defect, spans: masks[at] }));
       const result = { ...stored, layer, defects, observed };
-      if (hasPictures) await this.#store.addPictures(this.id, result, [store.nearestPicture(id, stored)!]);
+      if (hasPictures) await this.#store.pictures.add(this.id, result, [store.pictures.nearest(id, stored)!]);
       this.#store.addResult(this.id, result, { reference });
     }
   }

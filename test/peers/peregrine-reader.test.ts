@@ -91,6 +91,6 @@ test("a file is judged into a store once, though that is interrupted", async () 
     parts: [{ id: 7 }, { id: 300 }],
   });
   const store = new Store(join(folder, "store"));
-  expect(store.pictureUsage(1).moments).toBe(10);
+  expect(store.pictures.usage(1).moments).toBe(10);
   store.close();
 });

@@ -38,7 +38,7 @@ it("is watched from mid-build, pauses when its monitor leaves, and ends its next
     ),
   });
   await until(() => /^Paused at layer \d+\. The monitor disconnected\.\n$/.test(printer.output.stderr));
-  const picture = store().nearestPicture(1, { layer: 1, phase: "recoat" });
+  const picture = store().pictures.nearest(1, { layer: 1, phase: "recoat" });
   expect(picture).toMatchObject({ format: "grey", rectified: false, width: 1280, height: 1024 });
 
   const { lastLayer } = store().build(1);

@@ -20,12 +20,10 @@ it("finds a short feed, the same way each time, and stores the build with its tr
   expect(report.score.events[0].delayLayers).toBe(0);
   expect(JSON.parse(second.stdout).findings).toEqual(report.findings);
 
-  expect(store().build(report.buildId)).toMatchObject({
-    outcome: "completed",
-    extra: { scenario: { seed: 0 }, truth: report.truth },
-  });
+  expect(store().build(report.buildId).outcome).toBe("completed");
+  expect(store().extra(report.buildId)).toMatchObject({ scenario: { seed: 0 }, truth: report.truth });
   expect(store().results(report.buildId)).toHaveLength(12);
-  const picture = store().nearestPicture(report.buildId, { layer: 4, phase: "recoat" });
+  const picture = store().pictures.nearest(report.buildId, { layer: 4, phase: "recoat" });
   expect(picture).toMatchObject({ layer: 4, format: "jpeg", rectified: true, width: 750 });
   expect(readdirSync(home)).toEqual([]);
 });
@@ -56,7 +54,7 @@ describe.runIf(process.platform === "linux")("a run that goes wrong", () => {
     const results = store.results(1);
     expect(results.map(({ layer }) => layer)).toEqual(results.map((_, index) => 1 + (index >> 1)));
     expect(store.build(1)).toMatchObject({ live: false, outcome: null });
-    expect(store.masks(1, { layer: 1, phase: "exposure" }).reference.length).toBeGreaterThan(0);
+    expect(store.mask(1, { layer: 1, phase: "exposure" }, "reference").length).toBeGreaterThan(0);
   }
 
   it.each([

@@ -101,7 +101,7 @@ test("a dropped part is placed and built, a live fault is answered, and the save
     ]),
   );
   expect(again).toEqual(live);
-  expect(store.build(2).extra.truth).toEqual(store.build(1).extra.truth);
-  const [x, y] = store.build(1).extra.scenario.parts[0].at;
+  expect(store.extra(2).truth).toEqual(store.extra(1).truth);
+  const [x, y] = store.extra(1).scenario.parts[0].at;
   expect([Math.round(x / 5), Math.round(y / 5)]).toEqual([10, 40]);
 });

@@ -51,7 +51,7 @@ test("a build is found among a thousand, played, looked at closely and held agai
     height: 1024,
     data: new Uint8Array(1280 * 1024).fill(90),
   };
-  await store.addPictures(id, { layer: 20, phase: "exposure", attempt: 1 }, [frame]);
+  await store.pictures.add(id, { layer: 20, phase: "exposure", attempt: 1 }, [frame]);
   const missed = {
     kind: "debris",
     firstLayer: 5,

@@ -25,7 +25,7 @@ test("a frame that was not kept is drawn again as it was, or not at all", async 
     const { image } = simulation.photograph()[0];
     const [kept] = await jpegCopies({ beds: [rectifier.rectify(image)] });
     seen[`${layer} ${attempt}`] = { rectified: kept.data, raw: await encodeGrey(image, "jpeg") };
-    if (layer === 3) await store.addPictures(id, { layer, phase, attempt }, [kept]);
+    if (layer === 3) await store.pictures.add(id, { layer, phase, attempt }, [kept]);
   }
   const get = async (path) => (await fetch(`${viewer.url}api/builds/${id}/layers/${path}`)).json();
   const isSame = ({ jpeg }, bytes) => Buffer.from(jpeg, "base64").equals(bytes);
@@ -42,7 +42,7 @@ test("a frame that was not kept is drawn again as it was, or not at all", async 
     error: expect.stringContaining("does not come to"),
   });
 
-  store.setExtra(id, { scenario: { ...simulation.recording(), seed: 4 } });
+  store.setExtra(id, { scenario: { ...simulation.recording(), seed: 4 }, truth: [] });
   expect(await get("2/redrawn?phase=recoat&attempt=1")).toEqual({
     error: expect.stringContaining("no longer gives"),
   });

@@ -49,7 +49,7 @@ test("a layer shows the frame with more to say, and owns up to a picture from an
     height: 1024,
     data: new Uint8Array(2 * 1280 * 1024).fill(90),
   };
-  await store.addPictures(id, { layer: 1, phase: "recoat", attempt: 1 }, [raw]);
+  await store.pictures.add(id, { layer: 1, phase: "recoat", attempt: 1 }, [raw]);
   store.addResult(id, result(1, { phase: "recoat" }));
   store.addResult(id, result(2, { phase: "recoat", action: "alarm", defects: [debris] }));
   addLayers(store, id, 2);

@@ -33,7 +33,7 @@ test("a tall build is a bounded number of slabs, and one bad layer among them st
     [1002, 1002, false],
   ]);
 
-  const reads = vi.spyOn(Store.prototype, "masks");
+  const reads = vi.spyOn(Store.prototype, "mask");
   onTestFinished(() => reads.mockRestore());
   await cutAt(30);
   const low = reads.mock.calls.splice(0).length;

@@ -42,7 +42,7 @@ it("lists lost frames as missed, asks again for damaged ones, and ignores repeat
 
   const twin = await simulate(scenario);
   for (const step of ["recoat", "expose", "recoat", "expose"]) twin[step]();
-  const [kept] = store.pictures(1, { layer: 2, phase: "exposure", attempt: 1 });
+  const [kept] = store.pictures.at(1, { layer: 2, phase: "exposure", attempt: 1 });
   expect(Buffer.compare(kept.data, twin.photograph()[0].image.data)).toBe(0);
   expect(Date.now() - Date.parse(store.operatorActions(1)[0].at)).toBeGreaterThan(86_000_000);
 });

@@ -57,7 +57,7 @@ it("observes every moment once, keeps each lamp's frame as it came, and acts on 
   twin.recoat();
   const taken = twin.photograph().map(({ image }) => Buffer.from(image.data));
   expect(taken).toHaveLength(2);
-  const kept = store.pictures(buildId, { layer: 1, phase: "recoat", attempt: 1 });
+  const kept = store.pictures.at(buildId, { layer: 1, phase: "recoat", attempt: 1 });
   expect(kept.map(({ data }, at) => taken[at].equals(data))).toEqual([true, true]);
 });
 
@@ -79,7 +79,7 @@ it.each([
     twin.photograph().map((frame) => encodeFrame(frame, twin.plan.machine.look.sensor)),
   );
   for (const lamp of [1, 2]) {
-    const kept = store.nearestPicture(buildId, { layer: 1, phase: "recoat", lamp });
+    const kept = store.pictures.nearest(buildId, { layer: 1, phase: "recoat", lamp });
     expect([kept.format, Buffer.compare(kept.data, sent[lamp - 1].data)]).toEqual([format, 0]);
   }
   const bed = new Rectifier(job.calibration, job.grid).rectify(await decodeFrame(sent[0]));
@@ -329,7 +329,7 @@ it("rectifies by its own calibration, and refuses one for another camera", async
   const model = { ...blind };
   const segment = vi.spyOn(model, "segment");
   const { job } = await watch({ calibration, model });
-  const frame = await decodeFrame(store.nearestPicture(1, { layer: 1, phase: "recoat" }));
+  const frame = await decodeFrame(store.pictures.nearest(1, { layer: 1, phase: "recoat" }));
   expect(
     Buffer.compare(segment.mock.calls[0][0].data, new Rectifier(calibration, job.grid).rectify(frame).data),
   ).toBe(0);

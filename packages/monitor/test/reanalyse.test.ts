@@ -38,7 +38,9 @@ test("another policy makes a new build, and the first result stays", async () =>
   expect(changes[0]).toMatchObject({ layer: 2, after: "pause" });
   expect(conclusions(store, 1)).toEqual(first);
   expect(store.build(2)).toMatchObject({ originalId: 1, policy: { name: "strict" } });
-  expect(await store.bedPicture(2, { layer: 2, phase: "exposure", attempt: 1 })).toBeDefined();
+  expect(
+    await store.pictures.bed(2, { layer: 2, phase: "exposure", attempt: 1 }, store.build(2).job.grid),
+  ).toBeDefined();
   expect(await reanalyse(store, "2", { model })).toMatchObject({ originalId: 1, changes });
 });
 

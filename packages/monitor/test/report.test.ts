@@ -128,6 +128,13 @@ describe("a part's verdict", () => {
       "unverified good",
       /no reference for layer 7/,
     ],
+    [
+      "a later look finds no reference",
+      { "exposure 2": [{}, { parts: [] }] },
+      {},
+      "unverified unverified",
+      /no reference for layer 2/,
+    ],
     ["the camera moves", { "exposure 6": bump }, {}, "unverified good", /camera moved at layer 6/],
     ["the monitor leaves", {}, { layers: 6, outcome: null }, "unverified good", /record ends at layer 6/],
     [
@@ -191,7 +198,7 @@ describe("the files", () => {
   it("make a page with plots and pictures that keeps names as text and fetches nothing", async () => {
     const id = record({ "recoat 5": trouble("debris", "recoat", [5, 5], "<img src=x>") }, { names });
     const data = Uint8Array.from({ length: 100 * 100 }, (_, at) => (at % 100 < 30 ? 60 : 130));
-    await store.addPictures(id, { layer: 5, phase: "recoat", attempt: 1 }, [
+    await store.pictures.add(id, { layer: 5, phase: "recoat", attempt: 1 }, [
       { ...grid, lamp: 1, format: "grey", rectified: true, data },
     ]);
     const page = await readFile((await report(id)).files[0], "utf8");
@@ -239,12 +246,9 @@ it("draws thousands of layers in a short path that keeps every spike", () => {
   const spike = fc.record({ layer: fc.integer({ min: 1, max: 3459 }), value: fc.constantFrom(-200, 400) });
   fc.assert(
     fc.property(spike, ({ layer, value }) => {
-      const samples = Array.from({ length: 3459 }, (_, at) => [
-        at + 1,
-        at + 1 === layer ? value : 100 + ((at * 7) % 11),
-      ]);
       const path = tracePath(
-        samples,
+        Array.from({ length: 3459 }, (_, at) => at + 1),
+        (at) => (at === layer ? value : 100 + ((at * 7) % 11)),
         (at) => Math.round(at / 6.5),
         (y) => y,
       );

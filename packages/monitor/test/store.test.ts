@@ -8,7 +8,7 @@ import { MACHINES } from "@bedtwin/scene";
 import fc from "fast-check";
 import Database from "libsql";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { packSpans, unpackSpans } from "../src/store/packing.ts";
+import { packParts, packSpans, unpackParts, unpackSpans } from "../src/store/packing.ts";
 import { Store } from "../src/store/store.ts";
 
 const job = {
@@ -78,11 +78,9 @@ test("another connection follows a build from its start to its end", () => {
   store.setExtra(id, { seed: 0, truth: [] });
   store.setExtra(id, { truth: [{ part: null }] });
   expect(reader.results(id, { after: first.cursor }).map((row) => row.defects)).toEqual([[streak]]);
-  expect(reader.masks(id, { layer: 2, phase: "exposure" })).toEqual({
-    reference,
-    observed: square,
-    defects: [spans],
-  });
+  const second = { layer: 2, phase: "exposure" };
+  expect(["reference", "observed"].map((role) => reader.mask(id, second, role))).toEqual([reference, square]);
+  expect(reader.defectMasks(id, second)).toEqual([spans]);
   expect(reader.builds()).toMatchObject([
     { id, job, live: true, lastLayer: 2, outcome: null, printer: { state: "paused", excluded: [1] } },
   ]);
@@ -91,35 +89,36 @@ test("another connection follows a build from its start to its end", () => {
   expect(reader.build(id)).toMatchObject({
     live: false,
     outcome: "stopped",
-    extra: { seed: 0, truth: [{ part: null }] },
+    extraRevision: 2,
   });
+  expect(reader.extra(id)).toEqual({ truth: [{ part: null }] });
   reader.close();
 });
 
 test("finds the nearest kept picture of a phase", async () => {
   const id = store.beginBuild(job, "test");
-  await store.addPictures(id, { layer: 10, phase: "recoat", attempt: 1 }, [picture(1)]);
-  await store.addPictures(id, { layer: 10, phase: "recoat", attempt: 2 }, [picture(2)]);
-  await store.addPictures(id, { layer: 20, phase: "recoat", attempt: 1 }, [picture(3)]);
-  expect(store.nearestPicture(id, { layer: 14, phase: "recoat" })).toMatchObject({
+  await store.pictures.add(id, { layer: 10, phase: "recoat", attempt: 1 }, [picture(1)]);
+  await store.pictures.add(id, { layer: 10, phase: "recoat", attempt: 2 }, [picture(2)]);
+  await store.pictures.add(id, { layer: 20, phase: "recoat", attempt: 1 }, [picture(3)]);
+  expect(store.pictures.nearest(id, { layer: 14, phase: "recoat" })).toMatchObject({
     ...picture(2),
     layer: 10,
   });
-  expect(store.nearestPicture(id, { layer: 10, phase: "recoat", attempt: 1 }).data[0]).toBe(1);
-  expect(store.nearestPicture(id, { layer: 16, phase: "recoat" }).layer).toBe(20);
-  expect(store.nearestPicture(id, { layer: 10, phase: "exposure" })).toBeUndefined();
+  expect(store.pictures.nearest(id, { layer: 10, phase: "recoat", attempt: 1 }).data[0]).toBe(1);
+  expect(store.pictures.nearest(id, { layer: 16, phase: "recoat" }).layer).toBe(20);
+  expect(store.pictures.nearest(id, { layer: 10, phase: "exposure" })).toBeUndefined();
 });
 
 test("a frame is recorded once, and whole or not at all", async () => {
   const id = store.beginBuild(job, "test");
   for (const [grey, action] of ["continue", "pause"].entries()) {
-    await store.addPictures(id, result(1), [picture(grey)]);
+    await store.pictures.add(id, result(1), [picture(grey)]);
     store.addResult(id, result(1, { action }));
   }
   const files = [{ name: null }];
   expect(() => store.addResult(id, result(2), { files })).toThrow(/Cannot write to .*builds\.db/);
   expect(store.results(id)).toMatchObject([{ layer: 1, action: "continue" }]);
-  expect(store.pictures(id, result(1))).toMatchObject([picture(0)]);
+  expect(store.pictures.at(id, result(1))).toMatchObject([picture(0)]);
 });
 
 test("a picture keeps the calibration that it was taken under", async () => {
@@ -130,9 +129,9 @@ test("a picture keeps the calibration that it was taken under", async () => {
   };
   for (const [at, distortion] of [0, 0, 0.1].entries()) {
     const id = store.beginBuild({ ...job, calibration: { ...job.calibration, distortion } }, "test", setup);
-    await store.addPictures(id, result(at + 1), [picture(1)]);
+    await store.pictures.add(id, result(at + 1), [picture(1)]);
   }
-  expect([1, 2, 3].map((layer) => store.pictures(1, result(layer))[0].calibration.distortion)).toEqual([
+  expect([1, 2, 3].map((layer) => store.pictures.at(1, result(layer))[0].calibration.distortion)).toEqual([
     0, 0, 0.1,
   ]);
   expect(store.setups(1)).toHaveLength(2);
@@ -199,4 +198,14 @@ test("packed spans come back exactly", () => {
 test("spans are packed as the format is documented", () => {
   const planes = Uint16Array.of(10, 1, 20, 0xffff, 30, 2, 7, 0);
   expect(unpackSpans(deflateRawSync(planes))).toEqual(Uint16Array.of(10, 20, 30, 7, 11, 19, 32, 7));
+});
+
+test("a part's metrics are packed as the format is documented", () => {
+  const two = [
+    { id: 7, match: -0.1 },
+    { id: 8, match: null },
+  ];
+  const { buffer } = Float64Array.of(7, -0.1, 8, NaN);
+  expect(packParts(two)).toEqual(["id,match", Buffer.from(buffer)]);
+  expect(unpackParts("id,match", buffer)).toEqual(two);
 });

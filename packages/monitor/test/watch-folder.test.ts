@@ -48,9 +48,14 @@ test("all forms of one frame give the same result, and each is kept as it came",
   expect(store.results(1)).toMatchObject([{ defects: [{ kind: "streak" }], parts: [{ areaMm2: 300 }] }]);
   for (const { buildId, job } of builds) {
     expect(conclusions(store, buildId), job.name).toEqual(conclusions(store, 1));
-    expect(Buffer.compare((await store.bedPicture(buildId, moment)).data, frame.data)).toBe(0);
+    expect(
+      Buffer.compare(
+        (await store.pictures.bed(buildId, moment, store.build(buildId).job.grid)).data,
+        frame.data,
+      ),
+    ).toBe(0);
     const sent = await Object.entries(forms).find(([name]) => name.startsWith(`${job.name}/`))[1];
-    expect(Buffer.compare(store.pictures(buildId, moment)[0].data, sent)).toBe(0);
+    expect(Buffer.compare(store.pictures.at(buildId, moment)[0].data, sent)).toBe(0);
   }
 });
 
@@ -123,7 +128,7 @@ test("waits for a layer that is overtaken, and for the other lamps", async () =>
   await until(() => store.build(1).lastLayer === 4);
   expect(layers()).toBe("1 2 3 4");
   expect(analyse.mock.calls.map(([, beds]) => beds.length)).toEqual([2, 2, 2, 2]);
-  expect(store.pictures(1, { layer: 3, phase: "exposure", attempt: 1 }).map(({ lamp }) => lamp)).toEqual([
+  expect(store.pictures.at(1, { layer: 3, phase: "exposure", attempt: 1 }).map(({ lamp }) => lamp)).toEqual([
     1, 2,
   ]);
 });
@@ -187,10 +192,10 @@ test("deletes frames only under a retention rule, oldest first, and never one th
 
   await judgeAll({
     corners: [0, 0, 160, 0, 160, 128, 0, 128],
-    retention: { days: 1, gb: (store.pictureUsage(1).bytes * 0.45) / 1e9 },
+    retention: { days: 1, gb: (store.pictures.usage(1).bytes * 0.45) / 1e9 },
   });
   expect(kept()).toEqual([...alarms, 7, 8]);
-  expect(await store.prune({ days: 1 }, Date.now() + 2 * 86_400_000)).toBe(2);
+  expect(await store.pictures.prune({ days: 1 }, Date.now() + 2 * 86_400_000)).toBe(2);
   expect([kept(), store.results(1).length]).toEqual([alarms, 8]);
 });
 

@@ -72,7 +72,7 @@ test("a webhook that never answers holds up no verdict, and its alarm goes at th
   expect(notes.at(-1)).toContain("at the next start");
   await judgeAll({ webhook: { url } });
   expect(calls).toEqual([calls[0], calls[0]]);
-  expect(store.nextAlarm(folder)).toBeUndefined();
+  expect(store.outbox.next(folder)).toBeUndefined();
 });
 
 test.each([

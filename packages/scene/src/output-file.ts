@@ -19,8 +19,12 @@ export function checkOutputs(paths: readonly string[], force: boolean): void {
   }
 }
 
-/** Writes a file and any folders above it. */
-export async function writeOutput(path: string, content: string | Uint8Array, force: boolean): Promise<void> {
+/** Writes a file, whole or in pieces, and any folders above it. */
+export async function writeOutput(
+  path: string,
+  content: Iterable<string> | Uint8Array,
+  force: boolean,
+): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, content, { flag: force ? "w" : "wx" });

@@ -48,7 +48,7 @@ export function builds(): Command {
 }
 
 function listed(store: Store, build: StoredBuild): Listed {
-  const { job, printer: _, extra: __, ...record } = build;
+  const { job, printer: _, extraRevision: __, ...record } = build;
   const { name, machine, layerCount, parts } = job;
   return { ...record, name, machine, layerCount, parts, incidents: store.incidents(build.id) };
 }
@@ -73,7 +73,7 @@ function show(store: Store, build: StoredBuild, flags: Flags): void {
     ...listed(store, build),
     setups: store.setups(build.id),
     operatorActions: store.operatorActions(build.id),
-    framesKept: store.pictureUsage(build.id),
+    framesKept: store.pictures.usage(build.id),
     results: flags.json ? store.results(build.id) : undefined,
   };
   const {

@@ -87,7 +87,7 @@ export interface Progress extends Pick<StoredBuild, "id" | "job" | "printer" | "
   layersPerSlab: number;
   limits: Limits;
   /** Changes with what the simulation has told of its scenario and its truth. Null for a real build. */
-  simulation: string | null;
+  simulation: number | null;
   /** The marks that came, and the spots that changed, after the cursor that was asked for. */
   marks: Mark[];
   spots: Spot[];

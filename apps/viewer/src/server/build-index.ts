@@ -1,7 +1,10 @@
-import type { IncidentKind, Job, PartMetrics, Store, StoredResult } from "@bedtwin/monitor";
+import type { Finding } from "@bedtwin/lab";
+import type { IncidentKind, Job, Store, StoredBuild, StoredResult } from "@bedtwin/monitor";
 import { type Action, ACTIONS, type Phase } from "@bedtwin/scene";
-import type { Mark, Reading } from "./api.ts";
+import type { Mark } from "./api.ts";
+import { packReadings } from "./readings.ts";
 import { Spots } from "./spots.ts";
+import type { Simulated } from "./truth.ts";
 
 const SAMPLED_EVERY = 64;
 
@@ -11,8 +14,11 @@ export interface Exposure {
   judged: boolean;
   deviationMm2: number;
   mismatchMm2: number;
-  readings: Reading[];
+  readings: Float32Array;
 }
+
+/** As much of a finding as it takes to hold it against the truth. `index` is its place among those of its frame. */
+export type Claim = Omit<Finding, "sizeMm" | "areaMm2" | "confidence"> & { index: number };
 
 /** The little that the viewer must remember about each frame of a build. It reads every result once. */
 export class BuildIndex {
@@ -21,8 +27,11 @@ export class BuildIndex {
   readonly spots: Spots;
   /** By layer. */
   readonly exposures = new Map<number, Exposure>();
+  readonly claims: Claim[] = [];
   /** That of a folder gains parts and layers as it grows. */
   job: Job;
+  /** Undefined for a real build. */
+  simulation?: Simulated;
   cursor = 0;
   firstLayer = 0;
   lastLayer = 0;
@@ -30,18 +39,25 @@ export class BuildIndex {
   lateFrames = 0;
   /** How intricate the layers are: the most runs of pixels in the metal of one, among those sampled. */
   mostRuns = 1;
+  #extraRevision = 0;
   readonly #cursors: Record<Phase, Map<number, number[]>> = { recoat: new Map(), exposure: new Map() };
   readonly #marks: { cursor: number; mark: Mark }[] = [];
 
-  constructor(store: Store, id: number, job: Job) {
+  constructor(store: Store, { id, job }: StoredBuild) {
     this.store = store;
     this.id = id;
     this.job = job;
     this.spots = new Spots(store, id);
   }
 
-  /** Reads the results that have come since the last call. */
-  catchUp(): void {
+  /** Reads what has come since the last call. */
+  catchUp({ job, extraRevision }: StoredBuild): void {
+    this.job = job;
+    if (extraRevision !== this.#extraRevision) {
+      const extra = this.store.extra(this.id);
+      this.simulation = "truth" in extra ? (extra as unknown as Simulated) : undefined;
+      this.#extraRevision = extraRevision;
+    }
     for (const result of this.store.eachResult(this.id, this.cursor)) this.#add(result);
   }
 
@@ -62,28 +78,30 @@ export class BuildIndex {
   }
 
   #add(result: StoredResult): void {
-    const { cursor, layer, phase, judged, late, defects, parts, incidents } = result;
+    const { cursor, layer, phase, attempt, action, judged, late, defects, parts, incidents } = result;
     this.cursor = cursor;
     this.firstLayer = Math.min(this.firstLayer || layer, layer);
     this.lastLayer = Math.max(this.lastLayer, layer);
     this.lateFrames += Number(late);
     this.#cursors[phase].set(layer, [...(this.#cursors[phase].get(layer) ?? []), cursor]);
     this.spots.add(result);
+    for (const [index, { kind, box, parts: touched }] of defects.entries())
+      this.claims.push({ layer, phase, attempt, action, kind, box, parts: touched, index });
     const kinds = judged ? [...defects, ...incidents].map(({ kind }) => kind) : (["unjudged"] as const);
     for (const kind of new Set(kinds))
       this.#marks.push({ cursor, mark: { layer, kind, action: actionOn(kind, result) } });
     if (phase !== "exposure") return;
     this.lastExposedLayer = Math.max(this.lastExposedLayer, layer);
     if (this.exposures.size % SAMPLED_EVERY === 0) {
-      const { reference, observed } = this.store.masks(this.id, result);
-      this.mostRuns = Math.max(this.mostRuns, reference.length / 4, observed.length / 4);
+      for (const role of ["reference", "observed"] as const)
+        this.mostRuns = Math.max(this.mostRuns, this.store.mask(this.id, result, role).length / 4);
     }
     this.exposures.set(layer, {
       layer,
       judged,
       deviationMm2: defects.reduce((sum, { kind, areaMm2 }) => sum + (kind === "deviation" ? areaMm2 : 0), 0),
       mismatchMm2: parts.reduce((sum, part) => sum + (1 - part.match) * part.referenceAreaMm2, 0),
-      readings: parts.map(readingOf),
+      readings: packReadings(parts),
     });
   }
 }
@@ -96,10 +114,4 @@ function actionOn(kind: IncidentKind, { action, incidents, notify }: StoredResul
     return action;
   const own = notify.filter(({ id }) => ofKind.some((each) => each.id === id));
   return ACTIONS.findLast((each) => own.some((notice) => notice.action === each)) ?? "continue";
-}
-
-function readingOf(metrics: PartMetrics): Reading {
-  const { id, areaMm2, correctedAreaMm2, referenceAreaMm2, centroidDistanceMm, match } = metrics;
-  const area = referenceAreaMm2 > 0 ? (correctedAreaMm2 ?? areaMm2) / referenceAreaMm2 - 1 : null;
-  return { id, areaMm2, referenceAreaMm2, area, centroid: centroidDistanceMm, match };
 }

@@ -1,4 +1,4 @@
-import type { ListedBuild, Store, StoredBuild } from "@bedtwin/monitor";
+import type { Store, StoredBuild } from "@bedtwin/monitor";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
@@ -31,7 +31,7 @@ export function buildOf(store: Store, context: Context): StoredBuild {
   return build;
 }
 
-export function stateOf({ outcome, live, printer, source }: Omit<ListedBuild, "kinds">): BuildState {
+export function stateOf({ outcome, live, printer, source }: StoredBuild): BuildState {
   if (outcome) return outcome;
   if (!live && !source.startsWith("opc.tcp://")) return "recorded";
   if (!live || printer.state === "disconnected") return "disconnected";

@@ -13,6 +13,7 @@ import {
 import type { FrameView, LayerView, Shapes } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { photoOf } from "./photo.ts";
+import { readingOf } from "./readings.ts";
 import { compare, planOf, shapesOf } from "./solids/compare.ts";
 import { type Stacking, topSlabs } from "./solids/slabs.ts";
 
@@ -22,8 +23,6 @@ export interface FrameChoice {
   attempt?: number;
   lamp: number;
   raw: boolean;
-  /** Whether the build has a scenario to draw its frames from. */
-  isSimulated: boolean;
 }
 
 /** All that the page shows of one layer. */
@@ -49,7 +48,8 @@ export async function layerView(
     ),
     exposedLayer,
     top: topSlabs(index, choice, exposedLayer),
-    parts: index.exposures.get(exposedLayer)?.readings ?? [],
+    parts:
+      index.store.result(index.id, { layer: exposedLayer, phase: "exposure" })?.parts.map(readingOf) ?? [],
     labels: labelsOf(index, exposedLayer),
   };
   return { ...view, frame: shown ? await frameView(index, shown, others, choice) : null };
@@ -64,12 +64,12 @@ async function frameView(
   index: BuildIndex,
   result: StoredResult,
   attempts: StoredResult[],
-  { lamp, raw, isSimulated }: FrameChoice,
+  { lamp, raw }: FrameChoice,
 ): Promise<FrameView> {
   const { store, id } = index;
   const { layer, phase, attempt, judged, action, reason, suggestion, defects } = result;
-  const masks = store.masks(id, result).defects;
-  const kept = store.nearestPicture(id, { layer, phase, attempt, lamp });
+  const masks = store.defectMasks(id, result);
+  const kept = store.pictures.nearest(id, { layer, phase, attempt, lamp });
   const isAsAsked = kept?.layer === layer && kept.attempt === attempt && !(raw && kept.rectified);
   return {
     layer,
@@ -80,10 +80,10 @@ async function frameView(
     reason,
     suggestion,
     attempts: attempts.map((each) => each.attempt),
-    lamps: kept ? store.lamps(id, kept) : 1,
+    lamps: kept ? store.pictures.count(id, kept) : 1,
     findings: defects.map((defect, at) => ({ ...defect, outline: outline(mapSpans(masks[at], () => 1)) })),
     shapes: frameShapes(index, result),
-    isRedrawable: isSimulated && kept !== undefined && !isAsAsked,
+    isRedrawable: index.simulation !== undefined && kept !== undefined && !isAsAsked,
     photo: kept ? await photoOf(index, kept, raw) : null,
   };
 }
@@ -92,15 +92,16 @@ function frameShapes({ store, id, job, lastExposedLayer }: BuildIndex, result: S
   const isExposure = result.phase === "exposure";
   // A layer that waits for the laser has no reference yet, and the one under its powder stands in.
   const moment = isExposure ? result : { layer: Math.min(result.layer, lastExposedLayer) };
-  const { reference, observed } = store.masks(id, { ...moment, phase: "exposure" });
+  const reference = store.mask(id, { ...moment, phase: "exposure" }, "reference");
   if (!isExposure || !result.judged) return shapesOf(planOf(reference));
+  const observed = store.mask(id, result, "observed");
   if (job.parts.length === 0) return shapesOf({ observed: mapSpans(observed, () => 1) });
   const { missing, extra } = compare(reference, observed, job.grid);
   return shapesOf({ ...planOf(reference), missing, extra });
 }
 
 function labelsOf({ store, id, job }: BuildIndex, layer: number): LayerView["labels"] {
-  const { reference } = store.masks(id, { layer, phase: "exposure" });
+  const reference = store.mask(id, { layer, phase: "exposure" }, "reference");
   return [...splitSpans(mapSpans(reference, (value) => value & MAX_PART_ID))].map(([part, spans]) => {
     const [x, y] = toPx(job.grid, measureSpans(spans, job.grid).centroid);
     return { id: part, x, y };

@@ -41,11 +41,11 @@ export async function photoOf(
 
 /** A picture in the form in which a simulated build keeps it. */
 export async function bedJpeg(
-  { store, id }: BuildIndex,
+  { store, job }: BuildIndex,
   picture: StoredPicture,
 ): Promise<Uint8Array | undefined> {
   if (picture.rectified && picture.format === "jpeg") return picture.data;
-  const bed = await store.onGrid(id, picture);
+  const bed = await store.pictures.onGrid(picture, job.grid);
   return bed && encodeGrey(bed, "jpeg");
 }
 

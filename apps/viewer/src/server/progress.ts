@@ -1,25 +1,19 @@
-import { createHash } from "node:crypto";
-import { limitsOf, type ListedBuild, type StoredBuild } from "@bedtwin/monitor";
+import { limitsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
 import type { BuildSummary, Progress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { isControllable, stateOf } from "./build-request.ts";
-import type { Simulated } from "./truth.ts";
 import { layersPerSlab } from "./solids/slabs.ts";
 
-export function summaryOf(build: ListedBuild): BuildSummary {
-  const { id, job, startedAt, lastLayer, kinds } = build;
+export function summaryOf(store: Store, build: StoredBuild): BuildSummary {
+  const { id, job, startedAt, lastLayer } = build;
   const { name, machine, layerCount } = job;
-  const partNames = job.parts.map((part) => part.name);
+  const partNames = [...new Set(job.parts.map((part) => part.name))];
+  const kinds = store.incidentKinds(id);
   return { id, name, machine, startedAt, state: stateOf(build), lastLayer, layerCount, partNames, kinds };
 }
 
 /** How a build stands, with what is new after a cursor. */
-export function progressOf(
-  build: StoredBuild,
-  index: BuildIndex,
-  after: number,
-  simulation: Simulated | undefined,
-): Progress {
+export function progressOf(build: StoredBuild, index: BuildIndex, after: number): Progress {
   const { id, job, printer, live, startedAt } = build;
   const { firstLayer, lastLayer, lastExposedLayer, cursor } = index;
   // A live build is given room for its planned height, so that the views hold still while it grows.
@@ -39,7 +33,7 @@ export function progressOf(
     revision: index.lateFrames,
     layersPerSlab: layersPerSlab(index, topLayer - firstLayer + 1),
     limits: limitsOf(job.grid),
-    simulation: simulation ? createHash("sha256").update(JSON.stringify(simulation)).digest("hex") : null,
+    simulation: index.simulation ? build.extraRevision : null,
     marks: index.marksAfter(after),
     spots: index.spots.changedAfter(after),
     cursor,

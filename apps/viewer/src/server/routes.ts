@@ -12,7 +12,7 @@ import { progressOf, summaryOf } from "./progress.ts";
 import { Redrawer } from "./redraw/redrawer.ts";
 import { wholeSlabs } from "./solids/slabs.ts";
 import { trendColumns } from "./trend.ts";
-import { gradeTruth, type Simulated, simulationOf } from "./truth.ts";
+import { gradeTruth, type Simulated } from "./truth.ts";
 
 const INDEXED_BUILDS = 8;
 
@@ -40,31 +40,32 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
   const open = (context: Context): { build: StoredBuild; index: BuildIndex } => {
     const build = buildOf(store, context);
     const { id } = build;
-    const index = indexes.get(id) ?? new BuildIndex(store, id, build.job);
+    const index = indexes.get(id) ?? new BuildIndex(store, build);
     indexes.delete(id);
     indexes.set(id, index);
     if (indexes.size > INDEXED_BUILDS) indexes.delete(indexes.keys().next().value!);
-    index.job = build.job;
-    index.catchUp();
+    index.catchUp(build);
     return { build, index };
   };
 
-  const simulated = (build: StoredBuild): Simulated => {
-    const simulation = simulationOf(store, build);
+  const simulated = ({ simulation }: BuildIndex): Simulated => {
     if (simulation) return simulation;
     throw new HTTPException(404, { message: "This build was not simulated." });
   };
 
   return new Hono()
     .get("/builds", (context) => {
-      const { limit } = query(context, { limit: count.optional() });
-      const list: BuildList = { starting: starting?.() ?? null, builds: store.list(limit).map(summaryOf) };
+      const asked = query(context, { limit: count.optional(), from: count.optional() });
+      const list: BuildList = {
+        starting: starting?.() ?? null,
+        builds: store.builds(asked).map((build) => summaryOf(store, build)),
+      };
       return context.json(list);
     })
     .get("/builds/:id", (context) => {
       const { after } = query(context, { after: count.default(0) });
       const { build, index } = open(context);
-      return context.json(progressOf(build, index, after, simulationOf(store, build)));
+      return context.json(progressOf(build, index, after));
     })
     .get("/builds/:id/slabs", (context) => {
       const asked = query(context, { ...stacking, above });
@@ -75,15 +76,14 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
       return context.json(trendColumns(open(context).index, asked.part, asked.size, asked.above));
     })
     .get("/builds/:id/truth", async (context) => {
-      const { build, index } = open(context);
-      return context.json(await gradeTruth(index, simulated(build)));
+      const { index } = open(context);
+      return context.json(await gradeTruth(index, simulated(index)));
     })
     .get("/builds/:id/layers/:layer", async (context) => {
       const frame = { phase: z.enum(PHASES).optional(), attempt: positive.optional() };
       const asked = query(context, { ...frame, ...picture, ...stacking });
-      const { build, index } = open(context);
-      const isSimulated = simulationOf(store, build) !== undefined;
-      return context.json(await layerView(index, layerOf(context, index), { ...asked, isSimulated }));
+      const { index } = open(context);
+      return context.json(await layerView(index, layerOf(context, index), asked));
     })
     .get("/builds/:id/layers/:layer/redrawn", async (context) => {
       const { lamp, raw, ...frame } = query(context, {
@@ -91,8 +91,8 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
         attempt: positive,
         ...picture,
       });
-      const { build, index } = open(context);
-      const { scenario } = simulated(build);
+      const { index } = open(context);
+      const { scenario } = simulated(index);
       const moment = { ...frame, layer: layerOf(context, index) };
       const drawn = await redrawer.redraw(index, scenario, moment, lamp, context.req.raw.signal);
       return context.json(await photoOf(index, drawn, raw));

@@ -42,7 +42,7 @@ export class Spots {
   }
 
   #outlineOf({ moment, defects }: Entry["peak"]): Polygon[] {
-    const masks = this.#store.masks(this.#buildId, moment).defects;
+    const masks = this.#store.defectMasks(this.#buildId, moment);
     return outline(mapSpans(uniteSpans(defects.map((at) => masks[at])), () => 1));
   }
 }

@@ -1,5 +1,6 @@
-import type { Extremes, Reading, TrendColumn } from "./api.ts";
+import type { TrendColumn } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
+import { extremesOf } from "./readings.ts";
 
 /** The charts' columns of `size` layers, from above a layer to the last that is exposed. Extremes keep every spike. */
 export function trendColumns(
@@ -11,22 +12,9 @@ export function trendColumns(
   const columns: TrendColumn[] = [];
   for (let firstLayer = aboveLayer + 1; firstLayer <= index.lastExposedLayer; firstLayer += size) {
     const lastLayer = Math.min(firstLayer + size - 1, index.lastExposedLayer);
-    const readings = index.exposuresIn(firstLayer, lastLayer).flatMap((exposure) => exposure.readings);
-    const own = readings.filter(({ id }) => id === part);
-    if (readings.length > 0)
-      columns.push({ firstLayer, lastLayer, part: extremesOf(own), all: extremesOf(readings) });
+    const layers = index.exposuresIn(firstLayer, lastLayer).map(({ readings }) => readings);
+    if (layers.some(({ length }) => length > 0))
+      columns.push({ firstLayer, lastLayer, part: extremesOf(layers, part), all: extremesOf(layers) });
   }
   return columns;
-}
-
-function extremesOf(readings: Reading[]): Extremes {
-  const extremes: Extremes = {};
-  for (const metric of ["area", "centroid", "match"] as const) {
-    for (const { [metric]: value } of readings) {
-      if (value === null) continue;
-      const [low, high] = extremes[metric] ?? [value, value];
-      extremes[metric] = [Math.min(low, value), Math.max(high, value)];
-    }
-  }
-  return extremes;
 }

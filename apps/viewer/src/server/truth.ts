@@ -1,8 +1,7 @@
-import type { EventScore, Finding, Score } from "@bedtwin/lab";
-import type { Store, StoredBuild } from "@bedtwin/monitor";
+import type { EventScore, Score } from "@bedtwin/lab";
 import type { TruthEvent } from "@bedtwin/synth-data";
 import type { Grade, GradedEvent, Truth } from "./api.ts";
-import type { BuildIndex } from "./build-index.ts";
+import type { BuildIndex, Claim } from "./build-index.ts";
 
 /** What a run stores beside its build. */
 export interface Simulated {
@@ -11,21 +10,12 @@ export interface Simulated {
   score: Score;
 }
 
-/** Undefined for a real build. A reanalysis is of the same simulation as its original. */
-export function simulationOf(store: Store, build: StoredBuild): Simulated | undefined {
-  const { extra } = build.originalId === null ? build : store.build(build.originalId)!;
-  return "truth" in extra ? (extra as unknown as Simulated) : undefined;
-}
-
 /** Holds a build's findings against what really happened, by the rules that score a run. */
-export async function gradeTruth({ store, id }: BuildIndex, { truth, score }: Simulated): Promise<Truth> {
+export async function gradeTruth({ claims }: BuildIndex, { truth, score }: Simulated): Promise<Truth> {
   const { catches, scoreFindings } = await import("@bedtwin/lab");
   const lastLayer = score.layers.layers;
-  const results = store.results(id).filter(({ layer }) => layer <= lastLayer);
-  const findings = results.flatMap(({ layer, phase, attempt, action, defects }) =>
-    defects.map((defect, index) => ({ ...defect, layer, phase, attempt, action, index })),
-  );
-  const { events: scores } = scoreFindings(truth, findings, results);
+  const findings = claims.filter(({ layer }) => layer <= lastLayer);
+  const { events: scores } = scoreFindings(truth, findings, []);
   const events = truth.map((event, at): GradedEvent => {
     return { ...event, caughtLayer: scores[at].caughtLayer, grade: gradeOf(scores[at]) };
   });
@@ -37,7 +27,7 @@ export async function gradeTruth({ store, id }: BuildIndex, { truth, score }: Si
   };
 }
 
-function runsOf(findings: Finding[]): GradedEvent[] {
+function runsOf(findings: Claim[]): GradedEvent[] {
   const runs: GradedEvent[] = [];
   for (const {
     kind,

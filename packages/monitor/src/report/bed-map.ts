@@ -13,9 +13,10 @@ export async function bedMap(store: Store, { build, parts }: History): Promise<M
   const pixels = new Uint8Array(grid.width * grid.height).fill(255);
   const labels: [id: number, place: Point][] = [];
   for (const { id, measured } of parts) {
-    if (measured.length === 0) continue;
-    const { layer } = measured.reduce((a, b) => (b.referenceAreaMm2 > a.referenceAreaMm2 ? b : a));
-    const section = splitSpans(store.masks(build.id, { layer, phase: "exposure" }).reference).get(id);
+    if (measured.layers.length === 0) continue;
+    const areas = measured.of("referenceAreaMm2");
+    const layer = measured.peak((at) => areas[at]);
+    const section = splitSpans(store.mask(build.id, { layer, phase: "exposure" }, "reference")).get(id);
     if (!section) continue;
     paintSpans(section, pixels, grid.width, PART_GREY);
     labels.push([id, measureSpans(section, grid).centroid]);

@@ -1,15 +1,15 @@
 import { type Moment, type Phase, PHASES } from "@bedtwin/scene";
-import type { Incident, IncidentKind, PartMetrics } from "../result.ts";
+import type { Incident, IncidentKind } from "../result.ts";
 import type { OperatorAction, StoredBuild, StoredResult, StoredSetup } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
+import { Measurements } from "./measurements.ts";
 
 export interface PartHistory {
   id: number;
   name: string;
-  /** In order of layer. */
-  measured: (PartMetrics & { layer: number })[];
+  measured: Measurements;
   /** The layers whose last frames showed each kind of defect on it. What a recoat cleared is not among them. */
-  marked: Map<IncidentKind, number[]>;
+  marked: Map<IncidentKind, Set<number>>;
 }
 
 export interface IncidentHistory extends Incident {
@@ -45,22 +45,34 @@ export interface History {
   actions: OperatorAction[];
 }
 
-type Look = Pick<StoredResult, "judged" | "reason" | "parts"> & { marks: [IncidentKind, number[]][] };
+type Look = Pick<StoredResult, "judged" | "reason"> & {
+  hasParts: boolean;
+  marks: [IncidentKind, number[]][];
+};
 
 export function readHistory(store: Store, build: StoredBuild): History {
   const looks: Record<Phase, Look[]> = { recoat: [], exposure: [] };
   const sightings = new Map<number, { peakAreaMm2: number; moments: Moment[] }>();
   const lateAlarms: History["lateAlarms"] = [];
+  const parts = new Map<number, PartHistory>();
+  const partOf = (id: number, name = ""): PartHistory =>
+    parts.get(id) ??
+    parts.set(id, { id, name, measured: new Measurements(build.lastLayer), marked: new Map() }).get(id)!;
+  for (const { id, name } of build.job.parts) partOf(id, name);
   let recoats = 0;
   for (const result of store.eachResult(build.id)) {
-    const { layer, phase, attempt, judged, reason, parts, defects, late } = result;
+    const { layer, phase, attempt, judged, reason, defects, late } = result;
+    // A live build has grown since its record was read.
+    if (layer > build.lastLayer) continue;
     const moment = { layer, phase, attempt };
     // A damaged copy of a frame takes nothing from the verdict on a whole one.
     if (judged || !late || !looks[phase][layer]) {
+      if (looks[phase][layer]?.hasParts) for (const { measured } of parts.values()) measured.delete(layer);
+      if (judged) for (const metrics of result.parts) partOf(metrics.id).measured.set(layer, metrics);
       looks[phase][layer] = {
         judged,
         reason,
-        parts,
+        hasParts: result.parts.length > 0,
         marks: defects.map((defect) => [defect.kind, defect.parts]),
       };
     }
@@ -75,6 +87,7 @@ export function readHistory(store: Store, build: StoredBuild): History {
       sightings.set(id, { ...seen, peakAreaMm2 });
     }
   }
+  markParts(looks, partOf);
   const phases = PHASES.filter((phase) => looks[phase].length > 0);
   const layers =
     build.outcome === "completed" ? Math.max(build.job.layerCount, build.lastLayer) : build.lastLayer;
@@ -84,15 +97,13 @@ export function readHistory(store: Store, build: StoredBuild): History {
     phases,
     layers,
     recoats,
-    parts: partsOf(build, looks),
+    parts: [...parts.values()].sort((a, b) => a.id - b.id),
     incidents: store
       .incidents(build.id)
       .map((each) => ({ ...each, moments: sightings.get(each.id)?.moments.toReversed() ?? [] })),
     lateAlarms,
     unjudged: stretchesOf(looks, phases, layers, build.outcome === "completed"),
-    unreferenced: looks.exposure.flatMap(({ judged, parts }, layer) =>
-      judged && parts.length === 0 ? layer : [],
-    ),
+    unreferenced: looks.exposure.flatMap(({ judged, hasParts }, layer) => (judged && !hasParts ? layer : [])),
     actions: store.operatorActions(build.id),
   };
 }
@@ -105,22 +116,15 @@ export function countLayers(stretches: readonly Pick<Stretch, "firstLayer" | "la
   return stretches.reduce((sum, { firstLayer, lastLayer }) => sum + lastLayer - firstLayer + 1, 0);
 }
 
-function partsOf({ job }: StoredBuild, looks: Record<Phase, Look[]>): PartHistory[] {
-  const parts = new Map<number, PartHistory>();
-  const partOf = (id: number, name = ""): PartHistory =>
-    parts.get(id) ?? parts.set(id, { id, name, measured: [], marked: new Map() }).get(id)!;
-  for (const { id, name } of job.parts) partOf(id, name);
+function markParts(looks: Record<Phase, Look[]>, partOf: (id: number) => PartHistory): void {
   for (const phase of PHASES) {
-    looks[phase].forEach(({ judged, parts: measured, marks }, layer) => {
-      if (!judged) return;
-      for (const metrics of measured) partOf(metrics.id).measured.push({ layer, ...metrics });
-      for (const [kind, ids] of marks) {
+    looks[phase].forEach(({ judged, marks }, layer) => {
+      for (const [kind, ids] of judged ? marks : []) {
         for (const { marked } of ids.map((id) => partOf(id)))
-          (marked.get(kind) ?? marked.set(kind, []).get(kind)!).push(layer);
+          (marked.get(kind) ?? marked.set(kind, new Set()).get(kind)!).add(layer);
       }
     });
   }
-  return [...parts.values()].sort((a, b) => a.id - b.id);
 }
 
 function stretchesOf(

@@ -17,14 +17,14 @@ export async function incidentPicture(
   const { moments, box } = incident;
   // The frames that first showed it are the likeliest to have been kept.
   for (const moment of new Set([...moments.slice(0, MOST_TRIES), ...moments.slice(-2)])) {
-    const bed = await store.bedPicture(id, moment);
+    const bed = await store.pictures.bed(id, moment, grid);
     if (!bed) continue;
-    const masks = store.masks(id, moment);
+    const masks = store.defectMasks(id, moment);
     const own = store.result(id, moment)!.defects.flatMap((defect, at) => {
       const overlaps =
         box &&
         [0, 1].every((axis) => defect.box[0][axis] <= box[1][axis] && defect.box[1][axis] >= box[0][axis]);
-      return defect.kind === incident.kind && overlaps ? [masks.defects[at]] : [];
+      return defect.kind === incident.kind && overlaps ? [masks[at]] : [];
     });
     return bedFigure({
       id: incident.id,
@@ -33,7 +33,7 @@ export async function incidentPicture(
       bed,
       grid,
       marked: uniteSpans(own),
-      reference: masks.reference,
+      reference: store.mask(id, moment, "reference"),
       isPlain: incident.kind === "unjudged",
     });
   }

@@ -188,7 +188,7 @@ function operatorActions(history: History): Markup {
 function measurements(history: History, verdicts: PartVerdict[]): Markup | "" {
   const { areaShare, centroidMm, match } = limitsOf(history.build.job.grid);
   const cards = history.parts.flatMap((part, at) =>
-    part.measured.length === 0
+    part.measured.layers.length === 0
       ? []
       : html`<article id="part-${part.id}">
           <h3>Part ${part.id}${part.name && `: ${part.name}`}${badge(verdicts[at].verdict)}</h3>

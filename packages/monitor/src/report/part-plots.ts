@@ -2,7 +2,7 @@ import { axisOf, bars } from "./axis.ts";
 import { heightMm, type History, type PartHistory } from "./history.ts";
 import { limitsOf } from "./limits.ts";
 import { html, type Markup } from "./markup.ts";
-import { type Sample, tracePath } from "./trace.ts";
+import { type Curve, tracePath } from "./trace.ts";
 import { number } from "./words.ts";
 
 const [WIDTH, HEIGHT] = [640, 400];
@@ -13,37 +13,36 @@ interface Plot {
   /** The axis takes in at least these. */
   span: [low: number, high: number];
   /** By their class in the style sheet, from back to front. */
-  lines: [name: "limit" | "reference" | "measured", samples: Sample[]][];
+  lines: [name: "limit" | "reference" | "measured", curve: Curve][];
 }
 
 /** Area, centroid distance and match over height, each with its worst layer in words. */
 export function partPlots(part: PartHistory, history: History): Markup[] {
-  type Metrics = PartHistory["measured"][number];
   const { measured } = part;
   const { areaShare, centroidMm, match } = limitsOf(history.build.job.grid);
-  const samples = (valueOf: (metrics: Metrics) => number | null): Sample[] =>
-    measured.map((metrics) => [metrics.layer, valueOf(metrics)]);
-  const level = (value: number): Sample[] => samples(() => value);
-  const areaOf = (metrics: Metrics): number => metrics.correctedAreaMm2 ?? metrics.areaMm2;
-  const areaError = (metrics: Metrics): number => areaOf(metrics) / metrics.referenceAreaMm2 - 1;
-  const worst = (badness: (metrics: Metrics) => number): Metrics =>
-    measured.reduce((a, b) => (badness(b) > badness(a) ? b : a));
-  const where = ({ layer }: Metrics): string =>
-    `at ${number(heightMm(history, layer), 2)} mm, layer ${layer}`;
+  const [seen, corrected, planned] = [
+    measured.of("areaMm2"),
+    measured.of("correctedAreaMm2"),
+    measured.of("referenceAreaMm2"),
+  ];
+  const [distances, matches] = [measured.of("centroidDistanceMm"), measured.of("match")];
+  const areaOf: Curve = (layer) => (Number.isNaN(corrected[layer]) ? seen[layer] : corrected[layer]);
+  const areaError: Curve = (layer) => areaOf(layer) / planned[layer] - 1;
+  const where = (layer: number): string => `at ${number(heightMm(history, layer), 2)} mm, layer ${layer}`;
 
-  const area = worst((metrics) => Math.abs(areaError(metrics)));
-  const centroid = worst(({ centroidDistanceMm }) => centroidDistanceMm ?? -1);
-  const least = worst((metrics) => -metrics.match);
+  const area = measured.peak((layer) => Math.abs(areaError(layer)));
+  const centroid = measured.peak((layer) => distances[layer]);
+  const least = measured.peak((layer) => -matches[layer]);
   const plots: [Plot, string][] = [
     [
       {
         title: "Area (mm²)",
         span: [0, 0],
         lines: [
-          ["limit", samples(({ referenceAreaMm2 }) => referenceAreaMm2 * (1 + areaShare))],
-          ["limit", samples(({ referenceAreaMm2 }) => referenceAreaMm2 * (1 - areaShare))],
-          ["reference", samples(({ referenceAreaMm2 }) => referenceAreaMm2)],
-          ["measured", samples(areaOf)],
+          ["limit", (layer) => planned[layer] * (1 + areaShare)],
+          ["limit", (layer) => planned[layer] * (1 - areaShare)],
+          ["reference", (layer) => planned[layer]],
+          ["measured", areaOf],
         ],
       },
       `Worst ${areaError(area) > 0 ? "+" : ""}${number(100 * areaError(area), 1)}% ${where(area)}`,
@@ -53,24 +52,24 @@ export function partPlots(part: PartHistory, history: History): Markup[] {
         title: "Centroid distance (mm)",
         span: [0, 1.2 * centroidMm],
         lines: [
-          ["limit", level(centroidMm)],
-          ["measured", samples(({ centroidDistanceMm }) => centroidDistanceMm)],
+          ["limit", () => centroidMm],
+          ["measured", (layer) => distances[layer]],
         ],
       },
-      centroid.centroidDistanceMm === null
+      Number.isNaN(distances[centroid])
         ? "No metal was seen"
-        : `Worst ${number(centroid.centroidDistanceMm, 2)} mm ${where(centroid)}`,
+        : `Worst ${number(distances[centroid], 2)} mm ${where(centroid)}`,
     ],
     [
       {
         title: "Match (%)",
         span: [100 * match - 5, 100],
         lines: [
-          ["limit", level(100 * match)],
-          ["measured", samples((metrics) => 100 * metrics.match)],
+          ["limit", () => 100 * match],
+          ["measured", (layer) => 100 * matches[layer]],
         ],
       },
-      `Worst ${number(100 * least.match, 1)}% ${where(least)}`,
+      `Worst ${number(100 * matches[least], 1)}% ${where(least)}`,
     ],
   ];
   return plots.map(
@@ -85,11 +84,15 @@ export function partPlots(part: PartHistory, history: History): Markup[] {
 function drawPlot({ title, span, lines }: Plot, part: PartHistory, history: History): Markup {
   const { left, right, top, bottom } = FRAME;
   let [low, high] = span;
-  for (const [, samples] of lines) {
-    for (const [, value] of samples)
-      [low, high] = [Math.min(low, value ?? low), Math.max(high, value ?? high)];
+  const { layers } = part.measured;
+  for (const [, curve] of lines) {
+    for (const layer of layers) {
+      const value = curve(layer);
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
   }
-  const lastMeasured = part.measured.at(-1)!.layer;
+  const lastMeasured = layers.at(-1)!;
   const unjudged = history.unjudged.filter(({ firstLayer }) => firstLayer <= lastMeasured + 1);
   const topLayer = Math.max(lastMeasured, unjudged.at(-1)?.lastLayer ?? 0);
   const x = axisOf(0, heightMm(history, topLayer), [left, right], 6);
@@ -103,7 +106,7 @@ function drawPlot({ title, span, lines }: Plot, part: PartHistory, history: Hist
     bars(stretches, 6)
       .map((bar) => `M${bar.x} ${from}h${bar.width}v${height}h${-bar.width}z`)
       .join("");
-  const marked = [...part.marked.values()].flat().filter((layer) => layer <= topLayer);
+  const marked = [...part.marked.values()].flatMap((each) => [...each]).filter((layer) => layer <= topLayer);
   return html`<svg
     viewBox="0 0 ${WIDTH} ${HEIGHT}"
     class="plot"
@@ -139,6 +142,6 @@ function drawPlot({ title, span, lines }: Plot, part: PartHistory, history: Hist
       ${x.ticks.map(({ at, label }) => html`<text x="${at}" y="${bottom + 34}">${label}</text>`)}
       <text x="${(left + right) / 2}" y="${HEIGHT - 14}">Height (mm)</text>
     </g>
-    ${lines.map(([name, samples]) => html`<path class="${name}" d="${tracePath(samples, xOf, y.place)}" />`)}
+    ${lines.map(([name, curve]) => html`<path class="${name}" d="${tracePath(layers, curve, xOf, y.place)}" />`)}
   </svg>`;
 }

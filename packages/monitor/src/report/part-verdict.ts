@@ -32,14 +32,18 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
   else if (isExcluded) grounds.push(["reject", "The operator excluded it."]);
 
   const touching = history.incidents.filter(({ parts }) => parts.includes(part.id));
-  const layersOf = ({ kind, firstLayer, lastLayer }: Incident): number[] =>
-    [...new Set(part.marked.get(kind))].filter((layer) => layer >= firstLayer && layer <= lastLayer);
+  const layersOf = ({ kind, firstLayer, lastLayer }: Incident): number[] => {
+    const [marked, layers] = [part.marked.get(kind), [] as number[]];
+    for (let layer = firstLayer; marked && layer <= lastLayer; layer++)
+      if (marked.has(layer)) layers.push(layer);
+    return layers;
+  };
   const standing = touching
     .filter((incident) => layersOf(incident).length >= (incident.action === "continue" ? LASTING_LAYERS : 1))
     .sort((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
   const describe = (incident: Incident): string => {
     const layers = layersOf(incident);
-    const span = layerRange({ firstLayer: Math.min(...layers), lastLayer: Math.max(...layers) });
+    const span = layerRange({ firstLayer: layers[0], lastLayer: layers.at(-1)! });
     return `${kindName(incident.kind).toLowerCase()} in ${span} (incident ${incident.id}${incident.action === "pause" ? ", which called for a pause" : ""})`;
   };
   if (standing.length > 0) {
@@ -50,9 +54,9 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
   if (late) grounds.push(["review", `A late frame of layer ${late.layer} raised an alarm: ${late.reason}`]);
 
   // Its top is known only where a later layer was judged and no longer had it.
-  const lastMeasured = part.measured.at(-1)?.layer;
+  const lastMeasured = part.measured.layers.at(-1);
   const isTopSeen = history.parts.some(
-    ({ measured }) => (measured.at(-1)?.layer ?? 0) > (lastMeasured ?? Infinity),
+    ({ measured }) => (measured.layers.at(-1) ?? 0) > (lastMeasured ?? Infinity),
   );
   const gap = history.unjudged.find(
     ({ firstLayer, lastLayer }) => firstLayer <= lastMeasured! + 1 && lastLayer > lastMeasured!,
@@ -82,7 +86,7 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
     ]);
   }
   // The layers below a part's first may hold only its supports.
-  const bare = history.unreferenced.filter((layer) => layer > part.measured[0]?.layer && layer <= top);
+  const bare = history.unreferenced.filter((layer) => layer > part.measured.layers[0] && layer <= top);
   if (bare.length > 0) grounds.push(["unverified", `There was no reference for layer ${few(bare, 3)}.`]);
   const bump = history.incidents.find(({ kind, firstLayer }) => kind === "camera-moved" && firstLayer < top);
   if (bump)
@@ -103,7 +107,7 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
     name: part.name,
     verdict: grounds[0][0],
     reason: grounds.map(([, sentence]) => sentence).join(" "),
-    layersMeasured: part.measured.length,
+    layersMeasured: part.measured.layers.length,
     incidents: standing.map(({ id }) => id),
   };
 }

@@ -10,7 +10,7 @@ const OPTIONS = {
   escape_formulas: true,
   record_delimiter: "windows",
   quoted_match: /[\r\n]/,
-  cast: { number: (value: number) => `${Math.round(value * 1e4) / 1e4}`, boolean: String },
+  cast: { number: cellOf, boolean: String },
 } as const;
 
 const MEASURES = [
@@ -22,38 +22,37 @@ const MEASURES = [
   "outlineDeviationMm",
 ] as const;
 
-/** A row for each part and layer. A layer that could not be judged has a row too, so that no gap goes unnoticed. */
-export function layersCsv(history: History, verdicts: readonly PartVerdict[]): string {
+/**
+ * A row for each part and layer, in a piece for each part, since all of them may not fit in a string. A layer that
+ * could not be judged has a row too, so that no gap goes unnoticed.
+ */
+export function* layersCsv(history: History, verdicts: readonly PartVerdict[]): Generator<string, void> {
   const unjudged = new Set(
     history.unjudged.flatMap(({ firstLayer, lastLayer }) =>
       Array.from({ length: lastLayer - firstLayer + 1 }, (_, at) => firstLayer + at),
     ),
   );
-  const blocks = history.parts.map(({ id, name, measured, marked }, index) => {
-    const byLayer = new Map(measured.map((metrics) => [metrics.layer, metrics]));
-    const marks = [...marked].map(([kind, layers]) => [kind, new Set(layers)] as const);
-    const rows: unknown[][] = [];
-    const top = measured.at(-1)?.layer ?? history.layers;
+  yield (
+    BOM +
+    stringify(
+      [["part", "name", "partVerdict", "layer", "heightMm", "judged", ...MEASURES, "defects"]],
+      OPTIONS,
+    )
+  );
+  for (const [index, { id, name, measured, marked }] of history.parts.entries()) {
+    // Only these cells can need quoting, and the library would take ten times as long over the millions of numbers.
+    const start = stringify([[id, name, verdicts[index].verdict]], { ...OPTIONS, eof: false });
+    const [columns, marks] = [MEASURES.map((measure) => measured.of(measure)), [...marked]];
+    const top = measured.layers.at(-1) ?? history.layers;
+    let rows = "";
     for (let layer = 1; layer <= top || unjudged.has(layer); layer++) {
-      const metrics = byLayer.get(layer);
-      const defects = marks.flatMap(([kind, layers]) => (layers.has(layer) ? kind : [])).join(" ");
-      if (!metrics && !defects && !unjudged.has(layer)) continue;
-      const values = MEASURES.map((measure) => metrics?.[measure]);
-      rows.push([
-        id,
-        name,
-        verdicts[index].verdict,
-        layer,
-        heightMm(history, layer),
-        !unjudged.has(layer),
-        ...values,
-        defects,
-      ]);
+      const defects = marks.filter(([, layers]) => layers.has(layer)).map(([kind]) => kind);
+      if (!measured.has(layer) && defects.length === 0 && !unjudged.has(layer)) continue;
+      const values = columns.map((column) => cellOf(column[layer]));
+      rows += `${start},${layer},${cellOf(heightMm(history, layer))},${!unjudged.has(layer)},${values},${defects.join(" ")}\r\n`;
     }
-    return stringify(rows, OPTIONS);
-  });
-  const columns = ["part", "name", "partVerdict", "layer", "heightMm", "judged", ...MEASURES, "defects"];
-  return BOM + stringify([columns], OPTIONS) + blocks.join("");
+    yield rows;
+  }
 }
 
 export function incidentsCsv(history: History): string {
@@ -76,4 +75,8 @@ export function incidentsCsv(history: History): string {
   const columns =
     "incident kind action firstLayer lastLayer firstHeightMm lastHeightMm parts peakAreaMm2 minXMm minYMm maxXMm maxYMm reason suggestion";
   return BOM + stringify(rows, { ...OPTIONS, header: true, columns: columns.split(" ") });
+}
+
+function cellOf(value: number): string {
+  return Number.isFinite(value) ? `${Math.round(value * 1e4) / 1e4}` : "";
 }

@@ -1,20 +1,28 @@
 import type { Axis } from "./axis.ts";
 
-export type Sample = [layer: number, value: number | null];
+/** A value for each of some layers, or NaN. */
+export type Curve = (layer: number) => number;
 
-/** Samples are gathered in columns this many units of the drawing wide. */
+/** Layers are gathered in columns this many units of the drawing wide. */
 const COLUMN = 3;
 
 /**
- * An SVG path through samples in order of layer. Each column keeps its lowest and its highest, so thousands of
+ * An SVG path along a curve, through layers in order. Each column keeps its lowest and its highest, so thousands of
  * layers stay small and no spike is lost. Layers without a value break the line where the break can be seen.
  */
-export function tracePath(samples: readonly Sample[], xOf: Axis["place"], yOf: Axis["place"]): string {
+export function tracePath(
+  layers: readonly number[],
+  curve: Curve,
+  xOf: Axis["place"],
+  yOf: Axis["place"],
+): string {
   const columns: { x: number; first: number; low: number; high: number; isJoined: boolean }[] = [];
   let lastLayer = -Infinity;
-  for (const [layer, value] of samples) {
-    if (value === null) continue;
-    const [x, y] = [xOf(layer), yOf(value)];
+  for (const layer of layers) {
+    const value = curve(layer);
+    if (Number.isNaN(value)) continue;
+    const x = xOf(layer);
+    const y = yOf(value);
     const column = columns.at(-1);
     if (column && x - column.x < COLUMN) {
       column.low = Math.min(column.low, y);

@@ -44,7 +44,7 @@ export async function writeReport(
       `"${out}" cannot be a report. Name a file that ends in .html or .csv; for a PDF, print the page.`,
     );
   }
-  const contents = new Map<string, () => string | Promise<string>>();
+  const contents = new Map<string, () => Iterable<string> | Promise<string>>();
   if (!isTable) contents.set(out, () => reportPage(store, history, parts, now()));
   if (isTable || csv) {
     contents.set(isTable ? out : join(dir, `${name}.csv`), () => layersCsv(history, parts));

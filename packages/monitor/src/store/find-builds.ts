@@ -19,16 +19,15 @@ export interface BuildQuery {
 
 /** The build that a user means by an id, a job's name or `latest`. Of several with one name, it is the newest. */
 export function resolveBuild(store: Store, typed: string): StoredBuild {
-  const builds = store.builds();
   const text = fold(typed);
+  const [newest] = store.builds({ limit: 1 });
   const build =
-    builds.find(({ id }) => String(id) === text) ??
-    (text === "latest" ? builds[0] : builds.find(({ job }) => fold(job.name) === text));
+    (/^[1-9]\d*$/.test(text) ? store.build(Number(text)) : undefined) ??
+    (text === "latest" ? newest : store.builds().find(({ job }) => fold(job.name) === text));
   if (build) return build;
-  const next =
-    builds.length > 0
-      ? 'Give an id or a job\'s name from "bedtwin builds", or "latest"'
-      : "It has none; name another with --store";
+  const next = newest
+    ? 'Give an id or a job\'s name from "bedtwin builds", or "latest"'
+    : "It has none; name another with --store";
   throw new InputError(
     "no-such-build",
     `There is no build ${JSON.stringify(typed)} in ${store.folder}. ${next}.`,

@@ -2,24 +2,17 @@ import { closeSync, mkdirSync, openSync, readFileSync, write } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import type { Moment, Phase } from "@bedtwin/scene";
+import { type GreyImage, type Grid, InputError, type Moment } from "@bedtwin/scene";
+import { BedMaker } from "./bed-maker.ts";
+import { OF_ORIGINAL } from "./builds.ts";
 import { type Connection, now, type Row, type Value, writeFailed } from "./connection.ts";
-import type { Picture, Retention, StoredPicture } from "./records.ts";
+import type { LooseMoment, Picture, Retention, StoredPicture } from "./records.ts";
 
 const DAY_MS = 86_400_000;
 
-/** A reanalysis has no frames of its own, and shows its original's. */
-const OF_BUILD = "build_id = (SELECT coalesce(original_id, id) FROM builds WHERE id = ?)";
 const OF_MOMENT = "layer = ? AND phase = ? AND attempt = ?";
 const ITS_RESULT = `SELECT 1 FROM results WHERE (build_id, layer, phase, attempt) =
   (pictures.build_id, pictures.layer, pictures.phase, pictures.attempt)`;
-
-export interface PictureQuery {
-  layer: number;
-  phase: Phase;
-  attempt?: number;
-  lamp?: number;
-}
 
 /**
  * Frames are files beside the database, which lists them. SQLite would write each one twice, on the thread that
@@ -28,12 +21,14 @@ export interface PictureQuery {
 export class PictureFiles {
   readonly #folder: string;
   readonly #sql: Connection;
+  readonly #beds = new BedMaker();
 
   constructor(folder: string, sql: Connection) {
     this.#folder = folder;
     this.#sql = sql;
   }
 
+  /** Keeps a moment's pictures, one for each lamp. A moment that has both pictures and a result keeps those. */
   async add(id: number, { layer, phase, attempt }: Moment, pictures: Picture[]): Promise<void> {
     const isSettled = `SELECT 1 FROM pictures WHERE build_id = ? AND ${OF_MOMENT} AND EXISTS (${ITS_RESULT})`;
     if (pictures.length === 0 || this.#sql.all(isSettled, id, layer, phase, attempt).length > 0) return;
@@ -67,45 +62,68 @@ export class PictureFiles {
     });
   }
 
+  /** Those of one moment, by lamp. */
   at(id: number, { layer, phase, attempt }: Moment): StoredPicture[] {
-    return this.#read(`WHERE ${OF_BUILD} AND ${OF_MOMENT} ORDER BY lamp`, id, layer, phase, attempt);
+    return this.#read(`WHERE ${OF_ORIGINAL} AND ${OF_MOMENT} ORDER BY lamp`, id, layer, phase, attempt);
   }
 
   count(id: number, { layer, phase, attempt }: Moment): number {
-    const query = `SELECT lamp FROM pictures WHERE ${OF_BUILD} AND ${OF_MOMENT}`;
+    const query = `SELECT lamp FROM pictures WHERE ${OF_ORIGINAL} AND ${OF_MOMENT}`;
     return this.#sql.all(query, id, layer, phase, attempt).length;
   }
 
-  nearest(id: number, { layer, phase, attempt, lamp = 1 }: PictureQuery): StoredPicture | undefined {
-    const nearest = `SELECT id FROM pictures WHERE ${OF_BUILD} AND phase = ?
-      ORDER BY abs(layer - ?), layer, abs(attempt - ?), attempt DESC, abs(lamp - ?), lamp LIMIT 1`;
+  /** The one of this phase that is nearest to a layer, and then to an attempt and a lamp. */
+  nearest(
+    id: number,
+    { layer, phase, attempt, lamp = 1 }: LooseMoment & { lamp?: number },
+  ): StoredPicture | undefined {
+    const ofPhase = `FROM pictures WHERE ${OF_ORIGINAL} AND phase = ?2`;
+    const nearest = `SELECT id ${ofPhase}
+      AND layer IN ((SELECT max(layer) ${ofPhase} AND layer <= ?3), (SELECT min(layer) ${ofPhase} AND layer > ?3))
+      ORDER BY abs(layer - ?3), layer, abs(attempt - ?4), attempt DESC, abs(lamp - ?5), lamp LIMIT 1`;
     return this.#read(`WHERE id = (${nearest})`, id, phase, layer, attempt ?? null, lamp)[0];
+  }
+
+  /** A moment's first picture on a grid. Undefined if none was kept, or it came damaged. */
+  async bed(id: number, moment: Moment, grid: Grid): Promise<GreyImage | undefined> {
+    const [picture] = this.at(id, moment);
+    return picture && this.onGrid(picture, grid);
+  }
+
+  /** Undefined if it came damaged. */
+  onGrid(picture: StoredPicture, grid: Grid): Promise<GreyImage | undefined> {
+    return this.#beds.bedOf(picture, picture.calibration, grid).catch((error: unknown) => {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    });
   }
 
   /** How many of a build's moments have pictures, and their size. */
   usage(id: number): { moments: number; bytes: number } {
     return this.#sql.all<{ moments: number; bytes: number }>(
       `SELECT count(*) AS moments, total(bytes) AS bytes FROM
-         (SELECT sum(bytes) AS bytes FROM pictures WHERE ${OF_BUILD} GROUP BY phase, layer, attempt)`,
+         (SELECT sum(bytes) AS bytes FROM pictures WHERE ${OF_ORIGINAL} GROUP BY phase, layer, attempt)`,
       id,
     )[0];
   }
 
-  /** Returns how many frames were deleted. */
-  async prune({ days, gb }: Retention, nowMs: number): Promise<number> {
+  /** Deletes the frames that the rule allows, in every build, and returns how many. */
+  async prune({ days, gb }: Retention, nowMs = Date.now()): Promise<number> {
     const [{ bytes }] = this.#sql.all<{ bytes: number }>("SELECT total(bytes) AS bytes FROM pictures");
     let excess = gb === undefined ? 0 : bytes - gb * 1e9;
     const oldest = days === undefined ? "" : new Date(nowMs - days * DAY_MS).toISOString();
-    for (let deleted = 0; ; deleted++) {
+    for (let deleted = 0, lastId = 0; ; deleted++) {
       const [next] = this.#sql.all<{ id: number; file: string; bytes: number; keptAt: string }>(
         `SELECT id, file, bytes, kept_at AS keptAt FROM pictures
-         WHERE EXISTS (${ITS_RESULT} AND json_array_length(details, '$.notify') = 0) ORDER BY id LIMIT 1`,
+         WHERE id > ? AND EXISTS (${ITS_RESULT} AND json_array_length(details, '$.notify') = 0) ORDER BY id LIMIT 1`,
+        lastId,
       );
       if (!next || (excess <= 0 && next.keptAt >= oldest)) return deleted;
       // The file goes first: a row without one is harmless, and a file without a row would stay for ever.
       await rm(join(this.#folder, next.file), { force: true });
       this.#sql.update("DELETE FROM pictures WHERE id = ?", next.id);
       excess -= next.bytes;
+      lastId = next.id;
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Calibration, EncodedFrame, Moment, Order, Outcome, Spans } from "@bedtwin/scene";
 import type { Policy } from "../policy/policy.ts";
-import type { FrameResult, IncidentKind, Job, PlainDefect } from "../result.ts";
+import type { FrameResult, Job, PlainDefect } from "../result.ts";
 
 /** What the printer last said about itself. */
 export interface PrinterStatus {
@@ -57,17 +57,8 @@ export interface StoredBuild {
   printer: PrinterStatus;
   /** The highest layer with a result, or 0. */
   lastLayer: number;
-  /** Free JSON for whoever ran the build. The monitor never reads it. */
-  extra: Record<string, unknown>;
-}
-
-/** What a list shows of a build, which is quick to read however much its run has recorded. */
-export interface ListedBuild extends Pick<
-  StoredBuild,
-  "id" | "job" | "source" | "startedAt" | "outcome" | "live" | "printer" | "lastLayer"
-> {
-  /** The kinds of its incidents. */
-  kinds: IncidentKind[];
+  /** How often its free JSON has been set. */
+  extraRevision: number;
 }
 
 /** A result without its masks, which makes it plain JSON. */
@@ -82,13 +73,8 @@ export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> 
   defects: PlainDefect[];
 }
 
-/** The masks of one result. Those that were not recorded are empty. */
-export interface StoredMasks {
-  reference: Spans;
-  observed: Spans;
-  /** In the order of the result's defects. */
-  defects: Spans[];
-}
+/** A moment whose attempt, if left out, is the last. */
+export type LooseMoment = Omit<Moment, "attempt"> & { attempt?: number };
 
 export interface Picture extends EncodedFrame {
   /** Counts from 1. */

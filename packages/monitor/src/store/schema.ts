@@ -10,12 +10,17 @@ const MIGRATIONS = [
      id INTEGER PRIMARY KEY AUTOINCREMENT,
      build TEXT NOT NULL UNIQUE,
      original_id INTEGER REFERENCES builds,
-     job TEXT NOT NULL,
      source TEXT NOT NULL,
      started_at TEXT NOT NULL,
      ended_at TEXT,
      outcome TEXT,
      printer TEXT NOT NULL,
+     job TEXT NOT NULL
+   ) STRICT;
+
+   CREATE TABLE extras (
+     build_id INTEGER PRIMARY KEY REFERENCES builds ON DELETE CASCADE,
+     revision INTEGER NOT NULL,
      extra TEXT NOT NULL
    ) STRICT;
 
@@ -44,8 +49,9 @@ const MIGRATIONS = [
      action TEXT NOT NULL,
      reason TEXT NOT NULL,
      defects TEXT NOT NULL,
-     parts TEXT NOT NULL,
-     details TEXT NOT NULL
+     details TEXT NOT NULL,
+     part_fields TEXT NOT NULL,
+     parts BLOB NOT NULL
    ) STRICT;
    CREATE UNIQUE INDEX results_by_moment ON results (build_id, layer, phase, attempt);
    CREATE INDEX results_in_order ON results (build_id, id);
@@ -61,9 +67,11 @@ const MIGRATIONS = [
    CREATE TABLE incidents (
      build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
      id INTEGER NOT NULL,
+     kind TEXT NOT NULL,
      state TEXT NOT NULL,
      PRIMARY KEY (build_id, id)
    ) STRICT;
+   CREATE INDEX incidents_by_kind ON incidents (build_id, kind, id);
 
    CREATE TABLE operator_actions (
      id INTEGER PRIMARY KEY,
@@ -75,6 +83,7 @@ const MIGRATIONS = [
      dose REAL,
      exposure REAL
    ) STRICT;
+   CREATE INDEX operator_actions_by_build ON operator_actions (build_id);
 
    CREATE TABLE pictures (
      id INTEGER PRIMARY KEY,

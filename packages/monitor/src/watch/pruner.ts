@@ -36,7 +36,7 @@ export class Pruner {
   async #prune(): Promise<void> {
     const startMs = performance.now();
     this.#dueMs = Infinity;
-    const note = await this.#store.prune(this.#retention).then(
+    const note = await this.#store.pictures.prune(this.#retention).then(
       (count) => (count > 0 ? "The retention rule is deleting old frames." : this.#lastNote),
       (error: Error) => `The retention rule could not be applied. ${error.message}`,
     );

@@ -28,10 +28,12 @@ export async function reanalyse(
   options: ReanalysisOptions = {},
 ): Promise<Reanalysis> {
   const chosen = resolveBuild(store, typed);
-  const { id, job, outcome, printer, extra } = store.build(chosen.originalId ?? chosen.id)!;
+  const { id, job, outcome, printer } = store.build(chosen.originalId ?? chosen.id)!;
   const again =
-    "scenario" in extra ? ' "bedtwin run" with the same scenario and --seed draws them all again.' : "";
-  if (store.pictureUsage(id).moments === 0)
+    "scenario" in store.extra(id)
+      ? ' "bedtwin run" with the same scenario and --seed draws them all again.'
+      : "";
+  if (store.pictures.usage(id).moments === 0)
     throw new InputError("no-frames", `Build ${id} has no frames in the store to judge again.${again}`);
 
   const { model = chosen.model?.name, policy = chosen.policy ?? undefined, signal, ...hooks } = options;
@@ -53,7 +55,7 @@ export async function reanalyse(
       if (signal?.aborted)
         throw new BedtwinError("interrupted", `Interrupted. Build ${buildId} has the results so far.`);
       const { layer, phase, attempt } = first;
-      const pictures = store.pictures(id, first);
+      const pictures = store.pictures.at(id, first);
       done.frames++;
       if (pictures.length === 0 && fault === undefined) {
         done.framesNotKept++;

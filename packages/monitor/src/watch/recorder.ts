@@ -177,7 +177,7 @@ export class Recorder {
     if (previews) {
       const pictures =
         beds.length > 0 ? previews({ job: this.#job, beds, result }) : Promise.resolve(look.pictures);
-      this.#previewing = pictures.then((kept) => store.addPictures(this.buildId, moment, kept));
+      this.#previewing = pictures.then((kept) => store.pictures.add(this.buildId, moment, kept));
       this.#previewing.catch(() => {});
     }
     return result;
@@ -242,7 +242,7 @@ export class Recorder {
     const layersLeft = Math.max(0, this.#job.layerCount - moment.layer);
     const warning = this.#gauge.warning(bytes * this.#phases.add(moment.phase).size * layersLeft);
     if (warning) onNote?.(warning);
-    return store.addPictures(this.buildId, moment, pictures);
+    return store.pictures.add(this.buildId, moment, pictures);
   }
 
   #commit(result: FrameResult, evidence: Evidence): void {

@@ -65,13 +65,14 @@ export class Webhook {
     const timer = setTimeout(() => this.#stopped.abort(), FAREWELL_MS);
     await this.#draining;
     clearTimeout(timer);
-    if (this.#store.nextAlarm(this.#source)) this.#onNote("will get the remaining alarms at the next start.");
+    if (this.#store.outbox.next(this.#source))
+      this.#onNote("will get the remaining alarms at the next start.");
   }
 
   async #drain(): Promise<void> {
-    for (let alarm; (alarm = this.#store.nextAlarm(this.#source));) {
+    for (let alarm; (alarm = this.#store.outbox.next(this.#source));) {
       await this.#deliver(alarm.body);
-      this.#store.dropAlarm(alarm.id);
+      this.#store.outbox.drop(alarm.id);
     }
     this.#draining = undefined;
   }

@@ -51,7 +51,7 @@ export class Redrawer {
     lamp: number,
   ): Promise<StoredPicture> {
     this.#closed.throwIfAborted();
-    const kept = index.store.nearestPicture(index.id, { ...moment, lamp });
+    const kept = index.store.pictures.nearest(index.id, { ...moment, lamp });
     if (!kept) throw new InputError("not-replayed", "The build kept no picture to check a new one against.");
     const { call } = (this.#child ??= this.#start());
     const draw = async ({ layer, phase, attempt }: Moment): Promise<StoredPicture> => {

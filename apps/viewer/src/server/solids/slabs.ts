@@ -67,14 +67,15 @@ function masksOf(index: BuildIndex, { mode, part }: Stacking, firstLayer: number
   const { store, id, job } = index;
   const worst = index.exposuresIn(firstLayer, lastLayer).toSorted(byFault).at(-1);
   if (!worst) return {};
-  const stored = store.masks(id, { layer: worst.layer, phase: "exposure" });
-  const [reference, observed] = [only(part, stored.reference), only(part, stored.observed)];
+  const moment = { layer: worst.layer, phase: "exposure" } as const;
+  const reference = only(part, store.mask(id, moment, "reference"));
   if (mode === "reference") return planOf(reference);
   if (!worst.judged) {
     // A frame that could not be judged says nothing about its layer, for good or ill.
     const { planned, support } = planOf(reference);
     return mode === "observed" ? { unjudged: planned } : { unjudged: planned, support };
   }
+  const observed = only(part, store.mask(id, moment, "observed"));
   if (mode === "observed") return { observed: metalOf(observed, job.grid) };
   return compare(reference, observed, job.grid);
 }

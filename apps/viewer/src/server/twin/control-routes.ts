@@ -33,7 +33,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
       // The first order then need not wait for the OPC UA library to load.
       if (isControllable(build)) void PrinterClient.prepare();
       const { layersPerSecond } = own(build) ?? {};
-      const scenario = scenarioOf(build);
+      const scenario = scenarioOf(store, build);
       const controls: Controls = {
         twin: layersPerSecond ? { layersPerSecond, faults: scenario?.faults ?? [] } : null,
         failure: twin.failures.get(build.id) ?? null,
@@ -64,7 +64,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
         ?.call.takeStock()
         .catch(() => {});
       const build = buildOf(store, context);
-      const scenario = scenarioOf(build);
+      const scenario = scenarioOf(store, build);
       if (!scenario) throw new HTTPException(404, { message: "Only a simulated build has a scenario." });
       const stem = `${build.job.name.replaceAll(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60)}-${build.id}`;
       const { name, type, bytes } = await savedScenario(scenario, stem.replace(/^-+/, ""));
@@ -89,8 +89,8 @@ export async function sendOrder(store: Store, twin: Twin, build: StoredBuild, or
   }
 }
 
-function scenarioOf({ extra }: StoredBuild): Scenario<FaultSpec> | undefined {
-  return extra.scenario as Scenario<FaultSpec> | undefined;
+function scenarioOf(store: Store, { id }: StoredBuild): Scenario<FaultSpec> | undefined {
+  return store.extra(id).scenario as Scenario<FaultSpec> | undefined;
 }
 
 function questionOf(store: Store, build: StoredBuild): Controls["question"] {

@@ -31,7 +31,7 @@ export class Ledger {
     this.#leftOut = leftOut;
     this.#folder = folder;
     this.#store = store;
-    this.note(store.judgedFiles(folder));
+    this.note(store.sourceFiles.judged(folder));
   }
 
   scan(): void {
@@ -82,7 +82,7 @@ export class Ledger {
 
   /** Makes a build's files pending again. */
   forget(buildId: number): void {
-    this.#store.forgetFiles(buildId);
+    this.#store.sourceFiles.forget(buildId);
     for (const [name, file] of this.judged) {
       if (file.buildId !== buildId) continue;
       this.judged.delete(name);
