@@ -1,4 +1,5 @@
 import { defineConfig } from "tsdown";
+import { requireCommonJs } from "./scripts/build/require-commonjs.ts";
 import { childEntries, libraryEntries } from "./scripts/build/workspaces.ts";
 
 export default defineConfig({
@@ -12,6 +13,9 @@ export default defineConfig({
   checks: { pluginTimings: false },
   // Dependencies stay outside, where users' own updates reach them. Importing an undeclared one is an error.
   deps: { neverBundle: ["onnxruntime-node"], onlyBundle: [] },
+  plugins: [
+    requireCommonJs(/^(node-opcua-(?!crypto).*|commander|jstat|libsql|ml-matrix|saxes|seedrandom|yaml)$/),
+  ],
   outputOptions: {
     chunkFileNames: "chunks/[name]-[hash].js",
     paths: { "onnxruntime-node": "#onnxruntime" },
