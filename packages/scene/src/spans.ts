@@ -15,9 +15,14 @@ export const SUPPORT = 0x8000;
 
 type Pixels = Uint8Array | Uint16Array;
 
+/** Allocating an array takes longer than combining two small masks, so a few are handed from writer to writer. */
+const spareRuns: Uint16Array<ArrayBuffer>[] = [];
+const MOST_SPARE = 8;
+const NO_RUNS = new Uint16Array();
+
 /** Collects runs in order, joining those that touch and have one value. */
 export class SpanWriter {
-  #runs = new Uint16Array(256);
+  #runs = spareRuns.pop() ?? NO_RUNS;
   #length = 0;
 
   add(row: number, start: number, end: number, value: number): void {
@@ -29,7 +34,7 @@ export class SpanWriter {
       return;
     }
     if (at === runs.length) {
-      runs = new Uint16Array(at * 2);
+      runs = new Uint16Array(2 * at || 256);
       runs.set(this.#runs);
       this.#runs = runs;
     }
@@ -40,8 +45,13 @@ export class SpanWriter {
     this.#length = at + 4;
   }
 
+  /** Leaves the writer empty. */
   finish(): Spans {
-    return this.#runs.slice(0, this.#length);
+    const spans = this.#runs.slice(0, this.#length);
+    if (spareRuns.length < MOST_SPARE) spareRuns.push(this.#runs);
+    this.#runs = NO_RUNS;
+    this.#length = 0;
+    return spans;
   }
 }
 
@@ -105,26 +115,30 @@ export function splitSpans(spans: Spans): Map<number, Spans> {
  */
 export function combineSpans(a: Spans, b: Spans, combine: (a: number, b: number) => number): Spans {
   const writer = new SpanWriter();
-  // Positions count along the rows, with room for the widest one.
-  const ROW = 0x10000;
-  let position = 0;
-  for (let i = 0, j = 0; i < a.length || j < b.length;) {
-    const startA = i < a.length ? a[i] * ROW + a[i + 1] : Infinity;
-    const startB = j < b.length ? b[j] * ROW + b[j + 1] : Infinity;
+  for (let i = 0, j = 0, position = FIRST_POSITION; i < a.length || j < b.length;) {
+    const startA = i < a.length ? positionOf(a[i], a[i + 1]) : LAST_POSITION;
+    const startB = j < b.length ? positionOf(b[j], b[j + 1]) : LAST_POSITION;
     position = Math.max(position, Math.min(startA, startB));
     const inA = startA <= position;
     const inB = startB <= position;
-    const nextA = inA ? a[i] * ROW + a[i + 2] : startA;
-    const nextB = inB ? b[j] * ROW + b[j + 2] : startB;
+    const nextA = inA ? positionOf(a[i], a[i + 2]) : startA;
+    const nextB = inB ? positionOf(b[j], b[j + 2]) : startB;
     const end = Math.min(nextA, nextB);
     const value = combine(inA ? a[i + 3] : 0, inB ? b[j + 3] : 0);
-    const row = inA ? a[i] : b[j];
-    if (value !== 0) writer.add(row, position - row * ROW, end - row * ROW, value);
+    if (value !== 0) writer.add(inA ? a[i] : b[j], position & 0xffff, end & 0xffff, value);
     if (inA && nextA === end) i += 4;
     if (inB && nextB === end) j += 4;
     position = end;
   }
   return writer.finish();
+}
+
+const FIRST_POSITION = -0x80000000;
+const LAST_POSITION = 0x7fffffff;
+
+/** Orders pixels along the rows, in a signed 32-bit number whose lower half is the column. */
+function positionOf(row: number, column: number): number {
+  return ((row - 0x8000) << 16) | column;
 }
 
 /** The pixels of `mask` that `other` does not cover, with their values. */

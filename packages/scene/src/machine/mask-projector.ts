@@ -64,26 +64,28 @@ export class MaskProjector {
   }
 
   #read(spans: Spans): Spans {
-    const { width, height } = this.#target;
-    const { tiles } = this.#runs;
     const values = this.#valuesOfTiles(spans);
-    const runsPerRow = (tiles.length / height) | 0;
     const writer = new SpanWriter();
-    for (let row = 0; row < height; row++) {
-      const origin = row * runsPerRow;
-      for (let next = 0; next < runsPerRow;) {
-        const run = next;
-        // A run that misses the source has the tile -1.
-        const value = values[tiles[origin + run] + 1];
-        if (value === MIXED) {
-          this.#readRun(origin + run, row, run * RUN, Math.min(width, ++next * RUN), writer);
-          continue;
-        }
-        next = endOfValue(values, tiles, value, origin + run, origin + runsPerRow) - origin;
-        if (value !== 0) writer.add(row, run * RUN, Math.min(width, next * RUN), value);
-      }
-    }
+    for (let row = 0; row < this.#target.height; row++) this.#readRow(row, values, writer);
     return writer.finish();
+  }
+
+  #readRow(row: number, values: Int32Array, writer: SpanWriter): void {
+    const { width } = this.#target;
+    const { tiles } = this.#runs;
+    const runsPerRow = ((width + RUN - 1) / RUN) | 0;
+    const origin = row * runsPerRow;
+    for (let next = 0; next < runsPerRow;) {
+      const run = next;
+      // A run that misses the source has the tile -1.
+      const value = values[tiles[origin + run] + 1];
+      if (value === MIXED) {
+        this.#readRun(origin + run, row, run * RUN, Math.min(width, ++next * RUN), writer);
+        continue;
+      }
+      next = endOfValue(values, tiles, value, origin + run, origin + runsPerRow) - origin;
+      if (value !== 0) writer.add(row, run * RUN, Math.min(width, next * RUN), value);
+    }
   }
 
   #readRun(run: number, row: number, first: number, end: number, writer: SpanWriter): void {
@@ -103,29 +105,47 @@ export class MaskProjector {
   /** For each tile, counted from 1, the one value that its runs read, unless an edge of the mask is within their reach. */
   #valuesOfTiles(spans: Spans): Int32Array {
     const { width, height } = this.#source;
-    const [reachX, reachY] = this.#runs.reachPx;
     const columns = Math.ceil(width / TILE_PX);
     const values = new Int32Array(1 + columns * Math.ceil(height / TILE_PX));
     for (let row = 0, at = 1; row < height; row += TILE_PX) {
       for (let column = 0; column < width; column += TILE_PX)
         values[at++] = this.#painted[row * width + column];
     }
-    const mix = (row: number, start: number, end: number): void => {
-      const left = (Math.max(0, start - reachX - 1) / TILE_PX) | 0;
-      const right = (Math.min(width - 1, end + reachX) / TILE_PX) | 0;
-      const bottom = (Math.min(height - 1, row + reachY + 1) / TILE_PX) | 0;
-      for (let y = (Math.max(0, row - reachY - 1) / TILE_PX) | 0; y <= bottom; y++) {
-        for (let x = left; x <= right; x++) values[1 + y * columns + x] = MIXED;
-      }
-    };
     const lowered = shiftSpans(spans, { width, height: height + 1, mmPerPx: 1 }, 0, 1);
     const level = combineSpans(spans, lowered, (here, above) => +(here !== above));
-    for (let at = 0; at < level.length; at += 4) mix(level[at], level[at + 1], level[at + 2]);
-    for (let at = 0; at < spans.length; at += 4) {
-      mix(spans[at], spans[at + 1], spans[at + 1]);
-      mix(spans[at], spans[at + 2], spans[at + 2]);
-    }
+    this.#markEdges(values, level, width);
+    this.#markEdges(values, spans, TILE_PX);
     return values;
+  }
+
+  /** Marks the tiles within reach of each run's ends, and of all that lies between ends up to `bridgePx` apart. */
+  #markEdges(values: Int32Array, spans: Spans, bridgePx: number): void {
+    for (let at = 0; at < spans.length; at += 4) {
+      const row = spans[at];
+      const start = spans[at + 1];
+      if (spans[at + 2] - start > bridgePx) {
+        this.#mark(values, row, start, start);
+        this.#mark(values, row, spans[at + 2], spans[at + 2]);
+        continue;
+      }
+      // A height map has a run for nearly every pixel.
+      while (at + 4 < spans.length && spans[at + 4] === row && spans[at + 6] - spans[at + 2] <= TILE_PX)
+        at += 4;
+      this.#mark(values, row, start, spans[at + 2]);
+    }
+  }
+
+  #mark(values: Int32Array, row: number, start: number, end: number): void {
+    const { width, height } = this.#source;
+    const reachX = this.#runs.reachPx[0];
+    const reachY = this.#runs.reachPx[1];
+    const columns = ((width + TILE_PX - 1) / TILE_PX) | 0;
+    const left = (Math.max(0, start - reachX - 1) / TILE_PX) | 0;
+    const right = (Math.min(width - 1, end + reachX) / TILE_PX) | 0;
+    const bottom = (Math.min(height - 1, row + reachY + 1) / TILE_PX) | 0;
+    for (let y = (Math.max(0, row - reachY - 1) / TILE_PX) | 0; y <= bottom; y++) {
+      for (let x = left; x <= right; x++) values[1 + y * columns + x] = MIXED;
+    }
   }
 
   #lookUp(run: number, row: number, first: number, end: number): void {

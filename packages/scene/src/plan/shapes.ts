@@ -26,11 +26,11 @@ export function shapeSolid(shape: Shape): Solid {
     case "cylinder": {
       const { diameterMm, heightMm, topDiameterMm = diameterMm, wallMm = Infinity } = shape;
       const [disc, hole] = [loop(circle()), loop(circle().reverse())];
-      return stack(heightMm, 1, (share) => {
-        const radius = (diameterMm + (topDiameterMm - diameterMm) * share) / 2;
+      const ring = remembering((radius: number) => {
         const outer = scaled(disc, radius);
         return radius > wallMm ? joinSections([outer, scaled(hole, radius - wallMm)]) : outer;
       });
+      return stack(heightMm, 1, (share) => ring((diameterMm + (topDiameterMm - diameterMm) * share) / 2));
     }
     case "sphere": {
       const disc = loop(circle());
@@ -62,11 +62,18 @@ export function shapeSolid(shape: Shape): Solid {
 /** `extremes` holds x, y and z of points whose bounds are the solid's own, however it is turned. */
 function ruledSolid(cut: (zMm: number) => Section, extremes: Float64Array, matrix = IDENTITY): Solid {
   const [scale, liftMm] = [matrix[8], matrix[11]];
+  const placed = remembering((section: Section) => transformSection(section, matrix));
   return {
     boundsMm: vertexBounds(transformVertices(extremes, matrix)),
-    section: (zMm) => transformSection(cut((zMm - liftMm) / scale), matrix),
+    section: (zMm) => placed(cut((zMm - liftMm) / scale)),
     place: (placement) => ruledSolid(cut, extremes, compose(matrix, placementMatrix(placement))),
   };
+}
+
+/** Upright walls ask for the same section in layer after layer. */
+function remembering<Key>(make: (key: Key) => Section): (key: Key) => Section {
+  let last: { key: Key; section: Section } | undefined;
+  return (key) => (last && last.key === key ? last : (last = { key, section: make(key) })).section;
 }
 
 /** A solid that stands on z 0. Its widest cuts are among those at `steps` equal shares of its height. */

@@ -71,12 +71,12 @@ export class Lanes {
       });
       return writer.finish();
     }
-    const earliest = Math.min(...starts);
+    const [earliest, latest] = [Math.min(...starts), Math.max(...starts)];
     for (let row = 0; row < this.steps; row++) {
       const step = this.stepAt(0, row);
       if (step < earliest || step >= last) continue;
-      for (let lane = first; lane < end; lane++)
-        if (step >= starts[lane - first]) writer.add(row, lane, lane + 1, 1);
+      if (step >= latest) writer.add(row, first, end, 1);
+      else starts.forEach((start, at) => step >= start && writer.add(row, first + at, first + at + 1, 1));
     }
     return writer.finish();
   }

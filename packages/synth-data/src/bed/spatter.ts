@@ -76,7 +76,9 @@ export function settle(bed: Bed, gas: Lanes, { sizeMm, strength, ...origin }: Pl
   const kept = Math.exp(-1 / sizePx);
   const pickUp = 1 - Math.exp(-grid.mmPerPx / SATURATING_MM);
   const load = new Float32Array(gas.count + 2);
-  for (let step = fromStep; step < toStep; step++) {
+  const { part } = origin;
+  // In a function of its own, the hot loop is compiled once, and not again with all that surrounds it.
+  const blow = (step: number): void => {
     for (let lane = first, before = 0; lane < end; lane++) {
       const here = load[lane + 1];
       let carried = (kept * (before + here + load[lane + 2])) / 3;
@@ -84,10 +86,11 @@ export function settle(bed: Bed, gas: Lanes, { sizeMm, strength, ...origin }: Pl
       const index = gas.index(lane, step);
       const molten = material[index] === Material.melt || material[index] === Material.support;
       if (!molten) soot[index] = Math.max(soot[index], 255 * strength * carried);
-      else if (origin.part === undefined || owner[index] === origin.part) carried += (1 - carried) * pickUp;
+      else if (part === undefined || owner[index] === part) carried += (1 - carried) * pickUp;
       load[lane + 1] = carried;
     }
-  }
+  };
+  for (let step = fromStep; step < toStep; step++) blow(step);
   const dusted: Spans = within(
     gas.spans([first, end], () => fromStep, toStep),
     grid.width,
