@@ -230,7 +230,7 @@ export class Simulation {
   /** The camera's frames of the present moment. Stepping without them draws nothing. */
   photograph(): Frame[] {
     const { layer, marks } = this.#bed;
-    const frames = this.#camera.photograph(this.#condition);
+    const frames = this.draw();
     for (const mark of marks) {
       // Lift has no look of its own: it is seen only once it shows through the powder.
       if (mark.kind !== "warp")
@@ -251,6 +251,10 @@ export class Simulation {
 
   parts(): PartFate[] {
     return [...this.#parts.values()].map((part) => part.fate(this.#excluded.has(part.id)));
+  }
+
+  protected draw(): Frame[] {
+    return this.#camera.photograph(this.#condition);
   }
 
   get #camera(): Photographer {

@@ -1,10 +1,16 @@
 // The printer of one run, in a process of its own, so that the monitor can learn nothing from it but by OPC UA.
 import { type Outcome, type Scenario, planBuild, serveParent } from "@bedtwin/scene";
-import { type Printer, leaveRoomForFrames, startPrinter, steadyPace } from "@bedtwin/sim-printer";
+import {
+  type Controller,
+  type Printer,
+  leaveRoomForFrames,
+  startPrinter,
+  steadyPace,
+} from "@bedtwin/sim-printer";
 import {
   type FaultSpec,
+  ForesightedSimulation,
   type PartFate,
-  Simulation,
   type TruthEvent,
   loadScenario,
 } from "@bedtwin/synth-data";
@@ -27,16 +33,32 @@ export interface Account {
   timeMs: { simulate: number; render: number };
 }
 
-let simulation: Simulation;
+/** About how long a frame takes to leave. Drawing the next any sooner would hold it up. */
+const SENDING_MS_PER_PX = 1e-6;
+
+let simulation: ForesightedSimulation;
 let printer: Printer;
 let pace = steadyPace(Infinity);
+let drawnAheadMs = 0;
+
+/** Draws the next frames while the monitor judges these. */
+function drawAhead(controller: Controller): void {
+  const { widthPx, heightPx } = simulation.plan.machine.camera;
+  const draw = (): void => {
+    if (!controller.isAwaitingVerdict) return;
+    const startMs = performance.now();
+    simulation.foresee();
+    drawnAheadMs += performance.now() - startMs;
+  };
+  controller.on("step", () => setTimeout(draw, widthPx * heightPx * SENDING_MS_PER_PX));
+}
 
 const api = {
   /** `notes` say what was repaired, assumed or left out while planning. */
   async start(order: PrinterOrder): Promise<{ address: string; notes: string[] }> {
     const loaded = await loadScenario(order.scenario);
     const scenario = { ...loaded, seed: order.seed ?? loaded.seed };
-    simulation = new Simulation(scenario, await planBuild(scenario));
+    simulation = new ForesightedSimulation(scenario, await planBuild(scenario));
     pace = steadyPace(order.layersPerSecond ?? Infinity);
     printer = await startPrinter(simulation, {
       pace: (...step) => pace(...step),
@@ -45,6 +67,7 @@ const api = {
       standardModel: false,
     });
     const { address, controller } = printer;
+    drawAhead(controller);
     controller.on("change", () => {
       const isStuck = controller.needsOperator && !controller.isWaitingForMonitor;
       if (isStuck && !order.attended) controller.act({ action: "abort" });
@@ -60,7 +83,10 @@ const api = {
     layersBuilt: simulation.layersBuilt,
     truth: simulation.truth(),
     parts: simulation.parts(),
-    timeMs: printer.controller.cycle.timeMs,
+    timeMs: {
+      ...printer.controller.cycle.timeMs,
+      render: printer.controller.cycle.timeMs.render + drawnAheadMs,
+    },
   }),
 
   inject: (fault: object, layerCount?: number): FaultSpec => simulation.inject(fault, layerCount),
