@@ -27,7 +27,12 @@ export interface DatasetOptions extends DatasetSize {
   formats?: string[];
 }
 
-export interface DatasetJob extends Job<DatasetOrder, TaskResult, DatasetCounts> {
+/** What each worker is told. */
+export interface DatasetSetup extends DatasetOrder {
+  meanPixels: number;
+}
+
+export interface DatasetJob extends Job<DatasetSetup, TaskResult, DatasetCounts> {
   estimatedBytes: number;
   /** What the user should know before it starts, one sentence each. */
   notes: string[];
@@ -49,7 +54,7 @@ export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
   const plans = await Promise.all(recipe.scenarios.map(planBuild));
   const machines = plans.length > 0 ? plans.map(({ machine }) => machine) : recipe.machines;
   const tasks = tasksOf(allotment);
-  const order = { recipe, allotment, formats, tasks };
+  const order = { recipe, allotment, formats, tasks, meanPixels: meanPixels(machines, recipe.settings) };
 
   const { scenarios: _scenarios, machines: _machines, parts: _parts, ...settings } = recipe.settings;
   return {
@@ -60,7 +65,7 @@ export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
     tasks: tasks.map(({ samples }) => samples),
     unit: "samples",
     merge: (results, out) => mergeTasks(order, results, out, manifest.version),
-    estimatedBytes: Math.round(count * bytesPerSample(formats, meanPixels(machines, recipe.settings))),
+    estimatedBytes: Math.round(count * bytesPerSample(formats, order.meanPixels)),
     notes: [...recipe.notes, ...plans.flatMap(({ notes }) => notes), ...emptySplitsNote(recipe, allotment)],
   };
 }

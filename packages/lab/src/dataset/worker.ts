@@ -1,13 +1,19 @@
 import { setFlagsFromString } from "node:v8";
 import { loadSharp } from "@bedtwin/scene";
-import { type DatasetOrder, type TaskResult, taskWriter } from "@bedtwin/synth-data";
+import { type TaskResult, taskWriter } from "@bedtwin/synth-data";
 import { serveTasks } from "../jobs/serve.ts";
+import type { DatasetSetup } from "./dataset-job.ts";
 
-// The heap is so small beside the frames that pass through it that it would be collected in full every ten samples.
-// Any more room than this, and a long run of small frames takes more memory than a short one.
-setFlagsFromString("--heap-growing-percent=200");
+/**
+ * The heap is so small beside large frames that it would be collected in full every ten samples. With small frames,
+ * the same room would only fill with garbage, and a long run would take more memory than a short one.
+ */
+const HEAP_ROOM = { leastPercent: 20, mostPercent: 200, pixelsPerPercent: 1000 };
 
-serveTasks<DatasetOrder, TaskResult>(async (order) => {
+serveTasks<DatasetSetup, TaskResult>(async (order) => {
+  const wanted = Math.round(order.meanPixels / HEAP_ROOM.pixelsPerPercent);
+  const percent = Math.max(HEAP_ROOM.leastPercent, Math.min(HEAP_ROOM.mostPercent, wanted));
+  setFlagsFromString(`--heap-growing-percent=${percent}`);
   // A mask is encoded once, and sooner than threads could share it out.
   const sharp = await loadSharp();
   sharp.concurrency(1);
