@@ -70,10 +70,15 @@ export async function sortPhotos(
 ): Promise<SortedPhotos> {
   const skipped: Skipped[] = [];
   const seen: { photo: Photo; size: Size; sighting: Sighting }[] = [];
-  for (const photo of photos) {
+  let next: Promise<GreyImage> | undefined;
+  for (const [at, photo] of photos.entries()) {
     onPhoto?.(photo.file);
+    const reading = next ?? photo.read();
+    // The next is decoded on another core while this one is searched. Its failure is thrown in its own turn.
+    next = photos[at + 1]?.read();
+    next?.catch(() => {});
     try {
-      const image = await photo.read();
+      const image = await reading;
       seen.push({ photo, size: { width: image.width, height: image.height }, sighting: sight(image, plate) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
