@@ -1,17 +1,13 @@
-import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { condaProgram } from "../scripts/conda.ts";
+import { bedtwin, inScratch, measure, saved, type Usage } from "./command.ts";
 import { checkPeer, RECIPE, writeStates } from "./render-peer/states.ts";
-import { residentMb } from "./resident.ts";
 import { medianMs, type Row, row } from "./row.ts";
 
-const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const PEER = fileURLToPath(new URL("render-peer/dataset.py", import.meta.url));
 
 /** As many as two minutes allow. Starting takes each worker some seconds, so larger sets give better ratios. */
@@ -25,7 +21,7 @@ export async function benchDataset(): Promise<Row[]> {
   const peerMs = await inScratch(async (folder) => {
     const expected = await writeStates(folder);
     const out = join(folder, "out");
-    const { ms } = await run(python, [PEER, folder, out, COUNT.peer, cores]);
+    const { ms } = await measure([python, PEER, folder, out, COUNT.peer, cores]);
     await checkPeer(out, expected);
     return ms;
   });
@@ -79,7 +75,7 @@ export async function benchDatasetMemory(): Promise<Row[]> {
         recipe: { framePx: 64 },
         count,
         workers: 2,
-        formats: "coco,webdataset",
+        format: "coco,webdataset",
         watch: true,
       })
     ).peakMb;
@@ -90,56 +86,20 @@ export async function benchDatasetMemory(): Promise<Row[]> {
   ];
 }
 
-interface Usage {
-  ms: number;
-  peakMb: number;
-}
-
 interface Order {
   count: number;
   workers: number;
   recipe?: object;
   scenario?: object;
-  formats?: string;
+  format?: string;
   watch?: boolean;
 }
 
-function dataset({ count, workers, recipe = {}, scenario, formats = "masks", watch }: Order): Promise<Usage> {
-  return inScratch(async (folder) => {
-    const saved = (name: string, data: object): string => {
-      writeFileSync(join(folder, name), JSON.stringify(data));
-      return join(folder, name);
-    };
-    const flags = {
-      count,
-      workers,
-      format: formats,
-      recipe: saved("recipe.json", recipe),
-      out: join(folder, "out"),
-    };
+function dataset({ recipe = {}, scenario, watch, ...settings }: Order): Promise<Usage> {
+  return inScratch((folder) => {
+    const flags = { ...settings, recipe: saved(folder, "recipe", recipe), out: "out" };
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-    return run(
-      process.execPath,
-      [CLI, "dataset", ...(scenario ? [saved("tall.json", scenario)] : []), ...args],
-      watch,
-    );
+    const scenarios = scenario ? [saved(folder, "tall", scenario)] : [];
+    return bedtwin(["dataset", ...scenarios, ...args], { folder, watch });
   });
-}
-
-async function run(program: string, args: (string | number)[], watch = false): Promise<Usage> {
-  const start = performance.now();
-  const running = promisify(execFile)(program, args.map(String), {
-    env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" },
-  });
-  let peakMb = 0;
-  const timer = watch
-    ? setInterval(() => (peakMb = Math.max(peakMb, residentMb(running.child.pid!))), 100)
-    : undefined;
-  await running.finally(() => clearInterval(timer));
-  return { ms: performance.now() - start, peakMb };
-}
-
-async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
-  return use(folder).finally(() => rmSync(folder, { recursive: true }));
 }

@@ -1,12 +1,10 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { runBuild } from "@bedtwin/lab";
 import { planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
-import { residentMb } from "./resident.ts";
+import { inScratch, residentMb } from "./command.ts";
+import { squareMachine } from "./machine.ts";
 import type { Row } from "./row.ts";
 
 const [EARLY, LATE] = [300, 3000];
@@ -14,23 +12,7 @@ const [EARLY, LATE] = [300, 3000];
 /** The section changes in every layer. The bed is small, so that ten times the layers take little time. */
 const SCENARIO = {
   layerUm: 20,
-  machine: {
-    name: "small",
-    bedMm: [64, 64, 100],
-    gridPx: 192,
-    recoater: { direction: "+x", blade: "soft" },
-    gasFlow: "-y",
-    camera: {
-      widthPx: 320,
-      heightPx: 240,
-      corners: [
-        [60, 20],
-        [260, 20],
-        [280, 220],
-        [40, 220],
-      ],
-    },
-  },
+  machine: squareMachine({ bedMm: 64, gridPx: 192, cameraPx: [320, 240] }),
   parts: [{ shape: "cylinder", diameterMm: 36, topDiameterMm: 20, heightMm: 61 }],
 };
 
@@ -57,9 +39,8 @@ export async function benchMemory(): Promise<Row[]> {
   }
 
   const [live, resident]: number[][] = [[], []];
-  const store = await mkdtemp(join(tmpdir(), "bedtwin-bench-"));
-  try {
-    await runBuild(SCENARIO, {
+  await inScratch((store) =>
+    runBuild(SCENARIO, {
       store,
       observeOnly: true,
       onResult({ layer, phase }) {
@@ -67,10 +48,8 @@ export async function benchMemory(): Promise<Row[]> {
         live.push(liveMb());
         resident.push(residentMb(process.pid));
       },
-    });
-  } finally {
-    await rm(store, { recursive: true });
-  }
+    }),
+  );
   return [
     growth("memory-simulation", simulated, 0.95, "live heap and buffers of the simulation"),
     growth("memory-monitor", live, 0.95, "live heap and buffers of a run's monitor"),

@@ -1,40 +1,14 @@
-import { type Mesh, meshSolid, repairMesh, sectionArea } from "@bedtwin/scene";
+import { meshSolid, repairMesh, sectionArea } from "@bedtwin/scene";
 import loadManifold from "manifold-3d";
+import { knot } from "./knot.ts";
 import { medianMs, type Row, row } from "./row.ts";
 
 const LAYERS = 1000;
 const RUNS = 5;
-const [ALONG, AROUND] = [1200, 96];
-
-/** A fluted tube, knotted so that a section has up to a dozen outlines: 230,400 triangles. */
-function knot(): Mesh {
-  const vertices: number[] = [];
-  const triangles: number[] = [];
-  for (let step = 0; step < ALONG; step++) {
-    const t = (2 * Math.PI * step) / ALONG;
-    const [turn, wind] = [2 * t, 5 * t];
-    for (let side = 0; side < AROUND; side++) {
-      const angle = (2 * Math.PI * side) / AROUND;
-      const thickness = 5 + 0.5 * Math.sin(8 * angle + 20 * t);
-      const radius = 30 + 12 * Math.cos(wind) + thickness * Math.cos(angle);
-      // The knot's own axis lies along y.
-      vertices.push(
-        radius * Math.cos(turn),
-        12 * Math.sin(wind) + thickness * Math.sin(angle),
-        radius * Math.sin(turn),
-      );
-      const [a, b, c, d] = [0, 1, 2, 3].map(
-        (corner) => ((step + (corner >> 1)) % ALONG) * AROUND + ((side + (corner & 1)) % AROUND),
-      );
-      triangles.push(a, b, d, a, d, c);
-    }
-  }
-  return { vertices: Float64Array.from(vertices, Math.fround), triangles: Uint32Array.from(triangles) };
-}
 
 /** Each side starts from the same arrays, checks the mesh's topology, and gives the exact area of every layer. */
 export async function benchSlice(): Promise<Row[]> {
-  const mesh = knot();
+  const mesh = knot(1200, 96);
   const [min, max] = meshSolid(mesh).boundsMm;
   const heights = Array.from(
     { length: LAYERS },
