@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { parse } from "node:path";
+import { dirname, parse } from "node:path";
 import type { Drill, DrillResult, DrillSummary, Rehearsal } from "@bedtwin/lab";
 import { type Command, Option } from "commander";
 import { numberIn } from "../flags.ts";
@@ -15,6 +15,7 @@ interface Flags extends ViewerFlags {
   results?: boolean;
   trainee?: string;
   csv?: string;
+  out?: string;
   force?: boolean;
 }
 
@@ -23,7 +24,17 @@ export function drill(): Command {
     new Option(flags, help).implies({ results: true });
   return viewerCommand("drill")
     .description("train operators in the browser, and keep their results")
-    .argument("[drills...]", "a built-in drill's name, or YAML files of your own")
+    .argument(
+      "[drills...]",
+      "a built-in drill's name, a part (STL, 3MF, OBJ, CLI), or YAML files of your own",
+    )
+    .addOption(
+      new Option("--out <file>", "write a part's drill as YAML, to edit").conflicts([
+        "list",
+        "check",
+        "results",
+      ]),
+    )
     .addOption(new Option("--list", "list the drills").conflicts(["check", "results"]))
     .addOption(
       new Option("--check [seeds]", "play each case from so many seeds, and print the best action")
@@ -34,12 +45,13 @@ export function drill(): Command {
     .option("--results", "print the results in the store")
     .addOption(ofResults("--trainee <name>", "only this trainee's results"))
     .addOption(ofResults("--csv <file>", "write the results as CSV"))
-    .option("--force", "replace the CSV file if it exists")
+    .option("--force", "replace the CSV or YAML file if it exists")
     .action(async (sources: string[], flags: Flags) => {
       const lab = await import("@bedtwin/lab");
       const isFile = (source: string): boolean => !lab.builtInDrill(source);
       // Results need only a drill's name, and outlive its file.
       if (flags.results) return results(sources, flags);
+      if (flags.out !== undefined) return write(sources, flags.out, flags);
       const named: Drill[] = [];
       for (const source of sources)
         named.push(await lab.readDrill(source, isFile(source) || flags.check ? lab.checkDrill : undefined));
@@ -67,6 +79,25 @@ async function serve(named: Drill[], files: string[], flags: Flags): Promise<voi
   await interrupted;
   await viewer.close();
   log("The drills have stopped.");
+}
+
+async function write(sources: string[], file: string, flags: Flags): Promise<void> {
+  const { partDrillYaml } = await import("@bedtwin/lab");
+  const { checkOutputs, commandLine, InputError, isGeometryFile, writeOutput } =
+    await import("@bedtwin/scene");
+  const { force = false } = flags;
+  if (sources.length !== 1 || !isGeometryFile(sources[0]) || !/\.ya?ml$/i.test(file))
+    throw new InputError(
+      "bad-flags",
+      "--out takes one part and a YAML file: bedtwin drill part.stl --out part.yaml",
+    );
+  checkOutputs([file], force);
+  await writeOutput(file, await partDrillYaml(sources[0], dirname(file)), force);
+  report(
+    flags,
+    { file },
+    () => `Wrote ${file}. Try its cases with:\n  ${commandLine("drill", file, "--check")}`,
+  );
 }
 
 function listText(drills: DrillSummary[]): string {

@@ -3,18 +3,19 @@ import { createRequire } from "node:module";
 import { parse, resolve } from "node:path";
 import {
   conform,
-  doseSchema,
   FieldError,
   InputError,
+  isGeometryFile,
   parseScenario,
   readDocument,
   readScenario,
   type Scenario,
-  scenarioSchema,
 } from "@bedtwin/scene";
 import { type FaultSpec, faultSchema } from "@bedtwin/synth-data";
-import { z } from "zod";
+import { parse as parseYaml } from "yaml";
 import type { DrillSummary, Sign } from "./api.ts";
+import { DEFAULT_LAYERS, type DrillFault, drillSchema } from "./drill-schema.ts";
+import { partDrillYaml } from "./part-drill.ts";
 
 /** In the order in which they are best taken. */
 export const BUILT_IN_DRILLS = [
@@ -31,19 +32,7 @@ export const BUILT_IN_DRILLS = [
   "night-shift",
 ] as const;
 
-export const DEFAULT_LAYERS = 40;
-const MAX_LAYERS = 120;
 const SECONDS_PER_QUESTION = 8;
-
-type FaultKind = Exclude<FaultSpec["kind"], "random">;
-
-/** A scenario's fault, timed from the onset that each attempt draws. */
-export type DrillFault = {
-  kind: FaultKind;
-  afterLayers: number;
-  forLayers?: number;
-  [field: string]: unknown;
-};
 
 export interface DrillCase {
   lesson: string;
@@ -63,68 +52,14 @@ export interface Drill {
   cases: DrillCase[];
 }
 
-// oxlint-disable-next-line typescript/explicit-function-return-type -- writing it out would repeat the schema
-function drillSchema() {
-  const { $schema, machine, background, layerUm, parts } = scenarioSchema(faultSchema).shape;
-  const [first, ...others] = (faultSchema.options as readonly z.ZodObject[])
-    .filter(({ shape }) => "fromLayer" in shape)
-    .map((kind) =>
-      kind.omit({ layer: true, layers: true, fromLayer: true }).extend({
-        afterLayers: z.int().min(0).default(0).describe("How long after the attempt's onset it starts"),
-        forLayers: z
-          .int()
-          .min(1)
-          .optional()
-          .describe("How long it lasts; by default to the end, or 1 for debris"),
-      }),
-    );
-  const fault = z.discriminatedUnion("kind", [first, ...others]) as unknown as z.ZodType<DrillFault>;
-  const layer = z.int().min(2);
-  return z.strictObject({
-    $schema,
-    title: z.string().min(1).max(80).describe("What trainees see in the list"),
-    brief: z.string().max(1000).default("").describe("What they are told before they start"),
-    machine: machine.unwrap().optional().describe(machine.description!),
-    background,
-    layerUm: layerUm.unwrap().optional().describe(layerUm.description!),
-    dose: doseSchema.optional(),
-    parts: parts.optional().describe("As in a scenario; without them, the training plate on its own machine"),
-    layers: z
-      .tuple([layer, layer])
-      .refine(([from, to]) => to - from >= 9, "must span at least 10 layers, the lower one first")
-      .refine(([from, to]) => to - from < MAX_LAYERS, `must span at most ${MAX_LAYERS} layers`)
-      .optional()
-      .describe(
-        `The first and last layer that the trainee sees; by default ${DEFAULT_LAYERS}, late in the build`,
-      ),
-    secondsPerLayer: z.number().min(0.5).max(30).default(2.5),
-    questions: z.int().min(1).max(30).optional().describe("Makes the drill a quiz of so many single frames"),
-    cases: z
-      .array(
-        z.strictObject({
-          lesson: z.string().max(1000).default("").describe("Shown in the debrief of a watch"),
-          faults: z.array(fault).max(50).default([]),
-        }),
-      )
-      .min(1)
-      .max(50)
-      .describe("Each attempt, or each question, draws one"),
-  });
-}
-
 let schema: ReturnType<typeof drillSchema> | undefined;
-
-/** The rules of a drill file as JSON Schema, for editors. */
-export function drillJsonSchema(): object {
-  return z.toJSONSchema(drillSchema().meta({ title: "bedtwin drill" }), { io: "input", target: "draft-7" });
-}
 
 /** The name of the built-in drill that this means, if any. */
 export function builtInDrill(typed: string): string | undefined {
   return BUILT_IN_DRILLS.find((name) => name === typed.toLowerCase());
 }
 
-/** Reads a built-in drill or a file. A {@link FieldError} from `check` gains the file and the line. */
+/** Reads a built-in drill or a file, or makes one of a part. A {@link FieldError} from `check` gains the file and the line. */
 export async function readDrill(nameOrPath: string, check?: (drill: Drill) => Promise<void>): Promise<Drill> {
   const builtIn = builtInDrill(nameOrPath);
   const path = builtIn ? shipped(builtIn) : nameOrPath;
@@ -135,7 +70,7 @@ export async function readDrill(nameOrPath: string, check?: (drill: Drill) => Pr
     throw new InputError("no-such-drill", problem);
   }
   const { dir, name } = parse(path);
-  return readDocument(path, async (data) => {
+  const drillOf = async (data: unknown): Promise<Drill> => {
     const given = conform((schema ??= drillSchema()), data ?? {});
     const { title, brief, layers, secondsPerLayer, questions, cases, ...build } = given;
     if (questions) checkQuiz(cases);
@@ -144,7 +79,10 @@ export async function readDrill(nameOrPath: string, check?: (drill: Drill) => Pr
     const drill = { name, title, brief, scenario, layers, secondsPerLayer, questions, cases };
     await check?.(drill);
     return drill;
-  });
+  };
+  return isGeometryFile(path)
+    ? drillOf(parseYaml(await partDrillYaml(path, dir)))
+    : readDocument(path, drillOf);
 }
 
 /** The drills of these files, and then those built in. Results know a drill by its name, so no two may share one. */

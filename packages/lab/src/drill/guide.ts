@@ -1,6 +1,7 @@
 import { BedtwinError } from "@bedtwin/scene";
 import type { Guide, GuideEntry } from "./api.ts";
-import { type DrillFault, signOf, trainingPlate } from "./drill-file.ts";
+import { signOf, trainingPlate } from "./drill-file.ts";
+import type { DrillFault } from "./drill-schema.ts";
 import { Screen } from "./screen.ts";
 import { findSpecimen } from "./specimen.ts";
 import { Stage } from "./stage.ts";

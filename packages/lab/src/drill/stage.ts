@@ -12,7 +12,8 @@ import {
 } from "@bedtwin/scene";
 import { type FaultSpec, faultSchema, Random, Simulation } from "@bedtwin/synth-data";
 import type { DrillBed } from "./api.ts";
-import { DEFAULT_LAYERS, type Drill, type DrillFault } from "./drill-file.ts";
+import type { Drill } from "./drill-file.ts";
+import { DEFAULT_LAYERS, type DrillFault } from "./drill-schema.ts";
 
 /** Where in the watched layers a case starts: late enough to learn the usual look, early enough to play out. */
 const ONSET = [0.15, 0.4];
