@@ -19,6 +19,7 @@ import { trust } from "./commands/trust.ts";
 import { user } from "./commands/user.ts";
 import { drill } from "./commands/drill.ts";
 import { validate } from "./commands/validate.ts";
+import { example } from "./commands/example.ts";
 import { view } from "./commands/view.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
@@ -47,6 +48,7 @@ export function createProgram(): Command {
     user(),
     drill(),
     validate(),
+    example(),
     train(),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
