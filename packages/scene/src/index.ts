@@ -66,3 +66,4 @@ export * from "./scenario/write.ts";
 export { fold, suggest } from "./scenario/nearest.ts";
 export * from "./command-line.ts";
 export * from "./image/patch.ts";
+export * from "./recent-masks.ts";
