@@ -65,6 +65,11 @@ export function policyOption(): Option {
   return new Option("--policy <name|file>", "what to do about findings: default, three-patches or a file");
 }
 
+export function annotationOption(): Option {
+  const meaning = "how metal is given to parts: tracking (the default), or the segmentation paper's 7x7";
+  return new Option("--annotation <method>", meaning).choices(["tracking", "7x7"]);
+}
+
 export function storeOption(): Option {
   return new Option("--store <dir>", "where builds are kept").default("./bedtwin-data");
 }

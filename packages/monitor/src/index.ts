@@ -8,6 +8,7 @@ export * from "./model/load.ts";
 export { MODEL_PORTS } from "./model/onnx-segmenter.ts";
 export * from "./model/runtime.ts";
 export { Analyser, type AnalyserOptions } from "./analysis/analyser.ts";
+export type { Annotation } from "./analysis/parts/annotation.ts";
 export { loadPolicy } from "./policy/load.ts";
 export { type Policy, policySchema } from "./policy/policy.ts";
 export { transposeImage, transposeSpans } from "./analysis/masks.ts";

@@ -1,7 +1,8 @@
 import { once } from "node:events";
+import type { Annotation } from "@bedtwin/monitor";
 import type { Command } from "commander";
 import { demonstration } from "../demo-scenario.ts";
-import { modelOption, numberIn, policyOption } from "../flags.ts";
+import { annotationOption, modelOption, numberIn, policyOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
@@ -11,6 +12,7 @@ interface Flags extends ViewerFlags {
   speed?: number;
   model?: string;
   policy?: string;
+  annotation?: Annotation;
   layer?: number;
   observeOnly?: boolean;
 }
@@ -21,6 +23,7 @@ export function demo(): Command {
     .argument("[scenario]", "a built-in name, a YAML or JSON file, or a part such as an STL file", "demo")
     .addOption(modelOption())
     .addOption(policyOption())
+    .addOption(annotationOption())
     .option("--speed <n>", "layers a second (default: 4, and more for a tall build)", numberIn({ min: 0.01 }))
     .option("--layer <n>", "build at full speed, and show this layer", numberIn({ min: 1, whole: true }))
     .option("--observe-only", "record the monitor's verdicts, and act on none")
@@ -30,7 +33,7 @@ export function demo(): Command {
       // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
       const { scenario, plan, added } = await demonstration(source);
       const { name, layerCount, notes } = plan;
-      const { store, model, policy, observeOnly, layer } = flags;
+      const { store, model, policy, annotation, observeOnly, layer } = flags;
       const layersPerSecond = flags.speed ?? (layer ? Infinity : Math.max(4, layerCount / 120));
       // Likewise a model or a policy that cannot be used.
       if (model ?? policy) await (await import("@bedtwin/monitor")).loadJudge(flags);
@@ -58,6 +61,7 @@ export function demo(): Command {
         const built = viewer.build(scenario, {
           model,
           policy,
+          annotation,
           observeOnly,
           layersPerSecond,
           onStart(run) {

@@ -1,6 +1,7 @@
 import type { Incident, InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
 import { Command, Option } from "commander";
 import {
+  annotationOption,
   bedMmOption,
   cornersOption,
   layerRange,
@@ -27,6 +28,7 @@ export function inspect(): Command {
     .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
     .addOption(modelOption())
     .addOption(policyOption())
+    .addOption(annotationOption())
     .action(async (folder: string, flags: InspectOptions & JsonFlag, command: Command) => {
       const { inspectFolder } = await import("@bedtwin/monitor");
       // An HDF5 file's own settings come before the defaults, though not before the user's.

@@ -1,6 +1,7 @@
+import type { Annotation } from "@bedtwin/monitor";
 import type { Moment, Outcome, Phase } from "@bedtwin/scene";
 import { Command } from "commander";
-import { modelOption, phaseOption, policyOption, storeOption } from "../flags.ts";
+import { annotationOption, modelOption, phaseOption, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { narrator, type Verdicts } from "../narrator.ts";
 import { type JsonFlag, report } from "../output.ts";
@@ -13,6 +14,7 @@ interface Flags extends JsonFlag {
   nodeMap?: string;
   model?: string;
   policy?: string;
+  annotation?: Annotation;
   phase?: Phase;
   observeOnly?: boolean;
   once?: boolean;
@@ -44,6 +46,7 @@ export function monitor(): Command {
     .addOption(storeOption())
     .addOption(modelOption())
     .addOption(policyOption())
+    .addOption(annotationOption())
     .addOption(phaseOption())
     .option("--observe-only", "record verdicts and send none")
     .option("--once", "end with the printer's build, or with the frames that the folder holds")

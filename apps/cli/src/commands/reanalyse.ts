@@ -1,6 +1,6 @@
-import type { Reanalysis } from "@bedtwin/monitor";
+import type { Annotation, Reanalysis } from "@bedtwin/monitor";
 import { Command } from "commander";
-import { modelOption, policyOption, storeOption } from "../flags.ts";
+import { annotationOption, modelOption, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
@@ -10,6 +10,7 @@ interface Flags extends JsonFlag {
   store: string;
   model?: string;
   policy?: string;
+  annotation?: Annotation;
 }
 
 /** Longer lists of changes are left to `--json`. */
@@ -22,6 +23,7 @@ export function reanalyse(): Command {
     .argument("<build>", "an id, a job's name or latest")
     .addOption(modelOption())
     .addOption(policyOption())
+    .addOption(annotationOption())
     .addOption(storeOption())
     .action(async (build: string, flags: Flags) => {
       const signal = interruption();

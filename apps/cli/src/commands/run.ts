@@ -1,6 +1,7 @@
 import type { RunReport } from "@bedtwin/lab";
+import type { Annotation } from "@bedtwin/monitor";
 import { Command } from "commander";
-import { modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
+import { annotationOption, modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
@@ -12,6 +13,7 @@ interface Flags extends JsonFlag {
   store: string;
   model?: string;
   policy?: string;
+  annotation?: Annotation;
 }
 
 /** Longer lists of events are left to `--json`. */
@@ -31,6 +33,7 @@ export function run(): Command {
     .addOption(storeOption())
     .addOption(modelOption())
     .addOption(policyOption())
+    .addOption(annotationOption())
     .action(async (scenario: string, flags: Flags) => {
       const signal = interruption();
       const { describeLayers, runBuild } = await import("@bedtwin/lab");

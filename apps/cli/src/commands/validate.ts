@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { CampaignOptions } from "@bedtwin/lab";
+import type { Annotation } from "@bedtwin/monitor";
 import { Command, Option } from "commander";
-import { modelOption, numberIn, policyOption } from "../flags.ts";
+import { annotationOption, modelOption, numberIn, policyOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JobFlags, runJobCommand, withJobFlags } from "../job-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
@@ -11,6 +12,7 @@ interface Flags extends JsonFlag, JobFlags {
   monitor?: string;
   model?: string;
   policy?: string;
+  annotation?: Annotation;
   against?: string;
   againstModel?: string;
   againstPolicy?: string;
@@ -30,6 +32,7 @@ export function validate(): Command {
     )
     .addOption(modelOption())
     .addOption(policyOption())
+    .addOption(annotationOption())
     .option("--against <command>", "a second monitor, to compare on the same builds")
     .option("--against-model <name|file>", "the second monitor is bedtwin with this model")
     .option("--against-policy <name|file>", "the second monitor is bedtwin with this policy")
@@ -93,6 +96,6 @@ async function search(campaign: string, flags: Flags, seconds: number): Promise<
   );
 }
 
-function optionsOf({ monitor, model, policy, seed, timeout, out }: Flags): CampaignOptions {
-  return { monitor, model, policy, seed, timeoutS: timeout, folder: out };
+function optionsOf({ monitor, model, policy, annotation, seed, timeout, out }: Flags): CampaignOptions {
+  return { monitor, model, policy, annotation, seed, timeoutS: timeout, folder: out };
 }

@@ -1,5 +1,12 @@
 import { createRequire } from "node:module";
-import { type FrameResult, PrinterClient, Store, loadJudge, watchPrinter } from "@bedtwin/monitor";
+import {
+  type Annotation,
+  type FrameResult,
+  PrinterClient,
+  Store,
+  loadJudge,
+  watchPrinter,
+} from "@bedtwin/monitor";
 import { BedtwinError, type Child, type Moment, type Outcome, startChild } from "@bedtwin/scene";
 import type { FaultSpec, PartFate, TruthEvent } from "@bedtwin/synth-data";
 import { type Finding, findingsOf } from "./finding.ts";
@@ -20,6 +27,8 @@ export interface RunOptions {
   model?: string;
   /** A policy's name or file; `default` by default. */
   policy?: string;
+  /** How metal is shared among the parts; `tracking` by default. */
+  annotation?: Annotation;
   /** Aborting it ends the run with the error `interrupted`. What was seen so far stays in the store. */
   signal?: AbortSignal;
   /** By default, as fast as it goes. */

@@ -84,11 +84,14 @@ export async function setUp(source: string | object | undefined, options: Campai
   const campaign = { ...loaded, seed: options.seed ?? loaded.seed };
   for (const [sweep, index] of listBuilds(campaign))
     if (index < CHECKED_BUILDS) await scenarioOf(drawBuild(campaign.seed, sweep, index));
-  const monitors = (against ? [options, against] : [options]).map(({ monitor, model, policy }) => ({
-    monitor,
-    model,
-    policy,
-  }));
+  const monitors = (against ? [options, against] : [options]).map(
+    ({ monitor, model, policy, annotation }) => ({
+      monitor,
+      model,
+      policy,
+      annotation,
+    }),
+  );
   // A model or policy that cannot be used is refused before any worker starts.
   await Promise.all(monitors.map(loadMonitor));
   return { campaign, monitors, timeoutS };

@@ -22,7 +22,11 @@ async function monitorIdentity(choice: MonitorChoice): Promise<object> {
   if (!isOwn(choice))
     return { command: digestOf([choice.monitor, ...filesOf(choice.monitor!).map(fileDigest)].join()) };
   const { model, policy } = await loadJudge(choice);
-  return { model: model.sha256, policy: digestOf(JSON.stringify(policy)) };
+  return {
+    model: model.sha256 ?? model.name,
+    annotation: model.annotation,
+    policy: digestOf(JSON.stringify(policy)),
+  };
 }
 
 /** The files that a command names, and the scripts beside them. What it writes to with `>` is no part of it. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { lookSchema, type Scenario, scenarioYaml, withMachineName } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
 import { join as shellWords } from "shlex";
-import type { MonitorChoice } from "./trial/monitors.ts";
+import { type MonitorChoice, settingsOf } from "./trial/monitors.ts";
 import type { Trial } from "./trial/rig.ts";
 
 /** A scenario file that builds the same again, with the trial's recoats and its operator's actions scripted. */
@@ -26,10 +26,8 @@ export async function replayText({ simulation, layerCount }: Trial, comment: str
 }
 
 /** The script holds all that the verdicts led to, so the replay needs none acted on, whichever monitor gave them. */
-export function replayCommand(file: string, layer: number, { model, policy }: MonitorChoice): string {
-  const settings = Object.entries({ model, policy }).flatMap(([flag, value]) =>
-    value ? [`--${flag}`, value] : [],
-  );
+export function replayCommand(file: string, layer: number, choice: MonitorChoice): string {
+  const settings = settingsOf(choice).flatMap(([flag, value]) => [`--${flag}`, value]);
   // Windows takes either slash, and a backslash would need quotes that its shell does not know.
   const words = ["bedtwin", "demo", file, "--layer", String(layer), "--observe-only", ...settings];
   return shellWords(process.platform === "win32" ? words.map((word) => word.replaceAll("\\", "/")) : words);

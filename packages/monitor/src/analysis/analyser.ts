@@ -7,6 +7,7 @@ import type { Finding } from "./finding.ts";
 import { Fitness } from "./fitness/fitness.ts";
 import { meanOf, segmentTogether } from "./lamps.ts";
 import { NOTHING, transposeImage, transposeSpans } from "./masks.ts";
+import type { Annotation } from "./parts/annotation.ts";
 import { Gauge, type Measurement } from "./parts/gauge.ts";
 import type { Exposed } from "./parts/witness.ts";
 import { Picture } from "./picture.ts";
@@ -18,6 +19,8 @@ export interface AnalyserOptions {
   recoatDirection: Stroke;
   /** The `default` preset if left out. */
   policy?: Policy;
+  /** `tracking` if left out. */
+  annotation?: Annotation;
 }
 
 /** From pictures of the bed to a verdict. One instance follows one build, and takes its frames in order. */
@@ -36,14 +39,14 @@ export class Analyser {
 
   constructor(
     segmenter: Segmenter,
-    { grid, recoatDirection, policy = policySchema.parse({}) }: AnalyserOptions,
+    { grid, recoatDirection, policy = policySchema.parse({}), annotation = "tracking" }: AnalyserOptions,
   ) {
     this.#segmenter = segmenter;
     this.#grid = grid;
     this.#transposed = recoatDirection.endsWith("y");
     this.#surface = new SurfaceDefectFinder(grid, recoatDirection);
     this.#soot = new SootFinder(grid);
-    this.#gauge = new Gauge(grid);
+    this.#gauge = new Gauge(grid, annotation);
     this.#decider = new Decider(grid, this.#transposed ? "y" : "x", policy);
   }
 

@@ -1,5 +1,6 @@
 import { InputError, type Moment, type Phase, resampleReference } from "@bedtwin/scene";
 import { Analyser } from "../analysis/analyser.ts";
+import type { Annotation } from "../analysis/parts/annotation.ts";
 import { readCalibration } from "../calibration/calibration-file.ts";
 import { loadSegmenter } from "../model/load.ts";
 import type { Segmenter } from "../model/segmenter.ts";
@@ -33,6 +34,8 @@ export interface InspectOptions {
   model?: string | Segmenter;
   /** A preset's name, a file or a policy. `default` by default. */
   policy?: string | Policy;
+  /** How metal is shared among the parts. `tracking` by default. */
+  annotation?: Annotation;
   /** The first and the last to analyse; all by default. */
   layers?: readonly [first: number, last: number];
   /** Called as each frame is taken up; `index` counts from 0. */
@@ -70,7 +73,7 @@ export async function inspectFolder(source: string, options: InspectOptions): Pr
 }
 
 async function inspect(recording: FrameSource, options: InspectOptions): Promise<Inspection> {
-  const { phase, model } = options;
+  const { phase, model, annotation } = options;
   const camera = options.calibration === undefined ? undefined : await readCalibration(options.calibration);
   const { bedMm, recoatDirection, notes } = bedOf({ ...options, calibration: camera }, recording);
   const corners = camera?.corners ?? (options.corners && cornersOf(options.corners));
@@ -103,7 +106,7 @@ async function inspect(recording: FrameSource, options: InspectOptions): Promise
     if (view?.frame.width !== image.width || view.frame.height !== image.height) {
       view = new BedView(image, bedMm, corners, reference, camera);
       const finder = corners || recording.isBedOnly ? segmenter : ignoreChamber(segmenter);
-      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection, policy });
+      const analyser = new Analyser(finder, { grid: view.grid, recoatDirection, policy, annotation });
       current = { view, analyser, earlierIncidents: incidents.length };
     }
     const { width, height } = view.grid;

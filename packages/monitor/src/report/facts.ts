@@ -49,6 +49,11 @@ export function factsOf(history: History): [name: string, value: string][] {
         ),
       ),
     ],
+    [
+      "Annotation",
+      setups.some(({ model }) => model.annotation) &&
+        each(setups.map(({ model }) => model.annotation ?? "tracking")),
+    ],
     ["Policy", each(setups.map(({ policy }) => policy.name))],
     [
       "Changes",

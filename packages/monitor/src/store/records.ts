@@ -1,4 +1,5 @@
 import type { Calibration, EncodedFrame, Moment, Order, Outcome, Spans } from "@bedtwin/scene";
+import type { Annotation } from "../analysis/parts/annotation.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { FrameResult, Job, PlainDefect } from "../result.ts";
 
@@ -19,6 +20,8 @@ export interface ModelRecord {
   name: string;
   /** Null for a segmenter that has no file. */
   sha256: string | null;
+  /** How its metal was shared among the parts, if not in the default way. */
+  annotation?: Annotation;
 }
 
 /** How frames are judged. */

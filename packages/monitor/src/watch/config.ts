@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { conform, PHASES, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
+import { ANNOTATIONS } from "../analysis/parts/annotation.ts";
 import { readCalibration } from "../calibration/calibration-file.ts";
 import { cornersOf } from "../inspect/bed-view.ts";
 import { builtInModel, MODEL_NAMES } from "../model/load.ts";
@@ -77,6 +78,7 @@ function schemaIn(folder: string): z.ZodType<Written> {
     .strictObject({
       model: path((text) => builtInModel(text) !== undefined, `, or give one of ${MODEL_NAMES.join(", ")}`),
       policy: z.union([path(isPreset, `, or give one of ${PRESET_NAMES.join(", ")}`), policySchema]),
+      annotation: z.enum(ANNOTATIONS),
       calibration: path(),
       nodeMap: path(),
       webhook: z.union([url, webhook]),

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
+import { type Annotation, ANNOTATIONS } from "../analysis/parts/annotation.ts";
 import { builtInModel, DEFAULT_MODEL, loadSegmenter, readModelFile } from "../model/load.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { THRESHOLDS } from "../model/thresholds.ts";
@@ -19,12 +20,16 @@ export interface JudgeChoice {
   model?: string | Segmenter;
   /** A preset's name or a file, or a policy. `default` by default. */
   policy?: string | Policy;
+  /** How metal is shared among the parts. `tracking` by default. */
+  annotation?: Annotation;
 }
 
-export async function loadJudge({ model = DEFAULT_MODEL, policy: chosen }: JudgeChoice = {}): Promise<Judge> {
+export async function loadJudge(choice: JudgeChoice = {}): Promise<Judge> {
+  const { model = DEFAULT_MODEL, policy: chosen, annotation = ANNOTATIONS[0] } = choice;
+  const unusual = annotation === ANNOTATIONS[0] ? {} : { annotation };
   const policy = typeof chosen === "object" ? chosen : await loadPolicy(chosen);
   if (typeof model === "object")
-    return { segmenter: model, model: { name: model.name, sha256: null }, policy };
+    return { segmenter: model, model: { name: model.name, sha256: null, ...unusual }, policy };
   const name = builtInModel(model) ?? resolve(model);
   const sha256 =
     name in THRESHOLDS
@@ -32,5 +37,5 @@ export async function loadJudge({ model = DEFAULT_MODEL, policy: chosen }: Judge
       : createHash("sha256")
           .update(await readModelFile(model))
           .digest("hex");
-  return { segmenter: await loadSegmenter(model), model: { name, sha256 }, policy };
+  return { segmenter: await loadSegmenter(model), model: { name, sha256, ...unusual }, policy };
 }

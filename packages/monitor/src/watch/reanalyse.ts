@@ -21,7 +21,7 @@ export interface Reanalysis {
   notes: string[];
 }
 
-/** Judges a stored build's frames again, into a new build. The model and policy are its own unless others are chosen. */
+/** Judges a stored build's frames again, into a new build. The model, policy and annotation are its own unless others are chosen. */
 export async function reanalyse(
   store: Store,
   typed: string,
@@ -36,11 +36,17 @@ export async function reanalyse(
   if (store.pictures.usage(id).moments === 0)
     throw new InputError("no-frames", `Build ${id} has no frames in the store to judge again.${again}`);
 
-  const { model = chosen.model?.name, policy = chosen.policy ?? undefined, signal, ...hooks } = options;
+  const {
+    model = chosen.model?.name,
+    policy = chosen.policy ?? undefined,
+    annotation = chosen.model?.annotation,
+    signal,
+    ...hooks
+  } = options;
   const recorder = new Recorder({
     ...hooks,
     store,
-    judge: await loadJudge({ model, policy }),
+    judge: await loadJudge({ model, policy, annotation }),
     job: { ...job, build: randomUUID() },
     source: `build ${id}`,
     showsChamber: store.setups(id).at(-1)?.showsChamber,

@@ -258,7 +258,8 @@ export class Recorder {
     const { judge, job, showsChamber } = this.#options;
     const { grid, recoatDirection } = job;
     const segmenter = showsChamber ? ignoreChamber(judge.segmenter) : judge.segmenter;
-    return new Analyser(segmenter, { grid, recoatDirection, policy: judge.policy });
+    const { policy, model } = judge;
+    return new Analyser(segmenter, { grid, recoatDirection, policy, annotation: model.annotation });
   }
 }
 

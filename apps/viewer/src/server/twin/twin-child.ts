@@ -6,7 +6,10 @@ import type { FaultSpec } from "@bedtwin/synth-data";
 import type { Draft, Preview } from "./api.ts";
 import { draftOf, previewOf, readDraft } from "./drafts.ts";
 
-export type TwinOptions = Pick<RunOptions, "model" | "policy" | "observeOnly" | "layersPerSecond">;
+export type TwinOptions = Pick<
+  RunOptions,
+  "model" | "policy" | "annotation" | "observeOnly" | "layersPerSecond"
+>;
 export type Hold = Pick<FrameResult, "layer" | "reason" | "suggestion">;
 
 export interface TwinListener {

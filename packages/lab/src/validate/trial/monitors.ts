@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Judge, loadJudge, Store, watchPrinter } from "@bedtwin/monitor";
+import { type Annotation, type Judge, loadJudge, Store, watchPrinter } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
 import { controlMonitor, isControl } from "./controls.ts";
 import { outsideMonitor } from "./outside.ts";
@@ -16,6 +16,8 @@ export interface MonitorChoice {
   model?: string;
   /** For `bedtwin`: a preset's name or a file. */
   policy?: string;
+  /** For `bedtwin`: how metal is shared among the parts. */
+  annotation?: Annotation;
 }
 
 const OWN = "bedtwin";
@@ -28,8 +30,17 @@ export function isOutside({ monitor = OWN }: MonitorChoice): boolean {
   return monitor !== OWN && !isControl(monitor);
 }
 
-export function nameOf({ monitor = OWN, model, policy }: MonitorChoice): string {
-  const settings = [model && `model ${model}`, policy && `policy ${policy}`].filter(Boolean).join(", ");
+/** Those that were given, each under the name of its flag. */
+export function settingsOf({ model, policy, annotation }: MonitorChoice): [flag: string, value: string][] {
+  return Object.entries({ model, policy, annotation }).flatMap(([flag, value]) =>
+    value ? [[flag, value]] : [],
+  );
+}
+
+export function nameOf({ monitor = OWN, ...choice }: MonitorChoice): string {
+  const settings = settingsOf(choice)
+    .map((setting) => setting.join(" "))
+    .join(", ");
   return settings ? `${monitor} (${settings})` : monitor;
 }
 
@@ -37,9 +48,12 @@ export async function loadMonitor(choice: MonitorChoice): Promise<Monitor> {
   const { monitor = OWN } = choice;
   if (monitor === OWN) return ownMonitor(await loadJudge(choice));
   if (monitor.trim() === "") throw new InputError("bad-monitor", "The monitor's command is empty. Give one.");
-  if (choice.model ?? choice.policy) {
+  if (settingsOf(choice).length > 0) {
     const next = "Leave it out, or put it in the command.";
-    throw new InputError("bad-monitor", `Only bedtwin's own monitor takes a model or a policy. ${next}`);
+    throw new InputError(
+      "bad-monitor",
+      `Only bedtwin's own monitor takes a model, a policy or an annotation. ${next}`,
+    );
   }
   return isControl(monitor) ? controlMonitor(monitor) : outsideMonitor(monitor);
 }

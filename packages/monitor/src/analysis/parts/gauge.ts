@@ -2,7 +2,7 @@ import { dilateSpans, type Grid, mapSpans, type Spans, subtractSpans, SUPPORT } 
 import type { Defect, FrameResult } from "../../result.ts";
 import type { Finding } from "../finding.ts";
 import { resolutionOf } from "../resolution.ts";
-import { Attributor } from "./attribution.ts";
+import { type Annotation, type Annotator, annotatorOf } from "./annotation.ts";
 import { Bias } from "./bias.ts";
 import { DeviationFinder } from "./deviations.ts";
 import { Drift } from "./drift.ts";
@@ -21,17 +21,17 @@ export class Gauge {
   readonly #prober: EdgeProber;
   readonly #mount: Mount;
   readonly #lookalikes: Lookalikes;
-  readonly #attributor: Attributor;
+  readonly #annotate: Annotator;
   readonly #deviations: DeviationFinder;
   #drift = new Drift();
 
-  constructor(grid: Grid) {
+  constructor(grid: Grid, annotation: Annotation) {
     this.#grid = grid;
     this.#bias = new Bias(grid);
     this.#prober = new EdgeProber(grid);
     this.#mount = new Mount(grid, this.#prober);
     this.#lookalikes = new Lookalikes(grid);
-    this.#attributor = new Attributor(grid);
+    this.#annotate = annotatorOf(annotation, grid);
     this.#deviations = new DeviationFinder(grid, this.#bias);
   }
 
@@ -52,8 +52,8 @@ export class Gauge {
       planned,
       mapSpans(reference, (value) => value & SUPPORT),
     );
-    const observed = this.#attributor.attribute(witness.trueMetal(ofParts, aligned), aligned);
-    const parts = measureParts(observed, planned, aligned, grid);
+    const { observed, byPart } = this.#annotate(witness.trueMetal(ofParts, aligned), planned, aligned);
+    const parts = measureParts(byPart, planned, aligned, grid);
     const probes = this.#prober.probe(mount.moved ? aligned : planned, observed);
     const found = this.#deviations.find({
       parts,

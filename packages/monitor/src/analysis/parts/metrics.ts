@@ -14,12 +14,12 @@ export interface MeasuredPart {
 
 /** Measures every part of the reference, in order of id. */
 export function measureParts(
-  observed: Spans,
+  seenByPart: ReadonlyMap<number, Spans>,
   reference: Spans,
   alignedReference: Spans,
   grid: Grid,
 ): MeasuredPart[] {
-  const [seenByPart, alignedByPart] = [observed, alignedReference].map(splitSpans);
+  const alignedByPart = splitSpans(alignedReference);
   return [...splitSpans(reference)]
     .sort(([a], [b]) => a - b)
     .map(([id, planned]) => {
