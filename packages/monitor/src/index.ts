@@ -1,5 +1,6 @@
 export type * from "./model/segmenter.ts";
 export * from "./result.ts";
+export type * from "./grounds.ts";
 export type * from "./store/records.ts";
 export { Store } from "./store/store.ts";
 export * from "./store/find-builds.ts";

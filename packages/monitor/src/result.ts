@@ -9,6 +9,7 @@ import type {
   Point,
   Spans,
 } from "@bedtwin/scene";
+import type { Grounds } from "./grounds.ts";
 
 /** Where the recoater travels, or only along which axis if nobody has said which way. */
 export type Stroke = Direction | "x" | "y";
@@ -101,6 +102,8 @@ export interface FrameResult extends Moment {
   /** Those that this frame raised or escalated, with what each asks for now. Only these are news to the operator. */
   notify: Pick<Incident, "id" | "action" | "reason" | "suggestion">[];
   defects: Defect[];
+  /** For each defect in turn, and then for any trouble of the camera. Absent if the frame shows neither. */
+  grounds?: Grounds[];
   /** Empty after a recoat, and without a reference. */
   parts: PartMetrics[];
   /** The melted metal that was seen, valued by part id; `UNPLANNED` where it belongs to no part. */

@@ -1,4 +1,5 @@
 import { BedtwinError, type GreyImage, type Grid, mapSpans, type Moment, type Spans } from "@bedtwin/scene";
+import type { Basis, Reading } from "../grounds.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { type Policy, policySchema } from "../policy/policy.ts";
 import { type Defect, type FrameResult, UNPLANNED, type Stroke } from "../result.ts";
@@ -13,6 +14,9 @@ import type { Exposed } from "./parts/witness.ts";
 import { Picture } from "./picture.ts";
 import { SootFinder } from "./soot.ts";
 import { SurfaceDefectFinder, surfaceFinding } from "./surface-defects.ts";
+
+/** The grounds of a stored finding are in the store already. */
+const RECALLED: Basis = { source: "model", readings: [] };
 
 export interface AnalyserOptions {
   grid: Grid;
@@ -65,7 +69,7 @@ export class Analyser {
       (this.#fitness[lamp] ??= new Fitness()).whyUnfit(moment, picture),
     );
     const fit = pictures.filter((_, lamp) => !unfit[lamp]);
-    if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion);
+    if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion, unfit[0]!.readings);
 
     const segmentation = await segmentTogether(this.#segmenter, fit, moment.phase);
     const picture = new Picture(
@@ -93,10 +97,15 @@ export class Analyser {
   }
 
   /** The result for a frame that is missing or says nothing about the bed. It never means that all is well. */
-  skip({ layer, phase, attempt }: Moment, why: string, suggestion?: string): FrameResult {
+  skip(
+    { layer, phase, attempt }: Moment,
+    why: string,
+    suggestion?: string,
+    readings: Reading[] = [],
+  ): FrameResult {
     const summary = `Cannot judge: ${why.replace(/\.$/, "")}`;
     const decision = this.#decider.decide({ layer, phase, attempt }, [
-      { kind: "unjudged", summary, suggestion },
+      { kind: "unjudged", summary, suggestion, basis: { source: "camera", readings } },
     ]);
     return { layer, phase, attempt, judged: false, ...decision, defects: [], parts: [], observed: NOTHING };
   }
@@ -104,11 +113,12 @@ export class Analyser {
   /** Takes a stored result back in, so that a restarted monitor carries on with the same bias and incidents. */
   recall(result: FrameResult, reference?: Spans): void {
     if (reference) this.#surface.remember(this.#gauge.align(reference));
-    if (!result.judged) return this.#decider.recall(result, [{ kind: "unjudged", summary: result.reason }]);
+    if (!result.judged)
+      return this.#decider.recall(result, [{ kind: "unjudged", summary: result.reason, basis: RECALLED }]);
     this.#surface.note(result);
     const onSurface: Finding[] = result.defects
       .filter(({ kind }) => kind !== "deviation")
-      .map(surfaceFinding);
+      .map((defect) => surfaceFinding(defect, RECALLED));
     const metal = mapSpans(result.observed, () => 1);
     this.#decider.recall(result, [
       ...onSurface,

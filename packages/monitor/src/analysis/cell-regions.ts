@@ -7,6 +7,7 @@ import {
   SURFACE_DEFECTS,
   type SurfaceDefect,
 } from "@bedtwin/scene";
+import type { Basis, Reading } from "../grounds.ts";
 import type { Segmentation } from "../model/segmenter.ts";
 import { rowsOf, within } from "./masks.ts";
 
@@ -44,10 +45,11 @@ export interface CellRegion {
   cells: Spans;
   /** The mean score of its cells. */
   confidence: number;
+  basis: Basis;
 }
 
 /** Groups the cells that score highly into defects, and keeps those with enough evidence for their kind. */
-export function cellRegions({ cells: layout, defects }: Segmentation, mmPerPx: number): CellRegion[] {
+export function cellRegions({ cells: layout, defects, lumps }: Segmentation, mmPerPx: number): CellRegion[] {
   const { columns, rows } = layout;
   const cellMm = layout.cellPx * mmPerPx;
   const grid = { width: columns, height: rows, mmPerPx: cellMm };
@@ -62,6 +64,10 @@ export function cellRegions({ cells: layout, defects }: Segmentation, mmPerPx: n
     const isSure = (cell: number): boolean =>
       scores[cell] >= sure ||
       (rival !== undefined && rival.scores[cell] < rival.sure && scores[cell] + rival.scores[cell] >= 1);
+    const scoreAt = (cell: number): Reading =>
+      scores[cell] >= sure
+        ? { name: "Highest score", value: scores[cell], limit: sure }
+        : { name: `Score, with that for ${alike}`, value: scores[cell] + rival!.scores[cell], limit: 1 };
     const reach =
       kind === "streak"
         ? lanesOf(likely, columns)
@@ -69,12 +75,29 @@ export function cellRegions({ cells: layout, defects }: Segmentation, mmPerPx: n
     return connectedRegions(reach).flatMap((group) => {
       const cells = within(rowsOf(likely, group), group);
       const found = survey(cells, scores, columns, isSure);
-      const enough =
-        found.cells > 0 &&
-        found.cells * cellMm ** 2 >= areaMm2 &&
-        found.columns * cellMm >= alongMm &&
-        found.rows * cellMm >= acrossMm;
-      return enough ? { kind, cells, confidence: found.mean } : [];
+      const sizes: Reading[] = [
+        {
+          name: "Area with such a score",
+          value: found.sure.length * cellMm ** 2,
+          limit: areaMm2,
+          unit: "mm²",
+        },
+        { name: "Length along the stroke", value: found.columns * cellMm, limit: alongMm, unit: "mm" },
+        { name: "Length across the stroke", value: found.rows * cellMm, limit: acrossMm, unit: "mm" },
+      ];
+      if (found.sure.length === 0 || sizes.some(({ value, limit }) => value < limit)) return [];
+      const [best] = found.sure
+        .filter((cell) => kind !== "debris" || !lumps?.has(cell))
+        .sort((a, b) => scores[b] - scores[a]);
+      const basis: Basis =
+        best === undefined
+          ? { source: "small-lump", readings: lumps!.get(found.sure[0])! }
+          : {
+              source: "model",
+              scoredAs: kind,
+              readings: [scoreAt(best), ...sizes.filter(({ limit }) => limit > 0)],
+            };
+      return { kind, cells, confidence: found.mean, basis };
     });
   });
 }
@@ -111,24 +134,25 @@ function lanesOf(cells: Spans, columns: number): Spans {
   return writer.finish();
 }
 
-/** A region's mean score, and how many sure cells it has, in how many different columns and rows. */
+/** A region's mean score, and its sure cells, with how many different columns and rows they lie in. */
 function survey(
   cells: Spans,
   scores: Float32Array,
   width: number,
   isSure: (cell: number) => boolean,
-): Record<"mean" | "cells" | "columns" | "rows", number> {
+): { mean: number; sure: number[]; columns: number; rows: number } {
   const [columns, rows] = [new Set<number>(), new Set<number>()];
-  let [sum, count] = [0, 0];
+  const sure: number[] = [];
+  let sum = 0;
   for (let at = 0; at < cells.length; at += 4) {
     for (let column = cells[at + 1]; column < cells[at + 2]; column++) {
       const cell = cells[at] * width + column;
       sum += scores[cell];
       if (!isSure(cell)) continue;
-      count++;
+      sure.push(cell);
       columns.add(column);
       rows.add(cells[at]);
     }
   }
-  return { mean: sum / countPixels(cells), cells: count, columns: columns.size, rows: rows.size };
+  return { mean: sum / countPixels(cells), sure, columns: columns.size, rows: rows.size };
 }

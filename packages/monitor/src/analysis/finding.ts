@@ -9,6 +9,7 @@ import {
   type Spans,
   toMm,
 } from "@bedtwin/scene";
+import type { Basis } from "../grounds.ts";
 import type { Defect, IncidentKind } from "../result.ts";
 
 /** Something that one frame shows, with what the decision needs to know of it. */
@@ -18,6 +19,7 @@ export interface Finding {
   defect?: Defect;
   /** The start of a sentence for the operator. */
   summary: string;
+  basis: Basis;
   /** Better advice than the usual for its kind. */
   suggestion?: string;
   /** A deviation so large that the part is probably lost. */

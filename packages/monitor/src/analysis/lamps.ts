@@ -17,11 +17,13 @@ export async function segmentTogether(
   const [picture, ...others] = phase === "exposure" && beds.length > 1 ? [meanOf(beds)] : beds;
   const first = await segmenter.segment(picture, phase);
   const defects = others.length > 0 ? first.defects.slice() : first.defects;
+  const lumps = new Map(first.lumps);
   for (const other of others) {
-    const scores = (await segmenter.segment(other, phase)).defects;
+    const { defects: scores, lumps: more = [] } = await segmenter.segment(other, phase);
+    for (const lump of more) lumps.set(...lump);
     for (let at = 0; at < scores.length; at++) if (scores[at] > defects[at]) defects[at] = scores[at];
   }
-  return { ...first, defects, picture, only: segmenter.only };
+  return { ...first, defects, lumps, picture, only: segmenter.only };
 }
 
 /** Always a new image. */

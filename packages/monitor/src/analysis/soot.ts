@@ -8,6 +8,7 @@ import {
   toSpans,
   uniteSpans,
 } from "@bedtwin/scene";
+import type { Reading } from "../grounds.ts";
 import { cellsToPixels, NOTHING, within } from "./masks.ts";
 import { median } from "./median.ts";
 import { CELL_SAMPLES, type Picture } from "./picture.ts";
@@ -23,6 +24,13 @@ const PLUME = { cells: 2, reach: 3 };
 const THICK = { times: 1.35, areaMm2: 15 };
 /** How much of a layer's darkening goes into the usual. */
 const LEARNING = 0.2;
+
+export interface Soot {
+  spans: Spans;
+  readings: Reading[];
+}
+
+const NO_SOOT: Soot = { spans: NOTHING, readings: [] };
 
 /**
  * Finds soot that is too thin to tell from uneven light in one frame, as powder that has darkened since its recoat.
@@ -47,8 +55,8 @@ export class SootFinder {
   }
 
   /** The soot round what was `melted`; nothing if the layer's recoat was not seen. */
-  find(picture: Picture, melted: Spans[]): Spans {
-    if (!picture.before) return NOTHING;
+  find(picture: Picture, melted: Spans[]): Soot {
+    if (!picture.before) return NO_SOOT;
     const [cells, usual] = [this.#cells, this.#usual];
     const melt = dilateSpans(uniteSpans(melted), this.#grid, RIM_PX);
     const { width } = this.#grid;
@@ -72,7 +80,7 @@ export class SootFinder {
       if (share >= faint) isFaint[cell] = 1;
       else usual[cell] = Number.isNaN(share) ? darkening[cell] : Math.max(0, usual[cell]) + LEARNING * share;
     });
-    if (!isFaint.includes(1)) return NOTHING;
+    if (!isFaint.includes(1)) return NO_SOOT;
     const near = dilateSpans(this.#cellsUnder(melt), cells, PLUME.reach);
     const thick = toSpans(
       isFaint.map((_, cell) => Number(fresh[cell] >= THICK.times * faint)),
@@ -83,8 +91,21 @@ export class SootFinder {
         countPixels(plume) >= PLUME.cells && within(darkestOf(plume, fresh, cells.width), near).length > 0,
     );
     const soot = uniteSpans(plumes);
-    const isEnough = countPixels(within(soot, thick)) * cells.mmPerPx ** 2 >= THICK.areaMm2;
-    return isEnough ? cellsToPixels(soot, this.#cellPx, this.#grid) : NOTHING;
+    const thickMm2 = countPixels(within(soot, thick)) * cells.mmPerPx ** 2;
+    if (thickMm2 < THICK.areaMm2) return NO_SOOT;
+    const [row, column] = darkestOf(soot, fresh, cells.width);
+    return {
+      spans: cellsToPixels(soot, this.#cellPx, this.#grid),
+      readings: [
+        {
+          name: "Darkening since the recoat",
+          value: fresh[row * cells.width + column],
+          limit: THICK.times * faint,
+          unit: "%",
+        },
+        { name: "Area past that limit", value: thickMm2, limit: THICK.areaMm2, unit: "mm²" },
+      ],
+    };
   }
 
   #cellsUnder(mask: Spans): Spans {

@@ -10,6 +10,7 @@ import {
   type SurfaceDefect,
   uniteSpans,
 } from "@bedtwin/scene";
+import type { Basis } from "../grounds.ts";
 import type { Defect, FrameResult, Stroke } from "../result.ts";
 import { cellRegions, patchRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
@@ -17,6 +18,7 @@ import type { Seen } from "./lamps.ts";
 import { cellsToPixels, NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
 import type { Exposed } from "./parts/witness.ts";
 import { isStarvedBand, toEndOfStroke } from "./short-feed.ts";
+import type { Soot } from "./soot.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
@@ -33,6 +35,7 @@ interface Region {
   kind: SurfaceDefect;
   spans: Spans;
   confidence: number;
+  basis: Basis;
 }
 
 const NAMES: Record<SurfaceDefect, string> = {
@@ -107,10 +110,10 @@ export class SurfaceDefectFinder {
       regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
 
-    return withSoot(regions, exposed.soot).flatMap(({ kind, spans, confidence }) => {
+    return withSoot(regions, exposed.soot).flatMap(({ kind, spans, confidence, basis }) => {
       const parts =
         kind === "super-elevation" ? this.#liftedParts(spans, shortFeed) : idsUnder(spans, this.#latest);
-      return parts ? surfaceFinding(defectOf(kind, spans, grid, confidence, parts)) : [];
+      return parts ? surfaceFinding(defectOf(kind, spans, grid, confidence, parts), basis) : [];
     });
   }
 
@@ -164,25 +167,32 @@ export class SurfaceDefectFinder {
 }
 
 /** All spatter has one cause, so the model's and the soot are one defect. */
-function withSoot(regions: Region[], soot: Spans): Region[] {
+function withSoot(regions: Region[], { spans: soot, readings }: Soot): Region[] {
   if (soot.length === 0) return regions;
   // The laser unsettles rippled powder round the melt, which darkens it too.
   const ripples = uniteSpans(regions.filter(({ kind }) => kind === "hopping").map(({ spans }) => spans));
   if (countPixels(within(soot, ripples)) >= MOSTLY * countPixels(soot)) return regions;
   const spatter = regions.filter(({ kind }) => kind === "spatter");
   const spans = uniteSpans([soot, ...spatter.map((region) => region.spans)]);
+  // The soot alone would have been reported, but the model's scores are the more telling.
+  const basis = spatter[0]?.basis ?? { source: "soot", readings };
   return [
     ...regions.filter((region) => !spatter.includes(region)),
-    { kind: "spatter", spans, confidence: SOOT_CONFIDENCE },
+    { kind: "spatter", spans, confidence: SOOT_CONFIDENCE, basis },
   ];
 }
 
-export function surfaceFinding(defect: Defect): Finding {
+export function surfaceFinding(defect: Defect, basis: Basis): Finding {
   const { kind, parts } = defect;
   const named =
     parts.length > 1 ? `parts ${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : `part ${parts}`;
   const onParts = parts.length > 0 && parts.length <= 3 ? `, on ${named}` : "";
-  return { kind, defect, summary: `${NAMES[kind as SurfaceDefect]}, ${sizeAndPlace(defect)}${onParts}` };
+  return {
+    kind,
+    defect,
+    basis,
+    summary: `${NAMES[kind as SurfaceDefect]}, ${sizeAndPlace(defect)}${onParts}`,
+  };
 }
 
 function idsUnder(spans: Spans, mask: Spans): number[] {

@@ -27,7 +27,8 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
     name: segmenter.name,
     only: segmenter.only,
     async segment(image, phase) {
-      const { metal, cells, defects } = await segmenter.segment(image, phase);
+      const seen = await segmenter.segment(image, phase);
+      const { metal, cells, defects } = seen;
       const chamber = findChamber(image);
       const coarse: Grid = { width: chamber.columns, height: chamber.rows, mmPerPx: 1 };
       const walls = { ...coarse, spans: toSpans(chamber.cells, coarse.width) };
@@ -42,7 +43,7 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
         if (!ignored[cell] && Math.min(column, row, columns - 1 - column, rows - 1 - row) >= margin) continue;
         for (let at = cell; at < defects.length; at += ignored.length) defects[at] = 0;
       }
-      return { metal: withoutSteel(metal, walls, image), cells, defects };
+      return { ...seen, metal: withoutSteel(metal, walls, image) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import { type GreyImage, type Phase, type Spans, SURFACE_DEFECTS } from "@bedtwin/scene";
+import type { Reading } from "../grounds.ts";
 
 /** What a model makes of one frame, from the image alone. */
 export interface Segmentation {
@@ -8,6 +9,8 @@ export interface Segmentation {
   cells: { columns: number; rows: number; cellPx: number };
   /** The probability of each defect in each cell: one plane for each of `SURFACE_DEFECTS`, in that order. */
   defects: Float32Array;
+  /** The cells whose score for debris is a rule's and not the model's, with what the rule measured. */
+  lumps?: ReadonlyMap<number, Reading[]>;
 }
 
 export interface Segmenter {

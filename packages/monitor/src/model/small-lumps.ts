@@ -1,4 +1,5 @@
 import { type GreyImage, SURFACE_DEFECTS } from "@bedtwin/scene";
+import type { Reading } from "../grounds.ts";
 import type { Segmenter } from "./segmenter.ts";
 
 /** A dark spot on the powder. */
@@ -43,11 +44,14 @@ export function withSmallLumps(segmenter: Segmenter): Segmenter {
       if (phase !== "recoat") return seen;
       const { columns, rows, cellPx } = seen.cells;
       const first = SURFACE_DEFECTS.indexOf("debris") * columns * rows;
-      for (const { column, row } of lumpsIn(image)) {
-        const cell = first + Math.floor(row / cellPx) * columns + Math.floor(column / cellPx);
-        seen.defects[cell] = Math.max(seen.defects[cell], SCORE);
+      const lumps = new Map<number, Reading[]>();
+      for (const lump of lumpsIn(image)) {
+        const cell = Math.floor(lump.row / cellPx) * columns + Math.floor(lump.column / cellPx);
+        if (seen.defects[first + cell] >= SCORE) continue;
+        seen.defects[first + cell] = SCORE;
+        lumps.set(cell, readingsOf(lump));
       }
-      return seen;
+      return { ...seen, lumps };
     },
   };
 }
@@ -66,6 +70,15 @@ function lumpsIn(image: GreyImage): Spot[] {
 
 function outdoes({ depth, grains, shadePx }: Spot, least: typeof LUMP.alone): boolean {
   return depth >= least.depth && grains >= least.grains && shadePx >= least.shadePx;
+}
+
+function readingsOf(lump: Spot): Reading[] {
+  const least = outdoes(lump, LUMP.amongSpecks) ? LUMP.amongSpecks : LUMP.alone;
+  return [
+    { name: "Darker than the powder by", value: lump.depth, limit: least.depth, unit: "%" },
+    { name: "In multiples of the grain", value: lump.grains, limit: least.grains },
+    { name: "Shade, in pixels of black", value: lump.shadePx, limit: least.shadePx },
+  ];
 }
 
 function spotsIn({ width, height, data }: GreyImage): Spot[] {

@@ -1,4 +1,4 @@
-import { type Action, ACTIONS, PHASES } from "@bedtwin/scene";
+import { ACTIONS, PHASES } from "@bedtwin/scene";
 import { z } from "zod";
 
 /** An action, and the evidence that calls for it. Numbers are least values, and all that is given must hold. */
@@ -20,13 +20,13 @@ export type Rule = z.output<typeof ruleSchema>;
 /** What is known of one incident in one frame. */
 export type Evidence = Required<Omit<Rule, "action">>;
 
-/** The strongest action of the rules that the evidence meets. */
-export function strongestAction(rules: readonly Rule[], evidence: Evidence): Action {
+/** Of the rules that the evidence meets, the first with the strongest action. */
+export function strongestRule(rules: readonly Rule[], evidence: Evidence): Rule | undefined {
   const met = rules.filter((rule) =>
     Object.entries(evidence).every(([name, found]) => {
       const wanted = rule[name as keyof Evidence] ?? found;
       return typeof wanted === "number" ? Number(found) >= wanted : found === wanted;
     }),
   );
-  return ACTIONS.findLast((action) => met.some((rule) => rule.action === action)) ?? "continue";
+  return met.sort((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action))[0];
 }

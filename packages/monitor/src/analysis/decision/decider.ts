@@ -1,6 +1,7 @@
 import { type Action, ACTIONS, type Grid, type Moment } from "@bedtwin/scene";
+import type { Grounds, Ruling } from "../../grounds.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { type Evidence, strongestAction } from "../../policy/rule.ts";
+import { type Evidence, strongestRule } from "../../policy/rule.ts";
 import type { FrameResult, Incident } from "../../result.ts";
 import type { Finding } from "../finding.ts";
 import { evidenceOf, freshHarm, patchesByKind } from "./evidence.ts";
@@ -13,14 +14,13 @@ const WORSE = { times: 1.5, mm2: 10 };
 
 export type Decision = Pick<
   FrameResult,
-  "action" | "reason" | "suggestion" | "confirm" | "incidents" | "notify"
+  "action" | "reason" | "suggestion" | "confirm" | "incidents" | "notify" | "grounds"
 >;
 
 /** What one incident asks for in one frame. */
-interface Request extends Pick<Decision, "action" | "reason" | "suggestion"> {
+interface Request extends Ruling, Pick<Decision, "reason" | "suggestion"> {
   track: Track;
   isNews: boolean;
-  areaMm2: number;
   harm: number;
 }
 
@@ -53,10 +53,10 @@ export class Decider {
     );
     const { action = "continue", reason = "Nothing is wrong.", suggestion = "" } = first ?? {};
     if (action === "pause") {
-      const shown = requests.map(({ track, areaMm2, harm }) => ({
+      const shown = requests.map(({ track, evidence, harm }) => ({
         incident: track.incident,
         at: now,
-        areaMm2,
+        areaMm2: evidence.areaMm2,
         harm,
       }));
       this.#accepted.push(...shown);
@@ -68,6 +68,7 @@ export class Decider {
       confirm: this.#policy.confirm.includes(action),
       incidents: tracks.map(({ incident }) => incident),
       notify: requests.filter(({ isNews }) => isNews).map(noticeOf),
+      ...(findings.length > 0 && { grounds: groundsOf(findings, requests) }),
     };
   }
 
@@ -88,10 +89,12 @@ export class Decider {
     const harm = freshHarm(track, this.#incidents);
     const evidence = evidenceOf(track, phase, harm, patches);
 
-    const wanted = strongestAction(rules[kind], evidence);
+    const rule = strongestRule(rules[kind], evidence) ?? null;
+    const wanted = rule?.action ?? "continue";
     const isFutile = wanted === "recoat" && (phase === "exposure" || track.stuck);
     const isAccepted = wanted === "pause" && this.#wasAccepted(incident, evidence, harm);
-    const due = isFutile || isAccepted ? "alarm" : wanted;
+    const easedBy = isFutile ? "futile" : isAccepted ? "accepted" : undefined;
+    const due = easedBy ? "alarm" : wanted;
     const isNews = isNewsOf(track, due, evidence);
     if (due === "alarm" || due === "pause")
       track.told = Math.max(track.told, toTell(track, evidence)) as Track["told"];
@@ -107,7 +110,9 @@ export class Decider {
       track,
       isNews,
       harm,
-      areaMm2: evidence.areaMm2,
+      evidence,
+      rule,
+      easedBy: easedBy ?? (isKnown ? "reported" : undefined),
       action: isKnown ? "continue" : due,
       reason: isKnown ? `${reason}; already reported as incident ${incident.id}.` : `${reason}.`,
       suggestion,
@@ -125,6 +130,21 @@ export class Decider {
         areaMm2 < WORSE.times * old.areaMm2 + WORSE.mm2,
     );
   }
+}
+
+/** In the order of the frame's defects, and then for the camera. */
+function groundsOf(findings: Finding[], requests: Request[]): Grounds[] {
+  const rulings = new Map(
+    requests.flatMap(({ track, evidence, rule, action, easedBy }) =>
+      track.findings.map((finding): [Finding, Ruling] => [
+        finding,
+        { evidence, rule, action, ...(easedBy && { easedBy }) },
+      ]),
+    ),
+  );
+  return findings
+    .toSorted((a, b) => Number(!a.defect) - Number(!b.defect))
+    .map((finding) => ({ summary: finding.summary, ...finding.basis, ...rulings.get(finding)! }));
 }
 
 function noticeOf({ track, action, reason, suggestion }: Request): Decision["notify"][number] {

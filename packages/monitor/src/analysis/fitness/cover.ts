@@ -1,3 +1,4 @@
+import type { Reading } from "../../grounds.ts";
 import { median } from "../median.ts";
 import { type Glance, TILES } from "./glance.ts";
 
@@ -14,12 +15,19 @@ const SHADE = { left: 0.35, share: 0.25 };
 /** The first and last column of patches. */
 type Band = [first: number, last: number];
 
-/** Whether something stands between the camera and the bed. `before` is a recent frame of a steady scene. */
-export function isCovered({ tiles }: Glance, before: Glance | undefined): boolean {
+/** How much of the bed something hides from the camera, if it does. `before` is a recent frame of a steady scene. */
+export function coverOf({ tiles }: Glance, before: Glance | undefined): Reading | undefined {
   const changes = before && changesSince(before.tiles, tiles);
-  if (!changes) return hasBarOnPowder(tiles) || hasBarOnPowder(turned(tiles));
-  if (changes.filter((change) => change < SHADE.left).length > SHADE.share * changes.length) return true;
-  return hasNewBand(tiles, changes) || hasNewBand(turned(tiles), turned(changes));
+  if (!changes) return widthOf(barOnPowder(tiles) ?? barOnPowder(turned(tiles)));
+  const shaded = changes.filter((change) => change < SHADE.left).length / changes.length;
+  if (shaded > SHADE.share)
+    return { name: "Share of the bed gone dark", value: shaded, limit: SHADE.share, unit: "%" };
+  return widthOf(newBand(tiles, changes) ?? newBand(turned(tiles), turned(changes)));
+}
+
+function widthOf(band: Band | undefined): Reading | undefined {
+  const name = "Share of the bed under a straight band";
+  return band && { name, value: (band[1] - band[0] + 1) / TILES, limit: BAND_TILES / TILES, unit: "%" };
 }
 
 /** Each patch over what it was, apart from the camera's gain; undefined if the uncovered rest has changed too. */
@@ -33,9 +41,9 @@ function changesSince(before: Float32Array, tiles: Float32Array): Float32Array |
 }
 
 /** In one frame alone, a dark band could be the chamber's wall or a gap, unless the same powder lies on both sides. */
-function hasBarOnPowder(tiles: Float32Array): boolean {
+function barOnPowder(tiles: Float32Array): Band | undefined {
   const inRow = overRowMedians(tiles);
-  return bandsWhere((at) => inRow[at] * CONTRAST < 1).some(([first, last]) => {
+  return bandsWhere((at) => inRow[at] * CONTRAST < 1).find(([first, last]) => {
     if (!hasStraightEdge(tiles, first, -1) || !hasStraightEdge(tiles, last, 1)) return false;
     const [left, right] = [first - 2, last + 2].map((column) =>
       median(inRow.filter((_, at) => at % TILES === column)),
@@ -44,10 +52,10 @@ function hasBarOnPowder(tiles: Float32Array): boolean {
   });
 }
 
-function hasNewBand(tiles: Float32Array, changes: Float32Array): boolean {
+function newBand(tiles: Float32Array, changes: Float32Array): Band | undefined {
   // A band that has changed to look like the rest is one that has been uncovered.
   const inRow = overRowMedians(tiles);
-  return bandsWhere((at) => differs(changes[at], CONTRAST) && differs(inRow[at], ALIKE)).some(
+  return bandsWhere((at) => differs(changes[at], CONTRAST) && differs(inRow[at], ALIKE)).find(
     ([first, last]) => hasStraightEdge(changes, first, -1) || hasStraightEdge(changes, last, 1),
   );
 }

@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { GreyImage, Moment } from "@bedtwin/scene";
-import { isCovered } from "./cover.ts";
+import type { Reading } from "../../grounds.ts";
+import { coverOf } from "./cover.ts";
 import { changeBetween, freshDetail, type Glance, glanceAt, hasSharpEdges } from "./glance.ts";
 
 const DARK = { grey: 20, share: 0.8, gain: 0.3 };
@@ -20,6 +21,8 @@ const STEADY_LAYERS = 3;
 export interface Unfitness {
   why: string;
   suggestion: string;
+  /** Absent where nothing is measured: a frame repeats another, or it does not. */
+  readings?: Reading[];
 }
 
 const UNFIT = {
@@ -60,18 +63,21 @@ export class Fitness {
 
   #diagnose(bed: GreyImage, glance: Glance, isRepeat: boolean): Unfitness | undefined {
     const { tiles, noise } = glance;
-    if (tiles.filter((grey) => grey < DARK.grey).length > DARK.share * tiles.length) return UNFIT.dark;
-    if (tiles.filter((grey) => grey >= SATURATED.grey).length > SATURATED.share * tiles.length)
-      return UNFIT.overexposed;
+    const dark = tiles.filter((grey) => grey < DARK.grey).length / tiles.length;
+    if (dark > DARK.share) return byShare(UNFIT.dark, `Share below grey ${DARK.grey}`, dark, DARK.share);
+    const bright = tiles.filter((grey) => grey >= SATURATED.grey).length / tiles.length;
+    if (bright > SATURATED.share)
+      return byShare(UNFIT.overexposed, `Share at grey ${SATURATED.grey} or more`, bright, SATURATED.share);
+    const readings = [{ name: "Noise, in grey levels", value: noise, limit: LEAST_NOISE }];
     const isPhotograph = noise >= LEAST_NOISE;
-    if (!isPhotograph && isFlat(bed)) return UNFIT.blank;
+    if (!isPhotograph && isFlat(bed)) return { ...UNFIT.blank, readings };
     // Two drawings can be the same, but a sensor never repeats its noise.
     if (isPhotograph && isRepeat) return UNFIT.frozen;
     const before = this.#before;
-    if (isCovered(glance, before && before.steady >= STEADY_LAYERS ? before.glance : undefined))
-      return UNFIT.covered;
+    const cover = coverOf(glance, before && before.steady >= STEADY_LAYERS ? before.glance : undefined);
+    if (cover) return { ...UNFIT.covered, readings: [cover] };
     const faded = this.#usual && whyFaded(bed, glance, this.#usual);
-    return faded ?? (isPhotograph || hasSharpEdges(bed, 0) ? undefined : UNFIT.blurred);
+    return faded ?? (isPhotograph || hasSharpEdges(bed, 0) ? undefined : { ...UNFIT.blurred, readings });
   }
 
   #learn(glance: Glance, layer: number): void {
@@ -92,6 +98,10 @@ export class Fitness {
   }
 }
 
+function byShare(unfit: Unfitness, name: string, value: number, limit: number): Unfitness {
+  return { ...unfit, readings: [{ name, value, limit, unit: "%" }] };
+}
+
 function isFlat({ data }: GreyImage): boolean {
   for (let at = 1; at < data.length; at++) if (Math.abs(data[at] - data[0]) > FLAT) return false;
   return true;
@@ -106,8 +116,8 @@ function whyFaded(bed: GreyImage, glance: Glance, usual: Glance): Unfitness | un
   const isSameLight = Math.abs(gain - 1) < 0.1 && !(glance.spread < usual.spread / 2 && usual.spread > 0.015);
   const isSameScene = changeBetween(glance, usual) < (isSameLight ? CHANGE.healthy : CHANGE.fog);
   if (!isSameScene && kept > DETAIL.gone) return undefined;
-  if (gain < DARK.gain) return UNFIT.dark;
-  if (isSameLight)
-    return kept < DETAIL.blurred && !hasSharpEdges(bed, glance.noise) ? UNFIT.blurred : undefined;
-  return kept < 0.8 * gain ? UNFIT.fogged : undefined;
+  if (gain < DARK.gain) return byShare(UNFIT.dark, "Share of the usual light", gain, DARK.gain);
+  const limit = isSameLight ? DETAIL.blurred : Math.min(DETAIL.fogged, 0.8 * gain);
+  if (kept >= limit || (isSameLight && hasSharpEdges(bed, glance.noise))) return undefined;
+  return byShare(isSameLight ? UNFIT.blurred : UNFIT.fogged, "Share of the usual grain", kept, limit);
 }

@@ -11,6 +11,7 @@ import {
   subtractSpans,
   uniteSpans,
 } from "@bedtwin/scene";
+import type { Basis, Reading } from "../../grounds.ts";
 import { UNPLANNED } from "../../result.ts";
 import type { Bias } from "./bias.ts";
 import { defectOf, type Finding, sizeAndPlace } from "../finding.ts";
@@ -37,6 +38,8 @@ interface Check {
   spans: Spans;
   /** The amount over its limit: more than 1 is a deviation. */
   excess: number;
+  /** That amount, without its limit. */
+  found: Omit<Reading, "limit">;
   summary: string;
   /** Several layers have shown it, so it is sure; and it is never gross, however much it covers. */
   isCreep?: boolean;
@@ -117,18 +120,30 @@ export class DeviationFinder {
     const percent = (count: number): string => `${Math.round((100 * count) / pixels)}%`;
 
     const checks: Check[] = [];
-    const check = (spans: Spans, limit: number, summary: (count: number) => string): void => {
+    const check = (name: string, spans: Spans, limit: number, summary: (count: number) => string): void => {
       const count = countPixels(spans);
       const excess = count / Math.max(patchPixels, limit);
-      if (excess > 1) checks.push({ spans, excess, summary: summary(count), isLack: spans === holes });
+      if (excess <= 1) return;
+      checks.push({
+        spans,
+        excess,
+        found: this.#area(name, count),
+        summary: summary(count),
+        isLack: spans === holes,
+      });
     };
-    check(outside, 0.1 * outline, () => {
+    check("Metal outside the outline", outside, 0.1 * outline, () => {
       return `Part ${id} has metal outside its outline, which is up to ${outlineDeviationMm!.toFixed(1)} mm off`;
     });
-    check(holes, HOLE_SHARE * pixels, (count) => `Part ${id} lacks ${percent(count)} of its section`);
+    check(
+      "Holes in the section",
+      holes,
+      HOLE_SHARE * pixels,
+      (count) => `Part ${id} lacks ${percent(count)} of its section`,
+    );
     // A wall under about two pixels may never show at all.
     if (thicknessPx >= 2) {
-      check(gone, 0.6 * pixels, (count) => {
+      check(`Unseen for ${DARK_LAYERS} layers`, gone, 0.6 * pixels, (count) => {
         return `Part ${id} has lacked ${percent(count)} of its section for ${DARK_LAYERS} layers`;
       });
     }
@@ -137,15 +152,25 @@ export class DeviationFinder {
     return checks.length === 0 && creep ? this.#checkCreep(part, creep) : checks;
   }
 
+  #area(name: string, pixels: number): Check["found"] {
+    return { name, value: pixels * this.#grid.mmPerPx ** 2, unit: "mm²" };
+  }
+
   #checkCreep(part: MeasuredPart, { shiftPx, shrinkPx }: Creep): Check[] {
     const creepPx = Math.max(shiftPx, shrinkPx);
     const excess = creepPx / (DRIFT_TOLERANCES * this.#resolution.tolerancePx);
     if (excess <= 1) return [];
-    const distance = `${(creepPx * this.#grid.mmPerPx).toFixed(1)} mm`;
+    const found = { name: "Creep", value: creepPx * this.#grid.mmPerPx, unit: "mm" } as const;
+    const distance = `${found.value.toFixed(1)} mm`;
     const how =
       shiftPx > shrinkPx ? `crept ${distance} from where it began` : `shrunk by ${distance} at its rim`;
     // A thin wall that creeps by half its width differs in its whole area, and is still far from lost.
-    return failedAsWhole(part, { excess, summary: `Part ${part.metrics.id} has ${how}`, isCreep: true });
+    return failedAsWhole(part, {
+      excess,
+      found,
+      summary: `Part ${part.metrics.id} has ${how}`,
+      isCreep: true,
+    });
   }
 
   #findingOf({ metrics: { id }, planned }: MeasuredPart, checks: Check[]): Finding {
@@ -162,6 +187,7 @@ export class DeviationFinder {
         [id],
       ),
       summary: checks[0].summary,
+      basis: basisOf(checks),
       gross: !checks[0].isCreep && countPixels(spans) >= grossPixels,
     };
   }
@@ -179,11 +205,12 @@ export class DeviationFinder {
 
     // The bias was learned on other sections, perhaps of other thickness, so either reading of it may excuse.
     const areas = [countPixels(seen) / areaFactor, countPixels(seen) - edgePx * outline];
-    const areaExcess =
-      Math.min(...areas.map((area) => Math.abs(area - pixels))) / (AREA_SHARE * pixels + outline);
+    const errorPixels = Math.min(...areas.map((area) => Math.abs(area - pixels)));
+    const areaExcess = errorPixels / (AREA_SHARE * pixels + outline);
     if (areaExcess > 1) {
       const summary = `Part ${id} has ${Math.round((100 * areas[0]) / pixels)}% of its planned area`;
-      return failedAsWhole(part, { excess: areaExcess, summary, isLack: areas[0] < pixels });
+      const found = this.#area("Error in area", errorPixels);
+      return failedAsWhole(part, { excess: areaExcess, found, summary, isLack: areas[0] < pixels });
     }
 
     const offset = offsetMm(aligned, seen, grid);
@@ -198,6 +225,7 @@ export class DeviationFinder {
     return there < here / 2
       ? failedAsWhole(part, {
           excess: moveExcess,
+          found: { name: "Shift of the centroid", value: movedMm, unit: "mm" },
           summary: `Part ${id} has moved by ${movedMm.toFixed(1)} mm`,
         })
       : [];
@@ -214,6 +242,7 @@ export class DeviationFinder {
         kind: "deviation",
         defect,
         summary,
+        basis: basisOf([{ excess, found: this.#area("Unplanned metal", countPixels(spans)) }]),
         suggestion: "Check that the reference is this job's, and look for a piece that has broken off.",
       };
     });
@@ -223,6 +252,13 @@ export class DeviationFinder {
 function failedAsWhole({ seen, aligned }: MeasuredPart, check: Omit<Check, "spans">): Check[] {
   const spans = combineSpans(seen, aligned, (a, b) => Number(!a !== !b));
   return spans.length > 0 ? [{ spans, ...check }] : [];
+}
+
+function basisOf(checks: Pick<Check, "found" | "excess">[]): Basis {
+  return {
+    source: "reference",
+    readings: checks.map(({ found, excess }) => ({ ...found, limit: found.value / excess })),
+  };
 }
 
 /** A half at the limit, and nearer to 1 the farther beyond it. */

@@ -8,6 +8,7 @@ import {
   splitSpans,
   toPx,
 } from "@bedtwin/scene";
+import type { Reading } from "../../grounds.ts";
 import type { Finding } from "../finding.ts";
 import { pixelsByValue, within } from "../masks.ts";
 import { resolutionOf } from "../resolution.ts";
@@ -69,7 +70,10 @@ export class Mount {
   findings(): Finding[] {
     if (!this.moved) return [];
     const summary = `All parts seem to have moved together by ${this.#movedMm.toFixed(1)} mm, so the camera was probably bumped`;
-    return [{ kind: "camera-moved", summary }];
+    const { mmPerPx } = this.#grid;
+    const limit = MOVED * resolutionOf(this.#grid).tolerancePx * mmPerPx;
+    const readings: Reading[] = [{ name: "Shift of all parts", value: this.#movedMm, limit, unit: "mm" }];
+    return [{ kind: "camera-moved", summary, basis: { source: "camera", readings } }];
   }
 
   /** The centroids reach any distance, but a dull part or a glint can lead them astray. */

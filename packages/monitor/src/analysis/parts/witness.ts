@@ -2,6 +2,7 @@ import type { Grid, Spans } from "@bedtwin/scene";
 import type { Defect } from "../../result.ts";
 import { within } from "../masks.ts";
 import type { Picture } from "../picture.ts";
+import type { Soot } from "../soot.ts";
 import { isIllusion } from "./illusions.ts";
 import type { Lookalikes } from "./lookalikes.ts";
 import type { MeasuredPart } from "./metrics.ts";
@@ -12,7 +13,7 @@ export interface Exposed {
   picture: Picture;
   metal: Spans;
   /** Found without the model. */
-  soot: Spans;
+  soot: Soot;
 }
 
 /** Answers what a mask of metal cannot. */
@@ -30,7 +31,7 @@ export function frameAsWitness(
   grid: Grid,
 ): Witness {
   return {
-    trueMetal: (some, planned) => lookalikes.leaveOut(some, planned, picture, soot),
+    trueMetal: (some, planned) => lookalikes.leaveOut(some, planned, picture, soot.spans),
     seesReflection: (part, observed) => couldBeReflection(part, observed, picture, grid),
     refutes: (deviation) => isIllusion(deviation, metal, picture, grid),
   };

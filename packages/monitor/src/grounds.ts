@@ -1,0 +1,34 @@
+import type { Action, SurfaceDefect } from "@bedtwin/scene";
+import type { Evidence, Rule } from "./policy/rule.ts";
+
+/** A measured value, and the limit that it passed. A share has the unit `%`, and runs from 0 to 1. */
+export interface Reading {
+  name: string;
+  value: number;
+  limit: number;
+  unit?: "%" | "mm" | "mm²";
+}
+
+/** What made a finding of something in a frame. */
+export interface Basis {
+  /** The model's scores, one of the two rules that go without them, the plan, or the checks of the camera. */
+  source: "model" | "small-lump" | "soot" | "reference" | "camera";
+  /** The kind that the model scored. Its surroundings can make a finding of another kind. */
+  scoredAs?: SurfaceDefect;
+  readings: Reading[];
+}
+
+/** What the policy made of the incident that a finding belongs to, in one frame. */
+export interface Ruling {
+  evidence: Evidence;
+  /** The strongest that the evidence met; null if it met none. */
+  rule: Rule | null;
+  action: Action;
+  /** Why the action is milder than the rule's: a recoat would not help, or the operator knows already. */
+  easedBy?: "futile" | "accepted" | "reported";
+}
+
+/** Why a finding was raised, as it was recorded at the time. */
+export interface Grounds extends Basis, Ruling {
+  summary: string;
+}
