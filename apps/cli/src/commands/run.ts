@@ -16,8 +16,8 @@ interface Flags extends JsonFlag {
   annotation?: Annotation;
 }
 
-/** Longer lists of events are left to `--json`. */
-const MAX_EVENT_LINES = 12;
+/** Longer lists of events or parts are left to `--json`. */
+const MAX_LISTED = 12;
 
 export function run(): Command {
   return new Command("run")
@@ -71,16 +71,26 @@ function summary(result: RunReport, layers: string, store: string): string {
   return [
     `${name}, seed ${seed}: ${outcome} after ${layersBuilt} of ${layerCount} layers. ${reason}`.trim(),
     "",
-    ...(events.length > 0 ? events.slice(0, MAX_EVENT_LINES) : ["  No faults occurred."]),
-    ...(events.length > MAX_EVENT_LINES ? [`  and ${events.length - MAX_EVENT_LINES} more; see --json`] : []),
+    ...(events.length > 0 ? events.slice(0, MAX_LISTED) : ["  No faults occurred."]),
+    ...(events.length > MAX_LISTED ? [`  and ${events.length - MAX_LISTED} more; see --json`] : []),
     "",
     `Findings  ${findings.length}, of which ${score.falseFindings} false; visible faults missed: ${score.missed}`,
     `Layers    ${layers}`,
     ...(result.unjudgedFrames > 0 ? [`Unjudged  ${result.unjudgedFrames} frames`] : []),
-    `Parts     ${result.parts.map(({ id, state }) => `${id} ${state}`).join(", ")}`,
+    `Parts     ${partsText(result)}`,
     `Speed     ${result.layersPerSecond.toFixed(1)} layers a second (ms a layer: ${perLayer.join(", ")})`,
     `Stored    as build ${result.buildId} in ${store}`,
   ].join("\n");
+}
+
+/** Such as "1, 3 sound; 2 spoiled". */
+function partsText({ parts }: RunReport): string {
+  return [...new Set(parts.map(({ state }) => state))]
+    .map((state) => {
+      const ids = parts.filter((part) => part.state === state).map(({ id }) => id);
+      return ids.length > MAX_LISTED ? `${ids.length} parts ${state}` : `${ids.join(", ")} ${state}`;
+    })
+    .join("; ");
 }
 
 function eventLines({ truth, score }: RunReport): string[] {

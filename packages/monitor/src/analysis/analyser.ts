@@ -12,7 +12,7 @@ import type { Annotation } from "./parts/annotation.ts";
 import { Gauge, type Measurement } from "./parts/gauge.ts";
 import type { Exposed } from "./parts/witness.ts";
 import { Picture } from "./picture.ts";
-import { SootFinder } from "./soot.ts";
+import { NO_SOOT, SootFinder } from "./soot.ts";
 import { SurfaceDefectFinder, surfaceFinding } from "./surface-defects.ts";
 
 /** The grounds of a stored finding are in the store already. */
@@ -78,7 +78,7 @@ export class Analyser {
       this.#before(moment, fit, unfit.map(Boolean)),
     );
     const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
-    const soot = segmentation.only ? NOTHING : this.#soot.find(picture, [metal, planned ?? NOTHING]);
+    const soot = segmentation.only ? NO_SOOT : this.#soot.find(picture, [metal, planned ?? NOTHING]);
     const exposed = { picture, metal, soot };
     const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, exposed);
     const findings = [...this.#surface.find(moment, segmentation, exposed), ...ofParts];

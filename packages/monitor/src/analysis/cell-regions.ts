@@ -107,11 +107,13 @@ export function patchRegions({ cells: { columns, rows }, defects }: Segmentation
   return SURFACE_DEFECTS.flatMap((kind, plane) => {
     const scores = defects.subarray(plane * columns * rows, (plane + 1) * columns * rows);
     const patches = likelyCells(scores, columns, Number.MIN_VALUE);
-    if (countPixels(patches) < LEAST_PATCHES) return [];
+    const readings = [{ name: "Patches of this kind", value: countPixels(patches), limit: LEAST_PATCHES }];
+    if (readings[0].value < LEAST_PATCHES) return [];
     return connectedRegions(patches).map((cells) => ({
       kind,
       cells,
       confidence: survey(cells, scores, columns, () => true).mean,
+      basis: { source: "model", scoredAs: kind, readings },
     }));
   });
 }

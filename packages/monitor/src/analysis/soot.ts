@@ -30,7 +30,7 @@ export interface Soot {
   readings: Reading[];
 }
 
-const NO_SOOT: Soot = { spans: NOTHING, readings: [] };
+export const NO_SOOT: Soot = { spans: NOTHING, readings: [] };
 
 /**
  * Finds soot that is too thin to tell from uneven light in one frame, as powder that has darkened since its recoat.
