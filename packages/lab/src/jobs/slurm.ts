@@ -8,6 +8,8 @@ import type { JobName } from "./job.ts";
 import { JOB_FOLDER } from "./piece.ts";
 
 const DEFAULT_SHARDS = 16;
+/** By default Slurm empties the log of a job that it starts again, and with it goes why the job died. */
+const REQUEUE = ["--requeue", "--open-mode=append"];
 
 export interface SlurmOptions {
   folder: string;
@@ -56,7 +58,7 @@ export function submitToSlurm(job: JobName, options: SlurmOptions): Submission {
       join(logs, `${step}.sh`),
       `#!/bin/sh\ncd ${quote(process.cwd())} &&\nexec ${words.join(" ").trim()}\n`,
     );
-    const shared = [`--job-name=bedtwin-${job.kind}-${step}`, `--cpus-per-task=${workers}`, "--requeue"];
+    const shared = [`--job-name=bedtwin-${job.kind}-${step}`, `--cpus-per-task=${workers}`, ...REQUEUE];
     return callSbatch([...shared, ...sbatch, ...stepOptions, join(logs, `${step}.sh`)]);
   };
 
