@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { planBuild, type Remote, startChild } from "@bedtwin/scene";
-import { leaveRoomForFrames, type Printer, startPrinter } from "@bedtwin/sim-printer";
+import { leaveRoomForFrames, planBuild, type Remote, startChild } from "@bedtwin/scene";
+import { type Printer, startPrinter } from "@bedtwin/sim-printer";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import type { observers } from "./peers/observers.ts";
 import { median, type Row, row } from "./row.ts";

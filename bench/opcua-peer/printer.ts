@@ -1,6 +1,13 @@
 // The real printer in a process of its own, with the simulator taken out: every step shows one frame that was made before.
-import { type Frame, type Moment, planBuild, serveParent, spansToBytes } from "@bedtwin/scene";
-import { leaveRoomForFrames, type Process, startPrinter } from "@bedtwin/sim-printer";
+import {
+  type Frame,
+  leaveRoomForFrames,
+  type Moment,
+  planBuild,
+  serveParent,
+  spansToBytes,
+} from "@bedtwin/scene";
+import { type Process, startPrinter } from "@bedtwin/sim-printer";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 
 const api = {

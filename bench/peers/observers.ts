@@ -1,6 +1,5 @@
 // The process in which `bench/observers.ts` keeps its clients, as far from the printer as one computer allows.
-import { serveParent, VARIABLES } from "@bedtwin/scene";
-import { leaveRoomForFrames } from "@bedtwin/sim-printer";
+import { leaveRoomForFrames, serveParent, VARIABLES } from "@bedtwin/scene";
 import type { CallMethodResult, ClientSession, VariantOptions } from "node-opcua-client";
 import { opcua, partsOf, type Visit, visit } from "../../scripts/opcua/visit.ts";
 

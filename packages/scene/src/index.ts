@@ -1,6 +1,7 @@
 export * from "./errors.ts";
 export * from "./few.ts";
 export * from "./grid.ts";
+export * from "./heap.ts";
 export * from "./outline.ts";
 export * from "./output-file.ts";
 export * from "./spans.ts";

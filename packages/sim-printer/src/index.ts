@@ -2,7 +2,6 @@ export * from "./clock.ts";
 export * from "./controller.ts";
 export type { Process } from "./cycle.ts";
 export type { ServedFrame } from "./feed.ts";
-export * from "./heap.ts";
 export * from "./link/schedule.ts";
 export * from "./pace.ts";
 export * from "./printer.ts";

@@ -53,7 +53,8 @@ export function printer(): Command {
     .action(async (scenarios: string[], flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { leaveRoomForFrames, startPrinter } = await import("@bedtwin/sim-printer");
+      const { leaveRoomForFrames } = await import("@bedtwin/scene");
+      const { startPrinter } = await import("@bedtwin/sim-printer");
       leaveRoomForFrames();
       const { first, jobs } = await jobsOf(scenarios, flags);
       let isFirst = true;

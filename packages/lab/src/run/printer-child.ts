@@ -1,12 +1,6 @@
 // The printer of one run, in a process of its own, so that the monitor can learn nothing from it but by OPC UA.
-import { type Outcome, type Scenario, planBuild, serveParent } from "@bedtwin/scene";
-import {
-  type Controller,
-  type Printer,
-  leaveRoomForFrames,
-  startPrinter,
-  steadyPace,
-} from "@bedtwin/sim-printer";
+import { leaveRoomForFrames, type Outcome, planBuild, type Scenario, serveParent } from "@bedtwin/scene";
+import { type Controller, type Printer, startPrinter, steadyPace } from "@bedtwin/sim-printer";
 import {
   type FaultSpec,
   ForesightedSimulation,
@@ -42,15 +36,14 @@ let pace = steadyPace(Infinity);
 let drawnAheadMs = 0;
 
 /** Draws the next frames while the monitor judges these. */
-function drawAhead(controller: Controller): void {
-  const { widthPx, heightPx } = simulation.plan.machine.camera;
+function drawAhead(controller: Controller, pixels: number): void {
   const draw = (): void => {
     if (!controller.isAwaitingVerdict) return;
     const startMs = performance.now();
     simulation.foresee();
     drawnAheadMs += performance.now() - startMs;
   };
-  controller.on("step", () => setTimeout(draw, widthPx * heightPx * SENDING_MS_PER_PX));
+  controller.on("step", () => setTimeout(draw, pixels * SENDING_MS_PER_PX));
 }
 
 const api = {
@@ -67,7 +60,9 @@ const api = {
       standardModel: false,
     });
     const { address, controller } = printer;
-    drawAhead(controller);
+    const { widthPx, heightPx } = simulation.plan.machine.camera;
+    leaveRoomForFrames(widthPx * heightPx);
+    drawAhead(controller, widthPx * heightPx);
     controller.on("change", () => {
       const isStuck = controller.needsOperator && !controller.isWaitingForMonitor;
       if (isStuck && !order.attended) controller.act({ action: "abort" });
@@ -98,5 +93,4 @@ const api = {
 
 export type PrinterApi = typeof api;
 
-leaveRoomForFrames();
 serveParent(api);

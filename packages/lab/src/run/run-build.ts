@@ -44,6 +44,7 @@ export interface StartedRun {
   buildId: number;
   address: string;
   layerCount: number;
+  pixelsPerFrame: number;
   /** What was repaired, assumed or left out while planning. */
   notes: string[];
   /** Adds a fault that starts in the next layer and lasts so many, by default to the end. */
@@ -138,6 +139,7 @@ async function watchAndScore(
           buildId,
           address,
           layerCount: info.job.layerCount,
+          pixelsPerFrame: info.job.calibration.widthPx * info.job.calibration.heightPx,
           notes,
           inject: printer.inject,
           setSpeed: printer.setSpeed,

@@ -1,6 +1,6 @@
 // The entry of a search's worker: each call is one hunt.
 import { useCores } from "@bedtwin/monitor";
-import { leaveRoomForFrames } from "@bedtwin/sim-printer";
+import { leaveRoomForFrames } from "@bedtwin/scene";
 import { serveCalls } from "../../jobs/index.ts";
 import type { Setup } from "../tasks.ts";
 import { loadMonitor } from "../trial/monitors.ts";
