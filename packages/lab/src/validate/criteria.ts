@@ -1,7 +1,8 @@
 import { few } from "@bedtwin/scene";
 import type { Campaign } from "./campaign/read.ts";
 import { a9095Of, curvesOf } from "./curves.ts";
-import { measure, type Measured, MEASURES } from "./measures.ts";
+import { measure, type Measured } from "./estimates.ts";
+import { MEASURES } from "./measures/measures.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
 import { basisText, figure, intervalText, valueText } from "./words.ts";
 

@@ -2,7 +2,8 @@ export { campaignJob, type CampaignJob, type CampaignOptions, REPORT_FILES } fro
 export { campaignJsonSchema } from "./campaign/schema.ts";
 export type { Check } from "./criteria.ts";
 export type { Curve } from "./curves.ts";
-export type { Measured, MeasureName } from "./measures.ts";
+export type { Measured } from "./estimates.ts";
+export type { MeasureName } from "./measures/measures.ts";
 export * from "./search/search.ts";
 export type { Difference, Miss, Standing, Validation } from "./summary.ts";
 export type { MonitorChoice } from "./trial/monitors.ts";

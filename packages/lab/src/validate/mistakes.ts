@@ -1,6 +1,6 @@
 import { reporting } from "@bedtwin/monitor";
 import type { Box, DefectKind, Moment } from "@bedtwin/scene";
-import { AHEAD_LAYERS } from "./measures.ts";
+import { AHEAD_LAYERS } from "./measures/collisions.ts";
 import type { Assessment, Slip } from "./trial/assess.ts";
 import { delayOf, type FaultResult, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
 import { figure } from "./words.ts";

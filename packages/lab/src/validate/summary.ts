@@ -3,16 +3,9 @@ import { DEFECT_KINDS, type DefectKind } from "@bedtwin/scene";
 import type { Campaign } from "./campaign/read.ts";
 import { type Check, checksOf } from "./criteria.ts";
 import { type Curve, curvesOf } from "./curves.ts";
-import {
-  compare,
-  FAULT_MEASURES,
-  type Figures,
-  measureAll,
-  MEASURE_NAMES,
-  type Measured,
-  type MeasureName,
-  MEASURES,
-} from "./measures.ts";
+import { compare, type Figures, measureAll, type Measured } from "./estimates.ts";
+import { FAULT_MEASURES } from "./measures/faults.ts";
+import { MEASURE_NAMES, type MeasureName, MEASURES } from "./measures/measures.ts";
 import { type Mistake, mistakesOf, worstFirst } from "./mistakes.ts";
 import type { PairedTest } from "./ratios.ts";
 import { replayCommand } from "./replay.ts";

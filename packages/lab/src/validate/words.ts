@@ -1,5 +1,6 @@
 import { reporting } from "@bedtwin/monitor";
-import { type Measured, type MeasureName, MEASURES } from "./measures.ts";
+import type { Measured } from "./estimates.ts";
+import { type MeasureName, MEASURES } from "./measures/measures.ts";
 
 const { number } = reporting;
 

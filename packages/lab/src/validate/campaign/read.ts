@@ -13,7 +13,7 @@ import {
   suggest,
 } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
-import { FAULT_MEASURES } from "../measures.ts";
+import { FAULT_MEASURES } from "../measures/faults.ts";
 import { campaignSchema, type Criterion, MAX_BUILDS, type Sweep } from "./schema.ts";
 import { GEOMETRIES, type Geometry } from "./shapes.ts";
 import { isRange, type Swept } from "./swept.ts";

@@ -1,7 +1,9 @@
 import { DEFECT_KINDS, linkSchema } from "@bedtwin/scene";
 import { faultSchema } from "@bedtwin/synth-data";
 import { z } from "zod";
-import { FAULT_MEASURES, isShare, MEASURE_NAMES } from "../measures.ts";
+import { isShare } from "../estimates.ts";
+import { FAULT_MEASURES } from "../measures/faults.ts";
+import { MEASURE_NAMES } from "../measures/measures.ts";
 import { LOOKS } from "./looks.ts";
 import { GEOMETRIES } from "./shapes.ts";
 import { oneOrMore, sweptNumber } from "./swept.ts";

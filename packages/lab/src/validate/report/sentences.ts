@@ -1,5 +1,6 @@
 import type { Curve } from "../curves.ts";
-import { type Figures, type MeasureName, MEASURES } from "../measures.ts";
+import type { Figures } from "../estimates.ts";
+import { type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { Difference, Standing } from "../summary.ts";
 import { figure, intervalText, pText, valueText } from "../words.ts";
 

@@ -1,6 +1,7 @@
 import { reporting } from "@bedtwin/monitor";
 import type { Campaign } from "../campaign/read.ts";
-import { MEASURE_NAMES, type Figures, type MeasureName, MEASURES } from "../measures.ts";
+import type { Figures } from "../estimates.ts";
+import { MEASURE_NAMES, type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { Standing, Validation } from "../summary.ts";
 import { basisText, intervalText, pText, valueText } from "../words.ts";
 

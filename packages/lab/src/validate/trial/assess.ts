@@ -4,12 +4,14 @@ import type { TruthEvent } from "@bedtwin/synth-data";
 import { costOf, type Saving, savingOf } from "../../cost.ts";
 import { catches, type Claim, liesOn } from "../../run/finding.ts";
 import { warningBefore } from "../../run/score.ts";
+import { talliesOf } from "../measures/measures.ts";
+import type { Tally } from "../ratios.ts";
 import type { Answer } from "./answer.ts";
 import { type FaultResult, faultResult } from "./faults.ts";
+import { framesOf, layersIn } from "./frames.ts";
 import { PAUSE_HOURS } from "./operator.ts";
 import { buildUnmonitored, truthOf } from "./rebuild.ts";
 import type { Trial } from "./rig.ts";
-import { layersIn, type Tallies, talliesOf } from "./tallies.ts";
 
 /** The gravest first. */
 const SLIPS = ["false-pause", "false-alarm", "false-finding"] as const;
@@ -35,7 +37,8 @@ export interface Assessment {
   falsePauseLayers: number;
   /** The gravest of each kind. */
   slips: Slip[];
-  tallies: Tallies;
+  /** By name, of the measures that read frames. */
+  tallies: Record<string, Tally>;
   saved: Saving;
 }
 
@@ -70,7 +73,7 @@ export function assess(trial: Trial): Assessment {
       SLIPS.flatMap((type) => slips.filter((slip) => slip.type === type)),
       ({ finding }) => finding?.kind,
     ),
-    tallies: talliesOf(answers, truth, cutLayers),
+    tallies: talliesOf(framesOf(answers, truth, cutLayers)),
     saved,
   };
 }

@@ -1,0 +1,27 @@
+import { isCameraFault } from "@bedtwin/scene";
+import type { TruthEvent } from "@bedtwin/synth-data";
+import { share } from "../ratios.ts";
+import type { Answer } from "../trial/answer.ts";
+import type { Measures } from "./measure.ts";
+
+export const CAMERA_MEASURES = {
+  cameraFaultsNoticed: {
+    title: "Camera faults noticed",
+    type: "share",
+    of: "faults",
+    tallyFrames: ({ truth, answers }) =>
+      share(
+        truth.filter(({ kind }) => isCameraFault(kind)),
+        (fault) => isNoticed(fault, answers),
+      ),
+  },
+} satisfies Measures;
+
+/** A monitor that doubted most frames before the fault as well has noticed nothing. */
+function isNoticed({ firstLayer, lastLayer }: TruthEvent, answers: Answer[]): boolean {
+  const doubts = ({ judged, action, findings }: Answer): boolean =>
+    !judged || (action !== "continue" && findings.length === 0);
+  const before = answers.filter(({ layer }) => layer < firstLayer);
+  const during = answers.filter(({ layer }) => firstLayer <= layer && layer <= lastLayer);
+  return during.some(doubts) && 2 * before.filter(doubts).length <= before.length;
+}
