@@ -2,9 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MACHINES, paintSpans, readGreyImage } from "@bedtwin/scene";
-import { CLASSES, loadRecipe, maskPixels, remakeSample, type Sample } from "@bedtwin/synth-data";
+import { buildUpTo, CLASSES, loadRecipe, maskPixels, remakeSample, type Sample } from "@bedtwin/synth-data";
 import { Planes } from "../../packages/synth-data/src/bed/planes.ts";
-import { buildUpTo } from "../../packages/synth-data/src/build-up-to.ts";
 import { seedOfBuild } from "../../packages/synth-data/src/dataset/builds/build.ts";
 import { drawnBuild } from "../../packages/synth-data/src/dataset/builds/drawn-build.ts";
 import { takeSample } from "../../packages/synth-data/src/dataset/take-sample.ts";

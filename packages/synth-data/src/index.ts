@@ -11,6 +11,7 @@ export * from "./render/render-layers.ts";
 export * from "./scenario.ts";
 export * from "./simulation.ts";
 export * from "./foresighted-simulation.ts";
+export * from "./stepping.ts";
 export type { TruthEvent } from "./truth.ts";
 export * from "./camera/random-machine.ts";
 export { addDistractions } from "./variety/distractions.ts";

@@ -10,7 +10,6 @@ import {
 } from "@bedtwin/scene";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { buildUpTo } from "../src/build-up-to.ts";
 import {
   allot,
   Camera,
@@ -26,6 +25,7 @@ import {
   remakeSample,
   Simulation,
 } from "../src/index.ts";
+import { buildUpTo } from "../src/stepping.ts";
 
 async function take(recipe: Recipe, count: number, options = {}): Promise<DatasetSample[]> {
   const samples = [];

@@ -1,9 +1,9 @@
 import { type GreyImage, isCameraFault, type Phase, type Scenario } from "@bedtwin/scene";
-import { type FaultSpec, Random, type Simulation } from "@bedtwin/synth-data";
+import { type FaultSpec, Random, type Simulation, stepTo } from "@bedtwin/synth-data";
 import type { Sign } from "./api.ts";
 import { type DrillCase, signOf } from "./drill-file.ts";
 import { defectsOn, type Screen } from "./screen.ts";
-import { buildTo, type Stage } from "./stage.ts";
+import type { Stage } from "./stage.ts";
 
 /** How long a fault that grows is followed. */
 const FOLLOWED_LAYERS = 20;
@@ -35,7 +35,7 @@ export function findSpecimen(
     if (!ripe) continue;
     const layer = Math.max(wanted, ripe - first + 1);
     const simulation = stage.buildBelow(stage.cast(subject.faults, tried, first + layer - ripe), layer);
-    if (!stepTo(simulation, layer, phase) || !showsAlone(simulation, sign)) continue;
+    if (!stepTo(simulation, { layer, phase, attempt: 1 }) || !showsAlone(simulation, sign)) continue;
     const beds = screen.photograph(simulation);
     const seen = simulation.truth().filter(({ firstVisibleLayer }) => firstVisibleLayer !== null);
     if (sign === "nothing" || seen.some(({ kind }) => kind === sign)) return { simulation, beds };
@@ -57,18 +57,12 @@ function ripeLayer(
 ): number | undefined {
   const simulation = stage.buildBelow(scenario, stage.layers[0]);
   const showing: number[] = [];
-  for (let layer = stage.layers[0]; stepTo(simulation, layer, phase); layer++) {
+  for (let layer = stage.layers[0]; stepTo(simulation, { layer, phase, attempt: 1 }); layer++) {
     if (showsAlone(simulation, sign)) showing.push(layer);
     else if (showing.length > 0) break;
     if (showing.length === FOLLOWED_LAYERS) break;
   }
   return showing[Math.floor(0.75 * showing.length)];
-}
-
-function stepTo(simulation: Simulation, layer: number, phase: Phase): boolean {
-  buildTo(simulation, phase === "exposure" ? layer : layer - 1);
-  if (phase === "recoat" && !simulation.outcome) simulation.recoat();
-  return simulation.surface.layer === layer && simulation.surface.phase === phase;
 }
 
 function showsAlone(simulation: Simulation, sign: Sign): boolean {

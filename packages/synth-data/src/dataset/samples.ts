@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError, type Phase } from "@bedtwin/scene";
 import { Planes } from "../bed/planes.ts";
-import { buildUpTo } from "../build-up-to.ts";
+import { buildUpTo } from "../stepping.ts";
 import { type Build, seedOfBuild } from "./builds/build.ts";
 import { drawnBuild } from "./builds/drawn-build.ts";
 import { scenarioBuild } from "./builds/scenario-build.ts";
@@ -97,8 +97,6 @@ async function sampleAt(build: Build, seed: number, { layer, phase }: Moment): P
   const own = layer - found.skipped;
   const isAt = (wanted: Phase): boolean => surface.layer === own && surface.phase === wanted;
   if (surface.layer < own) {
-    // The layer before may have been left after its recoat.
-    if (surface.phase === "recoat" && !simulation.outcome) simulation.expose();
     buildUpTo(simulation, own - 1);
     if (!simulation.outcome) simulation.recoat();
   }

@@ -13,10 +13,10 @@ import {
   uniteSpans,
   writeReferences,
 } from "@bedtwin/scene";
-import { buildUpTo } from "../build-up-to.ts";
 import type { DefectLabel, FrameLabels, View } from "../camera/frame-labels.ts";
 import type { LayerRange } from "../faults/fault.ts";
 import type { Simulation } from "../simulation.ts";
+import { buildUpTo } from "../stepping.ts";
 import { fileOf } from "./frame-file.ts";
 import { OutputFolder } from "./output-folder.ts";
 

@@ -1,8 +1,8 @@
 import { doseSchema, InputError, type Scenario } from "@bedtwin/scene";
-import type { FaultSpec, Simulation, TruthEvent } from "@bedtwin/synth-data";
+import { buildUpTo, type FaultSpec, type Simulation, type TruthEvent } from "@bedtwin/synth-data";
 import { costOf } from "../../cost.ts";
 import type { Course, Deed, DrillOrder } from "../api.ts";
-import { buildTo, type Stage } from "../stage.ts";
+import type { Stage } from "../stage.ts";
 
 /** What one press adds to the dose. */
 const DOSE_STEP = 0.5;
@@ -85,7 +85,7 @@ export class Shift {
   /** Lets the rest be built with nobody watching. */
   finish(): Trial {
     const { simulation, deeds } = this;
-    buildTo(simulation, Infinity);
+    buildUpTo(simulation, Infinity);
     const cost = costOf(simulation);
     const parts = simulation.parts().map(({ id, state }, at) => {
       const isUnfinished = state === "sound" && cost.lostParts.includes(id);

@@ -1,20 +1,9 @@
 import { join } from "node:path";
 import { reporting } from "@bedtwin/monitor";
-import {
-  type Box,
-  type Grid,
-  type Moment,
-  planBuild,
-  rasterise,
-  Rectifier,
-  type Spans,
-  uniteSpans,
-  measureSpans,
-} from "@bedtwin/scene";
-import { loadScenario, Simulation } from "@bedtwin/synth-data";
+import { type Box, type Grid, planBuild, rasterise, Rectifier, type Spans, uniteSpans, measureSpans } from "@bedtwin/scene";
+import { loadScenario, Simulation, stepTo } from "@bedtwin/synth-data";
 import { shareOn } from "../../run/finding.ts";
 import type { Miss } from "../summary.ts";
-import { step } from "../trial/rebuild.ts";
 
 const { bedFigure, definitions, html, table } = reporting;
 type Markup = reporting.Markup;
@@ -102,13 +91,6 @@ async function pictureOf(miss: Miss, id: number, folder: string): Promise<Markup
     marked,
     reference: simulation.reference(layer),
   });
-}
-
-function stepTo(simulation: Simulation, { layer, phase, attempt }: Moment): void {
-  const { surface } = simulation;
-  const isThere = (): boolean =>
-    surface.layer === layer && surface.phase === phase && surface.attempt >= attempt;
-  while (!isThere() && !simulation.outcome) step(simulation);
 }
 
 function spansOf([[left, front], [right, back]]: Box, grid: Grid): Spans {

@@ -1,19 +1,11 @@
 // Builds that are made again with no printer and no monitor.
-import { Simulation, type TruthEvent } from "@bedtwin/synth-data";
+import { buildUpTo, Simulation, step, type TruthEvent } from "@bedtwin/synth-data";
 import type { Trial } from "./rig.ts";
-
-/** The next stroke of the recoater or the laser, as the scenario's script has it. */
-export function step(simulation: Simulation): void {
-  simulation.followScript();
-  if (simulation.outcome) return;
-  if (simulation.surface.phase === "exposure" || simulation.isRecoatScripted) simulation.recoat();
-  else simulation.expose();
-}
 
 /** With nobody to look, no frame is drawn, so this costs little. */
 export function buildUnmonitored({ simulation: { scenario, plan }, layerCount }: Trial): Simulation {
   const simulation = new Simulation(scenario, plan);
-  while (!simulation.outcome && simulation.layersBuilt < layerCount) step(simulation);
+  buildUpTo(simulation, layerCount);
   return simulation;
 }
 

@@ -1,8 +1,8 @@
 import { InputError, type Plan, planBuild, type Scenario } from "@bedtwin/scene";
-import { buildUpTo } from "../../build-up-to.ts";
 import type { FaultSpec } from "../../faults/kinds.ts";
 import { Random } from "../../random.ts";
 import { Simulation } from "../../simulation.ts";
+import { buildUpTo } from "../../stepping.ts";
 import type { TruthEvent } from "../../truth.ts";
 import type { Recipe } from "../recipe.ts";
 import { type Build, buildOfSeed, layersToSample, withAllLamps } from "./build.ts";
