@@ -24,24 +24,6 @@ export function isDefectKind(kind: string): kind is DefectKind {
   return (DEFECT_KINDS as readonly string[]).includes(kind);
 }
 
-/** Faults that spoil the picture, and leave the build as it is. */
-export const CAMERA_FAULTS = [
-  "dead-lamp",
-  "fogging-window",
-  "lost-focus",
-  "bumped-mount",
-  "recoater-in-view",
-  "frozen-frame",
-] as const;
-export type CameraFault = (typeof CAMERA_FAULTS)[number];
-
-/** Truth also lists two causes, which a camera sees only through their effects, and the camera's own faults. */
-export type TruthKind = DefectKind | "warp" | "collision" | CameraFault;
-
-export function isCameraFault(kind: string): kind is CameraFault {
-  return (CAMERA_FAULTS as readonly string[]).includes(kind);
-}
-
 /** What a verdict can ask for, mildest first. */
 export const ACTIONS = ["continue", "alarm", "recoat", "pause"] as const;
 export type Action = (typeof ACTIONS)[number];

@@ -4,7 +4,15 @@ export * from "./camera/camera.ts";
 export { type DefectLabel, type FrameLabels, type View, VIEWS } from "./camera/frame-labels.ts";
 export type { PartFate } from "./bed/part.ts";
 export type { PowderLedger } from "./bed/powder.ts";
-export { type FaultSpec, faultSchema } from "./faults/kinds.ts";
+export type { FaultTraits } from "./faults/fault.ts";
+export {
+  type CameraFault,
+  type FaultName,
+  type FaultSpec,
+  faultSchema,
+  isCameraFault,
+  traitsOf,
+} from "./faults/kinds.ts";
 export * from "./camera/calibration-photos.ts";
 export * from "./render/render-calibration.ts";
 export * from "./render/render-layers.ts";
@@ -12,7 +20,7 @@ export * from "./scenario.ts";
 export * from "./simulation.ts";
 export * from "./foresighted-simulation.ts";
 export * from "./stepping.ts";
-export type { TruthEvent } from "./truth.ts";
+export type { TruthEvent, TruthKind } from "./truth.ts";
 export * from "./camera/random-machine.ts";
 export { addDistractions } from "./variety/distractions.ts";
 export { randomFaults } from "./variety/random-faults.ts";

@@ -18,7 +18,8 @@ export function buildUpTo(simulation: Simulation, layers: number): void {
 /** Steps to a moment that is yet to come. False if the build ends without it. */
 export function stepTo(simulation: Simulation, { layer, phase, attempt }: Moment): boolean {
   const { surface } = simulation;
-  const isThere = (): boolean => surface.layer === layer && surface.phase === phase && surface.attempt >= attempt;
+  const isThere = (): boolean =>
+    surface.layer === layer && surface.phase === phase && surface.attempt >= attempt;
   while (!isThere() && !simulation.outcome) step(simulation);
   return isThere();
 }

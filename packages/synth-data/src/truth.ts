@@ -1,5 +1,9 @@
-import { type Box, measureSpans, type Point, sizeAcross, type TruthKind } from "@bedtwin/scene";
+import { type Box, type DefectKind, measureSpans, type Point, sizeAcross } from "@bedtwin/scene";
 import type { Mark, Surface } from "./bed/surface.ts";
+import type { CameraFault } from "./faults/kinds.ts";
+
+/** Truth also lists two causes, which a camera sees only through their effects, and the camera's own faults. */
+export type TruthKind = DefectKind | "warp" | "collision" | CameraFault;
 
 /** Something that really happened in a build, over consecutive layers. */
 export interface TruthEvent {

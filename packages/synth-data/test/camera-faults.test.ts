@@ -1,13 +1,6 @@
-import {
-  CAMERA_FAULTS,
-  connectedRegions,
-  countPixels,
-  isCameraFault,
-  measureSpans,
-  paintSpans,
-  Rectifier,
-} from "@bedtwin/scene";
+import { connectedRegions, countPixels, measureSpans, paintSpans, Rectifier } from "@bedtwin/scene";
 import { describe, expect, it } from "vitest";
+import { CAMERA_FAULTS, isCameraFault } from "../src/faults/kinds.ts";
 import { block, build, buildTo, smallMachine, start } from "./builds.ts";
 import { greys, mean, same, spread } from "./camera-bench.ts";
 

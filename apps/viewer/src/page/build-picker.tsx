@@ -4,7 +4,7 @@ import { usePolled } from "./data/use-polled.ts";
 import { Dialog } from "./dialog.tsx";
 import { Icon } from "./icon.tsx";
 import { navigate } from "./route.ts";
-import { KINDS, number, STATES, when } from "./words.ts";
+import { kindName, number, STATES, when } from "./words.ts";
 
 const MAX_ROWS = 100;
 
@@ -84,7 +84,7 @@ function BuildSearch({ current, onLeave }: { current: number; onLeave(): void })
 
 function Row(props: { build: BuildSummary; isCurrent: boolean; onLeave(): void }): ReactNode {
   const { id, name, startedAt, state, lastLayer, layerCount, kinds } = props.build;
-  const findings = kinds.map((kind) => KINDS[kind]).join(", ") || "None";
+  const findings = kinds.map((kind) => kindName(kind)).join(", ") || "None";
   return (
     <tr aria-current={props.isCurrent}>
       <th>
@@ -113,7 +113,7 @@ function textOf({ id, name, machine, startedAt, state, partNames, kinds }: Build
   const started = new Date(startedAt);
   // Sweden writes its dates as 2026-03-14.
   const dates = [when.format(started), started.toLocaleDateString("sv")];
-  const findings = kinds.flatMap((kind) => [kind, KINDS[kind]]);
+  const findings = kinds.flatMap((kind) => [kind, kindName(kind)]);
   return fold([`#${id}`, name, machine, ...dates, STATES[state], ...partNames, ...findings].join(" "));
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { type Lanes, recentFinding } from "./data/lanes.ts";
-import { ACTIONS, KINDS, layersText } from "./words.ts";
+import { ACTIONS, kindName, layersText } from "./words.ts";
 
 /** Some seconds' worth in a simulation, where a taller build runs faster. */
 const LINGER = { layers: 16, share: 0.03 };
@@ -20,7 +20,7 @@ export function RecentFinding({ lanes, layer, layerCount, onShow }: Props): Reac
   return (
     <p className="banner" data-action={action} role="status">
       <strong>{ACTIONS[action]}</strong>
-      {KINDS[kind]} in {layersText(recent)}
+      {kindName(kind)} in {layersText(recent)}
       <button onClick={() => onShow(firstLayer)}>Show</button>
     </p>
   );

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Grade, GradedEvent, Truth } from "../server/api.ts";
-import { KINDS, layersText, number } from "./words.ts";
+import { kindName, layersText, number } from "./words.ts";
 
 /** The sign says what the colour says. The colours are those of `[data-grade]` too. */
 export const GRADES: Record<Grade, { sign: string; name: string; colour: string }> = {
@@ -16,7 +16,7 @@ export function describeEvent(event: GradedEvent): string {
   const { kind, part, grade, caughtLayer } = event;
   const place = part === null ? "" : ` on part ${part}`;
   const when = caughtLayer === null ? "" : ` in layer ${number(caughtLayer)}`;
-  return `${KINDS[kind]}${place}, ${layersText(event)}: ${GRADES[grade].name}${when}`;
+  return `${kindName(kind)}${place}, ${layersText(event)}: ${GRADES[grade].name}${when}`;
 }
 
 export function Badge({ grade }: { grade: Grade }): ReactNode {

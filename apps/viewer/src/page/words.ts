@@ -1,26 +1,23 @@
 import type { Stroke } from "@bedtwin/monitor";
-import type { Action, Phase, TruthKind } from "@bedtwin/scene";
+import type { Action, Phase } from "@bedtwin/scene";
+import type { TruthKind } from "@bedtwin/synth-data";
 import type { BuildState, LayerRange, Mark } from "../server/api.ts";
 
-export const KINDS: Record<Mark["kind"] | TruthKind, string> = {
+export type Kind = Mark["kind"] | TruthKind;
+
+const KIND_NAMES: Partial<Record<Kind, string>> = {
   "super-elevation": "Super-elevation",
-  streak: "Streak",
-  hopping: "Hopping",
-  "short-feed": "Short feed",
-  debris: "Debris",
-  spatter: "Spatter",
-  deviation: "Deviation",
   unjudged: "Cannot judge",
-  "camera-moved": "Camera moved",
-  warp: "Warp",
-  collision: "Collision",
-  "dead-lamp": "Dead lamp",
-  "fogging-window": "Fogging window",
-  "lost-focus": "Lost focus",
-  "bumped-mount": "Bumped mount",
-  "recoater-in-view": "Recoater in view",
-  "frozen-frame": "Frozen frame",
 };
+
+export function kindName(kind: Kind): string {
+  return KIND_NAMES[kind] ?? titleOf(kind);
+}
+
+/** `short-feed` is "Short feed". */
+export function titleOf(name: string): string {
+  return name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
+}
 
 /** Mildest first. */
 export const ACTIONS: Record<Action, string> = {

@@ -8,16 +8,8 @@ import type {
   StoredBuild,
   StoredResult,
 } from "@bedtwin/monitor";
-import type {
-  Action,
-  Box,
-  Moment,
-  Outcome,
-  Phase,
-  PixelPolygon as Polygon,
-  Ring,
-  TruthKind,
-} from "@bedtwin/scene";
+import type { Action, Box, Moment, Outcome, Phase, PixelPolygon as Polygon, Ring } from "@bedtwin/scene";
+import type { TruthKind } from "@bedtwin/synth-data";
 
 export type { Polygon, Ring };
 

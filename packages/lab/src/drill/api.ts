@@ -1,7 +1,7 @@
 // What crosses between a drill and its page. Only a debrief may hold anything that the simulation alone knows.
 import type { FrameResult } from "@bedtwin/monitor";
-import type { CameraFault, DefectKind, Direction, Grid, Outcome, Phase, Point } from "@bedtwin/scene";
-import type { PartFate } from "@bedtwin/synth-data";
+import type { DefectKind, Direction, Grid, Outcome, Phase, Point } from "@bedtwin/scene";
+import type { CameraFault, PartFate } from "@bedtwin/synth-data";
 import type { BuildCost, Saving } from "../cost.ts";
 
 /** What one frame can show. */

@@ -1,5 +1,5 @@
-import { type GreyImage, isCameraFault, type Phase, type Scenario } from "@bedtwin/scene";
-import { type FaultSpec, Random, type Simulation, stepTo } from "@bedtwin/synth-data";
+import type { GreyImage, Phase, Scenario } from "@bedtwin/scene";
+import { type FaultSpec, isCameraFault, Random, type Simulation, stepTo } from "@bedtwin/synth-data";
 import type { Sign } from "./api.ts";
 import { type DrillCase, signOf } from "./drill-file.ts";
 import { defectsOn, type Screen } from "./screen.ts";

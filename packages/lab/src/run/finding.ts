@@ -1,6 +1,6 @@
 import type { Defect, FrameResult } from "@bedtwin/monitor";
-import type { Action, Box, DefectKind, Moment, TruthKind } from "@bedtwin/scene";
-import type { TruthEvent } from "@bedtwin/synth-data";
+import type { Action, Box, DefectKind, Moment } from "@bedtwin/scene";
+import type { TruthEvent, TruthKind } from "@bedtwin/synth-data";
 
 /** One defect in one frame, with the verdict on that frame. */
 export interface Finding extends Moment, Omit<Defect, "spans" | "outline"> {

@@ -1,5 +1,4 @@
-import { isCameraFault, type TruthKind } from "@bedtwin/scene";
-import type { TruthEvent } from "@bedtwin/synth-data";
+import { isCameraFault, type TruthEvent, type TruthKind } from "@bedtwin/synth-data";
 import { catches, type Claim, EFFECTS, liesOn } from "./finding.ts";
 
 export interface EventScore {

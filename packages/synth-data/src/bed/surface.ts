@@ -1,4 +1,5 @@
-import type { Grid, Moment, Point, Spans, TruthKind } from "@bedtwin/scene";
+import type { Grid, Moment, Point, Spans } from "@bedtwin/scene";
+import type { TruthKind } from "../truth.ts";
 
 /** What lies on top at a pixel. */
 export const Material = {

@@ -1,6 +1,7 @@
-import type { Calibration, CameraFault, Machine, Spans } from "@bedtwin/scene";
+import type { Calibration, Machine, Spans } from "@bedtwin/scene";
 import type { Lanes } from "../bed/lanes.ts";
 import type { Origin } from "../bed/stroke.ts";
+import type { CameraFault } from "../faults/kinds.ts";
 
 /** Condensate on the window, thickest at one place. */
 export interface Fog {

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import {
   bedToImage,
   type Calibration,
-  type CameraFault,
   type DefectKind,
   gridOf,
   imageToBed,
@@ -19,6 +18,7 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Mark } from "../bed/surface.ts";
+import type { CameraFault } from "../faults/kinds.ts";
 import { keepLast } from "./keep-last.ts";
 
 /** `raw` is the camera's own frame. `rectified` is that frame put on the grid by the machine's stated calibration. */

@@ -1,5 +1,4 @@
 import {
-  type CameraFault,
   type Direction,
   type GreyImage,
   paintSpans,
@@ -9,6 +8,7 @@ import {
   SURFACE_DEFECTS,
 } from "@bedtwin/scene";
 import type { View } from "../camera/frame-labels.ts";
+import type { CameraFault } from "../faults/kinds.ts";
 
 /** A class's id in a class mask is its place here. Background is powder, and the chamber round it. */
 export const CLASSES = ["background", "part", "support", ...SURFACE_DEFECTS] as const;

@@ -11,6 +11,9 @@ export const debris = defineFault({
     sizeMm: z.number().min(0.05).max(100).optional().describe("Its diameter"),
     heightUm: z.number().positive().max(20_000).optional(),
   }),
+  shows: "debris",
+  usualLayers: 1,
+  aim: ({ at }) => ({ at }),
   create(spec, context) {
     const at: Point = [placeOn(0, spec.at?.[0], context, "at"), placeOn(1, spec.at?.[1], context, "at")];
     const sizeMm = spec.sizeMm ?? context.draw("sizeMm").logBetween(1.5, 8);

@@ -10,6 +10,9 @@ export const drift = defineFault({
     mmPerLayer: z.number().positive().max(100).optional(),
     towardsDeg: z.number().optional().describe("Which way: 0 is +x, 90 is +y"),
   }),
+  shows: "deviation",
+  isGrowing: true,
+  aim: ({ part }) => ({ part }),
   create(spec, context) {
     const layers = layersOf(spec, context, 40);
     const id = partOf(spec.part, layers, context);

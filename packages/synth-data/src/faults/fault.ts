@@ -1,4 +1,4 @@
-import { InputError, MAX_PART_ID, type Moment, type Plan, type Point } from "@bedtwin/scene";
+import { type DefectKind, InputError, MAX_PART_ID, type Moment, type Plan, type Point } from "@bedtwin/scene";
 import { z } from "zod";
 import type { Bed } from "../bed/bed.ts";
 import type { Blade } from "../bed/blade.ts";
@@ -38,8 +38,29 @@ export interface FaultContext {
   draw(field: string): Random;
 }
 
+/** Where a drill wants a fault to strike. */
+export interface Target {
+  part?: number;
+  /** A point well within that part. */
+  at?: Point;
+  /** Where that point lies across the stroke. */
+  acrossMm?: number;
+}
+
+/** What drills, campaigns and the viewer need to know of a kind of fault. */
+export interface FaultTraits {
+  /** What it looks like in a frame. A fault of the camera leaves this out, and is known by its own name. */
+  shows?: DefectKind;
+  /** For a fault that passes by itself: after about how many layers. 1 makes it a single event. */
+  usualLayers?: number;
+  /** It is slight at first and gains in every layer, so it needs the rest of the build to show. */
+  isGrowing?: boolean;
+  /** The fields that make it strike a target. */
+  aim?(target: Target): object;
+}
+
 /** A kind of fault: the fields that a scenario may give, and what they do to a build. */
-export interface FaultKind<Schema extends z.ZodObject> {
+export interface FaultKind<Schema extends z.ZodObject> extends FaultTraits {
   schema: Schema;
   create(spec: z.output<Schema>, context: FaultContext): Fault;
 }

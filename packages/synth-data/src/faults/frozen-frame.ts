@@ -4,6 +4,7 @@ import { defineFault, layersOf, timingFields } from "./fault.ts";
 /** The camera hangs, and sends the last picture before the fault again under each new name. */
 export const frozenFrame = defineFault({
   schema: z.strictObject({ kind: z.literal("frozen-frame"), ...timingFields }),
+  usualLayers: 3,
   create(spec, context) {
     return {
       layers: layersOf(spec, context, 10),

@@ -11,6 +11,8 @@ export const hopping = defineFault({
     periodMm: sizeMm.default(4),
     heightUm: z.number().positive().max(200).optional().describe("The height of the first ripple"),
   }),
+  shows: "hopping",
+  usualLayers: 3,
   create(spec, context) {
     const { lanes, draw, origin } = context;
     const along = placeOn(lanes.alongX ? 0 : 1, spec.atMm, context, "atMm");

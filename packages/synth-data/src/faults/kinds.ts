@@ -6,7 +6,7 @@ import { bumpedMount } from "./bumped-mount.ts";
 import { deadLamp } from "./dead-lamp.ts";
 import { debris } from "./debris.ts";
 import { drift } from "./drift.ts";
-import type { Fault, FaultContext, FaultKind, Timing } from "./fault.ts";
+import type { Fault, FaultContext, FaultKind, FaultTraits, Timing } from "./fault.ts";
 import { foggingWindow } from "./fogging-window.ts";
 import { frozenFrame } from "./frozen-frame.ts";
 import { hopping } from "./hopping.ts";
@@ -22,6 +22,21 @@ const OF_PROCESS = [shortFeed, streak, hopping, debris, warp, drift, spatter];
 const OF_CAMERA = [deadLamp, foggingWindow, lostFocus, bumpedMount, recoaterInView, frozenFrame];
 const KINDS = [...OF_PROCESS, ...OF_CAMERA];
 const FAMILIES = { process: OF_PROCESS, camera: OF_CAMERA, any: KINDS };
+
+type NameOf<Kinds extends FaultKind<z.ZodObject>[]> = z.output<Kinds[number]["schema"]>["kind"];
+export type FaultName = NameOf<typeof KINDS>;
+
+/** Faults that spoil the picture, and leave the build as it is. */
+export type CameraFault = NameOf<typeof OF_CAMERA>;
+export const CAMERA_FAULTS = OF_CAMERA.map(nameOf) as CameraFault[];
+
+export function isCameraFault(kind: string): kind is CameraFault {
+  return (CAMERA_FAULTS as string[]).includes(kind);
+}
+
+export function traitsOf(name: FaultName): FaultTraits {
+  return kindNamed(name);
+}
 
 const randomFaults = z.strictObject({
   kind: z.literal("random"),
@@ -55,10 +70,14 @@ export function createFaults(scenario: Scenario<FaultSpec>, plan: Plan, lanes: L
         draw: (field) => new Random(scenario.seed, "fault", key, field),
       };
       const name = spec.kind === "random" ? nameOf(context.draw("kind").pick(FAMILIES[family])) : spec.kind;
-      const kind = KINDS.find((candidate) => nameOf(candidate) === name) as FaultKind<z.ZodObject>;
+      const kind = kindNamed(name);
       return kind.create(spec.kind === "random" ? kind.schema.parse({ kind: name }) : spec, context);
     });
   });
+}
+
+function kindNamed(name: string): FaultKind<z.ZodObject> {
+  return KINDS.find((kind) => nameOf(kind) === name)!;
 }
 
 function nameOf({ schema }: (typeof KINDS)[number]): string {

@@ -12,6 +12,7 @@ export const recoaterInView = defineFault({
     widthMm: sizeMm.optional().describe("How much of the stroke it hides"),
     phase: z.enum(PHASES).optional().describe("The one phase that shows it; without it, both"),
   }),
+  usualLayers: 2,
   create(spec, context) {
     const { lanes, draw } = context;
     const along = placeOn(lanes.alongX ? 0 : 1, spec.atMm, context, "atMm");

@@ -15,6 +15,8 @@ export const shortFeed = defineFault({
     widthMm: sizeMm.optional().describe("The width of the starved band; without it, the whole blade"),
     atMm: positionMm.optional().describe("The middle of that band, across the stroke"),
   }),
+  shows: "short-feed",
+  usualLayers: 5,
   create(spec, context) {
     const { lanes, draw, origin } = context;
     const dose = spec.dose ?? draw("dose").between(0.4, 0.85);

@@ -10,6 +10,7 @@ export const spatter = defineFault({
     sizeMm: sizeMm.optional().describe("How far downwind the soot thins to a third"),
     strength: z.number().min(0).max(1).optional(),
   }),
+  shows: "spatter",
   create(spec, context) {
     const plume = {
       ...context.origin,

@@ -17,6 +17,8 @@ export const streak = defineFault({
       .optional()
       .describe("The height of its ridge; negative for a groove"),
   }),
+  shows: "streak",
+  aim: ({ acrossMm }) => ({ atMm: acrossMm }),
   create(spec, context) {
     const layers = layersOf(spec, context, Infinity);
     const { fromMm = 0, lengthMm = Infinity } = spec;

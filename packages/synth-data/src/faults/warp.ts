@@ -16,6 +16,9 @@ export const warp = defineFault({
     towardsDeg: z.number().optional().describe("Which edge, seen from the part's centre: 0 is +x, 90 is +y"),
     sizeMm: sizeMm.optional().describe("How far in from the edge the lift reaches"),
   }),
+  shows: "super-elevation",
+  isGrowing: true,
+  aim: ({ part }) => ({ part }),
   create(spec, context) {
     const { draw } = context;
     const layers = layersOf(spec, context, Infinity);

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import {
   type Calibration,
-  type CameraFault,
   encodeIdPng,
   type Frame,
   InputError,
@@ -15,6 +14,7 @@ import {
 } from "@bedtwin/scene";
 import type { DefectLabel, FrameLabels, View } from "../camera/frame-labels.ts";
 import type { LayerRange } from "../faults/fault.ts";
+import type { CameraFault } from "../faults/kinds.ts";
 import type { Simulation } from "../simulation.ts";
 import { buildUpTo } from "../stepping.ts";
 import { fileOf } from "./frame-file.ts";

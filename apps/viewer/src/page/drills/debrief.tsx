@@ -4,7 +4,7 @@ import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { Tick, VERDICTS } from "./score.tsx";
 import { WatchReview } from "./watch-review.tsx";
-import { SIGNS } from "./words.ts";
+import { signName } from "./words.ts";
 
 export function Debrief({ result, debrief, drills }: Ending & { drills: DrillSummary[] }): ReactNode {
   const drill = drills.find(({ name }) => name === result.drill);
@@ -49,7 +49,7 @@ function QuizReview({ debrief }: { debrief: QuizDebrief }): ReactNode {
         key={shown}
         bed={debrief}
         frame={still}
-        title={SIGNS[answer]}
+        title={signName(answer)}
         note={PHASES[still.phase]}
         showsPlan
         defects={showsTruth ? still.defects : []}
@@ -59,15 +59,15 @@ function QuizReview({ debrief }: { debrief: QuizDebrief }): ReactNode {
         {questions.map((question, at) => (
           <button key={at} className="drill-order" aria-pressed={at === shown} onClick={() => setShown(at)}>
             <span>
-              <Tick isGood={question.answer === question.given} /> {SIGNS[question.answer]}
+              <Tick isGood={question.answer === question.given} /> {signName(question.answer)}
             </span>
             {question.answer !== question.given && (
-              <span className="muted">you said {SIGNS[question.given]}</span>
+              <span className="muted">you said {signName(question.given)}</span>
             )}
           </button>
         ))}
         <Outline of="defect" isOn={showsTruth} onChange={setShowsTruth} />
-        <a href={`#/guide/${answer}`}>“{SIGNS[answer]}” in the guide</a>
+        <a href={`#/guide/${answer}`}>“{signName(answer)}” in the guide</a>
       </div>
     </div>
   );

@@ -5,9 +5,9 @@ import { clamp } from "../clamp.ts";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { Fetched } from "./fetched.tsx";
-import { SIGNS } from "./words.ts";
 import "./drills.css";
 import "./guide.css";
+import { signName } from "./words.ts";
 
 /** The illustrated guide. Its one segment of path is the sign that is open. */
 export function Guide({ path: [sign] }: { path: string[] }): ReactNode {
@@ -32,7 +32,7 @@ function Pages({ book, sign }: { book: Book; sign?: string }): ReactNode {
             aria-current={entry === open ? "page" : undefined}
           >
             <Thumbnail still={entry.still} grid={book.grid} />
-            {SIGNS[entry.sign]}
+            {signName(entry.sign)}
           </a>
         ))}
       </nav>
@@ -46,7 +46,7 @@ function Pages({ book, sign }: { book: Book; sign?: string }): ReactNode {
         defects={showsTruth ? still.defects : []}
       />
       <article>
-        <h2>{SIGNS[open.sign]}</h2>
+        <h2>{signName(open.sign)}</h2>
         <h3>How it looks</h3>
         <p>{open.look}</p>
         {still.defects.length > 0 && <Outline of="defect" isOn={showsTruth} onChange={setShowsTruth} />}

@@ -4,7 +4,7 @@ import { Keys } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { type AttemptProps, useAttempt } from "./use-attempt.ts";
-import { SIGNS } from "./words.ts";
+import { signName } from "./words.ts";
 
 export function Quiz(props: AttemptProps): ReactNode {
   const { title, started } = props;
@@ -15,9 +15,12 @@ export function Quiz(props: AttemptProps): ReactNode {
   const isBusy = pending.length > 0;
   const answer = (sign: Sign): void => (isBusy ? undefined : send({ action: "answer", sign }));
   const shortcuts = started.choices.slice(0, 9).map((sign, at) => {
-    return { keys: { [at + 1]: ({ repeat }: KeyboardEvent) => repeat || answer(sign) }, does: SIGNS[sign] };
+    return {
+      keys: { [at + 1]: ({ repeat }: KeyboardEvent) => repeat || answer(sign) },
+      does: signName(sign),
+    };
   });
-  const found = [...new Set(help?.defects.map(({ kind }) => SIGNS[kind]))];
+  const found = [...new Set(help?.defects.map(({ kind }) => signName(kind)))];
 
   return (
     <div className="drill-screen">
@@ -45,14 +48,14 @@ export function Quiz(props: AttemptProps): ReactNode {
           <h3>What does this frame show?</h3>
           {started.choices.map((sign, at) => (
             <button key={sign} className="drill-order" disabled={isBusy} onClick={() => answer(sign)}>
-              {SIGNS[sign]} {at < 9 && <small aria-hidden>{at + 1}</small>}
+              {signName(sign)} {at < 9 && <small aria-hidden>{at + 1}</small>}
             </button>
           ))}
           <Outline of="plan" isOn={showsPlan} onChange={setShowsPlan} />
           {help && (
             <p className="panel">
               <span className="muted">The monitor sees: </span>
-              {help.judged ? found.join(", ") || SIGNS.nothing : help.reason}
+              {help.judged ? found.join(", ") || signName("nothing") : help.reason}
             </p>
           )}
           {error && (

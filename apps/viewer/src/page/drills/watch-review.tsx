@@ -4,7 +4,7 @@ import { number, PHASES, STATES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { Lanes } from "./lanes.tsx";
 import { Tick } from "./score.tsx";
-import { done, isOrder, layers, signed, SIGNS } from "./words.ts";
+import { done, isOrder, layers, signed, signName } from "./words.ts";
 
 /** The trainee's build beside the same one under the best action, on one cursor. */
 export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
@@ -75,7 +75,7 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
           <dd>
             {firstSign ? (
               <>
-                {SIGNS[firstSign.sign]}
+                {signName(firstSign.sign)}
                 {firstSign.part !== null && ` on part ${firstSign.part}`}, in {link(firstSign.layer)}.
               </>
             ) : (

@@ -1,7 +1,9 @@
 import type { DrillOrder, Sign } from "@bedtwin/lab";
-import { KINDS, number } from "../words.ts";
+import { kindName, number } from "../words.ts";
 
-export const SIGNS: Record<Sign, string> = { ...KINDS, nothing: "Nothing wrong" };
+export function signName(sign: Sign): string {
+  return sign === "nothing" ? "Nothing wrong" : kindName(sign);
+}
 
 const DONE: Record<DrillOrder["action"], string> = {
   pause: "Paused",

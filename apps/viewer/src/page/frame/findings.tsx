@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Finding, FrameView, Truth } from "../../server/api.ts";
 import { Badge, GRADES } from "../truth.tsx";
-import { ACTIONS, KINDS, number } from "../words.ts";
+import { ACTIONS, kindName, number } from "../words.ts";
 import { gradeOfFinding } from "./overlays.tsx";
 
 interface Props {
@@ -17,7 +17,9 @@ export function Findings({ frame, truth, onShow }: Props): ReactNode {
   return (
     <div className="findings">
       <p className="verdict">
-        <strong data-action={judged ? action : "alarm"}>{judged ? ACTIONS[action] : KINDS.unjudged}</strong>
+        <strong data-action={judged ? action : "alarm"}>
+          {judged ? ACTIONS[action] : kindName("unjudged")}
+        </strong>
         {reason} <span className="muted">{suggestion}</span>
       </p>
       <ol aria-label="Findings">
@@ -27,7 +29,7 @@ export function Findings({ frame, truth, onShow }: Props): ReactNode {
             <li key={at}>
               <button title="Zoom to this finding" onClick={() => onShow(finding)}>
                 {grade && <Badge grade={grade} />}
-                <b>{KINDS[finding.kind]}</b>
+                <b>{kindName(finding.kind)}</b>
                 <span className="grow">
                   {placeOf(finding)}
                   {grade === "false" && `, ${GRADES.false.name}`}

@@ -6,7 +6,7 @@ import { keepApart } from "../keep-apart.ts";
 import { MATERIALS } from "../materials.ts";
 import { isShown, type Settings } from "../settings/settings.ts";
 import { GRADES } from "../truth.tsx";
-import { KINDS } from "../words.ts";
+import { type Kind, kindName } from "../words.ts";
 import type { Projection } from "./projection.ts";
 import type { Window } from "./zoom.ts";
 
@@ -98,7 +98,7 @@ function Wipe({ frame, projection, seen, share }: Omit<Props, "settings"> & { sh
 }
 
 interface Name {
-  kind: keyof typeof KINDS;
+  kind: Kind;
   box: Box;
   grade?: Grade;
 }
@@ -115,7 +115,7 @@ function Names({
       .bounds(box)
       .map((value, at) => (value - (at % 2 ? seen.top : seen.left)) / seen.unit);
     if (right < 0 || bottom < 0 || left > width || top > height) return [];
-    const text = grade ? `${GRADES[grade].sign} ${KINDS[kind]}` : KINDS[kind];
+    const text = grade ? `${GRADES[grade].sign} ${kindName(kind)}` : kindName(kind);
     const halfPx = 0.3 * FONT_PX * text.length;
     const x = clamp((Math.max(left, 0) + Math.min(right, width)) / 2, halfPx, width - halfPx);
     return { text, grade, x, y: clamp(top - RING_PX, CAPTION_PX, height - SCALE_PX), halfPx };

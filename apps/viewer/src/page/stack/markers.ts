@@ -3,7 +3,7 @@ import type { Grade, LayerRange, Polygon, Spot, Truth } from "../../server/api.t
 import { gravity } from "../data/lanes.ts";
 import { FINDING_COLOUR } from "../materials.ts";
 import { describeEvent, GRADES } from "../truth.tsx";
-import { ACTIONS, KINDS, layersText } from "../words.ts";
+import { ACTIONS, kindName, layersText } from "../words.ts";
 import { onBed } from "./prism.ts";
 
 /** More would hide the build, and slow every frame. */
@@ -35,8 +35,8 @@ export function spotMarkers(spots: Spot[], grid: Grid, part?: number): Marker[] 
     .map((spot) => ({
       ...spot,
       key: `incident ${spot.id}`,
-      name: KINDS[spot.kind],
-      title: `${KINDS[spot.kind]}, ${layersText(spot)}: ${ACTIONS[spot.action].toLowerCase()}`,
+      name: kindName(spot.kind),
+      title: `${kindName(spot.kind)}, ${layersText(spot)}: ${ACTIONS[spot.action].toLowerCase()}`,
       layer: spot.firstLayer,
       box: boxOf(spot.outline, grid),
       colour: FINDING_COLOUR,
@@ -53,7 +53,7 @@ export function truthMarkers({ events }: Truth, { height, mmPerPx }: Grid, part?
       return {
         ...event,
         key: `event ${at}`,
-        name: KINDS[event.kind],
+        name: kindName(event.kind),
         title: describeEvent(event),
         layer: event.caughtLayer ?? event.firstLayer,
         parts: event.part === null ? [] : [event.part],

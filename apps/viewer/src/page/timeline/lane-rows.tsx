@@ -2,7 +2,7 @@ import { memo, type ReactNode } from "react";
 import type { LayerRange, Truth } from "../../server/api.ts";
 import { gravity, type Lanes, type Stretch } from "../data/lanes.ts";
 import { describeEvent, GRADES } from "../truth.tsx";
-import { ACTIONS, entriesOf, KINDS } from "../words.ts";
+import { ACTIONS, entriesOf, type Kind, kindName } from "../words.ts";
 import { percentAt, type Span, viewBoxOf } from "./span.ts";
 
 const BADGE_PX = 16;
@@ -17,14 +17,14 @@ interface Props {
 /** A lane for each kind of finding, and for each kind of true event. */
 export function LaneRows({ lanes, truth, span, onGo }: Props): ReactNode {
   const events = truth?.events ?? [];
-  const found: Partial<Record<keyof typeof KINDS, Stretch[]>> = lanes;
+  const found: Partial<Record<Kind, Stretch[]>> = lanes;
   const kinds = new Set([...entriesOf(found).map(([kind]) => kind), ...events.map(({ kind }) => kind)]);
   return (
     <ul className="lanes" aria-label="Lanes">
       {kinds.size === 0 && <li className="track-row">No findings</li>}
       {[...kinds].map((kind) => (
         <li key={kind} className="track-row">
-          <span>{KINDS[kind]}</span>
+          <span>{kindName(kind)}</span>
           <div>
             {found[kind] && <Bars stretches={found[kind]} viewBox={viewBoxOf(span)} />}
             {events

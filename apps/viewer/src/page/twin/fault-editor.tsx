@@ -1,19 +1,11 @@
 import { type ReactNode, useState } from "react";
 import type { FaultField, FaultForm } from "../../server/twin/api.ts";
-import { labelOf, titleOf } from "./fault-words.ts";
+import { titleOf } from "../words.ts";
+import { labelOf } from "./fault-words.ts";
 import { NumberField } from "./number-field.tsx";
 
 type Value = number | string | (number | undefined)[] | undefined;
 type Part = { id: number; name: string };
-
-/** Faults that pass by themselves. The rest last until something is done about them. */
-const USUAL_LAYERS: Record<string, number> = {
-  debris: 1,
-  hopping: 3,
-  "short-feed": 5,
-  "recoater-in-view": 2,
-  "frozen-frame": 3,
-};
 
 interface Props {
   forms: FaultForm[];
@@ -28,9 +20,10 @@ interface Props {
 }
 
 export function FaultEditor({ forms, parts, verb, disabled, onSubmit, children }: Props): ReactNode {
+  const formOf = (kind: string): FaultForm => forms.find((form) => form.kind === kind)!;
   const blank = (kind: string): { kind: string; layerCount?: number; values: Record<string, Value> } => ({
     kind,
-    layerCount: USUAL_LAYERS[kind],
+    layerCount: formOf(kind).usualLayers,
     values: {},
   });
   const [fault, setFault] = useState(blank(forms[0].kind));
@@ -68,17 +61,15 @@ export function FaultEditor({ forms, parts, verb, disabled, onSubmit, children }
         value={layerCount}
         onChange={(count) => setFault({ ...fault, layerCount: count })}
       />
-      {forms
-        .find((form) => form.kind === kind)!
-        .fields.map((field) => (
-          <Field
-            key={`${kind} ${field.name}`}
-            field={field}
-            parts={parts}
-            value={values[field.name]}
-            onChange={(value) => setFault({ ...fault, values: { ...values, [field.name]: value } })}
-          />
-        ))}
+      {formOf(kind).fields.map((field) => (
+        <Field
+          key={`${kind} ${field.name}`}
+          field={field}
+          parts={parts}
+          value={values[field.name]}
+          onChange={(value) => setFault({ ...fault, values: { ...values, [field.name]: value } })}
+        />
+      ))}
       <button className="primary wide" disabled={disabled}>
         {verb}
       </button>

@@ -1,6 +1,7 @@
 import type { FaultSpec } from "@bedtwin/synth-data";
 import type { ReactNode } from "react";
-import { titleOf, whereAndWhen } from "./fault-words.ts";
+import { titleOf } from "../words.ts";
+import { whereAndWhen } from "./fault-words.ts";
 
 export function FaultList({
   faults,

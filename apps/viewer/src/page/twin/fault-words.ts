@@ -1,4 +1,5 @@
 import type { FaultSpec } from "@bedtwin/synth-data";
+import { titleOf } from "../words.ts";
 
 const UNITS = { PerLayer: "a layer", Mm: "mm", Um: "µm", Deg: "°", Layers: "layers" };
 const LABELS: Record<string, string> = {
@@ -8,11 +9,6 @@ const LABELS: Record<string, string> = {
   mmPerLayer: "Drift (mm a layer)",
   towardsDeg: "Direction (°)",
 };
-
-/** `short-feed` is "Short feed". */
-export function titleOf(name: string): string {
-  return name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
-}
 
 /** `widthMm` is "Width (mm)". */
 export function labelOf(field: string): string {

@@ -4,10 +4,9 @@ import { post } from "../data/request.ts";
 import { useTask } from "../data/use-command.ts";
 import { Dialog } from "../dialog.tsx";
 import { navigate } from "../route.ts";
-import { number } from "../words.ts";
+import { number, titleOf } from "../words.ts";
 import { FaultEditor } from "./fault-editor.tsx";
 import { FaultList } from "./fault-list.tsx";
-import { titleOf } from "./fault-words.ts";
 import { NumberField } from "./number-field.tsx";
 import { SpeedField } from "./speed-field.tsx";
 

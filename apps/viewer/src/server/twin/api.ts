@@ -16,6 +16,8 @@ export interface FaultField {
 export interface FaultForm {
   kind: string;
   isOfCamera: boolean;
+  /** Left out for a fault that lasts until something is done about it. */
+  usualLayers?: number;
   fields: FaultField[];
 }
 

@@ -1,5 +1,4 @@
-import { isCameraFault } from "@bedtwin/scene";
-import { faultSchema } from "@bedtwin/synth-data";
+import { faultSchema, type FaultSpec, isCameraFault, traitsOf } from "@bedtwin/synth-data";
 import { z } from "zod";
 import type { FaultField, FaultForm } from "./api.ts";
 
@@ -11,17 +10,17 @@ const NOT_ASKED = ["kind", "layer", "layers", "fromLayer"];
 /** Read off the scenario's schema, so that a new kind of fault is on the page as soon as it exists. */
 export function faultForms(): FaultForm[] {
   const kinds = z.toJSONSchema(faultSchema, { io: "input" }).oneOf!;
-  return kinds
-    .map(({ properties }) => {
-      const fields = Object.entries(properties as Record<string, Schema>);
-      const kind = (properties!.kind as Schema).const as string;
-      return {
-        kind,
-        isOfCamera: isCameraFault(kind),
-        fields: fields.filter(([name]) => !NOT_ASKED.includes(name)).map((field) => fieldOf(...field)),
-      };
-    })
-    .filter(({ kind }) => kind !== "random");
+  return kinds.flatMap(({ properties }) => {
+    const kind = (properties!.kind as Schema).const as FaultSpec["kind"];
+    if (kind === "random") return [];
+    const fields = Object.entries(properties as Record<string, Schema>);
+    return {
+      kind,
+      isOfCamera: isCameraFault(kind),
+      usualLayers: traitsOf(kind).usualLayers,
+      fields: fields.filter(([name]) => !NOT_ASKED.includes(name)).map((field) => fieldOf(...field)),
+    };
+  });
 }
 
 function fieldOf(name: string, schema: Schema): FaultField {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { isCameraFault, type Scenario } from "@bedtwin/scene";
-import type { FaultSpec, Simulation, TruthEvent } from "@bedtwin/synth-data";
+import type { Scenario } from "@bedtwin/scene";
+import { type FaultSpec, isCameraFault, type Simulation, type TruthEvent } from "@bedtwin/synth-data";
 import { savingOf } from "../../cost.ts";
 import type { DrillOrder, Sign, WatchDebrief } from "../api.ts";
 import type { Stage } from "../stage.ts";

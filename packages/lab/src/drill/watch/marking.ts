@@ -1,5 +1,5 @@
-import { few, isCameraFault, SURFACE_DEFECTS, type TruthKind } from "@bedtwin/scene";
-import type { TruthEvent } from "@bedtwin/synth-data";
+import { few, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { isCameraFault, type TruthEvent, type TruthKind } from "@bedtwin/synth-data";
 import type { Deduction, Deed } from "../api.ts";
 import { spreadsAgain, type Trial } from "./shift.ts";
 

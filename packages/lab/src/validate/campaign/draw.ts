@@ -1,5 +1,5 @@
 import { InputError, type LinkSpec, type Machine, type PartInput, type Scenario } from "@bedtwin/scene";
-import { type FaultSpec, loadScenario, Random } from "@bedtwin/synth-data";
+import { type FaultName, type FaultSpec, loadScenario, Random, traitsOf } from "@bedtwin/synth-data";
 import { withLook } from "./looks.ts";
 import type { Campaign, LoadedSweep } from "./read.ts";
 import type { FaultTemplate } from "./schema.ts";
@@ -33,9 +33,8 @@ const SEEDS = [2 ** 32, 2 ** 33] as const;
 /** A monitor sees this many sound layers before the first fault, and has two more to report the last. */
 const [LEAD_LAYERS, TAIL_LAYERS] = [3, 2];
 
-/** How long a fault lasts unless its template says. */
+/** How long a fault lasts unless its template says, if it neither grows nor is a single event. */
 const USUAL_LAYERS = 3;
-const LASTING: Record<string, number> = { debris: 1, warp: Infinity, drift: Infinity };
 
 /** A fault without an end starts within this many layers of its turn. */
 const LATEST_START = 6;
@@ -109,7 +108,7 @@ function drawFaults(
       field,
       PAIRS.has(field) ? swept : valueAt(swept, draw, seed, `${key}/${field}`),
     ]);
-    const { forLayers = LASTING[fields.kind] ?? USUAL_LAYERS, ...fault } = Object.fromEntries(values);
+    const { forLayers = lastingOf(fields.kind), ...fault } = Object.fromEntries(values);
     if (fault.layer ?? fault.layers ?? fault.fromLayer) return fault;
     const room =
       forLayers === Infinity ? Math.min(LATEST_START, shareLayers) : Math.max(0, shareLayers - forLayers);
@@ -118,4 +117,9 @@ function drawFaults(
     if (forLayers === Infinity) return { ...fault, fromLayer: first };
     return { ...fault, ...(forLayers === 1 ? { layer: first } : { layers: [first, first + forLayers - 1] }) };
   });
+}
+
+function lastingOf(kind: FaultName): number {
+  const { isGrowing, usualLayers } = traitsOf(kind);
+  return isGrowing ? Infinity : usualLayers === 1 ? 1 : USUAL_LAYERS;
 }

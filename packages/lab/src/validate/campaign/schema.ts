@@ -1,5 +1,5 @@
 import { DEFECT_KINDS, linkSchema } from "@bedtwin/scene";
-import { faultSchema } from "@bedtwin/synth-data";
+import { type FaultName, faultSchema } from "@bedtwin/synth-data";
 import { z } from "zod";
 import { isShare } from "../estimates.ts";
 import { FAULT_MEASURES } from "../measures/faults.ts";
@@ -12,7 +12,7 @@ export const MAX_BUILDS = 20_000;
 
 /** A scenario's fault in which any number may be swept. */
 export interface FaultTemplate {
-  kind: string;
+  kind: FaultName;
   count: number;
   [field: string]: unknown;
 }

@@ -1,5 +1,4 @@
-import { isCameraFault } from "@bedtwin/scene";
-import type { TruthEvent } from "@bedtwin/synth-data";
+import { isCameraFault, type TruthEvent } from "@bedtwin/synth-data";
 import { share } from "../ratios.ts";
 import type { Answer } from "../trial/answer.ts";
 import type { Measures } from "./measure.ts";

@@ -1,6 +1,15 @@
 import { join } from "node:path";
 import { reporting } from "@bedtwin/monitor";
-import { type Box, type Grid, planBuild, rasterise, Rectifier, type Spans, uniteSpans, measureSpans } from "@bedtwin/scene";
+import {
+  type Box,
+  type Grid,
+  planBuild,
+  rasterise,
+  Rectifier,
+  type Spans,
+  uniteSpans,
+  measureSpans,
+} from "@bedtwin/scene";
 import { loadScenario, Simulation, stepTo } from "@bedtwin/synth-data";
 import { shareOn } from "../../run/finding.ts";
 import type { Miss } from "../summary.ts";

@@ -1,6 +1,6 @@
-import { type Box, isCameraFault, isDefectKind, type Moment, type TruthKind } from "@bedtwin/scene";
+import { type Box, isDefectKind, type Moment } from "@bedtwin/scene";
 import { linkFaultsOf } from "@bedtwin/sim-printer";
-import type { TruthEvent } from "@bedtwin/synth-data";
+import { isCameraFault, type TruthEvent, type TruthKind } from "@bedtwin/synth-data";
 import { costOf, type Saving, savingOf } from "../../cost.ts";
 import { catches, type Claim, liesOn } from "../../run/finding.ts";
 import { warningBefore } from "../../run/score.ts";
