@@ -21,6 +21,11 @@ export function builtInModel(nameOrFile: string): string | undefined {
   return MODEL_NAMES.find((name) => name === nameOrFile.toLowerCase());
 }
 
+/** A threshold is a model with no file. */
+export function isThreshold(nameOrFile: string): boolean {
+  return Object.hasOwn(THRESHOLDS, nameOrFile.toLowerCase());
+}
+
 /** A built-in model, or the one in an ONNX file. */
 export async function loadSegmenter(nameOrFile: string = DEFAULT_MODEL): Promise<Segmenter> {
   const name = builtInModel(nameOrFile);
@@ -29,7 +34,7 @@ export async function loadSegmenter(nameOrFile: string = DEFAULT_MODEL): Promise
     return segmenter.only ? segmenter : withSmallLumps(segmenter);
   };
   if (name === undefined) return load();
-  if (!shipped.has(name)) shipped.set(name, name in THRESHOLDS ? Promise.resolve(THRESHOLDS[name]) : load());
+  if (!shipped.has(name)) shipped.set(name, isThreshold(name) ? Promise.resolve(THRESHOLDS[name]) : load());
   return shipped.get(name)!;
 }
 

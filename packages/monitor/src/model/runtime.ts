@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
-import { BedtwinError } from "@bedtwin/scene";
+import type { InferenceSession } from "onnxruntime-node";
+import { chosenDevice, deviceError, runtimeFor } from "./device.ts";
 
 /** The values of a float32 tensor, row-major. */
 export interface Tensor {
@@ -29,18 +30,22 @@ export function useCores(count: number): void {
 
 /** Loads an ONNX model. The native runtime is loaded by the first call, not by importing this file. */
 export async function openSession(model: Uint8Array): Promise<Session> {
-  // Unless told otherwise, the runtime reports its use to Microsoft.
-  process.env.ORT_DISABLE_TELEMETRY ??= "1";
-  const runtime = await import("onnxruntime-node").catch((cause: Error) => {
-    const why = `${process.platform} ${process.arch}: ${cause.message.split("\n")[0]}`;
-    throw new BedtwinError("no-runtime", `The ONNX runtime does not load on ${why}`, { cause });
-  });
-  const session = await runtime.InferenceSession.create(model, {
-    intraOpNumThreads: Math.min(MAX_THREADS, cores),
-    // Failures arrive as exceptions; the runtime would also print them.
-    logSeverityLevel: 4,
-    // Idle threads would spin on the cores that the printer and the viewer need.
-    extra: { session: { intra_op: { allow_spinning: "0" } } },
+  const device = chosenDevice();
+  const runtime = await runtimeFor(device);
+  const create = (provider: string): Promise<InferenceSession> =>
+    runtime.InferenceSession.create(model, {
+      executionProviders: [provider],
+      intraOpNumThreads: Math.min(MAX_THREADS, cores),
+      // Failures arrive as exceptions; the runtime would also print them.
+      logSeverityLevel: 4,
+      // Idle threads would spin on the cores that the printer and the viewer need.
+      extra: { session: { intra_op: { allow_spinning: "0" } } },
+    });
+  const session = await create(device).catch(async (error: Error) => {
+    if (device === "cpu") throw error;
+    // If the model is to blame, it fails on the CPU too.
+    await (await create("cpu")).release();
+    throw deviceError(device, error);
   });
   return {
     inputs: session.inputNames,

@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { type Annotation, ANNOTATIONS } from "../analysis/parts/annotation.ts";
-import { builtInModel, DEFAULT_MODEL, loadSegmenter, readModelFile } from "../model/load.ts";
+import { builtInModel, DEFAULT_MODEL, isThreshold, loadSegmenter, readModelFile } from "../model/load.ts";
 import type { Segmenter } from "../model/segmenter.ts";
-import { THRESHOLDS } from "../model/thresholds.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { ModelRecord } from "../store/records.ts";
@@ -31,11 +30,10 @@ export async function loadJudge(choice: JudgeChoice = {}): Promise<Judge> {
   if (typeof model === "object")
     return { segmenter: model, model: { name: model.name, sha256: null, ...unusual }, policy };
   const name = builtInModel(model) ?? resolve(model);
-  const sha256 =
-    name in THRESHOLDS
-      ? null
-      : createHash("sha256")
-          .update(await readModelFile(model))
-          .digest("hex");
+  const sha256 = isThreshold(name)
+    ? null
+    : createHash("sha256")
+        .update(await readModelFile(model))
+        .digest("hex");
   return { segmenter: await loadSegmenter(model), model: { name, sha256, ...unusual }, policy };
 }
