@@ -4,7 +4,7 @@ import { listLayerImages } from "@bedtwin/scene";
 import { type Score, share, shows } from "./score.ts";
 
 /** Model-labelled frames, by the number in their names. The rest are evenly covered. */
-const LABELS = { "short-feed": [4, 10, 15, 21], debris: [13], streak: [33] };
+export const ORNL_LABELS = { "short-feed": [4, 10, 15, 21], debris: [13], streak: [33] };
 
 /** Each frame after recoat is inspected alone. */
 export async function scoreOrnl(folder: string, model?: string): Promise<Score[]> {
@@ -13,9 +13,9 @@ export async function scoreOrnl(folder: string, model?: string): Promise<Score[]
     const [frame] = (await inspectFolder(path, { phase: "recoat", model })).frames;
     all.push({ ...frame, number: Number.parseInt(file) });
   }
-  const found = (kind: keyof typeof LABELS): boolean[] =>
-    all.filter(({ number }) => LABELS[kind].includes(number)).map((frame) => shows(frame, kind));
-  const even = all.filter(({ number }) => !LABELS["short-feed"].includes(number));
+  const found = (kind: keyof typeof ORNL_LABELS): boolean[] =>
+    all.filter(({ number }) => ORNL_LABELS[kind].includes(number)).map((frame) => shows(frame, kind));
+  const even = all.filter(({ number }) => !ORNL_LABELS["short-feed"].includes(number));
   return [
     share("Short feed, recall", "ornl", found("short-feed"), 1),
     share(

@@ -6,12 +6,15 @@ import { type Score, share, shows } from "./score.ts";
  * Model-labelled from each frame's brightness summed along the stroke: the tearing build is clean up to the first of
  * these frames, and shows a streak over the whole bed from the second.
  */
-const TEARING = { lastClean: 8, firstStreak: 44 };
+export const TEARING = { lastClean: 8, firstStreak: 44 };
+
+export function numberOf({ file }: { file: string }): number {
+  return Number(/\d+/.exec(file)![0]);
+}
 
 export async function scorePblm(folder: string, model?: string): Promise<Score[]> {
   const inspect = async (build: string): Promise<InspectedFrame[]> =>
     (await inspectFolder(join(folder, build), { phase: "recoat", recoatAxis: "y", model })).frames;
-  const numberOf = ({ file }: InspectedFrame): number => Number(/\d+/.exec(file)![0]);
   const tearing = await inspect("deformation-with-scratch");
   const clean = [
     ...(await inspect("no-defect")),

@@ -2,11 +2,13 @@ import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { builds } from "./commands/builds.ts";
 import { calibrate } from "./commands/calibrate.ts";
+import { compare } from "./commands/compare.ts";
 import { demo } from "./commands/demo.ts";
 import { fit } from "./commands/fit.ts";
 import { inspect } from "./commands/inspect.ts";
 import { monitor } from "./commands/monitor.ts";
 import { printer } from "./commands/printer.ts";
+import { prune } from "./commands/prune.ts";
 import { reanalyse } from "./commands/reanalyse.ts";
 import { render } from "./commands/render.ts";
 import { report } from "./commands/report.ts";
@@ -21,6 +23,7 @@ import { drill } from "./commands/drill.ts";
 import { validate } from "./commands/validate.ts";
 import { example } from "./commands/example.ts";
 import { view } from "./commands/view.ts";
+import { withDevice } from "./device-flag.ts";
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
 export function createProgram(): Command {
@@ -29,14 +32,14 @@ export function createProgram(): Command {
     .version(manifest.version)
     .exitOverride();
   for (const command of [
-    demo(),
-    run(),
+    withDevice(demo()),
+    withDevice(run()),
     printer(),
-    monitor(),
-    inspect(),
-    view(),
+    withDevice(monitor()),
+    withDevice(inspect()),
+    withDevice(view()),
     builds(),
-    reanalyse(),
+    withDevice(reanalyse()),
     report(),
     slice(),
     render(),
@@ -47,9 +50,11 @@ export function createProgram(): Command {
     trust(),
     user(),
     drill(),
-    validate(),
     example(),
-    train(),
+    withDevice(validate()),
+    withDevice(train()),
+    withDevice(prune()),
+    withDevice(compare()),
   ]) {
     program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
   }

@@ -13,3 +13,7 @@ export * from "./pod/index.ts";
 export * from "./drill/index.ts";
 export * from "./validate/index.ts";
 export type { PatchScores } from "./train/held-out.ts";
+export { pruningTable } from "./prune/card.ts";
+export * from "./prune/prune.ts";
+export * from "./compare/compare.ts";
+export { comparisonTables, type Table } from "./compare/tables.ts";

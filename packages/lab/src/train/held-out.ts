@@ -1,6 +1,7 @@
 import type { PatchClass, Segmenter } from "@bedtwin/monitor";
 import { type Confusion, ratesOf } from "../statistics/confusion.ts";
 import { evaluate, type ModelScores } from "./evaluate.ts";
+import type { LabelledPatch } from "./samples/labelled-patches.ts";
 import { trainingFrames } from "./samples/training-frames.ts";
 import { evenPatches, scorePatches } from "./score-patches.ts";
 
@@ -17,16 +18,19 @@ export interface PatchScores {
   confusion: Confusion<PatchClass>;
 }
 
-/** A classifier's scores on at most so many synthetic patches that no run learns from, or a segmenter's on frames. */
-export async function scoreHeldOut(segmenter: Segmenter, most: number): Promise<ModelScores | PatchScores> {
-  if (segmenter.only !== "patches")
-    return evaluate(
-      segmenter,
-      trainingFrames(HELD_OUT_SEED),
-      Math.min(TEST_FRAMES, most),
-      segmenter.only && [],
-    );
-  const patches = Math.min(TEST_PATCHES, most);
-  const confusion = await scorePatches(segmenter, evenPatches(HELD_OUT_SEED, patches));
-  return { patches, accuracy: ratesOf(confusion).accuracy, confusion };
+/** Scores classifiers on at most so many synthetic patches that no run learns from, and segmenters on such frames. */
+export function heldOutScorer(most: number): (segmenter: Segmenter) => Promise<ModelScores | PatchScores> {
+  let patches: LabelledPatch[] | undefined;
+  return async (segmenter) => {
+    if (segmenter.only !== "patches")
+      return evaluate(
+        segmenter,
+        trainingFrames(HELD_OUT_SEED),
+        Math.min(TEST_FRAMES, most),
+        segmenter.only && [],
+      );
+    patches ??= evenPatches(HELD_OUT_SEED, Math.min(TEST_PATCHES, most));
+    const confusion = await scorePatches(segmenter, patches);
+    return { patches: patches.length, accuracy: ratesOf(confusion).accuracy, confusion };
+  };
 }

@@ -34,8 +34,9 @@ export function batchesFor(
 interface Run {
   steps: number;
   rate: number;
-  checkpoint: string;
-  settings: Checkpoint["settings"];
+  /** Without one, a run that stops is lost. */
+  checkpoint?: string;
+  settings?: Checkpoint["settings"];
   resumed?: Checkpoint;
 }
 
@@ -43,7 +44,7 @@ interface Run {
 export async function learn(
   trainer: Trainer,
   batches: Batches,
-  { steps, rate, checkpoint, settings, resumed }: Run,
+  { steps, rate, checkpoint, settings = {}, resumed }: Run,
   { signal, onStep }: LearningOptions,
 ): Promise<number> {
   let loss = resumed?.loss ?? 0;
@@ -53,20 +54,21 @@ export async function learn(
     const { user, system } = process.cpuUsage(began);
     return (resumed?.cpuMinutes ?? 0) + (user + system) / 60e6;
   };
-  const save = (): Promise<void> => {
+  const save = async (): Promise<void> => {
     savedAtMs = performance.now();
-    return saveCheckpoint(checkpoint, { settings, trainer: trainer.state, loss, cpuMinutes: cpuMinutes() });
+    if (checkpoint)
+      await saveCheckpoint(checkpoint, { settings, trainer: trainer.state, loss, cpuMinutes: cpuMinutes() });
   };
   for (let step = trainer.state.steps + 1; step <= steps; step++) {
     if (signal?.aborted) {
       await save();
-      const next = "Run the same command again to resume";
+      const next = checkpoint ? "Run the same command again to resume" : "Nothing was written";
       throw new BedtwinError("interrupted", `Training stopped after step ${step - 1} of ${steps}. ${next}.`);
     }
     if (performance.now() - savedAtMs > CHECKPOINT_EVERY_MS) await save();
     const latest = await trainer.step(batches.at(step), rate * schedule(step, steps));
     if (!Number.isFinite(latest)) {
-      await rm(checkpoint, { force: true });
+      if (checkpoint) await rm(checkpoint, { force: true });
       throw new BedtwinError("diverged", `Training diverged at step ${step}. Try another seed.`);
     }
     loss += (latest - loss) / Math.min(step, 500);

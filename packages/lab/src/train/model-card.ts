@@ -6,7 +6,7 @@ import { NETWORKS } from "./networks/networks.ts";
 import type { BuildScore } from "./own-builds.ts";
 import type { TrainedModel } from "./train.ts";
 
-const LIMITS = `## Limits
+export const LIMITS = `## Limits
 
 - It expects the bed seen roughly from above, at 0.1 to 0.4 mm a pixel, with the recoater travelling along the rows.
 - It has seen only synthetic defects. Check it on frames from your own machine before you let it stop a build.
@@ -30,9 +30,13 @@ export function modelCard(model: TrainedModel): string {
     NETWORKS[network].summary,
     markdownTable(["Fact", "Value"], facts),
     ...(testedOn.length > 0 ? onBuilds(testedOn) : []),
-    ...("patches" in heldOut ? onPatches(heldOut) : onFrames(heldOut)),
+    ...heldOutSection(heldOut),
     LIMITS,
   ].join("\n\n");
+}
+
+export function heldOutSection(scores: ModelScores | PatchScores): string[] {
+  return "patches" in scores ? onPatches(scores) : onFrames(scores);
 }
 
 export function confusionTable({ labels, counts }: Confusion): string {

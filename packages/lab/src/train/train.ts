@@ -5,7 +5,7 @@ import { InputError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import { loadCheckpoint } from "./checkpoint.ts";
 import type { ModelScores } from "./evaluate.ts";
-import { type PatchScores, scoreHeldOut } from "./held-out.ts";
+import { heldOutScorer, type PatchScores } from "./held-out.ts";
 import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } from "./own-builds.ts";
 import type { Loss } from "./graph/loss.ts";
 import { batchesFor, FINE_TUNING, learn, type LearningOptions } from "./learn.ts";
@@ -101,7 +101,7 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     trainedOn: own.training.map(({ folder }) => folder),
     testedOn: await scoreBuilds(own.testing, segmenter, start && (await openSegmenter(from!, start))),
     // A short run is a trial, whose scores should not take longer than its training.
-    heldOut: await scoreHeldOut(segmenter, 20 + steps),
+    heldOut: await heldOutScorer(20 + steps)(segmenter),
   };
   // Files may have appeared meanwhile. If so, the checkpoint still holds the finished run.
   for (const path of [out, card]) await prepareFile(path, force);

@@ -52,6 +52,12 @@ export function addGradients(
   return { losses: graph.op("Sum", ofHeads), parameters: layers.backward() };
 }
 
+/** Those parts of a batch that the session's network has a use for. */
+export function feedsOfBatch(batch: Batch, session: Session): Record<string, Tensor> {
+  const used = Object.entries(batch).filter(([name]) => session.inputs.includes(name));
+  return Object.fromEntries(used.map(([name, data]) => [name, { data, dims: [data.length] }]));
+}
+
 /** The last layers and depthwise ones are not maps between like features, which Muon assumes. */
 const ADAM_ONLY = /^(detail|gate|metal|defects|classes)\.|\.each\.|\.bias$/;
 
@@ -95,10 +101,9 @@ export class Trainer {
 
   /** Learns from one batch, and returns its loss from before that. */
   async step(batch: Batch, rate: number): Promise<number> {
-    const used = Object.entries(batch).filter(([name]) => this.#session.inputs.includes(name));
     const outputs = await this.#session.run({
       ...this.#state,
-      ...Object.fromEntries(used.map(([name, data]) => [name, { data, dims: [data.length] }])),
+      ...feedsOfBatch(batch, this.#session),
       rate: { data: Float32Array.of(rate), dims: [] },
       step: { data: Float32Array.of(++this.#steps), dims: [] },
     });

@@ -53,7 +53,7 @@ export function importModel(bytes: Uint8Array, file: string): Model {
     }
     return { name: stored.name, weights };
   } catch (cause) {
-    const next = "Give a model that bedtwin train or prune made";
+    const next = "Give a model that bedtwin train or prune made, without --int8";
     throw new InputError(
       "bad-model",
       `Cannot read the weights of ${file}: it is none of bedtwin's networks. ${next}.`,
@@ -65,10 +65,15 @@ export function importModel(bytes: Uint8Array, file: string): Model {
 }
 
 /** The ONNX file that the monitor loads. */
-export function exportModel(model: Model, description = ""): Uint8Array {
+export function exportModel(
+  model: Model,
+  description = "",
+  layersIn = (graph: Graph): InferenceLayers =>
+    new InferenceLayers(graph, model.weights, NETWORKS[model.name].halved),
+): Uint8Array {
   const architecture = architectureOf(model);
   const graph = new Graph();
-  const layers = new InferenceLayers(graph, model.weights, architecture.halved);
+  const layers = layersIn(graph);
   (architecture.patches ? addClassifier : addSegmenter)(graph, layers, architecture);
   return graph.encode(model.name, description);
 }

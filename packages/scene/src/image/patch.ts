@@ -1,4 +1,5 @@
-import type { GreyImage, Point } from "../grid.ts";
+import type { Point } from "../grid.ts";
+import type { GreyImage } from "../vocabulary.ts";
 
 /** The online-monitoring paper cuts a frame into patches of the first size. The others show what is round a patch. */
 export const PATCH_SIDES_PX = [50, 100, 224];

@@ -19,6 +19,14 @@ type Dimension = number | string;
 /** Numbers are integers. */
 type Attributes = Record<string, number | number[] | string | { float: number }>;
 
+const DATA_TYPES = {
+  Float32Array: DataType.FLOAT,
+  Int8Array: DataType.INT8,
+  Uint8Array: DataType.UINT8,
+  Int32Array: DataType.INT32,
+  BigInt64Array: DataType.INT64,
+};
+
 /** Builds an ONNX model, one operator at a time. */
 export class Graph {
   readonly #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
@@ -38,15 +46,14 @@ export class Graph {
 
   /** The typed array's class sets the constant's type. */
   constant(
-    data: Float32Array | Int32Array | BigInt64Array,
+    data: Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array,
     shape: readonly number[] = [data.length],
     name = `constant${this.#constants.length}`,
   ): Value {
-    const integers = data instanceof Int32Array ? DataType.INT32 : DataType.INT64;
     this.#constants.push({
       name,
       dims: shape.map(BigInt),
-      dataType: data instanceof Float32Array ? DataType.FLOAT : integers,
+      dataType: DATA_TYPES[data[Symbol.toStringTag]],
       rawData: new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength),
     });
     return name;

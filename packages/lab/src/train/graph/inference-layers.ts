@@ -6,6 +6,14 @@ export interface Planes extends Features {
   value: Value;
 }
 
+/** A convolution's numbers, as ONNX lays them out. */
+export interface Filter {
+  name: string;
+  weight: Float32Array;
+  bias: Float32Array;
+  shape: number[];
+}
+
 /** Layers as plain ONNX convolutions with fixed weights, which any runtime can load and fuse. */
 export class InferenceLayers implements Layers<Planes> {
   readonly #graph: Graph;
@@ -24,10 +32,10 @@ export class InferenceLayers implements Layers<Planes> {
     const inputs = depthwise ? 1 : x.channels;
     const trained = this.#weights[`${name}.weight`];
     const weight = trained.map((_, at) => trained[trainedIndex(at, { inputs, outputs, kernel })]);
+    const bias = this.#weights[`${name}.bias`];
     const operands = [
       x.value,
-      graph[this.#store](weight, [outputs, inputs, kernel, kernel], `${name}.weight`),
-      graph.constant(this.#weights[`${name}.bias`], [outputs], `${name}.bias`),
+      ...this.stored({ name, weight, bias, shape: [outputs, inputs, kernel, kernel] }, x),
     ];
     const attributes = { ...windowOf(spec), ...(depthwise && { group: outputs }) };
     return { value: graph.op("Conv", operands, attributes), channels: outputs };
@@ -66,6 +74,15 @@ export class InferenceLayers implements Layers<Planes> {
 
   mark(_: string, x: Planes): Planes {
     return x;
+  }
+
+  /** Puts a convolution's weights and bias into the graph. */
+  protected stored({ name, weight, bias, shape }: Filter, _input: Planes): [weight: Value, bias: Value] {
+    const graph = this.#graph;
+    return [
+      graph[this.#store](weight, shape, `${name}.weight`),
+      graph.constant(bias, [bias.length], `${name}.bias`),
+    ];
   }
 }
 

@@ -1,0 +1,28 @@
+import type { CompareOptions } from "@bedtwin/lab";
+import { Command } from "commander";
+import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
+import { type JsonFlag, log, report } from "../output.ts";
+import { table } from "../table.ts";
+
+export function compare(): Command {
+  return new Command("compare")
+    .description("Score models side by side, on the same synthetic builds and on your real ones")
+    .argument("[models...]", "names or ONNX files (default: every built-in one)")
+    .option("--builds <builds...>", "good real builds: folders that hold `frames` and `references`")
+    .option(
+      "--synthetic <n>",
+      "how many synthetic builds; 0 for none (default: 40)",
+      numberIn({ min: 0, max: 400, whole: true }),
+    )
+    .addOption(bedMmOption())
+    .addOption(recoatAxisOption())
+    .addOption(cornersOption())
+    .action(async (models: string[], flags: CompareOptions & JsonFlag) => {
+      const { compareModels, comparisonTables } = await import("@bedtwin/lab");
+      report(flags, await compareModels({ ...flags, models, onNote: log }), (result) =>
+        comparisonTables(result.models)
+          .map(({ title, columns, rows }) => [title, ...table(columns, rows)].join("\n"))
+          .join("\n\n"),
+      );
+    });
+}
