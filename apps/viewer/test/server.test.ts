@@ -64,7 +64,7 @@ test("a layer shows the frame with more to say, and owns up to a picture from an
   expect(frame.findings[0].outline).toEqual([[[20, 10, 10, 10, 10, 20, 20, 20]]]);
   expect({ labels, parts }).toEqual({
     labels: [{ id: 1, x: 70, y: 60 }],
-    parts: [{ id: 1, areaMm2: 200, referenceAreaMm2: 200, area: 0, centroid: 0, match: 1 }],
+    parts: [{ id: 1, areaMm2: 200, referenceAreaMm2: 200, area: 0, centroidDistanceMm: 0, match: 1 }],
   });
   const picture = await readGreyImage(Buffer.from(frame.photo.jpeg, "base64"));
   expect([picture.width, picture.height, picture.data[20_100]]).toEqual([200, 200, 90]);

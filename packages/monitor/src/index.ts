@@ -38,7 +38,7 @@ export * from "./calibration/calibrate-folder.ts";
 export type { Grade, PartVerdict } from "./report/part-verdict.ts";
 export * from "./report/write-report.ts";
 export { ignoreChamber } from "./inspect/ignore-chamber.ts";
-export * from "./report/limits.ts";
+export * from "./metrics/charts.ts";
 export { compareMoments } from "./watch/moments.ts";
 export { PRESET_NAMES } from "./policy/presets.ts";
 export * from "./sources/analyse-recording.ts";

@@ -10,6 +10,7 @@ import type {
   Spans,
 } from "@bedtwin/scene";
 import type { Grounds } from "./grounds.ts";
+import type { MetricValues } from "./metrics/metrics.ts";
 
 /** Where the recoater travels, or only along which axis if nobody has said which way. */
 export type Stroke = Direction | "x" | "y";
@@ -51,18 +52,12 @@ export function plainDefect({ kind, box, outline, sizeMm, areaMm2, confidence, p
 }
 
 /** One part in one layer. Area, centroid and match are as measured, before any correction for bias or alignment. */
-export interface PartMetrics {
+export interface PartMetrics extends MetricValues {
   id: number;
   areaMm2: number;
   referenceAreaMm2: number;
-  /** Null when none of the part's metal was seen. */
-  centroidDistanceMm: number | null;
-  /** 1 minus the area on which metal and reference disagree, over the reference's area. 1 is best. */
-  match: number;
   /** The area without the camera's bias. Null until a layer has shown that bias. */
   correctedAreaMm2: number | null;
-  /** The farthest that the metal's outline lies from the aligned reference's. Null when no metal was seen. */
-  outlineDeviationMm: number | null;
 }
 
 /** A defect, or one of the two troubles of the camera itself. */

@@ -1,9 +1,10 @@
 // What the server and the page say to each other. Outlines are in pixels of the job's grid, and boxes in millimetres.
 import type {
+  Chart,
+  ChartName,
   Defect,
   Incident,
   IncidentKind,
-  Limits,
   PartMetrics,
   StoredBuild,
   StoredResult,
@@ -77,7 +78,7 @@ export interface Progress extends Pick<StoredBuild, "id" | "job" | "printer" | "
   /** Changes when a frame comes late, which outdates what was fetched of the layers that had been done. */
   revision: number;
   layersPerSlab: number;
-  limits: Limits;
+  charts: Chart[];
   /** Changes with what the simulation has told of its scenario and its truth. Null for a real build. */
   simulation: number | null;
   /** The marks that came, and the spots that changed, after the cursor that was asked for. */
@@ -115,11 +116,9 @@ export interface FrameView extends Moment, Pick<StoredResult, "judged" | "action
   isRedrawable: boolean;
 }
 
-export type Metric = "area" | "centroid" | "match";
-
-/** One part in one layer. `area` is the share by which it exceeds its reference, without the camera's bias. */
-export interface Reading
-  extends Record<Metric, number | null>, Pick<PartMetrics, "id" | "areaMm2" | "referenceAreaMm2"> {}
+/** One part in one layer, with its value in each chart. */
+export type Reading = Pick<PartMetrics, "id" | "areaMm2" | "referenceAreaMm2"> &
+  Partial<Record<ChartName, number | null>>;
 
 export interface LayerView {
   layer: number;
@@ -135,7 +134,7 @@ export interface LayerView {
   labels: { id: number; x: number; y: number }[];
 }
 
-export type Extremes = Partial<Record<Metric, [low: number, high: number]>>;
+export type Extremes = Partial<Record<ChartName, [low: number, high: number]>>;
 
 /** A column of the charts: what one part measured in these layers, and what any did. */
 export interface TrendColumn extends LayerRange {

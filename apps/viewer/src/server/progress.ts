@@ -1,4 +1,4 @@
-import { limitsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
+import { chartsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
 import type { BuildSummary, Progress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { isControllable, stateOf } from "./build-request.ts";
@@ -32,7 +32,7 @@ export function progressOf(build: StoredBuild, index: BuildIndex, after: number)
     topLayer,
     revision: index.lateFrames,
     layersPerSlab: layersPerSlab(index, topLayer - firstLayer + 1),
-    limits: limitsOf(job.grid),
+    charts: chartsOf(job.grid),
     simulation: index.simulation ? build.extraRevision : null,
     marks: index.marksAfter(after),
     spots: index.spots.changedAfter(after),

@@ -1,25 +1,22 @@
-import type { PartMetrics } from "@bedtwin/monitor";
+import { CHART_NAMES, chartedValue, type PartMetrics } from "@bedtwin/monitor";
 import type { Extremes, Reading } from "./api.ts";
 
-const METRICS = ["area", "centroid", "match"] as const;
-/** A part's id, and then its metrics. */
-const STRIDE = 1 + METRICS.length;
+/** A part's id, and then its value in each chart. */
+const STRIDE = 1 + CHART_NAMES.length;
 
 export function readingOf(metrics: PartMetrics): Reading {
-  const { id, areaMm2, correctedAreaMm2, referenceAreaMm2, centroidDistanceMm, match } = metrics;
-  const area = referenceAreaMm2 > 0 ? (correctedAreaMm2 ?? areaMm2) / referenceAreaMm2 - 1 : null;
-  return { id, areaMm2, referenceAreaMm2, area, centroid: centroidDistanceMm, match };
+  const { id, areaMm2, referenceAreaMm2 } = metrics;
+  const values = CHART_NAMES.map((name) => [name, chartedValue(name, metrics)]);
+  return { id, areaMm2, referenceAreaMm2, ...Object.fromEntries(values) };
 }
 
 /** What the charts need of one layer, with NaN for null. A full plate of a tall build has millions of readings. */
 export function packReadings(parts: PartMetrics[]): Float32Array {
   const packed = new Float32Array(STRIDE * parts.length);
   parts.forEach((part, at) => {
-    const { id, area, centroid, match } = readingOf(part);
-    packed[STRIDE * at] = id;
-    packed[STRIDE * at + 1] = area ?? NaN;
-    packed[STRIDE * at + 2] = centroid ?? NaN;
-    packed[STRIDE * at + 3] = match ?? NaN;
+    packed[STRIDE * at] = part.id;
+    for (let place = 0; place < CHART_NAMES.length; place++)
+      packed[STRIDE * at + 1 + place] = chartedValue(CHART_NAMES[place], part) ?? NaN;
   });
   return packed;
 }
@@ -27,7 +24,7 @@ export function packReadings(parts: PartMetrics[]): Float32Array {
 /** Of one part in these layers, or else of all. */
 export function extremesOf(layers: Float32Array[], part?: number): Extremes {
   const extremes: Extremes = {};
-  METRICS.forEach((metric, place) => {
+  CHART_NAMES.forEach((name, place) => {
     let [low, high] = [Infinity, -Infinity];
     for (const packed of layers) {
       for (let at = 0; at < packed.length; at += STRIDE) {
@@ -37,7 +34,7 @@ export function extremesOf(layers: Float32Array[], part?: number): Extremes {
         if (value > high) high = value;
       }
     }
-    if (low <= high) extremes[metric] = [low, high];
+    if (low <= high) extremes[name] = [low, high];
   });
   return extremes;
 }

@@ -4,9 +4,8 @@ import { bedMap } from "./bed-map.ts";
 import { ending, factsOf } from "./facts.ts";
 import { countLayers, heightMm, type History, type IncidentHistory } from "./history.ts";
 import { incidentPicture } from "./incident-picture.ts";
-import { limitsOf } from "./limits.ts";
 import { definitions, html, legend, type Markup, table, wholePage } from "./markup.ts";
-import { partPlots } from "./part-plots.ts";
+import { limitsText, partPlots } from "./part-plots.ts";
 import { type Grade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
 import { timeline } from "./timeline.ts";
 import { capital, count, kindName, number, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
@@ -186,7 +185,6 @@ function operatorActions(history: History): Markup {
 }
 
 function measurements(history: History, verdicts: PartVerdict[]): Markup | "" {
-  const { areaShare, centroidMm, match } = limitsOf(history.build.job.grid);
   const cards = history.parts.flatMap((part, at) =>
     part.measured.layers.length === 0
       ? []
@@ -199,10 +197,9 @@ function measurements(history: History, verdicts: PartVerdict[]): Markup | "" {
   return html`<h2>Measurements over height</h2>
     <p class="note">
       Area is corrected for the camera's bias. Match is 100% less the area on which metal and reference
-      differ, as a share of the reference. The limits are those of a large, solid section: area
-      ±${number(100 * areaShare)}%, centroid distance ${number(centroidMm, 1)} mm, match
-      ${number(100 * match)}%. Thin and small sections may cross them with no fault, since the camera places
-      an edge only to about a pixel; the bar above each plot shows where a defect was found.
+      differ, as a share of the reference. The limits are those of a large, solid section:
+      ${limitsText(history.build.job.grid)}. Thin and small sections may cross them with no fault, since the
+      camera places an edge only to about a pixel; the bar above each plot shows where a defect was found.
     </p>
     ${legend({ measured: "Measured", reference: "Reference", limit: "Limit", marked: "Defect on the part", unjudged: "Not judged" })}
     ${cards}`;

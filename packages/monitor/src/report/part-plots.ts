@@ -1,12 +1,17 @@
+import type { Grid } from "@bedtwin/scene";
+import { AREA_SHARE } from "../metrics/area.ts";
+import { type Chart, chartsOf } from "../metrics/charts.ts";
+import type { MetricName } from "../metrics/metrics.ts";
 import { axisOf, bars } from "./axis.ts";
 import { heightMm, type History, type PartHistory } from "./history.ts";
-import { limitsOf } from "./limits.ts";
 import { html, type Markup } from "./markup.ts";
 import { type Curve, tracePath } from "./trace.ts";
 import { number } from "./words.ts";
 
 const [WIDTH, HEIGHT] = [640, 400];
 const FRAME = { left: 90, right: 600, top: 62, bottom: 322 };
+/** An axis reaches this many times as far from the ideal as the limit does. */
+const ROOM = 1.2;
 
 interface Plot {
   title: string;
@@ -14,71 +19,82 @@ interface Plot {
   span: [low: number, high: number];
   /** By their class in the style sheet, from back to front. */
   lines: [name: "limit" | "reference" | "measured", curve: Curve][];
+  /** It has no text if nothing was measured. */
+  worst: { layer: number; text?: string };
 }
 
-/** Area, centroid distance and match over height, each with its worst layer in words. */
+/** Area and each charted metric over height, each with its worst layer in words. */
 export function partPlots(part: PartHistory, history: History): Markup[] {
-  const { measured } = part;
-  const { areaShare, centroidMm, match } = limitsOf(history.build.job.grid);
+  const [, ...charts] = chartsOf(history.build.job.grid);
+  return [areaPlot(part), ...charts.map((chart) => metricPlot(chart, part))].map((plot) => {
+    const { layer, text } = plot.worst;
+    const caption = text
+      ? `Worst ${text} at ${number(heightMm(history, layer), 2)} mm, layer ${layer}`
+      : "No metal was seen";
+    return html`<figure>
+      ${drawPlot(plot, part, history)}
+      <figcaption>${caption}</figcaption>
+    </figure>`;
+  });
+}
+
+/** Such as "area ±10%, match 85%". */
+export function limitsText(grid: Grid): string {
+  return chartsOf(grid)
+    .map(
+      ({ title, unit, limits }) =>
+        `${title.toLowerCase()} ${limits.length > 1 ? "±" : ""}${valueText(limits.at(-1)!, unit, 0)}`,
+    )
+    .join(", ");
+}
+
+function areaPlot({ measured }: PartHistory): Plot {
   const [seen, corrected, planned] = [
     measured.of("areaMm2"),
     measured.of("correctedAreaMm2"),
     measured.of("referenceAreaMm2"),
   ];
-  const [distances, matches] = [measured.of("centroidDistanceMm"), measured.of("match")];
   const areaOf: Curve = (layer) => (Number.isNaN(corrected[layer]) ? seen[layer] : corrected[layer]);
-  const areaError: Curve = (layer) => areaOf(layer) / planned[layer] - 1;
-  const where = (layer: number): string => `at ${number(heightMm(history, layer), 2)} mm, layer ${layer}`;
+  const excess: Curve = (layer) => areaOf(layer) / planned[layer] - 1;
+  const worst = measured.peak((layer) => Math.abs(excess(layer)));
+  return {
+    title: "Area (mm²)",
+    span: [0, 0],
+    lines: [
+      ["limit", (layer) => planned[layer] * (1 + AREA_SHARE)],
+      ["limit", (layer) => planned[layer] * (1 - AREA_SHARE)],
+      ["reference", (layer) => planned[layer]],
+      ["measured", areaOf],
+    ],
+    worst: { layer: worst, text: `${excess(worst) > 0 ? "+" : ""}${valueText(excess(worst), "%", 1)}` },
+  };
+}
 
-  const area = measured.peak((layer) => Math.abs(areaError(layer)));
-  const centroid = measured.peak((layer) => distances[layer]);
-  const least = measured.peak((layer) => -matches[layer]);
-  const plots: [Plot, string][] = [
-    [
-      {
-        title: "Area (mm²)",
-        span: [0, 0],
-        lines: [
-          ["limit", (layer) => planned[layer] * (1 + areaShare)],
-          ["limit", (layer) => planned[layer] * (1 - areaShare)],
-          ["reference", (layer) => planned[layer]],
-          ["measured", areaOf],
-        ],
-      },
-      `Worst ${areaError(area) > 0 ? "+" : ""}${number(100 * areaError(area), 1)}% ${where(area)}`,
+function metricPlot(
+  { name, title, unit, ideal, limits: [limit] }: Chart<MetricName>,
+  { measured }: PartHistory,
+): Plot {
+  const values = measured.of(name);
+  const scale = unit === "%" ? 100 : 1;
+  const ends = [ideal, ideal + ROOM * (limit - ideal)].map((value) => scale * value);
+  const worst = measured.peak((layer) => Math.abs(values[layer] - ideal));
+  return {
+    title: `${title} (${unit})`,
+    span: [Math.min(...ends), Math.max(...ends)],
+    lines: [
+      ["limit", () => scale * limit],
+      ["measured", (layer) => scale * values[layer]],
     ],
-    [
-      {
-        title: "Centroid distance (mm)",
-        span: [0, 1.2 * centroidMm],
-        lines: [
-          ["limit", () => centroidMm],
-          ["measured", (layer) => distances[layer]],
-        ],
-      },
-      Number.isNaN(distances[centroid])
-        ? "No metal was seen"
-        : `Worst ${number(distances[centroid], 2)} mm ${where(centroid)}`,
-    ],
-    [
-      {
-        title: "Match (%)",
-        span: [100 * match - 5, 100],
-        lines: [
-          ["limit", () => 100 * match],
-          ["measured", (layer) => 100 * matches[layer]],
-        ],
-      },
-      `Worst ${number(100 * matches[least], 1)}% ${where(least)}`,
-    ],
-  ];
-  return plots.map(
-    ([plot, caption]) =>
-      html`<figure>
-        ${drawPlot(plot, part, history)}
-        <figcaption>${caption}</figcaption>
-      </figure>`,
-  );
+    worst: {
+      layer: worst,
+      text: Number.isNaN(values[worst]) ? undefined : valueText(values[worst], unit, 1),
+    },
+  };
+}
+
+/** `digits` are those of a percentage. Other units have one more. */
+function valueText(value: number, unit: Chart["unit"], digits: number): string {
+  return unit === "%" ? `${number(100 * value, digits)}%` : `${number(value, digits + 1)} ${unit}`;
 }
 
 function drawPlot({ title, span, lines }: Plot, part: PartHistory, history: History): Markup {

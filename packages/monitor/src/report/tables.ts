@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import { METRIC_NAMES } from "../metrics/metrics.ts";
 import { heightMm, type History } from "./history.ts";
 import type { PartVerdict } from "./part-verdict.ts";
 
@@ -13,14 +14,7 @@ const OPTIONS = {
   cast: { number: cellOf, boolean: String },
 } as const;
 
-const MEASURES = [
-  "areaMm2",
-  "correctedAreaMm2",
-  "referenceAreaMm2",
-  "centroidDistanceMm",
-  "match",
-  "outlineDeviationMm",
-] as const;
+const MEASURES = ["areaMm2", "correctedAreaMm2", "referenceAreaMm2", ...METRIC_NAMES] as const;
 
 /**
  * A row for each part and layer, in a piece for each part, since all of them may not fit in a string. A layer that

@@ -1,11 +1,11 @@
-import type { Job } from "@bedtwin/monitor";
+import type { Chart, Job } from "@bedtwin/monitor";
 import { type ReactNode, useState } from "react";
 import type { LayerView, Progress, Reading } from "../../server/api.ts";
 import type { Commander } from "../data/use-command.ts";
 import type { Controls } from "../settings/settings.ts";
-import { entriesOf, number } from "../words.ts";
+import { number } from "../words.ts";
 import { ConfirmExclusion } from "../confirm.tsx";
-import { METRICS, metricText } from "./metrics.ts";
+import { valueText } from "./value-text.ts";
 
 interface Props {
   progress: Progress;
@@ -16,9 +16,9 @@ interface Props {
   commander: Commander;
 }
 
-/** Each part's three metrics in the layer in view. */
+/** Each part's metrics in the layer in view. */
 export function PartsTable({ progress, controls, view, part: chosen, commander }: Props): ReactNode {
-  const { job, printer, controllable } = progress;
+  const { job, printer, controllable, charts } = progress;
   const [asked, setAsked] = useState<Job["parts"][number]>();
   if (job.parts.length === 0)
     return <p className="parts">With no reference layers, parts are not measured.</p>;
@@ -30,9 +30,9 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
         <thead>
           <tr>
             <th>{view?.exposedLayer ? `Parts, layer ${number(view.exposedLayer)}` : "Parts"}</th>
-            {entriesOf(METRICS).map(([metric, { name, meaning }]) => (
-              <th key={metric} title={meaning}>
-                {name}
+            {charts.map(({ name, title, shortTitle = title, meaning }) => (
+              <th key={name} title={meaning}>
+                {shortTitle}
               </th>
             ))}
             {controllable && <td />}
@@ -54,9 +54,9 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
                   </button>
                 </th>
                 {metrics ? (
-                  <Metrics reading={metrics} />
+                  <Metrics charts={charts} reading={metrics} />
                 ) : (
-                  <td colSpan={3} className="absent">
+                  <td colSpan={charts.length} className="absent">
                     {isExcluded ? "Not melted" : "Not measured here"}
                   </td>
                 )}
@@ -89,11 +89,11 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
   );
 }
 
-function Metrics({ reading }: { reading: Reading }): ReactNode {
+function Metrics({ charts, reading }: { charts: Chart[]; reading: Reading }): ReactNode {
   const areas = `${number(reading.areaMm2, 1)} mm² seen, ${number(reading.referenceAreaMm2, 1)} mm² planned`;
-  return entriesOf(METRICS).map(([metric]) => (
-    <td key={metric} title={metric === "area" ? areas : undefined}>
-      {metricText(metric, reading[metric])}
+  return charts.map((chart) => (
+    <td key={chart.name} title={chart.name === "area" ? areas : undefined}>
+      {valueText(chart, reading[chart.name])}
     </td>
   ));
 }

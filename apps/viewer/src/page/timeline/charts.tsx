@@ -1,10 +1,9 @@
-import type { Job } from "@bedtwin/monitor";
+import type { Chart, ChartName, Job } from "@bedtwin/monitor";
 import { memo, type ReactNode, useMemo } from "react";
-import type { LayerView, Metric, Progress, TrendColumn } from "../../server/api.ts";
+import type { LayerView, Progress, TrendColumn } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { useTrend } from "../data/use-trend.ts";
-import { METRICS, metricText } from "../parts/metrics.ts";
-import { entriesOf } from "../words.ts";
+import { valueText } from "../parts/value-text.ts";
 import { type Span, viewBoxOf } from "./span.ts";
 
 const SHOWN_SHARE = 0.97;
@@ -16,33 +15,29 @@ interface Props {
   span: Span;
 }
 
-/** One part's three metrics, against their limits and the range of all parts. */
+/** One part's metrics, against their limits and the range of all parts. */
 export function Charts({ progress, part, view, span }: Props): ReactNode {
   const columns = useTrend(progress, part);
-  const usual = useMemo(
-    () => Object.fromEntries(entriesOf(METRICS).map(([metric]) => [metric, usualError(columns, metric)])),
-    [columns],
-  );
+  const { charts } = progress;
+  const usual = useMemo(() => charts.map((chart) => usualError(columns, chart)), [charts, columns]);
   const reading = view?.parts.find(({ id }) => id === part);
   return (
     <div className="charts" role="group" aria-label="Charts">
-      {entriesOf(METRICS).map(([metric, { name, meaning, limits: limitsOf, text }]) => {
-        const limits = limitsOf(progress.limits);
-        const [low, high] = rangeOf(usual[metric], metric, limits);
+      {charts.map((chart, at) => {
+        const { name, title, shortTitle = title, meaning, limits } = chart;
+        const [low, high] = rangeOf(usual[at], chart);
         return (
-          <div key={metric} className="track-row chart" role="group" aria-label={name}>
+          <div key={name} className="track-row chart" role="group" aria-label={shortTitle}>
             <span title={meaning}>
-              {name} <b>{metricText(metric, reading?.[metric])}</b>
+              {shortTitle} <b>{valueText(chart, reading?.[name])}</b>
             </span>
             <div>
               {limits.map((limit) => (
                 <i key={limit} style={{ top: `${(100 * (high - limit)) / (high - low)}%` }}>
-                  {limit === limits.at(-1) && (
-                    <span>{limits.length > 1 ? text(limit, 0).replace("+", "±") : text(limit, 0)}</span>
-                  )}
+                  {limit === limits.at(-1) && <span>{valueText(chart, limit, 0).replace("+", "±")}</span>}
                 </i>
               ))}
-              <Traces columns={columns} metric={metric} low={low} high={high} viewBox={viewBoxOf(span)} />
+              <Traces columns={columns} name={name} low={low} high={high} viewBox={viewBoxOf(span)} />
             </div>
           </div>
         );
@@ -80,15 +75,12 @@ export function ChartKey({
 }
 
 /** How far from the ideal all but the wildest of the part's values lie. Those are drawn at the chart's edge. */
-function usualError(columns: TrendColumn[], metric: Metric): number {
-  const errors = columns
-    .flatMap(({ part }) => part[metric] ?? [])
-    .map((value) => Math.abs(value - METRICS[metric].ideal));
+function usualError(columns: TrendColumn[], { name, ideal }: Chart): number {
+  const errors = columns.flatMap(({ part }) => part[name] ?? []).map((value) => Math.abs(value - ideal));
   return errors.sort((a, b) => a - b)[Math.floor(SHOWN_SHARE * errors.length)] ?? 0;
 }
 
-function rangeOf(usual: number, metric: Metric, limits: number[]): [low: number, high: number] {
-  const { ideal } = METRICS[metric];
+function rangeOf(usual: number, { ideal, limits }: Chart): [low: number, high: number] {
   const allowed = Math.abs(limits[0] - ideal);
   // Whole multiples of the limit keep the scale still while a build grows.
   const times = Math.max(2, Math.ceil(usual / allowed));
@@ -100,18 +92,18 @@ function rangeOf(usual: number, metric: Metric, limits: number[]): [low: number,
 
 interface TraceProps {
   columns: TrendColumn[];
-  metric: Metric;
+  name: ChartName;
   low: number;
   high: number;
   viewBox: string;
 }
 
-const Traces = memo(({ columns, metric, low, high, viewBox }: TraceProps) => {
+const Traces = memo(({ columns, name, low, high, viewBox }: TraceProps) => {
   const yOf = (value: number): string => clamp((high - value) / (high - low), 0, 1).toFixed(3);
   return (
     <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
-      <path className="all" d={bandPath(columns, (column) => column.all[metric]?.map(yOf))} />
-      <path className="own" d={bandPath(columns, (column) => column.part[metric]?.map(yOf))} />
+      <path className="all" d={bandPath(columns, (column) => column.all[name]?.map(yOf))} />
+      <path className="own" d={bandPath(columns, (column) => column.part[name]?.map(yOf))} />
     </svg>
   );
 });

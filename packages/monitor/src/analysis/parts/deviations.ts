@@ -12,21 +12,19 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import type { Basis, Reading } from "../../grounds.ts";
+import { AREA_SHARE } from "../../metrics/area.ts";
+import { MOVE_TOLERANCES, offsetMm } from "../../metrics/centroid-distance.ts";
+import { HOLE_SHARE } from "../../metrics/match.ts";
 import { UNPLANNED } from "../../result.ts";
 import type { Bias } from "./bias.ts";
 import { defectOf, type Finding, sizeAndPlace } from "../finding.ts";
 import { NOTHING, outlinePx, thickParts, within } from "../masks.ts";
 import type { Creep } from "./drift.ts";
-import { type MeasuredPart, offsetMm } from "./metrics.ts";
+import type { MeasuredPart } from "./metrics.ts";
 import { type Resolution, resolutionOf } from "../resolution.ts";
 
 /** Scan stripes turn with each layer, so a wall that is only dark shows again within this many. */
 const DARK_LAYERS = 4;
-/** The share of a part's section that may be a hole, or by which its area may be off. */
-export const HOLE_SHARE = 0.15;
-export const AREA_SHARE = 0.1;
-/** How far a centroid may move, in tolerances. The margin keeps a move of exactly one from counting. */
-export const MOVE_TOLERANCES = 1.1;
 /** How far a part may creep from where it began, in tolerances. Many layers measure that better than one. */
 const DRIFT_TOLERANCES = 0.5;
 const CREEP_CONFIDENCE = 0.8;

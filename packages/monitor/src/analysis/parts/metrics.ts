@@ -1,15 +1,12 @@
-import { countPixels, type Grid, measureSpans, type Point, type Spans, splitSpans } from "@bedtwin/scene";
+import { countPixels, type Grid, type Spans, splitSpans } from "@bedtwin/scene";
+import type { PartMasks } from "../../metrics/metric.ts";
+import { metricsOf } from "../../metrics/metrics.ts";
 import type { PartMetrics } from "../../result.ts";
-import { NOTHING, within } from "../masks.ts";
-import { farthestApart } from "./nearest.ts";
+import { NOTHING } from "../masks.ts";
 
 /** One part in one layer, with the masks that its metrics came from. */
-export interface MeasuredPart {
+export interface MeasuredPart extends PartMasks {
   metrics: Omit<PartMetrics, "correctedAreaMm2">;
-  planned: Spans;
-  /** Its reference, moved to where the camera shows it. */
-  aligned: Spans;
-  seen: Spans;
 }
 
 /** Measures every part of the reference, in order of id. */
@@ -26,23 +23,10 @@ export function measureParts(
       const seen = seenByPart.get(id) ?? NOTHING;
       // Aligning can push a sliver off the bed.
       const aligned = alignedByPart.get(id) ?? planned;
-      const isSeen = seen.length > 0;
-      const [plannedPixels, seenPixels] = [countPixels(planned), countPixels(seen)];
-      const differing = plannedPixels + seenPixels - 2 * countPixels(within(seen, planned));
-      const metrics = {
-        id,
-        areaMm2: seenPixels * grid.mmPerPx ** 2,
-        referenceAreaMm2: plannedPixels * grid.mmPerPx ** 2,
-        centroidDistanceMm: isSeen ? Math.hypot(...offsetMm(planned, seen, grid)) : null,
-        match: (plannedPixels - differing) / plannedPixels,
-        outlineDeviationMm: isSeen ? farthestApart(seen, aligned, grid) * grid.mmPerPx : null,
-      };
+      const [areaMm2, referenceAreaMm2] = [seen, planned].map(
+        (mask) => countPixels(mask) * grid.mmPerPx ** 2,
+      );
+      const metrics = { id, areaMm2, referenceAreaMm2, ...metricsOf({ planned, aligned, seen }, grid) };
       return { metrics, planned, aligned, seen };
     });
-}
-
-/** From one mask's centroid to another's. */
-export function offsetMm(from: Spans, to: Spans, grid: Grid): Point {
-  const [[x0, y0], [x, y]] = [from, to].map((mask) => measureSpans(mask, grid).centroid);
-  return [x - x0, y - y0];
 }
