@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Frame } from "@bedtwin/scene";
 import { Planes } from "./bed/planes.ts";
 import { Simulation } from "./simulation.ts";
+import { step } from "./stepping.ts";
 
 /** A scout that starts again catches up by a few steps at a time, so that no call takes long. */
 const MOST_STEPS = 4;
@@ -33,13 +34,6 @@ export class ForesightedSimulation extends Simulation {
     this.#scout = undefined;
     return super.draw();
   }
-}
-
-function step(simulation: Simulation): void {
-  simulation.followScript();
-  if (simulation.outcome) return;
-  if (simulation.surface.phase === "exposure" || simulation.isRecoatScripted) simulation.recoat();
-  else simulation.expose();
 }
 
 /** Positive if the first is at a later moment. */

@@ -11,7 +11,7 @@ import {
   readScenario,
   type Scenario,
 } from "@bedtwin/scene";
-import { type FaultSpec, faultSchema } from "@bedtwin/synth-data";
+import { type CameraFault, faultSchema, type FaultSpec, traitsOf } from "@bedtwin/synth-data";
 import { parse as parseYaml } from "yaml";
 import type { DrillSummary, Sign } from "./api.ts";
 import { DEFAULT_LAYERS, type DrillFault, drillSchema } from "./drill-schema.ts";
@@ -103,8 +103,7 @@ export function trainingPlate(): Promise<Scenario<FaultSpec>> {
 
 /** What a case looks like in a frame: its first fault decides. */
 export function signOf({ faults: [fault] }: Pick<DrillCase, "faults">): Sign {
-  const kind = fault?.kind ?? "nothing";
-  return kind === "warp" ? "super-elevation" : kind === "drift" ? "deviation" : kind;
+  return fault ? (traitsOf(fault.kind).shows ?? (fault.kind as CameraFault)) : "nothing";
 }
 
 /** All that a trainee may know of a drill beforehand. */

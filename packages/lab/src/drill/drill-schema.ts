@@ -1,16 +1,14 @@
 import { doseSchema, scenarioSchema } from "@bedtwin/scene";
-import { type FaultSpec, faultSchema } from "@bedtwin/synth-data";
+import { type FaultName, faultSchema } from "@bedtwin/synth-data";
 import { z } from "zod";
 
 export const DEFAULT_LAYERS = 40;
 export const MAX_TITLE_LENGTH = 80;
 const MAX_LAYERS = 120;
 
-type FaultKind = Exclude<FaultSpec["kind"], "random">;
-
 /** A scenario's fault, timed from the onset that each attempt draws. */
 export type DrillFault = {
-  kind: FaultKind;
+  kind: FaultName;
   afterLayers: number;
   forLayers?: number;
   [field: string]: unknown;

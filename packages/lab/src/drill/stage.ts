@@ -10,7 +10,7 @@ import {
   SUPPORT,
   toMm,
 } from "@bedtwin/scene";
-import { type FaultSpec, faultSchema, Random, Simulation } from "@bedtwin/synth-data";
+import { buildUpTo, faultSchema, type FaultSpec, Random, Simulation, traitsOf } from "@bedtwin/synth-data";
 import type { DrillBed } from "./api.ts";
 import type { Drill } from "./drill-file.ts";
 import { DEFAULT_LAYERS, type DrillFault } from "./drill-schema.ts";
@@ -63,12 +63,14 @@ export class Stage {
   cast(faults: readonly DrillFault[], seed: number, onset = this.#onset(seed)): Scenario<FaultSpec> {
     const named = faults.find(({ part }) => part !== undefined)?.part as number | undefined;
     const part = named ?? new Random(seed, "target").pick([...this.#sections(this.layers[1]).keys()]);
+    const across = this.plan.machine.recoater.direction.endsWith("x") ? 1 : 0;
     const timed = faults.map(({ afterLayers, forLayers, ...fault }, index) => {
       const from = onset + afterLayers;
-      const count = forLayers ?? (fault.kind === "debris" ? 1 : undefined);
+      const { usualLayers, aim } = traitsOf(fault.kind);
+      const count = forLayers ?? (usualLayers === 1 ? 1 : undefined);
       const timing = count ? { layers: [from, from + count - 1] } : { fromLayer: from };
       const at = this.#pointOn(part, from, new Random(seed, "aim", index));
-      return faultSchema.parse({ ...this.#aim(fault.kind, part, at), ...fault, ...timing });
+      return faultSchema.parse({ ...aim?.({ part, at, acrossMm: at?.[across] }), ...fault, ...timing });
     });
     const scenario = { ...this.#scenario, seed, faults: timed };
     checkPartsExist(
@@ -81,15 +83,8 @@ export class Stage {
   /** A simulation that has built every layer below this one. */
   buildBelow(scenario: Scenario<FaultSpec>, layer: number): Simulation {
     const simulation = new Simulation(scenario, this.plan);
-    buildTo(simulation, layer - 1);
+    buildUpTo(simulation, layer - 1);
     return simulation;
-  }
-
-  #aim(kind: DrillFault["kind"], part: number | undefined, at: Point | undefined): object {
-    if (kind === "warp" || kind === "drift") return { part };
-    if (kind === "debris") return { at };
-    const across = this.plan.machine.recoater.direction.endsWith("x") ? 1 : 0;
-    return kind === "streak" ? { atMm: at?.[across] } : {};
   }
 
   /** Well within the part's section, which may narrow as it grows. */
@@ -103,13 +98,5 @@ export class Stage {
 
   #sections(layer: number): ReturnType<typeof splitSpans> {
     return splitSpans(mapSpans(this.plan.reference(layer), (value) => (value < SUPPORT ? value : 0)));
-  }
-}
-
-/** Builds on unwatched, up to and including a layer. */
-export function buildTo(simulation: Simulation, layer: number): void {
-  while (!simulation.outcome && simulation.layersBuilt < layer) {
-    if (simulation.surface.phase === "recoat") simulation.expose();
-    else simulation.recoat();
   }
 }
