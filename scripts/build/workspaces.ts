@@ -2,7 +2,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { posix } from "node:path";
 
 interface Manifest {
-  exports?: string;
+  exports?: string | Record<string, string>;
   imports?: Record<string, string>;
 }
 
@@ -18,7 +18,9 @@ const workspaces = ["packages", "apps"].flatMap((group) =>
 
 /** The source of each `bedtwin/NAME`, by NAME. */
 export const libraryEntries: Record<string, string> = Object.fromEntries(
-  workspaces.flatMap(({ name, folder, exports }) => (exports ? [[name, posix.join(folder, exports)]] : [])),
+  workspaces.flatMap(({ name, folder, exports }) => {
+ const main = typeof exports === "object" ? exports["."] : exports;
+ return main ? [[name, posix.join(folder, main)]] : [];}),
 );
 
 /** Every `#name` that a workspace resolves at run time, with its path from the root. */

@@ -1,6 +1,7 @@
 import { existsSync, statfsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { DatasetCounts } from "@bedtwin/synth-data";
+import { DEFAULT_FORMAT, FORMAT_NAMES } from "@bedtwin/synth-data/formats";
 import { Command } from "commander";
 import { numberIn } from "../flags.ts";
 import { type JobFlags, runJobCommand, withJobFlags } from "../job-flags.ts";
@@ -26,7 +27,7 @@ export function dataset(): Command {
     .requiredOption("--out <dir>", "a new or empty folder, or that of an interrupted run to resume")
     .option(
       "--format <f,...>",
-      "masks (default), coco, yolo, patches, peregrine, webdataset",
+      FORMAT_NAMES.map((name) => (name === DEFAULT_FORMAT ? `${name} (default)` : name)).join(", "),
       (text, earlier: string[] = []) => [...earlier, ...text.split(",")],
     )
     .option("--recipe <file>", "the machines, parts, faults, views and splits, as YAML or JSON")

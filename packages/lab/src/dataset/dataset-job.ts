@@ -1,19 +1,6 @@
 import { createRequire } from "node:module";
 import { gridOf, InputError, type Machine, planBuild } from "@bedtwin/scene";
-import {
-  allot,
-  bytesPerSample,
-  type DatasetCounts,
-  type DatasetOrder,
-  type DatasetSize,
-  type FormatName,
-  FORMATS,
-  loadRecipe,
-  mergeTasks,
-  type Recipe,
-  type TaskResult,
-  tasksOf,
-} from "@bedtwin/synth-data";
+import { allot, bytesPerSample, type DatasetCounts, type DatasetOrder, type DatasetSize, DEFAULT_FORMAT, FORMAT_NAMES, type FormatName, FORMATS, loadFormats, loadRecipe, mergeTasks, type Recipe, type TaskResult, tasksOf } from "@bedtwin/synth-data";
 import manifest from "../../../../package.json" with { type: "json" };
 import type { Job } from "../jobs/job.ts";
 import { digestInputs } from "./digest-inputs.ts";
@@ -41,15 +28,14 @@ export interface DatasetJob extends Job<DatasetSetup, TaskResult, DatasetCounts>
 /** Checks all that a dataset needs and writes nothing. `runJob` then makes it. */
 export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
   const { count, scenarios } = options;
-  const formats = formatsNamed(options.formats ?? ["masks"]);
-  const isPeregrine = formats.includes("peregrine");
-  const rectifiedFor = isPeregrine ? "Peregrine's layout holds the bed from above" : undefined;
+  const formats = formatsNamed(options.formats ?? [DEFAULT_FORMAT]);
+  const loaded = await loadFormats(formats);
+  const [rectifiedFor, bothPhasesFor] = (["rectified", "bothPhases"] as const).map((need) =>
+    loaded.map(({ needs }) => needs?.[need]).find(Boolean),
+  );
   const recipe = await loadRecipe(options.recipe, { scenarios, rectifiedFor });
-  if (isPeregrine && recipe.settings.phases.length < 2)
-    throw new InputError(
-      "bad-format",
-      "Peregrine's layout holds both phases of a layer; leave phases out of the recipe",
-    );
+  if (bothPhasesFor && recipe.settings.phases.length < 2)
+    throw new InputError("bad-format", `${bothPhasesFor}; leave phases out of the recipe`);
   const allotment = allot(recipe, options);
   const plans = await Promise.all(recipe.scenarios.map(planBuild));
   const machines = plans.length > 0 ? plans.map(({ machine }) => machine) : recipe.machines;
@@ -65,20 +51,19 @@ export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
     tasks: tasks.map(({ samples }) => samples),
     unit: "samples",
     merge: (results, out) => mergeTasks(order, results, out, manifest.version),
-    estimatedBytes: Math.round(count * bytesPerSample(formats, order.meanPixels)),
+    estimatedBytes: Math.round(count * bytesPerSample(loaded, order.meanPixels)),
     notes: [...recipe.notes, ...plans.flatMap(({ notes }) => notes), ...emptySplitsNote(recipe, allotment)],
   };
 }
 
 /** In one order, however they were typed. */
 function formatsNamed(typed: string[]): FormatName[] {
-  const known = Object.keys(FORMATS) as FormatName[];
   const names = typed.map((name) => name.trim().toLowerCase()).filter(Boolean);
   const unknown = names.length === 0 ? "" : names.find((name) => !Object.hasOwn(FORMATS, name));
-  if (unknown === undefined) return known.filter((name) => names.includes(name));
+  if (unknown === undefined) return FORMAT_NAMES.filter((name) => names.includes(name));
   throw new InputError(
     "bad-format",
-    `${JSON.stringify(unknown)} is not a format; use some of ${known.join(", ")}`,
+    `${JSON.stringify(unknown)} is not a format; use some of ${FORMAT_NAMES.join(", ")}`,
   );
 }
 

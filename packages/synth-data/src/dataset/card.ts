@@ -1,4 +1,5 @@
-import { formatOf, type FormatName } from "./formats/formats.ts";
+import type { Format } from "./formats/format.ts";
+import type { FormatName } from "./formats/formats.ts";
 import type { Split } from "./recipe-schema.ts";
 import { type Recipe, recipeText } from "./recipe.ts";
 import { CLASSES, IGNORE, type ObjectClass } from "./sample.ts";
@@ -8,7 +9,8 @@ export interface CardFacts {
   version: string;
   count: number;
   seed: number;
-  formats: FormatName[];
+  formatNames: FormatName[];
+  formats: Format<unknown>[];
   recipe: Recipe;
   tally: Tally;
 }
@@ -16,16 +18,16 @@ export interface CardFacts {
 type Cell = string | number;
 
 /** The dataset's README, in Markdown. */
-export function cardOf({ version, count, seed, formats, recipe, tally }: CardFacts): string {
+export function cardOf({ version, count, seed, formatNames, formats, recipe, tally }: CardFacts): string {
   const splits = Object.keys(tally.splits) as Split[];
   const classes = Object.entries(tally.classes);
   const layout = {
     "samples.jsonl":
       "A line for each sample: its file, build, seed, layer and phase, and each object's box, size and cause",
-    ...(formats.some((name) => !formatOf(name).packed) && {
+    ...(formats.some(({ packed }) => !packed) && {
       "images/SPLIT/NAME.png": "The frames, in 8-bit grey",
     }),
-    ...Object.fromEntries(formats.flatMap((name) => Object.entries(formatOf(name).layout))),
+    ...Object.fromEntries(formats.flatMap((format) => Object.entries(format.layout))),
     "job/": "What lets an interrupted run resume. Training does not need it",
   };
   const bins = [0, ...SIZE_BINS_MM].map((from, at) =>
@@ -90,7 +92,7 @@ ${table(
 
 This command makes the same bytes again. Any files that the recipe names must lie beside it as they did then.
 
-    bedtwin dataset --recipe recipe.yaml --count ${count} --seed ${seed} --format ${formats.join()} --out FOLDER
+    bedtwin dataset --recipe recipe.yaml --count ${count} --seed ${seed} --format ${formatNames.join()} --out FOLDER
 
 \`recipe.yaml\` is:
 

@@ -1,5 +1,5 @@
 export type { SampleRecord } from "./formats/format.ts";
-export { type FormatName, FORMATS } from "./formats/formats.ts";
+export * from "./formats/formats.ts";
 export { allot, type DatasetSize } from "./lots.ts";
 export * from "./merge-tasks.ts";
 export { recipeJsonSchema, type RecipeSettings, type Split } from "./recipe-schema.ts";

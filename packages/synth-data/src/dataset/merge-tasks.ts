@@ -1,7 +1,7 @@
 import { cardOf } from "./card.ts";
 import { contactSheet, type Tile } from "./contact-sheet.ts";
 import { type Destination, type SampleRecord, writePieces } from "./formats/format.ts";
-import { formatOf } from "./formats/formats.ts";
+import { loadFormats } from "./formats/formats.ts";
 import { recipeText } from "./recipe.ts";
 import { Tally } from "./tally.ts";
 import { chooseTiles } from "./tile-scout.ts";
@@ -27,18 +27,19 @@ export async function mergeTasks(
   }
   await writePieces(out, "samples.jsonl", linesByTask());
 
-  for (const [at, name] of formats.entries()) {
+  const loaded = await loadFormats(formats);
+  for (const [at, format] of loaded.entries()) {
     const entries = {
       *[Symbol.iterator](): Iterator<[SampleRecord, unknown]> {
         for (const { samples } of results) for (const [record, kept] of samples) yield [record, kept[at]];
       },
     };
-    await formatOf(name).merge?.(entries, out);
+    await format.merge?.(entries, out);
   }
 
   const count = tasks.reduce((sum, { samples }) => sum + samples, 0);
   await out.write("contact-sheet.jpg", await contactSheet(chooseTiles(tiles)));
   await out.write("recipe.yaml", recipeText(recipe));
-  await out.write("README.md", cardOf({ version, count, seed: allotment.seed, formats, recipe, tally }));
+  await out.write("README.md", cardOf({ version, count, seed: allotment.seed, formatNames: formats, formats: loaded, recipe, tally }));
   return { splits: tally.splits, classes: tally.classes };
 }

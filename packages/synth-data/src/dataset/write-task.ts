@@ -1,8 +1,8 @@
 import { encodeFramePng } from "@bedtwin/scene";
 import { Planes } from "../bed/planes.ts";
 import type { Tile } from "./contact-sheet.ts";
-import { type Destination, factsOf, imageFile, type Packed, type SampleRecord } from "./formats/format.ts";
-import { type FormatName, formatOf } from "./formats/formats.ts";
+import { type Destination, factsOf, type Format, imageFile, type Packed, type SampleRecord } from "./formats/format.ts";
+import { type FormatName, loadFormats } from "./formats/formats.ts";
 import type { Allotment } from "./lots.ts";
 import type { Recipe } from "./recipe.ts";
 import { samplesOfLots } from "./samples.ts";
@@ -55,17 +55,19 @@ export function tasksOf({ lots }: Allotment): Task[] {
 }
 
 /** Roughly what a sample of so many pixels takes on disk. */
-export function bytesPerSample(formats: readonly FormatName[], pixels: number): number {
-  const image = formats.some((name) => !formatOf(name).packed) ? USUAL_BYTES.perPixel * pixels : 0;
-  return formats.reduce((sum, name) => sum + formatOf(name).bytes(pixels), image + USUAL_BYTES.record);
+export function bytesPerSample(formats: readonly Format<unknown>[], pixels: number): number {
+  const image = formats.some(({ packed }) => !packed) ? USUAL_BYTES.perPixel * pixels : 0;
+  return formats.reduce((sum, format) => sum + format.bytes(pixels), image + USUAL_BYTES.record);
 }
 
 /** Gives what makes a task's samples and writes each in every format. It does one task at a time. */
-export function taskWriter({ recipe, allotment, formats, tasks }: DatasetOrder): WriteTask {
+export async function taskWriter(order: DatasetOrder): Promise<WriteTask> {
+  const { recipe, allotment, tasks } = order;
+  const formats = await loadFormats(order.formats);
   const planes = new Planes();
-  const hasImages = formats.some((name) => !formatOf(name).packed);
+  const hasImages = formats.some(({ packed }) => !packed);
   return async (task, out, advance) => {
-    const writers = formats.map((name) => formatOf(name).open(out, task, recipe));
+    const writers = formats.map((format) => format.open(out, task, recipe));
     const scout = new TileScout(task, tasks.length, tasks[task].samples);
     const samples: TaskResult["samples"] = [];
     for await (const sample of samplesOfLots(recipe, allotment, tasks[task].lots, planes)) {

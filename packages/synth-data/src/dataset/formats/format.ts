@@ -35,6 +35,8 @@ export interface Format<Kept = void> {
   layout: Record<string, string>;
   /** Whether it holds the images itself, and so keeps a {@link Packed}. If not, they are in `images`. */
   packed: boolean;
+  /** What it asks of the recipe, each with the reason to give a user whose recipe differs. */
+  needs?: { rectified?: string; bothPhases?: string };
   /** Roughly what it writes of a sample with so many pixels. */
   bytes(pixels: number): number;
   open(out: Destination, task: number, recipe: Recipe): Writer<Kept>;

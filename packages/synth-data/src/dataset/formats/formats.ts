@@ -1,15 +1,20 @@
-import { coco } from "./coco.ts";
+// The command's help reads this list, so it imports nothing until a format is used.
 import type { Format } from "./format.ts";
-import { masks } from "./masks.ts";
-import { patches } from "./patches.ts";
-import { peregrine } from "./peregrine.ts";
-import { webdataset } from "./webdataset.ts";
-import { yolo } from "./yolo.ts";
 
 /** A new format is a file in this folder, named here. */
-export const FORMATS = { masks, coco, yolo, patches, peregrine, webdataset };
-export type FormatName = keyof typeof FORMATS;
+export const FORMATS = {
+  masks: async () => (await import("./masks.ts")).masks,
+  coco: async () => (await import("./coco.ts")).coco,
+  yolo: async () => (await import("./yolo.ts")).yolo,
+  patches: async () => (await import("./patches.ts")).patches,
+  peregrine: async () => (await import("./peregrine.ts")).peregrine,
+  webdataset: async () => (await import("./webdataset.ts")).webdataset,
+} satisfies Record<string, () => Promise<Format<unknown>>>;
 
-export function formatOf(name: FormatName): Format<unknown> {
-  return FORMATS[name] as Format<unknown>;
+export type FormatName = keyof typeof FORMATS;
+export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
+export const DEFAULT_FORMAT: FormatName = "masks";
+
+export function loadFormats(names: readonly FormatName[]): Promise<Format<unknown>[]> {
+  return Promise.all(names.map((name) => FORMATS[name]()));
 }

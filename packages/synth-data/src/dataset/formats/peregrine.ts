@@ -38,6 +38,10 @@ export const peregrine: Format<Packed> = {
       "A build in Peregrine's layout. `slices/layer_numbers` says which layer each slice is, and `slices/ignored` what not to score",
   },
   packed: true,
+  needs: {
+    rectified: "Peregrine's layout holds the bed from above",
+    bothPhases: "Peregrine's layout holds both phases of a layer",
+  },
   bytes: (pixels) => 0.95 * pixels,
   open(out, _task, recipe) {
     let build: { file: string; layers: Map<number, Partial<Slice>> } | undefined;
