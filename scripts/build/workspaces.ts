@@ -19,8 +19,9 @@ const workspaces = ["packages", "apps"].flatMap((group) =>
 /** The source of each `bedtwin/NAME`, by NAME. */
 export const libraryEntries: Record<string, string> = Object.fromEntries(
   workspaces.flatMap(({ name, folder, exports }) => {
- const main = typeof exports === "object" ? exports["."] : exports;
- return main ? [[name, posix.join(folder, main)]] : [];}),
+    const main = typeof exports === "object" ? exports["."] : exports;
+    return main ? [[name, posix.join(folder, main)]] : [];
+  }),
 );
 
 /** Every `#name` that a workspace resolves at run time, with its path from the root. */

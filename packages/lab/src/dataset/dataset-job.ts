@@ -1,6 +1,22 @@
 import { createRequire } from "node:module";
 import { gridOf, InputError, type Machine, planBuild } from "@bedtwin/scene";
-import { allot, bytesPerSample, type DatasetCounts, type DatasetOrder, type DatasetSize, DEFAULT_FORMAT, FORMAT_NAMES, type FormatName, FORMATS, loadFormats, loadRecipe, mergeTasks, type Recipe, type TaskResult, tasksOf } from "@bedtwin/synth-data";
+import {
+  allot,
+  bytesPerSample,
+  type DatasetCounts,
+  type DatasetOrder,
+  type DatasetSize,
+  DEFAULT_FORMAT,
+  FORMAT_NAMES,
+  type FormatName,
+  FORMATS,
+  loadFormats,
+  loadRecipe,
+  mergeTasks,
+  type Recipe,
+  type TaskResult,
+  tasksOf,
+} from "@bedtwin/synth-data";
 import manifest from "../../../../package.json" with { type: "json" };
 import type { Job } from "../jobs/job.ts";
 import { digestInputs } from "./digest-inputs.ts";

@@ -40,6 +40,9 @@ export async function mergeTasks(
   const count = tasks.reduce((sum, { samples }) => sum + samples, 0);
   await out.write("contact-sheet.jpg", await contactSheet(chooseTiles(tiles)));
   await out.write("recipe.yaml", recipeText(recipe));
-  await out.write("README.md", cardOf({ version, count, seed: allotment.seed, formatNames: formats, formats: loaded, recipe, tally }));
+  await out.write(
+    "README.md",
+    cardOf({ version, count, seed: allotment.seed, formatNames: formats, formats: loaded, recipe, tally }),
+  );
   return { splits: tally.splits, classes: tally.classes };
 }

@@ -1,7 +1,14 @@
 import { encodeFramePng } from "@bedtwin/scene";
 import { Planes } from "../bed/planes.ts";
 import type { Tile } from "./contact-sheet.ts";
-import { type Destination, factsOf, type Format, imageFile, type Packed, type SampleRecord } from "./formats/format.ts";
+import {
+  type Destination,
+  factsOf,
+  type Format,
+  imageFile,
+  type Packed,
+  type SampleRecord,
+} from "./formats/format.ts";
 import { type FormatName, loadFormats } from "./formats/formats.ts";
 import type { Allotment } from "./lots.ts";
 import type { Recipe } from "./recipe.ts";
