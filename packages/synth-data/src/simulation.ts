@@ -14,25 +14,17 @@ import {
   type Spans,
   SUPPORT,
 } from "@bedtwin/scene";
-import { Bed } from "./bed/bed.ts";
-import { Blade } from "./bed/blade.ts";
-import { Collisions } from "./bed/collision.ts";
-import { Debris } from "./bed/debris.ts";
-import { Lanes } from "./bed/lanes.ts";
-import { Laser } from "./bed/laser.ts";
-import { NOTHING } from "./bed/masks.ts";
-import { Part, type PartFate } from "./bed/part.ts";
+import type { Bed } from "./bed/bed.ts";
+import type { PartFate } from "./bed/part.ts";
 import { Planes } from "./bed/planes.ts";
-import { type PowderLedger, Spreader } from "./bed/powder.ts";
-import { settle, throwSpecks } from "./bed/spatter.ts";
-import { Stroke } from "./bed/stroke.ts";
+import type { PowderLedger } from "./bed/powder.ts";
 import type { Labels, Surface } from "./bed/surface.ts";
+import { Workings } from "./bed/workings.ts";
 import { type CameraCondition, soundCamera } from "./camera/condition.ts";
 import type { FrameLabels, View } from "./camera/frame-labels.ts";
 import { Photographer } from "./camera/photographer.ts";
-import type { Exposure, Fault } from "./faults/fault.ts";
+import type { Fault } from "./faults/fault.ts";
 import { createFaults, type FaultSpec, faultSchema } from "./faults/kinds.ts";
-import { Random } from "./random.ts";
 import { Script } from "./script.ts";
 import { type TruthEvent, TruthLog } from "./truth.ts";
 
@@ -48,14 +40,7 @@ export class Simulation {
   readonly settings: { dose: number; exposure: number };
 
   readonly #bed: Bed;
-  readonly #lanes: Lanes;
-  readonly #gas: Lanes;
-  readonly #blade: Blade;
-  readonly #spreader: Spreader;
-  readonly #debris: Debris;
-  readonly #laser: Laser;
-  readonly #collisions: Collisions;
-  readonly #parts: ReadonlyMap<number, Part>;
+  readonly #workings: Workings;
   readonly #faults: Fault[];
   readonly #excluded = new Set<number>();
   readonly #truth = new TruthLog();
@@ -64,28 +49,14 @@ export class Simulation {
   #photographer: Photographer | undefined;
 
   constructor(scenario: Scenario<FaultSpec>, plan: Plan, planes = new Planes()) {
-    const { machine, grid } = plan;
     this.scenario = scenario;
     this.plan = plan;
     this.settings = { dose: scenario.dose, exposure: 1 };
     this.#script = new Script(scenario.actions);
-    this.#condition = soundCamera(machine);
-    this.#bed = new Bed(grid, plan.layerUm, planes);
-    this.#lanes = new Lanes(grid, machine.recoater.direction);
-    this.#gas = new Lanes(grid, machine.gasFlow);
-    this.#blade = new Blade(machine.recoater.blade);
-    this.#parts = new Map(plan.parts.map((part) => [part.id, new Part(part)]));
-    this.#spreader = new Spreader(this.#bed, this.#lanes, scenario.seed, planes);
-    this.#debris = new Debris(this.#bed, scenario.seed);
-    this.#laser = new Laser(this.#bed, planes);
-    this.#collisions = new Collisions(
-      this.#bed,
-      this.#blade,
-      this.#laser.anchorage,
-      this.#parts,
-      scenario.seed,
-    );
-    this.#faults = createFaults(scenario, plan, this.#lanes);
+    this.#condition = soundCamera(plan.machine);
+    this.#workings = new Workings(plan, scenario.seed, planes);
+    this.#bed = this.#workings.bed;
+    this.#faults = createFaults(scenario, plan, this.#workings.lanes);
   }
 
   /** The top of the bed. Its arrays are reused, so each step overwrites them. */
@@ -99,11 +70,11 @@ export class Simulation {
 
   /** What the recoater's drive felt in its last stroke: 0 for powder alone, and 1 or more for a collision. */
   get bladeLoad(): number {
-    return this.#collisions.load;
+    return this.#workings.collisions.load;
   }
 
   get powder(): PowderLedger {
-    return { ...this.#spreader.ledger };
+    return { ...this.#workings.spreader.ledger };
   }
 
   /** Lowers the plate and spreads the next layer; or, before this layer is exposed, spreads it again. */
@@ -114,22 +85,13 @@ export class Simulation {
     const bed = this.#bed;
     if (this.isRecoatScripted) this.#script.advance();
     if (bed.phase === "recoat") this.#script.record({ action: "recoat" }, bed);
-    const dropUm = bed.phase === "exposure" ? bed.layerUm : 0;
-    const [layer, attempt] = dropUm > 0 ? [bed.layer + 1, 1] : [bed.layer, bed.attempt + 1];
+    const [layer, attempt] = bed.phase === "exposure" ? [bed.layer + 1, 1] : [bed.layer, bed.attempt + 1];
     // The picture that a camera freezes on must not depend on whether anyone asked for it.
     if (!this.#condition.isFrozen && this.#conditionAt({ layer, attempt, phase: "recoat" }).isFrozen) {
       this.#camera.hold(this.#condition);
     }
-    Object.assign(bed, { layer, attempt, phase: "recoat", melted: NOTHING, marks: [], specks: [] });
-
-    const stroke = new Stroke(this.#lanes, bed.layer, bed.attempt, this.settings.dose);
-    for (const fault of this.#activeFaults()) fault.beforeRecoat?.(stroke, this.#blade);
-    this.#debris.sweep();
-    if (this.#collisions.strike(stroke, dropUm)) this.outcome = "crashed";
-    this.#blade.drawStreaks(stroke);
-    this.#spreader.spread(stroke, dropUm, this.#laser.sunkUm);
-    for (const lump of stroke.lumps) this.#debris.drop(lump);
-    this.#collisions.markRaised();
+    if (this.#workings.spread(layer, attempt, this.settings.dose, this.#activeFaults(layer)))
+      this.outcome = "crashed";
     this.#endPhase();
   }
 
@@ -141,13 +103,7 @@ export class Simulation {
       throw new BedtwinError("not-recoated", "a layer must be recoated before it is exposed");
     for (this.followScript(); this.isRecoatScripted; this.followScript()) this.recoat();
     if (this.outcome) return;
-    bed.phase = "exposure";
-
-    const exposure: Exposure = { curls: [], plumes: [], parts: this.#parts };
-    for (const fault of this.#activeFaults()) fault.beforeExposure?.(exposure);
-    this.#laser.expose(this.plan.reference(bed.layer), this.#parts, this.#excluded, exposure.curls);
-    throwSpecks(bed, this.#gas, new Random(this.scenario.seed, "specks", bed.layer));
-    for (const plume of exposure.plumes) settle(bed, this.#gas, plume);
+    this.#workings.melt(this.plan.reference(bed.layer), this.#excluded, this.#activeFaults());
     this.#endPhase();
     this.layersBuilt = bed.layer;
     if (bed.layer === this.plan.layerCount) this.outcome = "completed";
@@ -182,10 +138,10 @@ export class Simulation {
         this.settings.exposure = intervention.exposure;
         break;
       case "replace-blade":
-        this.#blade.nicks = [];
+        this.#workings.blade.nicks = [];
         break;
       case "exclude-part":
-        if (!this.#parts.has(intervention.part)) {
+        if (!this.#workings.parts.has(intervention.part)) {
           throw new InputError("unknown-part", `this build has no part ${intervention.part}`);
         }
         this.#excluded.add(intervention.part);
@@ -204,8 +160,8 @@ export class Simulation {
     const timing = layerCount ? { layers: [first, first + layerCount - 1] } : { fromLayer: first };
     const spec = conform(faultSchema, { ...fault, ...timing });
     const scenario = { ...this.scenario, faults: [...this.scenario.faults, spec] };
-    checkPartsExist(scenario, [...this.#parts.keys()]);
-    this.#faults.push(...createFaults(scenario, this.plan, this.#lanes).slice(this.#faults.length));
+    checkPartsExist(scenario, [...this.#workings.parts.keys()]);
+    this.#faults.push(...createFaults(scenario, this.plan, this.#workings.lanes).slice(this.#faults.length));
     this.scenario = scenario;
     return spec;
   }
@@ -250,7 +206,7 @@ export class Simulation {
   }
 
   parts(): PartFate[] {
-    return [...this.#parts.values()].map((part) => part.fate(this.#excluded.has(part.id)));
+    return [...this.#workings.parts.values()].map((part) => part.fate(this.#excluded.has(part.id)));
   }
 
   protected draw(): Frame[] {
@@ -278,7 +234,7 @@ export class Simulation {
     for (const mark of this.#bed.marks) this.#truth.record(this.#bed, mark);
     this.#condition = this.#conditionAt(this.#bed);
     for (const { spans, ...fault } of this.#condition.faults) {
-      const wholeBed = (): Spans => this.#lanes.spans([0, this.#lanes.count], () => 0);
+      const wholeBed = (): Spans => this.#workings.lanes.spans([0, this.#workings.lanes.count], () => 0);
       this.#truth.record(this.#bed, { ...fault, spans: spans ?? wholeBed() });
     }
   }
