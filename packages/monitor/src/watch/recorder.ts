@@ -1,19 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  type GreyImage,
-  InputError,
-  type Moment,
-  type Outcome,
-  type Phase,
-  type Spans,
-} from "@bedtwin/scene";
-import { Analyser } from "../analysis/analyser.ts";
-import { ignoreChamber } from "../inspect/ignore-chamber.ts";
+import type { GreyImage, Moment, Outcome, Phase, Spans } from "@bedtwin/scene";
 import type { FrameResult, Job } from "../result.ts";
-import { BedMaker } from "../store/bed-maker.ts";
 import type { Evidence, Picture, SourceFile, StoredPicture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
-import { DiskGauge } from "./disk-gauge.ts";
+import { Examiner } from "./examiner.ts";
+import { FrameKeeper } from "./frame-keeper.ts";
 import type { Judge } from "./judge.ts";
 import { compareMoments, momentsBetween } from "./moments.ts";
 import { alarmsOf, type Webhook } from "./webhook.ts";
@@ -88,11 +79,9 @@ export class Recorder {
   last?: Moment;
   #job: Job;
   readonly #options: RecorderOptions;
-  readonly #analyser: Analyser;
-  readonly #beds = new BedMaker();
-  readonly #gauge: DiskGauge;
-  readonly #phases = new Set<Phase>();
-  readonly #timeMs = { rectify: 0, analyse: 0, store: 0 };
+  readonly #examiner: Examiner;
+  readonly #keeper: FrameKeeper;
+  #storeMs = 0;
   readonly #missed: Moment[] = [];
   /** Where a gap begins until there is a result. */
   #beforeFirst?: Moment;
@@ -102,12 +91,12 @@ export class Recorder {
     const { store, judge, job, source, showsChamber = false, originalId } = options;
     this.#options = options;
     this.#job = job;
-    this.#gauge = new DiskGauge(store.folder);
-    this.#analyser = this.#newAnalyser();
+    this.#examiner = new Examiner(judge, job, showsChamber);
     this.buildId = store.beginBuild(job, source, { ...judge, showsChamber }, originalId);
+    this.#keeper = new FrameKeeper(store, this.buildId, options.onNote);
     for (const { result, reference, late } of store.wholeResults(this.buildId)) {
       if (late) continue;
-      this.#analyser.recall(result, reference);
+      this.#examiner.analyser.recall(result, reference);
       this.last = momentOf(result);
     }
     options.onStart?.({ buildId: this.buildId, job, resumedAfter: this.last?.layer ?? 0 });
@@ -166,13 +155,16 @@ export class Recorder {
       moment.attempt = (store.result(this.buildId, { ...moment, attempt: undefined })?.attempt ?? 0) + 1;
 
     // The frames go to the disk while they are being judged.
-    const writing = originalId || previews ? this.#previewing : this.#keep(moment, look.pictures);
+    const writing =
+      originalId || previews
+        ? this.#previewing
+        : this.#keeper.keep(moment, look.pictures, this.#job.layerCount);
     writing?.catch(() => {});
-    const { beds, result, fault } = await this.#judge(moment, look, late);
+    const { beds, result, fault } = await this.#examiner.examine(moment, look, late);
     const startMs = performance.now();
     await writing;
     this.#commit(result, { reference, files, late, fault });
-    this.#timeMs.store += performance.now() - startMs;
+    this.#storeMs += performance.now() - startMs;
 
     if (previews) {
       const pictures =
@@ -196,53 +188,15 @@ export class Recorder {
       reason,
       lastLayer: this.last?.layer ?? 0,
       missed: this.#missed,
-      timeMs: this.#timeMs,
+      timeMs: { ...this.#examiner.timeMs, store: this.#storeMs },
     };
   }
 
-  async #judge(
-    moment: Moment,
-    look: Look,
-    late: boolean,
-  ): Promise<Omit<Sighting, "job"> & Pick<Look, "fault">> {
-    // The build's own analyser takes frames in order only.
-    const analyser = late ? this.#newAnalyser() : this.#analyser;
-    const { calibration, grid } = this.#job;
-    const startMs = performance.now();
-    let { fault } = look;
-    const beds = await Promise.all(
-      (fault ? [] : look.pictures).map((each) =>
-        this.#beds.bedOf(each, each.calibration ?? calibration, grid),
-      ),
-    ).catch((error: unknown) => {
-      // A frame that cannot be read costs its own verdict; any other failure ends the watch.
-      if (!(error instanceof InputError)) throw error;
-      fault = error.message;
-      return [];
-    });
-    const rectifiedMs = performance.now();
-    const result = fault
-      ? analyser.skip(moment, fault)
-      : await analyser.analyse(moment, beds, look.reference);
-    this.#timeMs.rectify += rectifiedMs - startMs;
-    this.#timeMs.analyse += performance.now() - rectifiedMs;
-    return { beds, fault, result: late ? { ...result, incidents: [], notify: [] } : result };
-  }
-
   #miss(moment: Moment): FrameResult {
-    const result = this.#analyser.skip(moment, MISSING);
+    const result = this.#examiner.analyser.skip(moment, MISSING);
     this.#commit(result, { fault: MISSING });
     this.#missed.push(moment);
     return result;
-  }
-
-  #keep(moment: Moment, pictures: Picture[]): Promise<void> {
-    const { store, onNote } = this.#options;
-    const bytes = pictures.reduce((sum, { data }) => sum + data.length, 0);
-    const layersLeft = Math.max(0, this.#job.layerCount - moment.layer);
-    const warning = this.#gauge.warning(bytes * this.#phases.add(moment.phase).size * layersLeft);
-    if (warning) onNote?.(warning);
-    return store.pictures.add(this.buildId, moment, pictures);
   }
 
   #commit(result: FrameResult, evidence: Evidence): void {
@@ -252,14 +206,6 @@ export class Recorder {
     if (!evidence.late) this.last = momentOf(result);
     if (alarms.length > 0) webhook?.wake();
     onResult?.(result, { file: evidence.files?.[0].name, isMissing: evidence.fault === MISSING });
-  }
-
-  #newAnalyser(): Analyser {
-    const { judge, job, showsChamber } = this.#options;
-    const { grid, recoatDirection } = job;
-    const segmenter = showsChamber ? ignoreChamber(judge.segmenter) : judge.segmenter;
-    const { policy, model } = judge;
-    return new Analyser(segmenter, { grid, recoatDirection, policy, annotation: model.annotation });
   }
 }
 

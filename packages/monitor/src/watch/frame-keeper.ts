@@ -1,0 +1,28 @@
+import type { Moment, Phase } from "@bedtwin/scene";
+import type { Picture } from "../store/records.ts";
+import type { Store } from "../store/store.ts";
+import { DiskGauge } from "./disk-gauge.ts";
+
+/** Writes one build's frames to the store as they came, and warns before the disk fills. */
+export class FrameKeeper {
+  readonly #store: Store;
+  readonly #buildId: number;
+  readonly #onNote?: (note: string) => void;
+  readonly #gauge: DiskGauge;
+  readonly #phases = new Set<Phase>();
+
+  constructor(store: Store, buildId: number, onNote?: (note: string) => void) {
+    this.#store = store;
+    this.#buildId = buildId;
+    this.#onNote = onNote;
+    this.#gauge = new DiskGauge(store.folder);
+  }
+
+  keep(moment: Moment, pictures: Picture[], layerCount: number): Promise<void> {
+    const bytes = pictures.reduce((sum, { data }) => sum + data.length, 0);
+    const layersLeft = Math.max(0, layerCount - moment.layer);
+    const warning = this.#gauge.warning(bytes * this.#phases.add(moment.phase).size * layersLeft);
+    if (warning) this.#onNote?.(warning);
+    return this.#store.pictures.add(this.#buildId, moment, pictures);
+  }
+}
