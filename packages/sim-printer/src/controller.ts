@@ -14,6 +14,7 @@ import type { Feed, ServedFrame } from "./feed.ts";
 import { Handshake } from "./handshake.ts";
 import type { Pace } from "./pace.ts";
 import { SpareTime } from "./spare-time.ts";
+import { StepTimer } from "./step-timer.ts";
 
 export interface ControllerOptions {
   /** The name of this run of the job. */
@@ -52,6 +53,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   clockSkewMs = 0;
   readonly #clock: Clock;
   readonly #pace: Pace;
+  readonly #timer: StepTimer;
   readonly #spareTime: SpareTime;
   /** Why it is paused until an operator resumes it. */
   #pause?: string;
@@ -60,9 +62,6 @@ export class Controller extends EventEmitter<ControllerEvents> {
   #abortReason = "";
   /** Who wants the layer spread again. Only the operator's wish moves a paused machine. */
   #recoatFor?: "monitor" | "operator";
-  /** When the machine last began to work on a step; undefined while it is switched off. */
-  #stepBeganMs?: number;
-  #nextStep?: { dueMs: number; cancel(): void };
 
   constructor(
     simulation: Process,
@@ -75,7 +74,8 @@ export class Controller extends EventEmitter<ControllerEvents> {
     this.camera = new Camera(this.cycle, this.handshake, () => this.#changed());
     this.#clock = clock;
     this.#pace = pace;
-    this.#spareTime = new SpareTime(clock, () => this.#nextStep?.dueMs ?? Infinity);
+    this.#timer = new StepTimer(clock);
+    this.#spareTime = new SpareTime(clock, () => this.#timer.dueMs);
   }
 
   get feed(): Feed {
@@ -108,7 +108,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   }
 
   get hasStarted(): boolean {
-    return this.#stepBeganMs !== undefined;
+    return this.#timer.isOn;
   }
 
   /** Whether another job could take this one's place without anyone missing anything. */
@@ -123,14 +123,13 @@ export class Controller extends EventEmitter<ControllerEvents> {
   }
 
   start(): void {
-    this.#stepBeganMs ??= this.#clock.nowMs();
+    this.#timer.switchOn();
     this.#changed();
   }
 
   /** Switches the machine off where it stands. */
   stop(): void {
-    this.#stepBeganMs = undefined;
-    this.#schedule();
+    this.#timer.switchOff();
     this.handshake.stop();
   }
 
@@ -247,20 +246,14 @@ export class Controller extends EventEmitter<ControllerEvents> {
 
   /** Sets a timer for the next step, if nothing stands in its way. */
   #schedule(): void {
-    this.#nextStep?.cancel();
-    this.#nextStep = undefined;
-    if (this.#stepBeganMs === undefined || this.cycle.outcome) return;
+    this.#timer.cancel();
+    if (!this.hasStarted || this.cycle.outcome) return;
     if (this.isAwaitingVerdict || this.handshake.isFull || this.needsOperator) return;
     const phase = this.cycle.isCoated && !this.#recoatFor ? "exposure" : "recoat";
-    const nowMs = this.#clock.nowMs();
-    const dueMs = Math.max(nowMs, this.#stepBeganMs + this.#pace(phase, this.cycle.areaMm2));
-    this.#nextStep = { dueMs, cancel: this.#clock.after(dueMs - nowMs, () => this.#step(phase, dueMs)) };
+    this.#timer.set(this.#pace(phase, this.cycle.areaMm2), () => this.#step(phase));
   }
 
-  /** Time counts from when the step was due, so that a late timer does not slow the pace. */
-  #step(phase: Phase, dueMs: number): void {
-    this.#stepBeganMs = dueMs;
-    this.#nextStep = undefined;
+  #step(phase: Phase): void {
     this.#recoatFor = undefined;
     try {
       if (this.cycle.step(phase)) {
