@@ -15,6 +15,9 @@ export const MODEL_PORTS = {
 /** Images are padded to a multiple of this, so a network can halve them five times. */
 const SIZE_STEP_PX = 32;
 
+/** As many as `isPowder` reads. */
+const SKIPPED_BLOCKS = 4;
+
 /** Runs a network that is shown the whole bed, and refuses at once one that breaks the contract. */
 export async function wholeBedSegmenter(name: string, session: Session): Promise<Segmenter> {
   const { image: _, ...outputs } = MODEL_PORTS;
@@ -96,17 +99,25 @@ function positiveSpans({ data, dims }: Tensor, blockPx: number, { width, height 
   const writer = new SpanWriter();
   const blocks = dims[3];
   const plane = dims[2] * blocks;
+  const signs = new Int32Array(data.buffer, data.byteOffset, data.length);
   for (let row = 0; row < height; row++) {
     const first = (row % blockPx) * blockPx * plane + Math.floor(row / blockPx) * blocks;
-    for (let block = 0; block < blocks; block++) {
-      for (let within = 0, at = first + block; within < blockPx; within++, at += plane) {
-        if (data[at] <= 0) continue;
-        const column = block * blockPx + within;
-        writer.add(row, column, Math.min(width, column + 1), 1);
-      }
+    for (let start = 0; start < blocks; start += SKIPPED_BLOCKS) {
+      if (isPowder(signs, first + start, plane, blockPx)) continue;
+      for (let column = start * blockPx; column < Math.min(width, (start + SKIPPED_BLOCKS) * blockPx); column++)
+        if (data[first + (column % blockPx) * plane + Math.floor(column / blockPx)] > 0)
+          writer.add(row, column, column + 1, 1);
     }
   }
   return writer.finish();
+}
+
+/** Whether the logits of the next few blocks all have their sign bit set, as on most of a bed. */
+function isPowder(signs: Int32Array, first: number, plane: number, blockPx: number): boolean {
+  let all = -1;
+  for (let within = 0, at = first; within < blockPx; within++, at += plane)
+    all &= signs[at] & signs[at + 1] & signs[at + 2] & signs[at + 3];
+  return all < 0;
 }
 
 function cropPlanes(
