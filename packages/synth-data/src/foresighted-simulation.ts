@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Frame } from "@bedtwin/scene";
 import { Planes } from "./bed/planes.ts";
+import { byMoment } from "./script.ts";
 import { Simulation } from "./simulation.ts";
 import { step } from "./stepping.ts";
 
@@ -37,8 +38,8 @@ export class ForesightedSimulation extends Simulation {
 }
 
 /** Positive if the first is at a later moment. */
-function leadOf({ surface: a }: Simulation, { surface: b }: Simulation): number {
-  return a.layer - b.layer || +(a.phase === "exposure") - +(b.phase === "exposure") || a.attempt - b.attempt;
+function leadOf(a: Simulation, b: Simulation): number {
+  return byMoment(a.surface, b.surface);
 }
 
 /** With the seed and the plan, this decides every pixel. */

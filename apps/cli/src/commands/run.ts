@@ -36,6 +36,7 @@ export function run(): Command {
     .addOption(annotationOption())
     .action(async (scenario: string, flags: Flags) => {
       const signal = interruption();
+      const { leaveRoomForFrames } = await import("@bedtwin/scene");
       const { describeLayers, runBuild } = await import("@bedtwin/lab");
       const progress = progressLine();
       let build = { buildId: 0, layerCount: 0 };
@@ -46,6 +47,7 @@ export function run(): Command {
           signal,
           onStart(info) {
             build = info;
+            leaveRoomForFrames(info.pixelsPerFrame);
             for (const note of info.notes) log(note);
           },
           onResult({ layer }) {

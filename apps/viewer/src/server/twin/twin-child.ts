@@ -1,7 +1,7 @@
 // Planning and the monitor's model each hold a thread for long, so they run here and the server stays quick.
 import type { RunOptions, RunReport, StartedRun } from "@bedtwin/lab";
 import type { FrameResult } from "@bedtwin/monitor";
-import { type Scenario, planBuild, serveParent } from "@bedtwin/scene";
+import { type Scenario, leaveRoomForFrames, planBuild, serveParent } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
 import type { Draft, Preview } from "./api.ts";
 import { draftOf, previewOf, readDraft } from "./drafts.ts";
@@ -49,6 +49,7 @@ const api = {
       attended: true,
       onStart(started) {
         const { buildId, address, layerCount } = (run = started);
+        leaveRoomForFrames(run.pixelsPerFrame);
         keepStock().then(
           () => parent.onStart({ buildId, address, layerCount }),
           () => {},
