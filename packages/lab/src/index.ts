@@ -17,3 +17,4 @@ export { pruningTable } from "./prune/card.ts";
 export * from "./prune/prune.ts";
 export * from "./compare/compare.ts";
 export { comparisonTables, type Table } from "./compare/tables.ts";
+export * from "./explain/index.ts";

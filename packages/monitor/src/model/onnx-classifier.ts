@@ -1,6 +1,13 @@
 import { aroundPatch, type GreyImage, PATCH_PX, SURFACE_DEFECTS } from "@bedtwin/scene";
 import { firstLine, quoted, unusable } from "./contract.ts";
-import { PATCH_CLASSES, type PatchClass, type PatchInput, SURROUNDINGS_PX, writePatch } from "./patches.ts";
+import {
+  PATCH_CLASSES,
+  type PatchClass,
+  patchCorner,
+  type PatchInput,
+  SURROUNDINGS_PX,
+  writePatch,
+} from "./patches.ts";
 import type { Session } from "./runtime.ts";
 import { metalAlone, type Segmentation, type Segmenter } from "./segmenter.ts";
 
@@ -67,12 +74,9 @@ export async function patchClassifier(name: string, session: Session): Promise<P
 async function sortPatches(image: GreyImage, classify: PatchClassifier["classify"]): Promise<Segmentation> {
   const [columns, rows] = [image.width, image.height].map((side) => Math.ceil(side / PATCH_PX));
   const defects = new Float32Array(SURFACE_DEFECTS.length * columns * rows);
-  // The last patch of a row or column overlaps the one before, so that it too lies on the bed.
-  const start = (index: number, side: number): number =>
-    Math.max(0, Math.min(index * PATCH_PX, side - PATCH_PX));
   for (let cell = 0; cell < columns * rows; cell++) {
-    const [left, top] = [start(cell % columns, image.width), start(Math.floor(cell / columns), image.height)];
-    const { label, chance } = await classify(aroundPatch(image, [left, top], SURROUNDINGS_PX));
+    const corner = patchCorner(image, cell % columns, Math.floor(cell / columns));
+    const { label, chance } = await classify(aroundPatch(image, corner, SURROUNDINGS_PX));
     if (label !== "normal") defects[SURFACE_DEFECTS.indexOf(label) * columns * rows + cell] = chance;
   }
   return { metal: new Uint16Array(), cells: { columns, rows, cellPx: PATCH_PX }, defects };

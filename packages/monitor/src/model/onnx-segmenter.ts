@@ -13,7 +13,7 @@ export const MODEL_PORTS = {
 } as const;
 
 /** Images are padded to a multiple of this, so a network can halve them five times. */
-const SIZE_STEP_PX = 32;
+export const SIZE_STEP_PX = 32;
 
 /** As many as `isPowder` reads. */
 const SKIPPED_BLOCKS = 4;

@@ -1,4 +1,11 @@
-import { type GreyImage, PATCH_PX, PATCH_SIDES_PX, type SurfaceDefect } from "@bedtwin/scene";
+import {
+  type GreyImage,
+  PATCH_PX,
+  PATCH_SIDES_PX,
+  type Point,
+  type Size,
+  type SurfaceDefect,
+} from "@bedtwin/scene";
 
 /** A classifier's input is named for what it shows. These are the sides of the squares in its channels. */
 export const PATCH_CHANNELS = { patch: [PATCH_PX, PATCH_PX, PATCH_PX], multiscale: PATCH_SIDES_PX };
@@ -18,6 +25,13 @@ export const PATCH_CLASSES: readonly PatchClass[] = [
   "streak",
   "super-elevation",
 ];
+
+/** A patch's top left pixel. The last of a row or column overlaps the one before, so that it too lies on the bed. */
+export function patchCorner({ width, height }: Size, column: number, row: number): Point {
+  const start = (index: number, side: number): number =>
+    Math.max(0, Math.min(index * PATCH_PX, side - PATCH_PX));
+  return [start(column, width), start(row, height)];
+}
 
 /** Writes a classifier's input for one patch: three square channels of greys from 0 to 1, which fill `into`. */
 export function writePatch(surroundings: GreyImage, input: PatchInput, into: Float32Array): void {

@@ -102,13 +102,21 @@ export class Graph {
   encode(name = "bedtwin", description = ""): Uint8Array {
     const graph = {
       name,
-      node: this.#nodes,
+      node: this.#neededNodes(),
       initializer: this.#constants,
       input: this.#inputs,
       output: this.#outputs,
     };
     const header = { irVersion: 8n, opsetImport: [{ version: 17n }], producerName: "bedtwin" };
     return toBinary(ModelProtoSchema, create(ModelProtoSchema, { ...header, docString: description, graph }));
+  }
+
+  /** The runtime would compute even those that lead to no output. */
+  #neededNodes(): MessageInitShape<typeof NodeProtoSchema>[] {
+    const needed = new Set(this.#outputs.map(({ name }) => name));
+    for (const { input, output } of this.#nodes.toReversed())
+      if (output!.some((value) => needed.has(value))) input!.forEach((value) => needed.add(value));
+    return this.#nodes.filter(({ output }) => output!.some((value) => needed.has(value)));
   }
 }
 

@@ -37,7 +37,7 @@ export class TrainingLayers implements Layers<Cells> {
   readonly #neighbours: Neighbours;
   /** Each result, with what hands its gradient on to the values that made it. */
   readonly #tape: { result: Cells; propagate: (gradient: Value) => void }[] = [];
-  readonly #gradients = new Map<Cells, Value[]>();
+  readonly #gradients = new Map<Cells, Value>();
   readonly #parameters: Parameter[] = [];
 
   constructor(graph: Graph, batch: number) {
@@ -146,13 +146,20 @@ export class TrainingLayers implements Layers<Cells> {
 
   /** Adds a term to the gradient of the loss with respect to `x`. */
   addGradient(x: Cells, gradient: Value): void {
-    this.#gradients.set(x, [...(this.#gradients.get(x) ?? []), gradient]);
+    const sum = this.#gradients.get(x);
+    this.#gradients.set(x, sum ? this.#graph.op("Add", [sum, gradient]) : gradient);
+  }
+
+  /** After `backward`. Undefined if the loss does not depend on `x`. */
+  gradientOf(x: Cells): Value | undefined {
+    return this.#gradients.get(x);
   }
 
   /** Carries the gradients that were added at the outputs back to every weight and bias. */
   backward(): Parameter[] {
     for (const { result, propagate } of this.#tape.toReversed()) {
-      propagate(this.#gradients.get(result)!.reduce((sum, term) => this.#graph.op("Add", [sum, term])));
+      const gradient = this.#gradients.get(result);
+      if (gradient) propagate(gradient);
     }
     return this.#parameters;
   }

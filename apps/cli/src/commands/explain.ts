@@ -1,0 +1,50 @@
+import type { ExplainOptions, Explanation } from "@bedtwin/lab";
+import { Command, Option } from "commander";
+import { bedMmOption, cornersOption, phaseOption, recoatAxisOption } from "../flags.ts";
+import { type JsonFlag, log, report } from "../output.ts";
+import { table } from "../table.ts";
+
+export function explain(): Command {
+  return new Command("explain")
+    .description("show what a network sees in a frame, as Grad-CAM heat maps and feature maps")
+    .argument("<frame>", "a PNG, JPEG or TIFF file")
+    .addOption(phaseOption("after which step it was taken, if its name does not tell"))
+    .option("--model <name|file>", "a built-in network, or a file from `bedtwin train` (default: bedtwin)")
+    .option("--kind <kind>", "a kind of defect, or metal (default: each that is found)")
+    .option(
+      "--feature-map <name>",
+      "for heat and sheet (default: the last for heat, first and middle for sheets)",
+    )
+    .option("--out <dir>", "where the pictures go", "./bedtwin-explain")
+    .option("--force", "replace pictures that exist")
+    .addOption(bedMmOption())
+    .addOption(recoatAxisOption())
+    .addOption(cornersOption())
+    .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
+    .action(async (frame: string, flags: ExplainOptions & JsonFlag) => {
+      const { explainFrame } = await import("@bedtwin/lab");
+      const explanation = await explainFrame(frame, flags);
+      for (const note of explanation.notes) log(note);
+      report(flags, explanation, asText);
+    });
+}
+
+function asText({ heatMaps, sheets }: Explanation): string {
+  return [
+    ...table(
+      ["Heat map", "Found", "Highest score", "File"],
+      heatMaps.map(({ kind, found, score, file }) => [kind, found ? "yes" : "no", score.toFixed(2), file]),
+    ),
+    "",
+    ...table(
+      ["Feature map", "Channels", "Inactive", "Slight", "File"],
+      sheets.map(({ featureMap, channels, inactive, slight, file }) => [
+        featureMap,
+        channels,
+        inactive,
+        slight,
+        file,
+      ]),
+    ),
+  ].join("\n");
+}
