@@ -20,7 +20,7 @@ export { phaseIn } from "./sources/folder/clues.ts";
 export type { Shot } from "./opcua/shots.ts";
 export { type NodeMap, nodeMapJsonSchema, readNodeMap } from "./sources/mapped/node-map.ts";
 export * from "./sources/mapped/watch-mapped.ts";
-export type { FolderSettings } from "./sources/folder/settings.ts";
+export { bedOf, type FolderSettings } from "./sources/folder/settings.ts";
 export { type FolderWatchOptions, watchFolder } from "./sources/folder/watch-folder.ts";
 export * from "./sources/watch-printer.ts";
 export * from "./watch/config.ts";

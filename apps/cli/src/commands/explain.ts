@@ -17,8 +17,8 @@ export function explain(): Command {
     )
     .option("--out <dir>", "where the pictures go", "./bedtwin-explain")
     .option("--force", "replace pictures that exist")
-    .addOption(bedMmOption())
-    .addOption(recoatAxisOption())
+    .addOption(bedMmOption().default(undefined))
+    .addOption(recoatAxisOption().default(undefined))
     .addOption(cornersOption())
     .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
     .action(async (frame: string, flags: ExplainOptions & JsonFlag) => {

@@ -11,6 +11,7 @@ const PATHS = {
   in: "M3 7h8M7 3v8",
   out: "M3 7h8",
   enlarge: "M2 5V2h3M9 2h3v3M12 9v3H9M5 12H2V9",
+  close: "m3.5 3.5 7 7m0-7-7 7",
   open: "m3.5 5.5 3.5 3.5 3.5-3.5",
 };
 

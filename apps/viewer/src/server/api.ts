@@ -108,6 +108,8 @@ export interface FrameView extends Moment, Pick<StoredResult, "judged" | "action
   attempts: number[];
   lamps: number;
   findings: Finding[];
+  /** How many findings can say why they were raised. One more than there are stands for a trouble of the camera. */
+  explained: number;
   /** The layer's plan and, after exposure, where the metal departs from it. */
   shapes: Shapes;
   /** The kept picture that is nearest to this frame. */

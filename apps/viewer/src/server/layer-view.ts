@@ -82,6 +82,7 @@ async function frameView(
     attempts: attempts.map((each) => each.attempt),
     lamps: kept ? store.pictures.count(id, kept) : 1,
     findings: defects.map((defect, at) => ({ ...defect, outline: outline(mapSpans(masks[at], () => 1)) })),
+    explained: result.grounds?.length ?? 0,
     shapes: frameShapes(index, result),
     isRedrawable: index.simulation !== undefined && kept !== undefined && !isAsAsked,
     photo: kept ? await photoOf(index, kept, raw) : null,

@@ -13,6 +13,9 @@ import { Redrawer } from "./redraw/redrawer.ts";
 import { wholeSlabs } from "./solids/slabs.ts";
 import { trendColumns } from "./trend.ts";
 import { gradeTruth, type Simulated } from "./truth.ts";
+import { type Case, caseOf } from "./why/case.ts";
+import { Heater } from "./why/heater.ts";
+import { whyOf } from "./why/words.ts";
 
 const INDEXED_BUILDS = 8;
 
@@ -24,6 +27,7 @@ const stacking = {
   part: positive.optional(),
   size,
 };
+const exactFrame = { phase: z.enum(PHASES), attempt: positive };
 const picture = { lamp: positive.default(1), raw: z.stringbool().default(false) };
 
 export interface Hooks {
@@ -35,6 +39,7 @@ export interface Hooks {
 export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): Hono {
   const indexes = new Map<number, BuildIndex>();
   const redrawer = new Redrawer(closed);
+  const heater = new Heater(redrawer, closed);
 
   // The build's state is read before its results, so that an ended build is never short of its last layers.
   const open = (context: Context): { build: StoredBuild; index: BuildIndex } => {
@@ -51,6 +56,12 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
   const simulated = ({ simulation }: BuildIndex): Simulated => {
     if (simulation) return simulation;
     throw new HTTPException(404, { message: "This build was not simulated." });
+  };
+
+  const askedCase = (context: Context): Case => {
+    const { finding, ...frame } = query(context, { ...exactFrame, finding: count });
+    const { index } = open(context);
+    return caseOf(index, { ...frame, layer: layerOf(context, index) }, finding);
   };
 
   return new Hono()
@@ -86,16 +97,17 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
       return context.json(await layerView(index, layerOf(context, index), asked));
     })
     .get("/builds/:id/layers/:layer/redrawn", async (context) => {
-      const { lamp, raw, ...frame } = query(context, {
-        phase: z.enum(PHASES),
-        attempt: positive,
-        ...picture,
-      });
+      const { lamp, raw, ...frame } = query(context, { ...exactFrame, ...picture });
       const { index } = open(context);
       const { scenario } = simulated(index);
       const moment = { ...frame, layer: layerOf(context, index) };
       const drawn = await redrawer.redraw(index, scenario, moment, lamp, context.req.raw.signal);
       return context.json(await photoOf(index, drawn, raw));
+    })
+    .get("/builds/:id/layers/:layer/why", (context) => context.json(whyOf(askedCase(context))))
+    .get("/builds/:id/layers/:layer/heat", async (context) => {
+      const { lamp } = query(context, picture);
+      return context.json(await heater.heat(askedCase(context), lamp, context.req.raw.signal));
     });
 }
 

@@ -27,7 +27,7 @@ export async function featureSheets(
   model: Model,
   question: Question,
   focus: Point,
-  featureMaps?: string[],
+  featureMap?: string,
 ): Promise<FeatureSheet[]> {
   // Only its last pixel is sure to be a patch's own, as the last patch of a row overlaps the one before.
   const { width, height } = question.bed;
@@ -35,7 +35,8 @@ export async function featureSheets(
   const where = architectureOf(model).patches
     ? Uint16Array.of(bottom - 1, right - 1, right, 1)
     : question.where;
-  const choose = (names: string[]): string[] => featureMaps ?? [names[0], names[names.length >> 1]];
+  const choose = (names: string[]): string[] =>
+    featureMap ? [featureMap] : [names[0], names[names.length >> 1]];
   const turned = isTransposed(question);
   const sheets: FeatureSheet[] = [];
   for await (const look of looksAt(model, { ...question, where }, choose)) {

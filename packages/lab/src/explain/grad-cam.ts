@@ -1,6 +1,5 @@
-import { builtInModel, readModelFile, transposeImage } from "@bedtwin/monitor";
+import { isThreshold, readModelFile, transposeImage } from "@bedtwin/monitor";
 import { type GreyImage, InputError, type Point } from "@bedtwin/scene";
-import { NETWORKS } from "../train/networks/networks.ts";
 import { importModel, type Model } from "../train/weights.ts";
 import { isTransposed, type Look, looksAt, type Question } from "./looks.ts";
 import type { FeatureMap } from "./probe.ts";
@@ -18,11 +17,10 @@ export interface HeatMap {
 
 /** A built-in network, or a file that `train` made. Of any other model the gradients are not known. */
 export async function loadNetwork(nameOrFile: string): Promise<Model> {
-  const name = builtInModel(nameOrFile);
-  if (name && !Object.keys(NETWORKS).some((network) => name.startsWith(network)))
+  if (isThreshold(nameOrFile))
     throw new InputError(
       "not-a-network",
-      `${name} is a threshold, and has no feature maps. Choose a network.`,
+      `${nameOrFile} is a threshold, and has no feature maps. Choose a network.`,
     );
   return importModel(await readModelFile(nameOrFile), nameOrFile);
 }

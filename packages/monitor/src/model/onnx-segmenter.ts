@@ -104,7 +104,11 @@ function positiveSpans({ data, dims }: Tensor, blockPx: number, { width, height 
     const first = (row % blockPx) * blockPx * plane + Math.floor(row / blockPx) * blocks;
     for (let start = 0; start < blocks; start += SKIPPED_BLOCKS) {
       if (isPowder(signs, first + start, plane, blockPx)) continue;
-      for (let column = start * blockPx; column < Math.min(width, (start + SKIPPED_BLOCKS) * blockPx); column++)
+      for (
+        let column = start * blockPx;
+        column < Math.min(width, (start + SKIPPED_BLOCKS) * blockPx);
+        column++
+      )
         if (data[first + (column % blockPx) * plane + Math.floor(column / blockPx)] > 0)
           writer.add(row, column, column + 1, 1);
     }

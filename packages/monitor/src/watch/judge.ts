@@ -30,10 +30,13 @@ export async function loadJudge(choice: JudgeChoice = {}): Promise<Judge> {
   if (typeof model === "object")
     return { segmenter: model, model: { name: model.name, sha256: null, ...unusual }, policy };
   const name = builtInModel(model) ?? resolve(model);
-  const sha256 = isThreshold(name)
-    ? null
-    : createHash("sha256")
-        .update(await readModelFile(model))
-        .digest("hex");
+  const sha256 = isThreshold(name) ? null : await digestOfModel(model);
   return { segmenter: await loadSegmenter(model), model: { name, sha256, ...unusual }, policy };
+}
+
+/** The SHA-256 of a built-in network or a file. */
+export async function digestOfModel(nameOrFile: string): Promise<string> {
+  return createHash("sha256")
+    .update(await readModelFile(nameOrFile))
+    .digest("hex");
 }

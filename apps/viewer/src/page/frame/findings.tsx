@@ -3,17 +3,20 @@ import type { Finding, FrameView, Truth } from "../../server/api.ts";
 import { Badge, GRADES } from "../truth.tsx";
 import { ACTIONS, kindName, number } from "../words.ts";
 import { gradeOfFinding } from "./overlays.tsx";
+import type { Asking } from "./use-why.ts";
+import { WhyButton } from "./why.tsx";
 
 interface Props {
   frame?: FrameView | null;
   truth?: Truth;
+  asking: Asking;
   onShow(finding: Finding): void;
 }
 
 /** A frame's verdict and findings. */
-export function Findings({ frame, truth, onShow }: Props): ReactNode {
+export function Findings({ frame, truth, asking, onShow }: Props): ReactNode {
   if (!frame) return <div className="findings" />;
-  const { judged, action, reason, suggestion, findings } = frame;
+  const { judged, action, reason, suggestion, findings, explained } = frame;
   return (
     <div className="findings">
       <p className="verdict">
@@ -36,9 +39,18 @@ export function Findings({ frame, truth, onShow }: Props): ReactNode {
                 </span>
                 <span>{number(finding.areaMm2, finding.areaMm2 < 10 ? 1 : 0)} mm²</span>
               </button>
+              {at < explained && <WhyButton asking={asking} at={at} />}
             </li>
           );
         })}
+        {explained > findings.length && (
+          <li>
+            <p>
+              <b>{kindName(judged ? "camera-moved" : "unjudged")}</b>
+            </p>
+            <WhyButton asking={asking} at={findings.length} />
+          </li>
+        )}
       </ol>
     </div>
   );

@@ -13,6 +13,8 @@ import { Findings } from "./findings.tsx";
 import { Overlays } from "./overlays.tsx";
 import { Projection } from "./projection.ts";
 import { usePhoto } from "./use-photo.ts";
+import { useWhy } from "./use-why.ts";
+import { HeatOverlay, WhyCard } from "./why.tsx";
 import { zoomOnto } from "./zoom.ts";
 import { Zoomable } from "./zoomable.tsx";
 
@@ -35,6 +37,8 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
   const { photo, bitmap, caption } = usePhoto(progress, view, settings);
   const { width, height, mmPerPx } = photo ?? job.grid;
   const projection = new Projection(job.grid, photo);
+  const asking = useWhy(progress.id, frame, controls);
+  const heat = asking.heat.value;
   const figure = useRef<HTMLElement>(null);
   const hasPlan = job.parts.length > 0;
   const title = frame && `Layer ${number(frame.layer)}, ${PHASES[frame.phase].toLowerCase()}`;
@@ -72,7 +76,12 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
               zoom={settings.zoom}
               onZoom={(zoom) => change({ zoom })}
             >
-              {(seen) => <Overlays {...{ frame, settings, truth, projection, seen }} />}
+              {(seen) => (
+                <>
+                  {heat && <HeatOverlay heat={heat} projection={projection} />}
+                  <Overlays {...{ frame, settings, truth, projection, seen }} />
+                </>
+              )}
             </Zoomable>
             {settings.wipe !== undefined && (
               <input
@@ -132,8 +141,10 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
       <Findings
         frame={frame}
         truth={truth}
+        asking={asking}
         onShow={({ box }) => change({ zoom: zoomOnto({ width, height }, projection.bounds(box)) })}
       />
+      <WhyCard asking={asking} />
     </section>
   );
 }
