@@ -22,6 +22,7 @@ import { user } from "./commands/user.ts";
 import { drill } from "./commands/drill.ts";
 import { validate } from "./commands/validate.ts";
 import { example } from "./commands/example.ts";
+import { explain } from "./commands/explain.ts";
 import { view } from "./commands/view.ts";
 import { withDevice } from "./device-flag.ts";
 
