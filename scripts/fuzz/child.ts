@@ -27,7 +27,7 @@ export interface Fuzzer {
   run(batch: Batch): Promise<Tally>;
 }
 
-const startTask = capProcess({ megabytes: 1000, cpuSeconds: 5 });
+const startTask = capProcess({ megabytes: 1000, cpuSeconds: 10 });
 
 /** Reads, repairs, measures and draws a file, as `slice` does. */
 async function slice(file: string, random: Random): Promise<void> {

@@ -8,6 +8,7 @@ export function uniteSolids(solids: readonly Solid[]): Solid {
   if (solids.length === 1) return solids[0];
   return {
     boundsMm: uniteBounds(solids.map((solid) => solid.boundsMm)),
+    vertexCount: solids.reduce((sum, solid) => sum + solid.vertexCount, 0),
     section: (zMm) => joinSections(solids.map((solid) => solid.section(zMm))),
     place: (placement) => uniteSolids(solids.map((solid) => solid.place(placement))),
   };
@@ -17,6 +18,7 @@ export function uniteSolids(solids: readonly Solid[]): Solid {
 export function subtractSolid(material: Solid, cutter: Solid): Solid {
   return {
     boundsMm: material.boundsMm,
+    vertexCount: material.vertexCount + cutter.vertexCount,
     section: (zMm) => subtractSection(material.section(zMm), cutter.section(zMm)),
     place: (placement) => subtractSolid(material.place(placement), cutter.place(placement)),
   };

@@ -54,6 +54,7 @@ export function layeredSolid(layers: readonly Layer[], bottomMm: number): Solid 
       [left, front, bottomMm],
       [right, back, layers[layers.length - 1].zMm],
     ],
+    vertexCount: layers.reduce((sum, { section }) => sum + section.length / 4, 0),
     section(zMm) {
       const index = layerHolding(heightsMm, bottomMm, zMm);
       return index === undefined ? new Float64Array() : layers[index].section.slice();

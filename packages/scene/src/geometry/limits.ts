@@ -1,12 +1,17 @@
 import { InputError } from "../errors.ts";
 
-const LIMITS = {
-  bytes: 1_000_000_000,
-  "bytes once unpacked": 500_000_000,
+export const LIMITS = {
+  bytes: 2_000_000_000,
+  "bytes once unpacked": 1_000_000_000,
+  "files in its archive": 3000,
+  "bytes in one XML tag or text": 10_000_000,
+  "levels of XML": 32,
+  "levels of components": 32,
+  "placed objects": 100_000,
   triangles: 10_000_000,
   vertices: 30_000_000,
-  "placed objects": 100_000,
-  "levels of components": 32,
+  "points of contours": 50_000_000,
+  layers: 1_000_000,
 };
 
 /** Refuses a geometry file before it can use up the memory or take hours. */

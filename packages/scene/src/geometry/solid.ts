@@ -27,6 +27,8 @@ export interface Placement {
 /** Anything that can be cut at a height: a mesh, or the slices of a file that is already sliced. */
 export interface Solid {
   boundsMm: Bounds;
+  /** How many points it is made of, which is what each placing of it costs. */
+  vertexCount: number;
   /** The cut just below `zMm`: a flat top at that height is in it, and a flat bottom is not. */
   section(zMm: number): Section;
   /** The same solid somewhere else, with exact new bounds. */

@@ -7,8 +7,11 @@ import { arrange } from "./arrange.ts";
 import { extentOf, footprintOf, type Geometry, sizeOf } from "./bounds.ts";
 import { checkOnPlate, checkSize } from "./fit.ts";
 import { planError } from "./layers.ts";
-import { shapeSolid } from "./shapes.ts";
+import { shapeSolid, shapeVertexCount } from "./shapes.ts";
 import { checkUnit } from "./units.ts";
+
+/** Each part holds a copy of its model's. A mesh has about twice as many triangles. */
+const MAX_VERTICES = 50_000_000;
 
 export interface PlacedPart extends Geometry {
   spec: SolidPartSpec;
@@ -23,12 +26,18 @@ export async function placeParts(
   bedMm: Point3,
 ): Promise<PlacedPart[]> {
   const models = new Map<string, Model>();
-  const parts: PlacedPart[] = [];
+  let vertexCount = 0;
   for (const spec of specs) {
     if ("file" in spec && !models.has(spec.file)) models.set(spec.file, await readModel(spec.file));
-    const model = "file" in spec ? models.get(spec.file)! : { solid: shapeSolid(spec), notes: [] };
-    parts.push(orient(spec, model, bedMm));
+    vertexCount += "file" in spec ? vertexCountOf(models.get(spec.file)!) : shapeVertexCount(spec);
+    if (vertexCount > MAX_VERTICES) {
+      const problem = `have more than the limit of ${MAX_VERTICES / 1e6} million vertices in all`;
+      throw planError("The parts", `${problem}; build fewer, or simplify them`);
+    }
   }
+  const parts = specs.map((spec) =>
+    orient(spec, "file" in spec ? models.get(spec.file)! : { solid: shapeSolid(spec), notes: [] }, bedMm),
+  );
 
   const fixed = parts.filter(({ spec }) => spec.at).map((part) => standAt(part, part.spec.at!, bedMm));
   const loose = parts.filter(({ spec }) => !spec.at);
@@ -42,6 +51,10 @@ export async function placeParts(
     throw planError("The parts", `${problem}; build fewer, or place each with \`at\` and \`rotateDeg\``);
   }
   return [...fixed, ...loose.map((part, index) => standAt(part, centres[index], bedMm))];
+}
+
+function vertexCountOf({ solid, supports }: Model): number {
+  return solid.vertexCount + (supports?.vertexCount ?? 0);
 }
 
 function orient(spec: SolidPartSpec, model: Geometry, bedMm: Point3): PlacedPart {

@@ -41,8 +41,9 @@ export function shapeSolid(shape: Shape): Solid {
     case "prism": {
       const { heightMm, twistDeg = 0, topScale = 1 } = shape;
       const outline = loop(anticlockwise(shape.pointsMm));
-      const steps = Math.ceil(Math.abs(twistDeg)) || 1;
-      return stack(heightMm, steps, (share) => scaled(outline, 1 + (topScale - 1) * share, twistDeg * share));
+      return stack(heightMm, twistSteps(twistDeg), (share) =>
+        scaled(outline, 1 + (topScale - 1) * share, twistDeg * share),
+      );
     }
     case "profile":
       return profile(shape.pointsMm, shape.depthMm);
@@ -59,12 +60,24 @@ export function shapeSolid(shape: Shape): Solid {
   }
 }
 
+/** No fewer than its solid would have. A group of twisted prisms could fill the memory before it was counted. */
+export function shapeVertexCount(shape: Shape): number {
+  if (shape.shape === "group") return shape.bodies.reduce((sum, body) => sum + shapeVertexCount(body), 0);
+  if (shape.shape === "prism") return shape.pointsMm.length * (twistSteps(shape.twistDeg) + 1);
+  return shape.shape === "profile" ? 2 * shape.pointsMm.length : 4 * SIDES;
+}
+
+function twistSteps(twistDeg = 0): number {
+  return Math.ceil(Math.abs(twistDeg)) || 1;
+}
+
 /** `extremes` holds x, y and z of points whose bounds are the solid's own, however it is turned. */
 function ruledSolid(cut: (zMm: number) => Section, extremes: Float64Array, matrix = IDENTITY): Solid {
   const [scale, liftMm] = [matrix[8], matrix[11]];
   const placed = remembering((section: Section) => transformSection(section, matrix));
   return {
     boundsMm: vertexBounds(transformVertices(extremes, matrix)),
+    vertexCount: extremes.length / 3,
     section: (zMm) => placed(cut((zMm - liftMm) / scale)),
     place: (placement) => ruledSolid(cut, extremes, compose(matrix, placementMatrix(placement))),
   };

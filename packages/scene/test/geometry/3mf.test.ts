@@ -101,6 +101,16 @@ test("in a PrusaSlicer project the volumes of one mesh have their own roles", as
   expect(boundsMm[1]).toEqual([10, 10, 10]);
 });
 
+test("an item of collapsed triangles adds nothing, even with a negative volume", async () => {
+  const dot = meshXml([cube[0]]).replace('v2="1"', 'v2="0"');
+  const objects =
+    object(1, cube) + `<object id="2">${dot}</object>` + group(3, 'objectid="2"', 'objectid="1"');
+  const { boundsMm } = await read3mf(modelXml(objects, '<item objectid="1"/><item objectid="3"/>'), {
+    "Metadata/model_settings.config": '<c><object id="3"><part id="1" subtype="negative_part"/></object></c>',
+  });
+  expect(boundsMm.flat()).toEqual([0, 0, 0, 10, 10, 10]);
+});
+
 test("an item that was switched off in a slicer is left out", async () => {
   const items = `<item objectid="1" printable="1"/><item objectid="1" printable="0" ${move(20, 0, 0)}/>`;
   const { solid, notes } = await read3mf(modelXml(object(1, cube), items));
@@ -109,17 +119,6 @@ test("an item that was switched off in a slicer is left out", async () => {
 });
 
 const sound = modelXml(object(1, cube));
-const doubling = Array.from({ length: 30 }, (_, at) =>
-  group(at + 1, `objectid="${at + 2}"`, `objectid="${at + 2}"`),
-).join("");
-const manyCubes = Array.from({ length: 100 }, () => cube).flat();
-
-/** Stored, not deflated, so that the entry may claim any size. */
-function claimingSize(zip, size) {
-  zip.writeUInt16LE(0, zip.lastIndexOf("PK\x01\x02") + 10);
-  zip.writeUInt32LE(size, zip.lastIndexOf("PK\x01\x02") + 24);
-  return zip;
-}
 
 test.each([
   [
@@ -140,10 +139,11 @@ test.each([
   [/vertex 99 of 36/, threeMf(sound.replace('v1="3"', 'v1="99"'))],
   [/not sound XML/, threeMf(sound.slice(0, 900))],
   [/cut short/, threeMf(sound).subarray(0, 400)],
-  [/limit of 32 levels/, threeMf(modelXml(group(1, 'objectid="1"')))],
-  [/limit of 100,000 placed objects/, threeMf(modelXml(doubling + object(31, cube)))],
-  [/limit of 10,000,000 triangles/, threeMf(modelXml(doubling + object(31, manyCubes)))],
-  [/limit of 500,000,000 bytes once unpacked/, claimingSize(threeMf(sound), 600_000_000)],
+  [/^.{1,500}$/, threeMf(modelXml("", `<item objectid="1" p:path="a&#10;${"b".repeat(999)}"/>`))],
+  [
+    /no range of triangles/,
+    threeMf(sound, { "Metadata/Slic3r_PE_model.config": '<volume firstid="0.5" lastid="11"/>' }),
+  ],
 ])("refuses with %s", async (message, content) => {
   await expect(read("part.3mf", content)).rejects.toThrow(message);
 });

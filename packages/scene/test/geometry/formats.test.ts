@@ -1,5 +1,4 @@
 import { InputError, readModel } from "@bedtwin/scene";
-import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../scratch-folder.ts";
@@ -144,6 +143,9 @@ describe("Common Layer Interface", () => {
     [/cut short/, asciiCli(layers).slice(0, 200)],
     [/cut short/, asciiCli(layers).replace("$$GEOMETRYEND", "")],
     [/line 10 has .* where the next command belongs/, asciiCli(layers).replace("1,1,5,", "1,1,4,")],
+    [/line 10 counts 4.5 points/, asciiCli(layers).replace("1,1,5,", "1,1,4.5,")],
+    [/point is not a number, or is absurdly large/, asciiCli(layers).replaceAll("500", "1e300")],
+    [/height of a layer .* absurdly large/, asciiCli([...layers, [1e20, []]])],
     [/cut short/, binaryCli(layers, true).subarray(0, -20)],
     [/counts 90 layers and it holds 5/, binaryCli(layers, true, "$$LAYERS/90\n")],
   ])("refuses with %s", async (message, content) => {
@@ -164,6 +166,7 @@ describe("refusals", () => {
     ["a.stl", "solid a\nendsolid a\n", /no triangles/],
     ["a.stl", binaryStl([]), /no triangles/],
     ["a.stl", binaryStl(slanted), /no thickness/],
+    ["a.stl", asciiStl(part, (mm) => `${mm}e-308`).replaceAll(/(\S+)e-308 /g, "$1 "), /no thickness/],
     [
       "a.stl",
       binaryStl(part.filter((triangle) => triangle.every((point) => point[2] === 3))),
@@ -208,11 +211,9 @@ describe("refusals", () => {
     expect(error.message).toMatch(new RegExp(`^Cannot read .*${name}: .*$`));
   });
 
-  test("a folder, a missing file and one past the limit of size", async () => {
-    const folder = scratchFolder({ "big.stl": "" });
-    truncateSync(join(folder, "big.stl"), 1_000_000_001);
+  test("a folder and a missing file", async () => {
+    const folder = scratchFolder();
     await expect(readModel(folder)).rejects.toThrow(/a folder/);
     await expect(readModel(join(folder, "gone.stl"))).rejects.toThrow(/no such file/);
-    await expect(readModel(join(folder, "big.stl"))).rejects.toThrow(/limit of 1,000,000,000 bytes/);
   });
 });

@@ -1,7 +1,9 @@
 import { countPixels, meshSolid, rasterise, sectionArea } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { linkChains } from "../../src/geometry/section/chains.ts";
 import { subtractSection } from "../../src/geometry/section/difference.ts";
+import { sweep } from "../../src/geometry/section/sweep.ts";
 import { areas, CrossSection, Manifold } from "./meshes.ts";
 
 const toSection = (loops) =>
@@ -120,4 +122,37 @@ test("a lattice of many overlapping loops has its exact area too", () => {
     }),
     { seed: 6, numRuns: 5 },
   );
+});
+
+test("a tangle of hundreds of crossing bars has the area of their union", () => {
+  const bars = Array.from({ length: 200 }, (_, at) => {
+    const [cos, sin] = [Math.cos(at), Math.sin(at)];
+    const offset = 9 * Math.sin(7 * at);
+    return rectangle(-20, offset, 20, offset + 0.2).map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
+  });
+  expect(sectionArea(toSection(bars)) / new CrossSection(bars, "NonZero").area()).toBeCloseTo(1, 3);
+});
+
+test("fifty thousand copies of one outline count once", () => {
+  expect(sectionArea(toSection(Array(50_000).fill(rectangle(0, 0, 3, 2))))).toBeCloseTo(6);
+});
+
+test("sides that part by rounding alone, next to x = 0, are not taken to cross", () => {
+  const x = 3.0616169991140216e-16;
+  const loops = [
+    [
+      [3.447603846528761, 190],
+      [x, 193.44760384652875],
+      [2.628940166715986e-16, 198.47937869151977],
+      [3.4, 203],
+    ],
+    [
+      [x, 165.61768547571032],
+      [x, 246.80547136956278],
+      [-3, 200],
+    ],
+  ];
+  let bands = 0;
+  sweep(linkChains(toSection(loops), 0), () => expect(++bands).toBeLessThan(4));
+  expect(bands).toBe(3);
 });

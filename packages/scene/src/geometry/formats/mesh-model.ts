@@ -3,10 +3,8 @@ import { repairMesh } from "../repair/repair.ts";
 import { sectionArea } from "../section/area.ts";
 import type { Mesh, Model, Section, Solid } from "../solid.ts";
 import { longestSide, vertexBounds } from "../transform.ts";
-import { broken, empty } from "./faults.ts";
+import { checkCoordinates, empty } from "./faults.ts";
 
-/** A coordinate beyond this, 1,000 km, comes from damaged bytes. */
-const FARTHEST_MM = 1e9;
 const PROBES = 32;
 
 export interface MeshModel extends Model {
@@ -19,13 +17,7 @@ export interface MeshModel extends Model {
 /** Checks and repairs a mesh from a file. */
 export function meshModel(original: Mesh): MeshModel {
   if (original.triangles.length === 0) throw empty("it holds no triangles");
-  if (
-    !vertexBounds(original.vertices)
-      .flat()
-      .every((mm) => Math.abs(mm) < FARTHEST_MM)
-  ) {
-    throw broken("a vertex has a coordinate that is not a number, or is absurdly large");
-  }
+  checkCoordinates("a coordinate of a vertex", ...vertexBounds(original.vertices).flat());
   const { mesh, rims, notes } = repairMesh(original);
   const solid = meshSolid(mesh, rims);
   return { solid, boundsMm: solid.boundsMm, notes, open: rims.length > 0, thick: isThick(solid, mesh) };
@@ -43,9 +35,12 @@ function isThick(solid: Solid, { vertices, triangles }: Mesh): boolean {
   if (triangles.length === 0) return false;
   const [min, max] = solid.boundsMm;
   const roundingMm = 5e-7 * Math.max(longestSide(solid.boundsMm), ...min.map(Math.abs), ...max.map(Math.abs));
+  if (max[2] - min[2] <= roundingMm) return false;
+  const boxMm2 = (max[0] - min[0]) * (max[1] - min[1]);
   const hasArea = (z: number): boolean => {
     const section = solid.section(z);
-    return sectionArea(section) > roundingMm * outlineLength(section);
+    const roundingMm2 = roundingMm * outlineLength(section);
+    return boxMm2 > roundingMm2 && sectionArea(section) > roundingMm2;
   };
   for (let probe = 0.5; probe < PROBES; probe++) {
     const first = 3 * Math.floor((probe / PROBES) * (triangles.length / 3));

@@ -1,7 +1,7 @@
 /** A growing list of numbers that, unlike an array, has room for the largest files and ends as a typed array. */
 export class NumberList {
   length = 0;
-  #values = new Float64Array(64);
+  #values = new Float64Array(8);
 
   push(value: number): void {
     if (this.length === this.#values.length) {

@@ -15,9 +15,9 @@ export function readObj(bytes: Buffer): Model {
         scanner.nextOnLine();
         vertices.push(scanner.wordNumber());
       }
+      checkLimit("vertices", vertices.length / 3);
     } else if (scanner.takeWord("f")) {
       readFace(scanner, vertices.length / 3, triangles);
-      checkLimit("triangles", triangles.length / 3);
     } else if (scanner.takeWord("surf")) {
       throw unsupported("it holds free-form surfaces");
     }
@@ -48,6 +48,7 @@ function readFace(scanner: Scanner, vertexCount: number, triangles: NumberList):
       triangles.push(first);
       triangles.push(previous);
       triangles.push(vertex);
+      checkLimit("triangles", triangles.length / 3);
     }
     previous = vertex;
   }

@@ -68,7 +68,6 @@ function asciiFacets(bytes: Buffer): Facets {
   while (scanner.nextWord()) {
     if (scanner.takeWord("outer") && scanner.nextWord() && scanner.takeWord("loop")) {
       if (!readLoop(scanner, corners)) skipped++;
-      checkLimit("triangles", corners.length / 9);
       isStl = true;
       ended = false;
     } else {
@@ -98,6 +97,7 @@ function readLoop(scanner: Scanner, corners: NumberList): boolean {
       scanner.nextWord();
       corners.push(scanner.wordNumber());
     }
+    checkLimit("triangles", corners.length / 9);
   }
   if (!scanner.takeWord("endloop") && !scanner.take("end")) throw scanner.expected('"vertex" or "endloop"');
   if (count < 3) corners.length = first;

@@ -1,5 +1,8 @@
 import type { Mesh } from "../solid.ts";
 
+/** Only a mesh that is flat but for rounding would ask for more, and its sums would overflow. */
+const MOST_BANDS_PER_MM = 1e12;
+
 /** Finds the triangles near any height, from equal bands that each list the triangles reaching into them. */
 export class HeightIndex {
   readonly #bottom: number;
@@ -20,7 +23,8 @@ export class HeightIndex {
       totalReach += high - low;
     }
     // Bands half as tall as the mean triangle list each one three times, and two in three that they list are cut.
-    const bandsPerMm = totalReach > 0 ? Math.min((2 * count) / totalReach, count / (top - bottom)) : 0;
+    const bandsPerMm =
+      totalReach > 0 ? Math.min((2 * count) / totalReach, count / (top - bottom), MOST_BANDS_PER_MM) : 0;
     const starts = new Uint32Array(Math.floor(Math.max(0, top - bottom) * bandsPerMm) + 2);
     for (let at = 0; at < reach.length; at += 2) {
       if (reach[at] === reach[at + 1]) continue;

@@ -10,6 +10,7 @@ const ROUNDING = 2 ** -22;
 
 class MeshSolid implements Solid {
   readonly boundsMm: Bounds;
+  readonly vertexCount: number;
   readonly #mesh: Mesh;
   readonly #rims: readonly Rim[];
   readonly #roundingMm: number;
@@ -17,6 +18,7 @@ class MeshSolid implements Solid {
 
   constructor(mesh: Mesh, rims: readonly Rim[], roundingMm?: number) {
     const [min, max] = (this.boundsMm = vertexBounds(mesh.vertices));
+    this.vertexCount = mesh.vertices.length / 3;
     this.#mesh = mesh;
     this.#rims = rims;
     this.#roundingMm = roundingMm ?? ROUNDING * Math.max(-min[2], max[2]);

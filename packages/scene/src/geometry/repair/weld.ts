@@ -6,15 +6,15 @@ export function weldCorners(corners: Float32Array | Float64Array): Mesh {
   const vertices = new Float64Array(corners.length);
   const shift = Math.clz32(triangles.length + 1);
   const table = new Int32Array(2 ** (32 - shift)).fill(-1);
-  const rounded = new Float32Array(3);
-  const words = new Int32Array(rounded.buffer);
+  const point = new Float64Array(3);
+  const words = new Int32Array(point.buffer);
   let count = 0;
   for (let corner = 0; corner < triangles.length; corner++) {
     // Adding zero turns -0 into 0.
-    const x = (rounded[0] = corners[3 * corner] + 0);
-    const y = (rounded[1] = corners[3 * corner + 1] + 0);
-    const z = (rounded[2] = corners[3 * corner + 2] + 0);
-    let slot = hash(words[0], words[1], words[2]) >>> shift;
+    const x = (point[0] = corners[3 * corner] + 0);
+    const y = (point[1] = corners[3 * corner + 1] + 0);
+    const z = (point[2] = corners[3 * corner + 2] + 0);
+    let slot = hash(words[0] ^ words[1], words[2] ^ words[3], words[4] ^ words[5]) >>> shift;
     let vertex = table[slot];
     while (
       vertex >= 0 &&

@@ -3,7 +3,7 @@ import { type Chains, linkChains } from "./chains.ts";
 import { halveSection } from "./halve.ts";
 import { sweep } from "./sweep.ts";
 
-/** The exact area inside a section, in square millimetres. Where outlines overlap, it counts once. */
+/** The area inside a section, in square millimetres, which is exact but for a tangle. Overlaps count once. */
 export function sectionArea(section: Section): number {
   const paths = linkChains(section, 0);
   // A sweep takes its bands times their sides, so a lattice is quicker in strips that each hold few of both.
@@ -12,9 +12,11 @@ export function sectionArea(section: Section): number {
 }
 
 function areaInStrips(section: Section, halvings: number): number {
-  if (halvings === 0) return sweptArea(linkChains(section, 0));
-  const [left, right] = halveSection(section);
-  return areaInStrips(left, halvings - 1) + areaInStrips(right, halvings - 1);
+  const halves = halvings > 0 ? halveSection(section) : undefined;
+  // Where most edges reach across, each half is as much work as the whole.
+  if (!halves || halves[0].length + halves[1].length > 1.5 * section.length)
+    return sweptArea(linkChains(section, 0));
+  return areaInStrips(halves[0], halvings - 1) + areaInStrips(halves[1], halvings - 1);
 }
 
 function sweptArea(paths: Chains): number {

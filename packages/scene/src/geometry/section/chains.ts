@@ -23,6 +23,9 @@ export interface Chains {
   integrals: Float64Array;
 }
 
+/** Only copies of one edge fill more slots in a row. To pass them all would take the square of their number. */
+const MOST_PROBES = 16;
+
 const tableMemory = scratch(Int32Array);
 const nextMemory = scratch(Int32Array);
 const followsMemory = scratch(Uint8Array);
@@ -89,13 +92,17 @@ function linkEdges(
     if (section[edge + 1] === section[edge + 3]) continue;
     const low = lowEnd(section, edge);
     let slot = slotOf(low);
-    while (table[slot] >= 0) slot = (slot + 1) & mask;
+    for (let left = MOST_PROBES; table[slot] >= 0 && left > 0; left--) slot = (slot + 1) & mask;
     table[slot] = low;
   }
   for (let edge = first; edge < end; edge += 4) {
     if (section[edge + 1] === section[edge + 3]) continue;
     const high = lowEnd(section, edge) ^ 2;
-    for (let slot = slotOf(high); table[slot] >= 0; slot = (slot + 1) & mask) {
+    for (
+      let slot = slotOf(high), left = MOST_PROBES;
+      table[slot] >= 0 && left-- > 0;
+      slot = (slot + 1) & mask
+    ) {
       const low = table[slot];
       if (section[low] !== section[high] || section[low + 1] !== section[high + 1]) continue;
       if (((low ^ high) & 2) === 0 || follows[low >> 2] === 1) continue;

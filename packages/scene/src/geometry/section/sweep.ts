@@ -20,8 +20,13 @@ export class Side {
   }
 }
 
-/** Sides that overlap by less than this share of their distance from the origin are taken to touch. */
+/** Sides that overlap by less than this share of their farthest x, which sets their rounding, are taken to touch. */
 const TOUCHING = 1e-11;
+/**
+ * Each crossing costs a pass over all sides, so a tangle would take the cube of its size. Once crossings have cost so
+ * many steps, they are followed only down to bands of this share of the height.
+ */
+const TANGLE = { steps: 1e6, finestShare: 1 / 1024 };
 
 /**
  * Cuts the plane into bands of y, upwards, within which no chains start, end or cross. `visit` gets the sides
@@ -36,7 +41,7 @@ export function sweep(
   const sides: Side[] = [];
   // Where chains were found to cross further up, the nearest last.
   const crossings: number[] = [];
-  let bottom = 0;
+  let [bottom, steps, finest] = [0, 0, 0];
   for (let waiting = 0; waiting < chains.length || sides.length > 0;) {
     if (sides.length === 0) bottom = ys[chains[waiting].first];
     for (; waiting < chains.length && ys[chains[waiting].first] === bottom; waiting++) {
@@ -50,10 +55,11 @@ export function sweep(
     for (;;) {
       for (const side of sides) reach(paths, side, top);
       sortSides(sides);
-      const crossing = anyCrossing(paths, sides, bottom, top);
+      const crossing = top - bottom > 2 * finest ? anyCrossing(paths, sides, bottom, top) : top;
       if (crossing === top) break;
       crossings.push(top);
-      top = crossing;
+      top = Math.min(Math.max(crossing, bottom + finest), top - finest);
+      if ((steps += sides.length) > TANGLE.steps) finest ||= finestBand(paths);
     }
     visit(sides, bottom, top);
 
@@ -70,6 +76,13 @@ export function sweep(
   }
 }
 
+/** Never so thin that rounding would swallow it. */
+function finestBand({ chains, ys }: Chains): number {
+  const low = ys[chains[0].first];
+  const high = chains.reduce((top, { last }) => Math.max(top, ys[last]), low);
+  return Math.max(TANGLE.finestShare * (high - low), TOUCHING * Math.max(-low, high));
+}
+
 function xAt({ xs, ys }: Chains, edge: number, y: number): number {
   return xs[edge] + ((xs[edge + 1] - xs[edge]) * (y - ys[edge])) / (ys[edge + 1] - ys[edge]);
 }
@@ -83,15 +96,22 @@ function reach(paths: Chains, side: Side, top: number): void {
   side.integral = integrals[edge] + ((xs[edge] + side.topX) * (top - ys[edge])) / 2 - side.integralBelow;
 }
 
-/** By insertion, since the order hardly changes from one band to the next. */
+/** By insertion, for as long as the order is much like that of the band before. */
 function sortSides(sides: Side[]): void {
-  for (let next = 1; next < sides.length; next++) {
+  for (let next = 1, moves = 0; next < sides.length; next++) {
+    if (moves > 32 * sides.length)
+      return void sides.sort((a, b) => a.bottomX + a.topX - (b.bottomX + b.topX));
     const side = sides[next];
     const middle = side.bottomX + side.topX;
     let at = next;
     for (; at > 0 && sides[at - 1].bottomX + sides[at - 1].topX > middle; at--) sides[at] = sides[at - 1];
     sides[at] = side;
+    moves += next - at;
   }
+}
+
+function farthestX({ left, right }: Chain): number {
+  return Math.max(-left, right);
 }
 
 /** A y inside the band at which it must be split, or its top where the sides keep their order all through it. */
@@ -102,7 +122,7 @@ function anyCrossing(paths: Chains, sides: readonly Side[], bottom: number, top:
     const right = sides[at];
     // Most neighbours are nowhere near each other.
     if (left.chain.right <= right.chain.left) continue;
-    const slack = TOUCHING * (Math.abs(left.bottomX) + Math.abs(left.topX));
+    const slack = TOUCHING * (farthestX(left.chain) + farthestX(right.chain));
     let y = bottom;
     let gap = right.bottomX - left.bottomX;
     for (let i = left.bottomEdge, j = right.bottomEdge; y < top;) {

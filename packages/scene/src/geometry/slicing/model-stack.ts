@@ -6,6 +6,7 @@ import { sizeOf } from "../../plan/bounds.ts";
 import { layersOf, mm } from "../../plan/layers.ts";
 import { SUPPORT, uniteSpans } from "../../spans.ts";
 import { bottomOf, layerHolding } from "../layered-solid.ts";
+import { LIMITS } from "../limits.ts";
 import { sectionArea } from "../section/area.ts";
 import { rasterise } from "../section/rasterise.ts";
 import type { Bounds, Model, Placement } from "../solid.ts";
@@ -23,7 +24,6 @@ export interface StackOptions {
 
 const DEFAULT_LAYER_UM = 40;
 const MAX_DEFAULT_LAYERS = 20_000;
-const MAX_LAYERS = 1_000_000;
 /** A model whose longest side is outside this range may well be in another unit. */
 const [SMALL_MM, LARGE_MM] = [8, 2000];
 /** A footprint below this would be only a few pixels on a real bed. */
@@ -73,8 +73,8 @@ function evenHeights(extent: Bounds, wantedUm: number | undefined, notes: string
     while (countAt(layerUm) > MAX_DEFAULT_LAYERS) layerUm *= 10;
     notes.push(`The model is so tall that layers are ${layerUm} µm thick.`);
   }
-  if (countAt(layerUm) > MAX_LAYERS) {
-    const problem = `Layers of ${layerUm} µm would number ${countAt(layerUm)}, over the limit of ${MAX_LAYERS}`;
+  if (countAt(layerUm) > LIMITS.layers) {
+    const problem = `Layers of ${layerUm} µm would number ${countAt(layerUm)}, over the limit of ${LIMITS.layers}`;
     throw new InputError("too-many-layers", `${problem}; make them thicker`);
   }
   const heights = layerHeights(extent[0][2], layerUm, countAt(layerUm));

@@ -37,7 +37,10 @@ function assemble(items: Piece[][]): Model {
     .filter((pieces) => has(pieces, "material"))
     .map(carve);
   requireThick(bodies.find((body) => body.thick) ?? bodies[0]);
-  const solid = uniteSolids(bodies.map((body) => body.solid));
+  // An item whose triangles all collapsed has no bounds.
+  const solid = uniteSolids(
+    bodies.map((body) => body.solid).filter(({ boundsMm: [min] }) => Number.isFinite(min[0])),
+  );
 
   const notes = [...new Set(bodies.flatMap((body) => body.notes))];
   const [modifiers, negatives] = [withRole(all, "modifier").length, withRole(all, "negative").length];

@@ -1,5 +1,6 @@
 import { unescape } from "node:querystring";
 import { type UnzipFileFilter, unzipSync } from "fflate";
+import { InputError } from "../../../errors.ts";
 import { checkLimit } from "../../limits.ts";
 import { broken } from "../faults.ts";
 
@@ -19,7 +20,9 @@ export class Archive {
 
   constructor(bytes: Uint8Array) {
     this.#bytes = bytes;
+    let count = 0;
     this.#unzip((entry) => {
+      checkLimit("files in its archive", ++count);
       this.#entries.set(normalise(entry.name), entry);
       return false;
     });
@@ -37,6 +40,7 @@ export class Archive {
     try {
       return unzipSync(this.#bytes, { filter });
     } catch (error) {
+      if (error instanceof InputError) throw error;
       throw broken(`it is cut short, or is not a ZIP archive as 3MF files are (${(error as Error).message})`);
     }
   }

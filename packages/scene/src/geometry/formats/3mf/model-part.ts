@@ -48,7 +48,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
   const items: Reference[] = [];
   let object = newObject();
   let unitMm = 1;
-  let unprintable = 0;
+  let [unprintable, references] = [0, 0];
   // That of the core elements. Extensions have vertices and triangles of their own.
   let prefix: string | undefined;
 
@@ -60,6 +60,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
     );
   };
   const reference = (attributes: Attributes): Reference => {
+    checkLimit("placed objects", ++references);
     const values = attributes.transform?.trim()
       ? attributes.transform.trim().split(/\s+/).map(number)
       : IDENTITY;
@@ -92,11 +93,11 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
         checkLimit("placed objects", objects.size);
         break;
       case "component":
-        checkLimit("placed objects", object.components.push(reference(attributes)));
+        object.components.push(reference(attributes));
         break;
       case "item":
         if (["0", "false"].includes(attributes.printable?.trim() ?? "")) unprintable++;
-        else checkLimit("placed objects", items.push(reference(attributes)));
+        else items.push(reference(attributes));
         break;
       default:
         if (name.endsWith(":beam")) object.hasBeams = true;

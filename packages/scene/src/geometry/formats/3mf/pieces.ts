@@ -35,7 +35,7 @@ export function readItems(archive: Archive): { items: Piece[][]; unprintable: nu
   const root = rootName(archive);
   const { items, unprintable } = partAt(root);
   const slicer = readSlicerRoles(archive);
-  let [placed, triangleCount] = [0, 0];
+  let [placed, triangleCount, vertexCount] = [0, 0, 0];
 
   const expand = (
     { part, id, matrix: own }: Reference,
@@ -44,12 +44,10 @@ export function readItems(archive: Archive): { items: Piece[][]; unprintable: nu
     depth: number,
   ): Piece[] => {
     checkLimit("levels of components", depth);
-    checkLimit("placed objects", ++placed);
     const object = partAt(part).objects.get(id);
     if (!object) throw broken(`its part ${part} has no object ${JSON.stringify(id)}`);
     if (object.hasBeams)
       throw unsupported("it uses the 3MF beam lattice extension, which cannot be built here");
-    checkLimit("triangles", (triangleCount += object.triangles.length / 3));
     const matrix = compose(own, outer);
     const role = given ?? ROLES_BY_TYPE.get(object.type);
 
@@ -57,21 +55,21 @@ export function readItems(archive: Archive): { items: Piece[][]; unprintable: nu
     const volumes = listed.some((volume) => volume.role !== "material")
       ? listed
       : [{ first: 0, last: Infinity, role }];
+    checkLimit("placed objects", (placed += Math.max(1, listed.length)));
     const pieces = volumes.map((volume): Piece => ({
       role: role ?? volume.role ?? "material",
       vertices: object.vertices.view(),
       triangles: object.triangles.view().subarray(3 * volume.first, 3 * volume.last + 3),
       matrix,
     }));
-    const settings = (part === root && slicer.components.get(id)) || [];
-    const nested = object.components.flatMap((component, at) => {
-      // One mesh may serve as two volumes of an object, so the order counts before the id.
-      const setting =
-        settings[at]?.id === component.id
-          ? settings[at]
-          : settings.find((other) => other.id === component.id);
-      return expand(component, matrix, role ?? setting?.role, depth + 1);
-    });
+    for (const { triangles, vertices } of pieces) {
+      checkLimit("triangles", (triangleCount += triangles.length / 3));
+      checkLimit("vertices", (vertexCount += vertices.length / 3));
+    }
+    const roles = part === root ? slicer.components.get(id) : undefined;
+    const nested = object.components.flatMap((component, at) =>
+      expand(component, matrix, role ?? roles?.of(component.id, at), depth + 1),
+    );
     return [...pieces.filter((piece) => piece.triangles.length > 0), ...nested];
   };
   return { items: items.map((item) => expand(item, IDENTITY, undefined, 0)), unprintable };
@@ -86,9 +84,7 @@ function rootName(archive: Archive): string {
 }
 
 export function mergePieces(pieces: readonly Piece[]): Mesh {
-  const vertexLength = pieces.reduce((sum, piece) => sum + piece.vertices.length, 0);
-  checkLimit("vertices", vertexLength / 3);
-  const vertices = new Float64Array(vertexLength);
+  const vertices = new Float64Array(pieces.reduce((sum, piece) => sum + piece.vertices.length, 0));
   const triangles = new Uint32Array(pieces.reduce((sum, piece) => sum + piece.triangles.length, 0));
   let [firstVertex, length] = [0, 0];
   for (const piece of pieces) {

@@ -1,3 +1,5 @@
+import { checkLimit } from "../../limits.ts";
+import { broken } from "../faults.ts";
 import type { Archive } from "./archive.ts";
 import { readXml } from "./xml.ts";
 
@@ -11,10 +13,26 @@ export interface Volume {
   role: Role;
 }
 
+/** The roles of an object's components. */
+export class ComponentRoles {
+  readonly #inOrder: { id: string; role: Role }[] = [];
+  readonly #byId = new Map<string, Role>();
+
+  add(id: string, role: Role): void {
+    this.#inOrder.push({ id, role });
+    if (!this.#byId.has(id)) this.#byId.set(id, role);
+  }
+
+  /** One mesh may serve as two volumes of an object, so the order counts before the id. */
+  of(id: string, index: number): Role | undefined {
+    return this.#inOrder[index]?.id === id ? this.#inOrder[index].role : this.#byId.get(id);
+  }
+}
+
 /** What slicers say of their projects beside the model. Both maps go by the id of an object in the root part. */
 export interface SlicerRoles {
   /** Bambu Studio and OrcaSlicer make each volume a component. */
-  components: Map<string, { id: string; role: Role }[]>;
+  components: Map<string, ComponentRoles>;
   /** PrusaSlicer puts all of an object's volumes in its one mesh. */
   volumes: Map<string, Volume[]>;
 }
@@ -29,20 +47,24 @@ export function readSlicerRoles(archive: Archive): SlicerRoles {
   for (const part of ["Metadata/model_settings.config", "Metadata/Slic3r_PE_model.config"]) {
     const bytes = archive.read(part);
     if (!bytes?.length) continue;
-    let components: { id: string; role: Role }[] = [];
+    let components = new ComponentRoles();
     let volumes: Volume[] = [];
+    let count = 0;
     readXml(
       part,
       bytes,
       (name, { id = "", subtype = "normal_part", firstid, lastid, type, key, value = "" }) => {
         const volume = volumes.at(-1);
+        if (["object", "part", "volume"].includes(name)) checkLimit("placed objects", ++count);
         if (name === "object") {
-          if (!roles.components.has(id)) roles.components.set(id, []);
+          if (!roles.components.has(id)) roles.components.set(id, new ComponentRoles());
           if (!roles.volumes.has(id)) roles.volumes.set(id, []);
           [components, volumes] = [roles.components.get(id)!, roles.volumes.get(id)!];
         } else if (name === "part") {
-          components.push({ id, role: roleOf(subtype) });
+          components.add(id, roleOf(subtype));
         } else if (name === "volume") {
+          if (!/^\d+ \d+$/.test(`${firstid} ${lastid}`))
+            throw broken(`a volume in its part ${part} has no range of triangles`);
           volumes.push({ first: Number(firstid), last: Number(lastid), role: "material" });
         } else if (name === "metadata" && type === "volume" && volume) {
           if (key === "volume_type") volume.role = roleOf(value);

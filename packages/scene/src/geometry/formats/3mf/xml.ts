@@ -1,6 +1,11 @@
+import { StringDecoder } from "node:string_decoder";
 import { SaxesParser } from "saxes";
+import { checkLimit } from "../../limits.ts";
 import { Scanner } from "../scanner.ts";
 import { broken } from "../faults.ts";
+
+/** A whole part may be longer than a string can be. */
+const CHUNK_BYTES = 2 ** 20;
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -18,15 +23,25 @@ export function readXml(
   shortcuts: Record<string, Shortcut> = {},
 ): void {
   const parser = new SaxesParser({ position: false, xmlns: false } as const);
-  let opened = "";
-  parser.on("opentag", (tag) => open((opened = tag.name), tag.attributes));
+  let [opened, depth, sinceTag] = ["", 0, 0];
+  parser.on("opentag", (tag) => {
+    checkLimit("levels of XML", ++depth);
+    sinceTag = 0;
+    open((opened = tag.name), tag.attributes);
+  });
+  parser.on("closetag", () => depth--);
   parser.on("error", (error) => {
     throw broken(`its part ${part} is not sound XML (${error.message.replace(/\.$/, "")})`);
   });
   const scanner = new Scanner(bytes);
+  const decoder = new StringDecoder();
   const parseUpTo = (end: number): void => {
-    parser.write(bytes.toString("utf8", scanner.at, end));
-    scanner.at = end;
+    while (scanner.at < end) {
+      const chunk = bytes.subarray(scanner.at, Math.min(end, scanner.at + CHUNK_BYTES));
+      checkLimit("bytes in one XML tag or text", (sinceTag += chunk.length));
+      parser.write(decoder.write(chunk));
+      scanner.at += chunk.length;
+    }
   };
   scanner.nextWord();
   const tags = Object.keys(shortcuts).map((tag) => ({ tag, at: bytes.indexOf(tag) }));

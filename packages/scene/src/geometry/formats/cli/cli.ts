@@ -1,17 +1,22 @@
 import { bottomOf, type Layer, layeredSolid } from "../../layered-solid.ts";
+import { checkLimit } from "../../limits.ts";
 import { plural } from "../../plural.ts";
 import { sectionArea } from "../../section/area.ts";
 import type { Bounds, Model, Section } from "../../solid.ts";
-import { broken, empty } from "../faults.ts";
+import { broken, checkCoordinates, empty } from "../faults.ts";
+import { NumberList } from "../number-list.ts";
 import { asciiCommands, binaryCommands, type Command, readHeader } from "./commands.ts";
 
 const [HOLE, OUTLINE, OPEN] = [0, 1, 2];
 
-type Polyline = Extract<Command, { kind: "polyline" }>;
+type Polyline = Pick<Extract<Command, { kind: "polyline" }>, "direction" | "points">;
 
 interface Drawing {
-  /** The polylines at each height. Parts written one after another come back to the same heights. */
-  layers: Map<number, Polyline[]>;
+  /**
+   * The polylines at each height, each as its direction, its length and its numbers, since a full plate has too many
+   * to keep as objects. Parts written one after another come back to the same heights.
+   */
+  layers: Map<number, NumberList>;
   boundsMm: Bounds;
   hatched: boolean;
 }
@@ -21,21 +26,24 @@ export function readCli(bytes: Buffer): Model {
   const header = readHeader(bytes);
   const drawing = draw((header.binary ? binaryCommands : asciiCommands)(bytes, header));
   const heights = [...drawing.layers.keys()].toSorted((a, b) => a - b);
-  const polylines = [...drawing.layers.values()].flat();
+  const polylinesAt = (zMm: number): Polyline[] => unpack(drawing.layers.get(zMm)!.view());
+  const hasAny = (fits: (line: Polyline) => boolean): boolean =>
+    heights.some((zMm) => polylinesAt(zMm).some(fits));
   const notes: string[] = [];
 
   let isContour = (line: Polyline): boolean => line.direction !== OPEN;
-  if (!polylines.some(isContour) && polylines.some(isLoop)) {
+  if (!hasAny(isContour) && hasAny(isLoop)) {
     isContour = isLoop;
     notes.push("Every polyline is marked as open; those that end where they start were taken as contours.");
   }
-  const open = polylines.filter((line) => !isContour(line)).length;
+  let open = 0;
+  const layers = heights.map((zMm): Layer => {
+    const polylines = polylinesAt(zMm);
+    const contours = polylines.filter(isContour);
+    open += polylines.length - contours.length;
+    return { zMm, section: toSection(contours) };
+  });
   if (open > 0) notes.push(`Left out ${plural(open, "open polyline")}, with no area.`);
-
-  const layers = heights.map((zMm): Layer => ({
-    zMm,
-    section: toSection(drawing.layers.get(zMm)!.filter(isContour)),
-  }));
   if (!layers.some(({ section }) => sectionArea(section) > 0)) {
     throw empty(
       `it holds ${drawing.hatched ? "only hatches and " : ""}no closed contour. Export it with contours`,
@@ -48,37 +56,53 @@ export function readCli(bytes: Buffer): Model {
 }
 
 function draw(commands: Iterable<Command>): Drawing {
-  const layers = new Map<number, Polyline[]>();
+  const layers = new Map<number, NumberList>();
   const min = Float64Array.of(Infinity, Infinity, Infinity);
   const max = min.map((value) => -value);
   let zMm: number | undefined;
   let hatched = false;
+  let pointCount = 0;
   for (const command of commands) {
     if (command.kind === "layer") {
       // To the nanometre, which undoes the rounding of a product such as 3 × 0.1.
       zMm = Math.round(command.zMm * 1e6) / 1e6;
-      if (!Number.isFinite(zMm)) throw broken("the height of a layer is not a number");
-      if (!layers.has(zMm)) layers.set(zMm, []);
+      checkCoordinates("the height of a layer", zMm);
+      if (!layers.has(zMm)) checkLimit("layers", layers.set(zMm, new NumberList()).size);
       continue;
     }
     if (zMm === undefined) throw broken("it draws before its first layer");
     if (command.points.length === 0) continue;
-    if (command.kind === "polyline") layers.get(zMm)!.push(command);
-    else hatched = true;
+    if (command.kind === "polyline") {
+      checkLimit("points of contours", (pointCount += command.points.length / 2));
+      pack(command, layers.get(zMm)!);
+    } else hatched = true;
     for (let at = 0; at < command.points.length; at++) {
       min[at & 1] = Math.min(min[at & 1], command.points[at]);
       max[at & 1] = Math.max(max[at & 1], command.points[at]);
     }
     min[2] = Math.min(min[2], zMm);
     max[2] = Math.max(max[2], zMm);
-    if (!Number.isFinite(min[0] + min[1] + max[0] + max[1]))
-      throw broken(`a point at ${zMm} mm is not a number`);
+    checkCoordinates("a coordinate of a point", min[0], min[1], max[0], max[1]);
   }
   const boundsMm: Bounds = [
     [min[0], min[1], min[2]],
     [max[0], max[1], max[2]],
   ];
   return { layers, boundsMm, hatched };
+}
+
+function pack({ direction, points }: Polyline, into: NumberList): void {
+  into.push(direction);
+  into.push(points.length);
+  for (const value of points) into.push(value);
+}
+
+function unpack(packed: Float64Array): Polyline[] {
+  const polylines: Polyline[] = [];
+  for (let at = 0; at < packed.length; at += 2 + packed[at + 1]) {
+    polylines.push({ direction: packed[at], points: packed.subarray(at + 2, at + 2 + packed[at + 1]) });
+  }
+  return polylines;
 }
 
 function isLoop({ points }: Polyline): boolean {

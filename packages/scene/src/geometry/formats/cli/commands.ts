@@ -1,5 +1,5 @@
+import { checkLimit } from "../../limits.ts";
 import { broken } from "../faults.ts";
-import { NumberList } from "../number-list.ts";
 import { Scanner } from "../scanner.ts";
 
 /** What a Common Layer Interface file draws, in millimetres. Points are x and y in turn. */
@@ -60,9 +60,11 @@ export function* asciiCommands(bytes: Buffer, { unitMm, end, layerCount }: Heade
     return scanner.number();
   };
   const points = (count: number): Float64Array => {
-    const list = new NumberList();
-    while (list.length < 2 * count) list.push(next() * unitMm);
-    return list.view();
+    if (!Number.isInteger(count) || count < 0) throw broken(`line ${scanner.line()} counts ${count} points`);
+    checkLimit("points of contours", count);
+    const values = new Float64Array(2 * count);
+    for (let at = 0; at < values.length; at++) values[at] = next() * unitMm;
+    return values;
   };
   let layers = 0;
   for (scanner.at = end; skipGap();) {
@@ -108,6 +110,7 @@ export function* binaryCommands(bytes: Buffer, header: Header): Generator<Comman
   const middle = middleMm?.map((mm) => Math.min(0x8000, Math.max(0, Math.round(mm / unitMm) || 0))) ?? [0, 0];
   const points = (count: number, long: boolean): Float64Array => {
     const first = take(count * (long ? 8 : 4));
+    checkLimit("points of contours", count);
     const values = new Float64Array(2 * count);
     for (let index = 0; index < values.length; index++) {
       const near = middle[index & 1];
