@@ -33,6 +33,7 @@ export * from "./inspect/inspect-folder.ts";
 export { resolutionOf } from "./analysis/resolution.ts";
 export { BedView, cornersOf } from "./inspect/bed-view.ts";
 export { type PairedFrame, pairFrames } from "./inspect/pairing.ts";
+export { referencesIn } from "./sources/folder/references.ts";
 export { readCalibration } from "./calibration/calibration-file.ts";
 export { calibrate, type CalibrateOptions, type CalibrationFit } from "./calibration/calibrate.ts";
 export * from "./calibration/calibrate-folder.ts";

@@ -5,6 +5,7 @@ export * from "./heap.ts";
 export * from "./outline.ts";
 export * from "./output-file.ts";
 export * from "./spans.ts";
+export * from "./text.ts";
 export * from "./vocabulary.ts";
 
 export * from "./machine/built-in.ts";
@@ -40,7 +41,7 @@ export * from "./scenario/scenario.ts";
 export * from "./scenario/link.ts";
 export type { Shape } from "./scenario/shape.ts";
 
-export type { BitLayout } from "./image/bit-layout.ts";
+export { type BitLayout, bitLayoutSchema } from "./image/bit-layout.ts";
 export type { ImageSource } from "./image/decode.ts";
 export * from "./image/frame-format.ts";
 export { encodeGrey, readGreyImage } from "./image/grey.ts";

@@ -161,7 +161,7 @@ describe("readGreyImage", () => {
     }
   });
 
-  test("refuses what is missing, empty, cut short, not an image or too large", async () => {
+  test("refuses what is missing, empty, cut short or not an image", async () => {
     const data = Uint8Array.from({ length: 40_000 }, (_, at) => (at * at) % 251);
     const halves = await Promise.all(
       ["png", "jpeg"].map(async (format) => {
@@ -179,9 +179,14 @@ describe("readGreyImage", () => {
     ]) {
       await expect(readGreyImage(source)).rejects.toMatchObject({ name: "InputError", code: "bad-image" });
     }
-    await expect(readGreyImage(png(20_000, 20_000, GREY, 8, []))).rejects.toThrow(
-      /20000×20000 pixels, over the limit/,
-    );
+  });
+
+  test("refuses a stack of pictures in one TIFF", async () => {
+    const pages = [10, 20].map((grey) => png(1, 1, GREY, 8, [grey]));
+    const stack = await sharp(pages, { join: { animated: true } })
+      .tiff()
+      .toBuffer();
+    await expect(readGreyImage(stack)).rejects.toThrow(/a stack of 2 pictures/);
   });
 });
 
@@ -296,6 +301,14 @@ describe("listLayerImages", () => {
     { "SI100020240101120000_012000.png": 400, "SI100020240101120000_012600.png": 420 },
     { "Recoat_20240101_235950.jpg": 1, "Recoat_20240102_000010.jpg": 2 },
     { "bed.png": 1 },
+    { "0.96.png": 24, "1.00.png": 25, "1.04.png": 26 },
+    { "Z=0,1.png": 1, "Z=0,2.png": 2, "Z=1,1.png": 11 },
+    { "layer_0.97mm.png": 97, "layer_1mm.png": 100, "layer_1.01mm.png": 101 },
+    { "bracket 70 µm.png": 1, "bracket 140 µm.png": 2 },
+    { "job2.012.png": 12, "job2.013.png": 13 },
+    { "0012_40um.png": 12, "0013_40um.png": 13 },
+    { "bed (1).png": 1, "bed (2).png": 2 },
+    { "bed_2.png": 2, "bed_3 - Copy (2).png": 3, "bed_3 (1).png": 3, "bed_3.png": 3 },
   ])("numbers %j", async (layers) => {
     const images = await list(Object.keys(layers).toReversed());
     expect(images.map(({ file, layer }) => [file, layer])).toEqual(Object.entries(layers));

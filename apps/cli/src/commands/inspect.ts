@@ -20,6 +20,7 @@ export function inspect(): Command {
     .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, one frame, or a Peregrine HDF5 file")
     .addOption(phaseOption("after which step the frames were taken").makeOptionMandatory())
     .option("--reference <dir>", "the planned layers, paired by file name or else by layer; or one for all")
+    .option("--layout <file>", "how references in colour pack their part ids, in YAML or JSON")
     .option("--masks <dir>", "write each frame's melted metal here, as a PNG")
     .option("--layers <n|a-b>", "only this layer, or those from the first to the last", layerRange)
     .addOption(bedMmOption())

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type PairedFrame, pairFrames } from "@bedtwin/monitor";
+import { type PairedFrame, pairFrames, referencesIn } from "@bedtwin/monitor";
 import {
   describeLayerGaps,
   few,
@@ -86,8 +86,8 @@ async function list(
 ): Promise<{ listed: PairedFrame[]; references?: string; notes: string[] }> {
   const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
   const home = isFolder ? folder : dirname(folder);
-  const nearby = [join(home, "references"), join(home, "..", "references")];
-  const references = given ?? nearby.find((path) => existsSync(path) && resolve(path) !== resolve(home));
+  const nearby = [referencesIn(home), referencesIn(join(home, ".."))];
+  const references = given ?? nearby.find((path) => path && resolve(path) !== resolve(home));
   const plain = await pairFrames(folder, undefined);
   const notes = isFolder ? describeStrays(folder, plain.frames) : [];
   try {

@@ -1,10 +1,14 @@
 import { basename, parse } from "node:path";
 import {
+  type BitLayout,
+  bitLayoutSchema,
+  conform,
   type GreyImage,
   InputError,
   PartNumbering,
   type Phase,
   type ReferenceImage,
+  readDocument,
   readGreyImage,
   readReferenceLayer,
 } from "@bedtwin/scene";
@@ -33,8 +37,17 @@ export interface FrameSource {
   close?(): void;
 }
 
+export interface SourceOptions {
+  phase: Phase;
+  /** A folder of references, or one file to hold every frame against. */
+  reference?: string;
+  /** How references in colour pack their ids, or a YAML or JSON file that says so. */
+  layout?: string | BitLayout;
+}
+
 /** `source` is a folder of frames, one frame, or a file in Peregrine's layout. */
-export async function openSource(source: string, phase: Phase, references?: string): Promise<FrameSource> {
+export async function openSource(source: string, options: SourceOptions): Promise<FrameSource> {
+  const { phase, reference: references } = options;
   if (isHdf5(source)) {
     if (references === undefined) return openPeregrine(source, phase);
     throw new InputError(
@@ -42,12 +55,16 @@ export async function openSource(source: string, phase: Phase, references?: stri
       `The references of ${source} are its own part_ids. Leave out --reference.`,
     );
   }
+  const layout =
+    typeof options.layout === "string"
+      ? await readDocument(options.layout, (data) => conform(bitLayoutSchema, data))
+      : options.layout;
   const numbering = new PartNumbering();
   return {
     ...(await pairFrames(source, references)),
     isBedOnly: references !== undefined,
     load: ({ path, reference }) =>
-      Promise.all([readGreyImage(path), reference && readReferenceLayer(reference.path)]),
+      Promise.all([readGreyImage(path), reference && readReferenceLayer(reference.path, layout)]),
     numbered: (reference) => ({ ...reference, spans: numbering.label(reference) }),
   };
 }

@@ -11,15 +11,12 @@ import { bedOf } from "../sources/folder/settings.ts";
 import { BedView, cornersOf } from "./bed-view.ts";
 import { ignoreChamber } from "./ignore-chamber.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
-import { type SourceFrame, type FrameSource, openSource } from "./frame-source.ts";
+import { type SourceFrame, type FrameSource, openSource, type SourceOptions } from "./frame-source.ts";
 
 /** How many frames are being decoded while one is analysed. */
 const READ_AHEAD = 2;
 
-export interface InspectOptions {
-  phase: Phase;
-  /** A folder of references, or one file to hold every frame against. */
-  reference?: string;
+export interface InspectOptions extends SourceOptions {
   /** The folder in which to write each frame's mask of melted metal. */
   masks?: string;
   /** The bed's width. By default the calibration's or an HDF5 file's, or else 250. */
@@ -68,7 +65,7 @@ export interface Inspection {
 
 /** Analyses recorded frames as one build: a folder of them, one frame, or a file in Peregrine's HDF5 layout. */
 export async function inspectFolder(source: string, options: InspectOptions): Promise<Inspection> {
-  const recording = await openSource(source, options.phase, options.reference);
+  const recording = await openSource(source, options);
   return inspect(recording, options).finally(recording.close);
 }
 

@@ -6,6 +6,11 @@ export interface PairedFrame extends LayerImage {
   reference?: LayerImage;
 }
 
+export interface LayerName {
+  name: string;
+  layer: number;
+}
+
 /** The frames in a folder, or the one frame in a file, each with its reference; and notes on what is missing. */
 export async function pairFrames(
   source: string,
@@ -16,23 +21,13 @@ export async function pairFrames(
   if (referenceSource === undefined) return { frames, notes };
 
   const references = await imagesAt(referenceSource);
-  const [only] = references;
-  const isLoneFrame = frames.length === 1 && !/\d/.test(frames[0].file);
-  if (references.length === 1 && (only.path === referenceSource || !/\d/.test(only.file) || isLoneFrame)) {
-    return { frames: frames.map((frame) => ({ ...frame, reference: only })), notes };
-  }
-  const byName = new Map(references.map((reference) => [stemOf(reference), reference]));
-  const layerOfName = new Map(frames.map((frame) => [stemOf(frame), frame.layer]));
-  // The two folders may count differently; a reference that shares a frame's name shares its layer too.
-  const byLayer = new Map(references.map((each) => [layerOfName.get(stemOf(each)) ?? each.layer, each]));
-  const paired = frames.map((frame) => ({
-    ...frame,
-    reference: byName.get(stemOf(frame)) ?? byLayer.get(frame.layer),
-  }));
+  const named = frames.map(({ file, layer }) => ({ name: file, layer }));
+  const referenceOf = pairing(named, references, referenceSource);
+  const paired = frames.map((frame, at) => ({ ...frame, reference: referenceOf(named[at]) }));
 
   const unpaired = paired.filter(({ reference }) => !reference).map(({ file }) => file);
   if (unpaired.length === frames.length) {
-    const example = `${frames[0].file} is layer ${frames[0].layer}, and ${only.file} is layer ${only.layer}`;
+    const example = `${frames[0].file} is layer ${frames[0].layer}, and ${references[0].file} is layer ${references[0].layer}`;
     const next = "Give each reference its frame's name";
     throw new InputError(
       "no-references",
@@ -43,6 +38,27 @@ export async function pairFrames(
     notes.push(`No reference for ${few(unpaired, 3)}, so no parts were measured there.`);
   }
   return { frames: paired, notes };
+}
+
+/**
+ * Gives a frame the reference of its own name, or else of its layer. One reference serves all if `source` names
+ * that very file, if it is alone and has no number, or if the frame is alone and has none.
+ */
+export function pairing(
+  frames: readonly LayerName[],
+  references: readonly LayerImage[],
+  source: string,
+): (frame: LayerName) => LayerImage | undefined {
+  const [only] = references;
+  const isLoneFrame = frames.length === 1 && /^\D+$/.test(frames[0].name);
+  if (references.length === 1 && (only.path === source || !/\d/.test(only.file) || isLoneFrame))
+    return () => only;
+
+  const byName = new Map(references.map((each) => [stemOf(each.file), each]));
+  const layerOfName = new Map(frames.map(({ name, layer }) => [stemOf(name), layer]));
+  // The two folders may count differently; a reference that shares a frame's name shares its layer too.
+  const byLayer = new Map([...byName].map(([stem, each]) => [layerOfName.get(stem) ?? each.layer, each]));
+  return ({ name, layer }) => byName.get(stemOf(name)) ?? byLayer.get(layer);
 }
 
 async function imagesAt(path: string): Promise<LayerImage[]> {
@@ -61,6 +77,6 @@ async function imagesAt(path: string): Promise<LayerImage[]> {
 }
 
 /** What a frame and its reference share when they are paired by name. */
-export function stemOf({ file }: Pick<LayerImage, "file">): string {
+function stemOf(file: string): string {
   return parse(file).name.normalize().toLowerCase();
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { conform, PHASES, readDocument } from "@bedtwin/scene";
+import { bitLayoutSchema, conform, MAX_BED_MM, PHASES, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
 import { ANNOTATIONS } from "../analysis/parts/annotation.ts";
 import { readCalibration } from "../calibration/calibration-file.ts";
@@ -27,7 +27,7 @@ export interface MonitorConfig extends JudgeChoice, FolderSettings {
 /** Reads a YAML or JSON config. Its paths start from its own folder. */
 export function readMonitorConfig(file: string): Promise<MonitorConfig> {
   return readDocument(file, async (data) => {
-    const { calibration, nodeMap, webhook, policy, ...rest } = conform(schemaIn(dirname(file)), data ?? {});
+    const { calibration, nodeMap, webhook, policy, ...rest } = conform(schemaIn(dirname(file)), data);
     // A policy that is written out here is no longer the preset that it starts from.
     const isUnnamed = typeof policy === "object" && isPreset(policy.name);
     return {
@@ -84,10 +84,11 @@ function schemaIn(folder: string): z.ZodType<Written> {
       webhook: z.union([url, webhook]),
       retention,
       references: path(),
+      layout: bitLayoutSchema,
       pattern: z.string().superRefine(refusedBy(compilePattern)),
       phase: z.enum(PHASES),
       corners: z.array(z.number()).superRefine(refusedBy(cornersOf)),
-      bedMm: z.number().min(1).max(5000),
+      bedMm: z.number().min(1).max(MAX_BED_MM),
       recoatAxis: z.enum(["x", "y"]),
       layerUm: z.number().min(1).max(1000),
       layerCount: z.int().min(1),

@@ -6,6 +6,7 @@ import type { Machine } from "../machine/machine.ts";
 import type { GreyImage } from "../vocabulary.ts";
 import { readGreyImage } from "./grey.ts";
 import { listLayerImages } from "./layer-folder.ts";
+import { MAX_SIDE_PX } from "./limits.ts";
 
 /** Of a larger folder, evenly spaced frames are read. */
 const MOST_FRAMES = 64;
@@ -14,7 +15,7 @@ const MOST_BYTES = 200_000_000;
 /** How far the shape of a frame may be from the bed's, for the frame to count as a picture of the bed. */
 const SHAPE_TOLERANCE = 0.03;
 
-const SIDES_PX = [16, 16_384];
+const SIDES_PX = [16, MAX_SIDE_PX];
 
 export interface Backgrounds {
   frames: GreyImage[];

@@ -1,12 +1,11 @@
 import { readFile } from "node:fs/promises";
 import type { Metadata } from "sharp";
 import { InputError } from "../errors.ts";
+import { MAX_IMAGE_PIXELS, MAX_SIDE_PX } from "./limits.ts";
 import { loadSharp } from "./sharp.ts";
 
 /** An image file's path, or its bytes. */
 export type ImageSource = string | Uint8Array;
-
-const MAX_IMAGE_PIXELS = 100_000_000;
 
 const SYSTEM_FAULTS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -43,9 +42,13 @@ export async function decode(source: ImageSource): Promise<Decoded> {
   const image = sharp(bytes, { autoOrient: true, ignoreIcc: true, failOn: "error", limitInputPixels: false });
   const metadata = await image.metadata().catch(refuse);
   if (!["png", "jpeg", "tiff"].includes(metadata.format)) refuse(new Error(`it is ${metadata.format}`));
-  if (metadata.width * metadata.height > MAX_IMAGE_PIXELS) {
-    const size = `${metadata.width}×${metadata.height} pixels, over the limit of ${MAX_IMAGE_PIXELS / 1e6} million`;
-    throw new InputError("too-large", `${nameOf(source)} has ${size}; crop it or scale it down`);
+  checkSize(source, metadata);
+  // The further pages of a single picture are smaller: its thumbnail, or a pyramid.
+  const second =
+    (metadata.pages ?? 1) > 1 ? await sharp(bytes, { page: 1 }).metadata().catch(refuse) : undefined;
+  if (second?.width === metadata.width && second.height === metadata.height) {
+    const problem = `${nameOf(source)} is a stack of ${metadata.pages} pictures`;
+    throw new InputError("bad-image", `${problem}; save each as a file of its own`);
   }
 
   // Asking for the file's own space and depth is what keeps libvips from converting the values.
@@ -65,4 +68,10 @@ export async function decode(source: ImageSource): Promise<Decoded> {
   );
   const { width, height } = info;
   return { width, height, channels: samples.length / (width * height), samples, metadata };
+}
+
+function checkSize(source: ImageSource, { width, height }: Metadata): void {
+  if (width * height <= MAX_IMAGE_PIXELS && Math.max(width, height) <= MAX_SIDE_PX) return;
+  const size = `${width}×${height} pixels, over the limit of ${MAX_IMAGE_PIXELS / 1e6} million, or ${MAX_SIDE_PX} a side`;
+  throw new InputError("too-large", `${nameOf(source)} has ${size}; crop it or scale it down`);
 }

@@ -1,6 +1,11 @@
 /** EOS names start with a job number. One number after it is a height in µm; the first of several is the layer. */
 const EOS_HEIGHT = /^SI\d+_(\d+)$/i;
 const EOS_COUNTER = /^SI\d+_(\d{1,6})_/i;
+/** A name whose only number has a unit, or is a decimal: after a z, or alone and with two places or more. */
+const MEASURED_HEIGHT =
+  /^\D*(\d+(?:[.,]\d+)?)[ _]?(mm|[uµμ]m)$|^(?:(?:\D*[^a-z\d])?z[-_= ]?|(?=.*\d\d$))(\d{1,4}[.,]\d+)$/i;
+/** What Windows, macOS and browsers add to the name of a second copy. */
+const COPY = /^Copy of |(?: - (?:Copy|Kopie|Copie)| copy(?: \d+)?)?(?: ?\(\d+\))?$/gi;
 const LABELLED = /(?:layer|slice|schicht)[\s_#-]*(\d{1,7})(?!\d)/i;
 
 /** A date, and any time after it. */
@@ -8,10 +13,16 @@ const TIMESTAMP =
   /(?<!\d)(?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d(?:[-T_ ]?[0-2]\d[-_.:h]?[0-5]\d[-_.:m]?[0-5]\d(?:\.\d+|\d{3})?)?(?!\d)/g;
 
 /** Most usual first. */
-const LAYER_THICKNESSES_UM = [30, 40, 20, 50, 60, 25, 80];
+const LAYER_THICKNESSES_UM = [30, 40, 20, 50, 60, 25, 80, 100];
+const THICKEST_LAYER_UM = 200;
 
 /** The number that stands for the layer in each name of one folder, or undefined where there is none. */
-export function layerNumbers(stems: readonly string[]): (number | undefined)[] {
+export function layerNumbers(names: readonly string[]): (number | undefined)[] {
+  const known = new Set(names);
+  const stems = names.map((name) => {
+    const original = name.replaceAll(COPY, "");
+    return known.has(original) && /\d/.test(original) ? original : name;
+  });
   const stepUm = layerStepUm(stems.flatMap((stem) => heightUmOf(stem) ?? []));
   const counters = countersOf(stems);
   return stems.map((stem, index) => {
@@ -24,23 +35,29 @@ export function layerNumbers(stems: readonly string[]): (number | undefined)[] {
 
 /** The height that a name gives, if it gives one. */
 export function heightUmOf(stem: string): number | undefined {
-  const height = EOS_HEIGHT.exec(stem);
-  return height ? Number(height[1]) : undefined;
+  const eos = EOS_HEIGHT.exec(stem);
+  if (eos) return Number(eos[1]);
+  const [, withUnit, unit = "mm", bare] = MEASURED_HEIGHT.exec(stem) ?? [];
+  const height = (withUnit ?? bare)?.replace(",", ".");
+  return height === undefined ? undefined : Math.round(Number(height) * (/^mm/i.test(unit) ? 1000 : 1));
 }
 
 /** What the names of one series share. Once a name has said which number is its layer, the rest may be anything. */
 export function seriesOf(stem: string): string {
+  if (heightUmOf(stem) !== undefined) return stem.replaceAll(/\d[\d.,]*/g, "0").toLowerCase();
   const named = EOS_COUNTER.exec(stem) ?? LABELLED.exec(stem);
   const start = named ? stem.slice(0, named.index + named[0].length) : stem;
   return start.replaceAll(TIMESTAMP, "0").replaceAll(/\d+/g, "0").toLowerCase();
 }
 
-/** The heights' common step if that is a usual thickness, else a usual thickness that fits them, else 1. */
+/** The heights' common step if that is a usual thickness, else a usual one that fits them, else any likely step, else 1. */
 export function layerStepUm(heights: number[]): number {
   const gcd = (a: number, b: number): number => (b > 0 ? gcd(b, a % b) : a);
   const step = heights.reduce(gcd, 0);
   if (LAYER_THICKNESSES_UM.includes(step)) return step;
-  return LAYER_THICKNESSES_UM.find((thickness) => step % thickness === 0) ?? 1;
+  return (
+    LAYER_THICKNESSES_UM.find((thickness) => step % thickness === 0) ?? (step <= THICKEST_LAYER_UM ? step : 1)
+  );
 }
 
 /** Among names of one pattern, the counter is the number that varies most; of equals, the longest, then the last. */

@@ -26,9 +26,9 @@ export class PartNumbering {
   }
 
   /** Call this in layer order. */
-  label({ width, height, spans }: ReferenceImage): Spans {
+  label({ width, height, spans, hasIds }: ReferenceImage): Spans {
     this.#note(spans);
-    if (this.#values.size !== 1) return spans;
+    if (hasIds || this.#values.size !== 1) return spans;
     if (this.#lastIds.length !== width * height) this.#lastIds = new Uint16Array(width * height);
 
     const regions = connectedRegions(spans);

@@ -8,6 +8,8 @@ export interface ReferenceImage {
   height: number;
   /** A value is a part's id, plus `SUPPORT` for its supports. */
   spans: Spans;
+  /** Whether the values are known to be ids, even if there is only one. */
+  hasIds?: boolean;
 }
 
 /** The value of a plain black and white mask, at any depth. */
@@ -27,7 +29,7 @@ export async function readReferenceImage(source: ImageSource, layout?: BitLayout
 
   const plain = !layout && channels === 1 && !(samples instanceof Float32Array);
   const spans = toSpans(plain ? samples : idsOf(decoded, layout, refuse), width);
-  if (layout) return { width, height, spans };
+  if (layout) return { width, height, spans, hasIds: true };
   if (metadata.isPalette && spans.some((value, at) => at % 4 === 3 && value !== spans[3])) {
     refuse("has a palette, whose colours need not be its ids; save it as 8-bit or 16-bit grey");
   }
@@ -78,9 +80,7 @@ function idsOf(
       if (ids[pixel] !== red)
         refuse(`holds the value ${red}, which is no part id; save it as 8-bit or 16-bit grey`);
     } else {
-      refuse(
-        "is in colour, and its bit layout is not known; save it as grey ids, or give a `layout` in the scenario",
-      );
+      refuse("is in colour, and its bit layout is not known; save it as grey ids, or give its `layout`");
     }
   }
   return ids;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_IMAGE_PIXELS, MAX_SIDE_PX } from "../image/limits.ts";
 import type { Size } from "./resampler.ts";
 
 const NEWTON_STEPS = 4;
@@ -7,26 +8,31 @@ const pixel = z.tuple([z.number(), z.number()]);
 const term = z.number().min(-1).max(1);
 
 /** How a camera sees the bed. Pixel positions count from the image's top left corner. */
-export const calibrationSchema = z.strictObject({
-  widthPx: z.int().min(16).max(16_384),
-  heightPx: z.int().min(16).max(16_384),
-  corners: z
-    .tuple([pixel, pixel, pixel, pixel])
-    .describe("Where the bed's corners appear, in pixels: back left, back right, front right, front left"),
-  distortion: z
-    .number()
-    .min(-0.2)
-    .max(0.5)
-    .default(0)
-    .describe("Radial lens distortion in the division model, at the image's corner; positive is barrel"),
-  higherDistortion: z
-    .tuple([term, term])
-    .optional()
-    .describe("The model's terms in the fourth and sixth power of the radius; none by default"),
-  axisOffsetPx: pixel
-    .optional()
-    .describe("How far right of and below the image's centre the lens's axis lies; none by default"),
-});
+export const calibrationSchema = z
+  .strictObject({
+    widthPx: z.int().min(16).max(MAX_SIDE_PX),
+    heightPx: z.int().min(16).max(MAX_SIDE_PX),
+    corners: z
+      .tuple([pixel, pixel, pixel, pixel])
+      .describe("Where the bed's corners appear, in pixels: back left, back right, front right, front left"),
+    distortion: z
+      .number()
+      .min(-0.2)
+      .max(0.5)
+      .default(0)
+      .describe("Radial lens distortion in the division model, at the image's corner; positive is barrel"),
+    higherDistortion: z
+      .tuple([term, term])
+      .optional()
+      .describe("The model's terms in the fourth and sixth power of the radius; none by default"),
+    axisOffsetPx: pixel
+      .optional()
+      .describe("How far right of and below the image's centre the lens's axis lies; none by default"),
+  })
+  .refine(({ widthPx, heightPx }) => widthPx * heightPx <= MAX_IMAGE_PIXELS, {
+    path: ["heightPx"],
+    error: `makes a frame of more than the limit of ${MAX_IMAGE_PIXELS / 1e6} million pixels`,
+  });
 export type Calibration = z.output<typeof calibrationSchema>;
 
 /** Maps a position, writing the result into `out` so that millions of calls allocate nothing. */

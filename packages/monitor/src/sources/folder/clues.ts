@@ -77,7 +77,8 @@ export function cluesOf(path: string, above: readonly string[]): Clues | undefin
     job: [...folders.job, ...(EOS_JOB.exec(name)?.slice(1) ?? [])],
     home: folders.home,
     phase: phaseIn(name) ?? folders.phase,
-    usualPhase: heightUm !== undefined || EOS_TOMOGRAPHY.test(name) ? "exposure" : undefined,
+    usualPhase:
+      (heightUm !== undefined && EOS_JOB.test(name)) || EOS_TOMOGRAPHY.test(name) ? "exposure" : undefined,
     lamp: numberIn(name, LAMP) ?? folders.lamp,
     attempt: numberIn(name, ATTEMPT),
     series: seriesOf(stem),

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Calibration, InputError, type Size, wholeFrame } from "@bedtwin/scene";
 import { BedView, cornersOf } from "../../inspect/bed-view.ts";
@@ -8,16 +6,6 @@ import type { NamedJob } from "./naming.ts";
 import { bedOf, FOLDER_DEFAULTS, type FolderSettings } from "./settings.ts";
 
 type Named = Pick<NamedJob, "name" | "layerUm">;
-
-/** The user's references, or else those that lie beside a job's frames. */
-export function referencesPath(
-  folder: string,
-  named: NamedJob,
-  settings: FolderSettings,
-): string | undefined {
-  const beside = ["references", "reference"].map((name) => join(folder, named.home, name));
-  return settings.references ?? beside.find((path) => existsSync(path));
-}
 
 /** What a printer would say about a build, made up from a folder's first frame and the user's settings. */
 export function newJob(

@@ -1,12 +1,13 @@
+import { join } from "node:path";
 import { InputError, type Size } from "@bedtwin/scene";
 import type { Job } from "../../result.ts";
 import { compareMoments } from "../../watch/moments.ts";
 import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
 import { chosenOf, FolderBuild, type Shot } from "./folder-build.ts";
-import { isLocated, newJob, referencesPath, resumedJob, showsSameBed } from "./folder-job.ts";
+import { isLocated, newJob, resumedJob, showsSameBed } from "./folder-job.ts";
 import type { Ledger } from "./ledger.ts";
 import type { NamedFrame, NamedJob } from "./naming.ts";
-import { References } from "./references.ts";
+import { openReferences, type References } from "./references.ts";
 import { latestRun, type Run } from "./runs.ts";
 import { bedOf, type FolderSettings } from "./settings.ts";
 
@@ -127,13 +128,10 @@ export class Intake {
       chosenOf(shot).length < job.lampCount || (job.lampCount > 0 && !run.stored && !hasLater);
     if (isPatient && (!follows || lacksLamps)) return false;
 
-    const path = referencesPath(this.#folder, job, this.#options);
     const references = isOpen
       ? this.#open!.references
-      : path === undefined
-        ? undefined
-        : new References(path);
-    const planned = await references?.of(shot[0]);
+      : openReferences(this.#options, join(this.#folder, job.home));
+    const planned = await references?.of(shot[0], job.frames);
     const reference = planned instanceof InputError ? undefined : planned;
     if (isPatient && references && !reference) return false;
     if (!isOpen && !(await this.#begin(job, run, references, reference))) return false;

@@ -42,7 +42,7 @@ export function changedMsOf(stamp: string): number {
 }
 
 /** A share has folders that are not ours to read, and a machine may remove one at any time. */
-function entriesIfAny(path: string): Dirent[] {
+export function entriesIfAny(path: string): Dirent[] {
   try {
     return readdirSync(path, { withFileTypes: true });
   } catch {

@@ -13,10 +13,10 @@ import {
   unreadableFolder,
 } from "@bedtwin/scene";
 import { compareMoments } from "../../watch/moments.ts";
-import { newJob, referencesPath } from "./folder-job.ts";
+import { newJob } from "./folder-job.ts";
 import { listImages } from "./listing.ts";
 import { type NamedFrame, type NamedJob, Naming } from "./naming.ts";
-import { References } from "./references.ts";
+import { openReferences } from "./references.ts";
 import { bedOf, type FolderSettings } from "./settings.ts";
 import { folderSource } from "./watch-folder.ts";
 
@@ -66,15 +66,16 @@ async function readRecording(
       `Names such as ${named.unphased} do not tell the phase, so the frames are served as after exposure. --phase changes that.`,
     );
 
-  const path = referencesPath(folder, named, options);
-  const source = path === undefined ? undefined : new References(path);
+  const source = openReferences(options, join(folder, named.home));
   const images = new Map<number, ReferenceImage>();
   for (const frame of source ? frames : []) {
-    const image = images.get(frame.layer) ?? (await source!.of(frame));
+    const image = images.get(frame.layer) ?? (await source!.of(frame, frames));
     if (image instanceof InputError) throw image;
     if (!image) {
       // An empty one would tell a monitor that all of that layer's metal is misplaced.
-      onNote?.(`${path} has no reference for ${frame.name}, so the job is served without references.`);
+      onNote?.(
+        `${source!.path} has no reference for ${frame.name}, so the job is served without references.`,
+      );
       images.clear();
       break;
     }

@@ -1,5 +1,7 @@
 import { statSync } from "node:fs";
+import { basename, join } from "node:path";
 import {
+  type BitLayout,
   type Grid,
   InputError,
   type LayerImage,
@@ -10,40 +12,58 @@ import {
   resampleReference,
   type Spans,
 } from "@bedtwin/scene";
-import { stemOf } from "../../inspect/pairing.ts";
+import { type LayerName, pairing } from "../../inspect/pairing.ts";
 import type { Store } from "../../store/store.ts";
-import type { NamedFrame } from "./naming.ts";
+import { entriesIfAny } from "./listing.ts";
+import type { FolderSettings } from "./settings.ts";
+
+const NO_FRAMES: readonly LayerName[] = [];
+
+/** The user's references, or else those that lie in a job's own folder. */
+export function openReferences(
+  { references, layout }: FolderSettings,
+  home?: string,
+): References | undefined {
+  const path = references ?? (home && referencesIn(home));
+  return path ? new References(path, layout) : undefined;
+}
+
+/** The subfolder of references, in any letter case. */
+export function referencesIn(folder: string): string | undefined {
+  const found = entriesIfAny(folder).findLast(({ name }) => /^references?$/i.test(name));
+  return found && join(folder, found.name);
+}
 
 /** The planned layers of one build, in a folder that may itself be growing. */
 export class References {
-  readonly #path: string;
+  readonly path: string;
+  readonly #layout: BitLayout | undefined;
   readonly #numbering = new PartNumbering();
-  #byStem = new Map<string, LayerImage>();
-  #byLayer = new Map<number, LayerImage>();
-  #forAll?: string;
+  #images: LayerImage[] = [];
+  #paired?: { frames: readonly LayerName[]; referenceOf: ReturnType<typeof pairing> };
   #earlier?: Iterable<Spans>;
 
-  constructor(path: string) {
-    this.#path = path;
-    if (statSync(path, { throwIfNoEntry: false })?.isFile()) this.#forAll = path;
+  constructor(path: string, layout?: BitLayout) {
+    this.path = path;
+    this.#layout = layout;
   }
 
   /** The highest layer that has been listed. */
   get layerCount(): number {
-    return [...this.#byLayer.keys()].at(-1) ?? 0;
+    return this.#images.at(-1)?.layer ?? 0;
   }
 
-  /** The one with the frame's name, or else of its layer. An `InputError` says why that cannot be read. */
-  async of({
-    name,
-    layer,
-  }: Pick<NamedFrame, "name" | "layer">): Promise<ReferenceImage | InputError | undefined> {
-    const find = (): string | undefined =>
-      this.#forAll ?? (this.#byStem.get(stemOf({ file: name })) ?? this.#byLayer.get(layer))?.path;
+  /** The one that pairs with a frame, among its job's `frames`. An `InputError` says why that cannot be read. */
+  async of(frame: LayerName, frames = NO_FRAMES): Promise<ReferenceImage | InputError | undefined> {
+    const find = (): LayerImage | undefined => {
+      if (this.#paired?.frames !== frames)
+        this.#paired = { frames, referenceOf: pairing(frames, this.#images, this.path) };
+      return this.#paired.referenceOf(frame);
+    };
     try {
       if (!find()) await this.#list();
-      const path = find();
-      return path === undefined ? undefined : await readReferenceLayer(path);
+      const image = find();
+      return image && (await readReferenceLayer(image.path, this.#layout));
     } catch (error) {
       if (error instanceof InputError) return error;
       throw error;
@@ -80,10 +100,10 @@ export class References {
   }
 
   async #list(): Promise<void> {
-    const images = await listLayerImages(this.#path);
-    if (images.length === 1 && !/\d/.test(images[0].file)) this.#forAll = images[0].path;
-    this.#byStem = new Map(images.map((image) => [stemOf(image), image]));
-    this.#byLayer = new Map(images.map((image) => [image.layer, image]));
+    const { path } = this;
+    const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
+    this.#images = isFile ? [{ file: basename(path), path, layer: 1 }] : await listLayerImages(path);
+    this.#paired = undefined;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Phase } from "@bedtwin/scene";
+import type { BitLayout, Phase } from "@bedtwin/scene";
 import type { BedCalibration } from "../../calibration/calibration-file.ts";
 import type { Stroke } from "../../result.ts";
 
@@ -12,6 +12,8 @@ export interface FolderSettings {
   phase?: Phase;
   /** A folder of planned layers, or one file for all. By default, a job's own `references` folder. */
   references?: string;
+  /** How references in colour pack their ids. */
+  layout?: BitLayout;
   calibration?: BedCalibration;
   /** x and y of the bed's corners in a frame, clockwise from the top left. A calibration takes their place. */
   corners?: readonly number[];
@@ -33,7 +35,10 @@ export interface Bed {
 }
 
 /** The user's word comes first, then the calibration's, then the recording's. `notes` own up to what is a guess. */
-export function bedOf(settings: FolderSettings, recorded: Partial<Bed> = {}): Bed & { notes: string[] } {
+export function bedOf(
+  settings: Pick<FolderSettings, "bedMm" | "recoatAxis" | "calibration">,
+  recorded: Partial<Bed> = {},
+): Bed & { notes: string[] } {
   const bedMm = settings.bedMm ?? settings.calibration?.bedMm?.[0] ?? recorded.bedMm;
   const direction = settings.recoatAxis ?? settings.calibration?.recoatDirection ?? recorded.recoatDirection;
   const notes = [

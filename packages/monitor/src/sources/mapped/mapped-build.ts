@@ -3,7 +3,7 @@ import type { FrameResult } from "../../result.ts";
 import type { StoredBuild } from "../../store/records.ts";
 import { Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
 import { isLocated, newJob, resumedJob } from "../folder/folder-job.ts";
-import { References } from "../folder/references.ts";
+import { openReferences, type References } from "../folder/references.ts";
 import { bedOf, type FolderSettings } from "../folder/settings.ts";
 import { partsSeen } from "../parts-seen.ts";
 import type { Taken } from "./frames.ts";
@@ -56,7 +56,7 @@ export class MappedBuild {
     frame: Size,
   ): Promise<MappedBuild> {
     const { address, nodeMap, layerUm, layerCount = now.layerCount } = options;
-    const references = options.references === undefined ? undefined : new References(options.references);
+    const references = openReferences(options);
     const planned = await references?.of({ name: "", layer });
     const { stored, next } = lastRun(options, now.job);
     const [named, settings] = [
