@@ -31,7 +31,7 @@ bed-mm: "100"`);
     bedMm: 100,
   });
   expect(await read("policy: three-patches").config).toEqual({ policy: "three-patches" });
-  expect(await read("").config).toEqual({});
+  expect(await read("# policy: three-patches").config).toEqual({});
 });
 
 test.each([
@@ -50,6 +50,7 @@ test.each([
 
 test.each([
   ["retension: { days: 3 }", /retension: is not a field here.*retention/],
+  ["bedMm: 2500", /bedMm: must be at most 2000/],
   ["retention: {}", /retention: needs days, gb or both/],
   ["references: nowhere", /references: .*nowhere does not exist/],
   ["policy: strict", /policy: .*strict does not exist.*three-patches/],

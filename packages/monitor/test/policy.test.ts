@@ -14,14 +14,14 @@ function load(text, name = "shop.yaml") {
 
 test("a file changes what it names, and keeps the rest of its preset", async () => {
   const { rules, maxRecoats } = await loadPolicy("default");
-  const text = "confirm: [Pause]\nrules:\n  spatter: continue\n  streak: { action: pause, onPart: true }";
+  const text = "confirm: [Pause]\nrules:\n  spatter: continue\n  streak: { action: pause, onPart: Yes }";
   expect(await load(text)).toEqual({
     name: "shop",
     confirm: ["pause"],
     maxRecoats,
     rules: { ...rules, spatter: [{ action: "continue" }], streak: [{ action: "pause", onPart: true }] },
   });
-  expect(await load("")).toMatchObject({ name: "shop", rules });
+  await expect(load("")).rejects.toThrow(/shop.yaml is empty/);
 });
 
 test("a stored policy reads back the same", async () => {

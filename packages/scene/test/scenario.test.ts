@@ -80,6 +80,9 @@ test.each([
     "quoted numbers",
     CLEAN.replace("0.6", '"0.6"').replace("120.5", "'120.5'").replace("seed: 0", 'seed: "0"'),
   ],
+  ["UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
+  ["full-width letters and digits", CLEAN.replace("cylinder", "ｃｙｌｉｎｄｅｒ").replace("0.6", "０．６")],
+  ["aliases and merged fields", CLEAN.replace("id: 1", "<<: { id: &id 1 }").replace("part: 1", "part: *id")],
   ["tabs after colons", CLEAN.replaceAll(": ", ":\t")],
   ["no-break spaces and bare CR", CLEAN.replaceAll(" ", "\u00A0").replaceAll("\n", "\r")],
   ["a Windows-1252 comment", Buffer.from(`# 40 µm\n${CLEAN}`, "latin1")],
@@ -129,7 +132,8 @@ test.each([
   ],
   ["short-feed", "shortfed", ':10: faults[0].kind: "shortfed" is not known; did you mean "short-feed"?'],
   ["0.6", "", ":10: faults[0].dose: is empty"],
-  ["seed: 0", "```yaml", ':1: this is not YAML or JSON near "```yaml"'],
+  ["seed: 0", "```yaml", ":1: this line is the fence of a Markdown block"],
+  ["seed: 0", "@seed", ':1: this is not YAML or JSON near "@seed"'],
   ["0.6", "0,6", ":10: faults[0].6: is not a field; write decimals with a point"],
   ["dose: 0.6", "dose:0.6", ":10: faults[0].dose:0.6: needs a space after the colon"],
   ["[40, 49]", "40-49", ':10: faults[0].layers: must be a list in square brackets, not "40-49"'],
@@ -141,14 +145,14 @@ test.each([
 });
 
 test.each([
-  ["", /parts: is missing/],
+  [" \n", /job.yaml is empty/],
+  ["# To do", /parts: is missing/],
   ["hello", /must be a set of fields/],
   ["parts: []", /parts: must have at least 1 item/],
   ["parts: *none", /alias/],
-  ["parts: &self [*self]", /parts\[0\]: must be a set of fields/],
-  [Buffer.from(`\uFEFF${CLEAN}`, "utf16le"), /not UTF-8/],
-  [`parts: ${"[".repeat(50_000)}`, /nested too deeply/],
-  ["#".repeat(2 ** 20 + 1), /1 MiB limit/],
+  ["parts: &self [*self]", /no anchor that ends before it/],
+  [Buffer.from(CLEAN.replace("bracket", "träger"), "latin1"), /not UTF-8/],
+  [`// Saved today\n{ "parts": [] }`, /:1: a comment starts with #/],
 ])("refuses what is no scenario (%#)", async (text, message) => {
   expect(await read(text)).toMatch(message);
 });

@@ -8,9 +8,24 @@ const SIZE =
 /** `1,250` is either a little over one, or over a thousand. */
 const GROUPED = /^[1-9]\d{0,2}[.,]\d{3}$/;
 const LONGEST_SIZE = 40;
+const SUMMARY =
+  /^((grand |sub)?total|sum(me)?|count|mean|average|median|min(imum)?|max(imum)?|gesamt|mittelwert)\s?:?$/i;
 
 export function hitIn(cell = ""): boolean | undefined {
   return HITS.test(cell) ? true : MISSES.test(cell) ? false : undefined;
+}
+
+/**
+ * The rows that open with a word such as Total, since the largest size and result would pass for a flaw.
+ * A word that opens several is a name, as Max may be.
+ */
+export function summaryRows(rows: readonly string[][]): Set<string[]> {
+  const byWord = new Map<string, string[] | undefined>();
+  for (const row of rows) {
+    const word = row.find(Boolean) ?? "";
+    if (SUMMARY.test(word)) byWord.set(word, byWord.has(word) ? undefined : row);
+  }
+  return new Set([...byWord.values()].filter((row) => row !== undefined));
 }
 
 export function isSize(cell = ""): boolean {

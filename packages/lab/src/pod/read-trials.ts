@@ -1,5 +1,5 @@
 import { InputError, few } from "@bedtwin/scene";
-import { hitIn, isSize, sizeReader } from "./cells.ts";
+import { hitIn, isSize, sizeReader, summaryRows } from "./cells.ts";
 import { type ColumnChoice, findColumns, isDataRow } from "./columns.ts";
 import type { Trial } from "./evidence.ts";
 import { type Sheet, readSheets } from "./sheets.ts";
@@ -23,6 +23,7 @@ export async function readTrials(path: string, options: TrialTableOptions = {}):
   const { rows } = chooseSheet(path, await readSheets(path), options.sheet);
   const { size, hit, firstRow } = findColumns(rows, options);
   const readSize = sizeReader(rows.slice(firstRow).map((row) => row[size.at] ?? ""));
+  const summaries = summaryRows(rows);
   const trials: Trial[] = [];
   const skipped: number[] = [];
   let firstUnit: string | undefined;
@@ -32,7 +33,7 @@ export async function readTrials(path: string, options: TrialTableOptions = {}):
       new InputError("bad-row", `${path}, row ${at + 1}: ${problem}.`);
     const found = hitIn(hitCell);
     const repeatsHeadings = sizeCell === size.name && hitCell === hit.name;
-    if (repeatsHeadings || (found === undefined && !isSize(sizeCell))) {
+    if (repeatsHeadings || summaries.has(rows[at]) || (found === undefined && !isSize(sizeCell))) {
       if (rows[at].some(Boolean)) skipped.push(at + 1);
       continue;
     }
@@ -54,8 +55,7 @@ export async function readTrials(path: string, options: TrialTableOptions = {}):
       "too-large",
       `${path} has ${trials.length} flaws, and the limit is ${MAX_TRIALS}. Fit a sample.`,
     );
-  const notes =
-    skipped.length > 0 ? [`Rows with neither a size nor a result were skipped: ${few(skipped, 8)}.`] : [];
+  const notes = skipped.length > 0 ? [`Rows that are not flaws were skipped: ${few(skipped, 8)}.`] : [];
   return { trials, columns: { size: size.name, hit: hit.name }, notes };
 }
 

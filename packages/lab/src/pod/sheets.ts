@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
-import { InputError } from "@bedtwin/scene";
-import { unzipSync } from "fflate";
+import { decodeText, InputError, narrow } from "@bedtwin/scene";
+import { strFromU8, type UnzipFileInfo, unzipSync } from "fflate";
 
 /** Cells as text, by row and column. Empty rows are kept, so that rows have the numbers that their author sees. */
 export interface Sheet {
@@ -11,15 +11,15 @@ export interface Sheet {
 
 const MAX_MEGABYTES = 4;
 const MAX_UNPACKED_MEGABYTES = 64;
+const MAX_CELLS = 10_000_000;
 /** Spaces come last, and stand for columns that were lined up by hand. */
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 
 /** The sheets of an xlsx workbook, or a text file split at each of the separators that it might use. */
 export async function readSheets(path: string): Promise<Sheet[]> {
   const bytes = await readBytes(path);
-  const magic = bytes.toString("hex", 0, 2);
-  if (magic === "504b") return readWorkbook(path, bytes);
-  const text = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[magic] ?? "utf-8").decode(bytes);
+  if (bytes.toString("latin1", 0, 2) === "PK") return readWorkbook(path, bytes);
+  const text = narrow(decodeText(bytes));
   if (text.includes("\0")) throw notATable(path);
 
   const { parse } = await import("csv-parse/sync");
@@ -45,29 +45,44 @@ async function readBytes(path: string): Promise<Buffer> {
 }
 
 async function readWorkbook(path: string, bytes: Buffer): Promise<Sheet[]> {
-  if (unpackedBytes(path, bytes) > MAX_UNPACKED_MEGABYTES * 2 ** 20)
-    throw tooLarge(path, `${MAX_UNPACKED_MEGABYTES} MiB unpacked`);
+  const cells = unpack(path, bytes).reduce((sum, xml) => sum + cellsSpanned(xml), 0);
+  if (cells > MAX_CELLS) throw tooLarge(path, `${MAX_CELLS / 1e6} million cells, empty ones included`);
   const { default: readExcelFile } = await import("read-excel-file/node");
   const sheets = await readExcelFile(bytes).catch((cause) => Promise.reject(notATable(path, cause)));
   return sheets.map(({ sheet, data }) => ({ name: sheet, rows: data.map((row) => row.map(cellText)) }));
 }
 
-function unpackedBytes(path: string, zip: Buffer): number {
-  const sizes: number[] = [];
+function unpack(path: string, zip: Buffer): string[] {
+  let bytes = 0;
+  const filter = ({ originalSize }: UnzipFileInfo): boolean => {
+    if ((bytes += originalSize) <= MAX_UNPACKED_MEGABYTES * 2 ** 20) return true;
+    throw tooLarge(path, `${MAX_UNPACKED_MEGABYTES} MiB unpacked`);
+  };
   try {
-    // The filter sees each entry's size, and lets none be unpacked.
-    unzipSync(zip, { filter: ({ originalSize }) => sizes.push(originalSize) < 0 });
+    return Object.values(unzipSync(zip, { filter })).map((part) => strFromU8(part));
   } catch (cause) {
-    throw notATable(path, cause);
+    throw cause instanceof InputError ? cause : notATable(path, cause);
   }
-  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
+/** The reader fills in every cell up to the farthest, so one stray key press in a corner would take gigabytes. */
+function cellsSpanned(xml: string): number {
+  let [columns, rows] = [1, 0];
+  for (const [, letters, row] of xml.matchAll(/\sr=["']([A-Z]*)(\d+)/g)) {
+    columns = Math.max(
+      columns,
+      [...letters].reduce((sum, letter) => 26 * sum + Number.parseInt(letter, 36) - 9, 0),
+    );
+    rows = Math.max(rows, Number(row));
+  }
+  return columns * rows;
 }
 
 function cellText(cell: unknown): string {
   // A true number is written so that it cannot be taken for one with a thousands separator.
   return typeof cell === "number" && !Number.isInteger(cell)
     ? cell.toExponential()
-    : String(cell ?? "").trim();
+    : narrow(String(cell ?? "")).trim();
 }
 
 function tooLarge(path: string, limit: string): InputError {

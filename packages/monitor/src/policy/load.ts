@@ -16,7 +16,7 @@ export async function loadPolicy(nameOrFile = "default"): Promise<Policy> {
     );
   }
   return readDocument(nameOrFile, (data) => {
-    const policy = conform(policySchema, data ?? {});
+    const policy = conform(policySchema, data);
     const isNamed = PRESET_NAMES.every((name) => name !== policy.name);
     return isNamed ? policy : { ...policy, name: parse(nameOrFile).name };
   });

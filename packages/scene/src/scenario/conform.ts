@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { narrow } from "../text.ts";
 import { DECIMAL_COMMA, explain } from "./explain.ts";
 import { FieldError, type FieldPath, show } from "./field-error.ts";
 import { fold, suggest } from "./nearest.ts";
@@ -6,9 +7,13 @@ import { fold, suggest } from "./nearest.ts";
 type Schema = z.core.$ZodType;
 type Fields = Record<string, unknown>;
 
+const BOOLEANS = new Map(
+  Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }),
+);
+
 /**
- * Checks typed data against a schema, forgiving what can only mean one thing: letter case, quoted numbers and
- * empty lists. Throws a {@link FieldError} for the first real mistake.
+ * Checks typed data against a schema, forgiving what can only mean one thing: letter case, quoted numbers, yes
+ * and no, and empty lists. Throws a {@link FieldError} for the first real mistake.
  */
 export function conform<T>(schema: z.ZodType<T>, data: unknown): T {
   return check(schema, tidy(schema, data, []), []) as T;
@@ -44,7 +49,11 @@ function tidy(wrapped: Schema, value: unknown, path: FieldPath): unknown {
   }
   if (schema instanceof z.ZodString && typeof value === "number") return String(value);
   if (typeof value !== "string") return value;
-  if (schema instanceof z.ZodNumber) return value.trim() === "" || Number.isNaN(+value) ? value : +value;
+  if (schema instanceof z.ZodBoolean) return BOOLEANS.get(fold(value)) ?? value;
+  if (schema instanceof z.ZodNumber) {
+    const number = Number(narrow(value));
+    return value.trim() === "" || Number.isNaN(number) ? value : number;
+  }
   return schema instanceof z.ZodString ? value.trim() : (match(value, namesOf(schema)) ?? value);
 }
 

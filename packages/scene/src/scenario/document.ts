@@ -1,6 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { InputError } from "../errors.ts";
+import { decodeText } from "../text.ts";
+import { checkTree, TOO_DEEP } from "./check-tree.ts";
 import { FieldError, type FieldPath, show } from "./field-error.ts";
 import { fold } from "./nearest.ts";
 
@@ -10,26 +12,47 @@ const SYNTAX_HELP: Record<string, string> = {
   BAD_DQ_ESCAPE:
     "a backslash between double quotes starts an escape; write the path with / or without quotes",
   TAB_AS_INDENT: "YAML cannot be indented with tabs; use spaces",
-  DUPLICATE_KEY: "this field is given twice; keep one",
   MULTIPLE_DOCS: "a second document starts here; keep one to a file",
-  RESOURCE_EXHAUSTION: "lists and fields are nested too deeply",
+  RESOURCE_EXHAUSTION: TOO_DEEP,
 };
 
-/** Reads a YAML or JSON file and hands its data to `use`. Any {@link FieldError} gains the file and the line. */
+/** Lines that come along when text is pasted, and what to say of them. */
+const STRAY_LINES: [RegExp, string][] = [
+  [/^[ \t]*```/m, "this line is the fence of a Markdown block; delete it, and the one at the end"],
+  [/^[ \t]*\/[/*]/m, "a comment starts with #, and not with // or /*"],
+];
+
+/**
+ * Reads a YAML or JSON file and hands its data to `use`; a file of comments alone has no fields.
+ * Any {@link FieldError} gains the file and the line.
+ */
 export async function readDocument<T>(path: string, use: (data: unknown) => T | Promise<T>): Promise<T> {
   const lineCounter = new LineCounter();
   const text = await readText(path);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: "error",
+  });
   const located = (code: string, offset: number, problem: string): InputError =>
     new InputError(code, `${path}:${lineCounter.linePos(offset).line}: ${withoutUrls(problem)}`);
 
   const [error] = document.errors;
   if (error) {
+    for (const [line, help] of STRAY_LINES) {
+      const stray = line.exec(text);
+      if (stray) throw located("bad-syntax", stray.index, help);
+    }
     const [near] = text.slice(error.pos[0]).trimStart().split("\n", 1);
     const place = near ? `near ${show(near)}` : "at its end";
     const problem = `this is not YAML or JSON ${place} (${error.message.split("\n")[0]})`;
     throw located("bad-syntax", error.pos[0], SYNTAX_HELP[error.code] ?? problem);
   }
+  checkTree(document.contents, ({ range }, problem) => {
+    throw located("bad-syntax", range![0], problem);
+  });
   try {
     return await use(toData(document));
   } catch (cause) {
@@ -56,10 +79,12 @@ async function readText(path: string): Promise<string> {
   if (stats.size > MAX_BYTES) {
     throw new InputError(
       "too-large",
-      `${path} is over the 1 MiB limit of a scenario or profile; is it the right file?`,
+      `${path} is over the 1 MiB limit of a YAML or JSON file; is it the right file?`,
     );
   }
-  const text = new TextDecoder().decode(await readFile(path).catch(unreadable));
+  const text = decodeText(await readFile(path).catch(unreadable));
+  // A failed export must not pass for a wish to have every default.
+  if (text.trim() === "") throw new InputError("empty-file", `${path} is empty; save it again`);
   if (/[\0\uFFFD]/.test(text.replaceAll(/#.*/g, ""))) {
     throw new InputError("not-utf-8", `${path} is not UTF-8 text; save it as YAML or JSON in UTF-8`);
   }
@@ -69,7 +94,7 @@ async function readText(path: string): Promise<string> {
 
 function toData(document: Document): unknown {
   try {
-    return document.toJS({ maxAliasCount: 2000 });
+    return document.toJS({ maxAliasCount: -1 }) ?? {};
   } catch (cause) {
     throw new FieldError([], (cause as Error).message);
   }

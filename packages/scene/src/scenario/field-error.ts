@@ -10,7 +10,7 @@ export class FieldError extends InputError {
     const field = path
       .map((key) => (typeof key === "number" ? `[${key}]` : `.${clip(String(key))}`))
       .join("");
-    super("bad-field", path.length > 0 ? `${field.slice(1)}: ${problem}` : problem);
+    super("bad-field", path.length > 0 ? `${field.replace(/^\./, "")}: ${problem}` : problem);
     this.path = path;
   }
 }

@@ -1,6 +1,10 @@
+import { narrow } from "../text.ts";
+
 /** A name without its letter case and separators, so that `Short_Feed` is `short-feed`. */
 export function fold(name: string): string {
-  return name.toLowerCase().replaceAll(/[\s_-]/g, "");
+  return narrow(name)
+    .toLowerCase()
+    .replaceAll(/[\s_-]/g, "");
 }
 
 /** The end of a message about a name that is not known: the one that was probably meant, or else all of them. */

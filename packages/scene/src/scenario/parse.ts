@@ -58,7 +58,7 @@ export async function findMachine(nameOrPath: string, locate: Locate, field: Fie
     const help = suggest(nameOrPath, Object.keys(MACHINES));
     throw new FieldError(field, `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`);
   }
-  return readDocument(findPath(nameOrPath, locate, field), (data) => conform(machineSchema, data ?? {}));
+  return readDocument(findPath(nameOrPath, locate, field), (data) => conform(machineSchema, data));
 }
 
 function completeParts(parts: z.output<typeof partSchema>[], locate: Locate): PartSpec[] {

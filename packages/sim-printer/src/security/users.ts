@@ -1,13 +1,14 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import {
+  conform,
   InputError,
   pkiPath,
+  readDocument,
   type Role,
   ROLES,
   type Standing,
-  unlessMissing,
   writePkiFile,
 } from "@bedtwin/scene";
 import { z } from "zod";
@@ -75,12 +76,7 @@ export class Users {
 
   async #read(): Promise<User[]> {
     const path = pkiPath(this.#store, FILE);
-    const text = await readFile(path, "utf8").catch(unlessMissing);
-    try {
-      return usersSchema.parse(JSON.parse(text ?? "[]"));
-    } catch {
-      throw new InputError("bad-store", `${path} is damaged. Delete it, and add its users again.`);
-    }
+    return existsSync(path) ? readDocument(path, (data) => conform(usersSchema, data)) : [];
   }
 
   #write(users: User[]): Promise<void> {

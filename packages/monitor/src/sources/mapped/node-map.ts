@@ -101,7 +101,7 @@ export function readNodeMap(file: string): Promise<NodeMap> {
     { path: ["frames", "pattern"], error: "needs {phase:A|B}, to tell the two pictures of a layer apart" },
   );
   return readDocument(file, (data) => {
-    const map = conform(checked, data ?? {});
+    const map = conform(checked, data);
     if (!("folder" in map.frames)) return map;
     const folder = resolve(dirname(file), map.frames.folder.replaceAll("\\", "/"));
     return { ...map, frames: { ...map.frames, folder } };
