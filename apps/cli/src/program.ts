@@ -52,6 +52,7 @@ export function createProgram(): Command {
     user(),
     drill(),
     example(),
+    explain(),
     withDevice(validate()),
     withDevice(train()),
     withDevice(prune()),
