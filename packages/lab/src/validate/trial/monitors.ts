@@ -41,7 +41,14 @@ export function nameOf({ monitor = OWN, ...choice }: MonitorChoice): string {
   const settings = settingsOf(choice)
     .map((setting) => setting.join(" "))
     .join(", ");
-  return settings ? `${monitor} (${settings})` : monitor;
+  return settings ? `${monitor} (${settings})` : withoutSecrets(monitor);
+}
+
+/** The command is in every report, and those are passed on. */
+function withoutSecrets(command: string): string {
+  const name = "(?:key|token|secret|password)";
+  const setting = new RegExp(String.raw`((?:^|\s)-[\w-]*${name} +|${name}=)(?:"[^"]*"|'[^']*'|\S+)`, "gi");
+  return command.replaceAll(/(:\/\/)[^\s/]+@/g, "$1…@").replaceAll(setting, "$1…");
 }
 
 export async function loadMonitor(choice: MonitorChoice): Promise<Monitor> {
@@ -62,10 +69,14 @@ export async function loadMonitor(choice: MonitorChoice): Promise<Monitor> {
 function ownMonitor(judge: Judge): Monitor {
   return async (address, signal) => {
     const folder = mkdtempSync(join(tmpdir(), "bedtwin-validate-"));
-    const store = new Store(folder);
+    const store = new Store(folder, { isRepeatable: true });
     const discard = (): void => {
       store.close();
-      rmSync(folder, { recursive: true, force: true });
+      try {
+        rmSync(folder, { recursive: true, force: true });
+      } catch {
+        // Windows deletes no open file, and libsql closes one only when it is collected.
+      }
     };
     process.once("exit", discard);
     try {
