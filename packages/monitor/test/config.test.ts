@@ -58,6 +58,7 @@ test.each([
   ['pattern: "{lyer}"', /pattern: \{lyer\} is not one of/],
   ["corners: [1, 2, 3]", /corners: The corners are 3 numbers/],
   ["webhook: hooks/s3cret", /webhook: must be an http:\/\/ or https:\/\/ URL$/],
+  ["webhook: http://me:s3cret@chat.example/", /webhook: holds a password, which http:.*https:\/\/$/],
 ])("names the file, line and field of %s", async (line, message) => {
   await expect(read(`phase: recoat\n${line}`).config).rejects.toThrow(
     new RegExp(`shop.yaml:2: ${message.source}`),

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { bitLayoutSchema, conform, MAX_BED_MM, PHASES, readDocument } from "@bedtwin/scene";
+import { bitLayoutSchema, conform, isLoopback, MAX_BED_MM, PHASES, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
 import { ANNOTATIONS } from "../analysis/parts/annotation.ts";
 import { readCalibration } from "../calibration/calibration-file.ts";
@@ -59,9 +59,10 @@ function schemaIn(folder: string): z.ZodType<Written> {
   // The message must not repeat the URL, which may hold a secret.
   const url = z
     .string()
+    .refine((text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ""), "must be an http:// or https:// URL")
     .refine(
-      (text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ""),
-      "must be an http:// or https:// URL",
+      (text) => !exposesLogin(URL.parse(text)),
+      "holds a password, which http:// would send in the clear; use https://",
     );
   const webhook = z.strictObject({
     url,
@@ -95,6 +96,10 @@ function schemaIn(folder: string): z.ZodType<Written> {
       patienceS: z.number().min(0).max(3600),
     })
     .partial();
+}
+
+function exposesLogin(url: URL | null): boolean {
+  return url?.protocol === "http:" && url.password !== "" && !isLoopback(url.hostname);
 }
 
 function isPreset(name: string): boolean {

@@ -6,7 +6,7 @@ export interface WebhookOptions {
   url: string;
   /** How long to wait for an answer; 10 by default. */
   timeoutS?: number;
-  /** How often to try again before an alarm is given up; 10 by default. */
+  /** How often to try again before an alarm is given up. By default it never is. */
   retries?: number;
 }
 
@@ -44,7 +44,7 @@ export class Webhook {
   #draining?: Promise<void>;
 
   constructor(store: Store, source: string, options: WebhookOptions, onNote: (note: string) => void) {
-    const { url, timeoutS = 10, retries = 10 } = options;
+    const { url, timeoutS = 10, retries = Infinity } = options;
     this.#store = store;
     this.#source = source;
     this.#options = { url, timeoutS, retries };
