@@ -91,7 +91,7 @@ async function watch(
   };
   const segmenter: Segmenter = Object.create(judge.segmenter, { segment: { value: segment } });
   const folder = await mkdtemp(join(tmpdir(), "bedtwin-bench-"));
-  const store = new Store(folder);
+  const store = new Store(folder, { isRepeatable: true });
   try {
     const recorder = new Recorder({ store, judge: { ...judge, segmenter }, job, source: "bench" });
     const timesMs: number[] = [];

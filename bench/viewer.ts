@@ -24,7 +24,7 @@ const [LOW, HIGH, LIVE_LAYERS, SLIDES] = [30, 3000, 32, 40];
 export async function benchViewer(): Promise<Row[]> {
   const browser = await launch();
   const folder = await mkdtemp(join(tmpdir(), "bedtwin-bench-"));
-  const scratch = new Store(folder);
+  const scratch = new Store(folder, { isRepeatable: true });
   const store = process.env.BEDTWIN_STORE ? Store.existing(process.env.BEDTWIN_STORE) : scratch;
   try {
     if (store === scratch) await storeThreeParts(store);

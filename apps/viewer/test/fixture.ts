@@ -52,7 +52,7 @@ export function temporaryFolder() {
 /** An empty store and its viewer, both closed when the test ends. */
 export async function viewedStore() {
   const folder = temporaryFolder();
-  const store = new Store(folder);
+  const store = new Store(folder, { isRepeatable: true });
   onTestFinished(() => store.close());
   const viewer = { ...(await startViewer({ store: folder, port: 0 })) };
   onTestFinished(() => viewer.close());

@@ -37,7 +37,7 @@ export function frameFolder() {
   const root = mkdtempSync(join(tmpdir(), "bedtwin-folder-"));
   const folder = join(root, "bracket");
   mkdirSync(folder);
-  const store = new Store(join(root, "store"));
+  const store = new Store(join(root, "store"), { isRepeatable: true });
   const notes = [];
   const stops = [];
   onTestFinished(async () => {

@@ -18,7 +18,7 @@ let folder, store;
 let runs = 0;
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "bedtwin-report-"));
-  store = new Store(folder);
+  store = new Store(folder, { isRepeatable: true });
 });
 afterAll(async () => {
   store.close();

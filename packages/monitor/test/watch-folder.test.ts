@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync } from "node:fs";
+import { readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { encodeGrey } from "@bedtwin/scene";
 import sharp from "sharp";
@@ -182,8 +182,8 @@ test("notes a new policy in the same build, and begins afresh when the phase or 
   expect(store.setups(3)).toMatchObject([{ showsChamber: false }]);
 });
 
-test("deletes frames only under a retention rule, oldest first, and never one that raised an alarm", async () => {
-  const { put, judgeAll, store } = frameFolder();
+test("deletes frames only under a retention rule, oldest first, and never an alarm's or another source's", async () => {
+  const { put, judgeAll, store, folder } = frameFolder();
   for (let layer = 1; layer <= 8; layer++) put(`${layer}.png`, await pngOf(layer, layer < 4 ? [STREAK] : []));
   await judgeAll({ policy: "default", corners: [0, 0, 160, 0, 160, 128, 0, 128] });
   const kept = () => readdirSync(join(store.folder, "frames/1")).map((name) => Number.parseInt(name));
@@ -195,7 +195,8 @@ test("deletes frames only under a retention rule, oldest first, and never one th
     retention: { days: 1, gb: (store.pictures.usage(1).bytes * 0.45) / 1e9 },
   });
   expect(kept()).toEqual([...alarms, 7, 8]);
-  expect(await store.pictures.prune({ days: 1 }, Date.now() + 2 * 86_400_000)).toBe(2);
+  const pruneLater = (source) => store.pictures.prune(source, { days: 1 }, Date.now() + 2 * 86_400_000);
+  expect([await pruneLater("opc.tcp://line7:4840"), await pruneLater(realpathSync(folder))]).toEqual([0, 2]);
   expect([kept(), store.results(1).length]).toEqual([alarms, 8]);
 });
 

@@ -112,7 +112,7 @@ async function watchAndScore(
     return stop();
   });
   const ending = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
-  const store = new Store(options.store ?? "bedtwin-data");
+  const store = new Store(options.store ?? "bedtwin-data", { isRepeatable: true });
   const findings: Finding[] = [];
   const looks: Look[] = [];
   let buildId: number | undefined;

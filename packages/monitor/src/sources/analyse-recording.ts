@@ -22,7 +22,7 @@ export async function analyseRecording(path: string, options: AnalysisOptions): 
   let store: Store | undefined;
   try {
     const judge = await loadJudge(options);
-    store = new Store(options.store);
+    store = new Store(options.store, { isRepeatable: true });
     return [await recordPeregrine(path, file, { ...options, store, judge })];
   } finally {
     store?.close();

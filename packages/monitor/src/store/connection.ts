@@ -13,11 +13,14 @@ export type Row<T> = {
 
 /** The store's SQLite file, with statements prepared once and failures put in the user's terms. */
 export class Connection {
+  /** Whether each write waits for the disk, and so outlasts a power cut. */
+  readonly isDurable: boolean;
   readonly #file: string;
   readonly #database: Database.Database;
   readonly #statements = new Map<string, Database.Statement<[Value[]]>>();
 
-  constructor(file: string) {
+  constructor(file: string, isDurable: boolean) {
+    this.isDurable = isDurable;
     this.#file = file;
     try {
       mkdirSync(dirname(file), { recursive: true });
@@ -27,7 +30,10 @@ export class Connection {
     }
     try {
       migrate(this.#database, file);
-      this.#database.exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+      // Without `fullfsync`, macOS leaves what is synced in the drive's cache.
+      this.#database.exec(
+        `PRAGMA synchronous = ${isDurable ? "FULL" : "NORMAL"}; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON`,
+      );
     } catch (cause) {
       this.#database.close();
       throw cause instanceof BedtwinError ? cause : unusable(file, cause);
@@ -62,7 +68,13 @@ export class Connection {
     this.write(() => this.run(sql, ...values));
   }
 
+  /** libsql lets go of the file only once its statements are collected, and would leave the last writes in its log. */
   close(): void {
+    try {
+      this.#database.exec("PRAGMA wal_checkpoint(PASSIVE)");
+    } catch {
+      // The disk is full, or this was closed before. The log still holds everything.
+    }
     this.#statements.clear();
     this.#database.close();
   }

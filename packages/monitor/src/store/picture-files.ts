@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, readFileSync, write } from "node:fs";
+import { closeSync, constants, fsync, mkdirSync, openSync, readFileSync, write } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -11,6 +11,7 @@ import type { LooseMoment, Picture, Retention, StoredPicture } from "./records.t
 const DAY_MS = 86_400_000;
 
 const OF_MOMENT = "layer = ? AND phase = ? AND attempt = ?";
+const OF_SOURCE = "(SELECT source FROM builds WHERE id = build_id) = ?";
 const ITS_RESULT = `SELECT 1 FROM results WHERE (build_id, layer, phase, attempt) =
   (pictures.build_id, pictures.layer, pictures.phase, pictures.attempt)`;
 
@@ -37,7 +38,9 @@ export class PictureFiles {
     const files = pictures.map(
       ({ lamp, format }) => `${stem}-lamp-${lamp}.${/^\w{1,8}$/.test(format) ? format : "bin"}`,
     );
-    await Promise.all(pictures.map(({ data }, at) => writeWhole(join(this.#folder, files[at]), data)));
+    await Promise.all(
+      pictures.map(({ data }, at) => writeWhole(join(this.#folder, files[at]), data, this.#sql.isDurable)),
+    );
     this.#sql.write(() => {
       for (const [at, { lamp, format, rectified, width, height, data }] of pictures.entries()) {
         this.#sql.run(
@@ -107,16 +110,21 @@ export class PictureFiles {
     )[0];
   }
 
-  /** Deletes the frames that the rule allows, in every build, and returns how many. */
-  async prune({ days, gb }: Retention, nowMs = Date.now()): Promise<number> {
-    const [{ bytes }] = this.#sql.all<{ bytes: number }>("SELECT total(bytes) AS bytes FROM pictures");
+  /** Deletes the frames of one source's builds that the rule allows, and returns how many. */
+  async prune(source: string, { days, gb }: Retention, nowMs = Date.now()): Promise<number> {
+    const [{ bytes }] = this.#sql.all<{ bytes: number }>(
+      `SELECT total(bytes) AS bytes FROM pictures WHERE ${OF_SOURCE}`,
+      source,
+    );
     let excess = gb === undefined ? 0 : bytes - gb * 1e9;
     const oldest = days === undefined ? "" : new Date(nowMs - days * DAY_MS).toISOString();
     for (let deleted = 0, lastId = 0; ; deleted++) {
       const [next] = this.#sql.all<{ id: number; file: string; bytes: number; keptAt: string }>(
         `SELECT id, file, bytes, kept_at AS keptAt FROM pictures
-         WHERE id > ? AND EXISTS (${ITS_RESULT} AND json_array_length(details, '$.notify') = 0) ORDER BY id LIMIT 1`,
+         WHERE id > ? AND ${OF_SOURCE}
+           AND EXISTS (${ITS_RESULT} AND json_array_length(details, '$.notify') = 0) ORDER BY id LIMIT 1`,
         lastId,
+        source,
       );
       if (!next || (excess <= 0 && next.keptAt >= oldest)) return deleted;
       // The file goes first: a row without one is harmless, and a file without a row would stay for ever.
@@ -148,12 +156,15 @@ export class PictureFiles {
  * Hands all the bytes to one background write before it returns, so that they reach the disk while the caller
  * keeps this thread busy. `writeFile` would come back to it after opening, and after every 512 kB.
  */
-async function writeWhole(path: string, data: Uint8Array): Promise<void> {
+async function writeWhole(path: string, data: Uint8Array, isDurable: boolean): Promise<void> {
+  const { O_WRONLY, O_CREAT, O_TRUNC, O_DSYNC = 0 } = constants;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const file = openSync(path, "w");
+    const file = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | (isDurable ? O_DSYNC : 0));
     try {
       for (let at = 0; at < data.length;) at += (await promisify(write)(file, data, at)).bytesWritten;
+      // Windows has no `O_DSYNC`, which elsewhere leaves this little to wait for.
+      if (isDurable) await promisify(fsync)(file);
     } finally {
       closeSync(file);
     }

@@ -23,6 +23,11 @@ import { WriterLocks } from "./writer-locks.ts";
 
 const DATABASE = "builds.db";
 
+export interface StoreOptions {
+  /** What is written could be made again, as a simulated build can, so it need not outlast a power cut. That is faster. */
+  isRepeatable?: boolean;
+}
+
 /** Builds, results and frames in one folder. Any number of processes may read and write it at once. */
 export class Store {
   readonly folder: string;
@@ -33,9 +38,9 @@ export class Store {
   readonly #locks: WriterLocks;
 
   /** Opens the store in a folder, making both if need be. */
-  constructor(folder: string) {
+  constructor(folder: string, { isRepeatable = false }: StoreOptions = {}) {
     this.folder = resolve(folder);
-    this.#sql = new Connection(join(this.folder, DATABASE));
+    this.#sql = new Connection(join(this.folder, DATABASE), !isRepeatable);
     this.#locks = new WriterLocks(this.folder);
     this.pictures = new PictureFiles(this.folder, this.#sql);
     this.sourceFiles = new SourceFiles(this.#sql);

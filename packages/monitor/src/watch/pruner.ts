@@ -5,9 +5,10 @@ const IDLE_ROUND_MS = 60_000;
 /** Between rounds lies this many times their length, so a large store is not added up after every frame. */
 const REST = 20;
 
-/** Applies a retention rule beside the judging: as frames come, and now and then while none does. */
+/** Applies a retention rule to one source's frames, beside the judging: as frames come, and now and then while none does. */
 export class Pruner {
   readonly #store: Store;
+  readonly #source: string;
   readonly #retention: Retention;
   readonly #onNote: (note: string) => void;
   readonly #timer = setInterval(() => this.wake(), IDLE_ROUND_MS);
@@ -15,8 +16,9 @@ export class Pruner {
   #dueMs = 0;
   #lastNote = "";
 
-  constructor(store: Store, retention: Retention, onNote: (note: string) => void) {
+  constructor(store: Store, source: string, retention: Retention, onNote: (note: string) => void) {
     this.#store = store;
+    this.#source = source;
     this.#retention = retention;
     this.#onNote = onNote;
   }
@@ -36,7 +38,7 @@ export class Pruner {
   async #prune(): Promise<void> {
     const startMs = performance.now();
     this.#dueMs = Infinity;
-    const note = await this.#store.pictures.prune(this.#retention).then(
+    const note = await this.#store.pictures.prune(this.#source, this.#retention).then(
       (count) => (count > 0 ? "The retention rule is deleting old frames." : this.#lastNote),
       (error: Error) => `The retention rule could not be applied. ${error.message}`,
     );

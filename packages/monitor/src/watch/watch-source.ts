@@ -36,9 +36,9 @@ export async function watchSource(source: string, options: WatchOptions = {}): P
   }
   const login = isPrinter ? (options.login ?? loginFromEnvironment()) : undefined;
   const judge = await loadJudge(options);
-  const store = new Store(options.store ?? "bedtwin-data");
+  const store = new Store(options.store ?? "bedtwin-data", { isRepeatable: !isPrinter && options.once });
   const webhook = options.webhook && new Webhook(store, name, options.webhook, onNote);
-  const pruner = retention && new Pruner(store, retention, onNote);
+  const pruner = retention && new Pruner(store, name, retention, onNote);
   const onResult: WatchOptions["onResult"] = (result, origin) => {
     options.onResult?.(result, origin);
     void pruner?.wake();
