@@ -294,7 +294,10 @@ describe("a scenario", () => {
     );
   });
 
-  test("keeps its labels on the image's edges through perspective and lens, and a one-pixel streak whole", async () => {
+  test.each([
+    ["perspective and lens", "raw"],
+    ["those, and then resizing to the grid", "rectified"],
+  ])("keeps its labels on the image's edges, and a one-pixel streak whole, through %s", async (_, view) => {
     const flat = {
       light: { lamps: [{ falloff: 0 }], vignette: 0 },
       powder: { grey: 80, grain: 0 },
@@ -302,9 +305,9 @@ describe("a scenario", () => {
       chamber: { apronMm: 100 },
       sensor: { noise: 0 },
     };
-    const machine = { ...SMALL_MACHINE, look: flat };
+    const machine = { ...SMALL_MACHINE, camera: { ...SMALL_MACHINE.camera, distortion: 0.08 }, look: flat };
     const faults = [{ kind: "streak", fromLayer: 1, atMm: 35, widthMm: 0.33 }];
-    const [sample] = await take(await recipeOf({ machine, parts: post(0.2), faults }, { views: ["raw"] }), 1);
+    const [sample] = await take(await recipeOf({ machine, parts: post(0.2), faults }, { views: [view] }), 1);
     const { width, data } = sample.image;
     const parts = maskPixels(sample, "parts");
     const isBright = (at: number) => data[at] > 140;
