@@ -1,4 +1,5 @@
-import { connectedRegions, type Spans } from "./spans.ts";
+import { connectedRegions } from "./regions.ts";
+import type { Spans } from "./spans.ts";
 
 /** A closed outline as x, y, x, y, ... Material lies on its left, as the image shows it. */
 export type Ring = number[];

@@ -1,15 +1,4 @@
-import {
-  countPixels,
-  type Frame,
-  type Machine,
-  type Moment,
-  type Outcome,
-  type Phase,
-  PHASES,
-  type Plan,
-  type RecordedFrame,
-  type Spans,
-} from "@bedtwin/scene";
+import { countPixels, type Frame, type Machine, type Moment, NOTHING, type Outcome, type Phase, PHASES, type Plan, type RecordedFrame, type Spans } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import type { Clock } from "./clock.ts";
 
@@ -41,7 +30,7 @@ export class Cycle {
   /** Where the computing time went. */
   readonly timeMs = { simulate: 0, render: 0 };
   /** What the present layer was to melt at the last step. */
-  reference: Spans = new Uint16Array();
+  reference: Spans = NOTHING;
   readonly #clock: Clock;
 
   /** With `layers`, the job ends there. */

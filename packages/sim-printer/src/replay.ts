@@ -1,14 +1,4 @@
-import {
-  type Intervention,
-  lookSchema,
-  type Moment,
-  type Outcome,
-  type Phase,
-  PHASES,
-  type RecordedFrame,
-  type Recording,
-  type Spans,
-} from "@bedtwin/scene";
+import { type Intervention, lookSchema, type Moment, NOTHING, type Outcome, type Phase, PHASES, type RecordedFrame, type Recording, type Spans } from "@bedtwin/scene";
 import { isSameMoment, type JobSheet, type Process } from "./cycle.ts";
 
 /** A recorded build in a simulation's place. It takes an operator's orders, but its frames are what they were. */
@@ -72,7 +62,7 @@ export class Replay implements Process {
 
   /** An excluded part stays in it, since it is still in the frames. */
   reference(layer: number): Spans {
-    return this.#recording.references.get(layer) ?? new Uint16Array();
+    return this.#recording.references.get(layer) ?? NOTHING;
   }
 
   photograph(): RecordedFrame[] {

@@ -1,12 +1,4 @@
-import {
-  decodeFrame,
-  encodeFrame,
-  type GreyImage,
-  gridOf,
-  type Machine,
-  measureSpans,
-  type Plan,
-} from "@bedtwin/scene";
+import { decodeFrame, encodeFrame, type GreyImage, gridOf, type Machine, measureSpans, NOTHING, type Plan } from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
 import { coverOf } from "./measure/cover.ts";
 import type { Layout } from "./measure/layout.ts";
@@ -26,7 +18,7 @@ export async function photographTwin(
   seed: number,
 ): Promise<Shot[]> {
   const grid = gridOf(machine);
-  const metal = section?.metal ?? new Uint16Array();
+  const metal = section?.metal ?? NOTHING;
   const box = section && measureSpans(metal, grid).box;
   const heightMm = (layerCount * LAYER_UM) / 1000;
   const plan: Plan = {

@@ -1,4 +1,4 @@
-import { BedtwinError, type GreyImage, type Grid, mapSpans, type Moment, type Spans } from "@bedtwin/scene";
+import { BedtwinError, type GreyImage, type Grid, mapSpans, type Moment, NOTHING, type Spans } from "@bedtwin/scene";
 import type { Basis, Reading } from "../grounds.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { type Policy, policySchema } from "../policy/policy.ts";
@@ -7,7 +7,7 @@ import { Decider } from "./decision/decider.ts";
 import type { Finding } from "./finding.ts";
 import { Fitness } from "./fitness/fitness.ts";
 import { meanOf, segmentTogether } from "./lamps.ts";
-import { NOTHING, transposeImage, transposeSpans } from "./masks.ts";
+import { transposeImage, transposeSpans } from "./masks.ts";
 import type { Annotation } from "./parts/annotation.ts";
 import { Gauge, type Measurement } from "./parts/gauge.ts";
 import type { Exposed } from "./parts/witness.ts";

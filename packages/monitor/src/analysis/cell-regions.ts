@@ -1,15 +1,7 @@
-import {
-  connectedRegions,
-  countPixels,
-  dilateSpans,
-  type Spans,
-  SpanWriter,
-  SURFACE_DEFECTS,
-  type SurfaceDefect,
-} from "@bedtwin/scene";
+import { connectedRegions, countPixels, dilateSpans, intersectSpans, type Spans, SpanWriter, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
 import type { Basis, Reading } from "../grounds.ts";
 import type { Segmentation } from "../model/segmenter.ts";
-import { rowsOf, within } from "./masks.ts";
+import { rowsOf } from "./masks.ts";
 
 /** A cell belongs to a defect from this score. */
 const LIKELY = 0.5;
@@ -73,7 +65,7 @@ export function cellRegions({ cells: layout, defects, lumps }: Segmentation, mmP
         ? lanesOf(likely, columns)
         : dilateSpans(likely, grid, Math.round(joinMm / 2 / cellMm));
     return connectedRegions(reach).flatMap((group) => {
-      const cells = within(rowsOf(likely, group), group);
+      const cells = intersectSpans(rowsOf(likely, group), group);
       const found = survey(cells, scores, columns, isSure);
       const sizes: Reading[] = [
         {

@@ -1,22 +1,4 @@
-import {
-  combineSpans,
-  dilateSpans,
-  type GreyImage,
-  type Grid,
-  resampleReference,
-  shiftSpans,
-  type Spans,
-  SpanWriter,
-  subtractSpans,
-} from "@bedtwin/scene";
-
-export const NOTHING: Spans = new Uint16Array();
-
-/** The pixels of `mask` that `other` covers too, with their values from `mask`. */
-export function within(mask: Spans, other: Spans): Spans {
-  if (mask.length === 0 || other.length === 0) return NOTHING;
-  return combineSpans(mask, other, (a, b) => (b ? a : 0));
-}
+import { dilateSpans, firstRunFrom, type GreyImage, type Grid, intersectSpans, NOTHING, resampleReference, shiftSpans, type Spans, SpanWriter, subtractSpans } from "@bedtwin/scene";
 
 /** The union of masks that do not touch. One sort serves the hundreds of islands of a lattice. */
 export function gather(masks: readonly Spans[]): Spans {
@@ -33,7 +15,7 @@ export function gather(masks: readonly Spans[]): Spans {
 
 /** Each pixel of a mask whose neighbour, the given number of rows below, is in the mask too. */
 function backedBy(mask: Spans, rows: number): Spans {
-  return within(mask, movedDown(mask, -rows));
+  return intersectSpans(mask, movedDown(mask, -rows));
 }
 
 function movedDown(mask: Spans, rows: number): Spans {
@@ -56,7 +38,7 @@ export function thickParts(mask: Spans, grid: Grid, radius: number): Spans {
     core = backedBy(core, step);
     height += step;
   }
-  return core.length === 0 ? NOTHING : within(mask, dilateSpans(movedDown(core, radius), grid, radius));
+  return core.length === 0 ? NOTHING : intersectSpans(mask, dilateSpans(movedDown(core, radius), grid, radius));
 }
 
 /** The length of a mask's outline, in pixel edges. */
@@ -140,13 +122,3 @@ export function rowsOf(large: Spans, small: Spans): Spans {
   return large.subarray(firstRunFrom(large, small[0]), firstRunFrom(large, small[small.length - 4] + 1));
 }
 
-/** Where the first run in or below this row starts. */
-export function firstRunFrom(mask: Spans, row: number): number {
-  let low = 0;
-  for (let high = mask.length / 4; low < high;) {
-    const middle = (low + high) >> 1;
-    if (mask[4 * middle] < row) low = middle + 1;
-    else high = middle;
-  }
-  return 4 * low;
-}

@@ -1,15 +1,6 @@
-import {
-  connectedRegions,
-  countPixels,
-  dilateSpans,
-  type Grid,
-  paintSpans,
-  type Spans,
-  toSpans,
-  uniteSpans,
-} from "@bedtwin/scene";
+import { connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, NOTHING, paintSpans, type Spans, toSpans, uniteSpans } from "@bedtwin/scene";
 import type { Reading } from "../grounds.ts";
-import { cellsToPixels, NOTHING, within } from "./masks.ts";
+import { cellsToPixels } from "./masks.ts";
 import { median } from "./median.ts";
 import { CELL_SAMPLES, type Picture } from "./picture.ts";
 
@@ -88,10 +79,10 @@ export class SootFinder {
     );
     const plumes = connectedRegions(toSpans(isFaint, cells.width)).filter(
       (plume) =>
-        countPixels(plume) >= PLUME.cells && within(darkestOf(plume, fresh, cells.width), near).length > 0,
+        countPixels(plume) >= PLUME.cells && intersectSpans(darkestOf(plume, fresh, cells.width), near).length > 0,
     );
     const soot = uniteSpans(plumes);
-    const thickMm2 = countPixels(within(soot, thick)) * cells.mmPerPx ** 2;
+    const thickMm2 = countPixels(intersectSpans(soot, thick)) * cells.mmPerPx ** 2;
     if (thickMm2 < THICK.areaMm2) return NO_SOOT;
     const [row, column] = darkestOf(soot, fresh, cells.width);
     return {

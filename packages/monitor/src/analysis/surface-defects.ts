@@ -1,21 +1,10 @@
-import {
-  countPixels,
-  dilateSpans,
-  type Grid,
-  mapSpans,
-  MAX_PART_ID,
-  type Moment,
-  type Spans,
-  subtractSpans,
-  type SurfaceDefect,
-  uniteSpans,
-} from "@bedtwin/scene";
+import { countPixels, dilateSpans, type Grid, intersectSpans, mapSpans, MAX_PART_ID, type Moment, NOTHING, type Spans, subtractSpans, type SurfaceDefect, uniteSpans } from "@bedtwin/scene";
 import type { Basis } from "../grounds.ts";
 import type { Defect, FrameResult, Stroke } from "../result.ts";
 import { cellRegions, patchRegions } from "./cell-regions.ts";
 import { defectOf, type Finding, sizeAndPlace } from "./finding.ts";
 import type { Seen } from "./lamps.ts";
-import { cellsToPixels, NOTHING, pixelsByValue, rowsOf, transposeSpans, within } from "./masks.ts";
+import { cellsToPixels, pixelsByValue, rowsOf, transposeSpans } from "./masks.ts";
 import type { Exposed } from "./parts/witness.ts";
 import { isStarvedBand, toEndOfStroke } from "./short-feed.ts";
 import type { Soot } from "./soot.ts";
@@ -129,11 +118,11 @@ export class SurfaceDefectFinder {
   #isDarkMelt({ kind, spans }: Region, { picture, metal }: Exposed, cellPx: number): boolean {
     if (kind !== "debris" && kind !== "spatter") return false;
     const planned = dilateSpans(rowsOf(this.#latest, spans), this.#grid, cellPx);
-    if (countPixels(within(spans, planned)) < MOSTLY * countPixels(spans)) return false;
+    if (countPixels(intersectSpans(spans, planned)) < MOSTLY * countPixels(spans)) return false;
     if (kind === "spatter") return true;
     // A lump on a bright part has bright metal round it, if any.
     const around = dilateSpans(spans, this.#grid, cellPx);
-    const melted = within(rowsOf(metal, around), around);
+    const melted = intersectSpans(rowsOf(metal, around), around);
     return picture.grey(melted) < picture.grey(subtractSpans(around, melted));
   }
 
@@ -142,7 +131,7 @@ export class SurfaceDefectFinder {
     const around = this.#around(spans);
     const lately = [...lifted, ...this.#lifted.map((each) => each.spans)];
     return (
-      lately.some((metal) => within(around, metal).length > 0) &&
+      lately.some((metal) => intersectSpans(around, metal).length > 0) &&
       this.#liftedParts(spans, NOTHING) !== undefined
     );
   }
@@ -153,7 +142,7 @@ export class SurfaceDefectFinder {
     const offParts = subtractSpans(bare, this.#around(this.#footprints[0]));
     return (
       countPixels(offParts) < 0.1 * countPixels(bare) &&
-      within(this.#around(bare), uniteSpans(lifted)).length > 0
+      intersectSpans(this.#around(bare), uniteSpans(lifted)).length > 0
     );
   }
 
@@ -171,7 +160,7 @@ function withSoot(regions: Region[], { spans: soot, readings }: Soot): Region[] 
   if (soot.length === 0) return regions;
   // The laser unsettles rippled powder round the melt, which darkens it too.
   const ripples = uniteSpans(regions.filter(({ kind }) => kind === "hopping").map(({ spans }) => spans));
-  if (countPixels(within(soot, ripples)) >= MOSTLY * countPixels(soot)) return regions;
+  if (countPixels(intersectSpans(soot, ripples)) >= MOSTLY * countPixels(soot)) return regions;
   const spatter = regions.filter(({ kind }) => kind === "spatter");
   const spans = uniteSpans([soot, ...spatter.map((region) => region.spans)]);
   // The soot alone would have been reported, but the model's scores are the more telling.
@@ -196,5 +185,5 @@ export function surfaceFinding(defect: Defect, basis: Basis): Finding {
 }
 
 function idsUnder(spans: Spans, mask: Spans): number[] {
-  return [...pixelsByValue(within(rowsOf(mask, spans), spans)).keys()].sort((a, b) => a - b);
+  return [...pixelsByValue(intersectSpans(rowsOf(mask, spans), spans)).keys()].sort((a, b) => a - b);
 }

@@ -1,17 +1,5 @@
-import {
-  connectedRegions,
-  dilateSpans,
-  type GreyImage,
-  type Grid,
-  paintSpans,
-  type ReferenceImage,
-  resampleReference,
-  type Spans,
-  subtractSpans,
-  toSpans,
-  uniteSpans,
-} from "@bedtwin/scene";
-import { rowsOf, within } from "../analysis/masks.ts";
+import { connectedRegions, dilateSpans, type GreyImage, type Grid, intersectSpans, paintSpans, type ReferenceImage, resampleReference, type Spans, subtractSpans, toSpans, uniteSpans } from "@bedtwin/scene";
+import { rowsOf } from "../analysis/masks.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { CHAMBER_CELL_PX, findChamber } from "./find-chamber.ts";
 
@@ -58,7 +46,7 @@ function withoutSteel(metal: Spans, walls: ReferenceImage, frame: GreyImage): Sp
     region.at(-4) === frame.height - 1 ||
     region.some((value, at) => (at % 4 === 1 && value === 0) || (at % 4 === 2 && value === frame.width));
   const isFloor = (region: Spans): boolean =>
-    (leavesFrame(region) || within(rowsOf(steel, region), region).length > 0) && isSmooth(region, frame);
+    (leavesFrame(region) || intersectSpans(rowsOf(steel, region), region).length > 0) && isSmooth(region, frame);
   return subtractSpans(uniteSpans(connectedRegions(metal).filter((region) => !isFloor(region))), steel);
 }
 

@@ -1,5 +1,4 @@
-import { countPixels } from "@bedtwin/scene";
-import { within } from "../analysis/masks.ts";
+import { countPixels, intersectSpans } from "@bedtwin/scene";
 import type { Metric } from "./metric.ts";
 
 /** The share of a part's section that may be a hole. */
@@ -8,7 +7,7 @@ export const HOLE_SHARE = 0.15;
 export const match = {
   measure({ planned, seen }) {
     const plannedPixels = countPixels(planned);
-    const differing = plannedPixels + countPixels(seen) - 2 * countPixels(within(seen, planned));
+    const differing = plannedPixels + countPixels(seen) - 2 * countPixels(intersectSpans(seen, planned));
     return (plannedPixels - differing) / plannedPixels;
   },
   chart: {

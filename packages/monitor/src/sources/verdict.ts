@@ -1,4 +1,4 @@
-import { uniteSpans, type Verdict } from "@bedtwin/scene";
+import { NOTHING, uniteSpans, type Verdict } from "@bedtwin/scene";
 import type { FrameResult } from "../result.ts";
 import type { StoredResult } from "../store/records.ts";
 
@@ -22,7 +22,7 @@ export function verdictOf(build: string, result: FrameResult | StoredResult): Ve
   const seen = {
     judged: result.judged,
     findings: result.defects.map(({ kind, box }) => ({ kind, box })),
-    metal: isWhole ? result.observed : new Uint16Array(),
+    metal: isWhole ? result.observed : NOTHING,
     defects: uniteSpans(isWhole ? result.defects.map(({ spans }) => spans) : []),
   };
   return { build, layer, phase, attempt, action: question ? "pause" : action, reason, seen };

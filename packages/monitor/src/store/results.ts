@@ -1,4 +1,4 @@
-import type { Moment, Spans } from "@bedtwin/scene";
+import { type Moment, NOTHING, type Spans } from "@bedtwin/scene";
 import { type FrameResult, plainDefect } from "../result.ts";
 import { type Connection, now, type Row } from "./connection.ts";
 import { packParts, packSpans, unpackParts, unpackSpans } from "./packing.ts";
@@ -103,7 +103,7 @@ export function masksAt(
 
 export function withMasks(sql: Connection, id: number, stored: StoredResult): WholeResult {
   const { cursor: _, recordedAt: __, late, fault, ...plain } = stored;
-  const [[reference], [observed = new Uint16Array()], masks] = ROLES.map((role) =>
+  const [[reference], [observed = NOTHING], masks] = ROLES.map((role) =>
     masksAt(sql, id, stored, role),
   );
   const defects = plain.defects.map((defect, at) => ({ ...defect, spans: masks[at] }));

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InputError, type Outcome, type Spans } from "@bedtwin/scene";
+import { InputError, NOTHING, type Outcome, type Spans } from "@bedtwin/scene";
 import type { FrameResult, Incident, IncidentKind, Job } from "../result.ts";
 import { insertAction, insertSetup, OF_ORIGINAL, selectBuilds, selectSetups, upsertBuild } from "./builds.ts";
 import { Connection, now } from "./connection.ts";
@@ -159,7 +159,7 @@ export class Store {
 
   /** A moment's reference, or the metal that was seen in it. One that was not recorded is empty. */
   mask(id: number, moment: LooseMoment, role: "reference" | "observed"): Spans {
-    return masksAt(this.#sql, id, moment, role)[0] ?? new Uint16Array();
+    return masksAt(this.#sql, id, moment, role)[0] ?? NOTHING;
   }
 
   /** In the order of the result's defects. */

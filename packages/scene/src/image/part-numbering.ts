@@ -1,13 +1,7 @@
+import { uniteSpans } from "../combine-spans.ts";
 import { InputError } from "../errors.ts";
-import {
-  connectedRegions,
-  mapSpans,
-  MAX_PART_ID,
-  paintSpans,
-  type Spans,
-  SUPPORT,
-  uniteSpans,
-} from "../spans.ts";
+import { connectedRegions } from "../regions.ts";
+import { mapSpans, MAX_PART_ID, paintSpans, type Spans, SUPPORT } from "../spans.ts";
 import { type ReferenceImage, WHITE } from "./reference.ts";
 
 /**

@@ -1,5 +1,6 @@
+import { combineSpans, shiftSpans, uniteSpans } from "../combine-spans.ts";
 import { RecentMasks } from "../recent-masks.ts";
-import { combineSpans, paintSpans, shiftSpans, type Spans, SpanWriter, uniteSpans } from "../spans.ts";
+import { paintSpans, type Spans, SpanWriter } from "../spans.ts";
 import type { Projection } from "./calibration.ts";
 import { Resampler, type RunTiles, type Size } from "./resampler.ts";
 

@@ -18,8 +18,6 @@ export interface Body extends Layered {
   boundsMm: Bounds;
 }
 
-export const NOTHING: Spans = new Uint16Array();
-
 /** Files hold rounded heights: a face meant for 10 mm can lie a little to either side. */
 const HEIGHT_TOLERANCE_MM = 1e-4;
 

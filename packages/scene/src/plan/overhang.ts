@@ -1,6 +1,6 @@
 import type { Section } from "../geometry/solid.ts";
 import type { Grid } from "../grid.ts";
-import { type Spans, SpanWriter } from "../spans.ts";
+import { firstRunFrom, type Spans, SpanWriter } from "../spans.ts";
 
 /**
  * Of the pixels that are new in a layer, those under a surface that steps out by more than `stepMm` a layer.
@@ -65,14 +65,4 @@ function distancesTo(section: Section, pixels: Spans, grid: Grid, reach: number)
     }
   }
   return nearest;
-}
-
-function firstRunFrom(spans: Spans, row: number): number {
-  let [low, high] = [0, spans.length / 4];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[4 * middle] < row) low = middle + 1;
-    else high = middle;
-  }
-  return 4 * low;
 }

@@ -1,9 +1,10 @@
+import { combineSpans, uniteSpans } from "../combine-spans.ts";
 import type { Grid } from "../grid.ts";
 import { readBackgrounds } from "../image/backgrounds.ts";
 import { gridOf } from "../machine/machine.ts";
+import { measureSpans } from "../regions.ts";
 import { checkPartsExist } from "../scenario/parse.ts";
 import type { Scenario } from "../scenario/scenario.ts";
-import { combineSpans, measureSpans, uniteSpans } from "../spans.ts";
 import { footprintOf, footprintsOverlap } from "./bounds.ts";
 import { type Body, type Layered, mm, planError } from "./layers.ts";
 import { placeParts } from "./place.ts";

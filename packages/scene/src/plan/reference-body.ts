@@ -6,9 +6,10 @@ import type { Grid } from "../grid.ts";
 import { describeLayerGaps, listLayerImages } from "../image/layer-folder.ts";
 import { PartNumbering } from "../image/part-numbering.ts";
 import { resampleReference } from "../image/reference.ts";
+import { measureSpans } from "../regions.ts";
 import type { ReferencesSpec } from "../scenario/part.ts";
-import { mapSpans, MAX_PART_ID, measureSpans, type Spans, splitSpans, SUPPORT } from "../spans.ts";
-import { type Body, mm, NOTHING, planError } from "./layers.ts";
+import { mapSpans, MAX_PART_ID, NOTHING, type Spans, splitSpans, SUPPORT } from "../spans.ts";
+import { type Body, mm, planError } from "./layers.ts";
 
 /**
  * The parts in a folder of reference images, which are held as runs. The first image is layer 1, and a layer

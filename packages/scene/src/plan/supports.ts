@@ -1,8 +1,9 @@
+import { subtractSpans, uniteSpans } from "../combine-spans.ts";
 import type { Grid } from "../grid.ts";
-import { subtractSpans, SUPPORT, uniteSpans } from "../spans.ts";
+import { NOTHING, SUPPORT } from "../spans.ts";
 import { footprintOf } from "./bounds.ts";
 import { Columns } from "./columns.ts";
-import { type Layered, NOTHING } from "./layers.ts";
+import type { Layered } from "./layers.ts";
 import { overhangs } from "./overhang.ts";
 import type { SolidBody } from "./solid-body.ts";
 

@@ -1,5 +1,4 @@
-import { type Grid, type Phase, type Spans, uniteSpans } from "@bedtwin/scene";
-import { NOTHING } from "./masks.ts";
+import { type Grid, NOTHING, type Phase, type Spans, uniteSpans } from "@bedtwin/scene";
 import type { Planes } from "./planes.ts";
 import type { Mark, Speck, Surface } from "./surface.ts";
 

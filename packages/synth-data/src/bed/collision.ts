@@ -3,7 +3,7 @@ import { Random } from "../random.ts";
 import type { Anchorage } from "./anchorage.ts";
 import type { Bed } from "./bed.ts";
 import type { Blade } from "./blade.ts";
-import { forEachRun, within } from "./masks.ts";
+import { forEachRun, whereBetween } from "./masks.ts";
 import type { Part } from "./part.ts";
 import type { Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
@@ -71,7 +71,7 @@ export class Collisions {
   markRaised(): void {
     const { disturbed, material, grid } = this.#bed;
     for (const [part, spans] of this.#byPart(
-      within(disturbed, grid.width, material, Material.raised, Material.raised),
+      whereBetween(disturbed, grid.width, material, Material.raised, Material.raised),
     )) {
       this.#bed.mark({ key: `super-elevation/${part}`, kind: "super-elevation", cause: "warp", part, spans });
     }
@@ -80,7 +80,7 @@ export class Collisions {
   #contacts({ lanes, layer, attempt }: Stroke): Contact[] {
     const { disturbed, metalUm, peakUm, planeUm, grid } = this.#bed;
     if (peakUm <= planeUm) return [];
-    return [...this.#byPart(within(disturbed, grid.width, metalUm, planeUm + 1))].map(([id, spans]) => {
+    return [...this.#byPart(whereBetween(disturbed, grid.width, metalUm, planeUm + 1))].map(([id, spans]) => {
       let peak = spans[0] * grid.width + spans[1];
       forEachRun(spans, grid.width, (first, end) => {
         for (let index = first; index < end; index++) if (metalUm[index] > metalUm[peak]) peak = index;

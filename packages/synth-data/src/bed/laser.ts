@@ -1,15 +1,7 @@
-import {
-  combineSpans,
-  countPixels,
-  type Spans,
-  splitSpans,
-  subtractSpans,
-  SUPPORT,
-  uniteSpans,
-} from "@bedtwin/scene";
+import { combineSpans, countPixels, intersectSpans, NOTHING, type Spans, splitSpans, subtractSpans, SUPPORT, uniteSpans } from "@bedtwin/scene";
 import { Anchorage } from "./anchorage.ts";
 import { type Bed, PACKING } from "./bed.ts";
-import { forEachRun, NOTHING, overlap, within } from "./masks.ts";
+import { forEachRun, whereBetween } from "./masks.ts";
 import type { Part } from "./part.ts";
 import type { Planes } from "./planes.ts";
 import { Pose } from "./pose.ts";
@@ -83,10 +75,10 @@ export class Laser {
 
     if (part.warpCause) {
       this.#lift(metal, pose);
-      const spans = pose.apply(within(section, grid.width, this.anchorage.liftUm, WARP_UM));
+      const spans = pose.apply(whereBetween(section, grid.width, this.anchorage.liftUm, WARP_UM));
       bed.mark({ key: `warp/${part.id}`, kind: "warp", cause: part.warpCause, part: part.id, spans });
     }
-    const touching = defects.filter((mark) => overlap(scanned, mark.spans).length > 0);
+    const touching = defects.filter((mark) => intersectSpans(scanned, mark.spans).length > 0);
     const moved = pose.offsetMm >= DEVIATION_MM;
     if (moved || missingPx * grid.mmPerPx ** 2 >= DEVIATION_MM2) {
       const cause = moved ? (part.shovedBy ?? "warp") : touching.find(blocksMelting)!.kind;

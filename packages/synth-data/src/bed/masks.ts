@@ -1,6 +1,4 @@
-import { combineSpans, type Spans, SpanWriter } from "@bedtwin/scene";
-
-export const NOTHING: Spans = new Uint16Array();
+import { type Spans, SpanWriter } from "@bedtwin/scene";
 
 /** Visits a mask run by run, as ranges of pixel indices. The loop over pixels stays with the caller, where it is fast. */
 export function forEachRun(
@@ -15,7 +13,7 @@ export function forEachRun(
 }
 
 /** The pixels of a mask at which `values` is at least `low` and at most `high`. */
-export function within(
+export function whereBetween(
   spans: Spans,
   width: number,
   values: Uint8Array | Float32Array,
@@ -32,8 +30,4 @@ export function within(
     }
   });
   return writer.finish();
-}
-
-export function overlap(spans: Spans, other: Spans): Spans {
-  return other.length === 0 ? NOTHING : combineSpans(spans, other, (a, b) => (b ? a : 0));
 }

@@ -1,5 +1,4 @@
-import type { PlannedPart, Point, Spans } from "@bedtwin/scene";
-import { NOTHING } from "./masks.ts";
+import { NOTHING, type PlannedPart, type Point, type Spans } from "@bedtwin/scene";
 
 /**
  * What became of a part. It is `flawed` when metal is missing or a defect was melted into it, and `damaged`

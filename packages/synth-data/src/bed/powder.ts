@@ -1,8 +1,8 @@
-import { paintSpans, type Spans, subtractSpans, uniteSpans } from "@bedtwin/scene";
+import { NOTHING, paintSpans, type Spans, subtractSpans, uniteSpans } from "@bedtwin/scene";
 import { Random } from "../random.ts";
 import { type Bed, GRAIN_UM } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
-import { forEachRun, NOTHING, within } from "./masks.ts";
+import { forEachRun, whereBetween } from "./masks.ts";
 import type { Planes } from "./planes.ts";
 import type { Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
@@ -73,7 +73,7 @@ export class Spreader {
     this.#starve(starved, dropUm);
     paintSpans(shaped, this.#edgeUm, width, 0);
 
-    const raised = showing ? within(covered, width, bed.material, Material.raised, Material.raised) : NOTHING;
+    const raised = showing ? whereBetween(covered, width, bed.material, Material.raised, Material.raised) : NOTHING;
     bed.disturbed = uniteSpans([shaped, starved, raised]);
     bed.mark({ ...stroke.shortage, kind: "short-feed", spans: starved });
     for (const { heightUm: _, ...mark } of stroke.reliefs) {

@@ -11,7 +11,7 @@ import {
 import type { Random } from "../random.ts";
 import type { Bed } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
-import { within } from "./masks.ts";
+import { whereBetween } from "./masks.ts";
 import type { Origin } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
@@ -91,7 +91,7 @@ export function settle(bed: Bed, gas: Lanes, { sizeMm, strength, ...origin }: Pl
     }
   };
   for (let step = fromStep; step < toStep; step++) blow(step);
-  const dusted: Spans = within(
+  const dusted: Spans = whereBetween(
     gas.spans([first, end], () => fromStep, toStep),
     grid.width,
     soot,
@@ -101,6 +101,6 @@ export function settle(bed: Bed, gas: Lanes, { sizeMm, strength, ...origin }: Pl
   bed.mark({
     ...origin,
     kind: "spatter",
-    spans: subtractSpans(within(dusted, grid.width, soot, LABELLED_SOOT), bed.melted),
+    spans: subtractSpans(whereBetween(dusted, grid.width, soot, LABELLED_SOOT), bed.melted),
   });
 }

@@ -1,4 +1,4 @@
-import type { Plan, Spans } from "@bedtwin/scene";
+import { NOTHING, type Plan, type Spans } from "@bedtwin/scene";
 import type { Exposure, Fault } from "../faults/fault.ts";
 import { Random } from "../random.ts";
 import { Bed } from "./bed.ts";
@@ -7,7 +7,6 @@ import { Collisions } from "./collision.ts";
 import { Debris } from "./debris.ts";
 import { Lanes } from "./lanes.ts";
 import { Laser } from "./laser.ts";
-import { NOTHING } from "./masks.ts";
 import { Part } from "./part.ts";
 import type { Planes } from "./planes.ts";
 import { Spreader } from "./powder.ts";

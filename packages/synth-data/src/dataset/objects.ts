@@ -1,18 +1,4 @@
-import {
-  countPixels,
-  type GreyImage,
-  type Grid,
-  mapSpans,
-  measureSpans,
-  type Point,
-  sizeAcross,
-  type Spans,
-  splitSpans,
-  SUPPORT,
-  type SurfaceDefect,
-  uniteSpans,
-} from "@bedtwin/scene";
-import { overlap } from "../bed/masks.ts";
+import { countPixels, type GreyImage, type Grid, intersectSpans, mapSpans, measureSpans, type Point, sizeAcross, type Spans, splitSpans, SUPPORT, type SurfaceDefect, uniteSpans } from "@bedtwin/scene";
 import type { Labels } from "../bed/surface.ts";
 import type { FrameLabels } from "../camera/frame-labels.ts";
 import { isWellLit } from "../camera/visibility.ts";
@@ -106,7 +92,7 @@ function defectsOf(kind: SurfaceDefect, { defects }: FrameLabels, { marks }: Lab
     (defect) => defect.kind === kind,
   )) {
     const own = marks.find((mark) => mark.kind === kind && mark.key === key)!.spans;
-    const joined = found.filter((other) => other.visible === visible && overlap(other.onBed, own).length > 0);
+    const joined = found.filter((other) => other.visible === visible && intersectSpans(other.onBed, own).length > 0);
     found = found.filter((other) => !joined.includes(other));
     found.push({
       class: kind,

@@ -1,15 +1,5 @@
-import {
-  mapSpans,
-  measureSpans,
-  type Point,
-  rawMmPerPx,
-  Rectifier,
-  type Spans,
-  SpanWriter,
-  SUPPORT,
-  wholeFrame,
-} from "@bedtwin/scene";
-import { forEachRun, NOTHING } from "../bed/masks.ts";
+import { mapSpans, measureSpans, NOTHING, type Point, rawMmPerPx, Rectifier, type Spans, SpanWriter, SUPPORT, wholeFrame } from "@bedtwin/scene";
+import { forEachRun } from "../bed/masks.ts";
 import type { Surface } from "../bed/surface.ts";
 import { mappingOf } from "../camera/frame-labels.ts";
 import { keepLast } from "../camera/keep-last.ts";

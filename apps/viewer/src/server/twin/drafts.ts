@@ -1,14 +1,4 @@
-import {
-  BUILT_IN_SCENARIOS,
-  InputError,
-  mapSpans,
-  outline,
-  type Plan,
-  type Scenario,
-  splitSpans,
-  SUPPORT,
-  withMachineName,
-} from "@bedtwin/scene";
+import { BUILT_IN_SCENARIOS, InputError, mapSpans, NOTHING, outline, type Plan, type Scenario, splitSpans, SUPPORT, withMachineName } from "@bedtwin/scene";
 import { type FaultSpec, loadScenario } from "@bedtwin/synth-data";
 import type { Draft, Preview } from "./api.ts";
 import { keyOf, locateUpload } from "./uploads.ts";
@@ -59,7 +49,7 @@ export function previewOf(plan: Plan): Preview {
       name,
       at: [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2],
       sizeMm: [high[0] - low[0], high[1] - low[1], high[2] - low[2]],
-      contours: [...new Set(layers)].map((layer) => outline(cutAt(layer).get(id) ?? new Uint16Array())),
+      contours: [...new Set(layers)].map((layer) => outline(cutAt(layer).get(id) ?? NOTHING)),
     };
   });
   const bedMm: Preview["bedMm"] = [machine.bedMm[0], machine.bedMm[1]];

@@ -1,16 +1,4 @@
-import {
-  type Action,
-  combineSpans,
-  countPixels,
-  isDefectKind,
-  mapSpans,
-  type Moment,
-  type Spans,
-  subtractSpans,
-  SUPPORT,
-  uniteSpans,
-  type Verdict,
-} from "@bedtwin/scene";
+import { type Action, combineSpans, countPixels, isDefectKind, mapSpans, type Moment, NOTHING, type Spans, subtractSpans, SUPPORT, uniteSpans, type Verdict } from "@bedtwin/scene";
 import type { Labels } from "@bedtwin/synth-data";
 import type { Claim } from "../../run/finding.ts";
 
@@ -33,8 +21,6 @@ export interface Answer extends Moment {
   metal: Overlap;
   defects: Overlap;
 }
-
-const NOTHING: Spans = new Uint16Array();
 
 export function answerOf(
   verdict: Verdict,

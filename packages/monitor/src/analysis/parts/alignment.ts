@@ -1,6 +1,5 @@
-import { type Grid, type Spans, SpanWriter } from "@bedtwin/scene";
+import { firstRunFrom, type Grid, type Spans, SpanWriter } from "@bedtwin/scene";
 import { LinearFit } from "../../least-squares.ts";
-import { firstRunFrom } from "../masks.ts";
 import type { Probe } from "./edges.ts";
 
 /** The price of a stretch or a turn, for each probe. One small part cannot pin those down. */

@@ -1,6 +1,6 @@
-import { dilateSpans, type Grid, mapSpans, type Spans, splitSpans, uniteSpans } from "@bedtwin/scene";
+import { dilateSpans, type Grid, intersectSpans, mapSpans, type Spans, splitSpans, uniteSpans } from "@bedtwin/scene";
 import { UNPLANNED } from "../../result.ts";
-import { rowsOf, within } from "../masks.ts";
+import { rowsOf } from "../masks.ts";
 import { Attributor } from "./attribution.ts";
 
 /** The ways to say which part a piece of metal belongs to. The first is the default. */
@@ -34,9 +34,9 @@ function underDilatedParts(metal: Spans, planned: Spans, grid: Grid): Annotated 
   const byPart = new Map(
     [...splitSpans(planned)].map(([id, part]) => {
       const dilated = dilateSpans(part, grid, KERNEL_REACH_PX);
-      return [id, mapSpans(within(rowsOf(metal, dilated), dilated), () => id)];
+      return [id, mapSpans(intersectSpans(rowsOf(metal, dilated), dilated), () => id)];
     }),
   );
-  const observed = uniteSpans([within(planned, metal), ...byPart.values(), mapSpans(metal, () => UNPLANNED)]);
+  const observed = uniteSpans([intersectSpans(planned, metal), ...byPart.values(), mapSpans(metal, () => UNPLANNED)]);
   return { observed, byPart };
 }

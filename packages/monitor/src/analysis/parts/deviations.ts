@@ -1,20 +1,9 @@
-import {
-  combineSpans,
-  connectedRegions,
-  countPixels,
-  dilateSpans,
-  type Grid,
-  mapSpans,
-  type Spans,
-  splitSpans,
-  subtractSpans,
-  uniteSpans,
-} from "@bedtwin/scene";
+import { combineSpans, connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, mapSpans, NOTHING, type Spans, splitSpans, subtractSpans, uniteSpans } from "@bedtwin/scene";
 import type { Basis } from "../../grounds.ts";
 import { UNPLANNED } from "../../result.ts";
 import type { Bias } from "./bias.ts";
 import { defectOf, type Finding, sizeAndPlace } from "../finding.ts";
-import { NOTHING, thickParts, within } from "../masks.ts";
+import { thickParts } from "../masks.ts";
 import { areaFound, type Check, DARK_LAYERS, PartChecker } from "./checks.ts";
 import type { Creep } from "./drift.ts";
 import type { MeasuredPart } from "./metrics.ts";
@@ -66,7 +55,7 @@ export class DeviationFinder {
 
     const outside = splitSpans(this.#fartherThan(tolerancePx, subtractSpans(observed, planned), planned));
     const holes = splitSpans(thickParts(absent, grid, solidPx >> 1));
-    const gone = splitSpans(within(unseen, longUnseen));
+    const gone = splitSpans(intersectSpans(unseen, longUnseen));
     const lackedBefore = this.#lacking;
     this.#lacking = new Set();
     const findings = parts.flatMap((part) => {

@@ -1,12 +1,5 @@
-import {
-  connectedRegions,
-  countPixels,
-  dilateSpans,
-  type Grid,
-  type Spans,
-  subtractSpans,
-} from "@bedtwin/scene";
-import { gather, rowsOf, within } from "../masks.ts";
+import { connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, type Spans, subtractSpans } from "@bedtwin/scene";
+import { gather, rowsOf } from "../masks.ts";
 import type { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
 
@@ -39,7 +32,7 @@ export class Lookalikes {
     const away = subtractSpans(off, dilateSpans(planned, grid, tolerancePx));
     if (countPixels(away) < patchPixels) return metal;
 
-    const onParts = within(metal, planned);
+    const onParts = intersectSpans(metal, planned);
     const powderRound = (mask: Spans): Spans => {
       const around = dilateSpans(mask, grid, 2 * tolerancePx);
       return subtractSpans(around, rowsOf(metal, around));
@@ -55,7 +48,7 @@ export class Lookalikes {
     const isOld = (mask: Spans): boolean =>
       before !== undefined &&
       picture.change(mask, before) < MELTED.times * picture.change(powderRound(mask), before) + MELTED.plus;
-    const isSoot = (mask: Spans): boolean => within(dilateSpans(mask, grid, tolerancePx), soot).length > 0;
+    const isSoot = (mask: Spans): boolean => intersectSpans(dilateSpans(mask, grid, tolerancePx), soot).length > 0;
     const isLookalike = (mask: Spans): boolean =>
       isOld(mask) || ((!this.#partsAreDark || isSoot(mask)) && isDark(mask));
     return subtractSpans(metal, gather(connectedRegions(away).filter(isLookalike)));

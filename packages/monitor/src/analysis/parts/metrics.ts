@@ -1,8 +1,7 @@
-import { countPixels, type Grid, type Spans, splitSpans } from "@bedtwin/scene";
+import { countPixels, type Grid, NOTHING, type Spans, splitSpans } from "@bedtwin/scene";
 import type { PartMasks } from "../../metrics/metric.ts";
 import { metricsOf } from "../../metrics/metrics.ts";
 import type { PartMetrics } from "../../result.ts";
-import { NOTHING } from "../masks.ts";
 
 /** One part in one layer, with the masks that its metrics came from. */
 export interface MeasuredPart extends PartMasks {

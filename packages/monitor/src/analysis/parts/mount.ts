@@ -1,16 +1,7 @@
-import {
-  countPixels,
-  type Grid,
-  mapSpans,
-  measureSpans,
-  type Point,
-  type Spans,
-  splitSpans,
-  toPx,
-} from "@bedtwin/scene";
+import { countPixels, type Grid, intersectSpans, mapSpans, measureSpans, type Point, type Spans, splitSpans, toPx } from "@bedtwin/scene";
 import type { Reading } from "../../grounds.ts";
 import type { Finding } from "../finding.ts";
-import { pixelsByValue, within } from "../masks.ts";
+import { pixelsByValue } from "../masks.ts";
 import { resolutionOf } from "../resolution.ts";
 import { Alignment, type Displacement, fitDisplacement } from "./alignment.ts";
 import type { EdgeProber } from "./edges.ts";
@@ -110,12 +101,12 @@ export class Mount {
 
 /** One minus the intersection over the union. */
 function mismatchOf(a: Spans, b: Spans): number {
-  const shared = countPixels(within(a, b));
+  const shared = countPixels(intersectSpans(a, b));
   return 1 - shared / (countPixels(a) + countPixels(b) - shared);
 }
 
 /** How many parts have metal on at least half of their section. */
 function shownParts(metal: Spans, planned: Spans): number {
-  const shown = pixelsByValue(within(planned, metal));
+  const shown = pixelsByValue(intersectSpans(planned, metal));
   return [...pixelsByValue(planned)].filter(([id, pixels]) => 2 * (shown.get(id) ?? 0) >= pixels).length;
 }

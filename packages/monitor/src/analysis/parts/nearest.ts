@@ -1,5 +1,4 @@
-import { dilateSpans, type Grid, type Spans, subtractSpans } from "@bedtwin/scene";
-import { firstRunFrom } from "../masks.ts";
+import { dilateSpans, firstRunFrom, type Grid, type Spans, subtractSpans } from "@bedtwin/scene";
 
 const SAMPLED_RUNS = 100;
 

@@ -1,6 +1,5 @@
-import type { Grid, Spans } from "@bedtwin/scene";
+import { type Grid, intersectSpans, type Spans } from "@bedtwin/scene";
 import type { Defect } from "../../result.ts";
-import { within } from "../masks.ts";
 import type { Picture } from "../picture.ts";
 import type { Soot } from "../soot.ts";
 import { isIllusion } from "./illusions.ts";
@@ -43,6 +42,6 @@ export function recordAsWitness(defects: readonly Defect[]): Witness {
   return {
     trueMetal: (metal) => metal,
     seesReflection: ({ metrics }) => !deviations.some(({ parts }) => parts.includes(metrics.id)),
-    refutes: (deviation) => !deviations.some(({ spans }) => within(spans, deviation).length > 0),
+    refutes: (deviation) => !deviations.some(({ spans }) => intersectSpans(spans, deviation).length > 0),
   };
 }

@@ -1,10 +1,11 @@
+import { uniteSpans } from "../../combine-spans.ts";
 import { InputError } from "../../errors.ts";
 import type { Grid, Point } from "../../grid.ts";
 import { WHITE } from "../../image/reference.ts";
 import { MACHINES } from "../../machine/built-in.ts";
 import { sizeOf } from "../../plan/bounds.ts";
 import { layersOf, mm } from "../../plan/layers.ts";
-import { SUPPORT, uniteSpans } from "../../spans.ts";
+import { SUPPORT } from "../../spans.ts";
 import { bottomOf, layerHolding } from "../layered-solid.ts";
 import { LIMITS } from "../limits.ts";
 import { sectionArea } from "../section/area.ts";

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { combineSpans } from "../../combine-spans.ts";
 import type { BitLayout } from "../../image/bit-layout.ts";
 import { readReferenceImage, type ReferenceImage, resampleReference } from "../../image/reference.ts";
-import { combineSpans, SUPPORT } from "../../spans.ts";
+import { SUPPORT } from "../../spans.ts";
 
 /** A layer's supports have an image of the same name in this subfolder. */
 export const SUPPORTS_FOLDER = "supports";
