@@ -41,7 +41,6 @@ export type { Grade, PartVerdict } from "./report/part-verdict.ts";
 export * from "./report/write-report.ts";
 export { ignoreChamber } from "./inspect/ignore-chamber.ts";
 export * from "./metrics/charts.ts";
-export { compareMoments } from "./watch/moments.ts";
 export type { Rule } from "./policy/rule.ts";
 export { PRESET_NAMES } from "./policy/presets.ts";
 export * from "./sources/analyse-recording.ts";

@@ -1,13 +1,5 @@
-import {
-  type Calibration,
-  encodeFrame,
-  type Frame,
-  type Moment,
-  type RecordedFrame,
-  refusal,
-  windowed,
-} from "@bedtwin/scene";
-import { type Cycle, isSameMoment } from "./cycle.ts";
+import { type Calibration, encodeFrame, type Frame, isSameMoment, type Moment, type RecordedFrame, refusal, windowed } from "@bedtwin/scene";
+import type { Cycle } from "./cycle.ts";
 import type { Handshake } from "./handshake.ts";
 
 /** A frame after every step, or only when a client asks. */

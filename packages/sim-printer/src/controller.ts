@@ -1,15 +1,8 @@
 import { EventEmitter } from "node:events";
-import {
-  type Intervention,
-  type Order,
-  type Phase,
-  type PrinterState,
-  type Verdict,
-  refusal,
-} from "@bedtwin/scene";
+import { type Intervention, isSameMoment, type Order, type Phase, type PrinterState, refusal, type Verdict } from "@bedtwin/scene";
 import { Camera } from "./camera.ts";
 import type { Clock } from "./clock.ts";
-import { Cycle, isSameMoment, type Process } from "./cycle.ts";
+import { Cycle, type Process } from "./cycle.ts";
 import type { Feed, ServedFrame } from "./feed.ts";
 import { Handshake } from "./handshake.ts";
 import type { Pace } from "./pace.ts";

@@ -1,4 +1,4 @@
-import { countPixels, type Frame, type Machine, type Moment, NOTHING, type Outcome, type Phase, PHASES, type Plan, type RecordedFrame, type Spans } from "@bedtwin/scene";
+import { countPixels, type Frame, isSameMoment, type Machine, type Moment, momentOf, NOTHING, type Outcome, type Phase, PHASES, type Plan, type RecordedFrame, type Spans } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import type { Clock } from "./clock.ts";
 
@@ -42,8 +42,7 @@ export class Cycle {
 
   /** The last look at the bed; layer 0 before the first. */
   get moment(): Moment {
-    const { layer, phase, attempt } = this.simulation.surface;
-    return { layer, phase, attempt };
+    return momentOf(this.simulation.surface);
   }
 
   get isReplay(): boolean {
@@ -92,8 +91,4 @@ export class Cycle {
     this.timeMs[account] += this.#clock.nowMs() - startMs;
     return result;
   }
-}
-
-export function isSameMoment(a: Moment, b: Moment): boolean {
-  return a.layer === b.layer && a.phase === b.phase && a.attempt === b.attempt;
 }

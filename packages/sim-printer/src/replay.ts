@@ -1,5 +1,5 @@
-import { type Intervention, lookSchema, type Moment, NOTHING, type Outcome, type Phase, PHASES, type RecordedFrame, type Recording, type Spans } from "@bedtwin/scene";
-import { isSameMoment, type JobSheet, type Process } from "./cycle.ts";
+import { type Intervention, isSameMoment, lookSchema, type Moment, NOTHING, type Outcome, type Phase, PHASES, type RecordedFrame, type Recording, type Spans } from "@bedtwin/scene";
+import type { JobSheet, Process } from "./cycle.ts";
 
 /** A recorded build in a simulation's place. It takes an operator's orders, but its frames are what they were. */
 export class Replay implements Process {

@@ -1,15 +1,5 @@
 import { crc32 } from "node:zlib";
-import {
-  bytesToSpans,
-  type EncodedFrame,
-  type FrameFormat,
-  isRefusal,
-  type Moment,
-  type Outputs,
-  type Phase,
-  type Spans,
-} from "@bedtwin/scene";
-import { compareMoments } from "../watch/moments.ts";
+import { bytesToSpans, compareMoments, type EncodedFrame, type FrameFormat, isRefusal, type Moment, type Outputs, type Phase, type Spans } from "@bedtwin/scene";
 import type { Session } from "./session.ts";
 
 /** One look at the bed, as it came from a printer. */

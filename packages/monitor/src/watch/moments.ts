@@ -1,12 +1,7 @@
-import { type Moment, type Phase, PHASES } from "@bedtwin/scene";
+import { compareMoments, type Moment, type Phase, PHASES } from "@bedtwin/scene";
 
 /** A counter that jumps by millions must not fill the store. */
 const MAX_GAP_LAYERS = 1000;
-
-/** Negative if `a` comes first in a build. */
-export function compareMoments(a: Moment, b: Moment): number {
-  return a.layer - b.layer || PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.attempt - b.attempt;
-}
 
 /** The frames that should have come between two, from a source that photographs these phases. */
 export function momentsBetween(first: Moment, last: Moment, phases: readonly Phase[]): Moment[] {

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import type { GreyImage, Moment, Outcome, Phase, Spans } from "@bedtwin/scene";
+import { compareMoments, type GreyImage, type Moment, momentOf, type Outcome, type Phase, type Spans } from "@bedtwin/scene";
 import type { FrameResult, Job } from "../result.ts";
 import type { Evidence, Picture, SourceFile, StoredPicture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { Examiner } from "./examiner.ts";
 import { FrameKeeper } from "./frame-keeper.ts";
 import type { Judge } from "./judge.ts";
-import { compareMoments, momentsBetween } from "./moments.ts";
+import { momentsBetween } from "./moments.ts";
 import { alarmsOf, type Webhook } from "./webhook.ts";
 
 const MISSING = "no frame came";
@@ -207,8 +207,4 @@ export class Recorder {
     if (alarms.length > 0) webhook?.wake();
     onResult?.(result, { file: evidence.files?.[0].name, isMissing: evidence.fault === MISSING });
   }
-}
-
-function momentOf({ layer, phase, attempt }: Moment): Moment {
-  return { layer, phase, attempt };
 }

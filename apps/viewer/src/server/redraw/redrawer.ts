@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
-import { compareMoments, type StoredPicture } from "@bedtwin/monitor";
-import { InputError, type Moment } from "@bedtwin/scene";
+import type { StoredPicture } from "@bedtwin/monitor";
+import { compareMoments, InputError, type Moment } from "@bedtwin/scene";
 import type { BuildIndex } from "../build-index.ts";
 import { OnDemand } from "../on-demand.ts";
 import { bedJpeg } from "../photo.ts";

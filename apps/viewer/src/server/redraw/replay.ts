@@ -1,6 +1,5 @@
-import { compareMoments } from "@bedtwin/monitor";
-import { type EncodedFrame, encodeFrame, InputError, type Moment, planBuild } from "@bedtwin/scene";
-import { loadScenario, Simulation } from "@bedtwin/synth-data";
+import { compareMoments, type EncodedFrame, encodeFrame, InputError, isSameMoment, type Moment, momentOf, planBuild } from "@bedtwin/scene";
+import { loadScenario, Simulation, step } from "@bedtwin/synth-data";
 
 /** A simulation cannot step back, so each time that it starts again it also draws the layers just below its goal. */
 const LOOK_BEHIND_LAYERS = 12;
@@ -36,10 +35,9 @@ export class Replay {
     const { surface } = simulation;
     const firstDrawn = goal.layer - (isPast ? LOOK_BEHIND_LAYERS : 0);
     while (compareMoments(surface, goal) < 0) {
-      simulation.followScript();
-      if (simulation.outcome) return;
-      if (surface.phase === "exposure" || simulation.isRecoatScripted) simulation.recoat();
-      else simulation.expose();
+      const before = momentOf(surface);
+      step(simulation);
+      if (isSameMoment(before, surface)) return;
       if (surface.layer >= firstDrawn && surface.phase === goal.phase) await this.#draw();
     }
   }

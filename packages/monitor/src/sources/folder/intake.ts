@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { InputError, type Size } from "@bedtwin/scene";
+import { compareMoments, InputError, type Size } from "@bedtwin/scene";
 import type { Job } from "../../result.ts";
-import { compareMoments } from "../../watch/moments.ts";
 import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
 import { chosenOf, FolderBuild, type Shot } from "./folder-build.ts";
 import { isLocated, newJob, resumedJob, showsSameBed } from "./folder-job.ts";

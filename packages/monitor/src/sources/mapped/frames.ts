@@ -1,14 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  decodeFrame,
-  type EncodedFrame,
-  type GreyImage,
-  InputError,
-  type Moment,
-  type Phase,
-} from "@bedtwin/scene";
-import { compareMoments } from "../../watch/moments.ts";
+import { compareMoments, decodeFrame, type EncodedFrame, type GreyImage, InputError, type Moment, type Phase } from "@bedtwin/scene";
 import { changedMsOf, listImages } from "../folder/listing.ts";
 import { compilePattern } from "../folder/pattern.ts";
 import { folderSource } from "../folder/watch-folder.ts";
