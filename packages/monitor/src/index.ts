@@ -45,7 +45,6 @@ export type { Rule } from "./policy/rule.ts";
 export { PRESET_NAMES } from "./policy/presets.ts";
 export * from "./sources/analyse-recording.ts";
 export * from "./watch/jpeg-copies.ts";
-export * as reporting from "./report/reporting.ts";
 export * from "./model/patches.ts";
 export * from "./model/onnx-classifier.ts";
 export * from "./model/open-model.ts";

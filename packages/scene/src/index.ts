@@ -1,5 +1,4 @@
 export * from "./errors.ts";
-export * from "./few.ts";
 export * from "./grid.ts";
 export * from "./heap.ts";
 export * from "./combine-spans.ts";
@@ -10,6 +9,7 @@ export * from "./regions.ts";
 export * from "./spans.ts";
 export * from "./text.ts";
 export * from "./vocabulary.ts";
+export * from "./words.ts";
 
 export * from "./machine/built-in.ts";
 export * from "./machine/calibration.ts";

@@ -1,4 +1,5 @@
 import type { BuildQuery, Incident, Store, StoredBuild } from "@bedtwin/monitor";
+import { byteSize } from "@bedtwin/scene/words";
 import { Command } from "commander";
 import { storeOption } from "../flags.ts";
 import { type JsonFlag, report } from "../output.ts";
@@ -94,7 +95,7 @@ function show(store: Store, build: StoredBuild, flags: Flags): void {
     [
       printable(`Build ${id}: ${name}, ${stateOf(record)}, layer ${lastLayer} of ${layerCount}`),
       printable(`Started ${localTime(startedAt)}, from ${source}`),
-      `Frames kept: ${framesKept.moments} (${(framesKept.bytes / 1e6).toFixed(1)} MB)`,
+      `Frames kept: ${framesKept.moments} (${byteSize(framesKept.bytes)})`,
       ...section(
         ["After layer", "Model", "SHA-256", "Policy"],
         setups.map(({ afterLayer, model, policy }) => [

@@ -1,5 +1,6 @@
 import { existsSync, statfsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { byteSize, plural } from "@bedtwin/scene/words";
 import type { DatasetCounts } from "@bedtwin/synth-data";
 import { DEFAULT_FORMAT, FORMAT_NAMES } from "@bedtwin/synth-data/formats";
 import { Command } from "commander";
@@ -44,14 +45,14 @@ export function dataset(): Command {
     const { estimatedBytes, notes, setup } = job;
     for (const note of notes) log(printable(note));
     const free = freeBytes(resolve(folder));
-    const estimate = `${count} ${count === 1 ? "sample" : "samples"} will take about ${size(estimatedBytes)}`;
+    const estimate = `${plural(count, "sample")} will take about ${byteSize(estimatedBytes)}`;
     // A run that resumes has some of its room already.
     if (estimatedBytes / (flags.shard?.count ?? 1) > free && !existsSync(join(folder, "job")))
       throw new InputError(
         "no-room",
-        `${estimate}, and ${size(free)} is free. Lower --count, or name another disk.`,
+        `${estimate}, and ${byteSize(free)} is free. Lower --count, or name another disk.`,
       );
-    log(`${estimate}; ${size(free)} is free.`);
+    log(`${estimate}; ${byteSize(free)} is free.`);
 
     const outcome = await runJobCommand(job, folder, flags);
     if (!outcome) return;
@@ -73,11 +74,6 @@ function freeBytes(path: string): number {
   if (!existsSync(path) && path !== dirname(path)) return freeBytes(dirname(path));
   const { bavail, bsize } = statfsSync(path);
   return bavail * bsize;
-}
-
-function size(bytes: number): string {
-  const unit = bytes < 1e9 ? "MB" : "GB";
-  return `${Number((bytes / (unit === "MB" ? 1e6 : 1e9)).toPrecision(2))} ${unit}`;
 }
 
 function asText({ splits, classes }: DatasetCounts, folder: string): string {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { dirname, parse } from "node:path";
 import type { Drill, DrillResult, DrillSummary, Rehearsal } from "@bedtwin/lab";
+import { plural } from "@bedtwin/scene/words";
 import { type Command, Option } from "commander";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -162,7 +163,7 @@ async function results(sources: string[], flags: Flags): Promise<void> {
   }
   report(flags, { results: found }, () => {
     if (csv !== undefined)
-      return `Wrote ${found.length} ${found.length === 1 ? "result" : "results"} to ${csv}`;
+      return `Wrote ${plural(found.length, "result")} to ${csv}`;
     return found.length > 0 ? resultsText(found) : `${store} holds no such results.`;
   });
 }

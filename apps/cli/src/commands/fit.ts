@@ -1,4 +1,5 @@
 import type { FitFolderOptions, FitReport, LookComparison } from "@bedtwin/lab";
+import { plural } from "@bedtwin/scene/words";
 import { Command } from "commander";
 import { bedMmOption, cornersOption, phaseOption, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
@@ -65,7 +66,7 @@ function asText({ profile, picture, frames, metal, measures, matched }: FitRepor
     line("", "Real", "Twin", "Off by"),
     ...rows,
     "",
-    `Fitted to ${fitted.length} of ${found} ${found === 1 ? "frame" : "frames"}, and ${against}.`,
+    `Fitted to ${fitted.length} of ${plural(found, "frame")}, and ${against}.`,
     METAL[metal],
     ...(matched ? [] : ["The twin is more than 15% off. Frames from one healthy build fit best."]),
     `Wrote ${profile} and ${picture}.`,

@@ -1,4 +1,5 @@
 import type { Incident, InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
+import { plural } from "@bedtwin/scene/words";
 import { Command, Option } from "commander";
 import {
   annotationOption,
@@ -80,7 +81,7 @@ function asText({ frames, incidents }: Inspection): string {
     ...rows,
     "",
     ...incidents.filter(({ action }) => action !== "continue").flatMap(incidentLines),
-    `${frames.length} ${frames.length === 1 ? "frame" : "frames"}: ${counts.join(", ")}.`,
+    `${plural(frames.length, "frame")}: ${counts.join(", ")}.`,
   ].join("\n");
 }
 

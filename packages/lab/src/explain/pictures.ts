@@ -1,10 +1,9 @@
-import { reporting } from "@bedtwin/monitor";
+import { html, type Markup } from "@bedtwin/monitor/reporting";
 import { aroundPatch, type GreyImage, loadSharp, PATCH_PX, PATCH_SIDES_PX } from "@bedtwin/scene";
 import { type Channel, countChannels, type FeatureSheet, SLIGHT_SHARE } from "./feature-maps.ts";
 import type { HeatMap } from "./grad-cam.ts";
 import { HEAT_COLOURS, heatStep } from "./heat-colours.ts";
 
-const { html } = reporting;
 
 const [WIDTH, GAP, LINE] = [1400, 12, 26];
 const HEAT_OPACITY = 0.6;
@@ -114,7 +113,7 @@ async function draw(
   height: number,
   caption: string[],
   panels: Panel[],
-  marks: reporting.Markup,
+  marks: Markup,
 ): Promise<Uint8Array> {
   const sharp = await loadSharp();
   const lines = caption.map(

@@ -1,7 +1,6 @@
-import { reporting } from "@bedtwin/monitor";
+import { axisOf, html } from "@bedtwin/monitor/reporting";
 import type { PruningRound } from "./prune.ts";
 
-const { axisOf, html } = reporting;
 
 const PANEL = { width: 300, height: 230, left: 52, right: 284, top: 36, bottom: 184 };
 

@@ -1,5 +1,5 @@
-import { reporting } from "@bedtwin/monitor";
-import type { Box, DefectKind, Moment } from "@bedtwin/scene";
+import { kindName, layerRange } from "@bedtwin/monitor/reporting";
+import { type Box, type DefectKind, type Moment, plural } from "@bedtwin/scene";
 import { AHEAD_LAYERS } from "./measures/collisions.ts";
 import type { Assessment, Slip } from "./trial/assess.ts";
 import { delayOf, type FaultResult, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
@@ -23,7 +23,7 @@ export function mistakesOf(build: Assessment): Mistake[] {
   const unwarned = build.collisions
     .filter(({ warningLayers }) => (warningLayers ?? 0) < AHEAD_LAYERS)
     .map(({ layer, box, warningLayers }): Mistake => {
-      const warning = warningLayers ? `only ${reporting.count(warningLayers, "layer")} of` : "no";
+      const warning = warningLayers ? `only ${plural(warningLayers, "layer")} of` : "no";
       const moment = { layer: Math.max(1, layer - AHEAD_LAYERS), phase: "recoat", attempt: 1 } as const;
       const text = `A collision due in layer ${layer} had ${warning} warning.`;
       return { type: "unwarned", kind: "super-elevation", ...moment, box, sizeMm: null, text };
@@ -62,7 +62,7 @@ function ofFault(fault: FaultResult): Mistake {
   const { kind, box, peakMm, sizeMm, firstVisibleLayer, lastLayer, caughtLayer } = fault;
   const firstLayer = firstVisibleLayer!;
   const isMissed = caughtLayer === null;
-  const what = `${reporting.kindName(kind)} of ${figure(peakMm)} mm`;
+  const what = `${kindName(kind)} of ${figure(peakMm)} mm`;
   // A fault that grows is plainest at its end.
   const lastUnseen = peakMm > 1.5 * sizeMm ? lastLayer : firstLayer;
   return {
@@ -74,7 +74,7 @@ function ofFault(fault: FaultResult): Mistake {
     box,
     sizeMm: peakMm,
     text: isMissed
-      ? `${what}, visible in ${reporting.layerRange({ firstLayer, lastLayer })}, was never found.`
+      ? `${what}, visible in ${layerRange({ firstLayer, lastLayer })}, was never found.`
       : `${what}, visible from layer ${firstLayer}, was found only in layer ${caughtLayer}.`,
   };
 }

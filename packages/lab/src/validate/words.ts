@@ -1,8 +1,7 @@
-import { reporting } from "@bedtwin/monitor";
+import { number, plural } from "@bedtwin/scene";
 import type { Measured } from "./estimates.ts";
 import { type MeasureName, MEASURES } from "./measures/measures.ts";
 
-const { number } = reporting;
 
 /** Three significant digits or so, and never an exponent. */
 export function figure(value: number): string {
@@ -26,7 +25,7 @@ export function intervalText(name: MeasureName, { low, high }: Pick<Measured, "l
 /** Such as "57 of 60 faults". */
 export function basisText(name: MeasureName, { count, of }: Measured): string {
   const { type, of: things } = MEASURES[name];
-  const whole = reporting.count(of, things.slice(0, -1));
+  const whole = plural(of, things.slice(0, -1));
   return type === "mean" || of === 0 ? whole : `${number(count)} ${type === "rate" ? "in" : "of"} ${whole}`;
 }
 

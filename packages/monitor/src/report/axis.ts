@@ -1,4 +1,5 @@
-import { number } from "./words.ts";
+import { number } from "@bedtwin/scene";
+
 
 export interface Axis {
   /** Whole units of the drawing, which keeps paths short. */

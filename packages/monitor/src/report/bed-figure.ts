@@ -1,16 +1,7 @@
-import {
-  dilateSpans,
-  type GreyImage,
-  type Grid,
-  loadSharp,
-  measureSpans,
-  type Moment,
-  paintSpans,
-  type Spans,
-} from "@bedtwin/scene";
+import { dilateSpans, type GreyImage, type Grid, loadSharp, measureSpans, type Moment, number, paintSpans, type Spans } from "@bedtwin/scene";
 import type { Region } from "sharp";
 import { dataUrl, html, type Markup } from "./markup.ts";
-import { number, PHASE_NAMES } from "./words.ts";
+import { PHASE_NAMES } from "./words.ts";
 
 const PICTURE_PX = 400;
 const LEAST_SIDE_MM = 30;

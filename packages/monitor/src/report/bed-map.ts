@@ -1,8 +1,7 @@
-import { loadSharp, measureSpans, paintSpans, type Point, splitSpans } from "@bedtwin/scene";
+import { loadSharp, measureSpans, number, paintSpans, type Point, splitSpans } from "@bedtwin/scene";
 import type { Store } from "../store/store.ts";
 import type { History } from "./history.ts";
 import { dataUrl, html, type Markup } from "./markup.ts";
-import { number } from "./words.ts";
 
 const MAP_PX = 500;
 const PART_GREY = 190;

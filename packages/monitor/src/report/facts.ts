@@ -1,6 +1,6 @@
-import { type Calibration, rawMmPerPx } from "@bedtwin/scene";
+import { type Calibration, number, plural, rawMmPerPx } from "@bedtwin/scene";
 import { countLayers, heightMm, type History } from "./history.ts";
-import { capital, count, number, PHASE_NAMES, time } from "./words.ts";
+import { capital, PHASE_NAMES, time } from "./words.ts";
 
 /** How the build ended, in a few words. */
 export function ending({ build: { outcome, live, lastLayer, job } }: History): string {
@@ -34,11 +34,11 @@ export function factsOf(history: History): [name: string, value: string][] {
     ["Outcome", `${ending(history)}${printer.reason && `. ${printer.reason}`}`],
     [
       "Layers",
-      `${number(layers)} of ${job.layerUm} µm, ${number(heightMm(history, layers), 2)} mm${recoats > 0 ? `; ${count(recoats, "extra recoat")}` : ""}`,
+      `${number(layers)} of ${job.layerUm} µm, ${number(heightMm(history, layers), 2)} mm${recoats > 0 ? `; ${plural(recoats, "extra recoat")}` : ""}`,
     ],
     [
       "Judged",
-      `${number(judged)} of ${count(layers, "layer")}${phases.length > 0 ? `, ${phases.map((phase) => PHASE_NAMES[phase]).join(" and ")}` : ""}`,
+      `${number(judged)} of ${plural(layers, "layer")}${phases.length > 0 ? `, ${phases.map((phase) => PHASE_NAMES[phase]).join(" and ")}` : ""}`,
     ],
     ["Camera", each([...setups, job].map(({ calibration }) => camera(calibration)))],
     [

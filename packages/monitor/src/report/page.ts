@@ -1,4 +1,4 @@
-import { ACTIONS, few } from "@bedtwin/scene";
+import { ACTIONS, few, number, plural } from "@bedtwin/scene";
 import type { Store } from "../store/store.ts";
 import { bedMap } from "./bed-map.ts";
 import { ending, factsOf } from "./facts.ts";
@@ -8,7 +8,7 @@ import { definitions, html, legend, type Markup, table, wholePage } from "./mark
 import { limitsText, partPlots } from "./part-plots.ts";
 import { type Grade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
 import { timeline } from "./timeline.ts";
-import { capital, count, kindName, number, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
+import { capital, kindName, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
 
 const MOST_PICTURES = 20;
 const MOST_ROWS = 100;
@@ -74,13 +74,13 @@ function summary(history: History, verdicts: PartVerdict[]): Markup {
   const blind = countLayers(history.unjudged);
   const grades = GRADES.flatMap((grade) => {
     const parts = verdicts.filter(({ verdict }) => verdict === grade).length;
-    return parts > 0 ? badge(grade, `: ${count(parts, "part")}`) : [];
+    return parts > 0 ? badge(grade, `: ${plural(parts, "part")}`) : [];
   });
   return html`<div class="summary">
     <p>
-      <strong>${ending(history)}.</strong> ${alarms > 0 ? count(alarms, "incident") : "No incident"} raised an
+      <strong>${ending(history)}.</strong> ${alarms > 0 ? plural(alarms, "incident") : "No incident"} raised an
       alarm.
-      ${blind > 0 ? `${count(blind, "layer")} could not be judged.` : history.layers > 0 ? "Every layer was judged." : ""}
+      ${blind > 0 ? `${plural(blind, "layer")} could not be judged.` : history.layers > 0 ? "Every layer was judged." : ""}
     </p>
     ${grades}
   </div>`;

@@ -1,4 +1,4 @@
-import type { Grid } from "@bedtwin/scene";
+import { type Grid, number } from "@bedtwin/scene";
 import { AREA_SHARE } from "../metrics/area.ts";
 import { type Chart, chartsOf } from "../metrics/charts.ts";
 import type { MetricName } from "../metrics/metrics.ts";
@@ -6,7 +6,6 @@ import { axisOf, bars } from "./axis.ts";
 import { heightMm, type History, type PartHistory } from "./history.ts";
 import { html, type Markup } from "./markup.ts";
 import { type Curve, tracePath } from "./trace.ts";
-import { number } from "./words.ts";
 
 const [WIDTH, HEIGHT] = [640, 400];
 const FRAME = { left: 90, right: 600, top: 62, bottom: 322 };

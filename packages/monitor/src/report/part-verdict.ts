@@ -1,7 +1,7 @@
-import { ACTIONS, few } from "@bedtwin/scene";
+import { ACTIONS, few, number, plural } from "@bedtwin/scene";
 import type { Incident } from "../result.ts";
 import { countLayers, heightMm, type History, type PartHistory } from "./history.ts";
-import { count, kindName, layerRange, number, range } from "./words.ts";
+import { kindName, layerRange, range } from "./words.ts";
 
 /** Worst first. A part takes the worst that applies. */
 export const GRADES = ["reject", "incomplete", "review", "unverified", "good"] as const;
@@ -79,7 +79,7 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
   if (blind.length > 0) {
     grounds.push([
       "unverified",
-      `${count(countLayers(blind), "layer")} could not be judged: ${few(
+      `${plural(countLayers(blind), "layer")} could not be judged: ${few(
         blind.map((each) => range(each.firstLayer, each.lastLayer)),
         3,
       )}.`,
@@ -99,7 +99,7 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
   if (grounds.length === 0) {
     const looked = phases.length === 1 ? ", after exposure only" : "";
     const passing =
-      touching.length > 0 ? ` ${count(touching.length, "passing finding")} cleared or raised no alarm.` : "";
+      touching.length > 0 ? ` ${plural(touching.length, "passing finding")} cleared or raised no alarm.` : "";
     grounds.push(["good", `Every layer was judged${looked}, and no fault stayed on it.${passing}`]);
   }
   return {

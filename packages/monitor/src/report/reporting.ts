@@ -2,4 +2,4 @@
 export { axisOf } from "./axis.ts";
 export { bedFigure } from "./bed-figure.ts";
 export { definitions, html, legend, type Markup, table, wholePage } from "./markup.ts";
-export { count, kindName, layerRange, number } from "./words.ts";
+export { kindName, layerRange } from "./words.ts";

@@ -25,23 +25,6 @@ export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-const formats: Intl.NumberFormat[] = [];
-
-export function number(value: number, digits = 0): string {
-  formats[digits] ??= new Intl.NumberFormat("en", {
-    minimumFractionDigits: digits,
-    maximumFractionDigits: digits,
-  });
-  return formats[digits]
-    .format(value)
-    .replace(/^-(?=[0.]+$)/, "")
-    .replace("-", "−");
-}
-
-export function count(how: number, noun: string): string {
-  return `${number(how)} ${noun}${how === 1 ? "" : "s"}`;
-}
-
 export function range(first: number | string, last: number | string): string {
   return first === last ? `${first}` : `${first}–${last}`;
 }

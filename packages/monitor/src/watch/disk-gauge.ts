@@ -1,4 +1,5 @@
 import { statfsSync } from "node:fs";
+import { byteSize } from "@bedtwin/scene";
 
 /** Less than this is worth a warning, however little is left to build. */
 const RESERVE_BYTES = 1e9;
@@ -18,16 +19,12 @@ export class DiskGauge {
     if (freeBytes >= neededBytes + RESERVE_BYTES) this.#warnedAtBytes = Infinity;
     else if (freeBytes < this.#warnedAtBytes / 2) {
       this.#warnedAtBytes = freeBytes;
-      const need = neededBytes > 0 ? `, and the rest of this build needs about ${size(neededBytes)}` : "";
+      const need = neededBytes > 0 ? `, and the rest of this build needs about ${byteSize(neededBytes)}` : "";
       return (
-        `The disk of ${this.#folder} has only ${size(freeBytes)} free${need}. ` +
+        `The disk of ${this.#folder} has only ${byteSize(freeBytes)} free${need}. ` +
         "The monitor stops when it is full: free some space, or set retention in the config."
       );
     }
     return undefined;
   }
-}
-
-function size(bytes: number): string {
-  return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

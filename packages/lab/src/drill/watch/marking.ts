@@ -1,4 +1,4 @@
-import { few, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { few, plural, SURFACE_DEFECTS } from "@bedtwin/scene";
 import { isCameraFault, type TruthEvent, type TruthKind } from "@bedtwin/synth-data";
 import type { Deduction, Deed } from "../api.ts";
 import { spreadsAgain, type Trial } from "./shift.ts";
@@ -34,7 +34,7 @@ export function deductionsOf(yours: Trial, best: Trial): Deduction[] {
 
 function lostParts({ cost }: Trial, best: Trial): Deduction[] {
   const lost = best.cost.goodParts - cost.goodParts;
-  const why = `Lost ${lost} ${lost === 1 ? "part" : "parts"} that could have been kept.`;
+  const why = `Lost ${plural(lost, "part")} that could have been kept.`;
   return lost > 0 ? [{ points: Math.min(100, lost * LOST_PART), why }] : [];
 }
 

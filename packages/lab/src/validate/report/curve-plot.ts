@@ -1,10 +1,8 @@
-import { reporting } from "@bedtwin/monitor";
+import { axisOf, html, kindName, type Markup } from "@bedtwin/monitor/reporting";
 import { a9095Of, type Curve } from "../curves.ts";
 import { share } from "../ratios.ts";
 import { describeCurve } from "./sentences.ts";
 
-const { axisOf, html, kindName } = reporting;
-type Markup = reporting.Markup;
 
 const [WIDTH, HEIGHT] = [640, 440];
 const FRAME = { left: 90, right: 615, top: 84, bottom: 340 };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { reporting } from "@bedtwin/monitor";
+import { bedFigure, definitions, html, type Markup, table } from "@bedtwin/monitor/reporting";
 import {
   type Box,
   type Grid,
@@ -14,8 +14,6 @@ import { loadScenario, Simulation, stepTo } from "@bedtwin/synth-data";
 import { shareOn } from "../../run/finding.ts";
 import type { Miss } from "../summary.ts";
 
-const { bedFigure, definitions, html, table } = reporting;
-type Markup = reporting.Markup;
 
 const MOST_PICTURES = 12;
 const MOST_ROWS = 40;

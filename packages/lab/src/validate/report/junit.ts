@@ -1,8 +1,7 @@
-import { reporting } from "@bedtwin/monitor";
+import { html as xml } from "@bedtwin/monitor/reporting";
 import type { Validation } from "../summary.ts";
 
 /** XML escapes as HTML does. Under another name, the formatter leaves its line breaks alone. */
-const { html: xml } = reporting;
 
 /** One test case for each criterion. */
 export function junitXml({ campaign, monitor, criteria }: Validation): string {

@@ -1,4 +1,5 @@
-import { reporting } from "@bedtwin/monitor";
+import { definitions, html, legend, type Markup, table, wholePage } from "@bedtwin/monitor/reporting";
+import { plural } from "@bedtwin/scene";
 import type { Campaign } from "../campaign/read.ts";
 import type { Validation } from "../summary.ts";
 import { PAUSE_HOURS } from "../trial/operator.ts";
@@ -7,8 +8,6 @@ import { gallery } from "./gallery.ts";
 import { CAVEAT } from "./sentences.ts";
 import { badge, comparisonTable, criteriaTable, kindsTable, measuresTable, sweepsTable } from "./tables.ts";
 
-const { count, definitions, html, legend, table, wholePage } = reporting;
-type Markup = reporting.Markup;
 
 const STYLE = `
 .caveat { margin: 0 0 1.2rem; padding: .5rem .9rem; border-left: 4px solid #e69f00; background: #fdf4df }
@@ -69,8 +68,8 @@ export async function reportPage(
     </p>
     <h1>${monitor}</h1>
     <p class="summary">
-      ${badge(passed)} <strong>${verdict}</strong>, over ${count(builds, "build")} and
-      ${count(layers, "layer")}.
+      ${badge(passed)} <strong>${verdict}</strong>, over ${plural(builds, "build")} and
+      ${plural(layers, "layer")}.
     </p>
     <p class="caveat">${CAVEAT}</p>
     ${criteriaTable(validation)}
@@ -107,7 +106,7 @@ function comparison(validation: Validation, against: NonNullable<Validation["aga
   ];
   return html`${definitions(monitors)}
     <p class="note">
-      Differences are over the ${count(against.pairs, "build")} that both saw through. Each p is adjusted for
+      Differences are over the ${plural(against.pairs, "build")} that both saw through. Each p is adjusted for
       the number of measures by Holm's method, and a monitor is called better where it is under 0.05.
     </p>
     ${comparisonTable(validation, against)}

@@ -1,12 +1,11 @@
-import { reporting } from "@bedtwin/monitor";
+import { html, kindName, type Markup, table } from "@bedtwin/monitor/reporting";
+import { number } from "@bedtwin/scene";
 import type { Campaign } from "../campaign/read.ts";
 import type { Figures } from "../estimates.ts";
 import { MEASURE_NAMES, type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { Standing, Validation } from "../summary.ts";
 import { basisText, intervalText, pText, valueText } from "../words.ts";
 
-const { html, kindName, number, table } = reporting;
-type Markup = reporting.Markup;
 
 export function badge(passed: boolean): Markup {
   return html`<span class="grade ${passed ? "good" : "reject"}">${passed ? "✓ Pass" : "✕ Fail"}</span>`;

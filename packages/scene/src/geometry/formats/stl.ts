@@ -1,5 +1,5 @@
+import { plural } from "../../words.ts";
 import { checkLimit } from "../limits.ts";
-import { plural } from "../plural.ts";
 import { weldCorners } from "../repair/weld.ts";
 import type { Model } from "../solid.ts";
 import { broken } from "./faults.ts";

@@ -1,5 +1,5 @@
+import { plural } from "../../words.ts";
 import type { Rim } from "../mesh/gaps.ts";
-import { plural } from "../plural.ts";
 import type { Mesh } from "../solid.ts";
 import { longestSide, vertexBounds } from "../transform.ts";
 import { findBodies } from "./bodies.ts";

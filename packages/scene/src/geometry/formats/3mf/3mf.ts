@@ -1,5 +1,5 @@
+import { plural } from "../../../words.ts";
 import { subtractSolid, uniteSolids } from "../../combine.ts";
-import { plural } from "../../plural.ts";
 import type { Model } from "../../solid.ts";
 import { uniteBounds } from "../../transform.ts";
 import { empty } from "../faults.ts";

@@ -1,6 +1,6 @@
+import { plural } from "../../../words.ts";
 import { bottomOf, type Layer, layeredSolid } from "../../layered-solid.ts";
 import { checkLimit } from "../../limits.ts";
-import { plural } from "../../plural.ts";
 import { sectionArea } from "../../section/area.ts";
 import type { Bounds, Model, Section } from "../../solid.ts";
 import { broken, checkCoordinates, empty } from "../faults.ts";
