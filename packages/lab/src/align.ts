@@ -1,5 +1,5 @@
 import { fitLighting, removeLighting } from "@bedtwin/monitor";
-import { type GreyImage, type Grid, paintSpans, Resampler, type Spans, toSpans } from "@bedtwin/scene";
+import { clamp, type GreyImage, type Grid, paintSpans, Resampler, type Spans, toSpans } from "@bedtwin/scene";
 
 /** A frame on the bed's grid, and where its layer's parts were planned. */
 export interface PlannedFrame {
@@ -31,7 +31,7 @@ export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid)
     let sum = 0;
     for (const { x, y, byShift } of tiles) {
       const [across, down] = shiftAt(fit, x, y).map((shift) =>
-        Math.max(1, Math.min(side - 2.001, shift + reach)),
+        clamp(shift + reach, 1, side - 2.001),
       );
       sum += cubic((row) => cubic((column) => byShift[row * side + column], across), down);
     }

@@ -3,6 +3,7 @@ export * from "./grid.ts";
 export * from "./heap.ts";
 export * from "./combine-spans.ts";
 export * from "./moments.ts";
+export * from "./numbers.ts";
 export * from "./outline.ts";
 export * from "./output-file.ts";
 export * from "./regions.ts";

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { type EncodedFrame, type Moment, type RecordedFrame, type Spans, refusal } from "@bedtwin/scene";
+import { type EncodedFrame, type Moment, type RecordedFrame, refusal, type Spans, sumBy } from "@bedtwin/scene";
 import type { Clock } from "./clock.ts";
 
 export interface ServedFrame extends Moment {
@@ -111,5 +111,5 @@ export class Feed {
 }
 
 function totalBytes(items: { bytes: number }[]): number {
-  return items.reduce((sum, { bytes }) => sum + bytes, 0);
+  return sumBy(items, ({ bytes }) => bytes);
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "@bedtwin/lab";
 import type { IncidentKind, Job, Store, StoredBuild, StoredResult } from "@bedtwin/monitor";
-import { type Action, ACTIONS, type Phase } from "@bedtwin/scene";
+import { type Action, ACTIONS, type Phase, sumBy } from "@bedtwin/scene";
 import type { Mark } from "./api.ts";
 import { packReadings } from "./readings.ts";
 import { Spots } from "./spots.ts";
@@ -99,8 +99,8 @@ export class BuildIndex {
     this.exposures.set(layer, {
       layer,
       judged,
-      deviationMm2: defects.reduce((sum, { kind, areaMm2 }) => sum + (kind === "deviation" ? areaMm2 : 0), 0),
-      mismatchMm2: parts.reduce((sum, part) => sum + (1 - part.match) * part.referenceAreaMm2, 0),
+      deviationMm2: sumBy(defects, ({ kind, areaMm2 }) => kind === "deviation" ? areaMm2 : 0),
+      mismatchMm2: sumBy(parts, (part) => (1 - part.match) * part.referenceAreaMm2),
       readings: packReadings(parts),
     });
   }

@@ -1,4 +1,4 @@
-import { gridOf, type Look, lookSchema, type Machine, rawMmPerPx, sensorNoise } from "@bedtwin/scene";
+import { clamp, gridOf, type Look, lookSchema, type Machine, radians, rawMmPerPx, sensorNoise } from "@bedtwin/scene";
 import type { z } from "zod";
 import type { Cells, Field } from "./measure/cells.ts";
 import type { Grain } from "./measure/grain.ts";
@@ -116,7 +116,7 @@ function correctGrain(look: Look, real: Grain, twin: Grain): Pick<Look, "powder"
 function correctMelt(look: Look, real: Metal, twin: Metal): Look["melt"] {
   const { melt } = look;
   const rough = ratio(real.texture, twin.texture);
-  const azimuth = (look.light.lamps[0].azimuthDeg * Math.PI) / 180;
+  const azimuth = radians(look.light.lamps[0].azimuthDeg);
   const towardsLamp = ({ slope: [x, y] }: Metal): number => x * Math.cos(azimuth) + y * Math.sin(azimuth);
   // How much of the way from the core to the powder a rim goes, which says little where the two are alike.
   const dullness = ({ core, rim }: Metal): number => ((core - rim) * (core - 1)) / ((core - 1) ** 2 + 0.01);
@@ -143,7 +143,7 @@ function noiseOfUnitShot({ sensor }: Look, grey: number): number {
 
 /** Limited, so that one wild measure cannot throw a field far. */
 function ratio(wanted: number, got: number): number {
-  return wanted === got ? 1 : Math.max(1 / 3, Math.min(3, wanted / got));
+  return wanted === got ? 1 : clamp(wanted / got, 1 / 3, 3);
 }
 
 /** Keeps each value within its field's bounds, and to the digits that the profile is written with. */
@@ -154,7 +154,7 @@ function set<G extends Group>(look: Look, group: G, values: { [F in keyof Look[G
   >;
   const bounded = Object.entries(values as Record<string, number>).map(([name, value]) => {
     const { minValue, maxValue } = fields[name].unwrap();
-    return [name, Math.max(minValue!, Math.min(maxValue!, Number(Number(value.toFixed(5)).toPrecision(3))))];
+    return [name, clamp(Number(Number(value.toFixed(5)).toPrecision(3)), minValue!, maxValue!)];
   });
   return { ...look[group], ...Object.fromEntries(bounded) };
 }
@@ -162,7 +162,7 @@ function set<G extends Group>(look: Look, group: G, values: { [F in keyof Look[G
 function toMap(gains: Field, { columns, rows }: Cells): number[][] {
   return Array.from({ length: rows }, (_, row) =>
     Array.from(gains.subarray(row * columns, (row + 1) * columns), (gain) =>
-      Number(Math.max(0, Math.min(MOST_GAIN, gain)).toFixed(3)),
+      Number(clamp(gain, 0, MOST_GAIN).toFixed(3)),
     ),
   );
 }

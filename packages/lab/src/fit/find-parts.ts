@@ -1,19 +1,9 @@
 import type { BedView, Segmenter } from "@bedtwin/monitor";
-import {
-  type Calibration,
-  combineSpans,
-  connectedRegions,
-  countPixels,
-  mapSpans,
-  resampleReference,
-  type Spans,
-  SUPPORT,
-  uniteSpans,
-} from "@bedtwin/scene";
+import { type Calibration, combineSpans, connectedRegions, countPixels, mapSpans, median, resampleReference, type Spans, SUPPORT, uniteSpans } from "@bedtwin/scene";
 import { aligner, measureMisalignment } from "../align.ts";
 import type { Field } from "./measure/cells.ts";
 import { type Layout, visitCells } from "./measure/layout.ts";
-import { median, thinOut } from "./measure/statistics.ts";
+import { thinOut } from "./measure/statistics.ts";
 import type { SampledFrame } from "./sample.ts";
 
 /** A model's metal is used when it covers this share of the bed in most frames. Less may be glints and debris. */

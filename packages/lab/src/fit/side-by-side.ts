@@ -1,4 +1,4 @@
-import { type GreyImage, loadSharp } from "@bedtwin/scene";
+import { clamp, type GreyImage, loadSharp } from "@bedtwin/scene";
 import type { OverlayOptions, Region } from "sharp";
 import type { MachineFit } from "./fit-machine.ts";
 import type { Cells, Field } from "./measure/cells.ts";
@@ -78,7 +78,7 @@ function cropOf(cells: Cells, field: Field, sidePx: number): Region {
   );
   const best = score.indexOf(Math.max(...score));
   const start = (middle: number, length: number): number =>
-    Math.max(0, Math.min(length - sidePx, Math.round(middle - sidePx / 2)));
+    clamp(Math.round(middle - sidePx / 2), 0, length - sidePx);
   return {
     left: start(((best % cells.columns) + 0.5) * cells.widthPx, cells.frame.width),
     top: start((Math.floor(best / cells.columns) + 0.5) * cells.heightPx, cells.frame.height),

@@ -1,4 +1,4 @@
-import { BedtwinError } from "@bedtwin/scene";
+import { BedtwinError, sumBy } from "@bedtwin/scene";
 import { JobFolder } from "./job-folder.ts";
 import { type Job, type Shard, inShard } from "./job.ts";
 import { type Piece, isDone, makePiece, resultOf } from "./piece.ts";
@@ -72,7 +72,7 @@ async function runTasks<Setup, Result, Merged>(
 ): Promise<void> {
   const pending = tasks.filter((task) => !isDone(folder.task(task)));
   if (pending.length === 0) return;
-  const stepsIn = (some: number[]): number => some.reduce((sum, task) => sum + job.tasks[task], 0);
+  const stepsIn = (some: number[]): number => sumBy(some, (task) => job.tasks[task]);
   const total = stepsIn(tasks);
   let done = total - stepsIn(pending);
   onProgress?.({ done, total });

@@ -1,3 +1,5 @@
+import { sum } from "@bedtwin/scene";
+
 /** How often each true class was taken for each class. */
 export interface Confusion<Label extends string = string> {
   labels: readonly Label[];
@@ -41,10 +43,6 @@ export function ratesOf<Label extends string>({ labels, counts }: Confusion<Labe
     f1: mean("f1"),
     iou: mean("iou"),
   };
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function share(part: number, whole: number): number {

@@ -1,3 +1,4 @@
+import { sum } from "@bedtwin/scene";
 import jStat from "jstat";
 
 /** A value with its two-sided 95% confidence interval. */
@@ -48,8 +49,4 @@ export function pooledRatio(groups: readonly { count: number; of: number }[]): E
   const [ofTrials, ofGroups] = [trials, filled.length].map((n) => jStat.studentt.inv(1 - TAIL, n - 1));
   const effective = Math.min(trials, ((value * (1 - value)) / variance) * (ofTrials / ofGroups) ** 2);
   return { ...proportion(value * effective, effective)!, value };
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

@@ -1,3 +1,4 @@
+import { clamp } from "@bedtwin/scene";
 import { type Estimate, pooledRatio } from "../statistics/index.ts";
 import { type MeasureName, MEASURES, tallyOf } from "./measures/measures.ts";
 import { compareRatios, meanOfRatio, type PairedTest, shareOfRuns, sumOf, type Tally } from "./ratios.ts";
@@ -53,7 +54,7 @@ function rangeOf(name: MeasureName): [number, number] {
 function inUnits(name: MeasureName, estimate: Partial<Estimate>, [least, most]: [number, number]): Figures {
   const factor = MEASURES[name].type === "rate" ? 1000 : 1;
   const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((figure) =>
-    figure === undefined ? null : factor * Math.min(most, Math.max(least, figure)),
+    figure === undefined ? null : factor * clamp(figure, least, most),
   );
   return { value, low, high };
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DEFECT_KINDS, type DefectKind } from "@bedtwin/scene";
+import { DEFECT_KINDS, type DefectKind, sumBy } from "@bedtwin/scene";
 import type { Campaign } from "./campaign/read.ts";
 import { type Check, checksOf } from "./criteria.ts";
 import { type Curve, curvesOf } from "./curves.ts";
@@ -89,7 +89,7 @@ function standingOf(
   const criteria = checksOf(campaign, outcomes);
   const extentOf = (some: BuildResult[]): Pick<Standing, "builds" | "layers" | "measures"> => ({
     builds: some.length,
-    layers: some.reduce((sum, { layers }) => sum + layers, 0),
+    layers: sumBy(some, ({ layers }) => layers),
     measures: measureAll(MEASURE_NAMES, some),
   });
   const { measures, ...extent } = extentOf(builds);

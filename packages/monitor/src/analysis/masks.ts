@@ -1,8 +1,8 @@
-import { dilateSpans, firstRunFrom, type GreyImage, type Grid, intersectSpans, NOTHING, resampleReference, shiftSpans, type Spans, SpanWriter, subtractSpans } from "@bedtwin/scene";
+import { dilateSpans, firstRunFrom, type GreyImage, type Grid, intersectSpans, NOTHING, resampleReference, shiftSpans, type Spans, SpanWriter, subtractSpans, sumBy } from "@bedtwin/scene";
 
 /** The union of masks that do not touch. One sort serves the hundreds of islands of a lattice. */
 export function gather(masks: readonly Spans[]): Spans {
-  const runs = new Uint16Array(masks.reduce((length, mask) => length + mask.length, 0));
+  const runs = new Uint16Array(sumBy(masks, (mask) => mask.length));
   let length = 0;
   for (const mask of masks) {
     runs.set(mask, length);

@@ -1,5 +1,4 @@
-import { countPixels, type GreyImage, type Grid, type Spans } from "@bedtwin/scene";
-import { median } from "./median.ts";
+import { countPixels, type GreyImage, type Grid, median, type Spans } from "@bedtwin/scene";
 
 /** A cell is read at this many pixels a side, so it must have no fewer. */
 export const CELL_SAMPLES = 6;

@@ -1,6 +1,5 @@
-import { type GreyImage, type Spans, SpanWriter } from "@bedtwin/scene";
+import { type GreyImage, median, type Spans, SpanWriter } from "@bedtwin/scene";
 import type { Stroke } from "../result.ts";
-import { median } from "./median.ts";
 
 /** A starved band is at least this wide, and the powder lasted for at least this share of the stroke. */
 const BAND = { widthMm: 2.5, fed: 0.4 };

@@ -1,7 +1,6 @@
-import { connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, NOTHING, paintSpans, type Spans, toSpans, uniteSpans } from "@bedtwin/scene";
+import { connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, median, NOTHING, paintSpans, type Spans, toSpans, uniteSpans } from "@bedtwin/scene";
 import type { Reading } from "../grounds.ts";
 import { cellsToPixels } from "./masks.ts";
-import { median } from "./median.ts";
 import { CELL_SAMPLES, type Picture } from "./picture.ts";
 
 const CELL_MM = 3;

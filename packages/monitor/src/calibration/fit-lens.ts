@@ -1,6 +1,6 @@
 import { bender, type LensSpec, type Size, straightener } from "@bedtwin/scene";
 import { LinearFit, slopesOf } from "../least-squares.ts";
-import { distance, fitPerspective, type Place, project, quantile, rootMeanSquare } from "./geometry.ts";
+import { distance, fitPerspective, nearestRank, type Place, project, rootMeanSquare } from "./geometry.ts";
 import type { Dot } from "./lattice.ts";
 
 /**
@@ -61,7 +61,7 @@ export function fitLens(size: Size, boards: Dot[][]): LensFit {
     );
     return { dots, missesPx, residualPx: rootMeanSquare(missesPx), isStray: false };
   };
-  const limitOf = (misses: number[]): number => Math.max(STRAY.px, STRAY.times * quantile(misses, 0.5));
+  const limitOf = (misses: number[]): number => Math.max(STRAY.px, STRAY.times * nearestRank(misses, 0.5));
 
   // A bent board drags the first fit with it, so the strays are chosen again once they are out.
   let { values, normal } = descend(

@@ -1,4 +1,4 @@
-import type { Projection } from "@bedtwin/scene";
+import { mean, type Projection } from "@bedtwin/scene";
 import { LinearFit } from "../least-squares.ts";
 
 export type Place = [x: number, y: number];
@@ -26,15 +26,12 @@ export function middleOf(places: readonly Place[]): Place {
   return [mean(places.map(([x]) => x)), mean(places.map(([, y]) => y))];
 }
 
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
 export function rootMeanSquare(values: readonly number[]): number {
   return Math.sqrt(mean(values.map((value) => value * value)));
 }
 
-export function quantile(values: readonly number[], share: number): number {
+/** A quantile that is one of the values. */
+export function nearestRank(values: readonly number[], share: number): number {
   return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))];
 }
 

@@ -1,22 +1,6 @@
-import {
-  bedAreaPx,
-  bedToImage,
-  type Calibration,
-  imageToBed,
-  type LensSpec,
-  type Projection,
-} from "@bedtwin/scene";
+import { bedAreaPx, bedToImage, type Calibration, imageToBed, type LensSpec, mean, type Projection } from "@bedtwin/scene";
 import { type Disc, outlineOf } from "./discs.ts";
-import {
-  BED_CORNERS,
-  distance,
-  mean,
-  middleOf,
-  type Place,
-  project,
-  quantile,
-  rootMeanSquare,
-} from "./geometry.ts";
+import { BED_CORNERS, distance, middleOf, nearestRank, type Place, project, rootMeanSquare } from "./geometry.ts";
 import type { Pyramid } from "./pyramid.ts";
 import { traceRim } from "./rim.ts";
 
@@ -78,7 +62,7 @@ export function findHoles(discs: readonly Disc[], lens: LensSpec, plate: PlateSp
         return Math.hypot((u - BED_CORNERS[at][0]) * spacingMm[0], (v - BED_CORNERS[at][1]) * spacingMm[1]);
       }),
     );
-    const radiusMm = quantile(radii, 0.5);
+    const radiusMm = nearestRank(radii, 0.5);
     const share = radiusMm / Math.min(...spacingMm);
     if (!(share > RADIUS_RANGE[0] && share < RADIUS_RANGE[1])) continue;
     if (!radii.every((radius) => Math.abs(radius / radiusMm - 1) < ROUNDNESS)) continue;

@@ -1,6 +1,6 @@
-import type { GreyImage, Projection } from "@bedtwin/scene";
+import { clamp, type GreyImage, type Projection } from "@bedtwin/scene";
 import { LinearFit } from "../least-squares.ts";
-import { distance, project, quantile, rootMeanSquare } from "./geometry.ts";
+import { distance, nearestRank, project, rootMeanSquare } from "./geometry.ts";
 import { greyAt, type Pyramid } from "./pyramid.ts";
 
 export interface RimSearch {
@@ -38,7 +38,7 @@ export function traceRim(pyramid: Pyramid, search: RimSearch): Rim | undefined {
   const across = distance(project(outline, [-1, 0]), project(outline, [1, 0]));
   const radiusPx = Math.sqrt(across * distance(project(outline, [0, -1]), project(outline, [0, 1]))) / 2;
   if (!(radiusPx > 2)) return undefined;
-  const level = Math.max(0, Math.min(pyramid.length - 1, Math.ceil(Math.log2(radiusPx / search.detailPx))));
+  const level = clamp(Math.ceil(Math.log2(radiusPx / search.detailPx)), 0, pyramid.length - 1);
   const pixel = 2 ** level / radiusPx;
   const edges: Edge[] = [];
   for (let ray = 0; ray < rays; ray++) {
@@ -47,7 +47,7 @@ export function traceRim(pyramid: Pyramid, search: RimSearch): Rim | undefined {
   }
   if (edges.length < rays / 3) return undefined;
 
-  const strong = quantile(
+  const strong = nearestRank(
     edges.map(({ strength }) => strength),
     0.75,
   );

@@ -1,4 +1,4 @@
-import { dilateSpans, type GreyImage, type Grid, loadSharp, measureSpans, type Moment, number, paintSpans, type Spans } from "@bedtwin/scene";
+import { clamp, dilateSpans, type GreyImage, type Grid, loadSharp, measureSpans, type Moment, number, paintSpans, type Spans } from "@bedtwin/scene";
 import type { Region } from "sharp";
 import { dataUrl, html, type Markup } from "./markup.ts";
 import { PHASE_NAMES } from "./words.ts";
@@ -79,7 +79,7 @@ function cropRound(marked: Spans, grid: Grid): Region {
   const sidePx = Math.round(Math.max(LEAST_SIDE_MM, shownMm) / grid.mmPerPx);
   const [width, height] = [Math.min(sidePx, grid.width), Math.min(sidePx, grid.height)];
   const start = (middlePx: number, side: number, whole: number): number =>
-    Math.round(Math.max(0, Math.min(whole - side, middlePx - side / 2)));
+    Math.round(clamp(middlePx - side / 2, 0, whole - side));
   const left = start((x0 + x1) / 2 / grid.mmPerPx, width, grid.width);
   return { left, top: start(grid.height - (y0 + y1) / 2 / grid.mmPerPx, height, grid.height), width, height };
 }
@@ -105,7 +105,7 @@ async function photograph(
   const sorted = Uint8Array.from(greys).sort();
   const [dark, powder, light] = [0.002, 0.5, 0.998].map((share) => sorted[Math.floor(share * sorted.length)]);
   const room = Math.min(POWDER_GREY / (powder - dark), (255 - POWDER_GREY) / (light - powder));
-  const gain = Math.max(1, Math.min(mostGain, Math.floor(10 * room) / 10));
+  const gain = clamp(Math.floor(10 * room) / 10, 1, mostGain);
   const jpeg = await sharp(greys, { raw: { width: size[0], height: size[1], channels: 1 } })
     .linear(gain, gain > 1 ? POWDER_GREY - gain * powder : 0)
     .toColourspace("b-w")

@@ -1,4 +1,4 @@
-import type { Moment, Phase } from "@bedtwin/scene";
+import { type Moment, type Phase, sumBy } from "@bedtwin/scene";
 import type { Picture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { DiskGauge } from "./disk-gauge.ts";
@@ -19,7 +19,7 @@ export class FrameKeeper {
   }
 
   keep(moment: Moment, pictures: Picture[], layerCount: number): Promise<void> {
-    const bytes = pictures.reduce((sum, { data }) => sum + data.length, 0);
+    const bytes = sumBy(pictures, ({ data }) => data.length);
     const layersLeft = Math.max(0, layerCount - moment.layer);
     const warning = this.#gauge.warning(bytes * this.#phases.add(moment.phase).size * layersLeft);
     if (warning) this.#onNote?.(warning);

@@ -1,3 +1,4 @@
+import { sumBy } from "../numbers.ts";
 import { subtractSection } from "./section/difference.ts";
 import { joinSections } from "./section/join.ts";
 import type { Solid } from "./solid.ts";
@@ -8,7 +9,7 @@ export function uniteSolids(solids: readonly Solid[]): Solid {
   if (solids.length === 1) return solids[0];
   return {
     boundsMm: uniteBounds(solids.map((solid) => solid.boundsMm)),
-    vertexCount: solids.reduce((sum, solid) => sum + solid.vertexCount, 0),
+    vertexCount: sumBy(solids, (solid) => solid.vertexCount),
     section: (zMm) => joinSections(solids.map((solid) => solid.section(zMm))),
     place: (placement) => uniteSolids(solids.map((solid) => solid.place(placement))),
   };

@@ -1,3 +1,4 @@
+import { sumBy } from "../numbers.ts";
 import { transformSection } from "./section/transform.ts";
 import type { Section, Solid } from "./solid.ts";
 import { placementMatrix } from "./transform.ts";
@@ -54,7 +55,7 @@ export function layeredSolid(layers: readonly Layer[], bottomMm: number): Solid 
       [left, front, bottomMm],
       [right, back, layers[layers.length - 1].zMm],
     ],
-    vertexCount: layers.reduce((sum, { section }) => sum + section.length / 4, 0),
+    vertexCount: sumBy(layers, ({ section }) => section.length / 4),
     section(zMm) {
       const index = layerHolding(heightsMm, bottomMm, zMm);
       return index === undefined ? new Float64Array() : layers[index].section.slice();

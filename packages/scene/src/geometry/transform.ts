@@ -1,3 +1,4 @@
+import { radians } from "../numbers.ts";
 import type { Bounds, Placement } from "./solid.ts";
 
 /** An affine map as twelve numbers: where the x, y and z axes go, and then the origin. */
@@ -6,8 +7,8 @@ export type Matrix = readonly number[];
 export const IDENTITY: Matrix = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
 
 export function placementMatrix({ scale, rotateDeg, moveMm }: Placement): Matrix {
-  const cos = scale * Math.cos((rotateDeg * Math.PI) / 180);
-  const sin = scale * Math.sin((rotateDeg * Math.PI) / 180);
+  const cos = scale * Math.cos(radians(rotateDeg));
+  const sin = scale * Math.sin(radians(rotateDeg));
   return [cos, sin, 0, -sin, cos, 0, 0, 0, scale, ...moveMm];
 }
 

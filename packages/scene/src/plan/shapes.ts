@@ -10,6 +10,7 @@ import {
   vertexBounds,
 } from "../geometry/transform.ts";
 import type { Point } from "../grid.ts";
+import { sumBy } from "../numbers.ts";
 import type { Shape } from "../scenario/shape.ts";
 
 // Enough sides to keep a circle's area within 0.1%.
@@ -62,7 +63,7 @@ export function shapeSolid(shape: Shape): Solid {
 
 /** No fewer than its solid would have. A group of twisted prisms could fill the memory before it was counted. */
 export function shapeVertexCount(shape: Shape): number {
-  if (shape.shape === "group") return shape.bodies.reduce((sum, body) => sum + shapeVertexCount(body), 0);
+  if (shape.shape === "group") return sumBy(shape.bodies, (body) => shapeVertexCount(body));
   if (shape.shape === "prism") return shape.pointsMm.length * (twistSteps(shape.twistDeg) + 1);
   return shape.shape === "profile" ? 2 * shape.pointsMm.length : 4 * SIDES;
 }

@@ -1,5 +1,6 @@
 import { subtractSpans, uniteSpans } from "../combine-spans.ts";
 import type { Grid } from "../grid.ts";
+import { radians } from "../numbers.ts";
 import { NOTHING, SUPPORT } from "../spans.ts";
 import { footprintOf } from "./bounds.ts";
 import { Columns } from "./columns.ts";
@@ -18,7 +19,7 @@ export function generateSupports(
   layerUm: number,
 ): Layered {
   const { spec, baseLayer } = body;
-  const slope = Math.tan((spec.supportAngleDeg * Math.PI) / 180);
+  const slope = Math.tan(radians(spec.supportAngleDeg));
   const stepMm = body.riseMm / slope;
   const columns = new Columns(footprintOf(body.boundsMm), grid);
   let above = body.cut(body.supportedUpTo);

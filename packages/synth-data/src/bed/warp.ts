@@ -1,4 +1,4 @@
-import { countPixels, type Grid, type Spans } from "@bedtwin/scene";
+import { countPixels, type Grid, radians, type Spans } from "@bedtwin/scene";
 import type { Anchorage } from "./anchorage.ts";
 import { forEachRun } from "./masks.ts";
 import type { Part } from "./part.ts";
@@ -153,8 +153,8 @@ function edgeOf(
   grid: Grid,
 ): { atOrigin: number; perColumn: number; perRow: number } {
   const slope = (curl.umPerLayer * grid.mmPerPx) / curl.sizeMm;
-  const perColumn = slope * Math.cos((curl.towardsDeg * Math.PI) / 180);
-  const perRow = -slope * Math.sin((curl.towardsDeg * Math.PI) / 180);
+  const perColumn = slope * Math.cos(radians(curl.towardsDeg));
+  const perRow = -slope * Math.sin(radians(curl.towardsDeg));
   let highest = -Infinity;
   for (let at = 0; at < section.length; at += 4) {
     const x = perColumn > 0 ? section[at + 2] - 0.5 : section[at + 1] + 0.5;

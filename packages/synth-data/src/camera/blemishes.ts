@@ -1,4 +1,4 @@
-import { bedToImage, type Machine } from "@bedtwin/scene";
+import { bedToImage, type Machine, radians } from "@bedtwin/scene";
 import { Random } from "../random.ts";
 
 /** A smooth bump in a frame's brightness, in pixels, which multiplies it by up to 1 + `gain`. */
@@ -39,7 +39,7 @@ export function blemishesOf({ camera, bedMm, look }: Machine, mmPerPx: number): 
   // The powder dips over each bolt, in a ring that is lit on one side and shaded on the other.
   const toImage = bedToImage(camera);
   const place = new Float64Array(2);
-  const lamp = (-look.light.lamps[0].azimuthDeg * Math.PI) / 180;
+  const lamp = radians(-look.light.lamps[0].azimuthDeg);
   const radius = Math.max(2, 1 / mmPerPx);
   for (const xMm of [BOLT_INSET_MM, bedMm[0] - BOLT_INSET_MM]) {
     for (const yMm of [BOLT_INSET_MM, bedMm[1] - BOLT_INSET_MM]) {

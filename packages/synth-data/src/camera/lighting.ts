@@ -1,4 +1,4 @@
-import { imageToBed, type Lamp, type Machine, type Patch, rawMmPerPx } from "@bedtwin/scene";
+import { imageToBed, type Lamp, type Machine, type Patch, radians, rawMmPerPx } from "@bedtwin/scene";
 import { blemishesOf, drawSpot } from "./blemishes.ts";
 import { forEachChamberPixel } from "./chamber.ts";
 
@@ -28,10 +28,6 @@ export function beamOf(lamps: readonly Lamp[]): Beam {
   }
   const angle = Math.atan2(y, x);
   return { x: Math.cos(angle), y: Math.sin(angle), reach: Math.hypot(x, y) };
-}
-
-export function radians(degrees: number): number {
-  return (degrees * Math.PI) / 180;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { sumBy } from "@bedtwin/scene";
 import { cardOf } from "./card.ts";
 import { contactSheet, type Tile } from "./contact-sheet.ts";
 import { type Destination, type SampleRecord, writePieces } from "./formats/format.ts";
@@ -37,7 +38,7 @@ export async function mergeTasks(
     await format.merge?.(entries, out);
   }
 
-  const count = tasks.reduce((sum, { samples }) => sum + samples, 0);
+  const count = sumBy(tasks, ({ samples }) => samples);
   await out.write("contact-sheet.jpg", await contactSheet(chooseTiles(tiles)));
   await out.write("recipe.yaml", recipeText(recipe));
   await out.write(

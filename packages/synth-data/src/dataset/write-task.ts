@@ -1,4 +1,4 @@
-import { encodeFramePng } from "@bedtwin/scene";
+import { encodeFramePng, sumBy } from "@bedtwin/scene";
 import { Planes } from "../bed/planes.ts";
 import type { Tile } from "./contact-sheet.ts";
 import {
@@ -47,7 +47,7 @@ export interface TaskResult {
 type WriteTask = (task: number, out: Destination, advance: (samples: number) => void) => Promise<TaskResult>;
 
 export function tasksOf({ lots }: Allotment): Task[] {
-  const count = lots.reduce((sum, { samples }) => sum + samples, 0);
+  const count = sumBy(lots, ({ samples }) => samples);
   const tasks: Task[] = [];
   let left = count;
   for (const [lot, { split, samples }] of lots.entries()) {

@@ -1,6 +1,5 @@
-import { type Calibration, rawMmPerPx } from "@bedtwin/scene";
+import { type Calibration, radians, rawMmPerPx } from "@bedtwin/scene";
 import { z } from "zod";
-import { radians } from "../camera/lighting.ts";
 import { defineFault, layersOf, timingFields } from "./fault.ts";
 
 /** The camera is knocked, so the picture shifts and turns. The machine goes on publishing its old calibration. */

@@ -1,3 +1,4 @@
+import { radians } from "@bedtwin/scene";
 import { z } from "zod";
 import { defineFault, layersOf, partField, partOf, timingFields } from "./fault.ts";
 
@@ -17,7 +18,7 @@ export const drift = defineFault({
     const layers = layersOf(spec, context, 40);
     const id = partOf(spec.part, layers, context);
     const stepMm = spec.mmPerLayer ?? context.draw("mmPerLayer").logBetween(0.05, 0.2);
-    const angle = ((spec.towardsDeg ?? context.draw("towardsDeg").between(0, 360)) * Math.PI) / 180;
+    const angle = radians(spec.towardsDeg ?? context.draw("towardsDeg").between(0, 360));
     return {
       layers,
       beforeExposure: ({ parts }) =>

@@ -1,4 +1,4 @@
-import type { Machine, Plan, SurfaceDefect } from "@bedtwin/scene";
+import { clamp, type Machine, type Plan, type SurfaceDefect } from "@bedtwin/scene";
 import type { FaultSpec } from "../faults/kinds.ts";
 import type { Random } from "../random.ts";
 
@@ -46,7 +46,7 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
     kind: "streak",
     layer,
     ...(widthPx < 6 && stretch),
-    atMm: within(atMm, bladeMm),
+    atMm: clamp(atMm, 0, bladeMm),
     widthMm: widthPx * grid.mmPerPx,
     heightUm,
   });
@@ -118,8 +118,8 @@ function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSp
     let [x, y, heading] = [widthMm * random.next(), depthMm * random.next(), random.between(0, 2 * Math.PI)];
     return times(strip ? random.integer(5, 18) : random.pick([1, 1, 1, 3]), () => {
       heading += 0.2 * random.normal();
-      x = within(x + 0.5 * sizeMm * Math.cos(heading), widthMm);
-      y = within(y + 0.5 * sizeMm * Math.sin(heading), depthMm);
+      x = clamp(x + 0.5 * sizeMm * Math.cos(heading), 0, widthMm);
+      y = clamp(y + 0.5 * sizeMm * Math.sin(heading), 0, depthMm);
       return [{ kind: "debris", layer, at: [x, y], sizeMm: sizeMm * random.between(0.75, 1.15) }];
     });
   });
@@ -156,8 +156,4 @@ function extentsOf({ bedMm: [widthMm, depthMm], recoater }: Machine): [strokeMm:
 
 function times(count: number, draw: (index: number) => FaultSpec[]): FaultSpec[] {
   return Array.from({ length: count }, (_, index) => draw(index)).flat();
-}
-
-function within(positionMm: number, extentMm: number): number {
-  return Math.max(0, Math.min(extentMm, positionMm));
 }

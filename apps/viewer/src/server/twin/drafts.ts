@@ -1,4 +1,4 @@
-import { BUILT_IN_SCENARIOS, InputError, mapSpans, NOTHING, outline, type Plan, type Scenario, splitSpans, SUPPORT, withMachineName } from "@bedtwin/scene";
+import { BUILT_IN_SCENARIOS, clamp, InputError, mapSpans, NOTHING, outline, type Plan, type Scenario, splitSpans, SUPPORT, withMachineName } from "@bedtwin/scene";
 import { type FaultSpec, loadScenario } from "@bedtwin/synth-data";
 import type { Draft, Preview } from "./api.ts";
 import { keyOf, locateUpload } from "./uploads.ts";
@@ -42,7 +42,7 @@ export function previewOf(plan: Plan): Preview {
     const [first, last] = [Math.floor((1000 * low[2]) / layerUm) + 1, Math.floor((1000 * high[2]) / layerUm)];
     const layers = Array.from({ length: CONTOURS }, (_, at) => {
       const even = first + ((at + 0.5) / CONTOURS) * (last - first);
-      return Math.max(first, Math.min(last, step * Math.round(even / step)));
+      return clamp(step * Math.round(even / step), first, last);
     });
     return {
       id,

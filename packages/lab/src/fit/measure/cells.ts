@@ -1,6 +1,5 @@
-import type { GreyImage, Size } from "@bedtwin/scene";
+import { clamp, type GreyImage, median, type Size } from "@bedtwin/scene";
 import { Patch } from "./patch.ts";
-import { median } from "./statistics.ts";
 
 const MOST_CELLS_A_SIDE = 96;
 const SMALLEST_CELL_PX = 6;
@@ -39,8 +38,8 @@ export class Cells {
 
   /** The cell under a pixel, or the nearest one. */
   at(x: number, y: number): number {
-    const column = Math.max(0, Math.min(this.columns - 1, Math.floor(x / this.widthPx)));
-    return Math.max(0, Math.min(this.rows - 1, Math.floor(y / this.heightPx))) * this.columns + column;
+    const column = clamp(Math.floor(x / this.widthPx), 0, this.columns - 1);
+    return clamp(Math.floor(y / this.heightPx), 0, this.rows - 1) * this.columns + column;
   }
 
   field(valueOf: (cell: number, column: number, row: number) => number | boolean): Field {
@@ -81,7 +80,7 @@ export class Cells {
         const last = (alongRows ? this.columns : this.rows) - 1;
         const stride = alongRows ? 1 : this.columns;
         for (let step = -radius; step <= radius; step++) {
-          window[step + radius] = from[cell + (Math.max(0, Math.min(last, place + step)) - place) * stride];
+          window[step + radius] = from[cell + (clamp(place + step, 0, last) - place) * stride];
         }
         return reduce(window);
       });

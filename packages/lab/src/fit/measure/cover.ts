@@ -1,6 +1,7 @@
+import { median } from "@bedtwin/scene";
 import type { Field, Survey } from "./cells.ts";
 import type { Layout } from "./layout.ts";
-import { median, Tally } from "./statistics.ts";
+import { Tally } from "./statistics.ts";
 
 /** Where parts fill more than this share of their surroundings, the powder between them is sooty. */
 const CROWDED = 0.25;

@@ -1,8 +1,8 @@
-import type { GreyImage } from "@bedtwin/scene";
+import { clamp, type GreyImage, median, quantile } from "@bedtwin/scene";
 import type { Cover } from "./cover.ts";
 import { type Layout, TOO_ROUGH } from "./layout.ts";
 import { Patch } from "./patch.ts";
-import { median, middleHalf, quantile, thinOut, Tally } from "./statistics.ts";
+import { middleHalf, thinOut, Tally } from "./statistics.ts";
 
 const SMALLEST_TILE_PX = 24;
 
@@ -127,7 +127,7 @@ function separate(correlations: readonly number[]): { share: number; radiusPx: n
     const sum = (term: (lag: number) => number): number =>
       correlations.reduce((total, _, lag) => (lag === 0 ? 0 : total + weight(lag) * term(lag)), 0);
     const free = sum((lag) => correlations[lag] * shape(lag)) / sum((lag) => shape(lag) ** 2);
-    const share = Math.max(0, Math.min(1, free));
+    const share = clamp(free, 0, 1);
     const error = sum((lag) => (share * shape(lag) - correlations[lag]) ** 2);
     if (error < best.error) best = { share, radiusPx, error };
   }

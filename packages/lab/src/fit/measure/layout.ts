@@ -1,6 +1,5 @@
-import { bedToImage, type Calibration, type Grid, imageToBed, type Spans } from "@bedtwin/scene";
+import { bedToImage, type Calibration, type Grid, imageToBed, median, quantile, type Spans } from "@bedtwin/scene";
 import type { Cells, Field, Survey } from "./cells.ts";
-import { median, quantile } from "./statistics.ts";
 
 /** A lens that is sharp in the middle alone makes powder over twice as rough there as elsewhere. */
 export const TOO_ROUGH = 3;

@@ -1,7 +1,8 @@
+import { median, quantile } from "@bedtwin/scene";
 import type { Field } from "./cells.ts";
 import type { Cover } from "./cover.ts";
 import type { Layout } from "./layout.ts";
-import { median, middleHalf, quantile, Tally, thinOut } from "./statistics.ts";
+import { middleHalf, Tally, thinOut } from "./statistics.ts";
 
 /** Neighbours within this share of a cell's grey are averaged with it, so that hard edges stay hard. */
 const ALIKE = 0.03;

@@ -1,4 +1,4 @@
-import { combineSpans, dilateSpans, type GreyImage, type Grid, paintSpans, type Spans } from "@bedtwin/scene";
+import { combineSpans, dilateSpans, type GreyImage, type Grid, paintSpans, type Spans, sumBy } from "@bedtwin/scene";
 import { Tally } from "./statistics.ts";
 
 /** Metal is held against the powder in the same square, which is a few scan stripes wide. */
@@ -120,7 +120,7 @@ class Block {
 export function measureMetal(frames: readonly { bed: GreyImage; section: Section }[]): Metal | undefined {
   const layers = frames.map(({ bed, section }) => section.blocksOf(bed)).filter((each) => each.length > 0);
   const blocks = layers.flat();
-  const count = (zone: "rim" | "core"): number => blocks.reduce((sum, block) => sum + block[zone].count, 0);
+  const count = (zone: "rim" | "core"): number => sumBy(blocks, (block) => block[zone].count);
   const pixels = count("rim") + count("core");
   if (pixels < 10 * FEWEST_PIXELS) return undefined;
 
@@ -135,7 +135,7 @@ export function measureMetal(frames: readonly { bed: GreyImage; section: Section
     contrast: (rim * count("rim") + core * count("core")) / pixels,
     rim,
     core,
-    saturated: blocks.reduce((sum, block) => sum + block.saturated, 0) / pixels,
+    saturated: sumBy(blocks, (block) => block.saturated) / pixels,
     texture: Math.sqrt(fine),
     fineness: variance("near", "mean") / fine || 1,
     stripes: Math.sqrt(Math.max(0, variance("core", "variance") - fine)),
@@ -150,7 +150,7 @@ type Tallied = "rim" | "core" | "near" | "far";
 function pool(blocks: readonly Block[], zone: Tallied, valueOf: (block: Block) => number): number {
   const some = blocks.filter((block) => block[zone].count > 0);
   const sum = (term: (block: Block) => number): number =>
-    some.reduce((total, block) => total + block[zone].count * term(block), 0);
+    sumBy(some, (block) => block[zone].count * term(block));
   return sum(valueOf) / sum(() => 1) || 0;
 }
 

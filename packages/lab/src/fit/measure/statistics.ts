@@ -1,15 +1,3 @@
-/** The value that this share of the others lie below, interpolated between ranks. NaN of none. */
-export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
-  const rank = share * (sorted.length - 1);
-  const below = sorted[Math.floor(rank)];
-  return below + (sorted[Math.ceil(rank)] - below) * (rank % 1);
-}
-
-export function median(values: ArrayLike<number>): number {
-  return quantile(values, 0.5);
-}
-
 /** The middle half of some items, or all of three or fewer. */
 export function middleHalf<T>(items: readonly T[], valueOf: (item: T) => number): T[] {
   const trim = Math.floor(items.length / 4);

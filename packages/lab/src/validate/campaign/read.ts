@@ -1,17 +1,7 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { parse, resolve } from "node:path";
-import {
-  conform,
-  FieldError,
-  findMachine,
-  fold,
-  InputError,
-  type Machine,
-  type PartSpec,
-  readDocument,
-  suggest,
-} from "@bedtwin/scene";
+import { conform, FieldError, findMachine, fold, InputError, type Machine, type PartSpec, readDocument, suggest, sumBy } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
 import { FAULT_MEASURES } from "../measures/faults.ts";
 import { campaignSchema, type Criterion, MAX_BUILDS, type Sweep } from "./schema.ts";
@@ -56,7 +46,7 @@ export async function loadCampaign(source: string | object = "standard"): Promis
 
 async function parseCampaign(data: unknown, baseDir: string, defaultName: string): Promise<Campaign> {
   const { name = defaultName, seed, sweeps, pass } = conform(campaignSchema, data ?? {});
-  const builds = sweeps.reduce((sum, sweep) => sum + sweep.builds, 0);
+  const builds = sumBy(sweeps, (sweep) => sweep.builds);
   if (builds > MAX_BUILDS) {
     throw new FieldError(
       ["sweeps"],

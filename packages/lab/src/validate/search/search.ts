@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { InputError, writeOutput } from "@bedtwin/scene";
+import { InputError, sumBy, writeOutput } from "@bedtwin/scene";
 import { defaultWorkers, WorkerPool } from "../../jobs/index.ts";
 import { type CampaignOptions, defaultFolder, setUp } from "../campaign-job.ts";
 import type { Mistake } from "../mistakes.ts";
@@ -77,7 +77,7 @@ export async function searchMistakes(
   return {
     campaign: campaign.name,
     monitor: nameOf(choice),
-    builds: bags.reduce((sum, { builds }) => sum + builds, 0),
+    builds: sumBy(bags, ({ builds }) => builds),
     misses: finds.filter(({ type }) => type === "missed"),
     healthy: finds.find(({ type }) => type !== "missed") ?? null,
   };

@@ -1,4 +1,4 @@
-import type { Box } from "@bedtwin/scene";
+import { type Box, sumBy } from "@bedtwin/scene";
 import type { Incident } from "../../result.ts";
 import type { Finding } from "../finding.ts";
 
@@ -134,7 +134,7 @@ export class Incidents {
 }
 
 export function areaOf(findings: readonly Finding[]): number {
-  return findings.reduce((sum, { defect }) => sum + (defect?.areaMm2 ?? 0), 0);
+  return sumBy(findings, ({ defect }) => defect?.areaMm2 ?? 0);
 }
 
 export function meetAlong(axis: 0 | 1, a: Box, b: Box): boolean {

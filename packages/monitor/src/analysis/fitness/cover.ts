@@ -1,5 +1,5 @@
+import { median } from "@bedtwin/scene";
 import type { Reading } from "../../grounds.ts";
-import { median } from "../median.ts";
 import { type Glance, TILES } from "./glance.ts";
 
 /** Steel differs from powder by at least this factor. A short feed differs by about a tenth. */

@@ -1,5 +1,4 @@
-import type { GreyImage } from "@bedtwin/scene";
-import { median } from "../median.ts";
+import { type GreyImage, median } from "@bedtwin/scene";
 
 /** A glance reads this many patches each way, of 4 by 4 blocks of 2 by 2 pixels. */
 export const TILES = 40;

@@ -1,6 +1,5 @@
-import { countPixels, type Grid } from "@bedtwin/scene";
+import { clamp, countPixels, type Grid, median, medians, sumBy } from "@bedtwin/scene";
 import { outlinePx } from "../masks.ts";
-import { median, medians } from "../median.ts";
 import { Alignment, type Displacement, fitDisplacement } from "./alignment.ts";
 import type { Probe } from "./edges.ts";
 import type { MeasuredPart } from "./metrics.ts";
@@ -36,7 +35,7 @@ export class Bias {
     const shown = parts.filter(({ seen }) => seen.length > 0);
     if (layers.length === LAYERS || shown.length === 0) return;
     const total = (of: (part: MeasuredPart) => number): number =>
-      shown.reduce((sum, part) => sum + of(part), 0);
+      sumBy(shown, of);
     const seen = total((part) => countPixels(part.seen));
     const planned = total((part) => countPixels(part.planned));
     const edges = shown.flatMap(({ metrics }) => probes.get(metrics.id) ?? []);
@@ -47,8 +46,8 @@ export class Bias {
     });
 
     const areaFactor = median(layers.map((layer) => layer.areaFactor));
-    this.areaFactor = Math.min(MAX_AREA_FACTOR, Math.max(1 / MAX_AREA_FACTOR, areaFactor));
-    this.edgePx = Math.min(1, Math.max(-1, median(layers.map((layer) => layer.edgePx))));
+    this.areaFactor = clamp(areaFactor, 1 / MAX_AREA_FACTOR, MAX_AREA_FACTOR);
+    this.edgePx = clamp(median(layers.map((layer) => layer.edgePx)), -1, 1);
     const displacement = medians(layers.map((layer) => layer.displacement));
     this.alignment = new Alignment(this.#grid, displacement, MAX_ALIGNMENT_MM);
   }

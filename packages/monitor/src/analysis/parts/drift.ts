@@ -1,5 +1,4 @@
-import type { Point } from "@bedtwin/scene";
-import { medians } from "../median.ts";
+import { medians, type Point, sumBy } from "@bedtwin/scene";
 import type { Probe } from "./edges.ts";
 
 /** One layer alone can be far off, so each measure is a median over this many. Shrinkage is slow, and noisier. */
@@ -49,7 +48,7 @@ function poseOf(probes: readonly Probe[]): Pose {
 /** How far the farthest edge lies outside its place, for the even stretch that best explains what the shift does not. */
 function swellOf(probes: readonly Probe[], [right, down]: Point): number {
   const [x, y] = (["column", "row"] as const).map(
-    (axis) => probes.reduce((sum, probe) => sum + probe[axis], 0) / probes.length,
+    (axis) => sumBy(probes, (probe) => probe[axis]) / probes.length,
   );
   let [moment, inertia, radius] = [0, 0, 0];
   for (const { column, row, outX, outY, gap } of probes) {

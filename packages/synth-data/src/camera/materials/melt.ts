@@ -1,6 +1,6 @@
-import type { Grid, Look } from "@bedtwin/scene";
+import { type Grid, type Look, radians } from "@bedtwin/scene";
 import { Random } from "../../random.ts";
-import { type Beam, radians } from "../lighting.ts";
+import type { Beam } from "../lighting.ts";
 import { hash, hashKey, Pattern, texel } from "../texture.ts";
 import { type Edge, outlineOf } from "./outline.ts";
 import { brighten, glint, ROW, type Shading, toShare } from "./shading.ts";

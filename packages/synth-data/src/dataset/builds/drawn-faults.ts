@@ -1,4 +1,4 @@
-import { type Plan, splitSpans } from "@bedtwin/scene";
+import { type Plan, splitSpans, sumBy } from "@bedtwin/scene";
 import type { LayerRange } from "../../faults/fault.ts";
 import type { FaultSpec } from "../../faults/kinds.ts";
 import type { Random } from "../../random.ts";
@@ -51,7 +51,7 @@ export function drawFaults(
 
 function kindAt(share: number, weights: Record<DrawnFault, number>): DrawnFault {
   const kinds = DRAWN_FAULTS.filter((kind) => weights[kind] > 0);
-  let left = share * kinds.reduce((sum, kind) => sum + weights[kind], 0);
+  let left = share * sumBy(kinds, (kind) => weights[kind]);
   return kinds.find((kind) => (left -= weights[kind]) < 0) ?? kinds[0];
 }
 

@@ -1,3 +1,4 @@
+import { sumBy } from "../../../numbers.ts";
 import { checkLimit } from "../../limits.ts";
 import type { Mesh } from "../../solid.ts";
 import { compose, IDENTITY, isMirror, type Matrix, transformVertices } from "../../transform.ts";
@@ -84,8 +85,8 @@ function rootName(archive: Archive): string {
 }
 
 export function mergePieces(pieces: readonly Piece[]): Mesh {
-  const vertices = new Float64Array(pieces.reduce((sum, piece) => sum + piece.vertices.length, 0));
-  const triangles = new Uint32Array(pieces.reduce((sum, piece) => sum + piece.triangles.length, 0));
+  const vertices = new Float64Array(sumBy(pieces, (piece) => piece.vertices.length));
+  const triangles = new Uint32Array(sumBy(pieces, (piece) => piece.triangles.length));
   let [firstVertex, length] = [0, 0];
   for (const piece of pieces) {
     transformVertices(piece.vertices, piece.matrix, vertices.subarray(3 * firstVertex));

@@ -1,3 +1,4 @@
+import { sumBy } from "../../../numbers.ts";
 import { plural } from "../../../words.ts";
 import { bottomOf, type Layer, layeredSolid } from "../../layered-solid.ts";
 import { checkLimit } from "../../limits.ts";
@@ -123,7 +124,7 @@ function turnOf(points: Float64Array): number {
 function toSection(contours: Polyline[]): Section {
   const turns = contours.map(({ points }) => turnOf(points));
   const oneWay = !(turns.includes(1) && turns.includes(-1));
-  const section = new Float64Array(contours.reduce((length, { points }) => length + 2 * points.length, 0));
+  const section = new Float64Array(sumBy(contours, ({ points }) => 2 * points.length));
   let length = 0;
   contours.forEach(({ points, direction }, index) => {
     const reverse = oneWay && direction === (turns[index] > 0 ? HOLE : OUTLINE);
