@@ -1,4 +1,4 @@
-import { fitLighting, removeLighting } from "@bedtwin/monitor";
+import { type Displacement, fitLighting, removeLighting, shiftOf } from "@bedtwin/monitor";
 import { clamp, type GreyImage, type Grid, paintSpans, Resampler, type Spans, toSpans } from "@bedtwin/scene";
 
 /** A frame on the bed's grid, and where its layer's parts were planned. */
@@ -6,9 +6,6 @@ export interface PlannedFrame {
   bed: GreyImage;
   metal: Spans;
 }
-
-/** How far frames lie from their references, in pixels: x, then y, each at the centre and for each half-bed of x and y. */
-export type Misalignment = [number, number, number, number, number, number];
 
 const REACH_MM = 2;
 const TILE_PX = 48;
@@ -20,27 +17,27 @@ const MOST_CONTRAST = 0.4;
 const STIFFNESS = 0.0002;
 
 /**
- * Finds the one shift, stretch and turn that lays a build's references over what differs most from powder. It uses
- * no model, as the model may be poor on this machine.
+ * Finds the one shift, stretch and turn that lays a build's references over what differs most from powder. The
+ * monitor's `fitDisplacement` needs a model's masks for that, and the model may be poor on this machine.
  */
-export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid): Misalignment {
+export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid): Displacement {
   const reach = 1 + Math.max(4, Math.ceil(REACH_MM / grid.mmPerPx));
   const side = 2 * reach + 1;
   const tiles = [...evidenceByTile(frames, grid, reach).values()];
-  const score = (fit: Misalignment): number => {
+  const score = (fit: Displacement): number => {
     let sum = 0;
     for (const { x, y, byShift } of tiles) {
-      const [across, down] = shiftAt(fit, x, y).map((shift) =>
+      const [across, down] = shiftOf(fit, x, y).map((shift) =>
         clamp(shift + reach, 1, side - 2.001),
       );
       sum += cubic((row) => cubic((column) => byShift[row * side + column], across), down);
     }
     return sum * (1 - STIFFNESS * (fit[1] ** 2 + fit[2] ** 2 + fit[4] ** 2 + fit[5] ** 2));
   };
-  const best = (fits: Misalignment[]): Misalignment =>
+  const best = (fits: Displacement[]): Displacement =>
     fits.map((fit) => ({ fit, score: score(fit) })).reduce((a, b) => (b.score > a.score ? b : a)).fit;
 
-  const shifts = Array.from({ length: side * side }, (_, at): Misalignment => {
+  const shifts = Array.from({ length: side * side }, (_, at): Displacement => {
     return [(at % side) - reach, 0, 0, Math.floor(at / side) - reach, 0, 0];
   });
   let fit = best([[0, 0, 0, 0, 0, 0], ...shifts]);
@@ -53,7 +50,7 @@ export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid)
         term >= first && term < first + 3 ? value + step * change(term) : value,
       );
     });
-    const next = best([fit, ...(moves as Misalignment[])]);
+    const next = best([fit, ...(moves as Displacement[])]);
     if (next === fit) step /= 2;
     fit = next;
   }
@@ -61,10 +58,10 @@ export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid)
 }
 
 /** Moves masks of the plan to where the frames show them. Every value becomes 1. */
-export function aligner(fit: Misalignment, grid: Grid): (reference: Spans) => Spans {
+export function aligner(fit: Displacement, grid: Grid): (reference: Spans) => Spans {
   const { width, height } = grid;
   const resampler = new Resampler(grid, grid, (column, row, out) => {
-    const [across, down] = shiftAt(fit, (2 * column) / width - 1, (2 * row) / height - 1);
+    const [across, down] = shiftOf(fit, (2 * column) / width - 1, (2 * row) / height - 1);
     out[0] = column - across;
     out[1] = row - down;
   });
@@ -79,10 +76,6 @@ function cubic(value: (index: number) => number, place: number): number {
   const [index, t] = [Math.floor(place), place % 1];
   const [a, b, c, d] = [value(index - 1), value(index), value(index + 1), value(index + 2)];
   return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-}
-
-function shiftAt(fit: Misalignment, x: number, y: number): [number, number] {
-  return [fit[0] + fit[1] * x + fit[2] * y, fit[3] + fit[4] * x + fit[5] * y];
 }
 
 interface Tile {

@@ -30,6 +30,7 @@ export * from "./watch/recorder.ts";
 export * from "./watch/watch-source.ts";
 export type { WebhookOptions } from "./watch/webhook.ts";
 export * from "./inspect/inspect-folder.ts";
+export { type Displacement, shiftOf } from "./analysis/parts/alignment.ts";
 export { resolutionOf } from "./analysis/resolution.ts";
 export { BedView, cornersOf } from "./inspect/bed-view.ts";
 export { type PairedFrame, pairFrames } from "./inspect/pairing.ts";

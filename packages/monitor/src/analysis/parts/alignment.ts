@@ -10,6 +10,11 @@ export type Displacement = [number, number, number, number, number, number];
 
 const IN_PLACE: Displacement = [0, 0, 0, 0, 0, 0];
 
+/** The shift at a point whose `x` and `y` run from -1 to 1 over the bed. */
+export function shiftOf(terms: Displacement, x: number, y: number): [right: number, down: number] {
+  return [terms[0] + terms[1] * x + terms[2] * y, terms[3] + terms[4] * x + terms[5] * y];
+}
+
 /** Where a camera shows each point of the reference. */
 export class Alignment {
   readonly displacement: Displacement;
@@ -24,11 +29,7 @@ export class Alignment {
   }
 
   shiftAt(column: number, row: number): [right: number, down: number] {
-    const terms = this.displacement;
-    const x = (2 * column) / this.#grid.width - 1;
-    const y = (2 * row) / this.#grid.height - 1;
-    const right = terms[0] + terms[1] * x + terms[2] * y;
-    const down = terms[3] + terms[4] * x + terms[5] * y;
+    const [right, down] = shiftOf(this.displacement, (2 * column) / this.#grid.width - 1, (2 * row) / this.#grid.height - 1);
     const excess = Math.max(1, Math.sqrt(right * right + down * down) / this.#limitPx);
     return [right / excess, down / excess];
   }
