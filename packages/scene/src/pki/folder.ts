@@ -1,5 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError } from "../errors.ts";
 
@@ -11,13 +10,12 @@ export function pkiPath(store: string, ...names: string[]): string {
 /** Writes a file there whole or not at all, for its owner's eyes only and out of git's sight. */
 export async function writePkiFile(store: string, name: string, content: string | Uint8Array): Promise<void> {
   const path = pkiPath(store, name);
-  const draft = `${path}.${randomUUID()}.tmp`;
+  const { default: writeFileAtomic } = await import("write-file-atomic");
   try {
     await mkdir(store, { recursive: true });
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await writeFile(pkiPath(store, ".gitignore"), "*\n");
-    await writeFile(draft, content, { mode: 0o600, flush: true });
-    await rename(draft, path);
+    await writeFileAtomic(path, Buffer.from(content), { mode: 0o600 });
   } catch (cause) {
     const why = (cause as NodeJS.ErrnoException).code;
     throw new InputError("bad-store", `Cannot write ${path} (${why}). Choose another --store.`, { cause });

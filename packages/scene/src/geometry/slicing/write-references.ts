@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import pLimit from "p-limit";
 import { InputError } from "../../errors.ts";
 import { listLayerImages } from "../../image/layer-folder.ts";
 import { encodeIdPng } from "../../image/png.ts";
@@ -81,14 +82,8 @@ export async function writeReferences(
   return written;
 }
 
+/** A failure drops the layers that are still waiting. */
 async function inLanes(layers: number[], task: (layer: number) => Promise<void>): Promise<void> {
-  // A generator is closed when one loop over it throws, which stops the other lanes too.
-  const queue = (function* () {
-    yield* layers;
-  })();
-  await Promise.all(
-    Array.from({ length: LANES }, async () => {
-      for (const layer of queue) await task(layer);
-    }),
-  );
+  const limit = pLimit(LANES);
+  await limit.map(layers, task).finally(limit.clearQueue);
 }
