@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mean, pairedDifference, pairedHits, pooledRatio, proportion } from "../src/statistics/index.ts";
+import { meanInterval, pairedDifference, pairedHits, pooledRatio, proportion } from "../src/statistics/index.ts";
 import seedrandom from "seedrandom";
 
 const near = (values) =>
@@ -9,14 +9,14 @@ const near = (values) =>
 test("intervals and paired tests give known answers", () => {
   expect(proportion(7, 20)).toEqual(near({ value: 0.35, low: 0.153909, high: 0.592189 }));
   expect(proportion(0, 10)).toEqual(near({ value: 0, low: 0, high: 0.308497 }));
-  expect(mean([1, 2, 4, 9])).toEqual(near({ value: 4, low: -1.663205, high: 9.663205 }));
+  expect(meanInterval([1, 2, 4, 9])).toEqual(near({ value: 4, low: -1.663205, high: 9.663205 }));
   expect(pairedDifference([1, 2, 4, 9], [0, 0, 0, 0]).p).toBeCloseTo(0.110162, 5);
   const [a, b] = ["1111111110110", "0000000001110"].map((text) => [...text].map((digit) => digit === "1"));
   expect(pairedHits(a, b)).toEqual(near({ onlyA: 9, onlyB: 1, p: 0.021484 }));
 });
 
 test("no data gives no estimate, and no difference no evidence", () => {
-  expect([proportion(0, 0), pooledRatio([]), mean([1]), pairedDifference([1], [2])]).toEqual(
+  expect([proportion(0, 0), pooledRatio([]), meanInterval([1]), pairedDifference([1], [2])]).toEqual(
     Array(4).fill(undefined),
   );
   expect(pairedHits([true, false], [true, false]).p).toBe(1);

@@ -69,7 +69,7 @@ export * from "./pki/revocation.ts";
 export { type Peer, PEER_KINDS, type PeerKind, thumbprintOf, TrustList } from "./pki/trust-list.ts";
 export * from "./child-process.ts";
 export * from "./scenario/write.ts";
-export { fold, suggest } from "./scenario/nearest.ts";
+export { fold, suggest } from "./scenario/suggest.ts";
 export * from "./command-line.ts";
 export * from "./image/patch.ts";
 export * from "./recent-masks.ts";

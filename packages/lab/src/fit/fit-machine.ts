@@ -11,7 +11,7 @@ import {
   type Shot,
   worstError,
 } from "./measure/look.ts";
-import { Tally } from "./measure/statistics.ts";
+import { RunningStats } from "./measure/statistics.ts";
 import { type Build, type MetalOptions, readBuild } from "./read-build.ts";
 import { sampleFrames } from "./sample.ts";
 import { photographTwin } from "./twin.ts";
@@ -86,7 +86,7 @@ export async function fitMachine(source: string, options: FitOptions = {}): Prom
   const bedLike = layout.cells.field(
     (cell) => layout.powder[cell] || (layout.odd[cell] && layout.spread[cell]),
   );
-  if (!corners && Tally.of(bedLike).mean < MOSTLY_POWDER) {
+  if (!corners && RunningStats.of(bedLike).mean < MOSTLY_POWDER) {
     notes.push(
       "The frames seem to show the chamber too. Give --corners, or its walls lie on the twin's bed.",
     );

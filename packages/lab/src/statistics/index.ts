@@ -1,3 +1,3 @@
-export { type Estimate, mean, pooledRatio, proportion } from "./intervals.ts";
+export { type Estimate, meanInterval, pooledRatio, proportion } from "./intervals.ts";
 export * from "./paired.ts";
 export * from "./confusion.ts";

@@ -21,7 +21,7 @@ export function proportion(hits: number, trials: number): Estimate | undefined {
 }
 
 /** Student's interval. It takes two values at least. */
-export function mean(values: readonly number[]): Estimate | undefined {
+export function meanInterval(values: readonly number[]): Estimate | undefined {
   if (values.length < 2) return undefined;
   const value = jStat.mean(values);
   const margin = jStat.studentt.inv(1 - TAIL, values.length - 1) * standardError(values);

@@ -1,6 +1,6 @@
 // Tests of two monitors on the same cases. `p` is two-sided.
 import jStat from "jstat";
-import { type Estimate, mean, standardError } from "./intervals.ts";
+import { type Estimate, meanInterval, standardError } from "./intervals.ts";
 
 /** McNemar's exact test, in which only the cases that the two disagree on count. */
 export function pairedHits(
@@ -19,7 +19,7 @@ export function pairedDifference(
   b: readonly number[],
 ): { difference: Estimate; p: number } | undefined {
   const differences = a.map((value, at) => value - b[at]);
-  const difference = mean(differences);
+  const difference = meanInterval(differences);
   if (!difference) return undefined;
   const t = Math.abs(difference.value) / standardError(differences);
   // Differences that are all alike have no spread to test against, but their signs can be tested.

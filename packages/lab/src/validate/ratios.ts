@@ -1,7 +1,7 @@
 // Layers and faults of one build share its look and its parts, so builds are the independent trials.
 import {
   type Estimate,
-  mean,
+  meanInterval,
   pairedDifference,
   pairedHits,
   pooledRatio,
@@ -39,7 +39,7 @@ export function shareOfRuns(tallies: readonly Tally[]): Estimate | undefined {
 export function meanOfRatio(tallies: readonly Tally[]): Partial<Estimate> | undefined {
   if (tallies.length === 0) return undefined;
   const values = linearised(tallies);
-  return mean(values) ?? { value: values[0] };
+  return meanInterval(values) ?? { value: values[0] };
 }
 
 export interface PairedTest {

@@ -6,7 +6,7 @@ import type { Store } from "../store/store.ts";
 import { Examiner } from "./examiner.ts";
 import { FrameKeeper } from "./frame-keeper.ts";
 import type { Judge } from "./judge.ts";
-import { momentsBetween } from "./moments.ts";
+import { momentsBetween } from "./gaps.ts";
 import { alarmsOf, type Webhook } from "./webhook.ts";
 
 const MISSING = "no frame came";

@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { InputError } from "../errors.ts";
 import { read3mf } from "./formats/3mf/3mf.ts";
 import { readCli } from "./formats/cli/cli.ts";
-import { empty } from "./formats/faults.ts";
+import { empty } from "./formats/errors.ts";
 import { explainImpostor } from "./formats/impostors.ts";
 import { readObj } from "./formats/obj.ts";
 import { readStl } from "./formats/stl.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { narrow } from "../text.ts";
 import { DECIMAL_COMMA, explain } from "./explain.ts";
 import { FieldError, type FieldPath, show } from "./field-error.ts";
-import { fold, suggest } from "./nearest.ts";
+import { fold, suggest } from "./suggest.ts";
 
 type Schema = z.core.$ZodType;
 type Fields = Record<string, unknown>;

@@ -4,7 +4,7 @@ import { InputError } from "../errors.ts";
 import { decodeText } from "../text.ts";
 import { checkTree, TOO_DEEP } from "./check-tree.ts";
 import { FieldError, type FieldPath, show } from "./field-error.ts";
-import { fold } from "./nearest.ts";
+import { fold } from "./suggest.ts";
 
 const MAX_BYTES = 1024 * 1024;
 

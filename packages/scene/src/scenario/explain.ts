@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { show } from "./field-error.ts";
-import { suggest } from "./nearest.ts";
+import { suggest } from "./suggest.ts";
 
 export const DECIMAL_COMMA = "write decimals with a point, as in 0.6, not with a comma";
 

@@ -6,7 +6,7 @@ import { type Machine, machineSchema } from "../machine/machine.ts";
 import { conform } from "./conform.ts";
 import { readDocument } from "./document.ts";
 import { FieldError, type FieldPath, show } from "./field-error.ts";
-import { fold, suggest } from "./nearest.ts";
+import { fold, suggest } from "./suggest.ts";
 import type { partSchema, PartSpec } from "./part.ts";
 import { type Scenario, scenarioSchema } from "./scenario.ts";
 

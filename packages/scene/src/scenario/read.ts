@@ -4,7 +4,7 @@ import { parse, resolve } from "node:path";
 import type { z } from "zod";
 import { InputError } from "../errors.ts";
 import { readDocument } from "./document.ts";
-import { fold, suggest } from "./nearest.ts";
+import { fold, suggest } from "./suggest.ts";
 import { type Locate, parseScenario } from "./parse.ts";
 import type { Scenario } from "./scenario.ts";
 

@@ -1,7 +1,7 @@
 import { median } from "@bedtwin/scene";
 import type { Field, Survey } from "./cells.ts";
 import type { Layout } from "./layout.ts";
-import { Tally } from "./statistics.ts";
+import { RunningStats } from "./statistics.ts";
 
 /** Where parts fill more than this share of their surroundings, the powder between them is sooty. */
 const CROWDED = 0.25;
@@ -43,7 +43,7 @@ export function findEven({ cells }: Layout, surveys: readonly Survey[], covers: 
     const grey = cells.field((cell) => powder[cell] * level[cell]);
     const [sums, weights] = [grey, powder].map((field) => cells.blur(field, BLOTCH_CELLS));
     const departures = cells.field((cell) => (level[cell] * weights[cell]) / sums[cell] - 1);
-    return Math.sqrt(Tally.of(departures.filter((_, cell) => powder[cell])).variance);
+    return Math.sqrt(RunningStats.of(departures.filter((_, cell) => powder[cell])).variance);
   });
   const most = TOO_BLOTCHY * median(blotchiness.filter(Number.isFinite));
   return blotchiness.map((each) => each <= most);

@@ -2,7 +2,7 @@ import { clamp, type GreyImage, median, quantile } from "@bedtwin/scene";
 import type { Cover } from "./cover.ts";
 import { type Layout, TOO_ROUGH } from "./layout.ts";
 import { Patch } from "./patch.ts";
-import { middleHalf, thinOut, Tally } from "./statistics.ts";
+import { middleHalf, thinOut, RunningStats } from "./statistics.ts";
 
 const SMALLEST_TILE_PX = 24;
 
@@ -50,7 +50,7 @@ export function measureGrain(
   // A blurred frame, or one of a bare plate, falls at one of the ends.
   const usual = middleHalf(frames, (frame) => frame.covariances[0]);
   const covariances = usual[0].covariances.map(
-    (_, lag) => Tally.of(usual.map((frame) => frame.covariances[lag])).mean,
+    (_, lag) => RunningStats.of(usual.map((frame) => frame.covariances[lag])).mean,
   );
   const strength = Math.sqrt(covariances[0]);
   const correlations = covariances.map((covariance) => covariance / covariances[0] || 0);
@@ -98,10 +98,10 @@ function readTiles(
   const most = TOO_ROUGH ** 2 * median(plain.map(({ covariances }) => covariances[0]));
   const clean = plain.filter(({ covariances }) => covariances[0] <= most);
   const variances = clean.map(({ covariances }) => covariances[0]);
-  const weights = Tally.of(clean.map(({ weight }) => weight)).mean;
+  const weights = RunningStats.of(clean.map(({ weight }) => weight)).mean;
   return {
     covariances: clean[0].covariances.map(
-      (_, lag) => Tally.of(clean.map(({ weight, covariances }) => weight * covariances[lag])).mean / weights,
+      (_, lag) => RunningStats.of(clean.map(({ weight, covariances }) => weight * covariances[lag])).mean / weights,
     ),
     unevenness: Math.sqrt(quantile(variances, 0.9) / quantile(variances, 0.1)) || 1,
   };

@@ -2,7 +2,7 @@ import { median, quantile } from "@bedtwin/scene";
 import type { Field } from "./cells.ts";
 import type { Cover } from "./cover.ts";
 import type { Layout } from "./layout.ts";
-import { middleHalf, Tally, thinOut } from "./statistics.ts";
+import { middleHalf, RunningStats, thinOut } from "./statistics.ts";
 
 /** Neighbours within this share of a cell's grey are averaged with it, so that hard edges stay hard. */
 const ALIKE = 0.03;
@@ -47,8 +47,8 @@ export function measureLight(frames: readonly { level: Field; cover: Cover }[], 
     return rangeOf(own, layout);
   });
   const field = removeTexture(shared, layout);
-  const grey = Tally.of(field.filter((_, cell) => powder[cell])).mean;
-  const range = Tally.of(middleHalf(ranges, Number)).mean;
+  const grey = RunningStats.of(field.filter((_, cell) => powder[cell])).mean;
+  const range = RunningStats.of(middleHalf(ranges, Number)).mean;
   // What frames share is flatter than any one of them, most of all when they are from several builds.
   const stretch = Math.max(1, Math.min(MOST_STRETCH, range / rangeOf(field, layout) || 1));
   return {
@@ -60,7 +60,7 @@ export function measureLight(frames: readonly { level: Field; cover: Cover }[], 
 
 function rangeOf(field: Field, { cells, bed }: Layout): number {
   const onBed = cells.blur(cells.blur(field, 1), 1).filter((_, cell) => bed[cell]);
-  return (quantile(onBed, 0.99) - quantile(onBed, 0.01)) / Tally.of(onBed).mean;
+  return (quantile(onBed, 0.99) - quantile(onBed, 0.01)) / RunningStats.of(onBed).mean;
 }
 
 /** Stretches a membrane over the cells that no frame shows, held by the powder around them and not by the walls. */

@@ -1,5 +1,5 @@
 import { combineSpans, dilateSpans, type GreyImage, type Grid, paintSpans, type Spans, sumBy } from "@bedtwin/scene";
-import { Tally } from "./statistics.ts";
+import { RunningStats } from "./statistics.ts";
 
 /** Metal is held against the powder in the same square, which is a few scan stripes wide. */
 const BLOCK_MM = 16;
@@ -103,12 +103,12 @@ export class Section {
 
 class Block {
   readonly place: [x: number, y: number];
-  readonly powder = new Tally();
-  readonly rim = new Tally();
-  readonly core = new Tally();
+  readonly powder = new RunningStats();
+  readonly rim = new RunningStats();
+  readonly core = new RunningStats();
   /** Half the squared difference of core pixels that are neighbours, and that are a little apart. */
-  readonly near = new Tally();
-  readonly far = new Tally();
+  readonly near = new RunningStats();
+  readonly far = new RunningStats();
   saturated = 0;
 
   constructor(x: number, y: number) {
@@ -130,7 +130,7 @@ export function measureMetal(frames: readonly { bed: GreyImage; section: Section
   const variance = (zone: Tallied, of: "mean" | "variance"): number =>
     pool(blocks, zone, (block) => block[zone][of] / block.powder.mean ** 2) / core ** 2;
   const fine = variance("far", "mean");
-  const ofLayers = Tally.of(layers.map((layer) => brightnessOf(layer, "core")).filter(Boolean));
+  const ofLayers = RunningStats.of(layers.map((layer) => brightnessOf(layer, "core")).filter(Boolean));
   return {
     contrast: (rim * count("rim") + core * count("core")) / pixels,
     rim,

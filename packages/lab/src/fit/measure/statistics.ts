@@ -5,15 +5,15 @@ export function middleHalf<T>(items: readonly T[], valueOf: (item: T) => number)
 }
 
 /** The mean and variance of values that are too many to keep. Both are NaN of none. */
-export class Tally {
+export class RunningStats {
   count = 0;
   #sum = 0;
   #squares = 0;
 
-  static of(values: Iterable<number>): Tally {
-    const tally = new Tally();
-    for (const value of values) tally.add(value);
-    return tally;
+  static of(values: Iterable<number>): RunningStats {
+    const stats = new RunningStats();
+    for (const value of values) stats.add(value);
+    return stats;
   }
 
   add(value: number): void {

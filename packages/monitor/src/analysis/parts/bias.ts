@@ -2,7 +2,7 @@ import { clamp, countPixels, type Grid, median, medians, sumBy } from "@bedtwin/
 import { outlinePx } from "../masks.ts";
 import { Alignment, type Displacement, fitDisplacement } from "./alignment.ts";
 import type { Probe } from "./edges.ts";
-import type { MeasuredPart } from "./metrics.ts";
+import type { MeasuredPart } from "./measure-parts.ts";
 
 const LAYERS = 10;
 /** An error beyond these is no bias of the camera, and must not be learned away. */

@@ -7,7 +7,7 @@ import { outlinePx } from "../masks.ts";
 import { type Resolution, resolutionOf } from "../resolution.ts";
 import type { Bias } from "./bias.ts";
 import type { Creep } from "./drift.ts";
-import type { MeasuredPart } from "./metrics.ts";
+import type { MeasuredPart } from "./measure-parts.ts";
 
 /** Scan stripes turn with each layer, so a wall that is only dark shows again within this many. */
 export const DARK_LAYERS = 4;

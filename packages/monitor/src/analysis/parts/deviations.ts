@@ -6,7 +6,7 @@ import { defectOf, type Finding, sizeAndPlace } from "../finding.ts";
 import { thickParts } from "../masks.ts";
 import { areaFound, type Check, DARK_LAYERS, PartChecker } from "./checks.ts";
 import type { Creep } from "./drift.ts";
-import type { MeasuredPart } from "./metrics.ts";
+import type { MeasuredPart } from "./measure-parts.ts";
 import { type Resolution, resolutionOf } from "../resolution.ts";
 
 const CREEP_CONFIDENCE = 0.8;

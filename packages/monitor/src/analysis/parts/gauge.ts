@@ -8,7 +8,7 @@ import { DeviationFinder } from "./deviations.ts";
 import { Drift } from "./drift.ts";
 import { EdgeProber } from "./edges.ts";
 import { Lookalikes } from "./lookalikes.ts";
-import { measureParts } from "./metrics.ts";
+import { measureParts } from "./measure-parts.ts";
 import { Mount } from "./mount.ts";
 import { type Exposed, frameAsWitness, recordAsWitness } from "./witness.ts";
 

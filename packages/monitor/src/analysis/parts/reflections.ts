@@ -2,7 +2,7 @@ import { countPixels, dilateSpans, type Grid, type Spans, subtractSpans } from "
 import { rowsOf } from "../masks.ts";
 import type { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
-import type { MeasuredPart } from "./metrics.ts";
+import type { MeasuredPart } from "./measure-parts.ts";
 
 /** Dark stripes take no more than this share of a section. */
 const MOST_DARK = 0.4;

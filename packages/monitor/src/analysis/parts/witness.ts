@@ -4,7 +4,7 @@ import type { Picture } from "../picture.ts";
 import type { Soot } from "../soot.ts";
 import { isIllusion } from "./illusions.ts";
 import type { Lookalikes } from "./lookalikes.ts";
-import type { MeasuredPart } from "./metrics.ts";
+import type { MeasuredPart } from "./measure-parts.ts";
 import { couldBeReflection } from "./reflections.ts";
 
 /** What is known of a frame after exposure, beyond the model's scores. */

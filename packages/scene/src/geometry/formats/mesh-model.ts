@@ -3,7 +3,7 @@ import { repairMesh } from "../repair/repair.ts";
 import { sectionArea } from "../section/area.ts";
 import type { Mesh, Model, Section, Solid } from "../solid.ts";
 import { longestSide, vertexBounds } from "../transform.ts";
-import { checkCoordinates, empty } from "./faults.ts";
+import { checkCoordinates, empty } from "./errors.ts";
 
 const PROBES = 32;
 

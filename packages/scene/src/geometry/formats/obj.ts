@@ -1,6 +1,6 @@
 import { checkLimit } from "../limits.ts";
 import type { Model } from "../solid.ts";
-import { broken, unsupported } from "./faults.ts";
+import { broken, unsupported } from "./errors.ts";
 import { meshModel, requireThick } from "./mesh-model.ts";
 import { NumberList } from "./number-list.ts";
 import { Scanner } from "./scanner.ts";

@@ -1,5 +1,5 @@
 import type { InputError } from "../../errors.ts";
-import { broken } from "./faults.ts";
+import { broken } from "./errors.ts";
 
 const [LF, CR, SPACE, PLUS, COMMA, MINUS, DOT, ZERO, BACKSLASH, LETTER_E] = Buffer.from("\n\r +,-.0\\e");
 const [QUOTE, CLOSING] = Buffer.from('">');

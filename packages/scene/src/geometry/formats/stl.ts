@@ -2,7 +2,7 @@ import { plural } from "../../words.ts";
 import { checkLimit } from "../limits.ts";
 import { weldCorners } from "../repair/weld.ts";
 import type { Model } from "../solid.ts";
-import { broken } from "./faults.ts";
+import { broken } from "./errors.ts";
 import { meshModel, requireThick } from "./mesh-model.ts";
 import { NumberList } from "./number-list.ts";
 import { Scanner } from "./scanner.ts";

@@ -2,7 +2,7 @@ import { plural } from "../../../words.ts";
 import { subtractSolid, uniteSolids } from "../../combine.ts";
 import type { Model } from "../../solid.ts";
 import { uniteBounds } from "../../transform.ts";
-import { empty } from "../faults.ts";
+import { empty } from "../errors.ts";
 import { type MeshModel, meshModel, requireThick } from "../mesh-model.ts";
 import { Archive } from "./archive.ts";
 import { mergePieces, type Piece, readItems } from "./pieces.ts";

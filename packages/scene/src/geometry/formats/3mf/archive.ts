@@ -2,7 +2,7 @@ import { unescape } from "node:querystring";
 import { type UnzipFileFilter, unzipSync } from "fflate";
 import { InputError } from "../../../errors.ts";
 import { checkLimit } from "../../limits.ts";
-import { broken } from "../faults.ts";
+import { broken } from "../errors.ts";
 
 /** Part names differ from the names of ZIP entries in letter case, slashes and escapes. */
 function normalise(name: string): string {

@@ -1,6 +1,6 @@
 import { checkLimit } from "../../limits.ts";
 import { IDENTITY, type Matrix } from "../../transform.ts";
-import { broken, unsupported } from "../faults.ts";
+import { broken, unsupported } from "../errors.ts";
 import { NumberList } from "../number-list.ts";
 import type { Scanner } from "../scanner.ts";
 import { type Attributes, readXml } from "./xml.ts";

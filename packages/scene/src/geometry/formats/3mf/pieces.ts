@@ -2,7 +2,7 @@ import { sumBy } from "../../../numbers.ts";
 import { checkLimit } from "../../limits.ts";
 import type { Mesh } from "../../solid.ts";
 import { compose, IDENTITY, isMirror, type Matrix, transformVertices } from "../../transform.ts";
-import { broken, unsupported } from "../faults.ts";
+import { broken, unsupported } from "../errors.ts";
 import type { Archive } from "./archive.ts";
 import { type ModelPart, readModelPart, type Reference } from "./model-part.ts";
 import { readSlicerRoles, type Role } from "./slicer-roles.ts";

@@ -1,5 +1,5 @@
 import { checkLimit } from "../../limits.ts";
-import { broken } from "../faults.ts";
+import { broken } from "../errors.ts";
 import type { Archive } from "./archive.ts";
 import { readXml } from "./xml.ts";
 

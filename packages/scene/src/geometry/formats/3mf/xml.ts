@@ -2,7 +2,7 @@ import { StringDecoder } from "node:string_decoder";
 import { SaxesParser } from "saxes";
 import { checkLimit } from "../../limits.ts";
 import { Scanner } from "../scanner.ts";
-import { broken } from "../faults.ts";
+import { broken } from "../errors.ts";
 
 /** A whole part may be longer than a string can be. */
 const CHUNK_BYTES = 2 ** 20;

@@ -4,7 +4,7 @@ import { bottomOf, type Layer, layeredSolid } from "../../layered-solid.ts";
 import { checkLimit } from "../../limits.ts";
 import { sectionArea } from "../../section/area.ts";
 import type { Bounds, Model, Section } from "../../solid.ts";
-import { broken, checkCoordinates, empty } from "../faults.ts";
+import { broken, checkCoordinates, empty } from "../errors.ts";
 import { NumberList } from "../number-list.ts";
 import { asciiCommands, binaryCommands, type Command, readHeader } from "./commands.ts";
 

@@ -1,5 +1,5 @@
 import { checkLimit } from "../../limits.ts";
-import { broken } from "../faults.ts";
+import { broken } from "../errors.ts";
 import { Scanner } from "../scanner.ts";
 
 /** What a Common Layer Interface file draws, in millimetres. Points are x and y in turn. */
