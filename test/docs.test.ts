@@ -1,0 +1,21 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { METRIC_NAMES } from "../packages/monitor/src/metrics/metrics.ts";
+import { FORMAT_NAMES } from "../packages/synth-data/src/dataset/formats/formats.ts";
+import campaign from "../schema/campaign.schema.json" with { type: "json" };
+import scenario from "../schema/scenario.schema.json" with { type: "json" };
+
+const faults = scenario.properties.faults.items.oneOf.map(({ properties }) => properties.kind.const);
+const measures = campaign.properties.pass.items.properties.measure.enum;
+
+test.each([
+  ["fault", faults.filter((kind) => kind !== "random"), ["process", "camera"]],
+  ["dataset format", FORMAT_NAMES, ["datasets"]],
+  ["metric of a part", METRIC_NAMES, ["monitor"]],
+  ["measure of a campaign", measures.filter((name) => name !== "a9095Mm"), ["validate"]],
+])("the manual has a row for each %s", (_, names, pages) => {
+  const text = pages.map((page) => readFileSync(`docs/${page}.md`, "utf8")).join("\n");
+  const firstCells = text.match(/^\|[^|]*/gm).join();
+  expect(names.length).toBeGreaterThan(2);
+  expect(names.filter((name) => !firstCells.includes(`\`${name}\``))).toEqual([]);
+});
