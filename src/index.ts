@@ -1,4 +1,4 @@
-// The everyday names. Each package's whole interface is at `bedtwin/NAME`.
+// The everyday names. The rest of each package's interface is at `bedtwin/NAME`.
 export { type Finding, type RunOptions, type RunReport, type Score, runBuild } from "@bedtwin/lab";
 export {
   type Defect,

@@ -21,7 +21,7 @@ test.each(Object.entries(manifest.imports))("%s is there and gets packed", (_, t
   expect(manifest.files.filter((folder) => path.startsWith(`${folder}/`))).toHaveLength(1);
 });
 
-test("each library workspace is a typed subpath export", () => {
+test("each library entry in src is a typed subpath export", () => {
   const subpaths = Object.keys(libraryEntries).map((name) => [
     `./${name}`,
     { types: `./dist/${name}.d.ts`, default: `./dist/${name}.js` },

@@ -2,7 +2,6 @@ import { readFileSync, readdirSync } from "node:fs";
 import { posix } from "node:path";
 
 interface Manifest {
-  exports?: string | Record<string, string>;
   imports?: Record<string, string>;
 }
 
@@ -11,17 +10,16 @@ const workspaces = ["packages", "apps"].flatMap((group) =>
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => {
       const folder = posix.join(group, name);
-      const { exports, imports } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8")) as Manifest;
-      return { name, folder, exports, imports };
+      const { imports } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8")) as Manifest;
+      return { folder, imports };
     }),
 );
 
 /** The source of each `bedtwin/NAME`, by NAME. */
 export const libraryEntries: Record<string, string> = Object.fromEntries(
-  workspaces.flatMap(({ name, folder, exports }) => {
-    const main = typeof exports === "object" ? exports["."] : exports;
-    return main ? [[name, posix.join(folder, main)]] : [];
-  }),
+  readdirSync("src")
+    .filter((file) => file.endsWith(".ts") && file !== "index.ts")
+    .map((file) => [posix.basename(file, ".ts"), `src/${file}`]),
 );
 
 /** Every `#name` that a workspace resolves at run time, with its path from the root. */

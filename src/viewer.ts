@@ -1,0 +1,2 @@
+// The public names of `bedtwin/viewer`.
+export { startViewer, type Viewer, type ViewerOptions } from "@bedtwin/viewer";
