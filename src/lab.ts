@@ -1,22 +1,101 @@
 // The public names of `bedtwin/lab`.
 
 // One build and its score
-export { type BuildCost, catches, costOf, type Finding, runBuild, type RunOptions, type RunReport, type Saving, savingOf, type Score, scoreFindings } from "@bedtwin/lab";
+export {
+  type BuildCost,
+  catches,
+  costOf,
+  type Finding,
+  runBuild,
+  type RunOptions,
+  type RunReport,
+  type Saving,
+  savingOf,
+  type Score,
+  scoreFindings,
+} from "@bedtwin/lab";
 
 // Jobs of many tasks
-export { defaultWorkers, type Job, type JobOptions, type JobOutcome, runJob, serveCalls, serveTasks, type SlurmOptions, submitToSlurm, WorkerPool } from "@bedtwin/lab";
+export {
+  defaultWorkers,
+  type Job,
+  type JobOptions,
+  type JobOutcome,
+  runJob,
+  serveCalls,
+  serveTasks,
+  type SlurmOptions,
+  submitToSlurm,
+  WorkerPool,
+} from "@bedtwin/lab";
 
 // Datasets and campaigns
-export { campaignJob, type CampaignJob, type CampaignOptions, datasetJob, type DatasetJob, type DatasetOptions, type Measured, type MeasureName, type MonitorChoice, searchMistakes, type SearchOptions, type SearchReport, type Validation } from "@bedtwin/lab";
+export {
+  campaignJob,
+  type CampaignJob,
+  type CampaignOptions,
+  datasetJob,
+  type DatasetJob,
+  type DatasetOptions,
+  type Measured,
+  type MeasureName,
+  type MonitorChoice,
+  searchMistakes,
+  type SearchOptions,
+  type SearchReport,
+  type Validation,
+} from "@bedtwin/lab";
 
 // Probability of detection
-export { fitPod, type PodFit, type PodOptions, type PodRefusal, readTrials, type Trial, type TrialTable } from "@bedtwin/lab";
+export {
+  fitPod,
+  type PodFit,
+  type PodOptions,
+  type PodRefusal,
+  readTrials,
+  type Trial,
+  type TrialTable,
+} from "@bedtwin/lab";
 
 // Fitting the twin to real frames
-export { compareLooks, fitFolder, type FitFolderOptions, fitMachine, type FitOptions, type FitReport, type LookComparison, type MachineFit, type MeasuredLook, measureLook } from "@bedtwin/lab";
+export {
+  compareLooks,
+  fitFolder,
+  type FitFolderOptions,
+  fitMachine,
+  type FitOptions,
+  type FitReport,
+  type LookComparison,
+  type MachineFit,
+  type MeasuredLook,
+  measureLook,
+} from "@bedtwin/lab";
 
 // Models
-export { type ComparedModel, compareModels, type CompareOptions, type ModelScores, type PrunedModel, pruneModel, type PruneOptions, type TrainedModel, trainModel, type TrainOptions } from "@bedtwin/lab";
+export {
+  type ComparedModel,
+  compareModels,
+  type CompareOptions,
+  explainFrame,
+  type ExplainOptions,
+  type Explanation,
+  type ModelScores,
+  type PrunedModel,
+  pruneModel,
+  type PruneOptions,
+  type TrainedModel,
+  trainModel,
+  type TrainOptions,
+} from "@bedtwin/lab";
 
 // Drills
-export { checkDrill, Classroom, type Drill, type DrillResult, DrillResults, readDrill, readDrills, resultsCsv } from "@bedtwin/lab";
+export {
+  checkDrill,
+  Classroom,
+  type Drill,
+  type DrillResult,
+  DrillResults,
+  readDrill,
+  readDrills,
+  resultsCsv,
+} from "@bedtwin/lab";

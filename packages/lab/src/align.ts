@@ -27,9 +27,7 @@ export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid)
   const score = (fit: Displacement): number => {
     let sum = 0;
     for (const { x, y, byShift } of tiles) {
-      const [across, down] = shiftOf(fit, x, y).map((shift) =>
-        clamp(shift + reach, 1, side - 2.001),
-      );
+      const [across, down] = shiftOf(fit, x, y).map((shift) => clamp(shift + reach, 1, side - 2.001));
       sum += cubic((row) => cubic((column) => byShift[row * side + column], across), down);
     }
     return sum * (1 - STIFFNESS * (fit[1] ** 2 + fit[2] ** 2 + fit[4] ** 2 + fit[5] ** 2));

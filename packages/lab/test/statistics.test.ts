@@ -1,5 +1,11 @@
 import { expect, test } from "vitest";
-import { meanInterval, pairedDifference, pairedHits, pooledRatio, proportion } from "../src/statistics/index.ts";
+import {
+  meanInterval,
+  pairedDifference,
+  pairedHits,
+  pooledRatio,
+  proportion,
+} from "../src/statistics/index.ts";
 import seedrandom from "seedrandom";
 
 const near = (values) =>

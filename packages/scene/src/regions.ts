@@ -57,4 +57,3 @@ export function connectedRegions(spans: Spans): Spans[] {
   }
   return [...writers.values()].map((writer) => writer.finish());
 }
-

@@ -1,4 +1,13 @@
-import { type Calibration, encodeFrame, type Frame, isSameMoment, type Moment, type RecordedFrame, refusal, windowed } from "@bedtwin/scene";
+import {
+  type Calibration,
+  encodeFrame,
+  type Frame,
+  isSameMoment,
+  type Moment,
+  type RecordedFrame,
+  refusal,
+  windowed,
+} from "@bedtwin/scene";
 import type { Cycle } from "./cycle.ts";
 import type { Handshake } from "./handshake.ts";
 

@@ -1,5 +1,13 @@
 import { EventEmitter } from "node:events";
-import { type Intervention, isSameMoment, type Order, type Phase, type PrinterState, refusal, type Verdict } from "@bedtwin/scene";
+import {
+  type Intervention,
+  isSameMoment,
+  type Order,
+  type Phase,
+  type PrinterState,
+  refusal,
+  type Verdict,
+} from "@bedtwin/scene";
 import { Camera } from "./camera.ts";
 import type { Clock } from "./clock.ts";
 import { Cycle, type Process } from "./cycle.ts";

@@ -1,4 +1,18 @@
-import { countPixels, type Frame, isSameMoment, type Machine, type Moment, momentOf, NOTHING, type Outcome, type Phase, PHASES, type Plan, type RecordedFrame, type Spans } from "@bedtwin/scene";
+import {
+  countPixels,
+  type Frame,
+  isSameMoment,
+  type Machine,
+  type Moment,
+  momentOf,
+  NOTHING,
+  type Outcome,
+  type Phase,
+  PHASES,
+  type Plan,
+  type RecordedFrame,
+  type Spans,
+} from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
 import type { Clock } from "./clock.ts";
 

@@ -1,5 +1,12 @@
 import { crc32 } from "node:zlib";
-import { type EncodedFrame, type Moment, type RecordedFrame, refusal, type Spans, sumBy } from "@bedtwin/scene";
+import {
+  type EncodedFrame,
+  type Moment,
+  type RecordedFrame,
+  refusal,
+  type Spans,
+  sumBy,
+} from "@bedtwin/scene";
 import type { Clock } from "./clock.ts";
 
 export interface ServedFrame extends Moment {

@@ -1,4 +1,16 @@
-import { type Intervention, isSameMoment, lookSchema, type Moment, NOTHING, type Outcome, type Phase, PHASES, type RecordedFrame, type Recording, type Spans } from "@bedtwin/scene";
+import {
+  type Intervention,
+  isSameMoment,
+  lookSchema,
+  type Moment,
+  NOTHING,
+  type Outcome,
+  type Phase,
+  PHASES,
+  type RecordedFrame,
+  type Recording,
+  type Spans,
+} from "@bedtwin/scene";
 import type { JobSheet, Process } from "./cycle.ts";
 
 /** A recorded build in a simulation's place. It takes an operator's orders, but its frames are what they were. */

@@ -162,8 +162,7 @@ async function results(sources: string[], flags: Flags): Promise<void> {
     await writeOutput(csv, resultsCsv(found), force);
   }
   report(flags, { results: found }, () => {
-    if (csv !== undefined)
-      return `Wrote ${plural(found.length, "result")} to ${csv}`;
+    if (csv !== undefined) return `Wrote ${plural(found.length, "result")} to ${csv}`;
     return found.length > 0 ? resultsText(found) : `${store} holds no such results.`;
   });
 }

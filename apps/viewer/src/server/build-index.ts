@@ -99,7 +99,7 @@ export class BuildIndex {
     this.exposures.set(layer, {
       layer,
       judged,
-      deviationMm2: sumBy(defects, ({ kind, areaMm2 }) => kind === "deviation" ? areaMm2 : 0),
+      deviationMm2: sumBy(defects, ({ kind, areaMm2 }) => (kind === "deviation" ? areaMm2 : 0)),
       mismatchMm2: sumBy(parts, (part) => (1 - part.match) * part.referenceAreaMm2),
       readings: packReadings(parts),
     });

@@ -1,12 +1,13 @@
 import { BedtwinError, type Child, type Remote, startChild } from "@bedtwin/scene";
+import pLimit from "p-limit";
 
 const IDLE_MS = 120_000;
 
 /** Slow work, done one job at a time in a process that is there only while it is of use. */
 export class OnDemand<Api> {
   #child?: Child<Api>;
-  #queue: Promise<unknown> = Promise.resolve();
   #idle?: NodeJS.Timeout;
+  readonly #inTurn = pLimit(1);
   readonly #name: string;
   readonly #entry: string;
   readonly #closed: AbortSignal;
@@ -20,7 +21,7 @@ export class OnDemand<Api> {
 
   /** A job whose page has `left` before its turn is not done, as each may take seconds. */
   run<T>(job: (call: Remote<Api>) => Promise<T>, left?: AbortSignal): Promise<T> {
-    const done = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       if (left?.aborted) throw new BedtwinError("interrupted", "The page has left.");
       this.#closed.throwIfAborted();
       clearTimeout(this.#idle);
@@ -30,8 +31,6 @@ export class OnDemand<Api> {
         this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
       }
     });
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   #start(): Child<Api> {

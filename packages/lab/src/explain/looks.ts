@@ -11,7 +11,19 @@ import {
   transposeSpans,
   writePatch,
 } from "@bedtwin/monitor";
-import { aroundPatch, type GreyImage, InputError, PATCH_PX, type Phase, PHASES, type Point, type Spans, sumBy, SURFACE_DEFECTS, type SurfaceDefect, toSpans } from "@bedtwin/scene";
+import {
+  aroundPatch,
+  type GreyImage,
+  InputError,
+  PATCH_PX,
+  type Phase,
+  PHASES,
+  type Point,
+  type Spans,
+  SURFACE_DEFECTS,
+  type SurfaceDefect,
+  toSpans,
+} from "@bedtwin/scene";
 import { imageChannels, surveyOf } from "../train/networks/architecture.ts";
 import { architectureOf, type Model } from "../train/weights.ts";
 import { type Choice, type FeatureMap, Probe } from "./probe.ts";
@@ -126,7 +138,7 @@ async function* looksAtPatches(
       writePatch(aroundPatch(bed, corner, SURROUNDINGS_PX), input, image);
       const { logits, maps } = await probe.run(image, shares);
       const own = logits[shares.indexOf(1)];
-      const score = 1 / sumBy(logits, (logit) => Math.exp(logit - own));
+      const score = 1 / logits.reduce((sum, logit) => sum + Math.exp(logit - own), 0);
       yield { corner, sidePx: PATCH_PX, score, focus: corner, maps };
     }
   } finally {

@@ -4,7 +4,6 @@ import { type Channel, countChannels, type FeatureSheet, SLIGHT_SHARE } from "./
 import type { HeatMap } from "./grad-cam.ts";
 import { HEAT_COLOURS, heatStep } from "./heat-colours.ts";
 
-
 const [WIDTH, GAP, LINE] = [1400, 12, 26];
 const HEAT_OPACITY = 0.6;
 const BORDERS: Record<Channel["state"], string> = { inactive: "#e5322d", slight: "#2f80ed", active: "none" };
@@ -109,12 +108,7 @@ function leftOf(column: number, columns: number): number {
   return GAP + column * (sideOf(columns) + GAP);
 }
 
-async function draw(
-  height: number,
-  caption: string[],
-  panels: Panel[],
-  marks: Markup,
-): Promise<Uint8Array> {
+async function draw(height: number, caption: string[], panels: Panel[], marks: Markup): Promise<Uint8Array> {
   const sharp = await loadSharp();
   const lines = caption.map(
     (line, at) =>

@@ -1,4 +1,13 @@
-import { clamp, gridOf, type Look, lookSchema, type Machine, radians, rawMmPerPx, sensorNoise } from "@bedtwin/scene";
+import {
+  clamp,
+  gridOf,
+  type Look,
+  lookSchema,
+  type Machine,
+  radians,
+  rawMmPerPx,
+  sensorNoise,
+} from "@bedtwin/scene";
 import type { z } from "zod";
 import type { Cells, Field } from "./measure/cells.ts";
 import type { Grain } from "./measure/grain.ts";

@@ -1,5 +1,16 @@
 import type { BedView, Segmenter } from "@bedtwin/monitor";
-import { type Calibration, combineSpans, connectedRegions, countPixels, mapSpans, median, resampleReference, type Spans, SUPPORT, uniteSpans } from "@bedtwin/scene";
+import {
+  type Calibration,
+  combineSpans,
+  connectedRegions,
+  countPixels,
+  mapSpans,
+  median,
+  resampleReference,
+  type Spans,
+  SUPPORT,
+  uniteSpans,
+} from "@bedtwin/scene";
 import { aligner, measureMisalignment } from "../align.ts";
 import type { Field } from "./measure/cells.ts";
 import { type Layout, visitCells } from "./measure/layout.ts";

@@ -1,4 +1,13 @@
-import { decodeFrame, encodeFrame, type GreyImage, gridOf, type Machine, measureSpans, NOTHING, type Plan } from "@bedtwin/scene";
+import {
+  decodeFrame,
+  encodeFrame,
+  type GreyImage,
+  gridOf,
+  type Machine,
+  measureSpans,
+  NOTHING,
+  type Plan,
+} from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
 import { coverOf } from "./measure/cover.ts";
 import type { Layout } from "./measure/layout.ts";

@@ -1,7 +1,6 @@
 import { axisOf, html } from "@bedtwin/monitor/reporting";
 import type { PruningRound } from "./prune.ts";
 
-
 const PANEL = { width: 300, height: 230, left: 52, right: 284, top: 36, bottom: 184 };
 
 /** Accuracy, size and time against the share pruned, side by side, as an SVG file. `kept` is ringed. */

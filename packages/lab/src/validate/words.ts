@@ -2,7 +2,6 @@ import { number, plural } from "@bedtwin/scene";
 import type { Measured } from "./estimates.ts";
 import { type MeasureName, MEASURES } from "./measures/measures.ts";
 
-
 /** Three significant digits or so, and never an exponent. */
 export function figure(value: number): string {
   const size = Math.abs(value);

@@ -1,4 +1,12 @@
-import { BedtwinError, type GreyImage, type Grid, mapSpans, type Moment, NOTHING, type Spans } from "@bedtwin/scene";
+import {
+  BedtwinError,
+  type GreyImage,
+  type Grid,
+  mapSpans,
+  type Moment,
+  NOTHING,
+  type Spans,
+} from "@bedtwin/scene";
 import type { Basis, Reading } from "../grounds.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { type Policy, policySchema } from "../policy/policy.ts";

@@ -1,4 +1,13 @@
-import { connectedRegions, countPixels, dilateSpans, intersectSpans, type Spans, SpanWriter, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
+import {
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  intersectSpans,
+  type Spans,
+  SpanWriter,
+  SURFACE_DEFECTS,
+  type SurfaceDefect,
+} from "@bedtwin/scene";
 import type { Basis, Reading } from "../grounds.ts";
 import type { Segmentation } from "../model/segmenter.ts";
 import { rowsOf } from "./masks.ts";

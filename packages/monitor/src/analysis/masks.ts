@@ -1,4 +1,17 @@
-import { dilateSpans, firstRunFrom, type GreyImage, type Grid, intersectSpans, NOTHING, resampleReference, shiftSpans, type Spans, SpanWriter, subtractSpans, sumBy } from "@bedtwin/scene";
+import {
+  dilateSpans,
+  firstRunFrom,
+  type GreyImage,
+  type Grid,
+  intersectSpans,
+  NOTHING,
+  resampleReference,
+  shiftSpans,
+  type Spans,
+  SpanWriter,
+  subtractSpans,
+  sumBy,
+} from "@bedtwin/scene";
 
 /** The union of masks that do not touch. One sort serves the hundreds of islands of a lattice. */
 export function gather(masks: readonly Spans[]): Spans {
@@ -38,7 +51,9 @@ export function thickParts(mask: Spans, grid: Grid, radius: number): Spans {
     core = backedBy(core, step);
     height += step;
   }
-  return core.length === 0 ? NOTHING : intersectSpans(mask, dilateSpans(movedDown(core, radius), grid, radius));
+  return core.length === 0
+    ? NOTHING
+    : intersectSpans(mask, dilateSpans(movedDown(core, radius), grid, radius));
 }
 
 /** The length of a mask's outline, in pixel edges. */
@@ -121,4 +136,3 @@ export function pixelsByValue(mask: Spans): Map<number, number> {
 export function rowsOf(large: Spans, small: Spans): Spans {
   return large.subarray(firstRunFrom(large, small[0]), firstRunFrom(large, small[small.length - 4] + 1));
 }
-

@@ -1,4 +1,16 @@
-import { connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, median, NOTHING, paintSpans, type Spans, toSpans, uniteSpans } from "@bedtwin/scene";
+import {
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  type Grid,
+  intersectSpans,
+  median,
+  NOTHING,
+  paintSpans,
+  type Spans,
+  toSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
 import type { Reading } from "../grounds.ts";
 import { cellsToPixels } from "./masks.ts";
 import { CELL_SAMPLES, type Picture } from "./picture.ts";
@@ -78,7 +90,8 @@ export class SootFinder {
     );
     const plumes = connectedRegions(toSpans(isFaint, cells.width)).filter(
       (plume) =>
-        countPixels(plume) >= PLUME.cells && intersectSpans(darkestOf(plume, fresh, cells.width), near).length > 0,
+        countPixels(plume) >= PLUME.cells &&
+        intersectSpans(darkestOf(plume, fresh, cells.width), near).length > 0,
     );
     const soot = uniteSpans(plumes);
     const thickMm2 = countPixels(intersectSpans(soot, thick)) * cells.mmPerPx ** 2;

@@ -1,4 +1,17 @@
-import { countPixels, dilateSpans, type Grid, intersectSpans, mapSpans, MAX_PART_ID, type Moment, NOTHING, type Spans, subtractSpans, type SurfaceDefect, uniteSpans } from "@bedtwin/scene";
+import {
+  countPixels,
+  dilateSpans,
+  type Grid,
+  intersectSpans,
+  mapSpans,
+  MAX_PART_ID,
+  type Moment,
+  NOTHING,
+  type Spans,
+  subtractSpans,
+  type SurfaceDefect,
+  uniteSpans,
+} from "@bedtwin/scene";
 import type { Basis } from "../grounds.ts";
 import type { Defect, FrameResult, Stroke } from "../result.ts";
 import { cellRegions, patchRegions } from "./cell-regions.ts";

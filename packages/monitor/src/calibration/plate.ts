@@ -1,6 +1,22 @@
-import { bedAreaPx, bedToImage, type Calibration, imageToBed, type LensSpec, mean, type Projection } from "@bedtwin/scene";
+import {
+  bedAreaPx,
+  bedToImage,
+  type Calibration,
+  imageToBed,
+  type LensSpec,
+  mean,
+  type Projection,
+} from "@bedtwin/scene";
 import { type Disc, outlineOf } from "./discs.ts";
-import { BED_CORNERS, distance, middleOf, nearestRank, type Place, project, rootMeanSquare } from "./geometry.ts";
+import {
+  BED_CORNERS,
+  distance,
+  middleOf,
+  nearestRank,
+  type Place,
+  project,
+  rootMeanSquare,
+} from "./geometry.ts";
 import type { Pyramid } from "./pyramid.ts";
 import { traceRim } from "./rim.ts";
 

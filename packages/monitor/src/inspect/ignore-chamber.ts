@@ -1,4 +1,17 @@
-import { connectedRegions, dilateSpans, type GreyImage, type Grid, intersectSpans, paintSpans, type ReferenceImage, resampleReference, type Spans, subtractSpans, toSpans, uniteSpans } from "@bedtwin/scene";
+import {
+  connectedRegions,
+  dilateSpans,
+  type GreyImage,
+  type Grid,
+  intersectSpans,
+  paintSpans,
+  type ReferenceImage,
+  resampleReference,
+  type Spans,
+  subtractSpans,
+  toSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
 import { rowsOf } from "../analysis/masks.ts";
 import type { Segmenter } from "../model/segmenter.ts";
 import { CHAMBER_CELL_PX, findChamber } from "./find-chamber.ts";
@@ -46,7 +59,8 @@ function withoutSteel(metal: Spans, walls: ReferenceImage, frame: GreyImage): Sp
     region.at(-4) === frame.height - 1 ||
     region.some((value, at) => (at % 4 === 1 && value === 0) || (at % 4 === 2 && value === frame.width));
   const isFloor = (region: Spans): boolean =>
-    (leavesFrame(region) || intersectSpans(rowsOf(steel, region), region).length > 0) && isSmooth(region, frame);
+    (leavesFrame(region) || intersectSpans(rowsOf(steel, region), region).length > 0) &&
+    isSmooth(region, frame);
   return subtractSpans(uniteSpans(connectedRegions(metal).filter((region) => !isFloor(region))), steel);
 }
 

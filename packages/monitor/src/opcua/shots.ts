@@ -1,5 +1,15 @@
 import { crc32 } from "node:zlib";
-import { bytesToSpans, compareMoments, type EncodedFrame, type FrameFormat, isRefusal, type Moment, type Outputs, type Phase, type Spans } from "@bedtwin/scene";
+import {
+  bytesToSpans,
+  compareMoments,
+  type EncodedFrame,
+  type FrameFormat,
+  isRefusal,
+  type Moment,
+  type Outputs,
+  type Phase,
+  type Spans,
+} from "@bedtwin/scene";
 import type { Session } from "./session.ts";
 
 /** One look at the bed, as it came from a printer. */

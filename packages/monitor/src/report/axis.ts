@@ -1,6 +1,5 @@
 import { number } from "@bedtwin/scene";
 
-
 export interface Axis {
   /** Whole units of the drawing, which keeps paths short. */
   place(value: number): number;

@@ -1,4 +1,15 @@
-import { clamp, dilateSpans, type GreyImage, type Grid, loadSharp, measureSpans, type Moment, number, paintSpans, type Spans } from "@bedtwin/scene";
+import {
+  clamp,
+  dilateSpans,
+  type GreyImage,
+  type Grid,
+  loadSharp,
+  measureSpans,
+  type Moment,
+  number,
+  paintSpans,
+  type Spans,
+} from "@bedtwin/scene";
 import type { Region } from "sharp";
 import { dataUrl, html, type Markup } from "./markup.ts";
 import { PHASE_NAMES } from "./words.ts";

@@ -78,8 +78,8 @@ function summary(history: History, verdicts: PartVerdict[]): Markup {
   });
   return html`<div class="summary">
     <p>
-      <strong>${ending(history)}.</strong> ${alarms > 0 ? plural(alarms, "incident") : "No incident"} raised an
-      alarm.
+      <strong>${ending(history)}.</strong> ${alarms > 0 ? plural(alarms, "incident") : "No incident"} raised
+      an alarm.
       ${blind > 0 ? `${plural(blind, "layer")} could not be judged.` : history.layers > 0 ? "Every layer was judged." : ""}
     </p>
     ${grades}

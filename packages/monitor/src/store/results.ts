@@ -103,9 +103,7 @@ export function masksAt(
 
 export function withMasks(sql: Connection, id: number, stored: StoredResult): WholeResult {
   const { cursor: _, recordedAt: __, late, fault, ...plain } = stored;
-  const [[reference], [observed = NOTHING], masks] = ROLES.map((role) =>
-    masksAt(sql, id, stored, role),
-  );
+  const [[reference], [observed = NOTHING], masks] = ROLES.map((role) => masksAt(sql, id, stored, role));
   const defects = plain.defects.map((defect, at) => ({ ...defect, spans: masks[at] }));
   return { result: { ...plain, defects, observed }, reference, late, fault: fault ?? undefined };
 }

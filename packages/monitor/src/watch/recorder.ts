@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { compareMoments, type GreyImage, type Moment, momentOf, type Outcome, type Phase, type Spans } from "@bedtwin/scene";
+import {
+  compareMoments,
+  type GreyImage,
+  type Moment,
+  momentOf,
+  type Outcome,
+  type Phase,
+  type Spans,
+} from "@bedtwin/scene";
 import type { FrameResult, Job } from "../result.ts";
 import type { Evidence, Picture, SourceFile, StoredPicture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";

@@ -1,4 +1,14 @@
-import { combineSpans, countPixels, intersectSpans, NOTHING, type Spans, splitSpans, subtractSpans, SUPPORT, uniteSpans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  countPixels,
+  intersectSpans,
+  NOTHING,
+  type Spans,
+  splitSpans,
+  subtractSpans,
+  SUPPORT,
+  uniteSpans,
+} from "@bedtwin/scene";
 import { Anchorage } from "./anchorage.ts";
 import { type Bed, PACKING } from "./bed.ts";
 import { forEachRun, whereBetween } from "./masks.ts";

@@ -73,7 +73,9 @@ export class Spreader {
     this.#starve(starved, dropUm);
     paintSpans(shaped, this.#edgeUm, width, 0);
 
-    const raised = showing ? whereBetween(covered, width, bed.material, Material.raised, Material.raised) : NOTHING;
+    const raised = showing
+      ? whereBetween(covered, width, bed.material, Material.raised, Material.raised)
+      : NOTHING;
     bed.disturbed = uniteSpans([shaped, starved, raised]);
     bed.mark({ ...stroke.shortage, kind: "short-feed", spans: starved });
     for (const { heightUm: _, ...mark } of stroke.reliefs) {

@@ -1,4 +1,13 @@
-import { bender, type Calibration, type Frame, imageToBed, type Machine, radians, rawMmPerPx, straightener } from "@bedtwin/scene";
+import {
+  bender,
+  type Calibration,
+  type Frame,
+  imageToBed,
+  type Machine,
+  radians,
+  rawMmPerPx,
+  straightener,
+} from "@bedtwin/scene";
 import { Random } from "../random.ts";
 import { BOLT_INSET_MM, BOLT_RADIUS_MM } from "./blemishes.ts";
 import { ease, lightField, paddedWidth } from "./lighting.ts";

@@ -1,4 +1,18 @@
-import { countPixels, type GreyImage, type Grid, intersectSpans, mapSpans, measureSpans, type Point, sizeAcross, type Spans, splitSpans, SUPPORT, type SurfaceDefect, uniteSpans } from "@bedtwin/scene";
+import {
+  countPixels,
+  type GreyImage,
+  type Grid,
+  intersectSpans,
+  mapSpans,
+  measureSpans,
+  type Point,
+  sizeAcross,
+  type Spans,
+  splitSpans,
+  SUPPORT,
+  type SurfaceDefect,
+  uniteSpans,
+} from "@bedtwin/scene";
 import type { Labels } from "../bed/surface.ts";
 import type { FrameLabels } from "../camera/frame-labels.ts";
 import { isWellLit } from "../camera/visibility.ts";
@@ -92,7 +106,9 @@ function defectsOf(kind: SurfaceDefect, { defects }: FrameLabels, { marks }: Lab
     (defect) => defect.kind === kind,
   )) {
     const own = marks.find((mark) => mark.kind === kind && mark.key === key)!.spans;
-    const joined = found.filter((other) => other.visible === visible && intersectSpans(other.onBed, own).length > 0);
+    const joined = found.filter(
+      (other) => other.visible === visible && intersectSpans(other.onBed, own).length > 0,
+    );
     found = found.filter((other) => !joined.includes(other));
     found.push({
       class: kind,

@@ -1,4 +1,15 @@
-import { mapSpans, measureSpans, NOTHING, type Point, rawMmPerPx, Rectifier, type Spans, SpanWriter, SUPPORT, wholeFrame } from "@bedtwin/scene";
+import {
+  mapSpans,
+  measureSpans,
+  NOTHING,
+  type Point,
+  rawMmPerPx,
+  Rectifier,
+  type Spans,
+  SpanWriter,
+  SUPPORT,
+  wholeFrame,
+} from "@bedtwin/scene";
 import { forEachRun } from "../bed/masks.ts";
 import type { Surface } from "../bed/surface.ts";
 import { mappingOf } from "../camera/frame-labels.ts";

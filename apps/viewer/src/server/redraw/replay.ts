@@ -1,4 +1,13 @@
-import { compareMoments, type EncodedFrame, encodeFrame, InputError, isSameMoment, type Moment, momentOf, planBuild } from "@bedtwin/scene";
+import {
+  compareMoments,
+  type EncodedFrame,
+  encodeFrame,
+  InputError,
+  isSameMoment,
+  type Moment,
+  momentOf,
+  planBuild,
+} from "@bedtwin/scene";
 import { loadScenario, Simulation, step } from "@bedtwin/synth-data";
 
 /** A simulation cannot step back, so each time that it starts again it also draws the layers just below its goal. */

@@ -1,4 +1,16 @@
-import { BUILT_IN_SCENARIOS, clamp, InputError, mapSpans, NOTHING, outline, type Plan, type Scenario, splitSpans, SUPPORT, withMachineName } from "@bedtwin/scene";
+import {
+  BUILT_IN_SCENARIOS,
+  clamp,
+  InputError,
+  mapSpans,
+  NOTHING,
+  outline,
+  type Plan,
+  type Scenario,
+  splitSpans,
+  SUPPORT,
+  withMachineName,
+} from "@bedtwin/scene";
 import { type FaultSpec, loadScenario } from "@bedtwin/synth-data";
 import type { Draft, Preview } from "./api.ts";
 import { keyOf, locateUpload } from "./uploads.ts";

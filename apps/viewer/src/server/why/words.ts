@@ -1,9 +1,8 @@
 import { basename } from "node:path";
-import { type Grounds, type Reading, reporting, type Rule } from "@bedtwin/monitor";
+import type { Grounds, Reading, Rule } from "@bedtwin/monitor";
+import { number, plural } from "@bedtwin/scene";
 import type { Why } from "./api.ts";
 import type { Case } from "./case.ts";
-
-const { count, number } = reporting;
 
 type Evidence = Grounds["evidence"];
 
@@ -27,9 +26,9 @@ const EASED: Record<NonNullable<Grounds["easedBy"]>, string> = {
 /** Each condition of a rule, as what it wants and what was so. */
 const CONDITIONS: { [Name in keyof Evidence]: (wanted: Evidence[Name], found: Evidence[Name]) => string } = {
   phase: (wanted) => `the frame is after ${wanted}`,
-  layers: (wanted, found) => `it shows in at least ${count(wanted, "layer")} (now ${found})`,
+  layers: (wanted, found) => `it shows in at least ${plural(wanted, "layer")} (now ${found})`,
   grossLayers: (wanted, found) =>
-    `half the section is wrong for ${count(wanted, "layer")} running (now ${found})`,
+    `half the section is wrong for ${plural(wanted, "layer")} running (now ${found})`,
   areaMm2: (wanted, found) => `it covers at least ${number(wanted)} mm² (now ${amount(found, "mm²")})`,
   confidence: (wanted, found) => `its confidence is at least ${wanted} (now ${amount(found)})`,
   patches: (wanted, found) => `at least ${wanted} patches of 9 mm hold its kind (now ${found})`,

@@ -101,7 +101,8 @@ function readTiles(
   const weights = RunningStats.of(clean.map(({ weight }) => weight)).mean;
   return {
     covariances: clean[0].covariances.map(
-      (_, lag) => RunningStats.of(clean.map(({ weight, covariances }) => weight * covariances[lag])).mean / weights,
+      (_, lag) =>
+        RunningStats.of(clean.map(({ weight, covariances }) => weight * covariances[lag])).mean / weights,
     ),
     unevenness: Math.sqrt(quantile(variances, 0.9) / quantile(variances, 0.1)) || 1,
   };

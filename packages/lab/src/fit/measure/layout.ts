@@ -1,4 +1,12 @@
-import { bedToImage, type Calibration, type Grid, imageToBed, median, quantile, type Spans } from "@bedtwin/scene";
+import {
+  bedToImage,
+  type Calibration,
+  type Grid,
+  imageToBed,
+  median,
+  quantile,
+  type Spans,
+} from "@bedtwin/scene";
 import type { Cells, Field, Survey } from "./cells.ts";
 
 /** A lens that is sharp in the middle alone makes powder over twice as rough there as elsewhere. */

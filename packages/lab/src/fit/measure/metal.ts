@@ -1,4 +1,12 @@
-import { combineSpans, dilateSpans, type GreyImage, type Grid, paintSpans, type Spans, sumBy } from "@bedtwin/scene";
+import {
+  combineSpans,
+  dilateSpans,
+  type GreyImage,
+  type Grid,
+  paintSpans,
+  type Spans,
+  sumBy,
+} from "@bedtwin/scene";
 import { RunningStats } from "./statistics.ts";
 
 /** Metal is held against the powder in the same square, which is a few scan stripes wide. */

@@ -1,7 +1,18 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { parse, resolve } from "node:path";
-import { conform, FieldError, findMachine, fold, InputError, type Machine, type PartSpec, readDocument, suggest, sumBy } from "@bedtwin/scene";
+import {
+  conform,
+  FieldError,
+  findMachine,
+  fold,
+  InputError,
+  type Machine,
+  type PartSpec,
+  readDocument,
+  suggest,
+  sumBy,
+} from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
 import { FAULT_MEASURES } from "../measures/faults.ts";
 import { campaignSchema, type Criterion, MAX_BUILDS, type Sweep } from "./schema.ts";

@@ -3,7 +3,6 @@ import { a9095Of, type Curve } from "../curves.ts";
 import { share } from "../ratios.ts";
 import { describeCurve } from "./sentences.ts";
 
-
 const [WIDTH, HEIGHT] = [640, 440];
 const FRAME = { left: 90, right: 615, top: 84, bottom: 340 };
 const MOST_TICKS = 7;

@@ -14,7 +14,6 @@ import { loadScenario, Simulation, stepTo } from "@bedtwin/synth-data";
 import { shareOn } from "../../run/finding.ts";
 import type { Miss } from "../summary.ts";
 
-
 const MOST_PICTURES = 12;
 const MOST_ROWS = 40;
 

@@ -8,7 +8,6 @@ import { gallery } from "./gallery.ts";
 import { CAVEAT } from "./sentences.ts";
 import { badge, comparisonTable, criteriaTable, kindsTable, measuresTable, sweepsTable } from "./tables.ts";
 
-
 const STYLE = `
 .caveat { margin: 0 0 1.2rem; padding: .5rem .9rem; border-left: 4px solid #e69f00; background: #fdf4df }
 small { display: block; font-size: .82rem; color: #50565e }

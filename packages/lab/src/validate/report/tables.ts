@@ -6,7 +6,6 @@ import { MEASURE_NAMES, type MeasureName, MEASURES } from "../measures/measures.
 import type { Standing, Validation } from "../summary.ts";
 import { basisText, intervalText, pText, valueText } from "../words.ts";
 
-
 export function badge(passed: boolean): Markup {
   return html`<span class="grade ${passed ? "good" : "reject"}">${passed ? "✓ Pass" : "✕ Fail"}</span>`;
 }

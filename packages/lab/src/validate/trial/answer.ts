@@ -1,4 +1,17 @@
-import { type Action, combineSpans, countPixels, isDefectKind, mapSpans, type Moment, NOTHING, type Spans, subtractSpans, SUPPORT, uniteSpans, type Verdict } from "@bedtwin/scene";
+import {
+  type Action,
+  combineSpans,
+  countPixels,
+  isDefectKind,
+  mapSpans,
+  type Moment,
+  NOTHING,
+  type Spans,
+  subtractSpans,
+  SUPPORT,
+  uniteSpans,
+  type Verdict,
+} from "@bedtwin/scene";
 import type { Labels } from "@bedtwin/synth-data";
 import type { Claim } from "../../run/finding.ts";
 

@@ -29,7 +29,11 @@ export class Alignment {
   }
 
   shiftAt(column: number, row: number): [right: number, down: number] {
-    const [right, down] = shiftOf(this.displacement, (2 * column) / this.#grid.width - 1, (2 * row) / this.#grid.height - 1);
+    const [right, down] = shiftOf(
+      this.displacement,
+      (2 * column) / this.#grid.width - 1,
+      (2 * row) / this.#grid.height - 1,
+    );
     const excess = Math.max(1, Math.sqrt(right * right + down * down) / this.#limitPx);
     return [right / excess, down / excess];
   }

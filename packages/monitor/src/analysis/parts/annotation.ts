@@ -1,4 +1,12 @@
-import { dilateSpans, type Grid, intersectSpans, mapSpans, type Spans, splitSpans, uniteSpans } from "@bedtwin/scene";
+import {
+  dilateSpans,
+  type Grid,
+  intersectSpans,
+  mapSpans,
+  type Spans,
+  splitSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
 import { UNPLANNED } from "../../result.ts";
 import { rowsOf } from "../masks.ts";
 import { Attributor } from "./attribution.ts";
@@ -37,6 +45,10 @@ function underDilatedParts(metal: Spans, planned: Spans, grid: Grid): Annotated 
       return [id, mapSpans(intersectSpans(rowsOf(metal, dilated), dilated), () => id)];
     }),
   );
-  const observed = uniteSpans([intersectSpans(planned, metal), ...byPart.values(), mapSpans(metal, () => UNPLANNED)]);
+  const observed = uniteSpans([
+    intersectSpans(planned, metal),
+    ...byPart.values(),
+    mapSpans(metal, () => UNPLANNED),
+  ]);
   return { observed, byPart };
 }

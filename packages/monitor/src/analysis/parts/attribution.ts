@@ -1,4 +1,20 @@
-import { combineSpans, connectedRegions, countPixels, type Grid, intersectSpans, mapSpans, measureSpans, NOTHING, paintSpans, shiftSpans, type Spans, SpanWriter, splitSpans, subtractSpans, uniteSpans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  connectedRegions,
+  countPixels,
+  type Grid,
+  intersectSpans,
+  mapSpans,
+  measureSpans,
+  NOTHING,
+  paintSpans,
+  shiftSpans,
+  type Spans,
+  SpanWriter,
+  splitSpans,
+  subtractSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
 import { UNPLANNED } from "../../result.ts";
 import { gather, pixelsByValue, rowsOf } from "../masks.ts";
 import { resolutionOf } from "../resolution.ts";
@@ -97,7 +113,9 @@ function jumpBetween(part: Spans, blob: Spans, grid: Grid): number {
   if (blobPixels < partPixels / 2 || blobPixels > 2 * partPixels) return Infinity;
   const [from, to] = [part, blob].map((mask) => measureSpans(mask, grid).centroid);
   const [columns, rows] = [(to[0] - from[0]) / grid.mmPerPx, (from[1] - to[1]) / grid.mmPerPx];
-  const shared = countPixels(intersectSpans(blob, shiftSpans(part, grid, Math.round(columns), Math.round(rows))));
+  const shared = countPixels(
+    intersectSpans(blob, shiftSpans(part, grid, Math.round(columns), Math.round(rows))),
+  );
   return shared >= (partPixels + blobPixels - shared) / 2 ? Math.hypot(columns, rows) : Infinity;
 }
 

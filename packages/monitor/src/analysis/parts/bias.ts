@@ -34,8 +34,7 @@ export class Bias {
     const layers = this.#layers;
     const shown = parts.filter(({ seen }) => seen.length > 0);
     if (layers.length === LAYERS || shown.length === 0) return;
-    const total = (of: (part: MeasuredPart) => number): number =>
-      sumBy(shown, of);
+    const total = (of: (part: MeasuredPart) => number): number => sumBy(shown, of);
     const seen = total((part) => countPixels(part.seen));
     const planned = total((part) => countPixels(part.planned));
     const edges = shown.flatMap(({ metrics }) => probes.get(metrics.id) ?? []);

@@ -1,4 +1,17 @@
-import { combineSpans, connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, mapSpans, NOTHING, type Spans, splitSpans, subtractSpans, uniteSpans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  type Grid,
+  intersectSpans,
+  mapSpans,
+  NOTHING,
+  type Spans,
+  splitSpans,
+  subtractSpans,
+  uniteSpans,
+} from "@bedtwin/scene";
 import type { Basis } from "../../grounds.ts";
 import { UNPLANNED } from "../../result.ts";
 import type { Bias } from "./bias.ts";

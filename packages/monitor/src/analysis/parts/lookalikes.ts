@@ -1,4 +1,12 @@
-import { connectedRegions, countPixels, dilateSpans, type Grid, intersectSpans, type Spans, subtractSpans } from "@bedtwin/scene";
+import {
+  connectedRegions,
+  countPixels,
+  dilateSpans,
+  type Grid,
+  intersectSpans,
+  type Spans,
+  subtractSpans,
+} from "@bedtwin/scene";
 import { gather, rowsOf } from "../masks.ts";
 import type { Picture } from "../picture.ts";
 import { resolutionOf } from "../resolution.ts";
@@ -48,7 +56,8 @@ export class Lookalikes {
     const isOld = (mask: Spans): boolean =>
       before !== undefined &&
       picture.change(mask, before) < MELTED.times * picture.change(powderRound(mask), before) + MELTED.plus;
-    const isSoot = (mask: Spans): boolean => intersectSpans(dilateSpans(mask, grid, tolerancePx), soot).length > 0;
+    const isSoot = (mask: Spans): boolean =>
+      intersectSpans(dilateSpans(mask, grid, tolerancePx), soot).length > 0;
     const isLookalike = (mask: Spans): boolean =>
       isOld(mask) || ((!this.#partsAreDark || isSoot(mask)) && isDark(mask));
     return subtractSpans(metal, gather(connectedRegions(away).filter(isLookalike)));

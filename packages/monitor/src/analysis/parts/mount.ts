@@ -1,4 +1,14 @@
-import { countPixels, type Grid, intersectSpans, mapSpans, measureSpans, type Point, type Spans, splitSpans, toPx } from "@bedtwin/scene";
+import {
+  countPixels,
+  type Grid,
+  intersectSpans,
+  mapSpans,
+  measureSpans,
+  type Point,
+  type Spans,
+  splitSpans,
+  toPx,
+} from "@bedtwin/scene";
 import type { Reading } from "../../grounds.ts";
 import type { Finding } from "../finding.ts";
 import { pixelsByValue } from "../masks.ts";

@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { compareMoments, layerNumbers, layerStepUm, type Moment, type Phase, PHASES, sortNaturally } from "@bedtwin/scene";
+import {
+  compareMoments,
+  layerNumbers,
+  layerStepUm,
+  type Moment,
+  type Phase,
+  PHASES,
+  sortNaturally,
+} from "@bedtwin/scene";
 import { type Clues, cluesOf, isSortingFolder } from "./clues.ts";
 import { compilePattern } from "./pattern.ts";
 import type { FolderSettings } from "./settings.ts";

@@ -1,6 +1,18 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { compareMoments, few, InputError, MAX_PART_ID, readGreyImage, type RecordedFrame, type Recording, type ReferenceImage, type Size, type Spans, unreadableFolder } from "@bedtwin/scene";
+import {
+  compareMoments,
+  few,
+  InputError,
+  MAX_PART_ID,
+  readGreyImage,
+  type RecordedFrame,
+  type Recording,
+  type ReferenceImage,
+  type Size,
+  type Spans,
+  unreadableFolder,
+} from "@bedtwin/scene";
 import { newJob } from "./folder-job.ts";
 import { listImages } from "./listing.ts";
 import { type NamedFrame, type NamedJob, Naming } from "./naming.ts";

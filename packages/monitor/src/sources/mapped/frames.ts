@@ -1,6 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { compareMoments, decodeFrame, type EncodedFrame, type GreyImage, InputError, type Moment, type Phase } from "@bedtwin/scene";
+import {
+  compareMoments,
+  decodeFrame,
+  type EncodedFrame,
+  type GreyImage,
+  InputError,
+  type Moment,
+  type Phase,
+} from "@bedtwin/scene";
 import { changedMsOf, listImages } from "../folder/listing.ts";
 import { compilePattern } from "../folder/pattern.ts";
 import { folderSource } from "../folder/watch-folder.ts";
