@@ -18,11 +18,14 @@ simulation.expose();
 
 const error: unknown = await synthData.loadScenario("missing.yaml").catch((cause: unknown) => cause);
 
+const png = await scene.encodeGrey({ width: 3, height: 1, data: Uint8Array.of(1, 2, 3) }, "png");
+
 console.log(
   JSON.stringify({
     layersRun: report.layersBuilt,
     layersSimulated: simulation.layersBuilt,
     sharesErrorClass: error instanceof InputError && error instanceof scene.InputError,
+    decodedPixels: [...(await scene.readGreyImage(png)).data],
     emptyPackages: [lab, monitor, printer, viewer].filter((names) => Object.keys(names).length === 0).length,
   }),
 );

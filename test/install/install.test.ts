@@ -33,6 +33,7 @@ async function expectWorkingInstall(project, npm) {
     layersRun: 3,
     layersSimulated: 1,
     sharesErrorClass: true,
+    decodedPixels: [1, 2, 3],
     emptyPackages: 0,
   });
 }
@@ -88,6 +89,13 @@ describe("a fresh clone", () => {
     );
     expect(readFileSync(join(dist, "onnxruntime/LICENSE"), "utf8")).toContain("(c) Microsoft Corporation");
     expect(readFileSync(join(dist, "page/LICENSES.md"), "utf8")).toContain("three.js authors");
+  });
+
+  test("the guides can be followed with that install", async () => {
+    const vitest = ["node_modules/vitest/vitest.mjs", "run", "--config", "test/guides/vitest.config.ts"];
+    const BEDTWIN_UNDER_TEST = join(sandbox, "from-tarball/node_modules/.bin/bedtwin");
+    const guides = spawn(process.execPath, vitest, { env: { ...env, BEDTWIN_UNDER_TEST }, stdio: "inherit" });
+    expect(await once(guides, "close")).toEqual([0, null]);
   });
 });
 

@@ -3,12 +3,13 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadSegmenter } from "@bedtwin/monitor";
-import { countPixels, paintSpans, SpanWriter } from "@bedtwin/scene";
-import { Random } from "@bedtwin/synth-data";
+import { countPixels, encodeGrey, paintSpans, SpanWriter } from "@bedtwin/scene";
+import { CLASSES, IGNORE, Random } from "@bedtwin/synth-data";
 import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
 import { aligner, measureMisalignment } from "../src/align.ts";
 import { Overlap } from "../src/train/overlap.ts";
+import { readOwnBuilds } from "../src/train/own-builds.ts";
 import { trainModel } from "../src/train/train.ts";
 
 const folder = await mkdtemp(join(tmpdir(), "bedtwin-train-"));
@@ -106,6 +107,49 @@ test(
     expect(await readFile(result.card, "utf8")).toContain("| sec\\|ond | 3 |");
   },
 );
+
+test("a dataset's frames are learnt from with their labels, turned so that the recoater travels along the rows", async () => {
+  const data = join(folder, "data");
+  const sample = {
+    file: "a.png",
+    name: "a",
+    split: "train",
+    phase: "recoat",
+    recoater: "-y",
+    width: 160,
+    height: 200,
+    cameraFaults: [],
+  };
+  const others = [
+    { ...sample, split: "val" },
+    { ...sample, cameraFaults: ["lost-focus"] },
+  ];
+  const classes = new Uint8Array(160 * 200).map(
+    (_, at) => ({ 7: CLASSES.indexOf("streak"), 9: IGNORE })[at % 160] ?? 0,
+  );
+  const png = await encodeGrey({ width: 160, height: 200, data: classes }, "png");
+  await mkdir(join(data, "masks/train"), { recursive: true });
+  for (const name of ["a.png", "masks/train/a.png"]) await writeFile(join(data, name), png);
+  const index = (lines) =>
+    writeFile(join(data, "samples.jsonl"), lines.map((line) => JSON.stringify(line)).join("\n"));
+  await index([sample, ...others]);
+
+  const { training, testing } = await readOwnBuilds({ builds: [data] });
+  const [{ bed, phase, defects }] = training[0].tiles;
+  expect([training[0].tiles.length, testing, phase, bed.data[7 * bed.width]]).toEqual([2, [], "recoat", 4]);
+  const labels = defects
+    .filter(({ kind }) => kind === "streak")
+    .map(({ visible, spans }) => [visible, ...spans.slice(0, 3)]);
+  expect(labels).toEqual([
+    [true, 7, 0, 160],
+    [false, 9, 0, 160],
+  ]);
+
+  await index(others);
+  await expect(readOwnBuilds({ builds: [data] })).rejects.toThrow(/no training frames/);
+  await index([sample, "{}"]);
+  await expect(readOwnBuilds({ builds: [data] })).rejects.toThrow(/samples.jsonl:2 is not a sample/);
+});
 
 test("what cannot be learnt from is refused before training", async () => {
   const build = await writeBuild("third", 20);

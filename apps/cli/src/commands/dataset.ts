@@ -14,6 +14,7 @@ interface Flags extends JsonFlag, JobFlags {
   out: string;
   format?: string[];
   recipe?: string;
+  machine?: string[];
   seed?: number;
 }
 
@@ -31,6 +32,11 @@ export function dataset(): Command {
       FORMAT_NAMES.map((name) => (name === DEFAULT_FORMAT ? `${name} (default)` : name)).join(", "),
       (text, earlier: string[] = []) => [...earlier, ...text.split(",")],
     )
+    .option(
+      "--machine <name|file>",
+      "draw the builds on this machine, such as a profile from `bedtwin fit`; may be repeated",
+      (text, earlier: string[] = []) => [...earlier, text],
+    )
     .option("--recipe <file>", "the machines, parts, faults, views and splits, as YAML or JSON")
     .option(
       "--seed <n>",
@@ -40,8 +46,8 @@ export function dataset(): Command {
   return withJobFlags(command).action(async (scenarios: string[], flags: Flags) => {
     const { InputError } = await import("@bedtwin/scene");
     const { datasetJob } = await import("@bedtwin/lab");
-    const { count, seed, recipe, out: folder } = flags;
-    const job = await datasetJob({ count, seed, recipe, scenarios, formats: flags.format });
+    const { count, seed, recipe, machine: machines, out: folder } = flags;
+    const job = await datasetJob({ count, seed, recipe, scenarios, machines, formats: flags.format });
     const { estimatedBytes, notes, setup } = job;
     for (const note of notes) log(printable(note));
     const free = freeBytes(resolve(folder));

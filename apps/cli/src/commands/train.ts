@@ -9,9 +9,12 @@ const PROGRESS_EVERY_MS = 15_000;
 export function train(): Command {
   return new Command("train")
     .description(
-      "Train the monitor's network, or fine-tune it on your builds; the defaults remake the shipped one",
+      "Train the monitor's network, or fine-tune it on your builds or datasets; the defaults remake the shipped one",
     )
-    .argument("[builds...]", "good builds to fine-tune on: folders that hold `frames` and `references`")
+    .argument(
+      "[folders...]",
+      "what to fine-tune on: datasets, and good builds that hold `frames` and `references`",
+    )
     .option("--out <file>", "the ONNX file to write; its card goes beside it", "bedtwin.onnx")
     .addOption(
       new Option("--network <name>", "default: that of --from, or bedtwin").choices([
@@ -35,7 +38,7 @@ export function train(): Command {
         "unweighted",
       ]),
     )
-    .option("--from <name|file>", "a model to go on from (default: the shipped one, if builds are given)")
+    .option("--from <name|file>", "a model to go on from (default: the shipped one, if folders are given)")
     .option("--test <builds...>", "builds to score on (default: one in five of those given, from the last)")
     .addOption(bedMmOption())
     .addOption(recoatAxisOption())

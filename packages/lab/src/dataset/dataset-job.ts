@@ -26,6 +26,8 @@ export interface DatasetOptions extends DatasetSize {
   recipe?: string | object;
   /** In place of the recipe's own. */
   scenarios?: string[];
+  /** Likewise: `random`, built-in machines or profiles. */
+  machines?: string[];
   /** `masks` by default. */
   formats?: string[];
 }
@@ -49,7 +51,7 @@ export async function datasetJob(options: DatasetOptions): Promise<DatasetJob> {
   const [rectifiedFor, bothPhasesFor] = (["rectified", "bothPhases"] as const).map((need) =>
     loaded.map(({ needs }) => needs?.[need]).find(Boolean),
   );
-  const recipe = await loadRecipe(options.recipe, { scenarios, rectifiedFor });
+  const recipe = await loadRecipe(options.recipe, { scenarios, machines: options.machines, rectifiedFor });
   if (bothPhasesFor && recipe.settings.phases.length < 2)
     throw new InputError("bad-format", `${bothPhasesFor}; leave phases out of the recipe`);
   const allotment = allot(recipe, options);

@@ -16,31 +16,31 @@ const AIM = { defect: 0.6, metal: 0.75 };
 export class CropBatches implements Batches {
   readonly #shape: BatchShape;
   readonly #seed: number;
-  readonly #real: Example[];
+  readonly #own: Example[];
   readonly #writer: BatchWriter;
   /** Without a head for them, a network learns nothing from defects or from frames after a recoat. */
   readonly #knowsDefects: boolean;
   readonly #shelf: BuildShelf<Example>;
 
-  /** Real frames, if any, fill half of each batch. The synthetic half keeps the defects in mind. */
-  constructor(architecture: Architecture, seed: number, loss: Loss, real: readonly TrainingFrame[] = []) {
+  /** The user's own frames, if any, fill half of each batch. The synthetic half keeps the defects in mind. */
+  constructor(architecture: Architecture, seed: number, loss: Loss, own: readonly TrainingFrame[] = []) {
     const { metal, defects } = surveyOf(architecture).heads;
     this.#shape = architecture.batch;
     this.#seed = seed;
-    this.#real = real.map(exampleOf);
     this.#writer = new BatchWriter(architecture.batch, Math.sqrt(metal!.channels), loss);
     this.#knowsDefects = defects !== undefined;
-    this.#shelf = new BuildShelf(seed, architecture.steps, (frames) =>
-      frames.filter(({ phase }) => this.#knowsDefects || phase === "exposure").map(exampleOf),
-    );
+    const examplesOf = (frames: readonly TrainingFrame[]): Example[] =>
+      frames.filter(({ phase }) => this.#knowsDefects || phase === "exposure").map(exampleOf);
+    this.#own = examplesOf(own);
+    this.#shelf = new BuildShelf(seed, architecture.steps, examplesOf);
   }
 
   at(step: number): Batch {
     const random = new Random(this.#seed, "batch", step);
     this.#shelf.moveTo(step);
     for (let crop = 0; crop < this.#shape.crops; crop++) {
-      const isReal = crop % 2 === 0 && this.#real.length > 0;
-      const example = isReal ? random.pick(this.#real) : this.#shelf.draw(random);
+      const isOwn = crop % 2 === 0 && this.#own.length > 0;
+      const example = isOwn ? random.pick(this.#own) : this.#shelf.draw(random);
       const aims = this.#knowsDefects ? example : { ...example, defects: [] };
       this.#writer.write(crop, example, windowIn(aims, this.#shape.sidePx, random), random);
     }

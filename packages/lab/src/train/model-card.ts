@@ -1,4 +1,5 @@
 import type { Confusion } from "../statistics/confusion.ts";
+import { isDataset } from "./dataset-frames.ts";
 import type { ModelScores } from "./evaluate.ts";
 import type { PatchScores } from "./held-out.ts";
 import { markdownTable, nameOf } from "./markdown.ts";
@@ -18,11 +19,15 @@ export function modelCard(model: TrainedModel): string {
   const { file, network, parameters, bytes, steps, seed, loss, from, trainedOn, testedOn, heldOut } = model;
   const flags = `--network ${network} --steps ${steps} --seed ${seed} --loss ${loss}`;
   const synthetic = "synthetic frames from random machines, looks, parts and faults";
-  const real = `real frames of ${trainedOn.map(nameOf).join(", ")}, labelled from their aligned reference layers`;
+  const own = trainedOn.map((folder) =>
+    isDataset(folder)
+      ? `synthetic frames of the dataset ${nameOf(folder)}`
+      : `real frames of ${nameOf(folder)}, labelled from their aligned reference layers`,
+  );
   const facts = [
     ["Size", `${parameters} parameters, ${Math.round(bytes / 1000)} kB`],
     ["Started from", from === null ? "Random weights" : nameOf(from)],
-    ["Data", trainedOn.length > 0 ? `Half ${real}; half ${synthetic}` : `Only ${synthetic}`],
+    ["Data", trainedOn.length > 0 ? `Half ${own.join(", and ")}; half ${synthetic}` : `Only ${synthetic}`],
     ["Training", `\`${flags}\`, in ${Math.ceil(model.cpuMinutes)} min of one core`],
   ];
   return [

@@ -1,21 +1,18 @@
 import { realpathSync } from "node:fs";
 import { BedView, cornersOf, type Segmenter, transposeImage, transposeSpans } from "@bedtwin/monitor";
-import { InputError, resampleReference, shiftSpans } from "@bedtwin/scene";
+import { InputError, resampleReference } from "@bedtwin/scene";
 import { metalOf } from "../fit/find-parts.ts";
 import { sampleFrames } from "../fit/sample.ts";
+import { datasetFrames, isDataset } from "./dataset-frames.ts";
 import { NETWORKS } from "./networks/networks.ts";
 import { Overlap } from "./overlap.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
+import { tilesOf } from "./tiles.ts";
 import { aligner, measureMisalignment, type PlannedFrame } from "../align.ts";
 
 const CROP_PX = Math.max(
   ...Object.values(NETWORKS).map(({ batch, patches }) => (patches ? 0 : batch.sidePx)),
 );
-
-const TILE_PX = 256;
-
-/** Of the tiles that show no part, one in this many is kept. */
-const EMPTY_TILES = 3;
 
 /** Without builds named for testing, one in this many is. */
 const TESTED = 5;
@@ -25,7 +22,7 @@ const MOST_BUILDS = 100;
 const MOST_FRAMES = 64;
 
 export interface OwnBuildOptions {
-  /** Folders of good builds, each with `frames` after exposure and their `references`. */
+  /** Folders of good builds, each with `frames` after exposure and their `references`; and exported datasets. */
   builds?: readonly string[];
   /** Builds to score on and not learn from. By default, every fifth of `builds`, starting with the last. */
   test?: readonly string[];
@@ -40,6 +37,11 @@ interface OwnBuild {
   frames: PlannedFrame[];
 }
 
+interface OwnData {
+  training: { folder: string; tiles: TrainingFrame[] }[];
+  testing: OwnBuild[];
+}
+
 export interface BuildScore {
   folder: string;
   frames: number;
@@ -48,12 +50,13 @@ export interface BuildScore {
   after: number;
 }
 
-/** Reads a user's good builds, and labels their frames from their references. */
+/** Reads a user's datasets and good builds. A build's frames are labelled from its references. */
 export async function readOwnBuilds(
   options: OwnBuildOptions,
   note: (text: string) => void = () => {},
-): Promise<{ training: { folder: string; tiles: TrainingFrame[] }[]; testing: OwnBuild[] }> {
-  const { builds = [] } = options;
+): Promise<OwnData> {
+  const { builds: given = [] } = options;
+  const builds = given.filter((folder) => !isDataset(folder));
   const isHeld = (_: string, at: number): boolean =>
     !options.test && builds.length > 1 && (builds.length - 1 - at) % TESTED === 0;
   const folders = builds.filter((folder, at) => !isHeld(folder, at));
@@ -77,8 +80,21 @@ export async function readOwnBuilds(
     return build;
   };
   const training = [];
-  for (const folder of folders)
-    training.push({ folder, tiles: (await read(folder)).frames.flatMap(tilesOf) });
+  for (const folder of folders) {
+    // A good build shows no defect.
+    const frames = (await read(folder)).frames.map((frame): TrainingFrame => ({
+      ...frame,
+      phase: "exposure",
+      defects: [],
+    }));
+    training.push({ folder, tiles: frames.flatMap(tilesOf) });
+  }
+  for (const folder of given.filter(isDataset)) {
+    const byFrame: TrainingFrame[][] = [];
+    for await (const frame of datasetFrames(folder, CROP_PX, note))
+      byFrame.push(tilesOf(frame, byFrame.length));
+    training.push({ folder, tiles: byFrame.flat() });
+  }
   const testing = [];
   for (const folder of test) testing.push(await read(folder));
   if (folders.length > 0 && test.length === 0) {
@@ -127,25 +143,6 @@ async function readBuild(
       : { bed: transposeImage(bed), metal: transposeSpans(align(metal)) },
   );
   return { folder, frames };
-}
-
-/** Cuts a frame into overlapping squares like the synthetic ones. A good build shows no defect. */
-function tilesOf({ bed, metal }: PlannedFrame, index: number): TrainingFrame[] {
-  const side = Math.min(TILE_PX, bed.width, bed.height);
-  const starts = (size: number): number[] => {
-    const gaps = Math.ceil((size - side) / (0.8 * side));
-    return Array.from({ length: gaps + 1 }, (_, at) => Math.round((at * (size - side)) / Math.max(1, gaps)));
-  };
-  const places = starts(bed.height).flatMap((top) => starts(bed.width).map((left) => ({ left, top })));
-  return places.flatMap(({ left, top }, at) => {
-    const spans = shiftSpans(metal, { width: side, height: side, mmPerPx: 1 }, -left, -top);
-    if (spans.length === 0 && (at + index) % EMPTY_TILES > 0) return [];
-    const data = new Uint8Array(side * side);
-    for (let row = 0, from = top * bed.width + left; row < side; row++, from += bed.width) {
-      data.set(bed.data.subarray(from, from + side), row * side);
-    }
-    return { bed: { width: side, height: side, data }, phase: "exposure", metal: spans, defects: [] };
-  });
 }
 
 export async function scoreBuilds(

@@ -42,7 +42,7 @@ export interface TrainedModel {
   from: string | null;
   /** Summed over the cores. */
   cpuMinutes: number;
-  /** The user's builds that it learnt from. */
+  /** The user's builds and datasets that it learnt from. */
   trainedOn: string[];
   /** On the user's builds that it did not learn from. */
   testedOn: BuildScore[];
@@ -116,10 +116,10 @@ function checkClassifierOptions(
   network: string,
 ): void {
   if (builds.length + test.length > 0) {
-    const why = "learns defects from synthetic patches, and good builds hold none";
+    const why = "learns from synthetic patches of its own";
     throw new InputError(
       "no-defects-to-learn",
-      `${network} ${why}. Leave out the builds, or train a network that marks metal.`,
+      `${network} ${why}. Leave out the folders, or train a network that marks metal.`,
     );
   }
   if (loss !== "unweighted")

@@ -33,6 +33,8 @@ export interface Recipe {
 export interface RecipeOptions {
   /** In place of the recipe's own. Paths count from the working folder. */
   scenarios?: string[];
+  /** Likewise. */
+  machines?: string[];
   /** Why every view must be rectified, if it must. */
   rectifiedFor?: string;
 }
@@ -47,6 +49,7 @@ export function loadRecipe(source: string | object = {}, options: RecipeOptions 
 
 async function parseRecipe(data: unknown, locate: Locate, options: RecipeOptions): Promise<Recipe> {
   const { $schema: _, ...given } = conform(recipeSchema, data);
+  if (options.machines) given.machines = options.machines;
   const sources = options.scenarios?.length ? options.scenarios : undefined;
   const scenarios = await Promise.all(
     (sources ?? given.scenarios.map((source, index) => scenarioAt(source, index, locate))).map(scenarioFrom),
@@ -54,9 +57,12 @@ async function parseRecipe(data: unknown, locate: Locate, options: RecipeOptions
   const hasScenarios = scenarios.length > 0;
   if (hasScenarios) refuseDrawing(given);
 
+  const locateMachine = options.machines ? resolve : locate;
   const machines = await Promise.all(
     given.machines.map((name, index) =>
-      name.toLowerCase() === "random" ? ("random" as const) : findMachine(name, locate, ["machines", index]),
+      name.toLowerCase() === "random"
+        ? ("random" as const)
+        : findMachine(name, locateMachine, ["machines", index]),
     ),
   );
   const { files, notes } =
