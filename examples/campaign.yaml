@@ -1,13 +1,12 @@
-# What a monitor has to do. Raise `builds` and add sweeps as yours gets better.
+# What a monitor has to do. Raise `builds`, and add sweeps of other faults, as yours gets better.
+name: starter
 sweeps:
   - { name: healthy, builds: 2, layers: 12, look: [stock, dim] }
-  - name: plain
-    builds: 2
+  - name: large-lumps
+    builds: 1
     layers: 10
     look: stock
-    oneOf:
-      - { kind: debris, count: 2, sizeMm: 8 }
-      - { kind: streak, widthMm: 3, heightUm: -60 }
+    faults: [{ kind: debris, count: 3, sizeMm: 8 }]
   - name: small-lumps
     builds: 2
     layers: 10
@@ -15,5 +14,5 @@ sweeps:
     faults: [{ kind: debris, count: 3, sizeMm: 1.5 }]
 pass:
   - { measure: falseAlarmsPer1000, max: 0, sweeps: healthy }
-  - { measure: withinTwoLayers, min: 0.9, sweeps: plain }
+  - { measure: withinTwoLayers, min: 0.9, sweeps: large-lumps }
   - { measure: withinTwoLayers, min: 0.8, sweeps: small-lumps }

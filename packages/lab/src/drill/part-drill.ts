@@ -27,7 +27,7 @@ export async function partDrillYaml(file: string, folder: string): Promise<strin
   drill.set("layerUm", layerUm);
   drill.set("parts", drill.createNode(Array.from({ length: copiesOf(single) }, () => inLine(part))));
   for (const [at, layer] of stretchToWatch(single, layerUm).entries()) drill.setIn(["layers", at], layer);
-  return drill.toString({ lineWidth: 0 });
+  return drill.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
 
 /** With more than one, giving up a part can save the others. */

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { lookSchema, type Scenario, scenarioYaml, withMachineName } from "@bedtwin/scene";
+import { commandLine, lookSchema, type Scenario, scenarioYaml, withMachineName } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
-import { join as shellWords } from "shlex";
 import { type MonitorChoice, settingsOf } from "./trial/monitors.ts";
 import type { Trial } from "./trial/rig.ts";
 
@@ -28,9 +27,7 @@ export async function replayText({ simulation, layerCount }: Trial, comment: str
 /** The script holds all that the verdicts led to, so the replay needs none acted on, whichever monitor gave them. */
 export function replayCommand(file: string, layer: number, choice: MonitorChoice): string {
   const settings = settingsOf(choice).flatMap(([flag, value]) => [`--${flag}`, value]);
-  // Windows takes either slash, and a backslash would need quotes that its shell does not know.
-  const words = ["bedtwin", "demo", file, "--layer", String(layer), "--observe-only", ...settings];
-  return shellWords(process.platform === "win32" ? words.map((word) => word.replaceAll("\\", "/")) : words);
+  return commandLine("demo", file, "--layer", layer, "--observe-only", ...settings);
 }
 
 /** Without the fields that have their usual values. */
