@@ -1,6 +1,6 @@
 // `view` judges a recording here, where the model cannot hold up the page.
 import { realpathSync } from "node:fs";
-import { type AnalysisOptions, Store, analyseRecording } from "@bedtwin/monitor";
+import { analyseRecording, type ConfigFields, readMonitorConfig, Store } from "@bedtwin/monitor";
 import { serveParent } from "@bedtwin/scene";
 
 export interface AnalysisListener {
@@ -13,9 +13,21 @@ export interface AnalysisListener {
 const interruption = new AbortController();
 
 const api = {
-  async analyse(path: string, options: AnalysisOptions): Promise<void> {
+  async analyse(
+    path: string,
+    folder: string,
+    configFile: string | undefined,
+    flags: ConfigFields,
+  ): Promise<void> {
+    // Looking at old frames must raise no alarm and delete nothing.
+    const config = await readMonitorConfig(configFile, {
+      ...flags,
+      webhook: undefined,
+      retention: undefined,
+    });
     const reports = await analyseRecording(path, {
-      ...options,
+      ...config,
+      store: folder,
       signal: interruption.signal,
       onNote: (note) => void parent.onNote(note),
       onStart: ({ buildId }) => void parent.onBuild(buildId),
@@ -23,7 +35,7 @@ const api = {
     });
     if (reports.length > 0) return;
     // It was all judged on an earlier day.
-    const store = new Store(options.store);
+    const store = new Store(folder);
     const judged = store.builds().find(({ source }) => source === realpathSync(path));
     store.close();
     if (judged) await parent.onBuild(judged.id);

@@ -70,6 +70,8 @@ export function annotationOption(): Option {
   return new Option("--annotation <method>", meaning).choices(["tracking", "7x7"]);
 }
 
+export const DEFAULT_STORE = "./bedtwin-data";
+
 export function storeOption(): Option {
-  return new Option("--store <dir>", "where builds are kept").default("./bedtwin-data");
+  return new Option("--store <dir>", "where builds are kept").default(DEFAULT_STORE);
 }

@@ -1,5 +1,6 @@
 import type { WatchOptions } from "@bedtwin/monitor";
-import type { Action } from "@bedtwin/scene";
+import { type Action, commandLine } from "@bedtwin/scene";
+import { DEFAULT_STORE } from "./flags.ts";
 import { log } from "./output.ts";
 import { statusLine } from "./printer-status.ts";
 import { progressLine } from "./progress.ts";
@@ -7,7 +8,10 @@ import { printable } from "./table.ts";
 
 export type Verdicts = Record<Action | "unjudged" | "missing", number>;
 
-export interface Narrator extends Pick<WatchOptions, "onStart" | "onResult" | "onStatus" | "onNote"> {
+export interface Narrator extends Pick<
+  WatchOptions,
+  "onStart" | "onResult" | "onEnd" | "onStatus" | "onNote"
+> {
   /** By build. */
   verdicts: Map<number, Verdicts>;
 }
@@ -24,6 +28,7 @@ export function narrator(store: string): Narrator {
     progress.clear();
     log(printable(line));
   };
+  const inStore = store === DEFAULT_STORE ? [] : ["--store", store];
   return {
     verdicts,
     onNote: say,
@@ -59,8 +64,14 @@ export function narrator(store: string): Narrator {
       lastSaid.set(phase, gist);
       progress.show(`Layer ${layer} of ${Math.max(layer, layerCount)}`);
     },
+    onEnd({ buildId, outcome, lastLayer }) {
+      const report = commandLine("report", buildId, ...inStore);
+      say(
+        `Build ${buildId} ${outcome ? "ended" : "was left"} at layer ${lastLayer}. To write its report: ${report}`,
+      );
+    },
     onStatus({ state, layer, reason }) {
-      const how = state === "paused" ? ` Answer in "bedtwin view --store ${store}".` : "";
+      const how = state === "paused" ? ` Answer in "${commandLine("view", ...inStore)}".` : "";
       if (state !== "building" || lastState !== "building") say(statusLine(state, layer, reason) + how);
       lastState = state;
     },

@@ -1,6 +1,6 @@
 import type { CalibrateFolderOptions, CalibrationReport } from "@bedtwin/monitor";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { numberIn, numberList } from "../flags.ts";
+import { numberIn, numberList, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 
@@ -29,16 +29,19 @@ export function calibrate(): Command {
         .argParser(numberList)
         .conflicts("holeInsetMm"),
     )
+    .addOption(recoatAxisOption().default(undefined))
     .option("--no-lens", "take the lens to be perfect, so that no dot board is needed")
     .option("--force", "replace the calibration and its picture if they exist")
     .action(async (folder: string, flags: CalibrateFolderOptions & JsonFlag) => {
       const { calibrateFolder } = await import("@bedtwin/monitor");
+      const { commandLine } = await import("@bedtwin/scene");
       const progress = progressLine();
       const onPhoto = (file: string): void => progress.show(`Looking at ${file}`);
       const result = await calibrateFolder(folder, { ...flags, onPhoto }).finally(progress.clear);
       for (const { file, reason } of result.skipped) log(`Skipped ${file}: ${reason}.`);
       for (const note of result.notes) log(note);
-      report(flags, result, asText);
+      const next = commandLine("monitor", "FOLDER", "--calibration", result.file);
+      report(flags, result, () => `${asText(result)} Then watch with:\n  ${next}`);
     });
 }
 

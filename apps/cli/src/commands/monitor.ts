@@ -1,21 +1,20 @@
 import type { Annotation } from "@bedtwin/monitor";
-import type { Moment, Outcome, Phase } from "@bedtwin/scene";
+import type { Moment, Outcome } from "@bedtwin/scene";
 import { Command } from "commander";
-import { annotationOption, modelOption, phaseOption, policyOption, storeOption } from "../flags.ts";
+import { annotationOption, modelOption, policyOption, storeOption } from "../flags.ts";
+import { asConfigFields, type FolderFlags, withFolderFlags } from "../folder-flags.ts";
 import { interruption } from "../interrupt.ts";
-import { narrator, type Verdicts } from "../narrator.ts";
-import { type JsonFlag, report } from "../output.ts";
+import type { Verdicts } from "../narrator.ts";
+import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 import { printable, tally } from "../table.ts";
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, FolderFlags {
   store: string;
-  config?: string;
   nodeMap?: string;
   model?: string;
   policy?: string;
   annotation?: Annotation;
-  phase?: Phase;
   observeOnly?: boolean;
   once?: boolean;
 }
@@ -32,13 +31,12 @@ interface Watched {
 }
 
 export function monitor(): Command {
-  return new Command("monitor")
+  return withFolderFlags(new Command("monitor"))
     .description("judge and store the builds of a printer or a folder, frame by frame")
     .argument(
       "<source>",
       "an address such as opc.tcp://127.0.0.1:4840, or a folder that a machine writes frames to",
     )
-    .option("--config <file>", "settings in YAML or JSON; flags override them")
     .option(
       "--node-map <file>",
       "where a machine that is not a bedtwin printer keeps its layer, phase and frames",
@@ -47,21 +45,25 @@ export function monitor(): Command {
     .addOption(modelOption())
     .addOption(policyOption())
     .addOption(annotationOption())
-    .addOption(phaseOption())
     .option("--observe-only", "record verdicts and send none")
     .option("--once", "end with the printer's build, or with the frames that the folder holds")
     .addHelpText("after", "\nA login comes from BEDTWIN_USER and BEDTWIN_PASSWORD in the environment.")
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
-      const { readMonitorConfig, readNodeMap, watchSource } = await import("@bedtwin/monitor");
-      const config = flags.config === undefined ? {} : await readMonitorConfig(flags.config);
-      const nodeMap = flags.nodeMap === undefined ? config.nodeMap : await readNodeMap(flags.nodeMap);
-      const { verdicts, ...narration } = narrator(flags.store);
+      const { leaveRoomForFrames } = await import("@bedtwin/scene");
+      leaveRoomForFrames();
+      const { readMonitorConfig, watchSource } = await import("@bedtwin/monitor");
+      const { narrator } = await import("../narrator.ts");
+      const { store, observeOnly, once } = flags;
+      const config = await readMonitorConfig(flags.config, asConfigFields(flags));
+      for (const note of config.plan?.notes ?? []) log(note);
+      const { verdicts, ...narration } = narrator(store);
       const watched = await watchSource(source, {
         ...config,
-        ...flags,
+        store,
+        observeOnly,
+        once,
         ...narration,
-        nodeMap,
         signal,
       }).finally(progressLine().clear);
       const builds = watched.map(({ buildId, job, outcome, reason, lastLayer, missed }): Watched => {

@@ -1,36 +1,30 @@
 import { once } from "node:events";
 import { createRequire } from "node:module";
-import type { Phase } from "@bedtwin/scene";
 import type { Command } from "commander";
 import type { AnalysisApi, AnalysisListener } from "../analysis-child.ts";
-import { modelOption, phaseOption, policyOption } from "../flags.ts";
+import { modelOption, policyOption } from "../flags.ts";
+import { asConfigFields, type FolderFlags, givenFolderFlag, withFolderFlags } from "../folder-flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 import { printable } from "../table.ts";
 import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
-interface Flags extends ViewerFlags {
-  phase?: Phase;
-  reference?: string;
-  config?: string;
+interface Flags extends ViewerFlags, FolderFlags {
   model?: string;
   policy?: string;
 }
 
 export function view(): Command {
-  return viewerCommand("view")
+  return withFolderFlags(viewerCommand("view"))
     .description("show a store's builds, live or finished, in the browser, and start new ones there")
     .argument("[recording]", "a folder of frames or a Peregrine HDF5 file, to judge into the store and show")
-    .addOption(phaseOption())
-    .option("--reference <dir>", "the recording's planned layers")
-    .option("--config <file>", "the monitor's settings for the recording, such as its bed and calibration")
     .addOption(modelOption())
     .addOption(policyOption())
-    .action(async (path: string | undefined, given: Flags) => {
+    .action(async (path: string | undefined, given: Flags, command: Command) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { recording, flags } = await resolveRecording(path, given);
+      const { recording, flags } = await resolveRecording(path, given, givenFolderFlag(command));
       const { store, model, policy } = flags;
       const viewer = await serveViewer(flags, { model, policy });
       let isAnnounced = false;
@@ -59,40 +53,25 @@ export function view(): Command {
 async function resolveRecording(
   path: string | undefined,
   flags: Flags,
+  folderFlag: string | undefined,
 ): Promise<{ recording?: string; flags: Flags }> {
   const [{ Store }, { InputError }] = await Promise.all([
     import("@bedtwin/monitor"),
     import("@bedtwin/scene"),
   ]);
   if (path !== undefined && !Store.isIn(path)) return { recording: path, flags };
-  const unused = (["phase", "reference", "config"] as const).find((name) => flags[name] !== undefined);
-  if (unused)
-    throw new InputError("no-recording", `--${unused} is for a recording. Name a folder of frames too.`);
+  if (folderFlag)
+    throw new InputError("no-recording", `${folderFlag} is for a recording. Name a folder of frames too.`);
   return { flags: { ...flags, store: path ?? flags.store } };
 }
 
 async function judge(
   recording: string,
-  { store, config: file, phase, reference: references, model, policy }: Flags,
+  flags: Flags,
   onBuild: (id: number) => void,
   interrupted: Promise<unknown>,
 ): Promise<void> {
-  const [{ readMonitorConfig }, { startChild }] = await Promise.all([
-    import("@bedtwin/monitor"),
-    import("@bedtwin/scene"),
-  ]);
-  const config = file === undefined ? {} : await readMonitorConfig(file);
-  const given = Object.entries({ phase, references, model, policy }).filter(
-    ([, value]) => value !== undefined,
-  );
-  // Looking at old frames must raise no alarm and delete nothing.
-  const options = {
-    ...config,
-    ...Object.fromEntries(given),
-    store,
-    webhook: undefined,
-    retention: undefined,
-  };
+  const { startChild } = await import("@bedtwin/scene");
   const progress = progressLine();
   const listener: AnalysisListener = {
     onBuild,
@@ -102,5 +81,8 @@ async function judge(
   const entry = createRequire(import.meta.url).resolve("#analysis-child");
   const { call, stop } = startChild<AnalysisApi>("monitor", entry, listener);
   void interrupted.then(() => call.interrupt()).catch(() => {});
-  await call.analyse(recording, options).finally(stop).finally(progress.clear);
+  await call
+    .analyse(recording, flags.store, flags.config, asConfigFields(flags))
+    .finally(stop)
+    .finally(progress.clear);
 }

@@ -13,6 +13,8 @@ export interface CalibrateFolderOptions extends Omit<CalibrateOptions, "corners"
   force?: boolean;
   /** x and y of the bed's corners in pixels, clockwise from the back left. */
   corners?: number[];
+  /** The recoater's travel. No photo shows it, so it is only written down. */
+  recoatAxis?: "x" | "y";
 }
 
 interface Residual {
@@ -59,7 +61,11 @@ export async function calibrateFolder(
     ...notes,
   ];
   await write(
-    calibrationText({ bedMm: [...options.bedMm], ...calibration }, format, remarks),
+    calibrationText(
+      { bedMm: [...options.bedMm], recoatDirection: options.recoatAxis, ...calibration },
+      format,
+      remarks,
+    ),
     await drawCheckPicture(fit, options),
   );
   return {

@@ -1,13 +1,15 @@
-import { calibrationSchema, conform, machineSchema, readDocument } from "@bedtwin/scene";
+import { calibrationSchema, conform, DIRECTIONS, machineSchema, readDocument } from "@bedtwin/scene";
 import { Document, visit } from "yaml";
 import { z } from "zod";
-import type { Stroke } from "../result.ts";
 
 const lengthMm = z.number().positive().max(5000);
-const fileSchema = calibrationSchema.extend({ bedMm: z.tuple([lengthMm, lengthMm]).optional() });
+const fileSchema = calibrationSchema.extend({
+  bedMm: z.tuple([lengthMm, lengthMm]).optional(),
+  recoatDirection: z.enum(["x", "y", ...DIRECTIONS]).optional(),
+});
 
 /** With the width and depth of the bed within its corners, and the recoater's travel, as far as its file knows them. */
-export type BedCalibration = z.output<typeof fileSchema> & { recoatDirection?: Stroke };
+export type BedCalibration = z.output<typeof fileSchema>;
 
 /** Reads what `bedtwin calibrate` wrote, or a machine profile. */
 export function readCalibration(file: string): Promise<BedCalibration> {

@@ -17,7 +17,7 @@ type Corners = Calibration["corners"];
 const MIN_SIDE_PX = 16;
 const MAX_SIDE_PX = 16_384;
 /** A larger bed is shrunk by a whole factor to fit this: more pixels cost time and memory, and show only the powder's grain. */
-const MAX_GRID_PX = 1600;
+export const MAX_GRID_PX = 1600;
 const MAX_STRETCH = 0.02;
 
 /** Reads eight numbers as the corners of a bed, and refuses any that cannot be. */

@@ -14,7 +14,7 @@ export type AnalysisOptions = Omit<WatchOptions, "webhook" | "retention" | "once
  */
 export async function analyseRecording(path: string, options: AnalysisOptions): Promise<WatchReport[]> {
   if (!isHdf5(path)) return watchSource(folderSource(path), { ...options, once: true });
-  if (options.references ?? options.calibration ?? options.corners)
+  if (options.references ?? options.plan ?? options.calibration ?? options.corners)
     options.onNote?.(
       `${path} is rectified and has its own part ids, so references, corners and calibrations are ignored.`,
     );

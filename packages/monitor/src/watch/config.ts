@@ -10,6 +10,7 @@ import { policySchema } from "../policy/policy.ts";
 import { PRESET_NAMES } from "../policy/presets.ts";
 import { refusedBy } from "../refused-by.ts";
 import { compilePattern } from "../sources/folder/pattern.ts";
+import { readPlan } from "../sources/folder/plan.ts";
 import type { FolderSettings } from "../sources/folder/settings.ts";
 import { type NodeMap, readNodeMap } from "../sources/mapped/node-map.ts";
 import type { Retention } from "../store/records.ts";
@@ -24,29 +25,39 @@ export interface MonitorConfig extends JudgeChoice, FolderSettings {
   retention?: Retention;
 }
 
-/** Reads a YAML or JSON config. Its paths start from its own folder. */
-export function readMonitorConfig(file: string): Promise<MonitorConfig> {
-  return readDocument(file, async (data) => {
-    const { calibration, nodeMap, webhook, policy, ...rest } = conform(schemaIn(dirname(file)), data);
-    // A policy that is written out here is no longer the preset that it starts from.
-    const isUnnamed = typeof policy === "object" && isPreset(policy.name);
-    return {
-      ...rest,
-      policy: isUnnamed ? { ...policy, name: parse(file).name } : policy,
-      calibration: calibration === undefined ? undefined : await readCalibration(calibration),
-      nodeMap: nodeMap === undefined ? undefined : await readNodeMap(nodeMap),
-      webhook: typeof webhook === "string" ? { url: webhook } : webhook,
-    };
-  });
-}
-
-type Written = Omit<MonitorConfig, "calibration" | "nodeMap" | "webhook"> & {
-  nodeMap?: string;
+/** A config as it is written, with paths in place of what their files hold. */
+export type ConfigFields = Omit<MonitorConfig, "calibration" | "nodeMap" | "plan" | "webhook"> & {
   calibration?: string;
+  nodeMap?: string;
+  plan?: string;
   webhook?: string | WebhookOptions;
 };
 
-function schemaIn(folder: string): z.ZodType<Written> {
+/** Reads a YAML or JSON config, if there is one, and the files that it names. Its paths start from its own folder. */
+export async function readMonitorConfig(file?: string, overrides: ConfigFields = {}): Promise<MonitorConfig> {
+  const written = file === undefined ? {} : await readFields(file);
+  const { calibration, nodeMap, plan: planFile, webhook, ...rest } = { ...written, ...overrides };
+  const config = {
+    ...rest,
+    calibration: calibration === undefined ? undefined : await readCalibration(calibration),
+    nodeMap: nodeMap === undefined ? undefined : await readNodeMap(nodeMap),
+    webhook: typeof webhook === "string" ? { url: webhook } : webhook,
+  };
+  if (planFile === undefined) return config;
+  const plan = await readPlan(planFile, config);
+  return { layerUm: plan.layerUm, layerCount: plan.layerCount, ...config, plan };
+}
+
+function readFields(file: string): Promise<ConfigFields> {
+  return readDocument(file, (data) => {
+    const { policy, ...rest } = conform(schemaIn(dirname(file)), data);
+    // A policy that is written out here is no longer the preset that it starts from.
+    const isUnnamed = typeof policy === "object" && isPreset(policy.name);
+    return { ...rest, policy: isUnnamed ? { ...policy, name: parse(file).name } : policy };
+  });
+}
+
+function schemaIn(folder: string): z.ZodType<ConfigFields> {
   const path = (isName: (text: string) => boolean = () => false, names = ""): z.ZodType<string> =>
     z
       .string()
@@ -82,6 +93,7 @@ function schemaIn(folder: string): z.ZodType<Written> {
       annotation: z.enum(ANNOTATIONS),
       calibration: path(),
       nodeMap: path(),
+      plan: path(),
       webhook: z.union([url, webhook]),
       retention,
       references: path(),

@@ -48,6 +48,7 @@ export interface RecorderHooks {
   onStart?(info: { buildId: number; job: Job; resumedAfter: number }): void;
   /** Called once the result is in the store. */
   onResult?(result: FrameResult, origin: Origin): void;
+  onEnd?(report: WatchReport): void;
   /** A sentence on something missing, ignored or running out. */
   onNote?(note: string): void;
 }
@@ -189,7 +190,7 @@ export class Recorder {
     } finally {
       this.#options.store.endBuild(this.buildId, outcome);
     }
-    return {
+    const report = {
       buildId: this.buildId,
       job: this.#job,
       outcome,
@@ -198,6 +199,8 @@ export class Recorder {
       missed: this.#missed,
       timeMs: { ...this.#examiner.timeMs, store: this.#storeMs },
     };
+    this.#options.onEnd?.(report);
+    return report;
   }
 
   #miss(moment: Moment): FrameResult {

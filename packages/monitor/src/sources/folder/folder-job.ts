@@ -27,7 +27,7 @@ export function newJob(
     layerCount: settings.layerCount ?? 0,
     recoatDirection,
     calibration,
-    parts: [],
+    parts: settings.plan?.parts.map(({ id, name }) => ({ id, name })) ?? [],
   };
 }
 

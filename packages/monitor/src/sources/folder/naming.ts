@@ -122,6 +122,7 @@ export class Naming {
       key,
       name:
         first.job.at(-1) ??
+        this.#settings.plan?.name ??
         this.#above.findLast((each, at) => !isSortingFolder(each, this.#above[at - 1])) ??
         "build",
       home: first.home,

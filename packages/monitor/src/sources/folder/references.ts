@@ -7,6 +7,7 @@ import {
   type LayerImage,
   listLayerImages,
   PartNumbering,
+  type Plan,
   readReferenceLayer,
   type ReferenceImage,
   resampleReference,
@@ -19,11 +20,12 @@ import type { FolderSettings } from "./settings.ts";
 
 const NO_FRAMES: readonly LayerName[] = [];
 
-/** The user's references, or else those that lie in a job's own folder. */
+/** The user's plan or references, or else those that lie in a job's own folder. */
 export function openReferences(
-  { references, layout }: FolderSettings,
+  { plan, references, layout }: FolderSettings,
   home?: string,
 ): References | undefined {
+  if (plan) return new Slices(plan);
   const path = references ?? (home && referencesIn(home));
   return path ? new References(path, layout) : undefined;
 }
@@ -104,6 +106,29 @@ export class References {
     const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
     this.#images = isFile ? [{ file: basename(path), path, layer: 1 }] : await listLayerImages(path);
     this.#paired = undefined;
+  }
+}
+
+/** A plan has every layer from the start, and its parts have their ids already. */
+class Slices extends References {
+  readonly #plan: Plan;
+
+  constructor(plan: Plan) {
+    super(plan.name);
+    this.#plan = plan;
+  }
+
+  override get layerCount(): number {
+    return this.#plan.layerCount;
+  }
+
+  override async of({ layer }: LayerName): Promise<ReferenceImage> {
+    const { width, height } = this.#plan.grid;
+    return { width, height, spans: this.#plan.reference(layer) };
+  }
+
+  override onGrid(reference: ReferenceImage, { width, height }: Grid): Spans {
+    return resampleReference(reference, width, height);
   }
 }
 

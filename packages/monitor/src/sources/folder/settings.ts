@@ -1,4 +1,4 @@
-import type { BitLayout, Phase } from "@bedtwin/scene";
+import type { BitLayout, Phase, Plan } from "@bedtwin/scene";
 import type { BedCalibration } from "../../calibration/calibration-file.ts";
 import type { Stroke } from "../../result.ts";
 
@@ -15,6 +15,8 @@ export interface FolderSettings {
   /** How references in colour pack their ids. */
   layout?: BitLayout;
   calibration?: BedCalibration;
+  /** The job's parts, whose slices take the place of `references`. */
+  plan?: Plan;
   /** x and y of the bed's corners in a frame, clockwise from the top left. A calibration takes their place. */
   corners?: readonly number[];
   /** The bed's width. By default the calibration's, or else 250. */
