@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import { compareMoments, InputError, type Size } from "@bedtwin/scene";
-import type { Job } from "../../result.ts";
+import { compareMoments, InputError } from "@bedtwin/scene";
 import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
-import { chosenOf, FolderBuild, type Shot } from "./folder-build.ts";
-import { isLocated, newJob, resumedJob, showsSameBed } from "./folder-job.ts";
+import { BuildOpener } from "./build-opener.ts";
+import { chosenOf, type FolderBuild, type Shot } from "./folder-build.ts";
+import { showsSameBed } from "./folder-job.ts";
 import type { Ledger } from "./ledger.ts";
 import type { NamedFrame, NamedJob } from "./naming.ts";
-import { openReferences, type References } from "./references.ts";
+import { openReferences } from "./references.ts";
 import { latestRun, type Run } from "./runs.ts";
-import { bedOf, type FolderSettings } from "./settings.ts";
+import type { FolderSettings } from "./settings.ts";
 
 export interface FolderWatchOptions
   extends
@@ -32,6 +32,7 @@ export class Intake {
   readonly #folder: string;
   readonly #ledger: Ledger;
   readonly #sayOnce: (note: string) => void;
+  readonly #opener: BuildOpener;
   readonly #checked = new WeakSet<NamedJob>();
   #open?: FolderBuild;
 
@@ -41,6 +42,7 @@ export class Intake {
     this.#folder = folder;
     this.#ledger = ledger;
     this.#sayOnce = sayOnce;
+    this.#opener = new BuildOpener(folder, ledger, options, sayOnce);
   }
 
   /** Judges a job's new frames in order, as far as they are ready. Returns whether none is left. */
@@ -133,7 +135,12 @@ export class Intake {
     const planned = await references?.of(shot[0], job.frames);
     const reference = planned instanceof InputError ? undefined : planned;
     if (isPatient && references && !reference) return false;
-    if (!isOpen && !(await this.#begin(job, run, references, reference))) return false;
+    if (!isOpen) {
+      const described = await this.#opener.describe(job, run.name, reference);
+      if (!described) return false;
+      await this.close();
+      this.#open = this.#opener.open(job, described, references);
+    }
     this.#ledger.note(await this.#open!.record(shot, planned, job));
     if (this.#open!.isComplete) await this.close();
     return true;
@@ -145,56 +152,6 @@ export class Intake {
     const earlier = shot.flatMap(({ name }) => this.#ledger.judged.get(name) ?? []);
     if (earlier.some(({ buildId, judged }) => buildId === stored.id && judged)) return true;
     return this.#options.store.result(stored.id, shot[0])?.judged ?? false;
-  }
-
-  /** Returns false if no frame has yet shown its size. */
-  async #begin(
-    job: NamedJob,
-    run: Run,
-    references: References | undefined,
-    reference: Size | undefined,
-  ): Promise<boolean> {
-    const settings = this.#options;
-    const stored = settings.store.buildOfRun(run.name);
-    const frame = stored ? undefined : await this.#firstSize(job);
-    if (!stored && !frame) return false;
-    let described: Job;
-    try {
-      described = stored
-        ? resumedJob(stored.job, job, settings)
-        : newJob(run.name, job, settings, frame!, reference);
-    } catch (error) {
-      // Settings that have served another job are not at fault, and pictures of something else must not end the watch.
-      if (!(error instanceof InputError) || this.#ledger.judged.size === 0) throw error;
-      this.#sayOnce(`${job.name} is left out. ${error.message}`);
-      this.#ledger.passOver(job.frames.map(({ name }) => name));
-      return false;
-    }
-    await this.close();
-    for (const note of bedOf(settings).notes) this.#sayOnce(note);
-    if (job.unphased) {
-      this.#sayOnce(
-        `Names such as ${job.unphased} do not tell the phase, so the frames are taken to be after exposure. ` +
-          "Set --phase recoat if they are after recoating, or give a pattern in the config.",
-      );
-    }
-    described.layerCount ||= Math.max(references?.layerCount ?? 0, job.frames.at(-1)!.layer);
-    const showsChamber = !isLocated(settings) && !references;
-    const options = { ...settings, job: described, source: this.#folder, showsChamber };
-    this.#open = new FolderBuild(options, references, settings.layerCount);
-    return true;
-  }
-
-  async #firstSize({ frames }: NamedJob): Promise<Size | undefined> {
-    let fault = "";
-    for (const { name } of frames.filter((frame) => this.#ledger.isPending(frame.name))) {
-      const file = await this.#ledger.read(name);
-      if (file?.picture.image) return file.picture.image;
-      fault ||= file?.fault ?? "";
-    }
-    if (fault && this.#options.once) throw new InputError("bad-image", `No frame can be judged: ${fault}.`);
-    if (fault) this.#sayOnce(`${fault}. Waiting for a frame that can be read.`);
-    return undefined;
   }
 
   async close(): Promise<void> {
