@@ -66,7 +66,7 @@ export * from "./pki/folder.ts";
 export * from "./pki/gatekeeper.ts";
 export * from "./pki/identity.ts";
 export * from "./pki/revocation.ts";
-export { type Peer, PEER_KINDS, type PeerKind, thumbprintOf, TrustList } from "./pki/trust-list.ts";
+export { type Peer, type PeerKind, thumbprintOf, TrustList } from "./pki/trust-list.ts";
 export * from "./child-process.ts";
 export * from "./scenario/write.ts";
 export { fold, suggest } from "./scenario/suggest.ts";

@@ -1,7 +1,7 @@
 export * from "./bed/surface.ts";
 export * from "./random.ts";
 export * from "./camera/camera.ts";
-export { type DefectLabel, type FrameLabels, type View, VIEWS } from "./camera/frame-labels.ts";
+export { type DefectLabel, type FrameLabels, type View } from "./camera/frame-labels.ts";
 export type { PartFate } from "./bed/part.ts";
 export type { PowderLedger } from "./bed/powder.ts";
 export type { FaultTraits } from "./faults/fault.ts";

@@ -1,7 +1,7 @@
 import { InputError } from "@bedtwin/scene";
 import type { Debrief, Deduction, Move, Opening, Turn } from "./api.ts";
 
-export const PASS_MARK = 70;
+const PASS_MARK = 70;
 
 /** One trainee's go at a drill. It takes one call at a time. */
 export interface Attempt {

@@ -4,4 +4,3 @@ export type { Grain } from "./measure/grain.ts";
 export type { Light } from "./measure/light.ts";
 export * from "./measure/look.ts";
 export type { Metal } from "./measure/metal.ts";
-export { profileText } from "./profile-text.ts";

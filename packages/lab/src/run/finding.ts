@@ -56,3 +56,8 @@ export function shareOn([min, max]: Box, [otherMin, otherMax]: Box): number {
   });
   return alongX * alongY;
 }
+
+/** Whether only excluding its part can mend an event. Metal that lacked powder or lay under a lump can heal. */
+export function spoilsPart({ kind, cause }: TruthEvent): boolean {
+  return kind === "super-elevation" || (kind === "deviation" && cause !== "short-feed" && cause !== "debris");
+}

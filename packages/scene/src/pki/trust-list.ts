@@ -4,7 +4,7 @@ import { type Role, ROLES } from "./access.ts";
 import { pkiPath, unlessMissing, writePkiFile } from "./folder.ts";
 
 /** Who showed a certificate: a printer to a monitor, a program to a printer, or a person logging in. */
-export const PEER_KINDS = ["server", "client", "user"] as const;
+const PEER_KINDS = ["server", "client", "user"] as const;
 export type PeerKind = (typeof PEER_KINDS)[number];
 
 export interface Peer {

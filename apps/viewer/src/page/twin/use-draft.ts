@@ -12,7 +12,7 @@ export interface Job {
   draft: Draft;
 }
 
-export const EMPTY_PLATE: Draft = {
+const EMPTY_PLATE: Draft = {
   name: "New build",
   seed: 1,
   machine: "eos-m290",

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Scenario } from "@bedtwin/scene";
 import { type FaultSpec, isCameraFault, type Simulation, type TruthEvent } from "@bedtwin/synth-data";
 import { savingOf } from "../../cost.ts";
+import { spoilsPart } from "../../run/finding.ts";
 import type { DrillOrder, Sign, WatchDebrief } from "../api.ts";
 import type { Stage } from "../stage.ts";
 import { Shift, type Trial } from "./shift.ts";
@@ -54,12 +55,12 @@ function visible(truth: readonly TruthEvent[]): TruthEvent[] {
     .sort((a, b) => a.firstVisibleLayer! - b.firstVisibleLayer!);
 }
 
-function remedyFor({ kind, cause, part }: TruthEvent): DrillOrder | undefined {
+function remedyFor(event: TruthEvent): DrillOrder | undefined {
+  const { kind, part } = event;
   if (kind === "streak") return { action: "replace-blade" };
   if (kind === "short-feed") return { action: "raise-dose" };
   if (kind === "debris") return { action: "recoat" };
-  const isMisplaced = kind === "deviation" && cause !== "short-feed" && cause !== "debris";
-  return kind === "super-elevation" || isMisplaced ? { action: "exclude-part", part: part! } : undefined;
+  return spoilsPart(event) ? { action: "exclude-part", part: part! } : undefined;
 }
 
 /** The build under an operator who gives each of these orders as soon as the frames call for it. */

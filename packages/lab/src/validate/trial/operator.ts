@@ -1,5 +1,6 @@
 import { doseSchema, type Order } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
+import { spoilsPart } from "../../run/finding.ts";
 
 /** How long a paused machine waits for its operator. */
 export const PAUSE_HOURS = 0.25;
@@ -18,10 +19,9 @@ export function answerPause(simulation: Simulation): Order[] {
   const shows = (kind: string): boolean =>
     showing.some((event) => event.kind === kind) &&
     simulation.labels().marks.some((mark) => mark.kind === kind);
-  const lost = showing.flatMap(({ kind, cause, part }) => {
-    const isAstray = kind === "deviation" && cause !== "short-feed" && cause !== "debris";
-    return (kind === "super-elevation" || isAstray) && !simulation.excluded.has(part!) ? [part!] : [];
-  });
+  const lost = showing
+    .filter(spoilsPart)
+    .flatMap(({ part }) => (simulation.excluded.has(part!) ? [] : part!));
 
   const orders: Order[] = [...new Set(lost)].map((part) => ({ action: "exclude-part", part }));
   if (shows("streak")) orders.push({ action: "replace-blade" });

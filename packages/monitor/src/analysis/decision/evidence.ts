@@ -9,7 +9,7 @@ const PATCH_MM = 250 / 28;
 const GROWTH = { layers: 4, times: 1.5, mm2: 2 };
 
 /** What lifted metal has done to the blade, mildest first. */
-export const HARM = { none: 0, nick: 1, jolt: 2 };
+const HARM = { none: 0, nick: 1, jolt: 2 };
 
 /** `patches` counts the whole frame's findings of this kind. */
 export function evidenceOf(track: Track, phase: Phase, harm: number, patches: number): Evidence {

@@ -5,7 +5,7 @@ import { refusedBy } from "../../refused-by.ts";
 import { compilePattern } from "../folder/pattern.ts";
 
 const NODE_ID = /^(?:ns=(\d{1,5});\s*|nsu=(.+?);\s*)?(i=\d{1,10}|[sgb]=.+)$/;
-export const PLACEHOLDERS = ["$layer", "$phase", "$action", "$reason"] as const;
+const PLACEHOLDERS = ["$layer", "$phase", "$action", "$reason"] as const;
 
 const nodeId = z
   .string()
