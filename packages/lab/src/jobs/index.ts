@@ -1,4 +1,4 @@
-export { type Job, type JobName, type Shard } from "./job.ts";
+export { type Job, type JobName, type Shard, jobDigest } from "./job.ts";
 export type { Output } from "./piece.ts";
 export * from "./run-job.ts";
 export { type Advance, type WorkerShare, serveCalls, serveTasks } from "./serve.ts";
