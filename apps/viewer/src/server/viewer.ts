@@ -12,6 +12,7 @@ import { except } from "hono/combine";
 import { HTTPException } from "hono/http-exception";
 import { type DrillOptions, drillRoutes } from "./drills/routes.ts";
 import { type AccessOptions, accessOf, atMostMb, ownOriginOnly, pagePolicy, tokenOnly } from "./guard.ts";
+import { atMostPerSecond } from "./rate-limit.ts";
 import { type Hooks, routes } from "./routes.ts";
 import { transportOf } from "./transport.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
@@ -21,6 +22,8 @@ import { MAX_UPLOAD_MB, Uploads } from "./twin/uploads.ts";
 
 const DEFAULT_PORT = 4750;
 const MAX_REQUEST_MB = 2;
+/** A page asks up to some fifty times a second, and a whole class may be behind one proxy. */
+const MAX_REQUESTS_A_SECOND = 1000;
 
 export interface ViewerOptions extends Hooks, AccessOptions, DrillOptions {
   /** The store's folder. */
@@ -59,6 +62,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
       context.header("Cache-Control", context.req.path.startsWith("/assets/") ? "max-age=86400" : "no-store");
       await next();
     })
+    .use(atMostPerSecond(MAX_REQUESTS_A_SECOND))
     .use("/api/twin/files", atMostMb(MAX_UPLOAD_MB, "A file"))
     .use(except("/api/twin/files", atMostMb(MAX_REQUEST_MB, "A request")))
     .route("/api", routes(store, options, closed.signal))

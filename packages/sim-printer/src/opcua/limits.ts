@@ -3,6 +3,9 @@ import { AttributeIds, CreateMonitoredItemsRequest } from "node-opcua-client";
 type Limits = Record<"receiveBufferSize" | "sendBufferSize" | "maxMessageSize" | "maxChunkCount", number>;
 type Channel = { getTransportSettings(): { maxMessageSize: number } };
 
+/** On one connection. A build at full speed takes a fifth of this rate. */
+export const MAX_REQUESTS = { perSecond: 3000, waiting: 500 };
+export const MAX_METHODS_A_REQUEST = 50;
 const MAX_MESSAGE_BYTES = 2 ** 24;
 const EVENT_QUEUE = 100;
 /** Every message, however short, allocates a whole chunk. */

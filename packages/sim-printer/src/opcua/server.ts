@@ -1,14 +1,14 @@
 import { X509Certificate } from "node:crypto";
 import { BedtwinError, ownIdentity, PRINTER_NAMESPACE, thumbprintOf } from "@bedtwin/scene";
 import { LogLevel, setLogLevel } from "node-opcua-client";
-import { OPCUAServer } from "node-opcua-server";
 import type { Station } from "../station.ts";
 import { accessOf, restrict } from "./access.ts";
 import { populate } from "./address-space.ts";
-import { negotiate, widenEventQueues } from "./limits.ts";
+import { MAX_METHODS_A_REQUEST, negotiate, widenEventQueues } from "./limits.ts";
 import type { PrinterServer, ServerOptions } from "./options.ts";
 import { reachOf } from "./reach.ts";
 import { switchesOf } from "./switches.ts";
+import { ThrottledServer } from "./throttled-server.ts";
 
 const MAX_CLIENTS = 50;
 
@@ -18,7 +18,7 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
   const forwardedUrl = forwarded && `opc.tcp://${forwarded.name}:${forwarded.port}`;
   setLogLevel(LogLevel.Critic);
   const access = await accessOf(options, isSecure);
-  const server = new OPCUAServer({
+  const server = new ThrottledServer({
     host: listenOn,
     port,
     hostname: names[0],
@@ -32,7 +32,11 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
     buildInfo: { productName: "bedtwin printer", manufacturerName: "bedtwin" },
     maxConnectionsPerEndpoint: MAX_CLIENTS,
     // A sample rate of 0 lets a subscriber hear of every change.
-    serverCapabilities: { maxSessions: MAX_CLIENTS, minSupportedSampleRate: 0 },
+    serverCapabilities: {
+      maxSessions: MAX_CLIENTS,
+      minSupportedSampleRate: 0,
+      operationLimits: { maxNodesPerMethodCall: MAX_METHODS_A_REQUEST },
+    },
     transportSettings: { adjustTransportLimits: negotiate },
     certificateKeyPairProvider: await ownIdentity("printer", { store, hosts, onNote }),
     ...access.options,
