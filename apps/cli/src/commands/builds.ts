@@ -1,3 +1,4 @@
+import { pipeline } from "node:stream/promises";
 import type { BuildQuery, Incident, Store, StoredBuild } from "@bedtwin/monitor";
 import { byteSize } from "@bedtwin/scene/words";
 import { Command } from "commander";
@@ -39,7 +40,7 @@ export function builds(): Command {
       const { resolveBuild, searchBuilds, Store } = await import("@bedtwin/monitor");
       const store = Store.existing(flags.store);
       try {
-        if (typed !== undefined) return show(store, resolveBuild(store, typed), flags);
+        if (typed !== undefined) return await show(store, resolveBuild(store, typed), flags);
         const found = searchBuilds(store, flags).map((build) => listed(store, build));
         report(flags, { builds: found }, () => listText(found) || `No build in ${flags.store} matches.`);
       } finally {
@@ -69,14 +70,15 @@ function listText(found: Listed[]): string {
     : "";
 }
 
-function show(store: Store, build: StoredBuild, flags: Flags): void {
+async function show(store: Store, build: StoredBuild, flags: Flags): Promise<void> {
   const record = {
     ...listed(store, build),
     setups: store.setups(build.id),
     operatorActions: store.operatorActions(build.id),
     framesKept: store.pictures.usage(build.id),
-    results: flags.json ? store.results(build.id) : undefined,
   };
+  if (flags.json)
+    return pipeline(withResults(record, store.eachResult(build.id)), process.stdout, { end: false });
   const {
     id,
     name,
@@ -126,6 +128,17 @@ function show(store: Store, build: StoredBuild, flags: Flags): void {
       ),
     ].join("\n"),
   );
+}
+
+/** One JSON document in pieces, since a tall build's results may not fit in a string. */
+function* withResults(record: object, results: Iterable<object>): Generator<string, void> {
+  yield `${JSON.stringify(record).slice(0, -1)},"results":[`;
+  let comma = "";
+  for (const result of results) {
+    yield comma + JSON.stringify(result);
+    comma = ",";
+  }
+  yield "]}\n";
 }
 
 function stateOf({ originalId, live, outcome }: Listed): string {
