@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { placeBadges } from "../src/page/timeline/badges.ts";
 import { addMarks, recentFinding } from "../src/page/data/lanes.ts";
 
 const streak = (layer, action) => ({ layer, kind: "streak", action });
@@ -32,4 +33,16 @@ test("the newest finding that was acted on lingers for some layers", () => {
     "debris",
     undefined,
   ]);
+});
+
+test("badges stand side by side, and a miss gets one among a thousand false alarms", () => {
+  const span = { bottom: 0, top: 30_000 };
+  const together = ["hit", "hit", "faint"].map((grade) => ({ grade, firstLayer: 9000 }));
+  expect([...placeBadges(together, span).values()]).toEqual([1, 2, 3]);
+  const crowd = Array.from({ length: 1000 }, (_, at) => ({
+    grade: at === 777 ? "miss" : "false",
+    firstLayer: 30 * at,
+  }));
+  const placed = placeBadges(crowd, span);
+  expect([placed.has(crowd[777]), placed.size < 50]).toEqual([true, true]);
 });

@@ -1,5 +1,7 @@
-import { readGreyImage } from "@bedtwin/scene";
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { get as httpGet } from "node:http";
+import { readGreyImage, wholeFrame } from "@bedtwin/scene";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { startViewer } from "../src/server/index.ts";
 import { addLayers, block, get, job, rectangle, result, temporaryFolder, viewedStore } from "./fixture.ts";
 
@@ -36,6 +38,8 @@ test("a live build is followed from a cursor, through each of its states", async
   expect((await get(viewer, `builds/${id}`)).state).toBe("recorded");
   store.endBuild(id, "crashed");
   expect((await get(viewer, "builds")).builds).toMatchObject([{ id, name: "block", state: "crashed" }]);
+  const newer = store.beginBuild(job(), "folder");
+  expect((await get(viewer, `builds?from=${newer}`)).builds).toMatchObject([{ id: newer }]);
 });
 
 test("a layer shows the frame with more to say, and owns up to a picture from another layer", async () => {
@@ -68,6 +72,32 @@ test("a layer shows the frame with more to say, and owns up to a picture from an
   });
   const picture = await readGreyImage(Buffer.from(frame.photo.jpeg, "base64"));
   expect([picture.width, picture.height, picture.data[20_100]]).toEqual([200, 200, 90]);
+});
+
+test("a large frame comes with every pixel only to a page that has zoomed in", async () => {
+  const { store, viewer } = await viewedStore();
+  const [width, height] = [3000, 40];
+  const grid = { width, height, mmPerPx: 0.1 };
+  const id = store.beginBuild(job({ grid, calibration: wholeFrame(grid) }), "folder");
+  const data = Uint8Array.from({ length: width * height }, (_, at) => (at % width < 1000 ? 40 : 200));
+  await store.pictures.add(id, result(1), [
+    { lamp: 1, format: "grey", rectified: false, width, height, data },
+  ]);
+  addLayers(store, id, 1);
+  for (const [query, sent] of Object.entries({
+    "": 1500,
+    "raw=1": 1500,
+    "detailed=1": 3000,
+    "raw=1&detailed=1": 3000,
+  })) {
+    const { photo } = (await get(viewer, `builds/${id}/layers/1?${query}`)).frame;
+    const picture = await readGreyImage(Buffer.from(photo.jpeg, "base64"));
+    expect([photo.width, picture.width, picture.data.findIndex((grey) => grey > 120)]).toEqual([
+      width,
+      sent,
+      sent / 3,
+    ]);
+  }
 });
 
 test("a fault that another stroke mended can still be looked at", async () => {
@@ -168,6 +198,17 @@ test("bad requests are refused", async () => {
   ];
   for (const [status, path] of cases)
     expect([path, (await fetch(`${viewer.url}api/${path}`)).status]).toEqual([path, status]);
+});
+
+test("requests past the rate are refused until the next second", async () => {
+  const { viewer } = await viewedStore();
+  vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const ask = async () => (await once(httpGet(`${viewer.url}api/builds`), "response"))[0].resume();
+  for (let asked = 0; asked < 1000; asked++) expect((await ask()).statusCode).toBe(200);
+  expect(await ask()).toMatchObject({ statusCode: 429, headers: { "retry-after": "1" } });
+  vi.advanceTimersByTime(1000);
+  expect((await ask()).statusCode).toBe(200);
 });
 
 test("a busy port is named", async () => {

@@ -1,12 +1,15 @@
-import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
-import type { BuildList, BuildSummary } from "../server/api.ts";
-import { usePolled } from "./data/use-polled.ts";
+import { type ReactNode, useDeferredValue, useState } from "react";
+import type { BuildSummary } from "../server/api.ts";
+import { useBuilds } from "./data/use-builds.ts";
 import { Dialog } from "./dialog.tsx";
 import { Icon } from "./icon.tsx";
 import { navigate } from "./route.ts";
 import { kindName, number, STATES, when } from "./words.ts";
 
 const MAX_ROWS = 100;
+/** Sweden writes its dates as 2026-03-14. */
+const ISO_DAY = new Intl.DateTimeFormat("sv");
+const texts = new WeakMap<BuildSummary, string>();
 
 /** Names the build in view, and opens the list of all. */
 export function BuildPicker({ id, name }: { id: number; name: string }): ReactNode {
@@ -31,11 +34,12 @@ export function BuildPicker({ id, name }: { id: number; name: string }): ReactNo
 }
 
 function BuildSearch({ current, onLeave }: { current: number; onLeave(): void }): ReactNode {
-  const { value: list, error } = usePolled<BuildList>("builds", 1500);
+  const { builds, error } = useBuilds();
   const [typed, setTyped] = useState("");
   const words = fold(useDeferredValue(typed)).split(/\s+/);
-  const entries = useMemo(() => list?.builds.map((build) => ({ build, text: textOf(build) })) ?? [], [list]);
-  const found = entries.filter(({ text }) => words.every((word) => text.includes(word)));
+  const found = (builds ?? []).filter((build) =>
+    words.every((word) => !word || textOf(build).includes(word)),
+  );
   const open = (id: number): void => {
     onLeave();
     if (id !== current) navigate(`/builds/${id}`);
@@ -51,7 +55,7 @@ function BuildSearch({ current, onLeave }: { current: number; onLeave(): void })
         onKeyDown={(event) => {
           if (event.key !== "Enter" || found.length === 0) return;
           event.preventDefault();
-          open(found[0].build.id);
+          open(found[0].id);
         }}
       />
       <div className="scroller">
@@ -66,7 +70,7 @@ function BuildSearch({ current, onLeave }: { current: number; onLeave(): void })
             </tr>
           </thead>
           <tbody>
-            {found.slice(0, MAX_ROWS).map(({ build }) => (
+            {found.slice(0, MAX_ROWS).map((build) => (
               <Row key={build.id} build={build} isCurrent={build.id === current} onLeave={onLeave} />
             ))}
           </tbody>
@@ -74,7 +78,7 @@ function BuildSearch({ current, onLeave }: { current: number; onLeave(): void })
       </div>
       <form method="dialog" className="actions">
         <span className="muted grow" role="status">
-          {error ?? (list ? countText(found.length, entries.length) : "Loading…")}
+          {error ?? (builds ? countText(found.length, builds.length) : "Loading…")}
         </span>
         <button>Close</button>
       </form>
@@ -109,12 +113,18 @@ function countText(found: number, all: number): string {
   return `${number(found)} of ${number(all)}${more}`;
 }
 
-function textOf({ id, name, machine, startedAt, state, partNames, kinds }: BuildSummary): string {
-  const started = new Date(startedAt);
-  // Sweden writes its dates as 2026-03-14.
-  const dates = [when.format(started), started.toLocaleDateString("sv")];
-  const findings = kinds.flatMap((kind) => [kind, kindName(kind)]);
-  return fold([`#${id}`, name, machine, ...dates, STATES[state], ...partNames, ...findings].join(" "));
+/** All that a build can be found by. */
+function textOf(build: BuildSummary): string {
+  if (!texts.has(build)) {
+    const { id, name, machine, startedAt, state, partNames, kinds } = build;
+    const dates = [when, ISO_DAY].map((format) => format.format(new Date(startedAt)));
+    const findings = kinds.flatMap((kind) => [kind, kindName(kind)]);
+    texts.set(
+      build,
+      fold([`#${id}`, name, machine, ...dates, STATES[state], ...partNames, ...findings].join(" ")),
+    );
+  }
+  return texts.get(build)!;
 }
 
 function fold(text: string): string {

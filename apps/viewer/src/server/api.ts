@@ -95,6 +95,7 @@ export interface Finding extends Omit<Defect, "spans" | "outline"> {
 export interface Photo extends Moment {
   /** In base64, so that the picture reaches the page together with what is drawn over it. */
   jpeg: string;
+  /** Those of the whole picture, of which the JPEG may be a smaller copy. */
   width: number;
   height: number;
   /** For the camera's own view, the mean over the bed. */

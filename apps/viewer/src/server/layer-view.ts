@@ -12,17 +12,16 @@ import {
 } from "@bedtwin/scene";
 import type { FrameView, LayerView, Shapes } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
-import { photoOf } from "./photo.ts";
+import { type PhotoChoice, photoOf } from "./photo.ts";
 import { readingOf } from "./readings.ts";
 import { compare, planOf, shapesOf } from "./solids/compare.ts";
 import { type Stacking, topSlabs } from "./solids/slabs.ts";
 
 /** Which of a layer's frames to show. Without a phase or an attempt, it is the one with most to say. */
-export interface FrameChoice {
+export interface FrameChoice extends PhotoChoice {
   phase?: Phase;
   attempt?: number;
   lamp: number;
-  raw: boolean;
 }
 
 /** All that the page shows of one layer. */
@@ -64,7 +63,7 @@ async function frameView(
   index: BuildIndex,
   result: StoredResult,
   attempts: StoredResult[],
-  { lamp, raw }: FrameChoice,
+  { lamp, raw, detailed }: FrameChoice,
 ): Promise<FrameView> {
   const { store, id } = index;
   const { layer, phase, attempt, judged, action, reason, suggestion, defects } = result;
@@ -85,7 +84,7 @@ async function frameView(
     explained: result.grounds?.length ?? 0,
     shapes: frameShapes(index, result),
     isRedrawable: index.simulation !== undefined && kept !== undefined && !isAsAsked,
-    photo: kept ? await photoOf(index, kept, raw) : null,
+    photo: kept ? await photoOf(index, kept, { raw, detailed }) : null,
   };
 }
 

@@ -1,9 +1,11 @@
 import type { StoredPicture } from "@bedtwin/monitor";
 import {
   bedToImage,
+  binImage,
   type Calibration,
   decodeFrame,
   encodeGrey,
+  type Grid,
   InputError,
   rawMmPerPx,
 } from "@bedtwin/scene";
@@ -12,6 +14,14 @@ import type { BuildIndex } from "./build-index.ts";
 
 /** Between points this close, perspective and lens bend the bed by a small part of a pixel. */
 const LATTICE_CELLS = 16;
+/** A picture that is seen whole needs no longer a side than this. */
+const OVERVIEW_PX = 1500;
+
+export interface PhotoChoice {
+  raw: boolean;
+  /** With every pixel, for a page that has zoomed in. */
+  detailed: boolean;
+}
 
 /**
  * A picture for the page: on the job's grid, or with `raw` as the camera saw it, if it was kept so.
@@ -20,10 +30,12 @@ const LATTICE_CELLS = 16;
 export async function photoOf(
   index: BuildIndex,
   picture: StoredPicture,
-  raw: boolean,
+  { raw, detailed }: PhotoChoice,
 ): Promise<Photo | null> {
   const { layer, phase, attempt, rectified, calibration } = picture;
   const { grid } = index.job;
+  const shrinkOf = ({ width, height }: Pick<Grid, "width" | "height">): number =>
+    detailed ? 1 : Math.ceil(Math.max(width, height) / OVERVIEW_PX);
   if (raw && !rectified) {
     const image = await decodeFrame(picture).catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;
@@ -32,10 +44,12 @@ export async function photoOf(
     const { width, height } = image;
     const bedMm = [grid.width * grid.mmPerPx, grid.height * grid.mmPerPx];
     const mmPerPx = rawMmPerPx({ camera: calibration, bedMm });
-    const jpeg = base64(await encodeGrey(image, "jpeg"));
+    const jpeg = base64(
+      await encodeGrey(shrinkOf(image) > 1 ? binImage(image, shrinkOf(image)) : image, "jpeg"),
+    );
     return { layer, phase, attempt, jpeg, width, height, mmPerPx, lattice: latticeOf(calibration) };
   }
-  const jpeg = await bedJpeg(index, picture);
+  const jpeg = await bedJpeg(index, picture, rectified ? 1 : shrinkOf(grid));
   return jpeg ? { layer, phase, attempt, jpeg: base64(jpeg), ...grid, lattice: null } : null;
 }
 
@@ -43,9 +57,11 @@ export async function photoOf(
 export async function bedJpeg(
   { store, job }: BuildIndex,
   picture: StoredPicture,
+  shrink = 1,
 ): Promise<Uint8Array | undefined> {
   if (picture.rectified && picture.format === "jpeg") return picture.data;
-  const bed = await store.pictures.onGrid(picture, job.grid);
+  const [width, height] = [job.grid.width, job.grid.height].map((px) => Math.round(px / shrink));
+  const bed = await store.pictures.onGrid(picture, { width, height, mmPerPx: job.grid.mmPerPx * shrink });
   return bed && encodeGrey(bed, "jpeg");
 }
 

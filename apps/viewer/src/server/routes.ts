@@ -92,7 +92,12 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
     })
     .get("/builds/:id/layers/:layer", async (context) => {
       const frame = { phase: z.enum(PHASES).optional(), attempt: positive.optional() };
-      const asked = query(context, { ...frame, ...picture, ...stacking });
+      const asked = query(context, {
+        ...frame,
+        ...picture,
+        detailed: z.stringbool().default(false),
+        ...stacking,
+      });
       const { index } = open(context);
       return context.json(await layerView(index, layerOf(context, index), asked));
     })
@@ -102,7 +107,7 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
       const { scenario } = simulated(index);
       const moment = { ...frame, layer: layerOf(context, index) };
       const drawn = await redrawer.redraw(index, scenario, moment, lamp, context.req.raw.signal);
-      return context.json(await photoOf(index, drawn, raw));
+      return context.json(await photoOf(index, drawn, { raw, detailed: true }));
     })
     .get("/builds/:id/layers/:layer/why", (context) => context.json(whyOf(askedCase(context))))
     .get("/builds/:id/layers/:layer/heat", async (context) => {

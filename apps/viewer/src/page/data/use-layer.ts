@@ -9,7 +9,7 @@ export type LoadedLayer = LayerView & { bitmap?: ImageBitmap };
 export function useLayer(
   { id, lastExposedLayer, cursor, simulation }: Progress,
   layer: number,
-  { phase, attempt, lamp, raw }: Settings,
+  { phase, attempt, lamp, raw, zoom }: Settings,
   stacking: string,
 ): LoadedLayer | undefined {
   // A layer that is not yet exposed can gain frames, and a live build tells only after a while that it is simulated.
@@ -18,6 +18,7 @@ export function useLayer(
     attempt,
     lamp,
     raw,
+    detailed: zoom !== undefined,
     cursor: layer > lastExposedLayer && cursor,
     simulated: simulation !== null,
   });

@@ -4,11 +4,14 @@ import { writeQuery } from "../settings/settings.ts";
 import { request } from "./request.ts";
 import { useLatest } from "./use-latest.ts";
 
+const MAX_COLUMNS = 384;
 const NONE: TrendColumn[] = [];
 
 /** The charts' columns. As a build grows, only the last is fetched again. */
 export function useTrend(progress: Progress, part: number): TrendColumn[] {
-  const { id, layersPerSlab: size, lastExposedLayer, revision } = progress;
+  const { id, firstLayer, topLayer, lastExposedLayer, revision } = progress;
+  // A power of two seldom changes while a folder's build grows.
+  const size = 2 ** Math.ceil(Math.log2(Math.max(1, (topLayer - firstLayer + 1) / MAX_COLUMNS)));
   const series = writeQuery({ part, size, revision });
   const known = useRef({ series, columns: NONE });
   const columns = useLatest(`${series} ${lastExposedLayer}`, async () => {

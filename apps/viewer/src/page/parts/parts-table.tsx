@@ -7,6 +7,9 @@ import { number } from "../words.ts";
 import { ConfirmExclusion } from "../confirm.tsx";
 import { valueText } from "./value-text.ts";
 
+/** More would bury the parts that have a finding, and slow every move of the slider. */
+const USUAL_ROWS = 12;
+
 interface Props {
   progress: Progress;
   controls: Controls;
@@ -20,10 +23,15 @@ interface Props {
 export function PartsTable({ progress, controls, view, part: chosen, commander }: Props): ReactNode {
   const { job, printer, controllable, charts } = progress;
   const [asked, setAsked] = useState<Job["parts"][number]>();
+  const [isWhole, setWhole] = useState(false);
   if (job.parts.length === 0)
     return <p className="parts">With no reference layers, parts are not measured.</p>;
   const measured = new Map(view?.parts.map((part) => [part.id, part]));
   const named = new Set(view?.frame?.findings.flatMap(({ parts }) => parts));
+  const isLong = job.parts.length > USUAL_ROWS;
+  const rank = ({ id }: Job["parts"][number]): number => 2 * Number(id === chosen) + Number(named.has(id));
+  const listed =
+    isLong && !isWhole ? job.parts.toSorted((a, b) => rank(b) - rank(a)).slice(0, USUAL_ROWS) : job.parts;
   return (
     <section className="parts" aria-label="Parts">
       <table>
@@ -39,7 +47,7 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
           </tr>
         </thead>
         <tbody data-action={view?.frame?.action}>
-          {job.parts.map((part) => {
+          {listed.map((part) => {
             const metrics = measured.get(part.id);
             const isExcluded = printer.excluded.includes(part.id);
             return (
@@ -49,7 +57,11 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
                 className={named.has(part.id) ? "named" : undefined}
               >
                 <th scope="row">
-                  <button title={`Chart ${part.name}`} onClick={() => controls.change({ part: part.id })}>
+                  <button
+                    className="pick"
+                    title={`Chart ${part.name}`}
+                    onClick={() => controls.change({ part: part.id })}
+                  >
                     <span className="part">{part.id}</span> {part.name}
                   </button>
                 </th>
@@ -76,6 +88,11 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
           })}
         </tbody>
       </table>
+      {isLong && (
+        <button aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          {isWhole ? "Show fewer" : `Show all ${number(job.parts.length)} parts`}
+        </button>
+      )}
       {asked && (
         <ConfirmExclusion
           part={asked}

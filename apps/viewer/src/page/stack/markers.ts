@@ -7,7 +7,7 @@ import { ACTIONS, kindName, layersText } from "../words.ts";
 import { onBed } from "./prism.ts";
 
 /** More would hide the build, and slow every frame. */
-const MAX_MARKERS = 60;
+export const MAX_MARKERS = 60;
 const TRUTH_ORDER: Grade[] = ["miss", "false", "hit", "faint"];
 
 /** An incident or a true event, where it lies in the stack. */
@@ -30,7 +30,9 @@ export function spotMarkers(spots: Spot[], grid: Grid, part?: number): Marker[] 
   const lengthOf = ({ firstLayer, lastLayer }: Spot): number => lastLayer - firstLayer;
   return spots
     .filter(({ parts, outline }) => outline.length > 0 && (part === undefined || parts.includes(part)))
-    .toSorted((a, b) => gravity(b.action) - gravity(a.action) || lengthOf(b) - lengthOf(a))
+    .toSorted(
+      (a, b) => gravity(b.action) - gravity(a.action) || lengthOf(b) - lengthOf(a) || scatter(a) - scatter(b),
+    )
     .slice(0, MAX_MARKERS)
     .map((spot) => ({
       ...spot,
@@ -45,7 +47,9 @@ export function spotMarkers(spots: Spot[], grid: Grid, part?: number): Marker[] 
 
 /** Misses first. A fault of the camera has no place in the build. */
 export function truthMarkers({ events }: Truth, { height, mmPerPx }: Grid, part?: number): Marker[] {
-  return TRUTH_ORDER.flatMap((grade) => events.filter((event) => event.grade === grade))
+  return TRUTH_ORDER.flatMap((grade) =>
+    events.filter((event) => event.grade === grade).toSorted((a, b) => scatter(a) - scatter(b)),
+  )
     .filter((event) => part === undefined || event.part === part)
     .slice(0, MAX_MARKERS)
     .map((event, at) => {
@@ -61,6 +65,11 @@ export function truthMarkers({ events }: Truth, { height, mmPerPx }: Grid, part?
         colour: GRADES[event.grade].colour,
       };
     });
+}
+
+/** An order that draws on every height alike, so that those of equal rank that are marked are not all at the bottom. */
+function scatter({ firstLayer }: LayerRange): number {
+  return Math.abs(1e4 * Math.sin(firstLayer)) % 1;
 }
 
 function boxOf(outline: Polygon[], grid: Grid): Box {

@@ -3,9 +3,9 @@ import { planeOf, type SideCut } from "./section.ts";
 import { Snapshots } from "./snapshots.ts";
 import type { Solids } from "./solids.ts";
 
-/** Snapshots are this many slabs apart, and further on a canvas so large that they would fill the graphics card. */
-const SPACING = { slabs: 24, pixelsPerSlab: 40_000 };
-const SEAM_PX = 2;
+/** A whole stack has this many, or fewer on a canvas so large that they would fill the graphics card. */
+const SNAPSHOTS = { most: 10, pixels: 15e6 };
+const SEAM = { px: 2, mostSlabs: 24 };
 
 export interface Stack {
   plate: Object3D;
@@ -20,6 +20,8 @@ export interface Stack {
   /** The layer that the plate's top is level with, and how tall a layer is drawn. */
   baseLayer: number;
   layerMm: number;
+  /** The highest that the stack is to reach. */
+  topLayer: number;
 }
 
 /**
@@ -37,18 +39,18 @@ export class Painter {
 
   /** Returns false if the view has just changed. Painting it once more then takes the snapshots. */
   paint(gl: WebGLRenderer, camera: OrthographicCamera, stack: Stack): boolean {
-    const { solids, top, layersPerSlab, hidden, cut, baseLayer, layerMm } = stack;
+    const { solids, top, layersPerSlab, hidden, cut, baseLayer, topLayer, layerMm } = stack;
     const size = gl.getDrawingBufferSize(new Vector2());
+    const count = Math.min(SNAPSHOTS.most, SNAPSHOTS.pixels / (size.x * size.y));
+    const step = Math.max(1, Math.ceil((topLayer - baseLayer) / layersPerSlab / count)) * layersPerSlab;
     const setting = JSON.stringify([
       [camera.matrixWorld, camera.projectionMatrix, size],
-      [solids.id, hidden, cut, baseLayer, layerMm],
+      [solids.id, hidden, cut, baseLayer, layerMm, step],
     ]);
     const isStill = setting === this.#setting;
     if (!isStill) this.forget();
     this.#setting = setting;
 
-    const step =
-      Math.max(SPACING.slabs, Math.ceil((size.x * size.y) / SPACING.pixelsPerSlab)) * layersPerSlab;
     const first = Math.floor(baseLayer / step + 1) * step;
     for (let layer = first; isStill && layer <= solids.lastLayer; layer += step) {
       if (this.#snapshots.has(layer)) continue;
@@ -84,7 +86,7 @@ export class Painter {
     if (restored === undefined) gl.render(stack.plate, camera);
     // A snapshot's highest layers are drawn again, or the smoothed edge of their top would show as a seam.
     const slabPx = camera.zoom * stack.layerMm * stack.layersPerSlab;
-    const again = Math.min(Math.ceil(SEAM_PX / slabPx), SPACING.slabs) * stack.layersPerSlab;
+    const again = Math.min(Math.ceil(SEAM.px / slabPx), SEAM.mostSlabs) * stack.layersPerSlab;
     draw(stack.solids, [(restored ?? 0) - again, layer], gl, camera, stack);
   }
 }

@@ -8,7 +8,7 @@ import { entriesOf } from "../words.ts";
 import { CutStack } from "./cut-stack.tsx";
 import { plateOf, useFraming } from "./framing.ts";
 import { captionTag, markerTag, partTag } from "./labels.tsx";
-import { type Marker, spotMarkers, truthMarkers } from "./markers.ts";
+import { type Marker, MAX_MARKERS, spotMarkers, truthMarkers } from "./markers.ts";
 import { Orbit } from "./orbit.tsx";
 import { Patches } from "./patches.tsx";
 import { Recoater } from "./recoater.tsx";
@@ -129,6 +129,7 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
             plate={plateOf(job)}
             hidden={settings.hide ?? NONE}
             baseLayer={firstLayer - 1}
+            topLayer={progress.topLayer}
           >
             <Patches {...{ grid, markers, findings, layer }} onPick={pick} />
           </CutStack>
@@ -140,6 +141,7 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
         </div>
         <div className="foot">
           <Legend controls={controls} mode={mode} present={present} />
+          {markers.length === MAX_MARKERS && <span>The {MAX_MARKERS} gravest are marked</span>}
           {isLoading && <span role="status">Stacking layers…</span>}
           {lastExposedLayer === 0 && !live && <span>No frame after exposure, so no metal to stack</span>}
           {cut && <CutSlider controls={controls} cut={cut} area={area} />}

@@ -7,6 +7,8 @@ import { valueText } from "../parts/value-text.ts";
 import { type Span, viewBoxOf } from "./span.ts";
 
 const SHOWN_SHARE = 0.97;
+/** Traces are drawn in pieces, so that the browser paints only the last again when a layer is added. */
+const PIECE_COLUMNS = 16;
 
 interface Props {
   progress: Progress;
@@ -100,10 +102,16 @@ interface TraceProps {
 
 const Traces = memo(({ columns, name, low, high, viewBox }: TraceProps) => {
   const yOf = (value: number): string => clamp((high - value) / (high - low), 0, 1).toFixed(3);
+  // Each begins with the last column of the one before, to which it is thus joined.
+  const pieces = Array.from({ length: Math.ceil(columns.length / PIECE_COLUMNS) }, (_, at) =>
+    columns.slice(Math.max(0, at * PIECE_COLUMNS - 1), (at + 1) * PIECE_COLUMNS),
+  );
+  const band = (of: "all" | "part"): ReactNode =>
+    pieces.map((piece, at) => <path key={at} d={bandPath(piece, (column) => column[of][name]?.map(yOf))} />);
   return (
     <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
-      <path className="all" d={bandPath(columns, (column) => column.all[name]?.map(yOf))} />
-      <path className="own" d={bandPath(columns, (column) => column.part[name]?.map(yOf))} />
+      <g className="all">{band("all")}</g>
+      <g className="own">{band("part")}</g>
     </svg>
   );
 });

@@ -1,8 +1,9 @@
-import { memo, type ReactNode } from "react";
-import type { LayerRange, Truth } from "../../server/api.ts";
+import { memo, type ReactNode, useMemo } from "react";
+import type { GradedEvent, Truth } from "../../server/api.ts";
 import { gravity, type Lanes, type Stretch } from "../data/lanes.ts";
 import { describeEvent, GRADES } from "../truth.tsx";
 import { ACTIONS, entriesOf, type Kind, kindName } from "../words.ts";
+import { placeBadges } from "./badges.ts";
 import { percentAt, type Span, viewBoxOf } from "./span.ts";
 
 const BADGE_PX = 16;
@@ -27,34 +28,7 @@ export function LaneRows({ lanes, truth, span, onGo }: Props): ReactNode {
           <span>{kindName(kind)}</span>
           <div>
             {found[kind] && <Bars stretches={found[kind]} viewBox={viewBoxOf(span)} />}
-            {events
-              .filter((event) => event.kind === kind)
-              .map((event, at, all) => (
-                <div
-                  key={at}
-                  className="event"
-                  data-grade={event.grade}
-                  style={{
-                    left: percentAt(event.firstLayer - 1, span),
-                    width: percentAt(
-                      span.bottom + Math.min(event.lastLayer, span.top) - event.firstLayer + 1,
-                      span,
-                    ),
-                  }}
-                >
-                  <button
-                    className="badge"
-                    style={{
-                      left: -BADGE_PX * (1 + Math.min(2, neighboursOf(event, all.slice(0, at), span))),
-                    }}
-                    title={describeEvent(event)}
-                    aria-label={describeEvent(event)}
-                    onClick={() => onGo(event.caughtLayer ?? event.firstLayer)}
-                  >
-                    {GRADES[event.grade].sign}
-                  </button>
-                </div>
-              ))}
+            {truth && <Events {...{ truth, kind, onGo, ...span }} />}
           </div>
         </li>
       ))}
@@ -62,9 +36,44 @@ export function LaneRows({ lanes, truth, span, onGo }: Props): ReactNode {
   );
 }
 
-/** How many of some events begin so near this one that their badges would cover each other. */
-function neighboursOf({ firstLayer }: LayerRange, others: LayerRange[], { bottom, top }: Span): number {
-  return others.filter((other) => Math.abs(other.firstLayer - firstLayer) < (top - bottom) / 60).length;
+type EventsProps = Span & Pick<Props, "onGo"> & { truth: Truth; kind: Kind };
+
+/** There may be thousands, so they are drawn again only when they or the span change. */
+function Events({ truth, kind, bottom, top, onGo }: EventsProps): ReactNode {
+  const { boxes, badges } = useMemo(() => {
+    const span = { bottom, top };
+    const events = truth.events.filter((event) => event.kind === kind);
+    const boxOf = ({ grade, firstLayer, lastLayer }: GradedEvent, at: number): ReactNode => {
+      const width = percentAt(bottom + Math.min(lastLayer, top) - firstLayer + 1, span);
+      return (
+        <div
+          key={at}
+          className="event"
+          data-grade={grade}
+          style={{ left: percentAt(firstLayer - 1, span), width }}
+        />
+      );
+    };
+    return { boxes: events.map(boxOf), badges: [...placeBadges(events, span)] };
+  }, [truth, kind, bottom, top]);
+  return (
+    <>
+      {boxes}
+      {badges.map(([event, steps], at) => (
+        <button
+          key={at}
+          className="badge"
+          data-grade={event.grade}
+          style={{ left: percentAt(event.firstLayer - 1, { bottom, top }), marginLeft: -BADGE_PX * steps }}
+          title={describeEvent(event)}
+          aria-label={describeEvent(event)}
+          onClick={() => onGo(event.caughtLayer ?? event.firstLayer)}
+        >
+          {GRADES[event.grade].sign}
+        </button>
+      ))}
+    </>
+  );
 }
 
 /** One path for each verdict, with the gravest on top. Its stroke keeps a single layer in sight. */

@@ -108,7 +108,7 @@ function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
         </div>
         <ul className="entries" aria-label="Parts">
           {parts.map((part) => (
-            <li key={part.id} aria-current={part === selected}>
+            <li key={part.id} aria-current={part === selected} ref={part === selected ? reveal : null}>
               <button className="pick" onClick={() => setPicked(part.id)}>
                 <span className="part">{part.id}</span> {nameOf(part)}
               </button>
@@ -177,4 +177,8 @@ function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
       />
     </div>
   );
+}
+
+function reveal(entry: HTMLElement | null): void {
+  entry?.scrollIntoView({ block: "nearest" });
 }

@@ -12,6 +12,9 @@ const STEPS: Record<string, Point> = {
   ArrowDown: [0, -1],
 };
 
+/** Past this many parts, their numbers would hide them. */
+const MAX_NUMBERED = 60;
+
 interface Props {
   preview: Preview;
   parts: DraftPart[];
@@ -83,8 +86,12 @@ export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props)
             />
           ))}
         </g>
-        <circle r={1.8 * unit} />
-        <text>{id}</text>
+        {(preview.parts.length <= MAX_NUMBERED || id === selected) && (
+          <>
+            <circle r={1.8 * unit} />
+            <text>{id}</text>
+          </>
+        )}
       </g>
     );
   };

@@ -7,15 +7,19 @@ import {
   type Grid,
   mapSpans,
   outline,
+  RecentMasks,
   type Spans,
   subtractSpans,
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Material, Shapes } from "../api.ts";
+import type { Material, Polygon, Shapes } from "../api.ts";
 
 const LEDGE_PX = 2;
 const [APART, AT_EDGE] = [1, 2];
+
+/** A layer's view needs its plan more than once, and upright walls have the same in every layer. */
+const outlines = new RecentMasks<Polygon[]>();
 
 /** Every run has the value 1. */
 export type Masks = Partial<Record<Material, Spans>>;
@@ -57,7 +61,9 @@ export function covered(below: Masks, above: Masks, grid: Grid): Material[] {
 
 export function shapesOf(masks: Masks): Shapes {
   const present = Object.entries(masks).filter(([, mask]) => mask.length > 0);
-  return Object.fromEntries(present.map(([material, mask]) => [material, outline(mask)]));
+  return Object.fromEntries(
+    present.map(([material, mask]) => [material, outlines.resultFor(mask, () => outline(mask))]),
+  );
 }
 
 /** What `mask` has and `other` lacks, at its full size, wherever that is more than one pixel deep. */

@@ -3,8 +3,8 @@ import type { Mode, Slab } from "../api.ts";
 import type { BuildIndex, Exposure } from "../build-index.ts";
 import { compare, covered, type Masks, metalOf, planOf, shapesOf } from "./compare.ts";
 
-/** However tall a build is, the page holds no more slabs than this. A bed full of lattice gets fewer. */
-const STACK = { mostSlabs: 384, fewestSlabs: 48, runs: 1_500_000 };
+/** However tall a build is, the page holds no more slabs than this. A crowded bed gets fewer. */
+const STACK = { mostSlabs: 384, fewestSlabs: 48, runs: 500_000 };
 /** Little enough that other requests do not wait long behind one. */
 const REPLY = { slabs: 32, runs: 50_000 };
 
