@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { crc32 } from "node:zlib";
 import { PrinterClient } from "@bedtwin/monitor";
-import { leaveRoomForFrames, startChild } from "@bedtwin/scene";
+import { leaveRoomForFrames } from "@bedtwin/scene";
 import { connect } from "../packages/monitor/src/opcua/connect.ts";
 import { Session } from "../packages/monitor/src/opcua/session.ts";
 import { condaProgram } from "../scripts/conda.ts";
-import type { StillPrinter } from "./opcua-peer/printer.ts";
+import { type Exchange, startStillPrinter, withPrinter } from "./opcua-peer/exchange.ts";
 import { median, type Row, row } from "./row.ts";
 
 const ROUNDS = 9;
@@ -27,9 +27,6 @@ const CASES = [
 
 const fromHere = (path: string): string => fileURLToPath(new URL(`opcua-peer/${path}`, import.meta.url));
 
-/** Takes one frame, checks it, and answers it. */
-type Exchange = () => Promise<void>;
-
 /** From one verdict to the next, over loopback and unencrypted, with the same client library for both servers. */
 export async function benchOpcua(): Promise<Row[]> {
   leaveRoomForFrames();
@@ -41,10 +38,10 @@ export async function benchOpcua(): Promise<Row[]> {
 async function compare({ name, machine, frames, peerEnv, target }: (typeof CASES)[number]): Promise<Row> {
   const python = condaProgram("asyncua");
   const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
-  const printer = startChild<StillPrinter>("printer", fromHere("printer.ts"));
+  const printer = startStillPrinter();
   const closers: (() => unknown)[] = [printer.stop, () => rmSync(folder, { recursive: true })];
   try {
-    const { address, image, reference } = await printer.call.start(machine);
+    const { address, image, reference } = await printer.call.start({ machine });
     const files = [image.data, reference].map((bytes, at) => {
       writeFileSync(join(folder, `${at}.bin`), bytes);
       return join(folder, `${at}.bin`);
@@ -76,15 +73,6 @@ async function compare({ name, machine, frames, peerEnv, target }: (typeof CASES
   } finally {
     for (const close of closers.toReversed()) await close();
   }
-}
-
-function withPrinter(client: PrinterClient): Exchange {
-  const shots = client.join();
-  return async () => {
-    const { value: shot } = await shots.next();
-    if (!shot || shot.loss) throw new Error("The printer sent no whole frame.");
-    await client.sendVerdict({ ...shot, action: "continue", reason: "" });
-  };
 }
 
 /** asyncua answers a session's requests in turn, so the verdict and the request for the next frame go out together. */

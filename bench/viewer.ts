@@ -9,7 +9,7 @@ import type { Browser } from "playwright-core";
 import { launch } from "../apps/viewer/browser/chromium.ts";
 import { median, type Row, row } from "./row.ts";
 import { LiveCopy, storeThreeParts } from "./viewer/builds.ts";
-import { frameMs, openPage, planesFrameMs, processesOf } from "./viewer/chromium.ts";
+import { frameMs, GOAL, openPage, planesFrameMs, processesOf, slideTimesMs } from "./viewer/chromium.ts";
 
 interface Source {
   store: Store;
@@ -17,7 +17,6 @@ interface Source {
   job: Job;
 }
 
-const GOAL = { openMs: 3000, memoryMb: 500, sliderMs: 100 };
 const [LOW, HIGH, LIVE_LAYERS, SLIDES] = [30, 3000, 32, 40];
 
 /** The page in Chromium at 1280 × 720, with WebGL in software. */
@@ -50,12 +49,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
     }, job.layerCount);
     await sleep(1000);
 
-    const slides: number[] = [];
-    for (let slide = 1; slide <= SLIDES; slide++) {
-      // Steps of the golden ratio land all over the build.
-      const layer = 1 + Math.floor(((slide * 0.618_034) % 1) * job.layerCount);
-      slides.push(await inPage.evaluate(({ slideMs }, to) => slideMs(to), layer));
-    }
+    const slides = await slideTimesMs(inPage, job.layerCount, SLIDES);
     const memory = await memoryRows(browser);
     await inPage.evaluate(({ slideMs }, to) => slideMs(to), job.layerCount);
     const oursMs = await frameMs(page, inPage, 15);
@@ -152,7 +146,7 @@ async function liveRow(browser: Browser, source: Source, scratch: Store): Promis
     return row({
       name: "viewer-live",
       peer: `the same at layer ${LOW}`,
-      target: null,
+      target: 0.9,
       peerMs: await costMs(LOW),
       oursMs: await costMs(HIGH),
       detail: `Processor time of the server and Chromium for each of ${LIVE_LAYERS} new layers, from layer ${HIGH} on`,

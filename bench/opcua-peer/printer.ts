@@ -11,8 +11,9 @@ import { type Process, startPrinter } from "@bedtwin/sim-printer";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 
 const api = {
-  async start(machine: string): Promise<Pick<Frame, "image"> & { address: string; reference: Uint8Array }> {
-    const scenario = await loadScenario({ ...(await loadScenario("healthy")), machine });
+  /** Builds `healthy` with these changes. */
+  async start(changes: object): Promise<Pick<Frame, "image"> & { address: string; reference: Uint8Array }> {
+    const scenario = await loadScenario({ ...(await loadScenario("healthy")), ...changes });
     const simulation = new Simulation(scenario, await planBuild(scenario));
     simulation.recoat();
     const [[{ image }], reference] = [simulation.photograph(), simulation.reference(1)];

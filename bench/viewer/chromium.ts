@@ -7,10 +7,25 @@ import type { Planes } from "./planes.ts";
 
 type InPage = JSHandle<typeof import("./in-page.js")>;
 
+export const GOAL = { openMs: 3000, memoryMb: 500, sliderMs: 100 };
+
 export async function openPage(browser: Browser, url: string): Promise<{ page: Page; inPage: InPage }> {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, bypassCSP: true });
   await page.goto(url, { waitUntil: "commit" });
   return { page, inPage: await load(page, await readFile(new URL("in-page.js", import.meta.url), "utf8")) };
+}
+
+/** Steps of the golden ratio land all over the build. */
+export async function slideTimesMs(inPage: InPage, layers: number, slides: number): Promise<number[]> {
+  const times: number[] = [];
+  for (let slide = 1; slide <= slides; slide++)
+    times.push(
+      await inPage.evaluate(
+        ({ slideMs }, to) => slideMs(to),
+        1 + Math.floor(((slide * 0.618_034) % 1) * layers),
+      ),
+    );
+  return times;
 }
 
 /** The median frame while a drag turns the camera. */
