@@ -6,6 +6,7 @@ import {
   type SearchReport,
   type Validation,
 } from "@bedtwin/lab";
+import { plural } from "@bedtwin/scene/words";
 import { printable, table } from "./table.ts";
 
 /** The rest are in the report. */
@@ -39,7 +40,7 @@ export function validationText(validation: Validation, page: string): string {
   });
   return paragraphs([
     [
-      `${passed ? "PASS" : "FAIL"}: ${monitor} in the campaign ${campaign} (seed ${seed}), ${builds} builds and ${layers} layers.`,
+      `${passed ? "PASS" : "FAIL"}: ${monitor} in the campaign ${campaign} (seed ${seed}), ${plural(builds, "build")} and ${layers} layers.`,
       ...failures,
     ],
     table(["", "Criterion", "Result", "95% interval", "Required"], rows),
@@ -58,7 +59,7 @@ export function validationText(validation: Validation, page: string): string {
 export function searchText({ monitor, campaign, builds, misses, healthy }: SearchReport): string {
   const stopped = healthy?.type === "false-pause";
   return paragraphs([
-    [`Tried ${monitor} on ${builds} builds like those of the campaign ${campaign}.`],
+    [`Tried ${monitor} on ${plural(builds, "build")} like those of the campaign ${campaign}.`],
     [
       misses.length > 0 ? "The largest faults that it missed:" : "It missed no visible fault.",
       ...misses.flatMap(replayLines),
@@ -74,7 +75,7 @@ export function searchText({ monitor, campaign, builds, misses, healthy }: Searc
 function comparisonLines(first: Validation, second: NonNullable<Validation["against"]>): string[] {
   const judged = new Set(first.criteria.map(({ criterion }) => criterion?.measure));
   return [
-    `Against ${second.monitor}, which ${second.passed ? "passes" : "fails"}, on the same ${second.pairs} builds:`,
+    `Against ${second.monitor}, which ${second.passed ? "passes" : "fails"}, on the same ${plural(second.pairs, "build")}:`,
     ...second.differences
       .filter(({ measure, better }) => better ?? judged.has(measure))
       .map((difference) => `  ${describeDifference(difference, first, second)}`),

@@ -1,5 +1,6 @@
 import type { RunReport } from "@bedtwin/lab";
 import type { Annotation } from "@bedtwin/monitor";
+import { plural } from "@bedtwin/scene/words";
 import { Command } from "commander";
 import { annotationOption, modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -78,7 +79,7 @@ function summary(result: RunReport, layers: string, store: string): string {
     "",
     `Findings  ${findings.length}, of which ${score.falseFindings} false; visible faults missed: ${score.missed}`,
     `Layers    ${layers}`,
-    ...(result.unjudgedFrames > 0 ? [`Unjudged  ${result.unjudgedFrames} frames`] : []),
+    ...(result.unjudgedFrames > 0 ? [`Unjudged  ${plural(result.unjudgedFrames, "frame")}`] : []),
     `Parts     ${partsText(result)}`,
     `Speed     ${result.layersPerSecond.toFixed(1)} layers a second (ms a layer: ${perLayer.join(", ")})`,
     `Stored    as build ${result.buildId} in ${store}`,
@@ -106,7 +107,8 @@ function eventLines({ truth, score }: RunReport): string[] {
     if (caughtLayer !== null) verdict = `caught in layer ${caughtLayer}`;
     if (kind === "collision") {
       const { warningLayers } = warnings.next().value!;
-      verdict += warningLayers === null ? ", with no warning" : `, warned ${warningLayers} layers before`;
+      verdict +=
+        warningLayers === null ? ", with no warning" : `, warned ${plural(warningLayers, "layer")} before`;
     }
     return `  ${what.padEnd(26)}${when.padEnd(18)}${verdict}`;
   });
