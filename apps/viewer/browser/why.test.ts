@@ -11,7 +11,12 @@ function look(layer, phase, greyAt) {
   const data = new Uint8Array(grid.width * grid.height).map(
     (_, at) => greyAt(at % grid.width, at / grid.width) + 8 * grain(),
   );
-  return { layer, phase, attempt: 1, pictures: [{ ...grid, data, lamp: 1, format: "grey", rectified: false }] };
+  return {
+    layer,
+    phase,
+    attempt: 1,
+    pictures: [{ ...grid, data, lamp: 1, format: "grey", rectified: false }],
+  };
 }
 
 test("a finding says why it was raised, with heat only where the model that is still there raised it", async () => {
@@ -19,7 +24,11 @@ test("a finding says why it was raised, with heat only where the model that is s
   const judge = await loadJudge();
   const withLump = look(1, "recoat", (x, y) => (Math.hypot(x - 150, y - 40) < 7 ? 40 : 122));
   const record = async (model, ...looks) => {
-    const settings = { job: job({ calibration: wholeFrame(grid) }), judge: { ...judge, model }, source: "folder" };
+    const settings = {
+      job: job({ calibration: wholeFrame(grid) }),
+      judge: { ...judge, model },
+      source: "folder",
+    };
     const recorder = new Recorder({ store, ...settings });
     for (const each of looks) await recorder.record(each);
     return (await recorder.end("completed")).buildId;
@@ -34,11 +43,22 @@ test("a finding says why it was raised, with heat only where the model that is s
 
   const page = await open(`${viewer.url}#/builds/latest?layer=1`);
   const [why, heat] = [page.getByRole("region", { name: "Why it was raised" }), page.locator(".heat")];
-  const askAbout = (kind) => page.getByRole("list", { name: "Findings" }).getByRole("listitem").filter({ hasText: kind }).getByText("Why?").click();
+  const askAbout = (kind) =>
+    page
+      .getByRole("list", { name: "Findings" })
+      .getByRole("listitem")
+      .filter({ hasText: kind })
+      .getByText("Why?")
+      .click();
   await askAbout("Debris");
   await why.getByText("Grad-CAM").waitFor();
-  expect(await why.textContent()).toMatch(/bedtwin scored it as debris.*Highest score.*0\.85.*says recoat if/);
-  const hottest = await heat.locator("path").last().evaluate((path) => ({ x: path.getBBox().x, y: path.getBBox().y }));
+  expect(await why.textContent()).toMatch(
+    /bedtwin scored it as debris.*Highest score.*0\.85.*asks for a recoat when/,
+  );
+  const hottest = await heat
+    .locator("path")
+    .last()
+    .evaluate((path) => ({ x: path.getBBox().x, y: path.getBBox().y }));
   expect(Math.hypot(hottest.x - 150, hottest.y - 40)).toBeLessThan(12);
 
   await page.keyboard.press("ArrowRight");
@@ -49,7 +69,7 @@ test("a finding says why it was raised, with heat only where the model that is s
   await page.keyboard.press("ArrowRight");
   await askAbout("Cannot judge");
   await why.getByRole("row", { name: "Share below grey 20 100% 80%" }).waitFor();
-  expect(await why.textContent()).toContain("alarm if it shows in at least 2 layers (now 1)");
+  expect(await why.textContent()).toContain("an alarm when the finding shows in at least 2 layers (now 1)");
 
   const { error } = await get(viewer, `builds/${changed}/layers/1/heat?phase=recoat&attempt=1&finding=0`);
   expect(error).toMatch(/no longer the one that judged/);

@@ -8,6 +8,9 @@ import { type FrameSettings, judgeFrame } from "./judge-frame.ts";
 import { type Target, targetsOf } from "./looks.ts";
 import { drawFeatureSheet, drawHeatMap } from "./pictures.ts";
 
+const MULTISCALE =
+  "The network sees the three scales below as one picture, so a hot spot may answer to any of them.";
+
 export interface ExplainOptions extends FrameSettings {
   /** By default the one that the file's name or its folder's tells, or else the one that the model is for. */
   phase?: Phase;
@@ -59,13 +62,14 @@ export async function explainFrame(file: string, options: ExplainOptions = {}): 
     const map = await gradCam(model, question, featureMap);
     const facts = { kind, found: found.has(kind), score: map.score, featureMap: map.featureMap };
     const caption = [`Grad-CAM for ${kind}: ${subject}`, heatSentence(facts)];
+    if (patches === "multiscale") caption.push(MULTISCALE);
     const heat = await drawHeatMap(bed, map, patches === "multiscale", caption);
     explanation.heatMaps.push({ file: keep(`heat-${map.featureMap}`, heat), ...facts });
     if (kind !== kinds[0]) continue;
     for (const sheet of await featureSheets(model, question, map.focus, featureMap)) {
       const png = await drawFeatureSheet(sheet, [
         `Feature map ${sheet.featureMap}: ${subject}`,
-        `Each channel round the highest score for ${kind}, from black (inactive) to white (its own strongest).`,
+        `Each channel round the box in the heat map for ${kind}, from black (inactive) to white (its own strongest).`,
       ]);
       const sheetFile = keep(`sheet-${sheet.featureMap}`, png);
       explanation.sheets.push({ file: sheetFile, featureMap: sheet.featureMap, ...countChannels(sheet) });

@@ -39,7 +39,7 @@ export function Findings({ frame, truth, asking, onShow }: Props): ReactNode {
                 </span>
                 <span>{number(finding.areaMm2, finding.areaMm2 < 10 ? 1 : 0)} mm²</span>
               </button>
-              {at < explained && <WhyButton asking={asking} at={at} />}
+              {at < explained && <WhyButton asking={asking} at={at} onOpen={() => onShow(finding)} />}
             </li>
           );
         })}

@@ -5,14 +5,20 @@ import type { Projection } from "./projection.ts";
 import type { Asking } from "./use-why.ts";
 import "./why.css";
 
-export function WhyButton({ asking: { finding, ask }, at }: { asking: Asking; at: number }): ReactNode {
+interface ButtonProps {
+  asking: Asking;
+  at: number;
+  onOpen?(): void;
+}
+
+export function WhyButton({ asking: { finding, ask }, at, onOpen }: ButtonProps): ReactNode {
+  const isOpen = finding === at;
+  const toggle = (): void => {
+    ask(isOpen ? undefined : at);
+    if (!isOpen) onOpen?.();
+  };
   return (
-    <button
-      className="ask"
-      title="Show why this was raised"
-      aria-pressed={finding === at}
-      onClick={() => ask(finding === at ? undefined : at)}
-    >
+    <button className="ask" title="Show why this was raised" aria-pressed={isOpen} onClick={toggle}>
       Why?
     </button>
   );

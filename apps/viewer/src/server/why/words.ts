@@ -23,10 +23,17 @@ const EASED: Record<NonNullable<Grounds["easedBy"]>, string> = {
   reported: "Its alarm has sounded already, and sounds only once.",
 };
 
+const ACTIONS: Record<Rule["action"], string> = {
+  continue: "no action",
+  alarm: "an alarm",
+  recoat: "a recoat",
+  pause: "a pause",
+};
+
 /** Each condition of a rule, as what it wants and what was so. */
 const CONDITIONS: { [Name in keyof Evidence]: (wanted: Evidence[Name], found: Evidence[Name]) => string } = {
   phase: (wanted) => `the frame is after ${wanted}`,
-  layers: (wanted, found) => `it shows in at least ${plural(wanted, "layer")} (now ${found})`,
+  layers: (wanted, found) => `the finding shows in at least ${plural(wanted, "layer")} (now ${found})`,
   grossLayers: (wanted, found) =>
     `half the section is wrong for ${plural(wanted, "layer")} running (now ${found})`,
   areaMm2: (wanted, found) => `it covers at least ${number(wanted)} mm² (now ${amount(found, "mm²")})`,
@@ -69,10 +76,10 @@ function rulingOf({
   const kind = result.defects.at(at)?.kind ?? (result.judged ? "camera-moved" : "unjudged");
   const unmet = policy.rules[kind].filter(({ phase = result.phase }) => phase === result.phase);
   const sentences = rule
-    ? [`The policy "${policy.name}" says ${ruleText(rule, evidence)}.`]
+    ? [`The policy "${policy.name}" asks for ${ruleText(rule, evidence)}.`]
     : [
-        `It meets no rule of the policy "${policy.name}", so the build goes on.`,
-        ...unmet.map((each) => `It would be ${ruleText(each, evidence)}.`),
+        `It meets no rule of the policy "${policy.name}", so it calls for no action.`,
+        ...unmet.map((each) => `The policy asks for ${ruleText(each, evidence)}.`),
       ];
   if (easedBy) sentences.push(EASED[easedBy]);
   if (easedBy && easedBy !== "reported" && action === "continue") sentences.push(EASED.reported);
@@ -85,7 +92,9 @@ function ruleText({ action, ...conditions }: Rule, evidence: Evidence): string {
   const textOf = <Name extends keyof Evidence>(name: Name): string =>
     CONDITIONS[name](conditions[name] as Evidence[Name], evidence[name]);
   const texts = (Object.keys(conditions) as (keyof Evidence)[]).map(textOf);
-  return texts.length > 0 ? `${action} if ${texts.join(" and ")}` : `${action} for any such finding`;
+  return texts.length > 0
+    ? `${ACTIONS[action]} when ${texts.join(" and ")}`
+    : `${ACTIONS[action]} on any such finding`;
 }
 
 function either(yes: string, no: string): (wanted: boolean, found: boolean) => string {
