@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["apps/viewer/browser/*.test.ts"],
+    // Child processes inherit this flag, which lets them run from source as the tests do.
+    execArgv: ["--import", "tsx"],
     fileParallelism: false,
     reporters: "verbose",
     testTimeout: 400_000,

@@ -51,9 +51,9 @@ test("a finding says why it was raised, with heat only where the model that is s
       .getByText("Why?")
       .click();
   await askAbout("Debris");
-  await why.getByText("Grad-CAM").waitFor();
+  await why.getByText(/Grad-CAM|no heat map/).waitFor();
   expect(await why.textContent()).toMatch(
-    /bedtwin scored it as debris.*Highest score.*0\.85.*asks for a recoat when/,
+    /bedtwin scored it as debris.*Highest score.*0\.85.*asks for a recoat when.*Grad-CAM/,
   );
   const hottest = await heat
     .locator("path")

@@ -83,5 +83,5 @@ export async function explainFrame(file: string, options: ExplainOptions = {}): 
 function heatSentence({ found, score, featureMap }: Omit<Explanation["heatMaps"][number], "file">): string {
   return found
     ? `Found, with scores up to ${score.toFixed(2)}. The heat shows what speaks for that in the feature map ${featureMap}.`
-    : `Not found, with scores up to ${score.toFixed(2)}. The heat shows only what comes nearest, in the feature map ${featureMap}.`;
+    : `Not found: its scores, up to ${score.toFixed(2)}, are too low, too few or off the powder. The heat shows what comes nearest in ${featureMap}.`;
 }

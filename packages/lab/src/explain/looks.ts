@@ -28,8 +28,8 @@ import { imageChannels, surveyOf } from "../train/networks/architecture.ts";
 import { architectureOf, type Model } from "../train/weights.ts";
 import { type Choice, type FeatureMap, Probe } from "./probe.ts";
 
-/** The Xception U-Net works on every pixel, and would take several gigabytes for more. */
-const MAX_SIDE_PX: Partial<Record<Model["name"], number>> = { "xception-unet": 1024 };
+/** The Xception U-Net works on every pixel, and takes 3 GB of memory for these. */
+const MAX_SIDE_PX: Partial<Record<Model["name"], number>> = { "xception-unet": 768 };
 
 export type Target = SurfaceDefect | "metal";
 
@@ -83,6 +83,7 @@ export function looksAt(model: Model, question: Question, choose: Choice): Async
 
 async function* lookAtBed(model: Model, asked: Required<Question>, choose: Choice): AsyncGenerator<Look> {
   const { bed, phase, target, where } = asked;
+  // The layers take only squares, so an oblong bed is mirrored further than the monitor mirrors it.
   const sidePx = Math.ceil(Math.max(bed.width, bed.height) / SIZE_STEP_PX) * SIZE_STEP_PX;
   const most = MAX_SIDE_PX[model.name] ?? Infinity;
   if (sidePx > most) {
