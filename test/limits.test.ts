@@ -118,8 +118,8 @@ test.each([
   ["at most 1000 items", "a.json", () => JSON.stringify({ parts: times(1001, () => ball) })],
   ["50 million vertices", "a.yaml", () => `parts: [&a ${JSON.stringify(twisted)}${", *a".repeat(29)}]`],
   ["1 MiB", "a.yaml", () => "", 2 ** 30],
-  ["32 levels", "a.yaml", () => times(33, (at) => `${" ".repeat(at)}a:\n`).join("")],
-  ["32 levels", "a.json", () => "[".repeat(20_000) + "]".repeat(20_000)],
+  ["32 levels", "a.yaml", () => times(33, (at) => `${" ".repeat(at)}a:`).join("\n") + " 1"],
+  ["32 levels", "a.json", () => "[".repeat(1_000_000)],
   ["aliases than the limit of 2000", "a.yaml", () => `[&a 1${", *a".repeat(2001)}]`],
   ["1000000 values", "a.yaml", () => `a0: &a0 lol\n${laughs}`],
   ["100 million", "a.png", () => pngClaiming(16_000, 16_000)],
@@ -131,6 +131,7 @@ test.each([
   ],
   ["6000 pixels", "a.json", () => onMachine({ bedMm: [2, 2000, 9] })],
   ["4 MiB", "a.csv", () => "", 2 ** 30],
+  ["100000 lines", "a.csv", () => `size,hit${"\n".repeat(1_000_000)}1,1`],
   ["64 MiB unpacked", "a.xlsx", () => claimingSize(workbook("A1"), 2 ** 30)],
   ["10 million cells", "a.xlsx", () => workbook("XFD1048576")],
 ])("refuses with %j: %s", async (limit, name, content, length) => {

@@ -109,6 +109,7 @@ test.each([
   ["full-width digits", "size,hit\n０．５,０\n１．２５,１\n１２００,１\n"],
   ["a row of largest values", "id,size,hit\nA,0.5,0\nB,1.25,1\nC,1200,1\nMax,1200,1\nTotal,1201.75,2"],
   ["an inspector called Max", "inspector,size,hit\nMax,0.5,0\nAnn,1.25,1\nMax,1200,1"],
+  ["empty rows to the end of the sheet", `0.5,0\r1.25,1\r1200,1${"\r,".repeat(200_000)}`],
   ["repeated headings", "size,hit\n0.5,0\nsize,hit\n1.25,1\n1200,1\n"],
   ["UTF-16", Buffer.from("\uFEFFa\thit\r\n0.5\t0\r\n1.25\t1\r\n1200\t1\r\n", "utf16le")],
   ["xlsx", workbook("Flaws")],

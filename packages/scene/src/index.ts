@@ -51,6 +51,7 @@ export * from "./image/frame-format.ts";
 export { encodeGrey, readGreyImage } from "./image/grey.ts";
 export * from "./image/layer-folder.ts";
 export * from "./image/layer-names.ts";
+export { MAX_SIDE_PX } from "./image/limits.ts";
 export * from "./image/part-numbering.ts";
 export { loadSharp } from "./image/sharp.ts";
 export * from "./image/png.ts";

@@ -148,6 +148,7 @@ test.each([
   [" \n", /job.yaml is empty/],
   ["# To do", /parts: is missing/],
   ["hello", /must be a set of fields/],
+  ["seed: 1\n---\nseed: 2", /:2: a second document/],
   ["parts: []", /parts: must have at least 1 item/],
   ["parts: *none", /alias/],
   ["parts: &self [*self]", /no anchor that ends before it/],

@@ -11,6 +11,7 @@ export interface Sheet {
 
 const MAX_MEGABYTES = 4;
 const MAX_UNPACKED_MEGABYTES = 64;
+const MAX_LINES = 100_000;
 const MAX_CELLS = 10_000_000;
 /** Spaces come last, and stand for columns that were lined up by hand. */
 const SEPARATORS = ["\t", ";", ",", "|", " "];
@@ -19,11 +20,15 @@ const SEPARATORS = ["\t", ";", ",", "|", " "];
 export async function readSheets(path: string): Promise<Sheet[]> {
   const bytes = await readBytes(path);
   if (bytes.toString("latin1", 0, 2) === "PK") return readWorkbook(path, bytes);
-  const text = narrow(decodeText(bytes));
+  const lines = narrow(decodeText(bytes)).split(/\r\n?|\n/);
+  // A spreadsheet may save a million empty rows below the last.
+  lines.length = lines.findLastIndex((line) => /[^\s,;|]/.test(line)) + 1;
+  const text = lines.join("\n");
   if (text.includes("\0")) throw notATable(path);
+  if (lines.length > MAX_LINES) throw tooLarge(path, `${MAX_LINES} lines`);
 
   const { parse } = await import("csv-parse/sync");
-  const lenient = { record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true };
+  const lenient = { relax_column_count: true, relax_quotes: true };
   return SEPARATORS.filter((separator) => text.includes(separator)).flatMap((delimiter) => {
     try {
       const rows = parse(text, { ...lenient, delimiter }).map((row) => row.map((cell) => cell.trim()));

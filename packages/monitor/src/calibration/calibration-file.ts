@@ -14,7 +14,7 @@ export type BedCalibration = z.output<typeof fileSchema>;
 /** Reads what `bedtwin calibrate` wrote, or a machine profile. */
 export function readCalibration(file: string): Promise<BedCalibration> {
   return readDocument(file, (data): BedCalibration => {
-    if (!("camera" in Object(data))) return conform(fileSchema, data ?? {});
+    if (!("camera" in Object(data))) return conform(fileSchema, data);
     const { camera, bedMm, recoater } = conform(machineSchema, data);
     return { ...camera, bedMm: [bedMm[0], bedMm[1]], recoatDirection: recoater.direction };
   });

@@ -4,6 +4,7 @@ import {
   type Grid,
   imageToBed,
   InputError,
+  MAX_SIDE_PX,
   paintSpans,
   Rectifier,
   type Size,
@@ -15,7 +16,6 @@ import type { BedCalibration } from "../calibration/calibration-file.ts";
 type Corners = Calibration["corners"];
 
 const MIN_SIDE_PX = 16;
-const MAX_SIDE_PX = 16_384;
 /** A larger bed is shrunk by a whole factor to fit this: more pixels cost time and memory, and show only the powder's grain. */
 export const MAX_GRID_PX = 1600;
 const MAX_STRETCH = 0.02;

@@ -1,57 +1,23 @@
 import { readFile, stat } from "node:fs/promises";
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq } from "yaml";
 import { InputError } from "../errors.ts";
 import { decodeText } from "../text.ts";
-import { checkTree, TOO_DEEP } from "./check-tree.ts";
-import { FieldError, type FieldPath, show } from "./field-error.ts";
+import { FieldError, type FieldPath } from "./field-error.ts";
+import { parseYaml } from "./parse-yaml.ts";
 import { fold } from "./suggest.ts";
 
 const MAX_BYTES = 1024 * 1024;
-
-const SYNTAX_HELP: Record<string, string> = {
-  BAD_DQ_ESCAPE:
-    "a backslash between double quotes starts an escape; write the path with / or without quotes",
-  TAB_AS_INDENT: "YAML cannot be indented with tabs; use spaces",
-  MULTIPLE_DOCS: "a second document starts here; keep one to a file",
-  RESOURCE_EXHAUSTION: TOO_DEEP,
-};
-
-/** Lines that come along when text is pasted, and what to say of them. */
-const STRAY_LINES: [RegExp, string][] = [
-  [/^[ \t]*```/m, "this line is the fence of a Markdown block; delete it, and the one at the end"],
-  [/^[ \t]*\/[/*]/m, "a comment starts with #, and not with // or /*"],
-];
 
 /**
  * Reads a YAML or JSON file and hands its data to `use`; a file of comments alone has no fields.
  * Any {@link FieldError} gains the file and the line.
  */
 export async function readDocument<T>(path: string, use: (data: unknown) => T | Promise<T>): Promise<T> {
-  const lineCounter = new LineCounter();
   const text = await readText(path);
-  const document = parseDocument(text, {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    uniqueKeys: false,
-    logLevel: "error",
-  });
   const located = (code: string, offset: number, problem: string): InputError =>
-    new InputError(code, `${path}:${lineCounter.linePos(offset).line}: ${withoutUrls(problem)}`);
-
-  const [error] = document.errors;
-  if (error) {
-    for (const [line, help] of STRAY_LINES) {
-      const stray = line.exec(text);
-      if (stray) throw located("bad-syntax", stray.index, help);
-    }
-    const [near] = text.slice(error.pos[0]).trimStart().split("\n", 1);
-    const place = near ? `near ${show(near)}` : "at its end";
-    const problem = `this is not YAML or JSON ${place} (${error.message.split("\n")[0]})`;
-    throw located("bad-syntax", error.pos[0], SYNTAX_HELP[error.code] ?? problem);
-  }
-  checkTree(document.contents, ({ range }, problem) => {
-    throw located("bad-syntax", range![0], problem);
+    new InputError(code, `${path}:${text.slice(0, offset).split("\n").length}: ${withoutUrls(problem)}`);
+  const document = parseYaml(text, (offset, problem) => {
+    throw located("bad-syntax", offset, problem);
   });
   try {
     return await use(toData(document));

@@ -56,7 +56,7 @@ export async function loadCampaign(source: string | object = "standard"): Promis
 }
 
 async function parseCampaign(data: unknown, baseDir: string, defaultName: string): Promise<Campaign> {
-  const { name = defaultName, seed, sweeps, pass } = conform(campaignSchema, data ?? {});
+  const { name = defaultName, seed, sweeps, pass } = conform(campaignSchema, data);
   const builds = sumBy(sweeps, (sweep) => sweep.builds);
   if (builds > MAX_BUILDS) {
     throw new FieldError(
