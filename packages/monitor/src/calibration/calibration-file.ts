@@ -1,8 +1,15 @@
-import { calibrationSchema, conform, DIRECTIONS, machineSchema, readDocument } from "@bedtwin/scene";
+import {
+  calibrationSchema,
+  conform,
+  DIRECTIONS,
+  machineSchema,
+  MAX_BED_MM,
+  readDocument,
+} from "@bedtwin/scene";
 import { Document, visit } from "yaml";
 import { z } from "zod";
 
-const lengthMm = z.number().positive().max(5000);
+const lengthMm = z.number().positive().max(MAX_BED_MM);
 const fileSchema = calibrationSchema.extend({
   bedMm: z.tuple([lengthMm, lengthMm]).optional(),
   recoatDirection: z.enum(["x", "y", ...DIRECTIONS]).optional(),
