@@ -9,6 +9,7 @@ import {
   InputError,
   type Locate,
   type Machine,
+  machineSchema,
   readDocument,
   type Scenario,
 } from "@bedtwin/scene";
@@ -96,12 +97,12 @@ async function scenarioFrom(source: string): Promise<Scenario<FaultSpec>> {
   try {
     return await loadScenario(source);
   } catch (error) {
-    const isRecipe = await readDocument(source, (data) => recipeSchema.safeParse(data).success).catch(
-      () => false,
-    );
-    throw isRecipe
-      ? new InputError("not-a-scenario", `${source} is a recipe and no scenario; name it with --recipe`)
-      : error;
+    const data = await readDocument(source, (fields) => fields).catch(() => null);
+    const mistaken = (what: string, flag: string): InputError =>
+      new InputError("not-a-scenario", `${source} is ${what} and no scenario; name it with ${flag}`);
+    if (recipeSchema.safeParse(data).success) throw mistaken("a recipe", "--recipe");
+    if (machineSchema.safeParse(data).success) throw mistaken("a machine profile", "--machine");
+    throw error;
   }
 }
 
