@@ -64,7 +64,7 @@ test.each([
   ["parts: recipe.yaml", /cannot be read as a folder/],
   ["scenarios: [demo]\nstrength: 2", /:2: strength: has no effect on scenarios/],
   ["scenarios: [missing.yaml]", /scenarios\[0\].*does not exist/],
-  ["", /must be a set of fields/],
+  ["", /is empty/],
   ["scenarios: [recipe.yaml]", /is a recipe and no scenario/],
   ["layers: [9, 3]", /first layer must not come after/],
 ])("%j is refused with its line and cause", async (text, message) => {
