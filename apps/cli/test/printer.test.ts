@@ -34,7 +34,12 @@ it("replays a folder's files byte for byte, with their references", async () => 
     expect(Pixels).toEqual(readFileSync(join(folder, "old", name)));
   }
   await close();
-  expect(await printer.done).toMatchObject({ code: 0, stderr: "Completed at layer 10.\n" });
+  expect(await printer.done).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(
+      /^The bed is taken to be 250 mm.*\nThe recoater .*\nCompleted at layer 10\.\n$/,
+    ),
+  });
 });
 
 it("trusts a rejected certificate with one command, and only one that is named in earnest", async () => {
