@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { access, mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { access, mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { BedtwinError, checkOutputs, InputError } from "@bedtwin/scene";
 
@@ -19,12 +19,10 @@ export async function prepareFile(path: string, replace: boolean): Promise<void>
 
 /** The file appears whole or not at all. */
 export async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
-  const draft = `${path}.${process.pid}.new`;
+  const { default: writeFileAtomic } = await import("write-file-atomic");
   try {
-    await writeFile(draft, content);
-    await rename(draft, path);
+    await writeFileAtomic(path, Buffer.from(content));
   } catch (cause) {
-    await rm(draft, { force: true });
     const why = (cause as NodeJS.ErrnoException).code;
     throw new BedtwinError("cannot-write", `Cannot write ${path} (${why}).`, { cause });
   }

@@ -1,4 +1,5 @@
 import type { GreyImage } from "@bedtwin/scene";
+import { Matrix, solve } from "ml-matrix";
 import { powderOnCrowdedBed } from "./crowded-bed.ts";
 
 /** The logarithm of each grey. The offset keeps noise in the darkest greys from swamping the rest. */
@@ -85,21 +86,11 @@ function refit(start: Lighting, observations: Observations, reaches: number[]): 
       }
     }
     for (let i = 0; i < 6; i++) equations[i * 7 + i] += DAMPING;
-    solve(equations).forEach((change, i) => (fit[i] += change));
+    const matrix = Matrix.from1DArray(6, 7, equations);
+    const changes = solve(matrix.subMatrix(0, 5, 0, 5), matrix.getColumnVector(6));
+    for (let i = 0; i < 6; i++) fit[i] += changes.get(i, 0);
   }
   return fit;
-}
-
-/** Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting. */
-function solve(equations: Float64Array): Float64Array {
-  for (let pivot = 0; pivot < 6; pivot++) {
-    for (let i = 0; i < 6; i++) {
-      if (i === pivot) continue;
-      const factor = equations[i * 7 + pivot] / equations[pivot * 7 + pivot];
-      for (let j = pivot; j < 7; j++) equations[i * 7 + j] -= factor * equations[pivot * 7 + j];
-    }
-  }
-  return Float64Array.from({ length: 6 }, (_, i) => equations[i * 7 + 6] / equations[i * 7 + i]);
 }
 
 /**
