@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Frame } from "@bedtwin/scene";
+import { compareMoments, type Frame } from "@bedtwin/scene";
 import { Planes } from "./bed/planes.ts";
-import { byMoment } from "./script.ts";
 import { Simulation } from "./simulation.ts";
 import { step } from "./stepping.ts";
 
@@ -39,7 +38,7 @@ export class ForesightedSimulation extends Simulation {
 
 /** Positive if the first is at a later moment. */
 function leadOf(a: Simulation, b: Simulation): number {
-  return byMoment(a.surface, b.surface);
+  return compareMoments(a.surface, b.surface);
 }
 
 /** With the seed and the plan, this decides every pixel. */

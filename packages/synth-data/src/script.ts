@@ -34,7 +34,7 @@ export class Script {
 
 type When = Pick<ScriptedAction, keyof Moment>;
 
-export function byMoment(a: When, b: When): number {
+function byMoment(a: When, b: When): number {
   const step = ({ phase, attempt = 1 }: When): number =>
     phase === "exposure" ? Number.MAX_SAFE_INTEGER : attempt;
   return a.layer - b.layer || step(a) - step(b);

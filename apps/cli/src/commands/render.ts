@@ -32,12 +32,13 @@ export function render(): Command {
     )
     .option("--seed <n>", "replaces the scenario's seed", numberIn({ min: 0, whole: true }))
     .action(async (source: string, flags: Flags) => {
-      const { BedtwinError, InputError, planBuild } = await import("@bedtwin/scene");
+      const { BedtwinError, InputError, leaveRoomForFrames, planBuild } = await import("@bedtwin/scene");
       const { loadScenario, renderCalibration, renderLayers, Simulation } =
         await import("@bedtwin/synth-data");
       const { calibrationText, renderingText } = await import("../render-text.ts");
       const loaded = await loadScenario(source);
       const scenario = { ...loaded, seed: flags.seed ?? loaded.seed };
+      leaveRoomForFrames(scenario.machine.camera.widthPx * scenario.machine.camera.heightPx);
       const { layers, view, out: folder } = flags;
       if (flags.calibration) {
         const photos = await renderCalibration(scenario.machine, scenario.seed, folder);
