@@ -56,7 +56,7 @@ export function benchServing(): Promise<Row[]> {
         );
 
       const searchMs = (count: number): Promise<number> => {
-        storeMany(store, plate, count - store.builds().length);
+        storeMany(store, plate, count);
         return medianMs(3, () => searchBuilds(store, { kind: "debris", part: "nozzle" }));
       };
       const [fewMs, manyMs] = [await searchMs(100), await searchMs(1000)];

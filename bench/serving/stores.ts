@@ -91,10 +91,10 @@ export async function storeBuild(store: Store, plate: Plate, layers: number, isR
   return id;
 }
 
-/** Builds that have their job, scenario and incidents, and one result to carry those. */
-export function storeMany(store: Store, { job, scenario }: Plate, count: number): void {
+/** Fills a store up with builds that have their job, scenario and incidents, and one result to carry those. */
+export function storeMany(store: Store, { job, scenario }: Plate, total: number): void {
   const incidents = Array.from({ length: 20 }, (_, at) => lump(job, (at + 1) * INCIDENT_EVERY).incidents[0]);
-  for (let made = 1; made <= count; made++) {
+  for (let made = store.builds().length + 1; made <= total; made++) {
     const id = store.beginBuild({ ...job, build: crypto.randomUUID(), name: `Lot ${made}` }, "bench");
     store.addResult(id, { ...clean(job.layerCount), incidents });
     store.setExtra(id, { scenario, truth: [] });
