@@ -8,7 +8,8 @@ export default defineConfig({
   fixedExtension: false,
   // The build script cleans dist, since other steps write to it at the same time.
   clean: false,
-  dts: true,
+  // TypeScript declares a workspace that is reached through node_modules only if it is given its files outright.
+  dts: { eager: true },
   banner: { dts: '/// <reference types="node" />' },
   checks: { pluginTimings: false },
   // Dependencies stay outside, where users' own updates reach them. Importing an undeclared one is an error.
