@@ -70,6 +70,12 @@ test(
   },
 );
 
+test("a share that a network cannot lose is refused, and not claimed", async () => {
+  const options = { model: "bedtwin", out: join(folder, "bare.onnx") };
+  await expect(pruneModel({ ...options, percent: 80 })).rejects.toThrow(/at most 75% .* Lower --percent/);
+  await expect(pruneModel({ ...options, curvesTo: 76 })).rejects.toThrow(/Lower --curves-to/);
+});
+
 test("rates are read off a confusion matrix", () => {
   const confusion = {
     labels: ["a", "b"],

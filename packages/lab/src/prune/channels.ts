@@ -1,4 +1,5 @@
 import { openSession } from "@bedtwin/monitor";
+import { sumBy } from "@bedtwin/scene";
 import { Graph } from "../train/graph/graph.ts";
 import type { Weights } from "../train/graph/layers.ts";
 import type { Bundle, SurveyedConv } from "../train/graph/survey.ts";
@@ -12,7 +13,14 @@ const BLOCK = 16;
 
 /** How many channels pruning could remove, were none to be kept. */
 export function countChannels(design: Design): number {
-  return bundlesOf(surveyOf(design).convs).reduce((sum, { channels }) => sum + channels, 0);
+  return sumBy(bundlesOf(surveyOf(design).convs), ({ channels }) => channels);
+}
+
+/** How many of them are left when no more can go, as each bundle keeps a block. */
+export function fewestChannels(design: Design): number {
+  return sumBy(bundlesOf(surveyOf(design).convs), ({ channels }) =>
+    Math.min(channels, BLOCK + (channels % BLOCK)),
+  );
 }
 
 /** Removes the channels that matter least, in whichever layers they are, until about `keep` are left. */

@@ -9,7 +9,7 @@ import { type NetworkName, NETWORKS } from "../train/networks/networks.ts";
 import { type Batch, type Batches, Trainer } from "../train/trainer.ts";
 import { architectureOf, countParameters, exportModel, importModel, type Model } from "../train/weights.ts";
 import { pruningCard } from "./card.ts";
-import { countChannels, pruneChannels } from "./channels.ts";
+import { countChannels, fewestChannels, pruneChannels } from "./channels.ts";
 import { pruningCurves } from "./curves.ts";
 import { exportInt8 } from "./int8.ts";
 
@@ -79,12 +79,21 @@ export async function pruneModel(options: PruneOptions): Promise<PrunedModel> {
 
   let model = importModel(await readModelFile(from), from);
   const allChannels = countChannels(NETWORKS[model.name]);
-  const given = Math.round(100 * (1 - countChannels(architectureOf(model)) / allChannels));
+  const [given, most] = [countChannels, fewestChannels].map((count) =>
+    Math.round(100 * (1 - count(architectureOf(model)) / allChannels)),
+  );
   if (given > percent)
     throw new InputError(
       "pruned-already",
-      `${from} has lost ${given}% of its channels already. Give a larger --percent.`,
+      `${from} has lost ${given}% of its channels already. Give a --percent of ${given} or more.`,
     );
+  if (Math.max(percent, curvesTo) > most) {
+    const flag = percent > most ? "--percent" : "--curves-to";
+    throw new InputError(
+      "too-much-pruning",
+      `${from} can lose at most ${most}% of its channels. Lower ${flag}.`,
+    );
+  }
   const score = heldOutScorer(20 + 6 * steps);
   const measure = async (share: number, bytes: Uint8Array): Promise<PruningRound> => {
     const segmenter = await openSegmenter(out, bytes);
