@@ -1,5 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import type { ICertificateStore } from "node-opcua-common";
+import { commandLine } from "../command-line.ts";
 import { isCurrent, type Peer, type PeerKind, TrustList } from "./trust-list.ts";
 
 export interface GatekeeperOptions {
@@ -25,7 +26,7 @@ export async function gatekeeper({ store, kind, onPeer }: GatekeeperOptions): Pr
       onPeer?.(peer, `${whose} is valid only from ${validFrom} to ${validTo}. Renew it, or set the clock.`);
       return StatusCodes.BadCertificateTimeInvalid;
     }
-    const command = `bedtwin trust ${thumbprint} --store ${/\s/.test(store) ? `"${store}"` : store}`;
+    const command = commandLine("trust", thumbprint, "--store", store);
     onPeer?.(peer, isTrusted ? undefined : `${whose} is not trusted. If you know it, run: ${command}`);
     return isTrusted ? StatusCodes.Good : StatusCodes.BadCertificateUntrusted;
   }
