@@ -50,7 +50,7 @@ test("a bed full of lattice has thicker slabs, and fewer to a reply", async () =
   );
   for (const layer of [1, 2, 3, 4])
     store.addResult(id, result(layer, { observed: struts }), { reference: struts });
-  expect((await get(viewer, `builds/${id}`)).layersPerSlab).toBe(64);
+  expect((await get(viewer, `builds/${id}`)).layersPerSlab).toBe(128);
   expect(await get(viewer, `builds/${id}/slabs`)).toHaveLength(3);
 });
 
