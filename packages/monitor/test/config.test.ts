@@ -59,6 +59,7 @@ test.each([
   ["corners: [1, 2, 3]", /corners: The corners are 3 numbers/],
   ["webhook: hooks/s3cret", /webhook: must be an http:\/\/ or https:\/\/ URL$/],
   ["webhook: http://me:s3cret@chat.example/", /webhook: holds a password, which http:.*https:\/\/$/],
+  ["webhook: http://token@chat.example/", /webhook: holds a password, which http:/],
 ])("names the file, line and field of %s", async (line, message) => {
   await expect(read(`phase: recoat\n${line}`).config).rejects.toThrow(
     new RegExp(`shop.yaml:2: ${message.source}`),

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { MACHINES, readGreyImage } from "@bedtwin/scene";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { Store, writeReport } from "../src/index.ts";
+import { loadJudge, Store, writeReport } from "../src/index.ts";
 import { tracePath } from "../src/report/trace.ts";
 
 const grid = { width: 100, height: 100, mmPerPx: 0.5 };
@@ -26,7 +26,7 @@ afterAll(async () => {
 });
 
 /** Part 1 has all ten layers, and part 2 the first three. `events` changes the results that it names. */
-function record(events = {}, { layers = 10, outcome = "completed", names = ["Tall", "Short"] } = {}) {
+function record(events = {}, { layers = 10, outcome = "completed", names = ["Tall", "Short"], judge } = {}) {
   const parts = names.map((name, at) => ({ id: at + 1, name }));
   const job = {
     build: `run ${++runs}`,
@@ -37,7 +37,11 @@ function record(events = {}, { layers = 10, outcome = "completed", names = ["Tal
     layerCount: 10,
     parts,
   };
-  const id = store.beginBuild({ ...job, recoatDirection: "+x", calibration: MACHINES.jsj100.camera }, "test");
+  const id = store.beginBuild(
+    { ...job, recoatDirection: "+x", calibration: MACHINES.jsj100.camera },
+    "test",
+    judge,
+  );
   for (let layer = 1; layer <= layers; layer++) {
     for (const phase of ["recoat", "exposure"]) {
       const planned = layer <= 3 ? [1, 2] : [1];
@@ -170,6 +174,16 @@ describe("a part's verdict", () => {
     const { parts } = await report(record(events, options));
     expect(parts.map(({ verdict }) => verdict).join(" ")).toBe(verdicts);
     expect(parts[0].reason).toMatch(reason);
+  });
+
+  it("calls no part good whose model looks for no defects", async () => {
+    const { parts } = await report(
+      record({}, { judge: { ...(await loadJudge({ model: "otsu" })), showsChamber: false } }),
+    );
+    expect(parts[0]).toMatchObject({
+      verdict: "unverified",
+      reason: expect.stringMatching(/surface defects/),
+    });
   });
 
   it("rejects an excluded part, and lists the operator's action", async () => {

@@ -94,6 +94,8 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
   if (lastMeasured === undefined) {
     grounds.push(["unverified", "No layer of it was measured against a reference."]);
   }
+  if (history.setups.some(({ model }) => model.only === "metal"))
+    grounds.push(["unverified", "It was judged by a model that does not look for surface defects."]);
 
   grounds.sort(([a], [b]) => GRADES.indexOf(a) - GRADES.indexOf(b));
   if (grounds.length === 0) {

@@ -1,5 +1,6 @@
 import type { Calibration, EncodedFrame, Moment, Order, Outcome, Spans } from "@bedtwin/scene";
 import type { Annotation } from "../analysis/parts/annotation.ts";
+import type { Segmenter } from "../model/segmenter.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { FrameResult, Job, PlainDefect } from "../result.ts";
 
@@ -22,6 +23,8 @@ export interface ModelRecord {
   sha256: string | null;
   /** How its metal was shared among the parts, if not in the default way. */
   annotation?: Annotation;
+  /** For a model that does half the job. */
+  only?: Segmenter["only"];
 }
 
 /** How frames are judged. */

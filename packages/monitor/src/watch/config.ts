@@ -111,7 +111,7 @@ function schemaIn(folder: string): z.ZodType<ConfigFields> {
 }
 
 function exposesLogin(url: URL | null): boolean {
-  return url?.protocol === "http:" && url.password !== "" && !isLoopback(url.hostname);
+  return url?.protocol === "http:" && url.username + url.password !== "" && !isLoopback(url.hostname);
 }
 
 function isPreset(name: string): boolean {

@@ -25,13 +25,17 @@ export interface JudgeChoice {
 
 export async function loadJudge(choice: JudgeChoice = {}): Promise<Judge> {
   const { model = DEFAULT_MODEL, policy: chosen, annotation = ANNOTATIONS[0] } = choice;
-  const unusual = annotation === ANNOTATIONS[0] ? {} : { annotation };
   const policy = typeof chosen === "object" ? chosen : await loadPolicy(chosen);
+  const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
+  const unusual = {
+    ...(annotation !== ANNOTATIONS[0] && { annotation }),
+    ...(segmenter.only && { only: segmenter.only }),
+  };
   if (typeof model === "object")
-    return { segmenter: model, model: { name: model.name, sha256: null, ...unusual }, policy };
+    return { segmenter, model: { name: model.name, sha256: null, ...unusual }, policy };
   const name = builtInModel(model) ?? resolve(model);
   const sha256 = isThreshold(name) ? null : await digestOfModel(model);
-  return { segmenter: await loadSegmenter(model), model: { name, sha256, ...unusual }, policy };
+  return { segmenter, model: { name, sha256, ...unusual }, policy };
 }
 
 /** The SHA-256 of a built-in network or a file. */
