@@ -1,14 +1,14 @@
-import { fitLighting, loadSegmenter, openSession, removeLighting } from "@bedtwin/monitor";
+import { fitLighting, loadSegmenter, openSession, readModelFile, removeLighting } from "@bedtwin/monitor";
 import { planBuild, Rectifier } from "@bedtwin/scene";
-import { loadScenario, Random, Simulation } from "@bedtwin/synth-data";
-import { xceptionUNet } from "../packages/lab/src/train/networks/xception-unet.ts";
-import { exportModel, firstWeights } from "../packages/lab/src/train/weights.ts";
+import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { medianMs, row, type Row } from "./row.ts";
+
+const PEER = "xception-unet";
 
 /** The frame's 750 pixels, rounded up to a size that the peer can halve four times. */
 const PADDED_PX = 752;
 
-/** We are timed from grey pixels to spans. The peer is timed on its network alone, with the same session settings. */
+/** Both are timed as `--model` runs them, from grey pixels to spans. A second row times the peer's network alone. */
 export async function benchSegment(): Promise<Row[]> {
   const scenario = await loadScenario("three-parts");
   const plan = await planBuild(scenario);
@@ -17,24 +17,26 @@ export async function benchSegment(): Promise<Row[]> {
   simulation.expose();
   const frame = new Rectifier(plan.machine.camera, plan.grid).rectify(simulation.photograph()[0].image);
 
-  const segmenter = await loadSegmenter();
-  const oursMs = await medianMs(61, () => segmenter.segment(frame, "exposure"));
+  const [ours, peer] = await Promise.all([loadSegmenter(), loadSegmenter(PEER)]);
+  const oursMs = await medianMs(61, () => ours.segment(frame, "exposure"));
+  const peerMs = await medianMs(15, () => peer.segment(frame, "exposure"));
 
-  const weights = firstWeights(xceptionUNet, new Random(1, "peer"));
-  const peer = await openSession(exportModel({ name: "xception-unet", weights }));
+  const network = await openSession(await readModelFile(PEER));
   const image = { data: new Float32Array(PADDED_PX ** 2), dims: [1, 1, PADDED_PX, PADDED_PX] };
   removeLighting(frame, fitLighting(frame), image.data, PADDED_PX);
-  const peerMs = await medianMs(11, () => peer.run({ image }));
-  await peer.release();
+  const networkMs = await medianMs(15, () => network.run({ image }));
+  await network.release();
 
+  const detail = `one ${frame.width} by ${frame.height} frame`;
   return [
+    row({ name: "segment", peer: `the trained ${PEER}`, target: 10, oursMs, peerMs, detail }),
     row({
-      name: "segment",
-      peer: "Xception U-Net (untrained) on onnxruntime-node",
-      target: 10,
+      name: "segment-bare-peer",
+      peer: "its network alone",
+      target: null,
       oursMs,
-      peerMs,
-      detail: `one ${frame.width} by ${frame.height} frame; only our time includes the work before and after the network`,
+      peerMs: networkMs,
+      detail,
     }),
   ];
 }

@@ -6,13 +6,13 @@ import {
   loadJudge,
   type Look,
   openSession,
+  readModelFile,
   Recorder,
   type Segmenter,
   Store,
 } from "@bedtwin/monitor";
 import { encodeFrame, PHASES, planBuild } from "@bedtwin/scene";
 import { loadScenario, Random, Simulation } from "@bedtwin/synth-data";
-import { untrainedSqueezeNet } from "./peers/squeezenet.ts";
 import { median, medianMs, row, type Row } from "./row.ts";
 
 /** Past the ten in which the bias is learned. */
@@ -23,28 +23,30 @@ const PATCHES = 784;
 const PATCH_PX = 224;
 const BATCHES = [1, 2, 4, 8, 16];
 
+const PEERS = [
+  { name: "verdict", model: "squeezenet", target: 15 },
+  { name: "verdict-pruned-peer", model: "squeezenet-pruned", target: null },
+];
+
 /** We are timed from the camera's bytes to the frame and its verdict on disk. The peer is timed on its network alone. */
 export async function benchVerdict(): Promise<Row[]> {
   const { job, looks } = await photographBuild();
   await watch(job, looks.slice(0, 6));
   const { timesMs, stages } = await watch(job, looks);
   const byPhase = PHASES.map((phase) => median(timesMs.filter((_, at) => looks[at].phase === phase)));
-  const { peerMs, batch, parameters } = await timePeer();
   const { widthPx, heightPx } = job.calibration;
   const listed = (entries: [string, number][]): string =>
     entries.map(([name, ms]) => `${name} ${ms.toFixed(1)}`).join(", ");
-  return [
-    row({
-      name: "verdict",
-      peer: `SqueezeNet (${(parameters / 1e6).toFixed(2)} M parameters, untrained) over ${PATCHES} patches on onnxruntime-node`,
-      target: 15,
-      oursMs: Math.max(...byPhase),
-      peerMs,
-      detail:
-        `one ${widthPx} by ${heightPx} frame, in the slower phase (${listed(PHASES.map((phase, at) => [phase, byPhase[at]]))} ms); ` +
-        `mean ms by stage: ${listed(Object.entries(stages))}; the peer at its best batch size, ${batch}`,
-    }),
-  ];
+  const rows: Row[] = [];
+  for (const { name, model, target } of PEERS) {
+    const { peerMs, batch } = await timePeer(model);
+    const detail =
+      `one ${widthPx} by ${heightPx} frame, in the slower phase (${listed(PHASES.map((phase, at) => [phase, byPhase[at]]))} ms); ` +
+      `mean ms by stage: ${listed(Object.entries(stages))}; the peer at its best batch size, ${batch}`;
+    const peer = `the trained ${model} over ${PATCHES} patches`;
+    rows.push(row({ name, peer, target, oursMs: Math.max(...byPhase), peerMs, detail }));
+  }
+  return rows;
 }
 
 async function photographBuild(): Promise<{ job: Job; looks: Look[] }> {
@@ -115,18 +117,17 @@ async function watch(
 }
 
 /** Cutting and scaling the patches is left out of the peer's time, and the pixels' values do not change it. */
-async function timePeer(): Promise<{ peerMs: number; batch: number; parameters: number }> {
+async function timePeer(model: string): Promise<{ peerMs: number; batch: number }> {
   const random = new Random(1, "peer");
-  const { model, parameters } = untrainedSqueezeNet(random, PATCH_PX);
-  const session = await openSession(model);
+  const session = await openSession(await readModelFile(model));
   const pixels = new Float32Array(Math.max(...BATCHES) * 3 * PATCH_PX ** 2).map(() => random.next());
   const passMs = (runs: number, count: number, batch: number): Promise<number> => {
-    const patches = {
+    const multiscale = {
       data: pixels.subarray(0, batch * 3 * PATCH_PX ** 2),
       dims: [batch, 3, PATCH_PX, PATCH_PX],
     };
     return medianMs(runs, async () => {
-      for (let done = 0; done < count; done += batch) await session.run({ patches });
+      for (let done = 0; done < count; done += batch) await session.run({ multiscale });
     });
   };
   const trials: number[] = [];
@@ -134,5 +135,5 @@ async function timePeer(): Promise<{ peerMs: number; batch: number; parameters: 
   const batch = BATCHES[trials.indexOf(Math.min(...trials))];
   const peerMs = await passMs(3, PATCHES, batch);
   await session.release();
-  return { peerMs, batch, parameters };
+  return { peerMs, batch };
 }

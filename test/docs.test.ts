@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { METRIC_NAMES } from "../packages/monitor/src/metrics/metrics.ts";
 import { FORMAT_NAMES } from "../packages/synth-data/src/dataset/formats/formats.ts";
@@ -19,3 +20,28 @@ test.each([
   expect(names.length).toBeGreaterThan(2);
   expect(names.filter((name) => !firstCells.includes(`\`${name}\``))).toEqual([]);
 });
+
+test("every link within the manual leads to a file, and to a heading if it names one", () => {
+  const inDocs = readdirSync("docs", { recursive: true }).filter((name) => name.endsWith(".md"));
+  const pages = ["README.md", "CONTRIBUTING.md", ...inDocs.map((name) => join("docs", name))];
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(
+      ([link, file, anchor]) => {
+        const target = file ? join(dirname(page), file) : page;
+        return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor))
+          ? []
+          : `${page}: ${link}`;
+      },
+    ),
+  );
+  expect(broken).toEqual([]);
+});
+
+function anchorsOf(page) {
+  return [...readFileSync(page, "utf8").matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replaceAll(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}

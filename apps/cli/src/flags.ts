@@ -58,7 +58,8 @@ export function phaseOption(help = "for frames whose names do not tell it"): Opt
 }
 
 export function modelOption(): Option {
-  return new Option("--model <name|file>", "bedtwin (the default), otsu, adaptive or an ONNX file");
+  const papers = "xception-unet, squeezenet, squeezenet-single, squeezenet-pruned, otsu, adaptive";
+  return new Option("--model <name|file>", `bedtwin (the default), ${papers} or an ONNX file`);
 }
 
 export function policyOption(): Option {

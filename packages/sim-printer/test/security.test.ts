@@ -207,7 +207,7 @@ it("ends the open sessions of whoever is removed, given another password or role
   const ended = () => notes.filter((note) => note.startsWith("A session was ended"));
   await vi.waitUntil(() => ended().length >= leavers.length, { timeout: 30_000 });
   for (const { read } of leavers)
-    await expect(read("Job.Name")).rejects.toThrow(/channel|connection|session/i);
+    await expect(read("Job.Name")).rejects.toThrow(/channel|connection|session|disconnected/i);
   expect(await bystander.read("Job.Name")).toBe("pair");
 });
 

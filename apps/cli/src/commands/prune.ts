@@ -1,6 +1,6 @@
 import type { PruneOptions } from "@bedtwin/lab";
 import { Command } from "commander";
-import { numberIn } from "../flags.ts";
+import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { table } from "../table.ts";
@@ -11,6 +11,7 @@ export function prune(): Command {
   return new Command("prune")
     .description("Remove a network's least useful channels, and chart what that costs")
     .argument("<model>", "a built-in network's name, or a file that train made")
+    .argument("[folders...]", "what train fine-tuned it on, so that it does not forget them")
     .option("--out <file>", "the ONNX file to write; its card and curves go beside it", "pruned.onnx")
     .option("--force", "replace those files if they exist")
     .option("--percent <n>", "the share of the channels to remove (default: 40)", percent)
@@ -21,11 +22,14 @@ export function prune(): Command {
       numberIn({ min: 0, max: 1e6, whole: true }),
     )
     .option("--int8", "have the written model compute on bytes")
-    .action(async (model: string, flags: PruneOptions & JsonFlag) => {
+    .addOption(bedMmOption())
+    .addOption(recoatAxisOption())
+    .addOption(cornersOption())
+    .action(async (model: string, builds: string[], flags: PruneOptions & JsonFlag) => {
       const signal = interruption();
       const { pruneModel, pruningTable } = await import("@bedtwin/lab");
       const onRound: PruneOptions["onRound"] = (round) => log(`Scored the model at ${round.percent}%.`);
-      report(flags, await pruneModel({ ...flags, model, signal, onRound }), (pruned) =>
+      report(flags, await pruneModel({ ...flags, model, builds, signal, onRound, onNote: log }), (pruned) =>
         [
           ...table(...pruningTable(pruned)),
           `Wrote ${pruned.file}, ${pruned.card} and ${pruned.curves}.`,

@@ -6,6 +6,8 @@ import { heldOutScorer, type PatchScores } from "../train/held-out.ts";
 import { batchesFor, FINE_TUNING, learn, type LearningOptions } from "../train/learn.ts";
 import { prepareFile, writeWhole } from "../train/model-file.ts";
 import { type NetworkName, NETWORKS } from "../train/networks/networks.ts";
+import { type OwnBuildOptions, readOwnBuilds } from "../train/own-builds.ts";
+import { checkClassifierOptions } from "../train/train.ts";
 import { type Batch, type Batches, Trainer } from "../train/trainer.ts";
 import { architectureOf, countParameters, exportModel, importModel, type Model } from "../train/weights.ts";
 import { pruningCard } from "./card.ts";
@@ -21,7 +23,7 @@ const SAMPLED_BATCHES = 24;
 /** Each round learns from builds of its own, which no usual training run has seen. */
 const FIRST_SEED = 1000;
 
-export interface PruneOptions extends LearningOptions {
+export interface PruneOptions extends LearningOptions, Omit<OwnBuildOptions, "test"> {
   /** The name or file of a model that `trainModel` made. */
   model: string;
   /** The ONNX file to write. Its card and its curves lie beside it. */
@@ -36,6 +38,7 @@ export interface PruneOptions extends LearningOptions {
   steps?: number;
   /** Has the written model compute on bytes. */
   int8?: boolean;
+  onNote?(note: string): void;
   onRound?(round: PruningRound): void;
 }
 
@@ -94,6 +97,9 @@ export async function pruneModel(options: PruneOptions): Promise<PrunedModel> {
       `${from} can lose at most ${most}% of its channels. Lower ${flag}.`,
     );
   }
+  if (NETWORKS[model.name].patches) checkClassifierOptions(options, model.name);
+  const own = await readOwnBuilds({ ...options, test: [] }, options.onNote);
+  const tiles = own.training.flatMap((build) => build.tiles);
   const score = heldOutScorer(20 + 6 * steps);
   const measure = async (share: number, bytes: Uint8Array): Promise<PruningRound> => {
     const segmenter = await openSegmenter(out, bytes);
@@ -112,7 +118,7 @@ export async function pruneModel(options: PruneOptions): Promise<PrunedModel> {
   const rounds: PruningRound[] = [];
   let written!: { bytes: Uint8Array; round: PruningRound };
   for (const share of sharesOf(given, percent, curvesTo)) {
-    const batches = batchesFor(NETWORKS[model.name], FIRST_SEED + share, "class-weighted");
+    const batches = batchesFor(NETWORKS[model.name], FIRST_SEED + share, "class-weighted", tiles);
     if (share > given) {
       const narrower = await pruneChannels(model, allChannels * (1 - share / 100), sampleOf(batches));
       model = await fineTune(narrower, batches, steps, options);

@@ -97,7 +97,7 @@ export async function readOwnBuilds(
   }
   const testing = [];
   for (const folder of test) testing.push(await read(folder));
-  if (folders.length > 0 && test.length === 0) {
+  if (folders.length > 0 && !options.test && test.length === 0) {
     note(
       "One build cannot be both learnt from and scored on. Give a second, or --test, to see what was gained.",
     );

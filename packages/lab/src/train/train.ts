@@ -111,8 +111,8 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
   return result;
 }
 
-function checkClassifierOptions(
-  { builds = [], test = [], loss = "unweighted" }: TrainOptions,
+export function checkClassifierOptions(
+  { builds = [], test = [], loss = "unweighted" }: Pick<TrainOptions, "builds" | "test" | "loss">,
   network: string,
 ): void {
   if (builds.length + test.length > 0) {

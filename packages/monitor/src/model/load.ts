@@ -9,7 +9,7 @@ import { THRESHOLDS } from "./thresholds.ts";
 export const DEFAULT_MODEL = "bedtwin";
 
 /** Each is a file in the `models` folder. */
-const NETWORKS = [DEFAULT_MODEL, "xception-unet"];
+const NETWORKS = [DEFAULT_MODEL, "xception-unet", "squeezenet", "squeezenet-single", "squeezenet-pruned"];
 
 export const MODEL_NAMES = [...NETWORKS, ...Object.keys(THRESHOLDS)];
 
