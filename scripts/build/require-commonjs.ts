@@ -12,7 +12,9 @@ export function requireCommonJs(packages: RegExp): Rolldown.Plugin {
     resolveId: {
       order: "pre",
       filter: { id: packages },
-      handler(id, importer = "") {
+      handler(id, importer = "", { kind }) {
+        // Under tsx, a dynamic import of such a chunk loses its default export.
+        if (kind === "dynamic-import") return null;
         const staysAsItIs = importer.startsWith(PREFIX) || importer.endsWith(".d.ts");
         return staysAsItIs ? null : `${PREFIX}${id}.cjs`;
       },

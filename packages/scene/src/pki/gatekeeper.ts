@@ -12,8 +12,7 @@ export interface GatekeeperOptions {
 
 /** A certificate manager for node-opcua that admits only what a store's trust list holds. */
 export async function gatekeeper({ store, kind, onPeer }: GatekeeperOptions): Promise<ICertificateStore> {
-  const { InMemoryCertificateStore } = await import("node-opcua-common");
-  const { StatusCodes } = await import("node-opcua-client");
+  const { InMemoryCertificateStore, StatusCodes } = await import("./opcua-classes.ts");
   type Status = (typeof StatusCodes)["Good"];
 
   async function check(chain: Buffer | Buffer[]): Promise<Status> {

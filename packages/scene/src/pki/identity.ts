@@ -34,7 +34,7 @@ export async function ownIdentity(
   } else {
     pem = await keptPem(application, store, { hosts, onNote });
   }
-  const { InMemoryCertificateKeyPairProvider } = await import("node-opcua-common");
+  const { InMemoryCertificateKeyPairProvider } = await import("./opcua-classes.ts");
   return new InMemoryCertificateKeyPairProvider([new X509Certificate(pem).raw], {
     hidden: createPrivateKey(pem),
   });
