@@ -28,6 +28,12 @@ test("a mirrored instance overlaps its original without cancelling it", async ()
   expect(notes).toEqual([]);
 });
 
+test("thousands of copies in one place are read as one, with nothing to repair", async () => {
+  const items = `${'<item objectid="1"/>'.repeat(10_000)}<item objectid="1" ${move(20, 0, 0)}/>`;
+  const { solid, notes } = await read3mf(modelXml(object(1, cube), items));
+  expect([areas(solid, 5), notes]).toEqual([[200], []]);
+});
+
 test("items and components may lie in other parts", async () => {
   const path = 'p:path="/3D/Objects/a.model" objectid="1"';
   const root = modelXml(

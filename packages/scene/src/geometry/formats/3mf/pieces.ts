@@ -84,7 +84,18 @@ function rootName(archive: Archive): string {
   return root;
 }
 
-export function mergePieces(pieces: readonly Piece[]): Mesh {
+/** A copy that lies exactly on another adds nothing, but would cost memory until the repairs remove it. */
+function withoutRepeats(pieces: readonly Piece[]): Piece[] {
+  const seen = new Map<ArrayBufferLike, Set<string>>();
+  return pieces.filter(({ triangles: { buffer, byteOffset, length }, matrix }) => {
+    const places = seen.get(buffer) ?? new Set();
+    seen.set(buffer, places);
+    return places.size < places.add(`${byteOffset} ${length} ${matrix}`).size;
+  });
+}
+
+export function mergePieces(placed: readonly Piece[]): Mesh {
+  const pieces = withoutRepeats(placed);
   const vertices = new Float64Array(sumBy(pieces, (piece) => piece.vertices.length));
   const triangles = new Uint32Array(sumBy(pieces, (piece) => piece.triangles.length));
   let [firstVertex, length] = [0, 0];
