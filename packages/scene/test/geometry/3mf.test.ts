@@ -29,9 +29,19 @@ test("a mirrored instance overlaps its original without cancelling it", async ()
 });
 
 test("thousands of copies in one place are read as one, with nothing to repair", async () => {
-  const items = `${'<item objectid="1"/>'.repeat(10_000)}<item objectid="1" ${move(20, 0, 0)}/>`;
-  const { solid, notes } = await read3mf(modelXml(object(1, cube), items));
+  const objects = object(1, cube) + group(2, ...Array(10_000).fill('objectid="1"'));
+  const items = `<item objectid="2"/><item objectid="1" ${move(20, 0, 0)}/>`;
+  const { solid, notes } = await read3mf(modelXml(objects, items));
   expect([areas(solid, 5), notes]).toEqual([[200], []]);
+});
+
+test("an item with a negative volume is carved once, however often it is repeated", async () => {
+  const volume = (first, type) =>
+    `<volume firstid="${first}" lastid="${first + 11}"><metadata type="volume" key="volume_type" value="${type}"/></volume>`;
+  const config = `<config><object id="1">${volume(0, "ModelPart")}${volume(12, "NegativeVolume")}</object></config>`;
+  const model = modelXml(object(1, [...cube, ...bore]), '<item objectid="1"/>'.repeat(10_000));
+  const { solid, notes } = await read3mf(model, { "Metadata/Slic3r_PE_model.config": config });
+  expect([areas(solid, 7), notes]).toEqual([[84], ["Cut away 1 negative volume."]]);
 });
 
 test("items and components may lie in other parts", async () => {

@@ -73,7 +73,9 @@ export function readItems(archive: Archive): { items: Piece[][]; unprintable: nu
     );
     return [...pieces.filter((piece) => piece.triangles.length > 0), ...nested];
   };
-  return { items: items.map((item) => expand(item, IDENTITY, undefined, 0)), unprintable };
+  // An item with a negative volume is carved by itself, so one that repeats another would be carved again.
+  const distinct = new Map(items.map((item) => [JSON.stringify(item), item]));
+  return { items: [...distinct.values()].map((item) => expand(item, IDENTITY, undefined, 0)), unprintable };
 }
 
 function rootName(archive: Archive): string {
