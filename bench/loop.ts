@@ -1,5 +1,5 @@
-import { runBuild } from "@bedtwin/lab";
-import { leaveRoomForFrames } from "@bedtwin/scene";
+import { leaveRoomForFrames } from "@bedtwin/runtime";
+import { runBuild } from "@bedtwin/validation";
 import { inScratch } from "./command.ts";
 import { type Row, row } from "./row.ts";
 

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { runBuild } from "@bedtwin/lab";
 import { planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
+import { runBuild } from "@bedtwin/validation";
 import { inScratch, residentMb } from "./command.ts";
 import { squareMachine } from "./machine.ts";
 import type { Row } from "./row.ts";

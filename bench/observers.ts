@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { leaveRoomForFrames, planBuild, type Remote, startChild } from "@bedtwin/scene";
+import { leaveRoomForFrames, type Remote, startChild } from "@bedtwin/runtime";
+import { planBuild } from "@bedtwin/scene";
 import { type Printer, startPrinter } from "@bedtwin/sim-printer";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import type { observers } from "./peers/observers.ts";

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { crc32 } from "node:zlib";
 import { PrinterClient } from "@bedtwin/monitor";
-import { leaveRoomForFrames } from "@bedtwin/scene";
-import { connect } from "../packages/monitor/src/opcua/connect.ts";
-import { Session } from "../packages/monitor/src/opcua/session.ts";
+import { leaveRoomForFrames } from "@bedtwin/runtime";
+import { connect } from "../packages/monitor/src/sources/opcua/connect.ts";
+import { PrinterSession } from "../packages/monitor/src/sources/opcua/session.ts";
 import { condaProgram } from "../scripts/conda.ts";
 import { type Exchange, startStillPrinter, withPrinter } from "./opcua-peer/exchange.ts";
 import { median, type Row, row } from "./row.ts";
@@ -53,7 +53,7 @@ async function compare({ name, machine, frames, peerEnv, target }: (typeof CASES
     closers.push(() => server.kill());
     const [line] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
     const client = await PrinterClient.connect(address);
-    const session = await connect(String(line), {}, (connection) => new Session(connection));
+    const session = await connect(String(line), {}, (connection) => new PrinterSession(connection));
     closers.push(() => Promise.all([client.close(), session.close()]));
 
     const sides = [withPrinter(client), withPeer(session)];
@@ -76,7 +76,7 @@ async function compare({ name, machine, frames, peerEnv, target }: (typeof CASES
 }
 
 /** asyncua answers a session's requests in turn, so the verdict and the request for the next frame go out together. */
-function withPeer(session: Session): Exchange {
+function withPeer(session: PrinterSession): Exchange {
   let next = session.call("Monitor.NextFrame", { After: 0, WaitMs: 0, MaxBytes: 0 });
   return async () => {
     const frame = await next;

@@ -2,9 +2,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import {
-  type Job,
+  type BuildJob,
   loadJudge,
-  type Look,
+  type Capture,
   openSession,
   readModelFile,
   Recorder,
@@ -49,12 +49,12 @@ export async function benchVerdict(): Promise<Row[]> {
   return rows;
 }
 
-async function photographBuild(): Promise<{ job: Job; looks: Look[] }> {
+async function photographBuild(): Promise<{ job: BuildJob; looks: Capture[] }> {
   const scenario = await loadScenario("short-feed-gap");
   const plan = await planBuild(scenario);
   const { name, machine, grid, layerCount, parts } = plan;
   const simulation = new Simulation(scenario, plan);
-  const looks: Look[] = [];
+  const looks: Capture[] = [];
   for (let layer = 1; layer <= LAYERS; layer++) {
     for (const phase of PHASES) {
       if (phase === "recoat") simulation.recoat();
@@ -64,7 +64,7 @@ async function photographBuild(): Promise<{ job: Job; looks: Look[] }> {
       looks.push({ layer, phase, attempt: 1, pictures, reference: simulation.reference(layer) });
     }
   }
-  const job: Job = {
+  const job: BuildJob = {
     build: name,
     name,
     machine: machine.name,
@@ -80,8 +80,8 @@ async function photographBuild(): Promise<{ job: Job; looks: Look[] }> {
 
 /** Through the recorder that `bedtwin monitor` uses, into a new store that keeps every frame. */
 async function watch(
-  job: Job,
-  looks: Look[],
+  job: BuildJob,
+  looks: Capture[],
 ): Promise<{ timesMs: number[]; stages: Record<string, number> }> {
   const judge = await loadJudge();
   let segmentMs = 0;

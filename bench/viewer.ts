@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Job, resolveBuild, Store } from "@bedtwin/monitor";
+import { type BuildJob, resolveBuild, Store } from "@bedtwin/monitor";
 import { startViewer } from "@bedtwin/viewer";
 import type { Browser } from "playwright-core";
 import { launch } from "../apps/viewer/browser/chromium.ts";
@@ -14,7 +14,7 @@ import { frameMs, GOAL, openPage, planesFrameMs, processesOf, slideTimesMs } fro
 interface Source {
   store: Store;
   id: number;
-  job: Job;
+  job: BuildJob;
 }
 
 const [LOW, HIGH, LIVE_LAYERS, SLIDES] = [30, 3000, 32, 40];

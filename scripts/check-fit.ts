@@ -1,7 +1,7 @@
 // Fits a machine to each set of real frames in FOLDER/real, and fails if its frames are more than 15% off.
 // Usage: npx tsx scripts/check-fit.ts FOLDER
 import { join } from "node:path";
-import { FIT_MEASURES, FIT_TOLERANCE, fitMachine, worstError } from "@bedtwin/lab";
+import { FIT_MEASURES, FIT_TOLERANCE, fitMachine, worstError } from "@bedtwin/training";
 
 const SETS = [
   "eos-m290/20210706",

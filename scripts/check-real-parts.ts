@@ -3,7 +3,7 @@
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { runBuild } from "@bedtwin/lab";
+import { runBuild } from "@bedtwin/validation";
 
 const FAULT_LAYER = 12;
 const MAX_DELAY_LAYERS = 2;

@@ -1,7 +1,7 @@
 // Prints the tables of docs/pod.md: `pod` beside AFRL's published answers, and how often each bound holds.
 // Usage: npx tsx scripts/compare-pod.ts FOLDER, where FOLDER holds HitMissData_Good_1.csv of AFRL's POD 4.5.
 import { join } from "node:path";
-import { type PodFit, fitPod, readTrials } from "@bedtwin/lab";
+import { type PodFit, fitPod, readTrials } from "@bedtwin/validation";
 import seedrandom from "seedrandom";
 
 /** The logit rows of HitMissResults_Good_1.csv. Its a90/95 is interpolated, and so agrees to fewer digits. */

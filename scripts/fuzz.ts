@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readdirSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Child, startChild } from "@bedtwin/scene";
+import { type Child, startChild } from "@bedtwin/runtime";
 import { Command, Option } from "commander";
 import { OVER } from "./fuzz/cap.ts";
 import type { Format } from "./fuzz/cases.ts";

@@ -4,8 +4,13 @@ import { parseArgs } from "node:util";
 import { Analyser, type FrameResult, loadPolicy, loadSegmenter } from "@bedtwin/monitor";
 import { planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Simulation, type TruthEvent } from "@bedtwin/synth-data";
-import { type Finding, findingsOf } from "../packages/lab/src/run/finding.ts";
-import { describeLayers, type Look, type Score, scoreFindings } from "../packages/lab/src/run/score.ts";
+import { type Finding, findingsOf } from "../packages/validation/src/run/finding.ts";
+import {
+  describeLayers,
+  type AnsweredFrame,
+  type Score,
+  scoreFindings,
+} from "../packages/validation/src/run/score.ts";
 
 const ACCURACY = 0.993;
 
@@ -74,7 +79,7 @@ async function watch(source: string, seed: number): Promise<Watched & { raised: 
   const rectifier = new Rectifier(machine.camera, grid);
   const analyser = new Analyser(segmenter, { grid, recoatDirection: machine.recoater.direction, policy });
   const findings: Finding[] = [];
-  const looks: Look[] = [];
+  const looks: AnsweredFrame[] = [];
   let raised = 0;
   const lastLayer = Math.max(...ranges.flat());
   for (let layer = 1; layer <= lastLayer && !simulation.outcome; layer++) {

@@ -2,9 +2,9 @@
 // Usage: npm run comparison -- FOLDER
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { compareModels, comparisonTables, type Table } from "@bedtwin/lab";
-import { markdownTable } from "../packages/lab/src/train/markdown.ts";
-import { confusionTable } from "../packages/lab/src/train/model-card.ts";
+import { compareModels, comparisonTables, type Table } from "@bedtwin/training";
+import { markdownTable } from "../packages/training/src/train/markdown.ts";
+import { confusionTable } from "../packages/training/src/train/model-card.ts";
 import { campaignTable } from "./comparison/campaign.ts";
 import { realDefectTables } from "./comparison/real-defects.ts";
 

@@ -1,9 +1,10 @@
 // Writes the formats of the files that users write as JSON Schema, for editors. Run it after changing any field.
 import { writeFile } from "node:fs/promises";
-import { campaignJsonSchema, drillJsonSchema } from "@bedtwin/lab";
+import { drillJsonSchema } from "@bedtwin/drills";
 import { nodeMapJsonSchema } from "@bedtwin/monitor";
 import { scenarioJsonSchema } from "@bedtwin/scene";
 import { faultSchema, recipeJsonSchema } from "@bedtwin/synth-data";
+import { campaignJsonSchema } from "@bedtwin/validation";
 
 const schemas = {
   scenario: scenarioJsonSchema(faultSchema),

@@ -1,5 +1,5 @@
 // The everyday names. The rest of each package's interface is at `bedtwin/NAME`.
-export { type Finding, type RunOptions, type RunReport, type Score, runBuild } from "@bedtwin/lab";
+export { type Finding, type RunOptions, type RunReport, type Score, runBuild } from "@bedtwin/validation";
 export {
   type Defect,
   type FrameResult,

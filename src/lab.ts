@@ -13,7 +13,7 @@ export {
   savingOf,
   type Score,
   scoreFindings,
-} from "@bedtwin/lab";
+} from "@bedtwin/validation";
 
 // Jobs of many tasks
 export {
@@ -27,16 +27,13 @@ export {
   type SlurmOptions,
   submitToSlurm,
   WorkerPool,
-} from "@bedtwin/lab";
+} from "@bedtwin/runtime";
 
 // Datasets and campaigns
 export {
   campaignJob,
   type CampaignJob,
   type CampaignOptions,
-  datasetJob,
-  type DatasetJob,
-  type DatasetOptions,
   type Measured,
   type MeasureName,
   type MonitorChoice,
@@ -44,7 +41,8 @@ export {
   type SearchOptions,
   type SearchReport,
   type Validation,
-} from "@bedtwin/lab";
+} from "@bedtwin/validation";
+export { datasetJob, type DatasetJob, type DatasetOptions } from "@bedtwin/synth-data";
 
 // Probability of detection
 export {
@@ -55,7 +53,7 @@ export {
   readTrials,
   type Trial,
   type TrialTable,
-} from "@bedtwin/lab";
+} from "@bedtwin/validation";
 
 // Fitting the twin to real frames
 export {
@@ -69,7 +67,7 @@ export {
   type MachineFit,
   type MeasuredLook,
   measureLook,
-} from "@bedtwin/lab";
+} from "@bedtwin/training";
 
 // Models
 export {
@@ -92,7 +90,7 @@ export {
   type TrainedModel,
   trainModel,
   type TrainOptions,
-} from "@bedtwin/lab";
+} from "@bedtwin/training";
 
 // Drills
 export {
@@ -104,4 +102,4 @@ export {
   readDrill,
   readDrills,
   resultsCsv,
-} from "@bedtwin/lab";
+} from "@bedtwin/drills";

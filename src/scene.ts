@@ -123,4 +123,4 @@ export {
   spansToBytes,
   TrustList,
   VARIABLES,
-} from "@bedtwin/scene";
+} from "@bedtwin/protocol";

@@ -1,7 +1,8 @@
 // Reads files in a process that is killed if it takes too much memory or time.
-import { modelStack, planBuild, readGreyImage, readModel, readScenario, serveParent } from "@bedtwin/scene";
+import { serveParent } from "@bedtwin/runtime";
+import { modelStack, planBuild, readGreyImage, readModel, readScenario } from "@bedtwin/scene";
 import { z } from "zod";
-import { readTrials } from "../packages/lab/src/pod/read-trials.ts";
+import { readTrials } from "../packages/validation/src/pod/read-trials.ts";
 import { capProcess } from "../scripts/fuzz/cap.ts";
 
 const READERS = [

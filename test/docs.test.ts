@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { METRIC_NAMES } from "../packages/monitor/src/metrics/metrics.ts";
+import { METRIC_NAMES } from "../packages/monitor/src/measure/metrics/metrics.ts";
 import { FORMAT_NAMES } from "../packages/synth-data/src/dataset/formats/formats.ts";
 import campaign from "../schema/campaign.schema.json" with { type: "json" };
 import scenario from "../schema/scenario.schema.json" with { type: "json" };

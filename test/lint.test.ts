@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 
 const boundary = ["boundaries(imports)"];
+const cycle = ["boundaries(folder-cycles)"];
 const impure = ["eslint(no-restricted-properties)"];
 
 const cases = [
@@ -15,25 +16,35 @@ const cases = [
   ["packages/monitor/src", 'import "@bedtwin/synth-data";', boundary],
   ["packages/monitor/src", 'export type { A } from "@bedtwin/synth-data";', boundary],
   ["packages/monitor/src", 'export type A = import("@bedtwin/synth-data").A;', boundary],
-  ["packages/monitor/src", 'await import("@bedtwin/lab");', boundary],
+  ["packages/monitor/src", 'await import("@bedtwin/validation");', boundary],
   ["packages/monitor/src", 'import "bedtwin";', boundary],
   ["packages/monitor/src/store", 'import "../../../synth-data/src/truth.ts";', boundary],
   ["packages/monitor/src/store", 'import "../result.ts";', []],
   ["packages/monitor/test", 'import "@bedtwin/synth-data";', []],
-  ["packages/lab/src", 'import "@bedtwin/monitor";', []],
-  ["packages/lab/src", 'import "@bedtwin/viewer";', boundary],
+  ["packages/validation/src", 'import "@bedtwin/monitor";', []],
+  ["packages/validation/src", 'import "@bedtwin/viewer";', boundary],
   ["packages/newcomer/src", 'import "@bedtwin/scene";', boundary],
-  ["apps/viewer/src/server", 'import "@bedtwin/lab";', []],
+  ["apps/viewer/src/server", 'import "@bedtwin/drills";', []],
   ["apps/viewer/src/page", 'export type { A } from "@bedtwin/monitor";', []],
   ["apps/viewer/src/page", 'export { a } from "@bedtwin/monitor";', boundary],
   ["apps/viewer/src/page", 'export { a } from "../server/index.ts";', boundary],
   ["apps/cli/src", 'await import("@bedtwin/viewer");', []],
+  ["packages/protocol/src", 'import "@bedtwin/runtime";', boundary],
+  ["packages/training/src", 'import "@bedtwin/validation";', boundary],
+  ["packages/drills/src/left", 'import { b } from "../right/b.ts"; b();', cycle],
+  ["packages/drills/src/right/deep", 'import { a } from "../../left/a.ts"; a();', cycle],
+  ["packages/drills/src/right", 'import type { A } from "../left/a.ts"; export type B = A;', []],
+  ["packages/drills/src/third", 'import { a } from "../left/a.ts"; a();', []],
   ["packages/scene/src", "export const a = Math.random();", impure],
   ["packages/synth-data/src", "export const a = performance.now();", impure],
   ["packages/synth-data/src", "export const a = Date.now();", ["eslint(no-restricted-globals)"]],
   ["packages/monitor/src", "export const a = Date.now();", []],
-  ["packages/lab/src", "export function a() { return 1; }", ["typescript(explicit-function-return-type)"]],
-  ["packages/lab/test", "export function a() { return 1; }", []],
+  [
+    "packages/validation/src",
+    "export function a() { return 1; }",
+    ["typescript(explicit-function-return-type)"],
+  ],
+  ["packages/validation/test", "export function a() { return 1; }", []],
 ].map(([folder, code, rules], index) => ({ file: `${folder}/case-${index}.ts`, code, rules }));
 
 let root;

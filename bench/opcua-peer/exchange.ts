@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { PrinterClient } from "@bedtwin/monitor";
-import { type Child, startChild } from "@bedtwin/scene";
+import { type Child, startChild } from "@bedtwin/runtime";
 import type { StillPrinter } from "./printer.ts";
 
 /** Takes one frame, checks it, and answers it. */

@@ -1,12 +1,7 @@
 // The real printer in a process of its own, with the simulator taken out: every step shows one frame that was made before.
-import {
-  type Frame,
-  leaveRoomForFrames,
-  type Moment,
-  planBuild,
-  serveParent,
-  spansToBytes,
-} from "@bedtwin/scene";
+import { spansToBytes } from "@bedtwin/protocol";
+import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
+import { type Frame, type Moment, planBuild } from "@bedtwin/scene";
 import { type Process, startPrinter } from "@bedtwin/sim-printer";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 

@@ -1,5 +1,6 @@
 // The process in which `bench/observers.ts` keeps its clients, as far from the printer as one computer allows.
-import { leaveRoomForFrames, serveParent, VARIABLES } from "@bedtwin/scene";
+import { VARIABLES } from "@bedtwin/protocol";
+import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
 import type { CallMethodResult, ClientSession, VariantOptions } from "node-opcua-client";
 import { opcua, partsOf, type Visit, visit } from "../../scripts/opcua/visit.ts";
 

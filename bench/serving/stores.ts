@@ -2,21 +2,21 @@
 import { join } from "node:path";
 import {
   type FrameResult,
-  type Job,
+  type BuildJob,
   jpegCopies,
   type PartMetrics,
-  type Picture,
+  type FramePicture,
   Store,
 } from "@bedtwin/monitor";
 import { type Frame, type Plan, planBuild, Rectifier, shiftSpans } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
-import { Connection } from "../../packages/monitor/src/store/connection.ts";
+import { StoreDatabase } from "../../packages/monitor/src/store/connection.ts";
 import { packSpans } from "../../packages/monitor/src/store/packing.ts";
 import { squareMachine } from "../machine.ts";
 
 /** A plate, with the frame of its first layer. */
 export interface Plate {
-  job: Job;
+  job: BuildJob;
   plan: Plan;
   frame: Frame;
   scenario: object;
@@ -66,14 +66,14 @@ export async function storeBuild(store: Store, plate: Plate, layers: number, isR
     });
     store.addResult(id, { ...clean(layer), parts: job.parts.map((part) => metricsOf(part.id, layer)) });
   }
-  const pictures: Picture[] = isRaw
+  const pictures: FramePicture[] = isRaw
     ? [{ ...frame.image, lamp: 1, format: "grey", rectified: false }]
     : await jpegCopies({ beds: [new Rectifier(job.calibration, job.grid).rectify(frame.image)] });
   await store.pictures.add(id, { layer: 0, phase: "exposure", attempt: 1 }, pictures);
   store.setExtra(id, { scenario, truth: [], score: { layers: { layers } } });
   store.endBuild(id, "completed");
 
-  const sql = new Connection(join(store.folder, "builds.db"), false);
+  const sql = new StoreDatabase(join(store.folder, "builds.db"), false);
   sql.write(() => {
     for (let lean = 0; lean < LEANS; lean++) {
       const mask = packSpans(shiftSpans(plan.reference(1), job.grid, Math.abs(lean - LEANS / 2), 0));
@@ -115,7 +115,7 @@ function clean(layer: number): FrameResult {
 }
 
 function lump(
-  { grid, parts }: Job,
+  { grid, parts }: BuildJob,
   layer: number,
 ): Pick<FrameResult, "action" | "reason" | "defects" | "incidents" | "notify"> {
   const id = layer / INCIDENT_EVERY;

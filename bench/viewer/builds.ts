@@ -1,4 +1,11 @@
-import { Analyser, type FrameResult, type Job, jpegCopies, loadJudge, type Store } from "@bedtwin/monitor";
+import {
+  Analyser,
+  type FrameResult,
+  type BuildJob,
+  jpegCopies,
+  loadJudge,
+  type Store,
+} from "@bedtwin/monitor";
 import { planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 
@@ -43,7 +50,7 @@ export class LiveCopy {
   readonly #from: { store: Store; id: number };
   readonly #store: Store;
 
-  constructor(from: { store: Store; id: number }, store: Store, job: Job) {
+  constructor(from: { store: Store; id: number }, store: Store, job: BuildJob) {
     this.#from = from;
     this.#store = store;
     this.id = store.beginBuild({ ...job, build: crypto.randomUUID() }, "bench");

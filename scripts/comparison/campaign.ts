@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { MeasureName, Table, Validation } from "@bedtwin/lab";
+import type { Table } from "@bedtwin/training";
+import type { MeasureName, Validation } from "@bedtwin/validation";
 import { outOf } from "../scores/score.ts";
 
 /** Nothing was trained or tuned on it. */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, modelStack, readModel, serveParent } from "@bedtwin/scene";
+import { serveParent } from "@bedtwin/runtime";
+import { InputError, modelStack, readModel } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import { capProcess } from "./cap.ts";
 import { type Format, randomCase } from "./cases.ts";

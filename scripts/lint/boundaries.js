@@ -1,17 +1,23 @@
 // An oxlint plugin that keeps each workspace to the imports that its place in the architecture allows.
 // It is JavaScript because oxlint loads it with plain Node.
 import { dirname, relative, resolve, sep } from "node:path";
+import { folderCycles } from "./folder-cycles.js";
 
-const libraries = ["scene", "synth-data", "sim-printer", "monitor", "lab"];
+const twin = ["scene", "protocol", "runtime", "synth-data", "sim-printer", "monitor"];
+const libraries = [...twin, "training", "validation", "drills"];
 
 /** @type {Record<string, string[] | undefined>} */
 const mayImport = {
   scene: [],
-  "synth-data": ["scene"],
-  "sim-printer": ["scene", "synth-data"],
+  protocol: ["scene"],
+  runtime: ["scene"],
+  "synth-data": ["scene", "runtime"],
+  "sim-printer": ["scene", "protocol", "synth-data"],
   // The monitor ships to real machines, where there is no truth to look at.
-  monitor: ["scene"],
-  lab: ["scene", "synth-data", "sim-printer", "monitor"],
+  monitor: ["scene", "protocol"],
+  training: ["scene", "runtime", "synth-data", "monitor"],
+  validation: twin,
+  drills: ["scene", "runtime", "synth-data", "monitor", "validation"],
   viewer: libraries,
   cli: [...libraries, "viewer"],
 };
@@ -72,4 +78,4 @@ const imports = {
   },
 };
 
-export default { meta: { name: "boundaries" }, rules: { imports } };
+export default { meta: { name: "boundaries" }, rules: { imports, "folder-cycles": folderCycles } };

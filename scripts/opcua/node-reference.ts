@@ -1,5 +1,5 @@
 // The text of docs/opc-ua-nodes.md, from what a running printer shows to a client.
-import { REFUSALS } from "@bedtwin/scene";
+import { REFUSALS } from "@bedtwin/protocol";
 import type {
   Argument,
   ClientSession,

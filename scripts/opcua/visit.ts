@@ -1,5 +1,5 @@
 // node-opcua's own client, used as any other program would use it: for checks, benchmarks and the printer's tests.
-import { ownIdentity, skipRsaSelfTest } from "@bedtwin/scene";
+import { ownIdentity, skipRsaSelfTest } from "@bedtwin/protocol";
 import type {
   ClientSession,
   IBasicSessionAsync2,

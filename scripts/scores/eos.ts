@@ -10,8 +10,8 @@ import {
   toSpans,
 } from "@bedtwin/scene";
 import sharp from "sharp";
-import { aligner, measureMisalignment } from "../../packages/lab/src/align.ts";
-import { Overlap } from "../../packages/lab/src/train/overlap.ts";
+import { aligner, measureMisalignment } from "../../packages/training/src/align.ts";
+import { Overlap } from "../../packages/training/src/train/overlap.ts";
 import { inspectWithMasks } from "./masks.ts";
 import type { Score } from "./score.ts";
 

@@ -1,7 +1,7 @@
 import { Analyser, loadSegmenter } from "@bedtwin/monitor";
 import { SURFACE_DEFECTS } from "@bedtwin/scene";
-import { Overlap } from "../../packages/lab/src/train/overlap.ts";
-import { framesOfBuild } from "../../packages/lab/src/train/samples/training-frames.ts";
+import { Overlap } from "../../packages/training/src/train/overlap.ts";
+import { framesOfBuild } from "../../packages/training/src/train/samples/training-frames.ts";
 import { outOf, shows } from "./score.ts";
 
 /** No training run has a negative seed, and the one after it is used while training. */

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { DrillResults } from "@bedtwin/lab";
+import { DrillResults } from "@bedtwin/drills";
 import { Store } from "@bedtwin/monitor";
 
 /** All that the library reads from a store, as JSON. Masks and pictures stand as their checksums. */

@@ -2,10 +2,11 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Classroom, DrillResults, readDrill, runBuild } from "@bedtwin/lab";
+import { Classroom, DrillResults, readDrill } from "@bedtwin/drills";
 import { watchSource } from "@bedtwin/monitor";
 import { encodeGrey, encodeIdPng, gridOf, planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
+import { runBuild } from "@bedtwin/validation";
 import Database from "libsql";
 import { contentsOf } from "./contents.ts";
 

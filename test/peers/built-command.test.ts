@@ -7,11 +7,11 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { watchSource } from "@bedtwin/monitor";
 import { expect, onTestFinished, test } from "vitest";
-import { digestsOf } from "../../packages/lab/test/digests.ts";
-import { blind, momentsOf, QUIET, tall } from "../../packages/lab/test/faulty-build.ts";
 import { frameFolder, until } from "../../packages/monitor/test/frame-folder.ts";
+import { digestsOf } from "../../packages/runtime/test/digests.ts";
 import { scratchFolder } from "../../packages/scene/test/scratch-folder.ts";
 import { BENCH_TOP } from "../../packages/sim-printer/test/bench-top.ts";
+import { blind, momentsOf, QUIET, tall } from "../../packages/validation/test/faulty-build.ts";
 
 function bedtwin(cwd, line) {
   const child = spawn(process.execPath, [resolve("dist/cli.js"), ...line.split(" ")], {

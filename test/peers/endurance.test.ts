@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { WorkerPool } from "@bedtwin/lab";
+import { WorkerPool } from "@bedtwin/runtime";
 import { encodeGrey } from "@bedtwin/scene";
 import { InferenceSession } from "onnxruntime-node";
 import { expect, onTestFinished, test, vi } from "vitest";

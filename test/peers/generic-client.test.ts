@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { TrustList } from "@bedtwin/scene";
+import { TrustList } from "@bedtwin/protocol";
 import { startPrinter, Users } from "@bedtwin/sim-printer";
 import { expect, it, onTestFinished } from "vitest";
 import { scratchFolder } from "../../packages/scene/test/scratch-folder.ts";

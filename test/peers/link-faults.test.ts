@@ -1,6 +1,6 @@
 import { LINK_FAULT_KINDS } from "@bedtwin/scene";
 import { expect, it } from "vitest";
-import { buildThrough, momentsOf, tall } from "../../packages/lab/test/faulty-build.ts";
+import { buildThrough, momentsOf, tall } from "../../packages/validation/test/faulty-build.ts";
 
 it("stores every layer once or lists it as missed through 200 faults, and the printer waits for each verdict", async () => {
   const link = [{ kind: "random", count: 200, maxSeconds: 0.1 }];

@@ -5,14 +5,15 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { policySchema, readNodeMap, watchSource } from "@bedtwin/monitor";
-import { encodeGrey, planBuild, TrustList } from "@bedtwin/scene";
+import { TrustList } from "@bedtwin/protocol";
+import { encodeGrey, planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { cylinder, desk } from "../../apps/cli/test/launch.ts";
-import { relayTo } from "../../packages/lab/test/relay.ts";
 import { GREY, thresholdSegmenter } from "../../packages/monitor/test/drawing.ts";
 import { frameFolder, PART, pngOf, SIZE, STREAK, until } from "../../packages/monitor/test/frame-folder.ts";
+import { relayTo } from "../../packages/validation/test/relay.ts";
 import { condaProgram } from "../../scripts/conda.ts";
 
 const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));

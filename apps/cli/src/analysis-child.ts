@@ -1,7 +1,7 @@
 // `view` judges a recording here, where the model cannot hold up the page.
 import { realpathSync } from "node:fs";
 import { analyseRecording, type ConfigFields, readMonitorConfig, Store } from "@bedtwin/monitor";
-import { serveParent } from "@bedtwin/scene";
+import { serveParent } from "@bedtwin/runtime";
 
 export interface AnalysisListener {
   onNote(note: string): void;

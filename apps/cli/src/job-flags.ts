@@ -1,4 +1,4 @@
-import type { Job, JobName, JobOutcome, Shard } from "@bedtwin/lab";
+import type { Job, JobName, JobOutcome, Shard } from "@bedtwin/runtime";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { numberIn } from "./flags.ts";
 import { interruption } from "./interrupt.ts";
@@ -43,7 +43,7 @@ export async function runJobCommand<Setup, Result, Merged>(
   flags: JobFlags & JsonFlag,
 ): Promise<JobOutcome<Result, Merged> | undefined> {
   if (flags.slurm) return void (await submit(job, folder, flags));
-  const { runJob } = await import("@bedtwin/lab");
+  const { runJob } = await import("@bedtwin/runtime");
   const { workers, shard } = flags;
   const bar = await progressBar(job.unit);
   const options = { folder, workers, shard, signal: interruption(), onProgress: bar.show };
@@ -60,7 +60,7 @@ export async function runJobCommand<Setup, Result, Merged>(
 async function submit(job: JobName, folder: string, flags: JobFlags & JsonFlag): Promise<void> {
   const { InputError } = await import("@bedtwin/scene");
   if (flags.shard) throw new InputError("bad-flags", "--slurm numbers the shards itself. Leave out --shard.");
-  const { submitToSlurm } = await import("@bedtwin/lab");
+  const { submitToSlurm } = await import("@bedtwin/runtime");
   const line = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
   const flagsEnd = line.includes("--") ? line.indexOf("--") : line.length;
   const submission = submitToSlurm(job, {

@@ -1,4 +1,4 @@
-import type { PrinterState } from "@bedtwin/scene";
+import type { PrinterState } from "@bedtwin/protocol";
 import { printable } from "./table.ts";
 
 /** One line for a printer that has changed its state. */

@@ -1,4 +1,4 @@
-import type { JobProgress } from "@bedtwin/lab";
+import type { JobProgress } from "@bedtwin/runtime";
 
 /** Where stderr is a log and not a terminal, it gets a line this often. */
 const LOG_EVERY_MS = 15_000;

@@ -1,3 +1,4 @@
+import { plural } from "@bedtwin/scene/words";
 import {
   CAVEAT,
   describeCurve,
@@ -5,8 +6,7 @@ import {
   describeMeasure,
   type SearchReport,
   type Validation,
-} from "@bedtwin/lab";
-import { plural } from "@bedtwin/scene/words";
+} from "@bedtwin/validation";
 import { printable, table } from "./table.ts";
 
 /** The rest are in the report. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { digestsOf } from "../../../packages/lab/test/digests.ts";
+import { digestsOf } from "../../../packages/runtime/test/digests.ts";
 import { cylinder, desk } from "./launch.ts";
 
 test("the card's command, run in two shards, makes the same bytes again", async () => {

@@ -1,7 +1,8 @@
 import { X509Certificate } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { encodeGrey, encodeIdPng, ownIdentity, TrustList } from "@bedtwin/scene";
+import { ownIdentity, TrustList } from "@bedtwin/protocol";
+import { encodeGrey, encodeIdPng } from "@bedtwin/scene";
 import { Users } from "@bedtwin/sim-printer";
 import { expect, it } from "vitest";
 import { connect } from "../../../packages/sim-printer/test/client.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { loadScenario } from "@bedtwin/synth-data";
 import { SaxesParser } from "saxes";
 import { expect, it } from "vitest";
-import { writeSmallMachine } from "../../../packages/lab/test/small-machine.ts";
+import { writeSmallMachine } from "../../../packages/validation/test/small-machine.ts";
 import { desk } from "./launch.ts";
 
 function deskWithCampaign() {

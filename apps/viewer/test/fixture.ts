@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type FrameResult, type Job, Store } from "@bedtwin/monitor";
+import { type FrameResult, type BuildJob, Store } from "@bedtwin/monitor";
 import { MACHINES, SpanWriter } from "@bedtwin/scene";
 import { onTestFinished } from "vitest";
 import { startViewer } from "../src/server/index.ts";
@@ -14,7 +14,7 @@ export function rectangle(left, top, width, height, value = 1) {
   return writer.finish();
 }
 
-export function job(fields: Partial<Job> = {}): Job {
+export function job(fields: Partial<BuildJob> = {}): BuildJob {
   return {
     build: crypto.randomUUID(),
     name: "block",

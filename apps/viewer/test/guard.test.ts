@@ -4,7 +4,7 @@ import { request } from "node:http";
 import { get } from "node:https";
 import { hostname } from "node:os";
 import { Store } from "@bedtwin/monitor";
-import { keptPem, pkiPath } from "@bedtwin/scene";
+import { keptPem, pkiPath } from "@bedtwin/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { accessOf } from "../src/server/guard.ts";
 import { startViewer } from "../src/server/index.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { addMarks, recentFinding } from "../src/page/data/timeline-rows.ts";
 import { placeBadges } from "../src/page/timeline/badges.ts";
-import { addMarks, recentFinding } from "../src/page/data/lanes.ts";
 
 const streak = (layer, action) => ({ layer, kind: "streak", action });
 const marks = [

@@ -1,7 +1,7 @@
 import { bedToImage, MACHINES, outline, subtractSpans } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Projection } from "../src/page/frame/projection.ts";
+import { OutlineProjection } from "../src/page/frame/projection.ts";
 import { windowOf, zoomBy } from "../src/page/frame/zoom.ts";
 import { readSettings, writeQuery } from "../src/page/settings/settings.ts";
 import { crossings } from "../src/page/stack/section.ts";
@@ -53,7 +53,7 @@ test.each(Object.keys(MACHINES))(
   "outlines lie within half a pixel of their place in a raw %s frame",
   (name) => {
     const { camera } = MACHINES[name];
-    const projection = new Projection(grid, { lattice: latticeOf(camera) });
+    const projection = new OutlineProjection(grid, { lattice: latticeOf(camera) });
     const exact = new Float64Array(2);
     const mm = fc.double({ min: 0, max: 100, noNaN: true });
     fc.assert(

@@ -1,8 +1,8 @@
 import type { Action, SurfaceDefect } from "@bedtwin/scene";
-import type { Evidence, Rule } from "./policy/rule.ts";
+import type { Evidence, Rule } from "./decide/policy/rule.ts";
 
 /** A measured value, and the limit that it passed. A share has the unit `%`, and runs from 0 to 1. */
-export interface Reading {
+export interface LimitReading {
   name: string;
   value: number;
   limit: number;
@@ -15,7 +15,7 @@ export interface Basis {
   source: "model" | "small-lump" | "soot" | "reference" | "camera";
   /** The kind that the model scored. Its surroundings can make a finding of another kind. */
   scoredAs?: SurfaceDefect;
-  readings: Reading[];
+  readings: LimitReading[];
 }
 
 /** What the policy made of the incident that a finding belongs to, in one frame. */

@@ -10,13 +10,13 @@ import type {
   Spans,
 } from "@bedtwin/scene";
 import type { Grounds } from "./grounds.ts";
-import type { MetricValues } from "./metrics/metrics.ts";
+import type { MetricValues } from "./measure/metrics/metrics.ts";
 
 /** Where the recoater travels, or only along which axis if nobody has said which way. */
-export type Stroke = Direction | "x" | "y";
+export type RecoatDirection = Direction | "x" | "y";
 
 /** What a machine says about the build that it is running. */
-export interface Job {
+export interface BuildJob {
   /** The machine's own name for this run of the job; no two runs share one. */
   build: string;
   name: string;
@@ -24,7 +24,7 @@ export interface Job {
   grid: Grid;
   layerUm: number;
   layerCount: number;
-  recoatDirection: Stroke;
+  recoatDirection: RecoatDirection;
   calibration: Calibration;
   parts: { id: number; name: string }[];
 }

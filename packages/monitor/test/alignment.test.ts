@@ -1,8 +1,8 @@
 import { countPixels, paintSpans, SUPPORT, toSpans } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Alignment } from "../src/analysis/parts/alignment.ts";
-import { farthestApart } from "../src/analysis/parts/nearest.ts";
+import { farthestApart } from "../../scene/src/masks/distance.ts";
+import { Alignment } from "../src/measure/parts/alignment.ts";
 import { build, frames } from "./drawn-build.ts";
 
 const CORNERS = [

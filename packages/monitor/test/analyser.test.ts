@@ -1,6 +1,6 @@
 import { countPixels, splitSpans, SUPPORT } from "@bedtwin/scene";
 import { describe, expect, test } from "vitest";
-import { Analyser } from "../src/analysis/analyser.ts";
+import { Analyser } from "../src/pipeline/analyser.ts";
 import { UNPLANNED } from "../src/result.ts";
 import { bedOf, GREY, METAL, spansOf, thresholdSegmenter } from "./drawing.ts";
 import { actions, block, build, frames, grid, lifted, plan, shortFeed } from "./drawn-build.ts";

@@ -1,6 +1,6 @@
 import { countPixels } from "@bedtwin/scene";
 import { expect, test } from "vitest";
-import { Analyser } from "../src/analysis/analyser.ts";
+import { Analyser } from "../src/pipeline/analyser.ts";
 import { bedOf, spansOf, thresholdSegmenter } from "./drawing.ts";
 import { block, grid, plan } from "./drawn-build.ts";
 

@@ -1,6 +1,6 @@
 import { SURFACE_DEFECTS } from "@bedtwin/scene";
 import { expect, test } from "vitest";
-import { cellRegions } from "../src/analysis/cell-regions.ts";
+import { cellRegions } from "../src/measure/cell-regions.ts";
 
 const SIDE = 60;
 

@@ -1,7 +1,7 @@
 import { countPixels, toSpans } from "@bedtwin/scene";
 import { expect, test } from "vitest";
-import { findChamber } from "../src/inspect/find-chamber.ts";
-import { ignoreChamber } from "../src/inspect/ignore-chamber.ts";
+import { findChamber } from "../src/rectify/find-chamber.ts";
+import { ignoreChamber } from "../src/segment/ignore-chamber.ts";
 
 const [WIDTH, HEIGHT] = [640, 512];
 

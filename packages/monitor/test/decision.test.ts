@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { Analyser } from "../src/analysis/analyser.ts";
-import { loadPolicy } from "../src/policy/load.ts";
-import { policySchema } from "../src/policy/policy.ts";
+import { loadPolicy } from "../src/decide/policy/load.ts";
+import { policySchema } from "../src/decide/policy/policy.ts";
+import { Analyser } from "../src/pipeline/analyser.ts";
 import { bedOf, GREY, spansOf, thresholdSegmenter } from "./drawing.ts";
 import { actions, block, build, frames, grid, lifted, plan, shortFeed, streak } from "./drawn-build.ts";
 

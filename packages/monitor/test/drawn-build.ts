@@ -1,4 +1,4 @@
-import { Analyser } from "../src/analysis/analyser.ts";
+import { Analyser } from "../src/pipeline/analyser.ts";
 import { bedOf, GREY, spansOf, thresholdSegmenter } from "./drawing.ts";
 
 /** 100 by 80 mm. */

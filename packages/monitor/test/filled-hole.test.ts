@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Analyser } from "../src/analysis/analyser.ts";
+import { Analyser } from "../src/pipeline/analyser.ts";
 import { bedOf, METAL, POWDER, spansOf, thresholdSegmenter } from "./drawing.ts";
 import { grid } from "./drawn-build.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Analyser } from "../src/analysis/analyser.ts";
-import { withSmallLumps } from "../src/model/small-lumps.ts";
+import { Analyser } from "../src/pipeline/analyser.ts";
+import { withSmallLumps } from "../src/segment/small-lumps.ts";
 import { bedOf, thresholdSegmenter } from "./drawing.ts";
 import { block, build, frames, grid, lifted, plan, streak } from "./drawn-build.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fitLighting, removeLighting } from "../src/model/lighting.ts";
+import { fitLighting, removeLighting } from "../src/segment/lighting.ts";
 
 function draw(width, height, greyAt) {
   const data = new Uint8Array(width * height).map((_, at) =>

@@ -1,6 +1,6 @@
 import { SUPPORT } from "@bedtwin/scene";
 import { describe, expect, test } from "vitest";
-import { Analyser } from "../src/analysis/analyser.ts";
+import { Analyser } from "../src/pipeline/analyser.ts";
 import { bedOf, GREY, POWDER, spansOf, thresholdSegmenter } from "./drawing.ts";
 import { block, frames, grid, plan } from "./drawn-build.ts";
 

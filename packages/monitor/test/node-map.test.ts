@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { nodeMapJsonSchema, readMonitorConfig, readNodeMap, watchSource } from "../src/index.ts";
-import { Agenda } from "../src/sources/mapped/agenda.ts";
-import { Reply } from "../src/sources/mapped/reply.ts";
+import { DueFrames } from "../src/sources/mapped/due-frames.ts";
+import { VerdictDelivery } from "../src/sources/mapped/verdict-delivery.ts";
 import { frameFolder } from "./frame-folder.ts";
 
 const LEAST = { layer: "ns=3;i=1", phase: "recoat", frames: "{ node: ns=3;i=2 }" };
@@ -46,7 +46,7 @@ it.each([
 });
 
 it("counts strokes and skipped layers from a counter and a phase code, and ends a build once", () => {
-  const agenda = new Agenda("job", ["recoat"], { layer: 1, phase: "recoat", attempt: 1 });
+  const agenda = new DueFrames("job", ["recoat"], { layer: 1, phase: "recoat", attempt: 1 });
   for (const [layer, phase] of [[1, "recoat"], [1], [1, "recoat"], [0], [3, "recoat"], [3]])
     agenda.heard({ layer, phase });
   expect(agenda.isAnotherBuild({ job: "", layer: 0 })).toBe(false);
@@ -68,10 +68,10 @@ it("never releases a machine that refuses a pause, nor recoats one that has gone
   const map = await readNodeMap(mapFile({ verdict }));
   const [taken, refusals] = [[], ["BadInvalidState", "BadInvalidState"]];
   const machine = { take: async (signal) => (taken.push(signal), refusals.shift()) };
-  const pause = new Reply(map, { layer: 1, action: "pause" }, false);
+  const pause = new VerdictDelivery(map, { layer: 1, action: "pause" }, false);
   expect(await pause.send(machine, { isPresent: true })).toBe(false);
   expect(await pause.send(machine, { isPresent: false })).toBe(false);
   expect(await pause.send(machine, { isPresent: true })).toBe(true);
-  await new Reply(map, { layer: 1, action: "recoat" }, true).send(machine, { isPresent: false });
+  await new VerdictDelivery(map, { layer: 1, action: "recoat" }, true).send(machine, { isPresent: false });
   expect(taken).toEqual(["pause", "pause", "pause", "done", "alarm"]);
 });

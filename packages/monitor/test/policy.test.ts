@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { loadPolicy } from "../src/policy/load.ts";
-import { policySchema } from "../src/policy/policy.ts";
+import { loadPolicy } from "../src/decide/policy/load.ts";
+import { policySchema } from "../src/decide/policy/policy.ts";
 
 function load(text, name = "shop.yaml") {
   const root = mkdtempSync(join(tmpdir(), "bedtwin-policy-"));

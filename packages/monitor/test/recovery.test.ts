@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DiskGauge } from "../src/watch/disk-gauge.ts";
+import { DiskSpaceCheck } from "../src/watch/disk-space.ts";
 import { doomedMonitor } from "./doomed-monitor.ts";
 import { conclusions, frameFolder, PART, pngOf, referenceOf, STREAK } from "./frame-folder.ts";
 
@@ -64,7 +64,7 @@ test.skipIf(process.platform === "win32")(
 );
 
 test("warns once when the rest of a build will not fit", () => {
-  const gauge = new DiskGauge(frameFolder().root);
+  const gauge = new DiskSpaceCheck(frameFolder().root);
   expect(gauge.warning(1e18)).toMatch(/has only [\d.]+ [MG]B free, and the rest of this build needs/);
   expect(gauge.warning(1e18)).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 import { SURFACE_DEFECTS } from "@bedtwin/scene";
 import { expect, test } from "vitest";
-import { withSmallLumps } from "../src/model/small-lumps.ts";
+import { withSmallLumps } from "../src/segment/small-lumps.ts";
 import { draw } from "./drawing.ts";
 
 const SIDE = 64;

@@ -1,7 +1,7 @@
 import type { Grid } from "./grid.ts";
 import type { EncodedFrame } from "./image/frame-format.ts";
 import type { Calibration } from "./machine/calibration.ts";
-import type { Spans } from "./spans.ts";
+import type { Spans } from "./masks/spans.ts";
 import type { Moment } from "./vocabulary.ts";
 
 /** A photograph whose bytes are fetched only when someone wants them. */

@@ -1,5 +1,5 @@
 import type { Box } from "./grid.ts";
-import type { Spans } from "./spans.ts";
+import type { Spans } from "./masks/spans.ts";
 
 /** A layer is photographed twice: after the powder is spread, and after the laser has melted it. */
 export const PHASES = ["recoat", "exposure"] as const;

@@ -1,20 +1,13 @@
 import { EventEmitter } from "node:events";
-import {
-  type Intervention,
-  isSameMoment,
-  type Order,
-  type Phase,
-  type PrinterState,
-  refusal,
-  type Verdict,
-} from "@bedtwin/scene";
-import { Camera } from "./camera.ts";
+import { type PrinterState, refusal } from "@bedtwin/protocol";
+import { type Intervention, isSameMoment, type Order, type Phase, type Verdict } from "@bedtwin/scene";
+import { CameraControls } from "./camera-controls.ts";
 import type { Clock } from "./clock.ts";
 import { Cycle, type Process } from "./cycle.ts";
-import type { Feed, ServedFrame } from "./feed.ts";
+import type { FrameBuffer, ServedFrame } from "./frame-buffer.ts";
 import { Handshake } from "./handshake.ts";
+import { ObserverThrottle } from "./observer-throttle.ts";
 import type { Pace } from "./pace.ts";
-import { SpareTime } from "./spare-time.ts";
 import { StepTimer } from "./step-timer.ts";
 
 export interface ControllerOptions {
@@ -46,7 +39,7 @@ const MAX_ATTEMPTS = 5;
 export class Controller extends EventEmitter<ControllerEvents> {
   readonly build: string;
   readonly cycle: Cycle;
-  readonly camera: Camera;
+  readonly camera: CameraControls;
   readonly handshake: Handshake;
   /** The operator's orders that were accepted, oldest first. */
   readonly log: { atMs: number; layer: number; order: Order }[] = [];
@@ -55,7 +48,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   readonly #clock: Clock;
   readonly #pace: Pace;
   readonly #timer: StepTimer;
-  readonly #spareTime: SpareTime;
+  readonly #spareTime: ObserverThrottle;
   /** Why it is paused until an operator resumes it. */
   #pause?: string;
   /** Why it is paused until a monitor joins. */
@@ -72,14 +65,14 @@ export class Controller extends EventEmitter<ControllerEvents> {
     this.build = build;
     this.cycle = new Cycle(simulation, clock, layers);
     this.handshake = new Handshake(clock, silenceMs, (client) => this.leave(client, "went silent"));
-    this.camera = new Camera(this.cycle, this.handshake, () => this.#changed());
+    this.camera = new CameraControls(this.cycle, this.handshake, () => this.#changed());
     this.#clock = clock;
     this.#pace = pace;
     this.#timer = new StepTimer(clock);
-    this.#spareTime = new SpareTime(clock, () => this.#timer.dueMs);
+    this.#spareTime = new ObserverThrottle(clock, () => this.#timer.dueMs);
   }
 
-  get feed(): Feed {
+  get feed(): FrameBuffer {
     return this.handshake.feed;
   }
 

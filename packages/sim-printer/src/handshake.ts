@@ -1,6 +1,7 @@
-import { type RecordedFrame, refusal, type Spans } from "@bedtwin/scene";
+import { refusal } from "@bedtwin/protocol";
+import type { RecordedFrame, Spans } from "@bedtwin/scene";
 import type { Clock } from "./clock.ts";
-import { Feed, type ServedFrame } from "./feed.ts";
+import { FrameBuffer, type ServedFrame } from "./frame-buffer.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** Below the 15 s after which most clients give a call up. */
@@ -8,7 +9,7 @@ const LONGEST_WAIT_MS = 10_000;
 
 /** Who has joined, how far each has read, and whether the monitor still owes a verdict. */
 export class Handshake {
-  readonly feed: Feed;
+  readonly feed: FrameBuffer;
   readonly silenceMs: number;
   /** The one client whose verdicts count. */
   monitor?: string;
@@ -22,7 +23,7 @@ export class Handshake {
   #askedMs?: number;
 
   constructor(clock: Clock, silenceMs: number, onSilence: (client: string) => void) {
-    this.feed = new Feed(clock);
+    this.feed = new FrameBuffer(clock);
     this.silenceMs = silenceMs;
     this.#clock = clock;
     this.#watchdog = new Watchdog(clock, silenceMs, (client) => {

@@ -1,7 +1,7 @@
 export * from "./clock.ts";
 export * from "./controller.ts";
 export type { Process } from "./cycle.ts";
-export type { ServedFrame } from "./feed.ts";
+export type { ServedFrame } from "./frame-buffer.ts";
 export * from "./link/schedule.ts";
 export * from "./pace.ts";
 export * from "./printer.ts";

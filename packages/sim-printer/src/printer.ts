@@ -1,4 +1,5 @@
-import { type LinkFault, skipRsaSelfTest } from "@bedtwin/scene";
+import { skipRsaSelfTest } from "@bedtwin/protocol";
+import type { LinkFault } from "@bedtwin/scene";
 import type { Controller } from "./controller.ts";
 import type { Process } from "./cycle.ts";
 import { FaultyLink } from "./link/faulty-link.ts";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { InputError, type Outcome, planBuild, refusal } from "@bedtwin/scene";
+import { refusal } from "@bedtwin/protocol";
+import { InputError, type Outcome, planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { type Clock, systemClock } from "./clock.ts";
 import { Controller } from "./controller.ts";

@@ -1,4 +1,4 @@
-import { METHODS } from "@bedtwin/scene";
+import { METHODS } from "@bedtwin/protocol";
 import { onTestFinished } from "vitest";
 import { visit } from "../../../scripts/opcua/visit.ts";
 

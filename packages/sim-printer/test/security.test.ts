@@ -4,11 +4,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { connect as dial, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { METHODS, ownIdentity, TrustList } from "@bedtwin/scene";
+import { METHODS, ownIdentity, TrustList } from "@bedtwin/protocol";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { opcua } from "../../../scripts/opcua/visit.ts";
 import { startPrinter, Users } from "../src/index.ts";
-import { reachOf } from "../src/opcua/reach.ts";
+import { bindingOf } from "../src/opcua/binding.ts";
 import { simulate } from "./bench-top.ts";
 import { connect } from "./client.ts";
 
@@ -55,7 +55,7 @@ const enter = (user, options) =>
   connect(printer.address, { ...ENCRYPTED, endpointMustExist: true, ...options }, user);
 
 it("is secure wherever another computer could reach it", () => {
-  const isSecure = (options) => reachOf(options).isSecure;
+  const isSecure = (options) => bindingOf(options).isSecure;
   const near = [
     {},
     { host: "LOCALHOST" },
@@ -73,9 +73,9 @@ it("is secure wherever another computer could reach it", () => {
   ];
   expect([...near, ...far].filter(isSecure)).toEqual(far);
   for (const host of ["", "0", "a:4840", "opc.tcp://a", "a b"])
-    expect(() => reachOf({ host }), host).toThrow("Cannot listen");
+    expect(() => bindingOf({ host }), host).toThrow("Cannot listen");
   for (const publicAddress of ["", "a:port", "ann:pw@a"])
-    expect(() => reachOf({ publicAddress })).toThrow("HOST:PORT");
+    expect(() => bindingOf({ publicAddress })).toThrow("HOST:PORT");
 });
 
 it("will not be secure without a store", async () => {

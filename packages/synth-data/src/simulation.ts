@@ -16,10 +16,10 @@ import {
 } from "@bedtwin/scene";
 import type { Bed } from "./bed/bed.ts";
 import type { PartFate } from "./bed/part.ts";
-import { Planes } from "./bed/planes.ts";
+import { PixelArrayPool } from "./bed/pixel-array-pool.ts";
 import type { PowderLedger } from "./bed/powder.ts";
 import type { Labels, Surface } from "./bed/surface.ts";
-import { Workings } from "./bed/workings.ts";
+import { BuildProcess } from "./build-process.ts";
 import { type CameraCondition, soundCamera } from "./camera/condition.ts";
 import type { FrameLabels, View } from "./camera/frame-labels.ts";
 import { Photographer } from "./camera/photographer.ts";
@@ -40,7 +40,7 @@ export class Simulation {
   readonly settings: { dose: number; exposure: number };
 
   readonly #bed: Bed;
-  readonly #workings: Workings;
+  readonly #workings: BuildProcess;
   readonly #faults: Fault[];
   readonly #excluded = new Set<number>();
   readonly #truth = new TruthLog();
@@ -48,13 +48,13 @@ export class Simulation {
   #condition: CameraCondition;
   #photographer: Photographer | undefined;
 
-  constructor(scenario: Scenario<FaultSpec>, plan: Plan, planes = new Planes()) {
+  constructor(scenario: Scenario<FaultSpec>, plan: Plan, planes = new PixelArrayPool()) {
     this.scenario = scenario;
     this.plan = plan;
     this.settings = { dose: scenario.dose, exposure: 1 };
     this.#script = new Script(scenario.actions);
     this.#condition = soundCamera(plan.machine);
-    this.#workings = new Workings(plan, scenario.seed, planes);
+    this.#workings = new BuildProcess(plan, scenario.seed, planes);
     this.#bed = this.#workings.bed;
     this.#faults = createFaults(scenario, plan, this.#workings.lanes);
   }

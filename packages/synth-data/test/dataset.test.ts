@@ -11,7 +11,7 @@ import {
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import {
-  allot,
+  allocateSamples,
   Camera,
   CLASSES,
   type DatasetSample,
@@ -143,7 +143,7 @@ test("any count is shared out exactly, and every split gets a build as soon as i
       weight,
       (count, sequence, val, test) => {
         const settings = { ...usual.settings, sequence, splits: { train: 1, val, test } };
-        const { lots } = allot({ ...usual, settings }, { count });
+        const { lots } = allocateSamples({ ...usual, settings }, { count });
         expect(lots.reduce((sum, { samples }) => sum + samples, 0)).toBe(count);
         expect(Math.min(...lots.map(({ samples }) => samples))).toBeGreaterThan(0);
         expect(new Set(lots.map(({ split }) => split)).size).toBe(

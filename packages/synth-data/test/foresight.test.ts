@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { Camera, ForesightedSimulation } from "../src/index.ts";
+import { Camera, LookaheadSimulation } from "../src/index.ts";
 import { start } from "./builds.ts";
 
 const FAULTS = [
@@ -40,7 +40,7 @@ test.each([
   ],
 ])("frames drawn ahead are those of a plain simulation when %s", async (_, interventions) => {
   const plain = await start({ faults: FAULTS, actions: ACTIONS });
-  const foresighted = print(new ForesightedSimulation(plain.scenario, plain.plan), interventions);
+  const foresighted = print(new LookaheadSimulation(plain.scenario, plain.plan), interventions);
   const expected = print(plain, interventions);
   expect(foresighted.pixels).toEqual(expected.pixels);
   expect(foresighted.truth).toEqual(expected.truth);

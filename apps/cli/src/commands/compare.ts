@@ -1,4 +1,4 @@
-import type { CompareOptions } from "@bedtwin/lab";
+import type { CompareOptions } from "@bedtwin/training";
 import { Command } from "commander";
 import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
@@ -18,7 +18,7 @@ export function compare(): Command {
     .addOption(recoatAxisOption())
     .addOption(cornersOption())
     .action(async (models: string[], flags: CompareOptions & JsonFlag) => {
-      const { compareModels, comparisonTables } = await import("@bedtwin/lab");
+      const { compareModels, comparisonTables } = await import("@bedtwin/training");
       report(flags, await compareModels({ ...flags, models, onNote: log }), (result) =>
         comparisonTables(result.models)
           .map(({ title, columns, rows }) => [title, ...table(columns, rows)].join("\n"))

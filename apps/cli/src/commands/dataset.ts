@@ -45,7 +45,7 @@ export function dataset(): Command {
     );
   return withJobFlags(command).action(async (scenarios: string[], flags: Flags) => {
     const { InputError } = await import("@bedtwin/scene");
-    const { datasetJob } = await import("@bedtwin/lab");
+    const { datasetJob } = await import("@bedtwin/synth-data");
     const { count, seed, recipe, machine: machines, out: folder } = flags;
     const job = await datasetJob({ count, seed, recipe, scenarios, machines, formats: flags.format });
     const { estimatedBytes, notes, setup } = job;

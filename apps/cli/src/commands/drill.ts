@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { dirname, parse } from "node:path";
-import type { Drill, DrillResult, DrillSummary, Rehearsal } from "@bedtwin/lab";
+import type { Drill, DrillResult, DrillSummary, Rehearsal } from "@bedtwin/drills";
 import { plural } from "@bedtwin/scene/words";
 import { type Command, Option } from "commander";
 import { numberIn } from "../flags.ts";
@@ -48,18 +48,17 @@ export function drill(): Command {
     .addOption(ofResults("--csv <file>", "write the results as CSV"))
     .option("--force", "replace the CSV or YAML file if it exists")
     .action(async (sources: string[], flags: Flags) => {
-      const lab = await import("@bedtwin/lab");
-      const isFile = (source: string): boolean => !lab.builtInDrill(source);
+      const { builtInDrill, checkDrill, readDrill, readDrills, summaryOf } = await import("@bedtwin/drills");
+      const isFile = (source: string): boolean => !builtInDrill(source);
       // Results need only a drill's name, and outlive its file.
       if (flags.results) return results(sources, flags);
       if (flags.out !== undefined) return write(sources, flags.out, flags);
       const named: Drill[] = [];
       for (const source of sources)
-        named.push(await lab.readDrill(source, isFile(source) || flags.check ? lab.checkDrill : undefined));
+        named.push(await readDrill(source, isFile(source) || flags.check ? checkDrill : undefined));
       const files = sources.filter(isFile);
-      const all = await lab.readDrills(files);
-      if (flags.list)
-        return report(flags, { drills: all.map(lab.summaryOf) }, ({ drills }) => listText(drills));
+      const all = await readDrills(files);
+      if (flags.list) return report(flags, { drills: all.map(summaryOf) }, ({ drills }) => listText(drills));
       if (flags.check) return check(named.length > 0 ? named : all, flags);
       return serve(named, files, flags);
     });
@@ -83,7 +82,7 @@ async function serve(named: Drill[], files: string[], flags: Flags): Promise<voi
 }
 
 async function write(sources: string[], file: string, flags: Flags): Promise<void> {
-  const { partDrillYaml } = await import("@bedtwin/lab");
+  const { partDrillYaml } = await import("@bedtwin/drills");
   const { checkOutputs, commandLine, InputError, isGeometryFile, writeOutput } =
     await import("@bedtwin/scene");
   const { force = false } = flags;
@@ -107,7 +106,7 @@ function listText(drills: DrillSummary[]): string {
 }
 
 async function check(drills: Drill[], flags: Flags): Promise<void> {
-  const { rehearse } = await import("@bedtwin/lab");
+  const { rehearse } = await import("@bedtwin/drills");
   const seeds = Array.from({ length: flags.check! }, (_, at) => at + 1);
   const progress = progressLine();
   const rehearsals: (Rehearsal & { drill: string })[] = [];
@@ -150,7 +149,7 @@ async function check(drills: Drill[], flags: Flags): Promise<void> {
 }
 
 async function results(sources: string[], flags: Flags): Promise<void> {
-  const { builtInDrill, DrillResults, resultsCsv } = await import("@bedtwin/lab");
+  const { builtInDrill, DrillResults, resultsCsv } = await import("@bedtwin/drills");
   const { checkOutputs, writeOutput } = await import("@bedtwin/scene");
   const { store, trainee, csv, force = false } = flags;
   const names = sources.map((source) => builtInDrill(source) ?? parse(source).name);

@@ -1,4 +1,4 @@
-import type { ExplainOptions, Explanation } from "@bedtwin/lab";
+import type { ExplainOptions, Explanation } from "@bedtwin/training";
 import { Command, Option } from "commander";
 import { bedMmOption, cornersOption, phaseOption, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
@@ -22,7 +22,7 @@ export function explain(): Command {
     .addOption(cornersOption())
     .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
     .action(async (frame: string, flags: ExplainOptions & JsonFlag) => {
-      const { explainFrame } = await import("@bedtwin/lab");
+      const { explainFrame } = await import("@bedtwin/training");
       const explanation = await explainFrame(frame, flags);
       for (const note of explanation.notes) log(note);
       report(flags, explanation, asText);

@@ -1,5 +1,5 @@
-import type { FitFolderOptions, FitReport, LookComparison } from "@bedtwin/lab";
 import { plural } from "@bedtwin/scene/words";
+import type { FitFolderOptions, FitReport, LookComparison } from "@bedtwin/training";
 import { Command } from "commander";
 import { bedMmOption, cornersOption, phaseOption, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
@@ -20,7 +20,7 @@ export function fit(): Command {
     .option("--model <name|file>", "an ONNX model that finds the metal where there are no references")
     .option("--force", "replace the profile and its picture if they exist")
     .action(async (folder: string, flags: FitFolderOptions & JsonFlag) => {
-      const { fitFolder } = await import("@bedtwin/lab");
+      const { fitFolder } = await import("@bedtwin/training");
       const result = await fitFolder(folder, flags);
       for (const note of result.notes) log(note);
       report(flags, result, asText);

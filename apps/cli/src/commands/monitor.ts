@@ -50,7 +50,7 @@ export function monitor(): Command {
     .addHelpText("after", "\nA login comes from BEDTWIN_USER and BEDTWIN_PASSWORD in the environment.")
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
-      const { leaveRoomForFrames } = await import("@bedtwin/scene");
+      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
       leaveRoomForFrames();
       const { readMonitorConfig, watchSource } = await import("@bedtwin/monitor");
       const { narrator } = await import("../narrator.ts");

@@ -1,4 +1,4 @@
-import type { PodFit, PodOptions, PodRefusal, TrialTable, TrialTableOptions } from "@bedtwin/lab";
+import type { PodFit, PodOptions, PodRefusal, TrialTable, TrialTableOptions } from "@bedtwin/validation";
 import { Command, Option } from "commander";
 import { type JsonFlag, log, report } from "../output.ts";
 import { printable, table } from "../table.ts";
@@ -30,7 +30,7 @@ export function pod(): Command {
     .option("--hit-column <name|n>", "the column of hits, if several could be")
     .option("--sheet <name>", "the workbook's sheet, if several hold flaws")
     .action(async (file: string, flags: Flags) => {
-      const { fitPod, readTrials } = await import("@bedtwin/lab");
+      const { fitPod, readTrials } = await import("@bedtwin/validation");
       const { InputError } = await import("@bedtwin/scene");
       const { trials, columns, notes } = await readTrials(file, flags);
       for (const note of notes) log(note);

@@ -53,7 +53,7 @@ export function printer(): Command {
     .action(async (scenarios: string[], flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { leaveRoomForFrames } = await import("@bedtwin/scene");
+      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
       const { startPrinter } = await import("@bedtwin/sim-printer");
       leaveRoomForFrames();
       const { first, jobs } = await jobsOf(scenarios, flags);

@@ -1,4 +1,4 @@
-import type { PruneOptions } from "@bedtwin/lab";
+import type { PruneOptions } from "@bedtwin/training";
 import { Command } from "commander";
 import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -27,7 +27,7 @@ export function prune(): Command {
     .addOption(cornersOption())
     .action(async (model: string, builds: string[], flags: PruneOptions & JsonFlag) => {
       const signal = interruption();
-      const { pruneModel, pruningTable } = await import("@bedtwin/lab");
+      const { pruneModel, pruningTable } = await import("@bedtwin/training");
       const onRound: PruneOptions["onRound"] = (round) => log(`Scored the model at ${round.percent}%.`);
       report(flags, await pruneModel({ ...flags, model, builds, signal, onRound, onNote: log }), (pruned) =>
         [

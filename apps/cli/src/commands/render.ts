@@ -32,7 +32,8 @@ export function render(): Command {
     )
     .option("--seed <n>", "replaces the scenario's seed", numberIn({ min: 0, whole: true }))
     .action(async (source: string, flags: Flags) => {
-      const { BedtwinError, InputError, leaveRoomForFrames, planBuild } = await import("@bedtwin/scene");
+      const { BedtwinError, InputError, planBuild } = await import("@bedtwin/scene");
+      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
       const { loadScenario, renderCalibration, renderLayers, Simulation } =
         await import("@bedtwin/synth-data");
       const { calibrationText, renderingText } = await import("../render-text.ts");

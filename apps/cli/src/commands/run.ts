@@ -1,6 +1,6 @@
-import type { RunReport } from "@bedtwin/lab";
 import type { Annotation } from "@bedtwin/monitor";
 import { plural } from "@bedtwin/scene/words";
+import type { RunReport } from "@bedtwin/validation";
 import { Command } from "commander";
 import { annotationOption, modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -37,8 +37,8 @@ export function run(): Command {
     .addOption(annotationOption())
     .action(async (scenario: string, flags: Flags) => {
       const signal = interruption();
-      const { leaveRoomForFrames } = await import("@bedtwin/scene");
-      const { describeLayers, runBuild } = await import("@bedtwin/lab");
+      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
+      const { describeLayers, runBuild } = await import("@bedtwin/validation");
       const progress = progressLine();
       let build = { buildId: 0, layerCount: 0 };
       let lastLayer = 0;

@@ -1,4 +1,4 @@
-import type { TrainedModel, TrainOptions } from "@bedtwin/lab";
+import type { TrainedModel, TrainOptions } from "@bedtwin/training";
 import { Command, Option } from "commander";
 import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -45,7 +45,7 @@ export function train(): Command {
     .addOption(cornersOption())
     .action(async (builds: string[], flags: TrainOptions & JsonFlag) => {
       const signal = interruption();
-      const { trainModel } = await import("@bedtwin/lab");
+      const { trainModel } = await import("@bedtwin/training");
       report(
         flags,
         await trainModel({ ...flags, builds, signal, onStep: progressLog(), onNote: log }),

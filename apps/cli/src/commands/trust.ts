@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import type { Peer, PeerKind, Role } from "@bedtwin/scene";
+import type { Peer, PeerKind, Role } from "@bedtwin/protocol";
 import { Command, Option } from "commander";
 import { storeOption } from "../flags.ts";
 import { type JsonFlag, report } from "../output.ts";
@@ -28,7 +28,8 @@ export function trust(): Command {
     .addOption(new Option("--revoke", "stop trusting it").conflicts("role"))
     .addOption(storeOption())
     .action(async (named: string | undefined, flags: Flags) => {
-      const { InputError, TrustList } = await import("@bedtwin/scene");
+      const { InputError } = await import("@bedtwin/scene");
+      const { TrustList } = await import("@bedtwin/protocol");
       const list = new TrustList(flags.store);
       const refuse = (message: string): never => {
         throw new InputError("bad-certificate", message);

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
-import type { Role } from "@bedtwin/scene";
+import type { Role } from "@bedtwin/protocol";
 import { Command, Option } from "commander";
 import { storeOption } from "../flags.ts";
 import { type JsonFlag, report } from "../output.ts";
@@ -23,7 +23,8 @@ export function user(): Command {
     .addOption(new Option("--remove", "take the user off the list").conflicts("role"))
     .addOption(storeOption())
     .action(async (name: string | undefined, flags: Flags) => {
-      const { InputError, PASSWORD_VARIABLE } = await import("@bedtwin/scene");
+      const { InputError } = await import("@bedtwin/scene");
+      const { PASSWORD_VARIABLE } = await import("@bedtwin/protocol");
       const { checkUserName, Users } = await import("@bedtwin/sim-printer");
       const users = new Users(flags.store);
       if (name === undefined) {

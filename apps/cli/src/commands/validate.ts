@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { CampaignOptions } from "@bedtwin/lab";
 import type { Annotation } from "@bedtwin/monitor";
+import type { CampaignOptions } from "@bedtwin/validation";
 import { Command, Option } from "commander";
 import { annotationOption, modelOption, numberIn, policyOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -63,7 +63,7 @@ export function validate(): Command {
 }
 
 async function runCampaign(campaign: string, flags: Flags): Promise<void> {
-  const { campaignJob, REPORT_FILES } = await import("@bedtwin/lab");
+  const { campaignJob, REPORT_FILES } = await import("@bedtwin/validation");
   const { validationText } = await import("../validation-text.ts");
   const second = { monitor: flags.against, model: flags.againstModel, policy: flags.againstPolicy };
   const against = Object.values(second).some((given) => given !== undefined) ? second : undefined;
@@ -86,7 +86,7 @@ async function runCampaign(campaign: string, flags: Flags): Promise<void> {
 
 async function search(campaign: string, flags: Flags, seconds: number): Promise<void> {
   const signal = interruption();
-  const { searchMistakes } = await import("@bedtwin/lab");
+  const { searchMistakes } = await import("@bedtwin/validation");
   const { searchText } = await import("../validation-text.ts");
   log(`Searching for ${seconds} s.`);
   report(

@@ -71,7 +71,7 @@ async function judge(
   onBuild: (id: number) => void,
   interrupted: Promise<unknown>,
 ): Promise<void> {
-  const { startChild } = await import("@bedtwin/scene");
+  const { startChild } = await import("@bedtwin/runtime");
   const progress = progressLine();
   const listener: AnalysisListener = {
     onBuild,

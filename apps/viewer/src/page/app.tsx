@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { Builds } from "./builds.tsx";
-import { Failsafe } from "./failsafe.tsx";
+import { ErrorBoundary } from "./error-boundary.tsx";
 import { Header, Notice } from "./header.tsx";
 import { useRoute } from "./route.ts";
 
@@ -11,9 +11,9 @@ const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).
 export function App(): ReactNode {
   const [section = "builds", ...path] = useRoute().path;
   return (
-    <Failsafe key={section}>
+    <ErrorBoundary key={section}>
       {section === "builds" ? <Builds path={path} /> : <Page section={section} path={path} />}
-    </Failsafe>
+    </ErrorBoundary>
   );
 }
 

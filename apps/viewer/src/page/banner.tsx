@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import type { Progress } from "../server/api.ts";
-import type { Controls } from "../server/twin/api.ts";
+import type { BuildProgress } from "../server/api.ts";
+import type { PrinterControls } from "../server/twin/api.ts";
 import type { Commander } from "./data/use-command.ts";
 import { Question } from "./twin/question.tsx";
 import { number, STATES } from "./words.ts";
 
 interface Props {
-  progress: Progress;
-  controls?: Controls;
+  progress: BuildProgress;
+  controls?: PrinterControls;
   commander: Commander;
   /** Why the server cannot be reached. */
   lost?: string;

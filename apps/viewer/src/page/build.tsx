@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense, useEffect } from "react";
-import type { Progress, Truth } from "../server/api.ts";
-import type { Controls } from "../server/twin/api.ts";
+import type { BuildProgress, Truth } from "../server/api.ts";
+import type { PrinterControls } from "../server/twin/api.ts";
 import { Banner } from "./banner.tsx";
 import { BuildPicker } from "./build-picker.tsx";
 import { request } from "./data/request.ts";
@@ -41,14 +41,14 @@ export function Build({ id }: { id: number }): ReactNode {
 /** Every view of one build, sharing one cursor. */
 function Instrument({ followed, error }: { followed: Followed; error?: string }): ReactNode {
   const { progress: heard, lanes, spots } = followed;
-  const progress: Progress = error ? { ...heard, state: "disconnected", controllable: false } : heard;
+  const progress: BuildProgress = error ? { ...heard, state: "disconnected", controllable: false } : heard;
   const { id, job, state, revision, simulation } = progress;
   const controls = useSettings(id);
   const { settings } = controls;
   const commander = useCommand(id);
   // They change with the printer's state, when a paused one has spread a layer again, and soon after a failure.
   const everyMs = progress.live || state === "disconnected" ? 2000 : 60_000;
-  const offered = usePolled<Controls>(
+  const offered = usePolled<PrinterControls>(
     `builds/${id}/controls`,
     everyMs,
     state + progress.printer.reason,

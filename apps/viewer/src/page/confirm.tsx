@@ -1,4 +1,4 @@
-import type { Job } from "@bedtwin/monitor";
+import type { BuildJob } from "@bedtwin/monitor";
 import type { ReactNode } from "react";
 import { Dialog } from "./dialog.tsx";
 
@@ -14,7 +14,7 @@ export function ConfirmAbort({ onClose }: Props): ReactNode {
   );
 }
 
-export function ConfirmExclusion({ part, onClose }: Props & { part: Job["parts"][number] }): ReactNode {
+export function ConfirmExclusion({ part, onClose }: Props & { part: BuildJob["parts"][number] }): ReactNode {
   return (
     <Confirm title={`Exclude part ${part.id}, ${part.name}?`} yes="Exclude part" onClose={onClose}>
       The printer stops melting it and goes on with the others.

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import { type Lanes, recentFinding } from "./data/lanes.ts";
+import { type TimelineRows, recentFinding } from "./data/timeline-rows.ts";
 import { ACTIONS, kindName, layersText } from "./words.ts";
 
 /** Some seconds' worth in a simulation, where a taller build runs faster. */
 const LINGER = { layers: 16, share: 0.03 };
 
 interface Props {
-  lanes: Lanes;
+  lanes: TimelineRows;
   layer: number;
   layerCount: number;
   onShow(layer: number): void;

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { Progress } from "../server/api.ts";
-import type { Controls } from "../server/twin/api.ts";
+import type { BuildProgress } from "../server/api.ts";
+import type { PrinterControls } from "../server/twin/api.ts";
 import { ConfirmAbort } from "./confirm.tsx";
 import type { Commander } from "./data/use-command.ts";
 import { MachinePanel } from "./twin/machine-panel.tsx";
@@ -9,8 +9,8 @@ import { TwinPanel } from "./twin/twin-panel.tsx";
 import { number, STATES } from "./words.ts";
 
 interface Props {
-  progress: Progress;
-  controls?: Controls;
+  progress: BuildProgress;
+  controls?: PrinterControls;
   commander: Commander;
 }
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import type { Grade, GradedEvent, Truth } from "../server/api.ts";
+import type { EventGrade, GradedEvent, Truth } from "../server/api.ts";
 import { kindName, layersText, number } from "./words.ts";
 
 /** The sign says what the colour says. The colours are those of `[data-grade]` too. */
-export const GRADES: Record<Grade, { sign: string; name: string; colour: string }> = {
+export const GRADES: Record<EventGrade, { sign: string; name: string; colour: string }> = {
   hit: { sign: "✓", name: "hit", colour: "#6cb8ff" },
   miss: { sign: "✕", name: "missed", colour: "#ff6b81" },
   false: { sign: "!", name: "false alarm", colour: "#ffffff" },
@@ -19,7 +19,7 @@ export function describeEvent(event: GradedEvent): string {
   return `${kindName(kind)}${place}, ${layersText(event)}: ${GRADES[grade].name}${when}`;
 }
 
-export function Badge({ grade }: { grade: Grade }): ReactNode {
+export function Badge({ grade }: { grade: EventGrade }): ReactNode {
   return (
     <span className="badge" data-grade={grade} aria-hidden>
       {GRADES[grade].sign}
@@ -29,7 +29,7 @@ export function Badge({ grade }: { grade: Grade }): ReactNode {
 
 /** How many events have each grade, which is also the key to their signs. */
 export function Tally({ truth }: { truth: Truth }): ReactNode {
-  const labels: [Grade, string][] = [
+  const labels: [EventGrade, string][] = [
     ["hit", "Hits"],
     ["miss", "Misses"],
     ["false", "False alarms"],

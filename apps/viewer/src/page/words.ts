@@ -1,9 +1,9 @@
-import type { Stroke } from "@bedtwin/monitor";
+import type { RecoatDirection } from "@bedtwin/monitor";
 import type { Action, Phase } from "@bedtwin/scene";
 import type { TruthKind } from "@bedtwin/synth-data";
-import type { BuildState, LayerRange, Mark } from "../server/api.ts";
+import type { BuildState, LayerRange, TimelineMark } from "../server/api.ts";
 
-export type Kind = Mark["kind"] | TruthKind;
+export type Kind = TimelineMark["kind"] | TruthKind;
 
 const KIND_NAMES: Partial<Record<Kind, string>> = {
   "super-elevation": "Super-elevation",
@@ -29,7 +29,14 @@ export const ACTIONS: Record<Action, string> = {
 
 export const PHASES: Record<Phase, string> = { recoat: "After recoat", exposure: "After exposure" };
 
-export const ARROWS: Record<Stroke, string> = { "+x": "→", "-x": "←", "+y": "↑", "-y": "↓", x: "↔", y: "↕" };
+export const ARROWS: Record<RecoatDirection, string> = {
+  "+x": "→",
+  "-x": "←",
+  "+y": "↑",
+  "-y": "↓",
+  x: "↔",
+  y: "↕",
+};
 
 export const STATES: Record<BuildState, string> = {
   building: "Building",

@@ -54,18 +54,18 @@ export interface BuildList {
 }
 
 /** A frame's finding, for the timeline. */
-export interface Mark {
+export interface TimelineMark {
   layer: number;
   kind: IncidentKind;
   action: Action;
 }
 
 /** An incident that has a place on the bed, with its outline from the frame in which it was largest. */
-export interface Spot extends Pick<Incident, "id" | "kind" | "parts" | "action">, LayerRange {
+export interface IncidentMarker extends Pick<Incident, "id" | "kind" | "parts" | "action">, LayerRange {
   outline: Polygon[];
 }
 
-export interface Progress extends Pick<StoredBuild, "id" | "job" | "printer" | "live" | "startedAt"> {
+export interface BuildProgress extends Pick<StoredBuild, "id" | "job" | "printer" | "live" | "startedAt"> {
   state: BuildState;
   /** Whether the printer can be sent commands. */
   controllable: boolean;
@@ -82,17 +82,17 @@ export interface Progress extends Pick<StoredBuild, "id" | "job" | "printer" | "
   /** Changes with what the simulation has told of its scenario and its truth. Null for a real build. */
   simulation: number | null;
   /** The marks that came, and the spots that changed, after the cursor that was asked for. */
-  marks: Mark[];
-  spots: Spot[];
+  marks: TimelineMark[];
+  spots: IncidentMarker[];
   cursor: number;
 }
 
-export interface Finding extends Omit<Defect, "spans" | "outline"> {
+export interface FindingView extends Omit<Defect, "spans" | "outline"> {
   outline: Polygon[];
 }
 
 /** A picture of the bed, which may be another moment's than the one that was asked for. */
-export interface Photo extends Moment {
+export interface PhotoView extends Moment {
   /** In base64, so that the picture reaches the page together with what is drawn over it. */
   jpeg: string;
   /** Those of the whole picture, of which the JPEG may be a smaller copy. */
@@ -108,19 +108,19 @@ export interface FrameView extends Moment, Pick<StoredResult, "judged" | "action
   /** Every attempt at this layer and phase, in order. */
   attempts: number[];
   lamps: number;
-  findings: Finding[];
+  findings: FindingView[];
   /** How many findings can say why they were raised. One more than there are stands for a trouble of the camera. */
   explained: number;
   /** The layer's plan and, after exposure, where the metal departs from it. */
   shapes: Shapes;
   /** The kept picture that is nearest to this frame. */
-  photo: Photo | null;
+  photo: PhotoView | null;
   /** That is not the picture that was asked for, and the build's scenario can draw it again. */
   isRedrawable: boolean;
 }
 
 /** One part in one layer, with its value in each chart. */
-export type Reading = Pick<PartMetrics, "id" | "areaMm2" | "referenceAreaMm2"> &
+export type PartReading = Pick<PartMetrics, "id" | "areaMm2" | "referenceAreaMm2"> &
   Partial<Record<ChartName, number | null>>;
 
 export interface LayerView {
@@ -132,7 +132,7 @@ export interface LayerView {
   exposedLayer: number;
   /** The layers since the last whole slab below the exposed layer, which comes last and alone. */
   top: Slab[];
-  parts: Reading[];
+  parts: PartReading[];
   /** Where to write each part's id. */
   labels: { id: number; x: number; y: number }[];
 }
@@ -146,12 +146,12 @@ export interface TrendColumn extends LayerRange {
 }
 
 /** `faint` never showed clearly in a picture, and `camera` is a fault of the camera, which no finding can name. */
-export type Grade = "hit" | "miss" | "false" | "faint" | "camera";
+export type EventGrade = "hit" | "miss" | "false" | "faint" | "camera";
 
 /** Something that really happened or, if its grade is `false`, a run of findings that nothing accounts for. */
 export interface GradedEvent extends LayerRange {
   kind: TruthKind;
-  grade: Grade;
+  grade: EventGrade;
   caughtLayer: number | null;
   part: number | null;
   /** All that it ever covered; of false findings, the first. */

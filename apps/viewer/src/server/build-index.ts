@@ -1,15 +1,15 @@
-import type { Finding } from "@bedtwin/lab";
-import type { IncidentKind, Job, Store, StoredBuild, StoredResult } from "@bedtwin/monitor";
-import { type Action, ACTIONS, type Phase, sumBy } from "@bedtwin/scene";
-import type { Mark } from "./api.ts";
+import type { IncidentKind, BuildJob, Store, StoredBuild, StoredResult } from "@bedtwin/monitor";
+import { type Action, ACTIONS, countRuns, type Phase, sumBy } from "@bedtwin/scene";
+import type { Finding } from "@bedtwin/validation";
+import type { TimelineMark } from "./api.ts";
+import { IncidentMarkers } from "./incident-markers.ts";
 import { packReadings } from "./readings.ts";
-import { Spots } from "./spots.ts";
 import type { Simulated } from "./truth.ts";
 
 const SAMPLED_EVERY = 64;
 
 /** What the viewer remembers of one exposure. */
-export interface Exposure {
+export interface ExposureSummary {
   layer: number;
   judged: boolean;
   deviationMm2: number;
@@ -18,18 +18,18 @@ export interface Exposure {
 }
 
 /** As much of a finding as it takes to hold it against the truth. `index` is its place among those of its frame. */
-export type Claim = Omit<Finding, "sizeMm" | "areaMm2" | "confidence"> & { index: number };
+export type IndexedFinding = Omit<Finding, "sizeMm" | "areaMm2" | "confidence"> & { index: number };
 
 /** The little that the viewer must remember about each frame of a build. It reads every result once. */
 export class BuildIndex {
   readonly store: Store;
   readonly id: number;
-  readonly spots: Spots;
+  readonly spots: IncidentMarkers;
   /** By layer. */
-  readonly exposures = new Map<number, Exposure>();
-  readonly claims: Claim[] = [];
+  readonly exposures = new Map<number, ExposureSummary>();
+  readonly claims: IndexedFinding[] = [];
   /** That of a folder gains parts and layers as it grows. */
-  job: Job;
+  job: BuildJob;
   /** Undefined for a real build. */
   simulation?: Simulated;
   cursor = 0;
@@ -41,13 +41,13 @@ export class BuildIndex {
   mostRuns = 1;
   #extraRevision = 0;
   readonly #cursors: Record<Phase, Map<number, number[]>> = { recoat: new Map(), exposure: new Map() };
-  readonly #marks: { cursor: number; mark: Mark }[] = [];
+  readonly #marks: { cursor: number; mark: TimelineMark }[] = [];
 
   constructor(store: Store, { id, job }: StoredBuild) {
     this.store = store;
     this.id = id;
     this.job = job;
-    this.spots = new Spots(store, id);
+    this.spots = new IncidentMarkers(store, id);
   }
 
   /** Reads what has come since the last call. */
@@ -61,7 +61,7 @@ export class BuildIndex {
     for (const result of this.store.eachResult(this.id, this.cursor)) this.#add(result);
   }
 
-  marksAfter(cursor: number): Mark[] {
+  marksAfter(cursor: number): TimelineMark[] {
     const first = this.#marks.findLastIndex((entry) => entry.cursor <= cursor) + 1;
     return this.#marks.slice(first).map(({ mark }) => mark);
   }
@@ -72,7 +72,7 @@ export class BuildIndex {
     return cursors.flatMap((cursor) => this.store.results(this.id, { after: cursor - 1, limit: 1 }));
   }
 
-  exposuresIn(firstLayer: number, lastLayer: number): Exposure[] {
+  exposuresIn(firstLayer: number, lastLayer: number): ExposureSummary[] {
     const layers = Array.from({ length: lastLayer - firstLayer + 1 }, (_, at) => firstLayer + at);
     return layers.flatMap((layer) => this.exposures.get(layer) ?? []);
   }
@@ -94,7 +94,7 @@ export class BuildIndex {
     this.lastExposedLayer = Math.max(this.lastExposedLayer, layer);
     if (this.exposures.size % SAMPLED_EVERY === 0) {
       for (const role of ["reference", "observed"] as const)
-        this.mostRuns = Math.max(this.mostRuns, this.store.mask(this.id, result, role).length / 4);
+        this.mostRuns = Math.max(this.mostRuns, countRuns(this.store.mask(this.id, result, role)));
     }
     this.exposures.set(layer, {
       layer,

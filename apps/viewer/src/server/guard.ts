@@ -24,7 +24,7 @@ export interface AccessOptions {
 }
 
 /** Who may use the server. */
-export interface Access {
+export interface ViewerAccess {
   host: string;
   /** What to write in a link to it. */
   name: string;
@@ -33,7 +33,12 @@ export interface Access {
   isOwnName(name: string): boolean;
 }
 
-export function accessOf({ host = "127.0.0.1", publicName, token, certificate }: AccessOptions): Access {
+export function accessOf({
+  host = "127.0.0.1",
+  publicName,
+  token,
+  certificate,
+}: AccessOptions): ViewerAccess {
   if (token !== undefined && !TOKEN.test(token))
     throw new InputError("bad-token", "The viewer's token needs 16 to 200 letters, digits or - _ . ~");
   const written = isIP(host) === 6 ? `[${host}]` : host;
@@ -56,7 +61,7 @@ export function accessOf({ host = "127.0.0.1", publicName, token, certificate }:
  * Keeps other sites out: by Origin and Sec-Fetch-Site when they ask directly, and by Host when they point a name
  * of theirs at this server. Any port is accepted, so that the page works through a forwarded one.
  */
-export function ownOriginOnly({ isOwnName }: Access): MiddlewareHandler {
+export function ownOriginOnly({ isOwnName }: ViewerAccess): MiddlewareHandler {
   return async (context, next) => {
     const { host = "", origin, "sec-fetch-site": site = "none" } = context.req.header();
     if (!isOwnName(host.toLowerCase().replaceAll(/^\[|\]?(:\d+)?$/g, ""))) {
@@ -73,7 +78,7 @@ export function ownOriginOnly({ isOwnName }: Access): MiddlewareHandler {
 }
 
 /** Programs send the token as a bearer's. A browser brings it in the link, and swaps it for a cookie at once. */
-export function tokenOnly({ token, isEncrypted }: Access): MiddlewareHandler {
+export function tokenOnly({ token, isEncrypted }: ViewerAccess): MiddlewareHandler {
   if (token === undefined) return (_, next) => next();
   // Cookies ignore ports, so two viewers on one machine need two names.
   const cookie = `bedtwin-${createHash("sha256").update(token).digest("hex").slice(0, 8)}`;

@@ -1,4 +1,5 @@
-import { BedtwinError, type Child, type Remote, startChild } from "@bedtwin/scene";
+import { type Child, type Remote, startChild } from "@bedtwin/runtime";
+import { BedtwinError } from "@bedtwin/scene";
 import pLimit from "p-limit";
 
 const IDLE_MS = 120_000;

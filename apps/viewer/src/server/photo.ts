@@ -9,7 +9,7 @@ import {
   InputError,
   rawMmPerPx,
 } from "@bedtwin/scene";
-import type { Photo } from "./api.ts";
+import type { PhotoView } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 
 /** Between points this close, perspective and lens bend the bed by a small part of a pixel. */
@@ -31,7 +31,7 @@ export async function photoOf(
   index: BuildIndex,
   picture: StoredPicture,
   { raw, detailed }: PhotoChoice,
-): Promise<Photo | null> {
+): Promise<PhotoView | null> {
   const { layer, phase, attempt, rectified, calibration } = picture;
   const { grid } = index.job;
   const shrinkOf = ({ width, height }: Pick<Grid, "width" | "height">): number =>
@@ -65,7 +65,7 @@ export async function bedJpeg(
   return bed && encodeGrey(bed, "jpeg");
 }
 
-export function latticeOf(calibration: Calibration): Photo["lattice"] {
+export function latticeOf(calibration: Calibration): PhotoView["lattice"] {
   const [project, point] = [bedToImage(calibration), new Float64Array(2)];
   const shares = Array.from({ length: LATTICE_CELLS + 1 }, (_, at) => at / LATTICE_CELLS);
   return shares.map((down) =>

@@ -1,5 +1,5 @@
 import { chartsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
-import type { BuildSummary, Progress } from "./api.ts";
+import type { BuildSummary, BuildProgress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { isControllable, stateOf } from "./build-request.ts";
 import { layersPerSlab } from "./solids/slabs.ts";
@@ -13,7 +13,7 @@ export function summaryOf(store: Store, build: StoredBuild): BuildSummary {
 }
 
 /** How a build stands, with what is new after a cursor. */
-export function progressOf(build: StoredBuild, index: BuildIndex, after: number): Progress {
+export function progressOf(build: StoredBuild, index: BuildIndex, after: number): BuildProgress {
   const { id, job, printer, live, startedAt } = build;
   const { firstLayer, lastLayer, lastExposedLayer, cursor } = index;
   // A live build is given room for its planned height, so that the views hold still while it grows.

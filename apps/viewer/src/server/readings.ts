@@ -1,10 +1,10 @@
 import { CHART_NAMES, chartedValue, type PartMetrics } from "@bedtwin/monitor";
-import type { Extremes, Reading } from "./api.ts";
+import type { Extremes, PartReading } from "./api.ts";
 
 /** A part's id, and then its value in each chart. */
 const STRIDE = 1 + CHART_NAMES.length;
 
-export function readingOf(metrics: PartMetrics): Reading {
+export function readingOf(metrics: PartMetrics): PartReading {
   const { id, areaMm2, referenceAreaMm2 } = metrics;
   const values = CHART_NAMES.map((name) => [name, chartedValue(name, metrics)]);
   return { id, areaMm2, referenceAreaMm2, ...Object.fromEntries(values) };

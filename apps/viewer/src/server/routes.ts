@@ -13,8 +13,8 @@ import { Redrawer } from "./redraw/redrawer.ts";
 import { wholeSlabs } from "./solids/slabs.ts";
 import { trendColumns } from "./trend.ts";
 import { gradeTruth, type Simulated } from "./truth.ts";
-import { type Case, caseOf } from "./why/case.ts";
-import { Heater } from "./why/heater.ts";
+import { type FindingContext, findingContextOf } from "./why/finding-context.ts";
+import { HeatMapWorker } from "./why/heat-map-worker.ts";
 import { whyOf } from "./why/words.ts";
 
 const INDEXED_BUILDS = 8;
@@ -39,7 +39,7 @@ export interface Hooks {
 export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): Hono {
   const indexes = new Map<number, BuildIndex>();
   const redrawer = new Redrawer(closed);
-  const heater = new Heater(redrawer, closed);
+  const heater = new HeatMapWorker(redrawer, closed);
 
   // The build's state is read before its results, so that an ended build is never short of its last layers.
   const open = (context: Context): { build: StoredBuild; index: BuildIndex } => {
@@ -58,10 +58,10 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
     throw new HTTPException(404, { message: "This build was not simulated." });
   };
 
-  const askedCase = (context: Context): Case => {
+  const askedCase = (context: Context): FindingContext => {
     const { finding, ...frame } = query(context, { ...exactFrame, finding: count });
     const { index } = open(context);
-    return caseOf(index, { ...frame, layer: layerOf(context, index) }, finding);
+    return findingContextOf(index, { ...frame, layer: layerOf(context, index) }, finding);
   };
 
   return new Hono()

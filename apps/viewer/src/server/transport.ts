@@ -2,8 +2,9 @@ import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createServer, type Server } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import { bareHost, InputError, keptPem } from "@bedtwin/scene";
-import type { Access } from "./guard.ts";
+import { bareHost, keptPem } from "@bedtwin/protocol";
+import { InputError } from "@bedtwin/scene";
+import type { ViewerAccess } from "./guard.ts";
 
 export interface Transport {
   /** It is not listening yet. */
@@ -14,7 +15,11 @@ export interface Transport {
 }
 
 /** Plain on loopback; elsewhere encrypted, with the user's certificate or else the store's own. */
-export async function transportOf(access: Access, store: string, certificate?: string): Promise<Transport> {
+export async function transportOf(
+  access: ViewerAccess,
+  store: string,
+  certificate?: string,
+): Promise<Transport> {
   if (!access.isEncrypted) return { server: createServer(), scheme: "http" };
   if (certificate === undefined) {
     const pem = await keptPem("viewer", store, { hosts: [bareHost(access.name)] });

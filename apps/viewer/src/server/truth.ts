@@ -1,7 +1,7 @@
-import type { EventScore, Score } from "@bedtwin/lab";
 import type { TruthEvent } from "@bedtwin/synth-data";
-import type { Grade, GradedEvent, Truth } from "./api.ts";
-import type { BuildIndex, Claim } from "./build-index.ts";
+import type { EventScore, Score } from "@bedtwin/validation";
+import type { EventGrade, GradedEvent, Truth } from "./api.ts";
+import type { BuildIndex, IndexedFinding } from "./build-index.ts";
 
 /** What a run stores beside its build. */
 export interface Simulated {
@@ -12,7 +12,7 @@ export interface Simulated {
 
 /** Holds a build's findings against what really happened, by the rules that score a run. */
 export async function gradeTruth({ claims }: BuildIndex, { truth, score }: Simulated): Promise<Truth> {
-  const { catches, scoreFindings } = await import("@bedtwin/lab");
+  const { catches, scoreFindings } = await import("@bedtwin/validation");
   const lastLayer = score.layers.layers;
   const findings = claims.filter(({ layer }) => layer <= lastLayer);
   const { events: scores } = scoreFindings(truth, findings, []);
@@ -27,7 +27,7 @@ export async function gradeTruth({ claims }: BuildIndex, { truth, score }: Simul
   };
 }
 
-function runsOf(findings: Claim[]): GradedEvent[] {
+function runsOf(findings: IndexedFinding[]): GradedEvent[] {
   const runs: GradedEvent[] = [];
   for (const {
     kind,
@@ -43,7 +43,7 @@ function runsOf(findings: Claim[]): GradedEvent[] {
   return runs;
 }
 
-function gradeOf({ ofCamera, visible, caughtLayer }: EventScore): Grade {
+function gradeOf({ ofCamera, visible, caughtLayer }: EventScore): EventGrade {
   if (ofCamera) return "camera";
   if (caughtLayer !== null) return "hit";
   return visible ? "miss" : "faint";

@@ -12,7 +12,7 @@ import {
   readGreyImage,
   readReferenceLayer,
 } from "@bedtwin/scene";
-import type { Stroke } from "../result.ts";
+import type { RecoatDirection } from "../result.ts";
 import { PeregrineFile, isHdf5 } from "../sources/peregrine/peregrine-file.ts";
 import { type PairedFrame, pairFrames } from "./pairing.ts";
 
@@ -28,7 +28,7 @@ export interface FrameSource {
   notes: string[];
   /** What the recording says of itself. */
   bedMm?: number;
-  recoatDirection?: Stroke;
+  recoatDirection?: RecoatDirection;
   /** Whether a frame is known to show the bed and no more. */
   isBedOnly: boolean;
   load(frame: SourceFrame): Promise<[GreyImage, ReferenceImage | undefined]>;

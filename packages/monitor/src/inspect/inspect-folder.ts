@@ -1,17 +1,17 @@
 import { InputError, type Moment, type Phase, resampleReference } from "@bedtwin/scene";
-import { Analyser } from "../analysis/analyser.ts";
-import type { Annotation } from "../analysis/parts/annotation.ts";
-import { readCalibration } from "../calibration/calibration-file.ts";
-import { loadSegmenter } from "../model/load.ts";
-import type { Segmenter } from "../model/segmenter.ts";
-import { loadPolicy } from "../policy/load.ts";
-import type { Policy } from "../policy/policy.ts";
+import { loadPolicy } from "../decide/policy/load.ts";
+import type { Policy } from "../decide/policy/policy.ts";
+import type { Annotation } from "../measure/parts/annotation.ts";
+import { Analyser } from "../pipeline/analyser.ts";
+import { BedView, cornersOf } from "../rectify/bed-view.ts";
+import { readCalibration } from "../rectify/calibration/calibration-file.ts";
 import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
+import { ignoreChamber } from "../segment/ignore-chamber.ts";
+import { loadSegmenter } from "../segment/load.ts";
+import type { Segmenter } from "../segment/segmenter.ts";
 import { bedOf } from "../sources/folder/settings.ts";
-import { BedView, cornersOf } from "./bed-view.ts";
-import { ignoreChamber } from "./ignore-chamber.ts";
-import { planMaskFiles, writeMask } from "./mask-files.ts";
 import { type SourceFrame, type FrameSource, openSource, type SourceOptions } from "./frame-source.ts";
+import { planMaskFiles, writeMask } from "./mask-files.ts";
 
 /** How many frames are being decoded while one is analysed. */
 const READ_AHEAD = 2;

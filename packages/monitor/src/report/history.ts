@@ -1,6 +1,6 @@
 import { type Moment, type Phase, PHASES } from "@bedtwin/scene";
 import type { Incident, IncidentKind } from "../result.ts";
-import type { OperatorAction, StoredBuild, StoredResult, StoredSetup } from "../store/records.ts";
+import type { OperatorAction, StoredBuild, StoredResult, StoredJudgingSetup } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { Measurements } from "./measurements.ts";
 
@@ -18,7 +18,7 @@ export interface IncidentHistory extends Incident {
 }
 
 /** Layers that have no verdict in one phase or both. */
-export interface Stretch {
+export interface UnjudgedRange {
   firstLayer: number;
   lastLayer: number;
   phases: Phase[];
@@ -29,7 +29,7 @@ export interface Stretch {
 /** All that the store knows of one build, arranged by part and by layer. */
 export interface History {
   build: StoredBuild;
-  setups: StoredSetup[];
+  setups: StoredJudgingSetup[];
   /** Those that the camera photographed. */
   phases: Phase[];
   /** The layers that should have a verdict. */
@@ -39,7 +39,7 @@ export interface History {
   incidents: IncidentHistory[];
   /** Alarms from frames that came too late to join an incident. */
   lateAlarms: (Moment & { reason: string; parts: number[] })[];
-  unjudged: Stretch[];
+  unjudged: UnjudgedRange[];
   /** Layers that were judged after exposure with no part to compare, as when a reference is missing. */
   unreferenced: number[];
   actions: OperatorAction[];
@@ -112,7 +112,7 @@ export function heightMm({ build }: History, layer: number): number {
   return (layer * build.job.layerUm) / 1000;
 }
 
-export function countLayers(stretches: readonly Pick<Stretch, "firstLayer" | "lastLayer">[]): number {
+export function countLayers(stretches: readonly Pick<UnjudgedRange, "firstLayer" | "lastLayer">[]): number {
   return stretches.reduce((sum, { firstLayer, lastLayer }) => sum + lastLayer - firstLayer + 1, 0);
 }
 
@@ -132,8 +132,8 @@ function stretchesOf(
   phases: Phase[],
   layers: number,
   isComplete: boolean,
-): Stretch[] {
-  const stretches: Stretch[] = [];
+): UnjudgedRange[] {
+  const stretches: UnjudgedRange[] = [];
   for (let layer = 1; layer <= layers; layer++) {
     // A build that stopped after a recoat never melted that layer.
     const due = layer === layers && !isComplete && !looks.exposure[layer] ? (["recoat"] as const) : phases;

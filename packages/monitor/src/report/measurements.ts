@@ -1,6 +1,6 @@
 import type { PartMetrics } from "../result.ts";
 
-export type Measure = Exclude<keyof PartMetrics, "id">;
+export type PartMetricName = Exclude<keyof PartMetrics, "id">;
 
 /** One part's metrics over a build. They are columns of numbers, as a full plate of a tall build has millions. */
 export class Measurements {
@@ -25,7 +25,7 @@ export class Measurements {
   }
 
   /** By layer, with NaN where it is unknown. */
-  of(measure: Measure): Float64Array {
+  of(measure: PartMetricName): Float64Array {
     return this.#column(measure);
   }
 
@@ -37,7 +37,8 @@ export class Measurements {
   }
 
   set(layer: number, metrics: PartMetrics): void {
-    for (const name in metrics) this.#column(name as Measure)[layer] = metrics[name as Measure] ?? NaN;
+    for (const name in metrics)
+      this.#column(name as PartMetricName)[layer] = metrics[name as PartMetricName] ?? NaN;
     this.#layers = undefined;
   }
 

@@ -6,14 +6,14 @@ import { countLayers, heightMm, type History, type IncidentHistory } from "./his
 import { incidentPicture } from "./incident-picture.ts";
 import { definitions, html, legend, type Markup, table, wholePage } from "./markup.ts";
 import { limitsText, partPlots } from "./part-plots.ts";
-import { type Grade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
+import { type PartGrade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
 import { timeline } from "./timeline.ts";
 import { capital, kindName, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
 
 const MOST_PICTURES = 20;
 const MOST_ROWS = 100;
 
-const GRADE_WORDS: Record<Grade, [label: string, meaning: string]> = {
+const GRADE_WORDS: Record<PartGrade, [label: string, meaning: string]> = {
   reject: ["✕ Reject", "It was excluded, or differed from its reference enough to call for a pause."],
   incomplete: ["■ Incomplete", "The build ended before it was finished."],
   review: [
@@ -212,6 +212,6 @@ function heights(
   return range(number(heightMm(history, firstLayer), 2), number(heightMm(history, lastLayer), 2));
 }
 
-function badge(grade: Grade, more = ""): Markup {
+function badge(grade: PartGrade, more = ""): Markup {
   return html`<span class="grade ${grade}">${GRADE_WORDS[grade][0]}${more}</span>`;
 }

@@ -1,11 +1,11 @@
 import { type Grid, number } from "@bedtwin/scene";
-import { AREA_SHARE } from "../metrics/area.ts";
-import { type Chart, chartsOf } from "../metrics/charts.ts";
-import type { MetricName } from "../metrics/metrics.ts";
+import { AREA_SHARE } from "../measure/metrics/area.ts";
+import { type Chart, chartsOf } from "../measure/metrics/charts.ts";
+import type { MetricName } from "../measure/metrics/metrics.ts";
 import { axisOf, bars } from "./axis.ts";
 import { heightMm, type History, type PartHistory } from "./history.ts";
 import { html, type Markup } from "./markup.ts";
-import { type Curve, tracePath } from "./trace.ts";
+import { type LayerSeries, tracePath } from "./trace.ts";
 
 const [WIDTH, HEIGHT] = [640, 400];
 const FRAME = { left: 90, right: 600, top: 62, bottom: 322 };
@@ -17,7 +17,7 @@ interface Plot {
   /** The axis takes in at least these. */
   span: [low: number, high: number];
   /** By their class in the style sheet, from back to front. */
-  lines: [name: "limit" | "reference" | "measured", curve: Curve][];
+  lines: [name: "limit" | "reference" | "measured", curve: LayerSeries][];
   /** It has no text if nothing was measured. */
   worst: { layer: number; text?: string };
 }
@@ -53,8 +53,8 @@ function areaPlot({ measured }: PartHistory): Plot {
     measured.of("correctedAreaMm2"),
     measured.of("referenceAreaMm2"),
   ];
-  const areaOf: Curve = (layer) => (Number.isNaN(corrected[layer]) ? seen[layer] : corrected[layer]);
-  const excess: Curve = (layer) => areaOf(layer) / planned[layer] - 1;
+  const areaOf: LayerSeries = (layer) => (Number.isNaN(corrected[layer]) ? seen[layer] : corrected[layer]);
+  const excess: LayerSeries = (layer) => areaOf(layer) / planned[layer] - 1;
   const worst = measured.peak((layer) => Math.abs(excess(layer)));
   return {
     title: "Area (mm²)",

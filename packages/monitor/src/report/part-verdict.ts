@@ -5,7 +5,7 @@ import { kindName, layerRange, range } from "./words.ts";
 
 /** Worst first. A part takes the worst that applies. */
 export const GRADES = ["reject", "incomplete", "review", "unverified", "good"] as const;
-export type Grade = (typeof GRADES)[number];
+export type PartGrade = (typeof GRADES)[number];
 
 /** A policy may keep quiet about a defect, but one that stays on a part for this many layers is still reported. */
 export const LASTING_LAYERS = 3;
@@ -13,7 +13,7 @@ export const LASTING_LAYERS = 3;
 export interface PartVerdict {
   id: number;
   name: string;
-  verdict: Grade;
+  verdict: PartGrade;
   /** Every ground for it, in sentences. */
   reason: string;
   layersMeasured: number;
@@ -23,7 +23,7 @@ export interface PartVerdict {
 
 export function judgePart(part: PartHistory, history: History): PartVerdict {
   const { build, phases, actions } = history;
-  const grounds: [Grade, string][] = [];
+  const grounds: [PartGrade, string][] = [];
   const at = (layer: number): string => `layer ${layer} (${number(heightMm(history, layer), 2)} mm)`;
 
   const isExcluded = build.printer.excluded.includes(part.id);

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { METRIC_NAMES } from "../metrics/metrics.ts";
+import { METRIC_NAMES } from "../measure/metrics/metrics.ts";
 import { heightMm, type History } from "./history.ts";
 import type { PartVerdict } from "./part-verdict.ts";
 

@@ -1,7 +1,7 @@
 import type { Axis } from "./axis.ts";
 
 /** A value for each of some layers, or NaN. */
-export type Curve = (layer: number) => number;
+export type LayerSeries = (layer: number) => number;
 
 /** Layers are gathered in columns this many units of the drawing wide. */
 const COLUMN = 3;
@@ -12,7 +12,7 @@ const COLUMN = 3;
  */
 export function tracePath(
   layers: readonly number[],
-  curve: Curve,
+  curve: LayerSeries,
   xOf: Axis["place"],
   yOf: Axis["place"],
 ): string {

@@ -1,11 +1,11 @@
 import type { Phase } from "@bedtwin/scene";
-import { lostPrinter } from "../opcua/address.ts";
-import { followStatus } from "../opcua/follow-status.ts";
-import type { LiveStatus, PrinterClient } from "../opcua/printer-client.ts";
-import type { Shot } from "../opcua/shots.ts";
 import type { FrameResult } from "../result.ts";
 import { Recorder, type RecorderOptions } from "../watch/recorder.ts";
-import { StatusKeeper } from "./status-keeper.ts";
+import { lostPrinter } from "./opcua/address.ts";
+import { followStatus } from "./opcua/follow-status.ts";
+import type { LiveStatus, PrinterClient } from "./opcua/printer-client.ts";
+import type { PrinterFrames } from "./opcua/printer-frames.ts";
+import { StatusRecorder } from "./status-recorder.ts";
 import { verdictOf } from "./verdict.ts";
 
 export interface PrinterBuildOptions extends RecorderOptions {
@@ -17,7 +17,7 @@ export interface PrinterBuildOptions extends RecorderOptions {
 /** One build on a printer, over however many connections it takes. */
 export class PrinterBuild {
   readonly recorder: Recorder;
-  readonly status: StatusKeeper;
+  readonly status: StatusRecorder;
   readonly #options: PrinterBuildOptions;
   /** The sequence number of the last shot that is done with. */
   #after?: number;
@@ -25,7 +25,7 @@ export class PrinterBuild {
   constructor(options: PrinterBuildOptions) {
     this.#options = options;
     this.recorder = new Recorder(options);
-    this.status = new StatusKeeper(options.store, this.recorder.buildId);
+    this.status = new StatusRecorder(options.store, this.recorder.buildId);
   }
 
   /**
@@ -70,7 +70,7 @@ export class PrinterBuild {
     }
   }
 
-  async #record(shot: Shot, phases: Phase[]): Promise<FrameResult> {
+  async #record(shot: PrinterFrames, phases: Phase[]): Promise<FrameResult> {
     const { recorder } = this;
     recorder.recordGapBefore(shot, phases);
     if (shot.loss) return recorder.recordMissed(shot, shot.loss);

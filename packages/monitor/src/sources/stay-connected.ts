@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BedtwinError } from "@bedtwin/scene";
 
-export interface LineOptions {
+export interface ConnectionOptions {
   /** Aborting it leaves the build, with all that was seen so far stored. */
   signal?: AbortSignal;
   onNote?(note: string): void;
 }
 
 /** What is done over a line. */
-export interface Attendant<Client> {
+export interface ConnectionTask<Client> {
   connect(): Promise<Client>;
   /** Calls `isWorking` whenever it has got something done. If it returns, it is connected anew after a while. */
   attend(client: Client, isWorking: () => void): Promise<void>;
@@ -31,8 +31,8 @@ const WANTING_HELP = ["server-untrusted", "monitor-untrusted", "no-encryption", 
 
 /** Keeps an attendant connected until it is done or the signal is aborted. */
 export async function stayConnected<Client extends { close(): Promise<void> }>(
-  attendant: Attendant<Client>,
-  { signal, onNote }: LineOptions,
+  attendant: ConnectionTask<Client>,
+  { signal, onNote }: ConnectionOptions,
 ): Promise<void> {
   const said = new Set<string>();
   let waitMs = FIRST_RETRY_MS;
@@ -71,7 +71,7 @@ export async function stayConnected<Client extends { close(): Promise<void> }>(
 }
 
 async function attendOnce<Client extends { close(): Promise<void> }>(
-  attendant: Attendant<Client>,
+  attendant: ConnectionTask<Client>,
   isWorking: () => void,
   signal: AbortSignal | undefined,
 ): Promise<void> {

@@ -1,17 +1,17 @@
 import { type Calibration, InputError, type Outcome } from "@bedtwin/scene";
-import { type Access, lostPrinter } from "../opcua/address.ts";
-import { PrinterClient } from "../opcua/printer-client.ts";
-import type { Job } from "../result.ts";
+import type { BuildJob } from "../result.ts";
 import type { WatchReport } from "../watch/recorder.ts";
 import { isWhole } from "./folder/folder-job.ts";
+import { type ClientAccess, lostPrinter } from "./opcua/address.ts";
+import { PrinterClient } from "./opcua/printer-client.ts";
 import { PrinterBuild, type PrinterBuildOptions } from "./printer-build.ts";
-import { type Attendant, type LineOptions, stayConnected } from "./stay-connected.ts";
+import { type ConnectionTask, type ConnectionOptions, stayConnected } from "./stay-connected.ts";
 
 export interface PrinterWatchOptions
   extends
     Omit<PrinterBuildOptions, "job" | "source" | "showsChamber" | "originalId">,
-    LineOptions,
-    Pick<Access, "login"> {
+    ConnectionOptions,
+    Pick<ClientAccess, "login"> {
   address: string;
   /** Replaces the printer's own. */
   calibration?: Calibration;
@@ -28,7 +28,7 @@ export async function watchPrinter(options: PrinterWatchOptions): Promise<WatchR
   return watch.reports;
 }
 
-class PrinterWatch implements Attendant<PrinterClient> {
+class PrinterWatch implements ConnectionTask<PrinterClient> {
   readonly reports: WatchReport[] = [];
   readonly #options: PrinterWatchOptions;
   #build?: PrinterBuild;
@@ -81,7 +81,7 @@ class PrinterWatch implements Attendant<PrinterClient> {
   }
 }
 
-function withCalibration(job: Job, calibration = job.calibration): Job {
+function withCalibration(job: BuildJob, calibration = job.calibration): BuildJob {
   const [own, given] = [job.calibration, calibration].map(
     ({ widthPx, heightPx }) => `${widthPx}×${heightPx}`,
   );

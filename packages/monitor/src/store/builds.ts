@@ -1,7 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Job } from "../result.ts";
-import { type Connection, now, type Row, type Value } from "./connection.ts";
-import type { OperatorAction, PrinterStatus, Setup, StoredBuild, StoredSetup } from "./records.ts";
+import type { BuildJob } from "../result.ts";
+import { type StoreDatabase, now, type Row, type SqlValue } from "./connection.ts";
+import type {
+  OperatorAction,
+  PrinterStatus,
+  JudgingSetup,
+  StoredBuild,
+  StoredJudgingSetup,
+} from "./records.ts";
 import type { WriterLocks } from "./writer-locks.ts";
 
 /** The rows of the build that the first value names. A reanalysis shares its original's frames, actions and truth. */
@@ -14,7 +20,12 @@ const BUILDS = `SELECT builds.id, original_id AS originalId, job, model, policy,
     LEFT JOIN extras ON extras.build_id = coalesce(original_id, builds.id)`;
 
 /** Call this within a transaction. It returns the id of the build, which may have been here already. */
-export function upsertBuild(sql: Connection, job: Job, source: string, originalId: number | null): number {
+export function upsertBuild(
+  sql: StoreDatabase,
+  job: BuildJob,
+  source: string,
+  originalId: number | null,
+): number {
   const printer: PrinterStatus = { state: "building", reason: "", excluded: [] };
   // An insert that conflicts would use up an id.
   const id =
@@ -36,10 +47,10 @@ export function upsertBuild(sql: Connection, job: Job, source: string, originalI
 }
 
 export function selectBuilds(
-  sql: Connection,
+  sql: StoreDatabase,
   locks: WriterLocks,
   clause: string,
-  ...values: Value[]
+  ...values: SqlValue[]
 ): StoredBuild[] {
   return sql.all<Row<Omit<StoredBuild, "live">>>(`${BUILDS} ${clause}`, ...values).map((row) => ({
     ...row,
@@ -53,10 +64,10 @@ export function selectBuilds(
 
 /** Call this within a transaction. It adds nothing if the build is already being judged in this way. */
 export function insertSetup(
-  sql: Connection,
+  sql: StoreDatabase,
   id: number,
-  { calibration }: Job,
-  { model, policy, showsChamber }: Setup,
+  { calibration }: BuildJob,
+  { model, policy, showsChamber }: JudgingSetup,
 ): void {
   const last = selectSetups(sql, id).at(-1);
   const texts = [model, policy, calibration].map((value) => JSON.stringify(value));
@@ -75,9 +86,9 @@ export function insertSetup(
   );
 }
 
-export function selectSetups(sql: Connection, id: number): StoredSetup[] {
+export function selectSetups(sql: StoreDatabase, id: number): StoredJudgingSetup[] {
   return sql
-    .all<Row<StoredSetup>>(
+    .all<Row<StoredJudgingSetup>>(
       `SELECT began_at AS beganAt, after_layer AS afterLayer, model, policy, calibration,
          shows_chamber AS showsChamber FROM setups WHERE build_id = ? ORDER BY id`,
       id,
@@ -93,7 +104,7 @@ export function selectSetups(sql: Connection, id: number): StoredSetup[] {
 
 /** Call this within a transaction. */
 export function insertAction(
-  sql: Connection,
+  sql: StoreDatabase,
   id: number,
   { at, layer, action, part, dose, exposure }: OperatorAction,
 ): void {

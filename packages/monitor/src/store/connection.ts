@@ -4,7 +4,7 @@ import { BedtwinError, InputError } from "@bedtwin/scene";
 import Database from "libsql";
 import { foreign, migrate } from "./schema.ts";
 
-export type Value = string | number | Buffer | null;
+export type SqlValue = string | number | Buffer | null;
 
 /** A record as SQLite returns it: JSON as text, and booleans as numbers. */
 export type Row<T> = {
@@ -12,12 +12,12 @@ export type Row<T> = {
 };
 
 /** The store's SQLite file, with statements prepared once and failures put in the user's terms. */
-export class Connection {
+export class StoreDatabase {
   /** Whether each write waits for the disk, and so outlasts a power cut. */
   readonly isDurable: boolean;
   readonly #file: string;
   readonly #database: Database.Database;
-  readonly #statements = new Map<string, Database.Statement<[Value[]]>>();
+  readonly #statements = new Map<string, Database.Statement<[SqlValue[]]>>();
 
   constructor(file: string, isDurable: boolean) {
     this.isDurable = isDurable;
@@ -40,12 +40,12 @@ export class Connection {
     }
   }
 
-  all<Row>(sql: string, ...values: Value[]): Row[] {
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepared(sql).all(values) as Row[];
   }
 
   /** Returns the id of the row that was inserted, or undefined if nothing changed. */
-  run(sql: string, ...values: Value[]): number | undefined {
+  run(sql: string, ...values: SqlValue[]): number | undefined {
     const { changes, lastInsertRowid } = this.#prepared(sql).run(values);
     return changes > 0 ? Number(lastInsertRowid) : undefined;
   }
@@ -64,7 +64,7 @@ export class Connection {
   }
 
   /** One write on its own. */
-  update(sql: string, ...values: Value[]): void {
+  update(sql: string, ...values: SqlValue[]): void {
     this.write(() => this.run(sql, ...values));
   }
 
@@ -79,8 +79,8 @@ export class Connection {
     this.#database.close();
   }
 
-  #prepared(sql: string): Database.Statement<[Value[]]> {
-    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare<[Value[]]>(sql));
+  #prepared(sql: string): Database.Statement<[SqlValue[]]> {
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare<[SqlValue[]]>(sql));
     return this.#statements.get(sql)!;
   }
 }

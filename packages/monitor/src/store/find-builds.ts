@@ -1,5 +1,5 @@
 import { InputError } from "@bedtwin/scene";
-import { PRESETS } from "../policy/presets.ts";
+import { PRESETS } from "../decide/policy/presets.ts";
 import { periodOf } from "./period.ts";
 import type { StoredBuild } from "./records.ts";
 import type { Store } from "./store.ts";

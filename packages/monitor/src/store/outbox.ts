@@ -1,10 +1,10 @@
-import type { Connection } from "./connection.ts";
+import type { StoreDatabase } from "./connection.ts";
 
 /** Alarms that have yet to reach the webhook. Each was written together with its result. */
 export class Outbox {
-  readonly #sql: Connection;
+  readonly #sql: StoreDatabase;
 
-  constructor(sql: Connection) {
+  constructor(sql: StoreDatabase) {
     this.#sql = sql;
   }
 

@@ -3,10 +3,10 @@ import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { type GreyImage, type Grid, InputError, type Moment } from "@bedtwin/scene";
-import { BedMaker } from "./bed-maker.ts";
+import { BedViewCache } from "./bed-view-cache.ts";
 import { OF_ORIGINAL } from "./builds.ts";
-import { type Connection, now, type Row, type Value, writeFailed } from "./connection.ts";
-import type { LooseMoment, Picture, Retention, StoredPicture } from "./records.ts";
+import { type StoreDatabase, now, type Row, type SqlValue, writeFailed } from "./connection.ts";
+import type { LooseMoment, FramePicture, Retention, StoredPicture } from "./records.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -21,16 +21,16 @@ const ITS_RESULT = `SELECT 1 FROM results WHERE (build_id, layer, phase, attempt
  */
 export class PictureFiles {
   readonly #folder: string;
-  readonly #sql: Connection;
-  readonly #beds = new BedMaker();
+  readonly #sql: StoreDatabase;
+  readonly #beds = new BedViewCache();
 
-  constructor(folder: string, sql: Connection) {
+  constructor(folder: string, sql: StoreDatabase) {
     this.#folder = folder;
     this.#sql = sql;
   }
 
   /** Keeps a moment's pictures, one for each lamp. A moment that has both pictures and a result keeps those. */
-  async add(id: number, { layer, phase, attempt }: Moment, pictures: Picture[]): Promise<void> {
+  async add(id: number, { layer, phase, attempt }: Moment, pictures: FramePicture[]): Promise<void> {
     const isSettled = `SELECT 1 FROM pictures WHERE build_id = ? AND ${OF_MOMENT} AND EXISTS (${ITS_RESULT})`;
     if (pictures.length === 0 || this.#sql.all(isSettled, id, layer, phase, attempt).length > 0) return;
     const stem = `frames/${id}/${String(layer).padStart(6, "0")}-${phase}-attempt-${attempt}`;
@@ -136,7 +136,7 @@ export class PictureFiles {
   }
 
   /** Files that have been deleted by hand count as not kept. */
-  #read(clause: string, ...values: Value[]): StoredPicture[] {
+  #read(clause: string, ...values: SqlValue[]): StoredPicture[] {
     const rows = this.#sql.all<Row<Omit<StoredPicture, "data">> & { file: string }>(
       `SELECT layer, phase, attempt, lamp, format, rectified, width, height, file, coalesce(
          (SELECT calibration FROM setups WHERE id = pictures.setup_id),

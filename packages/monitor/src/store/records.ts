@@ -1,8 +1,8 @@
 import type { Calibration, EncodedFrame, Moment, Order, Outcome, Spans } from "@bedtwin/scene";
-import type { Annotation } from "../analysis/parts/annotation.ts";
-import type { Segmenter } from "../model/segmenter.ts";
-import type { Policy } from "../policy/policy.ts";
-import type { FrameResult, Job, PlainDefect } from "../result.ts";
+import type { Policy } from "../decide/policy/policy.ts";
+import type { Annotation } from "../measure/parts/annotation.ts";
+import type { FrameResult, BuildJob, PlainDefect } from "../result.ts";
+import type { Segmenter } from "../segment/segmenter.ts";
 
 /** What the printer last said about itself. */
 export interface PrinterStatus {
@@ -28,7 +28,7 @@ export interface ModelRecord {
 }
 
 /** How frames are judged. */
-export interface Setup {
+export interface JudgingSetup {
   model: ModelRecord;
   policy: Policy;
   /** Nobody has said where the bed lies in a frame, so the chamber around it is sought and left out. */
@@ -36,7 +36,7 @@ export interface Setup {
 }
 
 /** A build gains one whenever its monitor comes back with another model, policy or calibration. */
-export interface StoredSetup extends Setup {
+export interface StoredJudgingSetup extends JudgingSetup {
   calibration: Calibration;
   beganAt: string;
   /** The highest layer that had a result by then. */
@@ -47,7 +47,7 @@ export interface StoredBuild {
   id: number;
   /** For a reanalysis, the build whose frames it judges again. */
   originalId: number | null;
-  job: Job;
+  job: BuildJob;
   /** Those of the latest setup. Null for a build that was begun without one. */
   model: ModelRecord | null;
   policy: Policy | null;
@@ -82,14 +82,14 @@ export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> 
 /** A moment whose attempt, if left out, is the last. */
 export type LooseMoment = Omit<Moment, "attempt"> & { attempt?: number };
 
-export interface Picture extends EncodedFrame {
+export interface FramePicture extends EncodedFrame {
   /** Counts from 1. */
   lamp: number;
   /** True for a picture on the job's grid, false for the camera's own view. */
   rectified: boolean;
 }
 
-export interface StoredPicture extends Picture, Moment {
+export interface StoredPicture extends FramePicture, Moment {
   /** The one that was in use when the frame was taken. */
   calibration: Calibration;
 }
@@ -122,7 +122,7 @@ export interface JudgedFile extends SourceFile, Moment {
 }
 
 /** What is written in one transaction with a result. */
-export interface Evidence {
+export interface ResultAttachments {
   reference?: Spans;
   late?: boolean;
   fault?: string;
@@ -132,7 +132,7 @@ export interface Evidence {
 }
 
 /** A result as it was handed in, masks and all. */
-export interface WholeResult extends Pick<Evidence, "reference" | "late" | "fault"> {
+export interface WholeResult extends Pick<ResultAttachments, "reference" | "late" | "fault"> {
   result: FrameResult;
 }
 

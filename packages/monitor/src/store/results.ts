@@ -1,8 +1,8 @@
 import { type Moment, NOTHING, type Spans } from "@bedtwin/scene";
 import { type FrameResult, plainDefect } from "../result.ts";
-import { type Connection, now, type Row } from "./connection.ts";
+import { type StoreDatabase, now, type Row } from "./connection.ts";
 import { packParts, packSpans, unpackParts, unpackSpans } from "./packing.ts";
-import type { Evidence, LooseMoment, StoredResult, WholeResult } from "./records.ts";
+import type { ResultAttachments, LooseMoment, StoredResult, WholeResult } from "./records.ts";
 
 type Columns = "cursor" | keyof Moment | "recordedAt" | "judged" | "late" | "fault" | "action" | "reason";
 type ResultRow = Row<Pick<StoredResult, Columns | "defects">> & {
@@ -21,7 +21,12 @@ const AT_MOMENT = `WHERE build_id = ? AND layer = ? AND phase = ? AND attempt = 
   ORDER BY attempt DESC LIMIT 1`;
 
 /** Call this within a transaction. A moment that is here already keeps its first result. */
-export function insertResult(sql: Connection, id: number, result: FrameResult, evidence: Evidence): void {
+export function insertResult(
+  sql: StoreDatabase,
+  id: number,
+  result: FrameResult,
+  evidence: ResultAttachments,
+): void {
   const { layer, phase, attempt, judged, action, reason, defects, parts, observed, ...details } = result;
   const { reference, late = false, fault = null, files = [], alarms = [] } = evidence;
   const resultId = sql.run(
@@ -65,7 +70,7 @@ export function insertResult(sql: Connection, id: number, result: FrameResult, e
 
 /** In the order in which they came. Each is unpacked only when it is asked for, so few are in memory at a time. */
 export function* resultsAfter(
-  sql: Connection,
+  sql: StoreDatabase,
   id: number,
   cursor: number,
   limit = Infinity,
@@ -80,7 +85,7 @@ export function* resultsAfter(
 }
 
 export function resultAt(
-  sql: Connection,
+  sql: StoreDatabase,
   id: number,
   { layer, phase, attempt }: LooseMoment,
 ): StoredResult | undefined {
@@ -90,7 +95,7 @@ export function resultAt(
 
 /** The masks of one role, in order. The frame has no reference if it was judged without one. */
 export function masksAt(
-  sql: Connection,
+  sql: StoreDatabase,
   id: number,
   { layer, phase, attempt }: LooseMoment,
   role: Role,
@@ -101,7 +106,7 @@ export function masksAt(
     .map(({ spans }) => unpackSpans(spans));
 }
 
-export function withMasks(sql: Connection, id: number, stored: StoredResult): WholeResult {
+export function withMasks(sql: StoreDatabase, id: number, stored: StoredResult): WholeResult {
   const { cursor: _, recordedAt: __, late, fault, ...plain } = stored;
   const [[reference], [observed = NOTHING], masks] = ROLES.map((role) => masksAt(sql, id, stored, role));
   const defects = plain.defects.map((defect, at) => ({ ...defect, spans: masks[at] }));

@@ -1,11 +1,11 @@
-import type { Connection, Row } from "./connection.ts";
+import type { StoreDatabase, Row } from "./connection.ts";
 import type { JudgedFile } from "./records.ts";
 
 /** The files of watched folders that have a result. Each was noted together with it. */
 export class SourceFiles {
-  readonly #sql: Connection;
+  readonly #sql: StoreDatabase;
 
-  constructor(sql: Connection) {
+  constructor(sql: StoreDatabase) {
     this.#sql = sql;
   }
 

@@ -1,20 +1,20 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError, NOTHING, type Outcome, type Spans } from "@bedtwin/scene";
-import type { FrameResult, Incident, IncidentKind, Job } from "../result.ts";
+import type { FrameResult, Incident, IncidentKind, BuildJob } from "../result.ts";
 import { insertAction, insertSetup, OF_ORIGINAL, selectBuilds, selectSetups, upsertBuild } from "./builds.ts";
-import { Connection, now } from "./connection.ts";
+import { StoreDatabase, now } from "./connection.ts";
 import { Outbox } from "./outbox.ts";
 import { PictureFiles } from "./picture-files.ts";
 import type {
-  Evidence,
+  ResultAttachments,
   LooseMoment,
   OperatorAction,
   PrinterStatus,
-  Setup,
+  JudgingSetup,
   StoredBuild,
   StoredResult,
-  StoredSetup,
+  StoredJudgingSetup,
   WholeResult,
 } from "./records.ts";
 import { insertResult, masksAt, resultAt, resultsAfter, withMasks } from "./results.ts";
@@ -34,13 +34,13 @@ export class Store {
   readonly pictures: PictureFiles;
   readonly sourceFiles: SourceFiles;
   readonly outbox: Outbox;
-  readonly #sql: Connection;
+  readonly #sql: StoreDatabase;
   readonly #locks: WriterLocks;
 
   /** Opens the store in a folder, making both if need be. */
   constructor(folder: string, { isRepeatable = false }: StoreOptions = {}) {
     this.folder = resolve(folder);
-    this.#sql = new Connection(join(this.folder, DATABASE), !isRepeatable);
+    this.#sql = new StoreDatabase(join(this.folder, DATABASE), !isRepeatable);
     this.#locks = new WriterLocks(this.folder);
     this.pictures = new PictureFiles(this.folder, this.#sql);
     this.sourceFiles = new SourceFiles(this.#sql);
@@ -58,7 +58,7 @@ export class Store {
   }
 
   /** Starts recording a build, or carries on with one that is here already, and returns its id. */
-  beginBuild(job: Job, source: string, setup?: Setup, originalId: number | null = null): number {
+  beginBuild(job: BuildJob, source: string, setup?: JudgingSetup, originalId: number | null = null): number {
     return this.#sql.write(() => {
       const id = upsertBuild(this.#sql, job, source, originalId);
       if (setup) insertSetup(this.#sql, id, job, setup);
@@ -77,7 +77,7 @@ export class Store {
   }
 
   /** A folder tells its parts and its height only as it grows. */
-  setJob(id: number, job: Job): void {
+  setJob(id: number, job: BuildJob): void {
     this.#sql.update("UPDATE builds SET job = ? WHERE id = ?", JSON.stringify(job), id);
   }
 
@@ -97,7 +97,7 @@ export class Store {
   }
 
   /** Records a result whole or not at all. A moment that is here already keeps its first result. */
-  addResult(id: number, result: FrameResult, evidence: Evidence = {}): void {
+  addResult(id: number, result: FrameResult, evidence: ResultAttachments = {}): void {
     this.#sql.write(() => insertResult(this.#sql, id, result, evidence));
   }
 
@@ -128,7 +128,7 @@ export class Store {
   }
 
   /** Oldest first. */
-  setups(id: number): StoredSetup[] {
+  setups(id: number): StoredJudgingSetup[] {
     return selectSetups(this.#sql, id);
   }
 

@@ -1,10 +1,10 @@
 import { type GreyImage, InputError, type Moment } from "@bedtwin/scene";
-import { Analyser } from "../analysis/analyser.ts";
-import { ignoreChamber } from "../inspect/ignore-chamber.ts";
-import type { FrameResult, Job } from "../result.ts";
-import { BedMaker } from "../store/bed-maker.ts";
+import { Analyser } from "../pipeline/analyser.ts";
+import type { FrameResult, BuildJob } from "../result.ts";
+import { ignoreChamber } from "../segment/ignore-chamber.ts";
+import { BedViewCache } from "../store/bed-view-cache.ts";
 import type { Judge } from "./judge.ts";
-import type { Look } from "./recorder.ts";
+import type { Capture } from "./recorder.ts";
 
 export interface Examination {
   /** Rectified, one for each lamp. Empty if there is a fault. */
@@ -19,11 +19,11 @@ export class Examiner {
   /** The build's own, which takes frames in order only. */
   readonly analyser: Analyser;
   readonly timeMs = { rectify: 0, analyse: 0 };
-  readonly #job: Job;
-  readonly #beds = new BedMaker();
+  readonly #job: BuildJob;
+  readonly #beds = new BedViewCache();
   readonly #newAnalyser: () => Analyser;
 
-  constructor({ segmenter, policy, model }: Judge, job: Job, showsChamber: boolean) {
+  constructor({ segmenter, policy, model }: Judge, job: BuildJob, showsChamber: boolean) {
     const { grid, recoatDirection } = job;
     const options = { grid, recoatDirection, policy, annotation: model.annotation };
     this.#job = job;
@@ -32,7 +32,7 @@ export class Examiner {
   }
 
   /** A late look is judged by itself, and joins no incident. */
-  async examine(moment: Moment, look: Look, isLate: boolean): Promise<Examination> {
+  async examine(moment: Moment, look: Capture, isLate: boolean): Promise<Examination> {
     const analyser = isLate ? this.#newAnalyser() : this.analyser;
     const { calibration, grid } = this.#job;
     const startMs = performance.now();

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
-import { type Annotation, ANNOTATIONS } from "../analysis/parts/annotation.ts";
-import { builtInModel, DEFAULT_MODEL, isThreshold, loadSegmenter, readModelFile } from "../model/load.ts";
-import type { Segmenter } from "../model/segmenter.ts";
-import { loadPolicy } from "../policy/load.ts";
-import type { Policy } from "../policy/policy.ts";
+import { loadPolicy } from "../decide/policy/load.ts";
+import type { Policy } from "../decide/policy/policy.ts";
+import { type Annotation, ANNOTATIONS } from "../measure/parts/annotation.ts";
+import { builtInModel, DEFAULT_MODEL, isThreshold, loadSegmenter, readModelFile } from "../segment/load.ts";
+import type { Segmenter } from "../segment/segmenter.ts";
 import type { ModelRecord } from "../store/records.ts";
 
 /** What judges frames, and what the records call it. One serves any number of builds. */

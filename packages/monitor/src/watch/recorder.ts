@@ -8,21 +8,21 @@ import {
   type Phase,
   type Spans,
 } from "@bedtwin/scene";
-import type { FrameResult, Job } from "../result.ts";
-import type { Evidence, Picture, SourceFile, StoredPicture } from "../store/records.ts";
+import type { FrameResult, BuildJob } from "../result.ts";
+import type { ResultAttachments, FramePicture, SourceFile, StoredPicture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { Examiner } from "./examiner.ts";
-import { FrameKeeper } from "./frame-keeper.ts";
-import type { Judge } from "./judge.ts";
+import { FrameWriter } from "./frame-writer.ts";
 import { momentsBetween } from "./gaps.ts";
+import type { Judge } from "./judge.ts";
 import { alarmsOf, type Webhook } from "./webhook.ts";
 
 const MISSING = "no frame came";
 
 /** One look at the bed, as a source hands it in. */
-export interface Look extends Moment {
+export interface Capture extends Moment {
   /** As they came, one for each lamp. `image` spares decoding one again, and `calibration` replaces the job's. */
-  pictures: (Picture & { image?: GreyImage } & Partial<Pick<StoredPicture, "calibration">>)[];
+  pictures: (FramePicture & { image?: GreyImage } & Partial<Pick<StoredPicture, "calibration">>)[];
   reference?: Spans;
   /** Why it cannot be judged, if the source knows that already. */
   fault?: string;
@@ -30,14 +30,14 @@ export interface Look extends Moment {
 }
 
 /** One moment of a build, once it has been judged. */
-export interface Sighting {
-  job: Job;
+export interface JudgedCapture {
+  job: BuildJob;
   /** Rectified, one for each lamp. */
   beds: GreyImage[];
   result: FrameResult;
 }
 
-export interface Origin {
+export interface CaptureOrigin {
   /** The frame's name within a watched folder. */
   file?: string;
   /** No frame came at all. */
@@ -45,9 +45,9 @@ export interface Origin {
 }
 
 export interface RecorderHooks {
-  onStart?(info: { buildId: number; job: Job; resumedAfter: number }): void;
+  onStart?(info: { buildId: number; job: BuildJob; resumedAfter: number }): void;
   /** Called once the result is in the store. */
-  onResult?(result: FrameResult, origin: Origin): void;
+  onResult?(result: FrameResult, origin: CaptureOrigin): void;
   onEnd?(report: WatchReport): void;
   /** A sentence on something missing, ignored or running out. */
   onNote?(note: string): void;
@@ -56,20 +56,20 @@ export interface RecorderHooks {
 export interface RecorderOptions extends RecorderHooks {
   store: Store;
   judge: Judge;
-  job: Job;
+  job: BuildJob;
   source: string;
   showsChamber?: boolean;
   /** Makes this a reanalysis, which shares that build's frames. */
   originalId?: number;
   /** Keeps these in place of the frames as they came. Being for display alone, they are written after the result. */
-  previews?(sighting: Sighting): Promise<Picture[]>;
+  previews?(sighting: JudgedCapture): Promise<FramePicture[]>;
   webhook?: Pick<Webhook, "wake">;
 }
 
 /** What became of one build under a monitor. */
 export interface WatchReport {
   buildId: number;
-  job: Job;
+  job: BuildJob;
   /** Null if the monitor did not see the build end. */
   outcome: Outcome | null;
   /** Why the build ended early; empty if it did not. */
@@ -86,10 +86,10 @@ export class Recorder {
   readonly buildId: number;
   /** The furthest moment that has a result. */
   last?: Moment;
-  #job: Job;
+  #job: BuildJob;
   readonly #options: RecorderOptions;
   readonly #examiner: Examiner;
-  readonly #keeper: FrameKeeper;
+  readonly #keeper: FrameWriter;
   #storeMs = 0;
   readonly #missed: Moment[] = [];
   /** Where a gap begins until there is a result. */
@@ -102,7 +102,7 @@ export class Recorder {
     this.#job = job;
     this.#examiner = new Examiner(judge, job, showsChamber);
     this.buildId = store.beginBuild(job, source, { ...judge, showsChamber }, originalId);
-    this.#keeper = new FrameKeeper(store, this.buildId, options.onNote);
+    this.#keeper = new FrameWriter(store, this.buildId, options.onNote);
     for (const { result, reference, late } of store.wholeResults(this.buildId)) {
       if (late) continue;
       this.#examiner.analyser.recall(result, reference);
@@ -111,12 +111,12 @@ export class Recorder {
     options.onStart?.({ buildId: this.buildId, job, resumedAfter: this.last?.layer ?? 0 });
   }
 
-  get job(): Job {
+  get job(): BuildJob {
     return this.#job;
   }
 
   /** For what a source learns only as the build goes on. */
-  describe(more: Pick<Job, "layerCount" | "parts">): void {
+  describe(more: Pick<BuildJob, "layerCount" | "parts">): void {
     const job = { ...this.#job, ...more };
     if (isDeepStrictEqual(job, this.#job)) return;
     this.#job = job;
@@ -155,7 +155,7 @@ export class Recorder {
   }
 
   /** Resolves once the result and the frames are in the store, and only then may the verdict be passed on. */
-  async record(look: Look): Promise<FrameResult> {
+  async record(look: Capture): Promise<FrameResult> {
     const { store, previews, originalId } = this.#options;
     const { reference, files } = look;
     const late = this.isLate(look);
@@ -210,7 +210,7 @@ export class Recorder {
     return result;
   }
 
-  #commit(result: FrameResult, evidence: Evidence): void {
+  #commit(result: FrameResult, evidence: ResultAttachments): void {
     const { store, webhook, onResult } = this.#options;
     const alarms = webhook ? alarmsOf(this.buildId, this.#job, result) : [];
     store.addResult(this.buildId, result, { ...evidence, alarms });

@@ -1,13 +1,13 @@
 import { InputError } from "@bedtwin/scene";
-import { loginFromEnvironment, printerAddress } from "../opcua/address.ts";
 import { folderSource, watchFolder } from "../sources/folder/watch-folder.ts";
 import { watchMapped } from "../sources/mapped/watch-mapped.ts";
+import { loginFromEnvironment, printerAddress } from "../sources/opcua/address.ts";
 import { type PrinterWatchOptions, watchPrinter } from "../sources/watch-printer.ts";
 import { Store } from "../store/store.ts";
 import type { MonitorConfig } from "./config.ts";
 import { loadJudge } from "./judge.ts";
-import { Pruner } from "./pruner.ts";
 import type { RecorderHooks, WatchReport } from "./recorder.ts";
+import { RetentionTask } from "./retention.ts";
 import { Webhook } from "./webhook.ts";
 
 export interface WatchOptions
@@ -38,7 +38,7 @@ export async function watchSource(source: string, options: WatchOptions = {}): P
   const judge = await loadJudge(options);
   const store = new Store(options.store ?? "bedtwin-data", { isRepeatable: !isPrinter && options.once });
   const webhook = options.webhook && new Webhook(store, name, options.webhook, onNote);
-  const pruner = retention && new Pruner(store, name, retention, onNote);
+  const pruner = retention && new RetentionTask(store, name, retention, onNote);
   const onResult: WatchOptions["onResult"] = (result, origin) => {
     options.onResult?.(result, origin);
     void pruner?.wake();

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { FrameResult, Job } from "../result.ts";
+import type { FrameResult, BuildJob } from "../result.ts";
 import type { Store } from "../store/store.ts";
 
 export interface WebhookOptions {
@@ -16,7 +16,7 @@ const LONGEST_WAIT_MS = 60_000;
 const FAREWELL_MS = 3000;
 
 /** One body for each incident that a frame raised or escalated. */
-export function alarmsOf(buildId: number, job: Job, result: FrameResult): object[] {
+export function alarmsOf(buildId: number, job: BuildJob, result: FrameResult): object[] {
   const { layer, phase, attempt, incidents, notify, confirm } = result;
   return notify.map(({ id, action, reason, suggestion }) => ({
     id: [buildId, layer, phase, attempt, id].join("-"),

@@ -8,7 +8,7 @@ const ROUNDING_MM = 2e-4;
 /** The thickness given to a file's only layer. */
 const LONE_LAYER_MM = 0.05;
 
-export interface Layer {
+export interface SectionLayer {
   zMm: number;
   section: Section;
 }
@@ -39,7 +39,7 @@ export function bottomOf(heights: readonly number[], layer: number): number {
 }
 
 /** A stack of layers in rising order, the first and last of them not empty. */
-export function layeredSolid(layers: readonly Layer[], bottomMm: number): Solid {
+export function layeredSolid(layers: readonly SectionLayer[], bottomMm: number): Solid {
   const heightsMm = layers.map((layer) => layer.zMm);
   let [left, front, right, back] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { section } of layers) {

@@ -1,12 +1,12 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { InputError } from "../errors.ts";
+import { MAX_SIDE_PX } from "../image-limits.ts";
 import { wholeFrame } from "../machine/calibration.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { GreyImage } from "../vocabulary.ts";
 import { readGreyImage } from "./grey.ts";
 import { listLayerImages } from "./layer-folder.ts";
-import { MAX_SIDE_PX } from "./limits.ts";
 
 /** Of a larger folder, evenly spaced frames are read. */
 const MOST_FRAMES = 64;

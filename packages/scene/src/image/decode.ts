@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Metadata } from "sharp";
 import { InputError } from "../errors.ts";
-import { MAX_IMAGE_PIXELS, MAX_SIDE_PX } from "./limits.ts";
+import { MAX_IMAGE_PIXELS, MAX_SIDE_PX } from "../image-limits.ts";
 import { loadSharp } from "./sharp.ts";
 
 /** An image file's path, or its bytes. */

@@ -1,7 +1,15 @@
-import { uniteSpans } from "../combine-spans.ts";
 import { InputError } from "../errors.ts";
-import { connectedRegions } from "../regions.ts";
-import { mapSpans, MAX_PART_ID, paintSpans, type Spans, SUPPORT } from "../spans.ts";
+import { uniteSpans } from "../masks/combine.ts";
+import { connectedRegions } from "../masks/regions.ts";
+import {
+  mapSpans,
+  MAX_PART_ID,
+  paintSpans,
+  SpanReader,
+  type Spans,
+  SUPPORT,
+  valuesIn,
+} from "../masks/spans.ts";
 import { type ReferenceImage, WHITE } from "./reference.ts";
 
 /**
@@ -52,20 +60,20 @@ export class PartNumbering {
     if (this.#lastIds.length !== width * height) this.#lastIds = new Uint16Array(width * height);
     const ids = mapSpans(spans, (value) => value & MAX_PART_ID);
     paintSpans(ids, this.#lastIds, width);
-    for (let at = 3; at < ids.length; at += 4) this.#newestId = Math.max(this.#newestId ?? 0, ids[at]);
+    for (const id of valuesIn(ids)) this.#newestId = Math.max(this.#newestId ?? 0, id);
   }
 
   #note(spans: Spans): void {
-    for (let at = 3; at < spans.length && this.#values.size < 2; at += 4)
-      this.#values.add(spans[at] & MAX_PART_ID);
+    for (const run = new SpanReader(spans); this.#values.size < 2 && run.next();)
+      this.#values.add(run.value & MAX_PART_ID);
   }
 
   #idsBeneath(region: Spans, width: number): Map<number, number> {
     const pixels = new Map<number, number>();
     const lastIds = this.#lastIds;
-    for (let at = 0; at < region.length; at += 4) {
-      const end = region[at] * width + region[at + 2];
-      for (let pixel = region[at] * width + region[at + 1]; pixel < end;) {
+    for (const run = new SpanReader(region); run.next();) {
+      const end = run.row * width + run.end;
+      for (let pixel = run.row * width + run.start; pixel < end;) {
         const start = pixel;
         while (pixel < end && lastIds[pixel] === lastIds[start]) pixel++;
         if (lastIds[start] !== 0)

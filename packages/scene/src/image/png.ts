@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import type * as NapiImage from "@napi-rs/image";
 import type { Size } from "../machine/resampler.ts";
-import { RecentMasks } from "../recent-masks.ts";
-import { paintSpans, type Spans } from "../spans.ts";
+import { RecentMasks } from "../masks/recent-masks.ts";
+import { paintSpans, SpanReader, type Spans } from "../masks/spans.ts";
 import type { GreyImage } from "../vocabulary.ts";
 import { encodeGrey } from "./grey.ts";
 
@@ -45,7 +45,7 @@ export function encodeIdPng(
 
 async function encodeIds(spans: Spans, { width, height }: Size, background: number): Promise<Uint8Array> {
   let largest = background;
-  for (let at = 3; at < spans.length; at += 4) largest |= spans[at];
+  for (const run = new SpanReader(spans); run.next();) largest |= run.value;
   const memory = takeMemory(2 * width * height);
   const data = new (largest > 255 ? Uint16Array : Uint8Array)(memory, 0, width * height).fill(background);
   const png = await encodeGrey({ width, height, data: paintSpans(spans, data, width) }, "png");

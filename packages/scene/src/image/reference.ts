@@ -1,5 +1,14 @@
 import { InputError } from "../errors.ts";
-import { mapSpans, MAX_PART_ID, type Spans, SpanWriter, toSpans } from "../spans.ts";
+import {
+  countRuns,
+  mapSpans,
+  MAX_PART_ID,
+  runAt,
+  SpanReader,
+  type Spans,
+  toSpans,
+  valuesIn,
+} from "../masks/spans.ts";
 import { type BitLayout, unpacker } from "./bit-layout.ts";
 import { decode, type Decoded, type ImageSource, nameOf } from "./decode.ts";
 
@@ -30,7 +39,7 @@ export async function readReferenceImage(source: ImageSource, layout?: BitLayout
   const plain = !layout && channels === 1 && !(samples instanceof Float32Array);
   const spans = toSpans(plain ? samples : idsOf(decoded, layout, refuse), width);
   if (layout) return { width, height, spans, hasIds: true };
-  if (metadata.isPalette && spans.some((value, at) => at % 4 === 3 && value !== spans[3])) {
+  if (metadata.isPalette && valuesIn(spans).size > 1) {
     refuse("has a palette, whose colours need not be its ids; save it as 8-bit or 16-bit grey");
   }
   if (isSmoothed(spans))
@@ -45,17 +54,20 @@ export async function readReferenceImage(source: ImageSource, layout?: BitLayout
 function isSmoothed(spans: Spans): boolean {
   const greys = new Set<number>();
   let [slivers, white, pixels] = [0, 0, 0];
-  const adjoinsNext = (at: number): boolean => spans[at] === spans[at + 4] && spans[at + 2] === spans[at + 5];
-  for (let at = 0; at < spans.length; at += 4) {
-    const length = spans[at + 2] - spans[at + 1];
+  const adjoinsNext = (index: number): boolean => {
+    const [run, next] = [runAt(spans, index), runAt(spans, index + 1)];
+    return run.row === next.row && run.end === next.start;
+  };
+  for (let index = 0, run = new SpanReader(spans); run.next(); index++) {
+    const length = run.end - run.start;
     pixels += length;
-    if (spans[at + 3] === WHITE) white += length;
-    else if (length <= 2 && (adjoinsNext(at) || (at > 0 && adjoinsNext(at - 4)))) {
-      greys.add(spans[at + 3]);
+    if (run.value === WHITE) white += length;
+    else if (length <= 2 && (adjoinsNext(index) || (index > 0 && adjoinsNext(index - 1)))) {
+      greys.add(run.value);
       slivers++;
     }
   }
-  return greys.size >= 8 && slivers > spans.length / 8 && white > pixels / 4;
+  return greys.size >= 8 && slivers > countRuns(spans) / 2 && white > pixels / 4;
 }
 
 function idsOf(
@@ -84,19 +96,4 @@ function idsOf(
     }
   }
   return ids;
-}
-
-/** Stretches a reference over another size. Each new pixel takes the value under its centre, so ids stay ids. */
-export function resampleReference(reference: ReferenceImage, width: number, height: number): Spans {
-  const { spans } = reference;
-  const toColumn = (column: number): number => Math.ceil((column * width) / reference.width - 0.5);
-  const writer = new SpanWriter();
-  for (let row = 0, first = 0; row < height; row++) {
-    const from = Math.floor(((row + 0.5) * reference.height) / height);
-    while (first < spans.length && spans[first] < from) first += 4;
-    for (let at = first; at < spans.length && spans[at] === from; at += 4) {
-      writer.add(row, toColumn(spans[at + 1]), toColumn(spans[at + 2]), spans[at + 3]);
-    }
-  }
-  return writer.finish();
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_IMAGE_PIXELS, MAX_SIDE_PX } from "../image/limits.ts";
+import { MAX_IMAGE_PIXELS, MAX_SIDE_PX } from "../image-limits.ts";
 import type { Size } from "./resampler.ts";
 
 const NEWTON_STEPS = 4;

@@ -19,7 +19,7 @@ const patchSchema = z.strictObject({
   gain: z.number().min(0).max(4).describe("What it multiplies the light by"),
   edgeMm: between(0, 500, 4, "Width of its soft edge"),
 });
-export type Patch = z.output<typeof patchSchema>;
+export type LightPatch = z.output<typeof patchSchema>;
 
 const mapSchema = z
   .array(z.array(z.number().min(0).max(30)).min(1).max(512))

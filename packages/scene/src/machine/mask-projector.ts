@@ -1,6 +1,6 @@
-import { combineSpans, shiftSpans, uniteSpans } from "../combine-spans.ts";
-import { RecentMasks } from "../recent-masks.ts";
-import { paintSpans, type Spans, SpanWriter } from "../spans.ts";
+import { combineSpans, shiftSpans, uniteSpans } from "../masks/combine.ts";
+import { RecentMasks } from "../masks/recent-masks.ts";
+import { paintSpans, runAt, SpanReader, type Spans, SpanWriter } from "../masks/spans.ts";
 import type { Projection } from "./calibration.ts";
 import { Resampler, type RunTiles, type Size } from "./resampler.ts";
 
@@ -60,7 +60,7 @@ export class MaskProjector {
     const { width } = this.#source;
     paintSpans(spans, this.#painted, width);
     const result = read();
-    this.#painted.fill(0, spans[0] * width, (spans.at(-4)! + 1) * width);
+    this.#painted.fill(0, runAt(spans, 0).row * width, (runAt(spans, -1).row + 1) * width);
     return result;
   }
 
@@ -121,18 +121,19 @@ export class MaskProjector {
 
   /** Marks the tiles within reach of each run's ends, and of all that lies between ends up to `bridgePx` apart. */
   #markEdges(values: Int32Array, spans: Spans, bridgePx: number): void {
-    for (let at = 0; at < spans.length; at += 4) {
-      const row = spans[at];
-      const start = spans[at + 1];
-      if (spans[at + 2] - start > bridgePx) {
+    const run = new SpanReader(spans);
+    for (let hasRun = run.next(); hasRun;) {
+      const { row, start } = run;
+      let { end } = run;
+      hasRun = run.next();
+      if (end - start > bridgePx) {
         this.#mark(values, row, start, start);
-        this.#mark(values, row, spans[at + 2], spans[at + 2]);
+        this.#mark(values, row, end, end);
         continue;
       }
       // A height map has a run for nearly every pixel.
-      while (at + 4 < spans.length && spans[at + 4] === row && spans[at + 6] - spans[at + 2] <= TILE_PX)
-        at += 4;
-      this.#mark(values, row, start, spans[at + 2]);
+      for (; hasRun && run.row === row && run.end - end <= TILE_PX; hasRun = run.next()) end = run.end;
+      this.#mark(values, row, start, end);
     }
   }
 
@@ -170,11 +171,11 @@ export class MaskProjector {
       const index = indexIn(this.#target, PLACE, 0);
       if (index >= 0 && !landed.has(index)) landed.set(index, value);
     };
-    for (let run = 0; run < spans.length; run += 4) {
-      const row = spans[run];
-      const start = spans[run + 1];
-      const end = spans[run + 2];
-      const value = spans[run + 3];
+    for (const run = new SpanReader(spans); run.next();) {
+      const row = run.row;
+      const start = run.start;
+      const end = run.end;
+      const value = run.value;
       for (let column = start, at = row * width + start; column < end; column++, at++) {
         const above = row > 0 && painted[at - width] === value;
         if (end - start > 1 && (above || (row < height - 1 && painted[at + width] === value))) continue;

@@ -1,5 +1,5 @@
 import { type Box, type Grid, toPx } from "../grid.ts";
-import { type Spans, SpanWriter } from "../spans.ts";
+import { SpanReader, type Spans, SpanWriter } from "../masks/spans.ts";
 import type { Layered } from "./layers.ts";
 
 interface Column {
@@ -92,11 +92,10 @@ export class Columns {
   }
 
   #eachPixel(spans: Spans, visit: (pixel: number) => void): void {
-    for (let at = 0; at < spans.length; at += 4) {
-      const first = (spans[at] - this.#firstRow) * this.#width;
-      const end = Math.min(this.#width, spans[at + 2] - this.#left);
-      for (let column = Math.max(0, spans[at + 1] - this.#left); column < end; column++)
-        visit(first + column);
+    for (const run = new SpanReader(spans); run.next();) {
+      const first = (run.row - this.#firstRow) * this.#width;
+      const end = Math.min(this.#width, run.end - this.#left);
+      for (let column = Math.max(0, run.start - this.#left); column < end; column++) visit(first + column);
     }
   }
 }

@@ -1,6 +1,6 @@
-import type { Bounds, Section, Solid } from "../geometry/solid.ts";
 import { InputError } from "../errors.ts";
-import type { Spans } from "../spans.ts";
+import type { Bounds, Section, Solid } from "../geometry/solid.ts";
+import type { Spans } from "../masks/spans.ts";
 import type { PlannedPart } from "./plan.ts";
 
 /** Something to melt, layer by layer. Outside its range of layers it is empty. */

@@ -1,6 +1,6 @@
 import type { Section } from "../geometry/solid.ts";
 import type { Grid } from "../grid.ts";
-import { firstRunFrom, type Spans, SpanWriter } from "../spans.ts";
+import { SpanReader, type Spans, SpanWriter } from "../masks/spans.ts";
 
 /**
  * Of the pixels that are new in a layer, those under a surface that steps out by more than `stepMm` a layer.
@@ -15,11 +15,11 @@ export function overhangs(fresh: Spans, below: Section, above: Section, grid: Gr
   if (outside.size === 0) return fresh;
   const inside = distancesTo(above, fresh, grid, 3 * limit);
   const writer = new SpanWriter();
-  for (let at = 0; at < fresh.length; at += 4) {
-    for (let column = fresh[at + 1]; column < fresh[at + 2]; column++) {
-      const pixel = fresh[at] * grid.width + column;
+  for (const run = new SpanReader(fresh); run.next();) {
+    for (let column = run.start; column < run.end; column++) {
+      const pixel = run.row * grid.width + column;
       const step = (outside.get(pixel)?.toLine ?? Infinity) + (inside.get(pixel)?.toLine ?? Infinity);
-      if (step > limit) writer.add(fresh[at], column, column + 1, 1);
+      if (step > limit) writer.add(run.row, column, column + 1, 1);
     }
   }
   return writer.finish();
@@ -48,13 +48,9 @@ function distancesTo(section: Section, pixels: Spans, grid: Grid, reach: number)
     const length = Math.sqrt(dx * dx + dy * dy);
     if (left > right || top > bottom || length < 1e-9) continue;
 
-    for (let at = firstRunFrom(pixels, top); at < pixels.length && pixels[at] <= bottom; at += 4) {
-      const row = pixels[at];
-      for (
-        let column = Math.max(left, pixels[at + 1]);
-        column <= right && column < pixels[at + 2];
-        column++
-      ) {
+    for (const run = new SpanReader(pixels, top); run.next() && run.row <= bottom;) {
+      const { row } = run;
+      for (let column = Math.max(left, run.start); column <= right && column < run.end; column++) {
         const toLine = Math.abs((column - x) * dy - (row - y) * dx) / length;
         if (toLine > reach) continue;
         const along = ((column - x) * dx + (row - y) * dy) / length;

@@ -1,8 +1,8 @@
-import { combineSpans, uniteSpans } from "../combine-spans.ts";
 import type { Grid } from "../grid.ts";
 import { readBackgrounds } from "../image/backgrounds.ts";
 import { gridOf } from "../machine/machine.ts";
-import { measureSpans } from "../regions.ts";
+import { combineSpans, uniteSpans } from "../masks/combine.ts";
+import { measureSpans } from "../masks/regions.ts";
 import { checkPartsExist } from "../scenario/parse.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { footprintOf, footprintsOverlap } from "./bounds.ts";

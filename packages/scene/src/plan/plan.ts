@@ -1,7 +1,7 @@
 import type { Bounds } from "../geometry/solid.ts";
 import type { Grid } from "../grid.ts";
 import type { Machine } from "../machine/machine.ts";
-import type { Spans } from "../spans.ts";
+import type { Spans } from "../masks/spans.ts";
 import type { GreyImage } from "../vocabulary.ts";
 
 export interface PlannedPart {

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
-import { readReferenceLayer } from "../geometry/slicing/reference-layer.ts";
 import type { Bounds } from "../geometry/solid.ts";
 import { uniteBounds } from "../geometry/transform.ts";
 import type { Grid } from "../grid.ts";
 import { describeLayerGaps, listLayerImages } from "../image/layer-folder.ts";
 import { PartNumbering } from "../image/part-numbering.ts";
-import { resampleReference } from "../image/reference.ts";
-import { measureSpans } from "../regions.ts";
+import { readReferenceLayer } from "../image/reference-layer.ts";
+import { measureSpans } from "../masks/regions.ts";
+import { resampleReference } from "../masks/reshape.ts";
+import { mapSpans, MAX_PART_ID, NOTHING, type Spans, splitSpans, SUPPORT } from "../masks/spans.ts";
 import type { ReferencesSpec } from "../scenario/part.ts";
-import { mapSpans, MAX_PART_ID, NOTHING, type Spans, splitSpans, SUPPORT } from "../spans.ts";
 import { type Body, mm, planError } from "./layers.ts";
 
 /**

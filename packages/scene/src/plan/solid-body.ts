@@ -1,9 +1,9 @@
-import { uniteSpans } from "../combine-spans.ts";
 import { rasterise } from "../geometry/section/rasterise.ts";
 import type { Bounds, Section } from "../geometry/solid.ts";
 import type { Grid } from "../grid.ts";
+import { uniteSpans } from "../masks/combine.ts";
+import { NOTHING, type Spans, SUPPORT } from "../masks/spans.ts";
 import type { SolidPartSpec } from "../scenario/part.ts";
-import { NOTHING, type Spans, SUPPORT } from "../spans.ts";
 import { extentOf } from "./bounds.ts";
 import { type Body, cutLayer, layersOf, mm, planError } from "./layers.ts";
 import type { PlacedPart } from "./place.ts";

@@ -1,7 +1,7 @@
-import { subtractSpans, uniteSpans } from "../combine-spans.ts";
 import type { Grid } from "../grid.ts";
+import { subtractSpans, uniteSpans } from "../masks/combine.ts";
+import { NOTHING, SUPPORT } from "../masks/spans.ts";
 import { radians } from "../numbers.ts";
-import { NOTHING, SUPPORT } from "../spans.ts";
 import { footprintOf } from "./bounds.ts";
 import { Columns } from "./columns.ts";
 import type { Layered } from "./layers.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_PART_ID } from "../spans.ts";
+import { MAX_PART_ID } from "../masks/spans.ts";
 import { PHASES } from "../vocabulary.ts";
 
 export const doseSchema = z

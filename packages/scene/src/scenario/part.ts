@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { bitLayoutSchema } from "../image/bit-layout.ts";
-import { MAX_PART_ID } from "../spans.ts";
+import { MAX_PART_ID } from "../masks/spans.ts";
 import { groupSchema, shapeSchemas } from "./shape.ts";
 
 const identity = {

@@ -1,4 +1,5 @@
-import { type Inputs, type LinkFault, type Method, type Outputs, refusal } from "@bedtwin/scene";
+import { type Inputs, type Method, type Outputs, refusal } from "@bedtwin/protocol";
+import type { LinkFault } from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
 import type { Controller } from "../controller.ts";
 import type { PrinterServer, Tap } from "../opcua/options.ts";

@@ -1,4 +1,5 @@
-import type { Inputs, LinkFault, Outputs } from "@bedtwin/scene";
+import type { Inputs, Outputs } from "@bedtwin/protocol";
+import type { LinkFault } from "@bedtwin/scene";
 
 type FrameFault = Extract<LinkFault, { kind: `${string}-frame` }>;
 type Asked = Inputs<"Monitor.NextFrame">;

@@ -1,5 +1,6 @@
 import { callbackify } from "node:util";
-import { type GatekeeperOptions, gatekeeper, InputError } from "@bedtwin/scene";
+import { type CertificateCheckOptions, trustListManager } from "@bedtwin/protocol";
+import { InputError } from "@bedtwin/scene";
 import {
   type AddressSpace,
   type BaseNode,
@@ -29,19 +30,19 @@ const LOOK =
   PermissionType.ReadRolePermissions |
   PermissionType.ReceiveEvents;
 
-export interface Access {
+export interface ServerAccess {
   options: OPCUAServerOptions;
   /** Call this on the server that was made with those options. */
   install(server: OPCUAServer): void;
 }
 
 /** Who may connect, and in which role. Where no login is required, whoever gives none is an operator. */
-export async function accessOf({ store, onNote }: ServerOptions, isSecure: boolean): Promise<Access> {
+export async function accessOf({ store, onNote }: ServerOptions, isSecure: boolean): Promise<ServerAccess> {
   if (isSecure && store === undefined)
     throw new InputError("no-store", "A secure printer needs a `store` for its certificates and users.");
   const grants = new Grants();
   let lastProblem: string | undefined;
-  const onPeer: GatekeeperOptions["onPeer"] = (peer, problem) => {
+  const onPeer: CertificateCheckOptions["onPeer"] = (peer, problem) => {
     // A refused client may try again every second.
     if (problem && problem !== lastProblem) onNote?.((lastProblem = problem));
     if (!problem) grants.addPeer(peer, store!);
@@ -57,7 +58,7 @@ export async function accessOf({ store, onNote }: ServerOptions, isSecure: boole
   const keeper = async (kind: "client" | "user", isChecked: boolean): Promise<never> =>
     // node-opcua takes any certificate store, though its types ask for its own kind.
     (isChecked && store !== undefined
-      ? await gatekeeper({ store, kind, onPeer })
+      ? await trustListManager({ store, kind, onPeer })
       : new InMemoryCertificateStore({ autoAcceptUnknown: kind === "client" })) as never;
 
   const encrypted = store === undefined ? [] : [MessageSecurityMode.SignAndEncrypt];

@@ -1,5 +1,4 @@
 import {
-  BedtwinError,
   METHODS,
   type Method,
   REFUSALS,
@@ -11,7 +10,8 @@ import {
   splitMethod,
   toVariant,
   toVariants,
-} from "@bedtwin/scene";
+} from "@bedtwin/protocol";
+import { BedtwinError } from "@bedtwin/scene";
 import type { AddressSpace, ISessionContext, UAObject } from "node-opcua-address-space";
 import {
   type CallMethodResultOptions,
@@ -22,7 +22,7 @@ import {
 } from "node-opcua-client";
 import type { Station } from "../station.ts";
 import { isOperator, openToObservers } from "./access.ts";
-import { announceCues } from "./cues.ts";
+import { announceChanges } from "./announce-changes.ts";
 import { DESCRIPTIONS } from "./descriptions.ts";
 import { roomOn } from "./limits.ts";
 import { type Caller, handlers, OBSERVER_METHODS } from "./methods.ts";
@@ -66,7 +66,7 @@ export function populate(addressSpace: AddressSpace, station: Station, tap = SOU
       });
     }
   }
-  announceCues(namespace, station, tap);
+  announceChanges(namespace, station, tap);
 
   for (const [method, handler] of Object.entries(handlers(station)) as [Method, Handler][]) {
     const node = namespace.addMethod(objectNamed(splitMethod(method)[0]), {

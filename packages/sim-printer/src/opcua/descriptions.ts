@@ -1,4 +1,4 @@
-import type { Method, VariableGroup, Variables } from "@bedtwin/scene";
+import type { Method, VariableGroup, Variables } from "@bedtwin/protocol";
 
 type Variable = { [G in VariableGroup]: `${G}.${keyof Variables<G> & string}` }[VariableGroup];
 type Holder = "Printer" | VariableGroup | "Monitor" | "Operator";

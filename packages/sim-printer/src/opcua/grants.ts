@@ -1,11 +1,18 @@
 import { X509Certificate } from "node:crypto";
-import { type Peer, type Role, type Standing, thumbprintOf, TrustList, whenRevoked } from "@bedtwin/scene";
+import {
+  type Peer,
+  type Role,
+  type AccessCheck,
+  thumbprintOf,
+  TrustList,
+  whenRevoked,
+} from "@bedtwin/protocol";
 import type { OPCUAServer, ServerSession } from "node-opcua-server";
 
 /** What a login or a certificate was let in as. */
 export interface Grant {
   role?: Role;
-  holds: Standing;
+  holds: AccessCheck;
 }
 
 /** Ties each session to what was proved for it, and never to the name in a certificate, which its maker chose. */

@@ -1,11 +1,10 @@
+import { bytesToSpans, type Inputs, refusal } from "@bedtwin/protocol";
 import {
   ACTIONS,
   type Box,
-  bytesToSpans,
   type Grid,
-  type Inputs,
   PHASES,
-  refusal,
+  SpanReader,
   type Spans,
   SURFACE_DEFECTS,
   type Verdict,
@@ -65,9 +64,9 @@ export function seenOf(
 function maskOf(bytes: Uint8Array, { width, height }: Grid): Spans {
   if (bytes.length % 8 !== 0) throw refusal("bad-value");
   const spans = bytesToSpans(bytes);
-  for (let at = 0, reached = 0; at < spans.length; at += 4) {
-    const [row, first, end] = spans.subarray(at, at + 3);
-    if (row >= height || first >= end || end > width || row * width + first < reached)
+  for (let reached = 0, run = new SpanReader(spans); run.next();) {
+    const { row, start, end } = run;
+    if (row >= height || start >= end || end > width || row * width + start < reached)
       throw refusal("bad-value");
     reached = row * width + end;
   }

@@ -1,15 +1,7 @@
-import {
-  doseSchema,
-  exposureSchema,
-  type Inputs,
-  type Method,
-  type Order,
-  type Outputs,
-  refusal,
-  spansToBytes,
-} from "@bedtwin/scene";
+import { type Inputs, type Method, type Outputs, refusal, spansToBytes } from "@bedtwin/protocol";
+import { doseSchema, exposureSchema, type Order } from "@bedtwin/scene";
 import { z } from "zod";
-import { CAMERA_MODES } from "../camera.ts";
+import { CAMERA_MODES } from "../camera-controls.ts";
 import type { Station } from "../station.ts";
 import { checked, seenOf, verdictOf } from "./inputs.ts";
 

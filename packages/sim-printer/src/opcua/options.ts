@@ -1,4 +1,4 @@
-import type { Method } from "@bedtwin/scene";
+import type { Method } from "@bedtwin/protocol";
 
 /** Stands between the line and the printer, to make the line misbehave. */
 export interface Tap {

@@ -1,12 +1,13 @@
 import { X509Certificate } from "node:crypto";
-import { BedtwinError, ownIdentity, PRINTER_NAMESPACE, thumbprintOf } from "@bedtwin/scene";
+import { ownIdentity, PRINTER_NAMESPACE, thumbprintOf } from "@bedtwin/protocol";
+import { BedtwinError } from "@bedtwin/scene";
 import { LogLevel, setLogLevel } from "node-opcua-client";
 import type { Station } from "../station.ts";
 import { accessOf, restrict } from "./access.ts";
 import { populate } from "./address-space.ts";
+import { bindingOf } from "./binding.ts";
 import { MAX_METHODS_A_REQUEST, negotiate, widenEventQueues } from "./limits.ts";
 import type { PrinterServer, ServerOptions } from "./options.ts";
-import { reachOf } from "./reach.ts";
 import { switchesOf } from "./switches.ts";
 import { ThrottledServer } from "./throttled-server.ts";
 
@@ -14,7 +15,7 @@ const MAX_CLIENTS = 50;
 
 export async function serve(station: Station, options: ServerOptions): Promise<PrinterServer> {
   const { port = 0, store, onNote, tap, standardModel = true } = options;
-  const { listenOn, names, forwarded, hosts, isSecure } = reachOf(options);
+  const { listenOn, names, forwarded, hosts, isSecure } = bindingOf(options);
   const forwardedUrl = forwarded && `opc.tcp://${forwarded.name}:${forwarded.port}`;
   setLogLevel(LogLevel.Critic);
   const access = await accessOf(options, isSecure);

@@ -1,4 +1,4 @@
-import type { VariableGroup, Variables } from "@bedtwin/scene";
+import type { VariableGroup, Variables } from "@bedtwin/protocol";
 import type { Station } from "../station.ts";
 
 /** Everything that a client can read. It comes from the plan and the controller, never from faults or truth. */

@@ -1,16 +1,8 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import {
-  conform,
-  InputError,
-  pkiPath,
-  readDocument,
-  type Role,
-  ROLES,
-  type Standing,
-  writePkiFile,
-} from "@bedtwin/scene";
+import { pkiPath, type Role, ROLES, type AccessCheck, writePkiFile } from "@bedtwin/protocol";
+import { conform, InputError, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
 
 const FILE = "users.json";
@@ -65,7 +57,7 @@ export class Users {
   }
 
   /** Undefined for a wrong name or password, which take equally long. A login holds until its user is changed or removed. */
-  async logIn(name: string, password: string): Promise<{ role: Role; holds: Standing } | undefined> {
+  async logIn(name: string, password: string): Promise<{ role: Role; holds: AccessCheck } | undefined> {
     const user = (await this.#read()).find((each) => each.name === name);
     const given = await hash(password, user?.salt ?? "");
     if (!user || !timingSafeEqual(given, Buffer.from(user.scrypt, "hex"))) return undefined;

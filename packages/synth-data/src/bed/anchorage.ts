@@ -1,6 +1,6 @@
 import type { Grid, Spans } from "@bedtwin/scene";
 import { forEachRun } from "./masks.ts";
-import type { Planes } from "./planes.ts";
+import type { PixelArrayPool } from "./pixel-array-pool.ts";
 
 /** An overhang that has faded to this counts as none. */
 const FORGOTTEN_MM = 0.005;
@@ -18,7 +18,7 @@ export class Anchorage {
   readonly #builtIn: Int32Array;
   readonly #grid: Grid;
 
-  constructor(grid: Grid, planes: Planes) {
+  constructor(grid: Grid, planes: PixelArrayPool) {
     const pixels = grid.width * grid.height;
     this.#grid = grid;
     this.overhangMm = planes.take(Float32Array, pixels);

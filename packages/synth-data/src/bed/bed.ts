@@ -1,5 +1,5 @@
 import { type Grid, NOTHING, type Phase, type Spans, uniteSpans } from "@bedtwin/scene";
-import type { Planes } from "./planes.ts";
+import type { PixelArrayPool } from "./pixel-array-pool.ts";
 import type { Mark, Speck, Surface } from "./surface.ts";
 
 /** The share of a volume of powder that is metal. Melting shrinks the powder to this. */
@@ -31,7 +31,7 @@ export class Bed implements Surface {
   melted: Spans = NOTHING;
   marks: Mark[] = [];
 
-  constructor(grid: Grid, layerUm: number, planes: Planes) {
+  constructor(grid: Grid, layerUm: number, planes: PixelArrayPool) {
     const pixels = grid.width * grid.height;
     this.grid = grid;
     this.layerUm = layerUm;

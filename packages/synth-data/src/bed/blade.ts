@@ -1,5 +1,5 @@
 import type { Machine } from "@bedtwin/scene";
-import type { Furrow, Origin, Stroke } from "./stroke.ts";
+import type { Furrow, EventOrigin, Stroke } from "./stroke.ts";
 
 /** How far metal must stand above the new powder to touch the blade, to be hit by it, and to jam it. */
 export interface Clearance {
@@ -13,7 +13,7 @@ const CLEARANCES: Record<Machine["recoater"]["blade"], Clearance> = {
   hard: { touchUm: 40, hitUm: 150, jamUm: 300 },
 };
 
-export type Nick = Origin &
+export type Nick = EventOrigin &
   Furrow & {
     /** A grain caught on the edge acts as a nick, but works loose after this layer. */
     lastLayer?: number;

@@ -1,4 +1,4 @@
-import { countPixels, measureSpans, type Spans, SpanWriter, splitSpans } from "@bedtwin/scene";
+import { countPixels, firstPixel, measureSpans, type Spans, SpanWriter, splitSpans } from "@bedtwin/scene";
 import { Random } from "../random.ts";
 import type { Anchorage } from "./anchorage.ts";
 import type { Bed } from "./bed.ts";
@@ -81,7 +81,7 @@ export class Collisions {
     const { disturbed, metalUm, peakUm, planeUm, grid } = this.#bed;
     if (peakUm <= planeUm) return [];
     return [...this.#byPart(whereBetween(disturbed, grid.width, metalUm, planeUm + 1))].map(([id, spans]) => {
-      let peak = spans[0] * grid.width + spans[1];
+      let peak = firstPixel(spans, grid.width);
       forEachRun(spans, grid.width, (first, end) => {
         for (let index = first; index < end; index++) if (metalUm[index] > metalUm[peak]) peak = index;
       });

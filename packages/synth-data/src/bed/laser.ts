@@ -13,7 +13,7 @@ import { Anchorage } from "./anchorage.ts";
 import { type Bed, PACKING } from "./bed.ts";
 import { forEachRun, whereBetween } from "./masks.ts";
 import type { Part } from "./part.ts";
-import type { Planes } from "./planes.ts";
+import type { PixelArrayPool } from "./pixel-array-pool.ts";
 import { Pose } from "./pose.ts";
 import { type Mark, Material } from "./surface.ts";
 import { type Curl, warp } from "./warp.ts";
@@ -30,7 +30,7 @@ export class Laser {
   sunkUm = 0;
   readonly #bed: Bed;
 
-  constructor(bed: Bed, planes: Planes) {
+  constructor(bed: Bed, planes: PixelArrayPool) {
     this.#bed = bed;
     this.anchorage = new Anchorage(bed.grid, planes);
   }

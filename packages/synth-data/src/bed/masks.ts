@@ -1,4 +1,4 @@
-import { type Spans, SpanWriter } from "@bedtwin/scene";
+import { SpanReader, type Spans, SpanWriter } from "@bedtwin/scene";
 
 /** Visits a mask run by run, as ranges of pixel indices. The loop over pixels stays with the caller, where it is fast. */
 export function forEachRun(
@@ -6,9 +6,9 @@ export function forEachRun(
   width: number,
   visit: (first: number, end: number, row: number, value: number) => void,
 ): void {
-  for (let at = 0; at < spans.length; at += 4) {
-    const origin = spans[at] * width;
-    visit(origin + spans[at + 1], origin + spans[at + 2], spans[at], spans[at + 3]);
+  for (const run = new SpanReader(spans); run.next();) {
+    const origin = run.row * width;
+    visit(origin + run.start, origin + run.end, run.row, run.value);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Grid, type Spans, SpanWriter } from "@bedtwin/scene";
+import { type Grid, SpanReader, type Spans, SpanWriter } from "@bedtwin/scene";
 import type { Part } from "./part.ts";
 import type { SectionShape } from "./section-shape.ts";
 
@@ -33,15 +33,10 @@ export class Pose {
     const { width, height } = this.#grid;
     const column = (planned: number): number => Math.ceil(planned * this.#scale + this.#shiftX - 0.5);
     const writer = new SpanWriter();
-    for (let at = 0; at < section.length; at += 4) {
-      const row = Math.ceil(section[at] * this.#scale + this.#shiftY - 0.5);
-      if (row < 0 || row >= height || this.plannedRow(row) !== section[at]) continue;
-      writer.add(
-        row,
-        Math.max(0, column(section[at + 1])),
-        Math.min(width, column(section[at + 2])),
-        section[at + 3],
-      );
+    for (const run = new SpanReader(section); run.next();) {
+      const row = Math.ceil(run.row * this.#scale + this.#shiftY - 0.5);
+      if (row < 0 || row >= height || this.plannedRow(row) !== run.row) continue;
+      writer.add(row, Math.max(0, column(run.start)), Math.min(width, column(run.end)), run.value);
     }
     return writer.finish();
   }

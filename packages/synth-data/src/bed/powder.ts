@@ -3,7 +3,7 @@ import { Random } from "../random.ts";
 import { type Bed, GRAIN_UM } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
 import { forEachRun, whereBetween } from "./masks.ts";
-import type { Planes } from "./planes.ts";
+import type { PixelArrayPool } from "./pixel-array-pool.ts";
 import type { Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
@@ -36,7 +36,7 @@ export class Spreader {
   /** What a layer needs in all: its own depth, and the sinking of the metal melted before it. */
   #layerNeed = 0;
 
-  constructor(bed: Bed, lanes: Lanes, seed: number, planes: Planes) {
+  constructor(bed: Bed, lanes: Lanes, seed: number, planes: PixelArrayPool) {
     this.#bed = bed;
     this.#lanes = lanes;
     this.#feed = feedProfile(lanes, new Random(seed, "feed"));

@@ -1,4 +1,4 @@
-import { countPixels, type Grid, measureSpans, type Spans, toPx } from "@bedtwin/scene";
+import { countPixels, type Grid, measureSpans, SpanReader, type Spans, toPx } from "@bedtwin/scene";
 
 /** A section reduced to the rectangle with the same second moments. Positions are in pixels. */
 export interface SectionShape {
@@ -16,10 +16,10 @@ export function sectionShape(section: Spans, grid: Grid): SectionShape {
   const pixels = countPixels(section);
   const [centreX, centreY] = toPx(grid, measureSpans(section, grid).centroid);
   let [xx, yy, xy] = [0, 0, 0];
-  for (let at = 0; at < section.length; at += 4) {
-    const length = section[at + 2] - section[at + 1];
-    const x = (section[at + 1] + section[at + 2]) / 2 - centreX;
-    const y = section[at] + 0.5 - centreY;
+  for (const run = new SpanReader(section); run.next();) {
+    const length = run.end - run.start;
+    const x = (run.start + run.end) / 2 - centreX;
+    const y = run.row + 0.5 - centreY;
     xx += length * (x * x + length ** 2 / 12);
     yy += length * (y * y + 1 / 12);
     xy += length * x * y;

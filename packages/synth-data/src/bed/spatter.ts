@@ -3,6 +3,7 @@ import {
   mapSpans,
   measureSpans,
   type Point,
+  SpanReader,
   type Spans,
   subtractSpans,
   SUPPORT,
@@ -12,7 +13,7 @@ import type { Random } from "../random.ts";
 import type { Bed } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
 import { whereBetween } from "./masks.ts";
-import type { Origin } from "./stroke.ts";
+import type { EventOrigin } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
 const SPECKS_PER_MM2 = 0.05;
@@ -24,7 +25,7 @@ const LABELLED_SOOT = 48;
 const SATURATING_MM = 3;
 
 /** Soot that the gas fails to carry off the bed. */
-export interface Plume extends Origin {
+export interface Plume extends EventOrigin {
   /** How far downwind it falls to a third. */
   sizeMm: number;
   /** From 0 to 1. */
@@ -36,11 +37,11 @@ export function throwSpecks(bed: Bed, { heading }: Lanes, random: Random): void 
   const { melted, grid } = bed;
   const pixels = countPixels(melted);
   const count = Math.min(MAX_SPECKS, Math.round(pixels * grid.mmPerPx ** 2 * SPECKS_PER_MM2));
-  for (let speck = 0, at = 0, passed = 0; speck < count; speck++) {
+  const run = new SpanReader(melted);
+  for (let speck = 0, passed = 0; speck < count; speck++) {
     const pixel = ((speck + random.next()) / count) * pixels;
-    for (; passed + melted[at + 2] - melted[at + 1] <= pixel; at += 4)
-      passed += melted[at + 2] - melted[at + 1];
-    const [x, y] = toMm(grid, melted[at + 1] + pixel - passed, melted[at] + 0.5);
+    for (; passed + run.end - run.start <= pixel; run.next()) passed += run.end - run.start;
+    const [x, y] = toMm(grid, run.start + pixel - passed, run.row + 0.5);
     const flightMm = -MEAN_FLIGHT_MM * Math.log(1 - random.next());
     const asideMm = random.normal() * (1 + flightMm / 4);
     const place: Point = [

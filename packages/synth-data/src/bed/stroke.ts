@@ -3,14 +3,14 @@ import type { Lanes } from "./lanes.ts";
 import type { Mark } from "./surface.ts";
 
 /** Which event something belongs to, and why it happened. */
-export type Origin = Pick<Mark, "key" | "cause" | "part">;
+export type EventOrigin = Pick<Mark, "key" | "cause" | "part">;
 
 /** A place where the blade leaves the powder higher or lower than its plane. */
 export interface Relief extends Mark {
   heightUm(step: number): number;
 }
 
-export interface Lump extends Origin {
+export interface Lump extends EventOrigin {
   at: Point;
   sizeMm: number;
   heightUm: number;
@@ -40,7 +40,7 @@ export class Stroke {
   /** For each lane, the powder supplied as a share of what the layer needs. */
   readonly doses: Float32Array;
   /** What to blame if the powder runs out. */
-  shortage: Origin = { key: "low-dose", cause: "low-dose" };
+  shortage: EventOrigin = { key: "low-dose", cause: "low-dose" };
   readonly reliefs: Relief[] = [];
   readonly lumps: Lump[] = [];
 
@@ -52,13 +52,13 @@ export class Stroke {
   }
 
   /** Draws a line along the stroke. */
-  streak(origin: Origin, { lane, widthMm, heightUm, fromStep = 0, toStep }: Furrow): void {
+  streak(origin: EventOrigin, { lane, widthMm, heightUm, fromStep = 0, toStep }: Furrow): void {
     const spans = this.lanes.spans(this.lanes.band(lane, widthMm), () => fromStep, toStep);
     this.#shape(origin, "streak", spans, () => heightUm);
   }
 
   /** Sets the whole blade bouncing, which leaves fading ripples across the stroke. */
-  hop(origin: Origin, { fromStep, lengthMm, periodMm, heightUm }: Ripples): void {
+  hop(origin: EventOrigin, { fromStep, lengthMm, periodMm, heightUm }: Ripples): void {
     const { grid, count } = this.lanes;
     const spans = this.lanes.spans([0, count], () => fromStep, fromStep + lengthMm / grid.mmPerPx);
     const heights = Float32Array.from({ length: this.lanes.steps }, (_, step) => {
@@ -68,7 +68,7 @@ export class Stroke {
     this.#shape(origin, "hopping", spans, (step) => heights[step]);
   }
 
-  #shape(origin: Origin, kind: Mark["kind"], spans: Spans, heightUm: Relief["heightUm"]): void {
+  #shape(origin: EventOrigin, kind: Mark["kind"], spans: Spans, heightUm: Relief["heightUm"]): void {
     this.reliefs.push({ ...origin, kind, spans, heightUm });
   }
 }

@@ -1,4 +1,4 @@
-import { countPixels, type Grid, radians, type Spans } from "@bedtwin/scene";
+import { countPixels, type Grid, radians, SpanReader, type Spans } from "@bedtwin/scene";
 import type { Anchorage } from "./anchorage.ts";
 import { forEachRun } from "./masks.ts";
 import type { Part } from "./part.ts";
@@ -156,9 +156,9 @@ function edgeOf(
   const perColumn = slope * Math.cos(radians(curl.towardsDeg));
   const perRow = -slope * Math.sin(radians(curl.towardsDeg));
   let highest = -Infinity;
-  for (let at = 0; at < section.length; at += 4) {
-    const x = perColumn > 0 ? section[at + 2] - 0.5 : section[at + 1] + 0.5;
-    highest = Math.max(highest, x * perColumn + (section[at] + 0.5) * perRow);
+  for (const run = new SpanReader(section); run.next();) {
+    const x = perColumn > 0 ? run.end - 0.5 : run.start + 0.5;
+    highest = Math.max(highest, x * perColumn + (run.row + 0.5) * perRow);
   }
   return { atOrigin: curl.umPerLayer - highest, perColumn, perRow };
 }

@@ -2,7 +2,7 @@ import { bedToImage, type Machine, radians } from "@bedtwin/scene";
 import { Random } from "../random.ts";
 
 /** A smooth bump in a frame's brightness, in pixels, which multiplies it by up to 1 + `gain`. */
-export interface Spot {
+export interface Blemish {
   x: number;
   y: number;
   radiusX: number;
@@ -15,13 +15,13 @@ export const BOLT_INSET_MM = 12;
 export const BOLT_RADIUS_MM = 6;
 
 /** The harmless marks that a machine's frames all have in the same places. */
-export function blemishesOf({ camera, bedMm, look }: Machine, mmPerPx: number): Spot[] {
+export function blemishesOf({ camera, bedMm, look }: Machine, mmPerPx: number): Blemish[] {
   const { dirt, glare, boltHoles, pattern } = look.chamber;
-  const anywhere = (random: Random): Pick<Spot, "x" | "y"> => ({
+  const anywhere = (random: Random): Pick<Blemish, "x" | "y"> => ({
     x: camera.widthPx * random.next(),
     y: camera.heightPx * random.next(),
   });
-  const spots: Spot[] = [];
+  const spots: Blemish[] = [];
   for (let index = 0; index < dirt; index++) {
     const random = new Random(pattern, "dirt", index);
     const radiusX = random.logBetween(1, 9) / mmPerPx;
@@ -58,7 +58,7 @@ export function blemishesOf({ camera, bedMm, look }: Machine, mmPerPx: number): 
 export function drawSpot(
   pixels: Uint8Array | Uint16Array,
   width: number,
-  { x, y, radiusX, radiusY, gain }: Spot,
+  { x, y, radiusX, radiusY, gain }: Blemish,
   whitest: number,
 ): void {
   const height = pixels.length / width;

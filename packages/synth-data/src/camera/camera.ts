@@ -17,7 +17,7 @@ import { defocus } from "./defocus.ts";
 import { addFog, clearShare, seenThrough } from "./fog.ts";
 import { paddedWidth } from "./lighting.ts";
 import { hiddenBy, paintRecoater } from "./recoater.ts";
-import { Rig, type Shot } from "./rig.ts";
+import { CameraRig, type LampSetting } from "./rig.ts";
 import { type RowSource, Sensor, type Take } from "./sensor.ts";
 import { SurfaceShader } from "./surface-shader.ts";
 import { standsOut } from "./visibility.ts";
@@ -32,9 +32,9 @@ export class Camera {
   readonly #backgrounds: readonly GreyImage[];
   readonly #sensor: Sensor;
   #condition: CameraCondition;
-  #rig: Rig;
+  #rig: CameraRig;
   /** The last surface as a lens out of focus shows it, for each shot that has been asked about. */
-  readonly #blurred = new Map<Shot, Uint8Array>();
+  readonly #blurred = new Map<LampSetting, Uint8Array>();
 
   /** `backgrounds` are real frames of clean powder, of the camera's size. They bring their own light and grain. */
   constructor(machine: Machine, seed: number, backgrounds: readonly GreyImage[] = []) {
@@ -43,13 +43,13 @@ export class Camera {
     this.#backgrounds = backgrounds;
     this.#sensor = new Sensor(machine, seed);
     this.#condition = soundCamera(machine);
-    this.#rig = new Rig(machine, this.#condition);
+    this.#rig = new CameraRig(machine, this.#condition);
   }
 
   /** One raw frame for each setting of the lamps. */
   photograph(surface: Surface, condition = soundCamera(this.#machine)): Frame[] {
     const { layer, phase, attempt, grid } = surface;
-    if (rigKey(condition) !== rigKey(this.#condition)) this.#rig = new Rig(this.#machine, condition);
+    if (rigKey(condition) !== rigKey(this.#condition)) this.#rig = new CameraRig(this.#machine, condition);
     this.#condition = condition;
     this.#blurred.clear();
     return this.#rig.shots.map((shot, index) => {
@@ -81,7 +81,7 @@ export class Camera {
     });
   }
 
-  #record(take: Take, shot: Shot): Frame {
+  #record(take: Take, shot: LampSetting): Frame {
     const { fogs, defocusMm } = this.#condition;
     const background = this.#backgroundOf(take);
     const clean = background ? this.#rig.lightFrom(background, shot) : shot.light;
@@ -114,7 +114,7 @@ export class Camera {
     return this.#backgrounds[(start + layer + attempt) % length];
   }
 
-  #throughLens(shot: Shot): Uint8Array {
+  #throughLens(shot: LampSetting): Uint8Array {
     const { values, grid } = shot.reflectance;
     if (this.#condition.defocusMm === 0) return values;
     if (!this.#blurred.has(shot)) {

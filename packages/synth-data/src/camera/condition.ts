@@ -1,6 +1,6 @@
 import type { Calibration, Machine, Spans } from "@bedtwin/scene";
 import type { Lanes } from "../bed/lanes.ts";
-import type { Origin } from "../bed/stroke.ts";
+import type { EventOrigin } from "../bed/stroke.ts";
 import type { CameraFault } from "../faults/kinds.ts";
 
 /** Condensate on the window, thickest at one place. */
@@ -31,7 +31,7 @@ export interface CameraCondition {
   /** The camera sends its last picture again. */
   isFrozen: boolean;
   /** What led to all this, and which part of the bed it affects if not the whole. */
-  faults: (Origin & { kind: CameraFault; spans?: Spans })[];
+  faults: (EventOrigin & { kind: CameraFault; spans?: Spans })[];
 }
 
 export function soundCamera({ camera, look }: Machine): CameraCondition {

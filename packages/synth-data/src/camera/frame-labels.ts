@@ -19,7 +19,7 @@ import {
 } from "@bedtwin/scene";
 import type { Mark } from "../bed/surface.ts";
 import type { CameraFault } from "../faults/kinds.ts";
-import { keepLast } from "./keep-last.ts";
+import { keepLast } from "./memoise-last.ts";
 
 /** `raw` is the camera's own frame. `rectified` is that frame put on the grid by the machine's stated calibration. */
 export const VIEWS = ["raw", "rectified"] as const;

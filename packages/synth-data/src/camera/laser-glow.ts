@@ -1,3 +1,4 @@
+import { SpanReader } from "@bedtwin/scene";
 import { Material, type Surface } from "../bed/surface.ts";
 import type { Random } from "../random.ts";
 import { POWDER, type Reflectance } from "./reflectance.ts";
@@ -6,8 +7,8 @@ import { POWDER, type Reflectance } from "./reflectance.ts";
 export function paintLaserGlow(reflectance: Reflectance, surface: Surface, random: Random): void {
   const { disturbed, material, grid } = surface;
   const molten: number[] = [];
-  for (let run = 0; run < disturbed.length; run += 4) {
-    const at = disturbed[run] * grid.width + ((disturbed[run + 1] + disturbed[run + 2]) >> 1);
+  for (const run = new SpanReader(disturbed); run.next();) {
+    const at = run.row * grid.width + ((run.start + run.end) >> 1);
     if (material[at] === Material.melt) molten.push(at);
   }
   if (molten.length === 0) return;

@@ -1,4 +1,4 @@
-import { imageToBed, type Lamp, type Machine, type Patch, radians, rawMmPerPx } from "@bedtwin/scene";
+import { imageToBed, type Lamp, type Machine, type LightPatch, radians, rawMmPerPx } from "@bedtwin/scene";
 import { blemishesOf, drawSpot } from "./blemishes.ts";
 import { forEachChamberPixel } from "./chamber.ts";
 
@@ -119,7 +119,7 @@ function enlarge(
 }
 
 /** From 1 inside a patch to 0 outside it. */
-function cover({ shape, at, sizeMm, edgeMm }: Patch, xMm: number, yMm: number, stepMm: number): number {
+function cover({ shape, at, sizeMm, edgeMm }: LightPatch, xMm: number, yMm: number, stepMm: number): number {
   const edge = Math.max(edgeMm, stepMm);
   const x = Math.abs(xMm - at[0]);
   const y = Math.abs(yMm - at[1]);

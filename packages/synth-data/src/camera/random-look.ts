@@ -1,4 +1,4 @@
-import type { Look, Patch } from "@bedtwin/scene";
+import type { Look, LightPatch } from "@bedtwin/scene";
 import type { Random } from "../random.ts";
 
 /** A lifelike look, from a range wider than that of the machines measured so far. */
@@ -150,7 +150,7 @@ function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
   };
 }
 
-function randomPatch(random: Random, sideMm: number): Patch {
+function randomPatch(random: Random, sideMm: number): LightPatch {
   const soft = random.chance(0.55);
   const contrast = soft ? 0.25 : 0.1;
   const edgeMm = sideMm * (soft ? random.between(0.15, 0.6) : random.logBetween(0.01, 0.12));
@@ -164,7 +164,7 @@ function randomPatch(random: Random, sideMm: number): Patch {
 }
 
 /** One side of the bed that the lamp hardly reaches. */
-function dimSide(random: Random, sideMm: number): Patch {
+function dimSide(random: Random, sideMm: number): LightPatch {
   const [x, y] = random.pick([
     [-1, 0],
     [1, 0],

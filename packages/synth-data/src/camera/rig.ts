@@ -11,8 +11,8 @@ import {
   Resampler,
 } from "@bedtwin/scene";
 import type { CameraCondition } from "./condition.ts";
-import { keepLast } from "./keep-last.ts";
 import { type Beam, beamOf, GREY, lightField, paddedWidth } from "./lighting.ts";
+import { keepLast } from "./memoise-last.ts";
 import { POWDER, Reflectance } from "./reflectance.ts";
 import { WHITEST } from "./sensor.ts";
 
@@ -38,7 +38,7 @@ const lensOf = keepLast((camera: Calibration, grid: Grid, apronMm: number) => {
 });
 
 /** One setting of the lamps, and the bed as it last looked under it. */
-export interface Shot {
+export interface LampSetting {
   beam: Beam;
   /** The share of the usual light that these lamps give. */
   power: number;
@@ -48,8 +48,8 @@ export interface Shot {
 }
 
 /** The camera on its mount, and the lamps: all that stays the same from one frame to the next. */
-export class Rig {
-  readonly shots: Shot[];
+export class CameraRig {
+  readonly shots: LampSetting[];
   readonly #stated: Calibration;
   readonly #real: Calibration;
   readonly #lens: Resampler;
@@ -85,7 +85,7 @@ export class Rig {
   }
 
   /** A real frame of the clean bed as a light field, moved and dimmed as the camera would see it now. */
-  lightFrom({ width, height, data }: GreyImage, { power }: Shot): Uint16Array {
+  lightFrom({ width, height, data }: GreyImage, { power }: LampSetting): Uint16Array {
     const greys = this.#real === this.#stated ? data : (this.#bump ??= this.#bumpedView()).resample(data);
     const stride = paddedWidth(width);
     const light = new Uint16Array(stride * height);

@@ -1,4 +1,4 @@
-import { type Machine, toPx } from "@bedtwin/scene";
+import { type Machine, SpanReader, toPx } from "@bedtwin/scene";
 import { Material, type Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
 import { paintLaserGlow } from "./laser-glow.ts";
@@ -67,10 +67,10 @@ export class SurfaceShader {
     const { disturbed } = surface;
     const standing: number[] = [];
     reflectance.clear();
-    for (let span = 0; span < disturbed.length; span += 4) {
-      const row = disturbed[span];
-      const start = disturbed[span + 1];
-      const end = disturbed[span + 2];
+    for (const run = new SpanReader(disturbed); run.next();) {
+      const row = run.row;
+      const start = run.start;
+      const end = run.end;
       reflectance.touch(row, start, end);
       this.#shadeSpan(row, start, end, standing);
       store(reflectance.values, row * surface.grid.width, start, end);

@@ -4,6 +4,7 @@ import {
   dilateSpans,
   type GreyImage,
   shiftSpans,
+  SpanReader,
   type Spans,
   subtractSpans,
 } from "@bedtwin/scene";
@@ -22,7 +23,7 @@ const USABLE_GREYS = [20, 250];
 type Picture = Pick<Reflectance, "grid" | "values">;
 
 /** A bed as a camera has it before it. */
-export interface Sight extends Picture {
+export interface CameraView extends Picture {
   /** The share of a contrast that reaches the sensor. */
   contrast: number;
   /** Of grain and noise together, as a share of the powder's brightness. */
@@ -33,7 +34,7 @@ export interface Sight extends Picture {
  * Whether a mask is at least 2 pixels wide, and differs from its surroundings by 3% and by 6 times the noise
  * averaged over its area. Lighter and darker pixels both count, as ripples have no mean contrast.
  */
-export function standsOut(spans: Spans, sight: Sight): boolean {
+export function standsOut(spans: Spans, sight: CameraView): boolean {
   if (!isTwoPixelsWide(spans, sight)) return false;
   const background = medianOf(ringOf(spans, sight), sight) ?? POWDER;
   const inside = sample(spans, sight);
@@ -62,9 +63,9 @@ function medianOf(spans: Spans, picture: Picture): number | undefined {
   return values[values.length >> 1];
 }
 
-function isTwoPixelsWide(spans: Spans, { grid }: Sight): boolean {
+function isTwoPixelsWide(spans: Spans, { grid }: CameraView): boolean {
   const twoRows = combineSpans(spans, shiftSpans(spans, grid, 0, 1), (a, b) => (a && b ? 1 : 0));
-  for (let at = 0; at < twoRows.length; at += 4) if (twoRows[at + 2] - twoRows[at + 1] >= 2) return true;
+  for (const run = new SpanReader(twoRows); run.next();) if (run.end - run.start >= 2) return true;
   return false;
 }
 
@@ -72,9 +73,9 @@ function sample(spans: Spans, { values, grid }: Picture): Uint8Array {
   // An irrational step cannot fall in time with a regular pattern.
   const step = Math.max(1, (countPixels(spans) / SAMPLES) * Math.SQRT1_2);
   const picked: number[] = [];
-  for (let at = 0, next = 0; at < spans.length; at += 4) {
-    const first = spans[at] * grid.width + spans[at + 1];
-    const length = spans[at + 2] - spans[at + 1];
+  for (let next = 0, run = new SpanReader(spans); run.next();) {
+    const first = run.row * grid.width + run.start;
+    const length = run.end - run.start;
     for (; next < length; next += step) picked.push(values[first + Math.floor(next)]);
     next -= length;
   }

@@ -1,9 +1,9 @@
 import type { Format } from "./formats/format.ts";
 import type { FormatName } from "./formats/formats.ts";
-import type { Split } from "./recipe-schema.ts";
 import { type Recipe, recipeText } from "./recipe.ts";
+import type { Split } from "./recipe-schema.ts";
 import { CLASSES, IGNORE, type ObjectClass } from "./sample.ts";
-import { SIZE_BINS_MM, type Tally } from "./tally.ts";
+import { SIZE_BINS_MM, type DatasetStatistics } from "./statistics.ts";
 
 export interface CardFacts {
   version: string;
@@ -12,7 +12,7 @@ export interface CardFacts {
   formatNames: FormatName[];
   formats: Format<unknown>[];
   recipe: Recipe;
-  tally: Tally;
+  tally: DatasetStatistics;
 }
 
 type Cell = string | number;

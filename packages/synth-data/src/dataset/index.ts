@@ -1,6 +1,6 @@
 export type { SampleRecord } from "./formats/format.ts";
 export * from "./formats/formats.ts";
-export { allot, type DatasetSize } from "./lots.ts";
+export { allocateSamples, type DatasetSize } from "./allocate-samples.ts";
 export * from "./merge-tasks.ts";
 export { recipeJsonSchema, type RecipeSettings, type Split } from "./recipe-schema.ts";
 export { loadRecipe, type Recipe, type RecipeOptions } from "./recipe.ts";

@@ -1,14 +1,14 @@
 import { sumBy } from "@bedtwin/scene";
 import { cardOf } from "./card.ts";
 import { contactSheet, type Tile } from "./contact-sheet.ts";
+import { chooseTiles } from "./contact-sheet-picker.ts";
 import { type Destination, type SampleRecord, writePieces } from "./formats/format.ts";
 import { loadFormats } from "./formats/formats.ts";
 import { recipeText } from "./recipe.ts";
-import { Tally } from "./tally.ts";
-import { chooseTiles } from "./tile-scout.ts";
+import { DatasetStatistics } from "./statistics.ts";
 import type { DatasetOrder, TaskResult } from "./write-task.ts";
 
-export type DatasetCounts = Pick<Tally, "splits" | "classes">;
+export type DatasetCounts = Pick<DatasetStatistics, "splits" | "classes">;
 
 /** Writes what spans all the tasks: the index, each format's own, the contact sheet, the recipe and the card. */
 export async function mergeTasks(
@@ -17,7 +17,7 @@ export async function mergeTasks(
   out: Destination,
   version: string,
 ): Promise<DatasetCounts> {
-  const tally = new Tally();
+  const tally = new DatasetStatistics();
   const tiles: Tile[] = [];
   function* linesByTask(): Generator<string> {
     for (const result of results) {

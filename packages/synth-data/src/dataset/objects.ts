@@ -6,7 +6,9 @@ import {
   mapSpans,
   measureSpans,
   type Point,
+  runAt,
   sizeAcross,
+  SpanReader,
   type Spans,
   splitSpans,
   SUPPORT,
@@ -124,11 +126,12 @@ function defectsOf(kind: SurfaceDefect, { defects }: FrameLabels, { marks }: Lab
 
 function boxOf(spans: Spans): SampleObject["box"] {
   let [left, right] = [Infinity, 0];
-  for (let at = 0; at < spans.length; at += 4) {
-    left = Math.min(left, spans[at + 1]);
-    right = Math.max(right, spans[at + 2]);
+  for (const run = new SpanReader(spans); run.next();) {
+    left = Math.min(left, run.start);
+    right = Math.max(right, run.end);
   }
-  return [left, spans[0], right - left, spans.at(-4)! + 1 - spans[0]];
+  const top = runAt(spans, 0).row;
+  return [left, top, right - left, runAt(spans, -1).row + 1 - top];
 }
 
 /** To a thousandth, which keeps the files short. */

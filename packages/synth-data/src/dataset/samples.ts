@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError, type Phase } from "@bedtwin/scene";
-import { Planes } from "../bed/planes.ts";
+import { PixelArrayPool } from "../bed/pixel-array-pool.ts";
 import { buildUpTo } from "../stepping.ts";
-import { type Build, seedOfBuild } from "./builds/build.ts";
+import { allocateSamples, type SampleAllocation, type DatasetSize } from "./allocate-samples.ts";
+import { type DatasetBuild, seedOfBuild } from "./builds/build.ts";
 import { drawnBuild } from "./builds/drawn-build.ts";
 import { scenarioBuild } from "./builds/scenario-build.ts";
-import { allot, type Allotment, type DatasetSize } from "./lots.ts";
-import type { Split } from "./recipe-schema.ts";
 import type { Recipe } from "./recipe.ts";
+import type { Split } from "./recipe-schema.ts";
 import type { Sample, SampleFacts } from "./sample.ts";
 import { takeSample } from "./take-sample.ts";
 
@@ -25,25 +25,25 @@ export function datasetSamples(
   recipe: Recipe,
   options: DatasetSize & { split?: Split },
 ): AsyncGenerator<DatasetSample, void> {
-  const allotment = allot(recipe, options);
+  const allotment = allocateSamples(recipe, options);
   const wanted = allotment.lots.flatMap(({ split }, lot) => (split === (options.split ?? split) ? lot : []));
   return samplesOfLots(recipe, allotment, wanted);
 }
 
 export async function* samplesOfLots(
   recipe: Recipe,
-  allotment: Allotment,
+  allotment: SampleAllocation,
   lots: number[],
-  planes = new Planes(),
+  planes = new PixelArrayPool(),
 ): AsyncGenerator<DatasetSample, void> {
   for (const lot of lots) yield* samplesOfLot(recipe, allotment, lot, planes);
 }
 
 async function* samplesOfLot(
   recipe: Recipe,
-  { seed: datasetSeed, lots }: Allotment,
+  { seed: datasetSeed, lots }: SampleAllocation,
   lot: number,
-  planes: Planes,
+  planes: PixelArrayPool,
 ): AsyncGenerator<DatasetSample, void> {
   const { split, samples } = lots[lot];
   const { sequence, phases } = recipe.settings;
@@ -76,7 +76,7 @@ async function* samplesOfLot(
 /** Makes one sample again, from its dataset's recipe and what the sample says of itself. */
 export async function remakeSample(recipe: Recipe, which: Moment & { seed: number }): Promise<Sample> {
   const { seed, layer, phase } = which;
-  const sample = await sampleAt(await buildOf(recipe, seed, new Planes()), seed, which);
+  const sample = await sampleAt(await buildOf(recipe, seed, new PixelArrayPool()), seed, which);
   if (sample) return sample;
   throw new InputError(
     "no-such-sample",
@@ -84,12 +84,16 @@ export async function remakeSample(recipe: Recipe, which: Moment & { seed: numbe
   );
 }
 
-function buildOf(recipe: Recipe, seed: number, planes: Planes): Promise<Build> {
+function buildOf(recipe: Recipe, seed: number, planes: PixelArrayPool): Promise<DatasetBuild> {
   return recipe.scenarios.length > 0 ? scenarioBuild(recipe, seed) : drawnBuild(recipe, seed, planes);
 }
 
 /** Nothing if the build never comes to that moment. Moments must be asked for in the order of time. */
-async function sampleAt(build: Build, seed: number, { layer, phase }: Moment): Promise<Sample | undefined> {
+async function sampleAt(
+  build: DatasetBuild,
+  seed: number,
+  { layer, phase }: Moment,
+): Promise<Sample | undefined> {
   const found = build.simulationOf(layer);
   if (!found) return undefined;
   const { simulation } = found;

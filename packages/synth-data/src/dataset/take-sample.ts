@@ -13,12 +13,12 @@ import {
 import { forEachRun } from "../bed/masks.ts";
 import type { Surface } from "../bed/surface.ts";
 import { mappingOf } from "../camera/frame-labels.ts";
-import { keepLast } from "../camera/keep-last.ts";
+import { keepLast } from "../camera/memoise-last.ts";
 import { Random } from "../random.ts";
 import { receivedImage } from "../render/frame-file.ts";
 import type { Simulation } from "../simulation.ts";
 import { addDistractions } from "../variety/distractions.ts";
-import { type Build, buildOfSeed } from "./builds/build.ts";
+import { type DatasetBuild, buildOfSeed } from "./builds/build.ts";
 import { objectsOf, rounded } from "./objects.ts";
 import { HEIGHT_ZERO, type Sample } from "./sample.ts";
 
@@ -29,7 +29,7 @@ const rectifierOf = keepLast(
 /** Photographs and labels the present moment of a simulation, which is in this layer of the build. */
 export async function takeSample(
   simulation: Simulation,
-  build: Build,
+  build: DatasetBuild,
   seed: number,
   layer: number,
 ): Promise<Sample> {

@@ -1,6 +1,8 @@
 import { encodeFramePng, sumBy } from "@bedtwin/scene";
-import { Planes } from "../bed/planes.ts";
+import { PixelArrayPool } from "../bed/pixel-array-pool.ts";
+import type { SampleAllocation } from "./allocate-samples.ts";
 import type { Tile } from "./contact-sheet.ts";
+import { ContactSheetPicker } from "./contact-sheet-picker.ts";
 import {
   type Destination,
   factsOf,
@@ -10,10 +12,8 @@ import {
   type SampleRecord,
 } from "./formats/format.ts";
 import { type FormatName, loadFormats } from "./formats/formats.ts";
-import type { Allotment } from "./lots.ts";
 import type { Recipe } from "./recipe.ts";
 import { samplesOfLots } from "./samples.ts";
-import { TileScout } from "./tile-scout.ts";
 
 /** A task has at most these shares of all samples and of those left, so that workers end together, and a shard's worth. */
 const MOST_PER_TASK = { ofAll: 1 / 48, ofLeft: 1 / 8, samples: 500 };
@@ -33,7 +33,7 @@ export interface Task {
 /** All that decides a dataset's bytes, as plain data. */
 export interface DatasetOrder {
   recipe: Recipe;
-  allotment: Allotment;
+  allotment: SampleAllocation;
   formats: FormatName[];
   tasks: Task[];
 }
@@ -46,7 +46,7 @@ export interface TaskResult {
 
 type WriteTask = (task: number, out: Destination, advance: (samples: number) => void) => Promise<TaskResult>;
 
-export function tasksOf({ lots }: Allotment): Task[] {
+export function tasksOf({ lots }: SampleAllocation): Task[] {
   const count = sumBy(lots, ({ samples }) => samples);
   const tasks: Task[] = [];
   let left = count;
@@ -71,11 +71,11 @@ export function bytesPerSample(formats: readonly Format<unknown>[], pixels: numb
 export async function taskWriter(order: DatasetOrder): Promise<WriteTask> {
   const { recipe, allotment, tasks } = order;
   const formats = await loadFormats(order.formats);
-  const planes = new Planes();
+  const planes = new PixelArrayPool();
   const hasImages = formats.some(({ packed }) => !packed);
   return async (task, out, advance) => {
     const writers = formats.map((format) => format.open(out, task, recipe));
-    const scout = new TileScout(task, tasks.length, tasks[task].samples);
+    const scout = new ContactSheetPicker(task, tasks.length, tasks[task].samples);
     const samples: TaskResult["samples"] = [];
     for await (const sample of samplesOfLots(recipe, allotment, tasks[task].lots, planes)) {
       const image = imageFile(sample);

@@ -5,7 +5,7 @@ import type { Blade } from "../bed/blade.ts";
 import type { Lanes } from "../bed/lanes.ts";
 import type { Part } from "../bed/part.ts";
 import type { Plume } from "../bed/spatter.ts";
-import type { Origin, Stroke } from "../bed/stroke.ts";
+import type { EventOrigin, Stroke } from "../bed/stroke.ts";
 import type { Curl } from "../bed/warp.ts";
 import type { CameraCondition } from "../camera/condition.ts";
 import type { Random } from "../random.ts";
@@ -19,7 +19,7 @@ export interface Exposure {
 
 /** A scripted fault in one build. Its hooks are called in each of its layers. */
 export interface Fault {
-  layers: LayerRange;
+  layers: FaultLayers;
   beforeRecoat?(stroke: Stroke, blade: Blade): void;
   beforeExposure?(exposure: Exposure): void;
   /** For an effect that the stroke and the exposure have no word for: change the bed, then `disturb` and `mark` it. */
@@ -31,7 +31,7 @@ export interface Fault {
 export interface FaultContext {
   plan: Plan;
   lanes: Lanes;
-  origin: Origin;
+  origin: EventOrigin;
   /** The dose that the scenario starts with. */
   usualDose: number;
   /** A stream for one field that the scenario left out. Stating another field does not change it. */
@@ -39,7 +39,7 @@ export interface FaultContext {
 }
 
 /** Where a drill wants a fault to strike. */
-export interface Target {
+export interface FaultTarget {
   part?: number;
   /** A point well within that part. */
   at?: Point;
@@ -56,7 +56,7 @@ export interface FaultTraits {
   /** It is slight at first and gains in every layer, so it needs the rest of the build to show. */
   isGrowing?: boolean;
   /** The fields that make it strike a target. */
-  aim?(target: Target): object;
+  aim?(target: FaultTarget): object;
 }
 
 /** A kind of fault: the fields that a scenario may give, and what they do to a build. */
@@ -69,7 +69,7 @@ export function defineFault<Schema extends z.ZodObject>(kind: FaultKind<Schema>)
   return kind;
 }
 
-export type LayerRange = [first: number, last: number];
+export type FaultLayers = [first: number, last: number];
 
 const layer = z.int().min(1);
 
@@ -83,14 +83,14 @@ export const timingFields = {
     .describe("The first and last layer that have the fault"),
   fromLayer: layer.optional().describe("The first layer of a fault that does not end by itself"),
 };
-export type Timing = { layer?: number; layers?: LayerRange; fromLayer?: number };
+export type Timing = { layer?: number; layers?: FaultLayers; fromLayer?: number };
 
 export const partField = z.int().min(1).max(MAX_PART_ID).optional();
 export const positionMm = z.number().min(0).max(2000);
 export const sizeMm = z.number().min(0.05).max(2000);
 
 /** The stated layers, or else a start in the middle of the build and a length of up to `longest`. */
-export function layersOf(spec: Timing, { plan, draw }: FaultContext, longest: number): LayerRange {
+export function layersOf(spec: Timing, { plan, draw }: FaultContext, longest: number): FaultLayers {
   if (spec.layers) return spec.layers;
   if (spec.layer) return [spec.layer, spec.layer];
   if (spec.fromLayer) return [spec.fromLayer, Infinity];
@@ -124,7 +124,7 @@ export function laneAt(atMm: number | undefined, context: FaultContext): number 
 /** The stated part, or else one that is still being built when the fault starts. */
 export function partOf(
   stated: number | undefined,
-  [first]: LayerRange,
+  [first]: FaultLayers,
   { plan, draw }: FaultContext,
 ): number {
   const standing = plan.parts.filter(({ boundsMm }) => boundsMm[1][2] * 1000 > first * plan.layerUm);

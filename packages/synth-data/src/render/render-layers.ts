@@ -13,7 +13,7 @@ import {
   writeReferences,
 } from "@bedtwin/scene";
 import type { DefectLabel, FrameLabels, View } from "../camera/frame-labels.ts";
-import type { LayerRange } from "../faults/fault.ts";
+import type { FaultLayers } from "../faults/fault.ts";
 import type { CameraFault } from "../faults/kinds.ts";
 import type { Simulation } from "../simulation.ts";
 import { buildUpTo } from "../stepping.ts";
@@ -21,7 +21,7 @@ import { fileOf } from "./frame-file.ts";
 import { OutputFolder } from "./output-folder.ts";
 
 export interface RenderOptions {
-  layers: LayerRange;
+  layers: FaultLayers;
   folder: string;
   view: View;
   /** Aborting it ends the render early, with all that is done so far written. */

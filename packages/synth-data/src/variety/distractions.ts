@@ -1,4 +1,4 @@
-import type { GreyImage, Spans } from "@bedtwin/scene";
+import { type GreyImage, SpanReader, type Spans } from "@bedtwin/scene";
 import { drawSpot } from "../camera/blemishes.ts";
 import type { Random } from "../random.ts";
 import { addJpegBlocks } from "./jpeg-blocks.ts";
@@ -56,18 +56,13 @@ function addGhosts({ width, data }: GreyImage, buried: Spans, random: Random): v
   const gain = random.between(0.96, 1.02);
   const glints = random.chance(0.25) ? 0 : random.logBetween(0.001, 0.12);
   const [bright, radius] = [random.between(0.4, 1), random.between(0.8, 1.5)];
-  for (let run = 0; run < buried.length; run += 4) {
-    const first = buried[run] * width;
-    for (let at = first + buried[run + 1]; at < first + buried[run + 2]; at++) {
+  for (const run = new SpanReader(buried); run.next();) {
+    const first = run.row * width;
+    for (let at = first + run.start; at < first + run.end; at++) {
       data[at] = Math.min(255, data[at] * gain + 0.5);
       if (glints === 0 || !random.chance(glints)) continue;
       const peak = random.chance(bright) ? random.logBetween(0.1, 1.1) : -random.between(0.05, 0.3);
-      drawSpot(
-        data,
-        width,
-        { x: at - first, y: buried[run], radiusX: radius, radiusY: radius, gain: peak },
-        255,
-      );
+      drawSpot(data, width, { x: at - first, y: run.row, radiusX: radius, radiusY: radius, gain: peak }, 255);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import type { Photo } from "../../server/api.ts";
+import type { PhotoView } from "../../server/api.ts";
 import { useLatest } from "./use-latest.ts";
 
 /**
@@ -9,7 +9,7 @@ import { useLatest } from "./use-latest.ts";
 export function useLatestWithBitmap<T>(
   key: string | null,
   load: (key: string) => Promise<T>,
-  photoOf: (value: T) => Photo | null | undefined,
+  photoOf: (value: T) => PhotoView | null | undefined,
 ): (T & { bitmap?: ImageBitmap }) | undefined {
   const latest = useLatest(key, async (loaded) => {
     const value = await load(loaded);
@@ -21,7 +21,7 @@ export function useLatestWithBitmap<T>(
 }
 
 /** Undefined if its file has been damaged. */
-function decode({ jpeg }: Photo): Promise<ImageBitmap | undefined> {
+function decode({ jpeg }: PhotoView): Promise<ImageBitmap | undefined> {
   const text = atob(jpeg);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);

@@ -1,4 +1,4 @@
-import type { LayerView, Progress } from "../../server/api.ts";
+import type { LayerView, BuildProgress } from "../../server/api.ts";
 import { type Settings, writeQuery } from "../settings/settings.ts";
 import { request } from "./request.ts";
 import { useLatestWithBitmap } from "./use-bitmap.ts";
@@ -7,7 +7,7 @@ export type LoadedLayer = LayerView & { bitmap?: ImageBitmap };
 
 /** `stacking` is the query that says how slabs are made. */
 export function useLayer(
-  { id, lastExposedLayer, cursor, simulation }: Progress,
+  { id, lastExposedLayer, cursor, simulation }: BuildProgress,
   layer: number,
   { phase, attempt, lamp, raw, zoom }: Settings,
   stacking: string,

@@ -1,12 +1,12 @@
 import { useEffect, useState } from "react";
-import type { Progress, Spot } from "../../server/api.ts";
-import { addMarks, type Lanes } from "./lanes.ts";
+import type { BuildProgress, IncidentMarker } from "../../server/api.ts";
 import { repeat, request } from "./request.ts";
+import { addMarks, type TimelineRows } from "./timeline-rows.ts";
 
 export interface Followed {
-  progress: Progress;
-  lanes: Lanes;
-  spots: Spot[];
+  progress: BuildProgress;
+  lanes: TimelineRows;
+  spots: IncidentMarker[];
 }
 
 /** Follows a build. Each reply holds only what is new, and one with no news redraws nothing. */
@@ -17,9 +17,12 @@ export function useProgress(id: number): { followed?: Followed; error?: string }
     let lastReply = "";
     return repeat(
       async (signal) => {
-        const progress = await request<Progress>(`builds/${id}?after=${followed?.progress.cursor ?? 0}`, {
-          signal,
-        });
+        const progress = await request<BuildProgress>(
+          `builds/${id}?after=${followed?.progress.cursor ?? 0}`,
+          {
+            signal,
+          },
+        );
         if (followed && followed.progress.job.build !== progress.job.build) {
           // The server has come back with another store, in which this id is another build's.
           followed = undefined;
@@ -40,7 +43,7 @@ export function useProgress(id: number): { followed?: Followed; error?: string }
 }
 
 /** What has not changed keeps its identity, so that what is drawn from it is not drawn again. */
-function merge(old: Followed | undefined, progress: Progress): Followed {
+function merge(old: Followed | undefined, progress: BuildProgress): Followed {
   const isSameJob = JSON.stringify(old?.progress.job) === JSON.stringify(progress.job);
   const changed = new Set(progress.spots.map(({ id }) => id));
   const spots = old?.spots ?? [];

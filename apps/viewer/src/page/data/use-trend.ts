@@ -1,5 +1,5 @@
 import { useRef } from "react";
-import type { Progress, TrendColumn } from "../../server/api.ts";
+import type { BuildProgress, TrendColumn } from "../../server/api.ts";
 import { writeQuery } from "../settings/settings.ts";
 import { request } from "./request.ts";
 import { useLatest } from "./use-latest.ts";
@@ -8,7 +8,7 @@ const MAX_COLUMNS = 384;
 const NONE: TrendColumn[] = [];
 
 /** The charts' columns. As a build grows, only the last is fetched again. */
-export function useTrend(progress: Progress, part: number): TrendColumn[] {
+export function useTrend(progress: BuildProgress, part: number): TrendColumn[] {
   const { id, firstLayer, topLayer, lastExposedLayer, revision } = progress;
   // A power of two seldom changes while a folder's build grows.
   const size = 2 ** Math.ceil(Math.log2(Math.max(1, (topLayer - firstLayer + 1) / MAX_COLUMNS)));

@@ -1,11 +1,11 @@
-import type { DrillBed, Outlined, Sight } from "@bedtwin/lab";
+import type { DrillBed, Outlined, ScreenFrame } from "@bedtwin/drills";
 import type { ReactNode } from "react";
 import { Zoomable } from "../frame/zoomable.tsx";
 import { ARROWS } from "../words.ts";
 
 interface Props {
   bed: DrillBed;
-  frame: Omit<Sight, "help">;
+  frame: Omit<ScreenFrame, "help">;
   /** What the picture is of. */
   title: string;
   note?: ReactNode;

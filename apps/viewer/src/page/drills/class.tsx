@@ -1,4 +1,4 @@
-import type { DrillResult, DrillSummary } from "@bedtwin/lab";
+import type { DrillResult, DrillSummary } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { when } from "../words.ts";
 import { Score } from "./score.tsx";

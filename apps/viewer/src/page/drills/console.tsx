@@ -1,4 +1,4 @@
-import type { DrillOrder, Opening, Turn } from "@bedtwin/lab";
+import type { DrillOrder, Opening, Turn } from "@bedtwin/drills";
 import type { ReactNode } from "react";
 
 interface Props {

@@ -1,4 +1,4 @@
-import type { DrillSummary, Ending, QuizDebrief } from "@bedtwin/lab";
+import type { DrillSummary, Ending, QuizDebrief } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";

@@ -1,4 +1,4 @@
-import type { DrillResult, DrillSummary, Ending } from "@bedtwin/lab";
+import type { DrillResult, DrillSummary, Ending } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { Notice } from "../header.tsx";
 import { navigate } from "../route.ts";

@@ -1,4 +1,4 @@
-import type { Guide as Book, Still } from "@bedtwin/lab";
+import type { Guide as Book, StillFrame } from "@bedtwin/drills";
 import type { Grid } from "@bedtwin/scene";
 import { type ReactNode, useState } from "react";
 import { clamp } from "../clamp.ts";
@@ -70,7 +70,7 @@ function Thumbnail({
   still: { url, defects },
   grid: { width, height },
 }: {
-  still: Still;
+  still: StillFrame;
   grid: Grid;
 }): ReactNode {
   const side = defects.length > 0 ? width / 4 : width;

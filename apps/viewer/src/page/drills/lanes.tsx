@@ -1,4 +1,4 @@
-import type { Course, WatchDebrief } from "@bedtwin/lab";
+import type { Course, WatchDebrief } from "@bedtwin/drills";
 import type { ReactNode } from "react";
 import { done, isOrder } from "./words.ts";
 

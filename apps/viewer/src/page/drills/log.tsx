@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import type { Attempt } from "./use-attempt.ts";
+import type { AttemptState } from "./use-attempt.ts";
 import { done } from "./words.ts";
 
 /** What the trainee has done and the monitor has said, newest first. */
-export function Log({ turns, error }: Pick<Attempt, "turns" | "error">): ReactNode {
+export function Log({ turns, error }: Pick<AttemptState, "turns" | "error">): ReactNode {
   const entries = turns.flatMap(({ step, move, sights }) => [
     ...(move && move.action !== "next" && move.action !== "answer"
       ? [{ layer: step, action: "continue", text: `${done(move)}.`, advice: "" }]

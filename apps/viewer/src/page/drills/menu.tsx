@@ -1,4 +1,4 @@
-import type { DrillResult, DrillSummary } from "@bedtwin/lab";
+import type { DrillResult, DrillSummary } from "@bedtwin/drills";
 import type { ReactNode } from "react";
 import { Score } from "./score.tsx";
 import { bestOf, lastTrainee } from "./trainee.ts";

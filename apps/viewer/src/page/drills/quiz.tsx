@@ -1,4 +1,4 @@
-import type { Sign } from "@bedtwin/lab";
+import type { Sign } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { Keys } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";

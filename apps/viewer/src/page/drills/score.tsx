@@ -1,4 +1,4 @@
-import type { DrillResult } from "@bedtwin/lab";
+import type { DrillResult } from "@bedtwin/drills";
 import type { ReactNode } from "react";
 
 export const VERDICTS: Record<DrillResult["verdict"], string> = {

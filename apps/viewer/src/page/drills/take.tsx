@@ -1,9 +1,9 @@
-import type { DrillSummary, Ending } from "@bedtwin/lab";
+import type { DrillSummary, Ending } from "@bedtwin/drills";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { explain, post } from "../data/request.ts";
 import { Quiz } from "./quiz.tsx";
 import { lastTrainee, rememberTrainee } from "./trainee.ts";
-import type { Started } from "./use-attempt.ts";
+import type { StartedAttempt } from "./use-attempt.ts";
 import { Watch } from "./watch.tsx";
 
 const RULES: Record<DrillSummary["kind"], string[]> = {
@@ -23,7 +23,7 @@ const RULES: Record<DrillSummary["kind"], string[]> = {
 
 /** A drill's briefing, and then the attempt. */
 export function Take({ drill, onEnd }: { drill: DrillSummary; onEnd(ending: Ending): void }): ReactNode {
-  const [started, setStarted] = useState<Started>();
+  const [started, setStarted] = useState<StartedAttempt>();
   const [state, setState] = useState<{ isBusy?: boolean; error?: string }>({});
 
   const start = (event: FormEvent<HTMLFormElement>): void => {
@@ -31,7 +31,9 @@ export function Take({ drill, onEnd }: { drill: DrillSummary; onEnd(ending: Endi
     const form = new FormData(event.currentTarget);
     const body = { drill: drill.name, trainee: form.get("trainee"), help: form.has("help") };
     setState({ isBusy: true });
-    post<Started>("drills/attempts", body).then(setStarted, (error) => setState({ error: explain(error) }));
+    post<StartedAttempt>("drills/attempts", body).then(setStarted, (error) =>
+      setState({ error: explain(error) }),
+    );
   };
   const end = (ending: Ending): void => {
     rememberTrainee(ending.result.trainee);

@@ -1,4 +1,4 @@
-import type { DrillResult } from "@bedtwin/lab";
+import type { DrillResult } from "@bedtwin/drills";
 
 const KEY = "bedtwin-trainee";
 

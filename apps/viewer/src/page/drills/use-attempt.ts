@@ -1,19 +1,19 @@
-import type { Ending, Move, Opening, Reply, Turn } from "@bedtwin/lab";
+import type { Ending, Move, Opening, DrillReply, Turn } from "@bedtwin/drills";
 import { useEffect, useEffectEvent, useState } from "react";
 import { explain, post, request } from "../data/request.ts";
 
 /** Well within the silence that the server allows, even in a tab whose timers are slowed. */
 const PULSE_MS = 20_000;
 
-export type Started = Opening & { id: string };
+export type StartedAttempt = Opening & { id: string };
 
 export interface AttemptProps {
   title: string;
-  started: Started;
+  started: StartedAttempt;
   onEnd(ending: Ending): void;
 }
 
-export interface Attempt {
+export interface AttemptState {
   /** Oldest first, each with the move that led to it. */
   turns: (Turn & { move?: Move })[];
   /** The moves that the server has yet to answer. */
@@ -23,16 +23,16 @@ export interface Attempt {
 }
 
 /** Sends a trainee's moves one at a time, and tells the server when the page is left. */
-export function useAttempt({ started, onEnd }: AttemptProps): Attempt {
+export function useAttempt({ started, onEnd }: AttemptProps): AttemptState {
   const path = `drills/attempts/${started.id}`;
-  const [state, setState] = useState<Omit<Attempt, "send">>({ turns: [started.turn], pending: [] });
+  const [state, setState] = useState<Omit<AttemptState, "send">>({ turns: [started.turn], pending: [] });
   const end = useEffectEvent(onEnd);
   const [move] = state.pending;
 
   useEffect(() => {
     if (!move) return undefined;
     let isWanted = true;
-    post<Reply>(`${path}/moves`, move).then(
+    post<DrillReply>(`${path}/moves`, move).then(
       ({ ending, ...turn }) => {
         if (ending && isWanted) end(ending);
         else

@@ -1,4 +1,4 @@
-import type { Course, WatchDebrief } from "@bedtwin/lab";
+import type { Course, WatchDebrief } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { number, PHASES, STATES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";

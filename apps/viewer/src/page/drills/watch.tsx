@@ -1,10 +1,10 @@
-import type { DrillOrder } from "@bedtwin/lab";
+import type { DrillOrder } from "@bedtwin/drills";
 import type { Phase } from "@bedtwin/scene";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ConfirmAbort, ConfirmExclusion } from "../confirm.tsx";
 import { Notice } from "../header.tsx";
 import { Choice } from "../settings/inputs.tsx";
-import { Keys, type Shortcut } from "../settings/keys.tsx";
+import { Keys, type KeyboardShortcut } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { Console } from "./console.tsx";
@@ -53,7 +53,7 @@ export function Watch(props: AttemptProps): ReactNode {
     if (isConfirmed) send(unconfirmed!);
     setUnconfirmed(undefined);
   };
-  const shortcuts: Shortcut[] = [
+  const shortcuts: KeyboardShortcut[] = [
     { keys: { p: ({ repeat }) => repeat || togglePause() }, does: "Pause or resume" },
     { keys: { r: ({ repeat }) => repeat || order({ action: "recoat" }) }, does: "Recoat" },
     {

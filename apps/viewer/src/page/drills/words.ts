@@ -1,4 +1,4 @@
-import type { DrillOrder, Sign } from "@bedtwin/lab";
+import type { DrillOrder, Sign } from "@bedtwin/drills";
 import { kindName, number } from "../words.ts";
 
 export function signName(sign: Sign): string {

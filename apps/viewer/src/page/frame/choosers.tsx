@@ -2,7 +2,7 @@ import type { Phase } from "@bedtwin/scene";
 import type { ReactNode } from "react";
 import type { FrameView, LayerView } from "../../server/api.ts";
 import { Choice } from "../settings/inputs.tsx";
-import type { Controls } from "../settings/settings.ts";
+import type { SettingsControls } from "../settings/settings.ts";
 import { entriesOf, PHASES } from "../words.ts";
 
 /** Chooses between a layer's two frames, each with its count of findings. */
@@ -10,7 +10,7 @@ export function Phases({
   controls: { settings, change },
   view,
 }: {
-  controls: Controls;
+  controls: SettingsControls;
   view?: LayerView;
 }): ReactNode {
   const shown = settings.phase ?? view?.frame?.phase;
@@ -49,7 +49,7 @@ export function Shots({
   controls: { settings, change },
 }: {
   frame: FrameView;
-  controls: Controls;
+  controls: SettingsControls;
 }): ReactNode {
   const { layer, phase, attempt, attempts, lamps } = frame;
   const numbered = (name: string, all: number[]): [number, string][] =>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Finding, FrameView, Truth } from "../../server/api.ts";
+import type { FindingView, FrameView, Truth } from "../../server/api.ts";
 import { Badge, GRADES } from "../truth.tsx";
 import { ACTIONS, kindName, number } from "../words.ts";
 import { gradeOfFinding } from "./overlays.tsx";
@@ -10,7 +10,7 @@ interface Props {
   frame?: FrameView | null;
   truth?: Truth;
   asking: Asking;
-  onShow(finding: Finding): void;
+  onShow(finding: FindingView): void;
 }
 
 /** A frame's verdict and findings. */
@@ -56,7 +56,7 @@ export function Findings({ frame, truth, asking, onShow }: Props): ReactNode {
   );
 }
 
-function placeOf({ parts, box: [[left, front], [right, back]] }: Finding): string {
+function placeOf({ parts, box: [[left, front], [right, back]] }: FindingView): string {
   if (parts.length > 0) return `on part${parts.length > 1 ? "s" : ""} ${parts.join(", ")}`;
   return `at x ${number((left + right) / 2)}, y ${number((front + back) / 2)} mm`;
 }

@@ -1,17 +1,17 @@
 import { type ReactNode, useRef } from "react";
-import type { Progress, Truth } from "../../server/api.ts";
+import type { BuildProgress, Truth } from "../../server/api.ts";
 import type { LoadedLayer } from "../data/use-layer.ts";
 import { Notice } from "../header.tsx";
 import { IconButton } from "../icon.tsx";
 import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
 import { Swatch } from "../settings/inputs.tsx";
-import type { Controls } from "../settings/settings.ts";
+import type { SettingsControls } from "../settings/settings.ts";
 import { toggleWipe } from "../settings/shortcuts.ts";
 import { ARROWS, number, PHASES } from "../words.ts";
 import { Phases, Shots } from "./choosers.tsx";
 import { Findings } from "./findings.tsx";
 import { Overlays } from "./overlays.tsx";
-import { Projection } from "./projection.ts";
+import { OutlineProjection } from "./projection.ts";
 import { usePhoto } from "./use-photo.ts";
 import { useWhy } from "./use-why.ts";
 import { HeatOverlay, WhyCard } from "./why.tsx";
@@ -23,8 +23,8 @@ const DASHES =
 const MISSING_AND_EXTRA = `linear-gradient(135deg, ${MATERIALS.missing.colour} 50%, ${MATERIALS.extra.colour} 50%)`;
 
 interface Props {
-  progress: Progress;
-  controls: Controls;
+  progress: BuildProgress;
+  controls: SettingsControls;
   view?: LoadedLayer;
   truth?: Truth;
 }
@@ -36,7 +36,7 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
   const frame = view?.frame;
   const { photo, bitmap, caption } = usePhoto(progress, view, settings);
   const { width, height, mmPerPx } = photo ?? job.grid;
-  const projection = new Projection(job.grid, photo);
+  const projection = new OutlineProjection(job.grid, photo);
   const asking = useWhy(progress.id, frame, controls);
   const heat = asking.heat.value;
   const figure = useRef<HTMLElement>(null);

@@ -1,14 +1,14 @@
 import type { Box } from "@bedtwin/scene";
 import type { ReactNode } from "react";
-import type { FrameView, Grade, Truth } from "../../server/api.ts";
+import type { FrameView, EventGrade, Truth } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { keepApart } from "../keep-apart.ts";
 import { MATERIALS } from "../materials.ts";
 import { isShown, type Settings } from "../settings/settings.ts";
 import { GRADES } from "../truth.tsx";
 import { type Kind, kindName } from "../words.ts";
-import type { Projection } from "./projection.ts";
-import type { Window } from "./zoom.ts";
+import type { OutlineProjection } from "./projection.ts";
+import type { ZoomWindow } from "./zoom.ts";
 
 /** In pixels of the screen. */
 const [FONT_PX, SMALLEST_PX, RING_PX] = [12, 8, 9];
@@ -19,8 +19,8 @@ interface Props {
   frame: FrameView;
   settings: Settings;
   truth?: Truth;
-  projection: Projection;
-  seen: Window;
+  projection: OutlineProjection;
+  seen: ZoomWindow;
 }
 
 /** What is drawn over a frame: its reference, the differences from it, the findings and the truth. */
@@ -67,7 +67,11 @@ export function Overlays({ frame, settings, truth, projection, seen }: Props): R
   );
 }
 
-export function gradeOfFinding(truth: Truth | undefined, frame: FrameView, index: number): Grade | undefined {
+export function gradeOfFinding(
+  truth: Truth | undefined,
+  frame: FrameView,
+  index: number,
+): EventGrade | undefined {
   if (!truth || frame.layer > truth.lastLayer) return undefined;
   const isFalse = truth.falseFindings.some(
     (each) =>
@@ -100,7 +104,7 @@ function Wipe({ frame, projection, seen, share }: Omit<Props, "settings"> & { sh
 interface Name {
   kind: Kind;
   box: Box;
-  grade?: Grade;
+  grade?: EventGrade;
 }
 
 /** Each stands over its box, or as near as is in view. One that would cover an earlier one is left out. */

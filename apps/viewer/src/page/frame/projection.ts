@@ -1,16 +1,16 @@
 import type { Box, Grid } from "@bedtwin/scene";
-import type { Photo, Polygon, Ring } from "../../server/api.ts";
+import type { PhotoView, Polygon, Ring } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 
 /** A lens bends straight sides, so in the camera's view they are drawn in pieces no longer than this. */
 const PIECE_PX = 24;
 
 /** Carries outlines from the job's grid into a picture. */
-export class Projection {
+export class OutlineProjection {
   readonly #grid: Grid;
-  readonly #lattice: Photo["lattice"];
+  readonly #lattice: PhotoView["lattice"];
 
-  constructor(grid: Grid, photo?: Photo | null) {
+  constructor(grid: Grid, photo?: PhotoView | null) {
     this.#grid = grid;
     this.#lattice = photo?.lattice ?? null;
   }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { FrameView, Photo, Progress } from "../../server/api.ts";
+import type { FrameView, PhotoView, BuildProgress } from "../../server/api.ts";
 import { explain, request } from "../data/request.ts";
 import { useLatestWithBitmap } from "../data/use-bitmap.ts";
 import type { LoadedLayer } from "../data/use-layer.ts";
@@ -11,7 +11,7 @@ const NEAR_LAYERS = 30;
 const SETTLE_MS = 300;
 
 interface Shown {
-  photo?: Photo | null;
+  photo?: PhotoView | null;
   bitmap?: ImageBitmap;
   /** Says so, if this is not the picture that was asked for. */
   caption?: string;
@@ -19,7 +19,7 @@ interface Shown {
 
 /** The best picture that there is of the frame in view. */
 export function usePhoto(
-  { id, simulation }: Progress,
+  { id, simulation }: BuildProgress,
   view: LoadedLayer | undefined,
   { raw, lamp }: Settings,
 ): Shown {
@@ -48,9 +48,9 @@ export function usePhoto(
   return { photo, bitmap, caption: other && `${why} This is ${other}.` };
 }
 
-async function redraw(path: string): Promise<{ path: string; photo?: Photo; error?: string }> {
+async function redraw(path: string): Promise<{ path: string; photo?: PhotoView; error?: string }> {
   try {
-    return { path, photo: await request<Photo>(path) };
+    return { path, photo: await request<PhotoView>(path) };
   } catch (error) {
     // A server that does not answer is asked again.
     if (error instanceof TypeError) throw error;
@@ -58,7 +58,7 @@ async function redraw(path: string): Promise<{ path: string; photo?: Photo; erro
   }
 }
 
-function differenceOf(photo: Photo, frame: FrameView, raw = false): string | undefined {
+function differenceOf(photo: PhotoView, frame: FrameView, raw = false): string | undefined {
   if (photo.layer !== frame.layer) return `layer ${number(photo.layer)}`;
   if (photo.phase !== frame.phase) return `the frame after ${photo.phase}`;
   if (photo.attempt !== frame.attempt) return `stroke ${photo.attempt}`;

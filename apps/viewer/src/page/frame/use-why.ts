@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import type { FrameView } from "../../server/api.ts";
 import type { Heat, Why } from "../../server/why/api.ts";
 import { explain, request } from "../data/request.ts";
-import { type Controls, writeQuery } from "../settings/settings.ts";
+import { type SettingsControls, writeQuery } from "../settings/settings.ts";
 
 interface Answer<T> {
   value?: T;
@@ -21,7 +21,7 @@ export interface Asking {
 export function useWhy(
   buildId: number,
   frame: FrameView | null | undefined,
-  { settings, change }: Controls,
+  { settings, change }: SettingsControls,
 ): Asking {
   const { layer, phase, attempt } = frame ?? {};
   const key = `${layer} ${phase} ${attempt}`;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Heat } from "../../server/why/api.ts";
 import { IconButton } from "../icon.tsx";
-import type { Projection } from "./projection.ts";
+import type { OutlineProjection } from "./projection.ts";
 import type { Asking } from "./use-why.ts";
 import "./why.css";
 
@@ -79,7 +79,7 @@ function HeatKey({ value, error }: Asking["heat"]): ReactNode {
   );
 }
 
-export function HeatOverlay({ heat, projection }: { heat: Heat; projection: Projection }): ReactNode {
+export function HeatOverlay({ heat, projection }: { heat: Heat; projection: OutlineProjection }): ReactNode {
   return (
     <g className="heat">
       {heat.bands.map(({ colour, outline }) => (

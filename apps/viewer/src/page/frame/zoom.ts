@@ -3,13 +3,13 @@ import { clamp } from "../clamp.ts";
 /** The point in the middle, as shares of the picture's width and height, and how many times it is enlarged. */
 export type Zoom = [x: number, y: number, times: number];
 
-export interface Size {
+export interface PictureSize {
   width: number;
   height: number;
 }
 
 /** The part of a picture that is in view, in the picture's pixels. */
-export interface Window extends Size {
+export interface ZoomWindow extends PictureSize {
   left: number;
   top: number;
   /** The size of one pixel of the screen. */
@@ -19,7 +19,11 @@ export interface Window extends Size {
 const MAX_TIMES = 40;
 
 /** With no zoom, the whole picture just fits. No zoom leaves the picture's edge further in than it must. */
-export function windowOf(picture: Size, screen: Size, [x, y, times]: Zoom = [0.5, 0.5, 1]): Window {
+export function windowOf(
+  picture: PictureSize,
+  screen: PictureSize,
+  [x, y, times]: Zoom = [0.5, 0.5, 1],
+): ZoomWindow {
   const unit = Math.max(picture.width / screen.width, picture.height / screen.height) / times;
   const [width, height] = [screen.width * unit, screen.height * unit];
   const start = (share: number, seen: number, whole: number): number =>
@@ -29,8 +33,8 @@ export function windowOf(picture: Size, screen: Size, [x, y, times]: Zoom = [0.5
 
 /** Enlarges by a factor, while a point of the screen, given from its middle, stays over the same pixel. */
 export function zoomBy(
-  picture: Size,
-  screen: Size,
+  picture: PictureSize,
+  screen: PictureSize,
   zoom: Zoom | undefined,
   factor: number,
   [x, y] = [0, 0],
@@ -44,8 +48,8 @@ export function zoomBy(
 
 /** Where the middle of a window lies once it has moved by some pixels of the screen. */
 export function centreAfter(
-  picture: Size,
-  { left, top, width, height, unit }: Window,
+  picture: PictureSize,
+  { left, top, width, height, unit }: ZoomWindow,
   [x, y]: number[],
 ): [number, number] {
   return [
@@ -55,7 +59,10 @@ export function centreAfter(
 }
 
 /** Shows a box of the picture, with some room around it. */
-export function zoomOnto({ width, height }: Size, [left, top, right, bottom]: number[]): Zoom | undefined {
+export function zoomOnto(
+  { width, height }: PictureSize,
+  [left, top, right, bottom]: number[],
+): Zoom | undefined {
   const times = Math.min(0.55 / Math.max((right - left) / width, (bottom - top) / height), 6);
   return times > 1 ? [(left + right) / 2 / width, (top + bottom) / 2 / height, times] : undefined;
 }

@@ -9,13 +9,13 @@ import {
   useState,
 } from "react";
 import { IconButton } from "../icon.tsx";
-import { centreAfter, type Size, type Window, windowOf, type Zoom, zoomBy } from "./zoom.ts";
+import { centreAfter, type PictureSize, type ZoomWindow, windowOf, type Zoom, zoomBy } from "./zoom.ts";
 
 const SCALES_MM = [500, 200, 100, 50, 20, 10, 5, 2, 1, 0.5, 0.2];
 /** A press that moves no further than this is a click. */
 const CLICK_PX = 4;
 
-interface Props extends Size {
+interface Props extends PictureSize {
   /** The picture is one of these. With neither, only the overlays are drawn. */
   url?: string;
   bitmap?: ImageBitmap;
@@ -29,7 +29,7 @@ interface Props extends Size {
   /** A click, in the picture's pixels. */
   onPick?(x: number, y: number): void;
   /** Draws SVG over the picture, in its pixels. */
-  children?(window: Window): ReactNode;
+  children?(window: ZoomWindow): ReactNode;
 }
 
 /** A picture that fills its parent, with a scale. The wheel zooms it and a drag moves it. */
@@ -39,8 +39,8 @@ export function Zoomable(props: Props): ReactNode {
   const [zoom, setZoom] = props.onZoom ? [props.zoom, props.onZoom] : [ownZoom, setOwnZoom];
   const holder = useRef<HTMLDivElement>(null);
   const svg = useRef<SVGSVGElement>(null);
-  const press = useRef<{ x: number; y: number; from: Window }>(null);
-  const [screen, setScreen] = useState<Size>({ width: 400, height: 400 });
+  const press = useRef<{ x: number; y: number; from: ZoomWindow }>(null);
+  const [screen, setScreen] = useState<PictureSize>({ width: 400, height: 400 });
   const picture = { width, height };
   const seen = windowOf(picture, screen, zoom);
   const scaleMm = SCALES_MM.find((mm) => mm <= (seen.width * mmPerPx) / 4) ?? 0.1;
@@ -131,7 +131,7 @@ export function Zoomable(props: Props): ReactNode {
   );
 }
 
-function placeOf({ width, height }: Size, { left, top, unit }: Window): CSSProperties {
+function placeOf({ width, height }: PictureSize, { left, top, unit }: ZoomWindow): CSSProperties {
   const imageRendering = unit < 0.25 ? "pixelated" : "auto";
   return { left: -left / unit, top: -top / unit, width: width / unit, height: height / unit, imageRendering };
 }

@@ -1,18 +1,18 @@
-import type { Chart, Job } from "@bedtwin/monitor";
+import type { Chart, BuildJob } from "@bedtwin/monitor";
 import { type ReactNode, useState } from "react";
-import type { LayerView, Progress, Reading } from "../../server/api.ts";
-import type { Commander } from "../data/use-command.ts";
-import type { Controls } from "../settings/settings.ts";
-import { number } from "../words.ts";
+import type { LayerView, BuildProgress, PartReading } from "../../server/api.ts";
 import { ConfirmExclusion } from "../confirm.tsx";
+import type { Commander } from "../data/use-command.ts";
+import type { SettingsControls } from "../settings/settings.ts";
+import { number } from "../words.ts";
 import { valueText } from "./value-text.ts";
 
 /** More would bury the parts that have a finding, and slow every move of the slider. */
 const USUAL_ROWS = 12;
 
 interface Props {
-  progress: Progress;
-  controls: Controls;
+  progress: BuildProgress;
+  controls: SettingsControls;
   view?: LayerView;
   /** The part that is charted. */
   part?: number;
@@ -22,14 +22,15 @@ interface Props {
 /** Each part's metrics in the layer in view. */
 export function PartsTable({ progress, controls, view, part: chosen, commander }: Props): ReactNode {
   const { job, printer, controllable, charts } = progress;
-  const [asked, setAsked] = useState<Job["parts"][number]>();
+  const [asked, setAsked] = useState<BuildJob["parts"][number]>();
   const [isWhole, setWhole] = useState(false);
   if (job.parts.length === 0)
     return <p className="parts">With no reference layers, parts are not measured.</p>;
   const measured = new Map(view?.parts.map((part) => [part.id, part]));
   const named = new Set(view?.frame?.findings.flatMap(({ parts }) => parts));
   const isLong = job.parts.length > USUAL_ROWS;
-  const rank = ({ id }: Job["parts"][number]): number => 2 * Number(id === chosen) + Number(named.has(id));
+  const rank = ({ id }: BuildJob["parts"][number]): number =>
+    2 * Number(id === chosen) + Number(named.has(id));
   const listed =
     isLong && !isWhole ? job.parts.toSorted((a, b) => rank(b) - rank(a)).slice(0, USUAL_ROWS) : job.parts;
   return (
@@ -106,7 +107,7 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
   );
 }
 
-function Metrics({ charts, reading }: { charts: Chart[]; reading: Reading }): ReactNode {
+function Metrics({ charts, reading }: { charts: Chart[]; reading: PartReading }): ReactNode {
   const areas = `${number(reading.areaMm2, 1)} mm² seen, ${number(reading.referenceAreaMm2, 1)} mm² planned`;
   return charts.map((chart) => (
     <td key={chart.name} title={chart.name === "area" ? areas : undefined}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Controls, isShown, toggleShown } from "./settings.ts";
+import { type SettingsControls, isShown, toggleShown } from "./settings.ts";
 
 interface ChoiceProps<T> {
   label: string;
@@ -22,7 +22,7 @@ export function Choice<T>({ label, options, value, onChange }: ChoiceProps<T>): 
 }
 
 interface SwatchProps {
-  controls: Controls;
+  controls: SettingsControls;
   /** Its entry in `hide`. */
   id: string;
   name: string;

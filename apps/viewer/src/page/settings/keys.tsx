@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Dialog } from "../dialog.tsx";
 
-export interface Shortcut {
+export interface KeyboardShortcut {
   /** By `KeyboardEvent.key`, in lower case for letters. */
   keys: Record<string, (event: KeyboardEvent) => void>;
   does: string;
@@ -10,9 +10,9 @@ export interface Shortcut {
 const KEY_NAMES: Record<string, string> = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
 
 /** Listens for the shortcuts, and is the button that lists them. */
-export function Keys({ shortcuts }: { shortcuts: Shortcut[] }): ReactNode {
+export function Keys({ shortcuts }: { shortcuts: KeyboardShortcut[] }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const all: Shortcut[] = [...shortcuts, { keys: { "?": () => setOpen(true) }, does: "This list" }];
+  const all: KeyboardShortcut[] = [...shortcuts, { keys: { "?": () => setOpen(true) }, does: "This list" }];
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey || isForTarget(event)) return;

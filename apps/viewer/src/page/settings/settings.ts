@@ -3,7 +3,7 @@ import type { Mode } from "../../server/api.ts";
 import type { Zoom } from "../frame/zoom.ts";
 
 /** Degrees round and down from the zenith, screen pixels to the millimetre, and the point that is looked at. */
-export type Pose = [azimuth: number, tilt: number, scale: number, x: number, y: number, z: number];
+export type ViewPose = [azimuth: number, tilt: number, scale: number, x: number, y: number, z: number];
 
 /** All that the user has chosen about the view of a build. What is absent has its default. */
 export interface Settings {
@@ -27,7 +27,7 @@ export interface Settings {
   /** How many times taller the stack is drawn than it is. */
   height?: number;
   /** Without one, the camera frames the parts or, with `plate`, the whole plate. */
-  camera?: Pose;
+  camera?: ViewPose;
   plate?: boolean;
   truth?: boolean;
   /** Layers a second, when playing. */
@@ -39,7 +39,7 @@ export interface Settings {
 export type Change = (changes: Settings) => void;
 
 /** What a view needs to show the settings and to change them. */
-export interface Controls {
+export interface SettingsControls {
   settings: Settings;
   change: Change;
 }
@@ -79,7 +79,7 @@ const READERS: { [Name in keyof Settings]-?: Reader<Settings[Name]> } = {
   cut: oneOf("x", "y"),
   at: within(0),
   height: within(1, 100),
-  camera: tuple<Pose>(within(-180, 180), within(0, 90), within(0.01, 1000), anywhere, anywhere, anywhere),
+  camera: tuple<ViewPose>(within(-180, 180), within(0, 90), within(0.01, 1000), anywhere, anywhere, anywhere),
   plate: flag,
   truth: flag,
   speed: within(1, 1000),
@@ -106,7 +106,7 @@ export function isShown({ hide = [] }: Settings, name: string): boolean {
   return !hide.includes(name);
 }
 
-export function toggleShown({ settings: { hide = [] }, change }: Controls, name: string): void {
+export function toggleShown({ settings: { hide = [] }, change }: SettingsControls, name: string): void {
   change({ hide: hide.includes(name) ? hide.filter((each) => each !== name) : [...hide, name] });
 }
 

@@ -1,8 +1,8 @@
 import type { Cursor } from "../timeline/use-cursor.ts";
-import type { Shortcut } from "./keys.tsx";
-import { type Controls, toggleShown } from "./settings.ts";
+import type { KeyboardShortcut } from "./keys.tsx";
+import { type SettingsControls, toggleShown } from "./settings.ts";
 
-export function shortcutsOf(controls: Controls, cursor: Cursor): Shortcut[] {
+export function shortcutsOf(controls: SettingsControls, cursor: Cursor): KeyboardShortcut[] {
   const { settings, change } = controls;
   const step =
     (layers: number) =>
@@ -45,6 +45,6 @@ export function shortcutsOf(controls: Controls, cursor: Cursor): Shortcut[] {
   ];
 }
 
-export function toggleWipe({ settings, change }: Controls): void {
+export function toggleWipe({ settings, change }: SettingsControls): void {
   change({ wipe: settings.wipe === undefined ? 0.5 : undefined });
 }

@@ -1,17 +1,17 @@
 import { useCallback, useEffect, useState } from "react";
 import { onHashChange, routeOf } from "../route.ts";
-import { type Change, type Controls, readSettings, writeQuery } from "./settings.ts";
+import { type Change, type SettingsControls, readSettings, writeQuery } from "./settings.ts";
 
 /** Browsers refuse a page that rewrites its address many times a second. */
 const WRITE_DELAY_MS = 300;
 
-const fromAddress = (): { settings: Controls["settings"]; isChanged: boolean } => ({
+const fromAddress = (): { settings: SettingsControls["settings"]; isChanged: boolean } => ({
   settings: readSettings(routeOf(location.hash).query),
   isChanged: false,
 });
 
 /** The view's settings, which come from the address and are kept in it. */
-export function useSettings(buildId: number): Controls {
+export function useSettings(buildId: number): SettingsControls {
   const [{ settings, isChanged }, setState] = useState(fromAddress);
   useEffect(() => onHashChange(() => setState(fromAddress)), []);
   useEffect(() => {

@@ -5,7 +5,7 @@ import { DoubleSide, type OrthographicCamera, Scene } from "three";
 import type { Slab } from "../../server/api.ts";
 import { entriesOf } from "../words.ts";
 import type { Area } from "./footprint.ts";
-import { Painter, type Stack } from "./painter.ts";
+import { Painter, type StackScene } from "./painter.ts";
 import { Plate } from "./plate.tsx";
 import { sectionOf, type SideCut } from "./section.ts";
 import { Solids } from "./solids.ts";
@@ -13,7 +13,7 @@ import { Solids } from "./solids.ts";
 /** How long the camera must rest before it is worth taking snapshots. */
 const REST_MS = 250;
 
-interface Props extends Omit<Stack, "plate" | "top"> {
+interface Props extends Omit<StackScene, "plate" | "top"> {
   grid: Grid;
   plate: Area;
   top: Slab[];

@@ -1,7 +1,7 @@
-import type { Job } from "@bedtwin/monitor";
+import type { BuildJob } from "@bedtwin/monitor";
 import { useMemo } from "react";
 import { Vector3 } from "three";
-import type { Progress, Slab } from "../../server/api.ts";
+import type { BuildProgress, Slab } from "../../server/api.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type Area, cornersOf, Footprint } from "./footprint.ts";
 import { type Parking, parkBeside } from "./recoater.tsx";
@@ -19,7 +19,12 @@ interface Framing {
   layerMm: number;
 }
 
-export function useFraming(progress: Progress, settings: Settings, stacked: Footprint, top: Slab[]): Framing {
+export function useFraming(
+  progress: BuildProgress,
+  settings: Settings,
+  stacked: Footprint,
+  top: Slab[],
+): Framing {
   const { job, firstLayer, topLayer } = progress;
   const { height: chosen, plate: isWholePlate } = settings;
   // Until the first slab is whole, only the top says where the parts are.
@@ -41,7 +46,7 @@ export function useFraming(progress: Progress, settings: Settings, stacked: Foot
   }, [areas, job, firstLayer, topLayer, chosen, isWholePlate]);
 }
 
-export function plateOf({ grid }: Job): Area {
+export function plateOf({ grid }: BuildJob): Area {
   return [0, 0, grid.width * grid.mmPerPx, grid.height * grid.mmPerPx];
 }
 

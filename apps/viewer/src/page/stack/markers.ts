@@ -1,6 +1,6 @@
 import type { Box, Grid } from "@bedtwin/scene";
-import type { Grade, LayerRange, Polygon, Spot, Truth } from "../../server/api.ts";
-import { gravity } from "../data/lanes.ts";
+import type { EventGrade, LayerRange, Polygon, IncidentMarker, Truth } from "../../server/api.ts";
+import { gravity } from "../data/timeline-rows.ts";
 import { FINDING_COLOUR } from "../materials.ts";
 import { describeEvent, GRADES } from "../truth.tsx";
 import { ACTIONS, kindName, layersText } from "../words.ts";
@@ -8,7 +8,7 @@ import { onBed } from "./prism.ts";
 
 /** More would hide the build, and slow every frame. */
 export const MAX_MARKERS = 60;
-const TRUTH_ORDER: Grade[] = ["miss", "false", "hit", "faint"];
+const TRUTH_ORDER: EventGrade[] = ["miss", "false", "hit", "faint"];
 
 /** An incident or a true event, where it lies in the stack. */
 export interface Marker extends LayerRange {
@@ -21,13 +21,13 @@ export interface Marker extends LayerRange {
   outline: Polygon[];
   box: Box;
   colour: string;
-  action?: Spot["action"];
-  grade?: Grade;
+  action?: IncidentMarker["action"];
+  grade?: EventGrade;
 }
 
 /** The gravest and then the longest, first. With `part`, only those that touched it. */
-export function spotMarkers(spots: Spot[], grid: Grid, part?: number): Marker[] {
-  const lengthOf = ({ firstLayer, lastLayer }: Spot): number => lastLayer - firstLayer;
+export function spotMarkers(spots: IncidentMarker[], grid: Grid, part?: number): Marker[] {
+  const lengthOf = ({ firstLayer, lastLayer }: IncidentMarker): number => lastLayer - firstLayer;
   return spots
     .filter(({ parts, outline }) => outline.length > 0 && (part === undefined || parts.includes(part)))
     .toSorted(

@@ -2,7 +2,7 @@ import { useThree } from "@react-three/fiber";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { Box3, MathUtils, type OrthographicCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Pose } from "../settings/settings.ts";
+import type { ViewPose } from "../settings/settings.ts";
 import { HOME } from "./footprint.ts";
 
 const DISTANCE_MM = 3000;
@@ -11,8 +11,8 @@ const FILL = 0.9;
 interface Props {
   /** Kept in view, unless there is a pose. */
   points: Vector3[];
-  pose?: Pose;
-  onPose(pose: Pose): void;
+  pose?: ViewPose;
+  onPose(pose: ViewPose): void;
 }
 
 /** Turns, pans and zooms the camera. */
@@ -46,7 +46,7 @@ export function Orbit({ points, pose, onPose }: Props): null {
   return null;
 }
 
-function poseOf(controls: OrbitControls): Pose {
+function poseOf(controls: OrbitControls): ViewPose {
   const [azimuth, tilt] = [controls.getAzimuthalAngle(), controls.getPolarAngle()].map(MathUtils.radToDeg);
   return [azimuth, tilt, (controls.object as OrthographicCamera).zoom, ...controls.target.toArray()];
 }

@@ -7,7 +7,7 @@ import type { Solids } from "./solids.ts";
 const SNAPSHOTS = { most: 10, pixels: 15e6 };
 const SEAM = { px: 2, mostSlabs: 24 };
 
-export interface Stack {
+export interface StackScene {
   plate: Object3D;
   solids: Solids;
   layersPerSlab: number;
@@ -38,7 +38,7 @@ export class Painter {
   #lastLayer = 0;
 
   /** Returns false if the view has just changed. Painting it once more then takes the snapshots. */
-  paint(gl: WebGLRenderer, camera: OrthographicCamera, stack: Stack): boolean {
+  paint(gl: WebGLRenderer, camera: OrthographicCamera, stack: StackScene): boolean {
     const { solids, top, layersPerSlab, hidden, cut, baseLayer, topLayer, layerMm } = stack;
     const size = gl.getDrawingBufferSize(new Vector2());
     const count = Math.min(SNAPSHOTS.most, SNAPSHOTS.pixels / (size.x * size.y));
@@ -80,7 +80,7 @@ export class Painter {
     this.#snapshots.release();
   }
 
-  #paintUpTo(layer: number, gl: WebGLRenderer, camera: OrthographicCamera, stack: Stack): void {
+  #paintUpTo(layer: number, gl: WebGLRenderer, camera: OrthographicCamera, stack: StackScene): void {
     gl.clear();
     const restored = this.#snapshots.restore(gl, camera, layer);
     if (restored === undefined) gl.render(stack.plate, camera);
@@ -96,7 +96,7 @@ function draw(
   [aboveLayer, topLayer]: number[],
   gl: WebGLRenderer,
   camera: OrthographicCamera,
-  stack: Stack,
+  stack: StackScene,
 ): void {
   const { hidden, cut, baseLayer, layerMm } = stack;
   solids.show(aboveLayer, topLayer, hidden);

@@ -2,7 +2,7 @@ import type { Grid } from "@bedtwin/scene";
 import type { ThreeEvent } from "@react-three/fiber";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { ShapeUtils, Vector2 } from "three";
-import type { Finding, LayerRange, Polygon } from "../../server/api.ts";
+import type { FindingView, LayerRange, Polygon } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { FINDING_COLOUR } from "../materials.ts";
 import type { Marker } from "./markers.ts";
@@ -19,7 +19,7 @@ interface Props {
   grid: Grid;
   markers: Marker[];
   /** Those of the frame in view, which lie on the cut. */
-  findings: Finding[];
+  findings: FindingView[];
   layer: number;
   onPick(marker: Marker, layer: number): void;
 }

@@ -1,4 +1,4 @@
-import type { Stroke } from "@bedtwin/monitor";
+import type { RecoatDirection } from "@bedtwin/monitor";
 import type { ReactNode } from "react";
 import { DoubleSide, Shape, Vector3 } from "three";
 import type { Area } from "./footprint.ts";
@@ -27,7 +27,7 @@ export interface Parking {
 }
 
 /** Where the blade waits: beside the parts, on the side that its stroke starts from. */
-export function parkBeside([left, front, right, back]: Area, stroke: Stroke): Parking {
+export function parkBeside([left, front, right, back]: Area, stroke: RecoatDirection): Parking {
   const isAlongX = stroke.endsWith("x");
   const travel = new Vector3(+isAlongX, +!isAlongX, 0).multiplyScalar(stroke.startsWith("+") ? 1 : -1);
   const [strokeMm, acrossMm] = isAlongX ? [right - left, back - front] : [back - front, right - left];

@@ -2,7 +2,7 @@ import type { Grid } from "@bedtwin/scene";
 import { BufferGeometry, type Camera, Color, Float32BufferAttribute, Plane, Vector3 } from "three";
 import type { Polygon } from "../../server/api.ts";
 import { MATERIALS } from "../materials.ts";
-import type { Column } from "./solids.ts";
+import type { Extrusion } from "./solids.ts";
 
 /** Between the light of a top and that of a wall, so that the section stands out from both. */
 const SHADE = 0.72;
@@ -20,7 +20,7 @@ export function planeOf({ axis, mm }: SideCut, camera: Camera): Plane {
 }
 
 /** The faces that a cut lays open, in bed millimetres across and in layers upwards. */
-export function sectionOf(columns: Omit<Column, "mesh">[], cut: SideCut, grid: Grid): BufferGeometry {
+export function sectionOf(columns: Omit<Extrusion, "mesh">[], cut: SideCut, grid: Grid): BufferGeometry {
   const positions: number[] = [];
   const colours: number[] = [];
   for (const { material, polygons, firstLayer, lastLayer } of columns) {

@@ -7,7 +7,7 @@ import { Footprint } from "./footprint.ts";
 import { prism } from "./prism.ts";
 import { litMaterial, type Top } from "./shading.ts";
 
-export interface Column extends LayerRange {
+export interface Extrusion extends LayerRange {
   material: Material;
   polygons: Polygon[];
   mesh: Mesh;
@@ -19,9 +19,9 @@ export class Solids extends Group {
   lastLayer: number;
   readonly footprint = new Footprint();
   readonly present = new Set<Material>();
-  readonly columns: Column[] = [];
+  readonly columns: Extrusion[] = [];
   readonly #grid: Grid;
-  readonly #highest = new Map<Material, { column: Column; outlines: string }>();
+  readonly #highest = new Map<Material, { column: Extrusion; outlines: string }>();
   readonly #paints = new Map<string, ShaderMaterial>();
 
   constructor(grid: Grid, aboveLayer = 0) {

@@ -1,9 +1,9 @@
 import { Canvas } from "@react-three/fiber";
 import { memo, type ReactNode, useMemo, useRef } from "react";
-import type { LayerView, Mode, Progress, Spot, Truth } from "../../server/api.ts";
+import type { LayerView, Mode, BuildProgress, IncidentMarker, Truth } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { Notice } from "../header.tsx";
-import { type Controls, isShown, writeQuery } from "../settings/settings.ts";
+import { type SettingsControls, isShown, writeQuery } from "../settings/settings.ts";
 import { entriesOf } from "../words.ts";
 import { CutStack } from "./cut-stack.tsx";
 import { plateOf, useFraming } from "./framing.ts";
@@ -25,11 +25,11 @@ const probe = document.createElement("canvas").getContext("webgl2");
 probe?.getExtension("WEBGL_lose_context")?.loseContext();
 
 interface Props {
-  progress: Progress;
-  controls: Controls;
+  progress: BuildProgress;
+  controls: SettingsControls;
   view?: LayerView;
   truth?: Truth;
-  spots: Spot[];
+  spots: IncidentMarker[];
   mode: Mode;
   /** The chosen part. */
   part?: number;

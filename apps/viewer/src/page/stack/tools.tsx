@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Material, Mode } from "../../server/api.ts";
 import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
 import { Choice, Swatch } from "../settings/inputs.tsx";
-import type { Controls } from "../settings/settings.ts";
+import type { SettingsControls } from "../settings/settings.ts";
 import { entriesOf, number } from "../words.ts";
 import type { Area } from "./footprint.ts";
 import { EXAGGERATIONS } from "./framing.ts";
@@ -16,7 +16,7 @@ const MODES: Record<Mode, { name: string; always: Material[] }> = {
 };
 
 interface Props {
-  controls: Controls;
+  controls: SettingsControls;
   mode: Mode;
   /** The part that can be isolated. Without one, the build has no reference. */
   part?: number;

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "react";
-import type { Progress, Slab } from "../../server/api.ts";
+import type { BuildProgress, Slab } from "../../server/api.ts";
 import { request } from "../data/request.ts";
 import { useLatest } from "../data/use-latest.ts";
 import { Solids } from "./solids.ts";
@@ -8,7 +8,7 @@ import { Solids } from "./solids.ts";
  * A build's whole slabs, each fetched once. When `stacking` asks for another stack, the old one stays until the
  * new one is complete.
  */
-export function useSolids(progress: Progress, stacking: string): { solids: Solids; isLoading: boolean } {
+export function useSolids(progress: BuildProgress, stacking: string): { solids: Solids; isLoading: boolean } {
   const {
     id,
     job: { grid },

@@ -1,6 +1,6 @@
-import type { Chart, ChartName, Job } from "@bedtwin/monitor";
+import type { Chart, ChartName, BuildJob } from "@bedtwin/monitor";
 import { memo, type ReactNode, useMemo } from "react";
-import type { LayerView, Progress, TrendColumn } from "../../server/api.ts";
+import type { LayerView, BuildProgress, TrendColumn } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { useTrend } from "../data/use-trend.ts";
 import { valueText } from "../parts/value-text.ts";
@@ -11,7 +11,7 @@ const SHOWN_SHARE = 0.97;
 const PIECE_COLUMNS = 16;
 
 interface Props {
-  progress: Progress;
+  progress: BuildProgress;
   part: number;
   view?: LayerView;
   span: Span;
@@ -54,7 +54,7 @@ export function ChartKey({
   part,
   onPart,
 }: {
-  job: Job;
+  job: BuildJob;
   part: number;
   onPart(id: number): void;
 }): ReactNode {

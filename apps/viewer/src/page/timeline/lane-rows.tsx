@@ -1,6 +1,6 @@
 import { memo, type ReactNode, useMemo } from "react";
 import type { GradedEvent, Truth } from "../../server/api.ts";
-import { gravity, type Lanes, type Stretch } from "../data/lanes.ts";
+import { gravity, type TimelineRows, type FindingRange } from "../data/timeline-rows.ts";
 import { describeEvent, GRADES } from "../truth.tsx";
 import { ACTIONS, entriesOf, type Kind, kindName } from "../words.ts";
 import { placeBadges } from "./badges.ts";
@@ -9,7 +9,7 @@ import { percentAt, type Span, viewBoxOf } from "./span.ts";
 const BADGE_PX = 16;
 
 interface Props {
-  lanes: Lanes;
+  lanes: TimelineRows;
   truth?: Truth;
   span: Span;
   onGo(layer: number): void;
@@ -18,7 +18,7 @@ interface Props {
 /** A lane for each kind of finding, and for each kind of true event. */
 export function LaneRows({ lanes, truth, span, onGo }: Props): ReactNode {
   const events = truth?.events ?? [];
-  const found: Partial<Record<Kind, Stretch[]>> = lanes;
+  const found: Partial<Record<Kind, FindingRange[]>> = lanes;
   const kinds = new Set([...entriesOf(found).map(([kind]) => kind), ...events.map(({ kind }) => kind)]);
   return (
     <ul className="lanes" aria-label="Lanes">
@@ -77,7 +77,7 @@ function Events({ truth, kind, bottom, top, onGo }: EventsProps): ReactNode {
 }
 
 /** One path for each verdict, with the gravest on top. Its stroke keeps a single layer in sight. */
-const Bars = memo(({ stretches, viewBox }: { stretches: Stretch[]; viewBox: string }) => (
+const Bars = memo(({ stretches, viewBox }: { stretches: FindingRange[]; viewBox: string }) => (
   <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
     {entriesOf(ACTIONS).map(([action]) => {
       // Height repeats what colour says.

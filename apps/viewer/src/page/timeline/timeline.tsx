@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { LayerView, Progress, Truth } from "../../server/api.ts";
-import type { Lanes } from "../data/lanes.ts";
-import { type Controls, isShown } from "../settings/settings.ts";
+import type { LayerView, BuildProgress, Truth } from "../../server/api.ts";
+import type { TimelineRows } from "../data/timeline-rows.ts";
+import { type SettingsControls, isShown } from "../settings/settings.ts";
 import { Tally } from "../truth.tsx";
 import { ACTIONS, entriesOf, number } from "../words.ts";
 import { ChartKey, Charts } from "./charts.tsx";
@@ -11,10 +11,10 @@ import { Transport } from "./transport.tsx";
 import type { Cursor } from "./use-cursor.ts";
 
 interface Props {
-  progress: Progress;
-  controls: Controls;
+  progress: BuildProgress;
+  controls: SettingsControls;
   cursor: Cursor;
-  lanes: Lanes;
+  lanes: TimelineRows;
   view?: LayerView;
   truth?: Truth;
   /** The part to chart. */

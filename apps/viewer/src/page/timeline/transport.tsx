@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from "react";
-import type { Progress } from "../../server/api.ts";
+import type { BuildProgress } from "../../server/api.ts";
 import { IconButton } from "../icon.tsx";
 import { Keys } from "../settings/keys.tsx";
-import { type Controls, isShown, toggleShown } from "../settings/settings.ts";
+import { type SettingsControls, isShown, toggleShown } from "../settings/settings.ts";
 import { shortcutsOf } from "../settings/shortcuts.ts";
 import { number } from "../words.ts";
 import { type Cursor, SPEEDS } from "./use-cursor.ts";
 
 interface Props {
-  progress: Progress;
-  controls: Controls;
+  progress: BuildProgress;
+  controls: SettingsControls;
   cursor: Cursor;
 }
 

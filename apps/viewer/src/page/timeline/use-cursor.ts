@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import type { Progress } from "../../server/api.ts";
+import type { BuildProgress } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
-import type { Controls } from "../settings/settings.ts";
+import type { SettingsControls } from "../settings/settings.ts";
 
 /** In layers a second. */
 export const SPEEDS = [1, 2, 5, 10, 25, 50, 100, 250];
@@ -24,7 +24,11 @@ export interface Cursor {
 }
 
 /** `stops` are the layers in which something begins. */
-export function useCursor(progress: Progress, { settings, change }: Controls, stops: number[]): Cursor {
+export function useCursor(
+  progress: BuildProgress,
+  { settings, change }: SettingsControls,
+  stops: number[],
+): Cursor {
   const { state, firstLayer, lastLayer, lastExposedLayer } = progress;
   const { layer: held, speed = USUAL_SPEED } = settings;
   const [isPlaying, setPlaying] = useState(false);

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
-import type { Progress } from "../../server/api.ts";
+import type { BuildProgress } from "../../server/api.ts";
 import type { Commander } from "../data/use-command.ts";
 import { number } from "../words.ts";
 import { NumberField } from "./number-field.tsx";
 
 interface Props {
-  progress: Progress;
+  progress: BuildProgress;
   commander: Commander;
   onAbort(): void;
 }
@@ -56,7 +56,7 @@ export function MachinePanel({ progress, commander: { send, busy }, onAbort }: P
   );
 }
 
-function canRecoat({ state, lastLayer, lastExposedLayer }: Progress): boolean {
+function canRecoat({ state, lastLayer, lastExposedLayer }: BuildProgress): boolean {
   return state === "paused" && lastLayer > lastExposedLayer;
 }
 

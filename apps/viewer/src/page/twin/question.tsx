@@ -1,6 +1,6 @@
 import type { Action } from "@bedtwin/scene";
 import { type ReactNode, useId, useState } from "react";
-import type { Controls } from "../../server/twin/api.ts";
+import type { PrinterControls } from "../../server/twin/api.ts";
 import type { Commander } from "../data/use-command.ts";
 import { number } from "../words.ts";
 
@@ -11,7 +11,7 @@ const WORDING: Partial<Record<Action, { asks: string; yes: string }>> = {
 };
 
 interface Props {
-  question: NonNullable<Controls["question"]>;
+  question: NonNullable<PrinterControls["question"]>;
   commander: Commander;
   /** What is shown once the operator has chosen to stay paused. */
   children: ReactNode;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Progress } from "../../server/api.ts";
-import type { Catalogue, Controls } from "../../server/twin/api.ts";
+import type { BuildProgress } from "../../server/api.ts";
+import type { Catalogue, PrinterControls } from "../../server/twin/api.ts";
 import { post } from "../data/request.ts";
 import { useTask } from "../data/use-command.ts";
 import { usePolled } from "../data/use-polled.ts";
@@ -9,10 +9,10 @@ import { FaultList } from "./fault-list.tsx";
 import { SpeedField } from "./speed-field.tsx";
 
 /** What only a simulated printer allows: faults on demand, and another speed. */
-export function TwinPanel({ progress: { id, job, printer } }: { progress: Progress }): ReactNode {
+export function TwinPanel({ progress: { id, job, printer } }: { progress: BuildProgress }): ReactNode {
   const { run, busy, error } = useTask();
   const catalogue = usePolled<Catalogue>("twin", 60_000).value;
-  const twin = usePolled<Controls>(`builds/${id}/controls`, 3000, busy).value?.twin;
+  const twin = usePolled<PrinterControls>(`builds/${id}/controls`, 3000, busy).value?.twin;
   if (!catalogue || !twin) return <p className="muted">Loading…</p>;
   return (
     <div className="rows">

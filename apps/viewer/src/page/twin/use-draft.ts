@@ -6,7 +6,7 @@ import { useLatest } from "../data/use-latest.ts";
 
 export type DraftPart = Extract<Draft["parts"][number], { rotateDeg: number }>;
 
-export interface Job {
+export interface DraftJob {
   /** The built-in scenario that the draft still is, if it has not been changed. */
   base?: string;
   draft: Draft;
@@ -24,9 +24,9 @@ const EMPTY_PLATE: Draft = {
 };
 
 /** A visit to another page of the viewer does not lose the job. */
-let remembered: Job = { draft: EMPTY_PLATE };
+let remembered: DraftJob = { draft: EMPTY_PLATE };
 
-interface Editor extends Job {
+interface Editor extends DraftJob {
   busy: boolean;
   error?: string;
   change(fields: Partial<Draft>): void;

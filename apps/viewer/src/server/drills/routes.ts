@@ -7,7 +7,7 @@ import {
   resultsCsv,
   type Sign,
   summaryOf,
-} from "@bedtwin/lab";
+} from "@bedtwin/drills";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";

@@ -15,14 +15,14 @@ const LOOK_BEHIND_LAYERS = 12;
 const KEPT_MOMENTS = 20;
 
 /** Draws any moment of a simulated build again, by building up to it. */
-export class Replay {
+export class BuildRedrawer {
   #simulation: Simulation;
   readonly #drawn = new Map<string, EncodedFrame[]>();
 
   /** The scenario must hold every fault and action of the build. */
-  static async of(source: object): Promise<Replay> {
+  static async of(source: object): Promise<BuildRedrawer> {
     const scenario = await loadScenario(source);
-    return new Replay(new Simulation(scenario, await planBuild(scenario)));
+    return new BuildRedrawer(new Simulation(scenario, await planBuild(scenario)));
   }
 
   private constructor(simulation: Simulation) {

@@ -1,6 +1,6 @@
 import { mapSpans, MAX_PART_ID, type Spans } from "@bedtwin/scene";
 import type { Mode, Slab } from "../api.ts";
-import type { BuildIndex, Exposure } from "../build-index.ts";
+import type { BuildIndex, ExposureSummary } from "../build-index.ts";
 import { compare, covered, type Masks, metalOf, planOf, shapesOf } from "./compare.ts";
 
 /** However tall a build is, the page holds no more slabs than this. A crowded bed gets fewer. */
@@ -80,7 +80,7 @@ function masksOf(index: BuildIndex, { mode, part }: Stacking, firstLayer: number
   return compare(reference, observed, job.grid);
 }
 
-function byFault(a: Exposure, b: Exposure): number {
+function byFault(a: ExposureSummary, b: ExposureSummary): number {
   return a.deviationMm2 - b.deviationMm2 || +a.judged - +b.judged || a.mismatchMm2 - b.mismatchMm2;
 }
 

@@ -1,5 +1,5 @@
 // What the server and the page say to each other about driving a printer.
-import type { FrameResult, Stroke } from "@bedtwin/monitor";
+import type { FrameResult, RecoatDirection } from "@bedtwin/monitor";
 import type { PixelPolygon, Point, Scenario } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
 
@@ -49,14 +49,14 @@ export interface PartPreview {
 export interface Preview {
   bedMm: Point;
   mmPerPx: number;
-  recoatDirection: Stroke;
+  recoatDirection: RecoatDirection;
   layerCount: number;
   parts: PartPreview[];
   notes: string[];
 }
 
 /** What the page needs, besides a build's progress, to drive it. */
-export interface Controls {
+export interface PrinterControls {
   /** Null unless this viewer runs the build, so that faults can be injected. */
   twin: { layersPerSecond: number | null; faults: FaultSpec[] } | null;
   /** Why this viewer's printer or its monitor gave up on the build. */

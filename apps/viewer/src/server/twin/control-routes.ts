@@ -5,7 +5,7 @@ import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { buildOf, isControllable, parseBody, stateOf } from "../build-request.ts";
-import type { Controls } from "./api.ts";
+import type { PrinterControls } from "./api.ts";
 import { savedScenario } from "./saved-scenario.ts";
 import type { Twin, TwinBuild } from "./twin.ts";
 
@@ -34,7 +34,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
       if (isControllable(build)) void PrinterClient.prepare();
       const { layersPerSecond } = own(build) ?? {};
       const scenario = scenarioOf(store, build);
-      const controls: Controls = {
+      const controls: PrinterControls = {
         twin: layersPerSecond ? { layersPerSecond, faults: scenario?.faults ?? [] } : null,
         failure: twin.failures.get(build.id) ?? null,
         isSavable: scenario !== undefined,
@@ -93,7 +93,7 @@ function scenarioOf(store: Store, { id }: StoredBuild): Scenario<FaultSpec> | un
   return store.extra(id).scenario as Scenario<FaultSpec> | undefined;
 }
 
-function questionOf(store: Store, build: StoredBuild): Controls["question"] {
+function questionOf(store: Store, build: StoredBuild): PrinterControls["question"] {
   if (stateOf(build) !== "paused") return null;
   const at = { layer: build.lastLayer };
   const last =

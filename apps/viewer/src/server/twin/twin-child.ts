@@ -1,8 +1,9 @@
 // Planning and the monitor's model each hold a thread for long, so they run here and the server stays quick.
-import type { RunOptions, RunReport, StartedRun } from "@bedtwin/lab";
 import type { FrameResult } from "@bedtwin/monitor";
-import { type Scenario, leaveRoomForFrames, planBuild, serveParent } from "@bedtwin/scene";
+import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
+import { type Scenario, planBuild } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
+import type { RunOptions, RunReport, StartedRun } from "@bedtwin/validation";
 import type { Draft, Preview } from "./api.ts";
 import { draftOf, previewOf, readDraft } from "./drafts.ts";
 
@@ -41,7 +42,7 @@ const api = {
     previewOf(await planBuild(await readDraft(uploads, draft))),
 
   async run(store: string, scenario: string | object, options: TwinOptions): Promise<RunReport> {
-    const { runBuild } = await import("@bedtwin/lab");
+    const { runBuild } = await import("@bedtwin/validation");
     return runBuild(scenario, {
       ...options,
       store,

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
-import type { RunReport } from "@bedtwin/lab";
-import { BedtwinError, type Child, type Remote, startChild } from "@bedtwin/scene";
+import { type Child, type Remote, startChild } from "@bedtwin/runtime";
+import { BedtwinError } from "@bedtwin/scene";
+import type { RunReport } from "@bedtwin/validation";
 import type { TwinApi, TwinListener, TwinOptions } from "./twin-child.ts";
 
 /** The build on the viewer's own printer. */

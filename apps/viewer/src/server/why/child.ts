@@ -1,7 +1,8 @@
 // The entry of the process that makes heat maps, where a network cannot hold up the page.
-import { gradCam, HEAT_COLOURS, heatStep, loadNetwork, type Question } from "@bedtwin/lab";
 import { digestOfModel, type ModelRecord } from "@bedtwin/monitor";
-import { BedtwinError, mapSpans, outline, serveParent, toSpans } from "@bedtwin/scene";
+import { serveParent } from "@bedtwin/runtime";
+import { BedtwinError, mapSpans, outline, toSpans } from "@bedtwin/scene";
+import { gradCam, HEAT_COLOURS, heatStep, loadNetwork, type Question } from "@bedtwin/training";
 import type { Heat } from "./api.ts";
 
 const api = {

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import type { Grounds, Reading, Rule } from "@bedtwin/monitor";
+import type { Grounds, LimitReading, Rule } from "@bedtwin/monitor";
 import { number, plural } from "@bedtwin/scene";
 import type { Why } from "./api.ts";
-import type { Case } from "./case.ts";
+import type { FindingContext } from "./finding-context.ts";
 
 type Evidence = Grounds["evidence"];
 
@@ -45,7 +45,7 @@ const CONDITIONS: { [Name in keyof Evidence]: (wanted: Evidence[Name], found: Ev
   bladeHit: either("the blade has just hit it", "the blade has not just hit it"),
 };
 
-export function whyOf(found: Case): Why {
+export function whyOf(found: FindingContext): Why {
   const { summary, readings, scoredAs } = found.grounds;
   return {
     summary: `${summary}.`,
@@ -60,7 +60,7 @@ export function whyOf(found: Case): Why {
   };
 }
 
-function sourceOf({ result, at, grounds: { source, scoredAs }, setup }: Case): string {
+function sourceOf({ result, at, grounds: { source, scoredAs }, setup }: FindingContext): string {
   if (source !== "model") return SOURCES[source];
   const { kind, confidence } = result.defects[at];
   const scored = `The model ${basename(setup.model.name)} scored it as ${scoredAs}, with a confidence of ${amount(confidence)}.`;
@@ -72,7 +72,7 @@ function rulingOf({
   at,
   grounds: { rule, evidence, action, easedBy },
   setup: { policy },
-}: Case): string[] {
+}: FindingContext): string[] {
   const kind = result.defects.at(at)?.kind ?? (result.judged ? "camera-moved" : "unjudged");
   const unmet = policy.rules[kind].filter(({ phase = result.phase }) => phase === result.phase);
   const sentences = rule
@@ -101,7 +101,7 @@ function either(yes: string, no: string): (wanted: boolean, found: boolean) => s
   return (wanted, found) => `${wanted ? yes : no}${wanted === found ? "" : " (not so now)"}`;
 }
 
-function amount(value: number, unit?: Reading["unit"]): string {
+function amount(value: number, unit?: LimitReading["unit"]): string {
   if (unit === "%") return `${number(100 * value, value < 0.1 ? 1 : 0)}%`;
   if (unit) return `${number(value, value < 1 ? 2 : value < 100 ? 1 : 0)} ${unit}`;
   return number(value, Number.isInteger(value) && value > 1 ? 0 : 2);

@@ -1,5 +1,5 @@
 import { InputError, type Size } from "@bedtwin/scene";
-import type { Job } from "../../result.ts";
+import type { BuildJob } from "../../result.ts";
 import { FolderBuild } from "./folder-build.ts";
 import { isLocated, newJob, resumedJob } from "./folder-job.ts";
 import type { FolderWatchOptions } from "./intake.ts";
@@ -23,7 +23,7 @@ export class BuildOpener {
   }
 
   /** Undefined if no frame has yet shown its size, or if the job is left out. */
-  async describe(job: NamedJob, runName: string, reference: Size | undefined): Promise<Job | undefined> {
+  async describe(job: NamedJob, runName: string, reference: Size | undefined): Promise<BuildJob | undefined> {
     const settings = this.#options;
     const stored = settings.store.buildOfRun(runName);
     const frame = stored ? undefined : await this.#firstSize(job);
@@ -41,7 +41,7 @@ export class BuildOpener {
     }
   }
 
-  open(job: NamedJob, described: Job, references: References | undefined): FolderBuild {
+  open(job: NamedJob, described: BuildJob, references: References | undefined): FolderBuild {
     const settings = this.#options;
     for (const note of bedOf(settings).notes) this.#sayOnce(note);
     if (job.unphased) {

@@ -7,10 +7,10 @@ import type { NamedFrame, NamedJob } from "./naming.ts";
 import type { References } from "./references.ts";
 
 /** All the files of one moment, duplicates included. */
-export type Shot = (NamedFrame & ReadFile)[];
+export type MomentFiles = (NamedFrame & ReadFile)[];
 
 /** For each lamp, the first file that can be read, or failing that the first. */
-export function chosenOf(shot: Shot): Shot {
+export function chosenOf(shot: MomentFiles): MomentFiles {
   return [...new Set(shot.map(({ lamp }) => lamp))].map((lamp) => {
     const files = shot.filter((file) => file.lamp === lamp);
     return files.find(({ fault }) => !fault) ?? files[0];
@@ -41,7 +41,7 @@ export class FolderBuild {
   }
 
   async record(
-    shot: Shot,
+    shot: MomentFiles,
     planned: ReferenceImage | InputError | undefined,
     named: NamedJob,
   ): Promise<JudgedFile[]> {

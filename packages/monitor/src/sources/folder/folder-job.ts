@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Calibration, InputError, type Size, wholeFrame } from "@bedtwin/scene";
-import { BedView, cornersOf } from "../../inspect/bed-view.ts";
-import type { Job } from "../../result.ts";
+import { BedView, cornersOf } from "../../rectify/bed-view.ts";
+import type { BuildJob } from "../../result.ts";
 import type { NamedJob } from "./naming.ts";
 import { bedOf, FOLDER_DEFAULTS, type FolderSettings } from "./settings.ts";
 
@@ -14,7 +14,7 @@ export function newJob(
   settings: FolderSettings,
   frame: Size,
   reference?: Size,
-): Job {
+): BuildJob {
   const calibration = calibrationOf(settings, frame);
   const corners = isLocated(settings) ? calibration.corners : undefined;
   const { bedMm, recoatDirection } = bedOf(settings);
@@ -32,7 +32,7 @@ export function newJob(
 }
 
 /** A stored job, under the settings of today. */
-export function resumedJob(job: Job, named: Named, settings: FolderSettings): Job {
+export function resumedJob(job: BuildJob, named: Named, settings: FolderSettings): BuildJob {
   const { layerCount = job.layerCount } = settings;
   return {
     ...job,
@@ -43,7 +43,7 @@ export function resumedJob(job: Job, named: Named, settings: FolderSettings): Jo
 }
 
 /** Whether results under these settings can follow on from a stored job's. A new calibration of the same bed can. */
-export function showsSameBed(job: Job, settings: FolderSettings): boolean {
+export function showsSameBed(job: BuildJob, settings: FolderSettings): boolean {
   const { bedMm, recoatDirection } = bedOf(settings);
   return (
     Math.abs(job.grid.width * job.grid.mmPerPx - bedMm) < 1e-6 &&
@@ -67,7 +67,7 @@ function calibrationOf({ calibration, corners }: FolderSettings, frame: Size): C
   );
 }
 
-function frameOf({ calibration }: Job): Size {
+function frameOf({ calibration }: BuildJob): Size {
   return { width: calibration.widthPx, height: calibration.heightPx };
 }
 

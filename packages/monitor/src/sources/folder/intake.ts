@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { compareMoments, InputError } from "@bedtwin/scene";
 import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
 import { BuildOpener } from "./build-opener.ts";
-import { chosenOf, type FolderBuild, type Shot } from "./folder-build.ts";
+import { chosenOf, type FolderBuild, type MomentFiles } from "./folder-build.ts";
 import { showsSameBed } from "./folder-job.ts";
 import type { Ledger } from "./ledger.ts";
 import type { NamedFrame, NamedJob } from "./naming.ts";
@@ -87,21 +87,21 @@ export class Intake {
   }
 
   /** A machine that clears or writes over its folder has begun another build. */
-  #beginsAgain({ first }: Run, shot: Shot): boolean {
+  #beginsAgain({ first }: Run, shot: MomentFiles): boolean {
     if (!first || shot[0].layer > first.layer) return false;
     if (!this.#ledger.present.has(first.name)) return shot.some(({ name }) => !this.#ledger.judged.has(name));
     return shot.some(({ name, crc, fault }) => name === first.name && crc !== first.crc && !fault);
   }
 
   /** Undefined while any of them is still being written. */
-  async #read(frames: NamedFrame[]): Promise<Shot | undefined> {
+  async #read(frames: NamedFrame[]): Promise<MomentFiles | undefined> {
     if (frames.some(({ name }) => this.#ledger.quietMs(name) < SETTLE_MS)) return undefined;
     const files = await Promise.all(frames.map(({ name }) => this.#ledger.read(name)));
     return files.every(Boolean) ? frames.map((frame, at) => ({ ...frame, ...files[at]! })) : undefined;
   }
 
   /** Returns false if the moment has to wait. */
-  async #take(job: NamedJob, run: Run, shot: Shot, hasLater: boolean): Promise<boolean> {
+  async #take(job: NamedJob, run: Run, shot: MomentFiles, hasLater: boolean): Promise<boolean> {
     const { once = false, patienceS = 5, onNote } = this.#options;
     const names = shot.map(({ name }) => name);
     const fresh = shot.filter(({ name, crc }) => this.#ledger.judged.get(name)?.crc !== crc);
@@ -147,7 +147,7 @@ export class Intake {
   }
 
   /** A moment that could not be judged may have another try. */
-  #isJudged({ stored }: Run, shot: Shot): boolean {
+  #isJudged({ stored }: Run, shot: MomentFiles): boolean {
     if (!stored) return false;
     const earlier = shot.flatMap(({ name }) => this.#ledger.judged.get(name) ?? []);
     if (earlier.some(({ buildId, judged }) => buildId === stored.id && judged)) return true;

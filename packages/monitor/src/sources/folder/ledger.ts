@@ -2,13 +2,13 @@ import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { type GreyImage, InputError, readGreyImage } from "@bedtwin/scene";
-import type { JudgedFile, Picture, SourceFile } from "../../store/records.ts";
+import type { JudgedFile, FramePicture, SourceFile } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import { changedMsOf, listImages, stampOf } from "./listing.ts";
 
 /** A file's bytes, with its pixels or else the reason that there are none. */
 export interface ReadFile extends SourceFile {
-  picture: Omit<Picture, "lamp"> & { image?: GreyImage };
+  picture: Omit<FramePicture, "lamp"> & { image?: GreyImage };
   fault?: string;
 }
 

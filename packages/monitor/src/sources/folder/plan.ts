@@ -1,6 +1,6 @@
 import { bedAreaPx, InputError, type Machine, type Plan, planBuild, readScenario } from "@bedtwin/scene";
 import { z } from "zod";
-import { MAX_GRID_PX } from "../../inspect/bed-view.ts";
+import { MAX_GRID_PX } from "../../rectify/bed-view.ts";
 import { bedOf, type FolderSettings } from "./settings.ts";
 
 /** A real job has been built or will be, so its height is not ours to refuse. */

@@ -12,6 +12,7 @@ import {
   type Size,
   type Spans,
   unreadableFolder,
+  valuesIn,
 } from "@bedtwin/scene";
 import { newJob } from "./folder-job.ts";
 import { listImages } from "./listing.ts";
@@ -115,7 +116,6 @@ async function sizeOf(folder: string, frames: NamedFrame[]): Promise<Size> {
 
 function partsIn(references: Iterable<Spans>): Recording["parts"] {
   const ids = new Set<number>();
-  for (const spans of references)
-    for (let at = 3; at < spans.length; at += 4) ids.add(spans[at] & MAX_PART_ID);
+  for (const spans of references) for (const value of valuesIn(spans)) ids.add(value & MAX_PART_ID);
   return [...ids].sort((a, b) => a - b).map((id) => ({ id, name: `Part ${id}` }));
 }

@@ -1,6 +1,6 @@
 import type { BitLayout, Phase, Plan } from "@bedtwin/scene";
-import type { BedCalibration } from "../../calibration/calibration-file.ts";
-import type { Stroke } from "../../result.ts";
+import type { BedCalibration } from "../../rectify/calibration/calibration-file.ts";
+import type { RecoatDirection } from "../../result.ts";
 
 export const FOLDER_DEFAULTS = { bedMm: 250, recoatAxis: "x", layerUm: 40 } as const;
 
@@ -31,16 +31,16 @@ export interface FolderSettings {
   patienceS?: number;
 }
 
-export interface Bed {
+export interface BedSettings {
   bedMm: number;
-  recoatDirection: Stroke;
+  recoatDirection: RecoatDirection;
 }
 
 /** The user's word comes first, then the calibration's, then the recording's. `notes` own up to what is a guess. */
 export function bedOf(
   settings: Pick<FolderSettings, "bedMm" | "recoatAxis" | "calibration">,
-  recorded: Partial<Bed> = {},
-): Bed & { notes: string[] } {
+  recorded: Partial<BedSettings> = {},
+): BedSettings & { notes: string[] } {
   const bedMm = settings.bedMm ?? settings.calibration?.bedMm?.[0] ?? recorded.bedMm;
   const direction = settings.recoatAxis ?? settings.calibration?.recoatDirection ?? recorded.recoatDirection;
   const notes = [

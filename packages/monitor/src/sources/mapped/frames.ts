@@ -12,29 +12,29 @@ import {
 import { changedMsOf, listImages } from "../folder/listing.ts";
 import { compilePattern } from "../folder/pattern.ts";
 import { folderSource } from "../folder/watch-folder.ts";
-import type { Agenda } from "./agenda.ts";
+import type { DueFrames } from "./due-frames.ts";
 import type { MappedMachine } from "./machine.ts";
 import { type NodeFrames, type NodeMap, phasesOf } from "./node-map.ts";
 
 /** A frame with its pixels, or else the reason that it has none. */
-export interface Taken {
+export interface FetchedFrame {
   picture: EncodedFrame & { image?: GreyImage };
   fault?: string;
 }
 
 /** Fetches a moment's picture. Undefined means that it has not come yet, and "gone" that it never will. */
-export type Frames = (
+export type FrameFetcher = (
   machine: MappedMachine,
   moment: Moment,
-  agenda: Agenda,
-) => Promise<Taken | "gone" | undefined>;
+  agenda: DueFrames,
+) => Promise<FetchedFrame | "gone" | undefined>;
 
-export function framesOf({ frames, countsFrom, phase }: NodeMap): Frames {
+export function framesOf({ frames, countsFrom, phase }: NodeMap): FrameFetcher {
   if ("node" in frames) return nodeFrames(frames);
   return folderFrames(folderSource(frames.folder), frames.pattern, 1 - countsFrom, phasesOf(phase));
 }
 
-function nodeFrames({ node, format, width = 0, height = 0 }: NodeFrames): Frames {
+function nodeFrames({ node, format, width = 0, height = 0 }: NodeFrames): FrameFetcher {
   const idOf = (side: string | number): string | undefined => (typeof side === "string" ? side : undefined);
   const ids = { "frames.node": node, "frames.width": idOf(width), "frames.height": idOf(height) };
   return async (machine, moment, agenda) => {
@@ -55,7 +55,7 @@ function nodeFrames({ node, format, width = 0, height = 0 }: NodeFrames): Frames
   };
 }
 
-function folderFrames(folder: string, pattern: string, layerOffset: number, phases: Phase[]): Frames {
+function folderFrames(folder: string, pattern: string, layerOffset: number, phases: Phase[]): FrameFetcher {
   const cluesOf = compilePattern(pattern);
   function newestFirst(): (Moment & { name: string })[] {
     const files = [...listImages(folder)].flatMap(([name, stamp]) => {
@@ -89,7 +89,7 @@ function fileOf(data: Uint8Array): EncodedFrame {
   return { format: data[0] === 0x89 ? "png" : data[0] === 0xff ? "jpeg" : "tiff", width: 0, height: 0, data };
 }
 
-async function decoded(frame: EncodedFrame): Promise<Taken> {
+async function decoded(frame: EncodedFrame): Promise<FetchedFrame> {
   try {
     const image = await decodeFrame(frame);
     return { picture: { ...frame, width: image.width, height: image.height, image } };

@@ -1,12 +1,13 @@
-import { type Action, type Phase, PHASES, type PrinterState, type Verdict } from "@bedtwin/scene";
-import type { Access } from "../../opcua/address.ts";
-import { connect } from "../../opcua/connect.ts";
-import type { Connection } from "../../opcua/connection.ts";
+import type { PrinterState } from "@bedtwin/protocol";
+import { type Action, type Phase, PHASES, type Verdict } from "@bedtwin/scene";
+import type { ClientAccess } from "../opcua/address.ts";
+import { connect } from "../opcua/connect.ts";
+import type { OpcUaConnection } from "../opcua/connection.ts";
 import { isAmong, listOf, type NodeMap, type Scalar } from "./node-map.ts";
-import type { Command, Nodes } from "./nodes.ts";
+import type { NodeCommand, Nodes } from "./nodes.ts";
 
 /** What a machine's nodes say at one instant. */
-export interface Reading {
+export interface MachineState {
   job: string;
   /** Counts from 1. */
   layer: number;
@@ -23,17 +24,17 @@ const STATES = ["paused", "completed", "stopped", "crashed"] as const;
 /** A machine as its node map describes it, over one connection. */
 export class MappedMachine {
   readonly nodes: Nodes;
-  readonly #connection: Connection;
+  readonly #connection: OpcUaConnection;
   readonly #map: NodeMap;
-  readonly #commands = new Map<string, Command[]>();
+  readonly #commands = new Map<string, NodeCommand[]>();
 
-  private constructor(connection: Connection, nodes: Nodes, map: NodeMap) {
+  private constructor(connection: OpcUaConnection, nodes: Nodes, map: NodeMap) {
     this.nodes = nodes;
     this.#connection = connection;
     this.#map = map;
   }
 
-  static connect(address: string, access: Access, map: NodeMap): Promise<MappedMachine> {
+  static connect(address: string, access: ClientAccess, map: NodeMap): Promise<MappedMachine> {
     return connect(address, access, async (connection) => {
       const { Nodes } = await import("./nodes.ts");
       const machine = new MappedMachine(connection, new Nodes(connection, map.namespace), map);
@@ -47,7 +48,7 @@ export class MappedMachine {
   }
 
   /** Undefined while any of the nodes has no good value. */
-  async read(): Promise<Reading | undefined> {
+  async read(): Promise<MachineState | undefined> {
     const { job, layer, layerCount, countsFrom, phase, state } = this.#map;
     const phaseNode = typeof phase === "string" ? undefined : phase.node;
     const values = await this.nodes.read({ job, layer, layerCount, phase: phaseNode, state: state?.node });

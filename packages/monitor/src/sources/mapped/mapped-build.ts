@@ -6,8 +6,8 @@ import { isLocated, newJob, resumedJob } from "../folder/folder-job.ts";
 import { openReferences, type References } from "../folder/references.ts";
 import { bedOf, type FolderSettings } from "../folder/settings.ts";
 import { partsSeen } from "../parts-seen.ts";
-import type { Taken } from "./frames.ts";
-import type { Reading } from "./machine.ts";
+import type { FetchedFrame } from "./frames.ts";
+import type { MachineState } from "./machine.ts";
 import { type NodeMap, phasesOf } from "./node-map.ts";
 
 export interface MappedBuildOptions
@@ -51,7 +51,7 @@ export class MappedBuild {
   /** Carries on a build that was left unfinished no higher than this layer, or else begins one. */
   static async begin(
     options: MappedBuildOptions,
-    now: Reading,
+    now: MachineState,
     layer: number,
     frame: Size,
   ): Promise<MappedBuild> {
@@ -78,7 +78,7 @@ export class MappedBuild {
   }
 
   /** Without a picture, the moment is listed as missed. So are those that were passed over on the way to it. */
-  async record(moment: Moment, taken: Taken | undefined): Promise<FrameResult> {
+  async record(moment: Moment, taken: FetchedFrame | undefined): Promise<FrameResult> {
     const { recorder } = this;
     recorder.recordGapBefore(moment, this.#phases);
     if (!taken) return recorder.recordMissed(moment, "never came");

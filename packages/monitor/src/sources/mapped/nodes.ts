@@ -9,21 +9,21 @@ import {
   Variant,
   VariantArrayType,
 } from "node-opcua-client";
-import type { Connection } from "../../opcua/connection.ts";
+import type { OpcUaConnection } from "../opcua/connection.ts";
 import { type Scalar, splitNodeId, type Step } from "./node-map.ts";
 
 /** A step of a verdict, ready to be taken. `fill` replaces the placeholders among its values. */
-export type Command = (fill: (value: Scalar) => Scalar) => Promise<StatusCode>;
+export type NodeCommand = (fill: (value: Scalar) => Scalar) => Promise<StatusCode>;
 
 const MAY_WRITE = 2;
 const STAND_INS: Record<string, Scalar> = { $layer: 1 };
 
 /** The nodes of any server, by their ids as a node map writes them. `field` names the place in the map. */
 export class Nodes {
-  readonly #connection: Connection;
+  readonly #connection: OpcUaConnection;
   readonly #namespace: string | undefined;
 
-  constructor(connection: Connection, namespace?: string) {
+  constructor(connection: OpcUaConnection, namespace?: string) {
     this.#connection = connection;
     this.#namespace = namespace;
   }
@@ -47,7 +47,7 @@ export class Nodes {
   }
 
   /** Checks all that can be checked beforehand, so that a mistake does not first show when a pause is due. */
-  async command(field: string, step: Step): Promise<Command> {
+  async command(field: string, step: Step): Promise<NodeCommand> {
     const ask = this.#connection.ask.bind(this.#connection);
     const isWrite = "write" in step;
     const id = isWrite ? step.write : step.call;
@@ -68,7 +68,7 @@ export class Nodes {
         field,
         `takes ${types.length} arguments for ${id}, and the map gives ${values.length}`,
       );
-    const variants = (fill: Parameters<Command>[0]): Variant[] =>
+    const variants = (fill: Parameters<NodeCommand>[0]): Variant[] =>
       values.map((value, at) => {
         const variant = toVariant(types[at], fill(value));
         if (variant) return variant;

@@ -1,17 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, type Moment, type Outcome, type Phase } from "@bedtwin/scene";
-import type { Access } from "../../opcua/address.ts";
 import type { WatchReport } from "../../watch/recorder.ts";
-import { type Attendant, type LineOptions, stayConnected } from "../stay-connected.ts";
+import type { ClientAccess } from "../opcua/address.ts";
+import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../stay-connected.ts";
 import { verdictOf } from "../verdict.ts";
-import { Agenda } from "./agenda.ts";
-import { type Frames, framesOf, type Taken } from "./frames.ts";
-import { MappedMachine, type Reading } from "./machine.ts";
+import { DueFrames } from "./due-frames.ts";
+import { type FrameFetcher, framesOf, type FetchedFrame } from "./frames.ts";
+import { MappedMachine, type MachineState } from "./machine.ts";
 import { lastRun, MappedBuild, type MappedBuildOptions } from "./mapped-build.ts";
 import { phasesOf } from "./node-map.ts";
-import { Reply } from "./reply.ts";
+import { VerdictDelivery } from "./verdict-delivery.ts";
 
-export interface MappedWatchOptions extends MappedBuildOptions, LineOptions, Pick<Access, "login"> {
+export interface MappedWatchOptions
+  extends MappedBuildOptions, ConnectionOptions, Pick<ClientAccess, "login"> {
   /** Record verdicts, and send none. */
   observeOnly?: boolean;
   /** End with the first build, instead of waiting for the next. */
@@ -25,14 +26,14 @@ export async function watchMapped(options: MappedWatchOptions): Promise<WatchRep
   return watch.reports;
 }
 
-class MappedWatch implements Attendant<MappedMachine> {
+class MappedWatch implements ConnectionTask<MappedMachine> {
   readonly reports: WatchReport[] = [];
   readonly #options: MappedWatchOptions;
   readonly #phases: Phase[];
-  readonly #frames: Frames;
-  #agenda?: Agenda;
+  readonly #frames: FrameFetcher;
+  #agenda?: DueFrames;
   #build?: MappedBuild;
-  #replies: Reply[] = [];
+  #replies: VerdictDelivery[] = [];
   /** The picture that was judged last. While the machine still offers it, the next has not come. */
   #previous?: Uint8Array;
   #said = "";
@@ -78,7 +79,7 @@ class MappedWatch implements Attendant<MappedMachine> {
   }
 
   /** Does one piece of work, and returns whether there may be another already. */
-  async #step(machine: MappedMachine, now: Reading): Promise<boolean> {
+  async #step(machine: MappedMachine, now: MachineState): Promise<boolean> {
     const { nodeMap, layerCount = now.layerCount } = this.#options;
     const outcome = now.state === "building" || now.state === "paused" ? undefined : now.state;
     if (!outcome && this.#agenda?.isAnotherBuild(now)) return this.leave().then(() => true);
@@ -98,7 +99,7 @@ class MappedWatch implements Attendant<MappedMachine> {
     return false;
   }
 
-  async #sendReplies(machine: MappedMachine, agenda: Agenda, isPaused: boolean): Promise<void> {
+  async #sendReplies(machine: MappedMachine, agenda: DueFrames, isPaused: boolean): Promise<void> {
     for (const reply of this.#replies) {
       const standing = { isPresent: agenda.isPresent(reply.verdict), isPaused };
       if (await reply.send(machine, standing, this.#options.onNote))
@@ -106,7 +107,7 @@ class MappedWatch implements Attendant<MappedMachine> {
     }
   }
 
-  #newAgenda({ job, layer, phase }: Reading): Agenda | undefined {
+  #newAgenda({ job, layer, phase }: MachineState): DueFrames | undefined {
     if (!phase || layer < 1) return undefined;
     const { store, nodeMap } = this.#options;
     const { stored } = lastRun(this.#options, job);
@@ -114,10 +115,10 @@ class MappedWatch implements Attendant<MappedMachine> {
     if (!nodeMap.state && stored?.outcome && layer >= stored.lastLayer) return undefined;
     const isCarriedOn = stored && !stored.outcome && stored.lastLayer === layer;
     const attempt = (isCarriedOn && store.result(stored.id, { layer, phase: "recoat" })?.attempt) || 1;
-    return new Agenda(job, this.#phases, { layer, phase, attempt });
+    return new DueFrames(job, this.#phases, { layer, phase, attempt });
   }
 
-  async #judgeNext(machine: MappedMachine, agenda: Agenda, now: Reading): Promise<boolean> {
+  async #judgeNext(machine: MappedMachine, agenda: DueFrames, now: MachineState): Promise<boolean> {
     const { store, nodeMap, patienceS = 5 } = this.#options;
     const [{ sinceMs, ...moment }] = agenda.due;
     const found = await this.#frames(machine, moment, agenda);
@@ -135,19 +136,23 @@ class MappedWatch implements Attendant<MappedMachine> {
     const stored = store.result(build.recorder.buildId, moment);
     if (!stored && build.recorder.isLate(moment)) return true;
     const verdict = verdictOf(build.recorder.job.build, stored ?? (await build.record(moment, taken)));
-    this.#replies.push(new Reply(nodeMap, verdict, !agenda.isPresent(moment)));
+    this.#replies.push(new VerdictDelivery(nodeMap, verdict, !agenda.isPresent(moment)));
     this.#said = "";
     return true;
   }
 
-  #ifNew(taken: Taken | undefined): Taken | undefined {
+  #ifNew(taken: FetchedFrame | undefined): FetchedFrame | undefined {
     return taken && this.#previous && Buffer.compare(taken.picture.data, this.#previous) === 0
       ? undefined
       : taken;
   }
 
   /** A build's grid comes from its first picture. */
-  async #begin(now: Reading, { layer }: Moment, taken: Taken | undefined): Promise<MappedBuild | undefined> {
+  async #begin(
+    now: MachineState,
+    { layer }: Moment,
+    taken: FetchedFrame | undefined,
+  ): Promise<MappedBuild | undefined> {
     if (taken?.picture.image) return MappedBuild.begin(this.#options, now, layer, taken.picture.image);
     const why = taken?.fault ?? `No picture came for layer ${layer}`;
     const problem = `${why.replace(/\.$/, "")}. Check frames in the node map.`;

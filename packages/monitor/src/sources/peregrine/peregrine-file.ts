@@ -11,7 +11,7 @@ import {
   toSpans,
 } from "@bedtwin/scene";
 import type { Dataset, File } from "h5wasm";
-import type { Stroke } from "../../result.ts";
+import type { RecoatDirection } from "../../result.ts";
 import { LayerStack } from "./layer-stack.ts";
 
 const CAMERAS: Record<Phase, string> = {
@@ -38,7 +38,7 @@ export class PeregrineFile {
   /** Each is missing if the file does not give it. */
   readonly bedMm?: number;
   readonly layerUm?: number;
-  readonly recoatDirection?: Stroke;
+  readonly recoatDirection?: RecoatDirection;
   readonly #path: string;
   readonly #file: File;
   readonly #cameras: Partial<Record<Phase, LayerStack>>;
@@ -87,7 +87,7 @@ export class PeregrineFile {
     this.layerUm = layerMm && Math.round(layerMm * 1e4) / 10;
     this.recoatDirection = /^[+-]?[xy]$/.exec(
       text("printer/recoating_direction").toLowerCase(),
-    )?.[0] as Stroke;
+    )?.[0] as RecoatDirection;
   }
 
   /** On what the file leaves out. */

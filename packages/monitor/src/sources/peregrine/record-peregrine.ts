@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { InputError, type Moment, resampleReference, wholeFrame } from "@bedtwin/scene";
-import { BedView } from "../../inspect/bed-view.ts";
-import type { Job } from "../../result.ts";
+import { BedView } from "../../rectify/bed-view.ts";
+import type { BuildJob } from "../../result.ts";
 import { jpegCopies } from "../../watch/jpeg-copies.ts";
-import { type Look, Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
-import { type Bed, bedOf, FOLDER_DEFAULTS, type FolderSettings } from "../folder/settings.ts";
+import { type Capture, Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
+import { type BedSettings, bedOf, FOLDER_DEFAULTS, type FolderSettings } from "../folder/settings.ts";
 import { partsSeen } from "../parts-seen.ts";
 import type { PeregrineFile } from "./peregrine-file.ts";
 
@@ -50,7 +50,12 @@ export async function recordPeregrine(
   return recorder.end("completed");
 }
 
-function jobOf(source: string, file: PeregrineFile, { bedMm, recoatDirection }: Bed, layerUm?: number): Job {
+function jobOf(
+  source: string,
+  file: PeregrineFile,
+  { bedMm, recoatDirection }: BedSettings,
+  layerUm?: number,
+): BuildJob {
   const { size, mtimeMs } = statSync(source);
   return {
     // A file that has been written again, or is taken for another bed, is another build.
@@ -66,7 +71,7 @@ function jobOf(source: string, file: PeregrineFile, { bedMm, recoatDirection }: 
   };
 }
 
-function lookAt(file: PeregrineFile, moment: Moment, { grid }: Job): Look {
+function lookAt(file: PeregrineFile, moment: Moment, { grid }: BuildJob): Capture {
   try {
     const image = file.image(moment.layer, moment.phase);
     const planned = file.reference(moment.layer);

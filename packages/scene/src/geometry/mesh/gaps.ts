@@ -3,13 +3,13 @@ import type { Section } from "../solid.ts";
 import { cutEdge } from "./cut.ts";
 
 /** The edges around one hole in a mesh, as pairs of vertex numbers that run the way their triangles do. */
-export type Rim = Uint32Array;
+export type HoleRim = Uint32Array;
 
 /** Up to this many gaps in one rim at one height, the shortest of all possible lines are taken first. */
 const FEW_GAPS = 16;
 
 /** The straight lines that close the gaps which these holes leave in a cut. */
-export function closeGaps(vertices: Float64Array, rims: readonly Rim[], z: number): Section {
+export function closeGaps(vertices: Float64Array, rims: readonly HoleRim[], z: number): Section {
   const lines: number[] = [];
   const point = new Float64Array(2);
   for (const rim of rims) {

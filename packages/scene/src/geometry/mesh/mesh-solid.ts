@@ -2,7 +2,7 @@ import { joinSections } from "../section/join.ts";
 import type { Bounds, Mesh, Placement, Section, Solid } from "../solid.ts";
 import { placementMatrix, transformVertices, vertexBounds } from "../transform.ts";
 import { cutTriangles } from "./cut.ts";
-import { closeGaps, type Rim } from "./gaps.ts";
+import { closeGaps, type HoleRim } from "./gaps.ts";
 import { HeightIndex } from "./height-index.ts";
 
 /** Files round heights to 32-bit floats, so a flat top meant for 12.7 mm lies a little above or below it. */
@@ -12,11 +12,11 @@ class MeshSolid implements Solid {
   readonly boundsMm: Bounds;
   readonly vertexCount: number;
   readonly #mesh: Mesh;
-  readonly #rims: readonly Rim[];
+  readonly #rims: readonly HoleRim[];
   readonly #roundingMm: number;
   #index: HeightIndex | undefined;
 
-  constructor(mesh: Mesh, rims: readonly Rim[], roundingMm?: number) {
+  constructor(mesh: Mesh, rims: readonly HoleRim[], roundingMm?: number) {
     const [min, max] = (this.boundsMm = vertexBounds(mesh.vertices));
     this.vertexCount = mesh.vertices.length / 3;
     this.#mesh = mesh;
@@ -40,6 +40,6 @@ class MeshSolid implements Solid {
 }
 
 /** The solid inside a mesh that is wound consistently, and closed but for the holes within `rims`. */
-export function meshSolid(mesh: Mesh, rims: readonly Rim[] = []): Solid {
+export function meshSolid(mesh: Mesh, rims: readonly HoleRim[] = []): Solid {
   return new MeshSolid(mesh, rims);
 }

@@ -1,8 +1,8 @@
 import { cutTriangles } from "../mesh/cut.ts";
 import { HeightIndex } from "../mesh/height-index.ts";
 import type { Bounds, Mesh, Point3, Section } from "../solid.ts";
-import type { Body } from "./bodies.ts";
 import { triangleOf } from "./edges.ts";
+import type { Shell } from "./shells.ts";
 
 const SAMPLES = 24;
 
@@ -10,14 +10,14 @@ const SAMPLES = 24;
  * The bodies that face the wrong way. A cavity lies inside larger bodies that are wound against it, and must face
  * inwards. Every other body is material, and must face outwards.
  */
-export function findInsideOut(mesh: Mesh, bodies: readonly Body[], bounds: Bounds): Body[] {
+export function findInsideOut(mesh: Mesh, bodies: readonly Shell[], bounds: Bounds): Shell[] {
   const largest = (sign: number): number =>
     bodies.reduce((most, body) => Math.max(most, sign * body.volume), 0);
   const [outwards, inwards] = [largest(1), largest(-1)];
   if (outwards === 0 || inwards === 0) return bodies.filter((body) => body.volume < 0);
 
   const largerWindingAt = windingOfLarger(mesh, bodies, bounds);
-  const isCavity = (body: Body): boolean => {
+  const isCavity = (body: Shell): boolean => {
     // A body's own twin, wound the other way, is not larger than it.
     const size = Math.abs(body.volume) * (1 + 1e-9);
     if ((body.volume < 0 ? outwards : inwards) <= size) return false;
@@ -37,7 +37,7 @@ export function findInsideOut(mesh: Mesh, bodies: readonly Body[], bounds: Bound
 /** Gives the winding number at a point, counting only the bodies with more than some volume. */
 function windingOfLarger(
   mesh: Mesh,
-  bodies: readonly Body[],
+  bodies: readonly Shell[],
   [min, max]: Bounds,
 ): (point: number[], volume: number) => number {
   const index = new HeightIndex(mesh, min[2], max[2]);

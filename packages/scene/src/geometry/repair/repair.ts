@@ -1,14 +1,14 @@
 import { plural } from "../../words.ts";
-import type { Rim } from "../mesh/gaps.ts";
+import type { HoleRim } from "../mesh/gaps.ts";
 import type { Mesh } from "../solid.ts";
 import { longestSide, vertexBounds } from "../transform.ts";
-import { findBodies } from "./bodies.ts";
 import { closeSeams } from "./close-seams.ts";
 import { dropDuplicates } from "./duplicates.ts";
 import { type Cracks, linkEdges, openVertices } from "./edges.ts";
 import { findInsideOut } from "./inside-out.ts";
 import { findPatches, reconcilePatches } from "./patches.ts";
 import { findRims } from "./rims.ts";
+import { findBodies } from "./shells.ts";
 import { compact, nearVertices } from "./weld.ts";
 
 /** As a share of a mesh's size: the widest crack between pieces of one surface. */
@@ -17,7 +17,7 @@ const CRACK = 3e-3;
 export interface RepairedMesh {
   mesh: Mesh;
   /** The holes that remain, for `meshSolid` to close in each cut. */
-  rims: Rim[];
+  rims: HoleRim[];
   notes: string[];
 }
 

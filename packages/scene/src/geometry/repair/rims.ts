@@ -1,4 +1,4 @@
-import type { Rim } from "../mesh/gaps.ts";
+import type { HoleRim } from "../mesh/gaps.ts";
 import type { Mesh } from "../solid.ts";
 import { type Cracks, directionOf, type Edges, nextCorner, triangleOf } from "./edges.ts";
 import { Groups } from "./groups.ts";
@@ -12,7 +12,7 @@ export function findRims(
   { rings, irregular }: Edges,
   turns: Int8Array,
   cracks: Cracks,
-): Rim[] {
+): HoleRim[] {
   const open: number[] = [];
   const collect = (sides: number[]): void => {
     let surplus = 0;

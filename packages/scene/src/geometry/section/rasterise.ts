@@ -1,5 +1,5 @@
 import type { Grid } from "../../grid.ts";
-import { type Spans, SpanWriter } from "../../spans.ts";
+import { type Spans, SpanWriter } from "../../masks/spans.ts";
 import { scratch } from "../scratch.ts";
 import type { Section } from "../solid.ts";
 

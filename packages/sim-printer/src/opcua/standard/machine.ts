@@ -1,4 +1,4 @@
-import type { PrinterState } from "@bedtwin/scene";
+import type { PrinterState } from "@bedtwin/protocol";
 import type { AddressSpace, UAObject } from "node-opcua-address-space";
 import type { Controller } from "../../controller.ts";
 import { namespaceOf, objectType } from "./companions.ts";

@@ -1,7 +1,7 @@
 import { decodeFrame, encodeGrey } from "@bedtwin/scene";
 import type { UAObject } from "node-opcua-address-space";
 import { DataType, DataValue, StatusCodes } from "node-opcua-client";
-import type { ServedFrame } from "../../feed.ts";
+import type { ServedFrame } from "../../frame-buffer.ts";
 import type { Station } from "../../station.ts";
 import { at } from "./values.ts";
 

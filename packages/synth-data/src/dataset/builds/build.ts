@@ -1,6 +1,6 @@
 import { InputError, type Machine } from "@bedtwin/scene";
 import type { View } from "../../camera/frame-labels.ts";
-import type { LayerRange } from "../../faults/fault.ts";
+import type { FaultLayers } from "../../faults/fault.ts";
 import type { Simulation } from "../../simulation.ts";
 import type { RecipeSettings } from "../recipe-schema.ts";
 
@@ -10,7 +10,7 @@ export const MAX_BUILDS = 1_000_000;
 export const MAX_DATASET_SEED = 2 ** 32 - 1;
 
 /** One build of a dataset, from which sequences of layers are photographed. */
-export interface Build {
+export interface DatasetBuild {
   view: View;
   clutter: boolean;
   /** The first layers of the sequences that it can give, those that are most wanted first. They do not overlap. */
@@ -39,7 +39,7 @@ export function layersToSample(
   name: string,
   layerCount: number,
   { layers, sequence }: RecipeSettings,
-): LayerRange {
+): FaultLayers {
   const [first, last] = [layers?.[0] ?? 1, Math.min(layers?.[1] ?? Infinity, layerCount)];
   if (last - first + 1 >= sequence) return [first, last];
   const wanted = `${sequence === 1 ? "a layer" : `${sequence} layers`}${layers ? ` from ${layers.join(" to ")}` : ""}`;

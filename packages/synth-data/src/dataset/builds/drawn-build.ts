@@ -1,12 +1,12 @@
 import type { Machine, Plan } from "@bedtwin/scene";
-import type { Planes } from "../../bed/planes.ts";
+import type { PixelArrayPool } from "../../bed/pixel-array-pool.ts";
 import type { View } from "../../camera/frame-labels.ts";
 import { randomMachine } from "../../camera/random-machine.ts";
 import { Random } from "../../random.ts";
 import { Simulation } from "../../simulation.ts";
 import { randomPlate } from "../../variety/random-plate.ts";
 import type { Recipe } from "../recipe.ts";
-import { type Build, buildOfSeed, layersToSample, withAllLamps } from "./build.ts";
+import { type DatasetBuild, buildOfSeed, layersToSample, withAllLamps } from "./build.ts";
 import { drawFaults } from "./drawn-faults.ts";
 import { pickParts, plateOf } from "./part-folder.ts";
 
@@ -19,7 +19,11 @@ const EVEN_STEP = { build: 0.754_877_666_2, sequence: 0.569_840_291 };
  * A plate on a machine, both drawn from the seed, with sequences spread over its height. Each has faults of its own
  * and is simulated from a sound layer just below it, so it costs the same however high it lies.
  */
-export async function drawnBuild(recipe: Recipe, seed: number, planes: Planes): Promise<Build> {
+export async function drawnBuild(
+  recipe: Recipe,
+  seed: number,
+  planes: PixelArrayPool,
+): Promise<DatasetBuild> {
   const { settings, machines, partFiles } = recipe;
   const { sequence, phases, samplesPerBuild, layers } = settings;
   const random = new Random(seed, "dataset-build");

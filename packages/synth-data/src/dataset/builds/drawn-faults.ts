@@ -1,5 +1,5 @@
 import { type Plan, splitSpans, sumBy } from "@bedtwin/scene";
-import type { LayerRange } from "../../faults/fault.ts";
+import type { FaultLayers } from "../../faults/fault.ts";
 import type { FaultSpec } from "../../faults/kinds.ts";
 import type { Random } from "../../random.ts";
 import { FAULTS_SHOWING, smudges } from "../../variety/random-faults.ts";
@@ -34,7 +34,7 @@ export function drawFaults(
   const standing = stretch.parts.filter(({ id }) => melting.has(id));
   const faults = [...kinds].flatMap((kind): FaultSpec[] => {
     const last = stretch.layerCount;
-    const layers: LayerRange = [random.integer(FIRST_SAMPLED, Math.ceil((FIRST_SAMPLED + last) / 2)), last];
+    const layers: FaultLayers = [random.integer(FIRST_SAMPLED, Math.ceil((FIRST_SAMPLED + last) / 2)), last];
     const parts = random.shuffled(standing).slice(0, random.integer(1, MOST_PARTS_AT_FAULT));
     if (kind === "deviation") {
       const mmPerLayer = (strength * random.logBetween(0.6, 4)) / lengthOf(layers);
@@ -56,7 +56,7 @@ function kindAt(share: number, weights: Record<DrawnFault, number>): DrawnFault 
 }
 
 /** A fault of one layer, made stronger or weaker, and to last through some. */
-function scaled(fault: FaultSpec, layers: LayerRange, strength: number): FaultSpec {
+function scaled(fault: FaultSpec, layers: FaultLayers, strength: number): FaultSpec {
   const lasting = { layer: undefined, layers };
   switch (fault.kind) {
     case "streak":
@@ -98,6 +98,6 @@ function cameraFault(random: Random, { grid }: Plan): FaultSpec {
   ]);
 }
 
-function lengthOf([first, last]: LayerRange): number {
+function lengthOf([first, last]: FaultLayers): number {
   return last - first + 1;
 }

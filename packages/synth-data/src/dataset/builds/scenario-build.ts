@@ -5,13 +5,13 @@ import { Simulation } from "../../simulation.ts";
 import { buildUpTo } from "../../stepping.ts";
 import type { TruthEvent } from "../../truth.ts";
 import type { Recipe } from "../recipe.ts";
-import { type Build, buildOfSeed, layersToSample, withAllLamps } from "./build.ts";
+import { type DatasetBuild, buildOfSeed, layersToSample, withAllLamps } from "./build.ts";
 
 /** Planning reads and repairs meshes, and no seed changes it. */
 const plans = new WeakMap<Scenario<FaultSpec>, Promise<Plan>>();
 
 /** One of the recipe's scenarios, built from its first layer under a new seed. */
-export async function scenarioBuild(recipe: Recipe, seed: number): Promise<Build> {
+export async function scenarioBuild(recipe: Recipe, seed: number): Promise<DatasetBuild> {
   const given = recipe.scenarios[buildOfSeed(seed) % recipe.scenarios.length];
   const scenario = { ...given, seed, machine: withAllLamps(given.machine) };
   if (!plans.has(given)) plans.set(given, planBuild(scenario));

@@ -1,4 +1,4 @@
-import { combineSpans, shiftSpans, type Size, type Spans, splitSpans } from "@bedtwin/scene";
+import { combineSpans, shiftSpans, type Size, SpanReader, type Spans, splitSpans } from "@bedtwin/scene";
 import type { Split } from "../recipe-schema.ts";
 import { CLASSES } from "../sample.ts";
 import { type Format, type SampleRecord, splitsOf, writePieces } from "./format.ts";
@@ -68,9 +68,8 @@ export function encodeRle(mask: Spans, { width, height }: Size): string {
   const lowered = shiftSpans(mask, { width, height: height + 1, mmPerPx: 1 }, 0, 1);
   const edges = combineSpans(mask, lowered, (here, above) => +(!here !== !above));
   const places: number[] = [];
-  for (let at = 0; at < edges.length; at += 4) {
-    for (let column = edges[at + 1]; column < edges[at + 2]; column++)
-      places.push(column * height + edges[at]);
+  for (const run = new SpanReader(edges); run.next();) {
+    for (let column = run.start; column < run.end; column++) places.push(column * height + run.row);
   }
   // A run that goes on from the foot of one column to the head of the next has both edges in one place.
   const changes = Int32Array.from(places)

@@ -4,6 +4,7 @@ import {
   PATCH_PX,
   PATCH_SIDES_PX,
   type Point,
+  SpanReader,
   SURFACE_DEFECTS,
 } from "@bedtwin/scene";
 import { Random } from "../../random.ts";
@@ -92,12 +93,12 @@ function cellsOf({ width, height, masks: { classes } }: Sample): Cell[] {
     at: [PATCH_PX * (cell % columns), PATCH_PX * Math.floor(cell / columns)],
     counts: new Int32Array(IGNORE + 1),
   }));
-  for (let at = 0; at < classes.length && classes[at] < rows * PATCH_PX; at += 4) {
-    const end = Math.min(classes[at + 2], columns * PATCH_PX);
-    for (let start = classes[at + 1]; start < end;) {
+  for (const run = new SpanReader(classes); run.next() && run.row < rows * PATCH_PX;) {
+    const end = Math.min(run.end, columns * PATCH_PX);
+    for (let start = run.start; start < end;) {
       const column = Math.floor(start / PATCH_PX);
       const stop = Math.min(end, (column + 1) * PATCH_PX);
-      cells[Math.floor(classes[at] / PATCH_PX) * columns + column].counts[classes[at + 3]] += stop - start;
+      cells[Math.floor(run.row / PATCH_PX) * columns + column].counts[run.value] += stop - start;
       start = stop;
     }
   }

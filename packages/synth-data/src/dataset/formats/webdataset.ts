@@ -13,12 +13,12 @@ const EPOCH = new Date(0);
 const ROWS_PER_GROUP = 10_000;
 
 /** Where a sample's members lie in their shard. */
-export interface Place extends Packed {
+export interface ShardPosition extends Packed {
   offset: number;
   bytes: number;
 }
 
-type Row = [SampleRecord, Place];
+type Row = [SampleRecord, ShardPosition];
 type Column = [name: string, type: ColumnSource["type"], valueOf: (row: Row) => string | number | bigint];
 
 const COLUMNS: Column[] = [
@@ -45,7 +45,7 @@ const COLUMNS: Column[] = [
 ];
 
 /** A shard for each task. */
-export const webdataset: Format<Place> = {
+export const webdataset: Format<ShardPosition> = {
   layout: {
     "shards/SPLIT/NUMBER.tar": `WebDataset. A sample's members are \`png\`, \`json\`, and \`MASK.png\` for ${MASKS.join(", ")}`,
     "index.parquet":
@@ -54,7 +54,7 @@ export const webdataset: Format<Place> = {
   packed: true,
   bytes: (pixels) => 0.62 * pixels + 10_000,
   open(out, task) {
-    let last: Place | undefined;
+    let last: ShardPosition | undefined;
     return {
       async add(sample) {
         const { packTar } = await import("modern-tar");

@@ -5,8 +5,8 @@ import { uniteBounds } from "../../transform.ts";
 import { empty } from "../errors.ts";
 import { type MeshModel, meshModel, requireThick } from "../mesh-model.ts";
 import { Archive } from "./archive.ts";
-import { mergePieces, type Piece, readItems } from "./pieces.ts";
-import type { Role } from "./slicer-roles.ts";
+import { mergePieces, type PlacedMesh, readItems } from "./placed-meshes.ts";
+import type { MeshRole } from "./slicer-roles.ts";
 
 export function read3mf(bytes: Buffer): Model {
   const { items, unprintable } = readItems(new Archive(bytes));
@@ -19,7 +19,7 @@ export function read3mf(bytes: Buffer): Model {
   return model;
 }
 
-function assemble(items: Piece[][]): Model {
+function assemble(items: PlacedMesh[][]): Model {
   const all = items.flat();
   if (!has(all, "material")) {
     if (!has(all, "support"))
@@ -65,19 +65,19 @@ function assemble(items: Piece[][]): Model {
   };
 }
 
-function withRole(pieces: Piece[], role: Role): Piece[] {
+function withRole(pieces: PlacedMesh[], role: MeshRole): PlacedMesh[] {
   return pieces.filter((piece) => piece.role === role);
 }
 
-function has(pieces: Piece[], role: Role): boolean {
+function has(pieces: PlacedMesh[], role: MeshRole): boolean {
   return pieces.some((piece) => piece.role === role);
 }
 
-function modelOf(pieces: Piece[], role: Role): MeshModel {
+function modelOf(pieces: PlacedMesh[], role: MeshRole): MeshModel {
   return meshModel(mergePieces(withRole(pieces, role)));
 }
 
-function carve(pieces: Piece[]): MeshModel {
+function carve(pieces: PlacedMesh[]): MeshModel {
   const material = modelOf(pieces, "material");
   if (!has(pieces, "negative")) return material;
   return { ...material, solid: subtractSolid(material.solid, modelOf(pieces, "negative").solid) };

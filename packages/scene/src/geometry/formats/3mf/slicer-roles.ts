@@ -4,27 +4,27 @@ import type { Archive } from "./archive.ts";
 import { readXml } from "./xml.ts";
 
 /** What a mesh is for. A modifier only marks a region for a slicer's settings. */
-export type Role = "material" | "support" | "negative" | "modifier";
+export type MeshRole = "material" | "support" | "negative" | "modifier";
 
 export interface Volume {
   /** The first and last of its object's triangles. */
   first: number;
   last: number;
-  role: Role;
+  role: MeshRole;
 }
 
 /** The roles of an object's components. */
 export class ComponentRoles {
-  readonly #inOrder: { id: string; role: Role }[] = [];
-  readonly #byId = new Map<string, Role>();
+  readonly #inOrder: { id: string; role: MeshRole }[] = [];
+  readonly #byId = new Map<string, MeshRole>();
 
-  add(id: string, role: Role): void {
+  add(id: string, role: MeshRole): void {
     this.#inOrder.push({ id, role });
     if (!this.#byId.has(id)) this.#byId.set(id, role);
   }
 
   /** One mesh may serve as two volumes of an object, so the order counts before the id. */
-  of(id: string, index: number): Role | undefined {
+  of(id: string, index: number): MeshRole | undefined {
     return this.#inOrder[index]?.id === id ? this.#inOrder[index].role : this.#byId.get(id);
   }
 }
@@ -37,7 +37,7 @@ export interface SlicerRoles {
   volumes: Map<string, Volume[]>;
 }
 
-function roleOf(type: string): Role {
+function roleOf(type: string): MeshRole {
   if (/^(normal_part|ModelPart)$/.test(type)) return "material";
   return /^negative/i.test(type) ? "negative" : "modifier";
 }

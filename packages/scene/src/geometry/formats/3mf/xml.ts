@@ -1,8 +1,8 @@
 import { StringDecoder } from "node:string_decoder";
 import { SaxesParser } from "saxes";
 import { checkLimit } from "../../limits.ts";
-import { Scanner } from "../scanner.ts";
 import { broken } from "../errors.ts";
+import { Scanner } from "../scanner.ts";
 
 /** A whole part may be longer than a string can be. */
 const CHUNK_BYTES = 2 ** 20;
@@ -10,7 +10,7 @@ const CHUNK_BYTES = 2 ** 20;
 export type Attributes = Record<string, string | undefined>;
 
 /** Reads what it can of an element's content from the bytes, and leaves the scanner after that. */
-export type Shortcut = (scanner: Scanner) => void;
+export type FastContentReader = (scanner: Scanner) => void;
 
 /**
  * Calls `open` for each element of a part, in order. `shortcuts` are by start tag, such as `<vertices>`; what they
@@ -20,7 +20,7 @@ export function readXml(
   part: string,
   bytes: Buffer,
   open: (name: string, attributes: Attributes) => void,
-  shortcuts: Record<string, Shortcut> = {},
+  shortcuts: Record<string, FastContentReader> = {},
 ): void {
   const parser = new SaxesParser({ position: false, xmlns: false } as const);
   let [opened, depth, sinceTag] = ["", 0, 0];

@@ -1,16 +1,16 @@
 import { sumBy } from "../../../numbers.ts";
 import { plural } from "../../../words.ts";
-import { bottomOf, type Layer, layeredSolid } from "../../layered-solid.ts";
+import { bottomOf, type SectionLayer, layeredSolid } from "../../layered-solid.ts";
 import { checkLimit } from "../../limits.ts";
 import { sectionArea } from "../../section/area.ts";
 import type { Bounds, Model, Section } from "../../solid.ts";
 import { broken, checkCoordinates, empty } from "../errors.ts";
 import { NumberList } from "../number-list.ts";
-import { asciiCommands, binaryCommands, type Command, readHeader } from "./commands.ts";
+import { asciiCommands, binaryCommands, type CliCommand, readHeader } from "./commands.ts";
 
 const [HOLE, OUTLINE, OPEN] = [0, 1, 2];
 
-type Polyline = Pick<Extract<Command, { kind: "polyline" }>, "direction" | "points">;
+type Polyline = Pick<Extract<CliCommand, { kind: "polyline" }>, "direction" | "points">;
 
 interface Drawing {
   /**
@@ -38,7 +38,7 @@ export function readCli(bytes: Buffer): Model {
     notes.push("Every polyline is marked as open; those that end where they start were taken as contours.");
   }
   let open = 0;
-  const layers = heights.map((zMm): Layer => {
+  const layers = heights.map((zMm): SectionLayer => {
     const polylines = polylinesAt(zMm);
     const contours = polylines.filter(isContour);
     open += polylines.length - contours.length;
@@ -56,7 +56,7 @@ export function readCli(bytes: Buffer): Model {
   return { solid, boundsMm: drawing.boundsMm, layerHeightsMm: heights, notes };
 }
 
-function draw(commands: Iterable<Command>): Drawing {
+function draw(commands: Iterable<CliCommand>): Drawing {
   const layers = new Map<number, NumberList>();
   const min = Float64Array.of(Infinity, Infinity, Infinity);
   const max = min.map((value) => -value);

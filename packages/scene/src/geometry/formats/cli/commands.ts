@@ -3,12 +3,12 @@ import { broken } from "../errors.ts";
 import { Scanner } from "../scanner.ts";
 
 /** What a Common Layer Interface file draws, in millimetres. Points are x and y in turn. */
-export type Command =
+export type CliCommand =
   | { kind: "layer"; zMm: number }
   | { kind: "polyline"; direction: number; points: Float64Array }
   | { kind: "hatches"; points: Float64Array };
 
-export interface Header {
+export interface CliHeader {
   binary: boolean;
   /** Whether binary commands are padded to four bytes. */
   aligned: boolean;
@@ -22,7 +22,7 @@ export interface Header {
 
 const HEADER_END = "$$HEADEREND";
 
-export function readHeader(bytes: Buffer): Header {
+export function readHeader(bytes: Buffer): CliHeader {
   const head = bytes.toString("latin1", 0, 1 << 20);
   const length = head.search(/\$\$HEADEREND/i);
   if (length < 0)
@@ -46,7 +46,7 @@ export function readHeader(bytes: Buffer): Header {
 }
 
 /** Commands that it does not know, such as laser settings, are passed over. */
-export function* asciiCommands(bytes: Buffer, { unitMm, end, layerCount }: Header): Generator<Command> {
+export function* asciiCommands(bytes: Buffer, { unitMm, end, layerCount }: CliHeader): Generator<CliCommand> {
   const scanner = new Scanner(bytes);
   const skipGap = (): boolean => {
     while (scanner.nextWord() && scanner.take("//")) {
@@ -95,7 +95,7 @@ const [LAYER_LONG, LAYER_SHORT, POLYLINE_SHORT, POLYLINE_LONG, HATCHES_SHORT, HA
   127, 128, 129, 130, 131, 132,
 ];
 
-export function* binaryCommands(bytes: Buffer, header: Header): Generator<Command> {
+export function* binaryCommands(bytes: Buffer, header: CliHeader): Generator<CliCommand> {
   const { unitMm, aligned, middleMm } = header;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let at = header.end;

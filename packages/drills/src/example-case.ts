@@ -1,0 +1,75 @@
+import type { GreyImage, Phase, Scenario } from "@bedtwin/scene";
+import { type FaultSpec, isCameraFault, Random, type Simulation, stepTo } from "@bedtwin/synth-data";
+import type { Sign } from "./api.ts";
+import { type DrillCase, signOf } from "./drill-file.ts";
+import type { DrillPlate } from "./drill-plate.ts";
+import { defectsOn, type Screen } from "./screen.ts";
+
+/** How long a fault that grows is followed. */
+const FOLLOWED_LAYERS = 20;
+/** A fault may fall where it does not show, such as soot on a part at the bed's edge. */
+const TRIES = 10;
+
+/** A simulation that stands at a moment when a case shows plainly, and its frames. */
+export interface ExampleCase {
+  simulation: Simulation;
+  beds: GreyImage[];
+}
+
+/** Undefined if the case never shows by itself. A sound bed is shown in `soundPhase`. */
+export function findExampleCase(
+  stage: DrillPlate,
+  screen: Screen,
+  subject: Pick<DrillCase, "faults">,
+  seed: number,
+  soundPhase: Phase = "recoat",
+): ExampleCase | undefined {
+  const sign = signOf(subject);
+  const phase = sign === "nothing" ? soundPhase : phaseOf(sign);
+  // The plan's outline tells which layer a frame is of, so that must not depend on the case.
+  const [first, last] = stage.layers;
+  const wanted = new Random(seed, "shown").integer(Math.ceil((first + last) / 2), last);
+  for (let tried = seed; tried < seed + TRIES; tried++) {
+    const ripe =
+      sign === "nothing" ? first : ripeLayer(stage, stage.cast(subject.faults, tried, first), sign, phase);
+    if (!ripe) continue;
+    const layer = Math.max(wanted, ripe - first + 1);
+    const simulation = stage.buildBelow(stage.cast(subject.faults, tried, first + layer - ripe), layer);
+    if (!stepTo(simulation, { layer, phase, attempt: 1 }) || !showsAlone(simulation, sign)) continue;
+    const beds = screen.photograph(simulation);
+    const seen = simulation.truth().filter(({ firstVisibleLayer }) => firstVisibleLayer !== null);
+    if (sign === "nothing" || seen.some(({ kind }) => kind === sign)) return { simulation, beds };
+  }
+  return undefined;
+}
+
+/** The phase in which a sign is plainest. Even powder says little about a camera. */
+export function phaseOf(sign: Sign): Phase {
+  return ["spatter", "deviation", "nothing"].includes(sign) || isCameraFault(sign) ? "exposure" : "recoat";
+}
+
+/** A layer in which the sign has had time to grow, and which is well before anything else joins it. */
+function ripeLayer(
+  stage: DrillPlate,
+  scenario: Scenario<FaultSpec>,
+  sign: Sign,
+  phase: Phase,
+): number | undefined {
+  const simulation = stage.buildBelow(scenario, stage.layers[0]);
+  const showing: number[] = [];
+  for (let layer = stage.layers[0]; stepTo(simulation, { layer, phase, attempt: 1 }); layer++) {
+    if (showsAlone(simulation, sign)) showing.push(layer);
+    else if (showing.length > 0) break;
+    if (showing.length === FOLLOWED_LAYERS) break;
+  }
+  return showing[Math.floor(0.75 * showing.length)];
+}
+
+function showsAlone(simulation: Simulation, sign: Sign): boolean {
+  const { layer } = simulation.surface;
+  const ofCamera = simulation
+    .truth()
+    .filter(({ kind, lastLayer }) => isCameraFault(kind) && lastLayer === layer);
+  const kinds = [...defectsOn(simulation), ...ofCamera].map(({ kind }) => kind);
+  return kinds.every((kind) => kind === sign) && (kinds.length > 0 || sign === "nothing");
+}

@@ -1,5 +1,0 @@
-export * from "./explain-frame.ts";
-export { type FeatureSheet, featureSheets } from "./feature-maps.ts";
-export { gradCam, type HeatMap, loadNetwork } from "./grad-cam.ts";
-export * from "./heat-colours.ts";
-export type { Question, Target } from "./looks.ts";

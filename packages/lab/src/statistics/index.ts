@@ -1,3 +1,0 @@
-export { type Estimate, meanInterval, pooledRatio, proportion } from "./intervals.ts";
-export * from "./paired.ts";
-export * from "./confusion.ts";

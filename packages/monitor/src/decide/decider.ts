@@ -1,0 +1,166 @@
+import { type Action, ACTIONS, type Grid, type Moment } from "@bedtwin/scene";
+import type { Grounds, Ruling } from "../grounds.ts";
+import type { FrameFinding } from "../measure/finding.ts";
+import type { FrameResult, Incident } from "../result.ts";
+import { evidenceOf, freshHarm, patchesByKind } from "./evidence.ts";
+import { Incidents, type Track } from "./incidents.ts";
+import type { Policy } from "./policy/policy.ts";
+import { type Evidence, strongestRule } from "./policy/rule.ts";
+import { reasonOf, suggestionOf } from "./wording.ts";
+
+/** For this many layers after a pause, the same trouble pauses again only if it has grown this much. */
+const GRACE_LAYERS = 50;
+const WORSE = { times: 1.5, mm2: 10 };
+
+export type Decision = Pick<
+  FrameResult,
+  "action" | "reason" | "suggestion" | "confirm" | "incidents" | "notify" | "grounds"
+>;
+
+/** What one incident asks for in one frame. */
+interface Request extends Ruling, Pick<Decision, "reason" | "suggestion"> {
+  track: Track;
+  isNews: boolean;
+  harm: number;
+}
+
+/** Decides what the printer should do. One instance follows one build. */
+export class Decider {
+  readonly #grid: Grid;
+  readonly #policy: Policy;
+  readonly #incidents: Incidents;
+  /** What the operator was shown at a pause. That frames still come means that they chose to go on. */
+  #accepted: { incident: Incident; at: number; areaMm2: number; harm: number }[] = [];
+
+  constructor(grid: Grid, strokeAxis: "x" | "y", policy: Policy) {
+    this.#grid = grid;
+    this.#policy = policy;
+    this.#incidents = new Incidents(strokeAxis === "x" ? 1 : 0);
+  }
+
+  decide(moment: Moment, findings: FrameFinding[]): Decision {
+    const tracks = this.#incidents.follow(moment.layer, findings);
+    const { now } = this.#incidents;
+    this.#accepted = this.#accepted.filter(({ at }) => now - at <= GRACE_LAYERS);
+    const patches = patchesByKind(findings, this.#grid);
+    const requests = tracks.map((track) =>
+      this.#request(moment, track, patches.get(track.incident.kind) ?? 0),
+    );
+
+    // Of equal requests, the newest incident is the one that the operator knows least of.
+    const [first] = requests.toSorted(
+      (a, b) => rank(b.action) - rank(a.action) || b.track.since - a.track.since,
+    );
+    const { action = "continue", reason = "Nothing is wrong.", suggestion = "" } = first ?? {};
+    if (action === "pause") {
+      const shown = requests.map(({ track, evidence, harm }) => ({
+        incident: track.incident,
+        at: now,
+        areaMm2: evidence.areaMm2,
+        harm,
+      }));
+      this.#accepted.push(...shown);
+    }
+    return {
+      action,
+      reason,
+      suggestion,
+      confirm: this.#policy.confirm.includes(action),
+      incidents: tracks.map(({ incident }) => incident),
+      notify: requests.filter(({ isNews }) => isNews).map(noticeOf),
+      ...(findings.length > 0 && { grounds: groundsOf(findings, requests) }),
+    };
+  }
+
+  /** Goes through a stored frame's findings again, and then takes its incidents as they were stored. */
+  recall(result: FrameResult, findings: FrameFinding[]): void {
+    this.decide(result, findings);
+    this.#incidents.adopt(result.incidents);
+  }
+
+  #request({ phase, attempt }: Moment, track: Track, patches: number): Request {
+    const { incident } = track;
+    const { kind } = incident;
+    const { rules, maxRecoats } = this.#policy;
+    const isSpent =
+      phase === "recoat" && attempt > maxRecoats && rules[kind].some(({ action }) => action === "recoat");
+    // Each layer has a dose of its own, but a lump that would not move is still the same lump.
+    track.stuck = isSpent || (track.stuck && kind !== "short-feed");
+    const harm = freshHarm(track, this.#incidents);
+    const evidence = evidenceOf(track, phase, harm, patches);
+
+    const rule = strongestRule(rules[kind], evidence) ?? null;
+    const wanted = rule?.action ?? "continue";
+    const isFutile = wanted === "recoat" && (phase === "exposure" || track.stuck);
+    const isAccepted = wanted === "pause" && this.#wasAccepted(incident, evidence, harm);
+    const easedBy = isFutile ? "futile" : isAccepted ? "accepted" : undefined;
+    const due = easedBy ? "alarm" : wanted;
+    const isNews = isNewsOf(track, due, evidence);
+    if (due === "alarm" || due === "pause")
+      track.told = Math.max(track.told, toTell(track, evidence)) as Track["told"];
+
+    const reason = reasonOf(track, evidence);
+    const suggestion = suggestionOf(track, due, evidence);
+    if ((isNews && rank(due) >= rank(incident.action)) || incident.action === "continue") {
+      track.incident = { ...incident, action: due, reason: `${reason}.`, suggestion };
+    }
+    // An alarm sounds once. But a monitor that stays blind must never seem content.
+    const isKnown = due === "alarm" && !isNews && kind !== "unjudged";
+    return {
+      track,
+      isNews,
+      harm,
+      evidence,
+      rule,
+      easedBy: easedBy ?? (isKnown ? "reported" : undefined),
+      action: isKnown ? "continue" : due,
+      reason: isKnown ? `${reason}; already reported as incident ${incident.id}.` : `${reason}.`,
+      suggestion,
+    };
+  }
+
+  #wasAccepted({ id, kind, parts }: Incident, { areaMm2 }: Evidence, harm: number): boolean {
+    return this.#accepted.some(
+      (old) =>
+        old.incident.kind === kind &&
+        (old.incident.id === id ||
+          kind === "short-feed" ||
+          old.incident.parts.some((part) => parts.includes(part))) &&
+        old.harm >= harm &&
+        areaMm2 < WORSE.times * old.areaMm2 + WORSE.mm2,
+    );
+  }
+}
+
+/** In the order of the frame's defects, and then for the camera. */
+function groundsOf(findings: FrameFinding[], requests: Request[]): Grounds[] {
+  const rulings = new Map(
+    requests.flatMap(({ track, evidence, rule, action, easedBy }) =>
+      track.findings.map((finding): [FrameFinding, Ruling] => [
+        finding,
+        { evidence, rule, action, ...(easedBy && { easedBy }) },
+      ]),
+    ),
+  );
+  return findings
+    .toSorted((a, b) => Number(!a.defect) - Number(!b.defect))
+    .map((finding) => ({ summary: finding.summary, ...finding.basis, ...rulings.get(finding)! }));
+}
+
+function noticeOf({ track, action, reason, suggestion }: Request): Decision["notify"][number] {
+  return { id: track.incident.id, action, reason, suggestion };
+}
+
+function isNewsOf(track: Track, action: Action, evidence: Evidence): boolean {
+  if (action === "alarm") return track.told < toTell(track, evidence);
+  return action === "pause" || rank(action) > rank(track.incident.action);
+}
+
+/** A part that lifts or leans ever more is on its way into the blade, which is worth a second alarm. */
+function toTell({ incident: { kind } }: Track, { growing }: Evidence): Track["told"] {
+  return growing && (kind === "super-elevation" || kind === "deviation") ? 2 : 1;
+}
+
+function rank(action: Action): number {
+  return ACTIONS.indexOf(action);
+}

@@ -1,0 +1,149 @@
+import { type Box, sumBy } from "@bedtwin/scene";
+import type { FrameFinding } from "../measure/finding.ts";
+import type { Incident } from "../result.ts";
+
+/** Evidence adds up across this many layers that do not show it. An incident is over after this many. */
+const GAP_LAYERS = { evidence: 1, incident: 10 };
+const SAME_PLACE_MM = 3;
+/** A trend is read from this many of the latest sightings. */
+const TREND_LAYERS = 8;
+
+/** An incident, with the evidence behind it. Layers are counted as they come, whatever their numbers. */
+export interface Track {
+  incident: Incident;
+  /** What the last frame to show it showed, largest first. */
+  findings: FrameFinding[];
+  /** The first and the latest layer of its present spell. */
+  since: number;
+  latest: number;
+  /** How many layers of that spell have shown it, and how many of the latest have shown it gross. */
+  layers: number;
+  grossLayers: number;
+  /** Its area in the latest of them. */
+  areasMm2: number[];
+  /** Recoats have failed to clear it. */
+  stuck: boolean;
+  /** What the operator has been told: nothing, that it is there, or that it is growing too. */
+  told: 0 | 1 | 2;
+}
+
+/** Groups findings into incidents, from layer to layer. The grouping is the same under any policy. */
+export class Incidents {
+  /** How many layers have been seen. */
+  now = 0;
+  /** The axis along which the blade lies. */
+  readonly acrossStroke: 0 | 1;
+  #layer: number | undefined;
+  #open: Track[] = [];
+  #lastId = 0;
+
+  constructor(acrossStroke: 0 | 1) {
+    this.acrossStroke = acrossStroke;
+  }
+
+  get open(): readonly Track[] {
+    return this.#open;
+  }
+
+  /** The incidents that one frame's findings belong to. */
+  follow(layer: number, findings: FrameFinding[]): Track[] {
+    if (layer !== this.#layer) this.#advance(findings.some(({ kind }) => kind === "unjudged"));
+    this.#layer = layer;
+    const shown = new Map<Track, FrameFinding[]>();
+    for (const finding of findings.toSorted((a, b) => areaOf([b]) - areaOf([a]))) {
+      const track =
+        this.#open.find((open) => open.findings.some((earlier) => this.#isSame(earlier, finding))) ??
+        this.#begin(layer, finding);
+      shown.set(track, [...(shown.get(track) ?? []), finding]);
+    }
+    for (const [track, its] of shown) this.#extend(track, layer, its);
+    return [...shown.keys()];
+  }
+
+  /** Makes stored incidents the present state of theirs. */
+  adopt(stored: readonly Incident[]): void {
+    for (const incident of stored) {
+      const track = this.#open.find(
+        ({ incident: { id, kind } }) => id === incident.id && kind === incident.kind,
+      );
+      if (track) track.incident = incident;
+      this.#lastId = Math.max(this.#lastId, incident.id);
+    }
+  }
+
+  /** A layer that cannot be judged does not show that anything has ended. */
+  #advance(isBlind: boolean): void {
+    this.now++;
+    if (isBlind)
+      for (const track of this.#open)
+        if (track.incident.kind !== "unjudged") track.latest = Math.min(track.latest + 1, this.now - 1);
+    this.#open = this.#open.filter(({ latest }) => this.now - latest <= GAP_LAYERS.incident + 1);
+  }
+
+  #begin(layer: number, finding: FrameFinding): Track {
+    const incident: Incident = {
+      id: ++this.#lastId,
+      kind: finding.kind,
+      firstLayer: layer,
+      lastLayer: layer,
+      parts: [],
+      box: null,
+      peakAreaMm2: 0,
+      action: "continue",
+      reason: "",
+      suggestion: "",
+    };
+    const track: Track = { incident, findings: [finding], latest: -Infinity, told: 0, ...this.#newSpell() };
+    this.#open.push(track);
+    return track;
+  }
+
+  #newSpell(): Pick<Track, "since" | "layers" | "grossLayers" | "areasMm2" | "stuck"> {
+    return { since: this.now, layers: 0, grossLayers: 0, areasMm2: [], stuck: false };
+  }
+
+  #extend(track: Track, layer: number, findings: FrameFinding[]): void {
+    if (this.now - track.latest > GAP_LAYERS.evidence + 1) Object.assign(track, this.#newSpell());
+    const areaMm2 = areaOf(findings);
+    if (track.latest < this.now) {
+      track.layers++;
+      track.grossLayers = findings.some(({ gross }) => gross) ? track.grossLayers + 1 : 0;
+      track.areasMm2 = [...track.areasMm2.slice(1 - TREND_LAYERS), areaMm2];
+    }
+    Object.assign(track, { findings, latest: this.now });
+    const { incident } = track;
+    const defects = findings.flatMap(({ defect }) => defect ?? []);
+    track.incident = {
+      ...incident,
+      lastLayer: layer,
+      parts: [...new Set([incident, ...defects].flatMap(({ parts }) => parts))].sort((a, b) => a - b),
+      box: defects.reduce((box, defect) => hull(box ?? defect.box, defect.box), incident.box),
+      peakAreaMm2: Math.max(incident.peakAreaMm2, areaMm2),
+    };
+  }
+
+  #isSame({ kind, defect: a }: FrameFinding, { kind: other, defect: b }: FrameFinding): boolean {
+    if (kind !== other) return false;
+    // These have one cause wherever they show: the camera, the dose, the recoater's drive or the gas flow.
+    if (!a || !b || kind === "short-feed" || kind === "hopping" || kind === "spatter") return true;
+    if (kind === "streak") return meetAlong(this.acrossStroke, a.box, b.box);
+    if (kind !== "debris" && a.parts.length + b.parts.length > 0)
+      return a.parts.some((id) => b.parts.includes(id));
+    return meetAlong(0, a.box, b.box) && meetAlong(1, a.box, b.box);
+  }
+}
+
+export function areaOf(findings: readonly FrameFinding[]): number {
+  return sumBy(findings, ({ defect }) => defect?.areaMm2 ?? 0);
+}
+
+export function meetAlong(axis: 0 | 1, a: Box, b: Box): boolean {
+  return a[0][axis] <= b[1][axis] + SAME_PLACE_MM && b[0][axis] <= a[1][axis] + SAME_PLACE_MM;
+}
+
+function hull([minA, maxA]: Box, [minB, maxB]: Box): Box {
+  return [
+    [Math.min(minA[0], minB[0]), Math.min(minA[1], minB[1])],
+    [Math.max(maxA[0], maxB[0]), Math.max(maxA[1], maxB[1])],
+  ];
+}

@@ -1,0 +1,31 @@
+import { ACTIONS } from "@bedtwin/scene";
+import { z } from "zod";
+import type { IncidentKind } from "../../result.ts";
+import { type Preset, PRESET_NAMES, PRESETS } from "./presets.ts";
+import { ruleSchema } from "./rule.ts";
+
+/** What the monitor does about what it sees. Plain JSON, with nothing left out. */
+export interface Policy extends Preset {
+  name: string;
+}
+
+const rulesSchema = z.union([z.enum(ACTIONS), ruleSchema, z.array(ruleSchema).max(50)]).optional();
+const kinds = Object.keys(PRESETS.default.rules).map((kind) => [kind, rulesSchema] as const);
+
+/** A policy as a file has it. Whatever it leaves out comes from its preset, so no kind is silenced by omission. */
+export const policySchema: z.ZodType<Policy> = z
+  .strictObject({
+    name: z.string().min(1).optional(),
+    preset: z.enum(PRESET_NAMES).default("default"),
+    confirm: z.array(z.enum(ACTIONS).exclude(["continue"])).optional(),
+    maxRecoats: z.int().min(0).max(10).optional(),
+    rules: z.strictObject(Object.fromEntries(kinds)).default({}),
+  })
+  .transform(({ preset, name = preset, rules: given, ...settings }) => {
+    const { rules, ...base } = structuredClone(PRESETS[preset]);
+    for (const [kind, list] of Object.entries(given)) {
+      if (list) rules[kind as IncidentKind] = typeof list === "string" ? [{ action: list }] : [list].flat();
+    }
+    const { confirm = base.confirm, maxRecoats = base.maxRecoats } = settings;
+    return { name, confirm, maxRecoats, rules };
+  });

@@ -1,7 +1,0 @@
-import { farthestApart } from "../analysis/parts/nearest.ts";
-import type { Metric } from "./metric.ts";
-
-export const outlineDeviationMm = {
-  measure: ({ aligned, seen }, grid) =>
-    seen.length > 0 ? farthestApart(seen, aligned, grid) * grid.mmPerPx : null,
-} satisfies Metric;

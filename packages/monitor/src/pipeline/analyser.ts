@@ -1,0 +1,165 @@
+import {
+  BedtwinError,
+  type GreyImage,
+  type Grid,
+  mapSpans,
+  type Moment,
+  NOTHING,
+  type Spans,
+  transposeImage,
+  transposeSpans,
+} from "@bedtwin/scene";
+import { Decider } from "../decide/decider.ts";
+import { type Policy, policySchema } from "../decide/policy/policy.ts";
+import type { Basis, LimitReading } from "../grounds.ts";
+import type { FrameFinding } from "../measure/finding.ts";
+import { MaskedFrame } from "../measure/masked-frame.ts";
+import type { Annotation } from "../measure/parts/annotation.ts";
+import { LayerMeasurer, type LayerMeasurement } from "../measure/parts/layer-measurer.ts";
+import type { Exposed } from "../measure/parts/witness.ts";
+import { NO_SOOT, SootFinder } from "../measure/soot.ts";
+import { SurfaceDefectFinder, surfaceFinding } from "../measure/surface-defects.ts";
+import { FrameQuality } from "../quality/frame-quality.ts";
+import { type Defect, type FrameResult, UNPLANNED, type RecoatDirection } from "../result.ts";
+import { meanOf, segmentTogether } from "../segment/lamps.ts";
+import type { Segmenter } from "../segment/segmenter.ts";
+
+/** The grounds of a stored finding are in the store already. */
+const RECALLED: Basis = { source: "model", readings: [] };
+
+export interface AnalyserOptions {
+  grid: Grid;
+  recoatDirection: RecoatDirection;
+  /** The `default` preset if left out. */
+  policy?: Policy;
+  /** `tracking` if left out. */
+  annotation?: Annotation;
+}
+
+/** From pictures of the bed to a verdict. One instance follows one build, and takes its frames in order. */
+export class Analyser {
+  readonly #segmenter: Segmenter;
+  readonly #grid: Grid;
+  /** Models expect the stroke along the rows. */
+  readonly #transposed: boolean;
+  /** One for each lamp. */
+  readonly #fitness: FrameQuality[] = [];
+  readonly #surface: SurfaceDefectFinder;
+  readonly #soot: SootFinder;
+  readonly #gauge: LayerMeasurer;
+  readonly #decider: Decider;
+  #recoated: { view: string; bed: GreyImage } | undefined;
+
+  constructor(
+    segmenter: Segmenter,
+    { grid, recoatDirection, policy = policySchema.parse({}), annotation = "tracking" }: AnalyserOptions,
+  ) {
+    this.#segmenter = segmenter;
+    this.#grid = grid;
+    this.#transposed = recoatDirection.endsWith("y");
+    this.#surface = new SurfaceDefectFinder(grid, recoatDirection);
+    this.#soot = new SootFinder(grid);
+    this.#gauge = new LayerMeasurer(grid, annotation);
+    this.#decider = new Decider(grid, this.#transposed ? "y" : "x", policy);
+  }
+
+  /**
+   * `beds` are rectified to the grid, one for each lamp; those that are fit to judge are used together.
+   * `reference` is the plan of this layer, with its supports if they are known.
+   */
+  async analyse(moment: Moment, beds: GreyImage | GreyImage[], reference?: Spans): Promise<FrameResult> {
+    const transposed = this.#transposed;
+    const { layer, phase, attempt } = moment;
+    const pictures = [beds].flat().map((bed) => this.#forModel(bed));
+    if (pictures.length === 0) return this.skip(moment, "no frame came");
+    const planned = reference && this.#gauge.align(reference);
+    if (planned) this.#surface.remember(planned);
+    const unfit = pictures.map((picture, lamp) =>
+      (this.#fitness[lamp] ??= new FrameQuality()).whyUnfit(moment, picture),
+    );
+    const fit = pictures.filter((_, lamp) => !unfit[lamp]);
+    if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion, unfit[0]!.readings);
+
+    const segmentation = await segmentTogether(this.#segmenter, fit, moment.phase);
+    const picture = new MaskedFrame(
+      segmentation.picture,
+      transposed,
+      this.#before(moment, fit, unfit.map(Boolean)),
+    );
+    const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
+    const soot = segmentation.only ? NO_SOOT : this.#soot.find(picture, [metal, planned ?? NOTHING]);
+    const exposed = { picture, metal, soot };
+    const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, exposed);
+    const findings = [...this.#surface.find(moment, segmentation, exposed), ...ofParts];
+    const defects = findings.flatMap(({ defect }) => defect ?? []);
+    this.#surface.note({ layer, defects });
+    return {
+      layer,
+      phase,
+      attempt,
+      judged: true,
+      ...this.#decider.decide(moment, findings),
+      defects,
+      parts,
+      observed,
+    };
+  }
+
+  /** The result for a frame that is missing or says nothing about the bed. It never means that all is well. */
+  skip(
+    { layer, phase, attempt }: Moment,
+    why: string,
+    suggestion?: string,
+    readings: LimitReading[] = [],
+  ): FrameResult {
+    const summary = `Cannot judge: ${why.replace(/\.$/, "")}`;
+    const decision = this.#decider.decide({ layer, phase, attempt }, [
+      { kind: "unjudged", summary, suggestion, basis: { source: "camera", readings } },
+    ]);
+    return { layer, phase, attempt, judged: false, ...decision, defects: [], parts: [], observed: NOTHING };
+  }
+
+  /** Takes a stored result back in, so that a restarted monitor carries on with the same bias and incidents. */
+  recall(result: FrameResult, reference?: Spans): void {
+    if (reference) this.#surface.remember(this.#gauge.align(reference));
+    if (!result.judged)
+      return this.#decider.recall(result, [{ kind: "unjudged", summary: result.reason, basis: RECALLED }]);
+    this.#surface.note(result);
+    const onSurface: FrameFinding[] = result.defects
+      .filter(({ kind }) => kind !== "deviation")
+      .map((defect) => surfaceFinding(defect, RECALLED));
+    const metal = mapSpans(result.observed, () => 1);
+    this.#decider.recall(result, [
+      ...onSurface,
+      ...this.#measure(result, metal, reference, result.defects).findings,
+    ]);
+  }
+
+  /** Keeps a recoated bed, and gives it back after that layer's exposure, unless other lamps are fit by then. */
+  #before({ layer, phase }: Moment, beds: GreyImage[], unfitLamps: boolean[]): GreyImage | undefined {
+    const view = `${layer} ${unfitLamps}`;
+    const recoated = this.#recoated;
+    this.#recoated = phase === "recoat" ? { view, bed: meanOf(beds) } : undefined;
+    return phase === "exposure" && recoated?.view === view ? recoated.bed : undefined;
+  }
+
+  #forModel(bed: GreyImage): GreyImage {
+    const { width, height } = this.#grid;
+    if (bed.width !== width || bed.height !== height) {
+      const sizes = `${bed.width}×${bed.height} pixels, but the bed's grid is ${width}×${height}`;
+      throw new BedtwinError("wrong-frame-size", `The frame is ${sizes}. Rectify it first.`);
+    }
+    return this.#transposed ? transposeImage(bed) : bed;
+  }
+
+  #measure(
+    { phase }: Moment,
+    metal: Spans,
+    reference: Spans | undefined,
+    source: Exposed | Defect[],
+  ): LayerMeasurement {
+    if (phase === "exposure" && reference && this.#segmenter.only !== "patches")
+      return this.#gauge.measure(metal, reference, source);
+    return { observed: mapSpans(metal, () => UNPLANNED), parts: [], findings: [] };
+  }
+}

@@ -1,0 +1,145 @@
+import {
+  type Calibration,
+  type GreyImage,
+  type Grid,
+  imageToBed,
+  InputError,
+  MAX_SIDE_PX,
+  paintSpans,
+  Rectifier,
+  type Size,
+  type Spans,
+  wholeFrame,
+} from "@bedtwin/scene";
+import type { BedCalibration } from "./calibration/calibration-file.ts";
+
+type Corners = Calibration["corners"];
+
+const MIN_SIDE_PX = 16;
+/** A larger bed is shrunk by a whole factor to fit this: more pixels cost time and memory, and show only the powder's grain. */
+export const MAX_GRID_PX = 1600;
+const MAX_STRETCH = 0.02;
+
+/** Reads eight numbers as the corners of a bed, and refuses any that cannot be. */
+export function cornersOf(numbers: readonly number[]): Corners {
+  const how = "x,y of the top left, top right, bottom right and bottom left corner, in pixels";
+  if (numbers.length !== 8) {
+    throw new InputError("bad-corners", `The corners are ${numbers.length} numbers. Give 8: ${how}.`);
+  }
+  const corners = [0, 2, 4, 6].map((at) => [numbers[at], numbers[at + 1]]) as Corners;
+  const turnsRight = corners.every(([x0, y0], at) => {
+    const [[x1, y1], [x2, y2]] = [corners[(at + 1) % 4], corners[(at + 2) % 4]];
+    return (x1 - x0) * (y2 - y1) > (y1 - y0) * (x2 - x1);
+  });
+  if (!turnsRight)
+    throw new InputError("bad-corners", `The corners do not go clockwise round a bed. Give ${how}.`);
+  return corners;
+}
+
+/** Whether a corner is more than half a frame beyond its edge, as those of a larger frame would be. */
+export function lieFarOutside(corners: Corners, { width, height }: Size): boolean {
+  return corners.some(([x, y]) => Math.abs(x / width - 0.5) > 1 || Math.abs(y / height - 0.5) > 1);
+}
+
+/** How frames of one size show the bed. */
+export class BedView {
+  readonly frame: Size;
+  readonly grid: Grid;
+  /** Absent when the frame is the bed, pixel for pixel. */
+  readonly #camera: { calibration: Calibration; rectifier: Rectifier } | undefined;
+  /** The bed's pixel under each of the frame's, or -1. */
+  #bedPixels: Int32Array | undefined;
+
+  /** Within `corners` the bed is square, unless the calibration or a reference gives its shape. */
+  constructor(
+    { width, height }: Size,
+    bedMm: number,
+    corners?: Corners,
+    reference?: Size,
+    lens?: Partial<BedCalibration>,
+  ) {
+    if (Math.min(width, height) < MIN_SIDE_PX || Math.max(width, height) > MAX_SIDE_PX) {
+      const limits = `each side must have ${MIN_SIDE_PX} to ${MAX_SIDE_PX}`;
+      throw new InputError("bad-image", `The frame is ${width}×${height} pixels, and ${limits}.`);
+    }
+    if (!lens && corners && lieFarOutside(corners, { width, height })) {
+      const next = "Give them in this frame's own pixels";
+      throw new InputError(
+        "bad-corners",
+        `The corners lie far outside a frame of ${width}×${height}. ${next}.`,
+      );
+    }
+    const depthShare = lens?.bedMm
+      ? lens.bedMm[1] / lens.bedMm[0]
+      : reference && reference.height / reference.width;
+    const full = corners ? sizeWithin(corners, depthShare ?? 1, reference) : { width, height };
+    if (reference && !haveSameShape(reference, full)) throw otherShape(reference, full);
+    const scale = 1 / Math.ceil(Math.max(full.width, full.height) / MAX_GRID_PX);
+    const [columns, rows] = [full.width, full.height].map((side) =>
+      Math.max(MIN_SIDE_PX, Math.round(side * scale)),
+    );
+    this.frame = { width, height };
+    this.grid = { width: columns, height: rows, mmPerPx: bedMm / columns };
+    if (!corners && scale === 1) return;
+    corners ??= wholeFrame({ width, height }).corners;
+    const calibration = { widthPx: width, heightPx: height, distortion: 0, ...lens, corners };
+    this.#camera = { calibration, rectifier: new Rectifier(calibration, this.grid) };
+  }
+
+  bedOf(frame: GreyImage): GreyImage {
+    return this.#camera?.rectifier.rectify(frame) ?? frame;
+  }
+
+  /** A mask on the bed, as a black and white image that lies over the frame. */
+  maskOnFrame(spans: Spans): GreyImage {
+    const { width, height } = this.grid;
+    const bed = paintSpans(spans, new Uint8Array(width * height), width, 255);
+    if (!this.#camera) return { width, height, data: bed };
+    const bedPixels = (this.#bedPixels ??= bedPixelsOf(this.#camera.calibration, this.grid));
+    const data = new Uint8Array(bedPixels.length);
+    for (let at = 0; at < data.length; at++) if (bedPixels[at] >= 0) data[at] = bed[bedPixels[at]];
+    return { ...this.frame, data };
+  }
+}
+
+/** About as fine as the camera sees the bed; exactly the reference's size if that is near, to spare resampling it. */
+function sizeWithin(corners: Corners, depthShare: number, reference: Size | undefined): Size {
+  const sides = corners.map(([x, y], at) =>
+    Math.hypot(x - corners[(at + 1) % 4][0], y - corners[(at + 1) % 4][1]),
+  );
+  const width = (sides[0] + sides[2]) / 2;
+  const size = { width, height: width * depthShare };
+  const isNear = reference && width > (2 / 3) * reference.width && width < (3 / 2) * reference.width;
+  return isNear && haveSameShape(reference, size) ? reference : size;
+}
+
+function haveSameShape(a: Size, b: Size): boolean {
+  return Math.abs((a.width / a.height) * (b.height / b.width) - 1) <= MAX_STRETCH;
+}
+
+/** Stretched over the frame, such a reference would put every part in the wrong place. */
+function otherShape(reference: Size, bed: Size): InputError {
+  const [planned, seen] = [reference, bed].map(
+    ({ width, height }) => `${Math.round(width)}×${Math.round(height)}`,
+  );
+  return new InputError(
+    "reference-shape",
+    `The references (${planned}) and the bed in the frames (${seen}) differ in shape. ` +
+      "Give the bed's corners or a calibration, and references that cover that bed.",
+  );
+}
+
+function bedPixelsOf(calibration: Calibration, { width, height }: Grid): Int32Array {
+  const project = imageToBed(calibration);
+  const pixels = new Int32Array(calibration.widthPx * calibration.heightPx);
+  const place = new Float64Array(2);
+  for (let row = 0, at = 0; row < calibration.heightPx; row++) {
+    for (let column = 0; column < calibration.widthPx; column++) {
+      project(column + 0.5, row + 0.5, place);
+      const x = Math.floor(place[0] * width);
+      const y = Math.floor(place[1] * height);
+      pixels[at++] = x >= 0 && x < width && y >= 0 && y < height ? y * width + x : -1;
+    }
+  }
+  return pixels;
+}

@@ -1,0 +1,39 @@
+import type { GreyImage, Phase } from "@bedtwin/scene";
+import type { Segmentation, Segmenter } from "./segmenter.ts";
+
+/** A segmentation, with the picture that its metal was found in. */
+export type Seen = Segmentation & Pick<Segmenter, "only"> & { picture: GreyImage };
+
+/**
+ * Segments one bed from its frames under several lamps.
+ * Metal that mirrors one lamp away shines under another, so after exposure the frames are averaged. Ridges in
+ * powder show by their shadows, which opposite lamps would cancel, so after a recoat each frame is scored alone.
+ */
+export async function segmentTogether(
+  segmenter: Segmenter,
+  beds: readonly GreyImage[],
+  phase: Phase,
+): Promise<Seen> {
+  const [picture, ...others] = phase === "exposure" && beds.length > 1 ? [meanOf(beds)] : beds;
+  const first = await segmenter.segment(picture, phase);
+  const defects = others.length > 0 ? first.defects.slice() : first.defects;
+  const lumps = new Map(first.lumps);
+  for (const other of others) {
+    const { defects: scores, lumps: more = [] } = await segmenter.segment(other, phase);
+    for (const lump of more) lumps.set(...lump);
+    for (let at = 0; at < scores.length; at++) if (scores[at] > defects[at]) defects[at] = scores[at];
+  }
+  return { ...first, defects, lumps, picture, only: segmenter.only };
+}
+
+/** Always a new image. */
+export function meanOf(beds: readonly GreyImage[]): GreyImage {
+  const [{ width, height }] = beds;
+  if (beds.length === 1) return { width, height, data: new Uint8Array(beds[0].data) };
+  const sums = new Uint16Array(beds[0].data);
+  for (const { data } of beds.slice(1)) for (let at = 0; at < sums.length; at++) sums[at] += data[at];
+  const means = Uint8Array.from({ length: 255 * beds.length + 1 }, (_, sum) => Math.round(sum / beds.length));
+  const data = new Uint8Array(sums.length);
+  for (let at = 0; at < data.length; at++) data[at] = means[sums[at]];
+  return { width, height, data };
+}

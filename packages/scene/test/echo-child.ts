@@ -1,8 +1,0 @@
-import { InputError, serveParent } from "../src/index.ts";
-
-serveParent({
-  echo: (value) => value,
-  refuse() {
-    throw new InputError("no-thanks", "Not that.");
-  },
-});

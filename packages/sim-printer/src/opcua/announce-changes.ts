@@ -1,0 +1,30 @@
+import type { Namespace, UAVariable } from "node-opcua-address-space";
+import type { Controller } from "../controller.ts";
+import type { Station } from "../station.ts";
+import type { Tap } from "./options.ts";
+import { READERS } from "./variables.ts";
+
+/** The status that a client acts on, so that sampling could lose its cue. Announcing the rest would slow a build. */
+const CUES = ["State", "Layer", "AwaitingVerdict"] as const;
+
+/** Tells subscribers of every change in those variables, at any speed. */
+export function announceChanges(namespace: Namespace, station: Station, tap: Tap): void {
+  const cues = CUES.map((name) => {
+    const variable = namespace.findNode(`s=Status.${name}`) as UAVariable;
+    variable.minimumSamplingInterval = 0;
+    return { name, variable, known: undefined as unknown };
+  });
+  const announce = (): void => {
+    const status = tap.isSound ? READERS.Status(station) : undefined;
+    for (const cue of cues) {
+      if (status?.[cue.name] === cue.known) continue;
+      cue.known = status?.[cue.name];
+      cue.variable.emit("value_changed", cue.variable.readValue());
+    }
+  };
+  const follow = (controller: Controller): void => {
+    controller.on("change", announce);
+    announce();
+  };
+  follow(station.on("load", follow).controller);
+}

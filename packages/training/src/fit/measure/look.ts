@@ -1,0 +1,84 @@
+import type { BedView } from "@bedtwin/monitor";
+import { type GreyImage, InputError } from "@bedtwin/scene";
+import type { Cover } from "./cover.ts";
+import { type Grain, measureGrain } from "./grain.ts";
+import type { BedLayout } from "./layout.ts";
+import { type Light, measureLight } from "./light.ts";
+import { measureMetal, type Metal, type LayerRegions } from "./metal.ts";
+
+/** A twin matches when each measure is within this share of the real one. */
+export const FIT_TOLERANCE = 0.15;
+
+/** A raw frame, real or the twin's, with the parts that it shows. */
+export interface FrameWithParts {
+  image: GreyImage;
+  cover: Cover;
+  section?: LayerRegions;
+}
+
+/** What is the same in all frames of a build. */
+export interface Setting {
+  view: BedView;
+  layout: BedLayout;
+}
+
+export interface MeasuredLook {
+  light: Light;
+  grain: Grain;
+  metal?: Metal;
+}
+
+export interface Match {
+  real: number;
+  twin: number;
+  /** The twin's difference as a share of the real value, or null if that is 0. */
+  error: number | null;
+}
+
+export interface LookComparison {
+  grainStrength: Match;
+  grainSizePx: Match;
+  lightingRange: Match;
+  /** Null where there is no metal to compare, as are those below. */
+  partContrast: Match | null;
+  partSaturated: Match | null;
+  partTexture: Match | null;
+  partStripes: Match | null;
+}
+
+/** The measures that are held to {@link FIT_TOLERANCE}. */
+export const FIT_MEASURES = ["grainStrength", "grainSizePx", "lightingRange", "partContrast"] as const;
+
+export function measureLook(shots: readonly FrameWithParts[], { view, layout }: Setting): MeasuredLook {
+  const grain = measureGrain(shots, layout);
+  if (!grain) {
+    const next = "Use lit frames with some bare powder, and give --corners if the bed is not in their middle";
+    throw new InputError("no-powder", `The frames show no patch of clean powder. ${next}.`);
+  }
+  const levels = shots.map(({ image, cover }) => ({ level: layout.cells.survey(image).level, cover }));
+  const beds = shots.flatMap(({ image, section }) => (section ? { bed: view.bedOf(image), section } : []));
+  return { light: measureLight(levels, layout), grain, metal: measureMetal(beds) };
+}
+
+export function compareLooks(real: MeasuredLook, twin: MeasuredLook): LookComparison {
+  const ofMetal = (measure: "contrast" | "saturated" | "texture" | "stripes"): Match | null =>
+    real.metal && twin.metal ? matchOf(real.metal[measure], twin.metal[measure]) : null;
+  return {
+    grainStrength: matchOf(real.grain.strength, twin.grain.strength),
+    grainSizePx: matchOf(real.grain.sizePx, twin.grain.sizePx),
+    lightingRange: matchOf(real.light.range, twin.light.range),
+    partContrast: ofMetal("contrast"),
+    partSaturated: ofMetal("saturated"),
+    partTexture: ofMetal("texture"),
+    partStripes: ofMetal("stripes"),
+  };
+}
+
+/** The largest error among {@link FIT_MEASURES}. */
+export function worstError(comparison: LookComparison): number {
+  return Math.max(...FIT_MEASURES.map((measure) => Math.abs(comparison[measure]?.error ?? 0)));
+}
+
+function matchOf(real: number, twin: number): Match {
+  return { real, twin, error: real > 0 ? twin / real - 1 : null };
+}

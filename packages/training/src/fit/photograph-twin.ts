@@ -1,0 +1,72 @@
+import {
+  decodeFrame,
+  encodeFrame,
+  type GreyImage,
+  gridOf,
+  type Machine,
+  measureSpans,
+  NOTHING,
+  type Plan,
+} from "@bedtwin/scene";
+import { Simulation } from "@bedtwin/synth-data";
+import { coverOf } from "./measure/cover.ts";
+import type { BedLayout } from "./measure/layout.ts";
+import type { FrameWithParts } from "./measure/look.ts";
+
+const LAYER_UM = 40;
+
+/**
+ * What a machine's camera sends in a healthy build. The first shot is of bare powder; if the real shot has a
+ * section, the rest are of layers that melt it.
+ */
+export async function photographTwin(
+  machine: Machine,
+  { section, cover }: FrameWithParts,
+  layout: BedLayout,
+  layerCount: number,
+  seed: number,
+): Promise<FrameWithParts[]> {
+  const grid = gridOf(machine);
+  const metal = section?.metal ?? NOTHING;
+  const box = section && measureSpans(metal, grid).box;
+  const heightMm = (layerCount * LAYER_UM) / 1000;
+  const plan: Plan = {
+    name: machine.name,
+    machine,
+    grid,
+    layerUm: LAYER_UM,
+    layerCount,
+    parts: box
+      ? [
+          {
+            id: 1,
+            name: "parts",
+            boundsMm: [
+              [...box[0], 0],
+              [...box[1], heightMm],
+            ],
+            energy: 1,
+          },
+        ]
+      : [],
+    notes: [],
+    reference: () => metal,
+  };
+  const simulation = new Simulation(
+    { name: plan.name, seed, machine, layerUm: LAYER_UM, dose: 1.5, parts: [], faults: [], actions: [] },
+    plan,
+  );
+  const send = async (): Promise<GreyImage> =>
+    decodeFrame(await encodeFrame(simulation.photograph()[0], machine.look.sensor));
+  simulation.recoat();
+  const shots: FrameWithParts[] = [
+    { image: await send(), cover: coverOf(layout, new Float32Array(layout.cells.count)) },
+  ];
+  if (!section) return shots;
+  for (let layer = 1; layer <= layerCount; layer++) {
+    if (layer > 1) simulation.recoat();
+    simulation.expose();
+    shots.push({ image: await send(), cover, section });
+  }
+  return shots;
+}

@@ -1,0 +1,11 @@
+export type { DefectScore, ModelScores } from "./train/evaluate.ts";
+export type { BuildScore, OwnBuildOptions } from "./train/own-builds.ts";
+export type { Loss } from "./train/graph/loss.ts";
+export * from "./train/train.ts";
+export * from "./fit/index.ts";
+export type { PatchScores } from "./train/held-out.ts";
+export { pruningTable } from "./prune/card.ts";
+export * from "./prune/prune.ts";
+export * from "./compare/compare.ts";
+export { comparisonTables, type Table } from "./compare/tables.ts";
+export * from "./explain/index.ts";

@@ -1,0 +1,169 @@
+import { realpathSync } from "node:fs";
+import { BedView, cornersOf, type Segmenter } from "@bedtwin/monitor";
+import { InputError, resampleReference, transposeImage, transposeSpans } from "@bedtwin/scene";
+import { aligner, measureMisalignment, type PlannedFrame } from "../align.ts";
+import { metalOf } from "../fit/find-parts.ts";
+import { sampleFrames } from "../fit/sample.ts";
+import { datasetFrames, isDataset } from "./dataset-frames.ts";
+import { NETWORKS } from "./networks/networks.ts";
+import { Overlap } from "./overlap.ts";
+import type { TrainingFrame } from "./samples/training-frames.ts";
+import { tilesOf } from "./tiles.ts";
+
+const CROP_PX = Math.max(
+  ...Object.values(NETWORKS).map(({ batch, patches }) => (patches ? 0 : batch.sidePx)),
+);
+
+/** Without builds named for testing, one in this many is. */
+const TESTED = 5;
+
+const MOST_BUILDS = 100;
+/** From each build. Neighbouring layers differ little. */
+const MOST_FRAMES = 64;
+
+export interface OwnBuildOptions {
+  /** Folders of good builds, each with `frames` after exposure and their `references`; and exported datasets. */
+  builds?: readonly string[];
+  /** Builds to score on and not learn from. By default, every fifth of `builds`, starting with the last. */
+  test?: readonly string[];
+  /** These three are as for `inspectFolder`. */
+  bedMm?: number;
+  recoatAxis?: "x" | "y";
+  corners?: readonly number[];
+}
+
+interface OwnBuild {
+  folder: string;
+  frames: PlannedFrame[];
+}
+
+interface OwnData {
+  training: { folder: string; tiles: TrainingFrame[] }[];
+  testing: OwnBuild[];
+}
+
+export interface BuildScore {
+  folder: string;
+  frames: number;
+  /** Intersection over union with the aligned references, for the model that training began with and the new one. */
+  before: number | null;
+  after: number;
+}
+
+/** Reads a user's datasets and good builds. A build's frames are labelled from its references. */
+export async function readOwnBuilds(
+  options: OwnBuildOptions,
+  note: (text: string) => void = () => {},
+): Promise<OwnData> {
+  const { builds: given = [] } = options;
+  const builds = given.filter((folder) => !isDataset(folder));
+  const isHeld = (_: string, at: number): boolean =>
+    !options.test && builds.length > 1 && (builds.length - 1 - at) % TESTED === 0;
+  const folders = builds.filter((folder, at) => !isHeld(folder, at));
+  const { test = builds.filter(isHeld) } = options;
+  if (folders.length + test.length > MOST_BUILDS) {
+    throw new InputError(
+      "too-many-builds",
+      `Give at most ${MOST_BUILDS} builds; a few varied ones are enough.`,
+    );
+  }
+  const seen = new Set<string>();
+  const read = async (folder: string): Promise<OwnBuild> => {
+    const build = await readBuild(folder, options, note);
+    if (seen.has(realpathSync(folder))) {
+      throw new InputError(
+        "repeated-build",
+        `${folder} is given twice. Name each build once, to learn or to test.`,
+      );
+    }
+    seen.add(realpathSync(folder));
+    return build;
+  };
+  const training = [];
+  for (const folder of folders) {
+    // A good build shows no defect.
+    const frames = (await read(folder)).frames.map((frame): TrainingFrame => ({
+      ...frame,
+      phase: "exposure",
+      defects: [],
+    }));
+    training.push({ folder, tiles: frames.flatMap(tilesOf) });
+  }
+  for (const folder of given.filter(isDataset)) {
+    const byFrame: TrainingFrame[][] = [];
+    for await (const frame of datasetFrames(folder, CROP_PX, note))
+      byFrame.push(tilesOf(frame, byFrame.length));
+    training.push({ folder, tiles: byFrame.flat() });
+  }
+  const testing = [];
+  for (const folder of test) testing.push(await read(folder));
+  if (folders.length > 0 && !options.test && test.length === 0) {
+    note(
+      "One build cannot be both learnt from and scored on. Give a second, or --test, to see what was gained.",
+    );
+  }
+  return { training, testing };
+}
+
+async function readBuild(
+  folder: string,
+  { bedMm = 250, recoatAxis = "x", corners }: OwnBuildOptions,
+  note: (text: string) => void,
+): Promise<OwnBuild> {
+  const sample = await sampleFrames(folder, undefined, MOST_FRAMES);
+  for (const text of sample.notes) note(`${folder}: ${text}`);
+  const [first] = sample.frames;
+  if (!first.reference) {
+    const next =
+      "Put its frames in a folder named frames, and its reference layers beside that in references";
+    throw new InputError("no-references", `${folder} has no references to label its frames with. ${next}.`);
+  }
+  const view = new BedView(first.image, bedMm, corners && cornersOf(corners), first.reference);
+  const { width, height, mmPerPx } = view.grid;
+  if (Math.min(width, height) < CROP_PX) {
+    const sizes = `${width}×${height} pixels, and training needs ${CROP_PX} a side`;
+    throw new InputError("small-frames", `The bed in ${folder} is ${sizes}. Give the frames at full size.`);
+  }
+  const planned = sample.frames.map(({ image, reference }) => ({
+    bed: view.bedOf(image),
+    metal: metalOf(resampleReference(reference!, width, height)),
+  }));
+  if (planned.every(({ metal }) => metal.length === 0)) {
+    throw new InputError("no-parts", `The references of ${folder} show no part. Give layers that have some.`);
+  }
+  const fit = measureMisalignment(planned, view.grid);
+  const offMm = (Math.hypot(fit[0], fit[3]) * mmPerPx).toFixed(2);
+  note(
+    `${folder}: ${planned.length} of ${sample.found} frames, whose references lay ${offMm} mm off at the centre.`,
+  );
+  const align = aligner(fit, view.grid);
+  const frames = planned.map(({ bed, metal }) =>
+    recoatAxis === "x"
+      ? { bed, metal: align(metal) }
+      : { bed: transposeImage(bed), metal: transposeSpans(align(metal)) },
+  );
+  return { folder, frames };
+}
+
+export async function scoreBuilds(
+  builds: readonly OwnBuild[],
+  after: Segmenter,
+  before: Segmenter | undefined,
+): Promise<BuildScore[]> {
+  const scores: BuildScore[] = [];
+  for (const { folder, frames } of builds) {
+    const iouOf = async (segmenter: Segmenter): Promise<number> => {
+      const overlap = new Overlap();
+      for (const { bed, metal } of frames)
+        overlap.add((await segmenter.segment(bed, "exposure")).metal, metal);
+      return overlap.iou;
+    };
+    scores.push({
+      folder,
+      frames: frames.length,
+      before: before ? await iouOf(before) : null,
+      after: await iouOf(after),
+    });
+  }
+  return scores;
+}

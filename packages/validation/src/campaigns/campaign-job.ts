@@ -1,0 +1,109 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { type Job, jobDigest } from "@bedtwin/runtime";
+import { InputError } from "@bedtwin/scene";
+import { drawBuild, listBuilds, scenarioOf } from "./definition/draw.ts";
+import { loadCampaign } from "./definition/read.ts";
+import { identityOf } from "./identity.ts";
+import { junitXml } from "./report/junit.ts";
+import { reportPage } from "./report/page.ts";
+import type { BuildOutcome } from "./result.ts";
+import { summarise, type Validation } from "./summary.ts";
+import type { CampaignSetup } from "./tasks.ts";
+import { isOutside, loadMonitor, type MonitorChoice } from "./trial/monitors.ts";
+
+export interface CampaignOptions extends MonitorChoice {
+  /** A second monitor, to compare on the same builds. */
+  against?: MonitorChoice;
+  /** Replaces the campaign's own. */
+  seed?: number;
+  /** Seconds without a verdict after which a monitor has failed; 30 by default. */
+  timeoutS?: number;
+  /** By default, one under `bedtwin-validation` that is named after all that decides the result. */
+  folder?: string;
+}
+
+export interface CampaignJob {
+  /** For `runJob`. */
+  job: Job<CampaignSetup, BuildOutcome[], Validation>;
+  folder: string;
+  /**
+   * Call it once the results have been read. If another run could give others, because a monitor failed or is a
+   * program that may change in ways that no digest shows, the folder is then never resumed.
+   */
+  retire(validation: Validation): void;
+}
+
+export const REPORT_FILES = { page: "report.html", json: "summary.json", junit: "junit.xml" };
+
+const HOME = "bedtwin-validation";
+/** Enough of a sweep to meet most of its mistakes before any build is run. */
+const CHECKED_BUILDS = 8;
+const RETIRED = join("job", "retired");
+
+/** Reads and checks all that a campaign needs. */
+export async function campaignJob(
+  source?: string | object,
+  options: CampaignOptions = {},
+): Promise<CampaignJob> {
+  const setup = await setUp(source, options);
+  const { campaign, monitors } = setup;
+  const identity = await identityOf(setup);
+  const isRetired = (path: string): boolean => existsSync(join(path, RETIRED));
+  const folder = options.folder ?? defaultFolder(campaign.name, jobDigest(identity), isRetired);
+  if (isRetired(folder)) {
+    const problem = `${folder} holds a finished campaign, and its monitor may have changed since`;
+    throw new InputError("folder-taken", `${problem}. Name a new or empty folder.`);
+  }
+  const job: Job<CampaignSetup, BuildOutcome[], Validation> = {
+    kind: "validate",
+    identity,
+    worker: createRequire(import.meta.url).resolve("#validate-worker"),
+    setup,
+    tasks: listBuilds(campaign).map(([{ layers }]) => layers * monitors.length),
+    unit: "layers",
+    async merge(results, out) {
+      const validation = summarise(campaign, monitors, [...results], folder);
+      await out.write(REPORT_FILES.page, await reportPage(validation, campaign, folder));
+      await out.write(REPORT_FILES.junit, junitXml(validation));
+      await out.write(REPORT_FILES.json, `${JSON.stringify(validation, null, 1)}\n`);
+      return validation;
+    },
+  };
+  const retire = ({ failures, against }: Validation): void => {
+    const hasFailed = failures.length > 0 || Boolean(against?.failures.length);
+    if (hasFailed || monitors.some(isOutside)) writeFileSync(join(folder, RETIRED), "");
+  };
+  return { job, folder, retire };
+}
+
+export async function setUp(
+  source: string | object | undefined,
+  options: CampaignOptions,
+): Promise<CampaignSetup> {
+  const { against, timeoutS = 30 } = options;
+  const loaded = await loadCampaign(source);
+  const campaign = { ...loaded, seed: options.seed ?? loaded.seed };
+  for (const [sweep, index] of listBuilds(campaign))
+    if (index < CHECKED_BUILDS) await scenarioOf(drawBuild(campaign.seed, sweep, index));
+  const monitors = (against ? [options, against] : [options]).map(
+    ({ monitor, model, policy, annotation }) => ({
+      monitor,
+      model,
+      policy,
+      annotation,
+    }),
+  );
+  // A model or policy that cannot be used is refused before any worker starts.
+  await Promise.all(monitors.map(loadMonitor));
+  return { campaign, monitors, timeoutS };
+}
+
+/** `HOME/NAME-TAG`, or the first of `…-2`, `…-3` and so on that is not taken. */
+export function defaultFolder(name: string, tag: string, isTaken: (path: string) => boolean): string {
+  const stem = join(HOME, `${name.replaceAll(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}-${tag}`);
+  let folder = stem;
+  for (let run = 2; isTaken(folder); run++) folder = `${stem}-${run}`;
+  return folder;
+}

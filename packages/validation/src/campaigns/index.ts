@@ -1,0 +1,10 @@
+export { campaignJob, type CampaignJob, type CampaignOptions, REPORT_FILES } from "./campaign-job.ts";
+export { campaignJsonSchema } from "./definition/schema.ts";
+export type { CriterionResult } from "./criteria.ts";
+export type { PodCurve } from "./curves.ts";
+export type { Measured } from "./estimates.ts";
+export type { MeasureName } from "./measures/measures.ts";
+export * from "./search/search.ts";
+export type { Difference, Miss, MonitorSummary, Validation } from "./summary.ts";
+export type { MonitorChoice } from "./trial/monitors.ts";
+export { CAVEAT, describeCurve, describeDifference, describeMeasure } from "./report/sentences.ts";

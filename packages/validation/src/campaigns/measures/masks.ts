@@ -1,0 +1,29 @@
+import { type RatioTerms, total } from "../ratios.ts";
+import type { Answer } from "../trial/answer.ts";
+import type { Measures } from "./measure.ts";
+
+export const MASK_MEASURES = {
+  metalIou: {
+    title: "IoU of the melted metal",
+    type: "mean",
+    of: "builds",
+    range: [0, 1],
+    tallyFrames: ({ answers }) => iouOf(answers, "metal"),
+  },
+  defectIou: {
+    title: "IoU of the defects",
+    type: "mean",
+    of: "builds",
+    range: [0, 1],
+    tallyFrames: ({ answers }) => iouOf(answers, "defects"),
+  },
+} satisfies Measures;
+
+/** Pooled over the build's judged frames; nothing if the monitor gives no masks. */
+function iouOf(answers: Answer[], mask: "metal" | "defects"): RatioTerms {
+  const overlaps = answers.filter(({ judged }) => judged).map((answer) => answer[mask]);
+  const [shared, either] = (["shared", "either"] as const).map(
+    (part) => total(overlaps.map((overlap) => overlap[part])).count,
+  );
+  return total(either > 0 && answers.some(({ hasMasks }) => hasMasks) ? [shared / either] : []);
+}

@@ -1,0 +1,24 @@
+import type { Assessment } from "../assess.ts";
+import type { RatioTerms } from "../ratios.ts";
+import type { JudgedFrames } from "../trial/frames.ts";
+
+interface Description {
+  title: string;
+  /** `layer-share` is a share of layers, which come in runs; `rate` is per 1,000 layers. */
+  type: "share" | "layer-share" | "rate" | "mean";
+  /** What the ratio divides by, in the plural. */
+  of: string;
+  unit?: string;
+  lowerIsBetter?: boolean;
+  /** For a mean: the values that it can have, which its interval keeps to. From 0 up by default. */
+  range?: [number, number];
+}
+
+/**
+ * Every measure is a ratio of two sums over builds, so that the build is the unit of every interval and test. A
+ * build's part in it comes from what a campaign keeps of the build, or from its frames before they are let go.
+ */
+export type Measure = Description &
+  ({ tally(build: Assessment): RatioTerms } | { tallyFrames(frames: JudgedFrames): RatioTerms });
+
+export type Measures = Record<string, Measure>;

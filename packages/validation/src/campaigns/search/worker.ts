@@ -1,0 +1,16 @@
+// The entry of a search's worker: each call is one hunt.
+import { useCores } from "@bedtwin/monitor";
+import { leaveRoomForFrames, serveCalls } from "@bedtwin/runtime";
+import type { CampaignSetup } from "../tasks.ts";
+import { loadMonitor } from "../trial/monitors.ts";
+import { TestPrinter } from "../trial/test-printer.ts";
+import { type SearchResults, type SearchOrder, MistakeSearcher } from "./mistake-searcher.ts";
+
+leaveRoomForFrames();
+serveCalls<CampaignSetup, SearchOrder, SearchResults>(
+  async ({ campaign, monitors: [choice], timeoutS }, { threads }) => {
+    useCores(threads);
+    const hunter = new MistakeSearcher(campaign, new TestPrinter(timeoutS), await loadMonitor(choice));
+    return (hunt) => hunter.hunt(hunt);
+  },
+);

@@ -1,0 +1,55 @@
+import type { Advance, Output } from "@bedtwin/runtime";
+import { assess } from "./assess.ts";
+import { drawBuild, listBuilds, scenarioOf } from "./definition/draw.ts";
+import type { Campaign } from "./definition/read.ts";
+import { mistakesOf } from "./mistakes.ts";
+import { replayText } from "./replay.ts";
+import type { BuildOutcome } from "./result.ts";
+import { loadMonitor, type MonitorChoice } from "./trial/monitors.ts";
+import { TestPrinter } from "./trial/test-printer.ts";
+
+/** What every worker is told. */
+export interface CampaignSetup {
+  campaign: Campaign;
+  monitors: MonitorChoice[];
+  timeoutS: number;
+}
+
+/** A monitor that fails this many builds in a row is not started again, or each would wait out its time. */
+const PATIENCE = 3;
+
+/** The printer and the monitors last as long as the worker. */
+export async function buildTasks({
+  campaign,
+  monitors: choices,
+  timeoutS,
+}: CampaignSetup): Promise<(task: number, out: Output, advance: Advance) => Promise<BuildOutcome[]>> {
+  const builds = listBuilds(campaign);
+  const monitors = await Promise.all(choices.map(loadMonitor));
+  const failuresInRow = monitors.map(() => 0);
+  const rig = new TestPrinter(timeoutS);
+  return async (task, out, advance) => {
+    const build = drawBuild(campaign.seed, ...builds[task]);
+    const { layers, sweep, number, setting } = build;
+    const scenario = await scenarioOf(build);
+
+    const attempt = async (at: number): Promise<BuildOutcome> => {
+      if (failuresInRow[at] >= PATIENCE)
+        return { sweep, number, failure: `was not started, after ${PATIENCE} failures in a row` };
+      const trial = await rig.build(scenario, layers, monitors[at], advance);
+      failuresInRow[at] = trial.failure ? failuresInRow[at] + 1 : 0;
+      if (trial.failure) return { sweep, number, failure: trial.failure };
+      const result = { sweep, number, setting, ...assess(trial) };
+      if (mistakesOf(result).length === 0) return result;
+      const file = `${at === 0 ? "scenarios" : "scenarios-against"}/${sweep.replaceAll(" ", "-")}-${number}.yaml`;
+      await out.write(
+        file,
+        await replayText(trial, `Build ${number} of the sweep "${sweep}", with what was done in it.`),
+      );
+      return { ...result, file };
+    };
+    const outcomes: BuildOutcome[] = [];
+    for (const at of monitors.keys()) outcomes.push(await attempt(at));
+    return outcomes;
+  };
+}

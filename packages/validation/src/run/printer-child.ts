@@ -1,0 +1,97 @@
+// The printer of one run, in a process of its own, so that the monitor can learn nothing from it but by OPC UA.
+import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
+import { type Outcome, planBuild, type Scenario } from "@bedtwin/scene";
+import { type Controller, type Printer, startPrinter, steadyPace } from "@bedtwin/sim-printer";
+import {
+  type FaultSpec,
+  LookaheadSimulation,
+  type PartFate,
+  type TruthEvent,
+  loadScenario,
+} from "@bedtwin/synth-data";
+
+export interface PrinterOrder {
+  scenario: string | object;
+  seed?: number;
+  layers?: number;
+  layersPerSecond?: number;
+  attended?: boolean;
+}
+
+/** What only the simulation knows. */
+export interface SimulationRecord {
+  /** With the faults injected and the actions taken so far. */
+  scenario: Scenario<FaultSpec>;
+  layersBuilt: number;
+  truth: TruthEvent[];
+  parts: PartFate[];
+  timeMs: { simulate: number; render: number };
+}
+
+/** About how long a frame takes to leave. Drawing the next any sooner would hold it up. */
+const SENDING_MS_PER_PX = 1e-6;
+
+let simulation: LookaheadSimulation;
+let printer: Printer;
+let pace = steadyPace(Infinity);
+let drawnAheadMs = 0;
+
+/** Draws the next frames while the monitor judges these. */
+function drawAhead(controller: Controller, pixels: number): void {
+  const draw = (): void => {
+    if (!controller.isAwaitingVerdict) return;
+    const startMs = performance.now();
+    simulation.foresee();
+    drawnAheadMs += performance.now() - startMs;
+  };
+  controller.on("step", () => setTimeout(draw, pixels * SENDING_MS_PER_PX));
+}
+
+const api = {
+  /** `notes` say what was repaired, assumed or left out while planning. */
+  async start(order: PrinterOrder): Promise<{ address: string; notes: string[] }> {
+    const loaded = await loadScenario(order.scenario);
+    const scenario = { ...loaded, seed: order.seed ?? loaded.seed };
+    simulation = new LookaheadSimulation(scenario, await planBuild(scenario));
+    pace = steadyPace(order.layersPerSecond ?? Infinity);
+    printer = await startPrinter(simulation, {
+      pace: (...step) => pace(...step),
+      layers: order.layers,
+      waitForMonitor: true,
+      standardModel: false,
+    });
+    const { address, controller } = printer;
+    const { widthPx, heightPx } = simulation.plan.machine.camera;
+    leaveRoomForFrames(widthPx * heightPx);
+    drawAhead(controller, widthPx * heightPx);
+    controller.on("change", () => {
+      const isStuck = controller.needsOperator && !controller.isWaitingForMonitor;
+      if (isStuck && !order.attended) controller.act({ action: "abort" });
+    });
+    return { address, notes: simulation.plan.notes };
+  },
+
+  /** Settles once the build has ended and the monitor has left. */
+  finished: (): Promise<Outcome> => printer.finished,
+
+  account: (): SimulationRecord => ({
+    scenario: simulation.recording(),
+    layersBuilt: simulation.layersBuilt,
+    truth: simulation.truth(),
+    parts: simulation.parts(),
+    timeMs: {
+      ...printer.controller.cycle.timeMs,
+      render: printer.controller.cycle.timeMs.render + drawnAheadMs,
+    },
+  }),
+
+  inject: (fault: object, layerCount?: number): FaultSpec => simulation.inject(fault, layerCount),
+
+  setSpeed(layersPerSecond: number): void {
+    pace = steadyPace(layersPerSecond);
+  },
+};
+
+export type PrinterApi = typeof api;
+
+serveParent(api);

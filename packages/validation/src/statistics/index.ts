@@ -1,0 +1,2 @@
+export { type Estimate, meanInterval, pooledRatio, proportion } from "./intervals.ts";
+export * from "./paired.ts";
