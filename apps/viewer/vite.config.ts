@@ -8,7 +8,16 @@ const outDir = here("../../dist/page");
 export default defineConfig({
   root: here("src/page"),
   base: "./",
-  build: { outDir, emptyOutDir: true, chunkSizeWarningLimit: 1500, reportCompressedSize: false },
+  build: {
+    outDir,
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 1500,
+    reportCompressedSize: false,
+    rolldownOptions: {
+      // React libraries begin with "use client", which means nothing without server rendering.
+      onLog: (level, log, show) => (log.code === "MODULE_LEVEL_DIRECTIVE" ? undefined : show(level, log)),
+    },
+  },
   plugins: [
     {
       // A workspace's `imports` cannot point outside it, so a server run from source needs its own copy.

@@ -34,7 +34,7 @@ export function BuildPicker({ id, name }: { id: number; name: string }): ReactNo
 }
 
 function BuildSearch({ current, onLeave }: { current: number; onLeave(): void }): ReactNode {
-  const { builds, error } = useBuilds();
+  const { value: builds, error } = useBuilds();
   const [typed, setTyped] = useState("");
   const words = fold(useDeferredValue(typed)).split(/\s+/);
   const found = (builds ?? []).filter((build) =>

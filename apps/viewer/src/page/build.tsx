@@ -7,8 +7,8 @@ import { request } from "./data/request.ts";
 import { useCommand } from "./data/use-command.ts";
 import { useLatest } from "./data/use-latest.ts";
 import { useLayer } from "./data/use-layer.ts";
-import { usePolled } from "./data/use-polled.ts";
-import { type Followed, useProgress } from "./data/use-progress.ts";
+import { useServer } from "./data/use-server.ts";
+import { type FollowedBuild, useProgress } from "./data/use-progress.ts";
 import { FramePanel } from "./frame/frame-panel.tsx";
 import { Header, Notice } from "./header.tsx";
 import { PartsTable } from "./parts/parts-table.tsx";
@@ -25,7 +25,7 @@ const loadStack = (): Promise<typeof import("./stack/stack-view.tsx")> => import
 const StackView = lazy(async () => ({ default: (await loadStack()).StackView }));
 
 export function Build({ id }: { id: number }): ReactNode {
-  const { followed, error } = useProgress(id);
+  const { value: followed, error } = useProgress(id);
   useEffect(() => void loadStack(), []);
   if (followed) return <Instrument key={followed.progress.job.build} followed={followed} error={error} />;
   return (
@@ -39,20 +39,15 @@ export function Build({ id }: { id: number }): ReactNode {
 }
 
 /** Every view of one build, sharing one cursor. */
-function Instrument({ followed, error }: { followed: Followed; error?: string }): ReactNode {
+function Instrument({ followed, error }: { followed: FollowedBuild; error?: string }): ReactNode {
   const { progress: heard, lanes, spots } = followed;
   const progress: BuildProgress = error ? { ...heard, state: "disconnected", controllable: false } : heard;
   const { id, job, state, revision, simulation } = progress;
   const controls = useSettings(id);
   const { settings } = controls;
   const commander = useCommand(id);
-  // They change with the printer's state, when a paused one has spread a layer again, and soon after a failure.
-  const everyMs = progress.live || state === "disconnected" ? 2000 : 60_000;
-  const offered = usePolled<PrinterControls>(
-    `builds/${id}/controls`,
-    everyMs,
-    state + progress.printer.reason,
-  ).value;
+  const everyMs = progress.live || state === "disconnected" ? 500 : 60_000;
+  const offered = useServer<PrinterControls>(`builds/${id}/controls`, everyMs).value;
   const driving = { progress, controls: offered, commander };
 
   const wantsTruth = settings.truth && simulation;

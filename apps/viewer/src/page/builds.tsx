@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import type { BuildList } from "../server/api.ts";
 import { Build } from "./build.tsx";
-import { usePolled } from "./data/use-polled.ts";
+import { useServer } from "./data/use-server.ts";
 import { Header, Notice } from "./header.tsx";
 
 /** The build that the path names, or else the newest. */
 export function Builds({ path: [named = "latest"] }: { path: string[] }): ReactNode {
-  const { value: list, error } = usePolled<BuildList>("builds?limit=1", 750);
+  const { value: list, error } = useServer<BuildList>("builds?limit=1", 750);
   const newest = list?.starting === null ? list.builds[0]?.id : undefined;
   const id = /^\d+$/.test(named) && !list?.starting ? Number(named) : newest;
   if (id !== undefined) return <Build key={id} id={id} />;

@@ -12,6 +12,7 @@ import { except } from "hono/combine";
 import { HTTPException } from "hono/http-exception";
 import { type DrillOptions, drillRoutes } from "./drills/routes.ts";
 import { type AccessOptions, accessOf, atMostMb, ownOriginOnly, pagePolicy, tokenOnly } from "./guard.ts";
+import { oncePerKey } from "./idempotency.ts";
 import { atMostPerSecond } from "./rate-limit.ts";
 import { type Hooks, routes } from "./routes.ts";
 import { transportOf } from "./transport.ts";
@@ -65,6 +66,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     .use(atMostPerSecond(MAX_REQUESTS_A_SECOND))
     .use("/api/twin/files", atMostMb(MAX_UPLOAD_MB, "A file"))
     .use(except("/api/twin/files", atMostMb(MAX_REQUEST_MB, "A request")))
+    .use("/api/*", oncePerKey())
     .route("/api", routes(store, options, closed.signal))
     .route("/api/builds", controlRoutes(store, twin))
     .route("/api/twin", newBuildRoutes(store, twin, uploads, { model, policy }))

@@ -1,25 +1,6 @@
 import type { Order } from "@bedtwin/scene";
-import { useState } from "react";
-import { explain, post } from "./request.ts";
-
-interface TaskState {
-  busy: boolean;
-  /** Why the last one failed. */
-  error?: string;
-}
-
-/** Follows something that the user has set going. */
-export function useTask(): TaskState & { run(work: Promise<unknown>): void } {
-  const [state, setState] = useState<TaskState>({ busy: false });
-  const run = (work: Promise<unknown>): void => {
-    setState({ busy: true });
-    work.then(
-      () => setState({ busy: false }),
-      (error) => setState({ busy: false, error: explain(error) }),
-    );
-  };
-  return { ...state, run };
-}
+import { post } from "./request.ts";
+import { type TaskState, useTask } from "./use-task.ts";
 
 export interface Commander extends TaskState {
   /** Gives the printer orders, one after another. */
@@ -31,5 +12,5 @@ export function useCommand(id: number): Commander {
   const give = async (orders: Order[]): Promise<void> => {
     for (const order of orders) await post(`builds/${id}/orders`, order);
   };
-  return { ...state, send: (...orders) => run(give(orders)) };
+  return { ...state, send: (...orders) => run(() => give(orders)) };
 }

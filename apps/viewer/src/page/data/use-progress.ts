@@ -1,55 +1,40 @@
-import { useEffect, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
 import type { BuildProgress, IncidentMarker } from "../../server/api.ts";
-import { repeat, request } from "./request.ts";
+import { request, SHORT_TIMEOUT_MS } from "./request.ts";
 import { addMarks, type TimelineRows } from "./timeline-rows.ts";
+import { type ServerValue, serverValueOf } from "./use-server.ts";
 
-export interface Followed {
+export interface FollowedBuild {
   progress: BuildProgress;
   lanes: TimelineRows;
   spots: IncidentMarker[];
 }
 
 /** Follows a build. Each reply holds only what is new, and one with no news redraws nothing. */
-export function useProgress(id: number): { followed?: Followed; error?: string } {
-  const [state, setState] = useState<{ followed?: Followed; error?: string }>({});
-  useEffect(() => {
-    let followed: Followed | undefined;
-    let lastReply = "";
-    return repeat(
-      async (signal) => {
-        const progress = await request<BuildProgress>(
-          `builds/${id}?after=${followed?.progress.cursor ?? 0}`,
-          {
-            signal,
-          },
-        );
-        if (followed && followed.progress.job.build !== progress.job.build) {
-          // The server has come back with another store, in which this id is another build's.
-          followed = undefined;
-          return 0;
-        }
-        const reply = JSON.stringify({ ...progress, marks: [], spots: [] });
-        if (reply !== lastReply) setState({ followed: (followed = merge(followed, progress)) });
-        lastReply = reply;
-        return progress.live ? 150 : 1500;
-      },
-      (error) => {
-        lastReply = "";
-        setState((old) => ({ ...old, error }));
-      },
-    );
-  }, [id]);
-  return state;
+export function useProgress(id: number): ServerValue<FollowedBuild> {
+  const query = useQuery({
+    queryKey: ["progress", id],
+    async queryFn({ client, queryKey, signal }): Promise<FollowedBuild> {
+      const after = (cursor = 0): Promise<BuildProgress> =>
+        request(`builds/${id}?after=${cursor}`, { signal, timeoutMs: SHORT_TIMEOUT_MS });
+      const known = client.getQueryData<FollowedBuild>(queryKey);
+      const news = await after(known?.progress.cursor);
+      // The server may have come back with another store, in which this id is another build's.
+      const isAnother = known && known.progress.job.build !== news.job.build;
+      return isAnother ? merge(undefined, await after()) : merge(known, news);
+    },
+    refetchInterval: ({ state }) => (state.data?.progress.live ? 150 : 1500),
+    retry: true,
+  });
+  return serverValueOf(query);
 }
 
-/** What has not changed keeps its identity, so that what is drawn from it is not drawn again. */
-function merge(old: Followed | undefined, progress: BuildProgress): Followed {
-  const isSameJob = JSON.stringify(old?.progress.job) === JSON.stringify(progress.job);
-  const changed = new Set(progress.spots.map(({ id }) => id));
-  const spots = old?.spots ?? [];
+function merge(known: FollowedBuild | undefined, news: BuildProgress): FollowedBuild {
+  const changed = new Set(news.spots.map(({ id }) => id));
+  const spots = known?.spots ?? [];
   return {
-    progress: isSameJob ? { ...progress, job: old!.progress.job } : progress,
-    lanes: addMarks(old?.lanes ?? {}, progress.marks),
-    spots: changed.size > 0 ? [...spots.filter(({ id }) => !changed.has(id)), ...progress.spots] : spots,
+    progress: { ...news, marks: [], spots: [] },
+    lanes: addMarks(known?.lanes ?? {}, news.marks),
+    spots: changed.size > 0 ? [...spots.filter(({ id }) => !changed.has(id)), ...news.spots] : spots,
   };
 }

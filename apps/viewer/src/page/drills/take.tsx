@@ -1,6 +1,6 @@
 import type { DrillSummary, Ending } from "@bedtwin/drills";
 import { type FormEvent, type ReactNode, useState } from "react";
-import { explain, post } from "../data/request.ts";
+import { post } from "../data/request.ts";
 import { Quiz } from "./quiz.tsx";
 import { lastTrainee, rememberTrainee } from "./trainee.ts";
 import type { StartedAttempt } from "./use-attempt.ts";
@@ -32,7 +32,7 @@ export function Take({ drill, onEnd }: { drill: DrillSummary; onEnd(ending: Endi
     const body = { drill: drill.name, trainee: form.get("trainee"), help: form.has("help") };
     setState({ isBusy: true });
     post<StartedAttempt>("drills/attempts", body).then(setStarted, (error) =>
-      setState({ error: explain(error) }),
+      setState({ error: error.message }),
     );
   };
   const end = (ending: Ending): void => {

@@ -1,6 +1,6 @@
 import type { Ending, Move, Opening, DrillReply, Turn } from "@bedtwin/drills";
 import { useEffect, useEffectEvent, useState } from "react";
-import { explain, post, request } from "../data/request.ts";
+import { post, request } from "../data/request.ts";
 
 /** Well within the silence that the server allows, even in a tab whose timers are slowed. */
 const PULSE_MS = 20_000;
@@ -41,7 +41,7 @@ export function useAttempt({ started, onEnd }: AttemptProps): AttemptState {
             pending: pending.slice(1),
           }));
       },
-      (error) => setState(({ turns }) => ({ turns, pending: [], error: explain(error) })),
+      (error) => setState(({ turns }) => ({ turns, pending: [], error: error.message })),
     );
     return () => void (isWanted = false);
   }, [path, move]);

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import type { FrameView, PhotoView, BuildProgress } from "../../server/api.ts";
-import { explain, request } from "../data/request.ts";
+import { NoAnswerError, request } from "../data/request.ts";
 import { useLatestWithBitmap } from "../data/use-bitmap.ts";
 import type { LoadedLayer } from "../data/use-layer.ts";
 import { type Settings, writeQuery } from "../settings/settings.ts";
@@ -53,8 +53,8 @@ async function redraw(path: string): Promise<{ path: string; photo?: PhotoView; 
     return { path, photo: await request<PhotoView>(path) };
   } catch (error) {
     // A server that does not answer is asked again.
-    if (error instanceof TypeError) throw error;
-    return { path, error: explain(error) };
+    if (error instanceof NoAnswerError) throw error;
+    return { path, error: (error as Error).message };
   }
 }
 

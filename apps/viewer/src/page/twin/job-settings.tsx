@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Catalogue, Draft } from "../../server/twin/api.ts";
 import { post } from "../data/request.ts";
-import { useTask } from "../data/use-command.ts";
+import { useTask } from "../data/use-task.ts";
 import { Dialog } from "../dialog.tsx";
 import { navigate } from "../route.ts";
 import { number, titleOf } from "../words.ts";
@@ -134,7 +134,7 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
             The printer is busy with <a href={`#/builds/${running.id}`}>{running.name}</a>.
           </p>
         )}
-        <button className="primary" disabled={!layerCount || busy} onClick={() => run(start())}>
+        <button className="primary" disabled={!layerCount || busy} onClick={() => run(start)}>
           {busy ? "Starting the printer…" : running ? "Abort that build and start this" : "Start build"}
         </button>
       </footer>

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Catalogue } from "../../server/twin/api.ts";
-import { usePolled } from "../data/use-polled.ts";
+import { useServer } from "../data/use-server.ts";
 import { Notice } from "../header.tsx";
 import { number } from "../words.ts";
 import { JobSettings } from "./job-settings.tsx";
@@ -10,7 +10,7 @@ import { type DraftPart, useDraft, usePreview } from "./use-draft.ts";
 import "./new-build.css";
 
 export function NewBuild(): ReactNode {
-  const { value: catalogue, error } = usePolled<Catalogue>("twin", 2000);
+  const { value: catalogue, error } = useServer<Catalogue>("twin", 2000);
   useEffect(() => void (document.title = "New build · bedtwin"), []);
   if (catalogue) return <Workbench catalogue={catalogue} />;
   return error ? (

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import type { Draft, Preview } from "../../server/twin/api.ts";
-import { explain, post, request } from "../data/request.ts";
-import { useTask } from "../data/use-command.ts";
+import { post } from "../data/request.ts";
+import { useTask } from "../data/use-task.ts";
 import { useLatest } from "../data/use-latest.ts";
 
 export type DraftPart = Extract<Draft["parts"][number], { rotateDeg: number }>;
@@ -47,7 +47,7 @@ export function useDraft(): Editor {
     const keys: string[] = [];
     for (const body of files) {
       const path = `twin/files?name=${encodeURIComponent(body.name)}`;
-      keys.push((await request<{ key: string }>(path, { method: "POST", body })).key);
+      keys.push((await post<{ key: string }>(path, body)).key);
     }
     const source = keys.find((key) => /\.(ya?ml|json)$/i.test(key));
     if (source) return setJob({ draft: await post("twin/open", { source, companions: keys }) });
@@ -64,8 +64,8 @@ export function useDraft(): Editor {
     ...job,
     ...task,
     change: (fields) => setJob({ draft: { ...job.draft, ...fields } }),
-    choose: (name) => run(choose(name)),
-    drop: (files, maxMb) => files.length > 0 && run(drop(files, maxMb)),
+    choose: (name) => run(() => choose(name)),
+    drop: (files, maxMb) => files.length > 0 && run(() => drop(files, maxMb)),
   };
 }
 
@@ -89,6 +89,6 @@ async function plan(key: string): Promise<Planned> {
   if (draft.parts.length === 0) return { key };
   return post<Preview>("twin/preview", draft).then(
     (preview) => ({ key, preview }),
-    (error) => ({ key, problem: explain(error) }),
+    (error) => ({ key, problem: error.message }),
   );
 }
