@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { isLoopback } from "@bedtwin/protocol";
-import { bitLayoutSchema, conform, MAX_BED_MM, PHASES, readDocument } from "@bedtwin/scene";
+import { type BitLayout, bitLayoutSchema, conform, MAX_BED_MM, PHASES, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
 import { policySchema } from "../decide/policy/policy.ts";
 import { PRESET_NAMES } from "../decide/policy/presets.ts";
@@ -12,13 +12,13 @@ import { refusedBy } from "../refused-by.ts";
 import { builtInModel, MODEL_NAMES } from "../segment/load.ts";
 import { compilePattern } from "../sources/folder/pattern.ts";
 import { readPlan } from "../sources/folder/plan.ts";
-import type { FolderSettings } from "../sources/folder/settings.ts";
 import { type NodeMap, readNodeMap } from "../sources/mapped/node-map.ts";
+import { type FrameSettings, NUMBERINGS, originsOf } from "../sources/settings.ts";
 import type { Retention } from "../store/records.ts";
 import type { JudgeChoice } from "./judge.ts";
 import type { WebhookOptions } from "./webhook.ts";
 
-export interface MonitorConfig extends JudgeChoice, FolderSettings {
+export interface MonitorConfig extends JudgeChoice, FrameSettings {
   /** For an OPC UA machine that is not a bedtwin printer. */
   nodeMap?: NodeMap;
   webhook?: WebhookOptions;
@@ -27,19 +27,53 @@ export interface MonitorConfig extends JudgeChoice, FolderSettings {
 }
 
 /** A config as it is written, with paths in place of what their files hold. */
-export type ConfigFields = Omit<MonitorConfig, "calibration" | "nodeMap" | "plan" | "webhook"> & {
+export type ConfigFields = Omit<MonitorConfig, "calibration" | "nodeMap" | "plan" | "webhook" | "origins"> & {
   calibration?: string;
   nodeMap?: string;
   plan?: string;
   webhook?: string | WebhookOptions;
 };
 
+/** Settings as a command's flags give them. Each overrides the `config` file's. */
+export interface SettingFlags extends Omit<ConfigFields, "references" | "layout"> {
+  config?: string;
+  /** A folder of planned layers, or one file for all. */
+  reference?: string;
+  /** How references in colour pack their ids, or a YAML or JSON file that says so. */
+  layout?: string | BitLayout;
+}
+
+/** The one object that every step takes its settings from. */
+export async function readSettings({
+  config,
+  reference,
+  layout,
+  ...flags
+}: SettingFlags): Promise<MonitorConfig> {
+  const given = Object.entries({
+    ...flags,
+    references: reference,
+    layout:
+      typeof layout === "string"
+        ? await readDocument(layout, (data) => conform(bitLayoutSchema, data))
+        : layout,
+  }).filter(([, value]) => value !== undefined);
+  // Of two ways to say one thing, a flag replaces the config's other way too.
+  const replaced = {
+    ...(reference && { plan: undefined }),
+    ...(flags.corners && { calibration: undefined }),
+  };
+  return readMonitorConfig(config, { ...replaced, ...Object.fromEntries(given) });
+}
+
 /** Reads a YAML or JSON config, if there is one, and the files that it names. Its paths start from its own folder. */
 export async function readMonitorConfig(file?: string, overrides: ConfigFields = {}): Promise<MonitorConfig> {
   const written = file === undefined ? {} : await readFields(file);
   const { calibration, nodeMap, plan: planFile, webhook, ...rest } = { ...written, ...overrides };
+  const origins = { ...originsOf(written, "config"), ...originsOf(overrides) };
   const config = {
     ...rest,
+    ...(Object.keys(origins).length > 0 && { origins }),
     calibration: calibration === undefined ? undefined : await readCalibration(calibration),
     nodeMap: nodeMap === undefined ? undefined : await readNodeMap(nodeMap),
     webhook: typeof webhook === "string" ? { url: webhook } : webhook,
@@ -47,6 +81,11 @@ export async function readMonitorConfig(file?: string, overrides: ConfigFields =
   if (planFile === undefined) return config;
   const plan = await readPlan(planFile, config);
   return { layerUm: plan.layerUm, layerCount: plan.layerCount, ...config, plan };
+}
+
+/** The config's rules as JSON Schema, for editors and the manual. */
+export function configJsonSchema(): object {
+  return z.toJSONSchema(schemaIn(".").meta({ title: "bedtwin config" }), { io: "input", target: "draft-7" });
 }
 
 function readFields(file: string): Promise<ConfigFields> {
@@ -77,36 +116,91 @@ function schemaIn(folder: string): z.ZodType<ConfigFields> {
       "holds a password, which http:// would send in the clear; use https://",
     );
   const webhook = z.strictObject({
-    url,
-    timeoutS: z.number().positive().max(600).optional(),
-    retries: z.int().min(0).max(10_000).optional(),
+    url: url.describe("An http:// or https:// URL"),
+    timeoutS: z
+      .number()
+      .positive()
+      .max(600)
+      .optional()
+      .describe("How long to wait for an answer; 10 by default"),
+    retries: z
+      .int()
+      .min(0)
+      .max(10_000)
+      .optional()
+      .describe("How often to try again. By default there is no limit"),
   });
   const retention = z
     .strictObject({
-      days: z.number().positive().max(36_500).optional(),
-      gb: z.number().positive().optional(),
+      days: z.number().positive().max(36_500).optional().describe("Frames older than this are deleted"),
+      gb: z
+        .number()
+        .positive()
+        .optional()
+        .describe("The oldest frames are deleted to keep them under this size"),
     })
     .refine(({ days, gb }) => days ?? gb, "needs days, gb or both");
+  const polygon = z
+    .array(z.number())
+    .min(6)
+    .max(4000)
+    .refine(({ length }) => length % 2 === 0, "needs an x and a y for each point");
   return z
     .strictObject({
-      model: path((text) => builtInModel(text) !== undefined, `, or give one of ${MODEL_NAMES.join(", ")}`),
-      policy: z.union([path(isPreset, `, or give one of ${PRESET_NAMES.join(", ")}`), policySchema]),
-      annotation: z.enum(ANNOTATIONS),
-      calibration: path(),
-      nodeMap: path(),
-      plan: path(),
-      webhook: z.union([url, webhook]),
-      retention,
-      references: path(),
-      layout: bitLayoutSchema,
-      pattern: z.string().superRefine(refusedBy(compilePattern)),
-      phase: z.enum(PHASES),
-      corners: z.array(z.number()).superRefine(refusedBy(cornersOf)),
-      bedMm: z.number().min(1).max(MAX_BED_MM),
-      recoatAxis: z.enum(["x", "y"]),
-      layerUm: z.number().min(1).max(1000),
-      layerCount: z.int().min(1),
-      patienceS: z.number().min(0).max(3600),
+      phase: z.enum(PHASES).describe("After which step the frames were taken"),
+      bedMm: z.number().min(1).max(MAX_BED_MM).describe("The bed's width"),
+      recoatAxis: z
+        .enum(["x", "y"])
+        .describe("x if the recoater travels along the rows of the bed's picture, y if along its columns"),
+      corners: z
+        .array(z.number())
+        .superRefine(refusedBy(cornersOf))
+        .describe(
+          "x and y of the bed's corners in pixels, clockwise from the top left. By default the frame is the bed",
+        ),
+      calibration: path().describe(
+        "A file from `bedtwin calibrate`, or a machine profile, in place of corners",
+      ),
+      bedShape: z.enum(["rectangle", "round"]).describe("A round bed is the ellipse within its corners"),
+      ignore: z
+        .array(polygon)
+        .max(200)
+        .describe("Zones in which nothing is judged, each as x and y of a polygon's points in pixels"),
+      bits: z.int().min(8).max(16).describe("How many bits of a 16-bit file the camera uses"),
+      layerUm: z.number().min(1).max(1000).describe("The layers' thickness. Without it no heights are shown"),
+      layerCount: z.int().min(1).describe("A folder's build is completed at this layer"),
+      pattern: z
+        .string()
+        .superRefine(refusedBy(compilePattern))
+        .describe(
+          "The frames' names, such as {job}_L{layer}_{phase:pre|post}. By default they are worked out",
+        ),
+      numbering: z
+        .enum(NUMBERINGS)
+        .describe(
+          "Whether numbers are layers, rise by two a layer, or belong to pairs of frames in this order",
+        ),
+      countsFrom: z.literal([0, 1]).describe("The number in the name of a build's first frame"),
+      job: z.string().min(1).describe("Of a folder's jobs, the one to read"),
+      references: path().describe("The planned layers, as images. By default the job's `references` folder"),
+      layout: bitLayoutSchema.describe("Which bits of a reference in colour hold the part's id"),
+      plan: path().describe("A scenario whose parts are sliced in place of references"),
+      patienceS: z
+        .number()
+        .min(0)
+        .max(3600)
+        .describe("How long to wait for a missing or half-written file; 5 by default"),
+      model: path(
+        (text) => builtInModel(text) !== undefined,
+        `, or give one of ${MODEL_NAMES.join(", ")}`,
+      ).describe("A built-in model, or an ONNX file"),
+      policy: z
+        .union([path(isPreset, `, or give one of ${PRESET_NAMES.join(", ")}`), policySchema])
+        .describe("A preset, a file, or the policy's own fields"),
+      annotation: z.enum(ANNOTATIONS).describe("How metal is shared among the parts"),
+      nodeMap: path().describe("For an OPC UA machine that is not a bedtwin printer"),
+      webhook: z.union([url, webhook]).describe("Where alarms are posted"),
+      retention: retention.describe("Which stored frames to delete. By default none is"),
     })
     .partial();
 }

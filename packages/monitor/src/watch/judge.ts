@@ -21,6 +21,8 @@ export interface JudgeChoice {
   policy?: string | Policy;
   /** How metal is shared among the parts. `tracking` by default. */
   annotation?: Annotation;
+  /** Where networks run, such as `cuda`. By default `BEDTWIN_DEVICE`, or else `cpu`. */
+  device?: string;
 }
 
 export async function loadJudge(choice: JudgeChoice = {}): Promise<Judge> {
