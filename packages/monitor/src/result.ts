@@ -27,6 +27,12 @@ export interface BuildJob {
   recoatDirection: RecoatDirection;
   calibration: Calibration;
   parts: { id: number; name: string }[];
+  /** The layers of the whole job, if the machine was told to end it sooner, at `layerCount`. */
+  plannedLayerCount?: number;
+  /** The frames were drawn by the simulator. */
+  isSimulated?: boolean;
+  /** The monitor sent the machine no verdicts. */
+  isObserveOnly?: boolean;
 }
 
 export interface Defect {
@@ -85,6 +91,8 @@ export interface Incident {
 export interface FrameResult extends Moment {
   /** False when the frame is too dark, blank or otherwise unfit to say anything about the bed. */
   judged: boolean;
+  /** The powder's grain did not show, as behind a fogged window, so a faint defect may not have shown either. */
+  isLowContrast?: true;
   action: Action;
   /** One sentence for the operator. */
   reason: string;

@@ -76,6 +76,18 @@ test("a bumped camera is one alarm and blames no part, but a part that then move
   expect(kinds(await look(2, () => [0, 0]))).toEqual(new Set());
 });
 
+test("a bump that ends is over, though one of two parts has drifted meanwhile", async () => {
+  const { expose } = build();
+  const results = await frames(30, (at) => {
+    const [bump, drift] = [at >= 20 && at < 25 ? 9 : 0, Math.max(0, Math.round((at - 12) / 2))];
+    const metal = shown((left, top, part) => [bump + (part === 1 ? drift : 0), bump ? -5 : 0]);
+    return expose(metal.slice(0, 2), squares.slice(0, 2));
+  });
+  expect(kinds(results.slice(20, 25))).toContain("camera-moved");
+  for (const result of results.slice(25))
+    expect(result.incidents).toMatchObject([{ kind: "deviation", parts: [2] }]);
+});
+
 test("a bump is found though a support passes for metal", async () => {
   const { expose } = build();
   const support = [120, 100, 40, 40];

@@ -41,6 +41,7 @@ export const VARIABLES = {
     Phases: "String[]",
     Available: "String[]",
   },
+  Plan: { LayerCount: "UInt32", Simulated: "Boolean" },
   Calibration: {
     WidthPx: "UInt32",
     HeightPx: "UInt32",

@@ -54,7 +54,8 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
   const [root, access] = [pageFolder(), accessOf(options)];
   const { server, scheme, fingerprint } = await transportOf(access, options.store, certificate);
   const folder = isForTrainees && access.token ? join(options.store, "class") : options.store;
-  const [store, twin, uploads] = [new Store(folder), new Twin(folder), new Uploads(folder)];
+  const store = new Store(folder, { mayBeReadOnly: Store.isIn(folder) });
+  const [twin, uploads] = [new Twin(folder), new Uploads(folder)];
   const drills = drillRoutes(options);
   const closed = new AbortController();
   const app = new Hono()

@@ -98,6 +98,9 @@ export class Analyser {
       phase,
       attempt,
       judged: true,
+      ...(this.#fitness.every((quality, lamp) => unfit[lamp] ?? quality.isLowContrast) && {
+        isLowContrast: true,
+      }),
       ...this.#decider.decide(moment, findings),
       defects,
       parts,

@@ -20,6 +20,11 @@ const LEAST_NOISE = 0.45;
 const DETAIL = { blurred: 0.45, fogged: 0.56, gone: 0.33 };
 /** How much the pattern of the light can change in a healthy build, and behind fog. More is another scene. */
 const CHANGE = { healthy: 0.03, fog: 0.09 };
+/**
+ * Grain fainter than both of these, in grey levels and as a share of the level, does not show that a streak would.
+ * Nine real cameras have at least 0.96 grey levels and 0.97%, and never both so low. Fog of strength 0.7 has 0.8 and 1%.
+ */
+const FAINT_GRAIN = { greys: 0.85, share: 0.011 };
 /** So many layers running must look alike before that look counts as usual. */
 const STEADY_LAYERS = 3;
 
@@ -46,6 +51,8 @@ const UNFIT = {
 
 /** Tells whether the frames under one lamp are fit to judge, by themselves and by how that camera usually looks. */
 export class FrameQuality {
+  /** Of the last frame. Fog that was there from the start changes nothing, so only this tells of it. */
+  isLowContrast = false;
   /** The last picture, and when it first came. */
   #latest: { checksum: number; moment: string } | undefined;
   /** The last fit frame, and how many layers running have looked like it. */
@@ -57,6 +64,9 @@ export class FrameQuality {
     const glance = glanceAt(bed);
     const isRepeat = this.#repeats(bed, `${layer} ${phase} ${attempt}`);
     const unfit = this.#diagnose(bed, glance, isRepeat);
+    const { noise, detail, level } = glance;
+    this.isLowContrast =
+      noise >= LEAST_NOISE && detail < Math.min(FAINT_GRAIN.greys, FAINT_GRAIN.share * level);
     if (!unfit) this.#learn(glance, layer);
     return unfit;
   }

@@ -48,8 +48,11 @@ class PrinterWatch implements ConnectionTask<PrinterClient> {
   }
 
   async attend(printer: PrinterClient, isWorking: () => void): Promise<void> {
-    const { address, store, calibration, once, onNote } = this.#options;
-    const job = withCalibration(await printer.job(), calibration);
+    const { address, store, calibration, once, observeOnly, onNote } = this.#options;
+    const job = withCalibration(
+      { ...(await printer.job()), ...(observeOnly && { isObserveOnly: true }) },
+      calibration,
+    );
     const isFirst = this.#isFirst;
     this.#isFirst = false;
     if (this.#build && this.#build.recorder.job.build !== job.build) {

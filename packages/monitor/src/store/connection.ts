@@ -1,7 +1,18 @@
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import Database from "libsql";
+import { networkShareOf } from "./network-share.ts";
 import { foreign, migrate } from "./schema.ts";
 
 export type SqlValue = string | number | Buffer | null;
@@ -17,14 +28,23 @@ export class StoreDatabase {
   readonly isDurable: boolean;
   readonly #file: string;
   readonly #database: Database.Database;
+  readonly #refusal: InputError | undefined;
+  /** What is read in place of a file that SQLite could neither lock nor migrate. */
+  readonly #copy: string | undefined;
   readonly #statements = new Map<string, Database.Statement<[SqlValue[]]>>();
 
-  constructor(file: string, isDurable: boolean) {
+  /** A store that cannot be written safely is refused, unless `mayBeReadOnly`. Each write is then refused instead. */
+  constructor(file: string, isDurable: boolean, mayBeReadOnly = false) {
     this.isDurable = isDurable;
     this.#file = file;
+    this.#refusal = whyNotWritable(file);
+    if (this.#refusal && !mayBeReadOnly) throw this.#refusal;
     try {
-      mkdirSync(dirname(file), { recursive: true });
-      this.#database = new Database(file, { timeout: 10_000 });
+      if (!this.#refusal) mkdirSync(dirname(file), { recursive: true });
+      // Only a monitor on this machine can be followed as it writes, through the shared memory that it keeps.
+      const live = this.#refusal?.code === "store-read-only" ? openIfInUse(file) : undefined;
+      if (this.#refusal && !live) this.#copy = copyToTemporaryFolder(file);
+      this.#database = live ?? new Database(this.#copy ?? file, { timeout: 10_000 });
     } catch (cause) {
       throw unusable(file, cause);
     }
@@ -35,7 +55,7 @@ export class StoreDatabase {
         `PRAGMA synchronous = ${isDurable ? "FULL" : "NORMAL"}; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON`,
       );
     } catch (cause) {
-      this.#database.close();
+      this.#release();
       throw cause instanceof BedtwinError ? cause : unusable(file, cause);
     }
   }
@@ -52,6 +72,7 @@ export class StoreDatabase {
 
   /** Does all of the writes, or none. */
   write<T>(writes: () => T): T {
+    if (this.#refusal) throw this.#refusal;
     try {
       this.#database.exec("BEGIN IMMEDIATE");
       const result = writes();
@@ -75,8 +96,17 @@ export class StoreDatabase {
     } catch {
       // The disk is full, or this was closed before. The log still holds everything.
     }
+    this.#release();
+  }
+
+  #release(): void {
     this.#statements.clear();
     this.#database.close();
+    try {
+      if (this.#copy) rmSync(dirname(this.#copy), { recursive: true, force: true });
+    } catch {
+      // Windows cannot delete a file that libsql still holds.
+    }
   }
 
   #prepared(sql: string): Database.Statement<[SqlValue[]]> {
@@ -96,6 +126,49 @@ export function writeFailed(file: string, cause: unknown): BedtwinError {
     `Cannot write to ${file} (${why}). Free some space or check its permissions, then start again; nothing recorded is lost.`,
     { cause },
   );
+}
+
+function whyNotWritable(file: string): InputError | undefined {
+  const folder = dirname(file);
+  const share = networkShareOf(folder);
+  if (share) {
+    return new InputError(
+      "store-on-network",
+      `${folder} is on a network share (${share}), where SQLite's locks are unsafe and a store can be corrupted. ` +
+        "Give --store a folder on a local disk. A copy on the share can be read.",
+    );
+  }
+  try {
+    for (const path of [folder, file].filter((each) => existsSync(each))) accessSync(path, constants.W_OK);
+    return undefined;
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    const message = `Cannot write to the store in ${folder} (${code}). Give --store a folder that you can write to.`;
+    return new InputError("store-read-only", message, { cause });
+  }
+}
+
+/** SQLite reads a file that it cannot write only while a writer's log lies beside it, and cannot migrate it. */
+function openIfInUse(file: string): Database.Database | undefined {
+  if (!existsSync(`${file}-shm`) || !existsSync(`${file}-wal`)) return undefined;
+  const database = new Database(file, { timeout: 10_000 });
+  try {
+    migrate(database, file);
+    return database;
+  } catch {
+    database.close();
+    return undefined;
+  }
+}
+
+/** With its log, which holds the last writes of a monitor that was killed. */
+function copyToTemporaryFolder(file: string): string {
+  const copy = join(mkdtempSync(join(tmpdir(), "bedtwin-store-")), basename(file));
+  for (const suffix of ["", "-wal"].filter((each) => existsSync(file + each))) {
+    copyFileSync(file + suffix, copy + suffix, constants.COPYFILE_FICLONE);
+    chmodSync(copy + suffix, 0o600);
+  }
+  return copy;
 }
 
 function unusable(file: string, cause: unknown): BedtwinError {

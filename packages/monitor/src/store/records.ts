@@ -72,6 +72,8 @@ export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> 
   /** Grows with each result in the store. Ask for what came after it to follow a live build. */
   cursor: number;
   recordedAt: string;
+  /** When the frame was taken, if its file says: ISO 8601, which ends in Z only if its time zone is known. */
+  takenAt?: string;
   /** The frame came after later ones, so it was judged on its own and belongs to no incident. */
   late: boolean;
   /** Why there was no picture to judge, as the source put it; null if there was one. */
@@ -127,12 +129,13 @@ export interface ResultAttachments {
   late?: boolean;
   fault?: string;
   files?: SourceFile[];
+  takenAt?: string;
   /** Bodies for the webhook, which wait in the store until they have been delivered. */
   alarms?: object[];
 }
 
 /** A result as it was handed in, masks and all. */
-export interface WholeResult extends Pick<ResultAttachments, "reference" | "late" | "fault"> {
+export interface WholeResult extends Pick<ResultAttachments, "reference" | "late" | "fault" | "takenAt"> {
   result: FrameResult;
 }
 

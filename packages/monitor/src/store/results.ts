@@ -28,7 +28,7 @@ export function insertResult(
   evidence: ResultAttachments,
 ): void {
   const { layer, phase, attempt, judged, action, reason, defects, parts, observed, ...details } = result;
-  const { reference, late = false, fault = null, files = [], alarms = [] } = evidence;
+  const { reference, late = false, fault = null, files = [], alarms = [], takenAt } = evidence;
   const resultId = sql.run(
     `INSERT INTO results
        (build_id, layer, phase, attempt, recorded_at, judged, late, fault, action, reason, defects, details, part_fields, parts)
@@ -44,7 +44,7 @@ export function insertResult(
     action,
     reason,
     JSON.stringify(defects.map(plainDefect)),
-    JSON.stringify(details),
+    JSON.stringify({ ...details, takenAt }),
     ...packParts(parts),
   );
   if (resultId === undefined) return;
@@ -107,10 +107,10 @@ export function masksAt(
 }
 
 export function withMasks(sql: StoreDatabase, id: number, stored: StoredResult): WholeResult {
-  const { cursor: _, recordedAt: __, late, fault, ...plain } = stored;
+  const { cursor: _, recordedAt: __, late, fault, takenAt, ...plain } = stored;
   const [[reference], [observed = NOTHING], masks] = ROLES.map((role) => masksAt(sql, id, stored, role));
   const defects = plain.defects.map((defect, at) => ({ ...defect, spans: masks[at] }));
-  return { result: { ...plain, defects, observed }, reference, late, fault: fault ?? undefined };
+  return { result: { ...plain, defects, observed }, reference, late, fault: fault ?? undefined, takenAt };
 }
 
 function resultOf(row: ResultRow): StoredResult {

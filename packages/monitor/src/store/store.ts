@@ -26,6 +26,8 @@ const DATABASE = "builds.db";
 export interface StoreOptions {
   /** What is written could be made again, as a simulated build can, so it need not outlast a power cut. That is faster. */
   isRepeatable?: boolean;
+  /** Open it for reading if it is read-only or on a network share, instead of refusing it. */
+  mayBeReadOnly?: boolean;
 }
 
 /** Builds, results and frames in one folder. Any number of processes may read and write it at once. */
@@ -38,9 +40,9 @@ export class Store {
   readonly #locks: WriterLocks;
 
   /** Opens the store in a folder, making both if need be. */
-  constructor(folder: string, { isRepeatable = false }: StoreOptions = {}) {
+  constructor(folder: string, { isRepeatable = false, mayBeReadOnly }: StoreOptions = {}) {
     this.folder = resolve(folder);
-    this.#sql = new StoreDatabase(join(this.folder, DATABASE), !isRepeatable);
+    this.#sql = new StoreDatabase(join(this.folder, DATABASE), !isRepeatable, mayBeReadOnly);
     this.#locks = new WriterLocks(this.folder);
     this.pictures = new PictureFiles(this.folder, this.#sql);
     this.sourceFiles = new SourceFiles(this.#sql);
@@ -49,7 +51,7 @@ export class Store {
 
   /** Opens a store for reading what is in it, so that a mistyped folder is refused and not made. */
   static existing(folder: string): Store {
-    if (Store.isIn(folder)) return new Store(folder);
+    if (Store.isIn(folder)) return new Store(folder, { mayBeReadOnly: true });
     throw new InputError("no-store", `There is no store in ${folder}. Name its folder with --store.`);
   }
 
@@ -74,6 +76,12 @@ export class Store {
     } finally {
       this.#locks.release(id);
     }
+  }
+
+  /** Keeps other monitors from recording the same thing, such as a folder, until the returned function is called. */
+  lock(name: string): () => void {
+    this.#locks.take(name);
+    return () => this.#locks.release(name);
   }
 
   /** A folder tells its parts and its height only as it grows. */
@@ -160,6 +168,11 @@ export class Store {
   /** A moment's reference, or the metal that was seen in it. One that was not recorded is empty. */
   mask(id: number, moment: LooseMoment, role: "reference" | "observed"): Spans {
     return masksAt(this.#sql, id, moment, role)[0] ?? NOTHING;
+  }
+
+  /** Whether a moment was judged with a reference, be it an empty one. */
+  hasReference(id: number, moment: LooseMoment): boolean {
+    return masksAt(this.#sql, id, moment, "reference").length > 0;
   }
 
   /** In the order of the result's defects. */

@@ -1,7 +1,11 @@
+import { createHash } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { BedtwinError } from "@bedtwin/scene";
 import Database from "libsql";
+
+/** A build's id, or any text that names something else of which there must be one writer. */
+type LockKey = number | string;
 
 /**
  * Marks builds as being written, by holding SQLite's lock on an empty file for each. The operating system drops a
@@ -9,18 +13,18 @@ import Database from "libsql";
  */
 export class WriterLocks {
   readonly #folder: string;
-  readonly #own = new Map<number, Database.Database>();
+  readonly #own = new Map<LockKey, Database.Database>();
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
-  take(id: number): void {
+  take(id: LockKey): void {
     if (this.#own.has(id)) return;
     if (this.isHeld(id)) {
       throw new BedtwinError(
         "build-in-use",
-        `Another monitor is recording this build in ${this.#folder}. Stop it, or choose another --store.`,
+        `Another monitor is recording ${typeof id === "number" ? "this build" : id} in ${this.#folder}. Stop it, or choose another --store.`,
       );
     }
     const database = new Database(this.#fileOf(id), { timeout: 1000 });
@@ -28,7 +32,7 @@ export class WriterLocks {
     this.#own.set(id, database);
   }
 
-  release(id: number): void {
+  release(id: LockKey): void {
     const database = this.#own.get(id);
     if (!database) return;
     this.#own.delete(id);
@@ -42,7 +46,7 @@ export class WriterLocks {
   }
 
   /** By this process or any other. */
-  isHeld(id: number): boolean {
+  isHeld(id: LockKey): boolean {
     if (this.#own.has(id)) return true;
     if (!existsSync(this.#fileOf(id))) return false;
     const database = new Database(this.#fileOf(id), { timeout: 0 });
@@ -57,7 +61,9 @@ export class WriterLocks {
     }
   }
 
-  #fileOf(id: number): string {
-    return join(this.#folder, `build-${id}.lock`);
+  #fileOf(id: LockKey): string {
+    const name =
+      typeof id === "number" ? `build-${id}` : createHash("sha256").update(id).digest("hex").slice(0, 16);
+    return join(this.#folder, `${name}.lock`);
   }
 }

@@ -25,6 +25,10 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
   "Job.Reference": "What a layer is to melt, as spans",
   "Job.Select": "Starts another job, before the present one has begun or after it has ended",
 
+  Plan: "The job as it was planned",
+  "Plan.LayerCount": "The layers of the whole job. Job.LayerCount is less if the printer is to end it early",
+  "Plan.Simulated": "Whether the frames are drawn by the simulator, and not replayed",
+
   Calibration: "How the camera saw the bed when it was commissioned. A bump does not change it",
   "Calibration.WidthPx": "The width of the frames that this is for",
   "Calibration.HeightPx": "Their height",

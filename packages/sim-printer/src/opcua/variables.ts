@@ -22,6 +22,10 @@ export const READERS: { [G in VariableGroup]: (station: Station) => Variables<G>
       Available: [...jobs.keys()],
     };
   },
+  Plan: ({ controller: { cycle } }) => ({
+    LayerCount: cycle.simulation.plan.layerCount,
+    Simulated: !cycle.isReplay,
+  }),
   Calibration({ controller }) {
     const { calibration } = controller.camera;
     return {

@@ -8,6 +8,7 @@ import {
   type Point,
   type Spans,
   splitSpans,
+  subtractSpans,
   toPx,
 } from "@bedtwin/scene";
 import type { LimitReading } from "../../grounds.ts";
@@ -22,6 +23,8 @@ const SUDDEN = { times: 1.4, plus: 0.01 };
 const UNEXPLAINED = 0.35;
 /** Every part must have moved by this many tolerances. */
 const MOVED = 0.6;
+/** A part is at one of two places if metal covers this much more of what only that place holds than of the other's. */
+const CLEARLY = 0.3;
 const ROUNDS = 4;
 const SETTLED_PX = 0.5;
 
@@ -42,6 +45,8 @@ export class CameraShiftDetector {
   /** Takes a layer's metal and parts. `inPlace` is the alignment of the camera before any bump. */
   watch(metal: Spans, planned: Spans, inPlace: Alignment): void {
     if (metal.length === 0 || planned.length === 0) return;
+    if (this.moved && isBackInPlace(metal, inPlace.apply(planned), this.moved.apply(planned)))
+      this.moved = undefined;
     const current = this.moved ?? inPlace;
     const before = this.#mismatch;
     const now = (this.#mismatch = mismatchOf(metal, current.apply(planned)));
@@ -109,6 +114,20 @@ export class CameraShiftDetector {
   #centreOf(mask: Spans): Point {
     return toPx(this.#grid, measureSpans(mask, this.#grid).centroid);
   }
+}
+
+/**
+ * Whether at least as many parts lie where they were before the bump as where it put them. Each part has its own
+ * vote, since one that has drifted meanwhile would bend a fit of the whole picture.
+ */
+function isBackInPlace(metal: Spans, inPlace: Spans, moved: Spans): boolean {
+  const [home, away] = [subtractSpans(inPlace, moved), subtractSpans(moved, inPlace)].map((only) => {
+    const shown = pixelsByValue(intersectSpans(only, metal));
+    return new Map([...pixelsByValue(only)].map(([id, pixels]) => [id, (shown.get(id) ?? 0) / pixels]));
+  });
+  const leads = [...home].map(([id, share]) => share - (away.get(id) ?? share));
+  const back = leads.filter((lead) => lead > CLEARLY).length;
+  return back > 0 && back >= leads.filter((lead) => lead < -CLEARLY).length;
 }
 
 /** One minus the intersection over the union. */

@@ -23,7 +23,9 @@ export class LayerMeasurer {
   readonly #lookalikes: Lookalikes;
   readonly #annotate: Annotator;
   readonly #deviations: DeviationFinder;
-  #drift = new Drift();
+  readonly #drift = new Drift();
+  /** Creep is followed apart while the camera is out of place, so that what came before still counts once it is back. */
+  #driftWhileMoved = new Drift();
 
   constructor(grid: Grid, annotation: Annotation) {
     this.#grid = grid;
@@ -59,7 +61,7 @@ export class LayerMeasurer {
       parts,
       observed,
       planned: aligned,
-      creeps: this.#drift.follow(probes),
+      creeps: (mount.moved ? this.#driftWhileMoved : this.#drift).follow(probes),
       isReflection: (part) => witness.seesReflection(part, observed),
     });
     const deviations = found.filter(({ defect }) => !witness.refutes(defect!.spans));
@@ -92,7 +94,7 @@ export class LayerMeasurer {
     const [lookedAt, located] = [mount.moved, look()];
     mount.watch(located.ofParts, planned, this.#bias.alignment);
     if (mount.moved === lookedAt) return located;
-    this.#drift = new Drift();
+    this.#driftWhileMoved = new Drift();
     return look();
   }
 }

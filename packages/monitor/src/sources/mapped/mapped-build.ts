@@ -70,7 +70,12 @@ export class MappedBuild {
     for (const note of bedOf(settings).notes) options.onNote?.(note);
     const recorder = new Recorder({
       ...options,
-      job: { ...job, machine: nodeMap.machine, layerCount: job.layerCount || (references?.layerCount ?? 0) },
+      job: {
+        ...job,
+        machine: nodeMap.machine,
+        isObserveOnly: Object.keys(nodeMap.verdict ?? {}).length === 0,
+        layerCount: job.layerCount || (references?.layerCount ?? 0),
+      },
       source: address,
       showsChamber: !isLocated(options) && !references,
     });

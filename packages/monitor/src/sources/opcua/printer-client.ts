@@ -7,6 +7,7 @@ import {
   spansToBytes,
 } from "@bedtwin/protocol";
 import {
+  type BedtwinError,
   DIRECTIONS,
   type Moment,
   type Order,
@@ -71,7 +72,14 @@ export class PrinterClient {
   }
 
   async job(): Promise<BuildJob> {
-    const [job, camera] = await Promise.all([this.#session.read("Job"), this.#session.read("Calibration")]);
+    const [job, camera, plan] = await Promise.all([
+      this.#session.read("Job"),
+      this.#session.read("Calibration"),
+      // A printer need not publish these.
+      this.#session.read("Plan").catch((error: BedtwinError) => {
+        if (error.code !== "printer-error") throw error;
+      }),
+    ]);
     return {
       build: job.Build,
       name: job.Name,
@@ -89,6 +97,8 @@ export class PrinterClient {
         axisOffsetPx: camera.AxisOffsetPx,
       }),
       parts: job.PartIds.map((id, index) => ({ id, name: job.PartNames[index] })),
+      ...(plan && plan.LayerCount > job.LayerCount && { plannedLayerCount: plan.LayerCount }),
+      ...(plan?.Simulated && { isSimulated: true }),
     };
   }
 
