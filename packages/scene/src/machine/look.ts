@@ -33,6 +33,8 @@ const mapSchema = z
     "What the light is multiplied by in each of equal cells of the raw frame, row by row from the top",
   );
 
+const tonesSchema = z.array(z.number().min(0.02).max(8)).max(16);
+
 /**
  * How a machine's bed looks to its camera. A `brightness` is a multiple of clean powder's. Contrasts are
  * changes in the logarithm of brightness, so 0.1 is about 10%. The defaults resemble an EOS M 290.
@@ -61,6 +63,22 @@ export const lookSchema = z.strictObject({
       flecks: between(0, 1, 0.2, "Share of soot that lies in coarse flecks, not as an even film"),
     })
     .prefault({}),
+  sootShadows: z
+    .strictObject({
+      afterExposure: between(0, 0.6, 0, "Darkening of the powder beside a sound part, downwind of it"),
+      afterRecoat: between(0, 0.6, 0, "What is left of that under the next layer"),
+      lengthMm: between(0, 100, 8, "How far the gas carries the soot"),
+      dragMm: between(0, 100, 4, "How far the recoater drags it"),
+      blurMm: between(0, 30, 1.5, "How far it spreads to every side"),
+    })
+    .prefault({}),
+  ghosts: z
+    .strictObject({
+      contrast: between(-0.3, 0.3, 0, "Contrast of the new powder over the last layer's metal"),
+      outline: between(-0.3, 0.3, 0, "Contrast of its outline"),
+      glints: between(0, 0.2, 0, "Share of its pixels where a peak glints through"),
+    })
+    .prefault({}),
   melt: z
     .strictObject({
       brightness: between(0.1, 4, 1.66, "Typical brightness of freshly melted metal"),
@@ -68,6 +86,7 @@ export const lookSchema = z.strictObject({
       stripeMm: between(0.5, 100, 7, "Width of the scan stripes"),
       stripeTurnDeg: between(0, 180, 67, "How far the stripes turn in each layer"),
       stripes: between(0, 1, 0.48, "Contrast of a stripe with the mean, when it faces the lamp"),
+      stripeRamp: between(-2, 2, 0, "Contrast between the two edges of each stripe"),
       sheen: between(0, 1, 0.3, "Contrast between layers, as their tracks turn to the lamp"),
       tilt: between(-2, 2, 0.9, "Contrast across the bed, rising towards the lamp"),
       sparkle: between(0, 1, 0.3, "Contrast of the fine texture"),
@@ -83,13 +102,19 @@ export const lookSchema = z.strictObject({
       contour: between(-1, 1.5, 0.25, "Contrast of a part's outline with its inside"),
       rim: between(0, 1.5, 0.8, "Width in pixels of a part's edge that is dull with half-melted powder"),
       rimBrightness: between(0.1, 2, 0.9, "Brightness of that edge"),
+      tones: tonesSchema.default([]).describe("Each part's brightness is multiplied by one of these"),
+      skinTones: tonesSchema.default([]).describe("The same for a band along each part's outline"),
+      skinMm: between(0, 10, 1, "Width of that band"),
     })
     .prefault({}),
   support: z
     .strictObject({
       brightness: between(0.1, 4, 0.94, "Typical brightness of a melted support"),
+      pattern: z.enum(["grid", "lines", "dots", "zigzag"]).default("grid").describe("How its walls lie"),
       hatchMm: between(0.2, 20, 1, "Spacing of its walls"),
-      texture: between(0, 1, 0.08, "Contrast of its walls and their roughness"),
+      turnDeg: between(-180, 180, 36.87, "How far they are turned from the bed's axes"),
+      walls: between(-2, 2, 0, "Contrast of the walls with the powder between them"),
+      texture: between(0, 1, 0.08, "Contrast of its roughness"),
       glints: between(0, 0.5, 0.03, "Share of pixels that mirror the lamp"),
     })
     .prefault({}),
@@ -119,9 +144,18 @@ export const lookSchema = z.strictObject({
     .strictObject({
       apronMm: between(0, 500, 8, "How far the powder reaches beyond the bed"),
       round: z.boolean().default(false).describe("The powder is a circle round the bed's corners"),
+      cornerMm: between(0, 1000, 0, "Radius of the bed's corners; half its width makes a round bed"),
+      outline: z
+        .array(z.tuple([z.number(), z.number()]))
+        .min(3)
+        .max(64)
+        .optional()
+        .describe("A convex polygon on the bed, in millimetres, outside which hardware hides the powder"),
       brightness: between(0, 4, 0.45, "Typical brightness of the floor and walls beyond the powder"),
       ledges: count(6, 2, "The most ridges of spilt powder along each side"),
       boltHoles: between(0, 0.5, 0, "Contrast of the dents over the plate's four bolts"),
+      openHoles: z.boolean().default(false).describe("The holes of those bolts are not covered by powder"),
+      hardware: count(100, 0, "Bolts, nozzles, blocks and slots round the powder's edge"),
       dirt: count(200, 0, "Specks of dirt on the window"),
       glare: count(20, 0, "Reflections of the lamps in the window"),
       pattern: count(2 ** 31, 1, "Picks one arrangement of walls, dirt and glare"),
