@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { between } from "./between.ts";
+import { lipLookSchema, pitLookSchema } from "./relief-look.ts";
 import { sensorSchema } from "./sensor.ts";
 
 const count = (most: number, usual: number, meaning: string): z.ZodDefault<z.ZodInt> =>
@@ -125,6 +126,8 @@ export const lookSchema = z.strictObject({
       shadow: between(0, 0.9, 0.3, "Darkening in the shadow of raised metal or debris"),
     })
     .prefault({}),
+  pit: pitLookSchema.prefault({}),
+  lip: lipLookSchema.prefault({}),
   uncoveredDust: between(0, 1, 0.7, "Share of dust on metal that the stroke did not reach"),
   plate: z
     .strictObject({

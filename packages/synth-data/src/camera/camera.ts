@@ -5,16 +5,21 @@ import {
   gridOf,
   type Machine,
   measureSpans,
+  NOTHING,
   rawMmPerPx,
   sensorNoise,
   type Spans,
   subtractSpans,
 } from "@bedtwin/scene";
+import { forEachRun } from "../bed/masks.ts";
 import type { Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
 import { type CameraCondition, soundCamera } from "./condition.ts";
 import { defocus } from "./defocus.ts";
 import { addFog, clearShare, seenThrough } from "./fog.ts";
+import { addGhosts } from "./ghosts.ts";
+import { applyPartTones } from "./part-tones.ts";
+import { addSootShadows, hasStains } from "./soot-shadows.ts";
 import { paddedWidth } from "./lighting.ts";
 import { hiddenBy, paintRecoater } from "./recoater.ts";
 import { CameraRig, type LampSetting } from "./rig.ts";
@@ -36,6 +41,9 @@ export class Camera {
   /** The last surface as a lens out of focus shows it, for each shot that has been asked about. */
   readonly #blurred = new Map<LampSetting, Uint8Array>();
 
+  /** The last surface without its soot shadows and ghosts, which must not make a faint defect count as visible. */
+  readonly #unstained = new Map<LampSetting, Uint8Array>();
+
   /** `backgrounds` are real frames of clean powder, of the camera's size. They bring their own light and grain. */
   constructor(machine: Machine, seed: number, backgrounds: readonly GreyImage[] = []) {
     this.#machine = machine;
@@ -46,16 +54,20 @@ export class Camera {
     this.#rig = new CameraRig(machine, this.#condition);
   }
 
-  /** One raw frame for each setting of the lamps. */
-  photograph(surface: Surface, condition = soundCamera(this.#machine)): Frame[] {
+  /** One raw frame for each setting of the lamps. `metal` is what was melted last, by part, even if it is buried now. */
+  photograph(surface: Surface, condition = soundCamera(this.#machine), metal: Spans = NOTHING): Frame[] {
     const { layer, phase, attempt, grid } = surface;
     if (rigKey(condition) !== rigKey(this.#condition)) this.#rig = new CameraRig(this.#machine, condition);
     this.#condition = condition;
     this.#blurred.clear();
+    this.#unstained.clear();
+    const { melt, sensor } = this.#machine.look;
     return this.#rig.shots.map((shot, index) => {
       new SurfaceShader(this.#machine, shot.beam, this.#seed, surface).paint(shot.reflectance);
+      if (phase === "exposure") applyPartTones(shot.reflectance, metal, melt, this.#seed);
       for (const obstruction of condition.obstructions) paintRecoater(shot.reflectance, obstruction);
-      shot.reflectance.blur(this.#machine.look.sensor.blurMm / grid.mmPerPx);
+      shot.reflectance.blur(sensor.blurMm / grid.mmPerPx);
+      this.#stain(shot, surface, metal);
       return this.#record({ layer, phase, attempt, lamp: index + 1 }, shot);
     });
   }
@@ -79,6 +91,19 @@ export class Camera {
       const noise = Math.hypot(powder.grain * fog.contrast, sensorNoise(sensor, grey) / grey);
       return standsOut(spans, { grid, values: this.#throughLens(shot), contrast: fog.contrast, noise });
     });
+  }
+
+  #stain(shot: LampSetting, surface: Surface, metal: Spans): void {
+    const { look } = this.#machine;
+    if (metal.length === 0 || !hasStains(look)) return;
+    const { reflectance, beam } = shot;
+    const unstained = reflectance.values.slice();
+    this.#unstained.set(shot, unstained);
+    addSootShadows(reflectance, surface, metal, this.#machine, this.#seed);
+    if (surface.phase === "recoat") addGhosts(reflectance, surface, metal, look.ghosts, beam, this.#seed);
+    forEachRun(hiddenBy(this.#condition.obstructions), surface.grid.width, (first, end) =>
+      reflectance.values.set(unstained.subarray(first, end), first),
+    );
   }
 
   #record(take: Take, shot: LampSetting): Frame {
@@ -115,7 +140,8 @@ export class Camera {
   }
 
   #throughLens(shot: LampSetting): Uint8Array {
-    const { values, grid } = shot.reflectance;
+    const { grid } = shot.reflectance;
+    const values = this.#unstained.get(shot) ?? shot.reflectance.values;
     if (this.#condition.defocusMm === 0) return values;
     if (!this.#blurred.has(shot)) {
       this.#blurred.set(shot, values.slice());

@@ -19,6 +19,7 @@ import {
 } from "@bedtwin/scene";
 import type { Mark } from "../bed/surface.ts";
 import type { CameraFault } from "../faults/kinds.ts";
+import { chamberMask } from "./chamber/chamber.ts";
 import { keepLast } from "./memoise-last.ts";
 
 /** `raw` is the camera's own frame. `rectified` is that frame put on the grid by the machine's stated calibration. */
@@ -34,7 +35,7 @@ export interface DefectLabel extends Mark {
   visible: boolean;
 }
 
-/** What each pixel of a moment's frames shows, in one view. Every mask leaves out what is `hidden`. */
+/** What each pixel of a moment's frames shows, in one view. Every mask leaves out what is `hidden` or `notBed`. */
 export interface FrameLabels extends Size {
   /** The moment in the picture, which for a frozen frame is an earlier one. */
   shows: Moment;
@@ -45,6 +46,8 @@ export interface FrameLabels extends Size {
   defects: DefectLabel[];
   /** The bed is not seen here: the recoater is in the way or, when rectified, the place is outside the frame. */
   hidden: Spans;
+  /** The chamber and its hardware, the recoater, and whatever is outside the frame. */
+  notBed: Spans;
   cameraFaults: CameraFault[];
   /** Where the camera really looked. */
   calibration: Calibration;
@@ -66,7 +69,9 @@ export function labelsIn(view: View, machine: Machine, subject: Subject): Omit<F
   const { shows, melted, defects, hidden, calibration } = subject;
   const { projector, width, height, outOfFrame } = mappingOf(machine, calibration, view);
   const unseen = uniteSpans([projector.project(hidden), outOfFrame]);
-  const shown = (spans: Spans): Spans => subtractSpans(projector.project(spans), unseen);
+  const chamber = chamberMask({ ...machine, camera: calibration });
+  const notBed = uniteSpans([unseen, view === "raw" ? chamber : rectified(chamber, machine)]);
+  const shown = (spans: Spans): Spans => subtractSpans(projector.project(spans), notBed);
   const metal = shown(melted);
   return {
     width,
@@ -79,8 +84,25 @@ export function labelsIn(view: View, machine: Machine, subject: Subject): Omit<F
       .map((defect) => ({ ...defect, spans: shown(defect.spans) }))
       .filter(({ spans }) => spans.length > 0),
     hidden: unseen,
+    notBed,
   };
 }
+
+/** A mask of the raw frame, put on the grid by the machine's stated calibration. */
+function rectified(mask: Spans, machine: Machine): Spans {
+  return mask.length === 0 ? mask : rectifierOf(gridOf(machine), machine.camera)(mask);
+}
+
+const rectifierOf = keepLast((grid: Size, calibration: Calibration): ((mask: Spans) => Spans) => {
+  const { toGrid, toFrame } = onGrid(calibration, grid);
+  const frame = { width: calibration.widthPx, height: calibration.heightPx };
+  const projector = new MaskProjector(frame, grid, { toSource: toFrame, toTarget: toGrid, marginPx: 0 });
+  let last: { mask: Spans; onGrid: Spans } | undefined;
+  return (mask) => {
+    if (last?.mask !== mask) last = { mask, onGrid: projector.sample(mask) };
+    return last.onGrid;
+  };
+});
 
 /** `calibration` is where the machine's camera really looks. */
 export function mappingOf(machine: Machine, calibration: Calibration, view: View): Mapping {

@@ -1,6 +1,6 @@
 import { imageToBed, type Lamp, type Machine, type LightPatch, radians, rawMmPerPx } from "@bedtwin/scene";
 import { blemishesOf, drawSpot } from "./blemishes.ts";
-import { forEachChamberPixel } from "./chamber.ts";
+import { drawChamber } from "./chamber/chamber.ts";
 
 /** One grey level, in the units of a light field. */
 export const GREY = 32;
@@ -73,9 +73,7 @@ export function lightField(machine: Machine, lamps: readonly Lamp[]): Uint16Arra
   const width = paddedWidth(widthPx);
   const field = enlarge(values, coarse.width, stepPx, width, heightPx);
   const whitest = BRIGHTEST_GREY * GREY;
-  forEachChamberPixel(machine, (column, row, brightness) => {
-    field[row * width + column] = Math.min(whitest, field[row * width + column] * brightness);
-  });
+  drawChamber(machine, field, width, whitest);
   for (const spot of blemishesOf(machine, rawMmPerPx(machine))) drawSpot(field, width, spot, whitest);
   return field;
 }

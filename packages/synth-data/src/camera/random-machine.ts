@@ -21,7 +21,7 @@ export interface RandomMachineOptions {
 export function randomMachine(random: Random, options: RandomMachineOptions): Machine {
   const { gridPx, view, plain, leastMm = 0 } = options;
   // Most machines' frames come to about a third of a millimetre a pixel.
-  const drawn = random.chance(0.65) ? random.between(0.26, 0.4) : random.logBetween(0.1, 0.26);
+  const drawn = random.chance(0.55) ? random.between(0.26, 0.4) : random.logBetween(0.1, 0.55);
   const mmPerPx = Math.max(drawn, leastMm / gridPx);
   const sideMm = gridPx * mmPerPx;
   return machineSchema.parse({

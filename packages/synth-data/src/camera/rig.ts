@@ -9,7 +9,9 @@ import {
   type Lamp,
   type Machine,
   Resampler,
+  SpanReader,
 } from "@bedtwin/scene";
+import { chamberMask } from "./chamber/chamber.ts";
 import type { CameraCondition } from "./condition.ts";
 import { type Beam, beamOf, GREY, lightField, paddedWidth } from "./lighting.ts";
 import { keepLast } from "./memoise-last.ts";
@@ -56,6 +58,8 @@ export class CameraRig {
   readonly #tilesOfRuns: Int32Array;
   /** The part of {@link ARRIVING} that a row fills. */
   readonly #arriving: Uint16Array;
+  /** For each row of the frame, the start and end of each run that shows the chamber. */
+  readonly #chamber: [start: number, end: number][][];
   #bump: Resampler | undefined;
 
   constructor(machine: Machine, { calibration: camera, lampPower }: CameraCondition) {
@@ -67,6 +71,10 @@ export class CameraRig {
     this.#lens = lens;
     this.#tilesOfRuns = tiles;
     this.#arriving = new Uint16Array(ARRIVING.buffer, 0, paddedWidth(camera.widthPx));
+    this.#chamber = Array.from({ length: camera.heightPx }, () => []);
+    for (const run = new SpanReader(chamberMask({ ...machine, camera })); run.next();) {
+      this.#chamber[run.row].push([run.start, run.end]);
+    }
     const marginPx = reachPx.map((reach) => reach + Math.ceil((3 * look.sensor.blurMm) / grid.mmPerPx));
     const lamps = look.light.lamps.map((lamp, at) => ({ lamp, power: Math.max(STRAY_LIGHT, lampPower[at]) }));
     this.shots = (look.light.framePerLamp ? lamps.map((lamp) => [lamp]) : [lamps]).map((lit) => {
@@ -105,14 +113,19 @@ export class CameraRig {
     const runs = this.#lens.runsPerRow;
     const width = arriving.length;
     const first = row * runs;
-    arriving.set(light.subarray(row * width, (row + 1) * width));
+    const clean = light.subarray(row * width, (row + 1) * width);
+    arriving.set(clean);
+    let isDimmed = false;
     for (let end = 0; end < runs;) {
       const start = skipRuns(tiles, touched, 0, first + end, first + runs) - first;
       end = skipRuns(tiles, touched, 1, first + start, first + runs) - first;
       if (start === end) break;
       this.#lens.resampleRuns(values, row, start, end, SEEN, 0);
       dim(start * Resampler.RUN, Math.min(width, end * Resampler.RUN));
+      isDimmed = true;
     }
+    if (isDimmed)
+      for (const [start, end] of this.#chamber[row]) arriving.set(clean.subarray(start, end), start);
     return arriving;
   }
 

@@ -17,6 +17,7 @@ import { keepLast } from "../camera/memoise-last.ts";
 import { Random } from "../random.ts";
 import { receivedImage } from "../render/frame-file.ts";
 import type { Simulation } from "../simulation.ts";
+import { varyContrast } from "../variety/camera-processing.ts";
 import { addDistractions } from "../variety/distractions.ts";
 import { type DatasetBuild, buildOfSeed } from "./builds/build.ts";
 import { objectsOf, rounded } from "./objects.ts";
@@ -58,6 +59,7 @@ export async function takeSample(
       new Random(seed, "dataset-clutter", layer, phase),
       new Random(seed, "dataset-camera"),
     ];
+    varyContrast(image, lasting);
     addDistractions(image, phase === "recoat" ? reference : NOTHING, passing, lasting);
   }
   const { corners } = view === "raw" ? labels.calibration : wholeFrame(image);

@@ -1,7 +1,7 @@
 import { type GreyImage, SpanReader, type Spans } from "@bedtwin/scene";
 import { drawSpot } from "../camera/blemishes.ts";
 import type { Random } from "../random.ts";
-import { addJpegBlocks } from "./jpeg-blocks.ts";
+import { addCameraProcessing } from "./camera-processing.ts";
 
 /**
  * Adds the passing flaws of real frames that are no defect. `buried` is metal that lies under the new powder.
@@ -10,11 +10,10 @@ import { addJpegBlocks } from "./jpeg-blocks.ts";
 export function addDistractions(image: GreyImage, buried: Spans, random: Random, camera = random): void {
   if (random.chance(0.5)) addBanding(image, random);
   if (random.chance(0.3)) addFaintLines(image, random);
-  if (random.chance(0.4)) addGhosts(image, buried, random);
+  if (random.chance(0.25)) addGhosts(image, buried, random);
   if (random.chance(0.55)) addSpecks(image, random);
   if (random.chance(0.12)) addSpark(image, random);
-  if (camera.chance(0.2)) softenOneSide(image, camera);
-  if (camera.chance(0.33)) addJpegBlocks(image, camera.logBetween(2.5, 15), camera.integer(0, 7));
+  addCameraProcessing(image, camera);
 }
 
 /** No blade is quite straight, and no stroke quite steady: lines of about 1% run along and across every bed. */
@@ -79,20 +78,6 @@ function addSpecks({ width, height, data }: GreyImage, random: Random): void {
     const radius = random.between(0.9, glints && count < 20 ? 2.8 : 2);
     const place = { x: x + spread * random.normal(), y: y + spread * random.normal() };
     drawSpot(data, width, { ...place, radiusX: radius, radiusY: radius, gain }, 255);
-  }
-}
-
-/** An oblique camera has only part of the bed in focus, so the grain fades towards one side. */
-function softenOneSide({ width, height, data }: GreyImage, random: Random): void {
-  const [heading, reachPx] = [random.between(0, 2 * Math.PI), width * random.between(0.2, 0.8)];
-  const [perColumn, perRow] = [Math.cos(heading) / reachPx, Math.sin(heading) / reachPx];
-  const sharp = data.slice();
-  for (let row = 1; row < height - 1; row++) {
-    for (let column = 1, at = row * width + 1; column < width - 1; column++, at++) {
-      const share = Math.min(0.8, 0.4 + (column - width / 2) * perColumn + (row - height / 2) * perRow);
-      const around = (sharp[at - 1] + sharp[at + 1] + sharp[at - width] + sharp[at + width]) / 4;
-      if (share > 0) data[at] += share * (around - sharp[at]) + 0.5;
-    }
   }
 }
 

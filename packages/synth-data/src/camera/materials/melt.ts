@@ -72,6 +72,7 @@ export class MeltShader {
   #layTracks(row: number, start: number, end: number): void {
     const tracks = +this.#look.tracks;
     const stripes = +this.#stripes;
+    const ramp = +this.#look.stripeRamp;
     const seamWidth = +this.#stripesPerPx;
     const mottle = this.#mottle.row(row);
     const acrossStep = this.#acrossX * this.#stripesPerPx;
@@ -82,7 +83,7 @@ export class MeltShader {
       const stripe = Math.floor(across);
       const ridge = along + 0.25 * texel(mottle, column);
       const height = across - stripe < seamWidth ? -2 : Math.abs(ridge - Math.floor(ridge) - 0.5) * 6 - 1.5;
-      line[column] = stripes * signOf(stripe) + tracks * height;
+      line[column] = stripes * signOf(stripe) + ramp * (across - stripe - 0.5) + tracks * height;
     }
   }
 

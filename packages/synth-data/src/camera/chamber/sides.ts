@@ -1,13 +1,11 @@
-import { imageToBed, type Look, type Machine } from "@bedtwin/scene";
-import { Random } from "../random.ts";
-import { Pattern } from "./texture.ts";
+import type { Look } from "@bedtwin/scene";
+import { Random } from "../../random.ts";
+import { Pattern } from "../texture.ts";
+import { type ChamberView, forEachPixelBeyondPowder } from "./powder-edge.ts";
 
 /** A side's bands are tabled in steps of this, out to {@link STEPS} of them. The last goes on for ever. */
 const STEP_MM = 0.125;
 const STEPS = 768;
-
-/** Positions on the bed are worked out this many pixels apart. */
-const RUN_PX = 8;
 
 /** What lies at each distance from the powder on one side of the bed. */
 interface Side {
@@ -25,56 +23,33 @@ interface Side {
  * Visits each pixel of the raw frame that shows the chamber, not the powder, with its brightness beside the powder's.
  * Each side has its own ledges of spilt powder, dark gaps, steel rails and gas inlets.
  */
-export function forEachChamberPixel(
-  machine: Machine,
+export function forEachSidePixel(
+  view: ChamberView,
   visit: (column: number, row: number, brightness: number) => void,
 ): void {
-  const { camera, bedMm, look } = machine;
-  const { apronMm, round, pattern } = look.chamber;
+  const { bedMm, chamber } = view;
   const [halfWidth, halfDepth] = [bedMm[0] / 2, bedMm[1] / 2];
-  const radius = Math.hypot(halfWidth, halfDepth);
-  const beyond = (x: number, y: number): number => {
-    if (round) return Math.sqrt(x * x + y * y) - radius - apronMm;
-    const [aside, ahead] = [Math.abs(x) - halfWidth, Math.abs(y) - halfDepth];
-    return (aside > 0 && ahead > 0 ? Math.sqrt(aside ** 2 + ahead ** 2) : Math.max(aside, ahead)) - apronMm;
-  };
-  const random = new Random(pattern, "chamber");
+  const round = chamber.round || chamber.cornerMm >= Math.min(halfWidth, halfDepth);
+  const random = new Random(chamber.pattern, "chamber");
   const [slow, blotches] = [new Pattern(8, random), new Pattern(1.2, random)];
   const sides: Side[] = [];
-
-  const toBed = imageToBed(camera);
-  const [from, to] = [new Float64Array(2), new Float64Array(2)];
-  const locate = (column: number, row: number): void => {
-    toBed(column + 0.5, row + 0.5, to);
-    to[0] = (2 * to[0] - 1) * halfWidth;
-    to[1] = (2 * to[1] - 1) * halfDepth;
-  };
-  for (let row = 0; row < camera.heightPx; row++) {
-    locate(0, row);
-    for (let first = 0; first < camera.widthPx; first += RUN_PX) {
-      from.set(to);
-      locate(first + RUN_PX, row);
-      if (beyond(from[0], from[1]) <= 0 && beyond(to[0], to[1]) <= 0) continue;
-      for (let column = first; column < Math.min(camera.widthPx, first + RUN_PX); column++) {
-        const x = from[0] + ((to[0] - from[0]) * (column - first)) / RUN_PX;
-        const y = from[1] + ((to[1] - from[1]) * (column - first)) / RUN_PX;
-        const outMm = beyond(x, y);
-        if (!(outMm > 0)) continue;
-        const flank = Math.abs(x) - halfWidth > Math.abs(y) - halfDepth;
-        const index = round ? 0 : flank ? +(x > 0) : 2 + +(y > 0);
-        const side = (sides[index] ??= sideOf(look.chamber, new Random(pattern, "chamber", index)));
-        const alongMm = flank ? y : x;
-        const blotch = blotches.at(column, row);
-        const ragged = side.raggedMm * (slow.at((6 * alongMm) | 0, 64 * index) + 0.7 * blotch + 1.5);
-        const step = Math.max(0, Math.min(STEPS - 1, (outMm - Math.max(0, ragged)) / STEP_MM)) | 0;
-        const reflection = slow.at((1.5 * alongMm) | 0, (step >> 3) + 64 * index);
-        let gain = Math.max(0.1, 1 + side.shine[step] * reflection + side.rough[step] * blotch);
-        const holes = 2 * Math.PI * side.holes[step];
-        if (holes > 0) gain *= 0.7 + 0.9 * Math.sin(holes * alongMm) * Math.sin(1.4 * holes * outMm);
-        visit(column, row, side.level[step] * Math.max(0.1, gain));
-      }
-    }
-  }
+  forEachPixelBeyondPowder(view, (column, row, x, y, outMm) => {
+    const flank = Math.abs(x) - halfWidth > Math.abs(y) - halfDepth;
+    const index = round ? 0 : flank ? +(x > 0) : 2 + +(y > 0);
+    const side = (sides[index] ??= sideOf(
+      { ...chamber, round },
+      new Random(chamber.pattern, "chamber", index),
+    ));
+    const alongMm = flank && !round ? y : x;
+    const blotch = blotches.at(column, row);
+    const ragged = side.raggedMm * (slow.at((6 * alongMm) | 0, 64 * index) + 0.7 * blotch + 1.5);
+    const step = Math.max(0, Math.min(STEPS - 1, (outMm - Math.max(0, ragged)) / STEP_MM)) | 0;
+    const reflection = slow.at((1.5 * alongMm) | 0, (step >> 3) + 64 * index);
+    let gain = Math.max(0.1, 1 + side.shine[step] * reflection + side.rough[step] * blotch);
+    const holes = 2 * Math.PI * side.holes[step];
+    if (holes > 0) gain *= 0.7 + 0.9 * Math.sin(holes * alongMm) * Math.sin(1.4 * holes * outMm);
+    visit(column, row, side.level[step] * Math.max(0.1, gain));
+  });
 }
 
 function sideOf({ brightness, ledges, round }: Look["chamber"], random: Random): Side {
