@@ -121,6 +121,10 @@ export const METHODS = {
     },
     outputs: {},
   },
+  "Operator.Order": {
+    inputs: { ...MOMENT, Action: "String", Value: "Double", ThenResume: "Boolean" },
+    outputs: {},
+  },
   "Operator.Pause": { inputs: {}, outputs: {} },
   "Operator.Resume": { inputs: {}, outputs: {} },
   "Operator.Abort": { inputs: {}, outputs: {} },
@@ -141,6 +145,10 @@ export const REFUSALS = {
   "stale-verdict": {
     status: "BadSequenceNumberInvalid",
     message: "The printer is not waiting for a verdict on that frame.",
+  },
+  "stale-order": {
+    status: "BadSequenceNumberUnknown",
+    message: "The printer has moved on since that order was given. Look at it again, and then decide.",
   },
   "not-joined": {
     status: "BadNotConnected",

@@ -46,6 +46,7 @@ export type { PartInput, PartSpec } from "./scenario/part.ts";
 export * from "./scenario/read.ts";
 export * from "./scenario/scenario.ts";
 export * from "./scenario/link.ts";
+export { scenariosAmong } from "./scenario/zip.ts";
 export type { Shape } from "./scenario/shape.ts";
 
 export { type BitLayout, bitLayoutSchema } from "./image/bit-layout.ts";

@@ -1,6 +1,14 @@
 import { EventEmitter } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import { type PrinterState, refusal } from "@bedtwin/protocol";
-import { type Intervention, isSameMoment, type Order, type Phase, type Verdict } from "@bedtwin/scene";
+import {
+  type Intervention,
+  isSameMoment,
+  type Moment,
+  type Order,
+  type Phase,
+  type Verdict,
+} from "@bedtwin/scene";
 import { CameraControls } from "./camera-controls.ts";
 import type { Clock } from "./clock.ts";
 import { Cycle, type Process } from "./cycle.ts";
@@ -31,6 +39,15 @@ export interface ControllerEvents {
   error: [unknown];
 }
 
+/** An order, with the moment of the build that the operator was looking at. */
+export interface AnsweringOrder {
+  build: string;
+  moment: Moment;
+  order: Order;
+  /** Ends the pause too, before the machine takes another step. */
+  thenResume: boolean;
+}
+
 export const SILENCE_MS = 20_000;
 /** A layer that a monitor still rejects after this many strokes needs a person. */
 const MAX_ATTEMPTS = 5;
@@ -56,6 +73,8 @@ export class Controller extends EventEmitter<ControllerEvents> {
   #abortReason = "";
   /** Who wants the layer spread again. Only the operator's wish moves a paused machine. */
   #recoatFor?: "monitor" | "operator";
+  /** The last order that was carried out, if it named its moment. */
+  #lastAnswer?: AnsweringOrder;
 
   constructor(
     simulation: Process,
@@ -179,6 +198,21 @@ export class Controller extends EventEmitter<ControllerEvents> {
     this.#note(order);
   }
 
+  /**
+   * Like `obey`, but safe to repeat. A recoat or a resume is a decision about one judged frame, so it is refused at
+   * any other moment. The other orders hold for the rest of their build.
+   */
+  answer(given: AnsweringOrder): void {
+    if (isDeepStrictEqual(given, this.#lastAnswer)) return;
+    const { build, moment, order, thenResume } = given;
+    const isAboutFrame = thenResume || order.action === "resume" || order.action === "recoat";
+    const isPresent = isSameMoment(moment, this.cycle.moment) && !this.isAwaitingVerdict;
+    if (build !== this.build || (isAboutFrame && !isPresent)) throw refusal("stale-order");
+    this.obey(order);
+    if (thenResume && this.#pause && !this.cycle.outcome) this.obey({ action: "resume" });
+    this.#lastAnswer = given;
+  }
+
   pause(reason: string): void {
     this.#pause = reason;
     this.#changed();
@@ -212,6 +246,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   }
 
   #note(order: Order): void {
+    this.#lastAnswer = undefined;
     this.log.push({ atMs: this.calendarMs, layer: this.cycle.moment.layer, order });
   }
 
@@ -251,6 +286,8 @@ export class Controller extends EventEmitter<ControllerEvents> {
     this.#recoatFor = undefined;
     try {
       if (this.cycle.step(phase)) {
+        // The old reason was about the powder that this stroke has replaced.
+        if (this.#pause) this.#pause = `Layer ${this.cycle.moment.layer} has been spread again.`;
         this.handshake.awaitVerdict();
         this.camera.follow();
         this.emit("step");

@@ -294,3 +294,52 @@ describe("with an observer", () => {
     expect(controller.state).toBe("completed");
   });
 });
+
+describe("an order that names its moment", () => {
+  async function held() {
+    const rig = await machine();
+    await rig.answer("pause", "Powder is short.");
+    const order = (action, thenResume = false) => {
+      const given = { build: "b", moment: rig.controller.cycle.moment, order: { action }, thenResume };
+      return () => rig.controller.answer(structuredClone(given));
+    };
+    return { ...rig, order };
+  }
+
+  it("recoats and resumes once however often it is sent, and never ends the next hold", async () => {
+    const { controller, clock, at, answer, order } = await held();
+    const [agree, ignore] = [order("recoat", true), order("resume")];
+    agree();
+    agree();
+    clock.advance();
+    await answer("pause", "Powder is still short.");
+    agree();
+    expect(ignore).toThrow(refused("stale-order"));
+    clock.advance();
+    expect([controller.reason, at()]).toEqual(["Powder is still short.", "1 recoat 2"]);
+    expect(controller.log.map((entry) => entry.order.action)).toEqual(["recoat", "resume"]);
+  });
+
+  it("cannot resume from a frame that has no verdict yet, and the pause no longer cites the old stroke", async () => {
+    const { controller, clock, answer, order } = await held();
+    order("recoat")();
+    clock.advance();
+    expect(order("resume")).toThrow(refused("stale-order"));
+    await answer("continue");
+    expect(controller.reason).toBe("Layer 1 has been spread again.");
+    order("resume")();
+    expect(controller.state).toBe("building");
+  });
+
+  it("may pause or abort later in its own build, and in no other", async () => {
+    const { controller, clock, order } = await held();
+    const [moment, abort] = [controller.cycle.moment, order("abort")];
+    order("resume")();
+    clock.advance();
+    const foreign = { build: "earlier", moment, order: { action: "abort" }, thenResume: false };
+    expect(() => controller.answer(foreign)).toThrow(refused("stale-order"));
+    abort();
+    abort();
+    expect(controller.state).toBe("stopped");
+  });
+});

@@ -76,7 +76,8 @@ function Instrument({ followed, error }: { followed: FollowedBuild; error?: stri
         <BuildPicker id={id} name={job.name} />
         <span className="job">
           <span>
-            {job.machine} · {job.layerUm} µm · {when.format(new Date(progress.startedAt))}
+            {job.machine} · {job.layerUm !== null && `${job.layerUm} µm · `}
+            {when.format(new Date(progress.startedAt))}
           </span>
         </span>
         <Status {...driving} />

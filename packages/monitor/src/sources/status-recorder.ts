@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { momentOf } from "@bedtwin/scene";
 import type { PrinterStatus } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import type { LiveStatus, PrinterClient } from "./opcua/printer-client.ts";
@@ -19,13 +20,18 @@ export class StatusRecorder {
   }
 
   /** Returns whether the status is news, which the first of a connection always is. */
-  async heard(
-    printer: PrinterClient,
-    { state, reason, excluded, dose, exposure, actionCount }: LiveStatus,
-  ): Promise<boolean> {
+  async heard(printer: PrinterClient, live: LiveStatus): Promise<boolean> {
+    const { state, reason, excluded, dose, exposure, actionCount } = live;
     const actions =
       actionCount > this.#actionCount ? (await printer.operatorActions()).slice(this.#actionCount) : [];
-    const status = { state, reason, excluded, dose, exposure };
+    const status = {
+      state,
+      reason,
+      excluded,
+      dose,
+      exposure,
+      ...(state === "paused" && { pausedAt: momentOf(live) }),
+    };
     const isNews = !this.#isConnected || !isDeepStrictEqual(this.#known, status);
     if (isNews || actions.length > 0) this.#store.setPrinterStatus(this.#buildId, status, actions);
     this.#known = status;

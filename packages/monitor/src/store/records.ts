@@ -14,6 +14,8 @@ export interface PrinterStatus {
   /** Absent where the source does not tell them. */
   dose?: number;
   exposure?: number;
+  /** Where a paused printer stands, which an order to recoat or resume must name. */
+  pausedAt?: Moment;
 }
 
 export interface ModelRecord {

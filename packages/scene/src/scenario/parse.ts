@@ -32,6 +32,8 @@ export async function parseScenario<Fault>(
   const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
   if (given.background) scenario.background = findPath(given.background, locate, ["background"]);
   if (given.link) scenario.link = given.link;
+  if (given.policy)
+    scenario.policy = /[./\\]/.test(given.policy) ? findPath(given.policy, locate, ["policy"]) : given.policy;
   const ids = parts.map(({ id }) => id);
   // The ids in reference images are not known until the build is planned.
   if (ids.every((id) => id !== undefined)) checkPartsExist(scenario, ids);

@@ -7,6 +7,7 @@ import { readDocument } from "./document.ts";
 import { fold, suggest } from "./suggest.ts";
 import { type Locate, parseScenario } from "./parse.ts";
 import type { Scenario } from "./scenario.ts";
+import { unpackScenarioZip } from "./zip.ts";
 
 export const BUILT_IN_SCENARIOS = [
   "demo",
@@ -23,8 +24,8 @@ export function isGeometryFile(path: string): boolean {
 }
 
 /**
- * Reads a built-in scenario, a YAML or JSON file, or a geometry file as a scenario of that one part.
- * Without `locate`, the paths in a file start from its own folder.
+ * Reads a built-in scenario, a YAML or JSON file, a zip of one with its files, or a geometry file as a scenario of
+ * that one part. Without `locate`, the paths in a file start from its own folder.
  */
 export async function readScenario<Fault>(
   nameOrPath: string,
@@ -42,5 +43,21 @@ export async function readScenario<Fault>(
   }
   const beside: Locate = (typed) => resolve(dir, typed);
   if (isGeometryFile(path)) return parseScenario({ parts: [{ file: base }] }, faultSchema, beside, name);
+  if (/\.zip$/i.test(path)) return readZipped(path, faultSchema, locate ?? beside);
   return readDocument(path, (data) => parseScenario(data, faultSchema, locate ?? beside, name));
+}
+
+/** `outside` finds the files that the zip lacks. */
+async function readZipped<Fault>(
+  path: string,
+  faultSchema: z.ZodType<Fault>,
+  outside: Locate,
+): Promise<Scenario<Fault>> {
+  const { folder, scenario, find } = await unpackScenarioZip(path);
+  return readScenario(scenario, faultSchema, (typed) => find(typed) ?? outside(typed)).catch(
+    (error: Error) => {
+      error.message = error.message.replaceAll(folder, () => path);
+      throw error;
+    },
+  );
 }

@@ -18,6 +18,8 @@ export interface Scenario<Fault> {
   actions: ScriptedAction[];
   /** Faults of the line to a printer's clients. */
   link?: LinkSpec[];
+  /** The monitor's policy, by name or path, where the caller names none. */
+  policy?: string;
 }
 
 /** What a scenario file may hold. This package knows no kind of fault, so the caller brings their schema. */
@@ -42,6 +44,13 @@ export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
     faults: z.array(faultSchema).max(1000).default([]),
     actions: z.array(scriptedActionSchema).max(10_000).default([]),
     link: z.array(linkSchema).max(1000).optional().describe("Faults of the OPC UA link"),
+    policy: z
+      .string()
+      .min(1)
+      .optional()
+      .describe(
+        "The monitor's policy in `run`, `demo` and the page: default, three-patches or a file. --policy overrides it",
+      ),
   });
 }
 

@@ -82,6 +82,8 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
     "A verdict that also says what was seen, for scoring. Boxes has x0, y0, x1 and y1 in mm for each of Kinds. Metal and Defects are spans, or empty",
 
   Operator: "What a person at the machine can do",
+  "Operator.Order":
+    "Any action of Log.Actions, for the moment that Status showed. It is safe to repeat. Value is the part, dose or exposure, and ThenResume also ends the pause. A recoat or resume is refused once the printer has moved on",
   "Operator.Pause": "Takes no further step",
   "Operator.Resume": "Ends a pause. If the monitor was lost during it, a second call goes on without one",
   "Operator.Abort": "Ends the build",

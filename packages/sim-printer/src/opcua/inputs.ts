@@ -3,6 +3,7 @@ import {
   ACTIONS,
   type Box,
   type Grid,
+  orderSchema,
   PHASES,
   SpanReader,
   type Spans,
@@ -10,10 +11,16 @@ import {
   type Verdict,
 } from "@bedtwin/scene";
 import { z } from "zod";
+import type { AnsweringOrder } from "../controller.ts";
 
 const MAX_REASON_LENGTH = 1000;
 const phaseSchema = z.enum(PHASES);
 const actionSchema = z.enum(ACTIONS);
+const ORDER_VALUE_FIELDS = new Map([
+  ["exclude-part", "part"],
+  ["set-dose", "dose"],
+  ["set-exposure", "exposure"],
+]);
 const kindsSchema = z.array(z.enum([...SURFACE_DEFECTS, "deviation"])).max(10_000);
 
 export function checked<T>(schema: z.ZodType<T>, value: unknown): T {
@@ -37,6 +44,17 @@ export function verdictOf({
     attempt: Attempt,
     action: checked(actionSchema, Action),
     reason: Reason.slice(0, MAX_REASON_LENGTH),
+  };
+}
+
+export function answeringOrderOf(inputs: Inputs<"Operator.Order">): AnsweringOrder {
+  const { Build, Layer, Phase, Attempt, Action, Value, ThenResume } = inputs;
+  const field = ORDER_VALUE_FIELDS.get(Action);
+  return {
+    build: Build,
+    moment: { layer: Layer, phase: checked(phaseSchema, Phase), attempt: Attempt },
+    order: checked(orderSchema, { action: Action, ...(field && { [field]: Value }) }),
+    thenResume: ThenResume,
   };
 }
 

@@ -3,7 +3,7 @@ import { doseSchema, exposureSchema, type Order } from "@bedtwin/scene";
 import { z } from "zod";
 import { CAMERA_MODES } from "../camera-controls.ts";
 import type { Station } from "../station.ts";
-import { checked, seenOf, verdictOf } from "./inputs.ts";
+import { answeringOrderOf, checked, seenOf, verdictOf } from "./inputs.ts";
 
 export interface Caller {
   /** Names its session. */
@@ -100,6 +100,7 @@ export function handlers(station: Station): Handlers {
       });
     },
 
+    "Operator.Order": (inputs) => station.controller.answer(answeringOrderOf(inputs)),
     "Operator.Pause": () => obey({ action: "pause" }),
     "Operator.Resume": () => obey({ action: "resume" }),
     "Operator.Abort": () => obey({ action: "abort" }),

@@ -48,9 +48,9 @@ function drawAhead(controller: Controller, pixels: number): void {
 }
 
 const api = {
-  /** `notes` say what was repaired, assumed or left out while planning. */
-  async start(order: PrinterOrder): Promise<{ address: string; notes: string[] }> {
-    const loaded = await loadScenario(order.scenario);
+  /** `notes` say what was repaired, assumed or left out while planning. `policy` is the scenario's. */
+  async start(order: PrinterOrder): Promise<{ address: string; notes: string[]; policy?: string }> {
+    const { policy, ...loaded } = await loadScenario(order.scenario);
     const scenario = { ...loaded, seed: order.seed ?? loaded.seed };
     simulation = new LookaheadSimulation(scenario, await planBuild(scenario));
     pace = steadyPace(order.layersPerSecond ?? Infinity);
@@ -68,7 +68,7 @@ const api = {
       const isStuck = controller.needsOperator && !controller.isWaitingForMonitor;
       if (isStuck && !order.attended) controller.act({ action: "abort" });
     });
-    return { address, notes: simulation.plan.notes };
+    return { address, notes: simulation.plan.notes, policy };
   },
 
   /** Settles once the build has ended and the monitor has left. */

@@ -5,6 +5,7 @@ import {
   PrinterClient,
   Store,
   loadJudge,
+  loadPolicy,
   watchPrinter,
 } from "@bedtwin/monitor";
 import { type Child, startChild } from "@bedtwin/runtime";
@@ -26,7 +27,7 @@ export interface RunOptions {
   store?: string;
   /** A model's name or ONNX file; the shipped one by default. */
   model?: string;
-  /** A policy's name or file; `default` by default. */
+  /** A policy's name or file; by default the scenario's, or else `default`. */
   policy?: string;
   /** How metal is shared among the parts; `tracking` by default. */
   annotation?: Annotation;
@@ -100,11 +101,12 @@ async function watchAndScore(
   const launchedMs = performance.now();
   // Planning can take long, and until it is done the printer has nothing to account for.
   signal?.addEventListener("abort", stop);
-  const [{ address, notes }, judge] = await Promise.all([
+  const [{ address, notes, policy }, chosen] = await Promise.all([
     printer.start({ scenario: source, seed, layers, layersPerSecond, attended }),
     loadJudge(options),
     PrinterClient.prepare(),
   ]).finally(() => signal?.removeEventListener("abort", stop));
+  const judge = policy && !options.policy ? { ...chosen, policy: await loadPolicy(policy) } : chosen;
   const finished = printer.finished();
   // The monitor waits for a lost printer to come back, and one that has failed never will.
   const failed = new AbortController();

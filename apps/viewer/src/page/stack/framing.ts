@@ -7,6 +7,8 @@ import { type Area, cornersOf, Footprint } from "./footprint.ts";
 import { type Parking, parkBeside } from "./recoater.tsx";
 
 export const EXAGGERATIONS = [1, 2, 3, 5, 10, 20, 50];
+/** How thick a layer is drawn when nobody has said how thick it is. */
+const DRAWN_LAYER_UM = 40;
 
 interface Framing {
   /** The piece of the plate that the parts stand on; all of it until there are any. */
@@ -33,7 +35,8 @@ export function useFraming(
   const areas = JSON.stringify(footprint.isEmpty ? [plateOf(job)] : footprint.areas);
   return useMemo(() => {
     const [area, onScreen] = JSON.parse(areas) as [Area, Area?];
-    const heightMm = ((topLayer - firstLayer + 1) * job.layerUm) / 1000;
+    const layerUm = job.layerUm ?? DRAWN_LAYER_UM;
+    const heightMm = ((topLayer - firstLayer + 1) * layerUm) / 1000;
     const automatic = autoExaggeration(area, heightMm);
     const times = chosen ?? automatic;
     const parking = parkBeside(isWholePlate ? plateOf(job) : area, job.recoatDirection);
@@ -42,7 +45,7 @@ export function useFraming(
       new Vector3(x, y, 0),
       new Vector3(x, y, heightMm * times),
     ]);
-    return { area, parking, points, automatic, layerMm: (times * job.layerUm) / 1000 };
+    return { area, parking, points, automatic, layerMm: (times * layerUm) / 1000 };
   }, [areas, job, firstLayer, topLayer, chosen, isWholePlate]);
 }
 

@@ -114,7 +114,14 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
 
   return (
     <section className="stack" aria-label="3D view" aria-busy={isLoading}>
-      <Tools controls={controls} mode={mode} part={part} automatic={automatic} onCut={cutThroughPart} />
+      <Tools
+        controls={controls}
+        mode={mode}
+        part={part}
+        automatic={automatic}
+        isToScale={job.layerUm !== null}
+        onCut={cutThroughPart}
+      />
       <div className="viewport">
         <Canvas
           frameloop="demand"

@@ -22,10 +22,21 @@ interface Props {
   part?: number;
   /** The exaggeration of height that is used unless another is chosen. */
   automatic: number;
+  /** Whether the thickness of a layer is known. */
+  isToScale: boolean;
   onCut(axis?: SideCut["axis"]): void;
 }
 
-export function Tools({ controls: { settings, change }, mode, part, automatic, onCut }: Props): ReactNode {
+export function Tools({
+  controls: { settings, change },
+  mode,
+  part,
+  automatic,
+  isToScale,
+  onCut,
+}: Props): ReactNode {
+  const heightLabel = (times: number): string =>
+    times === 1 && isToScale ? "True height" : `Height ×${times}`;
   return (
     <div className="toolbar">
       {part === undefined ? (
@@ -122,8 +133,4 @@ export function CutSlider({
       />
     </label>
   );
-}
-
-function heightLabel(times: number): string {
-  return times === 1 ? "True height" : `Height ×${times}`;
 }

@@ -49,7 +49,9 @@ export function Transport({ progress: { job, live, simulation }, controls, curso
         ))}
       </select>
       <LayerField layer={layer} onEnter={go} />
-      <span className="muted grow">at {number((layer * job.layerUm) / 1000, 2)} mm</span>
+      <span className="muted grow">
+        {job.layerUm !== null && `at ${number((layer * job.layerUm) / 1000, 2)} mm`}
+      </span>
       {simulation && (
         <button
           title="Mark what really happened: hits, misses and false alarms (T)"

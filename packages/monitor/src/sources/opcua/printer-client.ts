@@ -188,6 +188,20 @@ export class PrinterClient {
     else await this.#session.call("Operator.ExcludePart", { Part: order.part });
   }
 
+  /** Gives an order for the moment that the operator saw. It is safe to repeat, and cannot end a later pause. */
+  async answer(at: Moment & { build: string }, order: Order, thenResume = false): Promise<void> {
+    const { action, ...value } = order;
+    await this.#session.call("Operator.Order", {
+      Build: at.build,
+      Layer: at.layer,
+      Phase: at.phase,
+      Attempt: at.attempt,
+      Action: action,
+      Value: Object.values<number>(value)[0] ?? 0,
+      ThenResume: thenResume,
+    });
+  }
+
   close(): Promise<void> {
     return this.#session.close();
   }
