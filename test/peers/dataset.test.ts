@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runJob } from "@bedtwin/runtime";
-import { SURFACE_DEFECTS, toSpans } from "@bedtwin/scene";
+import { NAMED_DEFECTS, toSpans } from "@bedtwin/scene";
 import { datasetJob, type DatasetOptions, datasetSamples, FORMATS, maskPixels } from "@bedtwin/synth-data";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -61,7 +61,7 @@ describe("a drawn set in every format", () => {
   });
 
   test("each patch is its place in the frame, in its class's folder", () => {
-    expect(Object.keys(read("drawn", "patches")).sort()).toEqual(["normal", ...SURFACE_DEFECTS].sort());
+    expect(Object.keys(read("drawn", "patches")).sort()).toEqual(["normal", ...NAMED_DEFECTS].sort());
   });
 
   test("h5py reads Peregrine's layout", () => {

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 from numpy.testing import assert_array_equal
 
-CLASSES = ["background", "part", "support", "super-elevation", "streak", "hopping", "short-feed", "debris", "spatter"]
+CLASSES = ["background", "part", "support", "super-elevation", "streak", "hopping", "short-feed", "debris", "spatter", "anomaly"]
 FOLDERS = {"image": "images", "classes": "masks", "instances": "instances", "parts": "parts", "reference": "references", "height": "heights"}
 seen = Counter()
 

@@ -5,8 +5,8 @@ import type { Spans } from "./masks/spans.ts";
 export const PHASES = ["recoat", "exposure"] as const;
 export type Phase = (typeof PHASES)[number];
 
-/** Defects that show on the bed's surface, and so can be found in a single frame. */
-export const SURFACE_DEFECTS = [
+/** The defects of the bed's surface that have a known look and cause. */
+export const NAMED_DEFECTS = [
   "super-elevation",
   "streak",
   "hopping",
@@ -14,6 +14,12 @@ export const SURFACE_DEFECTS = [
   "debris",
   "spatter",
 ] as const;
+
+/**
+ * Defects that show on the bed's surface, and so can be found in a single frame. An `anomaly` is powder that is
+ * disturbed in none of the named ways. Class ids in datasets and models follow this order.
+ */
+export const SURFACE_DEFECTS = [...NAMED_DEFECTS, "anomaly"] as const;
 export type SurfaceDefect = (typeof SURFACE_DEFECTS)[number];
 
 /** What a monitor can report. A `deviation` is metal that disagrees with the reference layer. */

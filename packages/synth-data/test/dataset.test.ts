@@ -6,7 +6,7 @@ import {
   countPixels,
   mapSpans,
   planBuild,
-  SURFACE_DEFECTS,
+  NAMED_DEFECTS,
 } from "@bedtwin/scene";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
@@ -216,7 +216,7 @@ test("faults are drawn for a long bed whose recoater travels along y", async () 
     { ...(await loadRecipe({ healthy: 0, views: ["rectified"] })), machines: [machine] },
     80,
   );
-  expect(SURFACE_DEFECTS.filter((kind) => !samples.some((sample) => shows(sample, kind)))).toEqual([]);
+  expect(NAMED_DEFECTS.filter((kind) => !samples.some((sample) => shows(sample, kind)))).toEqual([]);
 });
 
 describe("a scenario", () => {

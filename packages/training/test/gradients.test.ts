@@ -16,6 +16,7 @@ function randomBatch(random) {
   const fill = (length, draw) => new Float32Array(length).map(draw);
   return {
     image: fill(pixels, () => 0.3 * random.normal()),
+    before: fill(pixels, () => 0.3 * random.normal()),
     metalTargets: fill(pixels, () => +random.chance(0.8)),
     metalWeights: fill(pixels, () => random.next() / pixels),
     defectsTargets: fill(cells, () => +random.chance(0.8)),
@@ -98,8 +99,15 @@ test.each(["bedtwin", "xception-unet", "squeezenet"])(
     const dims = [1, imageChannels(design), design.batch.sidePx, design.batch.sidePx];
     const data = new Float32Array(dims[1] * dims[2] * dims[3]).map(() => 0.5 + 0.05 * random.normal());
     const training = await openSession(graph.encode());
-    const trained = await training.run({ image: { data, dims: [data.length] }, ...feedsOf(weights) });
-    const exported = await (await openSession(model)).run({ [design.patches ?? "image"]: { data, dims } });
+    const before = (shaped) => name === "bedtwin" && { before: { data: data.toReversed(), dims: shaped } };
+    const trained = await training.run({
+      image: { data, dims: [data.length] },
+      ...before([data.length]),
+      ...feedsOf(weights),
+    });
+    const exported = await (
+      await openSession(model)
+    ).run({ [design.patches ?? "image"]: { data, dims }, ...before(dims) });
 
     for (const [
       head,
@@ -111,6 +119,8 @@ test.each(["bedtwin", "xception-unet", "squeezenet"])(
       const byPlane = exported[head]?.data ?? [
         ...exported.recoat_defects.data,
         ...exported.exposure_defects.data,
+        ...exported.not_bed.data,
+        ...exported.supports.data,
       ];
       const errors = byPlane.map((value, at) =>
         Math.abs(value - byCell[(at % count) * channels + Math.floor(at / count)]),

@@ -55,10 +55,10 @@ test("calls that overlap do not disturb each other", async () => {
 });
 
 test.each([
-  [{ input: "pixels" }, /one input, "image" for a segmenter .* but has "pixels"/],
+  [{ input: "pixels" }, /one input, "image" .* for a segmenter .* but has "pixels"/],
   [{ metalName: "mask" }, /lacks the output "metal"/],
   [{ size: [224, 224] }, /must take any size of image/],
-  [{ kinds: 2 }, /"recoat_defects" must be float32 \[1, 6, H\/k, W\/k\], but is \[1, 2, 16, 24\]/],
+  [{ kinds: 2 }, /"recoat_defects" must be float32 \[1, 6 or 7, H\/k, W\/k\], but is \[1, 2, 16, 24\]/],
 ])("a model with %j is refused in one line", async (fault, message) => {
   const error = await loadSegmenter(await thresholdModel(fault)).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);

@@ -32,10 +32,10 @@ export class Decider {
   /** What the operator was shown at a pause. That frames still come means that they chose to go on. */
   #accepted: { incident: Incident; at: number; areaMm2: number; harm: number }[] = [];
 
-  constructor(grid: Grid, strokeAxis: "x" | "y", policy: Policy) {
+  constructor(grid: Grid, strokeAxis: "x" | "y", policy: Policy, nextIncidentId?: () => number) {
     this.#grid = grid;
     this.#policy = policy;
-    this.#incidents = new Incidents(strokeAxis === "x" ? 1 : 0);
+    this.#incidents = new Incidents(strokeAxis === "x" ? 1 : 0, nextIncidentId);
   }
 
   decide(moment: Moment, findings: FrameFinding[]): Decision {

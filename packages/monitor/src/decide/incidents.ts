@@ -33,11 +33,13 @@ export class Incidents {
   now = 0;
   /** The axis along which the blade lies. */
   readonly acrossStroke: 0 | 1;
+  readonly #nextId: () => number;
   #layer: number | undefined;
   #open: Track[] = [];
   #lastId = 0;
 
-  constructor(acrossStroke: 0 | 1) {
+  constructor(acrossStroke: 0 | 1, nextId = (): number => ++this.#lastId) {
+    this.#nextId = nextId;
     this.acrossStroke = acrossStroke;
   }
 
@@ -82,7 +84,7 @@ export class Incidents {
 
   #begin(layer: number, finding: FrameFinding): Track {
     const incident: Incident = {
-      id: ++this.#lastId,
+      id: this.#nextId(),
       kind: finding.kind,
       firstLayer: layer,
       lastLayer: layer,

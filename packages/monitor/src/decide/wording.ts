@@ -11,6 +11,7 @@ const SUGGESTIONS: Record<IncidentKind, string> = {
   "short-feed": "Check the dose and the powder supply.",
   debris: "Look at the lump, and remove it if it lies on a part.",
   spatter: "Check the gas flow and the filter.",
+  anomaly: "Look at the bed. The monitor cannot tell what disturbed the powder.",
   deviation: "Check the part against its plan. If it is sound, check the camera's mount and calibration.",
   unjudged: "Check the camera and its connection.",
   "camera-moved": "Check the camera's mount and calibrate it again. If it has not moved, the scanner has.",

@@ -10,6 +10,7 @@ import {
   SpanWriter,
   SURFACE_DEFECTS,
   type SurfaceDefect,
+  uniteSpans,
 } from "@bedtwin/scene";
 import type { Basis, LimitReading } from "../grounds.ts";
 import type { Segmentation } from "../segment/segmenter.ts";
@@ -40,6 +41,7 @@ const EVIDENCE: Record<SurfaceDefect, Evidence> = {
   "short-feed": { joinMm: 15, sure: 0.96, areaMm2: 45 },
   debris: { joinMm: 3, sure: 0.85, alike: "super-elevation" },
   spatter: { joinMm: 15, sure: 0.9, areaMm2: 25 },
+  anomaly: { joinMm: 10, sure: 0.95, areaMm2: 40 },
 };
 
 export interface CellRegion {
@@ -52,17 +54,21 @@ export interface CellRegion {
 }
 
 /** Groups the cells that score highly into defects, and keeps those with enough evidence for their kind. */
-export function cellRegions({ cells: layout, defects, lumps }: Segmentation, mmPerPx: number): CellRegion[] {
+export function cellRegions(
+  { cells: layout, defects, lumps, thresholds }: Segmentation,
+  mmPerPx: number,
+): CellRegion[] {
   const { columns, rows } = layout;
   const cellMm = layout.cellPx * mmPerPx;
   const grid = { width: columns, height: rows, mmPerPx: cellMm };
   const planeOf = (kind: SurfaceDefect): Float32Array =>
     defects.subarray(SURFACE_DEFECTS.indexOf(kind) * columns * rows).subarray(0, columns * rows);
-  return SURFACE_DEFECTS.flatMap((kind) => {
+  const regions = SURFACE_DEFECTS.flatMap((kind, plane): CellRegion[] => {
     const scores = planeOf(kind);
     const likely = likelyCells(scores, columns);
     if (likely.length === 0) return [];
-    const { joinMm, sure, alike, areaMm2 = 0, alongMm = 0, acrossMm = 0 } = EVIDENCE[kind];
+    const sure = thresholds?.[plane] ?? EVIDENCE[kind].sure;
+    const { joinMm, alike, areaMm2 = 0, alongMm = 0, acrossMm = 0 } = EVIDENCE[kind];
     const rival = alike && { scores: planeOf(alike), sure: EVIDENCE[alike].sure };
     const isSure = (cell: number): boolean =>
       scores[cell] >= sure ||
@@ -103,6 +109,11 @@ export function cellRegions({ cells: layout, defects, lumps }: Segmentation, mmP
       return { kind, cells, confidence: found.mean, basis };
     });
   });
+  // A model scores every disturbance as an anomaly, so only those that have no name are reported as one.
+  const named = uniteSpans(
+    regions.filter(({ kind }) => kind !== "anomaly" && kind !== "spatter").map(({ cells }) => cells),
+  );
+  return regions.filter(({ kind, cells }) => kind !== "anomaly" || intersectSpans(cells, named).length === 0);
 }
 
 /** The online-monitoring paper's rule for a classifier: a kind counts once three patches show it, however faintly. */

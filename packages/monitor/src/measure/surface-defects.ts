@@ -50,6 +50,7 @@ const NAMES: Record<SurfaceDefect, string> = {
   "short-feed": "Powder is short",
   debris: "Debris lies on the bed",
   spatter: "Spatter lies on the bed",
+  anomaly: "The powder is disturbed",
 };
 
 /** Turns a model's scores into defects on the bed, in the light of where the parts are. */

@@ -34,6 +34,8 @@ export interface AnalyserOptions {
   policy?: Policy;
   /** `tracking` if left out. */
   annotation?: Annotation;
+  /** Numbers each new incident, for analysers that share a build. By default they count from 1. */
+  nextIncidentId?: () => number;
 }
 
 /** From pictures of the bed to a verdict. One instance follows one build, and takes its frames in order. */
@@ -48,11 +50,18 @@ export class Analyser {
   readonly #soot: SootFinder;
   readonly #gauge: LayerMeasurer;
   readonly #decider: Decider;
-  #recoated: { view: string; bed: GreyImage } | undefined;
+  /** The last frames that were judged, and which lamps they lack. */
+  #last: (Moment & { beds: GreyImage[]; lamps: string }) | undefined;
 
   constructor(
     segmenter: Segmenter,
-    { grid, recoatDirection, policy = policySchema.parse({}), annotation = "tracking" }: AnalyserOptions,
+    {
+      grid,
+      recoatDirection,
+      policy = policySchema.parse({}),
+      annotation = "tracking",
+      nextIncidentId,
+    }: AnalyserOptions,
   ) {
     this.#segmenter = segmenter;
     this.#grid = grid;
@@ -60,7 +69,7 @@ export class Analyser {
     this.#surface = new SurfaceDefectFinder(grid, recoatDirection);
     this.#soot = new SootFinder(grid);
     this.#gauge = new LayerMeasurer(grid, annotation);
-    this.#decider = new Decider(grid, this.#transposed ? "y" : "x", policy);
+    this.#decider = new Decider(grid, this.#transposed ? "y" : "x", policy, nextIncidentId);
   }
 
   /**
@@ -80,11 +89,12 @@ export class Analyser {
     const fit = pictures.filter((_, lamp) => !unfit[lamp]);
     if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion, unfit[0]!.readings);
 
-    const segmentation = await segmentTogether(this.#segmenter, fit, moment.phase);
+    const before = this.#framesBefore(moment, fit, unfit.map(Boolean).join());
+    const segmentation = await segmentTogether(this.#segmenter, fit, phase, before);
     const picture = new MaskedFrame(
       segmentation.picture,
       transposed,
-      this.#before(moment, fit, unfit.map(Boolean)),
+      phase === "exposure" && before ? meanOf(before) : undefined,
     );
     const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
     const soot = segmentation.only ? NO_SOOT : this.#soot.find(picture, [metal, planned ?? NOTHING]);
@@ -138,12 +148,14 @@ export class Analyser {
     ]);
   }
 
-  /** Keeps a recoated bed, and gives it back after that layer's exposure, unless other lamps are fit by then. */
-  #before({ layer, phase }: Moment, beds: GreyImage[], unfitLamps: boolean[]): GreyImage | undefined {
-    const view = `${layer} ${unfitLamps}`;
-    const recoated = this.#recoated;
-    this.#recoated = phase === "recoat" ? { view, bed: meanOf(beds) } : undefined;
-    return phase === "exposure" && recoated?.view === view ? recoated.bed : undefined;
+  /** Keeps these frames, and gives back those of the phase just before, if they were taken under the same lamps. */
+  #framesBefore(moment: Moment, beds: GreyImage[], lamps: string): GreyImage[] | undefined {
+    const last = this.#last;
+    // The caller may use its memory again.
+    this.#last = { ...moment, beds: beds.map((bed) => ({ ...bed, data: new Uint8Array(bed.data) })), lamps };
+    const [phase, layer] =
+      moment.phase === "exposure" ? ["recoat", moment.layer] : ["exposure", moment.layer - 1];
+    return last?.phase === phase && last.layer === layer && last.lamps === lamps ? last.beds : undefined;
   }
 
   #forModel(bed: GreyImage): GreyImage {

@@ -6,9 +6,9 @@ import { firstLine } from "./contract.ts";
 /** ONNX Runtime's names for its execution providers. */
 const DEVICES = ["cpu", "cuda", "dml", "coreml", "webgpu"];
 
-/** The choice lies in the environment, so that child processes and a cluster's jobs inherit it. */
-export function chosenDevice(): string {
-  const device = process.env.BEDTWIN_DEVICE?.trim().toLowerCase() || "cpu";
+/** The named device, or else the one in the variable `BEDTWIN_DEVICE`, or else the CPU. */
+export function chosenDevice(name = process.env.BEDTWIN_DEVICE): string {
+  const device = name?.trim().toLowerCase() || "cpu";
   if (DEVICES.includes(device)) return device;
   throw new InputError(
     "unknown-device",

@@ -29,8 +29,8 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
   return {
     name: segmenter.name,
     only: segmenter.only,
-    async segment(image, phase) {
-      const seen = await segmenter.segment(image, phase);
+    async segment(image, phase, before) {
+      const seen = await segmenter.segment(image, phase, before);
       const { metal, cells, defects } = seen;
       const chamber = findChamber(image);
       const coarse: Grid = { width: chamber.columns, height: chamber.rows, mmPerPx: 1 };

@@ -8,20 +8,25 @@ export type Seen = Segmentation & Pick<Segmenter, "only"> & { picture: GreyImage
  * Segments one bed from its frames under several lamps.
  * Metal that mirrors one lamp away shines under another, so after exposure the frames are averaged. Ridges in
  * powder show by their shadows, which opposite lamps would cancel, so after a recoat each frame is scored alone.
+ * `before` has the frames of the phase before, under the same lamps.
  */
 export async function segmentTogether(
   segmenter: Segmenter,
   beds: readonly GreyImage[],
   phase: Phase,
+  before: readonly GreyImage[] = [],
 ): Promise<Seen> {
-  const [picture, ...others] = phase === "exposure" && beds.length > 1 ? [meanOf(beds)] : beds;
-  const first = await segmenter.segment(picture, phase);
+  const [[picture, ...others], earlier] = [beds, before].map((frames) =>
+    phase === "exposure" && frames.length > 1 ? [meanOf(frames)] : frames,
+  );
+  const first = await segmenter.segment(picture, phase, earlier[0]);
   const defects = others.length > 0 ? first.defects.slice() : first.defects;
   const lumps = new Map(first.lumps);
-  for (const other of others) {
-    const { defects: scores, lumps: more = [] } = await segmenter.segment(other, phase);
+  for (const [at, other] of others.entries()) {
+    const { defects: scores, lumps: more = [] } = await segmenter.segment(other, phase, earlier[at + 1]);
     for (const lump of more) lumps.set(...lump);
-    for (let at = 0; at < scores.length; at++) if (scores[at] > defects[at]) defects[at] = scores[at];
+    for (let cell = 0; cell < scores.length; cell++)
+      if (scores[cell] > defects[cell]) defects[cell] = scores[cell];
   }
   return { ...first, defects, lumps, picture, only: segmenter.only };
 }

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { InputError } from "@bedtwin/scene";
+import { chosenDevice } from "./device.ts";
 import { openSegmenter } from "./open-model.ts";
 import type { Segmenter } from "./segmenter.ts";
 import { withSmallLumps } from "./small-lumps.ts";
@@ -27,15 +28,17 @@ export function isThreshold(nameOrFile: string): boolean {
 }
 
 /** A built-in model, or the one in an ONNX file. */
-export async function loadSegmenter(nameOrFile: string = DEFAULT_MODEL): Promise<Segmenter> {
+export async function loadSegmenter(nameOrFile: string = DEFAULT_MODEL, device?: string): Promise<Segmenter> {
   const name = builtInModel(nameOrFile);
   const load = async (): Promise<Segmenter> => {
-    const segmenter = await openSegmenter(name ?? nameOrFile, await readModelFile(nameOrFile));
+    const segmenter = await openSegmenter(name ?? nameOrFile, await readModelFile(nameOrFile), device);
     return segmenter.only ? segmenter : withSmallLumps(segmenter);
   };
   if (name === undefined) return load();
-  if (!shipped.has(name)) shipped.set(name, isThreshold(name) ? Promise.resolve(THRESHOLDS[name]) : load());
-  return shipped.get(name)!;
+  if (isThreshold(name)) return THRESHOLDS[name];
+  const key = `${name} ${chosenDevice(device)}`;
+  if (!shipped.has(key)) shipped.set(key, load());
+  return shipped.get(key)!;
 }
 
 export function readModelFile(nameOrFile: string): Promise<Uint8Array> {

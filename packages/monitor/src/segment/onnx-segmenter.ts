@@ -1,15 +1,28 @@
-import { type GreyImage, type Phase, PHASES, type Spans, SpanWriter, SURFACE_DEFECTS } from "@bedtwin/scene";
+import {
+  type GreyImage,
+  NAMED_DEFECTS,
+  type Phase,
+  PHASES,
+  type Size,
+  type Spans,
+  SpanWriter,
+  SURFACE_DEFECTS,
+} from "@bedtwin/scene";
 import { firstLine, quoted, unusable } from "./contract.ts";
 import { fitLighting, removeLighting } from "./lighting.ts";
 import type { ModelSession, Tensor } from "./runtime.ts";
 import { metalAlone, type Segmentation, type Segmenter } from "./segmenter.ts";
 
-/** The names of a model's input and outputs; docs/model.md gives their shapes. */
+/** The names of a model's inputs and outputs; docs/model.md gives their shapes. */
 export const MODEL_PORTS = {
   image: "image",
+  before: "before",
   metal: "metal",
   recoat: "recoat_defects",
   exposure: "exposure_defects",
+  notBed: "not_bed",
+  supports: "supports",
+  thresholds: "thresholds",
 } as const;
 
 /** Images are padded to a multiple of this, so a network can halve them five times. */
@@ -20,7 +33,7 @@ const SKIPPED_BLOCKS = 4;
 
 /** Runs a network that is shown the whole bed, and refuses at once one that breaks the contract. */
 export async function wholeBedSegmenter(name: string, session: ModelSession): Promise<Segmenter> {
-  const { image: _, ...outputs } = MODEL_PORTS;
+  const outputs = { metal: MODEL_PORTS.metal, recoat: MODEL_PORTS.recoat, exposure: MODEL_PORTS.exposure };
   // A model may mark metal alone, but not score defects in only one phase.
   const knowsDefects = PHASES.some((phase) => session.outputs.includes(outputs[phase]));
   const needed = knowsDefects ? Object.values(outputs) : [outputs.metal];
@@ -38,7 +51,7 @@ class OnnxSegmenter implements Segmenter {
   readonly name: string;
   readonly only: "metal" | undefined;
   readonly #session: ModelSession;
-  /** The last input's memory, unless a call is still using it. */
+  /** The memory of the last inputs, unless a call is still using it. */
   #spare: Float32Array | undefined;
 
   constructor(name: string, session: ModelSession, knowsDefects: boolean) {
@@ -47,50 +60,90 @@ class OnnxSegmenter implements Segmenter {
     this.#session = session;
   }
 
-  async segment(image: GreyImage, phase: Phase): Promise<Segmentation> {
+  async segment(image: GreyImage, phase: Phase, before?: GreyImage): Promise<Segmentation> {
     if (this.only && phase === "recoat") return metalAlone(image);
-    const width = Math.ceil(image.width / SIZE_STEP_PX) * SIZE_STEP_PX;
-    const height = Math.ceil(image.height / SIZE_STEP_PX) * SIZE_STEP_PX;
-    const data = this.#spare?.length === width * height ? this.#spare : new Float32Array(width * height);
+    const [width, height] = [image.width, image.height].map(
+      (side) => Math.ceil(side / SIZE_STEP_PX) * SIZE_STEP_PX,
+    );
+    const outputs = await this.#run({ width, height }, image, before);
+
+    const cellOf = (
+      port: string,
+      shape: string,
+      isRight: (planes: number, cellPx: number) => boolean,
+    ): number => {
+      const { dims, data } = outputs[port];
+      const cellPx = width / dims[3];
+      const fits =
+        SIZE_STEP_PX % cellPx === 0 &&
+        cellPx >= 1 &&
+        dims.join() === [1, dims[1], height / cellPx, width / cellPx].join();
+      if (fits && isRight(dims[1], cellPx) && data instanceof Float32Array) return cellPx;
+      const found = `is [${dims.join(", ")}] for an image of ${width} by ${height}`;
+      throw unusable(this.name, `its output "${port}" must be float32 ${shape}, but ${found}`);
+    };
+    const blockPx = cellOf(
+      MODEL_PORTS.metal,
+      "[1, 1, H, W] or [1, k², H/k, W/k]",
+      (planes, side) => planes === side * side,
+    );
+    const metal =
+      phase === "exposure" ? positiveSpans(outputs[MODEL_PORTS.metal], blockPx, image) : new Uint16Array();
+    if (this.only) return metalAlone(image, metal);
+
+    const kinds: number[] = [NAMED_DEFECTS.length, SURFACE_DEFECTS.length];
+    const cellPx = PHASES.map((each) =>
+      cellOf(MODEL_PORTS[each], `[1, ${kinds.join(" or ")}, H/k, W/k]`, (planes) => kinds.includes(planes)),
+    )[PHASES.indexOf(phase)];
+    const [columns, rows] = [image.width, image.height].map((side) => Math.ceil(side / cellPx));
+    const [notBed, supports] = [MODEL_PORTS.notBed, MODEL_PORTS.supports].map((port) => {
+      if (!outputs[port]) return undefined;
+      cellOf(
+        port,
+        "[1, 1, H/k, W/k], with the k of the defects",
+        (planes, side) => planes === 1 && side === cellPx,
+      );
+      return cropPlanes(outputs[port], columns, rows);
+    });
+    const defects = cropPlanes(outputs[MODEL_PORTS[phase]], columns, rows);
+    const thresholds = outputs[MODEL_PORTS.thresholds]?.data;
+    if (
+      thresholds &&
+      !(
+        thresholds.length === outputs[MODEL_PORTS[phase]].dims[1] &&
+        thresholds.every((score) => score > 0 && score <= 1)
+      )
+    )
+      throw unusable(
+        this.name,
+        `its output "${MODEL_PORTS.thresholds}" must hold a score above 0 and up to 1 for each kind of defect`,
+      );
+    return { metal, cells: { columns, rows, cellPx }, defects, notBed, supports, thresholds };
+  }
+
+  /** A model that takes the frame before is given zeros where there is none. */
+  async #run({ width, height }: Size, image: GreyImage, before?: GreyImage): Promise<Record<string, Tensor>> {
+    const { inputs } = this.#session;
+    const [pixels, dims] = [width * height, [1, 1, height, width]];
+    const memory =
+      this.#spare?.length === inputs.length * pixels ? this.#spare : new Float32Array(inputs.length * pixels);
     this.#spare = undefined;
-    removeLighting(image, fitLighting(image), data, width);
-    const dims = [1, 1, height, width];
-    const outputs = await this.#session.run({ [MODEL_PORTS.image]: { data, dims } }).catch((error: Error) => {
+    const feeds = inputs.map((port, at) => {
+      const data = memory.subarray(at * pixels, (at + 1) * pixels);
+      const frame = port === MODEL_PORTS.image ? image : before;
+      if (frame) removeLighting(frame, fitLighting(frame), data, width);
+      else data.fill(0);
+      return [port, { data, dims }];
+    });
+    const outputs = await this.#session.run(Object.fromEntries(feeds)).catch((error: Error) => {
       const input = `float32 [${dims.join(", ")}]`;
       throw unusable(
         this.name,
         `it must take any size of image, but fails on ${input} (${firstLine(error)})`,
       );
     });
-    this.#spare = data;
-
-    const cellOf = (port: string, planes: (cellPx: number) => number, shape: string): number => {
-      const output = outputs[port];
-      const cellPx = width / output.dims[3];
-      const expected = [1, planes(cellPx), height / cellPx, width / cellPx];
-      const fits = SIZE_STEP_PX % cellPx === 0 && cellPx >= 1 && output.dims.join() === expected.join();
-      if (fits && output.data instanceof Float32Array) return cellPx;
-      const found = `is [${output.dims.join(", ")}] for an image of ${width} by ${height}`;
-      throw unusable(this.name, `its output "${port}" must be float32 ${shape}, but ${found}`);
-    };
-    const blockPx = cellOf(MODEL_PORTS.metal, (side) => side * side, "[1, 1, H, W] or [1, k², H/k, W/k]");
-    const metal =
-      phase === "exposure" ? positiveSpans(outputs[MODEL_PORTS.metal], blockPx, image) : new Uint16Array();
-    if (this.only) return metalAlone(image, metal);
-    const kinds = SURFACE_DEFECTS.length;
-    const cellPx = PHASES.map((each) => cellOf(MODEL_PORTS[each], () => kinds, `[1, ${kinds}, H/k, W/k]`))[
-      PHASES.indexOf(phase)
-    ];
-    const cells = {
-      columns: Math.ceil(image.width / cellPx),
-      rows: Math.ceil(image.height / cellPx),
-      cellPx,
-    };
-    return {
-      metal,
-      cells,
-      defects: cropPlanes(outputs[MODEL_PORTS[phase]], cells.columns, cells.rows),
-    };
+    this.#spare = memory;
+    return outputs;
   }
 }
 

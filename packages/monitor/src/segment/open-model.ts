@@ -7,8 +7,8 @@ import { openSession } from "./runtime.ts";
 import type { Segmenter } from "./segmenter.ts";
 
 /** Runs an ONNX model that follows docs/model.md, and refuses any other at once. Its input's name tells its kind. */
-export async function openSegmenter(name: string, model: Uint8Array): Promise<Segmenter> {
-  const session = await openSession(model).catch((error: Error) => {
+export async function openSegmenter(name: string, model: Uint8Array, device?: string): Promise<Segmenter> {
+  const session = await openSession(model, device).catch((error: Error) => {
     if (error instanceof BedtwinError) throw error;
     if (/external.?data/i.test(error.message))
       throw unusable(
@@ -18,8 +18,9 @@ export async function openSegmenter(name: string, model: Uint8Array): Promise<Se
     throw unusable(name, `it is not an ONNX model that can be loaded (${firstLine(error)})`);
   });
   const input = session.inputs.join();
-  if (input === MODEL_PORTS.image) return wholeBedSegmenter(name, session);
+  if (session.inputs.filter((port) => port !== MODEL_PORTS.before).join() === MODEL_PORTS.image)
+    return wholeBedSegmenter(name, session);
   if (Object.hasOwn(PATCH_CHANNELS, input)) return patchClassifier(name, session);
-  const wanted = `"${MODEL_PORTS.image}" for a segmenter or one of ${quoted(Object.keys(PATCH_CHANNELS))} for a classifier`;
+  const wanted = `"${MODEL_PORTS.image}" (with or without "${MODEL_PORTS.before}") for a segmenter or one of ${quoted(Object.keys(PATCH_CHANNELS))} for a classifier`;
   throw unusable(name, `it must have one input, ${wanted}, but has ${quoted(session.inputs)}`);
 }

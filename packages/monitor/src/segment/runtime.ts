@@ -29,8 +29,8 @@ export function useCores(count: number): void {
 }
 
 /** Loads an ONNX model. The native runtime is loaded by the first call, not by importing this file. */
-export async function openSession(model: Uint8Array): Promise<ModelSession> {
-  const device = chosenDevice();
+export async function openSession(model: Uint8Array, deviceName?: string): Promise<ModelSession> {
+  const device = chosenDevice(deviceName);
   const runtime = await runtimeFor(device);
   const create = (provider: string): Promise<InferenceSession> =>
     runtime.InferenceSession.create(model, {

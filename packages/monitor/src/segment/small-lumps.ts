@@ -39,8 +39,8 @@ const SCORE = 0.9;
 export function withSmallLumps(segmenter: Segmenter): Segmenter {
   return {
     name: segmenter.name,
-    async segment(image, phase) {
-      const seen = await segmenter.segment(image, phase);
+    async segment(image, phase, before) {
+      const seen = await segmenter.segment(image, phase, before);
       if (phase !== "recoat") return seen;
       const { columns, rows, cellPx } = seen.cells;
       const first = SURFACE_DEFECTS.indexOf("debris") * columns * rows;

@@ -25,6 +25,7 @@ const COLOURS: Record<ObjectClass | "ignored", string> = {
   "short-feed": "#3d7bff",
   debris: "#ff8c00",
   spatter: "#a66bff",
+  anomaly: "#ffb3c7",
   ignored: "#ffffff",
 };
 

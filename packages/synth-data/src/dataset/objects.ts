@@ -27,6 +27,7 @@ const FROM_THE_TOP: SurfaceDefect[] = [
   "streak",
   "hopping",
   "short-feed",
+  "anomaly",
   "spatter",
 ];
 

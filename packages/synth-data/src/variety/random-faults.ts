@@ -12,6 +12,7 @@ export const FAULTS_SHOWING: Record<SurfaceDefect, Drawer> = {
   "short-feed": shortFeed,
   debris,
   spatter: soot,
+  anomaly: () => [],
 };
 
 /** Each kind, and its chance in a layer. */

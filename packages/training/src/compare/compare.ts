@@ -25,6 +25,8 @@ export interface CompareOptions extends Omit<OwnBuildOptions, "test"> {
   models?: readonly string[];
   /** How many builds on random machines to score on. With 0, only `builds` are used. */
   synthetic?: number;
+  /** Where the networks run. */
+  device?: string;
   onNote?(note: string): void;
 }
 
@@ -49,7 +51,7 @@ export async function compareModels(options: CompareOptions = {}): Promise<{ mod
       "There is nothing to score on. Give --builds, or a --synthetic above 0.",
     );
   const names = options.models?.length ? options.models : MODEL_NAMES;
-  const segmenters = await Promise.all(names.map((name) => loadSegmenter(name)));
+  const segmenters = await Promise.all(names.map((name) => loadSegmenter(name, options.device)));
   const { testing } = await readOwnBuilds({ ...options, builds: [], test: builds }, onNote);
   const exposed = Array.from({ length: synthetic }, (_, build) =>
     [...framesOfBuild(SEED, build, FRAME_PX)].filter(({ phase }) => phase === "exposure"),

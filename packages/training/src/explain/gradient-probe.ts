@@ -78,6 +78,9 @@ export class GradientProbe {
     const outputs = await this.#session.run({
       ...feedsOf(this.#model.weights),
       image: { data: image, dims: [image.length] },
+      ...(this.#session.inputs.includes("before") && {
+        before: { data: new Float32Array(image.length), dims: [image.length] },
+      }),
       shares: { data: shares, dims: [this.head.side ** 2, this.head.channels] },
     });
     const maps = [...this.#maps].map(([name, { side, channels }]) => {

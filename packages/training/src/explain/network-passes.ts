@@ -15,7 +15,6 @@ import {
   InputError,
   PATCH_PX,
   type Phase,
-  PHASES,
   type Point,
   SpanReader,
   type Spans,
@@ -25,7 +24,7 @@ import {
   transposeImage,
   transposeSpans,
 } from "@bedtwin/scene";
-import { imageChannels, surveyOf } from "../train/networks/architecture.ts";
+import { defectChannel, imageChannels, surveyOf } from "../train/networks/architecture.ts";
 import { architectureOf, type NetworkWeights } from "../train/weights.ts";
 import { type ScoreChoice, type FeatureMap, GradientProbe } from "./gradient-probe.ts";
 
@@ -109,8 +108,7 @@ async function* lookAtBed(
   const { side, channels } = probe.head;
   const cellPx = sidePx / side;
   // The metal head has a channel for each pixel of a cell, and the defect head one for each phase and kind.
-  const ofKind =
-    PHASES.indexOf(phase) * SURFACE_DEFECTS.length + SURFACE_DEFECTS.indexOf(target as SurfaceDefect);
+  const ofKind = defectChannel(phase, target as SurfaceDefect);
   const logitAt = (column: number, row: number): number =>
     (Math.floor(row / cellPx) * side + Math.floor(column / cellPx)) * channels +
     (target === "metal" ? (row % cellPx) * cellPx + (column % cellPx) : ofKind);

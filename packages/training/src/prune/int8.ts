@@ -37,11 +37,13 @@ async function measureRanges(model: NetworkWeights, batches: Iterable<Batch>): P
   const session = await openSession(probed);
   const design = architectureOf(model);
   const dims = [1, imageChannels(design), design.batch.sidePx, design.batch.sidePx];
-  for (const { image } of batches) {
+  for (const { image, before } of batches) {
     for (let from = 0, size = image.length / design.batch.crops; from < image.length; from += size) {
-      const outputs = await session.run({
-        [session.inputs[0]]: { data: image.slice(from, from + size), dims },
-      });
+      const feeds = session.inputs.map((port, at) => [
+        port,
+        { data: [image, before!][at].slice(from, from + size), dims },
+      ]);
+      const outputs = await session.run(Object.fromEntries(feeds));
       extremes.forEach((seen, index) => seen.push([...outputs[`range${index}`].data] as QuantisationRange));
     }
   }

@@ -108,7 +108,7 @@ export async function pruneModel(options: PruneOptions): Promise<PrunedModel> {
   const tiles = own.training.flatMap((build) => build.tiles);
   const score = heldOutScorer(20 + 6 * steps);
   const measure = async (share: number, bytes: Uint8Array): Promise<PruningRound> => {
-    const segmenter = await openSegmenter(out, bytes);
+    const segmenter = await openSegmenter(out, bytes, options.device);
     const size = { parameters: countParameters(model), bytes: bytes.length };
     const round = {
       percent: share,

@@ -1,8 +1,15 @@
 import { type Lighting, removeLighting } from "@bedtwin/monitor";
-import { PHASES, SpanReader, type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
+import { clamp, SpanReader, type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
 import type { Loss } from "./graph/loss.ts";
-import { type BatchShape, CELL_PX, DEFECT_CHANNELS } from "./networks/architecture.ts";
+import {
+  type BatchShape,
+  CELL_PX,
+  DEFECT_CHANNELS,
+  defectChannel,
+  NOT_BED_CHANNEL,
+  SUPPORTS_CHANNEL,
+} from "./networks/architecture.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 import type { Batch } from "./trainer.ts";
 
@@ -30,13 +37,28 @@ const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {
   "short-feed": 1.3,
   debris: 3,
   spatter: 1.5,
+  anomaly: 1,
 };
 
-/** How much the metal head counts beside the defect head, which sums over six kinds. */
+/** How much the metal head counts beside the defect head, which sums over the kinds. */
 const METAL_HEAD = 2;
 
 /** How much more the pixels on each side of a part's outline count. Areas are measured by them. */
 const OUTLINE = 3;
+
+/** The share of crops that come with the frame before. The network must also do without it. */
+const WITH_BEFORE = 0.45;
+
+/** How much the chamber and the supports count beside a defect. */
+const SURROUNDINGS = 0.5;
+
+/** How a camera's response and a poor fit of the lighting change a crop's log greys. */
+interface Response {
+  gamma: number;
+  offset: number;
+  perColumn: number;
+  perRow: number;
+}
 
 /** Cuts crops from examples, and lays them out with their labels as the trainer takes them. */
 export class BatchWriter {
@@ -54,6 +76,7 @@ export class BatchWriter {
     const scores = (pixels / CELL_PX ** 2) * DEFECT_CHANNELS;
     this.batch = {
       image: new Float32Array(pixels),
+      before: new Float32Array(pixels),
       metalTargets: new Float32Array(pixels),
       metalWeights: new Float32Array(pixels),
       defectsTargets: new Float32Array(scores),
@@ -71,21 +94,55 @@ export class BatchWriter {
       const size = data.length / this.#crops;
       return data.subarray(crop * size, (crop + 1) * size);
     };
-    const { image, metalTargets, metalWeights, defectsTargets, defectsWeights } = this.batch;
-    this.#writeImage(slice(image), example, window, random);
+    const { image, before, metalTargets, metalWeights, defectsTargets, defectsWeights } = this.batch;
+    this.#writeImages(slice(image), slice(before), example, window, random);
     this.#writeMetal(slice(metalTargets), slice(metalWeights), example, window);
     this.#writeDefects(slice(defectsTargets), slice(defectsWeights), example, window);
   }
 
-  #writeImage(into: Float32Array, { bed, lighting }: Example, window: CropWindow, random: Random): void {
+  #writeImages(
+    image: Float32Array,
+    before: Float32Array,
+    example: Example,
+    window: CropWindow,
+    random: Random,
+  ): void {
+    // The lighting of a whole bed is fitted less closely than that of a sample.
+    const unfitted = random.chance(0.4);
+    const response: Response = {
+      // Some software stretches the contrast of the frames that it saves.
+      gamma: random.chance(0.3) ? random.logBetween(0.7, 2.2) : random.logBetween(0.85, 1.2),
+      offset: 0.05 * random.normal() + (random.chance(0.15) ? random.between(-0.3, 0.15) : 0),
+      perColumn: (0.03 * random.normal()) / this.#side,
+      perRow: (0.03 * random.normal()) / this.#side,
+    };
+    this.#writeImage(image, example, unfitted, window, response);
+    if (!example.before || !random.chance(WITH_BEFORE)) return void before.fill(0);
+
+    // Between two frames the lamp flickers, and the camera may shake or be knocked.
+    const shakePx = random.chance(0.75) ? 0 : random.pick([1, 1, 1, 2, 8]);
+    const shaken = (start: number, size: number): number =>
+      clamp(start + random.integer(-shakePx, shakePx), 0, size - this.#side);
+    const { width, height } = example.bed;
+    this.#writeImage(
+      before,
+      example.before,
+      unfitted,
+      { ...window, left: shaken(window.left, width), top: shaken(window.top, height) },
+      { ...response, offset: response.offset + random.logBetween(0.003, 0.04) * random.normal() },
+    );
+  }
+
+  #writeImage(
+    into: Float32Array,
+    { bed, lighting }: Pick<Example, "bed" | "lighting">,
+    unfitted: boolean,
+    window: CropWindow,
+    { gamma, offset, perColumn, perRow }: Response,
+  ): void {
     if (this.#frame.length !== bed.data.length) this.#frame = new Float32Array(bed.data.length);
     const [frame, side] = [this.#frame, this.#side];
-    // Cameras differ in gamma, and the lighting of a whole bed is fitted less closely than that of a sample.
-    const unfitted = random.chance(0.4);
     removeLighting(bed, unfitted ? lighting.slice().fill(0, 1) : lighting, frame, bed.width);
-    const gamma = random.logBetween(0.85, 1.2);
-    const offset = 0.05 * random.normal() + (random.chance(0.15) ? random.between(-0.3, 0.15) : 0);
-    const [perColumn, perRow] = [random.normal(), random.normal()].map((slope) => (0.03 * slope) / side);
     const step = window.flipX ? -1 : 1;
     for (let row = 0; row < side; row++) {
       const line = window.top + (window.flipY ? side - 1 - row : row);
@@ -134,34 +191,49 @@ export class BatchWriter {
     }
   }
 
-  #writeDefects(
-    targets: Float32Array,
-    weights: Float32Array,
-    { phase, defects }: Example,
-    window: CropWindow,
-  ): void {
-    const [kinds, columns] = [SURFACE_DEFECTS.length, this.#side / CELL_PX];
-    const seen = new Uint16Array(columns ** 2 * kinds);
-    const faint = new Uint16Array(seen.length);
-    for (const { kind, spans, visible } of defects) {
-      const [counts, plane] = [visible ? seen : faint, SURFACE_DEFECTS.indexOf(kind)];
-      this.#eachPixel(spans, window, (row, column) => {
-        counts[(Math.floor(row / CELL_PX) * columns + Math.floor(column / CELL_PX)) * kinds + plane]++;
-      });
-    }
+  #writeDefects(targets: Float32Array, weights: Float32Array, example: Example, window: CropWindow): void {
+    const { phase, defects, notBed, supports } = example;
     targets.fill(0);
     weights.fill(0);
-    const share = 1 / (this.#crops * columns ** 2);
-    const firstChannel = PHASES.indexOf(phase) * kinds;
-    for (let at = 0; at < seen.length; at++) {
-      const to = Math.floor(at / kinds) * DEFECT_CHANNELS + firstChannel + (at % kinds);
-      if (seen[at] >= MIN_DEFECT_PX) {
-        targets[to] = 1;
-        weights[to] = share * (this.#weighted ? CLASS_WEIGHTS[SURFACE_DEFECTS[at % kinds]] : 1);
-      } else if (seen[at] + faint[at] === 0) {
-        weights[to] = share;
+    const share = 1 / (this.#crops * (this.#side / CELL_PX) ** 2);
+    for (const kind of SURFACE_DEFECTS) {
+      // The channel for anomalies learns every disturbance of the powder, so that it may know one of a new kind.
+      const own = defects.filter((each) =>
+        kind === "anomaly" ? each.kind !== "spatter" : each.kind === kind,
+      );
+      const [seen, faint] = [true, false].map((visible) =>
+        this.#pixelsByCell(
+          own.filter((each) => each.visible === visible).map(({ spans }) => spans),
+          window,
+        ),
+      );
+      const emphasis = this.#weighted ? CLASS_WEIGHTS[kind] : 1;
+      for (let cell = 0, to = defectChannel(phase, kind); cell < seen.length; cell++, to += DEFECT_CHANNELS) {
+        targets[to] = +(seen[cell] >= MIN_DEFECT_PX);
+        weights[to] = targets[to] ? share * emphasis : seen[cell] + faint[cell] === 0 ? share : 0;
       }
     }
+    for (const [channel, spans] of [
+      [NOT_BED_CHANNEL, notBed],
+      [SUPPORTS_CHANNEL, supports],
+    ] as const) {
+      if (!spans) continue;
+      const covered = this.#pixelsByCell([spans], window);
+      for (let cell = 0, to = channel; cell < covered.length; cell++, to += DEFECT_CHANNELS) {
+        targets[to] = +(2 * covered[cell] >= CELL_PX ** 2);
+        weights[to] = targets[to] || covered[cell] === 0 ? share * SURROUNDINGS : 0;
+      }
+    }
+  }
+
+  #pixelsByCell(masks: Spans[], window: CropWindow): Uint16Array {
+    const columns = this.#side / CELL_PX;
+    const counts = new Uint16Array(columns ** 2);
+    for (const spans of masks)
+      this.#eachPixel(spans, window, (row, column) => {
+        counts[Math.floor(row / CELL_PX) * columns + Math.floor(column / CELL_PX)]++;
+      });
+    return counts;
   }
 
   /** Visits the pixels of a mask that fall in the window, by their place in the crop. */

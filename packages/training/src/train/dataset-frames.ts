@@ -85,5 +85,11 @@ async function readFrame(folder: string, { file, name, phase, recoater }: Sample
     // A class mask does not say which kind a faint defect is, so none is demanded or denied there.
     { kind, spans: spansOf(IGNORE), visible: false },
   ]);
-  return { bed, phase, metal: spansOf(CLASSES.indexOf("part")), defects };
+  return {
+    bed,
+    phase,
+    metal: spansOf(CLASSES.indexOf("part")),
+    defects,
+    supports: spansOf(CLASSES.indexOf("support")),
+  };
 }

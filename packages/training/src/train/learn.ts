@@ -14,6 +14,8 @@ const CHECKPOINT_EVERY_MS = 30_000;
 export const FINE_TUNING = { steps: 1500, rate: 0.0006 };
 
 export interface LearningOptions {
+  /** Where the networks run: `cpu`, `cuda`, `dml`, `coreml` or `webgpu`. */
+  device?: string;
   /** Aborting it saves a checkpoint and throws. The same options then resume the run. */
   signal?: AbortSignal;
   /** The loss is a running mean. */

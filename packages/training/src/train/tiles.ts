@@ -7,7 +7,10 @@ const TILE_PX = 256;
 const EMPTY_TILES = 3;
 
 /** Cuts a frame into overlapping squares like the synthetic ones. `index` varies which empty ones are kept. */
-export function tilesOf({ bed, phase, metal, defects }: TrainingFrame, index: number): TrainingFrame[] {
+export function tilesOf(
+  { bed, phase, metal, defects, supports }: TrainingFrame,
+  index: number,
+): TrainingFrame[] {
   const side = Math.min(TILE_PX, bed.width, bed.height);
   const starts = (size: number): number[] => {
     const gaps = Math.ceil((size - side) / (0.8 * side));
@@ -19,6 +22,7 @@ export function tilesOf({ bed, phase, metal, defects }: TrainingFrame, index: nu
       shiftSpans(spans, { width: side, height: side, mmPerPx: 1 }, -left, -top);
     const labels = {
       metal: cut(metal),
+      supports: supports && cut(supports),
       defects: defects
         .map((defect) => ({ ...defect, spans: cut(defect.spans) }))
         .filter(({ spans }) => spans.length > 0),

@@ -76,17 +76,17 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
 
   const resumed = await loadCheckpoint(checkpoint, settings);
   if (resumed) options.onNote?.(`Resuming after step ${resumed.trainer.steps}, from ${checkpoint}.`);
-  const trainer = await Trainer.open(architecture, weights, loss, resumed?.trainer);
+  const trainer = await Trainer.open(architecture, weights, loss, resumed?.trainer, options.device);
   const run = { steps, rate, checkpoint, settings, resumed };
   const cpuMinutes = await learn(trainer, batchesFor(architecture, seed, loss, tiles), run, options).finally(
     () => trainer.close(),
   );
 
   const model = exportModel(
-    { name: network, weights: trainer.weights },
+    { name: network, weights: trainer.weights, thresholds: imported?.thresholds },
     `Made by bedtwin train in ${steps} steps with seed ${seed}.`,
   );
-  const segmenter = await openSegmenter(out, model);
+  const segmenter = await openSegmenter(out, model, options.device);
   const result: TrainedModel = {
     file: out,
     card,
@@ -99,7 +99,11 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     from,
     cpuMinutes,
     trainedOn: own.training.map(({ folder }) => folder),
-    testedOn: await scoreBuilds(own.testing, segmenter, start && (await openSegmenter(from!, start))),
+    testedOn: await scoreBuilds(
+      own.testing,
+      segmenter,
+      start && (await openSegmenter(from!, start, options.device)),
+    ),
     // A short run is a trial, whose scores should not take longer than its training.
     heldOut: await heldOutScorer(20 + steps)(segmenter),
   };

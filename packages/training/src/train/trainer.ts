@@ -1,4 +1,5 @@
 import { openSession, type ModelSession, type Tensor } from "@bedtwin/monitor";
+import { CHANGE_CHANNELS, changeOf } from "./graph/change.ts";
 import { contrastOf } from "./graph/contrast.ts";
 import { Graph, type Value } from "./graph/graph.ts";
 import type { Heads, Weights } from "./graph/layers.ts";
@@ -11,6 +12,8 @@ import { type Design, imageChannels } from "./networks/architecture.ts";
 /** Crops with their labels, and how much each label counts. Labels go by crop, cell and channel of the head. */
 export type Batch = Partial<Record<`${keyof Heads<unknown>}${"Targets" | "Weights"}`, Float32Array>> & {
   image: Float32Array;
+  /** The same crops of the frames before; zeros where there is none. */
+  before?: Float32Array;
 };
 
 /** The batch of each step. It depends on the step's number alone, so a resumed run learns what an unbroken one does. */
@@ -19,7 +22,7 @@ export interface Batches {
   at(step: number): Batch;
 }
 
-/** Adds the network to a graph, whose inputs become a batch's `image` and the `Weights`. */
+/** Adds the network to a graph, whose inputs become a batch's `image` and `before`, and the `Weights`. */
 export function addNetwork(
   graph: Graph,
   design: Design,
@@ -30,7 +33,12 @@ export function addNetwork(
   const value = design.patches
     ? contrastOf(graph, graph.reshape(input, [crops, channels, side, side]))
     : input;
-  return { layers, heads: design.network<FeatureMatrix>(layers, { value, side, channels, isImage: true }) };
+  const change = (): FeatureMatrix => {
+    const frames = [input, graph.input("before", [crops * side ** 2])];
+    const [image, before] = frames.map((frame) => graph.reshape(frame, [crops, 1, side, side]));
+    return { value: changeOf(graph, image, before), side, channels: CHANGE_CHANNELS, isImage: true };
+  };
+  return { layers, heads: design.network(layers, { value, side, channels, isImage: true }, change) };
 }
 
 /** The same with its loss and gradients, whose inputs are the rest of the `Batch`. */
@@ -77,7 +85,13 @@ export class Trainer {
   readonly #weightNames: string[];
   #steps: number;
 
-  static async open(design: Design, weights: Weights, loss: Loss, resumed?: TrainerState): Promise<Trainer> {
+  static async open(
+    design: Design,
+    weights: Weights,
+    loss: Loss,
+    resumed?: TrainerState,
+    device?: string,
+  ): Promise<Trainer> {
     const graph = new Graph();
     const { losses, parameters } = addGradients(graph, design, loss);
     graph.output("losses", losses, [design.batch.crops]);
@@ -92,7 +106,12 @@ export class Trainer {
         state[name] = { data, dims: parameter.shape };
       }
     }
-    return new Trainer(await openSession(graph.encode()), state, Object.keys(weights), resumed?.steps ?? 0);
+    return new Trainer(
+      await openSession(graph.encode(), device),
+      state,
+      Object.keys(weights),
+      resumed?.steps ?? 0,
+    );
   }
 
   private constructor(

@@ -33,6 +33,7 @@ const DEFAULT: Preset = {
     ],
     debris: [{ action: "recoat", phase: "recoat" }, LASTING, { action: "alarm", areaMm2: 25 }],
     spatter: [LASTING, { action: "alarm", areaMm2: 100 }],
+    anomaly: [{ action: "alarm" }],
     deviation: [
       { ...LASTING, onPart: true },
       // A smaller patch away from the parts is often a reflection.

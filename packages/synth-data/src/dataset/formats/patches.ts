@@ -5,6 +5,7 @@ import {
   PATCH_SIDES_PX,
   type Point,
   SpanReader,
+  NAMED_DEFECTS,
   SURFACE_DEFECTS,
 } from "@bedtwin/scene";
 import { Random } from "../../random.ts";
@@ -17,7 +18,8 @@ const LEAST_DEFECT_PX = 20;
 /** A streak crosses many cells and most of a bed is normal, so a frame gives only so many of a class. */
 const MOST_CELLS = { defect: 4, normal: 1 };
 
-const LABELS = ["normal", ...SURFACE_DEFECTS];
+/** Loaders number the folders by the alphabet, so one for `anomaly` would shift every class id. */
+const LABELS = ["normal", ...NAMED_DEFECTS];
 
 const NONE_NOTE = `This split has no patch of this class. The folder keeps the classes' numbers the same in every split and set.
 Pass allow_empty=True to torchvision's ImageFolder, or make a larger set.
@@ -75,7 +77,7 @@ function chooseCells(sample: Sample): [label: string, Cell][] {
     among.slice(0, most).map((cell) => [label, cell]);
   return [
     ...some("normal", normal, MOST_CELLS.normal),
-    ...SURFACE_DEFECTS.flatMap((kind) => some(kind, labelled(kind), MOST_CELLS.defect)),
+    ...NAMED_DEFECTS.flatMap((kind) => some(kind, labelled(kind), MOST_CELLS.defect)),
   ];
 }
 

@@ -41,7 +41,8 @@ export interface Layers<T extends Features> {
 /** A segmenter marks melted metal, and may score defects too. A classifier gives the logits of a patch's classes. */
 export type Heads<T> = Partial<Record<"metal" | "defects" | "classes", T>>;
 
-export type Network = <T extends Features>(layers: Layers<T>, image: T) => Heads<T>;
+/** A network that calls `change` is also given the frame before, and gets what has changed since. */
+export type Network = <T extends Features>(layers: Layers<T>, image: T, change: () => T) => Heads<T>;
 
 /** By convolution: `NAME.weight` is [kernel row, kernel column, input, output], and `NAME.bias` is [output]. */
 export type Weights = Record<string, Float32Array>;
@@ -76,7 +77,7 @@ export function windowOf(window: Window): Record<string, number[]> {
 
 /** The same network with as many channels in each convolution as these weights have, which pruning makes fewer. */
 export function narrowed(network: Network, weights: Weights): Network {
-  return <T extends Features>(layers: Layers<T>, image: T) =>
+  return <T extends Features>(layers: Layers<T>, image: T, change: () => T) =>
     network<T>(
       {
         conv: (x, spec) => layers.conv(x, { ...spec, outputs: weights[`${spec.name}.bias`].length }),
@@ -90,5 +91,6 @@ export function narrowed(network: Network, weights: Weights): Network {
         mark: (name, x) => layers.mark(name, x),
       },
       image,
+      change,
     );
 }

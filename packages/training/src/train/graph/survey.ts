@@ -1,3 +1,4 @@
+import { CHANGE_CHANNELS } from "./change.ts";
 import type { ConvSpec, Features, Heads, Layers, Network } from "./layers.ts";
 
 /** Channels that can only be removed together: those that are added, multiplied or filtered one to one. */
@@ -49,9 +50,9 @@ export function survey(
     average: same,
     mark: (_, x) => x,
   };
-  const image = fresh(imageChannels);
-  const heads = network(layers, image);
-  for (const { bundles } of [image, ...Object.values(heads)]) final(bundles[0]).fixed = true;
+  const [image, change] = [fresh(imageChannels), fresh(CHANGE_CHANNELS)];
+  const heads = network(layers, image, () => change);
+  for (const { bundles } of [image, change, ...Object.values(heads)]) final(bundles[0]).fixed = true;
   return {
     convs: convs.map((conv) => ({ ...conv, reads: conv.reads.map(final), writes: final(conv.writes) })),
     heads,

@@ -1,5 +1,5 @@
 import { PATCH_CHANNELS, type PatchInput } from "@bedtwin/monitor";
-import { PHASES, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { type Phase, PHASES, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
 import type { Network, Weights } from "../graph/layers.ts";
 import { survey } from "../graph/survey.ts";
 
@@ -7,7 +7,14 @@ import { survey } from "../graph/survey.ts";
 export const CELL_PX = 8;
 
 /** A defect head has a channel for each kind in each phase, as bare metal is a fault in only one of them. */
-export const DEFECT_CHANNELS = PHASES.length * SURFACE_DEFECTS.length;
+export function defectChannel(phase: Phase, kind: SurfaceDefect): number {
+  return PHASES.indexOf(phase) * SURFACE_DEFECTS.length + SURFACE_DEFECTS.indexOf(kind);
+}
+
+/** After those come a channel for what is not bed, and one for supports. */
+export const NOT_BED_CHANNEL = PHASES.length * SURFACE_DEFECTS.length;
+export const SUPPORTS_CHANNEL = NOT_BED_CHANNEL + 1;
+export const DEFECT_CHANNELS = SUPPORTS_CHANNEL + 1;
 
 export interface BatchShape {
   crops: number;

@@ -2,12 +2,13 @@ import type { Features, Heads, Layers } from "../graph/layers.ts";
 import { type Architecture, DEFECT_CHANNELS } from "./architecture.ts";
 
 /** The network's finest cell. */
-const BLOCK_PX = 4;
+export const BLOCK_PX = 4;
 
 export const bedtwin: Architecture = {
   summary:
-    "A U-Net for bedtwin's monitor. From one grey picture of a metal powder bed, and no reference, it marks freshly\n" +
-    "melted metal and scores six kinds of surface defect.",
+    "A U-Net for bedtwin's monitor. From a grey picture of a metal powder bed, the one before it if there is\n" +
+    "one, and no reference, it marks freshly melted metal, supports and what is not bed. It scores six kinds of surface\n" +
+    "defect, and powder that is disturbed in any way.",
   network: uNet,
   batch: { crops: 8, sidePx: 160 },
   steps: 60_000,
@@ -24,10 +25,10 @@ export const bedtwin: Architecture = {
 };
 
 /** A residual U-Net at strides 4, 8, 16 and 32. Widths are multiples of 16, which the runtime's kernels need. */
-function uNet<T extends Features>(layers: Layers<T>, image: T): Heads<T> {
+function uNet<T extends Features>(layers: Layers<T>, image: T, change: () => T): Heads<T> {
   const refine = (name: string, x: T): T => {
-    const change = layers.conv(x, { name, outputs: x.channels, kernel: 3, stride: 1, gain: 0.5 });
-    return layers.mark(name, layers.relu(layers.add(change, x)));
+    const residual = layers.conv(x, { name, outputs: x.channels, kernel: 3, stride: 1, gain: 0.5 });
+    return layers.mark(name, layers.relu(layers.add(residual, x)));
   };
   const down = (name: string, x: T, outputs: number): T =>
     layers.relu(layers.conv(x, { name, outputs, kernel: 2, stride: 2, gain: 1 }));
@@ -44,7 +45,14 @@ function uNet<T extends Features>(layers: Layers<T>, image: T): Heads<T> {
     stride: BLOCK_PX,
     gain: 4,
   });
-  const at4 = refine("in4", layers.mark("entry", layers.relu(entry)));
+  const changed = layers.conv(change(), {
+    name: "change",
+    outputs: 32,
+    kernel: BLOCK_PX,
+    stride: BLOCK_PX,
+    gain: 1,
+  });
+  const at4 = refine("in4", layers.mark("entry", layers.relu(layers.add(entry, changed))));
   const at8 = refine("in8", down("down8", at4, 48));
   const at16 = refine("in16b", refine("in16a", down("down16", at8, 80)));
   const at32 = refine("in32", down("down32", at16, 96));

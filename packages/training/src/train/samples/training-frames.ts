@@ -9,6 +9,8 @@ import {
   Simulation,
 } from "@bedtwin/synth-data";
 import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
+import { withUnnamedMark } from "./unnamed-marks.ts";
+import { randomZoom } from "./zoom.ts";
 
 const FRAME_PX = 256;
 
@@ -22,6 +24,9 @@ const LAYERS = 3;
 const UNSEEN_STALE = 0.97;
 const UNSEEN_DUST = 0.35;
 
+/** The share of recoated beds that get a mark of no known kind. */
+const UNNAMED_MARKS = 0.14;
+
 const VIEWS = ["overhead", "askew", "askew", "edge", "oblique", "oblique"] as const;
 const PLAIN_VIEWS = ["overhead", "overhead", "askew"] as const;
 
@@ -34,6 +39,11 @@ export interface TrainingFrame {
   defects: TrainingDefect[];
   /** Given where parts may fill so much of the frame that it cannot be fitted, as they never do a whole bed. */
   lighting?: Lighting;
+  /** The same bed in the phase before. */
+  before?: { bed: GreyImage; lighting: Lighting };
+  /** The chamber and its hardware, and freshly melted supports. Left out where nobody knows. */
+  notBed?: Spans;
+  supports?: Spans;
 }
 
 interface SyntheticFrame extends TrainingFrame {
@@ -61,32 +71,48 @@ export function* framesOfBuild(
   const scenario = { name, seed: random.integer(...TRAINING_SEEDS), machine, layerUm, dose: 1, faults };
   const simulation = new Simulation({ ...scenario, parts: [], actions: [] }, plan);
   const rectifier = view === "oblique" ? new Rectifier(machine.camera, plan.grid) : undefined;
+  const zoom = randomZoom(random, sidePx);
   let buried: Spans = new Uint16Array();
+  let last: TrainingFrame["before"];
 
   // Users often give frames that are only roughly rectified, so most stay askew, and the labels follow them.
   const photograph = (): SyntheticFrame => {
     const [{ image, phase }] = simulation.photograph();
     const bed = rectifier?.rectify(image) ?? image;
     const labels = simulation.frameLabels(rectifier ? "rectified" : "raw");
-    if (!plain) addDistractions(bed, phase === "recoat" ? buried : new Uint16Array(), random);
+    const camera = new Random(seed, "training-camera", build);
+    if (!plain) addDistractions(bed, phase === "recoat" ? buried : new Uint16Array(), random, camera);
     const defects = defectsOf(labels, buried, machine.look);
     if (buried.length === 0) buried = labels.parts;
-    return { bed, phase, metal: labels.parts, defects, darkMetal: machine.look.melt.brightness < 1 };
+    const frame = zoom({
+      bed,
+      phase,
+      metal: labels.parts,
+      defects,
+      supports: labels.supports,
+      notBed: labels.notBed,
+    });
+    const before = last;
+    // Parts may fill a small frame, so the lighting is that of the powder before they were melted.
+    last = { bed: frame.bed, lighting: phase === "recoat" ? fitLighting(frame.bed) : before!.lighting };
+    const marked =
+      phase === "recoat" && random.chance(UNNAMED_MARKS) ? withUnnamedMark(frame, random) : frame;
+    return { ...marked, lighting: last.lighting, before, darkMetal: machine.look.melt.brightness < 1 };
   };
 
   simulation.recoat();
-  // A bare plate could pass for one large part after exposure.
   const first = photograph();
+  // A bare plate could pass for one large part after exposure.
   if (isShortOfPowder(simulation)) return void (yield first);
-  const lighting = fitLighting(first.bed);
   simulation.expose();
-  yield { ...photograph(), lighting };
+  yield photograph();
   while (!simulation.outcome) {
     simulation.recoat();
     yield photograph();
     if (simulation.outcome) return;
     simulation.expose();
-    if (!oldMetalLooksFresh(simulation)) yield { ...photograph(), lighting };
+    const exposed = photograph();
+    if (!oldMetalLooksFresh(simulation)) yield exposed;
   }
 }
 

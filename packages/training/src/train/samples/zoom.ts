@@ -1,0 +1,39 @@
+import { Rectifier, resampleReference, shiftSpans, type Spans } from "@bedtwin/scene";
+import type { Random } from "@bedtwin/synth-data";
+import type { TrainingFrame } from "./training-frames.ts";
+
+/** Some cameras resolve less than their pixels, and some software enlarges what they took. */
+const ZOOM = { chance: 0.15, least: 1.2, most: 3 };
+
+/** For some builds, enlarges one part of every frame to the frame's size, with its labels. */
+export function randomZoom(random: Random, sidePx: number): (frame: TrainingFrame) => TrainingFrame {
+  if (!random.chance(ZOOM.chance)) return (frame) => frame;
+  const largePx = Math.round(sidePx * random.logBetween(ZOOM.least, ZOOM.most));
+  const [left, top] = [random.integer(0, largePx - sidePx), random.integer(0, largePx - sidePx)];
+  const corner = (across: number, down: number): [number, number] => [
+    ((left + across * sidePx) * sidePx) / largePx,
+    ((top + down * sidePx) * sidePx) / largePx,
+  ];
+  const grid = { width: sidePx, height: sidePx, mmPerPx: 1 };
+  const rectifier = new Rectifier(
+    {
+      widthPx: sidePx,
+      heightPx: sidePx,
+      distortion: 0,
+      corners: [corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)],
+    },
+    grid,
+  );
+  const enlarged = (spans: Spans): Spans =>
+    shiftSpans(resampleReference({ ...grid, spans }, largePx, largePx), grid, -left, -top);
+  return ({ bed, phase, metal, defects, notBed, supports }) => ({
+    bed: rectifier.rectify(bed),
+    phase,
+    metal: enlarged(metal),
+    defects: defects
+      .map((defect) => ({ ...defect, spans: enlarged(defect.spans) }))
+      .filter(({ spans }) => spans.length > 0),
+    notBed: notBed && enlarged(notBed),
+    supports: supports && enlarged(supports),
+  });
+}
