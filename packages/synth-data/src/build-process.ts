@@ -45,7 +45,7 @@ export class BuildProcess {
     const { bed, blade, collisions } = this;
     const dropUm = attempt === 1 ? bed.layerUm : 0;
     Object.assign(bed, { layer, attempt, phase: "recoat", melted: NOTHING, marks: [], specks: [] });
-    const stroke = new Stroke(this.lanes, layer, attempt, dose);
+    const stroke = new Stroke(this.lanes, bed, dose, this.#seed);
     for (const fault of faults) fault.beforeRecoat?.(stroke, blade);
     this.#debris.sweep();
     const isJammed = collisions.strike(stroke, dropUm);

@@ -24,6 +24,7 @@ export type { TruthEvent, TruthKind } from "./truth.ts";
 export * from "./camera/random-machine.ts";
 export { addDistractions } from "./variety/distractions.ts";
 export { randomFaults } from "./variety/random-faults.ts";
+export { randomPit } from "./variety/random-pit.ts";
 export { randomPlan } from "./variety/random-plan.ts";
 export * from "./dataset/index.ts";
 export * from "./dataset/dataset-job.ts";

@@ -3,6 +3,7 @@ import { Random } from "../random.ts";
 import { type Bed, GRAIN_UM } from "./bed.ts";
 import type { Lanes } from "./lanes.ts";
 import { forEachRun, whereBetween } from "./masks.ts";
+import { wallsOf } from "./pit.ts";
 import type { PixelArrayPool } from "./pixel-array-pool.ts";
 import type { Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
@@ -51,6 +52,10 @@ export class Spreader {
     if (dropUm > 0) this.#layerNeed = dropUm * count * steps + sunk;
 
     const shaped = this.#shapeEdge(stroke);
+    const pits = uniteSpans(
+      stroke.reliefs.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
+    );
+    this.#sinkPlateUnder(pits);
     const uneven = uniteSpans([bed.disturbed, shaped]);
     const needs = this.#needs(uneven, dropUm);
     const reach = new Int32Array(count).fill(steps);
@@ -71,24 +76,37 @@ export class Spreader {
     const covered = subtractSpans(uneven, starved);
     const showing = this.#cover(covered);
     this.#starve(starved, dropUm);
+    this.#starve(subtractSpans(pits, starved), 0);
     paintSpans(shaped, this.#edgeUm, width, 0);
 
     const raised = showing
       ? whereBetween(covered, width, bed.material, Material.raised, Material.raised)
       : NOTHING;
     bed.disturbed = uniteSpans([shaped, starved, raised]);
-    bed.mark({ ...stroke.shortage, kind: "short-feed", spans: starved });
+    const unfed = uniteSpans([starved, pits]);
+    bed.mark({ ...stroke.shortage, kind: "short-feed", spans: unfed, walls: wallsOf(unfed, bed) });
     for (const { heightUm: _, ...mark } of stroke.reliefs) {
-      bed.mark({ ...mark, spans: subtractSpans(subtractSpans(mark.spans, starved), raised) });
+      bed.mark({ ...mark, spans: subtractSpans(subtractSpans(mark.spans, unfed), raised) });
     }
   }
 
-  #shapeEdge({ reliefs }: Stroke): Spans {
+  /** A pit that was dug before the build's first layer may be deeper than the build is high. */
+  #sinkPlateUnder(pits: Spans): void {
+    const { metalUm, owner, planeUm, grid } = this.#bed;
+    forEachRun(pits, grid.width, (first, end) => {
+      for (let index = first; index < end; index++) {
+        if (owner[index] === 0) metalUm[index] = Math.min(0, planeUm + this.#edgeUm[index] - 2 * GRAIN_UM);
+      }
+    });
+  }
+
+  #shapeEdge({ lanes, reliefs }: Stroke): Spans {
     const { width } = this.#bed.grid;
     for (const relief of reliefs) {
       forEachRun(relief.spans, width, (first, end, row) => {
         for (let index = first; index < end; index++) {
-          this.#edgeUm[index] += relief.heightUm(this.#lanes.stepAt(index - row * width, row));
+          const column = index - row * width;
+          this.#edgeUm[index] += relief.heightUm(lanes.stepAt(column, row), lanes.laneAt(column, row));
         }
       });
     }

@@ -1,5 +1,7 @@
-import type { Point, Spans } from "@bedtwin/scene";
+import type { Moment, Point, Spans } from "@bedtwin/scene";
+import { Random } from "../random.ts";
 import type { Lanes } from "./lanes.ts";
+import { rippleShape, streakShape } from "./relief-shapes.ts";
 import type { Mark } from "./surface.ts";
 
 /** Which event something belongs to, and why it happened. */
@@ -7,7 +9,14 @@ export type EventOrigin = Pick<Mark, "key" | "cause" | "part">;
 
 /** A place where the blade leaves the powder higher or lower than its plane. */
 export interface Relief extends Mark {
-  heightUm(step: number): number;
+  heightUm(step: number, lane: number): number;
+}
+
+/** Some pixels, and their height above the blade's plane. */
+export interface HeightPatch {
+  spans: Spans;
+  /** For each pixel of the grid. */
+  heightUm: Float32Array;
 }
 
 export interface Lump extends EventOrigin {
@@ -43,8 +52,10 @@ export class Stroke {
   shortage: EventOrigin = { key: "low-dose", cause: "low-dose" };
   readonly reliefs: Relief[] = [];
   readonly lumps: Lump[] = [];
+  readonly #seed: number;
 
-  constructor(lanes: Lanes, layer: number, attempt: number, dose: number) {
+  constructor(lanes: Lanes, { layer, attempt }: Omit<Moment, "phase">, dose: number, seed: number) {
+    this.#seed = seed;
     this.lanes = lanes;
     this.layer = layer;
     this.attempt = attempt;
@@ -53,19 +64,27 @@ export class Stroke {
 
   /** Draws a line along the stroke. */
   streak(origin: EventOrigin, { lane, widthMm, heightUm, fromStep = 0, toStep }: Furrow): void {
-    const spans = this.lanes.spans(this.lanes.band(lane, widthMm), () => fromStep, toStep);
-    this.#shape(origin, "streak", spans, () => heightUm);
+    const band = this.lanes.band(lane, widthMm);
+    const spans = this.lanes.spans(band, () => fromStep, toStep);
+    const [ofNick, ofStroke] = [new Random(this.#seed, "nick", origin.key), this.#randomFor(origin)];
+    this.#shape(origin, "streak", spans, streakShape(this.lanes, band, heightUm, ofNick, ofStroke));
   }
 
   /** Sets the whole blade bouncing, which leaves fading ripples across the stroke. */
-  hop(origin: EventOrigin, { fromStep, lengthMm, periodMm, heightUm }: Ripples): void {
+  hop(origin: EventOrigin, ripples: Ripples): void {
     const { grid, count } = this.lanes;
+    const { fromStep, lengthMm } = ripples;
     const spans = this.lanes.spans([0, count], () => fromStep, fromStep + lengthMm / grid.mmPerPx);
-    const heights = Float32Array.from({ length: this.lanes.steps }, (_, step) => {
-      const travelledMm = (step + 0.5 - fromStep) * grid.mmPerPx;
-      return heightUm * Math.exp(-travelledMm / lengthMm) * Math.sin((2 * Math.PI * travelledMm) / periodMm);
-    });
-    this.#shape(origin, "hopping", spans, (step) => heights[step]);
+    this.#shape(origin, "hopping", spans, rippleShape(this.lanes, ripples, this.#randomFor(origin)));
+  }
+
+  /** Leaves the powder in a given shape. */
+  leave(origin: EventOrigin, kind: Mark["kind"], { spans, heightUm }: HeightPatch): void {
+    this.#shape(origin, kind, spans, (step, lane) => heightUm[this.lanes.index(lane, step)]);
+  }
+
+  #randomFor({ key }: EventOrigin): Random {
+    return new Random(this.#seed, "relief", key, this.layer, this.attempt);
   }
 
   #shape(origin: EventOrigin, kind: Mark["kind"], spans: Spans, heightUm: Relief["heightUm"]): void {

@@ -53,6 +53,8 @@ export interface Mark {
   cause: string;
   part?: number;
   spans: Spans;
+  /** Of a short feed that has dug a pit: those of its pixels that slope. */
+  walls?: Spans;
 }
 
 /** The truth about one moment, on the bed's grid. */

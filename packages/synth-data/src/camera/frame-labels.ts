@@ -81,7 +81,11 @@ export function labelsIn(view: View, machine: Machine, subject: Subject): Omit<F
     parts: mapSpans(metal, (value) => (value < SUPPORT ? value : 0)),
     supports: mapSpans(metal, (value) => (value < SUPPORT ? 0 : value - SUPPORT)),
     defects: defects
-      .map((defect) => ({ ...defect, spans: shown(defect.spans) }))
+      .map((defect) => ({
+        ...defect,
+        spans: shown(defect.spans),
+        walls: defect.walls && shown(defect.walls),
+      }))
       .filter(({ spans }) => spans.length > 0),
     hidden: unseen,
     notBed,

@@ -1,12 +1,16 @@
 import { type Machine, SpanReader, toPx } from "@bedtwin/scene";
+import { PIT_UM } from "../bed/pit.ts";
 import { Material, type Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
 import { paintLaserGlow } from "./laser-glow.ts";
 import type { Beam } from "./lighting.ts";
 import { MeltShader } from "./materials/melt.ts";
 import { addSoot, shadePowder, shadeStale } from "./materials/powder.ts";
+import { shadeRaised } from "./materials/raised.ts";
 import { ROW, type RunShader, type Shading } from "./materials/shading.ts";
-import { addDust, shadeDebris, shadePlate, shadeRaised, shadeSupport } from "./materials/solids.ts";
+import { addDust, shadeDebris, shadePlate } from "./materials/solids.ts";
+import { shadeSupport } from "./materials/support.ts";
+import { type PitRuns, PitShader } from "./pit-shader.ts";
 import { POWDER, type Reflectance } from "./reflectance.ts";
 import { hash, hashKey, Pattern } from "./texture.ts";
 
@@ -26,6 +30,7 @@ export class SurfaceShader {
   /** For each material. */
   readonly #shaders: Record<number, RunShader>;
   readonly #glow: Random;
+  readonly #seed: number;
 
   constructor({ look, recoater }: Machine, beam: Beam, seed: number, surface: Surface) {
     const { grid, layer, attempt } = surface;
@@ -45,6 +50,7 @@ export class SurfaceShader {
     };
     this.#soot = viewOf(surface.soot);
     this.#beam = beam;
+    this.#seed = seed;
     const [melt, oldMelt] = [layer, layer - 1].map((of) => new MeltShader(look.melt, grid, beam, seed, of));
     this.#shaders = {
       [Material.powder]: shadePowder,
@@ -66,28 +72,32 @@ export class SurfaceShader {
     const { surface, look } = this.#shading;
     const { disturbed } = surface;
     const standing: number[] = [];
+    const hollows: PitRuns = [];
     reflectance.clear();
     for (const run = new SpanReader(disturbed); run.next();) {
       const row = run.row;
       const start = run.start;
       const end = run.end;
       reflectance.touch(row, start, end);
-      this.#shadeSpan(row, start, end, standing);
+      this.#shadeSpan(row, start, end, standing, hollows);
       store(reflectance.values, row * surface.grid.width, start, end);
     }
+    if (holdsPit(hollows, surface))
+      new PitShader(look.pit, this.#beam, this.#seed, surface).paint(reflectance, hollows);
     this.#castShadows(reflectance, standing);
     this.#paintSpecks(reflectance);
     if (this.#glow.chance(look.light.laserGlow)) paintLaserGlow(reflectance, surface, this.#glow);
   }
 
-  /** Adds the pixels that can cast a shadow to `standing`. */
-  #shadeSpan(row: number, start: number, end: number, standing: number[]): void {
+  /** Adds the pixels that can cast a shadow to `standing`, and those that got no powder to `hollows`. */
+  #shadeSpan(row: number, start: number, end: number, standing: number[], hollows: PitRuns): void {
     const { material, grid } = this.#shading.surface;
     const first = row * grid.width;
     for (let from = start, to = start; from < end; from = to) {
       const kind = material[first + from];
       to = skipAll(kind, this.#shading.materials, first + from, first + end) - first;
       this.#shaders[kind](this.#shading, row, from, to);
+      if (kind === Material.stale || kind === Material.uncovered) hollows.push([row, from, to]);
       if (kind !== Material.raised && kind !== Material.debris) continue;
       for (let column = from; column < to; column++) standing.push(first + column);
     }
@@ -135,6 +145,10 @@ export class SurfaceShader {
       reflectance.touch(row, column, column + 1);
     }
   }
+}
+
+function holdsPit(hollows: PitRuns, { heightUm, grid }: Surface): boolean {
+  return hollows.some(([row, start, end]) => heightUm[row * grid.width + ((start + end) >> 1)] < -PIT_UM);
 }
 
 /** Turns the shaded line into reflectance, in the row that begins at `first`. */

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { shapePit } from "../bed/pit.ts";
+import type { HeightPatch } from "../bed/stroke.ts";
 import { defineFault, laneAt, layersOf, positionMm, sizeMm, timingFields } from "./fault.ts";
 
 /** The feeder gives too little powder, to the whole blade or to a band of it. */
@@ -14,6 +16,12 @@ export const shortFeed = defineFault({
       .describe("The share that is supplied of the powder that a layer needs"),
     widthMm: sizeMm.optional().describe("The width of the starved band; without it, the whole blade"),
     atMm: positionMm.optional().describe("The middle of that band, across the stroke"),
+    depthMm: z
+      .number()
+      .positive()
+      .max(50)
+      .optional()
+      .describe("Starts with the pit that it would dig in time, this deep, and keeps it so"),
   }),
   shows: "short-feed",
   usualLayers: 5,
@@ -23,12 +31,25 @@ export const shortFeed = defineFault({
     const widthMm = spec.widthMm ?? (spec.atMm === undefined ? undefined : draw("widthMm").between(20, 80));
     const [first, end] =
       widthMm === undefined ? [0, lanes.count] : lanes.band(laneAt(spec.atMm, context), widthMm);
+    const layers = layersOf(spec, context, 12);
+    let pit: HeightPatch | undefined;
     return {
-      layers: layersOf(spec, context, 12),
+      layers,
       beforeRecoat(stroke) {
+        stroke.shortage = origin;
+        if (spec.depthMm !== undefined) {
+          const lane = laneAt(spec.atMm, context);
+          const halfWidth = widthMm === undefined ? Infinity : widthMm / 2 / lanes.grid.mmPerPx;
+          pit ??= shapePit(
+            lanes,
+            { reach: dose, lane, halfWidth, depthUm: 1000 * spec.depthMm },
+            draw("pit"),
+          );
+          if (stroke.doses[0] <= context.usualDose) stroke.leave(origin, "short-feed", pit);
+          return;
+        }
         // The fault is in the feeder, so an operator who raises the dose gets that much more through it.
         for (let lane = first; lane < end; lane++) stroke.doses[lane] *= dose / context.usualDose;
-        stroke.shortage = origin;
       },
     };
   },

@@ -18,42 +18,6 @@ export function shadePlate(shading: Shading, row: number, start: number, end: nu
   }
 }
 
-/** Thin crossed walls with powder between them. */
-export function shadeSupport(shading: Shading, row: number, start: number, end: number): void {
-  const { grid } = shading.surface;
-  const look = shading.look.support;
-  const brightness = +look.brightness;
-  const texture = +look.texture;
-  const glints = +look.glints;
-  const wallsPerPx = Math.min(0.37, grid.mmPerPx / look.hatchMm);
-  const fine = shading.fine.row(row);
-  const coarse = shading.coarse.row(row);
-  const key = shading.key | 0;
-  const first = row * grid.width;
-  for (let column = start | 0; column < end; column++) {
-    const u = (0.8 * column + 0.6 * row) * wallsPerPx;
-    const v = (0.8 * row - 0.6 * column) * wallsPerPx;
-    const onWall = +(u - Math.floor(u) < 0.3) | +(v - Math.floor(v) < 0.3);
-    const rough = 0.7 * texel(fine, column) + 0.3 * texel(coarse, column);
-    const contrast = texture * (0.6 - 1.2 * onWall + rough);
-    line[column] = brightness * brighten(contrast) + 0.5 * glint(hash(key, first + column), glints);
-  }
-}
-
-/** The blade first bares the peaks, and the whole face only once it stands well clear. */
-export function shadeRaised(shading: Shading, row: number, start: number, end: number): void {
-  const { heightUm, grid } = shading.surface;
-  const { brightness, sparkle } = shading.look.raised;
-  findSlopes(shading, row, start, end);
-  for (let column = start; column < end; column++) {
-    const fine = shading.fine.at(column, row);
-    const coarse = shading.coarse.at(column, row);
-    const bare = toShare(0.6 + heightUm[row * grid.width + column] / 80 + sparkle * (fine + coarse));
-    const metal = brightness * brighten(sparkle * (fine + 0.5 * coarse));
-    line[column] = (1 - bare + bare * metal) * (1 + slopes[column]);
-  }
-}
-
 export function shadeDebris(shading: Shading, row: number, start: number, end: number): void {
   const { fine, coarse, key } = shading;
   const { width } = shading.surface.grid;
