@@ -156,6 +156,7 @@ export const lookSchema = z.strictObject({
         .describe("A convex polygon on the bed, in millimetres, outside which hardware hides the powder"),
       brightness: between(0, 4, 0.45, "Typical brightness of the floor and walls beyond the powder"),
       ledges: count(6, 2, "The most ridges of spilt powder along each side"),
+      crumbsMm: between(0, 20, 0, "Width of the crumbled powder along its edge"),
       boltHoles: between(0, 0.5, 0, "Contrast of the dents over the plate's four bolts"),
       openHoles: z.boolean().default(false).describe("The holes of those bolts are not covered by powder"),
       hardware: count(100, 0, "Bolts, nozzles, blocks and slots round the powder's edge"),

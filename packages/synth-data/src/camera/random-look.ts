@@ -1,4 +1,4 @@
-import type { Look, LightPatch } from "@bedtwin/scene";
+import type { Look, LightPatch, Point } from "@bedtwin/scene";
 import type { Random } from "../random.ts";
 import { randomMelt, randomSupport } from "./random-metal.ts";
 import { randomLipLook, randomPitLook } from "./random-relief.ts";
@@ -23,11 +23,12 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
         },
       ],
       framePerLamp: false,
-      laserGlow: 0.06,
+      laserGlow: random.chance(0.15) ? 0.5 : 0.02,
       vignette: random.logBetween(0.01, 0.35),
       patches: [
         ...Array.from({ length: random.integer(0, 6) }, () => randomPatch(random, sideMm)),
         ...(random.chance(0.15) ? [reflectedBand(random, sideMm)] : []),
+        ...(random.chance(0.18) ? shadowOfHardware(random, sideMm) : []),
         ...(random.chance(0.25) ? [dimSide(random, sideMm)] : []),
       ],
     },
@@ -107,7 +108,7 @@ export function plainLook(random: Random, mmPerPx: number): Look {
 }
 
 function randomSootShadows(random: Random, mmPerPx: number): Look["sootShadows"] {
-  const darkening = random.chance(0.45) ? random.between(0.03, 0.35) : 0;
+  const darkening = random.chance(0.45) ? random.between(0.04, 0.35) : 0;
   return {
     afterExposure: darkening * random.between(0.3, 1.1),
     afterRecoat: darkening,
@@ -144,6 +145,7 @@ function randomChamber(random: Random, sideMm: number): Look["chamber"] {
     cornerMm,
     brightness: random.chance(0.4) ? random.logBetween(0.1, 0.5) : random.between(0.5, 1),
     ledges: 3,
+    crumbsMm: random.chance(0.35) ? random.logBetween(0.6, 4) : 0,
     boltHoles: random.chance(0.1) ? random.between(0.03, 0.3) : 0,
     openHoles: random.chance(0.06),
     hardware: random.chance(0.25) ? 0 : random.integer(3, 16),
@@ -176,6 +178,24 @@ function reflectedBand(random: Random, sideMm: number): LightPatch {
     gain: 1 + random.pick([1, 1, -0.6]) * random.logBetween(0.03, 0.2),
     edgeMm: widthMm * random.logBetween(0.1, 1),
   };
+}
+
+/** What stands between the lamps and the bed: a few boxes side by side, with edges that are nearly sharp. */
+function shadowOfHardware(random: Random, sideMm: number): LightPatch[] {
+  const [gain, edgeMm] = [1 - random.logBetween(0.03, 0.14), sideMm * random.logBetween(0.004, 0.03)];
+  const y = sideMm * random.next();
+  let x = sideMm * random.between(-0.1, 0.6);
+  return Array.from({ length: random.integer(2, 6) }, (): LightPatch => {
+    const sizeMm: Point = [sideMm * random.logBetween(0.05, 0.6), sideMm * random.logBetween(0.12, 1.5)];
+    x += sizeMm[0] * random.between(0, 0.6);
+    return {
+      shape: random.chance(0.8) ? "box" : "ellipse",
+      at: [x, y + sideMm * random.between(-0.4, 0.4)],
+      sizeMm,
+      gain: gain ** random.pick([1, 1, 0.5, -0.5]),
+      edgeMm,
+    };
+  });
 }
 
 /** One side of the bed that the lamp hardly reaches. */

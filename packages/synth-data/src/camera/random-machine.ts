@@ -2,6 +2,9 @@ import { type Calibration, DIRECTIONS, type Machine, machineSchema } from "@bedt
 import type { Random } from "../random.ts";
 import { plainLook, randomLook } from "./random-look.ts";
 
+/** A look's textures are drawn for pixels no larger than this, or they would be coarser than any real ones. */
+const COARSEST_DETAIL_MM = 0.8;
+
 export interface RandomMachineOptions {
   /** The bed is a square of this many pixels. */
   gridPx: number;
@@ -24,6 +27,7 @@ export function randomMachine(random: Random, options: RandomMachineOptions): Ma
   const drawn = random.chance(0.55) ? random.between(0.26, 0.4) : random.logBetween(0.1, 0.55);
   const mmPerPx = Math.max(drawn, leastMm / gridPx);
   const sideMm = gridPx * mmPerPx;
+  const detailMm = Math.min(mmPerPx, COARSEST_DETAIL_MM);
   return machineSchema.parse({
     name: "random",
     bedMm: [sideMm, sideMm, 1000],
@@ -31,7 +35,7 @@ export function randomMachine(random: Random, options: RandomMachineOptions): Ma
     recoater: { direction: random.pick(["+x", "-x"]), blade: random.chance(0.8) ? "soft" : "hard" },
     gasFlow: random.pick(DIRECTIONS),
     camera: randomCalibration(random, gridPx, view),
-    look: plain ? plainLook(random, mmPerPx) : randomLook(random, sideMm, mmPerPx),
+    look: plain ? plainLook(random, detailMm) : randomLook(random, sideMm, detailMm),
   });
 }
 

@@ -19,7 +19,10 @@ const CELL_PX = 4;
 const SUPPORT_SHARE = 0.3;
 
 /** The share of a shadow that shows over buried metal, where the old powder was melted away. */
-const OVER_METAL = 0.25;
+const OVER_METAL = 0.35;
+
+/** Only the thickest soot, this share of a shadow's length, shows through the next layer. */
+const BURIED_LENGTH = 0.4;
 
 /** Less darkening than this is less than half a step of reflectance. */
 const UNSEEN = 0.004;
@@ -47,16 +50,19 @@ export function addSootShadows(
   if (darkening === 0 || metal.length === 0) return;
   const cellMm = CELL_PX * grid.mmPerPx;
   const cells = coverageOf(metal, grid.width, grid.height);
-  smear(cells, gasFlow, lengthMm / cellMm);
-  if (phase === "recoat") smear(cells, recoater.direction, dragMm / cellMm);
+  const coverage = cells.values.slice();
+  smear(cells, gasFlow, ((phase === "recoat" ? BURIED_LENGTH : 1) * lengthMm) / cellMm);
+  if (phase === "recoat") {
+    const dragged = { ...cells, values: cells.values.slice() };
+    smear(dragged, recoater.direction, dragMm / cellMm);
+    cells.values = cells.values.map((soot, at) => (soot + dragged.values[at]) / 2);
+  }
   for (const direction of ["+x", "-x", "+y", "-y"] as const) smear(cells, direction, blurMm / cellMm / 1.4);
 
   const random = new Random(seed, "soot-shadows", layer, phase);
   const [uneven, grain, key] = [new Pattern(8, random), new Pattern(0.8, random), hashKey(random)];
-  const thickest = Math.max(
-    0.25,
-    cells.values.reduce((most, value) => Math.max(most, value)),
-  );
+  // The stated darkening is that of the thickest soot outside the parts.
+  const thickest = cells.values.reduce((most, soot, at) => (coverage[at] ? most : Math.max(most, soot)), 0.2);
   const gain = (darkening * random.between(0.8, 1.2)) / thickest;
   // Fresh soot lies in grains, which the next layer smooths over.
   const graininess = phase === "recoat" ? 0.06 : 0.16;
@@ -69,7 +75,7 @@ export function addSootShadows(
     const darkAt = (cell: number): number => {
       const at = above + Math.max(0, Math.min(cells.columns - 1, cell));
       const soot = cells.values[at] + (cells.values[at + cells.columns] - cells.values[at]) * (down % 1);
-      return gain * soot * (1 + 0.25 * texel(unevenRow, cell));
+      return gain * Math.min(soot, 1.15 * thickest) * (1 + 0.25 * texel(unevenRow, cell));
     };
     for (let cell = 0, left = darkAt(0); cell <= cells.columns; cell++) {
       const right = darkAt(cell);

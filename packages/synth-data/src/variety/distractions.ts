@@ -12,7 +12,7 @@ export function addDistractions(image: GreyImage, buried: Spans, random: Random,
   if (random.chance(0.3)) addFaintLines(image, random);
   if (random.chance(0.25)) addGhosts(image, buried, random);
   if (random.chance(0.55)) addSpecks(image, random);
-  if (random.chance(0.12)) addSpark(image, random);
+  if (random.chance(0.12)) addSparks(image, random);
   addCameraProcessing(image, camera);
 }
 
@@ -81,12 +81,15 @@ function addSpecks({ width, height, data }: GreyImage, random: Random): void {
   }
 }
 
-/** A hot grain that crosses the frame while it is taken. */
-function addSpark({ width, height, data }: GreyImage, random: Random): void {
-  const [x, y] = [width * random.next(), height * random.next()];
-  const [heading, gain] = [random.between(0, Math.PI), random.between(0.15, 0.6)];
-  for (let step = random.integer(2, 9); step > 0; step--) {
-    const place = { x: x + step * Math.cos(heading), y: y + step * Math.sin(heading) };
-    drawSpot(data, width, { ...place, radiusX: 1.4, radiusY: 1.4, gain }, 255);
+/** Hot grains that fly from one place while the frame is taken. */
+function addSparks({ width, height, data }: GreyImage, random: Random): void {
+  const [x, y, heading] = [width * random.next(), height * random.next(), random.between(0, 2 * Math.PI)];
+  for (let left = random.chance(0.6) ? 1 : random.integer(2, 9); left > 0; left--) {
+    const [way, gain] = [heading + 0.7 * random.normal(), random.logBetween(0.15, 1.2)];
+    const [first, length] = [random.between(0, 50), random.logBetween(2, 24)];
+    for (let step = first; step < first + length; step++) {
+      const place = { x: x + step * Math.cos(way), y: y + step * Math.sin(way) };
+      drawSpot(data, width, { ...place, radiusX: 1.4, radiusY: 1.4, gain: gain / 2 }, 255);
+    }
   }
 }

@@ -17,6 +17,8 @@ interface Side {
   /** Holes for each millimetre in a gas inlet, or 0. */
   holes: Float32Array;
   raggedMm: number;
+  /** Contrast of the crumbs along the powder's edge. */
+  crumbs: number;
 }
 
 /**
@@ -32,6 +34,7 @@ export function forEachSidePixel(
   const round = chamber.round || chamber.cornerMm >= Math.min(halfWidth, halfDepth);
   const random = new Random(chamber.pattern, "chamber");
   const [slow, blotches] = [new Pattern(8, random), new Pattern(1.2, random)];
+  const crumbs = new Pattern(1.7, random);
   const sides: Side[] = [];
   forEachPixelBeyondPowder(view, (column, row, x, y, outMm) => {
     const flank = Math.abs(x) - halfWidth > Math.abs(y) - halfDepth;
@@ -46,6 +49,10 @@ export function forEachSidePixel(
     const step = Math.max(0, Math.min(STEPS - 1, (outMm - Math.max(0, ragged)) / STEP_MM)) | 0;
     const reflection = slow.at((1.5 * alongMm) | 0, (step >> 3) + 64 * index);
     let gain = Math.max(0.1, 1 + side.shine[step] * reflection + side.rough[step] * blotch);
+    if (outMm - ragged < chamber.crumbsMm && outMm > ragged) {
+      const lit = crumbs.at(column, row) - crumbs.at(column + 1, row + 1);
+      gain *= 1 + side.crumbs * (Math.max(-1.5, 1.6 * lit) - 0.5);
+    }
     const holes = 2 * Math.PI * side.holes[step];
     if (holes > 0) gain *= 0.7 + 0.9 * Math.sin(holes * alongMm) * Math.sin(1.4 * holes * outMm);
     visit(column, row, side.level[step] * Math.max(0.1, gain));
@@ -80,5 +87,6 @@ function sideOf({ brightness, ledges, round }: Look["chamber"], random: Random):
   for (let at = 0, before = 1; at < STEPS; at++) {
     level[at] = at === 0 ? 1 : (before = kept * before + (1 - kept) * level[at]);
   }
-  return { level, shine, rough, holes, raggedMm: random.chance(0.35) ? random.logBetween(0.1, 1) : 0 };
+  const raggedMm = random.chance(0.35) ? random.logBetween(0.1, 1) : 0;
+  return { level, shine, rough, holes, raggedMm, crumbs: random.between(0.05, 0.4) };
 }
