@@ -3,10 +3,15 @@ import manifest from "../../../package.json" with { type: "json" };
 import { builds } from "./commands/builds.ts";
 import { calibrate } from "./commands/calibrate.ts";
 import { compare } from "./commands/compare.ts";
+import { dataset } from "./commands/dataset.ts";
 import { demo } from "./commands/demo.ts";
+import { drill } from "./commands/drill.ts";
+import { example } from "./commands/example.ts";
+import { explain } from "./commands/explain.ts";
 import { fit } from "./commands/fit.ts";
 import { inspect } from "./commands/inspect.ts";
 import { monitor } from "./commands/monitor.ts";
+import { pod } from "./commands/pod.ts";
 import { printer } from "./commands/printer.ts";
 import { prune } from "./commands/prune.ts";
 import { reanalyse } from "./commands/reanalyse.ts";
@@ -15,50 +20,75 @@ import { report } from "./commands/report.ts";
 import { run } from "./commands/run.ts";
 import { slice } from "./commands/slice.ts";
 import { train } from "./commands/train.ts";
-import { pod } from "./commands/pod.ts";
-import { dataset } from "./commands/dataset.ts";
 import { trust } from "./commands/trust.ts";
 import { user } from "./commands/user.ts";
-import { drill } from "./commands/drill.ts";
 import { validate } from "./commands/validate.ts";
-import { example } from "./commands/example.ts";
-import { explain } from "./commands/explain.ts";
 import { view } from "./commands/view.ts";
 import { withDevice } from "./device-flag.ts";
+
+/** The commands by the user's job, each with the arguments of an example. */
+export function commandGroups(): Record<string, [command: Command, example: string][]> {
+  const frames = "frames --phase recoat --bed-mm 250 --recoat-axis x";
+  return {
+    "Build on the simulated printer": [
+      [withDevice(demo()), "bracket.stl"],
+      [withDevice(run()), "three-parts --layers 50"],
+      [printer(), "demo --port 4840"],
+      [drill(), "far-edge"],
+    ],
+    "Judge a machine's frames": [
+      [withDevice(monitor()), `${frames} --once`],
+      [withDevice(inspect()), frames],
+      [calibrate(), "photos --bed-mm 250 --out camera.json"],
+      [explain(), "frames/layer_0034.png --phase recoat --bed-mm 250 --recoat-axis x --out heat"],
+    ],
+    "Look at stored builds": [
+      [withDevice(view()), "--store bedtwin-data"],
+      [builds(), "latest"],
+      [withDevice(reanalyse()), "latest --model my.onnx"],
+      [report(), "latest --out report.html"],
+    ],
+    "Make layers and frames": [
+      [slice(), "bracket.stl --out references"],
+      [render(), "demo --layers 90-95 --out frames"],
+      [fit(), `${frames} --out machine.yaml`],
+      [dataset(), "--count 1000 --format coco --out dataset"],
+    ],
+    "Test a monitor": [
+      [example(), "python"],
+      [withDevice(validate()), 'quick --monitor "python monitor.py {address}"'],
+      [pod(), "trials.csv"],
+    ],
+    "Make a model": [
+      [withDevice(train()), "build-1 build-2 --bed-mm 250 --recoat-axis x --out my.onnx"],
+      [withDevice(prune()), "bedtwin --percent 20 --out small.onnx"],
+      [withDevice(compare()), "bedtwin my.onnx"],
+    ],
+    "Control access": [
+      [user(), "night-shift --role operator"],
+      [trust(), "--store bedtwin-data"],
+    ],
+  };
+}
 
 /** Each command imports its packages inside its action, so that `--help` loads none of them. */
 export function createProgram(): Command {
   const program = new Command("bedtwin")
     .description("A digital twin of a metal powder-bed printer")
     .version(manifest.version)
+    .commandsGroup("Help:")
+    .helpCommand("help [command]", "Show a command's flags and an example")
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .exitOverride();
-  for (const command of [
-    withDevice(demo()),
-    withDevice(run()),
-    printer(),
-    withDevice(monitor()),
-    withDevice(inspect()),
-    withDevice(view()),
-    builds(),
-    withDevice(reanalyse()),
-    report(),
-    slice(),
-    render(),
-    calibrate(),
-    fit(),
-    pod(),
-    dataset(),
-    trust(),
-    user(),
-    drill(),
-    example(),
-    explain(),
-    withDevice(validate()),
-    withDevice(train()),
-    withDevice(prune()),
-    withDevice(compare()),
-  ]) {
-    program.addCommand(command.option("--json", "print the result as one JSON document").exitOverride());
+  for (const [job, commands] of Object.entries(commandGroups())) {
+    for (const [command, example] of commands) {
+      command
+        .helpGroup(`${job}:`)
+        .option("--json", "print the result as one JSON document")
+        .addHelpText("after", `\nExample:\n  bedtwin ${command.name()} ${example}`)
+        .exitOverride();
+      program.addCommand(command);
+    }
   }
   return program;
 }

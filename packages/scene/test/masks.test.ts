@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { outlinePx, thickParts, toSpans, transposeImage, transposeSpans } from "../src/index.ts";
-import { draw } from "./drawing.ts";
+import { draw } from "../../monitor/test/drawing.ts";
 
 const grid = { width: 25, height: 42, mmPerPx: 1 };
 const { width, height } = grid;

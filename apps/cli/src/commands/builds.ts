@@ -27,7 +27,7 @@ type Listed = Pick<
 
 export function builds(): Command {
   return new Command("builds")
-    .description("list and search the stored builds, or show the record of one")
+    .description("List and search the stored builds, or show one")
     .argument("[build]", "an id, a job's name or latest")
     .option("--job <text>", "whose job's name holds this")
     .option("--date <date>", "started on this day, or in this month or year, such as 2026-03-14 or today")

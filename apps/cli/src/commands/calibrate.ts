@@ -6,7 +6,7 @@ import { progressLine } from "../progress.ts";
 
 export function calibrate(): Command {
   return new Command("calibrate")
-    .description("Find a camera's lens and its view of the bed from photos")
+    .description("Calibrate a camera from photos of a dot board and the plate")
     .argument("<folder>", "photos of a 7×7 dot board in many poses, and one of the bare plate")
     .requiredOption(
       "--out <file>",

@@ -6,7 +6,7 @@ import { table } from "../table.ts";
 
 export function compare(): Command {
   return new Command("compare")
-    .description("Score models side by side, on the same synthetic builds and on your real ones")
+    .description("Score models side by side, on synthetic builds and on yours")
     .argument("[models...]", "names or ONNX files (default: every built-in one)")
     .option("--builds <builds...>", "good real builds: folders that hold `frames` and `references`")
     .option(

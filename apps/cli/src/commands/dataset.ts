@@ -20,7 +20,7 @@ interface Flags extends JsonFlag, JobFlags {
 
 export function dataset(): Command {
   const command = new Command("dataset")
-    .description("write labelled frames to train on, split by build")
+    .description("Write labelled frames to train on")
     .argument(
       "[scenario...]",
       "built-in names or files; without any, machines, parts and faults are drawn at random",

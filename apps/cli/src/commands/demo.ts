@@ -19,7 +19,7 @@ interface Flags extends ViewerFlags {
 
 export function demo(): Command {
   return viewerCommand("demo")
-    .description("run a simulated printer, the monitor and the viewer together")
+    .description("Run a simulated printer, the monitor and the viewer together")
     .argument("[scenario]", "a built-in name, a YAML or JSON file, or a part such as an STL file", "demo")
     .addOption(modelOption())
     .addOption(policyOption())

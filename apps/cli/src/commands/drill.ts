@@ -24,7 +24,7 @@ export function drill(): Command {
   const ofResults = (flags: string, help: string): Option =>
     new Option(flags, help).implies({ results: true });
   return viewerCommand("drill")
-    .description("train operators in the browser, and keep their results")
+    .description("Train operators in the browser, and keep their results")
     .argument(
       "[drills...]",
       "a built-in drill's name, a part (STL, 3MF, OBJ, CLI), or YAML files of your own",

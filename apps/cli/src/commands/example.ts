@@ -26,7 +26,7 @@ const EXAMPLES: Record<string, { files: string[]; next: string[] }> = {
 
 export function example(): Command {
   return new Command("example")
-    .description("copy a working monitor or node map into this folder, to start your own from")
+    .description("Copy a working monitor or node map to start your own from")
     .addArgument(new Argument("<name>", "which one").choices(Object.keys(EXAMPLES)))
     .option("--force", "replace the files if they exist")
     .action(async (name: string, { force = false, ...flags }: Flags) => {

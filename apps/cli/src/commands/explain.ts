@@ -6,7 +6,7 @@ import { table } from "../table.ts";
 
 export function explain(): Command {
   return new Command("explain")
-    .description("show what a network sees in a frame, as Grad-CAM heat maps and feature maps")
+    .description("Show what a network sees in a frame, as heat maps")
     .argument("<frame>", "a PNG, JPEG or TIFF file")
     .addOption(phaseOption("after which step it was taken, if its name does not tell"))
     .option("--model <name|file>", "a built-in network, or a file from `bedtwin train` (default: bedtwin)")

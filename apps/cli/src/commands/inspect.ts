@@ -17,7 +17,7 @@ import { table } from "../table.ts";
 
 export function inspect(): Command {
   return new Command("inspect")
-    .description("Analyse recorded frames")
+    .description("Judge recorded frames, and store nothing")
     .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, one frame, or a Peregrine HDF5 file")
     .addOption(phaseOption("after which step the frames were taken").makeOptionMandatory())
     .option("--reference <dir>", "the planned layers, paired by file name or else by layer; or one for all")

@@ -32,7 +32,7 @@ interface Watched {
 
 export function monitor(): Command {
   return withFolderFlags(new Command("monitor"))
-    .description("judge and store the builds of a printer or a folder, frame by frame")
+    .description("Judge and store the builds of a printer or a folder")
     .argument(
       "<source>",
       "an address such as opc.tcp://127.0.0.1:4840, or a folder that a machine writes frames to",

@@ -10,7 +10,7 @@ const CURVE_STRIDE = 10;
 
 export function pod(): Command {
   return new Command("pod")
-    .description("probability of detection from a table of flaws' sizes and hits")
+    .description("Fit probability of detection to a table of sizes and hits")
     .argument(
       "<file>",
       "a CSV or xlsx file with a row for each flaw: its size, and 1 for a hit or 0 for a miss",

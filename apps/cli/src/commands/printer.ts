@@ -28,7 +28,7 @@ const note = (text: string): void => log(printable(text));
 
 export function printer(): Command {
   return new Command("printer")
-    .description("build a scenario on a simulated printer that answers OPC UA")
+    .description("Start a simulated printer that answers OPC UA")
     .argument(
       "[scenario...]",
       "a built-in name, a YAML or JSON file, or a part; clients may select the others",

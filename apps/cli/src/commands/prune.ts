@@ -9,7 +9,7 @@ const percent = numberIn({ min: 0, max: 80, whole: true });
 
 export function prune(): Command {
   return new Command("prune")
-    .description("Remove a network's least useful channels, and chart what that costs")
+    .description("Remove a network's least useful channels")
     .argument("<model>", "a built-in network's name, or a file that train made")
     .argument("[folders...]", "what train fine-tuned it on, so that it does not forget them")
     .option("--out <file>", "the ONNX file to write; its card and curves go beside it", "pruned.onnx")

@@ -19,7 +19,7 @@ const MAX_CHANGE_LINES = 20;
 export function reanalyse(): Command {
   return new Command("reanalyse")
     .alias("reanalyze")
-    .description("judge a stored build's frames again, and keep the first result too")
+    .description("Judge a stored build again, and keep the first result too")
     .argument("<build>", "an id, a job's name or latest")
     .addOption(modelOption())
     .addOption(policyOption())

@@ -15,7 +15,7 @@ interface Flags extends JsonFlag {
 
 export function render(): Command {
   return new Command("render")
-    .description("write the frames of some layers of a scenario, with their label masks and references")
+    .description("Write a scenario's frames, with label masks and references")
     .argument("<scenario>", "a built-in name, or a YAML or JSON file")
     .option("--layers <n|a-b>", "one layer, or the first and the last", layerRange)
     .addOption(

@@ -5,7 +5,7 @@ import { type JsonFlag, report as print } from "../output.ts";
 
 export function report(): Command {
   return new Command("report")
-    .description("Write a stored build's quality report as one printable page, or as CSV")
+    .description("Write a build's quality report as a printable page or CSV")
     .argument("<build>", "a build's id, its job's name, or `latest`")
     .addOption(storeOption())
     .option("--out <file>", "the page (default: build-ID.html), or a .csv file for the tables alone")

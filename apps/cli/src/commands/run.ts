@@ -22,7 +22,7 @@ const MAX_LISTED = 12;
 
 export function run(): Command {
   return new Command("run")
-    .description("build a scenario under the monitor's eye, and score what it found")
+    .description("Build a scenario, monitor it, and score what was found")
     .argument("<scenario>", "a built-in name, a YAML or JSON file, or a part such as an STL file")
     .option(
       "--seed <n>",

@@ -25,7 +25,7 @@ interface Slicing {
 
 export function slice(): Command {
   return new Command("slice")
-    .description("Measure the sections of a model or a scenario, and write its reference layers")
+    .description("Measure a part's sections, and write its reference layers")
     .argument("<file>", "an STL, 3MF, OBJ or Common Layer Interface file, or a scenario")
     .option("--z <mm,...>", "heights in the file's own coordinates (default: every layer)", numberList)
     .option(

@@ -8,9 +8,7 @@ const PROGRESS_EVERY_MS = 15_000;
 
 export function train(): Command {
   return new Command("train")
-    .description(
-      "Train the monitor's network, or fine-tune it on your builds or datasets; the defaults remake the shipped one",
-    )
+    .description("Train the monitor's network, or fine-tune it on your frames")
     .argument(
       "[folders...]",
       "what to fine-tune on: datasets, and good builds that hold `frames` and `references`",

@@ -19,7 +19,7 @@ const LEAST_DIGITS = 16;
 
 export function trust(): Command {
   return new Command("trust")
-    .description("trust a certificate that a printer or a monitor has rejected; with none named, list them")
+    .description("List certificates, or trust one that was rejected")
     .argument("[certificate]", "its thumbprint, or a DER or PEM file")
     .addOption(
       new Option("--as <kind>", "whose it is; needed for a file").choices(["server", "client", "user"]),

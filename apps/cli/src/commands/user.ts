@@ -15,9 +15,8 @@ interface Flags extends JsonFlag {
 
 export function user(): Command {
   return new Command("user")
-    .description(
-      "let someone log in to the printer, with a password that is asked for or in BEDTWIN_PASSWORD",
-    )
+    .summary("Let someone log in to the printer")
+    .description("Let someone log in to the printer (the password is asked for, or in BEDTWIN_PASSWORD)")
     .argument("[name]", "with none, the users are listed")
     .addOption(roleOption("what the user may do; a new one is an observer by default"))
     .addOption(new Option("--remove", "take the user off the list").conflicts("role"))

@@ -24,7 +24,7 @@ interface Flags extends JsonFlag, JobFlags {
 
 export function validate(): Command {
   const command = new Command("validate")
-    .description("run many seeded builds against a monitor, and say whether it passes")
+    .description("Test a monitor on many seeded builds, and say whether it passes")
     .argument("[campaign]", "standard, quick, full, or a YAML or JSON file", "standard")
     .option(
       "--monitor <command>",

@@ -17,7 +17,7 @@ interface Flags extends ViewerFlags, FolderFlags {
 
 export function view(): Command {
   return withFolderFlags(viewerCommand("view"))
-    .description("show a store's builds, live or finished, in the browser, and start new ones there")
+    .description("Show builds in the browser, and start new ones there")
     .argument("[recording]", "a folder of frames or a Peregrine HDF5 file, to judge into the store and show")
     .addOption(modelOption())
     .addOption(policyOption())

@@ -7,6 +7,7 @@ import { fold, suggest } from "./suggest.ts";
 type Schema = z.core.$ZodType;
 type Fields = Record<string, unknown>;
 
+const WRAPPERS = [z.ZodOptional, z.ZodNullable, z.ZodDefault, z.ZodPrefault, z.ZodReadonly];
 const BOOLEANS = new Map(
   Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }),
 );
@@ -124,8 +125,8 @@ function match(typed: string, known: string[]): string | undefined {
 }
 
 function unwrap(schema: Schema): Schema {
-  const { def } = schema._zod;
-  if ("innerType" in def) return unwrap(def.innerType as Schema);
+  if (WRAPPERS.some((wrapper) => schema instanceof wrapper))
+    return unwrap((schema as z.ZodOptional).unwrap());
   return schema instanceof z.ZodPipe ? unwrap(schema.in) : schema;
 }
 
