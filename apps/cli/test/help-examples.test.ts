@@ -7,7 +7,7 @@ const examples = Object.values(commandGroups())
   .map(([command, example]) => ({ name: command.name(), command, example }));
 
 test.each(examples)("$name accepts its own example", async ({ command, example }) => {
-  const action = vi.fn();
+  const action = vi.fn<() => void>();
   await command.exitOverride().action(action).parseAsync(split(example), { from: "user" });
   expect(action).toHaveBeenCalledOnce();
 });
