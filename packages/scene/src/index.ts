@@ -38,6 +38,7 @@ export type * from "./geometry/solid.ts";
 
 export type * from "./plan/plan.ts";
 export * from "./plan/plan-build.ts";
+export * from "./scenario/alloy.ts";
 export { conform } from "./scenario/conform.ts";
 export { readDocument } from "./scenario/document.ts";
 export * from "./scenario/intervention.ts";

@@ -17,6 +17,9 @@ export interface PlacedPart extends Geometry {
   spec: SolidPartSpec;
   name: string;
   label: string;
+  /** Its geometry before it was scaled, turned and moved, and how far it was moved. */
+  loaded: Geometry;
+  movedMm: Point3;
 }
 
 /** Loads each part, scales and turns it, and stands it on the plate: where it asks, or else clear of the rest. */
@@ -66,8 +69,9 @@ function orient(spec: SolidPartSpec, model: Geometry, bedMm: Point3): PlacedPart
       ? checkUnit(label, spec.file, sizeOf(model.solid.boundsMm), bedMm)
       : [];
   const notes = [...model.notes, ...unitNotes].map((note) => `${label}: ${note}`);
+  const loaded = { solid: model.solid, supports, layerHeightsMm: model.layerHeightsMm, notes };
   const part = move(
-    { spec, name, label, solid: model.solid, supports, layerHeightsMm: model.layerHeightsMm, notes },
+    { spec, name, label, ...loaded, loaded, movedMm: [0, 0, 0] },
     { scale: spec.scale ?? 1, rotateDeg: spec.rotateDeg, moveMm: [0, 0, 0] },
   );
   checkSize(label, part, spec, bedMm);
@@ -83,10 +87,10 @@ function standAt(part: PlacedPart, at: Point, bedMm: Point3): PlacedPart {
     at[1] - front - size[1] / 2,
     part.spec.raiseMm - bottom,
   ];
-  return move(part, { scale: 1, rotateDeg: 0, moveMm });
+  return { ...move(part, { scale: 1, rotateDeg: 0, moveMm }), movedMm: moveMm };
 }
 
-function move(part: PlacedPart, placement: Placement): PlacedPart {
+export function move(part: PlacedPart, placement: Placement): PlacedPart {
   return {
     ...part,
     solid: part.solid.place(placement),

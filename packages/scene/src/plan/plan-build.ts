@@ -6,6 +6,7 @@ import { measureSpans } from "../masks/regions.ts";
 import { checkPartsExist } from "../scenario/parse.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { footprintOf, footprintsOverlap } from "./bounds.ts";
+import { isolatePart } from "./isolated-part.ts";
 import { type Body, type Layered, mm, planError } from "./layers.ts";
 import { placeParts } from "./place.ts";
 import type { Plan } from "./plan.ts";
@@ -44,6 +45,7 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
 
   const supports = solids.map((body) => generateSupports(body, neighboursOf(body, bodies), grid, layerUm));
   const floating = solids.filter(({ spec }) => spec.raiseMm > 0 && spec.supports === "none");
+  const isolated = new Map(placed.map((part) => [part.spec.id, isolatePart(part)]));
   const melted: Layered[] = [...bodies, ...supports];
   return {
     name,
@@ -51,6 +53,7 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
     backgrounds: real?.frames,
     grid,
     layerUm,
+    material: scenario.material,
     layerCount: Math.max(...bodies.map(({ lastLayer }) => lastLayer)),
     parts,
     notes: [
@@ -66,6 +69,7 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
           .filter(({ firstLayer, lastLayer }) => firstLayer <= layer && layer <= lastLayer)
           .map((item) => item.spans(layer)),
       ),
+    isolate: (id) => isolated.get(id),
   };
 }
 

@@ -1,7 +1,8 @@
-import type { Bounds } from "../geometry/solid.ts";
-import type { Grid } from "../grid.ts";
+import type { Bounds, Point3 } from "../geometry/solid.ts";
+import type { Grid, Point } from "../grid.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Spans } from "../masks/spans.ts";
+import type { Alloy } from "../scenario/alloy.ts";
 import type { GreyImage } from "../vocabulary.ts";
 
 export interface PlannedPart {
@@ -13,6 +14,27 @@ export interface PlannedPart {
   energy: number;
 }
 
+/** One part with its supports, in a frame of its own: unturned, with its box from the origin up. */
+export interface IsolatedPart {
+  /** The same for all copies of a part, wherever they stand and however they are turned. */
+  key?: string;
+  /** Its height counts from the plate. */
+  sizeMm: Point3;
+  /** Where that origin lies on the bed, and how the frame is turned about it. */
+  originMm: Point;
+  rotateDeg: number;
+  /** With these pixels and layers, unless the part exists only as slices. */
+  slice(mmPerPx: number, layerUm: number): PartSlices;
+}
+
+export interface PartSlices {
+  grid: Grid;
+  layerUm: number;
+  layerCount: number;
+  /** As in a plan's `reference`. */
+  spans(layer: number): Spans;
+}
+
 /** What a build is meant to become: all that a machine's job file would hold, and nothing about faults. */
 export interface Plan {
   name: string;
@@ -21,6 +43,8 @@ export interface Plan {
   backgrounds?: GreyImage[];
   grid: Grid;
   layerUm: number;
+  /** IN625 if it is left out. */
+  material?: string | Alloy;
   layerCount: number;
   parts: PlannedPart[];
   /** What was repaired, assumed or left out while planning, one sentence each. */
@@ -30,4 +54,6 @@ export interface Plan {
    * Layers may be asked for in any order.
    */
   reference(layer: number): Spans;
+  /** A part by itself, if it has a solid that can be sliced again. */
+  isolate?(id: number): IsolatedPart | undefined;
 }

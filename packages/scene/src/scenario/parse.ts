@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { z } from "zod";
 import { MACHINES } from "../machine/built-in.ts";
 import { type Machine, machineSchema } from "../machine/machine.ts";
+import { type Alloy, ALLOYS, alloySchema } from "./alloy.ts";
 import { conform } from "./conform.ts";
 import { readDocument } from "./document.ts";
 import { FieldError, type FieldPath, show } from "./field-error.ts";
@@ -31,6 +32,7 @@ export async function parseScenario<Fault>(
   const parts = completeParts(given.parts, locate);
   const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
   if (given.background) scenario.background = findPath(given.background, locate, ["background"]);
+  if (given.material) scenario.material = await findMaterial(given.material, locate);
   if (given.link) scenario.link = given.link;
   if (given.policy)
     scenario.policy = /[./\\]/.test(given.policy) ? findPath(given.policy, locate, ["policy"]) : given.policy;
@@ -61,6 +63,17 @@ export async function findMachine(nameOrPath: string, locate: Locate, field: Fie
     throw new FieldError(field, `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`);
   }
   return readDocument(findPath(nameOrPath, locate, field), (data) => conform(machineSchema, data));
+}
+
+async function findMaterial(given: string | Alloy, locate: Locate): Promise<string | Alloy> {
+  if (typeof given !== "string") return given;
+  const builtIn = Object.keys(ALLOYS).find((name) => fold(name) === fold(given));
+  if (builtIn) return builtIn;
+  if (!/[./\\]/.test(given) && !existsSync(locate(given))) {
+    const help = `use ${Object.keys(ALLOYS).join(" or ")}, or fit your own with \`bedtwin fit-strain\``;
+    throw new FieldError(["material"], `${show(given)} is neither a built-in alloy nor a file; ${help}`);
+  }
+  return readDocument(findPath(given, locate, ["material"]), (data) => conform(alloySchema, data));
 }
 
 function completeParts(parts: z.output<typeof partSchema>[], locate: Locate): PartSpec[] {

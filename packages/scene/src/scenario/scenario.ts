@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Machine, machineSchema } from "../machine/machine.ts";
+import { type Alloy, alloySchema } from "./alloy.ts";
 import { doseSchema, type ScriptedAction, scriptedActionSchema } from "./intervention.ts";
 import { linkSchema, type LinkSpec } from "./link.ts";
 import { type PartSpec, partSchema } from "./part.ts";
@@ -11,6 +12,8 @@ export interface Scenario<Fault> {
   machine: Machine;
   /** A folder or file of real frames of clean powder. */
   background?: string;
+  /** A built-in alloy's name, or an alloy. IN625 if it is left out. */
+  material?: string | Alloy;
   layerUm: number;
   dose: number;
   parts: PartSpec[];
@@ -38,6 +41,12 @@ export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
       .min(1)
       .optional()
       .describe("A folder or file of real, clean frames after recoating, to draw parts and faults into"),
+    material: z
+      .union([z.string().min(1), alloySchema])
+      .optional()
+      .describe(
+        "IN625 (the default), 15-5 PH, the path of a file from `bedtwin fit-strain`, or what it holds",
+      ),
     layerUm: z.number().min(5).max(1000).default(40).describe("Layer thickness in micrometres"),
     dose: doseSchema.default(1.5),
     parts: z.array(partSchema).min(1).max(1000),
