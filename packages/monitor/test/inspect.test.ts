@@ -11,7 +11,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { encodeGrey, imageToBed, readGreyImage, wholeFrame } from "@bedtwin/scene";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { inspectFolder } from "../src/inspect/inspect-folder.ts";
+import { inspectFolder } from "../src/pipeline/inspect-folder.ts";
 import { bedOf, draw, GREY, POWDER, thresholdSegmenter } from "./drawing.ts";
 
 const size = { width: 200, height: 120 };

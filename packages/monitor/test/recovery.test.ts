@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DiskSpaceCheck } from "../src/watch/disk-space.ts";
+import { DiskSpaceCheck } from "../src/store/disk-space.ts";
 import { doomedMonitor } from "./doomed-monitor.ts";
 import { conclusions, frameFolder, PART, pngOf, referenceOf, STREAK } from "./frame-folder.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { encodeGrey } from "@bedtwin/scene";
 import seedrandom from "seedrandom";
 import { expect, onTestFinished, test } from "vitest";
-import { inspectFolder } from "../src/inspect/inspect-folder.ts";
+import { inspectFolder } from "../src/pipeline/inspect-folder.ts";
 import { draw } from "./drawing.ts";
 
 const SIDE = 750;

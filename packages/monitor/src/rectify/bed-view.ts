@@ -11,7 +11,7 @@ import {
   type Spans,
   wholeFrame,
 } from "@bedtwin/scene";
-import type { BedCalibration } from "./calibration/calibration-file.ts";
+import type { BedCalibration } from "../sources/calibration-file.ts";
 
 type Corners = Calibration["corners"];
 

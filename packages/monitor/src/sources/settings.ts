@@ -1,6 +1,6 @@
 import { type BitLayout, InputError, type Phase, type Plan } from "@bedtwin/scene";
 import { SETTING_NAMES, type SettingName, type SettingOrigins } from "../origins.ts";
-import type { BedCalibration } from "../rectify/calibration/calibration-file.ts";
+import type { BedCalibration } from "./calibration-file.ts";
 import type { RecoatDirection } from "../result.ts";
 
 /** What the number in a frame's name counts. */

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { type GreyImage, type Grid, InputError, type Moment } from "@bedtwin/scene";
-import { BedViewCache } from "./bed-view-cache.ts";
+import { BedViewCache } from "../rectify/bed-view-cache.ts";
 import { OF_ORIGINAL } from "./builds.ts";
 import { type StoreDatabase, now, type Row, type SqlValue, writeFailed } from "./connection.ts";
 import type { LooseMoment, FramePicture, Retention, StoredPicture } from "./records.ts";

@@ -3,10 +3,13 @@ import type { GreyImage } from "../vocabulary.ts";
 import { decode, type Decoded, type ImageSource } from "./decode.ts";
 import { loadSharp } from "./sharp.ts";
 
-/** Reads a PNG, JPEG or TIFF photograph of any depth, grey or colour, as 8-bit grey and the right way up. */
-export async function readGreyImage(source: ImageSource): Promise<GreyImage> {
+/**
+ * Reads a PNG, JPEG, TIFF or BMP photograph of any depth, grey or colour, as 8-bit grey and the right way up.
+ * `bits` says how many bits of a 16-bit file the camera uses; give it for frames, so that all have one scale.
+ */
+export async function readGreyImage(source: ImageSource, bits?: number): Promise<GreyImage> {
   const decoded = await decode(source);
-  return toGrey(decoded, gainOf(decoded));
+  return toGrey(decoded, bits && decoded.samples instanceof Uint16Array ? 2 ** (8 - bits) : gainOf(decoded));
 }
 
 /** `gain` brings the samples to 0–255. */

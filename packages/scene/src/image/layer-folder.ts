@@ -12,7 +12,7 @@ export interface LayerImage {
 
 /** Hidden files and editors' locks are not images, whatever they end in. */
 export function isImageName(file: string): boolean {
-  return /^[^.~].*\.(png|jpe?g|tiff?)$/i.test(file);
+  return /^[^.~].*\.(png|jpe?g|tiff?|bmp)$/i.test(file);
 }
 
 /** Orders names as people do, with 2 before 10. */
@@ -23,7 +23,7 @@ export function sortNaturally(names: Iterable<string>): string[] {
 export function unreadableFolder(
   folder: string,
   { code }: NodeJS.ErrnoException,
-  wanted = "PNG, JPEG or TIFF images",
+  wanted = "PNG, JPEG, TIFF or BMP images",
 ): InputError {
   const problem = { ENOENT: "does not exist", ENOTDIR: "is a file" }[code!] ?? `cannot be read (${code})`;
   return new InputError("bad-folder", `${folder} ${problem}; name a folder of ${wanted}`);

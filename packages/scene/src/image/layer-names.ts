@@ -4,6 +4,8 @@ const EOS_COUNTER = /^SI\d+_(\d{1,6})_/i;
 /** A name whose only number has a unit, or is a decimal: after a z, or alone and with two places or more. */
 const MEASURED_HEIGHT =
   /^\D*(\d+(?:[.,]\d+)?)[ _]?(mm|[uµμ]m)$|^(?:(?:\D*[^a-z\d])?z[-_= ]?|(?=.*\d\d$))(\d{1,4}[.,]\d+)$/i;
+/** Millimetres and the micrometres beyond them, as in `1mm_50um`. */
+const SPLIT_HEIGHT = /^\D*(\d+) ?mm[ _-]?(\d{1,3}) ?[uµμ]m$/i;
 /** What Windows, macOS and browsers add to the name of a second copy. */
 const COPY = /^Copy of |(?: - (?:Copy|Kopie|Copie)| copy(?: \d+)?)?(?: ?\(\d+\))?$/gi;
 const LABELLED = /(?:layer|slice|schicht)[\s_#-]*(\d{1,7})(?!\d)/i;
@@ -14,7 +16,7 @@ const TIMESTAMP =
 
 /** Most usual first. */
 const LAYER_THICKNESSES_UM = [30, 40, 20, 50, 60, 25, 80, 100];
-const THICKEST_LAYER_UM = 200;
+const [THINNEST_LAYER_UM, THICKEST_LAYER_UM] = [10, 200];
 
 /** The number that stands for the layer in each name of one folder, or undefined where there is none. */
 export function layerNumbers(names: readonly string[]): (number | undefined)[] {
@@ -37,27 +39,58 @@ export function layerNumbers(names: readonly string[]): (number | undefined)[] {
 export function heightUmOf(stem: string): number | undefined {
   const eos = EOS_HEIGHT.exec(stem);
   if (eos) return Number(eos[1]);
+  const split = SPLIT_HEIGHT.exec(stem);
+  if (split) {
+    // Machines cut 13.65 down to 13 mm and 649 µm.
+    const heightUm = 1000 * Number(split[1]) + Number(split[2]);
+    return heightUm % 5 === 4 ? heightUm + 1 : heightUm;
+  }
   const [, withUnit, unit = "mm", bare] = MEASURED_HEIGHT.exec(stem) ?? [];
   const height = (withUnit ?? bare)?.replace(",", ".");
   return height === undefined ? undefined : Math.round(Number(height) * (/^mm/i.test(unit) ? 1000 : 1));
+}
+
+/** Whether a name says outright which of its numbers is the layer. */
+export function namesItsLayer(stem: string): boolean {
+  return LABELLED.test(stem);
+}
+
+/** The last date in a name, with any time after it, in ISO 8601 and with no zone. */
+export function timeIn(stem: string): string | undefined {
+  const digits = stem.match(TIMESTAMP)?.at(-1)?.replaceAll(/\D/g, "");
+  const [, year, month, day, hour, minute, second, fraction] =
+    /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)(\d{1,3})?)?/.exec(digits ?? "") ?? [];
+  const time = hour ? `T${hour}:${minute}:${second}${fraction ? `.${fraction.padEnd(3, "0")}` : ""}` : "";
+  return year && `${year}-${month}-${day}${time}`;
 }
 
 /** What the names of one series share. Once a name has said which number is its layer, the rest may be anything. */
 export function seriesOf(stem: string): string {
   if (heightUmOf(stem) !== undefined) return stem.replaceAll(/\d[\d.,]*/g, "0").toLowerCase();
   const named = EOS_COUNTER.exec(stem) ?? LABELLED.exec(stem);
-  const start = named ? stem.slice(0, named.index + named[0].length) : stem;
-  return start.replaceAll(TIMESTAMP, "0").replaceAll(/\d+/g, "0").toLowerCase();
+  const start = named ? stem.slice(0, named.index + named[0].length) : stem.replaceAll(COPY, "") || stem;
+  return start.replaceAll(TIMESTAMP, "0").replaceAll(/\d+/g, "0").replaceAll(/[-_ ]/g, "").toLowerCase();
 }
 
-/** The heights' common step if that is a usual thickness, else a usual one that fits them, else any likely step, else 1. */
-export function layerStepUm(heights: number[]): number {
+/** The layers' thickness, if there are several heights and their common step can be one. */
+export function layerThicknessUm(heights: readonly number[]): number | undefined {
+  const step = commonDivisor(heights);
+  return new Set(heights).size > 1 && step >= THINNEST_LAYER_UM && step <= THICKEST_LAYER_UM
+    ? step
+    : undefined;
+}
+
+/** What heights are divided by to number them. Those far apart keep their distance, in layers of a usual thickness. */
+export function layerStepUm(heights: readonly number[]): number {
+  const step = commonDivisor(heights);
+  if (step > 0 && step <= THICKEST_LAYER_UM) return step;
+  return LAYER_THICKNESSES_UM.find((thickness) => step % thickness === 0) ?? 1;
+}
+
+/** The greatest whole number that divides them all; 0 for none. */
+export function commonDivisor(numbers: readonly number[]): number {
   const gcd = (a: number, b: number): number => (b > 0 ? gcd(b, a % b) : a);
-  const step = heights.reduce(gcd, 0);
-  if (LAYER_THICKNESSES_UM.includes(step)) return step;
-  return (
-    LAYER_THICKNESSES_UM.find((thickness) => step % thickness === 0) ?? (step <= THICKEST_LAYER_UM ? step : 1)
-  );
+  return numbers.reduce(gcd, 0);
 }
 
 /** Among names of one pattern, the counter is the number that varies most; of equals, the longest, then the last. */

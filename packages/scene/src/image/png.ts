@@ -1,10 +1,9 @@
-import { createRequire } from "node:module";
-import type * as NapiImage from "@napi-rs/image";
 import type { Size } from "../machine/resampler.ts";
 import { RecentMasks } from "../masks/recent-masks.ts";
 import { paintSpans, SpanReader, type Spans } from "../masks/spans.ts";
 import type { GreyImage } from "../vocabulary.ts";
 import { encodeGrey } from "./grey.ts";
+import { loadNapiImage } from "./sharp.ts";
 
 const recent = new RecentMasks<Promise<Uint8Array>>();
 
@@ -16,10 +15,8 @@ const spareMemory: ArrayBuffer[] = [];
  * since this library holds a copy of each image until the next full collection, which frames prompt and masks do not.
  */
 export function encodeFramePng({ width, height, data }: GreyImage): Uint8Array {
-  // It loads on first use, as sharp does, and takes one channel only as a PGM file.
-  const { Transformer, CompressionType, FilterType }: typeof NapiImage = createRequire(import.meta.url)(
-    "@napi-rs/image",
-  );
+  const { Transformer, CompressionType, FilterType } = loadNapiImage();
+  // It takes one channel only as a PGM file.
   const header = `P5 ${width} ${height} 255\n`;
   const memory = takeMemory(header.length + data.length);
   const pgm = Buffer.from(memory, 0, header.length + data.length);

@@ -1,3 +1,5 @@
+import { createRequire } from "node:module";
+import type * as NapiImage from "@napi-rs/image";
 import type sharp from "sharp";
 
 let loading: Promise<typeof sharp> | undefined;
@@ -6,4 +8,9 @@ let loading: Promise<typeof sharp> | undefined;
 export function loadSharp(): Promise<typeof sharp> {
   loading ??= import("sharp").then((module) => module.default);
   return loading;
+}
+
+/** Loaded on first use too. */
+export function loadNapiImage(): typeof NapiImage {
+  return createRequire(import.meta.url)("@napi-rs/image");
 }

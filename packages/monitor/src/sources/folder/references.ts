@@ -13,7 +13,7 @@ import {
   resampleReference,
   type Spans,
 } from "@bedtwin/scene";
-import { type LayerName, pairing } from "../../inspect/pairing.ts";
+import { type LayerName, pairing } from "./pairing.ts";
 import type { Store } from "../../store/store.ts";
 import { entriesIfAny } from "./listing.ts";
 import type { FolderSettings } from "./settings.ts";

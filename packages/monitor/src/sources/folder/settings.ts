@@ -1,5 +1,5 @@
 import type { BitLayout, Phase, Plan } from "@bedtwin/scene";
-import type { BedCalibration } from "../../rectify/calibration/calibration-file.ts";
+import type { BedCalibration } from "../calibration-file.ts";
 import type { RecoatDirection } from "../../result.ts";
 
 export const FOLDER_DEFAULTS = { bedMm: 250, recoatAxis: "x", layerUm: 40 } as const;

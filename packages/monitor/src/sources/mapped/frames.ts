@@ -9,9 +9,8 @@ import {
   type Moment,
   type Phase,
 } from "@bedtwin/scene";
-import { changedMsOf, listImages } from "../folder/listing.ts";
+import { changedMsOf, folderSource, listImages } from "../folder/listing.ts";
 import { compilePattern } from "../folder/pattern.ts";
-import { folderSource } from "../folder/watch-folder.ts";
 import type { DueFrames } from "./due-frames.ts";
 import type { MappedMachine } from "./machine.ts";
 import { type NodeFrames, type NodeMap, phasesOf } from "./node-map.ts";

@@ -1,14 +1,15 @@
 import { InputError } from "@bedtwin/scene";
-import { folderSource, watchFolder } from "../sources/folder/watch-folder.ts";
-import { watchMapped } from "../sources/mapped/watch-mapped.ts";
+import { folderSource } from "../sources/folder/listing.ts";
+import { watchFolder } from "./folder/watch-folder.ts";
+import { watchMapped } from "./mapped/watch-mapped.ts";
 import { loginFromEnvironment, printerAddress } from "../sources/opcua/address.ts";
-import { type PrinterWatchOptions, watchPrinter } from "../sources/watch-printer.ts";
+import { type PrinterWatchOptions, watchPrinter } from "./printer/watch-printer.ts";
 import { Store } from "../store/store.ts";
 import type { MonitorConfig } from "./config.ts";
 import { loadJudge } from "./judge.ts";
 import type { RecorderHooks, WatchReport } from "./recorder.ts";
-import { RetentionTask } from "./retention.ts";
-import { Webhook } from "./webhook.ts";
+import { RetentionTask } from "../store/retention.ts";
+import { Webhook } from "../report/webhook.ts";
 
 export interface WatchOptions
   extends

@@ -1,12 +1,12 @@
 import { realpathSync, statSync } from "node:fs";
 import { InputError, type Moment, resampleReference, wholeFrame } from "@bedtwin/scene";
-import { BedView } from "../../rectify/bed-view.ts";
-import type { BuildJob } from "../../result.ts";
-import { jpegCopies } from "../../watch/jpeg-copies.ts";
-import { type Capture, Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
-import { type BedSettings, bedOf, FOLDER_DEFAULTS, type FolderSettings } from "../folder/settings.ts";
-import { partsSeen } from "../parts-seen.ts";
-import type { PeregrineFile } from "./peregrine-file.ts";
+import { BedView } from "../rectify/bed-view.ts";
+import type { BuildJob } from "../result.ts";
+import { jpegCopies } from "./jpeg-copies.ts";
+import { type Capture, Recorder, type RecorderOptions, type WatchReport } from "./recorder.ts";
+import { type BedSettings, bedOf, FOLDER_DEFAULTS, type FolderSettings } from "../sources/folder/settings.ts";
+import { partsSeen } from "./parts-seen.ts";
+import type { PeregrineFile } from "../sources/peregrine/peregrine-file.ts";
 
 /** Each comes before what the file says. */
 type Overrides = Pick<FolderSettings, "bedMm" | "layerUm" | "recoatAxis">;

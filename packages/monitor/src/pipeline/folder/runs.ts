@@ -1,7 +1,7 @@
 import type { JudgedFile, StoredBuild } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import type { Ledger } from "./ledger.ts";
-import type { NamedJob } from "./naming.ts";
+import type { NamedJob } from "../../sources/folder/naming.ts";
 
 /** The build into which a job's next frame goes. */
 export interface Run {

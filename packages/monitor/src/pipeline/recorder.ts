@@ -12,10 +12,10 @@ import type { FrameResult, BuildJob } from "../result.ts";
 import type { ResultAttachments, FramePicture, SourceFile, StoredPicture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { Examiner } from "./examiner.ts";
-import { FrameWriter } from "./frame-writer.ts";
-import { momentsBetween } from "./gaps.ts";
+import { FrameWriter } from "../store/frame-writer.ts";
+import { momentsBetween } from "../sources/gaps.ts";
 import type { Judge } from "./judge.ts";
-import { alarmsOf, type Webhook } from "./webhook.ts";
+import { alarmsOf, type Webhook } from "../report/webhook.ts";
 
 const MISSING = "no frame came";
 

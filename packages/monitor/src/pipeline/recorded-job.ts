@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Calibration, InputError, type Size, wholeFrame } from "@bedtwin/scene";
-import { BedView, cornersOf } from "../../rectify/bed-view.ts";
-import type { BuildJob } from "../../result.ts";
-import type { NamedJob } from "./naming.ts";
-import { bedOf, FOLDER_DEFAULTS, type FolderSettings } from "./settings.ts";
+import { BedView, cornersOf } from "../rectify/bed-view.ts";
+import type { BuildJob } from "../result.ts";
+import type { NamedJob } from "../sources/folder/naming.ts";
+import { bedOf, FOLDER_DEFAULTS, type FolderSettings } from "../sources/folder/settings.ts";
 
 type Named = Pick<NamedJob, "name" | "layerUm">;
 

@@ -1,14 +1,14 @@
 import { InputError, type Moment, type Outcome, type Phase, type Size } from "@bedtwin/scene";
 import type { FrameResult } from "../../result.ts";
 import type { StoredBuild } from "../../store/records.ts";
-import { Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
-import { isLocated, newJob, resumedJob } from "../folder/folder-job.ts";
-import { openReferences, type References } from "../folder/references.ts";
-import { bedOf, type FolderSettings } from "../folder/settings.ts";
+import { Recorder, type RecorderOptions, type WatchReport } from "../recorder.ts";
+import { isLocated, newJob, resumedJob } from "../recorded-job.ts";
+import { openReferences, type References } from "../../sources/folder/references.ts";
+import { bedOf, type FolderSettings } from "../../sources/folder/settings.ts";
 import { partsSeen } from "../parts-seen.ts";
-import type { FetchedFrame } from "./frames.ts";
-import type { MachineState } from "./machine.ts";
-import { type NodeMap, phasesOf } from "./node-map.ts";
+import type { FetchedFrame } from "../../sources/mapped/frames.ts";
+import type { MachineState } from "../../sources/mapped/machine.ts";
+import { type NodeMap, phasesOf } from "../../sources/mapped/node-map.ts";
 
 export interface MappedBuildOptions
   extends

@@ -7,7 +7,7 @@ import {
   Rectifier,
   wholeFrame,
 } from "@bedtwin/scene";
-import type { FramePicture } from "./records.ts";
+import type { FramePicture } from "../store/records.ts";
 
 /** Turns pictures of any format into views of the bed. A rectifier's tables are large and slow to make, so the last are kept. */
 export class BedViewCache {

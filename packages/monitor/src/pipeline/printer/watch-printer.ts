@@ -1,11 +1,11 @@
 import { type Calibration, InputError, type Outcome } from "@bedtwin/scene";
-import type { BuildJob } from "../result.ts";
-import type { WatchReport } from "../watch/recorder.ts";
-import { isWhole } from "./folder/folder-job.ts";
-import { type ClientAccess, lostPrinter } from "./opcua/address.ts";
-import { PrinterClient } from "./opcua/printer-client.ts";
+import type { BuildJob } from "../../result.ts";
+import type { WatchReport } from "../recorder.ts";
+import { isWhole } from "../recorded-job.ts";
+import { type ClientAccess, lostPrinter } from "../../sources/opcua/address.ts";
+import { PrinterClient } from "../../sources/opcua/printer-client.ts";
 import { PrinterBuild, type PrinterBuildOptions } from "./printer-build.ts";
-import { type ConnectionTask, type ConnectionOptions, stayConnected } from "./stay-connected.ts";
+import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../../sources/stay-connected.ts";
 
 export interface PrinterWatchOptions
   extends

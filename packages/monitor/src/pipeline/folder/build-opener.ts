@@ -1,12 +1,12 @@
 import { InputError, type Size } from "@bedtwin/scene";
 import type { BuildJob } from "../../result.ts";
 import { FolderBuild } from "./folder-build.ts";
-import { isLocated, newJob, resumedJob } from "./folder-job.ts";
+import { isLocated, newJob, resumedJob } from "../recorded-job.ts";
 import type { FolderWatchOptions } from "./intake.ts";
 import type { Ledger } from "./ledger.ts";
-import type { NamedJob } from "./naming.ts";
-import type { References } from "./references.ts";
-import { bedOf } from "./settings.ts";
+import type { NamedJob } from "../../sources/folder/naming.ts";
+import type { References } from "../../sources/folder/references.ts";
+import { bedOf } from "../../sources/folder/settings.ts";
 
 /** Begins the build that a run of a folder's frames goes into, or takes it up again. */
 export class BuildOpener {

@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import { BedtwinError, encodeGrey, type GreyImage, InputError, loadSharp } from "@bedtwin/scene";
-import type { SourceFrame } from "./frame-source.ts";
+import type { SourceFrame } from "../sources/recording.ts";
 
 /** Tells our masks from a user's own, which often have the very same names. */
 const STAMP =

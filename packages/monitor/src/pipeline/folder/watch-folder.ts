@@ -2,25 +2,17 @@ import { realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { few, InputError, unreadableFolder } from "@bedtwin/scene";
-import type { WatchReport } from "../../watch/recorder.ts";
+import { folderSource } from "../../sources/folder/listing.ts";
+import type { WatchReport } from "../recorder.ts";
 import { type FolderWatchOptions, Intake } from "./intake.ts";
 import { Ledger } from "./ledger.ts";
-import { type NamedJob, Naming } from "./naming.ts";
+import { type NamedJob, Naming } from "../../sources/folder/naming.ts";
 
 export type { FolderWatchOptions };
 
 /** The folder is polled, since network shares do not announce changes. */
 const POLL_MS = 200;
 const NAMED_STRAYS = 3;
-
-/** The name under which a folder's builds are stored, whichever way its path is written. */
-export function folderSource(folder: string): string {
-  try {
-    return realpathSync(folder);
-  } catch (error) {
-    throw unreadableFolder(folder, error as NodeJS.ErrnoException);
-  }
-}
 
 /** Judges and stores the frames in a folder, and those that a machine adds to it. It writes nothing there. */
 export function watchFolder(options: FolderWatchOptions): Promise<WatchReport[]> {

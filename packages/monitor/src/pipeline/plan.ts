@@ -1,7 +1,7 @@
 import { bedAreaPx, InputError, type Machine, type Plan, planBuild, readScenario } from "@bedtwin/scene";
 import { z } from "zod";
-import { MAX_GRID_PX } from "../../rectify/bed-view.ts";
-import { bedOf, type FolderSettings } from "./settings.ts";
+import { MAX_GRID_PX } from "../rectify/bed-view.ts";
+import { bedOf, type FolderSettings } from "../sources/folder/settings.ts";
 
 /** A real job has been built or will be, so its height is not ours to refuse. */
 const ANY_HEIGHT_MM = 2000;

@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { type GreyImage, InputError, readGreyImage } from "@bedtwin/scene";
 import type { JudgedFile, FramePicture, SourceFile } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
-import { changedMsOf, listImages, stampOf } from "./listing.ts";
+import { changedMsOf, listImages, stampOf } from "../../sources/folder/listing.ts";
 
 /** A file's bytes, with its pixels or else the reason that there are none. */
 export interface ReadFile extends SourceFile {
@@ -36,7 +36,7 @@ export class Ledger {
 
   scan(): void {
     const [before, nowMs] = [this.present, performance.now()];
-    const stamps = listImages(this.#folder, this.#leftOut);
+    const stamps = listImages(this.#folder, this.#leftOut ? [this.#leftOut] : []);
     this.present = new Map();
     for (const [name, stamp] of stamps) {
       // A share's clock may be wrong, so it is trusted only for what was there at the start.

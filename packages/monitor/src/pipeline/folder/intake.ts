@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { compareMoments, InputError } from "@bedtwin/scene";
-import type { RecorderOptions, WatchReport } from "../../watch/recorder.ts";
+import type { RecorderOptions, WatchReport } from "../recorder.ts";
 import { BuildOpener } from "./build-opener.ts";
 import { chosenOf, type FolderBuild, type MomentFiles } from "./folder-build.ts";
-import { showsSameBed } from "./folder-job.ts";
+import { showsSameBed } from "../recorded-job.ts";
 import type { Ledger } from "./ledger.ts";
-import type { NamedFrame, NamedJob } from "./naming.ts";
-import { openReferences } from "./references.ts";
+import type { NamedFrame, NamedJob } from "../../sources/folder/naming.ts";
+import { openReferences } from "../../sources/folder/references.ts";
 import { latestRun, type Run } from "./runs.ts";
-import type { FolderSettings } from "./settings.ts";
+import type { FolderSettings } from "../../sources/folder/settings.ts";
 
 export interface FolderWatchOptions
   extends

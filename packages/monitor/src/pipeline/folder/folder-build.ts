@@ -1,10 +1,10 @@
 import { InputError, type ReferenceImage } from "@bedtwin/scene";
 import type { JudgedFile } from "../../store/records.ts";
-import { Recorder, type RecorderOptions, type WatchReport } from "../../watch/recorder.ts";
+import { Recorder, type RecorderOptions, type WatchReport } from "../recorder.ts";
 import { partsSeen } from "../parts-seen.ts";
 import type { ReadFile } from "./ledger.ts";
-import type { NamedFrame, NamedJob } from "./naming.ts";
-import type { References } from "./references.ts";
+import type { NamedFrame, NamedJob } from "../../sources/folder/naming.ts";
+import type { References } from "../../sources/folder/references.ts";
 
 /** All the files of one moment, duplicates included. */
 export type MomentFiles = (NamedFrame & ReadFile)[];

@@ -1,8 +1,8 @@
 import { type GreyImage, InputError, type Moment } from "@bedtwin/scene";
-import { Analyser } from "../pipeline/analyser.ts";
+import { Analyser } from "./analyser.ts";
 import type { FrameResult, BuildJob } from "../result.ts";
 import { ignoreChamber } from "../segment/ignore-chamber.ts";
-import { BedViewCache } from "../store/bed-view-cache.ts";
+import { BedViewCache } from "../rectify/bed-view-cache.ts";
 import type { Judge } from "./judge.ts";
 import type { Capture } from "./recorder.ts";
 

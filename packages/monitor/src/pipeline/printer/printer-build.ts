@@ -1,12 +1,12 @@
 import type { Phase } from "@bedtwin/scene";
-import type { FrameResult } from "../result.ts";
-import { Recorder, type RecorderOptions } from "../watch/recorder.ts";
-import { lostPrinter } from "./opcua/address.ts";
-import { followStatus } from "./opcua/follow-status.ts";
-import type { LiveStatus, PrinterClient } from "./opcua/printer-client.ts";
-import type { PrinterFrames } from "./opcua/printer-frames.ts";
+import type { FrameResult } from "../../result.ts";
+import { Recorder, type RecorderOptions } from "../recorder.ts";
+import { lostPrinter } from "../../sources/opcua/address.ts";
+import { followStatus } from "../../sources/opcua/follow-status.ts";
+import type { LiveStatus, PrinterClient } from "../../sources/opcua/printer-client.ts";
+import type { PrinterFrames } from "../../sources/opcua/printer-frames.ts";
 import { StatusRecorder } from "./status-recorder.ts";
-import { verdictOf } from "./verdict.ts";
+import { verdictOf } from "../verdict.ts";
 
 export interface PrinterBuildOptions extends RecorderOptions {
   /** Record verdicts, and send none. */

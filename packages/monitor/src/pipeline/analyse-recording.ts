@@ -1,10 +1,10 @@
 import { Store } from "../store/store.ts";
-import { loadJudge } from "../watch/judge.ts";
-import type { WatchReport } from "../watch/recorder.ts";
-import { type WatchOptions, watchSource } from "../watch/watch-source.ts";
-import { folderSource } from "./folder/watch-folder.ts";
-import { PeregrineFile, isHdf5 } from "./peregrine/peregrine-file.ts";
-import { recordPeregrine } from "./peregrine/record-peregrine.ts";
+import { loadJudge } from "./judge.ts";
+import type { WatchReport } from "./recorder.ts";
+import { type WatchOptions, watchSource } from "./watch-source.ts";
+import { folderSource } from "../sources/folder/listing.ts";
+import { PeregrineFile, isHdf5 } from "../sources/peregrine/peregrine-file.ts";
+import { recordPeregrine } from "./record-peregrine.ts";
 
 export type AnalysisOptions = Omit<WatchOptions, "webhook" | "retention" | "once"> & { store: string };
 

@@ -7,16 +7,16 @@ import { policySchema } from "../decide/policy/policy.ts";
 import { PRESET_NAMES } from "../decide/policy/presets.ts";
 import { ANNOTATIONS } from "../measure/parts/annotation.ts";
 import { cornersOf } from "../rectify/bed-view.ts";
-import { readCalibration } from "../rectify/calibration/calibration-file.ts";
+import { readCalibration } from "../sources/calibration-file.ts";
 import { refusedBy } from "../refused-by.ts";
 import { builtInModel, MODEL_NAMES } from "../segment/load.ts";
 import { compilePattern } from "../sources/folder/pattern.ts";
-import { readPlan } from "../sources/folder/plan.ts";
+import { readPlan } from "./plan.ts";
 import { type NodeMap, readNodeMap } from "../sources/mapped/node-map.ts";
 import { type FrameSettings, NUMBERINGS, originsOf } from "../sources/settings.ts";
 import type { Retention } from "../store/records.ts";
 import type { JudgeChoice } from "./judge.ts";
-import type { WebhookOptions } from "./webhook.ts";
+import type { WebhookOptions } from "../report/webhook.ts";
 
 export interface MonitorConfig extends JudgeChoice, FrameSettings {
   /** For an OPC UA machine that is not a bedtwin printer. */

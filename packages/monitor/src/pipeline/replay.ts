@@ -14,12 +14,11 @@ import {
   unreadableFolder,
   valuesIn,
 } from "@bedtwin/scene";
-import { newJob } from "./folder-job.ts";
-import { listImages } from "./listing.ts";
-import { type NamedFrame, type NamedJob, Naming } from "./naming.ts";
-import { openReferences } from "./references.ts";
-import { bedOf, type FolderSettings } from "./settings.ts";
-import { folderSource } from "./watch-folder.ts";
+import { newJob } from "./recorded-job.ts";
+import { folderSource, listImages } from "../sources/folder/listing.ts";
+import { type NamedFrame, type NamedJob, Naming } from "../sources/folder/naming.ts";
+import { openReferences } from "../sources/folder/references.ts";
+import { bedOf, type FolderSettings } from "../sources/folder/settings.ts";
 
 interface FindOptions extends FolderSettings {
   onNote?(note: string): void;
@@ -33,7 +32,7 @@ export function findRecordings(
   const folder = folderSource(path);
   let stamps: Map<string, string>;
   try {
-    stamps = listImages(folder, options.references && folderSource(options.references));
+    stamps = listImages(folder, options.references ? [folderSource(options.references)] : []);
   } catch (error) {
     throw error instanceof InputError ? error : unreadableFolder(path, error as NodeJS.ErrnoException);
   }

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { momentOf } from "@bedtwin/scene";
-import type { PrinterStatus } from "../store/records.ts";
-import type { Store } from "../store/store.ts";
-import type { LiveStatus, PrinterClient } from "./opcua/printer-client.ts";
+import type { PrinterStatus } from "../../store/records.ts";
+import type { Store } from "../../store/store.ts";
+import type { LiveStatus, PrinterClient } from "../../sources/opcua/printer-client.ts";
 
 /** Keeps the store's copy of a printer's status and of its log of operator actions up to date. */
 export class StatusRecorder {

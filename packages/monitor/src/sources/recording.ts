@@ -13,8 +13,8 @@ import {
   readReferenceLayer,
 } from "@bedtwin/scene";
 import type { RecoatDirection } from "../result.ts";
-import { PeregrineFile, isHdf5 } from "../sources/peregrine/peregrine-file.ts";
-import { type PairedFrame, pairFrames } from "./pairing.ts";
+import { PeregrineFile, isHdf5 } from "./peregrine/peregrine-file.ts";
+import { type PairedFrame, pairFrames } from "./folder/pairing.ts";
 
 export interface SourceFrame extends PairedFrame {
   /** Names its mask, if its file's name cannot. */

@@ -2,15 +2,15 @@ import { InputError, type Moment, type Phase, resampleReference } from "@bedtwin
 import { loadPolicy } from "../decide/policy/load.ts";
 import type { Policy } from "../decide/policy/policy.ts";
 import type { Annotation } from "../measure/parts/annotation.ts";
-import { Analyser } from "../pipeline/analyser.ts";
+import { Analyser } from "./analyser.ts";
 import { BedView, cornersOf } from "../rectify/bed-view.ts";
-import { readCalibration } from "../rectify/calibration/calibration-file.ts";
+import { readCalibration } from "../sources/calibration-file.ts";
 import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
 import { ignoreChamber } from "../segment/ignore-chamber.ts";
 import { loadSegmenter } from "../segment/load.ts";
 import type { Segmenter } from "../segment/segmenter.ts";
 import { bedOf } from "../sources/folder/settings.ts";
-import { type SourceFrame, type FrameSource, openSource, type SourceOptions } from "./frame-source.ts";
+import { type SourceFrame, type FrameSource, openSource, type SourceOptions } from "../sources/recording.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
 
 /** How many frames are being decoded while one is analysed. */

@@ -1,5 +1,5 @@
-import type { Retention } from "../store/records.ts";
-import type { Store } from "../store/store.ts";
+import type { Retention } from "./records.ts";
+import type { Store } from "./store.ts";
 
 const IDLE_ROUND_MS = 60_000;
 /** Between rounds lies this many times their length, so a large store is not added up after every frame. */

@@ -1,6 +1,6 @@
 import { type Moment, type Phase, sumBy } from "@bedtwin/scene";
-import type { FramePicture } from "../store/records.ts";
-import type { Store } from "../store/store.ts";
+import type { FramePicture } from "./records.ts";
+import type { Store } from "./store.ts";
 import { DiskSpaceCheck } from "./disk-space.ts";
 
 /** Writes one build's frames to the store as they came, and warns before the disk fills. */

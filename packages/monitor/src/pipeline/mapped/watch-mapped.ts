@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, type Moment, type Outcome, type Phase } from "@bedtwin/scene";
-import type { WatchReport } from "../../watch/recorder.ts";
-import type { ClientAccess } from "../opcua/address.ts";
-import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../stay-connected.ts";
+import type { WatchReport } from "../recorder.ts";
+import type { ClientAccess } from "../../sources/opcua/address.ts";
+import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../../sources/stay-connected.ts";
 import { verdictOf } from "../verdict.ts";
-import { DueFrames } from "./due-frames.ts";
-import { type FrameFetcher, framesOf, type FetchedFrame } from "./frames.ts";
-import { MappedMachine, type MachineState } from "./machine.ts";
+import { DueFrames } from "../../sources/mapped/due-frames.ts";
+import { type FrameFetcher, framesOf, type FetchedFrame } from "../../sources/mapped/frames.ts";
+import { MappedMachine, type MachineState } from "../../sources/mapped/machine.ts";
 import { lastRun, MappedBuild, type MappedBuildOptions } from "./mapped-build.ts";
-import { phasesOf } from "./node-map.ts";
-import { VerdictDelivery } from "./verdict-delivery.ts";
+import { phasesOf } from "../../sources/mapped/node-map.ts";
+import { VerdictDelivery } from "../../sources/mapped/verdict-delivery.ts";
 
 export interface MappedWatchOptions
   extends MappedBuildOptions, ConnectionOptions, Pick<ClientAccess, "login"> {
