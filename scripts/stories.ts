@@ -4,13 +4,13 @@ import { parseArgs } from "node:util";
 import { Analyser, type FrameResult, loadPolicy, loadSegmenter } from "@bedtwin/monitor";
 import { planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Simulation, type TruthEvent } from "@bedtwin/synth-data";
-import { type Finding, findingsOf } from "../packages/validation/src/run/finding.ts";
+import { type Finding, findingsOf } from "../packages/validation/src/score/finding.ts";
 import {
   describeLayers,
   type AnsweredFrame,
   type Score,
   scoreFindings,
-} from "../packages/validation/src/run/score.ts";
+} from "../packages/validation/src/score/score.ts";
 
 const ACCURACY = 0.993;
 

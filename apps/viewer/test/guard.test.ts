@@ -82,6 +82,21 @@ test("with a token, nothing is served without it, and a link swaps it for a cook
   expect(await status("/api/builds", { cookie, origin: "http://other.example" })).toBe(403);
 });
 
+test.each([
+  ["twin.example", {}, true],
+  ["twin.example", { "x-forwarded-proto": "http" }, false],
+  ["localhost", {}, false],
+  ["localhost", { "x-forwarded-proto": "https" }, true],
+  ["localhost", { forwarded: "for=192.0.2.7;proto=https" }, true],
+])(
+  "as %s, behind a proxy that says %j, the cookie's being Secure is %s",
+  async (publicName, said, isSecure) => {
+    const { url, ask } = await served({ publicName });
+    const { headers } = await ask(`/${url.search}`, said);
+    expect(headers["set-cookie"][0].includes("Secure")).toBe(isSecure);
+  },
+);
+
 test("off loopback it is encrypted, with one certificate from start to start", async () => {
   const store = temporaryFolder();
   const transport = (host) => transportOf(accessOf({ host }), store);

@@ -1,4 +1,10 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createConnection } from "node:net";
+import { promisify } from "node:util";
+import { ownIdentity } from "@bedtwin/protocol";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { opcua } from "../../../scripts/opcua/visit.ts";
 import { startPrinter } from "../src/index.ts";
 import { simulate } from "./bench-top.ts";
 import { connect } from "./client.ts";
@@ -30,4 +36,40 @@ it("refuses a request of too many methods or bytes, and goes on serving", async 
   const report = call("Monitor.Report", "", 1, "recoat", 1, "continue", "", true, [], [], mask, mask);
   await expect(report).rejects.toThrow(/TooLarge/);
   expect(await (await connect(printer.address)).read("Job.Name")).toBe("pair");
+});
+
+/** A client with an open channel and a session that it never activates. */
+async function halfLoggedIn(fields = {}) {
+  const client = opcua.OPCUAClient.create({
+    applicationUri: "urn:bedtwin:monitor",
+    certificateKeyPairProvider: await ownIdentity("monitor"),
+    connectionStrategy: { maxRetry: 0 },
+  });
+  onTestFinished(() => client.disconnect());
+  await client.connect(printer.address);
+  const request = new opcua.CreateSessionRequest({ endpointUrl: printer.address, ...fields });
+  await promisify(client.performMessageTransaction.bind(client))(request);
+  return client;
+}
+
+it("keeps no long nonce and no large request of a client that has not logged in", async () => {
+  await halfLoggedIn({ clientNonce: randomBytes(128) });
+  await expect(halfLoggedIn({ clientNonce: randomBytes(129) })).rejects.toThrow("BadNonceInvalid");
+  await expect(halfLoggedIn({ sessionName: "x".repeat(2 ** 21) })).rejects.toThrow(
+    /closed|Connection|EPIPE/i,
+  );
+});
+
+it("closes the oldest connection that has not logged in, and never one that has", async () => {
+  const member = await connect(printer.address);
+  const oldest = await halfLoggedIn();
+  const closed = once(oldest, "close");
+  for (let count = 0; count < 160; count++) {
+    const socket = createConnection(printer.port, "127.0.0.1").on("error", () => {});
+    onTestFinished(() => void socket.destroy());
+    await once(socket, "connect");
+  }
+  await closed;
+  expect(await (await connect(printer.address)).read("Job.Name")).toBe("pair");
+  expect(await member.read("Job.Name")).toBe("pair");
 });

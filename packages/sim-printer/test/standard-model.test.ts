@@ -139,8 +139,13 @@ it("raises alarms, and retains each until it has ended and been acknowledged", a
   await call("Monitor.Verdict", controller.build, 1, "recoat", 2, "continue", "");
   await call("Operator.Resume");
   await latest("Finding", ["A lump.", false, true, false]);
-  expect(await acknowledge("Paused", await latest("Paused", ["A lump.", false, false, true]))).toBe("Good");
-  await latest("Paused", ["A lump.", false, true, false]);
+  expect(
+    await acknowledge(
+      "Paused",
+      await latest("Paused", ["Layer 1 has been spread again.", false, false, true]),
+    ),
+  ).toBe("Good");
+  await latest("Paused", ["Layer 1 has been spread again.", false, true, false]);
 });
 
 it("shows the same of two builds that differ only in what no instrument can feel", async () => {

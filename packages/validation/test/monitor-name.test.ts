@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nameOf } from "../src/campaigns/trial/monitors.ts";
+import { nameOf } from "../src/monitors/choice.ts";
 
 test.each([
   ["python monitor.py --keyframes 3 {address}", "python monitor.py --keyframes 3 {address}"],

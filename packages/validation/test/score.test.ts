@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { scoreFindings } from "../src/run/score.ts";
+import { scoreFindings } from "../src/score/score.ts";
 
 const looks = Array.from({ length: 100 }, (_, at) => ({ layer: at + 1, judged: true }));
 const scoreOf = (truth, findings) => scoreFindings(truth, findings, looks);
@@ -53,6 +53,11 @@ it.each([
     falseFindings: 1,
     misnamedFindings,
   });
+});
+
+it("counts false findings one by one, and as runs of one kind", () => {
+  const findings = [finding("streak", 4), ...[4, 4, 5, 7].map((layer) => finding("debris", layer))];
+  expect(scoreOf([], findings)).toMatchObject({ falseFindings: 5, falseRuns: 3 });
 });
 
 it("does not blame the monitor for what the camera could not see", () => {

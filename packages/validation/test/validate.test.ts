@@ -15,7 +15,7 @@ import { reportPage } from "../src/campaigns/report/page.ts";
 import { MistakeSearcher } from "../src/campaigns/search/mistake-searcher.ts";
 import { summarise } from "../src/campaigns/summary.ts";
 import { buildTasks } from "../src/campaigns/tasks.ts";
-import { loadMonitor } from "../src/campaigns/trial/monitors.ts";
+import { loadMonitor } from "../src/monitors/choice.ts";
 import { TestPrinter } from "../src/campaigns/trial/test-printer.ts";
 import { writeSmallMachine } from "./small-machine.ts";
 

@@ -36,6 +36,7 @@ export function Tally({ truth }: { truth: Truth }): ReactNode {
     ["faint", "Too faint"],
     ["camera", "Camera"],
   ];
+  const findings = truth.falseFindings.length;
   return (
     <span className="tally" role="status" aria-label="Score">
       {labels.map(([grade, label], at) => {
@@ -44,6 +45,9 @@ export function Tally({ truth }: { truth: Truth }): ReactNode {
           (at < 3 || count > 0) && (
             <span key={grade}>
               <Badge grade={grade} /> {label} <b>{number(count)}</b>
+              {grade === "false" &&
+                count > 0 &&
+                ` (${number(findings)} ${findings === 1 ? "finding" : "findings"})`}
             </span>
           )
         );

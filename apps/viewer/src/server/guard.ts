@@ -78,7 +78,7 @@ export function ownOriginOnly({ isOwnName }: ViewerAccess): MiddlewareHandler {
 }
 
 /** Programs send the token as a bearer's. A browser brings it in the link, and swaps it for a cookie at once. */
-export function tokenOnly({ token, isEncrypted }: ViewerAccess): MiddlewareHandler {
+export function tokenOnly({ token, isEncrypted, name }: ViewerAccess): MiddlewareHandler {
   if (token === undefined) return (_, next) => next();
   // Cookies ignore ports, so two viewers on one machine need two names.
   const cookie = `bedtwin-${createHash("sha256").update(token).digest("hex").slice(0, 8)}`;
@@ -90,7 +90,12 @@ export function tokenOnly({ token, isEncrypted }: ViewerAccess): MiddlewareHandl
       throw new HTTPException(401, { message });
     }
     if (linked === undefined) return next();
-    setCookie(context, cookie, token, { httpOnly: true, secure: isEncrypted, sameSite: "Lax" });
+    const { "x-forwarded-proto": scheme, forwarded = "" } = context.req.header();
+    const proxyScheme = scheme ?? /proto="?(\w+)/i.exec(forwarded)?.[1];
+    // A public name is reached through a proxy, which is taken to speak TLS unless it says otherwise.
+    const secure =
+      isEncrypted || (proxyScheme ? /^https/i.test(proxyScheme) : name !== "[::1]" && !LOOPBACK.test(name));
+    setCookie(context, cookie, token, { httpOnly: true, secure, sameSite: "Lax" });
     return context.redirect("./");
   };
 }

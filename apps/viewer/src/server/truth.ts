@@ -12,35 +12,32 @@ export interface Simulated {
 
 /** Holds a build's findings against what really happened, by the rules that score a run. */
 export async function gradeTruth({ claims }: BuildIndex, { truth, score }: Simulated): Promise<Truth> {
-  const { catches, scoreFindings } = await import("@bedtwin/validation");
+  const { Scorer } = await import("@bedtwin/validation");
   const lastLayer = score.layers.layers;
-  const findings = claims.filter(({ layer }) => layer <= lastLayer);
-  const { events: scores } = scoreFindings(truth, findings, []);
-  const events = truth.map((event, at): GradedEvent => {
-    return { ...event, caughtLayer: scores[at].caughtLayer, grade: gradeOf(scores[at]) };
+  const scorer = new Scorer(
+    truth,
+    claims.filter(({ layer }) => layer <= lastLayer),
+  );
+  const events = truth.map((event): GradedEvent => {
+    const scored = scorer.event(event);
+    return { ...event, caughtLayer: scored.caughtLayer, grade: gradeOf(scored) };
   });
-  const wrong = findings.filter((finding) => !truth.some((event) => catches(finding, event)));
   return {
     lastLayer,
-    events: [...events, ...runsOf(wrong)],
-    falseFindings: wrong.map(({ layer, phase, attempt, index }) => ({ layer, phase, attempt, index })),
+    events: [...events, ...scorer.falseRuns().map(falseAlarmOf)],
+    falseFindings: scorer.falseFindings.map(({ layer, phase, attempt, index }) => ({
+      layer,
+      phase,
+      attempt,
+      index,
+    })),
   };
 }
 
-function runsOf(findings: IndexedFinding[]): GradedEvent[] {
-  const runs: GradedEvent[] = [];
-  for (const {
-    kind,
-    layer,
-    box,
-    parts: [part = null],
-  } of findings) {
-    const run = runs.findLast((each) => each.kind === kind);
-    if (run && layer <= run.lastLayer + 1) run.lastLayer = Math.max(run.lastLayer, layer);
-    else
-      runs.push({ kind, firstLayer: layer, lastLayer: layer, part, box, caughtLayer: null, grade: "false" });
-  }
-  return runs;
+function falseAlarmOf(run: IndexedFinding[]): GradedEvent {
+  const [{ kind, layer, box, parts }] = run;
+  const [firstLayer, lastLayer] = [layer, run.at(-1)!.layer];
+  return { kind, firstLayer, lastLayer, part: parts.at(0) ?? null, box, caughtLayer: null, grade: "false" };
 }
 
 function gradeOf({ ofCamera, visible, caughtLayer }: EventScore): EventGrade {

@@ -27,6 +27,7 @@ const HARMLESS_METHODS = ["i=11492", "i=12873", "i=3875", "i=12912"];
 const LOOK =
   PermissionType.Browse |
   PermissionType.Read |
+  PermissionType.ReadHistory |
   PermissionType.ReadRolePermissions |
   PermissionType.ReceiveEvents;
 

@@ -3,6 +3,13 @@ import { AttributeIds, CreateMonitoredItemsRequest } from "node-opcua-client";
 type Limits = Record<"receiveBufferSize" | "sendBufferSize" | "maxMessageSize" | "maxChunkCount", number>;
 type Channel = { getTransportSettings(): { maxMessageSize: number } };
 
+export const MAX_SESSIONS = 50;
+/** How many connections may wait for a login before the oldest is closed, and what each may send until then. */
+export const BEFORE_LOGIN = { connections: 50, bytes: 2 ** 20 };
+/** node-opcua remembers the last 50,000 nonces whole. Part 4 allows one no longer than this. */
+export const MAX_NONCE_BYTES = 128;
+/** The values kept of each variable, the events kept, and what one session may ask of them. */
+export const HISTORY = { values: 10_000, events: 1000, nodesPerRequest: 25, continuationPoints: 100 };
 /** On one connection. A build at full speed takes a fifth of this rate. */
 export const MAX_REQUESTS = { perSecond: 3000, waiting: 500 };
 export const MAX_METHODS_A_REQUEST = 50;

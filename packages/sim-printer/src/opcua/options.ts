@@ -19,7 +19,7 @@ export interface ServerOptions {
   store?: string;
   /** Require encryption, a trusted certificate and a login. */
   secure?: boolean;
-  /** False leaves out the OPC 40540 machine and the alarms, and starts sooner. */
+  /** False leaves out the OPC 40540 machine, the alarms and the history, and starts sooner. */
   standardModel?: boolean;
   tap?: Tap;
   onNote?(note: string): void;

@@ -6,12 +6,18 @@ import type { Station } from "../station.ts";
 import { accessOf, restrict } from "./access.ts";
 import { populate } from "./address-space.ts";
 import { bindingOf } from "./binding.ts";
-import { MAX_METHODS_A_REQUEST, negotiate, widenEventQueues } from "./limits.ts";
+import {
+  BEFORE_LOGIN,
+  HISTORY,
+  MAX_METHODS_A_REQUEST,
+  MAX_SESSIONS,
+  negotiate,
+  widenEventQueues,
+} from "./limits.ts";
 import type { PrinterServer, ServerOptions } from "./options.ts";
+import { limitPendingLogins } from "./pending-logins.ts";
 import { switchesOf } from "./switches.ts";
 import { ThrottledServer } from "./throttled-server.ts";
-
-const MAX_CLIENTS = 50;
 
 export async function serve(station: Station, options: ServerOptions): Promise<PrinterServer> {
   const { port = 0, store, onNote, tap, standardModel = true } = options;
@@ -31,12 +37,18 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
       applicationName: "bedtwin printer",
     },
     buildInfo: { productName: "bedtwin printer", manufacturerName: "bedtwin" },
-    maxConnectionsPerEndpoint: MAX_CLIENTS,
+    // Room for those that are being closed, so that a client that has not logged in keeps no other out.
+    maxConnectionsPerEndpoint: MAX_SESSIONS + 2 * BEFORE_LOGIN.connections,
     // A sample rate of 0 lets a subscriber hear of every change.
     serverCapabilities: {
-      maxSessions: MAX_CLIENTS,
+      maxSessions: MAX_SESSIONS,
+      maxHistoryContinuationPoints: HISTORY.continuationPoints,
       minSupportedSampleRate: 0,
-      operationLimits: { maxNodesPerMethodCall: MAX_METHODS_A_REQUEST },
+      operationLimits: {
+        maxNodesPerMethodCall: MAX_METHODS_A_REQUEST,
+        maxNodesPerHistoryReadData: HISTORY.nodesPerRequest,
+        maxNodesPerHistoryReadEvents: HISTORY.nodesPerRequest,
+      },
     },
     transportSettings: { adjustTransportLimits: negotiate },
     certificateKeyPairProvider: await ownIdentity("printer", { store, hosts, onNote }),
@@ -53,9 +65,10 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
   const printer = populate(addressSpace, station, tap);
   if (standardModel) {
     const { addStandardModel } = await import("./standard/standard-model.ts");
-    await addStandardModel(printer, station, thumbprint.slice(0, 8));
+    await addStandardModel(server.engine, printer, station, thumbprint.slice(0, 8));
   }
   restrict(addressSpace);
+  limitPendingLogins(server);
   const switches = switchesOf(server, station);
 
   await server.start().catch((cause: NodeJS.ErrnoException) => {

@@ -11,7 +11,7 @@ import { reportPage } from "./report/page.ts";
 import type { BuildOutcome } from "./result.ts";
 import { summarise, type Validation } from "./summary.ts";
 import type { CampaignSetup } from "./tasks.ts";
-import { isOutside, loadMonitor, type MonitorChoice } from "./trial/monitors.ts";
+import { isOutside, loadMonitor, type MonitorChoice } from "../monitors/choice.ts";
 
 export interface CampaignOptions extends MonitorChoice {
   /** A second monitor, to compare on the same builds. */

@@ -4,7 +4,7 @@ import { dirname, extname, join } from "node:path";
 import { loadJudge } from "@bedtwin/monitor";
 import { digestOf } from "@bedtwin/runtime";
 import type { CampaignSetup } from "./tasks.ts";
-import { isOwn, type MonitorChoice } from "./trial/monitors.ts";
+import { isOwn, type MonitorChoice } from "../monitors/choice.ts";
 
 /** A script of these kinds may import its neighbours. */
 const SCRIPT = /\.(py|[cm]?[jt]s|sh|rb|jl|r|m)$/i;

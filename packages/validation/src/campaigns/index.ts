@@ -6,5 +6,5 @@ export type { Measured } from "./estimates.ts";
 export type { MeasureName } from "./measures/measures.ts";
 export * from "./search/search.ts";
 export type { Difference, Miss, MonitorSummary, Validation } from "./summary.ts";
-export type { MonitorChoice } from "./trial/monitors.ts";
+export type { MonitorChoice } from "../monitors/choice.ts";
 export { CAVEAT, describeCurve, describeDifference, describeMeasure } from "./report/sentences.ts";

@@ -1,6 +1,6 @@
 import { kindName, layerRange } from "@bedtwin/monitor/reporting";
 import { type Box, type DefectKind, type Moment, plural } from "@bedtwin/scene";
-import type { Assessment, MisjudgedFrame } from "./assess.ts";
+import { type Assessment, firstOfEach, type MisjudgedRun, MISJUDGEMENTS } from "./assess.ts";
 import { AHEAD_LAYERS } from "./measures/collisions.ts";
 import { delayOf, type FaultResult, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
 import { figure } from "./words.ts";
@@ -19,6 +19,7 @@ export interface Mistake extends Moment {
   text: string;
 }
 
+/** Of the false ones, only the gravest of each kind. */
 export function mistakesOf(build: Assessment): Mistake[] {
   const unwarned = build.collisions
     .filter(({ warningLayers }) => (warningLayers ?? 0) < AHEAD_LAYERS)
@@ -29,7 +30,11 @@ export function mistakesOf(build: Assessment): Mistake[] {
       return { type: "unwarned", kind: "super-elevation", ...moment, box, sizeMm: null, text };
     });
   const overdue = visibleFaults(build).filter((fault) => delayOf(fault) > TIMELY_LAYERS);
-  return [...build.slips.map(ofSlip), ...unwarned, ...overdue.map(ofFault)];
+  const gravest = firstOfEach(
+    MISJUDGEMENTS.flatMap((type) => build.misjudged.filter((run) => run.type === type)),
+    ({ finding }) => finding?.kind,
+  );
+  return [...gravest.map(mistakeOfRun), ...unwarned, ...overdue.map(mistakeOfFault)];
 }
 
 /** The worst of each type and kind come first, then the second worst of each, so that one weakness hides no other. */
@@ -46,7 +51,7 @@ export function worstFirst<T extends Mistake>(mistakes: readonly T[]): T[] {
     .map(({ mistake }) => mistake);
 }
 
-function ofSlip({ finding, reason, ...slip }: MisjudgedFrame): Mistake {
+export function mistakeOfRun({ type, layer, phase, attempt, finding, reason }: MisjudgedRun): Mistake {
   const { kind = null, box = null, actual = "none" } = finding ?? {};
   const what = kind ? `${kind} where there was ${actual}` : "nothing";
   const words = reason ? `: “${reason}”` : ".";
@@ -54,11 +59,11 @@ function ofSlip({ finding, reason, ...slip }: MisjudgedFrame): Mistake {
     "false-pause": `Paused for ${what}${words}`,
     "false-alarm": `Alarmed for ${what}${words}`,
     "false-finding": `Listed ${what}.`,
-  }[slip.type];
-  return { ...slip, kind, box, sizeMm: null, text };
+  }[type];
+  return { type, layer, phase, attempt, kind, box, sizeMm: null, text };
 }
 
-function ofFault(fault: FaultResult): Mistake {
+export function mistakeOfFault(fault: FaultResult): Mistake {
   const { kind, box, peakMm, sizeMm, firstVisibleLayer, lastLayer, caughtLayer } = fault;
   const firstLayer = firstVisibleLayer!;
   const isMissed = caughtLayer === null;

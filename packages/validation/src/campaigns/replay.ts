@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { commandLine, lookSchema, type Scenario, scenarioYaml, withMachineName } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
-import { type MonitorChoice, settingsOf } from "./trial/monitors.ts";
+import { type MonitorChoice, settingsOf } from "../monitors/choice.ts";
 import type { BuildTrial } from "./trial/test-printer.ts";
 
 /** A scenario file that builds the same again, with the trial's recoats and its operator's actions scripted. */

@@ -10,7 +10,7 @@ import { type Mistake, mistakesOf, worstFirst } from "./mistakes.ts";
 import type { PairedTest } from "./ratios.ts";
 import { replayCommand } from "./replay.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
-import { type MonitorChoice, nameOf } from "./trial/monitors.ts";
+import { type MonitorChoice, nameOf } from "../monitors/choice.ts";
 
 type Measures = Record<MeasureName, Measured>;
 

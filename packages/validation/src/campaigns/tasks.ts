@@ -5,7 +5,7 @@ import type { Campaign } from "./definition/read.ts";
 import { mistakesOf } from "./mistakes.ts";
 import { replayText } from "./replay.ts";
 import type { BuildOutcome } from "./result.ts";
-import { loadMonitor, type MonitorChoice } from "./trial/monitors.ts";
+import { loadMonitor, type MonitorChoice } from "../monitors/choice.ts";
 import { TestPrinter } from "./trial/test-printer.ts";
 
 /** What every worker is told. */

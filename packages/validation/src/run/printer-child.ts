@@ -1,6 +1,6 @@
 // The printer of one run, in a process of its own, so that the monitor can learn nothing from it but by OPC UA.
 import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
-import { type Outcome, planBuild, type Scenario } from "@bedtwin/scene";
+import { type LinkFault, type Outcome, planBuild, type Scenario } from "@bedtwin/scene";
 import { type Controller, type Printer, startPrinter, steadyPace } from "@bedtwin/sim-printer";
 import {
   type FaultSpec,
@@ -25,6 +25,8 @@ export interface SimulationRecord {
   layersBuilt: number;
   truth: TruthEvent[];
   parts: PartFate[];
+  /** Those that have struck. */
+  linkFaults: readonly LinkFault[];
   timeMs: { simulate: number; render: number };
 }
 
@@ -79,6 +81,7 @@ const api = {
     layersBuilt: simulation.layersBuilt,
     truth: simulation.truth(),
     parts: simulation.parts(),
+    linkFaults: printer.linkFaults,
     timeMs: {
       ...printer.controller.cycle.timeMs,
       render: printer.controller.cycle.timeMs.render + drawnAheadMs,

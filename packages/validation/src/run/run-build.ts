@@ -11,10 +11,10 @@ import {
 import { type Child, startChild } from "@bedtwin/runtime";
 import { BedtwinError, type Moment, type Outcome } from "@bedtwin/scene";
 import type { FaultSpec, PartFate, TruthEvent } from "@bedtwin/synth-data";
-import { type Finding, findingsOf } from "./finding.ts";
+import { type Finding, findingsOf } from "../score/finding.ts";
 import { pictureKeeper } from "./pictures.ts";
 import type { SimulationRecord, PrinterApi } from "./printer-child.ts";
-import { type AnsweredFrame, type Score, scoreFindings } from "./score.ts";
+import { type AnsweredFrame, type Score, Scorer } from "../score/score.ts";
 
 export interface RunOptions {
   /** Replaces the scenario's own. */
@@ -122,7 +122,7 @@ async function watchAndScore(
   const takeStock = async (): Promise<SimulationRecord & { score: Score }> => {
     const account = await printer.account();
     const { scenario, truth, parts } = account;
-    const score = scoreFindings(truth, findings, looks);
+    const score = new Scorer(truth, findings, account.linkFaults).score(looks);
     store.setExtra(buildId!, { scenario, truth, parts, score });
     return { ...account, score };
   };

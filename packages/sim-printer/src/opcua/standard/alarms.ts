@@ -1,8 +1,15 @@
 import type { Action, Phase, Verdict } from "@bedtwin/scene";
-import type { AddressSpace, UAAlarmConditionEx, UAObject } from "node-opcua-address-space";
+import type {
+  AddressSpace,
+  BaseNode,
+  IEventData,
+  UAAlarmConditionEx,
+  UAObject,
+} from "node-opcua-address-space";
 import { DataType, NodeId, StatusCodes } from "node-opcua-client";
 import type { Controller } from "../../controller.ts";
 import { type Sensors, TORQUE_LIMIT_NM } from "../../sensors.ts";
+import type { History } from "./history.ts";
 import { objectType } from "./companions.ts";
 import { at } from "./values.ts";
 
@@ -27,23 +34,24 @@ interface Cause {
 export class Alarms {
   readonly #nodes = new Map<AlarmName, UAAlarmConditionEx>();
   readonly #messages = new Map<AlarmName, string | undefined>();
+  /** The latest event of each alarm that is retained. */
+  readonly #retained = new Map<AlarmName, IEventData>();
+  readonly #notifiers: UAObject[];
 
-  constructor(machine: UAObject) {
+  constructor(machine: UAObject, history: History, nowMs: () => number) {
     const addressSpace = machine.addressSpace as AddressSpace;
     addressSpace.installAlarmsAndConditionsService();
     const source = at(machine, "Notification/Messages");
     // Events rise along these, so a client may subscribe to any of them.
-    for (const [notifier, below] of [
-      [addressSpace.rootFolder.objects.server, machine],
-      [machine, at(machine, "Notification")],
-      [at(machine, "Notification"), source],
-    ]) {
+    this.#notifiers = [addressSpace.rootFolder.objects.server, machine, at(machine, "Notification"), source];
+    for (const [index, below] of this.#notifiers.slice(1).entries()) {
       below.setEventNotifier(1);
-      notifier.addReference({
+      this.#notifiers[index].addReference({
         referenceType: below === source ? "HasEventSource" : "HasNotifier",
         nodeId: below,
       });
     }
+    for (const notifier of this.#notifiers) history.addNotifier(notifier);
     for (const [name, description] of Object.entries(ALARMS) as [AlarmName, string][]) {
       const alarm = addressSpace.getOwnNamespace().instantiateAlarmCondition(
         objectType(addressSpace, "tool:AlertType"),
@@ -58,16 +66,30 @@ export class Alarms {
         },
         { errorCode: { dataType: DataType.String, value: name } },
       );
-      const branch = alarm.currentBranch();
-      branch.setAckedState(true);
-      // node-opcua drops an acknowledged alarm from the clients' lists, though it is still active.
-      alarm.on("acknowledged", () => {
-        if (!branch.getActiveState()) return;
-        branch.setRetain(true);
-        alarm.raiseConditionEvent(branch, true);
+      alarm.currentBranch().setAckedState(true);
+      // Left to itself, node-opcua stops retaining an active alarm once it is acknowledged, and gives the events of
+      // an acknowledgement or a comment the time of the event before.
+      const raise = alarm.raiseConditionEvent.bind(alarm);
+      let time: Date;
+      alarm.raiseConditionEvent = (branch) => {
+        time = new Date(nowMs());
+        branch.setTime(time);
+        branch.setReceiveTime(time);
+        branch.setRetain(alarm.getEnabledState() && (branch.getActiveState() || !branch.getAckedState()));
+        raise(branch, true);
+      };
+      (alarm as BaseNode).on("event", (event: IEventData) => {
+        history.recordEvent(event, time.getTime());
+        if (alarm.currentBranch().getRetain()) this.#retained.set(name, event);
+        else this.#retained.delete(name);
       });
       this.#nodes.set(name, alarm);
     }
+  }
+
+  /** What a refresh sends again to a subscriber of this node. */
+  retainedBelow(node: BaseNode): IEventData[] {
+    return this.#notifiers.includes(node as UAObject) ? [...this.#retained.values()] : [];
   }
 
   follow(controller: Controller, sensors: Sensors): void {
@@ -100,11 +122,9 @@ export class Alarms {
     const branch = alarm.currentBranch();
     if (cause) alarm.activateAlarm();
     else branch.setActiveState(false);
-    const retain = !branch.getAckedState();
     alarm.raiseNewCondition({
       severity: branch.getSeverity(),
       ...cause,
-      retain,
       quality: StatusCodes.Good,
       time: new Date(atMs),
     });

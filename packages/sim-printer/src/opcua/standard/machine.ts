@@ -1,6 +1,7 @@
 import type { PrinterState } from "@bedtwin/protocol";
-import type { AddressSpace, UAObject } from "node-opcua-address-space";
+import type { AddressSpace, UAObject, UAVariable } from "node-opcua-address-space";
 import type { Controller } from "../../controller.ts";
+import type { History } from "./history.ts";
 import { namespaceOf, objectType } from "./companions.ts";
 import { at, show, showState } from "./values.ts";
 
@@ -53,7 +54,7 @@ export function addMachine(addressSpace: AddressSpace, serialNumber: string): UA
   return machine;
 }
 
-export function followMachine(machine: UAObject, controller: Controller): void {
+export function followMachine(machine: UAObject, controller: Controller, history: History): void {
   const { plan } = controller.cycle.simulation;
   show(machine, "Identification/Model", plan.machine.name, controller.calendarMs);
   show(machine, "Production/ActiveProgram/Name", plan.name, controller.calendarMs);
@@ -67,8 +68,10 @@ export function followMachine(machine: UAObject, controller: Controller): void {
       ["Monitoring/MachineTool/MachineryItemState", states.item],
       ["Production/ActiveProgram/State", states.program],
       ["MachineryBuildingBlocks/JobManagement/JobOrderControl", states.order],
-    ])
+    ]) {
       showState(at(machine, path), state, controller.calendarMs);
+      history.recorderOf(at<UAVariable>(machine, `${path}/CurrentState`))(state, controller.calendarMs);
+    }
   };
   controller.on("change", update);
   update();

@@ -1,6 +1,7 @@
-import type { AddressSpace, UAObject } from "node-opcua-address-space";
+import type { AddressSpace, UAObject, UAVariable } from "node-opcua-address-space";
 import type { Controller } from "../../controller.ts";
 import type { Readings, Sensors } from "../../sensors.ts";
+import type { History } from "./history.ts";
 import { ENUMERATIONS } from "./am-types.ts";
 import { objectType } from "./companions.ts";
 import { structure } from "./declare.ts";
@@ -93,23 +94,35 @@ export function addProcessValues(machine: UAObject): void {
  * The torque of every stroke reaches a subscriber, so that no spike is missed at any speed. The other values change
  * slowly and are sampled, which at hundreds of steps a second is far cheaper.
  */
-export function followProcessValues(machine: UAObject, controller: Controller, sensors: Sensors): void {
+export function followProcessValues(
+  machine: UAObject,
+  controller: Controller,
+  sensors: Sensors,
+  history: History,
+): void {
   const readings = (): Partial<Record<ProcessValue["reading"], number>> => ({
     ...sensors.readings,
     dosePercent: Math.round(1000 * controller.cycle.simulation.settings.dose) / 10,
   });
   const atMs = (): number => controller.calendarMs;
-  showOnRequest(machine, "Equipment/Feedstock/Powder/RemainingQuantity", () => readings().powderL, atMs);
-  for (const [name, { reading }] of Object.entries(PROCESS_VALUES)) {
-    const value = at(folderOf(machine, name), name);
-    if (reading !== "torqueNm") {
-      showOnRequest(value, "AnalogSignal", () => readings()[reading], atMs);
-      continue;
-    }
-    const push = (): void => show(value, "AnalogSignal", readings()[reading], atMs());
+  const recorders = new Map<ProcessValue["reading"], ReturnType<History["recorderOf"]>>();
+  const follow = (parent: UAObject, path: string, reading: ProcessValue["reading"]): void => {
+    recorders.set(reading, history.recorderOf(at<UAVariable>(parent, path)));
+    if (reading !== "torqueNm") return showOnRequest(parent, path, () => readings()[reading], atMs);
+    const push = (): void => show(parent, path, readings()[reading], atMs());
     controller.on("step", () => controller.cycle.isCoated && push());
     push();
-  }
+  };
+  follow(machine, "Equipment/Feedstock/Powder/RemainingQuantity", "powderL");
+  for (const [name, { reading }] of Object.entries(PROCESS_VALUES))
+    follow(at(folderOf(machine, name), name), "AnalogSignal", reading);
+
+  const record = (): void => {
+    const [present, nowMs] = [readings(), atMs()];
+    for (const [reading, recorder] of recorders) recorder(present[reading], nowMs);
+  };
+  controller.on("change", record);
+  record();
 }
 
 function folderOf(machine: UAObject, name: string): UAObject {

@@ -1,9 +1,14 @@
 import type { AddressSpace, UAObject } from "node-opcua-address-space";
+import type { ServerEngine } from "node-opcua-server";
 import type { Controller } from "../../controller.ts";
 import { Sensors } from "../../sensors.ts";
 import type { Station } from "../../station.ts";
+import { History } from "./history.ts";
+import { serveHistory } from "./history-read.ts";
+import { recordStatus } from "./status-history.ts";
 import { Alarms } from "./alarms.ts";
 import { loadCompanions } from "./companions.ts";
+import { bindConditionRefresh } from "./condition-refresh.ts";
 import { declareTypes } from "./declare.ts";
 import { addJobManagement } from "./job-management.ts";
 import { addMachine, followMachine } from "./machine.ts";
@@ -12,6 +17,7 @@ import { addProcessValues, followProcessValues } from "./process-values.ts";
 
 /** Adds all that a generic client expects, and our own monitor has no need of. */
 export async function addStandardModel(
+  engine: ServerEngine,
   printer: UAObject,
   station: Station,
   serialNumber: string,
@@ -24,13 +30,17 @@ export async function addStandardModel(
   addProcessValues(machine);
   addJobManagement(machine, station);
   addPreview(printer, station);
-  const alarms = new Alarms(machine);
+  const history = new History();
+  serveHistory(engine, history);
+  const alarms = new Alarms(machine, history, () => station.controller.calendarMs);
+  bindConditionRefresh(engine, alarms);
 
   const follow = (controller: Controller): void => {
     const sensors = new Sensors(controller.cycle);
     controller.on("step", () => sensors.follow());
-    followMachine(machine, controller);
-    followProcessValues(machine, controller, sensors);
+    recordStatus(addressSpace.getOwnNamespace(), station, history);
+    followMachine(machine, controller, history);
+    followProcessValues(machine, controller, sensors, history);
     alarms.follow(controller, sensors);
   };
   follow(station.on("load", follow).controller);

@@ -54,11 +54,11 @@ export function stateNumber(machine: UAObject, name: string): number {
   return at<UAVariable>(machine.typeDefinitionObj, `${name}/StateNumber`).readValue().value.value;
 }
 
-function statusOf(value: unknown): StatusCode {
+export function statusOf(value: unknown): StatusCode {
   return value === undefined ? StatusCodes.BadNoData : StatusCodes.Good;
 }
 
-function variantFor(variable: UAVariable, value: unknown): Variant {
+export function variantFor(variable: UAVariable, value: unknown): Variant {
   // The abstract type Number, which the standard uses for measurements, has no basic type.
   const basic = variable.getBasicDataType();
   return new Variant({

@@ -8,9 +8,9 @@ export const CAMERA_MEASURES = {
     title: "Camera faults noticed",
     type: "share",
     of: "faults",
-    tallyFrames: ({ truth, answers }) =>
+    tallyFrames: ({ scorer, answers }) =>
       share(
-        truth.filter(({ kind }) => isCameraFault(kind)),
+        scorer.truth.filter(({ kind }) => isCameraFault(kind)),
         (fault) => isNoticed(fault, answers),
       ),
   },

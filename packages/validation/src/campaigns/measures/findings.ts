@@ -1,6 +1,6 @@
-import { type ReportedFinding, shareOn } from "../../run/finding.ts";
+import { IncidentGrouper } from "../../score/incidents.ts";
+import { layersOf } from "../../score/score.ts";
 import { share } from "../ratios.ts";
-import { layersIn } from "../trial/frames.ts";
 import type { Measures } from "./measure.ts";
 
 export const FINDING_MEASURES = {
@@ -8,11 +8,14 @@ export const FINDING_MEASURES = {
     title: "Incidents that were real",
     type: "share",
     of: "incidents",
-    tallyFrames: ({ claims, trueClaims }) =>
-      share(
-        incidentsOf(claims),
-        (incident) => 2 * incident.filter((claim) => trueClaims.has(claim)).length >= incident.length,
-      ),
+    tallyFrames({ scorer: { findings, trueFindings } }) {
+      const grouper = new IncidentGrouper();
+      for (const finding of findings) grouper.add(finding);
+      return share(
+        grouper.incidents,
+        (incident) => 2 * incident.filter((finding) => trueFindings.has(finding)).length >= incident.length,
+      );
+    },
   },
   layerRecall: {
     title: "Faulty layers found",
@@ -27,7 +30,10 @@ export const FINDING_MEASURES = {
     title: "Flagged layers that were faulty",
     type: "layer-share",
     of: "layers",
-    tallyFrames: ({ claims, trueClaims }) => ({ count: layersIn([...trueClaims]), of: layersIn(claims) }),
+    tallyFrames: ({ scorer }) => ({
+      count: layersOf([...scorer.trueFindings]).size,
+      of: layersOf(scorer.findings).size,
+    }),
   },
   layerAccuracy: {
     title: "Layers judged rightly",
@@ -36,18 +42,3 @@ export const FINDING_MEASURES = {
     tallyFrames: ({ layers: { layers, wrong } }) => ({ count: layers - wrong.length, of: layers }),
   },
 } satisfies Measures;
-
-/** Findings of one kind and place, with no more than one layer between them. Not every monitor groups its own. */
-function incidentsOf(claims: ReportedFinding[]): ReportedFinding[][] {
-  const incidents: ReportedFinding[][] = [];
-  let open: ReportedFinding[][] = [];
-  for (const [at, claim] of claims.entries()) {
-    if (claim.layer !== claims[at - 1]?.layer)
-      open = open.filter((incident) => incident.at(-1)!.layer >= claim.layer - 2);
-    const same = open.find(([{ kind, box }]) => kind === claim.kind && shareOn(claim.box, box) > 0);
-    const incident = same ?? [];
-    incident.push(claim);
-    if (!same) for (const list of [open, incidents]) list.push(incident);
-  }
-  return incidents;
-}

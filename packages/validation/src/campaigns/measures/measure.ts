@@ -1,6 +1,14 @@
+import type { LayerScore, Scorer } from "../../score/score.ts";
 import type { Assessment } from "../assess.ts";
 import type { RatioTerms } from "../ratios.ts";
-import type { JudgedFrames } from "../trial/frames.ts";
+import type { Answer } from "../trial/answer.ts";
+
+/** What a monitor made of each frame of a build, beside the truth. */
+export interface JudgedFrames {
+  answers: Answer[];
+  scorer: Scorer;
+  layers: LayerScore;
+}
 
 interface Description {
   title: string;

@@ -1,13 +1,12 @@
 import type { Assessment } from "../assess.ts";
 import type { RatioTerms } from "../ratios.ts";
-import type { JudgedFrames } from "../trial/frames.ts";
 import { CAMERA_MEASURES } from "./camera.ts";
 import { COLLISION_MEASURES } from "./collisions.ts";
 import { FALSE_ALARM_MEASURES } from "./false-alarms.ts";
 import { FAULT_MEASURES } from "./faults.ts";
 import { FINDING_MEASURES } from "./findings.ts";
 import { MASK_MEASURES } from "./masks.ts";
-import type { Measure } from "./measure.ts";
+import type { JudgedFrames, Measure } from "./measure.ts";
 import { SAVING_MEASURES } from "./savings.ts";
 import { TIME_MEASURES } from "./times.ts";
 

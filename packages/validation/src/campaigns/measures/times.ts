@@ -1,5 +1,5 @@
 import { total } from "../ratios.ts";
-import type { Measures } from "./measure.ts";
+import type { JudgedFrames, Measures } from "./measure.ts";
 
 export const TIME_MEASURES = {
   verdictMs: {
@@ -8,7 +8,7 @@ export const TIME_MEASURES = {
     of: "frames",
     unit: "ms",
     lowerIsBetter: true,
-    tallyFrames: ({ waitsMs }) => total(waitsMs),
+    tallyFrames: (frames) => total(waitsOf(frames)),
   },
   verdictP95Ms: {
     title: "Time to verdict, a build's 95th percentile",
@@ -16,6 +16,16 @@ export const TIME_MEASURES = {
     of: "builds",
     unit: "ms",
     lowerIsBetter: true,
-    tallyFrames: ({ waitsMs }) => total(waitsMs.slice(0, Math.ceil(0.95 * waitsMs.length)).slice(-1)),
+    tallyFrames(frames) {
+      const waitsMs = waitsOf(frames);
+      return total(waitsMs.slice(0, Math.ceil(0.95 * waitsMs.length)).slice(-1));
+    },
   },
 } satisfies Measures;
+
+/** The quickest first, and none that a fault of the link held up. */
+function waitsOf({ answers, scorer }: JudgedFrames): number[] {
+  return answers
+    .flatMap(({ layer, waitedMs }) => (scorer.linkFaultLayers.has(layer) ? [] : waitedMs))
+    .sort((a, b) => a - b);
+}

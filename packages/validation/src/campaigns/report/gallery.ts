@@ -11,7 +11,7 @@ import {
   measureSpans,
 } from "@bedtwin/scene";
 import { loadScenario, Simulation, stepTo } from "@bedtwin/synth-data";
-import { shareOn } from "../../run/finding.ts";
+import { shareOn } from "../../score/finding.ts";
 import type { Miss } from "../summary.ts";
 
 const MOST_PICTURES = 12;

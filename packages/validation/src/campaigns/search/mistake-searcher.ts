@@ -5,7 +5,7 @@ import { type CampaignBuild, drawBuild } from "../definition/draw.ts";
 import type { Campaign } from "../definition/read.ts";
 import { mistakesOf } from "../mistakes.ts";
 import { replayText } from "../replay.ts";
-import type { Monitor } from "../trial/monitors.ts";
+import type { Monitor } from "../../monitors/choice.ts";
 import type { TestPrinter } from "../trial/test-printer.ts";
 import { shrink, type FailingBuild } from "./shrink.ts";
 import { SEARCH_TARGETS, type SearchTarget, type SearchTargetName } from "./targets.ts";

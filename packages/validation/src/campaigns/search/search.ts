@@ -8,7 +8,7 @@ import { type CampaignOptions, defaultFolder, setUp } from "../campaign-job.ts";
 import type { Mistake } from "../mistakes.ts";
 import { replayCommand } from "../replay.ts";
 import type { CampaignSetup } from "../tasks.ts";
-import { nameOf } from "../trial/monitors.ts";
+import { nameOf } from "../../monitors/choice.ts";
 import type { SearchResults, SearchOrder, WorstCase } from "./mistake-searcher.ts";
 
 export interface SearchOptions extends Omit<CampaignOptions, "against"> {

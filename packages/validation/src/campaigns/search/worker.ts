@@ -2,7 +2,7 @@
 import { useCores } from "@bedtwin/monitor";
 import { leaveRoomForFrames, serveCalls } from "@bedtwin/runtime";
 import type { CampaignSetup } from "../tasks.ts";
-import { loadMonitor } from "../trial/monitors.ts";
+import { loadMonitor } from "../../monitors/choice.ts";
 import { TestPrinter } from "../trial/test-printer.ts";
 import { type SearchResults, type SearchOrder, MistakeSearcher } from "./mistake-searcher.ts";
 

@@ -13,7 +13,7 @@ import {
   type Verdict,
 } from "@bedtwin/scene";
 import type { Labels } from "@bedtwin/synth-data";
-import type { ReportedFinding } from "../../run/finding.ts";
+import type { ReportedFinding } from "../../score/finding.ts";
 
 /** In pixels. */
 interface Overlap {

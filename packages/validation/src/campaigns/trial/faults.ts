@@ -1,6 +1,6 @@
 import { type DefectKind, isDefectKind } from "@bedtwin/scene";
 import type { Simulation, TruthEvent } from "@bedtwin/synth-data";
-import { catches, type ReportedFinding } from "../../run/finding.ts";
+import type { Scorer } from "../../score/score.ts";
 
 /** A defect that really occurred, and what the monitor made of it. */
 export interface FaultResult extends Pick<
@@ -20,24 +20,19 @@ export interface FaultResult extends Pick<
 /** A fault is reported in time if it is within this many layers. */
 export const TIMELY_LAYERS = 2;
 
-/** A monitor need not repeat an alarm of one kind within this many layers. */
-const STANDING_LAYERS = 10;
-
 /** The simulator draws no smaller lump. */
 const LEAST_LUMP_PX = 1.5;
 
 /** A fault that shows only in the build's last layers is left out, caught or not: its time was not yet up. */
 export function faultResult(
   event: TruthEvent,
-  claims: ReportedFinding[],
+  scorer: Scorer,
   simulation: Simulation,
 ): FaultResult | undefined {
   const { kind, firstLayer, lastLayer, firstVisibleLayer, box } = event;
   const layers = simulation.layersBuilt;
   const isCutShort = lastLayer >= layers && (firstVisibleLayer ?? firstLayer) + TIMELY_LAYERS > layers;
   if (!isDefectKind(kind) || isCutShort) return undefined;
-  const catching = claims.filter((claim) => catches(claim, event));
-  const alarms = claims.filter((claim) => claim.kind === kind && claim.action !== "continue");
   const knownMm = kind === "streak" || kind === "hopping" ? event.sizeMm : lumpMm(event, simulation);
   const sizeOf = (areaMm2: number): number => knownMm ?? 2 * Math.sqrt(areaMm2 / Math.PI);
   return {
@@ -48,10 +43,8 @@ export function faultResult(
     box,
     sizeMm: sizeOf(event.firstAreaMm2),
     peakMm: sizeOf(event.areaMm2),
-    caughtLayer: catching.at(0)?.layer ?? null,
-    alarmed: catching.some(({ layer }) =>
-      alarms.some((alarm) => alarm.layer <= layer && layer <= alarm.layer + STANDING_LAYERS),
-    ),
+    caughtLayer: scorer.event(event).caughtLayer,
+    alarmed: scorer.isAlarmed(event),
   };
 }
 

@@ -1,6 +1,6 @@
 import { doseSchema, type Order } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
-import { spoilsPart } from "../../run/finding.ts";
+import { spoilsPart } from "../../score/finding.ts";
 
 /** How long a paused machine waits for its operator. */
 export const PAUSE_HOURS = 0.25;

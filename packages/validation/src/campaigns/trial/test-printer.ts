@@ -3,7 +3,7 @@ import { type Order, planBuild, type Scenario } from "@bedtwin/scene";
 import { type Controller, type Printer, startPrinter } from "@bedtwin/sim-printer";
 import { type FaultSpec, Simulation } from "@bedtwin/synth-data";
 import { type Answer, answerOf } from "./answer.ts";
-import type { Monitor } from "./monitors.ts";
+import type { Monitor } from "../../monitors/choice.ts";
 import { answerPause } from "./operator.ts";
 
 /** One build under one monitor. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Annotation, type Judge, loadJudge, Store, watchPrinter } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
 import { controlMonitor, isControl } from "./controls.ts";
-import { outsideMonitor } from "./outside.ts";
+import { outsideMonitor } from "./command.ts";
 
 /** Watches one build. It is told the address and nothing else, and settles when it has left or been stopped. */
 export type Monitor = (address: string, stop: AbortSignal) => Promise<void>;

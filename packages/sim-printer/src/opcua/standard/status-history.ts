@@ -1,0 +1,21 @@
+import { VARIABLES } from "@bedtwin/protocol";
+import type { Namespace, UAVariable } from "node-opcua-address-space";
+import type { Station } from "../../station.ts";
+import { READERS } from "../variables.ts";
+import type { History } from "./history.ts";
+
+/** Records the present build's name, and every change of its `Status`. */
+export function recordStatus(namespace: Namespace, station: Station, history: History): void {
+  const { controller } = station;
+  const recorderOf = (id: string): ReturnType<History["recorderOf"]> =>
+    history.recorderOf(namespace.findNode(`s=${id}`) as UAVariable);
+  recorderOf("Job.Build")(controller.build, controller.calendarMs);
+  const names = Object.keys(VARIABLES.Status) as (keyof typeof VARIABLES.Status)[];
+  const recorders = names.map((name) => recorderOf(`Status.${name}`));
+  const record = (): void => {
+    const [status, atMs] = [READERS.Status(station), controller.calendarMs];
+    names.forEach((name, index) => recorders[index](status[name], atMs));
+  };
+  controller.on("change", record);
+  record();
+}
