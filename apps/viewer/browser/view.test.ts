@@ -31,7 +31,7 @@ test("an empty store fills, the slider follows until moved, and the page outlive
   expect(await layerOf(page)).toBe(60);
   await expect.poll(() => shown(page)).toContain("extra");
   await expect.poll(() => page.getByRole("group", { name: "Centroid" }).textContent()).toContain("5.00 mm");
-  await expect.poll(() => page.locator(".chart .own").first().innerHTML()).toMatch(/"M0 .* 60 /);
+  await expect.poll(() => page.locator(".chart .own").first().innerHTML()).toMatch(/"M0,.*L60,/);
 
   await viewer.close();
   await page.getByRole("link", { name: "Guide" }).click();

@@ -27,6 +27,16 @@ export interface BuildJob {
   recoatDirection: RecoatDirection;
   calibration: Calibration;
   parts: { id: number; name: string }[];
+  /** Who gave each setting, by its name in the config. */
+  origins?: Partial<
+    Record<string, "printer" | "file" | "names" | "frames" | "calibration" | "config" | "flag">
+  >;
+  /** How many bits of a frame's samples hold data. */
+  bits?: number;
+  /** Polygons that are not judged, each as x, y, x, y, … in the frame's pixels. */
+  ignore?: number[][];
+  /** A round bed is the ellipse within the corners. */
+  bedShape?: "rectangle" | "round";
   /** The layers of the whole job, if the machine was told to end it sooner, at `layerCount`. */
   plannedLayerCount?: number;
   /** The frames were drawn by the simulator. */

@@ -26,7 +26,17 @@ afterAll(async () => {
 });
 
 /** Part 1 has all ten layers, and part 2 the first three. `events` changes the results that it names. */
-function record(events = {}, { layers = 10, outcome = "completed", names = ["Tall", "Short"], judge } = {}) {
+function record(
+  events = {},
+  {
+    layers = 10,
+    outcome = "completed",
+    names = ["Tall", "Short"],
+    judge,
+    source = "opc.tcp://printer",
+    ...more
+  } = {},
+) {
   const parts = names.map((name, at) => ({ id: at + 1, name }));
   const job = {
     build: `run ${++runs}`,
@@ -38,8 +48,8 @@ function record(events = {}, { layers = 10, outcome = "completed", names = ["Tal
     parts,
   };
   const id = store.beginBuild(
-    { ...job, recoatDirection: "+x", calibration: MACHINES.jsj100.camera },
-    "test",
+    { ...job, recoatDirection: "+x", calibration: MACHINES.jsj100.camera, ...more },
+    source,
     judge,
   );
   for (let layer = 1; layer <= layers; layer++) {
@@ -69,8 +79,9 @@ function record(events = {}, { layers = 10, outcome = "completed", names = ["Tal
       };
       const reference = Uint16Array.from(planned.flatMap((part) => block(part, 10 * part)));
       for (const [at, change] of [events[`${phase} ${layer}`] ?? {}].flat().entries()) {
-        if (change !== "missing")
-          store.addResult(id, { ...sound, attempt: at + 1, ...change }, { reference });
+        if (change === "missing") continue;
+        const { attached, ...fields } = change;
+        store.addResult(id, { ...sound, attempt: at + 1, ...fields }, { reference, ...attached });
       }
     }
   }
@@ -103,6 +114,10 @@ function trouble(kind, action, [firstLayer, lastLayer], reason = "Something is w
 }
 
 const blind = { judged: false, parts: [], reason: "Cannot judge: too dark." };
+const bare = { parts: [], attached: { reference: undefined } };
+const empty = { parts: [], attached: { reference: new Uint16Array() } };
+const each = (phase, layers, change) =>
+  Object.fromEntries(layers.map((layer) => [`${phase} ${layer}`, change]));
 const report = (id, options) =>
   writeReport(store, store.build(id), { out: join(folder, `${id}.html`), ...options });
 
@@ -125,19 +140,43 @@ describe("a part's verdict", () => {
       /judged: 4/,
     ],
     ["the last layers never came", {}, { layers: 8 }, "unverified good", /judged: 9–10/],
-    [
-      "a reference is missing",
-      { "exposure 7": { parts: [] } },
-      {},
-      "unverified good",
-      /no reference for layer 7/,
-    ],
+    ["a reference is missing", { "exposure 7": bare }, {}, "unverified good", /no reference for layer 7/],
     [
       "a later look finds no reference",
-      { "exposure 2": [{}, { parts: [] }] },
+      { "exposure 2": [{}, bare] },
       {},
       "unverified unverified",
       /no reference for layer 2/,
+    ],
+    [
+      "the first references are missing",
+      each("exposure", [1, 2], bare),
+      {},
+      "unverified unverified",
+      /no reference for layers 1–2/,
+    ],
+    ["the top slice is empty, as a cone's is", { "exposure 10": empty }, {}, "good good", /Every layer/],
+    [
+      "a blank reference has metal on it",
+      { "exposure 10": { ...empty, observed: Uint16Array.from(block(0x8000, 10)) } },
+      {},
+      "unverified good",
+      /no reference for layer 10/,
+    ],
+    ["the job is cut short", {}, { plannedLayerCount: 200 }, "incomplete good", /cut short at layer 10/],
+    [
+      "fog hides the grain",
+      each("recoat", [6, 7, 8], { isLowContrast: true }),
+      {},
+      "unverified good",
+      /grain did not show in layers 6–8/,
+    ],
+    [
+      "it stops the build",
+      { "recoat 6": trouble("super-elevation", "pause", [6, 6]) },
+      { layers: 6, outcome: "stopped" },
+      "incomplete good",
+      /This part stopped the build/,
     ],
     ["the camera moves", { "exposure 6": bump }, {}, "unverified good", /camera moved at layer 6/],
     ["the monitor leaves", {}, { layers: 6, outcome: null }, "unverified good", /record ends at layer 6/],
@@ -224,6 +263,32 @@ describe("the files", () => {
     expect(photo.data[photo.width - 1] - photo.data[0]).toBeGreaterThan(60);
   });
 
+  it("say first that a build is simulated or observe-only, and which part stopped it", async () => {
+    const events = { "recoat 6": trouble("super-elevation", "pause", [6, 6]) };
+    const id = record(events, { layers: 6, outcome: "crashed", isSimulated: true, isObserveOnly: true });
+    const page = await readFile((await report(id)).files[0], "utf8");
+    expect(page).toMatch(
+      /Simulated build\.[^]*Observe-only\.[^]*Crashed at layer 6 of 10[^]*on part 1 \(Tall\)[^]*<h2>Parts/,
+    );
+  });
+
+  it("give a recording its own times, its settings' origins and a map of incidents, and no path or made-up height", async () => {
+    const source = "/home/Ann Lee/QA/job 7";
+    const events = {
+      "recoat 1": { attached: { takenAt: "2021-12-01T13:00:13" } },
+      "recoat 2": { ...blind, reason: `Cannot judge: ${source}/2.png and C:\\My Plans\\2.png are damaged.` },
+      "recoat 5": trouble("streak", "alarm", [5, 5]),
+    };
+    const id = record(events, { source, outcome: null, layerUm: null, origins: { bedMm: "flag" } });
+    const page = await readFile((await report(id)).files[0], "utf8");
+    expect(page).toMatch(/A recording of layers 1–10\./);
+    expect(page).toContain("<dd>2021-12-01 13:00:13</dd>");
+    expect(page).toMatch(/50 × 50 mm<\/td>\s*<td class="words">The command line/);
+    expect(page).toContain("Cannot judge: 2.png and 2.png are damaged.");
+    expect(page).toMatch(/<rect class="place alarm" x="10.0" y="5.0"/);
+    expect(page).not.toMatch(/Ann Lee|Not followed|Height|NaN|null/);
+  });
+
   it("make tables that a spreadsheet will not run, with a row for each unjudged layer", async () => {
     const lost = {
       ...trouble("deviation", "pause", [8, 8], "@SUM(1)"),
@@ -266,13 +331,9 @@ it("draws thousands of layers in a short path that keeps every spike", () => {
         (at) => Math.round(at / 6.5),
         (y) => y,
       );
-      let [x, y] = [0, 0];
-      const visited = [...path.matchAll(/([Mlhv])(-?\d+) ?(-?\d+)?/g)].map(([, command, a, b]) => {
-        [x, y] = { M: [+a, +b], l: [x + +a, y + +b], h: [x + +a, y], v: [x, y + +a] }[command];
-        return [x, y];
-      });
+      const visited = [...path.matchAll(/(\d+),(-?\d+)/g)].map(([, x, y]) => [+x, +y]);
       expect(Math.abs(visited.find((point) => point[1] === value)[0] - layer / 6.5)).toBeLessThan(4);
-      expect(path.length).toBeLessThan(2000);
+      expect(path.length).toBeLessThan(3000);
     }),
     { seed: 1, numRuns: 25 },
   );

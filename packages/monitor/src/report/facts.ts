@@ -1,64 +1,105 @@
-import { type Calibration, number, plural, rawMmPerPx } from "@bedtwin/scene";
-import { countLayers, heightMm, type History } from "./history.ts";
-import { capital, PHASE_NAMES, time } from "./words.ts";
+import { type Calibration, number, plural, rawMmPerPx, wholeFrame } from "@bedtwin/scene";
+import { isDeepStrictEqual } from "node:util";
+import { hasHeights, heightMm } from "./heights.ts";
+import { countLayers, type History } from "./history.ts";
+import { ending } from "./summary.ts";
+import { capital, fileName, PHASE_NAMES, time } from "./words.ts";
 
-/** How the build ended, in a few words. */
-export function ending({ build: { outcome, live, lastLayer, job } }: History): string {
-  if (outcome === "completed") return "Completed";
-  const how = outcome
-    ? capital(outcome)
-    : live
-      ? "Still running"
-      : "Not followed to its end; the record stops";
-  return `${how} at layer ${number(lastLayer)} of ${number(Math.max(lastLayer, job.layerCount))}`;
-}
+type Optional = string | false | null | undefined;
+
+const ORIGINS: Record<string, string> = {
+  printer: "The printer",
+  file: "The recording's file",
+  names: "The files' names",
+  frames: "The frames",
+  calibration: "The calibration",
+  config: "The config file",
+  flag: "The command line",
+};
 
 /** What was built, when, and what judged it. */
 export function factsOf(history: History): [name: string, value: string][] {
-  const { build, setups, phases, layers, recoats, unjudged } = history;
+  const { build, setups, phases, layers, recoats, unjudged, recordingName, takenAt, source } = history;
   const { job, startedAt, endedAt, printer } = build;
-  const judged = layers - countLayers(unjudged);
+  const isRecording = recordingName !== undefined;
   const bedMm = [job.grid.width, job.grid.height].map((pixels) => pixels * job.grid.mmPerPx);
   const camera = (view: Calibration): string =>
     `${view.widthPx} × ${view.heightPx} px, ${number(rawMmPerPx({ camera: view, bedMm }), 2)} mm a pixel`;
   const changes = setups.slice(1).map(({ afterLayer }) => afterLayer);
-  const each = (values: string[]): string =>
-    values.filter((value, at) => value !== values[at - 1]).join(", then ");
-  const facts: [string, string | false | null][] = [
-    ["Machine", job.machine],
-    ["Run", job.build],
-    ["Reanalysis", build.originalId !== null && `Of the frames of build ${build.originalId}`],
-    ["Source", build.source],
-    ["Started", time(startedAt)],
-    ["Ended", endedAt && time(endedAt)],
-    ["Outcome", `${ending(history)}${printer.reason && `. ${printer.reason}`}`],
-    [
-      "Layers",
-      `${number(layers)} of ${job.layerUm} µm, ${number(heightMm(history, layers), 2)} mm${recoats > 0 ? `; ${plural(recoats, "extra recoat")}` : ""}`,
-    ],
+  const facts: [string, Optional][] = [
+    ["Machine", job.machine !== "folder" && job.machine],
+    ["Run", !isRecording && job.build],
+    ["Source", recordingName ?? (history.isSimulated ? "Simulated printer" : source)],
+    ["First frame", takenAt ? time(takenAt.first) : isRecording && "Its file gives no time"],
+    ["Last frame", takenAt && time(takenAt.last)],
+    [isRecording || build.originalId !== null ? "Analysed" : "Started", time(startedAt)],
+    ["Ended", !isRecording && build.originalId === null && endedAt && time(endedAt)],
+    ["Outcome", !isRecording && `${ending(history)}${printer.reason && `. ${printer.reason}`}`],
+    ["Height", hasHeights(history) && `${number(heightMm(history, layers), 2)} mm`],
     [
       "Judged",
-      `${number(judged)} of ${plural(layers, "layer")}${phases.length > 0 ? `, ${phases.map((phase) => PHASE_NAMES[phase]).join(" and ")}` : ""}`,
+      `${number(layers - countLayers(unjudged))} of ${plural(layers - (isRecording ? history.firstLayer - 1 : 0), "layer")}${phases.length > 0 ? `, ${phaseNames(history)}` : ""}`,
     ],
-    ["Camera", each([...setups, job].map(({ calibration }) => camera(calibration)))],
+    ["Extra recoats", recoats > 0 && number(recoats)],
+    ["Camera", inTurn([...setups, job].map(({ calibration }) => camera(calibration)))],
     [
       "Model",
-      each(
+      inTurn(
         setups.map(
-          ({ model }) => model.name + (model.sha256 ? ` (SHA-256 ${model.sha256.slice(0, 12)})` : ""),
+          ({ model }) =>
+            fileName(model.name) + (model.sha256 ? ` (SHA-256 ${model.sha256.slice(0, 12)})` : ""),
         ),
       ),
     ],
     [
       "Annotation",
       setups.some(({ model }) => model.annotation) &&
-        each(setups.map(({ model }) => model.annotation ?? "tracking")),
+        inTurn(setups.map(({ model }) => model.annotation ?? "tracking")),
     ],
-    ["Policy", each(setups.map(({ policy }) => policy.name))],
+    ["Policy", inTurn(setups.map(({ policy }) => fileName(policy.name)))],
     [
       "Changes",
       changes.length > 0 && `Model, policy or calibration changed after layer ${changes.join(", ")}`,
     ],
   ];
   return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
+}
+
+/** The settings on which the verdicts depend, and who gave each. */
+export function settingsOf(history: History): [name: string, value: string, origin: string][] {
+  const { job } = history.build;
+  const { grid, calibration, recoatDirection, layerUm, origins, bits, ignore, bedShape } = job;
+  const [widthMm, depthMm] = [grid.width, grid.height].map((pixels) => number(pixels * grid.mmPerPx));
+  const isWhole = isDeepStrictEqual(
+    calibration.corners,
+    wholeFrame({ width: calibration.widthPx, height: calibration.heightPx }).corners,
+  );
+  const corners = calibration.corners.map((corner) => `(${corner.map(Math.round).join(", ")})`).join(" ");
+  const settings: [key: string, name: string, value: Optional][] = [
+    ["phase", "Frames", capital(phaseNames(history))],
+    ["bedMm", "Bed", bedShape === "round" ? `Round, ${widthMm} mm across` : `${widthMm} × ${depthMm} mm`],
+    ["corners", "Bed's corners", isWhole ? "The whole frame" : `${corners} px`],
+    ["recoatAxis", "Recoater", `${recoatDirection.length > 1 ? "Towards" : "Along"} ${recoatDirection}`],
+    ["layerUm", "Layer thickness", layerUm ? `${layerUm} µm` : "Unknown, so there are no heights"],
+    ["bits", "Bit depth", bits !== undefined && `${bits} bits`],
+    ["ignore", "Zones not judged", Boolean(ignore?.length) && `${ignore!.length}`],
+  ];
+  const given: Record<string, string | undefined> = origins ?? {};
+  // A bedtwin printer states all of them; only a recording or a node map can have been given none.
+  const otherwise = origins
+    ? "Not given"
+    : job.recoatDirection.length > 1 && history.recordingName === undefined
+      ? ORIGINS.printer
+      : "Not recorded, so it may be a default";
+  return settings.flatMap(([key, name, value]) =>
+    value ? [[name, value, ORIGINS[given[key] ?? ""] ?? otherwise]] : [],
+  );
+}
+
+function phaseNames({ phases }: History): string {
+  return phases.map((phase) => PHASE_NAMES[phase]).join(" and ");
+}
+
+function inTurn(values: string[]): string {
+  return values.filter((value, at) => value !== values[at - 1]).join(", then ");
 }

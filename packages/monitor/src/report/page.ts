@@ -1,12 +1,14 @@
 import { ACTIONS, few, number, plural } from "@bedtwin/scene";
 import type { Store } from "../store/store.ts";
 import { bedMap } from "./bed-map.ts";
-import { ending, factsOf } from "./facts.ts";
-import { countLayers, heightMm, type History, type IncidentHistory } from "./history.ts";
+import { factsOf, settingsOf } from "./facts.ts";
+import { heightNote } from "./heights.ts";
+import type { History, IncidentHistory } from "./history.ts";
 import { incidentPicture } from "./incident-picture.ts";
 import { definitions, html, legend, type Markup, table, wholePage } from "./markup.ts";
 import { limitsText, partPlots } from "./part-plots.ts";
 import { type PartGrade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
+import { cautionsOf, ending, findingsSummary } from "./summary.ts";
 import { timeline } from "./timeline.ts";
 import { capital, kindName, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
 
@@ -21,7 +23,10 @@ const GRADE_WORDS: Record<PartGrade, [label: string, meaning: string]> = {
     `A defect on it raised an alarm and was not cleared by a recoat, or lasted ${LASTING_LAYERS} layers.`,
   ],
   unverified: ["? Unverified", "Some of it was not seen, or not measured, so nothing can be said for it."],
-  good: ["✓ Good", "All of its layers were judged, and none of the above applies."],
+  good: [
+    "✓ Good",
+    "All of its layers were judged and compared with their references, and none of the above applies.",
+  ],
 };
 
 export async function reportPage(
@@ -31,7 +36,15 @@ export async function reportPage(
   madeAt: string,
 ): Promise<string> {
   const { id, job } = history.build;
-  const footer = `@page { @bottom-left { content: "Build ${id}, ${time(madeAt)}"; font: 8pt sans-serif; color: #555 } }`;
+  const gravest = history.incidents.toSorted(
+    (a, b) =>
+      ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action) ||
+      (a.pauseLayer ?? 0) - (b.pauseLayer ?? 0) ||
+      Math.sign(b.parts.length) - Math.sign(a.parts.length) ||
+      b.peakAreaMm2 - a.peakAreaMm2,
+  );
+  const pictured = toPicture(gravest);
+  const footer = `@page { @bottom-left { content: "${history.isSimulated ? "Simulated build" : "Build"} ${id}, ${time(madeAt)}"; font: 8pt sans-serif; color: #555 } }`;
   const body = html`<svg height="0" aria-hidden="true">
       <pattern id="hatch" width="9" height="9" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
         <rect width="9" height="9" fill="#fff" />
@@ -40,22 +53,28 @@ export async function reportPage(
     </svg>
     <p class="kicker">Quality report · build ${id}</p>
     <h1>${job.name}</h1>
+    ${cautionsOf(history).map(([heading, text]) => html`<p class="caution"><strong>${heading}.</strong> ${text}</p>`)}
     ${summary(history, verdicts)}
-    <div class="overview">${definitions(factsOf(history))}${await bedMap(store, history)}</div>
+    <div class="overview">
+      <div>
+        ${definitions(factsOf(history))}${table(["Setting", "Value", "Taken from"], settingsOf(history))}
+      </div>
+      ${await bedMap(store, history, gravest.slice(0, MOST_ROWS), pictured)}
+    </div>
     <h2>Parts</h2>
     ${partsTable(verdicts)}
     <h2>Course of the build</h2>
     ${legend({ judged: "Judged", unjudged: "Not judged", continue: "No alarm", alarm: "Alarm or recoat", pause: "Pause" })}
     ${timeline(history)}
     <h2>Incidents</h2>
-    ${await incidents(store, history)}
+    ${await incidents(store, history, gravest, pictured)}
     <h2>Layers that could not be judged</h2>
     ${unjudged(history)}
-    <h2>Operator's actions</h2>
-    ${operatorActions(history)} ${measurements(history, verdicts)}
+    ${history.recordingName === undefined || history.actions.length > 0 ? operatorActions(history) : ""}
+    ${measurements(history, verdicts)}
     <div class="last">
       <h2>How to read this report</h2>
-      ${definitions(GRADES.map((grade) => [badge(grade), GRADE_WORDS[grade][1]]))}
+      ${verdicts.length > 0 ? definitions(GRADES.map((grade) => [badge(grade), GRADE_WORDS[grade][1]])) : ""}
       <p class="note">
         A camera sees the surface of each layer. It shows neither pores within a layer nor the material's
         strength, so this report does not replace inspection of the parts. Made by bedtwin, ${time(madeAt)}.
@@ -68,20 +87,27 @@ export async function reportPage(
   return wholePage(`${job.name}: quality report of build ${id}`, body, footer);
 }
 
+/** The gravest that raised an alarm, taking the kinds in turn, so that many of one kind hide no other. */
+function toPicture(gravest: IncidentHistory[]): IncidentHistory[] {
+  const counts = new Map<string, number>();
+  return gravest
+    .filter(({ action }) => action !== "continue")
+    .map((incident) => ({
+      incident,
+      turn: counts.set(incident.kind, (counts.get(incident.kind) ?? 0) + 1).get(incident.kind)!,
+    }))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, MOST_PICTURES)
+    .map(({ incident }) => incident);
+}
+
 function summary(history: History, verdicts: PartVerdict[]): Markup {
-  const alarms =
-    history.incidents.filter(({ action }) => action !== "continue").length + history.lateAlarms.length;
-  const blind = countLayers(history.unjudged);
   const grades = GRADES.flatMap((grade) => {
     const parts = verdicts.filter(({ verdict }) => verdict === grade).length;
     return parts > 0 ? badge(grade, `: ${plural(parts, "part")}`) : [];
   });
   return html`<div class="summary">
-    <p>
-      <strong>${ending(history)}.</strong> ${alarms > 0 ? plural(alarms, "incident") : "No incident"} raised
-      an alarm.
-      ${blind > 0 ? `${plural(blind, "layer")} could not be judged.` : history.layers > 0 ? "Every layer was judged." : ""}
-    </p>
+    <p><strong>${ending(history)}.</strong> ${findingsSummary(history)}</p>
     ${grades}
   </div>`;
 }
@@ -99,15 +125,13 @@ function partsTable(verdicts: PartVerdict[]): Markup {
   return table(["Part ", "Name", "Verdict", "Layers ", "Reason"], rows);
 }
 
-async function incidents(store: Store, history: History): Promise<Markup> {
-  const gravest = history.incidents.toSorted(
-    (a, b) =>
-      ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action) ||
-      Math.sign(b.parts.length) - Math.sign(a.parts.length) ||
-      b.peakAreaMm2 - a.peakAreaMm2,
-  );
+async function incidents(
+  store: Store,
+  history: History,
+  gravest: IncidentHistory[],
+  shown: IncidentHistory[],
+): Promise<Markup> {
   if (gravest.length + history.lateAlarms.length === 0) return html`<p>None.</p>`;
-  const shown = gravest.filter(({ action }) => action !== "continue").slice(0, MOST_PICTURES);
   const cards: Markup[] = [];
   for (const incident of shown.toSorted((a, b) => a.id - b.id)) {
     cards.push(incidentCard(history, incident, await incidentPicture(store, history, incident)));
@@ -122,7 +146,7 @@ async function incidents(store: Store, history: History): Promise<Markup> {
       reason,
     ]),
     ...gravest
-      .slice(shown.length)
+      .filter((incident) => !shown.includes(incident))
       .map(({ id, kind, action, firstLayer, lastLayer, parts, reason }) => [
         id,
         kindName(kind),
@@ -132,8 +156,7 @@ async function incidents(store: Store, history: History): Promise<Markup> {
         reason,
       ]),
   ];
-  const key =
-    "The second copy of each picture outlines what was found in yellow, and the planned sections in dark blue.";
+  const key = `The second copy of each picture outlines what was found in yellow${history.parts.length > 0 ? ", and the planned sections in dark blue" : ""}.`;
   return html`${cards.length > 0 ? html`<p class="note">${key}</p>` : ""}${cards}
   ${rest.length > 0 && cards.length > 0 ? html`<h3 class="rest">Other incidents, the gravest first</h3>` : ""}
   ${rest.length > 0 ? table(["Incident ", "Kind", "Called for", "Layers ", "Parts", "Finding"], rest, MOST_ROWS, "are in the CSV of incidents") : ""}`;
@@ -143,9 +166,9 @@ function incidentCard(history: History, incident: IncidentHistory, picture: Mark
   const { id, kind, action, parts, box, peakAreaMm2, reason, suggestion } = incident;
   const along = (axis: number): string => range(number(box![0][axis]), number(box![1][axis]));
   const facts = [
-    ["Layers", `${range(incident.firstLayer, incident.lastLayer)}, at ${heights(history, incident)} mm`],
-    ["Called for", capital(action)],
-    ["Parts", box ? few(parts, 12) || "None" : ""],
+    ["Layers", layersText(history, incident)],
+    ["Called for", `${capital(action)}${incident.pauseLayer ? `, in layer ${incident.pauseLayer}` : ""}`],
+    ["Parts", box && history.parts.length > 0 ? few(parts, 12) || "None" : ""],
     ["Place", box ? `x ${along(0)} mm, y ${along(1)} mm` : ""],
     ["Largest area", box ? `${number(peakAreaMm2, 1)} mm²` : ""],
     ["Finding", reason],
@@ -162,26 +185,23 @@ function incidentCard(history: History, incident: IncidentHistory, picture: Mark
 
 function unjudged(history: History): Markup {
   const rows = history.unjudged.map((stretch) => [
-    range(stretch.firstLayer, stretch.lastLayer),
-    heights(history, stretch),
+    layersText(history, stretch),
     capital(stretch.phases.map((phase) => PHASE_NAMES[phase]).join(" and ")),
     stretch.reason,
   ]);
   return rows.length > 0
-    ? table(["Layers ", "Height (mm) ", "Frames", "Reason"], rows, MOST_ROWS, "are in the CSV of layers")
+    ? table(["Layers ", "Frames", "Reason"], rows, MOST_ROWS, "are in the CSV of layers")
     : html`<p>None.</p>`;
 }
 
 function operatorActions(history: History): Markup {
   const rows = history.actions.map(({ at, layer, action, part, dose, exposure }) => [
-    layer,
-    number(heightMm(history, layer), 2),
+    `${layer}${heightNote(history, layer)}`,
     time(at),
     `${OPERATOR_ACTIONS[action]} ${part ?? dose ?? exposure ?? ""}`,
   ]);
-  return rows.length > 0
-    ? table(["Layer ", "Height (mm) ", "Time ", "Action"], rows)
-    : html`<p>None were recorded.</p>`;
+  return html`<h2>Operator's actions</h2>
+    ${rows.length > 0 ? table(["Layer ", "Time ", "Action"], rows) : html`<p>None were recorded.</p>`}`;
 }
 
 function measurements(history: History, verdicts: PartVerdict[]): Markup | "" {
@@ -205,11 +225,11 @@ function measurements(history: History, verdicts: PartVerdict[]): Markup | "" {
     ${cards}`;
 }
 
-function heights(
+function layersText(
   history: History,
   { firstLayer, lastLayer }: { firstLayer: number; lastLayer: number },
 ): string {
-  return range(number(heightMm(history, firstLayer), 2), number(heightMm(history, lastLayer), 2));
+  return range(firstLayer, lastLayer) + heightNote(history, firstLayer, lastLayer);
 }
 
 function badge(grade: PartGrade, more = ""): Markup {

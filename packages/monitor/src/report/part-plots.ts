@@ -2,8 +2,9 @@ import { type Grid, number } from "@bedtwin/scene";
 import { AREA_SHARE } from "../measure/metrics/area.ts";
 import { type Chart, chartsOf } from "../measure/metrics/charts.ts";
 import type { MetricName } from "../measure/metrics/metrics.ts";
-import { axisOf, bars } from "./axis.ts";
-import { heightMm, type History, type PartHistory } from "./history.ts";
+import { axisOf, barsPath, layerAxisOf, linesPath, ticksPath } from "./axis.ts";
+import { hasHeights, heightMm, heightNote } from "./heights.ts";
+import type { History, PartHistory } from "./history.ts";
 import { html, type Markup } from "./markup.ts";
 import { type LayerSeries, tracePath } from "./trace.ts";
 
@@ -28,7 +29,7 @@ export function partPlots(part: PartHistory, history: History): Markup[] {
   return [areaPlot(part), ...charts.map((chart) => metricPlot(chart, part))].map((plot) => {
     const { layer, text } = plot.worst;
     const caption = text
-      ? `Worst ${text} at ${number(heightMm(history, layer), 2)} mm, layer ${layer}`
+      ? `Worst ${text} in layer ${layer}${heightNote(history, layer)}`
       : "No metal was seen";
     return html`<figure>
       ${drawPlot(plot, part, history)}
@@ -108,20 +109,30 @@ function drawPlot({ title, span, lines }: Plot, part: PartHistory, history: Hist
     }
   }
   const lastMeasured = layers.at(-1)!;
-  const unjudged = history.unjudged.filter(({ firstLayer }) => firstLayer <= lastMeasured + 1);
+  const base = history.recordingName === undefined ? 0 : history.firstLayer - 1;
+  const unjudged = history.unjudged.filter(
+    ({ firstLayer, lastLayer }) => firstLayer <= lastMeasured + 1 && lastLayer > base,
+  );
   const topLayer = Math.max(lastMeasured, unjudged.at(-1)?.lastLayer ?? 0);
-  const x = axisOf(0, heightMm(history, topLayer), [left, right], 6);
-  const y = axisOf(low, high, [bottom, top], 5, true);
-  const xOf = (layer: number): number => x.place(heightMm(history, layer));
+  const byLayer = layerAxisOf(base, topLayer, [left, right], 5);
+  const x = hasHeights(history)
+    ? axisOf(heightMm(history, base), heightMm(history, topLayer), [left, right], 4)
+    : byLayer;
+  const y = axisOf(low, high, [bottom, top], 4, true);
   const stretch = (first: number, last: number): [number, number] => [
-    xOf(first - 0.5),
-    xOf(Math.min(topLayer, last + 0.5)),
+    byLayer.place(Math.max(base, first - 0.5)),
+    byLayer.place(Math.min(topLayer, last + 0.5)),
   ];
-  const boxes = (stretches: [number, number][], from: number, height: number): string =>
-    bars(stretches, 6)
-      .map((bar) => `M${bar.x} ${from}h${bar.width}v${height}h${-bar.width}z`)
-      .join("");
   const marked = [...part.marked.values()].flatMap((each) => [...each]).filter((layer) => layer <= topLayer);
+  const blindBars = unjudged.map(({ firstLayer, lastLayer }) => stretch(firstLayer, lastLayer));
+  const markedBars = marked.map((layer) => stretch(layer, layer));
+  const frame = linesPath([
+    [
+      [left, top],
+      [left, bottom],
+      [right, bottom],
+    ],
+  ]);
   return html`<svg
     viewBox="0 0 ${WIDTH} ${HEIGHT}"
     class="plot"
@@ -129,34 +140,19 @@ function drawPlot({ title, span, lines }: Plot, part: PartHistory, history: Hist
     aria-label="${title} of part ${part.id} over height"
   >
     <text x="${left}" y="30" class="title">${title}</text>
-    <path
-      class="unjudged"
-      d="${boxes(
-        unjudged.map((each) => stretch(each.firstLayer, each.lastLayer)),
-        top,
-        bottom - top,
-      )}"
-    />
-    <path
-      class="marked"
-      d="${boxes(
-        marked.map((layer) => stretch(layer, layer)),
-        top - 18,
-        10,
-      )}"
-    />
-    <path class="rule" d="${y.ticks.map(({ at }) => `M${left} ${at}H${right}`).join("")}" />
-    <path
-      class="axis"
-      d="M${left} ${top}V${bottom}H${right}${x.ticks.map(({ at }) => `M${at} ${bottom}v8`).join("")}"
-    />
+    <path class="unjudged" d="${barsPath(blindBars, 6, top, bottom)}" />
+    <path class="marked" d="${barsPath(markedBars, 6, top - 18, top - 8)}" />
+    <path class="rule" d="${ticksPath(y, "x", left, right)}" />
+    <path class="axis" d="${frame}${ticksPath(x, "y", bottom, bottom + 8)}" />
     <g text-anchor="end">
       ${y.ticks.map(({ at, label }) => html`<text x="${left - 10}" y="${at + 8}">${label}</text>`)}
     </g>
     <g text-anchor="middle">
       ${x.ticks.map(({ at, label }) => html`<text x="${at}" y="${bottom + 34}">${label}</text>`)}
-      <text x="${(left + right) / 2}" y="${HEIGHT - 14}">Height (mm)</text>
+      <text x="${(left + right) / 2}" y="${HEIGHT - 14}">
+        ${hasHeights(history) ? "Height (mm)" : "Layer"}
+      </text>
     </g>
-    ${lines.map(([name, curve]) => html`<path class="${name}" d="${tracePath(layers, curve, xOf, y.place)}" />`)}
+    ${lines.map(([name, curve]) => html`<path class="${name}" d="${tracePath(layers, curve, byLayer.place, y.place)}" />`)}
   </svg>`;
 }

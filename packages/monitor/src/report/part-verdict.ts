@@ -1,6 +1,7 @@
-import { ACTIONS, few, number, plural } from "@bedtwin/scene";
+import { ACTIONS, few, plural } from "@bedtwin/scene";
 import type { Incident } from "../result.ts";
-import { countLayers, heightMm, type History, type PartHistory } from "./history.ts";
+import { heightNote } from "./heights.ts";
+import { countLayers, type History, type PartHistory, rangesOf } from "./history.ts";
 import { kindName, layerRange, range } from "./words.ts";
 
 /** Worst first. A part takes the worst that applies. */
@@ -21,85 +22,24 @@ export interface PartVerdict {
   incidents: number[];
 }
 
+type Ground = [grade: PartGrade, sentence: string];
+
 export function judgePart(part: PartHistory, history: History): PartVerdict {
-  const { build, phases, actions } = history;
-  const grounds: [PartGrade, string][] = [];
-  const at = (layer: number): string => `layer ${layer} (${number(heightMm(history, layer), 2)} mm)`;
-
-  const isExcluded = build.printer.excluded.includes(part.id);
-  const exclusion = actions.find((action) => action.action === "exclude-part" && action.part === part.id);
-  if (exclusion) grounds.push(["reject", `The operator excluded it at ${at(exclusion.layer)}.`]);
-  else if (isExcluded) grounds.push(["reject", "The operator excluded it."]);
-
   const touching = history.incidents.filter(({ parts }) => parts.includes(part.id));
-  const layersOf = ({ kind, firstLayer, lastLayer }: Incident): number[] => {
-    const [marked, layers] = [part.marked.get(kind), [] as number[]];
-    for (let layer = firstLayer; marked && layer <= lastLayer; layer++)
-      if (marked.has(layer)) layers.push(layer);
-    return layers;
-  };
   const standing = touching
-    .filter((incident) => layersOf(incident).length >= (incident.action === "continue" ? LASTING_LAYERS : 1))
+    .filter(
+      (incident) => layersOf(incident, part).length >= (incident.action === "continue" ? LASTING_LAYERS : 1),
+    )
     .sort((a, b) => ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action));
-  const describe = (incident: Incident): string => {
-    const layers = layersOf(incident);
-    const span = layerRange({ firstLayer: layers[0], lastLayer: layers.at(-1)! });
-    return `${kindName(incident.kind).toLowerCase()} in ${span} (incident ${incident.id}${incident.action === "pause" ? ", which called for a pause" : ""})`;
-  };
-  if (standing.length > 0) {
-    const isLost = standing.some(({ kind, action }) => kind === "deviation" && action === "pause");
-    grounds.push([isLost ? "reject" : "review", `It shows ${few(standing.map(describe), 3)}.`]);
-  }
-  const late = history.lateAlarms.find(({ parts }) => parts.includes(part.id));
-  if (late) grounds.push(["review", `A late frame of layer ${late.layer} raised an alarm: ${late.reason}`]);
-
-  // Its top is known only where a later layer was judged and no longer had it.
-  const lastMeasured = part.measured.layers.at(-1);
-  const isTopSeen = history.parts.some(
-    ({ measured }) => (measured.layers.at(-1) ?? 0) > (lastMeasured ?? Infinity),
-  );
-  const gap = history.unjudged.find(
-    ({ firstLayer, lastLayer }) => firstLayer <= lastMeasured! + 1 && lastLayer > lastMeasured!,
-  );
-  const mayGoOn = !isTopSeen || gap?.lastLayer === history.layers;
-  if (build.outcome !== "completed" && mayGoOn && !exclusion && !isExcluded) {
-    const how = build.outcome
-      ? `The build ${build.outcome}`
-      : build.live
-        ? "The build is still running,"
-        : "The record ends";
-    grounds.push([
-      build.outcome ? "incomplete" : "unverified",
-      `${how} at ${at(build.lastLayer)}, before the part was seen to be finished.`,
-    ]);
-  }
-
-  const top = lastMeasured === undefined ? history.layers : lastMeasured + 1;
-  const blind = history.unjudged.filter(({ firstLayer }) => firstLayer <= top);
-  if (blind.length > 0) {
-    grounds.push([
-      "unverified",
-      `${plural(countLayers(blind), "layer")} could not be judged: ${few(
-        blind.map((each) => range(each.firstLayer, each.lastLayer)),
-        3,
-      )}.`,
-    ]);
-  }
-  // The layers below a part's first may hold only its supports.
-  const bare = history.unreferenced.filter((layer) => layer > part.measured.layers[0] && layer <= top);
-  if (bare.length > 0) grounds.push(["unverified", `There was no reference for layer ${few(bare, 3)}.`]);
-  const bump = history.incidents.find(({ kind, firstLayer }) => kind === "camera-moved" && firstLayer < top);
-  if (bump)
-    grounds.push(["unverified", `The camera moved at layer ${bump.firstLayer} (incident ${bump.id}).`]);
-  if (lastMeasured === undefined) {
-    grounds.push(["unverified", "No layer of it was measured against a reference."]);
-  }
-  if (history.setups.some(({ model }) => model.only === "metal"))
-    grounds.push(["unverified", "It was judged by a model that does not look for surface defects."]);
-
-  grounds.sort(([a], [b]) => GRADES.indexOf(a) - GRADES.indexOf(b));
+  const excluded = exclusionOf(part, history);
+  const grounds = [
+    ...excluded,
+    ...(excluded.length > 0 ? [] : unfinished(part, history)),
+    ...defectsOf(part, standing, history),
+    ...unseen(part, history),
+  ].sort(([a], [b]) => GRADES.indexOf(a) - GRADES.indexOf(b));
   if (grounds.length === 0) {
-    const looked = phases.length === 1 ? ", after exposure only" : "";
+    const looked = history.phases.length === 1 ? ", after exposure only" : "";
     const passing =
       touching.length > 0 ? ` ${plural(touching.length, "passing finding")} cleared or raised no alarm.` : "";
     grounds.push(["good", `Every layer was judged${looked}, and no fault stayed on it.${passing}`]);
@@ -112,4 +52,85 @@ export function judgePart(part: PartHistory, history: History): PartVerdict {
     layersMeasured: part.measured.layers.length,
     incidents: standing.map(({ id }) => id),
   };
+}
+
+function exclusionOf({ id }: PartHistory, history: History): Ground[] {
+  const layer = history.actions.find(({ action, part }) => action === "exclude-part" && part === id)?.layer;
+  if (layer !== undefined)
+    return [["reject", `The operator excluded it at layer ${layer}${heightNote(history, layer)}.`]];
+  return history.build.printer.excluded.includes(id) ? [["reject", "The operator excluded it."]] : [];
+}
+
+function defectsOf(
+  part: PartHistory,
+  standing: Incident[],
+  { stoppedBy, lateAlarms, build }: History,
+): Ground[] {
+  const grounds: Ground[] = [];
+  if (stoppedBy?.parts.includes(part.id)) {
+    const how = build.outcome === "crashed" ? "probably jammed the recoater" : "stopped the build";
+    grounds.push(["review", `This part ${how} (incident ${stoppedBy.id}).`]);
+  }
+  const describe = (incident: Incident): string => {
+    const layers = layersOf(incident, part);
+    const span = layerRange({ firstLayer: layers[0], lastLayer: layers.at(-1)! });
+    return `${kindName(incident.kind).toLowerCase()} in ${span} (incident ${incident.id}${incident.action === "pause" ? ", which called for a pause" : ""})`;
+  };
+  if (standing.length > 0) {
+    const isLost = standing.some(({ kind, action }) => kind === "deviation" && action === "pause");
+    grounds.push([isLost ? "reject" : "review", `It shows ${few(standing.map(describe), 3)}.`]);
+  }
+  const late = lateAlarms.find(({ parts }) => parts.includes(part.id));
+  if (late) grounds.push(["review", `A late frame of layer ${late.layer} raised an alarm: ${late.reason}`]);
+  return grounds;
+}
+
+/** A part is known to be finished once the whole job is, or once a later layer's reference no longer holds it. */
+function unfinished({ measured }: PartHistory, history: History): Ground[] {
+  const { outcome, live, lastLayer, job } = history.build;
+  if (outcome === "completed" && !job.plannedLayerCount) return [];
+  if (history.lastReferenced > (measured.layers.at(-1) ?? Infinity)) return [];
+  const ended = outcome === "completed" ? "The build was cut short" : outcome && `The build ${outcome}`;
+  const how = ended ?? (live ? "The build is still running," : "The record ends");
+  const at = `layer ${lastLayer}${heightNote(history, lastLayer)}`;
+  return [[ended ? "incomplete" : "unverified", `${how} at ${at}, before the part was seen to be finished.`]];
+}
+
+/** What keeps any layer, up to the one above the part's last, from counting as seen and compared. */
+function unseen({ measured }: PartHistory, history: History): Ground[] {
+  const lastMeasured = measured.layers.at(-1);
+  const top = lastMeasured === undefined ? history.layers : lastMeasured + 1;
+  const reaching = <Range extends { firstLayer: number }>(ranges: Range[]): Range[] =>
+    ranges.filter(({ firstLayer }) => firstLayer <= top);
+  const [blind, bare, faint] = [
+    history.unjudged,
+    rangesOf(history.unreferenced),
+    rangesOf(history.lowContrast),
+  ].map(reaching);
+  const list = (ranges: typeof blind): string =>
+    few(
+      ranges.map((each) => range(each.firstLayer, each.lastLayer)),
+      3,
+    );
+  const layers = (ranges: typeof blind): string =>
+    `${countLayers(ranges) > 1 ? "layers" : "layer"} ${list(ranges)}`;
+  const bump = history.incidents.find(({ kind, firstLayer }) => kind === "camera-moved" && firstLayer < top);
+  return [
+    blind.length > 0 && `${plural(countLayers(blind), "layer")} could not be judged: ${list(blind)}.`,
+    lastMeasured === undefined && "No layer of it was measured against a reference.",
+    lastMeasured !== undefined && bare.length > 0 && `There was no reference for ${layers(bare)}.`,
+    countLayers(faint) >= LASTING_LAYERS &&
+      `The powder's grain did not show in ${layers(faint)}, as behind a fogged window, so a streak may not have shown either.`,
+    bump && `The camera moved at layer ${bump.firstLayer} (incident ${bump.id}).`,
+    history.setups.some(({ model }) => model.only === "metal") &&
+      "It was judged by a model that does not look for surface defects.",
+  ].flatMap((sentence): Ground[] => (sentence ? [["unverified", sentence]] : []));
+}
+
+/** Those in which an incident lay on the part, and no recoat cleared it. */
+function layersOf({ kind, firstLayer, lastLayer }: Incident, { marked }: PartHistory): number[] {
+  const [ofKind, layers] = [marked.get(kind), [] as number[]];
+  for (let layer = firstLayer; ofKind && layer <= lastLayer; layer++)
+    if (ofKind.has(layer)) layers.push(layer);
+  return layers;
 }

@@ -17,10 +17,19 @@ a { color: inherit }
 h2 + .note { break-after: avoid }
 .kicker { text-transform: uppercase; letter-spacing: .08em; font-size: .88rem }
 .summary { margin: .9rem 0 1.2rem; padding: .6rem .9rem; background: #f1f3f5; font-size: 1.1rem }
+.caution { margin-top: .6rem; padding: .35rem .9rem; border: 1.5px solid #e69f00; border-left-width: .5rem; background: #fdf3dc }
 .summary .grade { margin: .3rem .3rem 0 0 }
-.overview { display: grid; grid-template-columns: 1fr 30%; gap: 2rem; align-items: start }
+.overview { display: grid; grid-template-columns: minmax(0, 1fr) 38%; gap: 2rem; align-items: start }
+.overview table { margin-top: .8rem }
+.overview td { padding-block: .12rem }
 dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .18rem 1.2rem }
 .map svg { border: 1px solid #50565e; font-weight: 600 }
+.place { fill: #e69f00; fill-opacity: .12; stroke: #e69f00; stroke-width: 1.5px; vector-effect: non-scaling-stroke }
+.place.pause { fill: #7a2a00; stroke: #7a2a00 }
+.place.continue { fill: none; stroke: #50565e; stroke-dasharray: 3 2; stroke-width: 1px }
+.number circle, .leader { fill: #f7cd6e; stroke: #16191d; stroke-width: .5px; vector-effect: non-scaling-stroke }
+.number.pause text { fill: #fff }
+.number.pause circle { fill: #7a2a00 }
 svg { display: block; width: 100% }
 table { width: 100%; border-collapse: collapse }
 th { font-size: .88rem; white-space: nowrap; border-bottom: 1px solid #8a9099 }

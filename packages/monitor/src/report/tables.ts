@@ -1,6 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { METRIC_NAMES } from "../measure/metrics/metrics.ts";
-import { heightMm, type History } from "./history.ts";
+import { heightMm } from "./heights.ts";
+import type { History } from "./history.ts";
 import type { PartVerdict } from "./part-verdict.ts";
 
 /** Excel needs this mark to read UTF-8. */

@@ -1,6 +1,7 @@
 import { ACTIONS } from "@bedtwin/scene";
-import { axisOf, bars } from "./axis.ts";
-import { heightMm, type History } from "./history.ts";
+import { type Axis, axisOf, barsPath, layerAxisOf, linesPath, ticksPath } from "./axis.ts";
+import { hasHeights, heightMm } from "./heights.ts";
+import type { History } from "./history.ts";
 import { html, type Markup } from "./markup.ts";
 import { kindName } from "./words.ts";
 
@@ -14,8 +15,10 @@ type Span = { firstLayer: number; lastLayer: number };
 export function timeline(history: History): Markup {
   const { build, layers, incidents, unjudged, actions } = history;
   const planned = Math.max(1, layers, build.job.layerCount);
-  const byLayer = axisOf(0, planned, [LEFT, RIGHT], Math.min(planned, 10));
-  const byHeight = axisOf(0, heightMm(history, planned), [LEFT, RIGHT], 10);
+  const base = history.recordingName === undefined ? 0 : history.firstLayer - 1;
+  const byLayer = layerAxisOf(base, planned, [LEFT, RIGHT], 10);
+  const byHeight =
+    hasHeights(history) && axisOf(heightMm(history, base), heightMm(history, planned), [LEFT, RIGHT], 10);
   const kinds = [...new Set(incidents.map(({ kind }) => kind))].filter((kind) => kind !== "unjudged");
   const lanes: [name: string, marks: [style: string, spans: Span[]][]][] = [
     [
@@ -43,18 +46,17 @@ export function timeline(history: History): Markup {
   const drawn = lanes.map(([name, marks], lane) => {
     const y = TOP + lane * LANE;
     const paths = marks.map(([style, spans]) => {
-      const boxes = bars(
-        spans.map((span) => [byLayer.place(span.firstLayer - 1), byLayer.place(span.lastLayer)]),
-        8,
-      );
-      return html`<path
-        class="${style}"
-        d="${boxes.map(({ x, width }) => `M${x} ${y + 8}h${width}v${LANE - 16}h${-width}z`).join("")}"
-      />`;
+      const stretches = spans
+        .filter(({ lastLayer }) => lastLayer > base)
+        .map(({ firstLayer, lastLayer }): [number, number] => [
+          byLayer.place(Math.max(base, firstLayer - 1)),
+          byLayer.place(lastLayer),
+        ]);
+      return html`<path class="${style}" d="${barsPath(stretches, 8, y + 8, y + LANE - 8)}" />`;
     });
     return html`<text y="${y + 29}">${name}</text>${paths}`;
   });
-  const labels = ({ ticks }: typeof byLayer, y: number): Markup[] =>
+  const labels = ({ ticks }: Axis, y: number): Markup[] =>
     ticks.map(({ at, label }) => html`<text x="${at}" y="${y}">${label}</text>`);
   return html`<svg
     viewBox="0 0 ${WIDTH} ${bottom + 44}"
@@ -62,14 +64,24 @@ export function timeline(history: History): Markup {
     role="img"
     aria-label="Incidents over the layers of the build"
   >
-    <path class="rule" d="${byLayer.ticks.map(({ at }) => `M${at} ${TOP - 8}V${bottom}`).join("")}" />
+    <path class="rule" d="${ticksPath(byLayer, "y", TOP - 8, bottom)}" />
     <path
       class="axis"
-      d="M${LEFT} ${bottom}H${RIGHT}${byHeight.ticks.map(({ at }) => `M${at} ${bottom}v8`).join("")}"
+      d="${linesPath([
+        [
+          [LEFT, bottom],
+          [RIGHT, bottom],
+        ],
+      ])}"
     />
     <text y="26" class="title">Layer</text>
-    <text y="${bottom + 34}" class="title">Height (mm)</text>
-    <g text-anchor="middle">${labels(byLayer, 26)}${labels(byHeight, bottom + 34)}</g>
+    <g text-anchor="middle">${labels(byLayer, 26)}</g>
+    ${
+      byHeight &&
+      html`<path class="axis" d="${ticksPath(byHeight, "y", bottom, bottom + 8)}" />
+        <text y="${bottom + 34}" class="title">Height (mm)</text>
+        <g text-anchor="middle">${labels(byHeight, bottom + 34)}</g>`
+    }
     ${drawn}
   </svg>`;
 }

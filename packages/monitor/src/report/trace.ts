@@ -1,4 +1,5 @@
-import type { Axis } from "./axis.ts";
+import type { Point } from "@bedtwin/scene";
+import { type Axis, linesPath } from "./axis.ts";
 
 /** A value for each of some layers, or NaN. */
 export type LayerSeries = (layer: number) => number;
@@ -30,16 +31,15 @@ export function tracePath(
     } else columns.push({ x, first: y, low: y, high: y, isJoined: layer === lastLayer + 1 });
     lastLayer = layer;
   }
-  let [path, penX, penY] = ["", 0, 0];
+  const lines: Point[][] = [];
   for (const { x, first, low, high, isJoined } of columns) {
-    const [from, to] = Math.abs(first - low) <= Math.abs(first - high) ? [low, high] : [high, low];
-    // A stroke of no length is drawn as a dot, so a lone layer shows.
-    path += isJoined ? `l${x - penX} ${from - penY}` : `M${x} ${from}h0`;
-    if (to !== from) path += `v${to - from}`;
-    [penX, penY] = [x, to];
+    if (!isJoined) lines.push([]);
+    const points = lines.at(-1)!;
+    const [from, to] = first - low <= high - first ? [low, high] : [high, low];
+    // A level stretch needs only its ends.
+    if (points.at(-1)?.[1] === from && points.at(-2)?.[1] === from) points.pop();
+    points.push([x, from]);
+    if (to !== from) points.push([x, to]);
   }
-  return path.replaceAll(
-    /(l(\d+) 0)\1+/g,
-    (run, one: string, step: string) => `h${(run.length / one.length) * Number(step)}`,
-  );
+  return linesPath(lines);
 }

@@ -15,6 +15,9 @@ export const OPERATOR_ACTIONS: Record<OperatorAction["action"], string> = {
   abort: "Aborted the build",
 };
 
+/** From a root to the last separator, through names of up to three words. */
+const ABSOLUTE_FOLDER = /(?<=^|[\s"'(])(?:[A-Z]:|\\)?[/\\](?:[^/\\"\s:]+(?: [^/\\"\s:]+){0,2}[/\\])+/g;
+
 export function kindName(kind: IncidentKind): string {
   return kind === "unjudged"
     ? "Cannot judge"
@@ -33,7 +36,20 @@ export function layerRange({ firstLayer, lastLayer }: { firstLayer: number; last
   return `${firstLayer === lastLayer ? "layer" : "layers"} ${range(firstLayer, lastLayer)}`;
 }
 
-/** An ISO 8601 time in UTC, to the second. */
+/** An ISO 8601 time, to the second. One without a Z is by the machine's own clock. */
 export function time(iso: string): string {
-  return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;
+  return `${iso.slice(0, 10)} ${iso.slice(11, 19)}${iso.endsWith("Z") ? " UTC" : ""}`;
+}
+
+/** The last name in a path of any system. */
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? path;
+}
+
+/** A report leaves the company, so the files that a sentence names lose their folders. */
+export function withoutFolders(text: string, knownFolder?: string): string {
+  const relative = knownFolder
+    ? text.replaceAll(`${knownFolder}/`, "").replaceAll(`${knownFolder}\\`, "")
+    : text;
+  return relative.replaceAll(ABSOLUTE_FOLDER, "");
 }

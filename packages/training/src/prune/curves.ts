@@ -1,4 +1,5 @@
-import { axisOf, html } from "@bedtwin/monitor/reporting";
+import { axisOf, html, linesPath, ticksPath } from "@bedtwin/monitor/reporting";
+import type { Point } from "@bedtwin/scene";
 import type { PruningRound } from "./prune.ts";
 
 const PANEL = { width: 300, height: 230, left: 52, right: 284, top: 36, bottom: 184 };
@@ -15,14 +16,14 @@ export async function pruningCurves(rounds: readonly PruningRound[], kept: Pruni
   const panels = Object.entries(curves).map(([title, valueOf], index) => {
     const values = rounds.map(valueOf);
     const y = axisOf(index === 0 ? Math.min(...values) - 1 : 0, Math.max(...values), [bottom, top], 4, true);
-    const point = (round: PruningRound): string => `${x.place(round.percent)} ${y.place(valueOf(round))}`;
+    const point = (round: PruningRound): Point => [x.place(round.percent), y.place(valueOf(round))];
     return html`<g transform="translate(${index * width})">
       <text x="${left}" y="20" font-weight="600" fill="#16191d">${title}</text>
-      <path stroke="#dde0e4" d="${y.ticks.map(({ at }) => `M${left} ${at}H${right}`).join("")}" />
+      <path stroke="#dde0e4" d="${ticksPath(y, "x", left, right)}" />
       <g fill="none" stroke="#004c8c" stroke-linecap="round">
-        <path stroke="#e69f00" stroke-width="14" d="M${point(kept)}h0" />
-        <path stroke-width="2" d="M${rounds.map(point).join("L")}" />
-        <path stroke-width="6" d="${rounds.map((round) => `M${point(round)}h0`).join("")}" />
+        <path stroke="#e69f00" stroke-width="14" d="${linesPath([[point(kept)]])}" />
+        <path stroke-width="2" d="${linesPath([rounds.map(point)])}" />
+        <path stroke-width="6" d="${linesPath(rounds.map((round) => [point(round)]))}" />
       </g>
       <g text-anchor="end"
         >${y.ticks.map(({ at, label }) => html`<text x="${left - 10}" y="${at + 4}">${label}</text>`)}</g

@@ -1,7 +1,8 @@
 import type { Chart, ChartName, BuildJob } from "@bedtwin/monitor";
+import { scaleLinear } from "d3-scale";
+import { area } from "d3-shape";
 import { memo, type ReactNode, useMemo } from "react";
 import type { LayerView, BuildProgress, TrendColumn } from "../../server/api.ts";
-import { clamp } from "../clamp.ts";
 import { useTrend } from "../data/use-trend.ts";
 import { valueText } from "../parts/value-text.ts";
 import { type Span, viewBoxOf } from "./span.ts";
@@ -101,13 +102,15 @@ interface TraceProps {
 }
 
 const Traces = memo(({ columns, name, low, high, viewBox }: TraceProps) => {
-  const yOf = (value: number): string => clamp((high - value) / (high - low), 0, 1).toFixed(3);
+  const yOf = scaleLinear([high, low], [0, 1]).clamp(true);
   // Each begins with the last column of the one before, to which it is thus joined.
   const pieces = Array.from({ length: Math.ceil(columns.length / PIECE_COLUMNS) }, (_, at) =>
     columns.slice(Math.max(0, at * PIECE_COLUMNS - 1), (at + 1) * PIECE_COLUMNS),
   );
   const band = (of: "all" | "part"): ReactNode =>
-    pieces.map((piece, at) => <path key={at} d={bandPath(piece, (column) => column[of][name]?.map(yOf))} />);
+    pieces.map((piece, at) => (
+      <path key={at} d={bandPath(piece, (column) => column[of][name]?.map((value) => yOf(value)))} />
+    ));
   return (
     <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
       <g className="all">{band("all")}</g>
@@ -116,18 +119,21 @@ const Traces = memo(({ columns, name, low, high, viewBox }: TraceProps) => {
   );
 });
 
+/** A layer's edge, with the two ends of the band there. Without them, the band is broken. */
+type BandEdge = [x: number, ends?: number[]];
+
+const bandArea = area<BandEdge>(
+  ([x]) => x,
+  ([, ends]) => ends![0],
+  ([, ends]) => ends![1],
+).defined(([, ends]) => ends !== undefined);
+
 /** Steps from each column's lowest to its highest value, broken where nothing was measured. */
-function bandPath(columns: TrendColumn[], extremesOf: (column: TrendColumn) => string[] | undefined): string {
-  const bands: { lastLayer: number; out: string[]; back: string[] }[] = [];
-  for (const column of columns) {
-    const [lower, upper] = extremesOf(column) ?? [];
-    if (!lower) continue;
-    const [left, right] = [column.firstLayer - 1, column.lastLayer];
-    if (bands.at(-1)?.lastLayer !== left) bands.push({ lastLayer: left, out: [], back: [] });
-    const band = bands.at(-1)!;
-    band.lastLayer = right;
-    band.out.push(`${left} ${upper} ${right} ${upper}`);
-    band.back.push(`${right} ${lower} ${left} ${lower}`);
-  }
-  return bands.map(({ out, back }) => `M${[...out, ...back.toReversed()].join(" ")}Z`).join("");
+function bandPath(columns: TrendColumn[], extremesOf: (column: TrendColumn) => number[] | undefined): string {
+  const edges = columns.flatMap((column, at): BandEdge[] => {
+    const [left, ends] = [column.firstLayer - 1, extremesOf(column)];
+    const gap: BandEdge[] = columns[at - 1]?.lastLayer === left ? [] : [[left]];
+    return [...gap, [left, ends], [column.lastLayer, ends]];
+  });
+  return bandArea(edges) ?? "";
 }

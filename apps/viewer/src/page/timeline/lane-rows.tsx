@@ -1,3 +1,4 @@
+import { area } from "d3-shape";
 import { memo, type ReactNode, useMemo } from "react";
 import type { GradedEvent, Truth } from "../../server/api.ts";
 import { gravity, type TimelineRows, type FindingRange } from "../data/timeline-rows.ts";
@@ -82,9 +83,10 @@ const Bars = memo(({ stretches, viewBox }: { stretches: FindingRange[]; viewBox:
     {entriesOf(ACTIONS).map(([action]) => {
       // Height repeats what colour says.
       const top = 0.75 - 0.25 * gravity(action);
+      const bar = area<number>((x) => x, 1, top);
       const boxes = stretches
         .filter((stretch) => stretch.action === action)
-        .map(({ firstLayer, lastLayer }) => `M${firstLayer - 1} ${top}H${lastLayer}V1H${firstLayer - 1}Z`);
+        .map(({ firstLayer, lastLayer }) => bar([firstLayer - 1, lastLayer]));
       return <path key={action} data-action={action} d={boxes.join("")} />;
     })}
   </svg>

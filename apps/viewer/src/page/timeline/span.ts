@@ -1,3 +1,5 @@
+import { scaleLinear } from "d3-scale";
+
 /** The heights that the timeline covers, in layers. Layer N lies between N − 1 and N. */
 export interface Span {
   bottom: number;
@@ -13,11 +15,9 @@ export function viewBoxOf({ bottom, top }: Span): string {
   return `${bottom} 0 ${top - bottom} 1`;
 }
 
-/** Round layers, at most ten. */
+/** Round layers, about eight. */
 export function ticksOf({ bottom, top }: Span): number[] {
-  const rough = Math.max(1, (top - bottom) / 10);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough)!;
-  const first = Math.floor(bottom / step) + 1;
-  return Array.from({ length: Math.floor(top / step) - first + 1 }, (_, at) => (first + at) * step);
+  return scaleLinear([bottom, top], [0, 1])
+    .ticks(Math.min(8, top - bottom))
+    .filter((layer) => layer > bottom);
 }

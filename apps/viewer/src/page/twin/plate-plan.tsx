@@ -1,4 +1,5 @@
 import type { Point } from "@bedtwin/scene";
+import { line } from "d3-shape";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
 import type { PartPreview, Preview } from "../../server/twin/api.ts";
 import { pathOf } from "../frame/projection.ts";
@@ -111,8 +112,18 @@ export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props)
       <path
         className="lines"
         d={[
-          ...ticks(width).map((x) => `M${x} 0V${depth}`),
-          ...ticks(depth).map((y) => `M0 ${depth - y}H${width}`),
+          ...ticks(width).map((x) =>
+            line()([
+              [x, 0],
+              [x, depth],
+            ]),
+          ),
+          ...ticks(depth).map((y) =>
+            line()([
+              [0, depth - y],
+              [width, depth - y],
+            ]),
+          ),
         ].join("")}
       />
       {labelled(width).map((x) => (

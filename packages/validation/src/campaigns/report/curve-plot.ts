@@ -1,11 +1,21 @@
-import { axisOf, html, kindName, type Markup } from "@bedtwin/monitor/reporting";
+import {
+  axisOf,
+  html,
+  kindName,
+  linesPath,
+  logAxisOf,
+  type Markup,
+  ticksPath,
+} from "@bedtwin/monitor/reporting";
+import type { Point } from "@bedtwin/scene";
+import { area } from "d3-shape";
 import { a9095Of, type PodCurve } from "../curves.ts";
 import { share } from "../ratios.ts";
 import { describeCurve } from "./sentences.ts";
 
 const [WIDTH, HEIGHT] = [640, 440];
 const FRAME = { left: 90, right: 615, top: 84, bottom: 340 };
-const MOST_TICKS = 7;
+const MOST_TICKS = 5;
 const [MOST_GROUPS, LEAST_GROUP] = [10, 4];
 
 /** Hits and misses are ticks above and below the plot. Dots are the shares found, and the curve is their fit, if any. */
@@ -18,21 +28,36 @@ export function curvePlot(curve: PodCurve): Markup {
     sizes.reduce((a, b) => Math.min(a, b)) / 1.2,
     sizes.reduce((a, b) => Math.max(a, b)) * 1.2,
   ];
-  const x = (size: number): number =>
-    Math.round(left + ((right - left) * Math.log(size / least)) / Math.log(most / least));
+  const x = logAxisOf(least, most, [left, right], MOST_TICKS);
   const y = axisOf(0, 100, [bottom, top], 5);
-  const line = (some: typeof points, side: "pod" | "lower" | "upper"): string =>
-    some.map((point) => `${x(point.size)} ${y.place(100 * point[side])}`).join("L");
-  const rug = (hit: boolean, from: number): string =>
-    [
-      ...new Set(trials.filter((trial) => trial.hit === hit).map(({ size }) => `M${x(size)} ${from}v14`)),
-    ].join("");
+  const at = (size: number, chance: number): Point => [x.place(size), y.place(100 * chance)];
+  const band = area<(typeof points)[number]>(
+    ({ size }) => x.place(size),
+    ({ lower }) => y.place(100 * lower),
+    ({ upper }) => y.place(100 * upper),
+  );
+  const rug = (hit: boolean, from: number): string => {
+    const places = new Set(trials.filter((trial) => trial.hit === hit).map(({ size }) => x.place(size)));
+    return linesPath(
+      [...places].map((place) => [
+        [place, from],
+        [place, from + 14],
+      ]),
+    );
+  };
   const observed = groupsOf(trials).map((group) => {
     const { count, of } = share(group, ({ hit }) => hit);
-    return `M${x(group[of >> 1].size)} ${y.place((100 * count) / of)}h0`;
+    return [at(group[of >> 1].size, count / of)];
   });
-  const ticks = roundSizes(least, most);
   const bound = a9095Of(curve);
+  const limit = bound === null ? [] : [at(least, 0.9), at(bound, 0.9), at(bound, 0)];
+  const frame = linesPath([
+    [
+      [left, top],
+      [left, bottom + 26],
+      [right, bottom + 26],
+    ],
+  ]);
   const title = `${kindName(kind)} on ${machine}`;
   return html`<figure>
     <svg
@@ -42,21 +67,18 @@ export function curvePlot(curve: PodCurve): Markup {
       aria-label="${title}: probability of detection against size"
     >
       <text x="${left}" y="34" class="title">${title}</text>
-      <path class="rule" d="${y.ticks.map(({ at }) => `M${left} ${at}H${right}`).join("")}" />
-      ${pod.fitted ? html`<path class="band" d="M${line(points, "lower")}L${line(points.toReversed(), "upper")}z" /><path class="measured" d="M${line(points, "pod")}" />` : ""}
-      <path class="limit" d="${bound === null ? "" : `M${left} ${y.place(90)}H${x(bound)}V${bottom}`}" />
-      <path class="observed" d="${observed.join("")}" />
+      <path class="rule" d="${ticksPath(y, "x", left, right)}" />
+      ${pod.fitted ? html`<path class="band" d="${band(points)}" /><path class="measured" d="${linesPath([points.map((point) => at(point.size, point.pod))])}" />` : ""}
+      <path class="limit" d="${linesPath([limit])}" />
+      <path class="observed" d="${linesPath(observed)}" />
       <path class="hit" d="${rug(true, top - 22)}" />
       <path class="miss" d="${rug(false, bottom + 6)}" />
-      <path
-        class="axis"
-        d="M${left} ${top}V${bottom + 26}H${right}${ticks.map((size) => `M${x(size)} ${bottom + 26}v8`).join("")}"
-      />
+      <path class="axis" d="${frame}${ticksPath(x, "y", bottom + 26, bottom + 34)}" />
       <g text-anchor="end">
-        ${y.ticks.map(({ at, label }) => html`<text x="${left - 10}" y="${at + 8}">${label}%</text>`)}
+        ${y.ticks.map((tick) => html`<text x="${left - 10}" y="${tick.at + 8}">${tick.label}%</text>`)}
       </g>
       <g text-anchor="middle">
-        ${ticks.map((size) => html`<text x="${x(size)}" y="${bottom + 60}">${size}</text>`)}
+        ${x.ticks.map((tick) => html`<text x="${tick.at}" y="${bottom + 60}">${tick.label}</text>`)}
         <text x="${(left + right) / 2}" y="${HEIGHT - 8}">
           ${kind === "streak" || kind === "hopping" ? "Width" : "Diameter"} (mm)
         </text>
@@ -85,14 +107,4 @@ function groupsOf(trials: PodCurve["trials"]): PodCurve["trials"][] {
     else last.push(trial);
   }
   return groups;
-}
-
-/** Ticks for a logarithmic axis, as fine as will fit. */
-function roundSizes(least: number, most: number): number[] {
-  const choices = [[1, 1.5, 2, 3, 4, 6, 8], [1, 2, 3, 5], [1, 2, 5], [1]].map((steps) =>
-    [-2, -1, 0, 1, 2, 3]
-      .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
-      .filter((size) => least <= size && size <= most),
-  );
-  return choices.find(({ length }) => length <= MOST_TICKS)!;
 }
