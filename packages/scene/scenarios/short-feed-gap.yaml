@@ -16,3 +16,7 @@ parts:
   - { id: 2, name: Witness, at: [60, 60], shape: cylinder, diameterMm: 14, heightMm: 42.06 }
 faults:
   - { kind: short-feed, layers: [648, 657], dose: 0.75 }
+# In the paper the next layer is whole again, so one large dose fills the hollow.
+actions:
+  - { layer: 657, phase: exposure, action: set-dose, dose: 5 }
+  - { layer: 658, action: set-dose, dose: 2 }

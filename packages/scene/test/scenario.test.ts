@@ -43,7 +43,7 @@ test("fills in defaults, free ids and paths from the scenario's folder", async (
     seed: 0,
     machine: MACHINES["eos-m290"],
     layerUm: 40,
-    dose: 1.5,
+    dose: 2,
     parts: [
       { ...usual, id: 2, file: "./parts/bracket.stl", at: [80, 120.5], rotateDeg: 30 },
       { ...usual, id: 1, shape: "cylinder", diameterMm: 20, heightMm: 10, rotateDeg: 0 },

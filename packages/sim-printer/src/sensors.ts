@@ -22,7 +22,7 @@ const PLATE_C = { start: 80, rest: 80, melting: 150, settlesS: 1800 };
 /** Fumes clog the filter, which has taken half of its toll after melting this much. */
 const GAS = { cleanMPerS: 2.5, toll: 0.2, halfMm3: 100_000 };
 /** The hopper starts with this many times the job's box. */
-const SPARE_POWDER = 2.5;
+const SPARE_POWDER = 3;
 
 /** The machine's own instruments. They feel what happens in the chamber, and know nothing of why. */
 export class Sensors {

@@ -44,13 +44,14 @@ export class BuildProcess {
   spread(layer: number, attempt: number, dose: number, faults: readonly Fault[]): boolean {
     const { bed, blade, collisions } = this;
     const dropUm = attempt === 1 ? bed.layerUm : 0;
+    const { melted } = bed;
     Object.assign(bed, { layer, attempt, phase: "recoat", melted: NOTHING, marks: [], specks: [] });
     const stroke = new Stroke(this.lanes, bed, dose, this.#seed);
     for (const fault of faults) fault.beforeRecoat?.(stroke, blade);
     this.#debris.sweep();
     const isJammed = collisions.strike(stroke, dropUm);
     blade.drawStreaks(stroke);
-    this.spreader.spread(stroke, dropUm, this.#laser.sunkUm);
+    this.spreader.spread(stroke, dropUm, melted);
     for (const lump of stroke.lumps) this.#debris.drop(lump);
     collisions.markRaised();
     return isJammed;

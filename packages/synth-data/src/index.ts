@@ -2,6 +2,7 @@ export * from "./bed/surface.ts";
 export * from "./random.ts";
 export * from "./camera/camera.ts";
 export { type DefectLabel, type FrameLabels, type View } from "./camera/frame-labels.ts";
+export { dosedPowderMm3, leastDose, POWDER_KG_PER_MM3 } from "./bed/feeder.ts";
 export type { PartFate } from "./bed/part.ts";
 export type { PowderLedger } from "./bed/powder.ts";
 export type { FaultTraits } from "./faults/fault.ts";

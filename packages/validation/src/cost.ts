@@ -1,6 +1,6 @@
 import { countPixels, mapSpans, type Plan, type ScriptedAction, SUPPORT } from "@bedtwin/scene";
 import { timesRealTime } from "@bedtwin/sim-printer";
-import type { Simulation } from "@bedtwin/synth-data";
+import { dosedPowderMm3, POWDER_KG_PER_MM3, type Simulation } from "@bedtwin/synth-data";
 
 /** Machine time and powder. */
 export interface ResourceUse {
@@ -25,8 +25,6 @@ export interface Saving extends ResourceUse {
   parts: number;
 }
 
-/** Loose steel powder: 60% of 7.9 g/cm³. */
-const POWDER_KG_PER_MM3 = 4.74e-6;
 /** To open the chamber, fit and level a blade, and flood the chamber again. */
 const BLADE_CHANGE_HOURS = 0.5;
 const MS_PER_HOUR = 3_600_000;
@@ -45,8 +43,7 @@ export function costOf(simulation: Simulation, layerCount = simulation.plan.laye
     .flatMap(({ id, state }, at) => (state === "sound" && isFinished(at) ? [] : id));
   const goodParts = parts - lostParts.length;
   const lostShare = 1 - goodParts / parts;
-  const [widthMm, depthMm] = plan.machine.bedMm;
-  const plannedMm3 = (scenario.dose * widthMm * depthMm * layerCount * plan.layerUm) / 1000;
+  const plannedMm3 = dosedPowderMm3({ ...plan, layerCount }, scenario.dose);
   return {
     parts,
     goodParts,

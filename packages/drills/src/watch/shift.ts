@@ -5,7 +5,7 @@ import type { Course, TraineeAction, DrillOrder } from "../api.ts";
 import type { DrillPlate } from "../drill-plate.ts";
 
 /** What one press adds to the dose. */
-const DOSE_STEP = 0.5;
+const DOSE_STEP = 0.7;
 
 /** Called after each step of the machine within the watched layers. */
 export type ShiftObserver = (simulation: Simulation) => Promise<void> | void;

@@ -2,11 +2,14 @@ import { z } from "zod";
 import { MAX_PART_ID } from "../masks/spans.ts";
 import { PHASES } from "../vocabulary.ts";
 
+/** Feeds a full plate, which needs 1.67 since melted powder shrinks to 60%, and leaves some over to fill a hollow. */
+export const DEFAULT_DOSE = 2;
+
 export const doseSchema = z
   .number()
   .min(0)
   .max(5)
-  .describe("Powder supplied, as a share of what a layer needs");
+  .describe("Powder per layer, as a multiple of the layer's thickness times the bed's area");
 
 export const exposureSchema = z
   .number()

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Machine, machineSchema } from "../machine/machine.ts";
 import { type Alloy, alloySchema } from "./alloy.ts";
-import { doseSchema, type ScriptedAction, scriptedActionSchema } from "./intervention.ts";
+import { DEFAULT_DOSE, doseSchema, type ScriptedAction, scriptedActionSchema } from "./intervention.ts";
 import { linkSchema, type LinkSpec } from "./link.ts";
 import { type PartSpec, partSchema } from "./part.ts";
 
@@ -48,7 +48,7 @@ export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
         "IN625 (the default), 15-5 PH, the path of a file from `bedtwin fit-strain`, or what it holds",
       ),
     layerUm: z.number().min(5).max(1000).default(40).describe("Layer thickness in micrometres"),
-    dose: doseSchema.default(1.5),
+    dose: doseSchema.default(DEFAULT_DOSE),
     parts: z.array(partSchema).min(1).max(1000),
     faults: z.array(faultSchema).max(1000).default([]),
     actions: z.array(scriptedActionSchema).max(10_000).default([]),

@@ -61,7 +61,8 @@ export const DESCRIPTIONS: Record<Holder | Variable | Method, string> = {
   "Status.AwaitingVerdict": "Whether the printer is waiting for its monitor",
   "Status.LastFrame": "The sequence number of the newest frame",
   "Status.ActionCount": "The length of the arrays in Log",
-  "Status.Dose": "The powder that the feeder is set to supply, as a share of what a layer needs",
+  "Status.Dose":
+    "The powder per layer that the feeder is set to, as a multiple of the layer's thickness times the bed's area",
 
   Log: "Every order that the printer accepted from an operator, oldest first. The arrays run side by side",
   "Log.Times": "ISO 8601, in UTC",

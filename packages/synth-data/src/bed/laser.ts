@@ -26,8 +26,6 @@ const DEVIATION_MM2 = 1;
 /** Melts each layer's sections into the bed, wherever their parts have moved to and there is powder to melt. */
 export class Laser {
   readonly anchorage: Anchorage;
-  /** How far the last exposure lowered the surface, summed over its pixels. */
-  sunkUm = 0;
   readonly #bed: Bed;
 
   constructor(bed: Bed, planes: PixelArrayPool) {
@@ -45,7 +43,6 @@ export class Laser {
     const defects = bed.marks.filter((mark) => mark.kind !== "collision");
     const melted: Spans[] = [];
     bed.marks = [];
-    this.sunkUm = 0;
     for (const [value, section] of splitSpans(reference)) {
       const part = parts.get(value & ~SUPPORT)!;
       if (value < SUPPORT) part.plannedMm3 += this.#volumeMm3(section);
@@ -104,7 +101,6 @@ export class Laser {
     const { heightUm, metalUm, material, owner, planeUm, layerUm, grid } = this.#bed;
     const meltDepthUm = layerUm / PACKING;
     forEachRun(spans, grid.width, (first, end, _row, value) => {
-      let sunkUm = 0;
       for (let index = first; index < end; index++) {
         const solidUm = metalUm[index] - planeUm;
         // A ridge of powder melts away into the pool rather than building on top of it.
@@ -114,13 +110,11 @@ export class Laser {
           depthUm < 0
             ? solidUm
             : powderTopUm - (1 - PACKING) * (depthUm < meltDepthUm ? depthUm : meltDepthUm);
-        sunkUm += heightUm[index] - topUm;
         heightUm[index] = topUm;
         metalUm[index] = planeUm + topUm;
       }
       material.fill(into, first, end);
       owner.fill(value & ~SUPPORT, first, end);
-      this.sunkUm += sunkUm;
     });
     return spans;
   }

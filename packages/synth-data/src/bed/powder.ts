@@ -1,11 +1,12 @@
-import { NOTHING, paintSpans, type Spans, subtractSpans, uniteSpans } from "@bedtwin/scene";
-import { Random } from "../random.ts";
+import { clamp, NOTHING, paintSpans, type Spans, subtractSpans, uniteSpans } from "@bedtwin/scene";
 import { type Bed, GRAIN_UM } from "./bed.ts";
+import { Feeder, needsAfter } from "./feeder.ts";
 import type { Lanes } from "./lanes.ts";
 import { forEachRun, whereBetween } from "./masks.ts";
 import { wallsOf } from "./pit.ts";
 import type { PixelArrayPool } from "./pixel-array-pool.ts";
-import type { Stroke } from "./stroke.ts";
+import { Slump } from "./slump.ts";
+import type { EventOrigin, Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
 /** Where the powder has gone, in cubic millimetres of loose powder. */
@@ -15,42 +16,37 @@ export interface PowderLedger {
   overflowMm3: number;
 }
 
-/** Below this dose, the heap before the blade is too small to level itself sideways. */
-const LEVELLING_DOSE = 0.8;
+const LOW_DOSE: EventOrigin = { key: "low-dose", cause: "low-dose" };
 
-/** The feeder's unevenness across the blade, as wavelengths and shares of the dose. It draws a short feed's fingers. */
-const FEED_WAVES: [lengthMm: number, share: number][] = [
-  [90, 0.035],
-  [23, 0.025],
-  [9, 0.015],
-  [3.7, 0.008],
-];
+/** Heights are kept to seven digits, so a lane that lacks no more than this has enough. */
+const ROUNDING_UM = 0.5;
 
 /** Spreads each dose over the bed, lane by lane, losing none of it. Amounts are µm of depth on one pixel. */
 export class Spreader {
   readonly ledger: PowderLedger = { suppliedMm3: 0, overflowMm3: 0 };
   readonly #bed: Bed;
   readonly #lanes: Lanes;
-  readonly #feed: Float64Array;
+  readonly #feeder: Feeder;
+  readonly #slump: Slump;
   /** Where the blade's edge passes in the present stroke, above its plane. */
   readonly #edgeUm: Float32Array;
-  /** What a layer needs in all: its own depth, and the sinking of the metal melted before it. */
-  #layerNeed = 0;
+  /** What each lane needs for the present layer, without what earlier layers lacked. */
+  #layerNeeds: Float64Array = new Float64Array();
+  /** What to blame for a hollow. It stays to blame until the hollow is filled. */
+  #shortage = LOW_DOSE;
 
   constructor(bed: Bed, lanes: Lanes, seed: number, planes: PixelArrayPool) {
     this.#bed = bed;
     this.#lanes = lanes;
-    this.#feed = feedProfile(lanes, new Random(seed, "feed"));
+    this.#feeder = new Feeder(lanes, bed.layerUm, seed);
+    this.#slump = new Slump(bed, seed);
     this.#edgeUm = planes.take(Float32Array, bed.heightUm.length);
   }
 
-  /** `dropUm` is how far the plate was lowered since the last stroke, and `sunk` how much melting swallowed. */
-  spread(stroke: Stroke, dropUm: number, sunk: number): void {
+  /** `dropUm` is how far the plate was lowered since the last stroke, and `melted` what the laser has melted since. */
+  spread(stroke: Stroke, dropUm: number, melted: Spans): void {
     const bed = this.#bed;
     const { width } = bed.grid;
-    const { count, steps } = this.#lanes;
-    if (dropUm > 0) this.#layerNeed = dropUm * count * steps + sunk;
-
     const shaped = this.#shapeEdge(stroke);
     const pits = uniteSpans(
       stroke.reliefs.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
@@ -58,36 +54,50 @@ export class Spreader {
     this.#sinkPlateUnder(pits);
     const uneven = uniteSpans([bed.disturbed, shaped]);
     const needs = this.#needs(uneven, dropUm);
-    const reach = new Int32Array(count).fill(steps);
-    const mm3 = bed.grid.mmPerPx ** 2 / 1000;
-    for (let lane = 0; lane < count; lane++) {
-      const dose = stroke.doses[lane];
-      const levelled = Math.min(1, Math.max(0, (dose - LEVELLING_DOSE) / (1 - LEVELLING_DOSE)));
-      const evenShare = (this.#layerNeed / count) * this.#feed[lane];
-      const supply = dose * ((1 - levelled) * evenShare + levelled * Math.max(0, needs[lane]));
-      this.ledger.suppliedMm3 += supply * mm3;
-      if (supply >= needs[lane]) this.ledger.overflowMm3 += (supply - needs[lane]) * mm3;
-      else reach[lane] = this.#runOut(lane, supply, dropUm);
+    if (dropUm > 0) {
+      // Metal that has lifted, or is still thin, sinks less than it would in a settled build.
+      const leastUm = dropUm * this.#lanes.steps;
+      this.#layerNeeds = needsAfter(melted, this.#lanes, dropUm).map((need, lane) =>
+        clamp(needs[lane], leastUm, need),
+      );
     }
+    const supplies = this.#feeder.supply(stroke, this.#layerNeeds);
+    const starved = this.#share(supplies, needs, dropUm);
+    const isDoseLow = supplies.some((supply, lane) => supply + ROUNDING_UM < this.#layerNeeds[lane]);
+    this.#shortage = stroke.shortage ?? (isDoseLow || starved.length === 0 ? LOW_DOSE : this.#shortage);
 
-    const starved = reach.some((step) => step < steps)
-      ? this.#lanes.spans([0, count], (lane) => reach[lane])
-      : NOTHING;
     const covered = subtractSpans(uneven, starved);
     const showing = this.#cover(covered);
-    this.#starve(starved, dropUm);
-    this.#starve(subtractSpans(pits, starved), 0);
+    forEachRun(starved, width, (first, end) => {
+      for (let index = first; index < end; index++) bed.heightUm[index] -= dropUm;
+    });
+    const unfed = uniteSpans([starved, pits, this.#slump.settle(starved)]);
+    this.#uncover(unfed);
     paintSpans(shaped, this.#edgeUm, width, 0);
 
     const raised = showing
       ? whereBetween(covered, width, bed.material, Material.raised, Material.raised)
       : NOTHING;
-    bed.disturbed = uniteSpans([shaped, starved, raised]);
-    const unfed = uniteSpans([starved, pits]);
-    bed.mark({ ...stroke.shortage, kind: "short-feed", spans: unfed, walls: wallsOf(unfed, bed) });
+    bed.disturbed = uniteSpans([shaped, unfed, raised]);
+    bed.mark({ ...this.#shortage, kind: "short-feed", spans: unfed, walls: wallsOf(unfed, bed) });
     for (const { heightUm: _, ...mark } of stroke.reliefs) {
       bed.mark({ ...mark, spans: subtractSpans(subtractSpans(mark.spans, unfed), raised) });
     }
+  }
+
+  /** Books each lane's powder, and returns the pixels that it does not reach. */
+  #share(supplies: Float64Array, needs: Float64Array, dropUm: number): Spans {
+    const { count, steps, grid } = this.#lanes;
+    const mm3 = grid.mmPerPx ** 2 / 1000;
+    const reach = new Int32Array(count).fill(steps);
+    supplies.forEach((supply, lane) => {
+      this.ledger.suppliedMm3 += supply * mm3;
+      if (supply + ROUNDING_UM >= needs[lane]) this.ledger.overflowMm3 += (supply - needs[lane]) * mm3;
+      else reach[lane] = this.#runOut(lane, supply, dropUm);
+    });
+    return reach.some((step) => step < steps)
+      ? this.#lanes.spans([0, count], (lane) => reach[lane])
+      : NOTHING;
   }
 
   /** A pit that was dug before the build's first layer may be deeper than the build is high. */
@@ -167,33 +177,16 @@ export class Spreader {
     return showing;
   }
 
-  #starve(spans: Spans, dropUm: number): void {
+  /** Finds what lies on top where no new powder does. */
+  #uncover(spans: Spans): void {
     const { heightUm, metalUm, material, planeUm, grid } = this.#bed;
     forEachRun(spans, grid.width, (first, end) => {
       for (let index = first; index < end; index++) {
-        heightUm[index] -= dropUm;
         if (heightUm[index] - (metalUm[index] - planeUm) >= GRAIN_UM) material[index] = Material.stale;
         else material[index] = metalUm[index] > 0 ? Material.uncovered : Material.plate;
       }
     });
   }
-}
-
-/** Each lane's share of an even dose. The shares average exactly 1. */
-function feedProfile({ count, grid }: Lanes, random: Random): Float64Array {
-  const waves = FEED_WAVES.map(([lengthMm, share]) => ({
-    turnPerLane: (2 * Math.PI * grid.mmPerPx) / (lengthMm * random.between(0.7, 1.4)),
-    phase: random.between(0, 2 * Math.PI),
-    share,
-  }));
-  const shares = Float64Array.from({ length: count }, (_, lane) =>
-    waves.reduce(
-      (sum, { turnPerLane, phase, share }) => sum + share * Math.sin(lane * turnPerLane + phase),
-      1,
-    ),
-  );
-  const mean = shares.reduce((sum, share) => sum + share) / count;
-  return shares.map((share) => share / mean);
 }
 
 /** Several times as fast in a loop over pixels as `Math.max`, which must look out for NaN and -0. */

@@ -46,10 +46,12 @@ export class Stroke {
   readonly lanes: Lanes;
   readonly layer: number;
   readonly attempt: number;
-  /** For each lane, the powder supplied as a share of what the layer needs. */
-  readonly doses: Float32Array;
-  /** What to blame if the powder runs out. */
-  shortage: EventOrigin = { key: "low-dose", cause: "low-dose" };
+  /** The powder that the feeder is set to give, as a multiple of the layer's thickness times the bed's area. */
+  readonly dose: number;
+  /** For each lane, the share of its need that a faulty feeder lets through. Infinity where the feeder is sound. */
+  readonly sharesOfNeed: Float64Array;
+  /** The fault to blame if the powder runs out. */
+  shortage?: EventOrigin;
   readonly reliefs: Relief[] = [];
   readonly lumps: Lump[] = [];
   readonly #seed: number;
@@ -59,7 +61,8 @@ export class Stroke {
     this.lanes = lanes;
     this.layer = layer;
     this.attempt = attempt;
-    this.doses = new Float32Array(lanes.count).fill(dose);
+    this.dose = dose;
+    this.sharesOfNeed = new Float64Array(lanes.count).fill(Infinity);
   }
 
   /** Draws a line along the stroke. */

@@ -43,7 +43,7 @@ export const drawingSchema = z.strictObject({
       "short-feed": 0.9,
       debris: 0.9,
       spatter: 2,
-      anomaly: 0,
+      anomaly: 0.5,
       deviation: 0.3,
     })
     .describe("How often each kind is drawn, beside the others"),

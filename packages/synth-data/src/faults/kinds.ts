@@ -2,6 +2,7 @@ import type { Plan, Scenario } from "@bedtwin/scene";
 import { z } from "zod";
 import type { Lanes } from "../bed/lanes.ts";
 import { Random } from "../random.ts";
+import { anomaly } from "./anomaly.ts";
 import { bumpedMount } from "./bumped-mount.ts";
 import { deadLamp } from "./dead-lamp.ts";
 import { debris } from "./debris.ts";
@@ -20,8 +21,10 @@ import { warp } from "./warp.ts";
 /** A new kind of fault is a file in this folder, named here. */
 const OF_PROCESS = [shortFeed, streak, hopping, debris, warp, drift, spatter];
 const OF_CAMERA = [deadLamp, foggingWindow, lostFocus, bumpedMount, recoaterInView, frozenFrame];
-const KINDS = [...OF_PROCESS, ...OF_CAMERA];
-const FAMILIES = { process: OF_PROCESS, camera: OF_CAMERA, any: KINDS };
+const KINDS = [...OF_PROCESS, anomaly, ...OF_CAMERA];
+
+/** What a `random` fault draws from. An anomaly is there only when it is asked for by name. */
+const FAMILIES = { process: OF_PROCESS, camera: OF_CAMERA, any: [...OF_PROCESS, ...OF_CAMERA] };
 
 type NameOf<Kinds extends FaultKind<z.ZodObject>[]> = z.output<Kinds[number]["schema"]>["kind"];
 export type FaultName = NameOf<typeof KINDS>;

@@ -45,11 +45,13 @@ export const shortFeed = defineFault({
             { reach: dose, lane, halfWidth, depthUm: 1000 * spec.depthMm },
             draw("pit"),
           );
-          if (stroke.doses[0] <= context.usualDose) stroke.leave(origin, "short-feed", pit);
+          if (stroke.dose <= context.usualDose) stroke.leave(origin, "short-feed", pit);
           return;
         }
         // The fault is in the feeder, so an operator who raises the dose gets that much more through it.
-        for (let lane = first; lane < end; lane++) stroke.doses[lane] *= dose / context.usualDose;
+        const share = dose * (context.usualDose > 0 ? stroke.dose / context.usualDose : 1);
+        const { sharesOfNeed } = stroke;
+        for (let lane = first; lane < end; lane++) sharesOfNeed[lane] = Math.min(sharesOfNeed[lane], share);
       },
     };
   },

@@ -1,18 +1,20 @@
 import { clamp, type Machine, type Plan, type SurfaceDefect } from "@bedtwin/scene";
 import type { FaultSpec } from "../faults/kinds.ts";
 import type { Random } from "../random.ts";
+import { randomPit } from "./random-pit.ts";
 
 type Drawer = (random: Random, plan: Plan, layer: number) => FaultSpec[];
 
-/** For each kind of defect, what draws faults that show as one in a given layer. The scenario's dose must be 1. */
+/** For each kind of defect, what draws faults that show as one in a given layer. */
 export const FAULTS_SHOWING: Record<SurfaceDefect, Drawer> = {
   "super-elevation": lift,
   streak: streaks,
   hopping,
-  "short-feed": shortFeed,
+  "short-feed": (random, plan, layer) =>
+    random.chance(0.5) ? [randomPit(random, plan, layer)] : shortFeed(random, plan, layer),
   debris,
   spatter: soot,
-  anomaly: () => [],
+  anomaly: scars,
 };
 
 /** Each kind, and its chance in a layer. */
@@ -23,16 +25,23 @@ const KINDS: [Drawer, number][] = [
   [debris, 0.18],
   [lift, 0.2],
   [soot, 0.12],
+  [scars, 0.08],
 ];
 
-/** Faults that are strong enough to show at once. The scenario's dose must be 1. */
+const PIT_CHANCE = 0.22;
+
+/** Faults that are strong enough to show at once. */
 export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
   if (random.chance(0.025)) return shortFeed(random, plan, 1);
   const faults = random.chance(0.4) ? smudges(random, plan) : [];
   if (random.chance(plan.machine.look.melt.brightness < 1 ? 0.3 : 0.05))
     faults.push(...soot(random, plan, 1));
+  // A pit that starts in the second layer has the first layer's parts standing in it.
+  const hasPit = random.chance(PIT_CHANCE);
+  if (hasPit) faults.push(randomPit(random, plan, random.chance(0.8) ? 1 : 2));
+  const kinds = KINDS.filter(([draw]) => !hasPit || draw !== shortFeed);
   for (let layer = 2; layer <= plan.layerCount; layer++) {
-    for (const [draw, chance] of KINDS) if (random.chance(chance)) faults.push(...draw(random, plan, layer));
+    for (const [draw, chance] of kinds) if (random.chance(chance)) faults.push(...draw(random, plan, layer));
   }
   return faults;
 }
@@ -128,6 +137,7 @@ function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSp
 
 /** Edges that lift in the layer before, so as to stand through this layer's powder. */
 function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[] {
+  const isLip = random.chance(0.45);
   return parts
     .filter((_, index) => index === 0 || random.chance(0.6))
     .map(({ id }, index) => ({
@@ -136,8 +146,18 @@ function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[]
       part: id,
       umPerLayer: random.chance(0.8) ? random.between(55, 160) : random.between(160, 330),
       towardsDeg: random.chance(0.4) ? 90 * random.integer(0, 3) : random.between(0, 360),
-      sizeMm: grid.mmPerPx * random.logBetween(6, index === 0 ? 130 : 70),
+      sizeMm: grid.mmPerPx * (isLip ? random.between(5, 18) : random.logBetween(6, index === 0 ? 130 : 70)),
     }));
+}
+
+function scars(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
+  const [widthMm, depthMm] = machine.bedMm;
+  return times(random.integer(1, 2), () => {
+    const sizeMm = Math.min(200, grid.mmPerPx * random.logBetween(12, 150));
+    const heightUm = Math.min(5000, grid.mmPerPx * random.logBetween(250, 2500));
+    const at: [number, number] = [widthMm * random.between(0.1, 0.9), depthMm * random.between(0.1, 0.9)];
+    return [{ kind: "anomaly", layer, at, sizeMm, heightUm }];
+  });
 }
 
 function soot(random: Random, { grid }: Plan, layer: number): FaultSpec[] {

@@ -1,4 +1,5 @@
 import {
+  DEFAULT_DOSE,
   decodeFrame,
   encodeFrame,
   type GreyImage,
@@ -53,7 +54,16 @@ export async function photographTwin(
     reference: () => metal,
   };
   const simulation = new Simulation(
-    { name: plan.name, seed, machine, layerUm: LAYER_UM, dose: 1.5, parts: [], faults: [], actions: [] },
+    {
+      name: plan.name,
+      seed,
+      machine,
+      layerUm: LAYER_UM,
+      dose: DEFAULT_DOSE,
+      parts: [],
+      faults: [],
+      actions: [],
+    },
     plan,
   );
   const send = async (): Promise<GreyImage> =>

@@ -1,4 +1,4 @@
-import type { Machine, Plan } from "@bedtwin/scene";
+import { DEFAULT_DOSE, type Machine, type Plan } from "@bedtwin/scene";
 import type { PixelArrayPool } from "../../bed/pixel-array-pool.ts";
 import type { View } from "../../camera/frame-labels.ts";
 import { randomMachine } from "../../camera/random-machine.ts";
@@ -68,7 +68,7 @@ export async function drawnBuild(
         seed: own.integer(2 ** 40, 2 ** 52),
         machine,
         layerUm: LAYER_UM,
-        dose: 1,
+        dose: DEFAULT_DOSE,
         parts: [],
         faults: drawFaults(own, stretch, settings, turn),
         actions: [],

@@ -68,9 +68,13 @@ function scaled(fault: FaultSpec, layers: FaultLayers, strength: number): FaultS
         heightUm: strength * (fault.heightUm! + RIPPLE_UM_PER_MM * fault.periodMm),
       };
     case "short-feed":
+      // A pit is older than the stretch, so no metal of the stretch stands in it.
+      if (fault.depthMm) return { ...fault, fromLayer: 1, depthMm: Math.min(50, strength * fault.depthMm) };
       return { ...fault, ...lasting, dose: Math.max(0, 1 - strength * (1 - fault.dose!)) };
     case "spatter":
       return { ...fault, ...lasting, strength: Math.min(1, strength * fault.strength!) };
+    case "anomaly":
+      return { ...fault, ...lasting, heightUm: strength * fault.heightUm! };
     case "debris":
       return { ...fault, sizeMm: strength * fault.sizeMm! };
     case "warp": {

@@ -1,5 +1,5 @@
 import { fitLighting, type Lighting } from "@bedtwin/monitor";
-import { type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
+import { DEFAULT_DOSE, type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
 import {
   addDistractions,
   Random,
@@ -68,7 +68,14 @@ export function* framesOfBuild(
   const plan = randomPlan(random, machine, LAYERS);
   const faults = plain && random.chance(0.5) ? [] : randomFaults(random, plan);
   const { name, layerUm } = plan;
-  const scenario = { name, seed: random.integer(...TRAINING_SEEDS), machine, layerUm, dose: 1, faults };
+  const scenario = {
+    name,
+    seed: random.integer(...TRAINING_SEEDS),
+    machine,
+    layerUm,
+    dose: DEFAULT_DOSE,
+    faults,
+  };
   const simulation = new Simulation({ ...scenario, parts: [], actions: [] }, plan);
   const rectifier = view === "oblique" ? new Rectifier(machine.camera, plan.grid) : undefined;
   const zoom = randomZoom(random, sidePx);
@@ -123,5 +130,5 @@ function oldMetalLooksFresh(simulation: Simulation): boolean {
 }
 
 function isShortOfPowder(simulation: Simulation): boolean {
-  return simulation.labels().marks.some(({ kind }) => kind === "short-feed");
+  return simulation.labels().marks.some(({ kind, walls }) => kind === "short-feed" && !walls);
 }
