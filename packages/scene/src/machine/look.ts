@@ -34,7 +34,7 @@ const mapSchema = z
     "What the light is multiplied by in each of equal cells of the raw frame, row by row from the top",
   );
 
-const tonesSchema = z.array(z.number().min(0.02).max(20)).max(16);
+const tonesSchema = z.array(z.number().min(0.02).max(40)).max(16);
 
 /**
  * How a machine's bed looks to its camera. A `brightness` is a multiple of clean powder's. Contrasts are

@@ -96,11 +96,11 @@ export class Camera {
   #stain(shot: LampSetting, surface: Surface, metal: Spans): void {
     const { look } = this.#machine;
     if (metal.length === 0 || !hasStains(look)) return;
-    const { reflectance, beam } = shot;
+    const { reflectance } = shot;
     const unstained = reflectance.values.slice();
     this.#unstained.set(shot, unstained);
     addSootShadows(reflectance, surface, metal, this.#machine, this.#seed);
-    if (surface.phase === "recoat") addGhosts(reflectance, surface, metal, look.ghosts, beam, this.#seed);
+    if (surface.phase === "recoat") addGhosts(reflectance, surface, metal, this.#machine, this.#seed);
     forEachRun(hiddenBy(this.#condition.obstructions), surface.grid.width, (first, end) =>
       reflectance.values.set(unstained.subarray(first, end), first),
     );

@@ -1,7 +1,6 @@
-import { dilateSpans, type Look, shiftSpans, SpanReader, type Spans, subtractSpans } from "@bedtwin/scene";
+import { dilateSpans, type Machine, shiftSpans, SpanReader, type Spans, subtractSpans } from "@bedtwin/scene";
 import { Material, type Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
-import type { Beam } from "./lighting.ts";
 import type { Reflectance } from "./reflectance.ts";
 import { hash, hashKey, Pattern } from "./texture.ts";
 
@@ -10,10 +9,10 @@ export function addGhosts(
   reflectance: Reflectance,
   { grid, layer, attempt, material }: Surface,
   buried: Spans,
-  { contrast, outline, glints }: Look["ghosts"],
-  beam: Beam,
+  { look, gasFlow }: Machine,
   seed: number,
 ): void {
+  const { contrast, outline, glints } = look.ghosts;
   if (buried.length === 0 || (contrast === 0 && outline === 0 && glints === 0)) return;
   const random = new Random(seed, "ghosts", layer, attempt);
   const [uneven, key] = [new Pattern(8, random), hashKey(random)];
@@ -30,9 +29,10 @@ export function addGhosts(
       }
     }
   };
-  // The step at a part's edge shows most on the side that faces the lamp.
-  const inner = shiftSpans(buried, grid, Math.round(-2 * beam.x), Math.round(-2 * beam.y));
-  tint(buried, contrast - outline / 2, glints / 8);
+  // Spatter builds up a part's downwind edge. The bed's y runs up the rows.
+  const step = gasFlow === "+x" || gasFlow === "-y" ? -2 : 2;
+  const inner = shiftSpans(buried, grid, gasFlow.endsWith("x") ? step : 0, gasFlow.endsWith("y") ? step : 0);
+  tint(buried, contrast - outline / 2, glints / 25);
   tint(subtractSpans(buried, inner), outline, glints);
   if (outline !== 0) tint(dilateSpans(buried, grid, 1), outline / 2, 0);
 }

@@ -9,6 +9,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
   const brightMetal = melt.brightness > 1.3;
   // Operators set the exposure so that bright metal is not all white.
   const grey = random.chance(0.4) ? random.between(105, 145) : random.between(40, brightMetal ? 185 : 215);
+  const sootShadows = randomSootShadows(random, mmPerPx);
   const noisy = random.chance(0.08);
   const staleLooksFresh = random.chance(0.16);
   return {
@@ -43,8 +44,8 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       soot: random.between(0.28, 0.7),
       flecks: random.chance(0.5) ? random.between(0, 0.2) : random.between(0.2, 0.9),
     },
-    sootShadows: randomSootShadows(random, mmPerPx),
-    ghosts: randomGhosts(random),
+    sootShadows,
+    ghosts: randomGhosts(random, sootShadows.afterRecoat > 0 ? 0.7 : 0.3),
     melt,
     support: randomSupport(random, melt, mmPerPx),
     raised: {
@@ -108,22 +109,22 @@ export function plainLook(random: Random, mmPerPx: number): Look {
 }
 
 function randomSootShadows(random: Random, mmPerPx: number): Look["sootShadows"] {
-  const darkening = random.chance(0.45) ? random.between(0.04, 0.35) : 0;
+  const darkening = random.chance(0.45) ? random.between(0.05, 0.38) : 0;
   return {
-    afterExposure: darkening * random.between(0.3, 1.1),
+    afterExposure: darkening * random.between(0.4, 1.3),
     afterRecoat: darkening,
     lengthMm: mmPerPx * random.logBetween(3, 50),
     dragMm: mmPerPx * random.logBetween(1, 50),
-    blurMm: mmPerPx * random.logBetween(0.5, random.chance(0.7) ? 8 : 35),
+    blurMm: mmPerPx * (random.chance(0.7) ? random.logBetween(0.3, 4) : random.logBetween(4, 35)),
   };
 }
 
-function randomGhosts(random: Random): Look["ghosts"] {
-  if (random.chance(0.55)) return { contrast: 0, outline: 0, glints: 0 };
+function randomGhosts(random: Random, chance: number): Look["ghosts"] {
+  if (!random.chance(chance)) return { contrast: 0, outline: 0, glints: 0 };
   return {
-    contrast: random.between(-0.1, 0.12) * random.between(0.3, 1),
+    contrast: random.between(-0.1, 0.12) * random.next(),
     outline: random.chance(0.5) ? 0 : random.between(-0.06, 0.05),
-    glints: random.chance(0.5) ? 0 : random.logBetween(0.003, 0.08),
+    glints: random.chance(0.4) ? 0 : random.logBetween(0.01, 0.2),
   };
 }
 
@@ -143,7 +144,9 @@ function randomChamber(random: Random, sideMm: number): Look["chamber"] {
     apronMm: sideMm * random.logBetween(0.005, cornerMm > 0 ? 0.05 : 0.12),
     round: shape === "circled",
     cornerMm,
-    brightness: random.chance(0.4) ? random.logBetween(0.1, 0.5) : random.between(0.5, 1),
+    brightness: random.chance(shape === "round" ? 0.2 : 0.4)
+      ? random.logBetween(0.1, 0.5)
+      : random.between(0.5, 1),
     ledges: 3,
     crumbsMm: random.chance(0.35) ? random.logBetween(0.6, 4) : 0,
     boltHoles: random.chance(0.1) ? random.between(0.03, 0.3) : 0,

@@ -7,8 +7,13 @@ export function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
   const dark = (): number => random.between(0.2, 0.8) / melt.brightness;
   const bright = (): number => random.between(1.15, 2) / melt.brightness;
   const draw = random.next();
-  if (draw < 0.5) return melt;
-  if (draw < 0.65) return { ...melt, tones: [0.85, 0.93, 1, 1.08, 1.18] };
+  if (draw < 0.47) return melt;
+  if (draw < 0.55) {
+    const white = random.between(2.5, 5) / melt.brightness;
+    const skinMm = mmPerPx * random.between(1.2, 4);
+    return { ...melt, tones: [white, white, dark()], skinTones: [dark(), white], skinMm };
+  }
+  if (draw < 0.66) return { ...melt, tones: [0.85, 0.93, 1, 1.08, 1.18] };
   if (draw < 0.78) return { ...melt, tones: [1, dark(), dark(), bright(), bright()] };
   if (draw < 0.88) return { ...melt, tones: [dark(), dark(), 1], skinTones: [bright()] };
   return { ...melt, tones: [1, dark(), bright()], skinTones: [bright(), bright(), dark()] };

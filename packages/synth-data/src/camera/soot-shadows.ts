@@ -19,10 +19,10 @@ const CELL_PX = 4;
 const SUPPORT_SHARE = 0.3;
 
 /** The share of a shadow that shows over buried metal, where the old powder was melted away. */
-const OVER_METAL = 0.35;
+const OVER_METAL = 0.3;
 
 /** Only the thickest soot, this share of a shadow's length, shows through the next layer. */
-const BURIED_LENGTH = 0.4;
+const BURIED_LENGTH = 0.3;
 
 /** Less darkening than this is less than half a step of reflectance. */
 const UNSEEN = 0.004;
@@ -53,16 +53,20 @@ export function addSootShadows(
   const coverage = cells.values.slice();
   smear(cells, gasFlow, ((phase === "recoat" ? BURIED_LENGTH : 1) * lengthMm) / cellMm);
   if (phase === "recoat") {
+    // The soot on the metal was melted into it.
+    cells.values = cells.values.map((soot, at) =>
+      coverage[at] > 0.9 ? soot / 4 : soot * (1 - 0.3 * coverage[at]),
+    );
     const dragged = { ...cells, values: cells.values.slice() };
     smear(dragged, recoater.direction, dragMm / cellMm);
-    cells.values = cells.values.map((soot, at) => (soot + dragged.values[at]) / 2);
+    cells.values = cells.values.map((soot, at) => Math.max(soot, 0.5 * soot + dragged.values[at]));
   }
   for (const direction of ["+x", "-x", "+y", "-y"] as const) smear(cells, direction, blurMm / cellMm / 1.4);
 
   const random = new Random(seed, "soot-shadows", layer, phase);
   const [uneven, grain, key] = [new Pattern(8, random), new Pattern(0.8, random), hashKey(random)];
   // The stated darkening is that of the thickest soot outside the parts.
-  const thickest = cells.values.reduce((most, soot, at) => (coverage[at] ? most : Math.max(most, soot)), 0.2);
+  const thickest = cells.values.reduce((most, soot, at) => (coverage[at] ? most : Math.max(most, soot)), 0.1);
   const gain = (darkening * random.between(0.8, 1.2)) / thickest;
   // Fresh soot lies in grains, which the next layer smooths over.
   const graininess = phase === "recoat" ? 0.06 : 0.16;

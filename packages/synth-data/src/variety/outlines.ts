@@ -32,6 +32,15 @@ export function solid(random: Random, radius: number): Outline {
   return [randomLoop(random, radius)];
 }
 
+/** A disc or a square, or a bar that is `stretch` times as long as it is wide. */
+export function coupon(random: Random, radius: number, stretch: number): Outline {
+  return [
+    stretch === 1 && random.chance(0.45)
+      ? regular(32, radius)
+      : rectangle(1.8 * stretch * radius, 1.8 * radius),
+  ];
+}
+
 export function drawOutline(outline: Outline, at: Point, turn: number, grid: Grid, value: number): Spans {
   const edges: number[] = [];
   for (const loop of outline) {
