@@ -1,8 +1,14 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { faultSchema } from "@bedtwin/synth-data";
-import { expect, test } from "vitest";
+import { loadPolicy } from "@bedtwin/monitor";
+import { faultSchema, loadScenario } from "@bedtwin/synth-data";
+import { strToU8, unzipSync, zipSync } from "fflate";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { inPageWords } from "../src/page/twin/page-words.ts";
+import { openDraft, planDraft, readDraft } from "../src/server/twin/drafts.ts";
+import { takeDrop } from "../src/server/twin/dropped-files.ts";
 import { faultForms } from "../src/server/twin/fault-forms.ts";
+import { savedScenarioOf } from "../src/server/twin/saved-scenario.ts";
 import { Uploads } from "../src/server/twin/uploads.ts";
 import { job, temporaryFolder, viewedStore } from "./fixture.ts";
 import { wedgeStl } from "./wedge.ts";
@@ -39,7 +45,7 @@ test("a page's scenario takes its parts from its uploads, and can name no other 
     { parts: sphere, background: folder },
     { parts: sphere, machine: outside },
   ]) {
-    const refusal = { status: 400, error: expect.stringContaining("Drop that file together with it") };
+    const refusal = { status: 400, error: expect.stringContaining("Drop that file here too") };
     expect(await post("twin/open", { source: named })).toEqual(refusal);
   }
 
@@ -50,20 +56,117 @@ test("a page's scenario takes its parts from its uploads, and can name no other 
   await viewer.close();
   viewer.close = async () => {};
   await expect(viewer.build("demo", {})).rejects.toThrow("The viewer has stopped");
-  expect(readdirSync(join(folder, "uploads"))).toEqual([]);
 });
 
-test("an upload that one viewer has built outlasts another viewer that was sent it too", async () => {
+const JOB = "parts: [{ file: wedge.stl }]\nfaults: [{ kind: debris, layer: 7 }]";
+
+/** Drops files on one plate as the page does, with no server between. */
+function plate() {
   const folder = temporaryFolder();
-  const [idle, building] = [new Uploads(folder), new Uploads(folder)];
-  const bytes = Buffer.from(wedgeStl);
-  await idle.add("spare.stl", bytes);
-  await idle.add("wedge.stl", bytes);
-  const key = await building.add("wedge.stl", bytes);
-  await building.keep([key]);
-  await Promise.all([idle.close(), building.close()]);
-  expect(readdirSync(idle.folder)).toEqual([key.split("/")[0]]);
-  expect(readFileSync(join(idle.folder, key), "utf8")).toBe(wedgeStl);
+  vi.stubEnv("XDG_CACHE_HOME", folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const uploads = new Uploads(folder);
+  const state = { parts: [], earlier: [], lost: [], waiting: undefined };
+  const drop = async (files) => {
+    const dropped = [];
+    for (const [name, content] of Object.entries(files))
+      dropped.push(await uploads.add(name, Buffer.from(content)));
+    const outcome = await takeDrop(uploads, { ...state, dropped });
+    state.earlier.unshift(...dropped);
+    Object.assign(state, { parts: outcome.parts ?? state.parts, waiting: outcome.waiting?.source });
+    return outcome;
+  };
+  return { folder, uploads, state, drop };
+}
+
+test.each([
+  ["together", [{ "wedge.stl": wedgeStl, "job.yaml": JOB }]],
+  ["the part first", [{ "wedge.stl": wedgeStl }, { "job.yaml": JOB }]],
+  ["the scenario first", [{ "job.yaml": JOB }, { "Wedge.STL": wedgeStl }]],
+  ["in a zip", [{ "saved.zip": zipSync({ "job.yaml": strToU8(JOB), "wedge.stl": strToU8(wedgeStl) }) }]],
+])("a scenario and its part, dropped %s, make the same job", async (_, drops) => {
+  const { uploads, drop } = plate();
+  let outcome;
+  for (const files of drops) outcome = await drop(files);
+  expect(outcome.replacement).toMatchObject({
+    name: "job",
+    parts: [{ id: 1 }],
+    faults: [{ kind: "debris", layer: 7 }],
+  });
+  expect(uploads.has(outcome.replacement.parts[0].file)).toBe(true);
+});
+
+test("a file that is no part is refused, a long name keeps its start, and a lost file goes back to its part", async () => {
+  const { state, drop } = plate();
+  await expect(drop({ "holiday.jpg": "JFIF" })).rejects.toThrow(
+    /^holiday.jpg is neither a part nor a scenario/,
+  );
+  await expect(drop({ "torn.stl": "solid x\nfacet" })).rejects.toThrow(/Cannot read/);
+  const name = `Düse ${"ü".repeat(120)}.stl`;
+  const [{ file }] = (await drop({ [name]: wedgeStl })).parts;
+  expect(file).toMatch(/\/Düse ü+\.stl$/);
+  expect((await drop({ [name]: wedgeStl })).parts.map(({ id }) => id)).toEqual([1, 2]);
+  state.lost = [file];
+  expect((await drop({ [name]: wedgeStl })).parts).toHaveLength(2);
+});
+
+test("a fault beyond the last layer is refused, in the page's words", async () => {
+  const { uploads } = plate();
+  const parts = [{ shape: "cylinder", diameterMm: 9, heightMm: 2 }];
+  const refusal = (job) =>
+    readDraft(uploads, { parts, ...job })
+      .then(planDraft)
+      .catch(({ message }) => inPageWords(message));
+  expect(await refusal({ faults: [{ kind: "debris", layer: 51 }] })).toMatch(
+    /^Fault 1: it starts in layer 51, but the build has only 50/,
+  );
+  expect(await refusal({ faults: [{ kind: "debris", layer: 50 }] })).toMatchObject({ layerCount: 50 });
+  expect(await refusal({ layerUm: 2 })).toBe("Layer (µm): must be at least 5, not 2");
+});
+
+test("Save holds the policy that judged the build, and the page opens it again", async () => {
+  const { store } = await viewedStore();
+  const { uploads } = plate();
+  const scenario = await loadScenario({ parts: [{ shape: "sphere", diameterMm: 9 }] });
+  const saved = async (policy) => {
+    const id = store.beginBuild(job(), "folder", {
+      model: { name: "m", sha256: null },
+      policy,
+      showsChamber: false,
+    });
+    store.setExtra(id, { scenario });
+    const { name, bytes } = await savedScenarioOf(store, store.build(id));
+    return { name, bytes, draft: await openDraft(uploads, await uploads.add(name, bytes)) };
+  };
+  const preset = await loadPolicy("three-patches");
+  expect(await saved(preset)).toMatchObject({ name: "block-1.yaml", draft: { policy: "three-patches" } });
+  const own = { ...preset, name: "ours", maxRecoats: 4 };
+  const { bytes, draft } = await saved(own);
+  expect(Object.keys(unzipSync(bytes))).toEqual(["block-2.yaml", "policy.yaml"]);
+  expect(await loadPolicy(uploads.locate(draft.policy))).toEqual(own);
+});
+
+test("an upload is kept for a week, and for good once it has been built", async () => {
+  const { folder, uploads } = plate();
+  const add = (name) => uploads.add(name, Buffer.from(wedgeStl));
+  const keys = [await add("old.stl"), await add("built.stl"), await add("recent.stl")];
+  await uploads.keep([uploads.locate(keys[1])]);
+  for (const key of keys.slice(0, 2)) utimesSync(uploads.locate(key), 0, 0);
+  await add("new.stl");
+  expect(keys.map((key) => new Uploads(folder).has(key))).toEqual([false, true, true]);
+  expect(readdirSync(join(folder, "uploads"))).toHaveLength(3);
+});
+
+test("copies of a request get one reply, and a key holds only for its own path", async () => {
+  const { viewer } = await viewedStore();
+  const upload = async (key, body, path = "twin/files?name=a.stl") =>
+    (
+      await fetch(`${viewer.url}api/${path}`, { method: "POST", body, headers: { "Idempotency-Key": key } })
+    ).json();
+  const [first, copy] = await Promise.all([upload("1", "one"), upload("1", "two")]);
+  expect([copy, await upload("1", "three")]).toEqual([first, first]);
+  expect(await upload("2", "three")).not.toEqual(first);
+  expect(await upload("1", "[]", "twin/lost")).toEqual([]);
 });
 
 test("orders need a live printer, and faults the viewer's own", async () => {

@@ -16,41 +16,49 @@ interface Props {
 
 /** Says why a build is not going on. */
 export function Banner({ progress, controls, commander, lost, children }: Props): ReactNode {
-  const { state, live, lastLayer, printer } = progress;
-  const silence = live ? "The monitor has lost the printer." : "The monitor left before the build ended.";
-  const reason =
-    state === "disconnected"
-      ? `${lost ?? controls?.failure ?? silence} This is the last that was heard.`
-      : printer.reason;
-  const question = state === "paused" && controls?.question;
+  const { state, job, lastLayer, printer, pause, controllable } = progress;
   const halt = !["building", "completed", "recorded"].includes(state) && (
     <p className="banner" data-state={state} role="alert">
       <strong>
         {STATES[state]} at layer {number(lastLayer)}
       </strong>
-      {reason}
+      {reasonOf(progress, lost ?? controls?.failure)}
     </p>
   );
+  const isPlateEmpty = job.parts.length > 0 && job.parts.every(({ id }) => printer.excluded.includes(id));
   return (
     <div className="banners">
-      {question ? (
-        <Question
-          key={`${question.layer} ${question.phase} ${question.attempt}`}
-          question={question}
-          commander={commander}
-        >
+      {pause?.question ? (
+        <Question key={JSON.stringify(printer.pausedAt)} question={pause.question} commander={commander}>
           {halt}
         </Question>
       ) : (
         halt
+      )}
+      {controllable && isPlateEmpty && (
+        <p className="banner" data-action="alarm" role="alert">
+          <strong>Every part is excluded</strong>
+          The printer has nothing left to melt.
+          <button disabled={commander.busy} onClick={() => commander.send({ action: "abort" })}>
+            Abort build
+          </button>
+        </p>
       )}
       {children}
       {commander.error && (
         <p className="banner" data-state="crashed" role="alert">
           <strong>The command failed</strong>
           {commander.error}
+          <button onClick={commander.clearError}>Dismiss</button>
         </p>
       )}
     </div>
   );
+}
+
+function reasonOf({ state, printer, pause }: BuildProgress, failure?: string | null): string {
+  if (state === "interrupted") return failure ?? "The monitor left before the build ended.";
+  if (state === "disconnected")
+    return `${failure ?? "The monitor has lost the printer."} This is the last that was heard.`;
+  return pause?.reason ?? printer.reason;
 }

@@ -41,12 +41,14 @@ export function Build({ id }: { id: number }): ReactNode {
 /** Every view of one build, sharing one cursor. */
 function Instrument({ followed, error }: { followed: FollowedBuild; error?: string }): ReactNode {
   const { progress: heard, lanes, spots } = followed;
-  const progress: BuildProgress = error ? { ...heard, state: "disconnected", controllable: false } : heard;
+  const progress: BuildProgress = error
+    ? { ...heard, state: "disconnected", controllable: false, pause: null }
+    : heard;
   const { id, job, state, revision, simulation } = progress;
   const controls = useSettings(id);
   const { settings } = controls;
-  const commander = useCommand(id);
-  const everyMs = progress.live || state === "disconnected" ? 500 : 60_000;
+  const commander = useCommand(progress);
+  const everyMs = progress.live || state === "interrupted" ? 1500 : 60_000;
   const offered = useServer<PrinterControls>(`builds/${id}/controls`, everyMs).value;
   const driving = { progress, controls: offered, commander };
 

@@ -14,10 +14,18 @@ export function ConfirmAbort({ onClose }: Props): ReactNode {
   );
 }
 
-export function ConfirmExclusion({ part, onClose }: Props & { part: BuildJob["parts"][number] }): ReactNode {
+interface ExclusionProps extends Props {
+  part: BuildJob["parts"][number];
+  /** No other part is still being built. */
+  isLast: boolean;
+}
+
+export function ConfirmExclusion({ part, isLast, onClose }: ExclusionProps): ReactNode {
   return (
     <Confirm title={`Exclude part ${part.id}, ${part.name}?`} yes="Exclude part" onClose={onClose}>
-      The printer stops melting it and goes on with the others.
+      {isLast
+        ? "It is the last part, so the printer will have nothing left to melt."
+        : "The printer stops melting it and goes on with the others."}
     </Confirm>
   );
 }

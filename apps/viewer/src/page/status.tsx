@@ -3,6 +3,7 @@ import type { BuildProgress } from "../server/api.ts";
 import type { PrinterControls } from "../server/twin/api.ts";
 import { ConfirmAbort } from "./confirm.tsx";
 import type { Commander } from "./data/use-command.ts";
+import { BuildAgain } from "./twin/build-again.tsx";
 import { MachinePanel } from "./twin/machine-panel.tsx";
 import { Menu } from "./twin/menu.tsx";
 import { TwinPanel } from "./twin/twin-panel.tsx";
@@ -42,6 +43,7 @@ export function Status({ progress, controls, commander }: Props): ReactNode {
           Save
         </a>
       )}
+      {controls?.isSavable && !progress.live && <BuildAgain id={id} commander={commander} />}
       {controllable && controls?.twin && (
         <Menu name="Faults">
           <TwinPanel progress={progress} />

@@ -45,6 +45,7 @@ export const STATES: Record<BuildState, string> = {
   stopped: "Stopped",
   crashed: "Crashed",
   disconnected: "Disconnected",
+  interrupted: "Interrupted",
   recorded: "Recorded",
 };
 

@@ -34,8 +34,11 @@ export interface Slab extends LayerRange {
   covers: Material[];
 }
 
-/** `recorded` is a folder's build that nobody watches any more. A folder does not say how a build ended. */
-export type BuildState = "building" | "paused" | Outcome | "disconnected" | "recorded";
+/**
+ * A `disconnected` build's monitor is waiting for its printer, and an `interrupted` one's has gone. `recorded` is a
+ * folder's build that nobody watches any more. A folder does not say how a build ended.
+ */
+export type BuildState = "building" | "paused" | Outcome | "disconnected" | "interrupted" | "recorded";
 
 export interface BuildSummary extends Pick<StoredBuild, "id" | "startedAt" | "lastLayer"> {
   name: string;
@@ -65,10 +68,18 @@ export interface IncidentMarker extends Pick<Incident, "id" | "kind" | "parts" |
   outline: Polygon[];
 }
 
+export interface PauseView {
+  reason: string;
+  /** The verdict that the printer is held for, if the policy wants it confirmed. */
+  question: Pick<StoredResult, "layer" | "action" | "reason" | "suggestion"> | null;
+}
+
 export interface BuildProgress extends Pick<StoredBuild, "id" | "job" | "printer" | "live" | "startedAt"> {
   state: BuildState;
   /** Whether the printer can be sent commands. */
   controllable: boolean;
+  /** Null unless the printer is paused. */
+  pause: PauseView | null;
   /** The lowest and highest layers that have a result. A recording may begin in the middle of its build. */
   firstLayer: number;
   lastLayer: number;

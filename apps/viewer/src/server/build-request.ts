@@ -33,8 +33,8 @@ export function buildOf(store: Store, context: Context): StoredBuild {
 
 export function stateOf({ outcome, live, printer, source }: StoredBuild): BuildState {
   if (outcome) return outcome;
-  if (!live && !source.startsWith("opc.tcp://")) return "recorded";
-  if (!live || printer.state === "disconnected") return "disconnected";
+  if (!live) return source.startsWith("opc.tcp://") ? "interrupted" : "recorded";
+  if (printer.state === "disconnected") return "disconnected";
   return printer.state === "paused" ? "paused" : "building";
 }
 

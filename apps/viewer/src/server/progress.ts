@@ -2,6 +2,7 @@ import { chartsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
 import type { BuildSummary, BuildProgress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { isControllable, stateOf } from "./build-request.ts";
+import { pauseOf } from "./pause.ts";
 import { layersPerSlab } from "./solids/slabs.ts";
 
 export function summaryOf(store: Store, build: StoredBuild): BuildSummary {
@@ -26,6 +27,7 @@ export function progressOf(build: StoredBuild, index: BuildIndex, after: number)
     startedAt,
     state: stateOf(build),
     controllable: isControllable(build),
+    pause: stateOf(build) === "paused" ? pauseOf(index.store, build) : null,
     firstLayer: Math.max(1, firstLayer),
     lastLayer,
     lastExposedLayer,

@@ -19,7 +19,7 @@ import { transportOf } from "./transport.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
 import { newBuildRoutes } from "./twin/new-build-routes.ts";
 import { Twin } from "./twin/twin.ts";
-import { MAX_UPLOAD_MB, Uploads } from "./twin/uploads.ts";
+import { MAX_UPLOAD_MB } from "./twin/uploads.ts";
 
 const DEFAULT_PORT = 4750;
 const MAX_REQUEST_MB = 2;
@@ -44,7 +44,7 @@ export interface Viewer {
   /** The SHA-256 of its certificate, if that is self-signed. */
   fingerprint?: string;
   /** Builds a scenario on the viewer's own printer, where the page can inject faults into it. */
-  build: Twin["build"];
+  build(scenario: string | object, options: Parameters<Twin["build"]>[1]): ReturnType<Twin["build"]>;
   close(): Promise<void>;
 }
 
@@ -55,7 +55,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
   const { server, scheme, fingerprint } = await transportOf(access, options.store, certificate);
   const folder = isForTrainees && access.token ? join(options.store, "class") : options.store;
   const store = new Store(folder, { mayBeReadOnly: Store.isIn(folder) });
-  const [twin, uploads] = [new Twin(folder), new Uploads(folder)];
+  const twin = new Twin(folder);
   const drills = drillRoutes(options);
   const closed = new AbortController();
   const app = new Hono()
@@ -70,7 +70,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     .use("/api/*", oncePerKey())
     .route("/api", routes(store, options, closed.signal))
     .route("/api/builds", controlRoutes(store, twin))
-    .route("/api/twin", newBuildRoutes(store, twin, uploads, { model, policy }))
+    .route("/api/twin", newBuildRoutes(store, twin, { model, policy }))
     .route("/api/drills", drills.app)
     .get("*", serveStatic({ root }))
     .onError((error, { req, json, text }) =>
@@ -91,13 +91,12 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
   return {
     url: `${scheme}://${access.name}:${(server.address() as AddressInfo).port}/${query}`,
     fingerprint,
-    build: (...job) => twin.build(...job),
+    build: (scenario, job) => twin.build(scenario, job),
     async close() {
       closed.abort();
       server.close();
       server.closeAllConnections();
       await Promise.all([once(server, "close"), twin.close(), drills.close()]);
-      await uploads.close();
       store.close();
     },
   };

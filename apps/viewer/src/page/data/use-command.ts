@@ -1,16 +1,33 @@
 import type { Order } from "@bedtwin/scene";
+import { useEffect, useEffectEvent } from "react";
+import type { BuildProgress } from "../../server/api.ts";
 import { post } from "./request.ts";
-import { type TaskState, useTask } from "./use-task.ts";
+import { type Task, useTask } from "./use-task.ts";
 
-export interface Commander extends TaskState {
-  /** Gives the printer orders, one after another. */
-  send(...orders: Order[]): void;
+export interface Commander extends Task {
+  /** Gives the printer an order, as an answer to the moment that the page shows. */
+  send(order: Order, options?: { thenResume: boolean }): void;
 }
 
-export function useCommand(id: number): Commander {
-  const { run, ...state } = useTask();
-  const give = async (orders: Order[]): Promise<void> => {
-    for (const order of orders) await post(`builds/${id}/orders`, order);
+export function useCommand({
+  id,
+  job,
+  printer,
+  state,
+  lastLayer,
+  lastExposedLayer,
+}: BuildProgress): Commander {
+  const task = useTask();
+  const clearError = useEffectEvent(task.clearError);
+  useEffect(() => clearError(), [state]);
+  const passing = {
+    layer: lastLayer,
+    phase: lastLayer > lastExposedLayer ? "recoat" : "exposure",
+    attempt: 1,
   };
-  return { ...state, send: (...orders) => run(() => give(orders)) };
+  const at = { build: job.build, ...(printer.pausedAt ?? passing) };
+  return {
+    ...task,
+    send: (order, options) => task.run(() => post(`builds/${id}/orders`, { ...order, ...options, at })),
+  };
 }

@@ -138,7 +138,11 @@ export function Watch(props: AttemptProps): ReactNode {
       </div>
       {unconfirmed?.action === "abort" && <ConfirmAbort onClose={decide} />}
       {unconfirmed?.action === "exclude-part" && (
-        <ConfirmExclusion part={started.parts.find(({ id }) => id === unconfirmed.part)!} onClose={decide} />
+        <ConfirmExclusion
+          part={started.parts.find(({ id }) => id === unconfirmed.part)!}
+          isLast={turn.excluded.length + 1 === started.parts.length}
+          onClose={decide}
+        />
       )}
     </div>
   );

@@ -97,6 +97,7 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
       {asked && (
         <ConfirmExclusion
           part={asked}
+          isLast={printer.excluded.length + 1 === job.parts.length}
           onClose={(isConfirmed) => {
             if (isConfirmed) commander.send({ action: "exclude-part", part: asked.id });
             setAsked(undefined);

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import type { Catalogue, Draft } from "../../server/twin/api.ts";
 import { post } from "../data/request.ts";
 import { useTask } from "../data/use-task.ts";
@@ -8,11 +8,18 @@ import { number, titleOf } from "../words.ts";
 import { FaultEditor } from "./fault-editor.tsx";
 import { FaultList } from "./fault-list.tsx";
 import { NumberField } from "./number-field.tsx";
+import { fileTitle, inPageWords } from "./page-words.ts";
 import { SpeedField } from "./speed-field.tsx";
+import { changeJob } from "./stored-job.ts";
 
 interface Props {
   catalogue: Catalogue;
   draft: Draft;
+  layersPerSecond: number | null;
+  /** The server does not answer, so the catalogue is out of date. */
+  isLost: boolean;
+  /** Whether every field on the page is valid. If not, it points the user to the first. */
+  checkFields(): boolean;
   parts: { id: number; name: string }[];
   /** Undefined while the plate cannot be built. */
   layerCount?: number;
@@ -20,15 +27,23 @@ interface Props {
 }
 
 /** Everything about a job but its parts, and the button that starts it. */
-export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: Props): ReactNode {
-  const { machines, policies, running } = catalogue;
-  const [how, setHow] = useState({ layersPerSecond: 4 as number | null, policy: policies[0] });
+export function JobSettings(props: Props): ReactNode {
+  const { catalogue, draft, layersPerSecond, isLost, checkFields, parts, layerCount, onChange } = props;
+  const { machines, policies } = catalogue;
+  const running = isLost ? null : catalogue.running;
+  const { policy = policies[0] } = draft;
   const [firstLayer, setFirstLayer] = useState<number>();
-  const { run, busy, error } = useTask();
+  const { run, busy, error, clearError } = useTask();
+  const outdateError = useEffectEvent(clearError);
+  useEffect(() => outdateError(), [draft, isLost]);
   const isOwnMachine = typeof draft.machine !== "string";
 
   const start = async (): Promise<void> => {
-    const { id } = await post<{ id: number }>("twin/start", { draft, ...how, replacing: running?.id });
+    const { id } = await post<{ id: number }>("twin/start", {
+      draft,
+      layersPerSecond,
+      replacing: running?.id,
+    });
     navigate(`/builds/${id}`);
   };
   const addFault = (fault: object, count?: number): void => {
@@ -46,6 +61,7 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
             Name
             <input
               value={draft.name}
+              required
               maxLength={200}
               onChange={({ target }) => onChange({ name: target.value })}
             />
@@ -66,6 +82,7 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
             label="Layer (µm)"
             min={5}
             max={1000}
+            required
             value={draft.layerUm}
             onChange={(layerUm) => layerUm && onChange({ layerUm })}
           />
@@ -74,6 +91,7 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
             title="Powder supplied, as a share of what a layer needs"
             min={0}
             max={5}
+            required
             value={draft.dose}
             onChange={(dose) => dose !== undefined && onChange({ dose })}
           />
@@ -82,6 +100,7 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
             title="The same seed gives the same frames"
             min={0}
             step={1}
+            required
             value={draft.seed}
             onChange={(seed) => seed !== undefined && onChange({ seed })}
           />
@@ -90,18 +109,15 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
             title="What the monitor does about its findings. Three patches asks you first."
           >
             Policy
-            <select value={how.policy} onChange={({ target }) => setHow({ ...how, policy: target.value })}>
-              {policies.map((name) => (
+            <select value={policy} onChange={({ target }) => onChange({ policy: target.value })}>
+              {[...new Set([...policies, policy])].map((name) => (
                 <option key={name} value={name}>
-                  {/[./\\]/.test(name) ? name : titleOf(name)}
+                  {/[./\\]/.test(name) ? fileTitle(name) : titleOf(name)}
                 </option>
               ))}
             </select>
           </label>
-          <SpeedField
-            value={how.layersPerSecond}
-            onChange={(layersPerSecond) => setHow({ ...how, layersPerSecond })}
-          />
+          <SpeedField value={layersPerSecond} onChange={(speed) => changeJob({ layersPerSecond: speed })} />
         </div>
         <div className="heading">
           <h2>Faults</h2>
@@ -126,7 +142,7 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
       <footer className="rows">
         {error && (
           <p className="error" role="alert">
-            {error}
+            {inPageWords(error)}
           </p>
         )}
         {running && !busy && (
@@ -134,7 +150,11 @@ export function JobSettings({ catalogue, draft, parts, layerCount, onChange }: P
             The printer is busy with <a href={`#/builds/${running.id}`}>{running.name}</a>.
           </p>
         )}
-        <button className="primary" disabled={!layerCount || busy} onClick={() => run(start)}>
+        <button
+          className="primary"
+          disabled={!layerCount || busy || isLost}
+          onClick={() => checkFields() && run(start)}
+        >
           {busy ? "Starting the printer…" : running ? "Abort that build and start this" : "Start build"}
         </button>
       </footer>

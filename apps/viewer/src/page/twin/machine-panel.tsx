@@ -56,8 +56,8 @@ export function MachinePanel({ progress, commander: { send, busy }, onAbort }: P
   );
 }
 
-function canRecoat({ state, lastLayer, lastExposedLayer }: BuildProgress): boolean {
-  return state === "paused" && lastLayer > lastExposedLayer;
+function canRecoat({ state, printer }: BuildProgress): boolean {
+  return state === "paused" && printer.pausedAt?.phase === "recoat";
 }
 
 interface SettingProps {

@@ -1,18 +1,20 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Catalogue } from "../../server/twin/api.ts";
 import { useServer } from "../data/use-server.ts";
 import { Notice } from "../header.tsx";
 import { number } from "../words.ts";
 import { JobSettings } from "./job-settings.tsx";
-import { inPageWords, nameOf, PartEditor } from "./part-editor.tsx";
+import { fileTitle, inPageWords } from "./page-words.ts";
+import { nameOf, PartEditor } from "./part-editor.tsx";
 import { PlatePlan } from "./plate-plan.tsx";
+import { changeJob } from "./stored-job.ts";
 import { type DraftPart, useDraft, usePreview } from "./use-draft.ts";
 import "./new-build.css";
 
 export function NewBuild(): ReactNode {
   const { value: catalogue, error } = useServer<Catalogue>("twin", 2000);
   useEffect(() => void (document.title = "New build · bedtwin"), []);
-  if (catalogue) return <Workbench catalogue={catalogue} />;
+  if (catalogue) return <Workbench catalogue={catalogue} lost={error} />;
   return error ? (
     <Notice title="Disconnected">{error} This page keeps trying.</Notice>
   ) : (
@@ -21,15 +23,20 @@ export function NewBuild(): ReactNode {
 }
 
 /** Where a job is made up: its parts on the left, the plate in the middle and the rest on the right. */
-function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
-  const { draft, base, busy, error, change, choose, drop } = useDraft();
-  const { preview, problem, isStale } = usePreview(draft);
+function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string }): ReactNode {
+  const { draft, base, waiting, layersPerSecond, busy, error, drops, change, choose, drop } = useDraft();
+  const { preview, problem, isStale } = usePreview(draft, drops);
+  const workbench = useRef<HTMLDivElement>(null);
   const [picked, setPicked] = useState<number>();
   const [isOver, setOver] = useState(false);
   const parts = draft.parts as DraftPart[];
   const selected = parts.find(({ id }) => id === picked) ?? parts.at(-1);
   const placed = (id: number): NonNullable<typeof preview>["parts"][number] | undefined =>
     preview?.parts.find((part) => part.id === id);
+
+  const trouble = lost
+    ? `${lost} Your job is kept, and this page keeps trying.`
+    : inPageWords(error ?? problem ?? "");
 
   const take = (files: FileList | null): void => {
     setPicked(undefined);
@@ -54,6 +61,7 @@ function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
 
   return (
     <div
+      ref={workbench}
       className="workbench"
       data-over={isOver}
       onDragOver={(event) => {
@@ -98,7 +106,7 @@ function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
             <input
               type="file"
               multiple
-              accept=".stl,.3mf,.obj,.cli,.yaml,.yml,.json"
+              accept=".stl,.3mf,.obj,.cli,.yaml,.yml,.json,.zip"
               onChange={({ target }) => {
                 take(target.files);
                 target.value = "";
@@ -146,14 +154,20 @@ function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
           <Notice title="This cannot be built yet">The line below says what to change.</Notice>
         ) : (
           <Notice title={busy || (isStale && parts.length > 0) ? "Reading…" : "Drop a part here"}>
-            STL, 3MF, OBJ or CLI, up to {catalogue.maxUploadMb} MB each; or a saved scenario together with its
-            parts. Or start from a built-in scenario, on the left.
+            STL, 3MF, OBJ or CLI, up to {catalogue.maxUploadMb} MB each; or a scenario, as saved from a build.
+            Or start from a built-in scenario, on the left.
           </Notice>
         )}
         <footer>
-          {(error ?? problem) ? (
+          {waiting && (
+            <p role="status">
+              The scenario “{fileTitle(waiting.source)}” needs {waiting.needs}. Drop that file here too.{" "}
+              <button onClick={() => changeJob({ waiting: undefined })}>Cancel</button>
+            </p>
+          )}
+          {trouble ? (
             <p className="error" role="alert">
-              {error ?? inPageWords(problem!)}
+              {trouble}
             </p>
           ) : (
             preview &&
@@ -171,8 +185,13 @@ function Workbench({ catalogue }: { catalogue: Catalogue }): ReactNode {
       <JobSettings
         catalogue={catalogue}
         draft={draft}
+        layersPerSecond={layersPerSecond}
+        isLost={lost !== undefined}
+        checkFields={() =>
+          workbench.current!.querySelector<HTMLInputElement>("input:invalid")?.reportValidity() ?? true
+        }
         parts={parts.map((part) => ({ id: part.id, name: nameOf(part) }))}
-        layerCount={problem || busy || parts.length === 0 ? undefined : preview?.layerCount}
+        layerCount={problem || busy || waiting || parts.length === 0 ? undefined : preview?.layerCount}
         onChange={change}
       />
     </div>

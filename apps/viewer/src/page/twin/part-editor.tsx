@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { PartPreview } from "../../server/twin/api.ts";
 import { number } from "../words.ts";
 import { NumberField } from "./number-field.tsx";
+import { fileTitle } from "./page-words.ts";
 import type { DraftPart } from "./use-draft.ts";
 
 const SUPPORTS = { auto: "Overhangs", base: "Base only", none: "None" };
@@ -24,6 +25,7 @@ export function PartEditor({ part, placed, onChange }: Props): ReactNode {
           key={name}
           label={`Centre ${name} (mm)`}
           min={0}
+          required
           disabled={!at}
           value={at?.[axis]}
           onChange={(mm) => mm !== undefined && onChange({ at: at!.with(axis, mm) as Point })}
@@ -68,16 +70,5 @@ export function PartEditor({ part, placed, onChange }: Props): ReactNode {
 }
 
 export function nameOf(part: DraftPart): string {
-  return part.name ?? ("file" in part ? part.file.replaceAll(/^.*\/|\.[^.]*$/g, "") : part.shape);
-}
-
-/** The planner advises on a scenario file's fields, which the page knows by their labels. */
-export function inPageWords(advice: string): string {
-  return advice
-    .replace(/;[^;]*`at`.*/, ". Move it, or press Arrange.")
-    .replace("in a scenario, ", "")
-    .replaceAll(/`scale: ([\d.]+)`/g, "Scale to $1")
-    .replaceAll("`scale`", "Scale")
-    .replaceAll("`rotateDeg`", "Turn")
-    .replaceAll("`raiseMm`", "Raise");
+  return part.name ?? ("file" in part ? fileTitle(part.file) : part.shape);
 }

@@ -1,6 +1,6 @@
 import type { Action } from "@bedtwin/scene";
 import { type ReactNode, useId, useState } from "react";
-import type { PrinterControls } from "../../server/twin/api.ts";
+import type { PauseView } from "../../server/api.ts";
 import type { Commander } from "../data/use-command.ts";
 import { number } from "../words.ts";
 
@@ -11,7 +11,7 @@ const WORDING: Partial<Record<Action, { asks: string; yes: string }>> = {
 };
 
 interface Props {
-  question: NonNullable<PrinterControls["question"]>;
+  question: NonNullable<PauseView["question"]>;
   commander: Commander;
   /** What is shown once the operator has chosen to stay paused. */
   children: ReactNode;
@@ -25,7 +25,7 @@ export function Question({ question, commander: { send, busy }, children }: Prop
   const wording = WORDING[action];
   if (isAnswered || !wording) return children;
   const agree = (): void =>
-    action === "recoat" ? send({ action: "recoat" }, { action: "resume" }) : setAnswered(true);
+    action === "recoat" ? send({ action: "recoat" }, { thenResume: true }) : setAnswered(true);
   return (
     <div className="banner question" data-action={action} role="alertdialog" aria-labelledby={heading}>
       <strong id={heading}>

@@ -1,72 +1,71 @@
-import { useEffect, useState } from "react";
-import type { Draft, Preview } from "../../server/twin/api.ts";
-import { post } from "../data/request.ts";
-import { useTask } from "../data/use-task.ts";
+import { useState } from "react";
+import type { Draft, Drop, DropOutcome, Preview } from "../../server/twin/api.ts";
+import { NoAnswerError, post } from "../data/request.ts";
+import { useStoredValue } from "../data/stored-value.ts";
 import { useLatest } from "../data/use-latest.ts";
+import { useTask } from "../data/use-task.ts";
+import { fileTitle } from "./page-words.ts";
+import { changeJob, type DraftJob, EMPTY_PLATE, replaceJob, storedJob } from "./stored-job.ts";
 
 export type DraftPart = Extract<Draft["parts"][number], { rotateDeg: number }>;
 
-export interface DraftJob {
-  /** The built-in scenario that the draft still is, if it has not been changed. */
-  base?: string;
-  draft: Draft;
-}
+const MAX_FILES = 1000;
 
-const EMPTY_PLATE: Draft = {
-  name: "New build",
-  seed: 1,
-  machine: "eos-m290",
-  layerUm: 40,
-  dose: 1.5,
-  parts: [],
-  faults: [],
-  actions: [],
-};
-
-/** A visit to another page of the viewer does not lose the job. */
-let remembered: DraftJob = { draft: EMPTY_PLATE };
-
-interface Editor extends DraftJob {
+interface DraftEditor extends DraftJob {
   busy: boolean;
   error?: string;
+  /** Counts the drops that have been taken. One may mend a draft without changing it, by bringing back a file. */
+  drops: number;
   change(fields: Partial<Draft>): void;
   /** A built-in scenario, or else an empty plate. */
   choose(name?: string): void;
-  /** Part files join the plate. A scenario file among them replaces it, and takes its parts from the rest. */
+  /** Part files join the plate. A scenario replaces it. */
   drop(files: File[], maxMb: number): void;
 }
 
-export function useDraft(): Editor {
-  const [job, setJob] = useState(remembered);
-  const { run, ...task } = useTask();
-  useEffect(() => void (remembered = job), [job]);
-
-  const drop = async (files: File[], maxMb: number): Promise<void> => {
-    const large = files.find(({ size }) => size > maxMb * 1e6);
-    if (large) throw new Error(`${large.name} has more than the ${maxMb} MB that a file may have.`);
-    const keys: string[] = [];
-    for (const body of files) {
-      const path = `twin/files?name=${encodeURIComponent(body.name)}`;
-      keys.push((await post<{ key: string }>(path, body)).key);
-    }
-    const source = keys.find((key) => /\.(ya?ml|json)$/i.test(key));
-    if (source) return setJob({ draft: await post("twin/open", { source, companions: keys }) });
-    // The job may have changed while the files were on their way.
-    const { draft } = remembered;
-    const name = draft.name === EMPTY_PLATE.name ? files[0].name.replace(/(?<=.)\.[^.]*$/, "") : draft.name;
-    const parts = [...draft.parts, ...keys.map((file) => ({ file }))];
-    setJob({ draft: await post("twin/open", { source: { ...draft, name, parts } }) });
-  };
-  const choose = async (base?: string): Promise<void> =>
-    setJob({ base, draft: base ? await post("twin/open", { source: base }) : EMPTY_PLATE });
-
+export function useDraft(): DraftEditor {
+  const job = useStoredValue(storedJob);
+  const [drops, setDrops] = useState(0);
+  const { run, busy, error, clearError } = useTask();
   return {
     ...job,
-    ...task,
-    change: (fields) => setJob({ draft: { ...job.draft, ...fields } }),
-    choose: (name) => run(() => choose(name)),
-    drop: (files, maxMb) => files.length > 0 && run(() => drop(files, maxMb)),
+    busy,
+    error,
+    drops,
+    change(fields) {
+      clearError();
+      changeJob({ base: "policy" in fields ? job.base : undefined, draft: { ...job.draft, ...fields } });
+    },
+    choose: (name) =>
+      run(async () => replaceJob(name ? await post("twin/open", { source: name }) : EMPTY_PLATE, name)),
+    drop: (files, maxMb) =>
+      files.length > 0 && run(() => takeFiles(files, maxMb).then(() => setDrops((count) => count + 1))),
   };
+}
+
+async function takeFiles(files: File[], maxMb: number): Promise<void> {
+  const large = files.find(({ size }) => size > maxMb * 1e6);
+  if (large) throw new Error(`${large.name} has more than the ${maxMb} MB that a file may have.`);
+  if (files.length > MAX_FILES) throw new Error(`Drop at most ${MAX_FILES} files at a time.`);
+  const used = storedJob.get().draft.parts.flatMap((part) => ("file" in part ? part.file : []));
+  const lost = await post<string[]>("twin/lost", used);
+  const dropped: string[] = [];
+  for (const file of files)
+    dropped.push((await post<{ key: string }>(`twin/files?name=${encodeURIComponent(file.name)}`, file)).key);
+
+  const { draft, files: earlier, waiting } = storedJob.get();
+  changeJob({ files: [...new Set([...dropped, ...earlier])].slice(0, MAX_FILES) });
+  const drop: Drop = { dropped, earlier, lost, parts: draft.parts, waiting: waiting?.source };
+  const { replacement, parts, ...outcome } = await post<DropOutcome>("twin/drop", drop);
+  if (replacement) return replaceJob(replacement);
+  if (!parts) return changeJob(outcome);
+  // The job's settings may have changed while the files were being read.
+  const now = storedJob.get().draft;
+  const isUnnamed = now.name === EMPTY_PLATE.name && now.parts.length === 0;
+  changeJob({
+    base: undefined,
+    draft: { ...now, parts, name: isUnnamed ? fileTitle(dropped[0]) : now.name },
+  });
 }
 
 interface Planned {
@@ -76,19 +75,23 @@ interface Planned {
 }
 
 /** The last plate that could be planned, and what is wrong with the present one. */
-export function usePreview(draft: Draft): Omit<Planned, "key"> & { isStale: boolean } {
-  const key = JSON.stringify(draft);
+export function usePreview(draft: Draft, drops: number): Omit<Planned, "key"> & { isStale: boolean } {
+  const plate = { ...draft, name: undefined, policy: undefined };
+  const key = JSON.stringify([plate, drops]);
   const planned = useLatest(key, plan);
   const [last, setLast] = useState<Preview>();
   if (planned && !planned.problem && planned.preview !== last) setLast(planned.preview);
-  return { preview: last, problem: planned?.problem, isStale: planned?.key !== key };
+  const isStale = planned?.key !== key;
+  return { preview: last, problem: isStale ? undefined : planned.problem, isStale };
 }
 
 async function plan(key: string): Promise<Planned> {
-  const draft: Draft = JSON.parse(key);
+  const [draft]: [Draft] = JSON.parse(key);
   if (draft.parts.length === 0) return { key };
-  return post<Preview>("twin/preview", draft).then(
-    (preview) => ({ key, preview }),
-    (error) => ({ key, problem: error.message }),
-  );
+  try {
+    return { key, preview: await post<Preview>("twin/preview", draft) };
+  } catch (error) {
+    if (error instanceof NoAnswerError) throw error;
+    return { key, problem: (error as Error).message };
+  }
 }

@@ -1,5 +1,5 @@
 // What the server and the page say to each other about driving a printer.
-import type { FrameResult, RecoatDirection } from "@bedtwin/monitor";
+import type { RecoatDirection } from "@bedtwin/monitor";
 import type { PixelPolygon, Point, Scenario } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
 
@@ -37,6 +37,25 @@ export type Draft = Omit<Scenario<FaultSpec>, "machine"> & {
   machine: string | Scenario<FaultSpec>["machine"];
 };
 
+/** Files that have been dropped on a job, by their keys. */
+export interface Drop {
+  dropped: string[];
+  /** Those that came before, newest first. */
+  earlier: string[];
+  /** The job's parts so far, and those of their files that the server was found to lack. */
+  parts: Draft["parts"];
+  lost: string[];
+  /** A scenario that came before, and still lacks a file. */
+  waiting?: string;
+}
+
+/** The job's new parts, or another job, or what a scenario lacks before it can become the job. */
+export interface DropOutcome {
+  parts?: Draft["parts"];
+  replacement?: Draft;
+  waiting?: { source: string; needs: string };
+}
+
 export interface PartPreview {
   id: number;
   name: string;
@@ -63,6 +82,4 @@ export interface PrinterControls {
   failure: string | null;
   /** Whether the build has a scenario to save. */
   isSavable: boolean;
-  /** The verdict that the printer is held for, if the policy wants it confirmed. */
-  question: Pick<FrameResult, "layer" | "phase" | "attempt" | "action" | "reason" | "suggestion"> | null;
 }

@@ -1,16 +1,27 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { loginFromEnvironment, PrinterClient, type Store, type StoredBuild } from "@bedtwin/monitor";
-import { type Order, type Scenario, orderSchema } from "@bedtwin/scene";
-import type { FaultSpec } from "@bedtwin/synth-data";
+import { type Moment, type Order, orderSchema, PHASES } from "@bedtwin/scene";
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import { buildOf, isControllable, parseBody, stateOf } from "../build-request.ts";
+import { buildOf, isControllable, parse, parseBody } from "../build-request.ts";
 import type { PrinterControls } from "./api.ts";
-import { savedScenario } from "./saved-scenario.ts";
+import { savedScenarioOf, scenarioOf } from "./saved-scenario.ts";
 import type { Twin, TwinBuild } from "./twin.ts";
 
 /** Null is as fast as it goes. */
 export const speedSchema = z.number().min(0.01).max(1000).nullable();
+
+/** The monitor copies the printer's status into the store five times a second. */
+const RECORDING = { everyMs: 40, tries: 50 };
+
+/** An order, and the moment that the page showed when it was given. */
+const answerSchema = z.looseObject({
+  at: z
+    .strictObject({ build: z.string(), layer: z.uint32(), phase: z.enum(PHASES), attempt: z.uint32() })
+    .optional(),
+  thenResume: z.boolean().optional(),
+});
 
 const injectionSchema = z.strictObject({
   fault: z.looseObject({}),
@@ -19,8 +30,7 @@ const injectionSchema = z.strictObject({
 
 /** What an operator can do to a build, and what only the owner of a simulated one can. */
 export function controlRoutes(store: Store, twin: Twin): Hono {
-  const own = ({ id }: StoredBuild): TwinBuild | undefined =>
-    twin.current?.id === id ? twin.current : undefined;
+  const own = ({ id }: StoredBuild): TwinBuild | undefined => twin.find(id);
   const mustOwn = (context: Context): TwinBuild => {
     const build = own(buildOf(store, context));
     if (build) return build;
@@ -38,13 +48,16 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
         twin: layersPerSecond ? { layersPerSecond, faults: scenario?.faults ?? [] } : null,
         failure: twin.failures.get(build.id) ?? null,
         isSavable: scenario !== undefined,
-        question: questionOf(store, build),
       };
       return context.json(controls);
     })
     .post("/:id/orders", async (context) => {
-      const order = await parseBody(orderSchema, context, "order");
-      await sendOrder(store, twin, buildOf(store, context), order);
+      const { at, thenResume, ...order } = await parseBody(answerSchema, context, "order");
+      await sendOrder(store, twin, buildOf(store, context), {
+        order: parse(orderSchema, order, "order"),
+        at,
+        thenResume,
+      });
       return context.json({});
     })
     .post("/:id/faults", async (context) => {
@@ -63,11 +76,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
       await own(buildOf(store, context))
         ?.call.takeStock()
         .catch(() => {});
-      const build = buildOf(store, context);
-      const scenario = scenarioOf(store, build);
-      if (!scenario) throw new HTTPException(404, { message: "Only a simulated build has a scenario." });
-      const stem = `${build.job.name.replaceAll(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60)}-${build.id}`;
-      const { name, type, bytes } = await savedScenario(scenario, stem.replace(/^-+/, ""));
+      const { name, type, bytes } = await savedScenarioOf(store, buildOf(store, context));
       return context.body(bytes, 200, {
         "Content-Type": type,
         "Content-Disposition": `attachment; filename*=UTF-8''${encodeURIComponent(name)}`,
@@ -75,32 +84,31 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
     });
 }
 
-/** Calls one of the printer's OPC UA methods, on a connection that lasts as long as the call. */
-export async function sendOrder(store: Store, twin: Twin, build: StoredBuild, order: Order): Promise<void> {
+interface SentOrder {
+  order: Order;
+  at?: Moment & { build: string };
+  thenResume?: boolean;
+}
+
+/** Gives an order over OPC UA, on a connection of its own, and waits until the store shows it. */
+export async function sendOrder(
+  store: Store,
+  twin: Twin,
+  build: StoredBuild,
+  { order, at, thenResume }: SentOrder,
+): Promise<void> {
   if (!isControllable(build))
     throw new HTTPException(409, { message: "This build has no printer connected to it." });
+  const recorded = (): number => store.operatorActions(build.id).length;
+  const before = recorded();
   // The monitor has left its certificate and its trust list in the store. The viewer's own printer has no users.
-  const login = twin.current?.id === build.id ? undefined : loginFromEnvironment();
+  const login = twin.find(build.id) ? undefined : loginFromEnvironment();
   const printer = await PrinterClient.connect(build.source, { store: store.folder, login });
   try {
-    await printer.order(order);
+    await (at ? printer.answer(at, order, thenResume) : printer.order(order));
   } finally {
     await printer.close();
   }
-}
-
-function scenarioOf(store: Store, { id }: StoredBuild): Scenario<FaultSpec> | undefined {
-  return store.extra(id).scenario as Scenario<FaultSpec> | undefined;
-}
-
-function questionOf(store: Store, build: StoredBuild): PrinterControls["question"] {
-  if (stateOf(build) !== "paused") return null;
-  const at = { layer: build.lastLayer };
-  const last =
-    store.result(build.id, { ...at, phase: "exposure" }) ??
-    store.result(build.id, { ...at, phase: "recoat" });
-  // An operator's own pause, or a monitor that only observes, leaves the printer with another reason.
-  if (!last?.confirm || !build.printer.reason.startsWith(last.reason)) return null;
-  const { layer, phase, attempt, action, reason, suggestion } = last;
-  return { layer, phase, attempt, action, reason, suggestion };
+  for (let tries = 0; tries < RECORDING.tries && recorded() === before; tries++)
+    await sleep(RECORDING.everyMs);
 }

@@ -1,11 +1,14 @@
+import { isAbsolute } from "node:path";
 import {
   BUILT_IN_SCENARIOS,
   clamp,
+  FieldError,
   InputError,
   mapSpans,
   NOTHING,
   outline,
   type Plan,
+  planBuild,
   type Scenario,
   splitSpans,
   SUPPORT,
@@ -13,30 +16,59 @@ import {
 } from "@bedtwin/scene";
 import { type FaultSpec, loadScenario } from "@bedtwin/synth-data";
 import type { Draft, Preview } from "./api.ts";
-import { keyOf, locateUpload } from "./uploads.ts";
+import type { Uploads } from "./uploads.ts";
 
 const CONTOURS = 8;
 
-/** `source` is a built-in name, an upload's key or a draft. `companions` are the uploads that came with it. */
+/** `source` is a built-in name, an upload's key or a draft. `companions` are the uploads that it may name. */
 export function readDraft(
-  folder: string,
+  uploads: Uploads,
   source: string | object,
   companions: string[] = [],
 ): Promise<Scenario<FaultSpec>> {
-  const locate = (typed: string): string => locateUpload(folder, typed, companions);
+  const locate = (typed: string): string => uploads.locate(typed, companions);
   const isUpload = typeof source === "string" && !BUILT_IN_SCENARIOS.some((name) => name === source);
   return loadScenario(isUpload ? locate(source) : source, locate);
 }
 
-export function draftOf(folder: string, scenario: Scenario<FaultSpec>): Draft {
+export async function openDraft(...source: Parameters<typeof readDraft>): Promise<Draft> {
+  return draftOf(source[0], await readDraft(...source));
+}
+
+/** Files that lie elsewhere, such as those of a zip, become uploads. */
+export async function draftOf(uploads: Uploads, scenario: Scenario<FaultSpec>): Promise<Draft> {
   if (scenario.background || scenario.parts.some((part) => "references" in part)) {
     const next = "Start it with `bedtwin demo FILE`.";
-    throw new InputError("not-uploaded", `The page cannot take a scenario that uses images. ${next}`);
+    throw new InputError("uses-images", `The page cannot take a scenario that uses images. ${next}`);
   }
-  const parts = scenario.parts.map((part) =>
-    "file" in part ? { ...part, file: keyOf(folder, part.file) } : part,
-  );
-  return { ...withMachineName(scenario), parts };
+  const parts: Draft["parts"] = [];
+  for (const part of scenario.parts)
+    parts.push("file" in part ? { ...part, file: await uploads.keyFor(part.file) } : part);
+  const { policy } = scenario;
+  return {
+    ...withMachineName(scenario),
+    parts,
+    policy: policy && isAbsolute(policy) ? await uploads.keyFor(policy) : policy,
+  };
+}
+
+export function filesOf(parts: Draft["parts"]): string[] {
+  return parts.flatMap((part) => ("file" in part ? part.file : []));
+}
+
+/** Plans a job, and refuses a fault that its build would never reach. */
+export async function planDraft(scenario: Scenario<FaultSpec>): Promise<Plan> {
+  const plan = await planBuild(scenario);
+  for (const [index, fault] of scenario.faults.entries()) {
+    const { layer, layers, fromLayer } = fault as Extract<FaultSpec, { kind: "warp" }>;
+    const first = layer ?? layers?.[0] ?? fromLayer ?? 1;
+    if (first > plan.layerCount)
+      throw new FieldError(
+        ["faults", index],
+        `it starts in layer ${first}, but the build has only ${plan.layerCount}; remove it`,
+      );
+  }
+  return plan;
 }
 
 /** The plate seen from above. */

@@ -2,23 +2,32 @@ import { PRESET_NAMES, type Store } from "@bedtwin/monitor";
 import { BUILT_IN_SCENARIOS, InputError, MACHINES } from "@bedtwin/scene";
 import { Hono } from "hono";
 import { z } from "zod";
-import { parse, parseBody } from "../build-request.ts";
-import type { Catalogue } from "./api.ts";
+import { buildOf, parse, parseBody } from "../build-request.ts";
+import type { Catalogue, Drop } from "./api.ts";
 import { sendOrder, speedSchema } from "./control-routes.ts";
+import { filesOf } from "./drafts.ts";
 import { faultForms } from "./fault-forms.ts";
+import { savedScenarioOf } from "./saved-scenario.ts";
 import type { TwinOptions } from "./twin-child.ts";
-import type { Twin } from "./twin.ts";
-import { keyOf, MAX_UPLOAD_MB, type Uploads } from "./uploads.ts";
+import type { Twin, TwinBuild } from "./twin.ts";
+import { MAX_UPLOAD_MB, Uploads } from "./uploads.ts";
 
 const draft = z.looseObject({});
-const openSchema = z.strictObject({
-  source: z.union([z.string(), draft]),
-  companions: z.array(z.string()).max(1000).default([]),
-});
+const keys = z.array(z.string()).max(1000).default([]);
+const openSchema = z.strictObject({ source: z.union([z.string(), draft]), companions: keys });
+const part: z.ZodType = z.looseObject({ id: z.int(), file: z.string().optional() });
+const dropSchema = z.strictObject({
+  dropped: keys,
+  earlier: keys,
+  lost: keys,
+  parts: z.array(part).max(1000).default([]),
+  waiting: z.string().optional(),
+}) as z.ZodType<Drop>;
 const startSchema = z.strictObject({
-  draft,
-  layersPerSecond: speedSchema.default(4),
+  draft: z.looseObject({ policy: z.string().optional() }),
+  /** Overrides the draft's. */
   policy: z.string().optional(),
+  layersPerSecond: speedSchema.default(4),
   observeOnly: z.boolean().default(false),
   /** The running build that is to be aborted to make room. */
   replacing: z.int().optional(),
@@ -28,19 +37,19 @@ const startSchema = z.strictObject({
 export function newBuildRoutes(
   store: Store,
   twin: Twin,
-  uploads: Uploads,
   judging: Pick<TwinOptions, "model" | "policy">,
 ): Hono {
   const policies = [...new Set([judging.policy ?? PRESET_NAMES[0], ...PRESET_NAMES])];
-  // The page knows its files by their names, not by where the store keeps them.
+  const { folder } = store;
+  const uploads = new Uploads(folder);
   const plainly = (error: Error): never => {
-    error.message = error.message.replaceAll(uploads.folder, "\0").replaceAll(/\0.[\da-f]{16}./g, "");
+    error.message = uploads.withoutFolders(error.message);
     throw error;
   };
 
   return new Hono()
     .get("/", (context) => {
-      const id = twin.current?.id;
+      const id = twin.running?.id;
       const catalogue: Catalogue = {
         scenarios: [...BUILT_IN_SCENARIOS],
         machines: Object.keys(MACHINES),
@@ -57,30 +66,51 @@ export function newBuildRoutes(
     })
     .post("/open", async (context) => {
       const { source, companions } = await parseBody(openSchema, context, "scenario");
-      return context.json(await twin.planner.open(uploads.folder, source, companions).catch(plainly));
+      return context.json(await twin.planner.open(folder, source, companions).catch(plainly));
+    })
+    .post("/drop", async (context) => {
+      const drop = await parseBody(dropSchema, context, "drop");
+      return context.json(await twin.planner.drop(folder, drop).catch(plainly));
+    })
+    .post("/lost", async (context) => {
+      const files = await parseBody(keys, context, "files");
+      return context.json(files.filter((key) => !uploads.has(key)));
+    })
+    .post("/again/:id", async (context) => {
+      const { name, bytes } = await savedScenarioOf(store, buildOf(store, context));
+      return context.json(await twin.planner.open(folder, await uploads.add(name, bytes), []).catch(plainly));
     })
     .post("/preview", async (context) => {
       const given = await parseBody(draft, context, "scenario");
-      return context.json(await twin.planner.preview(uploads.folder, given).catch(plainly));
+      return context.json(await twin.planner.preview(folder, given).catch(plainly));
     })
     .post("/start", async (context) => {
       const job = await parseBody(startSchema, context, "job");
-      const { policy = policies[0], layersPerSecond, observeOnly, replacing } = job;
-      if (!policies.includes(policy))
+      const { policy: drafted, ...rest } = job.draft;
+      const { policy: named = drafted ?? policies[0], layersPerSecond, observeOnly } = job;
+      const isUpload = uploads.has(named);
+      if (!isUpload && !policies.includes(named))
         throw new InputError("no-such-policy", `Choose a policy from ${policies.join(", ")}.`);
-      const scenario = await twin.planner.read(uploads.folder, job.draft).catch(plainly);
-      await uploads.keep(
-        scenario.parts.flatMap((part) => ("file" in part ? keyOf(uploads.folder, part.file) : [])),
-      );
-      const running = twin.current;
-      if (replacing !== undefined && running?.id === replacing) {
-        await sendOrder(store, twin, store.build(replacing)!, { action: "abort" });
-        await running.ended;
-      }
+      const policy = isUpload ? uploads.locate(named) : named;
+      const scenario = await twin.planner.check(folder, rest).catch(plainly);
+      await uploads.keep(filesOf(scenario.parts));
+      // The running build is given up only once the new one has begun, since that may yet be refused.
+      const replaced = job.replacing === undefined ? undefined : twin.find(job.replacing);
       const id = await new Promise<number>((resolve, reject) => {
         const options = { ...judging, policy, observeOnly, layersPerSecond: layersPerSecond ?? Infinity };
-        twin.build(scenario, { ...options, onStart: ({ buildId }) => resolve(buildId) }).catch(reject);
+        twin
+          .build(scenario, { ...options, onStart: ({ buildId }) => resolve(buildId) }, replaced)
+          .catch(reject);
       }).catch(plainly);
+      if (replaced) await abort(store, twin, replaced);
       return context.json({ id });
     });
+}
+
+async function abort(store: Store, twin: Twin, { id, call, ended }: TwinBuild): Promise<void> {
+  // A printer that takes no order has either just finished or failed.
+  const order = sendOrder(store, twin, store.build(id!)!, { order: { action: "abort" } }).catch(() =>
+    call.interrupt(),
+  );
+  await Promise.allSettled([order, ended]);
 }

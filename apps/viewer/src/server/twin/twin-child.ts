@@ -1,11 +1,13 @@
 // Planning and the monitor's model each hold a thread for long, so they run here and the server stays quick.
 import type { FrameResult } from "@bedtwin/monitor";
 import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
-import { type Scenario, planBuild } from "@bedtwin/scene";
+import type { Scenario } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
 import type { RunOptions, RunReport, StartedRun } from "@bedtwin/validation";
-import type { Draft, Preview } from "./api.ts";
-import { draftOf, previewOf, readDraft } from "./drafts.ts";
+import type { Draft, Drop, DropOutcome, Preview } from "./api.ts";
+import { openDraft, planDraft, previewOf, readDraft } from "./drafts.ts";
+import { takeDrop } from "./dropped-files.ts";
+import { Uploads } from "./uploads.ts";
 
 export type TwinOptions = Pick<
   RunOptions,
@@ -33,13 +35,20 @@ async function keepStock(): Promise<void> {
 }
 
 const api = {
-  open: async (uploads: string, source: string | object, companions: string[]): Promise<Draft> =>
-    draftOf(uploads, await readDraft(uploads, source, companions)),
+  open: (store: string, source: string | object, companions: string[]): Promise<Draft> =>
+    openDraft(new Uploads(store), source, companions),
 
-  read: (uploads: string, draft: object): Promise<Scenario<FaultSpec>> => readDraft(uploads, draft),
+  drop: (store: string, drop: Drop): Promise<DropOutcome> => takeDrop(new Uploads(store), drop),
 
-  preview: async (uploads: string, draft: object): Promise<Preview> =>
-    previewOf(await planBuild(await readDraft(uploads, draft))),
+  /** A draft's scenario, if its faults lie within the build. The printer checks the rest as it starts. */
+  async check(store: string, draft: object): Promise<Scenario<FaultSpec>> {
+    const scenario = await readDraft(new Uploads(store), draft);
+    if (scenario.faults.length > 0) await planDraft(scenario);
+    return scenario;
+  },
+
+  preview: async (store: string, draft: object): Promise<Preview> =>
+    previewOf(await planDraft(await readDraft(new Uploads(store), draft))),
 
   async run(store: string, scenario: string | object, options: TwinOptions): Promise<RunReport> {
     const { runBuild } = await import("@bedtwin/validation");

@@ -15,15 +15,25 @@ export interface TwinBuild {
 
 /** The simulated printer that a viewer has to itself, with a monitor on it. It builds one job at a time. */
 export class Twin {
-  current?: TwinBuild;
   /** Why builds that had begun came to no end, by their ids. */
   readonly failures = new Map<number, string>();
   readonly #store: string;
+  /** Two only while one build takes over from another. */
+  readonly #builds = new Set<TwinBuild>();
   #planner?: Child<TwinApi>;
   #isClosed = false;
 
   constructor(store: string) {
     this.#store = store;
+  }
+
+  /** The newest build that has begun and not ended. */
+  get running(): TwinBuild | undefined {
+    return [...this.#builds].findLast(({ id }) => id !== undefined);
+  }
+
+  find(id: number): TwinBuild | undefined {
+    return [...this.#builds].find((build) => build.id === id);
   }
 
   /** Reads and plans scenarios. A file that kills it costs only that call. */
@@ -35,12 +45,17 @@ export class Twin {
     return this.#planner.call;
   }
 
-  /** Builds a scenario with an operator at hand, so that a pause waits. Settles when the build has ended. */
+  /**
+   * Builds a scenario with an operator at hand, so that a pause waits. Settles when the build has ended. It may begin
+   * beside the build that it is `replacing`, which the caller then aborts.
+   */
   async build(
     scenario: string | object,
     { onStart, onHold, ...options }: TwinOptions & Partial<TwinListener>,
+    replacing?: TwinBuild,
   ): Promise<RunReport> {
-    if (this.current) throw new BedtwinError("printer-busy", "The printer is busy with another build.");
+    if ([...this.#builds].some((other) => other !== replacing))
+      throw new BedtwinError("printer-busy", "The printer is busy with another build.");
     const listener: TwinListener = {
       onStart(run) {
         build.id = run.buildId;
@@ -50,20 +65,20 @@ export class Twin {
     };
     const { call, stop } = this.#launch("monitor", listener);
     const ended = call.run(this.#store, scenario, options).finally(async () => {
-      this.current = undefined;
+      this.#builds.delete(build);
       await stop();
     });
     ended.catch(({ message }) => build.id !== undefined && this.failures.set(build.id, message));
     const build: TwinBuild = { layersPerSecond: options.layersPerSecond ?? Infinity, call, ended };
-    this.current = build;
+    this.#builds.add(build);
     return ended;
   }
 
   /** Switches the printer off. What has been built stays in the store. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    const { current } = this;
-    await Promise.allSettled([current?.call.interrupt(), current?.ended, this.#planner?.stop()]);
+    const endings = [...this.#builds].flatMap(({ call, ended }) => [call.interrupt(), ended]);
+    await Promise.allSettled([...endings, this.#planner?.stop()]);
   }
 
   #launch(name: string, listener?: TwinListener): Child<TwinApi> {
