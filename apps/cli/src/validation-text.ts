@@ -1,9 +1,12 @@
 import { plural } from "@bedtwin/scene/words";
 import {
   CAVEAT,
+  type Comparison,
   describeCurve,
   describeDifference,
   describeMeasure,
+  describeRegression,
+  type Miss,
   type SearchReport,
   type Validation,
 } from "@bedtwin/validation";
@@ -11,6 +14,7 @@ import { printable, table } from "./table.ts";
 
 /** The rest are in the report. */
 const SHOWN_MISSES = 3;
+const SHOWN_NEW_MISTAKES = 10;
 const SHOWN_MEASURES = [
   "delayLayers",
   "warningLayers",
@@ -50,8 +54,10 @@ export function validationText(validation: Validation, page: string): string {
       ),
       ...sizes,
     ],
-    against ? comparisonLines(validation, against) : [],
-    misses.slice(0, SHOWN_MISSES).flatMap(replayLines),
+    ...(against ? comparisonParagraphs(validation, against) : []),
+    against?.newlyMissed[0] || against?.newFalseAlarms[0]
+      ? []
+      : misses.slice(0, SHOWN_MISSES).flatMap(replayLines),
     [`Report: ${page}, with JSON and JUnit XML beside it.`, CAVEAT],
   ]);
 }
@@ -71,15 +77,29 @@ export function searchText({ monitor, campaign, builds, misses, healthy }: Searc
   ]);
 }
 
-/** The measures that the campaign judges by, and any others in which the two clearly differ. */
-function comparisonLines(first: Validation, second: NonNullable<Validation["against"]>): string[] {
+function comparisonParagraphs(first: Validation, second: Comparison): string[][] {
   const judged = new Set(first.criteria.map(({ criterion }) => criterion?.measure));
+  const declined = new Set(second.regression.declines.map(({ measure }) => measure));
+  const [verdict, ...declines] = describeRegression(second);
+  const others = second.differences
+    .filter(({ measure, better }) => !declined.has(measure) && (better ?? judged.has(measure)))
+    .map((difference) => `  ${describeDifference(difference, first, second)}`);
   return [
-    `Against ${second.monitor}, which ${second.passed ? "passes" : "fails"}, on the same ${plural(second.pairs, "build")}:`,
-    ...second.differences
-      .filter(({ measure, better }) => better ?? judged.has(measure))
-      .map((difference) => `  ${describeDifference(difference, first, second)}`),
+    [
+      `Against ${second.monitor}, which ${second.passed ? "passes" : "fails"}, on the same ${plural(second.pairs, "build")}:`,
+      verdict,
+      ...declines.map((line) => `  ${line}`),
+      ...(others.length > 0 ? ["Other measures:", ...others] : []),
+    ],
+    newMistakeLines("Faults newly missed", second.newlyMissed),
+    newMistakeLines("New false alarms", second.newFalseAlarms),
   ];
+}
+
+function newMistakeLines(title: string, misses: Miss[]): string[] {
+  if (misses.length === 0) return [];
+  const rest = misses.length > SHOWN_NEW_MISTAKES ? `; the first ${SHOWN_NEW_MISTAKES} follow` : "";
+  return [`${title}: ${misses.length}${rest}`, ...misses.slice(0, SHOWN_NEW_MISTAKES).flatMap(replayLines)];
 }
 
 function replayLines({ text, replay }: { text: string; replay: string }): string[] {

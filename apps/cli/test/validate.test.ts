@@ -47,6 +47,25 @@ it("joins shards, compares two monitors, and fails with JSON and JUnit XML", asy
   expect((await loadScenario(join(folder, result.folder, result.misses[0].file))).faults).toHaveLength(2);
 });
 
+it("fails a monitor that is worse than a saved result, and names it in each replay", async () => {
+  const { folder, launch, write } = desk();
+  write(
+    "mine.json",
+    JSON.stringify({
+      sweeps: [{ name: "healthy", builds: 5, layers: 8, machine: writeSmallMachine(folder) }],
+      pass: [{ measure: "layerAccuracy", min: 0 }],
+    }),
+  );
+  const validate = (...more) => launch("validate", "mine.json", "--workers", "1", ...more).done;
+  expect((await validate("--monitor", "always-fine", "--out", "before")).code).toBe(0);
+  const { code, stdout } = await validate("--monitor", "random", "--against", "before", "--fail-if-worse");
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/False alarms per 1,000 layers: .* against 0, worse .*sign-flip p 0.031/);
+  expect(stdout).toMatch(/New false alarms: \d+[^]*bedtwin demo .* --observe-only --monitor random/);
+  const other = await validate("--against", "before/summary.json", "--seed", "2");
+  expect([other.code, other.stderr]).toEqual([2, expect.stringContaining("is of other builds")]);
+});
+
 it("refuses a model for a monitor that is not bedtwin's", async () => {
   const { code, stderr } = await desk().launch("validate", "--monitor", "./mine", "--model", "my.onnx").done;
   expect([code, stderr]).toEqual([2, expect.stringContaining("Only bedtwin's own monitor")]);

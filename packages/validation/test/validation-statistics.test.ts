@@ -1,8 +1,11 @@
 import { Random } from "@bedtwin/synth-data";
 import { expect, it } from "vitest";
+import { newFalseAlarms, newlyMissed } from "../src/campaigns/comparison/new-mistakes.ts";
+import { regressionOf } from "../src/campaigns/comparison/regression.ts";
 import { checksOf } from "../src/campaigns/criteria.ts";
 import { compareRatios, meanOfRatio, shareOfRuns, total } from "../src/campaigns/ratios.ts";
 import { shrink } from "../src/campaigns/search/shrink.ts";
+import { signFlipTest } from "../src/statistics/index.ts";
 
 const times = (length, make) => Array.from({ length }, (_, at) => make(at));
 
@@ -38,6 +41,63 @@ it("does not call a difference in four builds of a hundred significant", () => {
   expect(compareRatios(pairs(4), false).p).toBe(0.125);
   expect(compareRatios(pairs(12), false).p).toBeLessThan(0.001);
   expect(compareRatios(pairs(0), false).p).toBe(1);
+});
+
+it("calls one of two like monitors worse at most one time in twenty, over all measures", () => {
+  const random = new Random(1, "alike");
+  const ps = times(1000, () => Math.min(...signFlipTest(times(4, () => times(7, () => random.normal())))));
+  expect(ps.filter((p) => p < 0.05).length).toSatisfy((count) => count > 25 && count < 65);
+  expect(signFlipTest([times(40, (at) => (at % 4 > 0 ? 1 : -1))])[0]).toBeCloseTo(0.0011, 3);
+});
+
+const box = [
+  [0, 0],
+  [4, 4],
+];
+const buildOf = (caughtLayer, misjudged = []) => ({
+  faults: [
+    {
+      kind: "debris",
+      box,
+      peakMm: 4,
+      firstLayer: 4,
+      lastLayer: 4,
+      firstVisibleLayer: 4,
+      caughtLayer,
+      alarmed: caughtLayer !== null,
+    },
+  ],
+  collisions: [],
+  misjudged,
+  layers: 10,
+  falseAlarmLayers: 0,
+  falsePauseLayers: 0,
+});
+
+it.each([
+  [10, 5, 0, "worse"],
+  [10, 4, 0, "too-small"],
+  [10, 5, 3, "not-worse"],
+  [10, 0, 8, "not-worse"],
+  [4, 0, 0, "too-small"],
+])("of %i builds, a fault lost in %i and gained in %i is %s", (builds, lost, gained, verdict) => {
+  const pairs = times(builds, (at) =>
+    [at < lost ? null : 4, at >= builds - gained ? null : 4].map((layer) => buildOf(layer)),
+  );
+  expect(regressionOf({ pass: [] }, pairs).verdict).toBe(verdict);
+});
+
+it("lists only the mistakes that the other monitor did not make", () => {
+  expect([4, null].map((other) => newlyMissed(buildOf(null), buildOf(other)).length)).toEqual([1, 0]);
+  const run = (type, layer) => ({ type, layer, lastLayer: layer, finding: { kind: "streak", box } });
+  const own = buildOf(4, [
+    run("false-alarm", 2),
+    run("false-pause", 5),
+    run("false-alarm", 8),
+    run("false-finding", 9),
+  ]);
+  const other = buildOf(4, [run("false-alarm", 2), run("false-alarm", 5)]);
+  expect(newFalseAlarms(own, other).map(({ layer }) => layer)).toEqual([5, 8]);
 });
 
 it.each([

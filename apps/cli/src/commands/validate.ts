@@ -1,18 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Annotation } from "@bedtwin/monitor";
 import type { CampaignOptions } from "@bedtwin/validation";
 import { Command, Option } from "commander";
-import { annotationOption, modelOption, numberIn, policyOption } from "../flags.ts";
+import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JobFlags, runJobCommand, withJobFlags } from "../job-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { judgeChoiceOf, type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
 
-interface Flags extends JsonFlag, JobFlags {
+interface Flags extends JsonFlag, JobFlags, JudgeFlags {
   monitor?: string;
-  model?: string;
-  policy?: string;
-  annotation?: Annotation;
+  failIfWorse?: boolean;
   against?: string;
   againstModel?: string;
   againstPolicy?: string;
@@ -30,10 +28,11 @@ export function validate(): Command {
       "--monitor <command>",
       "a program to start with the printer's address, or bedtwin (default), always-fine, always-alarm or random",
     )
-    .addOption(modelOption())
-    .addOption(policyOption())
-    .addOption(annotationOption())
-    .option("--against <command>", "a second monitor, to compare on the same builds")
+    .option(
+      "--against <command|result>",
+      "a second monitor, or an earlier result's folder or JSON, to compare with",
+    )
+    .option("--fail-if-worse", "exit 1 if the monitor is significantly worse than that")
     .option("--against-model <name|file>", "the second monitor is bedtwin with this model")
     .option("--against-policy <name|file>", "the second monitor is bedtwin with this policy")
     .option(
@@ -53,21 +52,31 @@ export function validate(): Command {
         "look for the worst mistakes for this long, and shrink each to a scenario",
       )
         .argParser(numberIn({ min: 1, max: 604_800 }))
-        .conflicts(["against", "againstModel", "againstPolicy", "shard", "slurm"]),
+        .conflicts(["against", "againstModel", "againstPolicy", "failIfWorse", "shard", "slurm"]),
     )
     .option("--out <dir>", "the folder for results (default: one under ./bedtwin-validation)")
     .action((campaign: string, flags: Flags) =>
       flags.search ? search(campaign, flags, flags.search) : runCampaign(campaign, flags),
     );
-  return withJobFlags(command);
+  return withJobFlags(withJudgeFlags(command));
 }
 
 async function runCampaign(campaign: string, flags: Flags): Promise<void> {
-  const { campaignJob, REPORT_FILES } = await import("@bedtwin/validation");
+  const { campaignJob, isSavedResult, REPORT_FILES } = await import("@bedtwin/validation");
   const { validationText } = await import("../validation-text.ts");
-  const second = { monitor: flags.against, model: flags.againstModel, policy: flags.againstPolicy };
+  const againstSaved = flags.against && isSavedResult(flags.against) ? flags.against : undefined;
+  const second = {
+    monitor: againstSaved ? undefined : flags.against,
+    model: flags.againstModel,
+    policy: flags.againstPolicy,
+  };
   const against = Object.values(second).some((given) => given !== undefined) ? second : undefined;
-  const { job, folder, retire } = await campaignJob(campaign, { ...optionsOf(flags), against });
+  const { job, folder, retire } = await campaignJob(campaign, {
+    ...optionsOf(flags),
+    against,
+    againstSaved,
+    failIfWorse: flags.failIfWorse,
+  });
   const files = Object.fromEntries(
     Object.entries(REPORT_FILES).map(([name, file]) => [name, join(folder, file)]),
   );
@@ -96,6 +105,7 @@ async function search(campaign: string, flags: Flags, seconds: number): Promise<
   );
 }
 
-function optionsOf({ monitor, model, policy, annotation, seed, timeout, out }: Flags): CampaignOptions {
-  return { monitor, model, policy, annotation, seed, timeoutS: timeout, folder: out };
+function optionsOf(flags: Flags): CampaignOptions {
+  const { monitor, seed, timeout, out } = flags;
+  return { ...judgeChoiceOf(flags), monitor, seed, timeoutS: timeout, folder: out };
 }

@@ -1,8 +1,9 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { type Job, jobDigest } from "@bedtwin/runtime";
+import { digestOf, type Job, jobDigest } from "@bedtwin/runtime";
 import { InputError } from "@bedtwin/scene";
+import { readSavedResult, SUMMARY_FILE } from "./comparison/saved-result.ts";
 import { drawBuild, listBuilds, scenarioOf } from "./definition/draw.ts";
 import { loadCampaign } from "./definition/read.ts";
 import { identityOf } from "./identity.ts";
@@ -11,11 +12,15 @@ import { reportPage } from "./report/page.ts";
 import type { BuildOutcome } from "./result.ts";
 import { summarise, type Validation } from "./summary.ts";
 import type { CampaignSetup } from "./tasks.ts";
-import { isOutside, loadMonitor, type MonitorChoice } from "../monitors/choice.ts";
+import { isOutside, loadMonitor, type MonitorChoice, monitorChoiceOf } from "../monitors/choice.ts";
 
 export interface CampaignOptions extends MonitorChoice {
   /** A second monitor, to compare on the same builds. */
   against?: MonitorChoice;
+  /** In its place, an earlier result of the same builds: its folder, or its JSON file. */
+  againstSaved?: string;
+  /** Adds the criterion that the monitor is not significantly worse than that. */
+  failIfWorse?: boolean;
   /** Replaces the campaign's own. */
   seed?: number;
   /** Seconds without a verdict after which a monitor has failed; 30 by default. */
@@ -35,7 +40,7 @@ export interface CampaignJob {
   retire(validation: Validation): void;
 }
 
-export const REPORT_FILES = { page: "report.html", json: "summary.json", junit: "junit.xml" };
+export const REPORT_FILES = { page: "report.html", json: SUMMARY_FILE, junit: "junit.xml" };
 
 const HOME = "bedtwin-validation";
 /** Enough of a sweep to meet most of its mistakes before any build is run. */
@@ -47,9 +52,21 @@ export async function campaignJob(
   source?: string | object,
   options: CampaignOptions = {},
 ): Promise<CampaignJob> {
+  const { against, againstSaved, failIfWorse } = options;
+  if (failIfWorse && !against && !againstSaved) {
+    const next = "Add --against with a second monitor or a saved result.";
+    throw new InputError("bad-flags", `--fail-if-worse has nothing to compare with. ${next}`);
+  }
+  if (against && againstSaved)
+    throw new InputError("bad-flags", "A saved result has its own model and policy. Give it alone.");
   const setup = await setUp(source, options);
   const { campaign, monitors } = setup;
-  const identity = await identityOf(setup);
+  const saved = againstSaved ? readSavedResult(againstSaved, campaign) : undefined;
+  const identity = {
+    ...(await identityOf(setup)),
+    saved: saved && digestOf(JSON.stringify(saved)),
+    failIfWorse,
+  };
   const isRetired = (path: string): boolean => existsSync(join(path, RETIRED));
   const folder = options.folder ?? defaultFolder(campaign.name, jobDigest(identity), isRetired);
   if (isRetired(folder)) {
@@ -64,7 +81,7 @@ export async function campaignJob(
     tasks: listBuilds(campaign).map(([{ layers }]) => layers * monitors.length),
     unit: "layers",
     async merge(results, out) {
-      const validation = summarise(campaign, monitors, [...results], folder);
+      const validation = summarise(campaign, monitors, [...results], folder, { saved, failIfWorse });
       await out.write(REPORT_FILES.page, await reportPage(validation, campaign, folder));
       await out.write(REPORT_FILES.junit, junitXml(validation));
       await out.write(REPORT_FILES.json, `${JSON.stringify(validation, null, 1)}\n`);
@@ -87,14 +104,7 @@ export async function setUp(
   const campaign = { ...loaded, seed: options.seed ?? loaded.seed };
   for (const [sweep, index] of listBuilds(campaign))
     if (index < CHECKED_BUILDS) await scenarioOf(drawBuild(campaign.seed, sweep, index));
-  const monitors = (against ? [options, against] : [options]).map(
-    ({ monitor, model, policy, annotation }) => ({
-      monitor,
-      model,
-      policy,
-      annotation,
-    }),
-  );
+  const monitors = (against ? [options, against] : [options]).map(monitorChoiceOf);
   // A model or policy that cannot be used is refused before any worker starts.
   await Promise.all(monitors.map(loadMonitor));
   return { campaign, monitors, timeoutS };

@@ -1,9 +1,10 @@
-import { few } from "@bedtwin/scene";
+import { few, plural } from "@bedtwin/scene";
 import { a9095Of, curvesOf } from "./curves.ts";
 import type { Campaign } from "./definition/read.ts";
 import { measure, type Measured } from "./estimates.ts";
 import { MEASURES } from "./measures/measures.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
+import type { Comparison } from "./summary.ts";
 import { basisText, figure, intervalText, valueText } from "./words.ts";
 
 type Criterion = Campaign["pass"][number];
@@ -19,7 +20,7 @@ export interface CriterionResult {
   /** What the result rests on. */
   basis: string;
   required: string;
-  /** Missing from the one condition that every campaign has: that the monitor finishes every build. */
+  /** Missing from the conditions that no campaign file states: finishing every build, and being no worse. */
   criterion?: Criterion;
 }
 
@@ -38,6 +39,25 @@ export function checksOf({ pass }: Campaign, outcomes: readonly BuildOutcome[]):
     required: `all ${outcomes.length}`,
   };
   return [finishing, ...pass.map((criterion) => check(criterion, builds))];
+}
+
+const REGRESSION_RESULTS = { worse: "worse", "too-small": "too small to tell", "not-worse": "not worse" };
+
+/** It also fails if there is nothing to compare, or a broken second monitor would let every change through. */
+export function regressionCheck({ regression, pairs }: Comparison): CriterionResult {
+  const { verdict, declines } = regression;
+  const worse = declines
+    .filter(({ isSignificant }) => isSignificant)
+    .map((each) => MEASURES[each.measure].title);
+  return {
+    title: "Against the second monitor",
+    passed: verdict !== "worse" && pairs > 0,
+    value: null,
+    result: pairs > 0 ? REGRESSION_RESULTS[verdict] : "no build to compare",
+    interval: "",
+    basis: [plural(pairs, "build"), ...worse].join("; "),
+    required: "not significantly worse",
+  };
 }
 
 /** Too little evidence fails. */

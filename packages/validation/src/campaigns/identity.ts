@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { loadJudge } from "@bedtwin/monitor";
 import { digestOf } from "@bedtwin/runtime";
+import type { Campaign } from "./definition/read.ts";
 import type { CampaignSetup } from "./tasks.ts";
 import { isOwn, type MonitorChoice } from "../monitors/choice.ts";
 
@@ -16,6 +17,11 @@ export async function identityOf({ campaign, monitors, timeoutS }: CampaignSetup
     monitors: await Promise.all(monitors.map(monitorIdentity)),
     timeoutS,
   };
+}
+
+/** Two campaigns with one digest have the same builds, whatever their names and criteria. */
+export function buildsDigest({ seed, sweeps }: Campaign): string {
+  return digestOf(JSON.stringify({ seed, sweeps }, withFileDigests)).slice(0, 16);
 }
 
 async function monitorIdentity(choice: MonitorChoice): Promise<object> {

@@ -5,6 +5,13 @@ export type { PodCurve } from "./curves.ts";
 export type { Measured } from "./estimates.ts";
 export type { MeasureName } from "./measures/measures.ts";
 export * from "./search/search.ts";
-export type { Difference, Miss, MonitorSummary, Validation } from "./summary.ts";
+export { isSavedResult } from "./comparison/saved-result.ts";
+export type { Comparison, Miss, MonitorSummary, Validation } from "./summary.ts";
 export type { MonitorChoice } from "../monitors/choice.ts";
-export { CAVEAT, describeCurve, describeDifference, describeMeasure } from "./report/sentences.ts";
+export {
+  CAVEAT,
+  describeCurve,
+  describeDifference,
+  describeMeasure,
+  describeRegression,
+} from "./report/sentences.ts";

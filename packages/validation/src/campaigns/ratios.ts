@@ -45,7 +45,9 @@ export function meanOfRatio(tallies: readonly RatioTerms[]): Partial<Estimate> |
 export interface PairedTest {
   difference: Estimate;
   p: number;
-  test: "McNemar" | "paired t";
+  /** `sign` where Student's p is less than the sign test could give for the builds that differ, and that is given. */
+  test: "McNemar" | "paired t" | "sign";
+  differingBuilds: number;
 }
 
 /** Whether two ratios differ, given each one's tallies over the same builds. */
@@ -55,15 +57,21 @@ export function compareRatios(pairs: readonly RatioTerms[][], isShare: boolean):
   const paired =
     sumOf(a).of > 0 && sumOf(b).of > 0 ? pairedDifference(linearised(a), linearised(b)) : undefined;
   if (!paired) return undefined;
+  const differingBuilds = telling.filter(
+    ([one, other]) => one.count !== other.count || one.of !== other.of,
+  ).length;
   if (isShare && telling.flat().every(({ of }) => of === 1)) {
     const [hitsA, hitsB] = [a, b].map((tallies) => tallies.map(({ count }) => count > 0));
-    return { ...paired, p: pairedHits(hitsA, hitsB).p, test: "McNemar" };
+    return { ...paired, p: pairedHits(hitsA, hitsB).p, test: "McNemar", differingBuilds };
   }
   // Student's test overrates a difference that rests on a few builds, which could all fall one way by chance.
-  const differing = telling.filter(
-    ([first, second]) => first.count !== second.count || first.of !== second.of,
-  );
-  return { ...paired, p: Math.min(1, Math.max(paired.p, 2 ** (1 - differing.length))), test: "paired t" };
+  const leastP = Math.min(1, 2 ** (1 - differingBuilds));
+  return {
+    ...paired,
+    p: Math.max(paired.p, leastP),
+    test: paired.p < leastP ? "sign" : "paired t",
+    differingBuilds,
+  };
 }
 
 /** One value for each build, whose mean is the ratio, and whose spread is the ratio's to first order. */

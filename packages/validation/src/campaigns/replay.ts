@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { commandLine, lookSchema, type Scenario, scenarioYaml, withMachineName } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
-import { type MonitorChoice, settingsOf } from "../monitors/choice.ts";
+import { isOwn, type MonitorChoice, settingsOf, withoutSecrets } from "../monitors/choice.ts";
 import type { BuildTrial } from "./trial/test-printer.ts";
 
 /** A scenario file that builds the same again, with the trial's recoats and its operator's actions scripted. */
@@ -27,7 +27,8 @@ export async function replayText({ simulation, layerCount }: BuildTrial, comment
 /** The script holds all that the verdicts led to, so the replay needs none acted on, whichever monitor gave them. */
 export function replayCommand(file: string, layer: number, choice: MonitorChoice): string {
   const settings = settingsOf(choice).flatMap(([flag, value]) => [`--${flag}`, value]);
-  return commandLine("demo", file, "--layer", layer, "--observe-only", ...settings);
+  const judged = isOwn(choice) ? settings : ["--monitor", withoutSecrets(choice.monitor!)];
+  return commandLine("demo", file, "--layer", layer, "--observe-only", ...judged);
 }
 
 /** Without the fields that have their usual values. */

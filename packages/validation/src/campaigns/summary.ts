@@ -1,13 +1,17 @@
 import { join } from "node:path";
 import { DEFECT_KINDS, type DefectKind, sumBy } from "@bedtwin/scene";
-import { type CriterionResult, checksOf } from "./criteria.ts";
+import { type Difference, differencesOf } from "./comparison/differences.ts";
+import { newFalseAlarms, newlyMissed } from "./comparison/new-mistakes.ts";
+import { type Regression, regressionOf } from "./comparison/regression.ts";
+import type { SavedResult } from "./comparison/saved-result.ts";
+import { type CriterionResult, checksOf, regressionCheck } from "./criteria.ts";
 import { type PodCurve, curvesOf } from "./curves.ts";
 import type { Campaign } from "./definition/read.ts";
-import { compare, type Figures, measureAll, type Measured } from "./estimates.ts";
+import { measureAll, type Measured } from "./estimates.ts";
+import { buildsDigest } from "./identity.ts";
 import { FAULT_MEASURES } from "./measures/faults.ts";
-import { MEASURE_NAMES, type MeasureName, MEASURES } from "./measures/measures.ts";
+import { MEASURE_NAMES, type MeasureName } from "./measures/measures.ts";
 import { type Mistake, mistakesOf, worstFirst } from "./mistakes.ts";
-import type { PairedTest } from "./ratios.ts";
 import { replayCommand } from "./replay.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
 import { type MonitorChoice, nameOf } from "../monitors/choice.ts";
@@ -40,24 +44,35 @@ export interface MonitorSummary {
   failures: FailedBuild[];
 }
 
-/** The first monitor's measure less the second's, over the builds that both saw through. */
-export interface Difference extends Figures, Pick<PairedTest, "p" | "test"> {
-  measure: MeasureName;
-  /** Adjusted by Holm's method, since so many measures are tested. */
-  adjustedP: number;
-  /** Null unless `adjustedP` is under 0.05. */
-  better: "first" | "second" | null;
+/** The second monitor, and how the first differs from it in the builds that both saw through. */
+export interface Comparison extends MonitorSummary {
+  pairs: number;
+  differences: Difference[];
+  regression: Regression;
+  /** Visible faults that the second monitor found and the first did not. The worst first, and no more than 500. */
+  newlyMissed: Miss[];
+  /** Likewise, the first monitor's false alarms and pauses that the second did not raise. */
+  newFalseAlarms: Miss[];
 }
 
 export interface Validation extends MonitorSummary {
   campaign: string;
   seed: number;
-  /** The second monitor. It has no part in `passed`. */
-  against?: MonitorSummary & { pairs: number; differences: Difference[] };
+  /** It has no part in `passed`, unless the campaign was run with `failIfWorse`. */
+  against?: Comparison;
+  /** With `results`, what a later campaign needs to compare itself with this one. */
+  buildsDigest: string;
+  results: BuildOutcome[];
+}
+
+export interface ComparisonOptions {
+  /** In place of a second monitor. */
+  saved?: SavedResult;
+  /** Adds the criterion that the first monitor is not significantly worse than the second. */
+  failIfWorse?: boolean;
 }
 
 const MOST_MISSES = 500;
-const SIGNIFICANT = 0.05;
 
 /** `outcomes` has a row for each build, with an entry for each monitor. */
 export function summarise(
@@ -65,21 +80,34 @@ export function summarise(
   monitors: MonitorChoice[],
   outcomes: BuildOutcome[][],
   folder: string,
+  { saved, failIfWorse }: ComparisonOptions = {},
 ): Validation {
-  const [first, second] = monitors.map((choice, at) =>
-    standingOf(
-      campaign,
-      choice,
-      outcomes.map((row) => row[at]),
-      folder,
-    ),
-  );
-  const pairs = outcomes.filter((row): row is BuildResult[] => row.every(isFinished));
-  const against = second && { ...second, pairs: pairs.length, differences: differencesOf(pairs) };
-  return { campaign: campaign.name, seed: campaign.seed, ...first, against };
+  const [{ summary, results }, second = saved] = monitors.map((choice, at) => {
+    const own = outcomes.map((row) => row[at]);
+    return { summary: summaryOf(campaign, choice, own, folder), results: own };
+  });
+  const { name, seed } = campaign;
+  const validation = { campaign: name, seed, ...summary, buildsDigest: buildsDigest(campaign), results };
+  if (!second) return validation;
+
+  const pairs = results
+    .map((result, at) => [result, second.results[at]])
+    .filter((pair): pair is BuildResult[] => pair.every(isFinished));
+  const listed = (find: typeof newlyMissed): Miss[] =>
+    worstOf(pairs.flatMap(([build, other]) => missesOf(find(build, other), build, monitors[0], folder)));
+  const against: Comparison = {
+    ...second.summary,
+    pairs: pairs.length,
+    differences: differencesOf(pairs),
+    regression: regressionOf(campaign, pairs),
+    newlyMissed: listed(newlyMissed),
+    newFalseAlarms: listed(newFalseAlarms),
+  };
+  const criteria = failIfWorse ? [...summary.criteria, regressionCheck(against)] : summary.criteria;
+  return { ...validation, passed: criteria.every(({ passed }) => passed), criteria, against };
 }
 
-function standingOf(
+function summaryOf(
   campaign: Campaign,
   choice: MonitorChoice,
   outcomes: BuildOutcome[],
@@ -94,13 +122,6 @@ function standingOf(
   });
   const { measures, ...extent } = extentOf(builds);
   const faultMeasures = Object.keys(FAULT_MEASURES) as (keyof typeof FAULT_MEASURES)[];
-  const misses = builds.flatMap((build) => {
-    const { sweep, number, setting, file } = build;
-    return mistakesOf(build).map((mistake) => {
-      const replay = replayCommand(join(folder, file!), mistake.layer, choice);
-      return { ...mistake, sweep, number, setting, file: file!, replay };
-    });
-  });
   return {
     monitor: nameOf(choice),
     passed: criteria.every(({ passed }) => passed),
@@ -119,25 +140,19 @@ function standingOf(
       measures: measureAll(faultMeasures, withKind(builds, kind)),
     })).filter((row) => row.measures.incidentRecall.of > 0),
     curves: curvesOf(builds),
-    misses: worstFirst(misses).slice(0, MOST_MISSES),
+    misses: worstOf(builds.flatMap((build) => missesOf(mistakesOf(build), build, choice, folder))),
     failures: outcomes.filter((outcome): outcome is FailedBuild => !isFinished(outcome)),
   };
 }
 
-function differencesOf(pairs: BuildResult[][]): Difference[] {
-  const tests = MEASURE_NAMES.flatMap((measure) => {
-    const compared = compare(measure, pairs);
-    return compared ? { measure, ...compared } : [];
+function missesOf(mistakes: Mistake[], build: BuildResult, choice: MonitorChoice, folder: string): Miss[] {
+  const { sweep, number, setting, file } = build;
+  return mistakes.map((mistake) => {
+    const replay = replayCommand(join(folder, file!), mistake.layer, choice);
+    return { ...mistake, sweep, number, setting, file: file!, replay };
   });
-  const ascending = tests.map(({ p }) => p).sort((a, b) => a - b);
-  return tests.map((test) => {
-    const steps = ascending.map((p, rank) => (p <= test.p ? p * (tests.length - rank) : 0));
-    const adjustedP = Math.min(1, Math.max(...steps));
-    const isFirstBetter = test.value! < 0 === Boolean(MEASURES[test.measure].lowerIsBetter);
-    return {
-      ...test,
-      adjustedP,
-      better: adjustedP >= SIGNIFICANT ? null : isFirstBetter ? "first" : "second",
-    };
-  });
+}
+
+function worstOf(misses: Miss[]): Miss[] {
+  return worstFirst(misses).slice(0, MOST_MISSES);
 }

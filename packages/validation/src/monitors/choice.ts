@@ -18,9 +18,22 @@ export interface MonitorChoice {
   policy?: string;
   /** For `bedtwin`: how metal is shared among the parts. */
   annotation?: Annotation;
+  /** For `bedtwin`: where its network runs. */
+  device?: string;
 }
 
 const OWN = "bedtwin";
+
+/** Those fields alone, which can be sent to another process. */
+export function monitorChoiceOf({
+  monitor,
+  model,
+  policy,
+  annotation,
+  device,
+}: MonitorChoice): MonitorChoice {
+  return { monitor, model, policy, annotation, device };
+}
 
 export function isOwn({ monitor = OWN }: MonitorChoice): boolean {
   return monitor === OWN;
@@ -45,7 +58,7 @@ export function nameOf({ monitor = OWN, ...choice }: MonitorChoice): string {
 }
 
 /** The command is in every report, and those are passed on. */
-function withoutSecrets(command: string): string {
+export function withoutSecrets(command: string): string {
   const name = "(?:key|token|secret|password)";
   const setting = new RegExp(String.raw`((?:^|\s)-[\w-]*${name} +|${name}=)(?:"[^"]*"|'[^']*'|\S+)`, "gi");
   return command.replaceAll(/(:\/\/)[^\s/]+@/g, "$1…@").replaceAll(setting, "$1…");

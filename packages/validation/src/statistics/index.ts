@@ -1,2 +1,3 @@
 export { type Estimate, meanInterval, pooledRatio, proportion } from "./intervals.ts";
 export * from "./paired.ts";
+export * from "./sign-flip.ts";

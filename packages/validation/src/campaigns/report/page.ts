@@ -1,12 +1,20 @@
 import { definitions, html, legend, type Markup, table, wholePage } from "@bedtwin/monitor/reporting";
 import { plural } from "@bedtwin/scene";
 import type { Campaign } from "../definition/read.ts";
-import type { Validation } from "../summary.ts";
+import type { Comparison, Validation } from "../summary.ts";
 import { PAUSE_HOURS } from "../trial/operator.ts";
 import { curvePlot } from "./curve-plot.ts";
 import { gallery } from "./gallery.ts";
-import { CAVEAT } from "./sentences.ts";
-import { badge, comparisonTable, criteriaTable, kindsTable, measuresTable, sweepsTable } from "./tables.ts";
+import { CAVEAT, describeRegression } from "./sentences.ts";
+import {
+  badge,
+  comparisonTable,
+  criteriaTable,
+  kindsTable,
+  measuresTable,
+  replaysTable,
+  sweepsTable,
+} from "./tables.ts";
 
 const STYLE = `
 .caveat { margin: 0 0 1.2rem; padding: .5rem .9rem; border-left: 4px solid #e69f00; background: #fdf4df }
@@ -74,6 +82,8 @@ export async function reportPage(
     ${criteriaTable(validation)}
     ${section("Builds that the monitor did not see through", failures.length > 0 && failuresTable(validation))}
     ${section("Against a second monitor", against && comparison(validation, against))}
+    ${section("Faults that only the second monitor found", against?.newlyMissed[0] && replaysTable(against.newlyMissed))}
+    ${section("False alarms that only the first raised", against?.newFalseAlarms[0] && replaysTable(against.newFalseAlarms))}
     ${section("What it finds", kinds.length > 0 && kindsTable(validation))}
     ${section("How small", curves.length > 0 && plots(validation))}
     ${section("Worst misses", builds > 0 && (await gallery(misses, folder)))}
@@ -98,15 +108,21 @@ function failuresTable({ failures }: Validation): Markup {
   return table(["Build", "What happened"], rows, 10, "are in summary.json");
 }
 
-function comparison(validation: Validation, against: NonNullable<Validation["against"]>): Markup {
+function comparison(validation: Validation, against: Comparison): Markup {
   const monitors = [
     ["First", html`${validation.monitor}`],
     ["Second", html`${against.monitor} ${badge(against.passed)}`],
   ];
+  const [verdict, ...declines] = describeRegression(against);
   return html`${definitions(monitors)}
+    <p>${verdict}</p>
+    <ul>
+      ${declines.map((line) => html`<li>${line}</li>`)}
+    </ul>
     <p class="note">
-      Differences are over the ${plural(against.pairs, "build")} that both saw through. Each p is adjusted for
-      the number of measures by Holm's method, and a monitor is called better where it is under 0.05.
+      Differences are over the ${plural(against.pairs, "build")} that both saw through. These tests are
+      two-sided, and cover every measure. A monitor is called better where p, adjusted by Holm's method, is
+      under 0.05.
     </p>
     ${comparisonTable(validation, against)}
     <h3 class="rest">The second monitor's criteria</h3>

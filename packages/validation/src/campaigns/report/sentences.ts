@@ -1,7 +1,10 @@
+import { plural } from "@bedtwin/scene";
+import type { Difference } from "../comparison/differences.ts";
+import { LEAST_DIFFERING_BUILDS } from "../comparison/regression.ts";
 import type { PodCurve } from "../curves.ts";
 import type { Figures } from "../estimates.ts";
 import { type MeasureName, MEASURES } from "../measures/measures.ts";
-import type { Difference, MonitorSummary } from "../summary.ts";
+import type { Comparison, MonitorSummary } from "../summary.ts";
 import { figure, intervalText, pText, valueText } from "../words.ts";
 
 export const CAVEAT =
@@ -14,15 +17,42 @@ export function describeMeasure(name: MeasureName, measured: Figures): string {
   return `${MEASURES[name].title}: ${valueText(name, measured.value)}${interval && ` (${interval})`}`;
 }
 
-/** Such as "Good builds stopped: 2.0% against 14.0%, better (p 0.031)". */
+export const TEST_NAMES: Record<Difference["test"], string> = {
+  McNemar: "McNemar's exact test",
+  "paired t": "paired t test",
+  sign: "sign test's bound",
+};
+
+/** Such as "Good builds stopped: 2.0% against 14.0%, better (paired t test p 0.002, Holm-adjusted 0.031)". */
 export function describeDifference(
-  { measure, better, adjustedP }: Difference,
+  difference: Difference,
   first: MonitorSummary,
   second: MonitorSummary,
 ): string {
+  const { measure, better, p, adjustedP, test, differingBuilds, isTooSmall } = difference;
   const values = [first, second].map(({ measures }) => valueText(measure, measures[measure].value));
-  const verdict = better ? (better === "first" ? "better" : "worse") : "not significant";
-  return `${MEASURES[measure].title}: ${values.join(" against ")}, ${verdict} (p ${pText(adjustedP)})`;
+  const compared = `${MEASURES[measure].title}: ${values.join(" against ")}`;
+  if (differingBuilds === 0) return `${compared}, the same in every build`;
+  const undecided = isTooSmall ? `too few builds differ to tell, ${differingBuilds}` : "not significant";
+  const verdict = better ? (better === "first" ? "better" : "worse") : undecided;
+  return `${compared}, ${verdict} (${TEST_NAMES[test]} p ${pText(p)}, Holm-adjusted ${pText(adjustedP)})`;
+}
+
+/** The verdict of `--fail-if-worse`, and then a line for each measure that declined. */
+export function describeRegression({ regression: { verdict, tested, declines } }: Comparison): string[] {
+  const opening = {
+    worse: "The first monitor is significantly worse",
+    "not-worse": "The first monitor is not significantly worse",
+    "too-small": `The campaign is too small to tell whether the first monitor is worse: it takes ${LEAST_DIFFERING_BUILDS} builds that differ`,
+  }[verdict];
+  return [
+    `${opening} (one-sided sign-flip test by build, adjusted for ${plural(tested.length, "measure")} by max-T).`,
+    ...declines.map(({ measure, first, second, differingBuilds, p, isSignificant }) => {
+      const values = `${valueText(measure, first)} against ${valueText(measure, second)}`;
+      const evidence = `differs in ${plural(differingBuilds, "build")}, sign-flip p ${pText(p)}`;
+      return `${MEASURES[measure].title}: ${values}${isSignificant ? ", worse" : ""} (${evidence})`;
+    }),
+  ];
 }
 
 /** The figures of a curve and the method of their bound, or undefined if the trials show none. */

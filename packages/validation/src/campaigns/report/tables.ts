@@ -3,8 +3,9 @@ import { number } from "@bedtwin/scene";
 import type { Campaign } from "../definition/read.ts";
 import type { Figures } from "../estimates.ts";
 import { MEASURE_NAMES, type MeasureName, MEASURES } from "../measures/measures.ts";
-import type { MonitorSummary, Validation } from "../summary.ts";
+import type { Comparison, Miss, MonitorSummary } from "../summary.ts";
 import { basisText, intervalText, pText, valueText } from "../words.ts";
+import { TEST_NAMES } from "./sentences.ts";
 
 export function badge(passed: boolean): Markup {
   return html`<span class="grade ${passed ? "good" : "reject"}">${passed ? "✓ Pass" : "✕ Fail"}</span>`;
@@ -75,22 +76,32 @@ export function sweepsTable({ sweeps }: MonitorSummary, campaign: Campaign): Mar
   return table(["Sweep", "Builds ", "Layers ", ...headings], rows);
 }
 
-export function comparisonTable(
-  { measures }: MonitorSummary,
-  against: NonNullable<Validation["against"]>,
-): Markup {
+export function comparisonTable({ measures }: MonitorSummary, against: Comparison): Markup {
   const rows = against.differences.map((difference) => {
-    const { measure: name, adjustedP, better, test } = difference;
+    const { measure: name, p, adjustedP, better, test, isTooSmall } = difference;
     return [
       MEASURES[name].title,
       stacked(name, measures[name]),
       stacked(name, against.measures[name]),
       stacked(name, difference),
-      html`${pText(adjustedP)}<small>${test}</small>`,
-      better ? html`<strong>${better === "first" ? "First" : "Second"}</strong>` : "Not shown",
+      html`${pText(p)}<small>${TEST_NAMES[test]}</small>`,
+      pText(adjustedP),
+      better
+        ? html`<strong>${better === "first" ? "First" : "Second"}</strong>`
+        : isTooSmall
+          ? "Too few builds differ"
+          : "Not shown",
     ];
   });
-  return table(["Measure", "First ", "Second ", "Difference ", "Adjusted p ", "Better"], rows);
+  return table(["Measure", "First ", "Second ", "Difference ", "p ", "Holm-adjusted p ", "Better"], rows);
+}
+
+export function replaysTable(misses: Miss[]): Markup {
+  const rows = misses.map(({ sweep, number: build, text, replay }) => [
+    `${sweep} ${build}`,
+    html`${text}<small><code>${replay}</code></small>`,
+  ]);
+  return table(["Build", "What happened, and how to see it"], rows, 50, "are in summary.json");
 }
 
 /** A value over its interval. */
