@@ -1,38 +1,59 @@
-// Prints the table of docs/model.md: what `inspect` scores on the real frames in FOLDER/real, beside synthetic ones.
-// Usage: npx tsx scripts/check-real-frames.ts FOLDER [MODEL]
-import { existsSync } from "node:fs";
+// Prints the table of docs/model.md: what `inspect` scores on the real frames in FOLDER/real. It fails if a figure is
+// worse than the one in scores/recorded.json, which --record writes.
+// Usage: npx tsx scripts/check-real-frames.ts FOLDER [--model MODEL] [--without MACHINE]... [--record]
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { loadSegmenter } from "@bedtwin/monitor";
 import { scoreEos } from "./scores/eos.ts";
-import { scoreOrnl } from "./scores/ornl.ts";
-import { scorePblm } from "./scores/pblm.ts";
-import { scorePolito } from "./scores/polito.ts";
-import type { Score } from "./scores/score.ts";
-import { scoreSynthetic } from "./scores/synthetic.ts";
+import { type MachineName, MACHINES } from "./scores/labels.ts";
+import { metalMasks, scoreFilledParts, scoreOrnlEosMasks } from "./scores/masks.ts";
+import { reaches, type Score } from "./scores/score.ts";
+import { scoreBuilds, scoreVerdicts } from "./scores/verdicts.ts";
 
-const SETS = { "eos-m290": scoreEos, pblm: scorePblm, ornl: scoreOrnl, polito: scorePolito };
+const RECORDED = new URL("scores/recorded.json", import.meta.url);
 
-const [shared, model] = process.argv.slice(2);
-if (!shared) throw new Error("Usage: check-real-frames.ts FOLDER [MODEL]");
-const real: Score[] = [];
-for (const [name, score] of Object.entries(SETS)) {
-  const folder = join(shared, "real", name);
-  if (existsSync(folder)) real.push(...(await score(folder, model)));
+/** Processors round differently, which moves an IoU by less than this. */
+const ROUNDING = 0.002;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    model: { type: "string" },
+    without: { type: "string", multiple: true },
+    record: { type: "boolean" },
+  },
+});
+if (positionals.length !== 1)
+  throw new Error("Usage: check-real-frames.ts FOLDER [--model MODEL] [--without MACHINE]... [--record]");
+const real = join(positionals[0], "real");
+const model = await loadSegmenter(values.model);
+const machines = (Object.keys(MACHINES) as MachineName[]).filter((name) => !values.without?.includes(name));
+const scores = [
+  ...(await scoreVerdicts(real, machines, model)),
+  ...(await scoreBuilds(real, model)),
+  ...(await scoreEos(real, (frames) => metalMasks(frames, "eos-m290", model))),
+  await scoreOrnlEosMasks(real, model),
+  await scoreFilledParts(real, model),
+];
+
+const keyOf = ({ measure, set }: Score): string => `${measure}: ${set}`;
+const short = (value: number): number => Number(value.toFixed(3));
+console.log("| Measure | Set | Figure | Target |\n| --- | --- | --- | --- |");
+for (const score of scores) {
+  const { measure, set, value, figure = short(value), target } = score;
+  console.log(
+    `| ${measure} | ${set} | ${figure} | ${short(target)}: ${reaches(score, target) ? "met" : "**missed**"} |`,
+  );
 }
-if (real.length === 0)
-  throw new Error(`${join(shared, "real")} holds none of ${Object.keys(SETS).join(", ")}.`);
-
-const line = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
-line("Measure", "Synthetic", "Real set", "Real", "Target");
-line("---", "---", "---", "---", "---");
-for (const [measure, synthetic] of Object.entries(await scoreSynthetic(model))) {
-  const scores = real.filter((score) => score.measure === measure);
-  if (scores.length === 0) line(measure, synthetic, "", "", "");
-  for (const [at, { set, figure, target }] of scores.entries()) {
-    const aim = target ? `${target.text}: ${target.met ? "met" : "**missed**"}` : "";
-    line(at === 0 ? measure : "", at === 0 ? synthetic : "", set, figure, aim);
-  }
+if (values.record) {
+  const figures = Object.fromEntries(scores.map((score) => [keyOf(score), short(score.value)]));
+  await writeFile(RECORDED, `${JSON.stringify(figures, null, 2)}\n`);
 }
-for (const { measure, set } of real.filter(({ regressed }) => regressed)) {
-  console.error(`FAIL ${measure} on ${set} is below what the shipped model reaches.`);
+const recorded: Record<string, number> = JSON.parse(await readFile(RECORDED, "utf8"));
+for (const score of scores) {
+  const was = recorded[keyOf(score)];
+  if (was === undefined || reaches(score, score.lessIsBetter ? was : was - ROUNDING)) continue;
+  console.error(`FAIL ${keyOf(score)} is ${short(score.value)}, and was ${was}.`);
   process.exitCode = 1;
 }

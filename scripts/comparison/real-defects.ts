@@ -4,9 +4,7 @@ import { inspectFolder, PATCH_CLASSES } from "@bedtwin/monitor";
 import { listLayerImages } from "@bedtwin/scene";
 import { type Table, TWO_CLASS_COLUMNS, twoClassCells } from "../../packages/training/src/compare/tables.ts";
 import { emptyConfusion, record } from "../../packages/training/src/confusion.ts";
-import { ORNL_LABELS } from "../scores/ornl.ts";
-import { numberOf, TEARING } from "../scores/pblm.ts";
-import { masksOf, POLITO_LABELS } from "../scores/polito.ts";
+import { masksOf, numberOf, ORNL_LABELS, POLITO_LABELS, TEARING } from "../scores/labels.ts";
 import { outOf, shows } from "../scores/score.ts";
 
 const KINDS = PATCH_CLASSES.filter((label) => label !== "normal");

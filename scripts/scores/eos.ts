@@ -1,8 +1,11 @@
-import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { pairFrames } from "@bedtwin/monitor";
 import {
   type Grid,
+  iouOf,
+  type Overlap,
+  overlapOf,
+  poolOverlaps,
   readGreyImage,
   readReferenceImage,
   shiftSpans,
@@ -10,79 +13,58 @@ import {
   toSpans,
 } from "@bedtwin/scene";
 import sharp from "sharp";
-import { aligner, measureMisalignment } from "../../packages/training/src/align.ts";
-import { Overlap } from "../../packages/training/src/train/overlap.ts";
-import { inspectWithMasks } from "./masks.ts";
+import { EOS_BUILDS } from "./labels.ts";
 import type { Score } from "./score.ts";
 
-/** The references lie about a pixel off the frames, so each method gets its best shift among these for a build. */
-const STEPS = [-2, -1, 0, 1, 2];
+/** The references lie up to 3 pixels off, differently across the bed. So each tile gets a shift of its own. */
+const TILE_PX = 125;
+const STEPS = [-3, -2, -1, 0, 1, 2, 3];
 
-/** The share of a plain threshold's error that is aimed for, and the share above which the model has got worse. */
-const ERROR = { target: 0.6, regressed: 0.85 };
+const TARGET = 0.88;
 
-/** The part masks of each build in the folder against its references, beside a plain threshold. */
+/** The part masks of each `eos-m290` build against its references after local alignment, beside a plain threshold. */
 export async function scoreEos(
-  folder: string,
-  model?: string,
-  masksOf = async (frames: string): Promise<Spans[]> =>
-    (await inspectWithMasks(frames, model)).map(({ mask }) => mask.spans),
+  real: string,
+  masksOf: (frames: string) => Promise<Spans[]>,
 ): Promise<Score[]> {
   const scores: Score[] = [];
-  for (const build of (await readdir(folder, { withFileTypes: true })).filter((entry) =>
-    entry.isDirectory(),
-  )) {
-    const [frames, references] = ["frames", "references"].map((name) => join(folder, build.name, name));
+  for (const build of EOS_BUILDS) {
+    const [frames, references] = ["frames", "references"].map((name) => join(real, "eos-m290", build, name));
     const pairs = (await pairFrames(frames, references)).frames;
-    const planned = await Promise.all(
-      pairs.map(async ({ path, reference }) => ({
-        bed: await readGreyImage(path),
-        metal: (await readReferenceImage(reference!.path)).spans,
-      })),
-    );
-    const expected = planned.map(({ metal }) => metal);
-    const grid = { ...planned[0].bed, mmPerPx: 250 / planned[0].bed.width };
-    const masks = await masksOf(frames);
-    const ours = bestIou(masks, expected, grid);
-    const thresholded = await Promise.all(pairs.map(({ path }) => threshold(path)));
-    const plain = bestIou(thresholded, expected, grid);
-    const aligned = expected.map(aligner(measureMisalignment(planned, grid), grid));
-    const least = 1 - ERROR.target * (1 - plain);
-    const set = `eos-m290 ${build.name}`;
-    scores.push(
-      {
-        measure: "Parts, IoU",
-        set,
-        figure: `${ours.toFixed(3)} (a threshold: ${plain.toFixed(3)})`,
-        target: { text: least.toFixed(2), met: ours >= least },
-        regressed: 1 - ours > ERROR.regressed * (1 - plain),
-      },
-      {
-        measure: "Parts, IoU",
-        set: `${set}, references aligned`,
-        figure: `${iouOf(masks, aligned).toFixed(3)} (a threshold: ${iouOf(thresholded, aligned).toFixed(3)})`,
-      },
-      {
-        measure: "Parts, IoU",
-        set: `${set}, a perfect mask`,
-        figure: bestIou(aligned, expected, grid).toFixed(3),
-      },
-    );
+    const planned = await Promise.all(pairs.map(({ reference }) => readReferenceImage(reference!.path)));
+    const [grid, expected] = [{ ...planned[0], mmPerPx: 1 }, planned.map(({ spans }) => spans)];
+    const value = alignedIou(await masksOf(frames), expected, grid);
+    const plain = alignedIou(await Promise.all(pairs.map(({ path }) => threshold(path))), expected, grid);
+    const figure = `${value.toFixed(3)} (a threshold: ${plain.toFixed(3)})`;
+    scores.push({
+      measure: "Parts, IoU",
+      set: `eos-m290 ${build}`,
+      value,
+      figure,
+      target: Math.max(TARGET, plain),
+    });
   }
   return scores;
 }
 
-function iouOf(seen: readonly Spans[], expected: readonly Spans[]): number {
-  const overlap = new Overlap();
-  seen.forEach((spans, at) => overlap.add(spans, expected[at]));
-  return overlap.iou;
-}
-
-function bestIou(seen: readonly Spans[], expected: readonly Spans[], grid: Grid): number {
-  const shifted = STEPS.flatMap((rows) =>
-    STEPS.map((columns) => seen.map((spans) => shiftSpans(spans, grid, columns, rows))),
-  );
-  return Math.max(...shifted.map((masks) => iouOf(masks, expected)));
+/** Pooled over a build, with each tile at the one whole shift that suits all its frames best. */
+function alignedIou(seen: readonly Spans[], expected: readonly Spans[], { width, height }: Grid): number {
+  const tile = { width: TILE_PX, height: TILE_PX, mmPerPx: 1 };
+  const overlaps: Overlap[] = [];
+  for (let top = 0; top < height; top += TILE_PX) {
+    for (let left = 0; left < width; left += TILE_PX) {
+      const masks = seen.map((spans) => shiftSpans(spans, tile, -left, -top));
+      const shifted = (right: number, down: number): Overlap =>
+        poolOverlaps(
+          masks.map((mask, at) => overlapOf(mask, shiftSpans(expected[at], tile, right - left, down - top))),
+        );
+      const inPlace = shifted(0, 0);
+      const tried =
+        inPlace.shared > 0 ? STEPS.flatMap((down) => STEPS.map((right) => shifted(right, down))) : [];
+      overlaps.push(tried.reduce((best, each) => (iouOf(each) > iouOf(best) ? each : best), inPlace));
+    }
+  }
+  return iouOf(poolOverlaps(overlaps));
 }
 
 /** The pixels above 1.2 times the median of the 80 or so pixels each way round them. */

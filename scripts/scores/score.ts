@@ -1,12 +1,17 @@
-/** One line of the table. */
+/** One figure on real frames. */
 export interface Score {
-  /** Names the synthetic figure that stands beside it. */
   measure: string;
   set: string;
-  figure: string;
-  target?: { text: string; met: boolean };
-  /** Set when the figure has fallen below what the shipped model is known to reach. */
-  regressed?: boolean;
+  value: number;
+  /** As it is printed, if that is more than its value. */
+  figure?: string;
+  target: number;
+  /** For a count of mistakes, or the layer of a warning. */
+  lessIsBetter?: boolean;
+}
+
+export function reaches({ value, lessIsBetter }: Score, limit: number): boolean {
+  return lessIsBetter ? value <= limit : value >= limit;
 }
 
 export function shows({ defects }: { defects: readonly { kind: string }[] }, kind: string): boolean {
@@ -17,10 +22,8 @@ export function outOf(count: number, total: number): string {
   return `${count} of ${total}`;
 }
 
-/** A score that at least `least` of some frames must pass. */
-export function share(measure: string, set: string, passed: readonly boolean[], least: number): Score {
+/** The share of some cases that passed. */
+export function share(measure: string, set: string, passed: readonly boolean[], target: number): Score {
   const count = passed.filter(Boolean).length;
-  const met = passed.length > 0 && count >= least * passed.length;
-  const text = least === 1 ? "all" : `${100 * least}%`;
-  return { measure, set, figure: outOf(count, passed.length), target: { text, met }, regressed: !met };
+  return { measure, set, value: count / passed.length, figure: outOf(count, passed.length), target };
 }

@@ -4,10 +4,11 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse } from "node:path";
-import { pairFrames } from "@bedtwin/monitor";
+import { loadSegmenter, pairFrames } from "@bedtwin/monitor";
 import { type Spans, readReferenceImage } from "@bedtwin/scene";
 import { condaProgram } from "../conda.ts";
 import { scoreEos } from "../scores/eos.ts";
+import { metalMasks } from "../scores/masks.ts";
 
 const SAMPLES = 800;
 
@@ -27,10 +28,12 @@ try {
   mkdirSync(masks);
   run(condaProgram("torch"), join(import.meta.dirname, "train.py"), data, steps, masks, ...frames);
 
-  const [theirs, ours] = [await scoreEos(eos, undefined, masksOf), await scoreEos(eos)];
+  const model = await loadSegmenter();
+  const theirs = await scoreEos(join(shared, "real"), masksOf);
+  const ours = await scoreEos(join(shared, "real"), (folder) => metalMasks(folder, "eos-m290", model));
   console.log("| Set | torchvision's FCN | The shipped model |\n| --- | --- | --- |");
   for (const [at, { set, figure }] of ours.entries())
-    console.log(`| ${set} | ${theirs[at].figure.split(" ")[0]} | ${figure} |`);
+    console.log(`| ${set} | ${theirs[at].value.toFixed(3)} | ${figure} |`);
 } finally {
   rmSync(work, { recursive: true });
 }

@@ -34,7 +34,7 @@ export * from "./pipeline/recorder.ts";
 export * from "./pipeline/watch-source.ts";
 export type { WebhookOptions } from "./report/webhook.ts";
 export * from "./pipeline/inspect-folder.ts";
-export { type Displacement, shiftOf } from "./measure/parts/alignment.ts";
+export { Alignment, type Displacement, shiftOf } from "./measure/parts/alignment.ts";
 export { resolutionOf } from "./measure/resolution.ts";
 export { BedView, cornersOf } from "./rectify/bed-view.ts";
 export { type PairedFrame, pairFrames } from "./sources/folder/pairing.ts";

@@ -35,6 +35,40 @@ describe("incidents", () => {
     expect((await recoat([streak(120)])).notify).toMatchObject([{ id: 3 }]);
   });
 
+  test("two marks far apart in place and time are two incidents, even in one lane", async () => {
+    for (const kind of ["streak", "hopping"]) {
+      const mark = (left) => [left, 100, 72, kind === "streak" ? 4 : 80, GREY[kind]];
+      const { recoat } = build();
+      await recoat([mark(0)]);
+      await frames(10, () => recoat([]));
+      expect((await recoat([mark(220)])).notify, kind).toMatchObject([{ id: 2 }]);
+    }
+  });
+
+  test("edges that lift side by side are one incident, and so is unnamed trouble where they stood", async () => {
+    const { recoat } = build();
+    const edges = [60, 100, 140].map((top) => [60, top, 8, 8, GREY["super-elevation"]]);
+    expect((await recoat(edges)).incidents).toMatchObject([{ id: 1, kind: "super-elevation" }]);
+    expect((await recoat([[52, 52, 24, 24, GREY.anomaly]])).incidents).toMatchObject([{ id: 1 }]);
+  });
+
+  test("disturbed powder with no name is an alarm of its own", async () => {
+    expect(await build().expose([[200, 52, 24, 24, GREY.anomaly]])).toMatchObject({
+      action: "alarm",
+      incidents: [{ kind: "anomaly" }],
+    });
+  });
+
+  test("soot that every layer leaves is listed, and alarms only when it grows", async () => {
+    const { expose } = build();
+    const soot = (columns) => [[100, 100, columns, 60, GREY.spatter]];
+    const usual = await frames(8, (at) => expose(soot(40 + 8 * (at % 3))));
+    expect(usual.map(({ action, defects }) => `${action} ${defects[0].kind}`)).toEqual(
+      Array(8).fill("continue spatter"),
+    );
+    expect((await expose(soot(140))).action).toBe("alarm");
+  });
+
   test("one frame that cannot be judged is no alarm, and a lasting spell is one incident", async () => {
     const { recoat, skip } = build();
     expect(skip()).toMatchObject({
@@ -91,7 +125,8 @@ describe("the default policy", () => {
   test("once the layer is melted nothing asks for a recoat, and a slight defect must last", async () => {
     expect((await build().expose([shortFeed(120)])).action).toBe("alarm");
     const { expose } = build();
-    expect(words(await actions(4, () => expose([shortFeed(30)])))).toBe("continue continue alarm continue");
+    const slight = [276, 48, 24, 24, GREY["short-feed"]];
+    expect(words(await actions(4, () => expose([slight])))).toBe("continue continue alarm continue");
   });
 
   test("lifted metal pauses when it lasts, and again when the blade hits it", async () => {

@@ -4,6 +4,7 @@ export * from "./masks/combine.ts";
 export * from "./moments.ts";
 export * from "./numbers.ts";
 export * from "./masks/outline.ts";
+export * from "./masks/overlap.ts";
 export * from "./output-file.ts";
 export * from "./masks/regions.ts";
 export * from "./masks/spans.ts";

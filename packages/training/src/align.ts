@@ -1,14 +1,5 @@
-import { type Displacement, fitLighting, removeLighting, shiftOf } from "@bedtwin/monitor";
-import {
-  clamp,
-  type GreyImage,
-  type Grid,
-  paintSpans,
-  Resampler,
-  SpanReader,
-  type Spans,
-  toSpans,
-} from "@bedtwin/scene";
+import { Alignment, type Displacement, fitLighting, removeLighting, shiftOf } from "@bedtwin/monitor";
+import { clamp, type GreyImage, type Grid, SpanReader, type Spans } from "@bedtwin/scene";
 
 /** A frame on the bed's grid, and where its layer's parts were planned. */
 export interface PlannedFrame {
@@ -29,7 +20,7 @@ const STIFFNESS = 0.0002;
  * Finds the one shift, stretch and turn that lays a build's references over what differs most from powder. The
  * monitor's `fitDisplacement` needs a model's masks for that, and the model may be poor on this machine.
  */
-export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid): Displacement {
+export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid): Alignment {
   const reach = 1 + Math.max(4, Math.ceil(REACH_MM / grid.mmPerPx));
   const side = 2 * reach + 1;
   const tiles = [...evidenceByTile(frames, grid, reach).values()];
@@ -61,21 +52,7 @@ export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid)
     if (next === fit) step /= 2;
     fit = next;
   }
-  return fit;
-}
-
-/** Moves masks of the plan to where the frames show them. Every value becomes 1. */
-export function aligner(fit: Displacement, grid: Grid): (reference: Spans) => Spans {
-  const { width, height } = grid;
-  const resampler = new Resampler(grid, grid, (column, row, out) => {
-    const [across, down] = shiftOf(fit, (2 * column) / width - 1, (2 * row) / height - 1);
-    out[0] = column - across;
-    out[1] = row - down;
-  });
-  return (reference) =>
-    reference.length === 0
-      ? reference
-      : toSpans(resampler.resample(paintSpans(reference, new Uint8Array(width * height), width, 1)), width);
+  return new Alignment(grid, fit);
 }
 
 /** Catmull-Rom interpolation. Straight lines would put every peak at a whole pixel. */

@@ -1,4 +1,4 @@
-import { sum } from "@bedtwin/scene";
+import { iouOf, sum } from "@bedtwin/scene";
 
 /** How often each true class was taken for each class. */
 export interface Confusion<Label extends string = string> {
@@ -31,7 +31,7 @@ export function ratesOf<Label extends string>({ labels, counts }: Confusion<Labe
       precision: share(hits, claimed),
       recall: share(hits, present),
       f1: share(2 * hits, present + claimed),
-      iou: share(hits, present + claimed - hits),
+      iou: hits && iouOf({ shared: hits, seen: claimed, expected: present }),
     };
   });
   const mean = (rate: keyof (typeof each)[number]): number =>

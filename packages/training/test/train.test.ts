@@ -3,12 +3,11 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadSegmenter } from "@bedtwin/monitor";
-import { countPixels, encodeGrey, paintSpans, SpanWriter } from "@bedtwin/scene";
+import { countPixels, encodeGrey, iouOf, overlapOf, paintSpans, SpanWriter } from "@bedtwin/scene";
 import { CLASSES, IGNORE, Random } from "@bedtwin/synth-data";
 import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
-import { aligner, measureMisalignment } from "../src/align.ts";
-import { Overlap } from "../src/train/overlap.ts";
+import { measureMisalignment } from "../src/align.ts";
 import { readOwnBuilds } from "../src/train/own-builds.ts";
 import { trainModel } from "../src/train/train.ts";
 
@@ -64,12 +63,11 @@ async function writeBuild(name, radius) {
 test.each([1.7, 0.8])("references are aligned with a stretched, shifted view of metal at %f", (gain) => {
   const seen = rings(25, (x, y) => [1 + (x - 120) / 60, -2 - (x - 120) / 60 + (y - 120) / 120]);
   const frame = { bed: photograph(seen, gain, new Random(1, "align")), metal: rings(25) };
-  const [before, after] = [new Overlap(), new Overlap()];
-  before.add(frame.metal, seen);
-  after.add(aligner(measureMisalignment([frame], GRID), GRID)(frame.metal), seen);
+  const aligned = measureMisalignment([frame], GRID).apply(frame.metal);
+  const [before, after] = [frame.metal, aligned].map((planned) => iouOf(overlapOf(planned, seen)));
   expect(countPixels(seen)).toBeGreaterThan(5000);
-  expect(before.iou).toBeLessThan(0.8);
-  expect(after.iou).toBeGreaterThan(0.93);
+  expect(before).toBeLessThan(0.8);
+  expect(after).toBeGreaterThan(0.93);
 });
 
 test("an interrupted run resumes to the very model of an unbroken one", { timeout: 60_000 }, async () => {

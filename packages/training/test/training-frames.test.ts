@@ -61,7 +61,10 @@ it("puts labels where the image shows them", () => {
       .filter((frame) => shown(frame, kind))
       .map((frame) => contrast(frame.bed, shown(frame, kind).spans));
   expect(median(contrasts("debris"))).toBeLessThan(0.7);
-  expect(median(contrasts("super-elevation"))).toBeGreaterThan(1.15);
+  // A lifted edge is a dark lip or a bright face.
+  expect(median(contrasts("super-elevation").map((ratio) => Math.abs(Math.log(ratio))))).toBeGreaterThan(
+    0.14,
+  );
   expect(
     median(frames.filter(({ metal }) => metal.length > 0).map(({ bed, metal }) => contrast(bed, metal))),
   ).toBeGreaterThan(1.15);

@@ -6,6 +6,7 @@ import { evidenceOf, freshHarm, patchesByKind } from "./evidence.ts";
 import { Incidents, type Track } from "./incidents.ts";
 import type { Policy } from "./policy/policy.ts";
 import { type Evidence, strongestRule } from "./policy/rule.ts";
+import { UsualSoot } from "./usual-soot.ts";
 import { reasonOf, suggestionOf } from "./wording.ts";
 
 /** For this many layers after a pause, the same trouble pauses again only if it has grown this much. */
@@ -29,6 +30,7 @@ export class Decider {
   readonly #grid: Grid;
   readonly #policy: Policy;
   readonly #incidents: Incidents;
+  readonly #soot = new UsualSoot();
   /** What the operator was shown at a pause. That frames still come means that they chose to go on. */
   #accepted: { incident: Incident; at: number; areaMm2: number; harm: number }[] = [];
 
@@ -43,8 +45,9 @@ export class Decider {
     const { now } = this.#incidents;
     this.#accepted = this.#accepted.filter(({ at }) => now - at <= GRACE_LAYERS);
     const patches = patchesByKind(findings, this.#grid);
+    const isSootUsual = !this.#soot.isExceeded(moment, findings);
     const requests = tracks.map((track) =>
-      this.#request(moment, track, patches.get(track.incident.kind) ?? 0),
+      this.#request(moment, track, patches.get(track.incident.kind) ?? 0, isSootUsual),
     );
 
     // Of equal requests, the newest incident is the one that the operator knows least of.
@@ -78,7 +81,7 @@ export class Decider {
     this.#incidents.adopt(result.incidents);
   }
 
-  #request({ phase, attempt }: Moment, track: Track, patches: number): Request {
+  #request({ phase, attempt }: Moment, track: Track, patches: number, isSootUsual: boolean): Request {
     const { incident } = track;
     const { kind } = incident;
     const { rules, maxRecoats } = this.#policy;
@@ -87,7 +90,7 @@ export class Decider {
     // Each layer has a dose of its own, but a lump that would not move is still the same lump.
     track.stuck = isSpent || (track.stuck && kind !== "short-feed");
     const harm = freshHarm(track, this.#incidents);
-    const evidence = evidenceOf(track, phase, harm, patches);
+    const evidence = evidenceOf(track, phase, harm, patches, kind === "spatter" && isSootUsual);
 
     const rule = strongestRule(rules[kind], evidence) ?? null;
     const wanted = rule?.action ?? "continue";

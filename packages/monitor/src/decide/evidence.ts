@@ -12,7 +12,13 @@ const GROWTH = { layers: 4, times: 1.5, mm2: 2 };
 const HARM = { none: 0, nick: 1, jolt: 2 };
 
 /** `patches` counts the whole frame's findings of this kind. */
-export function evidenceOf(track: Track, phase: Phase, harm: number, patches: number): Evidence {
+export function evidenceOf(
+  track: Track,
+  phase: Phase,
+  harm: number,
+  patches: number,
+  usual: boolean,
+): Evidence {
   const { findings, layers, grossLayers, stuck } = track;
   return {
     phase,
@@ -20,6 +26,7 @@ export function evidenceOf(track: Track, phase: Phase, harm: number, patches: nu
     grossLayers,
     stuck,
     patches,
+    usual,
     areaMm2: areaOf(findings),
     confidence: Math.max(...findings.map(({ defect }) => defect?.confidence ?? 1)),
     onPart: findings.some(({ defect }) => defect !== undefined && defect.parts.length > 0),

@@ -1,12 +1,16 @@
 import { type Box, sumBy } from "@bedtwin/scene";
 import type { FrameFinding } from "../measure/finding.ts";
-import type { Incident } from "../result.ts";
+import type { Incident, IncidentKind } from "../result.ts";
 
 /** Evidence adds up across this many layers that do not show it. An incident is over after this many. */
 const GAP_LAYERS = { evidence: 1, incident: 10 };
 const SAME_PLACE_MM = 3;
+/** With no reference to tell the parts apart, lifted edges this near in one frame are taken for one trouble. */
+const SAME_PART_MM = 25;
 /** A trend is read from this many of the latest sightings. */
 const TREND_LAYERS = 8;
+
+const DISTURB_POWDER: IncidentKind[] = ["super-elevation", "streak", "hopping", "short-feed"];
 
 /** An incident, with the evidence behind it. Layers are counted as they come, whatever their numbers. */
 export interface Track {
@@ -52,9 +56,11 @@ export class Incidents {
     if (layer !== this.#layer) this.#advance(findings.some(({ kind }) => kind === "unjudged"));
     this.#layer = layer;
     const shown = new Map<Track, FrameFinding[]>();
-    for (const finding of findings.toSorted((a, b) => areaOf([b]) - areaOf([a]))) {
+    for (const finding of findings.toSorted(
+      (a, b) => isUnnamed(a) - isUnnamed(b) || areaOf([b]) - areaOf([a]),
+    )) {
       const track =
-        this.#open.find((open) => open.findings.some((earlier) => this.#isSame(earlier, finding))) ??
+        this.#open.find((open) => this.#hasCause(open, finding, shown.get(open) ?? [])) ??
         this.#begin(layer, finding);
       shown.set(track, [...(shown.get(track) ?? []), finding]);
     }
@@ -88,8 +94,8 @@ export class Incidents {
       kind: finding.kind,
       firstLayer: layer,
       lastLayer: layer,
-      parts: [],
-      box: null,
+      parts: finding.defect?.parts ?? [],
+      box: finding.defect?.box ?? null,
       peakAreaMm2: 0,
       action: "continue",
       reason: "",
@@ -124,23 +130,52 @@ export class Incidents {
     };
   }
 
-  #isSame({ kind, defect: a }: FrameFinding, { kind: other, defect: b }: FrameFinding): boolean {
-    if (kind !== other) return false;
-    // These have one cause wherever they show: the camera, the dose, the recoater's drive or the gas flow.
-    if (!a || !b || kind === "short-feed" || kind === "hopping" || kind === "spatter") return true;
-    if (kind === "streak") return meetAlong(this.acrossStroke, a.box, b.box);
-    if (kind !== "debris" && a.parts.length + b.parts.length > 0)
-      return a.parts.some((id) => b.parts.includes(id));
-    return meetAlong(0, a.box, b.box) && meetAlong(1, a.box, b.box);
+  /** Whether a finding has the cause of an open incident, of which this frame already shows what is `beside` it. */
+  #hasCause(
+    { incident, findings, latest }: Track,
+    { kind, defect }: FrameFinding,
+    beside: FrameFinding[],
+  ): boolean {
+    if (!defect || !incident.box) return kind === incident.kind;
+    const isOngoing = this.now - latest <= GAP_LAYERS.evidence + 1 || latest === -Infinity;
+    const isThere = findings.some((earlier) => meet(earlier.defect!.box, defect.box));
+    // Powder that is disturbed where a named trouble has just been seen is that trouble again.
+    if (kind === "anomaly" && DISTURB_POWDER.includes(incident.kind)) return isOngoing && isThere;
+    if (kind !== incident.kind) return false;
+    // These have one cause wherever they show: the dose, the recoater's drive or the gas flow.
+    if (kind === "short-feed" || kind === "hopping" || kind === "spatter")
+      return isOngoing || meet(incident.box, defect.box);
+    // A nick in the blade marks its whole lane, though the mark may fade here and there.
+    if (kind === "streak")
+      return isOngoing
+        ? meetAlong(this.acrossStroke, incident.box, defect.box)
+        : meet(incident.box, defect.box);
+    if (kind === "debris") return isThere;
+    if (kind === "anomaly") return meet(incident.box, defect.box);
+    if (incident.parts.length + defect.parts.length > 0)
+      return incident.parts.some((id) => defect.parts.includes(id));
+    if (kind === "deviation") return isThere;
+    return (
+      meet(incident.box, defect.box) ||
+      beside.some((other) => meet(other.defect!.box, defect.box, SAME_PART_MM))
+    );
   }
+}
+
+function isUnnamed({ kind }: FrameFinding): number {
+  return Number(kind === "anomaly");
 }
 
 export function areaOf(findings: readonly FrameFinding[]): number {
   return sumBy(findings, ({ defect }) => defect?.areaMm2 ?? 0);
 }
 
-export function meetAlong(axis: 0 | 1, a: Box, b: Box): boolean {
-  return a[0][axis] <= b[1][axis] + SAME_PLACE_MM && b[0][axis] <= a[1][axis] + SAME_PLACE_MM;
+export function meetAlong(axis: 0 | 1, a: Box, b: Box, reachMm = SAME_PLACE_MM): boolean {
+  return a[0][axis] <= b[1][axis] + reachMm && b[0][axis] <= a[1][axis] + reachMm;
+}
+
+function meet(a: Box, b: Box, reachMm?: number): boolean {
+  return meetAlong(0, a, b, reachMm) && meetAlong(1, a, b, reachMm);
 }
 
 function hull([minA, maxA]: Box, [minB, maxB]: Box): Box {

@@ -22,6 +22,7 @@ export function reasonOf({ findings, areasMm2 }: Track, evidence: Evidence): str
   const [{ kind, summary }] = findings;
   if (evidence.bladeHit) return `${summary}, and the blade has hit it`;
   if (evidence.stuck) return `${summary}, and recoating does not clear it`;
+  if (evidence.usual) return `${summary}, which is not more than this build has shown from its start`;
   if (evidence.growing)
     return `${summary}, and it has grown from ${areaText(areasMm2[0])} in ${areasMm2.length} layers`;
   if (kind === "short-feed" && evidence.phase === "exposure")

@@ -1,7 +1,7 @@
 import type { Segmenter } from "@bedtwin/monitor";
+import { iouOf, type Overlap, overlapOf, poolOverlaps, sumBy } from "@bedtwin/scene";
 import type { PlannedFrame } from "../align.ts";
 import type { Confusion } from "../confusion.ts";
-import { Overlap } from "../train/overlap.ts";
 
 export interface MetalScores {
   frames: number;
@@ -14,13 +14,18 @@ export async function scoreMetal(
   segmenter: Segmenter,
   frames: readonly PlannedFrame[],
 ): Promise<MetalScores> {
-  const pooled = new Overlap();
-  let [pixels, frameIou] = [0, 0];
-  for (const { bed, metal } of frames) {
-    const [seen, alone] = [(await segmenter.segment(bed, "exposure")).metal, new Overlap()];
-    for (const overlap of [pooled, alone]) overlap.add(seen, metal);
-    pixels += bed.data.length;
-    frameIou += alone.iou / frames.length;
-  }
-  return { frames: frames.length, pixels: pooled.confusion(pixels), frameIou };
+  const overlaps: Overlap[] = [];
+  for (const { bed, metal } of frames)
+    overlaps.push(overlapOf((await segmenter.segment(bed, "exposure")).metal, metal));
+  const { shared, seen, expected } = poolOverlaps(overlaps);
+  const powder = sumBy(frames, ({ bed }) => bed.data.length) - expected;
+  const counts = [
+    [powder - (seen - shared), seen - shared],
+    [expected - shared, shared],
+  ];
+  return {
+    frames: frames.length,
+    pixels: { labels: ["powder", "metal"], counts },
+    frameIou: sumBy(overlaps, iouOf) / frames.length,
+  };
 }

@@ -11,7 +11,7 @@ import {
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
-import { aligner, measureMisalignment } from "../align.ts";
+import { measureMisalignment } from "../align.ts";
 import type { CellField } from "./measure/cells.ts";
 import { type BedLayout, visitCells } from "./measure/layout.ts";
 import { thinOut } from "./measure/statistics.ts";
@@ -32,12 +32,12 @@ export function partsOfReferences(frames: readonly SampledFrame[], view: BedView
     bed: view.bedOf(frames[index].image),
     metal: metalOf(masks[index]),
   }));
-  const align = aligner(measureMisalignment(samples, grid), grid);
+  const alignment = measureMisalignment(samples, grid);
   return masks.map((mask) => {
     const supports = mapSpans(mask, (value) => value & SUPPORT);
     return combineSpans(
-      align(metalOf(mask)),
-      align(supports),
+      alignment.apply(metalOf(mask)),
+      alignment.apply(supports),
       (part, support) => part || (support && SUPPORT),
     );
   });

@@ -52,6 +52,9 @@ const WITH_BEFORE = 0.45;
 /** How much the chamber and the supports count beside a defect. */
 const SURROUNDINGS = 0.5;
 
+/** In a single frame, a sliver of these along its border looks like the chamber's wall, so missing it counts less. */
+const BORDER = { kinds: ["streak", "short-feed", "anomaly"], cells: 2, weight: 0.15 } as const;
+
 /** How a camera's response and a poor fit of the lighting change a crop's log greys. */
 interface Response {
   gamma: number;
@@ -95,18 +98,20 @@ export class BatchWriter {
       return data.subarray(crop * size, (crop + 1) * size);
     };
     const { image, before, metalTargets, metalWeights, defectsTargets, defectsWeights } = this.batch;
-    this.#writeImages(slice(image), slice(before), example, window, random);
+    const hasBefore = this.#writeImages(slice(image), slice(before), example, window, random);
     this.#writeMetal(slice(metalTargets), slice(metalWeights), example, window);
     this.#writeDefects(slice(defectsTargets), slice(defectsWeights), example, window);
+    if (!hasBefore) this.#easeBorder(slice(defectsTargets), slice(defectsWeights), example);
   }
 
+  /** Says whether it wrote the frame before. */
   #writeImages(
     image: Float32Array,
     before: Float32Array,
     example: Example,
     window: CropWindow,
     random: Random,
-  ): void {
+  ): boolean {
     // The lighting of a whole bed is fitted less closely than that of a sample.
     const unfitted = random.chance(0.4);
     const response: Response = {
@@ -117,7 +122,10 @@ export class BatchWriter {
       perRow: (0.03 * random.normal()) / this.#side,
     };
     this.#writeImage(image, example, unfitted, window, response);
-    if (!example.before || !random.chance(WITH_BEFORE)) return void before.fill(0);
+    if (!example.before || !random.chance(WITH_BEFORE)) {
+      before.fill(0);
+      return false;
+    }
 
     // Between two frames the lamp flickers, and the camera may shake or be knocked.
     const shakePx = random.chance(0.75) ? 0 : random.pick([1, 1, 1, 2, 8]);
@@ -131,6 +139,7 @@ export class BatchWriter {
       { ...window, left: shaken(window.left, width), top: shaken(window.top, height) },
       { ...response, offset: response.offset + random.logBetween(0.003, 0.04) * random.normal() },
     );
+    return true;
   }
 
   #writeImage(
@@ -222,6 +231,19 @@ export class BatchWriter {
       for (let cell = 0, to = channel; cell < covered.length; cell++, to += DEFECT_CHANNELS) {
         targets[to] = +(2 * covered[cell] >= CELL_PX ** 2);
         weights[to] = targets[to] || covered[cell] === 0 ? share * SURROUNDINGS : 0;
+      }
+    }
+  }
+
+  #easeBorder(targets: Float32Array, weights: Float32Array, { phase }: Example): void {
+    const columns = this.#side / CELL_PX;
+    for (let cell = 0; cell < columns ** 2; cell++) {
+      const [row, column] = [Math.floor(cell / columns), cell % columns];
+      const fromSide = Math.min(row, columns - 1 - row);
+      for (const kind of BORDER.kinds) {
+        const inset = kind === "streak" ? fromSide : Math.min(fromSide, column, columns - 1 - column);
+        const at = cell * DEFECT_CHANNELS + defectChannel(phase, kind);
+        if (inset < BORDER.cells && targets[at]) weights[at] *= BORDER.weight;
       }
     }
   }

@@ -1,6 +1,14 @@
 import type { Segmentation, Segmenter } from "@bedtwin/monitor";
-import { SpanReader, type Spans, SURFACE_DEFECTS, type SurfaceDefect } from "@bedtwin/scene";
-import { Overlap } from "./overlap.ts";
+import {
+  iouOf,
+  type Overlap,
+  overlapOf,
+  poolOverlaps,
+  SpanReader,
+  type Spans,
+  SURFACE_DEFECTS,
+  type SurfaceDefect,
+} from "@bedtwin/scene";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 
 export interface DefectScore {
@@ -28,11 +36,11 @@ export async function evaluate(
   kinds: readonly SurfaceDefect[] = SURFACE_DEFECTS,
 ): Promise<ModelScores> {
   const scores = SURFACE_DEFECTS.map(() => ({ visible: 0, found: 0, clean: 0, mistaken: 0 }));
-  const overlap = new Overlap();
+  const overlaps: Overlap[] = [];
   for (let index = 0; index < count; index++) {
     const { bed, phase, metal, defects } = frames.next().value;
     const seen = await segmenter.segment(bed, phase);
-    overlap.add(seen.metal, metal);
+    overlaps.push(overlapOf(seen.metal, metal));
     const cells = seen.cells.columns * seen.cells.rows;
     for (const [plane, score] of scores.entries()) {
       const present = defects.filter(({ kind }) => kind === SURFACE_DEFECTS[plane]);
@@ -48,7 +56,7 @@ export async function evaluate(
     }
   }
   const byKind = Object.fromEntries(kinds.map((kind) => [kind, scores[SURFACE_DEFECTS.indexOf(kind)]]));
-  return { frames: count, metalIou: overlap.iou, defects: byKind };
+  return { frames: count, metalIou: iouOf(poolOverlaps(overlaps)), defects: byKind };
 }
 
 function isMarked(spans: Spans, chances: Float32Array, { columns, cellPx }: Segmentation["cells"]): boolean {

@@ -1,12 +1,20 @@
 import { realpathSync } from "node:fs";
 import { BedView, cornersOf, type Segmenter } from "@bedtwin/monitor";
-import { InputError, resampleReference, transposeImage, transposeSpans } from "@bedtwin/scene";
-import { aligner, measureMisalignment, type PlannedFrame } from "../align.ts";
+import {
+  InputError,
+  iouOf,
+  type Overlap,
+  overlapOf,
+  poolOverlaps,
+  resampleReference,
+  transposeImage,
+  transposeSpans,
+} from "@bedtwin/scene";
+import { measureMisalignment, type PlannedFrame } from "../align.ts";
 import { metalOf } from "../fit/find-parts.ts";
 import { sampleFrames } from "../fit/sample.ts";
 import { datasetFrames, isDataset } from "./dataset-frames.ts";
 import { NETWORKS } from "./networks/networks.ts";
-import { Overlap } from "./overlap.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 import { tilesOf } from "./tiles.ts";
 
@@ -131,16 +139,15 @@ async function readBuild(
   if (planned.every(({ metal }) => metal.length === 0)) {
     throw new InputError("no-parts", `The references of ${folder} show no part. Give layers that have some.`);
   }
-  const fit = measureMisalignment(planned, view.grid);
-  const offMm = (Math.hypot(fit[0], fit[3]) * mmPerPx).toFixed(2);
+  const alignment = measureMisalignment(planned, view.grid);
+  const offMm = (Math.hypot(...alignment.shiftAt(width / 2, height / 2)) * mmPerPx).toFixed(2);
   note(
     `${folder}: ${planned.length} of ${sample.found} frames, whose references lay ${offMm} mm off at the centre.`,
   );
-  const align = aligner(fit, view.grid);
   const frames = planned.map(({ bed, metal }) =>
     recoatAxis === "x"
-      ? { bed, metal: align(metal) }
-      : { bed: transposeImage(bed), metal: transposeSpans(align(metal)) },
+      ? { bed, metal: alignment.apply(metal) }
+      : { bed: transposeImage(bed), metal: transposeSpans(alignment.apply(metal)) },
   );
   return { folder, frames };
 }
@@ -152,17 +159,17 @@ export async function scoreBuilds(
 ): Promise<BuildScore[]> {
   const scores: BuildScore[] = [];
   for (const { folder, frames } of builds) {
-    const iouOf = async (segmenter: Segmenter): Promise<number> => {
-      const overlap = new Overlap();
+    const score = async (segmenter: Segmenter): Promise<number> => {
+      const overlaps: Overlap[] = [];
       for (const { bed, metal } of frames)
-        overlap.add((await segmenter.segment(bed, "exposure")).metal, metal);
-      return overlap.iou;
+        overlaps.push(overlapOf((await segmenter.segment(bed, "exposure")).metal, metal));
+      return iouOf(poolOverlaps(overlaps));
     };
     scores.push({
       folder,
       frames: frames.length,
-      before: before ? await iouOf(before) : null,
-      after: await iouOf(after),
+      before: before ? await score(before) : null,
+      after: await score(after),
     });
   }
   return scores;

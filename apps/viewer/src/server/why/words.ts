@@ -43,6 +43,10 @@ const CONDITIONS: { [Name in keyof Evidence]: (wanted: Evidence[Name], found: Ev
   growing: either("it grows steadily", "it does not grow steadily"),
   stuck: either("recoats have failed to clear it", "recoats have not yet failed"),
   bladeHit: either("the blade has just hit it", "the blade has not just hit it"),
+  usual: either(
+    "it is the soot that this build always leaves",
+    "it is more soot than this build has left so far",
+  ),
 };
 
 export function whyOf(found: FindingContext): Why {

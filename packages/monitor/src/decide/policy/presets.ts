@@ -13,6 +13,8 @@ export interface Preset {
 /** Melting adds glare, smoke and spatter to a frame, so after exposure a slight defect must last before it counts. */
 const LASTING: Rule = { action: "alarm", layers: 3 };
 
+const PLAIN: Rule = { action: "alarm", areaMm2: 100 };
+
 const DEFAULT: Preset = {
   confirm: [],
   maxRecoats: 2,
@@ -21,18 +23,18 @@ const DEFAULT: Preset = {
       { action: "alarm", phase: "recoat" },
       LASTING,
       { action: "pause", phase: "recoat", layers: 3 },
+      { action: "pause", phase: "recoat", layers: 2, patches: 6 },
       { action: "pause", phase: "recoat", bladeHit: true },
     ],
-    streak: [{ action: "alarm", phase: "recoat" }, LASTING],
-    hopping: [{ action: "alarm", phase: "recoat" }, LASTING],
-    "short-feed": [
-      { action: "recoat", phase: "recoat" },
-      LASTING,
-      { action: "alarm", areaMm2: 2000 },
-      { action: "pause", stuck: true },
-    ],
+    streak: [{ action: "alarm", phase: "recoat" }, LASTING, PLAIN],
+    hopping: [{ action: "alarm", phase: "recoat" }, LASTING, PLAIN],
+    "short-feed": [{ action: "recoat", phase: "recoat" }, LASTING, PLAIN, { action: "pause", stuck: true }],
     debris: [{ action: "recoat", phase: "recoat" }, LASTING, { action: "alarm", areaMm2: 25 }],
-    spatter: [LASTING, { action: "alarm", areaMm2: 100 }],
+    // Some machines leave soot in every layer. That is listed, and alarms only when it grows.
+    spatter: [
+      { ...LASTING, usual: false },
+      { action: "alarm", areaMm2: 100, usual: false },
+    ],
     anomaly: [{ action: "alarm" }],
     deviation: [
       { ...LASTING, onPart: true },

@@ -12,6 +12,10 @@ export const ruleSchema = z.strictObject({
   phase: z.enum(PHASES).optional(),
   onPart: z.boolean().optional().describe("It touches a part"),
   growing: z.boolean().optional().describe("It has grown steadily over the last layers"),
+  usual: z
+    .boolean()
+    .optional()
+    .describe("It is soot, and under twice as much as this build's first layers left"),
   stuck: z.boolean().optional().describe("Recoats have failed to clear it"),
   bladeHit: z.boolean().optional().describe("The blade has just hopped, or begun a streak in its lane"),
 });

@@ -1,9 +1,10 @@
 import {
-  countPixels,
   type Grid,
   intersectSpans,
+  iouOf,
   mapSpans,
   measureSpans,
+  overlapOf,
   pixelsByValue,
   type Point,
   type Spans,
@@ -130,10 +131,8 @@ function isBackInPlace(metal: Spans, inPlace: Spans, moved: Spans): boolean {
   return back > 0 && back >= leads.filter((lead) => lead < -CLEARLY).length;
 }
 
-/** One minus the intersection over the union. */
 function mismatchOf(a: Spans, b: Spans): number {
-  const shared = countPixels(intersectSpans(a, b));
-  return 1 - shared / (countPixels(a) + countPixels(b) - shared);
+  return 1 - iouOf(overlapOf(a, b));
 }
 
 /** How many parts have metal on at least half of their section. */

@@ -1,6 +1,7 @@
 import {
   combineSpans,
   dilateSpans,
+  intersectSpans,
   type Look,
   sensorNoise,
   type Spans,
@@ -13,7 +14,7 @@ import {
 import type { FrameLabels } from "@bedtwin/synth-data";
 
 /** Further than this from bare metal and from fresh powder, stale powder looks like a dimly lit bed. */
-const AROUND_PX = { bareMetal: 10, freshPowder: 36 };
+const AROUND_PX = { bareMetal: 10, freshPowder: 36, walls: 4 };
 
 export interface TrainingDefect {
   kind: SurfaceDefect;
@@ -27,8 +28,11 @@ export function defectsOf(labels: FrameLabels, buried: Spans, look: Look): Train
   return SURFACE_DEFECTS.flatMap((kind) => {
     const marks = labels.defects.filter((mark) => mark.kind === kind);
     const all = uniteSpans(marks.map(({ spans }) => spans));
-    const visible =
-      kind === "short-feed" && labels.shows.layer > 1 && all.length > 0
+    const walls = uniteSpans(marks.flatMap((mark) => mark.walls ?? []));
+    // The floor of a pit looks like sound powder.
+    const visible = marks.some((mark) => mark.walls)
+      ? intersectSpans(all, dilateSpans(walls, { ...labels, mmPerPx: 1 }, AROUND_PX.walls))
+      : kind === "short-feed" && labels.shows.layer > 1 && all.length > 0
         ? evidenceOfShortFeed(all, buried, labels, look)
         : uniteSpans(marks.filter((mark) => mark.visible).map(({ spans }) => spans));
     return [

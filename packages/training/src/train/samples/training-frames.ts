@@ -1,14 +1,8 @@
 import { fitLighting, type Lighting } from "@bedtwin/monitor";
 import { DEFAULT_DOSE, type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
-import {
-  addDistractions,
-  Random,
-  randomFaults,
-  randomMachine,
-  randomPlan,
-  Simulation,
-} from "@bedtwin/synth-data";
+import { addDistractions, Random, randomMachine, randomPlan, Simulation } from "@bedtwin/synth-data";
 import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
+import { trainingFaults } from "./training-faults.ts";
 import { withUnnamedMark } from "./unnamed-marks.ts";
 import { randomZoom } from "./zoom.ts";
 
@@ -25,7 +19,7 @@ const UNSEEN_STALE = 0.97;
 const UNSEEN_DUST = 0.35;
 
 /** The share of recoated beds that get a mark of no known kind. */
-const UNNAMED_MARKS = 0.14;
+const UNNAMED_MARKS = 0.07;
 
 const VIEWS = ["overhead", "askew", "askew", "edge", "oblique", "oblique"] as const;
 const PLAIN_VIEWS = ["overhead", "overhead", "askew"] as const;
@@ -66,7 +60,7 @@ export function* framesOfBuild(
   const view = plain ? random.pick(PLAIN_VIEWS) : random.pick(VIEWS);
   const machine = randomMachine(random, { gridPx: sidePx, view, plain });
   const plan = randomPlan(random, machine, LAYERS);
-  const faults = plain && random.chance(0.5) ? [] : randomFaults(random, plan);
+  const faults = plain && random.chance(0.5) ? [] : trainingFaults(random, plan);
   const { name, layerUm } = plan;
   const scenario = {
     name,

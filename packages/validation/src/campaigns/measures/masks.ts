@@ -1,3 +1,4 @@
+import { iouOf, poolOverlaps } from "@bedtwin/scene";
 import { type RatioTerms, total } from "../ratios.ts";
 import type { Answer } from "../trial/answer.ts";
 import type { Measures } from "./measure.ts";
@@ -8,22 +9,22 @@ export const MASK_MEASURES = {
     type: "mean",
     of: "builds",
     range: [0, 1],
-    tallyFrames: ({ answers }) => iouOf(answers, "metal"),
+    tallyFrames: ({ answers }) => tallyIou(answers, "metal"),
   },
   defectIou: {
     title: "IoU of the defects",
     type: "mean",
     of: "builds",
     range: [0, 1],
-    tallyFrames: ({ answers }) => iouOf(answers, "defects"),
+    tallyFrames: ({ answers }) => tallyIou(answers, "defects"),
   },
 } satisfies Measures;
 
 /** Pooled over the build's judged frames; nothing if the monitor gives no masks. */
-function iouOf(answers: Answer[], mask: "metal" | "defects"): RatioTerms {
+function tallyIou(answers: Answer[], mask: "metal" | "defects"): RatioTerms {
   const overlaps = answers.filter(({ judged }) => judged).map((answer) => answer[mask]);
-  const [shared, either] = (["shared", "either"] as const).map(
-    (part) => total(overlaps.map((overlap) => overlap[part])).count,
+  const pooled = poolOverlaps(overlaps);
+  return total(
+    pooled.seen + pooled.expected > 0 && answers.some(({ hasMasks }) => hasMasks) ? [iouOf(pooled)] : [],
   );
-  return total(either > 0 && answers.some(({ hasMasks }) => hasMasks) ? [shared / either] : []);
 }

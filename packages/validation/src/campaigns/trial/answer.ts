@@ -1,12 +1,11 @@
 import {
   type Action,
-  combineSpans,
-  countPixels,
   isDefectKind,
   mapSpans,
   type Moment,
   NOTHING,
-  type Spans,
+  type Overlap,
+  overlapOf,
   subtractSpans,
   SUPPORT,
   uniteSpans,
@@ -14,12 +13,6 @@ import {
 } from "@bedtwin/scene";
 import type { Labels } from "@bedtwin/synth-data";
 import type { ReportedFinding } from "../../score/finding.ts";
-
-/** In pixels. */
-interface Overlap {
-  shared: number;
-  either: number;
-}
 
 /** A verdict as the printer received it. Its masks are compared with the bed at once, and not kept. */
 export interface Answer extends Moment {
@@ -60,9 +53,4 @@ export function answerOf(
     metal: overlapOf(subtractSpans(metal, supports), subtractSpans(melted, supports)),
     defects: overlapOf(defects, spoiled),
   };
-}
-
-function overlapOf(found: Spans, real: Spans): Overlap {
-  const shared = countPixels(combineSpans(found, real, (a, b) => a && b && 1));
-  return { shared, either: countPixels(found) + countPixels(real) - shared };
 }
