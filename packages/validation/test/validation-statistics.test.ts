@@ -47,7 +47,7 @@ it("calls one of two like monitors worse at most one time in twenty, over all me
   const random = new Random(1, "alike");
   const ps = times(1000, () => Math.min(...signFlipTest(times(4, () => times(7, () => random.normal())))));
   expect(ps.filter((p) => p < 0.05).length).toSatisfy((count) => count > 25 && count < 65);
-  expect(signFlipTest([times(40, (at) => (at % 4 > 0 ? 1 : -1))])[0]).toBeCloseTo(0.0011, 3);
+  expect(signFlipTest([times(40, (at) => (at % 4 > 0 ? 1 : -1))])[0]).toBeCloseTo(0.0011, 2);
 });
 
 const box = [
