@@ -121,6 +121,10 @@ export interface FrameResult extends Moment {
   parts: PartMetrics[];
   /** The melted metal that was seen, valued by part id; `UNPLANNED` where it belongs to no part. */
   observed: Spans;
+  /** An outside monitor gave no mask of the metal, so `observed` says nothing. */
+  lacksMetalMask?: boolean;
+  /** What an outside monitor's command wrote to stderr while it judged this frame. */
+  stderr?: string;
 }
 
 /** The value, in `FrameResult.observed`, of metal that belongs to no part. */

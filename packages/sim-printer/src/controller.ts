@@ -27,6 +27,8 @@ export interface ControllerOptions {
   layers?: number;
   /** A joined client that makes no headway for this long is dropped. */
   silenceMs?: number;
+  /** Wait for each verdict, and then go on whatever it says. */
+  ignoreVerdicts?: boolean;
 }
 
 export interface ControllerEvents {
@@ -64,6 +66,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
   clockSkewMs = 0;
   readonly #clock: Clock;
   readonly #pace: Pace;
+  readonly #ignoresVerdicts: boolean;
   readonly #timer: StepTimer;
   readonly #spareTime: ObserverThrottle;
   /** Why it is paused until an operator resumes it. */
@@ -78,7 +81,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
 
   constructor(
     simulation: Process,
-    { build, clock, pace, layers, silenceMs = SILENCE_MS }: ControllerOptions,
+    { build, clock, pace, layers, silenceMs = SILENCE_MS, ignoreVerdicts = false }: ControllerOptions,
   ) {
     super();
     this.build = build;
@@ -87,6 +90,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
     this.camera = new CameraControls(this.cycle, this.handshake, () => this.#changed());
     this.#clock = clock;
     this.#pace = pace;
+    this.#ignoresVerdicts = ignoreVerdicts;
     this.#timer = new StepTimer(clock);
     this.#spareTime = new ObserverThrottle(clock, () => this.#timer.dueMs);
   }
@@ -177,7 +181,8 @@ export class Controller extends EventEmitter<ControllerEvents> {
   judge(client: string, verdict: Verdict): void {
     const isPresent = verdict.build === this.build && isSameMoment(verdict, this.cycle.moment);
     const waitedMs = this.handshake.accept(client, isPresent);
-    const { action, reason, attempt } = verdict;
+    const { reason, attempt } = verdict;
+    const action = this.#ignoresVerdicts ? "continue" : verdict.action;
     if (action === "pause") this.pause(reason || "The monitor asked for a pause.");
     else if (action !== "recoat" || !this.cycle.canRecoat) this.#changed();
     else if (attempt >= MAX_ATTEMPTS) this.pause(`${attempt} recoats did not help. ${reason}`.trim());

@@ -25,6 +25,8 @@ export interface BuildOptions {
   waitForMonitor?: boolean;
   /** A joined client that makes no headway for this long is dropped; 20 s by default. */
   silenceMs?: number;
+  /** Wait for each verdict, and then go on whatever it says. */
+  ignoreVerdicts?: boolean;
 }
 
 export interface StationOptions extends BuildOptions {
@@ -79,7 +81,10 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
 
   /** Puts another build in the present one's place. Clients keep their sessions, and join anew. */
   load(simulation: Process, changes: BuildOptions = {}): Build {
-    const { speed, pace, layers, waitForMonitor, silenceMs } = { ...this.#options, ...changes };
+    const { speed, pace, layers, waitForMonitor, silenceMs, ignoreVerdicts } = {
+      ...this.#options,
+      ...changes,
+    };
     const previous: Controller | undefined = this.build?.controller;
     previous?.stop();
     this.#giveWay?.();
@@ -91,6 +96,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
       pace: pace ?? timesRealTime(speed ?? Infinity),
       layers,
       silenceMs,
+      ignoreVerdicts,
     });
     controller.clockSkewMs = previous?.clockSkewMs ?? 0;
     const finished = new Promise<Outcome>((resolve, reject) => {

@@ -1,29 +1,33 @@
 import { once } from "node:events";
-import type { Annotation } from "@bedtwin/monitor";
 import type { Command } from "commander";
 import { demonstration } from "../demo-scenario.ts";
-import { annotationOption, modelOption, numberIn, policyOption } from "../flags.ts";
+import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
+import { type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
+import { judgeChoiceOf, type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
+import { printable } from "../table.ts";
 import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
-interface Flags extends ViewerFlags {
+interface Flags extends ViewerFlags, JudgeFlags, MonitorFlags {
   speed?: number;
-  model?: string;
-  policy?: string;
-  annotation?: Annotation;
+  monitor?: string[];
+  against?: string;
   layer?: number;
   observeOnly?: boolean;
 }
 
+const OWN_MONITOR = "bedtwin";
+
 export function demo(): Command {
-  return viewerCommand("demo")
+  return withMonitorFlags(withJudgeFlags(viewerCommand("demo")), { isRepeatable: true })
     .description("Run a simulated printer, the monitor and the viewer together")
     .argument("[scenario]", "a built-in name, a YAML or JSON file, or a part such as an STL file", "demo")
-    .addOption(modelOption())
-    .addOption(policyOption())
-    .addOption(annotationOption())
+    .option(
+      "--against <command>",
+      "build again under this monitor, and show the two side by side; acts on no verdict",
+    )
     .option("--speed <n>", "layers a second (default: 4, and more for a tall build)", numberIn({ min: 0.01 }))
     .option("--layer <n>", "build at full speed, and show this layer", numberIn({ min: 1, whole: true }))
     .option("--observe-only", "record the monitor's verdicts, and act on none")
@@ -33,10 +37,19 @@ export function demo(): Command {
       // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
       const { scenario, plan, added } = await demonstration(source);
       const { name, layerCount, notes } = plan;
-      const { store, model, policy, annotation, observeOnly, layer } = flags;
+      const { store, layer, against, monitor: offered = [] } = flags;
+      const judging = judgeChoiceOf(flags);
+      const monitors = [offered.at(0) ?? OWN_MONITOR, ...(against === undefined ? [] : [against])];
+      // The model and the policy are for bedtwin's monitor. If that is not asked for at all, they are refused.
+      const isOwnAsked = [...monitors, ...offered].includes(OWN_MONITOR);
+      const choices = monitors.map((monitor) =>
+        monitor === OWN_MONITOR || !isOwnAsked ? { ...judging, monitor } : { monitor },
+      );
+      const observeOnly = flags.observeOnly || against !== undefined;
       const layersPerSecond = flags.speed ?? (layer ? Infinity : Math.max(4, layerCount / 120));
       // Likewise a model or a policy that cannot be used.
-      if (model ?? policy) await (await import("@bedtwin/monitor")).loadJudge(flags);
+      if (judging.model ?? judging.policy) await (await import("@bedtwin/monitor")).loadJudge(judging);
+      if (!isOwnAsked) choices.forEach((await import("@bedtwin/validation")).checkChoice);
 
       let buildId: number | undefined;
       let isDue = true;
@@ -46,8 +59,18 @@ export function demo(): Command {
         onOpened();
         return isDue ? name : null;
       };
-      const viewer = await serveViewer(flags, { model, policy, starting });
-      const url = layer ? `${viewer.url}#/builds/latest?layer=${layer}&truth=1` : viewer.url;
+      const viewer = await serveViewer(flags, {
+        ...judging,
+        ...printerOptionsOf(flags),
+        monitors: [...offered, ...monitors],
+        starting,
+      });
+      const query = [
+        layer && `layer=${layer}`,
+        (layer ?? against) && "truth=1",
+        against && "beside=latest",
+      ].filter(Boolean);
+      const url = query.length > 0 ? `${viewer.url}#/builds/latest?${query.join("&")}` : viewer.url;
       try {
         for (const note of notes) log(note);
         if (added) log(added);
@@ -58,26 +81,30 @@ export function demo(): Command {
         );
         await Promise.race([opened, interrupted]);
         signal.throwIfAborted();
-        const built = viewer.build(scenario, {
-          model,
-          policy,
-          annotation,
-          observeOnly,
-          layersPerSecond,
-          onStart(run) {
-            [buildId, isDue] = [run.buildId, false];
-            log(`Building ${name}, ${layerCount} layers, on the printer at ${run.address}`);
-          },
-          onHold: (hold) => log(statusLine("paused", hold.layer, `${hold.reason} ${hold.suggestion}`)),
-        });
-        const told = built.then(
-          ({ outcome, layersBuilt, reason }) => log(statusLine(outcome, layersBuilt, reason)),
-          (error: NodeJS.ErrnoException) => {
+        const buildUnder = async (choice: (typeof choices)[number], speed: number): Promise<void> => {
+          const { outcome, layersBuilt, reason } = await viewer.build(scenario, {
+            ...choice,
+            ...printerOptionsOf(flags),
+            observeOnly,
+            layersPerSecond: speed,
+            onStart(run) {
+              [buildId, isDue] = [run.buildId, false];
+              log(`Building ${name}, ${layerCount} layers, on the printer at ${run.address}`);
+            },
+            onHold: (hold) =>
+              log(printable(statusLine("paused", hold.layer, `${hold.reason} ${hold.suggestion}`))),
+          });
+          log(printable(statusLine(outcome, layersBuilt, reason)));
+        };
+        const told = buildUnder(choices[0], layersPerSecond)
+          .then(() => (choices.length > 1 && !signal.aborted ? buildUnder(choices[1], Infinity) : undefined))
+          .catch((error: NodeJS.ErrnoException) => {
+            // What a monitor found before it failed is still worth seeing.
+            if (error.code === "monitor-failed") log(printable(error.message));
             // The user went straight to a build of their own, which takes the demo's place.
-            if (error.code !== "printer-busy") throw error;
+            else if (error.code !== "printer-busy") throw error;
             isDue = false;
-          },
-        );
+          });
         await Promise.race([told, interrupted]);
         await interrupted;
       } catch (error) {

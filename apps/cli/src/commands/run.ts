@@ -1,27 +1,27 @@
-import type { Annotation } from "@bedtwin/monitor";
 import { plural } from "@bedtwin/scene/words";
 import type { RunReport } from "@bedtwin/validation";
 import { Command } from "commander";
-import { annotationOption, modelOption, numberIn, policyOption, storeOption } from "../flags.ts";
+import { numberIn, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
+import { type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
+import { type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
+import { printable } from "../table.ts";
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, JudgeFlags, MonitorFlags {
   seed?: number;
   layers?: number;
   observeOnly?: boolean;
   store: string;
-  model?: string;
-  policy?: string;
-  annotation?: Annotation;
+  monitor?: string;
 }
 
 /** Longer lists of events or parts are left to `--json`. */
 const MAX_LISTED = 12;
 
 export function run(): Command {
-  return new Command("run")
+  return withMonitorFlags(withJudgeFlags(new Command("run")))
     .description("Build a scenario, monitor it, and score what was found")
     .argument("<scenario>", "a built-in name, a YAML or JSON file, or a part such as an STL file")
     .option(
@@ -32,24 +32,24 @@ export function run(): Command {
     .option("--layers <n>", "build only the first n layers", numberIn({ min: 1, whole: true }))
     .option("--observe-only", "record verdicts and act on none")
     .addOption(storeOption())
-    .addOption(modelOption())
-    .addOption(policyOption())
-    .addOption(annotationOption())
     .action(async (scenario: string, flags: Flags) => {
       const signal = interruption();
       const { leaveRoomForFrames } = await import("@bedtwin/runtime");
-      const { describeLayers, runBuild } = await import("@bedtwin/validation");
+      const { describeLayers, isStartedByHand, runBuild } = await import("@bedtwin/validation");
       const progress = progressLine();
       let build = { buildId: 0, layerCount: 0 };
       let lastLayer = 0;
       try {
         const result = await runBuild(scenario, {
           ...flags,
+          ...printerOptionsOf(flags),
           signal,
+          onStderr: (text) => log(text.trimEnd().split("\n").map(printable).join("\n")),
           onStart(info) {
             build = info;
             leaveRoomForFrames(info.pixelsPerFrame);
             for (const note of info.notes) log(note);
+            if (isStartedByHand(flags)) log(`Waiting for your monitor to join ${info.address}`);
           },
           onResult({ layer }) {
             lastLayer = layer;
@@ -68,16 +68,17 @@ export function run(): Command {
 function summary(result: RunReport, layers: string, store: string): string {
   const { name, seed, outcome, layersBuilt, layerCount, reason, findings, score, timeMs } = result;
   const events = eventLines(result);
+  const falseRuns = score.falseRuns > 0 ? ` (${plural(score.falseRuns, "false alarm")})` : "";
   const perLayer = (["simulate", "render", "rectify", "analyse", "store"] as const).map(
     (stage) => `${stage} ${(timeMs[stage] / Math.max(1, layersBuilt)).toFixed(0)}`,
   );
   return [
-    `${name}, seed ${seed}: ${outcome} after ${layersBuilt} of ${layerCount} layers. ${reason}`.trim(),
+    `${name}, seed ${seed}: ${outcome} after ${layersBuilt} of ${layerCount} layers. ${printable(reason)}`.trim(),
     "",
     ...(events.length > 0 ? events.slice(0, MAX_LISTED) : ["  No faults occurred."]),
     ...(events.length > MAX_LISTED ? [`  and ${events.length - MAX_LISTED} more; see --json`] : []),
     "",
-    `Findings  ${findings.length}, of which ${score.falseFindings} false; visible faults missed: ${score.missed}`,
+    `Findings  ${findings.length}, of which ${score.falseFindings} false${falseRuns}; visible faults missed: ${score.missed}`,
     `Layers    ${layers}`,
     ...(result.unjudgedFrames > 0 ? [`Unjudged  ${plural(result.unjudgedFrames, "frame")}`] : []),
     `Parts     ${partsText(result)}`,

@@ -5,18 +5,20 @@ import type { AnalysisApi, AnalysisListener } from "../analysis-child.ts";
 import { modelOption, policyOption } from "../flags.ts";
 import { asConfigFields, type FolderFlags, givenFolderFlag, withFolderFlags } from "../folder-flags.ts";
 import { interruption } from "../interrupt.ts";
+import { type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 import { printable } from "../table.ts";
 import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
-interface Flags extends ViewerFlags, FolderFlags {
+interface Flags extends ViewerFlags, MonitorFlags, FolderFlags {
   model?: string;
   policy?: string;
+  monitor?: string[];
 }
 
 export function view(): Command {
-  return withFolderFlags(viewerCommand("view"))
+  return withFolderFlags(withMonitorFlags(viewerCommand("view"), { isRepeatable: true }))
     .description("Show builds in the browser, and start new ones there")
     .argument("[recording]", "a folder of frames or a Peregrine HDF5 file, to judge into the store and show")
     .addOption(modelOption())
@@ -26,7 +28,12 @@ export function view(): Command {
       const interrupted = once(signal, "abort");
       const { recording, flags } = await resolveRecording(path, given, givenFolderFlag(command));
       const { store, model, policy } = flags;
-      const viewer = await serveViewer(flags, { model, policy });
+      const viewer = await serveViewer(flags, {
+        model,
+        policy,
+        monitors: flags.monitor,
+        ...printerOptionsOf(flags),
+      });
       let isAnnounced = false;
       const announce = (buildId?: number): void => {
         if (isAnnounced) return;

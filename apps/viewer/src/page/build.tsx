@@ -1,15 +1,15 @@
 import { lazy, type ReactNode, Suspense, useEffect } from "react";
-import type { BuildProgress, Truth } from "../server/api.ts";
+import type { BuildProgress } from "../server/api.ts";
 import type { PrinterControls } from "../server/twin/api.ts";
 import { Banner } from "./banner.tsx";
 import { BuildPicker } from "./build-picker.tsx";
-import { request } from "./data/request.ts";
 import { useCommand } from "./data/use-command.ts";
-import { useLatest } from "./data/use-latest.ts";
 import { useLayer } from "./data/use-layer.ts";
 import { useServer } from "./data/use-server.ts";
 import { type FollowedBuild, useProgress } from "./data/use-progress.ts";
+import { useTruth } from "./data/use-truth.ts";
 import { FramePanel } from "./frame/frame-panel.tsx";
+import { MonitorHeading, PeerPanel, usePeers } from "./frame/side-by-side.tsx";
 import { Header, Notice } from "./header.tsx";
 import { PartsTable } from "./parts/parts-table.tsx";
 import { RecentFinding } from "./recent-finding.tsx";
@@ -44,7 +44,7 @@ function Instrument({ followed, error }: { followed: FollowedBuild; error?: stri
   const progress: BuildProgress = error
     ? { ...heard, state: "disconnected", controllable: false, pause: null }
     : heard;
-  const { id, job, state, revision, simulation } = progress;
+  const { id, job, state, revision } = progress;
   const controls = useSettings(id);
   const { settings } = controls;
   const commander = useCommand(progress);
@@ -52,9 +52,8 @@ function Instrument({ followed, error }: { followed: FollowedBuild; error?: stri
   const offered = useServer<PrinterControls>(`builds/${id}/controls`, everyMs).value;
   const driving = { progress, controls: offered, commander };
 
-  const wantsTruth = settings.truth && simulation;
-  const loadedTruth = useLatest(wantsTruth ? `builds/${id}/truth?of=${simulation}` : null, request<Truth>);
-  const truth = wantsTruth ? loadedTruth : undefined;
+  const truth = useTruth(progress, settings);
+  const { peers, shown } = usePeers(id, controls);
   const stops = [...Object.values(lanes).flat(), ...(truth?.events ?? [])].map(
     ({ firstLayer }) => firstLayer,
   );
@@ -104,9 +103,11 @@ function Instrument({ followed, error }: { followed: FollowedBuild; error?: stri
         </div>
         <Timeline {...shared} cursor={cursor} lanes={lanes} />
         <aside>
+          <MonitorHeading {...{ progress, controls, truth, peers, shown }} />
           <FramePanel {...shared} />
           <PartsTable {...shared} commander={commander} />
         </aside>
+        {shown && <PeerPanel key={shown.id} id={shown.id} layer={cursor.layer} controls={controls} />}
       </main>
     </>
   );

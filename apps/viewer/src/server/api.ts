@@ -49,6 +49,12 @@ export interface BuildSummary extends Pick<StoredBuild, "id" | "startedAt" | "la
   kinds: IncidentKind[];
 }
 
+/** Another monitor's results for the same build. */
+export interface PeerBuild {
+  id: number;
+  monitor: string;
+}
+
 export interface BuildList {
   /** Newest first. */
   builds: BuildSummary[];
@@ -76,6 +82,8 @@ export interface PauseView {
 
 export interface BuildProgress extends Pick<StoredBuild, "id" | "job" | "printer" | "live" | "startedAt"> {
   state: BuildState;
+  monitor: string;
+  isOutsideMonitor: boolean;
   /** Whether the printer can be sent commands. */
   controllable: boolean;
   /** Null unless the printer is paused. */
@@ -115,7 +123,8 @@ export interface PhotoView extends Moment {
   lattice: [x: number, y: number][][] | null;
 }
 
-export interface FrameView extends Moment, Pick<StoredResult, "judged" | "action" | "reason" | "suggestion"> {
+export interface FrameView
+  extends Moment, Pick<StoredResult, "judged" | "action" | "reason" | "suggestion" | "stderr"> {
   /** Every attempt at this layer and phase, in order. */
   attempts: number[];
   lamps: number;

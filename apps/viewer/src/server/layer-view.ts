@@ -78,6 +78,7 @@ async function frameView(
     action,
     reason,
     suggestion,
+    stderr: result.stderr,
     attempts: attempts.map((each) => each.attempt),
     lamps: kept ? store.pictures.count(id, kept) : 1,
     findings: defects.map((defect, at) => ({ ...defect, outline: outline(mapSpans(masks[at], () => 1)) })),
@@ -93,7 +94,7 @@ function frameShapes({ store, id, job, lastExposedLayer }: BuildIndex, result: S
   // A layer that waits for the laser has no reference yet, and the one under its powder stands in.
   const moment = isExposure ? result : { layer: Math.min(result.layer, lastExposedLayer) };
   const reference = store.mask(id, { ...moment, phase: "exposure" }, "reference");
-  if (!isExposure || !result.judged) return shapesOf(planOf(reference));
+  if (!isExposure || !result.judged || result.lacksMetalMask) return shapesOf(planOf(reference));
   const observed = store.mask(id, result, "observed");
   if (job.parts.length === 0) return shapesOf({ observed: mapSpans(observed, () => 1) });
   const { missing, extra } = compare(reference, observed, job.grid);

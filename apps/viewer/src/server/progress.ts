@@ -2,6 +2,7 @@ import { chartsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
 import type { BuildSummary, BuildProgress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { isControllable, stateOf } from "./build-request.ts";
+import { monitorNameOf } from "./monitors.ts";
 import { pauseOf } from "./pause.ts";
 import { layersPerSlab } from "./solids/slabs.ts";
 
@@ -26,6 +27,8 @@ export function progressOf(build: StoredBuild, index: BuildIndex, after: number)
     live,
     startedAt,
     state: stateOf(build),
+    monitor: monitorNameOf(build, index.simulation),
+    isOutsideMonitor: !build.model && index.simulation?.monitor !== undefined,
     controllable: isControllable(build),
     pause: stateOf(build) === "paused" ? pauseOf(index.store, build) : null,
     firstLayer: Math.max(1, firstLayer),

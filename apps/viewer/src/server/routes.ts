@@ -8,6 +8,7 @@ import { BuildIndex } from "./build-index.ts";
 import { buildOf, count, parse } from "./build-request.ts";
 import { layerView } from "./layer-view.ts";
 import { photoOf } from "./photo.ts";
+import { peersOf } from "./monitors.ts";
 import { progressOf, summaryOf } from "./progress.ts";
 import { Redrawer } from "./redraw/redrawer.ts";
 import { wholeSlabs } from "./solids/slabs.ts";
@@ -78,6 +79,7 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
       const { build, index } = open(context);
       return context.json(progressOf(build, index, after));
     })
+    .get("/builds/:id/peers", (context) => context.json(peersOf(store, buildOf(store, context))))
     .get("/builds/:id/slabs", (context) => {
       const asked = query(context, { ...stacking, above });
       return context.json(wholeSlabs(open(context).index, asked, asked.above));

@@ -8,6 +8,8 @@ export interface Simulated {
   scenario: object;
   truth: TruthEvent[];
   score: Score;
+  /** Its name or command. Builds from before there was a choice have none. */
+  monitor?: string;
 }
 
 /** Holds a build's findings against what really happened, by the rules that score a run. */

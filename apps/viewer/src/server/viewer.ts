@@ -17,7 +17,7 @@ import { atMostPerSecond } from "./rate-limit.ts";
 import { type Hooks, routes } from "./routes.ts";
 import { transportOf } from "./transport.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
-import { newBuildRoutes } from "./twin/new-build-routes.ts";
+import { type BuildSettings, newBuildRoutes } from "./twin/new-build-routes.ts";
 import { Twin } from "./twin/twin.ts";
 import { MAX_UPLOAD_MB } from "./twin/uploads.ts";
 
@@ -26,14 +26,11 @@ const MAX_REQUEST_MB = 2;
 /** A page asks up to some fifty times a second, and a whole class may be behind one proxy. */
 const MAX_REQUESTS_A_SECOND = 1000;
 
-export interface ViewerOptions extends Hooks, AccessOptions, DrillOptions {
+export interface ViewerOptions extends Hooks, BuildSettings, AccessOptions, DrillOptions {
   /** The store's folder. */
   store: string;
   /** Without one, the default port is tried, and then any that is free. */
   port?: number;
-  /** The monitor's model and its usual policy, for builds that are started from the page. */
-  model?: string;
-  policy?: string;
   /** Whoever holds the token sees none of the store's builds, and can give their printers no orders. */
   isForTrainees?: boolean;
 }
@@ -50,7 +47,18 @@ export interface Viewer {
 
 /** Serves the page, a store's builds and a simulated printer, by default on loopback. */
 export async function startViewer(options: ViewerOptions): Promise<Viewer> {
-  const { port, model, policy, certificate, isForTrainees } = options;
+  const {
+    port,
+    certificate,
+    isForTrainees,
+    model,
+    policy,
+    annotation,
+    device,
+    monitors,
+    timeoutS,
+    printerPort,
+  } = options;
   const [root, access] = [pageFolder(), accessOf(options)];
   const { server, scheme, fingerprint } = await transportOf(access, options.store, certificate);
   const folder = isForTrainees && access.token ? join(options.store, "class") : options.store;
@@ -70,7 +78,10 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     .use("/api/*", oncePerKey())
     .route("/api", routes(store, options, closed.signal))
     .route("/api/builds", controlRoutes(store, twin))
-    .route("/api/twin", newBuildRoutes(store, twin, { model, policy }))
+    .route(
+      "/api/twin",
+      newBuildRoutes(store, twin, { model, policy, annotation, device, monitors, timeoutS, printerPort }),
+    )
     .route("/api/drills", drills.app)
     .get("*", serveStatic({ root }))
     .onError((error, { req, json, text }) =>

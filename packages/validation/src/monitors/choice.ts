@@ -4,13 +4,12 @@ import { join } from "node:path";
 import { type Annotation, type Judge, loadJudge, Store, watchPrinter } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
 import { controlMonitor, isControl } from "./controls.ts";
-import { outsideMonitor } from "./command.ts";
+import { type Monitor, outsideMonitor } from "./command.ts";
 
-/** Watches one build. It is told the address and nothing else, and settles when it has left or been stopped. */
-export type Monitor = (address: string, stop: AbortSignal) => Promise<void>;
+export type { Monitor };
 
 export interface MonitorChoice {
-  /** `bedtwin`, which is the default; `always-fine`, `always-alarm` or `random`; or else a shell command. */
+  /** `bedtwin`, which is the default; `always-fine`, `always-alarm` or `random`; for one run, `wait`; or else a shell command. */
   monitor?: string;
   /** For `bedtwin`: a model's name or file. */
   model?: string;
@@ -23,6 +22,8 @@ export interface MonitorChoice {
 }
 
 const OWN = "bedtwin";
+/** Stands for a monitor that the user starts by hand, which only a single run can wait for. */
+const BY_HAND = "wait";
 
 /** Those fields alone, which can be sent to another process. */
 export function monitorChoiceOf({
@@ -37,6 +38,10 @@ export function monitorChoiceOf({
 
 export function isOwn({ monitor = OWN }: MonitorChoice): boolean {
   return monitor === OWN;
+}
+
+export function isStartedByHand({ monitor }: MonitorChoice): boolean {
+  return monitor === BY_HAND;
 }
 
 export function isOutside({ monitor = OWN }: MonitorChoice): boolean {
@@ -67,15 +72,23 @@ export function withoutSecrets(command: string): string {
 export async function loadMonitor(choice: MonitorChoice): Promise<Monitor> {
   const { monitor = OWN } = choice;
   if (monitor === OWN) return ownMonitor(await loadJudge(choice));
+  checkChoice(choice);
+  if (isStartedByHand(choice))
+    throw new InputError("bad-monitor", "A campaign starts its monitor for each build. Give its command.");
+  return isControl(monitor) ? controlMonitor(monitor) : outsideMonitor(monitor);
+}
+
+/** Refuses an empty command, and settings that the monitor cannot take. */
+export function checkChoice(choice: MonitorChoice): void {
+  const { monitor = OWN } = choice;
   if (monitor.trim() === "") throw new InputError("bad-monitor", "The monitor's command is empty. Give one.");
-  if (settingsOf(choice).length > 0) {
+  if (monitor !== OWN && settingsOf(choice).length > 0) {
     const next = "Leave it out, or put it in the command.";
     throw new InputError(
       "bad-monitor",
       `Only bedtwin's own monitor takes a model, a policy or an annotation. ${next}`,
     );
   }
-  return isControl(monitor) ? controlMonitor(monitor) : outsideMonitor(monitor);
 }
 
 /** All of `bedtwin monitor`, but that it keeps no frame, and its store lasts only as long as the build. */

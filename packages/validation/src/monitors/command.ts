@@ -1,13 +1,26 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 
+/**
+ * Watches one build. It is told the address and nothing else, and settles when it has left or been stopped.
+ * `onStderr` hears what a command writes there.
+ */
+export type Monitor = (
+  address: string,
+  stop: AbortSignal,
+  onStderr?: (text: string) => void,
+) => Promise<void>;
+
+/** How long a monitor has to leave by itself once the build has ended. */
+export const GRACE_MS = 1000;
+
 const PLACEHOLDER = "{address}";
 const KEPT_CHARACTERS = 2000;
 
 /** Starts the user's command for each build. The address goes where `{address}` stands, or else last. */
-export function outsideMonitor(command: string): (address: string, stop: AbortSignal) => Promise<void> {
+export function outsideMonitor(command: string): Monitor {
   const template = command.includes(PLACEHOLDER) ? command : `${command} ${PLACEHOLDER}`;
-  return async (address, stop) => {
+  return async (address, stop, onStderr) => {
     if (stop.aborted) return;
     const child = spawn(template.replaceAll(PLACEHOLDER, address), {
       shell: true,
@@ -17,6 +30,7 @@ export function outsideMonitor(command: string): (address: string, stop: AbortSi
     });
     let said = "";
     child.stderr.setEncoding("utf8").on("data", (text) => (said = (said + text).slice(-KEPT_CHARACTERS)));
+    if (onStderr) child.stderr.on("data", onStderr);
     const end = (): void => endTree(child.pid!);
     stop.addEventListener("abort", end);
     // Whatever it leaves running would hold its pipe open.

@@ -1,4 +1,10 @@
-import { jpegCopies, type FramePicture, type JudgedCapture } from "@bedtwin/monitor";
+import {
+  type BuildJob,
+  type FramePicture,
+  type FrameResult,
+  jpegCopies,
+  type JudgedCapture,
+} from "@bedtwin/monitor";
 import type { Phase } from "@bedtwin/scene";
 
 /** A build keeps about this many evenly spaced layers. */
@@ -8,16 +14,21 @@ const SPACED_LAYERS = 500;
  * Chooses what one simulated build keeps: frames in which the findings begin, change or end, and evenly
  * spaced layers. The rest can be drawn again from the seed.
  */
-export function pictureKeeper(): (sighting: JudgedCapture) => Promise<FramePicture[]> {
+export function pictureChooser(): (job: BuildJob, result: FrameResult) => boolean {
   const lastShown = new Map<Phase, string>();
-  return async ({ job, beds, result }) => {
+  return (job, result) => {
     const { layer, phase, action, judged, defects } = result;
     const found = new Set(defects.map(({ kind, parts }) => `${kind} ${parts}`));
     const shown = JSON.stringify([action, judged, [...found].toSorted()]);
     const isNews = shown !== lastShown.get(phase) || action === "pause" || action === "recoat";
     lastShown.set(phase, shown);
     const spacing = Math.ceil(job.layerCount / SPACED_LAYERS);
-    if (!isNews && layer % spacing !== 0 && layer !== job.layerCount) return [];
-    return jpegCopies({ beds });
+    return isNews || layer % spacing === 0 || layer === job.layerCount;
   };
+}
+
+/** Small copies of the frames that are chosen. */
+export function pictureKeeper(): (capture: JudgedCapture) => Promise<FramePicture[]> {
+  const isKept = pictureChooser();
+  return async ({ job, beds, result }) => (isKept(job, result) ? jpegCopies({ beds }) : []);
 }

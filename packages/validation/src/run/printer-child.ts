@@ -9,6 +9,8 @@ import {
   type TruthEvent,
   loadScenario,
 } from "@bedtwin/synth-data";
+import type { MonitorChoice } from "../monitors/choice.ts";
+import type { MonitorHost, PrinterUpdate, ReceivedVerdict } from "./monitor-host.ts";
 
 export interface PrinterOrder {
   scenario: string | object;
@@ -16,6 +18,9 @@ export interface PrinterOrder {
   layers?: number;
   layersPerSecond?: number;
   attended?: boolean;
+  port?: number;
+  /** For any monitor but bedtwin's own. */
+  hosting?: { observeOnly?: boolean };
 }
 
 /** What only the simulation knows. */
@@ -33,8 +38,12 @@ export interface SimulationRecord {
 /** About how long a frame takes to leave. Drawing the next any sooner would hold it up. */
 const SENDING_MS_PER_PX = 1e-6;
 
+/** As long as a timer can run, so that a monitor may sit in a debugger. */
+const LONGEST_SILENCE_MS = 2 ** 31 - 1;
+
 let simulation: LookaheadSimulation;
 let printer: Printer;
+let host: MonitorHost | undefined;
 let pace = steadyPace(Infinity);
 let drawnAheadMs = 0;
 
@@ -56,12 +65,20 @@ const api = {
     const scenario = { ...loaded, seed: order.seed ?? loaded.seed };
     simulation = new LookaheadSimulation(scenario, await planBuild(scenario));
     pace = steadyPace(order.layersPerSecond ?? Infinity);
+    const { hosting } = order;
+    // It loads the monitor's package, which a printer has no other use for.
+    const hostModule = hosting && (await import("./monitor-host.ts"));
     printer = await startPrinter(simulation, {
-      pace: (...step) => pace(...step),
+      pace: (...step) => pace(...step) + (host?.delayMs ?? 0),
+      port: order.port,
+      // The host keeps the time of a command.
+      silenceMs: hosting && LONGEST_SILENCE_MS,
+      ignoreVerdicts: hosting?.observeOnly,
       layers: order.layers,
       waitForMonitor: true,
       standardModel: false,
     });
+    host = hostModule && new hostModule.MonitorHost(printer);
     const { address, controller } = printer;
     const { widthPx, heightPx } = simulation.plan.machine.camera;
     leaveRoomForFrames(widthPx * heightPx);
@@ -87,6 +104,10 @@ const api = {
       render: printer.controller.cycle.timeMs.render + drawnAheadMs,
     },
   }),
+
+  startMonitor: (choice: MonitorChoice, timeoutS: number): Promise<void> => host!.start(choice, timeoutS),
+  nextEvent: (): Promise<ReceivedVerdict | PrinterUpdate> => host!.next(),
+  stopMonitor: (): Promise<string> => host!.stop(),
 
   inject: (fault: object, layerCount?: number): FaultSpec => simulation.inject(fault, layerCount),
 

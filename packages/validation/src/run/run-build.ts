@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import {
-  type Annotation,
   type FrameResult,
   PrinterClient,
+  type RecorderHooks,
   Store,
   loadJudge,
   loadPolicy,
@@ -12,11 +12,13 @@ import { type Child, startChild } from "@bedtwin/runtime";
 import { BedtwinError, type Moment, type Outcome } from "@bedtwin/scene";
 import type { FaultSpec, PartFate, TruthEvent } from "@bedtwin/synth-data";
 import { type Finding, findingsOf } from "../score/finding.ts";
+import { checkChoice, isOwn, type MonitorChoice, monitorChoiceOf, nameOf } from "../monitors/choice.ts";
 import { pictureKeeper } from "./pictures.ts";
 import type { SimulationRecord, PrinterApi } from "./printer-child.ts";
+import { recordVerdicts } from "./record-verdicts.ts";
 import { type AnsweredFrame, type Score, Scorer } from "../score/score.ts";
 
-export interface RunOptions {
+export interface RunOptions extends MonitorChoice {
   /** Replaces the scenario's own. */
   seed?: number;
   /** Build only the first so many layers. */
@@ -25,12 +27,10 @@ export interface RunOptions {
   observeOnly?: boolean;
   /** The store's folder; `./bedtwin-data` by default. */
   store?: string;
-  /** A model's name or ONNX file; the shipped one by default. */
-  model?: string;
-  /** A policy's name or file; by default the scenario's, or else `default`. */
-  policy?: string;
-  /** How metal is shared among the parts; `tracking` by default. */
-  annotation?: Annotation;
+  /** Seconds without a verdict after which a monitor's command has failed; 30 by default. */
+  timeoutS?: number;
+  /** By default, any that is free. */
+  printerPort?: number;
   /** Aborting it ends the run with the error `interrupted`. What was seen so far stays in the store. */
   signal?: AbortSignal;
   /** By default, as fast as it goes. */
@@ -39,6 +39,8 @@ export interface RunOptions {
   attended?: boolean;
   onStart?(run: StartedRun): void;
   onResult?(result: FrameResult): void;
+  /** Hears what a monitor's command wrote to stderr between its last verdict and its failure. */
+  onStderr?(text: string): void;
 }
 
 /** A build under way. An operator's orders go to `address`; the functions do what no real machine could. */
@@ -81,6 +83,7 @@ export interface RunReport {
 /** Builds a scenario on a simulated printer, watches it over OPC UA, and scores what the monitor found. */
 export async function runBuild(scenario: string | object, options: RunOptions = {}): Promise<RunReport> {
   const { signal } = options;
+  checkChoice(options);
   const printer = startChild<PrinterApi>("printer", createRequire(import.meta.url).resolve("#printer-child"));
   try {
     signal?.throwIfAborted();
@@ -97,16 +100,27 @@ async function watchAndScore(
   source: string | object,
   options: RunOptions,
 ): Promise<RunReport> {
-  const { seed, layers, layersPerSecond, attended, signal } = options;
+  const { seed, layers, layersPerSecond, attended, observeOnly, signal, timeoutS = 30 } = options;
+  const choice = monitorChoiceOf(options);
+  const hosting = isOwn(choice) ? undefined : { observeOnly };
   const launchedMs = performance.now();
   // Planning can take long, and until it is done the printer has nothing to account for.
   signal?.addEventListener("abort", stop);
   const [{ address, notes, policy }, chosen] = await Promise.all([
-    printer.start({ scenario: source, seed, layers, layersPerSecond, attended }),
-    loadJudge(options),
+    printer.start({
+      scenario: source,
+      seed,
+      layers,
+      layersPerSecond,
+      attended,
+      port: options.printerPort,
+      hosting,
+    }),
+    hosting ? undefined : loadJudge(options),
     PrinterClient.prepare(),
   ]).finally(() => signal?.removeEventListener("abort", stop));
-  const judge = policy && !options.policy ? { ...chosen, policy: await loadPolicy(policy) } : chosen;
+  const judge =
+    chosen && policy && !options.policy ? { ...chosen, policy: await loadPolicy(policy) } : chosen;
   const finished = printer.finished();
   // The monitor waits for a lost printer to come back, and one that has failed never will.
   const failed = new AbortController();
@@ -123,19 +137,12 @@ async function watchAndScore(
     const account = await printer.account();
     const { scenario, truth, parts } = account;
     const score = new Scorer(truth, findings, account.linkFaults).score(looks);
-    store.setExtra(buildId!, { scenario, truth, parts, score });
+    store.setExtra(buildId!, { scenario, truth, parts, score, monitor: nameOf(choice) });
     return { ...account, score };
   };
   try {
     let startedMs = 0;
-    const [watched] = await watchPrinter({
-      address,
-      store,
-      judge,
-      once: true,
-      observeOnly: options.observeOnly,
-      signal: ending,
-      previews: pictureKeeper(),
+    const hooks: Required<Pick<RecorderHooks, "onStart" | "onResult">> = {
       onStart(info) {
         [startedMs, buildId] = [performance.now(), info.buildId];
         options.onStart?.({
@@ -154,11 +161,15 @@ async function watchAndScore(
         looks.push({ layer: result.layer, judged: result.judged });
         options.onResult?.(result);
       },
-    });
+    };
+    const common = { ...hooks, address, store, signal: ending };
+    const [watched] = judge
+      ? await watchPrinter({ ...common, judge, once: true, observeOnly, previews: pictureKeeper() })
+      : [await recordVerdicts({ ...common, printer, choice, timeoutS, onStderr: options.onStderr })];
     ending.throwIfAborted();
     const { job, reason, missed, timeMs } = watched;
     const buildMs = performance.now() - startedMs;
-    const outcome = await finished;
+    const outcome = watched.outcome ?? (await finished);
     const { scenario, layersBuilt, truth, parts, score, ...account } = await takeStock();
     return {
       name: job.name,
@@ -178,8 +189,8 @@ async function watchAndScore(
       timeMs: { startUp: startedMs - launchedMs, build: buildMs, ...account.timeMs, ...timeMs },
     };
   } catch (error) {
-    // An interrupted build can be replayed too, unless its printer has gone with it.
-    if (signal?.aborted && buildId !== undefined) await takeStock().catch(() => {});
+    // An interrupted or failed build can be replayed too, unless its printer has gone with it.
+    if (buildId !== undefined) await takeStock().catch(() => {});
     // A printer that fails knows why; the monitor sees only that the line went dead.
     throw failed.signal.reason ?? error;
   } finally {

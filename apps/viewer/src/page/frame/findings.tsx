@@ -52,6 +52,11 @@ export function Findings({ frame, truth, asking, onShow }: Props): ReactNode {
           </li>
         )}
       </ol>
+      {frame.stderr && (
+        <pre className="stderr" aria-label="The monitor's stderr">
+          {frame.stderr}
+        </pre>
+      )}
     </div>
   );
 }

@@ -30,6 +30,8 @@ export interface Settings {
   camera?: ViewPose;
   plate?: boolean;
   truth?: boolean;
+  /** The id of a build to show beside this one, or `latest` for its newest peer. */
+  beside?: string;
   /** Layers a second, when playing. */
   speed?: number;
   /** The materials, overlays and panels that are turned off. */
@@ -82,6 +84,7 @@ const READERS: { [Name in keyof Settings]-?: Reader<Settings[Name]> } = {
   camera: tuple<ViewPose>(within(-180, 180), within(0, 90), within(0.01, 1000), anywhere, anywhere, anywhere),
   plate: flag,
   truth: flag,
+  beside: (text) => (/^(\d+|latest)$/.test(text) ? text : undefined),
   speed: within(1, 1000),
   hide: (text) => text.split(",").filter((name) => /^[a-z]+$/.test(name)),
 };

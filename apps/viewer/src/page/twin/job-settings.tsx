@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import type { Catalogue, Draft } from "../../server/twin/api.ts";
 import { post } from "../data/request.ts";
+import { useStoredValue } from "../data/stored-value.ts";
 import { useTask } from "../data/use-task.ts";
 import { Dialog } from "../dialog.tsx";
 import { navigate } from "../route.ts";
@@ -10,7 +11,7 @@ import { FaultList } from "./fault-list.tsx";
 import { NumberField } from "./number-field.tsx";
 import { fileTitle, inPageWords } from "./page-words.ts";
 import { SpeedField } from "./speed-field.tsx";
-import { changeJob } from "./stored-job.ts";
+import { changeJob, storedJob } from "./stored-job.ts";
 
 interface Props {
   catalogue: Catalogue;
@@ -29,7 +30,8 @@ interface Props {
 /** Everything about a job but its parts, and the button that starts it. */
 export function JobSettings(props: Props): ReactNode {
   const { catalogue, draft, layersPerSecond, isLost, checkFields, parts, layerCount, onChange } = props;
-  const { machines, policies } = catalogue;
+  const { machines, policies, monitors } = catalogue;
+  const monitor = Math.max(0, monitors.indexOf(useStoredValue(storedJob).monitor ?? ""));
   const running = isLost ? null : catalogue.running;
   const { policy = policies[0] } = draft;
   const [firstLayer, setFirstLayer] = useState<number>();
@@ -42,6 +44,7 @@ export function JobSettings(props: Props): ReactNode {
     const { id } = await post<{ id: number }>("twin/start", {
       draft,
       layersPerSecond,
+      monitor,
       replacing: running?.id,
     });
     navigate(`/builds/${id}`);
@@ -109,7 +112,11 @@ export function JobSettings(props: Props): ReactNode {
             title="What the monitor does about its findings. Three patches asks you first."
           >
             Policy
-            <select value={policy} onChange={({ target }) => onChange({ policy: target.value })}>
+            <select
+              value={policy}
+              disabled={monitors[monitor] !== "bedtwin"}
+              onChange={({ target }) => onChange({ policy: target.value })}
+            >
               {[...new Set([...policies, policy])].map((name) => (
                 <option key={name} value={name}>
                   {/[./\\]/.test(name) ? fileTitle(name) : titleOf(name)}
@@ -117,6 +124,19 @@ export function JobSettings(props: Props): ReactNode {
               ))}
             </select>
           </label>
+          {monitors.length > 1 && (
+            <label className="field wide" title="Those that were given with --monitor at start-up">
+              Monitor
+              <select
+                value={monitors[monitor]}
+                onChange={({ target }) => changeJob({ monitor: target.value })}
+              >
+                {monitors.map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+            </label>
+          )}
           <SpeedField value={layersPerSecond} onChange={(speed) => changeJob({ layersPerSecond: speed })} />
         </div>
         <div className="heading">

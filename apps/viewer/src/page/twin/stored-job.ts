@@ -8,6 +8,8 @@ export interface DraftJob {
   draft: Draft;
   /** Null is as fast as it goes. */
   layersPerSecond: number | null;
+  /** The name of one that the server offers. */
+  monitor?: string;
   /** The keys of the files that were dropped on it, newest first. */
   files: string[];
   waiting?: DropOutcome["waiting"];

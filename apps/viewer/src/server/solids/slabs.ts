@@ -70,8 +70,8 @@ function masksOf(index: BuildIndex, { mode, part }: Stacking, firstLayer: number
   const moment = { layer: worst.layer, phase: "exposure" } as const;
   const reference = only(part, store.mask(id, moment, "reference"));
   if (mode === "reference") return planOf(reference);
-  if (!worst.judged) {
-    // A frame that could not be judged says nothing about its layer, for good or ill.
+  if (!worst.judged || store.result(id, moment)!.lacksMetalMask) {
+    // A frame that could not be judged, or whose metal was not marked, says nothing about its layer, for good or ill.
     const { planned, support } = planOf(reference);
     return mode === "observed" ? { unjudged: planned } : { unjudged: planned, support };
   }

@@ -26,6 +26,8 @@ export interface Catalogue {
   scenarios: string[];
   machines: string[];
   policies: string[];
+  /** Those that were given at start-up, and `bedtwin`. A build names one by its place here. */
+  monitors: string[];
   faults: FaultForm[];
   maxUploadMb: number;
   /** The build that the viewer's printer is busy with. */

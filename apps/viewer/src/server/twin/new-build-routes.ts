@@ -27,18 +27,29 @@ const startSchema = z.strictObject({
   draft: z.looseObject({ policy: z.string().optional() }),
   /** Overrides the draft's. */
   policy: z.string().optional(),
+  /** Its place in the catalogue. A request can never name a command. */
+  monitor: z.int().min(0).default(0),
   layersPerSecond: speedSchema.default(4),
   observeOnly: z.boolean().default(false),
   /** The running build that is to be aborted to make room. */
   replacing: z.int().optional(),
 });
 
-/** Making up a job and starting it. `judging` names the model, and a policy that is offered before the presets. */
+const OWN_MONITOR = "bedtwin";
+
+/** For builds that are started from the page. The policy is offered before the presets. */
+export interface BuildSettings extends Omit<TwinOptions, "monitor" | "observeOnly" | "layersPerSecond"> {
+  /** Offered before bedtwin's own. */
+  monitors?: string[];
+}
+
+/** Making up a job and starting it. */
 export function newBuildRoutes(
   store: Store,
   twin: Twin,
-  judging: Pick<TwinOptions, "model" | "policy">,
+  { monitors: given = [], timeoutS, printerPort, ...judging }: BuildSettings,
 ): Hono {
+  const monitors = [...new Set([...given, OWN_MONITOR])];
   const policies = [...new Set([judging.policy ?? PRESET_NAMES[0], ...PRESET_NAMES])];
   const { folder } = store;
   const uploads = new Uploads(folder);
@@ -48,12 +59,14 @@ export function newBuildRoutes(
   };
 
   return new Hono()
-    .get("/", (context) => {
+    .get("/", async (context) => {
+      const named = given.length > 0 ? await import("@bedtwin/validation") : undefined;
       const id = twin.running?.id;
       const catalogue: Catalogue = {
         scenarios: [...BUILT_IN_SCENARIOS],
         machines: Object.keys(MACHINES),
         policies,
+        monitors: monitors.map((monitor) => named?.nameOf({ monitor }) ?? monitor),
         faults: faultForms(),
         maxUploadMb: MAX_UPLOAD_MB,
         running: id === undefined ? null : { id, name: store.build(id)!.job.name },
@@ -88,6 +101,9 @@ export function newBuildRoutes(
       const job = await parseBody(startSchema, context, "job");
       const { policy: drafted, ...rest } = job.draft;
       const { policy: named = drafted ?? policies[0], layersPerSecond, observeOnly } = job;
+      const monitor = monitors.at(job.monitor);
+      if (!monitor)
+        throw new InputError("no-such-monitor", "Choose one of the monitors that were given at start-up.");
       const isUpload = uploads.has(named);
       if (!isUpload && !policies.includes(named))
         throw new InputError("no-such-policy", `Choose a policy from ${policies.join(", ")}.`);
@@ -97,7 +113,13 @@ export function newBuildRoutes(
       // The running build is given up only once the new one has begun, since that may yet be refused.
       const replaced = job.replacing === undefined ? undefined : twin.find(job.replacing);
       const id = await new Promise<number>((resolve, reject) => {
-        const options = { ...judging, policy, observeOnly, layersPerSecond: layersPerSecond ?? Infinity };
+        const options = {
+          ...(monitor === OWN_MONITOR ? { ...judging, policy } : { monitor }),
+          timeoutS,
+          printerPort,
+          observeOnly,
+          layersPerSecond: layersPerSecond ?? Infinity,
+        };
         twin
           .build(scenario, { ...options, onStart: ({ buildId }) => resolve(buildId) }, replaced)
           .catch(reject);

@@ -3,16 +3,14 @@ import type { FrameResult } from "@bedtwin/monitor";
 import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
 import type { Scenario } from "@bedtwin/scene";
 import type { FaultSpec } from "@bedtwin/synth-data";
-import type { RunOptions, RunReport, StartedRun } from "@bedtwin/validation";
+import type { MonitorChoice, RunOptions, RunReport, StartedRun } from "@bedtwin/validation";
 import type { Draft, Drop, DropOutcome, Preview } from "./api.ts";
 import { openDraft, planDraft, previewOf, readDraft } from "./drafts.ts";
 import { takeDrop } from "./dropped-files.ts";
 import { Uploads } from "./uploads.ts";
 
-export type TwinOptions = Pick<
-  RunOptions,
-  "model" | "policy" | "annotation" | "observeOnly" | "layersPerSecond"
->;
+export type TwinOptions = MonitorChoice &
+  Pick<RunOptions, "observeOnly" | "layersPerSecond" | "timeoutS" | "printerPort">;
 export type Hold = Pick<FrameResult, "layer" | "reason" | "suggestion">;
 
 export interface TwinListener {

@@ -4,6 +4,7 @@ import { type Controller, type Printer, startPrinter } from "@bedtwin/sim-printe
 import { type FaultSpec, Simulation } from "@bedtwin/synth-data";
 import { type Answer, answerOf } from "./answer.ts";
 import type { Monitor } from "../../monitors/choice.ts";
+import { GRACE_MS } from "../../monitors/command.ts";
 import { answerPause } from "./operator.ts";
 
 /** One build under one monitor. */
@@ -18,9 +19,6 @@ export interface BuildTrial {
   /** How the monitor failed to see the build through, as the end of a sentence about it. */
   failure?: string;
 }
-
-/** How long a monitor has to leave by itself once the build has ended. */
-const GRACE_MS = 1000;
 
 /** The scenario's own name could tell the monitor what to expect. */
 const JOB_NAME = "Validation build";
