@@ -52,6 +52,7 @@ export class BuildProcess {
     const isJammed = collisions.strike(stroke, dropUm);
     blade.drawStreaks(stroke);
     this.spreader.spread(stroke, dropUm, melted);
+    for (const scar of stroke.scars) this.#debris.scar(scar);
     for (const lump of stroke.lumps) this.#debris.drop(lump);
     collisions.markRaised();
     return isJammed;

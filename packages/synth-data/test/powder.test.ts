@@ -22,7 +22,6 @@ test("every stroke leaves on the bed what was supplied, less the overflow", asyn
     { kind: "short-feed", layer: 5, widthMm: 20, dose: 0 },
     { kind: "short-feed", fromLayer: 1, dose: 0.3 },
     { kind: "short-feed", layers: [2, 4], depthMm: 2 },
-    { kind: "anomaly", layer: 3 },
     { kind: "streak", fromLayer: 2 },
     { kind: "streak", layers: [4, 5], heightUm: -80 },
     { kind: "hopping", layers: [2, 7] },

@@ -47,7 +47,8 @@ export class Spreader {
   spread(stroke: Stroke, dropUm: number, melted: Spans): void {
     const bed = this.#bed;
     const { width } = bed.grid;
-    const shaped = this.#shapeEdge(stroke);
+    const ridges = new Float64Array(this.#lanes.count);
+    const shaped = this.#shapeEdge(stroke, ridges);
     const pits = uniteSpans(
       stroke.reliefs.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
@@ -62,8 +63,8 @@ export class Spreader {
       );
     }
     const supplies = this.#feeder.supply(stroke, this.#layerNeeds);
-    const starved = this.#share(supplies, needs, dropUm);
     const isDoseLow = supplies.some((supply, lane) => supply + ROUNDING_UM < this.#layerNeeds[lane]);
+    const starved = this.#share(withRidgesFed(supplies, needs, ridges), needs, dropUm);
     this.#shortage = stroke.shortage ?? (isDoseLow || starved.length === 0 ? LOW_DOSE : this.#shortage);
 
     const covered = subtractSpans(uneven, starved);
@@ -110,13 +111,17 @@ export class Spreader {
     });
   }
 
-  #shapeEdge({ lanes, reliefs }: Stroke): Spans {
+  /** Also adds to `ridges` what each lane leaves above the plane. */
+  #shapeEdge({ lanes, reliefs }: Stroke, ridges: Float64Array): Spans {
     const { width } = this.#bed.grid;
     for (const relief of reliefs) {
       forEachRun(relief.spans, width, (first, end, row) => {
         for (let index = first; index < end; index++) {
           const column = index - row * width;
-          this.#edgeUm[index] += relief.heightUm(lanes.stepAt(column, row), lanes.laneAt(column, row));
+          const lane = lanes.laneAt(column, row);
+          const heightUm = relief.heightUm(lanes.stepAt(column, row), lane);
+          this.#edgeUm[index] += heightUm;
+          ridges[lane] += larger(0, heightUm);
         }
       });
     }
@@ -187,6 +192,18 @@ export class Spreader {
       }
     });
   }
+}
+
+/** The powder that runs out through a nick comes from the whole heap, as long as any lane has some to spare. */
+function withRidgesFed(supplies: Float64Array, needs: Float64Array, ridges: Float64Array): Float64Array {
+  const wanted = ridges.map((ridge, lane) => clamp(needs[lane] - supplies[lane], 0, ridge));
+  const spare = supplies.map((supply, lane) => clamp(supply - needs[lane], 0, supply));
+  const [allWanted, allSpare] = [wanted, spare].map((amounts) =>
+    amounts.reduce((sum, amount) => sum + amount),
+  );
+  const moved = Math.min(allWanted, allSpare);
+  if (moved === 0) return supplies;
+  return supplies.map((supply, lane) => supply + moved * (wanted[lane] / allWanted - spare[lane] / allSpare));
 }
 
 /** Several times as fast in a loop over pixels as `Math.max`, which must look out for NaN and -0. */

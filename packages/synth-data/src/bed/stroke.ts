@@ -54,6 +54,7 @@ export class Stroke {
   shortage?: EventOrigin;
   readonly reliefs: Relief[] = [];
   readonly lumps: Lump[] = [];
+  readonly scars: (EventOrigin & HeightPatch)[] = [];
   readonly #seed: number;
 
   constructor(lanes: Lanes, { layer, attempt }: Omit<Moment, "phase">, dose: number, seed: number) {
@@ -81,9 +82,9 @@ export class Stroke {
     this.#shape(origin, "hopping", spans, rippleShape(this.lanes, ripples, this.#randomFor(origin)));
   }
 
-  /** Leaves the powder in a given shape. */
-  leave(origin: EventOrigin, kind: Mark["kind"], { spans, heightUm }: HeightPatch): void {
-    this.#shape(origin, kind, spans, (step, lane) => heightUm[this.lanes.index(lane, step)]);
+  /** Leaves a pit unfilled, in the shape that it has. */
+  passOver(origin: EventOrigin, { spans, heightUm }: HeightPatch): void {
+    this.#shape(origin, "short-feed", spans, (step, lane) => heightUm[this.lanes.index(lane, step)]);
   }
 
   #randomFor({ key }: EventOrigin): Random {

@@ -19,6 +19,8 @@ export const Material = {
   debris: 6,
   /** The build plate, where no powder has reached it yet. */
   plate: 7,
+  /** Fresh powder that something has disturbed behind the blade. */
+  scarred: 8,
 } as const;
 
 /** A grain of spatter, smaller than a pixel. Every healthy layer throws some. */

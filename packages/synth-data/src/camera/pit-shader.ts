@@ -16,7 +16,7 @@ const CROSSING_RADII = 4.4;
 /** Each row of a pit's pixels: its number, its first column and the column after its last. */
 export type PitRuns = [row: number, start: number, end: number][];
 
-/** Shades pits by their shape: by how each pixel leans to the lamp, what hides the lamp from it, and its creases. */
+/** Shades pits and scars by their shape: by how each pixel leans to the lamp, what hides the lamp from it, and its creases. */
 export class PitShader {
   readonly #surface: Surface;
   readonly #look: Look["pit"];
@@ -118,14 +118,14 @@ export class PitShader {
       const lit = smaller(facing, 0.5 + 0.5 * facing) * toShare(1 - 1.5 * (shadows[at] - here));
       const onWall = smaller(1, 3 * steepness);
       const hollow = larger(0, left + right + heights[at - up] + heights[at + down] - 4 * here - 0.04);
-      const depthUm = -heightUm[at];
+      const depthUm = larger(0, -heightUm[at]);
       const brightness =
         (1 - directLight + directLight * lit) *
         (1 - wallShade * onWall) *
         (1 - (depthShade * depthUm) / (depthUm + 1500)) *
         (1 - (creases * hollow) / (hollow + 0.3)) *
         (1 + floorFlecks * (1 - onWall) * smaller(0.7, texel(flecks, column)));
-      const share = smaller(1, larger(0, depthUm - PIT_UM) / (FULL_DEPTH_UM - PIT_UM) + onWall);
+      const share = smaller(1, larger(0, depthUm - PIT_UM) / (FULL_DEPTH_UM - PIT_UM) + 4 * onWall);
       values[at] = smaller(255, larger(0, values[at] * (1 + share * (brightness - 1)) + 0.5));
     }
   }

@@ -1,5 +1,4 @@
 import { type Machine, SpanReader, toPx } from "@bedtwin/scene";
-import { PIT_UM } from "../bed/pit.ts";
 import { Material, type Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
 import { paintLaserGlow } from "./laser-glow.ts";
@@ -16,6 +15,9 @@ import { hash, hashKey, Pattern } from "./texture.ts";
 
 /** Shadows are cut off at this length, so that nothing changes a distant pixel. */
 const LONGEST_SHADOW_PX = 4;
+
+/** A hollow of one or two layers is too shallow to shade. */
+const SHADED_UM = 100;
 
 /** Soot is laid this many pixels at a time, from wherever some is found. */
 const SOOT_PX = 16;
@@ -64,6 +66,7 @@ export class SurfaceShader {
       },
       [Material.debris]: shadeDebris,
       [Material.plate]: shadePlate,
+      [Material.scarred]: (_shading, _row, start, end) => line.fill(1, start, end),
     };
     this.#glow = new Random(seed, "glow", layer);
   }
@@ -82,14 +85,14 @@ export class SurfaceShader {
       this.#shadeSpan(row, start, end, standing, hollows);
       store(reflectance.values, row * surface.grid.width, start, end);
     }
-    if (holdsPit(hollows, surface))
+    if (hasRelief(hollows, surface))
       new PitShader(look.pit, this.#beam, this.#seed, surface).paint(reflectance, hollows);
     this.#castShadows(reflectance, standing);
     this.#paintSpecks(reflectance);
     if (this.#glow.chance(look.light.laserGlow)) paintLaserGlow(reflectance, surface, this.#glow);
   }
 
-  /** Adds the pixels that can cast a shadow to `standing`, and those that got no powder to `hollows`. */
+  /** Adds the pixels that can cast a shadow to `standing`, and those that the blade did not level to `hollows`. */
   #shadeSpan(row: number, start: number, end: number, standing: number[], hollows: PitRuns): void {
     const { material, grid } = this.#shading.surface;
     const first = row * grid.width;
@@ -97,7 +100,8 @@ export class SurfaceShader {
       const kind = material[first + from];
       to = skipAll(kind, this.#shading.materials, first + from, first + end) - first;
       this.#shaders[kind](this.#shading, row, from, to);
-      if (kind === Material.stale || kind === Material.uncovered) hollows.push([row, from, to]);
+      if (kind === Material.stale || kind === Material.uncovered || kind === Material.scarred)
+        hollows.push([row, from, to]);
       if (kind !== Material.raised && kind !== Material.debris) continue;
       for (let column = from; column < to; column++) standing.push(first + column);
     }
@@ -147,8 +151,10 @@ export class SurfaceShader {
   }
 }
 
-function holdsPit(hollows: PitRuns, { heightUm, grid }: Surface): boolean {
-  return hollows.some(([row, start, end]) => heightUm[row * grid.width + ((start + end) >> 1)] < -PIT_UM);
+function hasRelief(hollows: PitRuns, { heightUm, grid }: Surface): boolean {
+  return hollows.some(
+    ([row, start, end]) => Math.abs(heightUm[row * grid.width + ((start + end) >> 1)]) > SHADED_UM,
+  );
 }
 
 /** Turns the shaded line into reflectance, in the row that begins at `first`. */

@@ -1,6 +1,6 @@
 import type { Point } from "@bedtwin/scene";
 import { z } from "zod";
-import { SCAR_SHAPES, type Scar, shapeScar } from "../bed/scar.ts";
+import { SCAR_SHAPES, type Scar, shapeScar } from "../bed/scar-shapes.ts";
 import type { HeightPatch } from "../bed/stroke.ts";
 import { defineFault, layersOf, placeOn, positionMm, timingFields } from "./fault.ts";
 
@@ -23,14 +23,14 @@ export const anomaly = defineFault({
     const { draw, plan, origin } = context;
     const at: Point = [placeOn(0, spec.at?.[0], context, "at"), placeOn(1, spec.at?.[1], context, "at")];
     const sizeMm = spec.sizeMm ?? draw("sizeMm").logBetween(8, 40);
-    const heightUm = spec.heightUm ?? sizeMm * draw("heightUm").logBetween(10, 40);
+    const heightUm = spec.heightUm ?? sizeMm * draw("heightUm").logBetween(30, 90);
     const scar = { shape: spec.shape ?? draw("shape").pick(SHAPES), at, sizeMm, heightUm };
     let patch: HeightPatch | undefined;
     return {
       layers: layersOf(spec, context, 1),
       beforeRecoat(stroke) {
-        if (stroke.attempt === 1)
-          stroke.leave(origin, "anomaly", (patch ??= shapeScar(plan.grid, scar, draw("outline"))));
+        patch ??= shapeScar(plan.grid, scar, draw("outline"));
+        if (stroke.attempt === 1) stroke.scars.push({ ...origin, ...patch });
       },
     };
   },

@@ -45,7 +45,7 @@ export const shortFeed = defineFault({
             { reach: dose, lane, halfWidth, depthUm: 1000 * spec.depthMm },
             draw("pit"),
           );
-          if (stroke.dose <= context.usualDose) stroke.leave(origin, "short-feed", pit);
+          if (stroke.dose <= context.usualDose) stroke.passOver(origin, pit);
           return;
         }
         // The fault is in the feeder, so an operator who raises the dose gets that much more through it.

@@ -119,18 +119,23 @@ function shortFeed(random: Random, { grid, machine }: Plan, layer: number): Faul
   });
 }
 
-/** Lumps, and torn strips as chains of small ones. */
+/** Lumps, and torn strips that curl and taper, as chains of small ones. */
 function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
   const [widthMm, depthMm] = machine.bedMm;
   return times(random.integer(1, 5), () => {
     const strip = random.chance(0.4);
-    const sizeMm = grid.mmPerPx * (strip ? random.between(2.5, 7) : random.logBetween(2.6, 32));
+    const sizeMm = grid.mmPerPx * (strip ? random.between(2.5, 8) : random.logBetween(2.6, 32));
     let [x, y, heading] = [widthMm * random.next(), depthMm * random.next(), random.between(0, 2 * Math.PI)];
-    return times(strip ? random.integer(5, 18) : random.pick([1, 1, 1, 3]), () => {
-      heading += 0.2 * random.normal();
-      x = clamp(x + 0.5 * sizeMm * Math.cos(heading), 0, widthMm);
-      y = clamp(y + 0.5 * sizeMm * Math.sin(heading), 0, depthMm);
-      return [{ kind: "debris", layer, at: [x, y], sizeMm: sizeMm * random.between(0.75, 1.15) }];
+    const count = strip ? random.integer(5, 26) : random.pick([1, 1, 1, 3]);
+    const curl = 0.1 * random.normal();
+    return times(count, (link) => {
+      const taper = strip
+        ? 0.35 + 0.65 * Math.sin((Math.PI * (link + 0.5)) / count)
+        : random.between(0.75, 1.15);
+      heading += curl + 0.12 * random.normal();
+      x = clamp(x + 0.45 * sizeMm * taper * Math.cos(heading), 0, widthMm);
+      y = clamp(y + 0.45 * sizeMm * taper * Math.sin(heading), 0, depthMm);
+      return [{ kind: "debris", layer, at: [x, y], sizeMm: Math.max(1.8 * grid.mmPerPx, sizeMm * taper) }];
     });
   });
 }
@@ -154,7 +159,7 @@ function scars(random: Random, { grid, machine }: Plan, layer: number): FaultSpe
   const [widthMm, depthMm] = machine.bedMm;
   return times(random.integer(1, 2), () => {
     const sizeMm = Math.min(200, grid.mmPerPx * random.logBetween(12, 150));
-    const heightUm = Math.min(5000, grid.mmPerPx * random.logBetween(250, 2500));
+    const heightUm = Math.min(5000, grid.mmPerPx * random.logBetween(1200, 7000));
     const at: [number, number] = [widthMm * random.between(0.1, 0.9), depthMm * random.between(0.1, 0.9)];
     return [{ kind: "anomaly", layer, at, sizeMm, heightUm }];
   });
