@@ -61,7 +61,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
     const layers = Array.from({ length: job.layerCount }, (_, at) => [
       ...store.mask(id, { layer: at + 1, phase: "exposure" }, "reference"),
     ]);
-    const planes = { ...canvas, zoom, mmPerPx: job.grid.mmPerPx, layerMm: job.layerUm / 1000, layers };
+    const planes = { ...canvas, zoom, mmPerPx: job.grid.mmPerPx, layerMm: job.layerUm! / 1000, layers };
     return [
       row({
         name: "viewer",

@@ -2,6 +2,7 @@
 // Usage: npx tsx scripts/check-fit.ts FOLDER
 import { join } from "node:path";
 import { FIT_MEASURES, FIT_TOLERANCE, fitMachine, worstError } from "@bedtwin/training";
+import { type MachineName, MACHINES } from "./scores/labels.ts";
 
 const SETS = [
   "eos-m290/20210706",
@@ -25,7 +26,10 @@ function print(verdict: string, set: string, ...cells: string[]): void {
 
 print("", "real → twin", ...FIT_MEASURES, "metal, frames checked");
 for (const set of SETS) {
-  const { measures, metal, frames } = await fitMachine(join(shared, "real", set));
+  const { measures, metal, frames } = await fitMachine(
+    join(shared, "real", set),
+    MACHINES[set.split("/")[0] as MachineName],
+  );
   const cells = FIT_MEASURES.map((measure) => {
     const match = measures[measure];
     if (!match) return "-";

@@ -20,7 +20,9 @@ export {
   findRecordings,
   type InspectedFrame,
   inspectFolder,
+  type FrameSettings,
   type Inspection,
+  MissingSettingsError,
   type InspectOptions,
 } from "@bedtwin/monitor";
 

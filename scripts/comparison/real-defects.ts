@@ -28,8 +28,8 @@ export async function realDefectTables(folder: string, models: readonly string[]
   for (const model of models) {
     const all = emptyConfusion(["false", "true"]);
     const each = new Map<string, typeof all>(KINDS.map((kind) => [kind, emptyConfusion(all.labels)]));
-    for (const { path, recoatAxis, labels } of frames) {
-      const [result] = (await inspectFolder(path, { phase: "recoat", recoatAxis, model })).frames;
+    for (const { path, recoatAxis = "x", labels } of frames) {
+      const [result] = (await inspectFolder(path, { phase: "recoat", bedMm: 250, recoatAxis, model })).frames;
       for (const [kind, isPresent] of Object.entries(labels))
         for (const confusion of [all, each.get(kind)!])
           record(confusion, `${isPresent}`, `${shows(result, kind)}`);

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { pairFrames } from "@bedtwin/monitor";
 import {
   type Grid,
   iouOf,
   type Overlap,
   overlapOf,
   poolOverlaps,
+  listLayerImages,
   readGreyImage,
   readReferenceImage,
   shiftSpans,
@@ -30,8 +30,8 @@ export async function scoreEos(
   const scores: Score[] = [];
   for (const build of EOS_BUILDS) {
     const [frames, references] = ["frames", "references"].map((name) => join(real, "eos-m290", build, name));
-    const pairs = (await pairFrames(frames, references)).frames;
-    const planned = await Promise.all(pairs.map(({ reference }) => readReferenceImage(reference!.path)));
+    const pairs = await listLayerImages(frames);
+    const planned = await Promise.all(pairs.map(({ file }) => readReferenceImage(join(references, file))));
     const [grid, expected] = [{ ...planned[0], mmPerPx: 1 }, planned.map(({ spans }) => spans)];
     const value = alignedIou(await masksOf(frames), expected, grid);
     const plain = alignedIou(await Promise.all(pairs.map(({ path }) => threshold(path))), expected, grid);

@@ -72,7 +72,14 @@ async function watchFolder(): Promise<void> {
     const reference = await encodeIdPng(simulation.reference(layer), grid.width, grid.height);
     writeFileSync(join(folder, "references", `layer_${layer}.png`), reference);
   }
-  await watchSource(folder, { store, once: true, bedMm: 32, layerUm: 50, layerCount: 4 });
+  await watchSource(folder, {
+    store,
+    once: true,
+    bedMm: 32,
+    recoatAxis: "x",
+    layerUm: 50,
+    layerCount: 4,
+  });
 }
 
 async function takeDrill(): Promise<void> {

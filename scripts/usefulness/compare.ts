@@ -4,8 +4,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse } from "node:path";
-import { loadSegmenter, pairFrames } from "@bedtwin/monitor";
-import { type Spans, readReferenceImage } from "@bedtwin/scene";
+import { loadSegmenter } from "@bedtwin/monitor";
+import { type Spans, listLayerImages, readReferenceImage } from "@bedtwin/scene";
 import { condaProgram } from "../conda.ts";
 import { scoreEos } from "../scores/eos.ts";
 import { metalMasks } from "../scores/masks.ts";
@@ -43,8 +43,6 @@ function run(program: string, ...args: string[]): void {
 }
 
 async function masksOf(folder: string): Promise<Spans[]> {
-  const paths = (await pairFrames(folder, undefined)).frames.map(({ file }) =>
-    join(masks, `${parse(file).name}.png`),
-  );
+  const paths = (await listLayerImages(folder)).map(({ file }) => join(masks, `${parse(file).name}.png`));
   return Promise.all(paths.map(async (path) => (await readReferenceImage(path)).spans));
 }

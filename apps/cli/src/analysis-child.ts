@@ -1,6 +1,6 @@
 // `view` judges a recording here, where the model cannot hold up the page.
 import { realpathSync } from "node:fs";
-import { analyseRecording, type ConfigFields, readMonitorConfig, Store } from "@bedtwin/monitor";
+import { analyseRecording, readSettings, type SettingFlags, Store } from "@bedtwin/monitor";
 import { serveParent } from "@bedtwin/runtime";
 
 export interface AnalysisListener {
@@ -13,18 +13,9 @@ export interface AnalysisListener {
 const interruption = new AbortController();
 
 const api = {
-  async analyse(
-    path: string,
-    folder: string,
-    configFile: string | undefined,
-    flags: ConfigFields,
-  ): Promise<void> {
+  async analyse(path: string, folder: string, flags: SettingFlags): Promise<void> {
     // Looking at old frames must raise no alarm and delete nothing.
-    const config = await readMonitorConfig(configFile, {
-      ...flags,
-      webhook: undefined,
-      retention: undefined,
-    });
+    const config = { ...(await readSettings(flags)), webhook: undefined, retention: undefined };
     const reports = await analyseRecording(path, {
       ...config,
       store: folder,
@@ -32,9 +23,12 @@ const api = {
       onNote: (note) => void parent.onNote(note),
       onStart: ({ buildId }) => void parent.onBuild(buildId),
       onResult: ({ layer }) => void parent.onLayer(layer),
+    }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "build-in-use") throw error;
+      return [];
     });
     if (reports.length > 0) return;
-    // It was all judged on an earlier day.
+    // It was all judged on an earlier day, or a monitor is judging it now.
     const store = new Store(folder);
     const judged = store.builds().find(({ source }) => source === realpathSync(path));
     store.close();

@@ -24,28 +24,27 @@ import { trust } from "./commands/trust.ts";
 import { user } from "./commands/user.ts";
 import { validate } from "./commands/validate.ts";
 import { view } from "./commands/view.ts";
-import { withDevice } from "./device-flag.ts";
 
 /** The commands by the user's job, each with the arguments of an example. */
 export function commandGroups(): Record<string, [command: Command, example: string][]> {
   const frames = "frames --phase recoat --bed-mm 250 --recoat-axis x";
   return {
     "Build on the simulated printer": [
-      [withDevice(demo()), "bracket.stl"],
-      [withDevice(run()), "three-parts --layers 50"],
+      [demo(), "bracket.stl"],
+      [run(), "three-parts --layers 50"],
       [printer(), "demo --port 4840"],
       [drill(), "far-edge"],
     ],
     "Judge a machine's frames": [
-      [withDevice(monitor()), `${frames} --once`],
-      [withDevice(inspect()), frames],
+      [monitor(), `${frames} --once`],
+      [inspect(), frames],
       [calibrate(), "photos --bed-mm 250 --out camera.json"],
       [explain(), "frames/layer_0034.png --phase recoat --bed-mm 250 --recoat-axis x --out heat"],
     ],
     "Look at stored builds": [
-      [withDevice(view()), "--store bedtwin-data"],
+      [view(), "--store bedtwin-data"],
       [builds(), "latest"],
-      [withDevice(reanalyse()), "latest --model my.onnx"],
+      [reanalyse(), "latest --model my.onnx"],
       [report(), "latest --out report.html"],
     ],
     "Make layers and frames": [
@@ -56,13 +55,13 @@ export function commandGroups(): Record<string, [command: Command, example: stri
     ],
     "Test a monitor": [
       [example(), "python"],
-      [withDevice(validate()), 'quick --monitor "python monitor.py {address}"'],
+      [validate(), 'quick --monitor "python monitor.py {address}"'],
       [pod(), "trials.csv"],
     ],
     "Make a model": [
-      [withDevice(train()), "build-1 build-2 --bed-mm 250 --recoat-axis x --out my.onnx"],
-      [withDevice(prune()), "bedtwin --percent 20 --out small.onnx"],
-      [withDevice(compare()), "bedtwin my.onnx"],
+      [train(), "build-1 build-2 --bed-mm 250 --recoat-axis x --out my.onnx"],
+      [prune(), "bedtwin --percent 20 --out small.onnx"],
+      [compare(), "bedtwin my.onnx"],
     ],
     "Control access": [
       [user(), "night-shift --role operator"],

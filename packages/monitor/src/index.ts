@@ -20,11 +20,23 @@ export {
 } from "./sources/opcua/address.ts";
 export * from "./sources/opcua/printer-client.ts";
 export * from "./pipeline/replay.ts";
-export { phaseIn } from "./sources/folder/clues.ts";
 export type { PrinterFrames } from "./sources/opcua/printer-frames.ts";
 export { type NodeMap, nodeMapJsonSchema, readNodeMap } from "./sources/mapped/node-map.ts";
 export * from "./pipeline/mapped/watch-mapped.ts";
-export { bedOf, type FolderSettings } from "./sources/folder/settings.ts";
+export {
+  type FrameSettings,
+  type MissingSetting,
+  MissingSettingsError,
+  NUMBERINGS,
+  type Numbering,
+} from "./sources/settings.ts";
+export type * from "./origins.ts";
+export * from "./sources/recording.ts";
+export { bitsOf, type RecordedJob } from "./sources/recorded-job.ts";
+export type { NamedFrame } from "./sources/folder/moments.ts";
+export { newJob, viewOf } from "./pipeline/build-job.ts";
+export { examineJob } from "./pipeline/examine-recording.ts";
+export type { Capture } from "./pipeline/examiner.ts";
 export { type FolderWatchOptions, watchFolder } from "./pipeline/folder/watch-folder.ts";
 export * from "./pipeline/printer/watch-printer.ts";
 export * from "./pipeline/config.ts";
@@ -37,9 +49,8 @@ export * from "./pipeline/inspect-folder.ts";
 export { Alignment, type Displacement, shiftOf } from "./measure/parts/alignment.ts";
 export { resolutionOf } from "./measure/resolution.ts";
 export { BedView, cornersOf } from "./rectify/bed-view.ts";
-export { type PairedFrame, pairFrames } from "./sources/folder/pairing.ts";
 export { referencesIn } from "./sources/folder/references.ts";
-export { readCalibration } from "./sources/calibration-file.ts";
+export { type BedCalibration, readCalibration } from "./sources/calibration-file.ts";
 export { calibrate, type CalibrateOptions, type CalibrationFit } from "./rectify/calibration/calibrate.ts";
 export * from "./rectify/calibration/calibrate-folder.ts";
 export type { PartGrade, PartVerdict } from "./report/part-verdict.ts";

@@ -11,6 +11,7 @@ import type {
 } from "@bedtwin/scene";
 import type { Grounds } from "./grounds.ts";
 import type { MetricValues } from "./measure/metrics/metrics.ts";
+import type { SettingOrigins } from "./origins.ts";
 
 /** Where the recoater travels, or only along which axis if nobody has said which way. */
 export type RecoatDirection = Direction | "x" | "y";
@@ -22,19 +23,18 @@ export interface BuildJob {
   name: string;
   machine: string;
   grid: Grid;
-  layerUm: number;
+  /** Null if nobody has said. */
+  layerUm: number | null;
   layerCount: number;
   recoatDirection: RecoatDirection;
   calibration: Calibration;
   parts: { id: number; name: string }[];
   /** Who gave each setting, by its name in the config. */
-  origins?: Partial<
-    Record<string, "printer" | "file" | "names" | "frames" | "calibration" | "config" | "flag">
-  >;
+  origins?: SettingOrigins;
   /** How many bits of a frame's samples hold data. */
   bits?: number;
   /** Polygons that are not judged, each as x, y, x, y, … in the frame's pixels. */
-  ignore?: number[][];
+  ignore?: readonly (readonly number[])[];
   /** A round bed is the ellipse within the corners. */
   bedShape?: "rectangle" | "round";
   /** The layers of the whole job, if the machine was told to end it sooner, at `layerCount`. */

@@ -1,8 +1,9 @@
 import type { CalibrateFolderOptions, CalibrationReport } from "@bedtwin/monitor";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { numberIn, numberList, recoatAxisOption } from "../flags.ts";
+import { numberIn, numberList } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
+import { recoatAxisOption } from "../settings-flags.ts";
 
 export function calibrate(): Command {
   return new Command("calibrate")
@@ -12,14 +13,13 @@ export function calibrate(): Command {
       "--out <file>",
       "the calibration: YAML, or JSON if it ends in .json; a picture goes beside it",
     )
-    .addOption(lengths("--bed-mm <width[,depth]>", "the bed's size", 1, 250))
+    .addOption(lengths("--bed-mm <width[,depth]>", "the bed's size", 1).makeOptionMandatory())
     .addOption(
       lengths(
         "--hole-inset-mm <x[,y]>",
         "from the bed's edges to the centre of each mounting hole",
         -500,
-        12,
-      ),
+      ).default([12, 12], "12"),
     )
     .addOption(
       new Option(
@@ -29,7 +29,7 @@ export function calibrate(): Command {
         .argParser(numberList)
         .conflicts("holeInsetMm"),
     )
-    .addOption(recoatAxisOption().default(undefined))
+    .addOption(recoatAxisOption())
     .option("--no-lens", "take the lens to be perfect, so that no dot board is needed")
     .option("--force", "replace the calibration and its picture if they exist")
     .action(async (folder: string, flags: CalibrateFolderOptions & JsonFlag) => {
@@ -46,8 +46,8 @@ export function calibrate(): Command {
 }
 
 /** A flag that takes a length for x and y, or one for both. */
-function lengths(flag: string, description: string, min: number, usual: number): Option {
-  return new Option(flag, description).default([usual, usual], String(usual)).argParser((text) => {
+function lengths(flag: string, description: string, min: number): Option {
+  return new Option(flag, description).argParser((text) => {
     const [x, y = x, ...more] = text.split(/[,x×]/).map(numberIn({ min, max: 2000 }));
     if (more.length > 0) throw new InvalidArgumentError("Expected one number, or two with a comma between.");
     return [x, y];

@@ -1,11 +1,12 @@
 import type { CompareOptions } from "@bedtwin/training";
 import { Command } from "commander";
-import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
+import { numberIn } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { deviceOption, withFrameFlags } from "../settings-flags.ts";
 import { table } from "../table.ts";
 
 export function compare(): Command {
-  return new Command("compare")
+  const command = new Command("compare")
     .description("Score models side by side, on synthetic builds and on yours")
     .argument("[models...]", "names or ONNX files (default: every built-in one)")
     .option("--builds <builds...>", "good real builds: folders that hold `frames` and `references`")
@@ -14,9 +15,7 @@ export function compare(): Command {
       "how many synthetic builds; 0 for none (default: 40)",
       numberIn({ min: 0, max: 400, whole: true }),
     )
-    .addOption(bedMmOption())
-    .addOption(recoatAxisOption())
-    .addOption(cornersOption())
+    .addOption(deviceOption())
     .action(async (models: string[], flags: CompareOptions & JsonFlag) => {
       const { compareModels, comparisonTables } = await import("@bedtwin/training");
       report(flags, await compareModels({ ...flags, models, onNote: log }), (result) =>
@@ -25,4 +24,5 @@ export function compare(): Command {
           .join("\n\n"),
       );
     });
+  return withFrameFlags(command);
 }

@@ -1,14 +1,13 @@
 import type { ExplainOptions, Explanation } from "@bedtwin/training";
-import { Command, Option } from "commander";
-import { bedMmOption, cornersOption, phaseOption, recoatAxisOption } from "../flags.ts";
+import { Command } from "commander";
 import { type JsonFlag, log, report } from "../output.ts";
+import { withFrameFlags } from "../settings-flags.ts";
 import { table } from "../table.ts";
 
 export function explain(): Command {
-  return new Command("explain")
+  const command = new Command("explain")
     .description("Show what a network sees in a frame, as heat maps")
-    .argument("<frame>", "a PNG, JPEG or TIFF file")
-    .addOption(phaseOption("after which step it was taken, if its name does not tell"))
+    .argument("<frame>", "a PNG, JPEG, TIFF or BMP file")
     .option("--model <name|file>", "a built-in network, or a file from `bedtwin train` (default: bedtwin)")
     .option("--kind <kind>", "a kind of defect, or metal (default: each that is found)")
     .option(
@@ -17,16 +16,13 @@ export function explain(): Command {
     )
     .option("--out <dir>", "where the pictures go", "./bedtwin-explain")
     .option("--force", "replace pictures that exist")
-    .addOption(bedMmOption().default(undefined))
-    .addOption(recoatAxisOption().default(undefined))
-    .addOption(cornersOption())
-    .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
     .action(async (frame: string, flags: ExplainOptions & JsonFlag) => {
       const { explainFrame } = await import("@bedtwin/training");
       const explanation = await explainFrame(frame, flags);
       for (const note of explanation.notes) log(note);
       report(flags, explanation, asText);
     });
+  return withFrameFlags(command);
 }
 
 function asText({ heatMaps, sheets }: Explanation): string {

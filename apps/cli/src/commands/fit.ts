@@ -1,22 +1,17 @@
 import { plural } from "@bedtwin/scene/words";
 import type { FitFolderOptions, FitReport, LookComparison } from "@bedtwin/training";
 import { Command } from "commander";
-import { bedMmOption, cornersOption, phaseOption, recoatAxisOption } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { withFrameFlags } from "../settings-flags.ts";
 
 export function fit(): Command {
-  return new Command("fit")
+  const command = new Command("fit")
     .description("Write a machine profile whose frames look like real ones")
-    .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, one frame, or a folder that holds `frames`")
+    .argument("<folder>", "a folder of frames, or one frame")
     .requiredOption(
       "--out <file>",
       "the profile: YAML, or JSON if it ends in .json; a picture goes beside it",
     )
-    .option("--reference <dir>", "the planned layers (default: a `references` folder beside the frames)")
-    .addOption(phaseOption("recoat: the frames show no metal, so do not look for it"))
-    .addOption(bedMmOption())
-    .addOption(recoatAxisOption())
-    .addOption(cornersOption())
     .option("--model <name|file>", "an ONNX model that finds the metal where there are no references")
     .option("--force", "replace the profile and its picture if they exist")
     .action(async (folder: string, flags: FitFolderOptions & JsonFlag) => {
@@ -25,6 +20,7 @@ export function fit(): Command {
       for (const note of result.notes) log(note);
       report(flags, result, asText);
     });
+  return withFrameFlags(command);
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(share < 0.1 ? 2 : 1)}%`;

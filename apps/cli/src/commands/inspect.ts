@@ -1,51 +1,29 @@
 import type { Incident, InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
 import { plural } from "@bedtwin/scene/words";
-import { Command, Option } from "commander";
-import {
-  annotationOption,
-  bedMmOption,
-  cornersOption,
-  layerRange,
-  modelOption,
-  phaseOption,
-  policyOption,
-  recoatAxisOption,
-} from "../flags.ts";
+import { Command } from "commander";
+import { layerRange } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { withFrameFlags, withJudgeFlags } from "../settings-flags.ts";
 import { progressLine } from "../progress.ts";
 import { table } from "../table.ts";
 
 export function inspect(): Command {
-  return new Command("inspect")
+  const command = new Command("inspect")
     .description("Judge recorded frames, and store nothing")
-    .argument("<folder>", "a folder of PNG, JPEG or TIFF frames, one frame, or a Peregrine HDF5 file")
-    .addOption(phaseOption("after which step the frames were taken").makeOptionMandatory())
-    .option("--reference <dir>", "the planned layers, paired by file name or else by layer; or one for all")
-    .option("--layout <file>", "how references in colour pack their part ids, in YAML or JSON")
+    .argument("<folder>", "a folder of frames, one frame, or a Peregrine HDF5 file")
     .option("--masks <dir>", "write each frame's melted metal here, as a PNG")
     .option("--layers <n|a-b>", "only this layer, or those from the first to the last", layerRange)
-    .addOption(bedMmOption())
-    .addOption(recoatAxisOption())
-    .addOption(cornersOption())
-    .addOption(new Option("--calibration <file>", "a file from `bedtwin calibrate`").conflicts("corners"))
-    .addOption(modelOption())
-    .addOption(policyOption())
-    .addOption(annotationOption())
-    .action(async (folder: string, flags: InspectOptions & JsonFlag, command: Command) => {
+    .action(async (folder: string, flags: InspectOptions & JsonFlag) => {
       const { inspectFolder } = await import("@bedtwin/monitor");
-      // An HDF5 file's own settings come before the defaults, though not before the user's.
-      const given = Object.entries(flags).filter(
-        ([name]) => command.getOptionValueSource(name) !== "default",
-      );
       const progress = progressLine();
       const inspection = await inspectFolder(folder, {
-        ...Object.fromEntries(given),
-        phase: flags.phase,
+        ...flags,
         onFrame: (index, count) => progress.show(`Frame ${index + 1} of ${count}`),
       }).finally(progress.clear);
       for (const note of inspection.notes) log(note);
       report(flags, inspection, asText);
     });
+  return withJudgeFlags(withFrameFlags(command));
 }
 
 interface Column {
@@ -61,9 +39,10 @@ const PART_COLUMNS: Column[] = [
   { title: "Min match", cell: ofParts((part) => part.match, Math.min, 2) },
 ];
 
-function asText({ frames, incidents }: Inspection): string {
+function asText({ phase, frames, incidents }: Inspection): string {
   const columns: Column[] = [
     { title: "Layer", cell: ({ layer }) => `${layer}` },
+    ...(phase ? [] : [{ title: "After", cell: (frame: InspectedFrame) => frame.phase }]),
     { title: "File", cell: ({ file }) => file },
     ...(frames.some(({ parts }) => parts.length > 0) ? PART_COLUMNS : []),
     { title: "Verdict", cell: verdictOf },

@@ -1,20 +1,16 @@
-import type { Annotation } from "@bedtwin/monitor";
+import type { SettingFlags } from "@bedtwin/monitor";
 import type { Moment, Outcome } from "@bedtwin/scene";
 import { Command } from "commander";
-import { annotationOption, modelOption, policyOption, storeOption } from "../flags.ts";
-import { asConfigFields, type FolderFlags, withFolderFlags } from "../folder-flags.ts";
+import { storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import type { Verdicts } from "../narrator.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { withFrameFlags, withJudgeFlags } from "../settings-flags.ts";
 import { progressLine } from "../progress.ts";
 import { printable, tally } from "../table.ts";
 
-interface Flags extends JsonFlag, FolderFlags {
+interface Flags extends JsonFlag, SettingFlags {
   store: string;
-  nodeMap?: string;
-  model?: string;
-  policy?: string;
-  annotation?: Annotation;
   observeOnly?: boolean;
   once?: boolean;
 }
@@ -31,7 +27,7 @@ interface Watched {
 }
 
 export function monitor(): Command {
-  return withFolderFlags(new Command("monitor"))
+  const command = new Command("monitor")
     .description("Judge and store the builds of a printer or a folder")
     .argument(
       "<source>",
@@ -42,9 +38,6 @@ export function monitor(): Command {
       "where a machine that is not a bedtwin printer keeps its layer, phase and frames",
     )
     .addOption(storeOption())
-    .addOption(modelOption())
-    .addOption(policyOption())
-    .addOption(annotationOption())
     .option("--observe-only", "record verdicts and send none")
     .option("--once", "end with the printer's build, or with the frames that the folder holds")
     .addHelpText("after", "\nA login comes from BEDTWIN_USER and BEDTWIN_PASSWORD in the environment.")
@@ -52,10 +45,10 @@ export function monitor(): Command {
       const signal = interruption();
       const { leaveRoomForFrames } = await import("@bedtwin/runtime");
       leaveRoomForFrames();
-      const { readMonitorConfig, watchSource } = await import("@bedtwin/monitor");
+      const { readSettings, watchSource } = await import("@bedtwin/monitor");
       const { narrator } = await import("../narrator.ts");
       const { store, observeOnly, once } = flags;
-      const config = await readMonitorConfig(flags.config, asConfigFields(flags));
+      const config = await readSettings(flags);
       for (const note of config.plan?.notes ?? []) log(note);
       const { verdicts, ...narration } = narrator(store);
       const watched = await watchSource(source, {
@@ -83,6 +76,7 @@ export function monitor(): Command {
         () => builds.map((build) => lineOf(build, flags.store)).join("\n") || "Nothing new was judged.",
       );
     });
+  return withJudgeFlags(withFrameFlags(command));
 }
 
 function lineOf({ buildId, name, outcome, lastLayer, verdicts }: Watched, store: string): string {

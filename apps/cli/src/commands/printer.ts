@@ -1,15 +1,16 @@
 import { once } from "node:events";
 import { parse } from "node:path";
-import type { Phase } from "@bedtwin/scene";
+import type { SettingFlags } from "@bedtwin/monitor";
 import type { Controller, JobSource, Printer } from "@bedtwin/sim-printer";
 import { Command } from "commander";
-import { numberIn, phaseOption, portNumber, storeOption } from "../flags.ts";
+import { numberIn, portNumber, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { givenFrameFlag, withFrameFlags } from "../settings-flags.ts";
 import { statusLine } from "../printer-status.ts";
 import { printable } from "../table.ts";
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, SettingFlags {
   port: number;
   speed: number;
   wait?: boolean;
@@ -20,14 +21,12 @@ interface Flags extends JsonFlag {
   secure?: boolean;
   store: string;
   replay?: string;
-  config?: string;
-  phase?: Phase;
 }
 
 const note = (text: string): void => log(printable(text));
 
 export function printer(): Command {
-  return new Command("printer")
+  const command = new Command("printer")
     .description("Start a simulated printer that answers OPC UA")
     .argument(
       "[scenario...]",
@@ -48,15 +47,13 @@ export function printer(): Command {
     .option("--secure", "require encryption, a trusted certificate and a login")
     .addOption(storeOption())
     .option("--replay <folder>", "serve recorded frames instead of a scenario")
-    .option("--config <file>", "with --replay: the folder's settings, as for monitor")
-    .addOption(phaseOption("with --replay: for names that do not tell it"))
     .action(async (scenarios: string[], flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
       const { leaveRoomForFrames } = await import("@bedtwin/runtime");
       const { startPrinter } = await import("@bedtwin/sim-printer");
       leaveRoomForFrames();
-      const { first, jobs } = await jobsOf(scenarios, flags);
+      const { first, jobs } = await jobsOf(scenarios, flags, givenFrameFlag(command));
       let isFirst = true;
       const started = await startPrinter(first, {
         ...flags,
@@ -80,29 +77,30 @@ export function printer(): Command {
         await started.close();
       }
     });
+  return withFrameFlags(command);
 }
 
 async function jobsOf(
   scenarios: string[],
   flags: Flags,
+  frameFlag: string | undefined,
 ): Promise<{ first: JobSource; jobs: Record<string, JobSource> }> {
   const { BUILT_IN_SCENARIOS, InputError } = await import("@bedtwin/scene");
-  const { replay, config, phase } = flags;
+  const { replay } = flags;
   if ((replay === undefined) === (scenarios.length === 0))
     throw new InputError("bad-flags", "Give either a scenario, such as demo, or --replay FOLDER.");
   if (replay === undefined) {
-    if (config ?? phase) throw new InputError("bad-flags", "--config and --phase are only for --replay.");
+    if (frameFlag) throw new InputError("bad-flags", `${frameFlag} is only for --replay.`);
     const { loadScenario } = await import("@bedtwin/synth-data");
     // A mistake in a later job is better found now than by a client.
     for (const source of scenarios.slice(1)) await loadScenario(source);
     const jobs = [...BUILT_IN_SCENARIOS, ...scenarios].map((source) => [parse(source).name, source]);
     return { first: scenarios[0], jobs: Object.fromEntries(jobs) };
   }
-  const { findRecordings, readMonitorConfig } = await import("@bedtwin/monitor");
+  const { findRecordings, readSettings } = await import("@bedtwin/monitor");
   const { Replay } = await import("@bedtwin/sim-printer");
-  const settings = config === undefined ? {} : await readMonitorConfig(config);
   const jobs = Object.entries(
-    findRecordings(replay, { ...settings, ...(phase && { phase }), onNote: note }),
+    await findRecordings(replay, { ...(await readSettings(flags)), onNote: note }),
   ).map(([name, read]) => [name, async () => new Replay(await read())] as const);
   if (jobs.length > 1)
     note(`${replay} holds ${jobs.length} jobs. This is ${jobs[0][0]}; a client may select the others.`);

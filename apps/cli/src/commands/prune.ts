@@ -1,14 +1,15 @@
 import type { PruneOptions } from "@bedtwin/training";
 import { Command } from "commander";
-import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
+import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { deviceOption, withFrameFlags } from "../settings-flags.ts";
 import { table } from "../table.ts";
 
 const percent = numberIn({ min: 0, max: 80, whole: true });
 
 export function prune(): Command {
-  return new Command("prune")
+  const command = new Command("prune")
     .description("Remove a network's least useful channels")
     .argument("<model>", "a built-in network's name, or a file that train made")
     .argument("[folders...]", "what train fine-tuned it on, so that it does not forget them")
@@ -22,9 +23,7 @@ export function prune(): Command {
       numberIn({ min: 0, max: 1e6, whole: true }),
     )
     .option("--int8", "have the written model compute on bytes")
-    .addOption(bedMmOption())
-    .addOption(recoatAxisOption())
-    .addOption(cornersOption())
+    .addOption(deviceOption())
     .action(async (model: string, builds: string[], flags: PruneOptions & JsonFlag) => {
       const signal = interruption();
       const { pruneModel, pruningTable } = await import("@bedtwin/training");
@@ -36,4 +35,5 @@ export function prune(): Command {
         ].join("\n"),
       );
     });
+  return withFrameFlags(command);
 }

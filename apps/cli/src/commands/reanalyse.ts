@@ -1,29 +1,24 @@
-import type { Annotation, Reanalysis } from "@bedtwin/monitor";
+import type { Reanalysis } from "@bedtwin/monitor";
 import { Command } from "commander";
-import { annotationOption, modelOption, policyOption, storeOption } from "../flags.ts";
+import { storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
 import { progressLine } from "../progress.ts";
 import { table } from "../table.ts";
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, JudgeFlags {
   store: string;
-  model?: string;
-  policy?: string;
-  annotation?: Annotation;
 }
 
 /** Longer lists of changes are left to `--json`. */
 const MAX_CHANGE_LINES = 20;
 
 export function reanalyse(): Command {
-  return new Command("reanalyse")
+  const command = new Command("reanalyse")
     .alias("reanalyze")
     .description("Judge a stored build again, and keep the first result too")
     .argument("<build>", "an id, a job's name or latest")
-    .addOption(modelOption())
-    .addOption(policyOption())
-    .addOption(annotationOption())
     .addOption(storeOption())
     .action(async (build: string, flags: Flags) => {
       const signal = interruption();
@@ -44,6 +39,7 @@ export function reanalyse(): Command {
         store.close();
       }
     });
+  return withJudgeFlags(command);
 }
 
 function asText({ buildId, originalId, frames, framesNotKept, changes }: Reanalysis): string {

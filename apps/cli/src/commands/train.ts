@@ -1,13 +1,14 @@
 import type { TrainedModel, TrainOptions } from "@bedtwin/training";
 import { Command, Option } from "commander";
-import { bedMmOption, cornersOption, numberIn, recoatAxisOption } from "../flags.ts";
+import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { deviceOption, withFrameFlags } from "../settings-flags.ts";
 
 const PROGRESS_EVERY_MS = 15_000;
 
 export function train(): Command {
-  return new Command("train")
+  const command = new Command("train")
     .description("Train the monitor's network, or fine-tune it on your frames")
     .argument(
       "[folders...]",
@@ -38,9 +39,7 @@ export function train(): Command {
     )
     .option("--from <name|file>", "a model to go on from (default: the shipped one, if folders are given)")
     .option("--test <builds...>", "builds to score on (default: one in five of those given, from the last)")
-    .addOption(bedMmOption())
-    .addOption(recoatAxisOption())
-    .addOption(cornersOption())
+    .addOption(deviceOption())
     .action(async (builds: string[], flags: TrainOptions & JsonFlag) => {
       const signal = interruption();
       const { trainModel } = await import("@bedtwin/training");
@@ -50,6 +49,7 @@ export function train(): Command {
         summary,
       );
     });
+  return withFrameFlags(command);
 }
 
 /** Whole lines, as a long run is usually read from a log. */

@@ -1,36 +1,31 @@
 import { once } from "node:events";
 import { createRequire } from "node:module";
+import type { SettingFlags } from "@bedtwin/monitor";
 import type { Command } from "commander";
 import type { AnalysisApi, AnalysisListener } from "../analysis-child.ts";
-import { modelOption, policyOption } from "../flags.ts";
-import { asConfigFields, type FolderFlags, givenFolderFlag, withFolderFlags } from "../folder-flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
+import { givenFrameFlag, judgeChoiceOf, type JudgeFlags, withFrameFlags } from "../settings-flags.ts";
 import { printable } from "../table.ts";
 import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
-interface Flags extends ViewerFlags, MonitorFlags, FolderFlags {
-  model?: string;
-  policy?: string;
+interface Flags extends ViewerFlags, MonitorFlags, JudgeFlags, Omit<SettingFlags, keyof JudgeFlags> {
   monitor?: string[];
 }
 
 export function view(): Command {
-  return withFolderFlags(withMonitorFlags(viewerCommand("view"), { isRepeatable: true }))
+  return withFrameFlags(withMonitorFlags(viewerCommand("view"), { isRepeatable: true }))
     .description("Show builds in the browser, and start new ones there")
     .argument("[recording]", "a folder of frames or a Peregrine HDF5 file, to judge into the store and show")
-    .addOption(modelOption())
-    .addOption(policyOption())
     .action(async (path: string | undefined, given: Flags, command: Command) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { recording, flags } = await resolveRecording(path, given, givenFolderFlag(command));
-      const { store, model, policy } = flags;
+      const { recording, flags } = await resolveRecording(path, given, givenFrameFlag(command));
+      const { store } = flags;
       const viewer = await serveViewer(flags, {
-        model,
-        policy,
+        ...judgeChoiceOf(flags),
         monitors: flags.monitor,
         ...printerOptionsOf(flags),
       });
@@ -88,8 +83,5 @@ async function judge(
   const entry = createRequire(import.meta.url).resolve("#analysis-child");
   const { call, stop } = startChild<AnalysisApi>("monitor", entry, listener);
   void interrupted.then(() => call.interrupt()).catch(() => {});
-  await call
-    .analyse(recording, flags.store, flags.config, asConfigFields(flags))
-    .finally(stop)
-    .finally(progress.clear);
+  await call.analyse(recording, flags.store, flags).finally(stop).finally(progress.clear);
 }

@@ -37,7 +37,7 @@ export async function photoOf(
   const shrinkOf = ({ width, height }: Pick<Grid, "width" | "height">): number =>
     detailed ? 1 : Math.ceil(Math.max(width, height) / OVERVIEW_PX);
   if (raw && !rectified) {
-    const image = await decodeFrame(picture).catch((error: unknown) => {
+    const image = await decodeFrame(picture, picture.bits).catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;
     });
     if (!image) return null;

@@ -1,10 +1,17 @@
-import { Store } from "../store/store.ts";
-import { loadJudge } from "./judge.ts";
-import type { WatchReport } from "./recorder.ts";
-import { type WatchOptions, watchSource } from "./watch-source.ts";
+import { realpathSync, statSync } from "node:fs";
+import { InputError } from "@bedtwin/scene";
 import { folderSource } from "../sources/folder/listing.ts";
-import { PeregrineFile, isHdf5 } from "../sources/peregrine/peregrine-file.ts";
-import { recordPeregrine } from "./record-peregrine.ts";
+import { isHdf5 } from "../sources/peregrine/peregrine-file.ts";
+import { byMoment, type RecordedJob } from "../sources/recorded-job.ts";
+import { openRecording, requireSettings } from "../sources/recording.ts";
+import { Store } from "../store/store.ts";
+import { newJob } from "./build-job.ts";
+import { captureOf, readMoment } from "./capture.ts";
+import { jpegCopies } from "./jpeg-copies.ts";
+import { loadJudge } from "./judge.ts";
+import { partsSeen } from "./parts-seen.ts";
+import { Recorder, type WatchReport } from "./recorder.ts";
+import { type WatchOptions, watchSource } from "./watch-source.ts";
 
 export type AnalysisOptions = Omit<WatchOptions, "webhook" | "retention" | "once"> & { store: string };
 
@@ -14,18 +21,51 @@ export type AnalysisOptions = Omit<WatchOptions, "webhook" | "retention" | "once
  */
 export async function analyseRecording(path: string, options: AnalysisOptions): Promise<WatchReport[]> {
   if (!isHdf5(path)) return watchSource(folderSource(path), { ...options, once: true });
-  if (options.references ?? options.plan ?? options.calibration ?? options.corners)
-    options.onNote?.(
-      `${path} is rectified and has its own part ids, so references, corners and calibrations are ignored.`,
-    );
-  const file = await PeregrineFile.open(path);
+  const { jobs, notes, close } = await openRecording(path, options);
   let store: Store | undefined;
   try {
-    const judge = await loadJudge(options);
+    requireSettings(jobs);
+    for (const note of notes) options.onNote?.(note);
     store = new Store(options.store, { isRepeatable: true });
-    return [await recordPeregrine(path, file, { ...options, store, judge })];
+    return [await recordFile(realpathSync(path), jobs[0], store, options)];
   } finally {
     store?.close();
-    file.close();
+    close();
   }
+}
+
+/** The file keeps the frames, and the store small copies. */
+async function recordFile(
+  source: string,
+  recorded: RecordedJob,
+  store: Store,
+  options: AnalysisOptions,
+): Promise<WatchReport> {
+  const layout = await recorded.layout();
+  if (layout instanceof InputError) throw layout;
+  const described = newJob("", recorded, layout);
+  const { size, mtimeMs } = statSync(source);
+  // A file that has been written again, or is taken for another bed, is another build.
+  const bedMm = recorded.settings.bedMm ?? recorded.recorded.bedMm;
+  const build = [source, size, Math.round(mtimeMs), bedMm, described.recoatDirection].join(" ");
+  const job = { ...described, build, machine: "peregrine", parts: store.buildOfRun(build)?.job.parts ?? [] };
+  const judge = await loadJudge(options);
+  const recorder = new Recorder({ ...options, store, judge, job, source, previews: jpegCopies });
+  try {
+    for (const frames of byMoment(recorded.frames)) {
+      if (options.signal?.aborted) return await recorder.end();
+      if (recorder.isLate(frames[0])) continue;
+      const capture = captureOf(await readMoment(recorded, frames), recorded.references, job);
+      recorder.describe({
+        layerCount: job.layerCount,
+        parts: partsSeen(recorder.job.parts, capture.reference),
+      });
+      await recorder.record(capture.fault ? { ...capture, pictures: [] } : capture);
+    }
+  } catch (error) {
+    // A store that is full cannot take the end either, and the first failure says more.
+    await recorder.end().catch(() => {});
+    throw error;
+  }
+  return recorder.end("completed");
 }

@@ -79,8 +79,7 @@ export async function readMonitorConfig(file?: string, overrides: ConfigFields =
     webhook: typeof webhook === "string" ? { url: webhook } : webhook,
   };
   if (planFile === undefined) return config;
-  const plan = await readPlan(planFile, config);
-  return { layerUm: plan.layerUm, layerCount: plan.layerCount, ...config, plan };
+  return { ...config, plan: await readPlan(planFile, config) };
 }
 
 /** The config's rules as JSON Schema, for editors and the manual. */

@@ -1,58 +1,117 @@
-import { type GreyImage, InputError, type Moment } from "@bedtwin/scene";
-import { Analyser } from "./analyser.ts";
-import type { FrameResult, BuildJob } from "../result.ts";
-import { ignoreChamber } from "../segment/ignore-chamber.ts";
+import {
+  compareMoments,
+  type GreyImage,
+  InputError,
+  type Moment,
+  momentOf,
+  type Spans,
+  subtractSpans,
+  transposeSpans,
+} from "@bedtwin/scene";
 import { BedViewCache } from "../rectify/bed-view-cache.ts";
+import { ignoredZones, zoneCover } from "../rectify/ignored-zones.ts";
+import type { BuildJob, FrameResult } from "../result.ts";
+import { ignoreChamber } from "../segment/ignore-chamber.ts";
+import type { FramePicture, SourceFile, StoredPicture, WholeResult } from "../store/records.ts";
+import { Analyser } from "./analyser.ts";
+import { ignoreZones } from "./ignore-zones.ts";
 import type { Judge } from "./judge.ts";
-import type { Capture } from "./recorder.ts";
+
+/** One look at the bed, as a source hands it in. */
+export interface Capture extends Moment {
+  /** As they came, one for each lamp. `image` spares decoding one again, and `calibration` replaces the job's. */
+  pictures: (FramePicture & { image?: GreyImage } & Partial<Pick<StoredPicture, "calibration">>)[];
+  reference?: Spans;
+  /** Why it cannot be judged, if the source knows that already. */
+  fault?: string;
+  /** It does not follow the build's last frame, and the build does not go on from it. */
+  isOutOfOrder?: boolean;
+  takenAt?: string;
+  files?: SourceFile[];
+}
 
 export interface Examination {
   /** Rectified, one for each lamp. Empty if there is a fault. */
   beds: GreyImage[];
   result: FrameResult;
-  /** Why the look could not be judged. */
+  /** Why the capture could not be judged. */
   fault?: string;
 }
 
-/** Rectifies and analyses the looks of one build. */
+/** The one driver of the analyser: it rectifies the captures of one build, and has them analysed. */
 export class Examiner {
-  /** The build's own, which takes frames in order only. */
-  readonly analyser: Analyser;
   readonly timeMs = { rectify: 0, analyse: 0 };
+  /** The highest id of an incident so far. */
+  lastIncidentId = 0;
   readonly #job: BuildJob;
   readonly #beds = new BedViewCache();
+  readonly #zones?: { spans: Spans; cover(bed: GreyImage): GreyImage };
   readonly #newAnalyser: () => Analyser;
+  readonly #inOrder: Analyser;
+  /** Frames that come out of order have an analyser of their own, for as long as each follows the one before. */
+  #outOfOrder?: { analyser: Analyser; last: Moment };
 
-  constructor({ segmenter, policy, model }: Judge, job: BuildJob, showsChamber: boolean) {
+  constructor({ segmenter: whole, policy, model }: Judge, job: BuildJob, showsChamber: boolean) {
     const { grid, recoatDirection } = job;
-    const options = { grid, recoatDirection, policy, annotation: model.annotation };
+    const spans = ignoredZones(job);
+    let segmenter = showsChamber ? ignoreChamber(whole) : whole;
+    if (spans)
+      segmenter = ignoreZones(segmenter, recoatDirection.endsWith("y") ? transposeSpans(spans) : spans);
+    const nextIncidentId = (): number => ++this.lastIncidentId;
+    const options = { grid, recoatDirection, policy, annotation: model.annotation, nextIncidentId };
     this.#job = job;
-    this.#newAnalyser = () => new Analyser(showsChamber ? ignoreChamber(segmenter) : segmenter, options);
-    this.analyser = this.#newAnalyser();
+    this.#zones = spans && { spans, cover: zoneCover(spans, grid) };
+    this.#newAnalyser = () => new Analyser(segmenter, options);
+    this.#inOrder = this.#newAnalyser();
   }
 
-  /** A late look is judged by itself, and joins no incident. */
-  async examine(moment: Moment, look: Capture, isLate: boolean): Promise<Examination> {
-    const analyser = isLate ? this.#newAnalyser() : this.analyser;
-    const { calibration, grid } = this.#job;
+  async examine(capture: Capture): Promise<Examination> {
+    const moment = momentOf(capture);
+    const analyser = capture.isOutOfOrder ? this.#analyserOutOfOrder(moment) : this.#inOrder;
+    const { calibration, grid, bits } = this.#job;
     const startMs = performance.now();
-    let { fault } = look;
+    let { fault } = capture;
     const beds = await Promise.all(
-      (fault ? [] : look.pictures).map((each) =>
-        this.#beds.bedOf(each, each.calibration ?? calibration, grid),
+      (fault ? [] : capture.pictures).map((each) =>
+        this.#beds.bedOf(each, each.calibration ?? calibration, grid, bits),
       ),
     ).catch((error: unknown) => {
-      // A frame that cannot be read costs its own verdict; any other failure ends the watch.
+      // A frame that cannot be read costs its own verdict; any other failure ends the work.
       if (!(error instanceof InputError)) throw error;
       fault = error.message;
       return [];
     });
+    const covered = this.#zones ? beds.map(this.#zones.cover) : beds;
     const rectifiedMs = performance.now();
     const result = fault
       ? analyser.skip(moment, fault)
-      : await analyser.analyse(moment, beds, look.reference);
+      : await analyser.analyse(moment, covered, this.#seenOf(capture.reference));
     this.timeMs.rectify += rectifiedMs - startMs;
     this.timeMs.analyse += performance.now() - rectifiedMs;
-    return { beds, fault, result: isLate ? { ...result, incidents: [], notify: [] } : result };
+    return { beds, fault, result };
+  }
+
+  /** The result of a moment that has no frame. */
+  skip(moment: Moment, why: string): FrameResult {
+    return this.#inOrder.skip(moment, why);
+  }
+
+  /** Takes a stored result back in. Call this for each, in the order in which they were stored. */
+  recall({ result, reference, late }: WholeResult): void {
+    if (!late) this.#inOrder.recall(result, this.#seenOf(reference));
+    this.lastIncidentId = Math.max(this.lastIncidentId, ...result.incidents.map(({ id }) => id));
+  }
+
+  #seenOf(reference: Spans | undefined): Spans | undefined {
+    return reference && this.#zones ? subtractSpans(reference, this.#zones.spans) : reference;
+  }
+
+  #analyserOutOfOrder(moment: Moment): Analyser {
+    const earlier = this.#outOfOrder;
+    // A rule that counts layers must not add up frames that lie far apart.
+    const follows =
+      earlier && compareMoments(earlier.last, moment) < 0 && moment.layer - earlier.last.layer <= 2;
+    this.#outOfOrder = { analyser: follows ? earlier.analyser : this.#newAnalyser(), last: moment };
+    return this.#outOfOrder.analyser;
   }
 }

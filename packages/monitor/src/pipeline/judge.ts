@@ -28,7 +28,7 @@ export interface JudgeChoice {
 export async function loadJudge(choice: JudgeChoice = {}): Promise<Judge> {
   const { model = DEFAULT_MODEL, policy: chosen, annotation = ANNOTATIONS[0] } = choice;
   const policy = typeof chosen === "object" ? chosen : await loadPolicy(chosen);
-  const segmenter = typeof model === "object" ? model : await loadSegmenter(model);
+  const segmenter = typeof model === "object" ? model : await loadSegmenter(model, choice.device);
   const unusual = {
     ...(annotation !== ANNOTATIONS[0] && { annotation }),
     ...(segmenter.only && { only: segmenter.only }),

@@ -2,7 +2,8 @@ import { mkdirSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import { BedtwinError, encodeGrey, type GreyImage, InputError, loadSharp } from "@bedtwin/scene";
-import type { SourceFrame } from "../sources/recording.ts";
+import type { NamedFrame } from "../sources/folder/moments.ts";
+import { isHdf5 } from "../sources/peregrine/peregrine-file.ts";
 
 /** Tells our masks from a user's own, which often have the very same names. */
 const STAMP =
@@ -11,7 +12,11 @@ const STAMP =
   "</rdf:RDF></x:xmpmeta>";
 
 /** Makes the folder, and says where each frame's mask will go: not among the inputs, and over nothing but earlier masks. */
-export async function planMaskFiles(folder: string, frames: readonly SourceFrame[]): Promise<string[]> {
+export async function planMaskFiles(
+  folder: string,
+  frames: readonly NamedFrame[],
+  inputs: string[],
+): Promise<Map<NamedFrame, string>> {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (cause) {
@@ -22,16 +27,19 @@ export async function planMaskFiles(folder: string, frames: readonly SourceFrame
     );
   }
   const stems = new Set<string>();
-  const targets = frames.map(({ file, stem: name = parse(file).name }) => {
-    const shared = stems.has(name.toLowerCase());
-    stems.add(name.toLowerCase());
-    return join(folder, `${shared ? file : name}.png`);
+  const targets = frames.map(({ name, layer, phase }) => {
+    const { dir, name: bare } = parse(name);
+    const stem = join(dir, isHdf5(name) ? `${bare}_${String(layer).padStart(5, "0")}` : bare);
+    const isShared = stems.has(stem.toLowerCase());
+    stems.add(stem.toLowerCase());
+    return join(folder, `${isShared ? (isHdf5(name) ? `${stem}_${phase}` : name) : stem}.png`);
   });
 
-  const inputs = frames.flatMap(({ path, reference }) => (reference ? [path, reference.path] : [path]));
   const taken = new Set([...new Set([...inputs, ...inputs.map((path) => dirname(path))])].map(identityOf));
   taken.delete(undefined);
-  const clash = [folder, ...targets].find((path) => taken.has(identityOf(path)));
+  const clash = [...new Set(targets.map((path) => dirname(path))), ...targets].find((path) =>
+    taken.has(identityOf(path)),
+  );
   if (clash !== undefined) {
     throw new InputError(
       "masks-over-input",
@@ -46,7 +54,8 @@ export async function planMaskFiles(folder: string, frames: readonly SourceFrame
       );
     }
   }
-  return targets;
+  for (const inner of new Set(targets.map((path) => dirname(path)))) mkdirSync(inner, { recursive: true });
+  return new Map(frames.map((frame, at) => [frame, targets[at]]));
 }
 
 async function isFree(path: string): Promise<boolean> {

@@ -1,13 +1,13 @@
 import { bedAreaPx, InputError, type Machine, type Plan, planBuild, readScenario } from "@bedtwin/scene";
 import { z } from "zod";
 import { MAX_GRID_PX } from "../rectify/bed-view.ts";
-import { bedOf, type FolderSettings } from "../sources/folder/settings.ts";
+import { type FrameSettings, requireBed } from "../sources/settings.ts";
 
 /** A real job has been built or will be, so its height is not ours to refuse. */
 const ANY_HEIGHT_MM = 2000;
 
 /** Slices a scenario's parts on the bed that the settings describe. Whatever else the scenario says is dropped unread. */
-export async function readPlan(file: string, settings: FolderSettings): Promise<Plan> {
+export async function readPlan(file: string, settings: FrameSettings): Promise<Plan> {
   const scenario = await readScenario(file, z.unknown());
   if (scenario.parts.some((part) => !("references" in part || part.at))) {
     throw new InputError(
@@ -16,7 +16,7 @@ export async function readPlan(file: string, settings: FolderSettings): Promise<
     );
   }
   const { calibration, layerUm = scenario.layerUm } = settings;
-  const widthMm = bedOf(settings).bedMm;
+  const widthMm = requireBed(settings).bedMm;
   const [across, deep] = calibration?.bedMm ?? [1, 1];
   // As fine as the camera sees the bed.
   const seenPx = calibration && Math.round(Math.sqrt((bedAreaPx(calibration) * across) / deep));

@@ -41,12 +41,11 @@ export async function reanalyse(
     policy = chosen.policy ?? undefined,
     annotation = chosen.model?.annotation,
     signal,
-    ...hooks
   } = options;
   const recorder = new Recorder({
-    ...hooks,
+    ...options,
     store,
-    judge: await loadJudge({ model, policy, annotation }),
+    judge: await loadJudge({ ...options, model, policy, annotation }),
     job: { ...job, build: randomUUID() },
     source: `build ${id}`,
     showsChamber: store.setups(id).at(-1)?.showsChamber,
@@ -57,7 +56,7 @@ export async function reanalyse(
   let hasPreviews = false;
   try {
     store.setPrinterStatus(buildId, printer);
-    for (const { result: first, reference, fault } of store.wholeResults(id)) {
+    for (const { result: first, reference, fault, late, takenAt } of store.wholeResults(id)) {
       if (signal?.aborted)
         throw new BedtwinError("interrupted", `Interrupted. Build ${buildId} has the results so far.`);
       const { layer, phase, attempt } = first;
@@ -68,7 +67,16 @@ export async function reanalyse(
         continue;
       }
       hasPreviews ||= pictures.some(({ rectified }) => rectified);
-      const second = await recorder.record({ layer, phase, attempt, pictures, reference, fault });
+      const second = await recorder.record({
+        layer,
+        phase,
+        attempt,
+        pictures,
+        reference,
+        fault,
+        takenAt,
+        isOutOfOrder: late,
+      });
       const [before, after] = [first, second].map(({ judged, action }) => (judged ? action : "unjudged"));
       if (before !== after)
         done.changes.push({ layer, phase, attempt, before, after, reason: second.reason });

@@ -9,25 +9,15 @@ import {
   type Spans,
 } from "@bedtwin/scene";
 import type { FrameResult, BuildJob } from "../result.ts";
-import type { ResultAttachments, FramePicture, SourceFile, StoredPicture } from "../store/records.ts";
+import type { ResultAttachments, FramePicture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
-import { Examiner } from "./examiner.ts";
+import { type Capture, Examiner } from "./examiner.ts";
 import { FrameWriter } from "../store/frame-writer.ts";
 import { momentsBetween } from "../sources/gaps.ts";
 import type { Judge } from "./judge.ts";
 import { alarmsOf, type Webhook } from "../report/webhook.ts";
 
 const MISSING = "no frame came";
-
-/** One look at the bed, as a source hands it in. */
-export interface Capture extends Moment {
-  /** As they came, one for each lamp. `image` spares decoding one again, and `calibration` replaces the job's. */
-  pictures: (FramePicture & { image?: GreyImage } & Partial<Pick<StoredPicture, "calibration">>)[];
-  reference?: Spans;
-  /** Why it cannot be judged, if the source knows that already. */
-  fault?: string;
-  files?: SourceFile[];
-}
 
 /** One moment of a build, once it has been judged. */
 export interface JudgedCapture {
@@ -62,7 +52,7 @@ export interface RecorderOptions extends RecorderHooks {
   /** Makes this a reanalysis, which shares that build's frames. */
   originalId?: number;
   /** Keeps these in place of the frames as they came. Being for display alone, they are written after the result. */
-  previews?(sighting: JudgedCapture): Promise<FramePicture[]>;
+  previews?(judged: JudgedCapture): Promise<FramePicture[]>;
   webhook?: Pick<Webhook, "wake">;
 }
 
@@ -89,12 +79,14 @@ export class Recorder {
   #job: BuildJob;
   readonly #options: RecorderOptions;
   readonly #examiner: Examiner;
-  readonly #keeper: FrameWriter;
+  readonly #frames: FrameWriter;
   #storeMs = 0;
   readonly #missed: Moment[] = [];
   /** Where a gap begins until there is a result. */
   #beforeFirst?: Moment;
   #previewing?: Promise<void>;
+  /** The layers and phases whose frames came out of order, and so are not missing. */
+  readonly #outOfOrder = new Set<string>();
 
   constructor(options: RecorderOptions) {
     const { store, judge, job, source, showsChamber = false, originalId } = options;
@@ -102,17 +94,21 @@ export class Recorder {
     this.#job = job;
     this.#examiner = new Examiner(judge, job, showsChamber);
     this.buildId = store.beginBuild(job, source, { ...judge, showsChamber }, originalId);
-    this.#keeper = new FrameWriter(store, this.buildId, options.onNote);
-    for (const { result, reference, late } of store.wholeResults(this.buildId)) {
-      if (late) continue;
-      this.#examiner.analyser.recall(result, reference);
-      this.last = momentOf(result);
+    this.#frames = new FrameWriter(store, this.buildId, options.onNote);
+    for (const stored of store.wholeResults(this.buildId)) {
+      this.#examiner.recall(stored);
+      this.#noteMoment(stored.result, stored.late);
     }
     options.onStart?.({ buildId: this.buildId, job, resumedAfter: this.last?.layer ?? 0 });
   }
 
   get job(): BuildJob {
     return this.#job;
+  }
+
+  *storedReferences(): Generator<Spans, void> {
+    for (const { reference } of this.#options.store.wholeResults(this.buildId))
+      if (reference) yield reference;
   }
 
   /** For what a source learns only as the build goes on. */
@@ -128,10 +124,12 @@ export class Recorder {
     this.#beforeFirst = { layer: firstLayer - 1, phase: "exposure", attempt: 1 };
   }
 
-  /** The moments of these phases that would be passed over by going on to this one. */
-  gapBefore(moment: Moment, phases: readonly Phase[]): Moment[] {
+  /** The moments of these phases that would be passed over by going on to this one, if one layer in `step` has frames. */
+  gapBefore(moment: Moment, phases: readonly Phase[], step = 1): Moment[] {
     const from = this.last ?? this.#beforeFirst;
-    return from ? momentsBetween(from, moment, phases) : [];
+    return (from ? momentsBetween(from, moment, phases) : []).filter(
+      (each) => (moment.layer - each.layer) % step === 0 && !this.#outOfOrder.has(placeOf(each)),
+    );
   }
 
   isLate(moment: Moment): boolean {
@@ -139,10 +137,10 @@ export class Recorder {
   }
 
   /** Gives each of those moments its "cannot judge". */
-  recordGapBefore(moment: Moment, phases: readonly Phase[]): void {
-    const gap = this.gapBefore(moment, phases);
+  recordGapBefore(moment: Moment, phases: readonly Phase[], step = 1): void {
+    const gap = this.gapBefore(moment, phases, step);
     if (gap.length === 0) return;
-    const [first, last] = [gap[0].layer, Math.max(gap.at(-1)!.layer, moment.layer - 1)];
+    const [first, last] = [gap[0].layer, Math.max(gap.at(-1)!.layer, moment.layer - step)];
     const what = first < last ? `layers ${first}–${last}` : `layer ${first}`;
     this.#options.onNote?.(`Frames are missing in ${what}.`);
     for (const missing of gap) this.#miss(missing);
@@ -155,29 +153,36 @@ export class Recorder {
   }
 
   /** Resolves once the result and the frames are in the store, and only then may the verdict be passed on. */
-  async record(look: Capture): Promise<FrameResult> {
+  async record(capture: Capture): Promise<FrameResult> {
     const { store, previews, originalId } = this.#options;
-    const { reference, files } = look;
-    const late = this.isLate(look);
-    const moment = momentOf(look);
-    if (late)
-      moment.attempt = (store.result(this.buildId, { ...moment, attempt: undefined })?.attempt ?? 0) + 1;
+    const { reference, files, takenAt } = capture;
+    const moment = momentOf(capture);
+    // What has been said is never replaced, so another frame of one moment is a further attempt.
+    if (this.isLate(moment) || this.#outOfOrder.has(placeOf(moment))) {
+      const earlier = store.result(this.buildId, { ...moment, attempt: undefined });
+      moment.attempt = Math.max(moment.attempt, (earlier?.attempt ?? 0) + 1);
+    }
+    const late = Boolean(capture.isOutOfOrder) || this.isLate(moment);
 
     // The frames go to the disk while they are being judged.
     const writing =
       originalId || previews
         ? this.#previewing
-        : this.#keeper.keep(moment, look.pictures, this.#job.layerCount);
+        : this.#frames.keep(moment, capture.pictures, this.#job.layerCount);
     writing?.catch(() => {});
-    const { beds, result, fault } = await this.#examiner.examine(moment, look, late);
+    const { beds, result, fault } = await this.#examiner.examine({
+      ...capture,
+      ...moment,
+      isOutOfOrder: late,
+    });
     const startMs = performance.now();
     await writing;
-    this.#commit(result, { reference, files, late, fault });
+    this.#commit(result, { reference, files, late, fault, takenAt });
     this.#storeMs += performance.now() - startMs;
 
     if (previews) {
       const pictures =
-        beds.length > 0 ? previews({ job: this.#job, beds, result }) : Promise.resolve(look.pictures);
+        beds.length > 0 ? previews({ job: this.#job, beds, result }) : Promise.resolve(capture.pictures);
       this.#previewing = pictures.then((kept) => store.pictures.add(this.buildId, moment, kept));
       this.#previewing.catch(() => {});
     }
@@ -203,8 +208,13 @@ export class Recorder {
     return report;
   }
 
+  #noteMoment(moment: Moment, isOutOfOrder = false): void {
+    if (isOutOfOrder) this.#outOfOrder.add(placeOf(moment));
+    else this.last = momentOf(moment);
+  }
+
   #miss(moment: Moment): FrameResult {
-    const result = this.#examiner.analyser.skip(moment, MISSING);
+    const result = this.#examiner.skip(moment, MISSING);
     this.#commit(result, { fault: MISSING });
     this.#missed.push(moment);
     return result;
@@ -214,8 +224,12 @@ export class Recorder {
     const { store, webhook, onResult } = this.#options;
     const alarms = webhook ? alarmsOf(this.buildId, this.#job, result) : [];
     store.addResult(this.buildId, result, { ...evidence, alarms });
-    if (!evidence.late) this.last = momentOf(result);
+    this.#noteMoment(result, evidence.late);
     if (alarms.length > 0) webhook?.wake();
     onResult?.(result, { file: evidence.files?.[0].name, isMissing: evidence.fault === MISSING });
   }
+}
+
+function placeOf({ layer, phase }: Moment): string {
+  return `${layer} ${phase}`;
 }

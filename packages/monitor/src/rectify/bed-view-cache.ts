@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type Calibration,
   decodeFrame,
+  type EncodedFrame,
   type GreyImage,
   type Grid,
   Rectifier,
   wholeFrame,
 } from "@bedtwin/scene";
-import type { FramePicture } from "../store/records.ts";
 
 /** Turns pictures of any format into views of the bed. A rectifier's tables are large and slow to make, so the last are kept. */
 export class BedViewCache {
@@ -15,11 +15,12 @@ export class BedViewCache {
 
   /** Throws an `InputError` for a picture that is damaged, or is not of the calibration's size. */
   async bedOf(
-    picture: FramePicture & { image?: GreyImage },
+    picture: EncodedFrame & { rectified: boolean; image?: GreyImage },
     calibration: Calibration,
     grid: Grid,
+    bits?: number,
   ): Promise<GreyImage> {
-    const image = picture.image ?? (await decodeFrame(picture));
+    const image = picture.image ?? (await decodeFrame(picture, bits));
     const fitsGrid = image.width === grid.width && image.height === grid.height;
     if (fitsGrid && (picture.rectified || isDeepStrictEqual(calibration, wholeFrame(grid)))) return image;
     return this.#rectifier(calibration, grid).rectify(image);

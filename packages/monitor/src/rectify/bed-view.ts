@@ -2,13 +2,10 @@ import {
   type Calibration,
   type GreyImage,
   type Grid,
-  imageToBed,
   InputError,
   MAX_SIDE_PX,
-  paintSpans,
   Rectifier,
   type Size,
-  type Spans,
   wholeFrame,
 } from "@bedtwin/scene";
 import type { BedCalibration } from "../sources/calibration-file.ts";
@@ -46,9 +43,8 @@ export class BedView {
   readonly frame: Size;
   readonly grid: Grid;
   /** Absent when the frame is the bed, pixel for pixel. */
-  readonly #camera: { calibration: Calibration; rectifier: Rectifier } | undefined;
-  /** The bed's pixel under each of the frame's, or -1. */
-  #bedPixels: Int32Array | undefined;
+  readonly #calibration: Calibration | undefined;
+  #rectifier: Rectifier | undefined;
 
   /** Within `corners` the bed is square, unless the calibration or a reference gives its shape. */
   constructor(
@@ -82,23 +78,12 @@ export class BedView {
     this.grid = { width: columns, height: rows, mmPerPx: bedMm / columns };
     if (!corners && scale === 1) return;
     corners ??= wholeFrame({ width, height }).corners;
-    const calibration = { widthPx: width, heightPx: height, distortion: 0, ...lens, corners };
-    this.#camera = { calibration, rectifier: new Rectifier(calibration, this.grid) };
+    this.#calibration = { widthPx: width, heightPx: height, distortion: 0, ...lens, corners };
   }
 
   bedOf(frame: GreyImage): GreyImage {
-    return this.#camera?.rectifier.rectify(frame) ?? frame;
-  }
-
-  /** A mask on the bed, as a black and white image that lies over the frame. */
-  maskOnFrame(spans: Spans): GreyImage {
-    const { width, height } = this.grid;
-    const bed = paintSpans(spans, new Uint8Array(width * height), width, 255);
-    if (!this.#camera) return { width, height, data: bed };
-    const bedPixels = (this.#bedPixels ??= bedPixelsOf(this.#camera.calibration, this.grid));
-    const data = new Uint8Array(bedPixels.length);
-    for (let at = 0; at < data.length; at++) if (bedPixels[at] >= 0) data[at] = bed[bedPixels[at]];
-    return { ...this.frame, data };
+    if (!this.#calibration) return frame;
+    return (this.#rectifier ??= new Rectifier(this.#calibration, this.grid)).rectify(frame);
   }
 }
 
@@ -127,19 +112,4 @@ function otherShape(reference: Size, bed: Size): InputError {
     `The references (${planned}) and the bed in the frames (${seen}) differ in shape. ` +
       "Give the bed's corners or a calibration, and references that cover that bed.",
   );
-}
-
-function bedPixelsOf(calibration: Calibration, { width, height }: Grid): Int32Array {
-  const project = imageToBed(calibration);
-  const pixels = new Int32Array(calibration.widthPx * calibration.heightPx);
-  const place = new Float64Array(2);
-  for (let row = 0, at = 0; row < calibration.heightPx; row++) {
-    for (let column = 0; column < calibration.widthPx; column++) {
-      project(column + 0.5, row + 0.5, place);
-      const x = Math.floor(place[0] * width);
-      const y = Math.floor(place[1] * height);
-      pixels[at++] = x >= 0 && x < width && y >= 0 && y < height ? y * width + x : -1;
-    }
-  }
-  return pixels;
 }

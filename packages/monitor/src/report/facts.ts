@@ -13,6 +13,7 @@ const ORIGINS: Record<string, string> = {
   names: "The files' names",
   frames: "The frames",
   calibration: "The calibration",
+  plan: "The plan",
   config: "The config file",
   flag: "The command line",
 };

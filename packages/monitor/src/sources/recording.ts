@@ -1,91 +1,114 @@
-import { basename, parse } from "node:path";
-import {
-  type BitLayout,
-  bitLayoutSchema,
-  conform,
-  type GreyImage,
-  InputError,
-  PartNumbering,
-  type Phase,
-  type ReferenceImage,
-  readDocument,
-  readGreyImage,
-  readReferenceLayer,
-} from "@bedtwin/scene";
-import type { RecoatDirection } from "../result.ts";
-import { PeregrineFile, isHdf5 } from "./peregrine/peregrine-file.ts";
-import { type PairedFrame, pairFrames } from "./folder/pairing.ts";
+import { statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { few, InputError, unreadableFolder } from "@bedtwin/scene";
+import { isTomography } from "./folder/clues.ts";
+import { FrameFolder } from "./folder/frame-folder.ts";
+import { isHdf5, PeregrineFile } from "./peregrine/peregrine-file.ts";
+import { peregrineJob } from "./peregrine/peregrine-job.ts";
+import type { RecordedJob } from "./recorded-job.ts";
+import { type FrameSettings, type MissingSetting, missingSetting, MissingSettingsError } from "./settings.ts";
 
-export interface SourceFrame extends PairedFrame {
-  /** Names its mask, if its file's name cannot. */
-  stem?: string;
-}
-
-/** One phase of a recorded build. */
-export interface FrameSource {
-  /** In layer order. */
-  frames: SourceFrame[];
+export interface OpenRecording {
+  /** At least one. */
+  jobs: RecordedJob[];
+  /** On what is left out, one sentence each. */
   notes: string[];
-  /** What the recording says of itself. */
-  bedMm?: number;
-  recoatDirection?: RecoatDirection;
-  /** Whether a frame is known to show the bed and no more. */
-  isBedOnly: boolean;
-  load(frame: SourceFrame): Promise<[GreyImage, ReferenceImage | undefined]>;
-  /** The reference with its parts' ids. Call this in layer order. */
-  numbered(reference: ReferenceImage): ReferenceImage;
-  close?(): void;
+  close(): void;
 }
 
-export interface SourceOptions {
-  phase: Phase;
-  /** A folder of references, or one file to hold every frame against. */
-  reference?: string;
-  /** How references in colour pack their ids, or a YAML or JSON file that says so. */
-  layout?: string | BitLayout;
+/**
+ * The one way to open recorded frames: a folder, one frame, or a file in Peregrine's HDF5 layout.
+ * It refuses no missing setting; each job lists its own. `leftOut` are folders that hold no frames.
+ */
+export async function openRecording(
+  path: string,
+  settings: FrameSettings = {},
+  leftOut: readonly string[] = [],
+): Promise<OpenRecording> {
+  if (isHdf5(path)) return openPeregrine(path, settings);
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
+  return {
+    ...(await (isFile ? openFrame(path, settings) : openFolder(path, settings, leftOut))),
+    close() {},
+  };
 }
 
-/** `source` is a folder of frames, one frame, or a file in Peregrine's layout. */
-export async function openSource(source: string, options: SourceOptions): Promise<FrameSource> {
-  const { phase, reference: references } = options;
-  if (isHdf5(source)) {
-    if (references === undefined) return openPeregrine(source, phase);
-    throw new InputError(
-      "bad-flags",
-      `The references of ${source} are its own part_ids. Leave out --reference.`,
-    );
+/** Throws a `MissingSettingsError` for all that these jobs lack, but for the settings that are `unneeded`. */
+export function requireSettings(
+  jobs: readonly Pick<RecordedJob, "missing">[],
+  unneeded: readonly MissingSetting["setting"][] = [],
+): void {
+  const missing = new Map(
+    jobs.toReversed().flatMap((job) => job.missing.map((each) => [each.setting, each])),
+  );
+  for (const setting of unneeded) missing.delete(setting);
+  if (missing.size > 0) throw new MissingSettingsError([...missing.values()]);
+}
+
+async function openFolder(
+  path: string,
+  settings: FrameSettings,
+  leftOut: readonly string[],
+): Promise<Omit<OpenRecording, "close">> {
+  const folder = new FrameFolder(path, settings, { isFinished: true, leftOut });
+  const { jobs: named, strays } = folder.name(imagesIn(folder, path));
+  if (named.length === 0) throw folder.noFrames(strays);
+  const planned = folder.jobOfPlan(named);
+  const jobs = await Promise.all(named.map((job) => folder.open(job, job === planned)));
+  if (settings.plan && !planned) for (const job of jobs) job.missing.push(folder.planQuestion(named));
+  return { jobs, notes: folder.strayNotes(strays) };
+}
+
+/** A frame's neighbours tell which of the numbers in its name is the layer. */
+async function openFrame(path: string, settings: FrameSettings): Promise<Omit<OpenRecording, "close">> {
+  const name = basename(path);
+  const folder = new FrameFolder(dirname(path), { ...settings, job: undefined }, { isFinished: true });
+  if (isTomography(name)) throw folder.noFrames([name]);
+  const named = [imagesIn(folder, path, 0), [name]]
+    .flatMap((images) => folder.name(images).jobs)
+    .find(({ byName }) => byName.has(name));
+  if (!named) throw new InputError("no-images", `${path} is not named like the pattern ${settings.pattern}.`);
+  const frame = named.byName.get(name)!;
+  const phase = settings.phase ?? frame.phase;
+  const alone = {
+    ...named,
+    frames: [{ ...frame, phase }],
+    phases: [phase],
+    isPhaseNamed: named.isPhaseNamed && !settings.phase,
+    missing: settings.phase ? [] : named.missing,
+  };
+  return { jobs: [await folder.open(alone, true)], notes: [] };
+}
+
+function imagesIn(folder: FrameFolder, path: string, depth?: number): string[] {
+  try {
+    return [...folder.list(depth).keys()];
+  } catch (error) {
+    throw unreadableFolder(path, error as NodeJS.ErrnoException);
   }
-  const layout =
-    typeof options.layout === "string"
-      ? await readDocument(options.layout, (data) => conform(bitLayoutSchema, data))
-      : options.layout;
-  const numbering = new PartNumbering();
-  return {
-    ...(await pairFrames(source, references)),
-    isBedOnly: references !== undefined,
-    load: ({ path, reference }) =>
-      Promise.all([readGreyImage(path), reference && readReferenceLayer(reference.path, layout)]),
-    numbered: (reference) => ({ ...reference, spans: numbering.label(reference) }),
-  };
 }
 
-async function openPeregrine(path: string, phase: Phase): Promise<FrameSource> {
-  const build = await PeregrineFile.open(path, phase);
-  const frames = build.layers
-    .filter((layer) => build.has(layer, phase))
-    .map((layer): SourceFrame => {
-      const frame = { file: basename(path), path, layer };
-      const stem = `${parse(path).name}_${String(layer).padStart(5, "0")}`;
-      return { ...frame, stem, reference: build.has(layer, "reference") ? frame : undefined };
-    });
-  return {
-    frames,
-    notes: build.notes,
-    bedMm: build.bedMm,
-    recoatDirection: build.recoatDirection,
-    isBedOnly: true,
-    load: async ({ layer }) => [build.image(layer, phase), build.reference(layer)],
-    numbered: (reference) => reference,
-    close: () => build.close(),
-  };
+async function openPeregrine(path: string, settings: FrameSettings): Promise<OpenRecording> {
+  const file = await PeregrineFile.open(path, settings.phase);
+  const { notes } = file;
+  if (settings.references ?? settings.plan ?? settings.calibration ?? settings.corners)
+    notes.push(
+      `${path} is rectified and has its own part ids, so references, corners and calibrations are ignored.`,
+    );
+  return { jobs: [peregrineJob(path, file, settings)], notes, close: () => file.close() };
+}
+
+/** For work on one build: the only job, or the one whose frames lie in the folder itself. */
+export function soleJob(jobs: readonly RecordedJob[]): RecordedJob {
+  const job = jobs.length === 1 ? jobs[0] : jobs.find(({ key }) => key === "");
+  if (job) return job;
+  throw new MissingSettingsError([
+    missingSetting(
+      "job",
+      `which of ${few(
+        jobs.map(({ name }) => name),
+        10,
+      )} to read`,
+    ),
+  ]);
 }

@@ -73,12 +73,13 @@ export class MissingSettingsError extends InputError {
 }
 
 /** What a recording says of itself. */
-export interface RecordedSettings {
-  bedMm?: number;
-  recoatDirection?: RecoatDirection;
+export interface RecordedSettings extends Partial<BedSettings> {
+  layerUm?: number;
 }
 
-export interface BedSettings extends Required<RecordedSettings> {
+export interface BedSettings {
+  bedMm: number;
+  recoatDirection: RecoatDirection;
   origins: SettingOrigins;
 }
 
@@ -86,12 +87,19 @@ export interface BedSettings extends Required<RecordedSettings> {
 export function knownBed(
   settings: FrameSettings,
   recorded: RecordedSettings = {},
-): RecordedSettings & { origins: SettingOrigins; missing: MissingSetting[] } {
+): Partial<BedSettings> & { origins: SettingOrigins; missing: MissingSetting[] } {
   const { calibration } = settings;
-  const origins = originsOf(settings);
-  const first = <T>(name: SettingName, stated?: T, calibrated?: T, inFile?: T): T | undefined => {
-    if (stated === undefined && (calibrated ?? inFile)) origins[name] = calibrated ? "calibration" : "file";
-    return stated ?? calibrated ?? inFile;
+  const stated = originsOf(settings);
+  // A stated phase has no say where the names tell two phases apart.
+  const origins: SettingOrigins = {
+    ...(recorded.layerUm && { layerUm: "file" }),
+    ...recorded.origins,
+    ...stated,
+  };
+  if (recorded.origins?.phase) origins.phase = recorded.origins.phase;
+  const first = <T>(name: SettingName, given?: T, calibrated?: T, inFile?: T): T | undefined => {
+    if (given === undefined && (calibrated ?? inFile)) origins[name] = calibrated ? "calibration" : "file";
+    return given ?? calibrated ?? inFile;
   };
   const bedMm = first("bedMm", settings.bedMm, calibration?.bedMm?.[0], recorded.bedMm);
   const recoatDirection = first(

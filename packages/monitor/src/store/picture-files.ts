@@ -95,7 +95,7 @@ export class PictureFiles {
 
   /** Undefined if it came damaged. */
   onGrid(picture: StoredPicture, grid: Grid): Promise<GreyImage | undefined> {
-    return this.#beds.bedOf(picture, picture.calibration, grid).catch((error: unknown) => {
+    return this.#beds.bedOf(picture, picture.calibration, grid, picture.bits).catch((error: unknown) => {
       if (error instanceof InputError) return undefined;
       throw error;
     });
@@ -141,13 +141,20 @@ export class PictureFiles {
       `SELECT layer, phase, attempt, lamp, format, rectified, width, height, file, coalesce(
          (SELECT calibration FROM setups WHERE id = pictures.setup_id),
          (SELECT job ->> 'calibration' FROM builds WHERE id = pictures.build_id)
-       ) AS calibration FROM pictures ${clause}`,
+       ) AS calibration, (SELECT job ->> 'bits' FROM builds WHERE id = pictures.build_id) AS bits
+       FROM pictures ${clause}`,
       ...values,
     );
-    return rows.flatMap(({ file, ...row }) => {
+    return rows.flatMap(({ file, bits, ...row }) => {
       const data = readIfThere(join(this.#folder, file));
       if (!data) return [];
-      return { ...row, rectified: row.rectified === 1, calibration: JSON.parse(row.calibration), data };
+      return {
+        ...row,
+        rectified: row.rectified === 1,
+        calibration: JSON.parse(row.calibration),
+        data,
+        ...(bits && { bits }),
+      };
     });
   }
 }

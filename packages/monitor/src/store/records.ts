@@ -76,7 +76,7 @@ export interface StoredResult extends Omit<FrameResult, "defects" | "observed"> 
   recordedAt: string;
   /** When the frame was taken, if its file says: ISO 8601, which ends in Z only if its time zone is known. */
   takenAt?: string;
-  /** The frame came after later ones, so it was judged on its own and belongs to no incident. */
+  /** The frame came out of order, so it was judged apart from those that came in order. */
   late: boolean;
   /** Why there was no picture to judge, as the source put it; null if there was one. */
   fault: string | null;
@@ -96,6 +96,8 @@ export interface FramePicture extends EncodedFrame {
 export interface StoredPicture extends FramePicture, Moment {
   /** The one that was in use when the frame was taken. */
   calibration: Calibration;
+  /** How many bits of a 16-bit picture its camera used, if that is known. */
+  bits?: number;
 }
 
 export interface OperatorAction {
@@ -123,6 +125,7 @@ export interface SourceFile {
 export interface JudgedFile extends SourceFile, Moment {
   buildId: number;
   judged: boolean;
+  late: boolean;
 }
 
 /** What is written in one transaction with a result. */

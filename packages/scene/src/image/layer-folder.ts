@@ -54,7 +54,7 @@ export async function listLayerImages(folder: string): Promise<LayerImage[]> {
 }
 
 /** Names the layers that a listing skips, and those that it has more than once, in a sentence each. */
-export function describeLayerGaps(images: readonly LayerImage[]): string[] {
+export function describeLayerGaps(images: readonly Pick<LayerImage, "layer">[]): string[] {
   const missing: string[] = [];
   const repeated = new Set<string>();
   for (let index = 1; index < images.length; index++) {

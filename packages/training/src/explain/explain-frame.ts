@@ -1,19 +1,18 @@
-import { basename, dirname, join, parse, resolve } from "node:path";
-import { DEFAULT_MODEL, phaseIn } from "@bedtwin/monitor";
+import { basename, join, parse } from "node:path";
+import { DEFAULT_MODEL } from "@bedtwin/monitor";
 import { checkOutputs, type Phase, writeOutput } from "@bedtwin/scene";
+import type { FolderFlags } from "../fit/sample.ts";
 import { architectureOf } from "../train/weights.ts";
 import { countChannels, featureSheets } from "./feature-maps.ts";
 import { gradCam, loadNetwork } from "./grad-cam.ts";
-import { type FrameSettings, judgeFrame } from "./judge-frame.ts";
+import { judgeFrame } from "./judge-frame.ts";
 import { type HeatMapTarget, targetsOf } from "./network-passes.ts";
 import { drawFeatureSheet, drawHeatMap } from "./pictures.ts";
 
 const MULTISCALE =
   "The network sees the three scales below as one picture, so a hot spot may answer to any of them.";
 
-export interface ExplainOptions extends FrameSettings {
-  /** By default the one that the file's name or its folder's tells, or else the one that the model is for. */
-  phase?: Phase;
+export interface ExplainOptions extends FolderFlags {
   /** A built-in network, or a file that `train` made. */
   model?: string;
   /** By default each that the network finds, or else the likeliest. */
@@ -40,10 +39,7 @@ export async function explainFrame(file: string, options: ExplainOptions = {}): 
   const { model: name = DEFAULT_MODEL, featureMap, out = "bedtwin-explain", force = false } = options;
   const model = await loadNetwork(name);
   const { patches } = architectureOf(model);
-  const told = options.phase ?? phaseIn(basename(file)) ?? phaseIn(basename(dirname(resolve(file))));
-  const phase = told ?? (patches ? "recoat" : "exposure");
-  const { bed, recoatDirection, found, likeliest, notes } = await judgeFrame(file, name, phase, options);
-  if (!told) notes.unshift(`The frame is taken to be after ${phase}. If it is not, give --phase.`);
+  const { bed, phase, recoatDirection, found, likeliest, notes } = await judgeFrame(file, name, options);
   if (patches && phase === "exposure") notes.push(`${model.name} judges only frames after recoat.`);
   const known = targetsOf(model);
   const kinds = options.kind ? [options.kind] : [...found.keys()];

@@ -1,21 +1,17 @@
 import {
-  Analyser,
-  bedOf,
-  BedView,
-  cornersOf,
-  ignoreChamber,
-  type InspectOptions,
-  loadSegmenter,
-  readCalibration,
+  examineJob,
+  loadJudge,
+  openRecording,
+  readSettings,
+  requireSettings,
   type Segmentation,
   type Segmenter,
 } from "@bedtwin/monitor";
-import { readGreyImage, type Spans, SURFACE_DEFECTS, type SurfaceDefect, uniteSpans } from "@bedtwin/scene";
-import type { Question, HeatMapTarget } from "./network-passes.ts";
+import { InputError, type Spans, SURFACE_DEFECTS, type SurfaceDefect, uniteSpans } from "@bedtwin/scene";
+import type { FolderFlags } from "../fit/sample.ts";
+import type { HeatMapTarget, Question } from "./network-passes.ts";
 
-export type FrameSettings = Pick<InspectOptions, "bedMm" | "recoatAxis" | "corners" | "calibration">;
-
-export interface JudgedFrame extends Pick<Question, "bed" | "recoatDirection"> {
+export interface JudgedFrame extends Pick<Question, "bed" | "phase" | "recoatDirection"> {
   /** Where the network found each kind, the defects first. */
   found: Map<HeatMapTarget, Spans>;
   /** The defect with the highest score, found or not. */
@@ -24,29 +20,24 @@ export interface JudgedFrame extends Pick<Question, "bed" | "recoatDirection"> {
 }
 
 /** As `inspect` judges a frame by itself. */
-export async function judgeFrame(
-  file: string,
-  model: string,
-  phase: Question["phase"],
-  settings: FrameSettings,
-): Promise<JudgedFrame> {
-  const image = await readGreyImage(file);
-  const calibration =
-    settings.calibration === undefined ? undefined : await readCalibration(settings.calibration);
-  const corners = calibration?.corners ?? (settings.corners && cornersOf(settings.corners));
-  const { bedMm, recoatDirection, notes } = bedOf({ ...settings, calibration });
-  const view = new BedView(image, bedMm, corners, undefined, calibration);
-  const bed = view.bedOf(image);
+export async function judgeFrame(file: string, model: string, flags: FolderFlags): Promise<JudgedFrame> {
+  const settings = await readSettings({ ...flags, model });
+  const { jobs, notes, close } = await openRecording(file, settings);
+  close();
+  const [job] = jobs;
+  if (jobs.length > 1 || job.frames.length > 1)
+    throw new InputError("bad-image", `${file} holds several frames. Name one image file.`);
+  requireSettings(jobs);
 
-  const loaded = await loadSegmenter(model);
-  const segmenter = corners ? loaded : ignoreChamber(loaded);
+  const judge = await loadJudge(settings);
   let seen: Segmentation | undefined;
-  const watched: Segmenter = {
-    ...segmenter,
-    segment: async (...frame) => (seen = await segmenter.segment(...frame)),
+  const segmenter: Segmenter = {
+    ...judge.segmenter,
+    segment: async (...frame) => (seen = await judge.segmenter.segment(...frame)),
   };
-  const analyser = new Analyser(watched, { grid: view.grid, recoatDirection });
-  const { defects, grounds = [], observed } = await analyser.analyse({ layer: 1, phase, attempt: 1 }, bed);
+  const examined = (await examineJob(job, job.frames, { ...judge, segmenter }).next()).value!;
+  if (examined.fault) throw new InputError("bad-image", examined.fault);
+  const { phase, defects, grounds = [], observed } = examined.result;
 
   const found = new Map<HeatMapTarget, Spans>();
   for (const [at, { scoredAs, summary }] of grounds.entries()) {
@@ -55,7 +46,15 @@ export async function judgeFrame(
     else notes.push(`${summary}. A rule says so and not the network, so that has no heat map.`);
   }
   if (observed.length > 0) found.set("metal", observed);
-  return { bed, recoatDirection, found, likeliest: likeliestIn(seen?.defects), notes };
+  const { recoatDirection } = examined.job;
+  return {
+    bed: examined.beds[0],
+    phase,
+    recoatDirection,
+    found,
+    likeliest: likeliestIn(seen?.defects),
+    notes,
+  };
 }
 
 function likeliestIn(scores: Float32Array = Float32Array.of(0)): SurfaceDefect {

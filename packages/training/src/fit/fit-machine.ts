@@ -1,5 +1,5 @@
-import { BedView, cornersOf } from "@bedtwin/monitor";
-import { type GreyImage, InputError, type Machine, machineSchema, wholeFrame } from "@bedtwin/scene";
+import type { BedCalibration, BuildJob } from "@bedtwin/monitor";
+import { type GreyImage, InputError, type Machine, machineSchema } from "@bedtwin/scene";
 import { corrected, firstGuess } from "./adjust-look.ts";
 import {
   compareLooks,
@@ -14,7 +14,7 @@ import {
 import { RunningStats } from "./measure/statistics.ts";
 import { photographTwin } from "./photograph-twin.ts";
 import { type PhotographedBuild, type MetalOptions, readBuild } from "./read-build.ts";
-import { sampleFrames } from "./sample.ts";
+import { type FolderFlags, sampleFrames } from "./sample.ts";
 
 /** With at least this many frames, every third is kept from the fit to check it. */
 const ENOUGH_TO_CHECK = 4;
@@ -33,17 +33,9 @@ const UNEVEN_GRAIN = 1.6;
 /** With less of the frame than this under powder, the rest is likely the chamber. */
 const MOSTLY_POWDER = 0.8;
 
-export interface FitOptions extends MetalOptions {
+export interface FitOptions extends MetalOptions, FolderFlags {
   /** The profile's name; `fitted` by default. */
   name?: string;
-  /** A folder of references, or one file for every frame. By default a `references` folder beside the frames. */
-  reference?: string;
-  /** The bed's width; 250 by default. */
-  bedMm?: number;
-  /** `x` by default. */
-  recoatAxis?: "x" | "y";
-  /** x and y of the bed's corners in a frame, clockwise from the top left. By default the frame is the bed. */
-  corners?: readonly number[];
 }
 
 export interface MachineFit {
@@ -60,12 +52,15 @@ export interface MachineFit {
 
 /** Finds a machine whose frames look like those in a folder, or like one frame. */
 export async function fitMachine(source: string, options: FitOptions = {}): Promise<MachineFit> {
-  const corners = options.corners && cornersOf(options.corners);
-  const { found, frames, notes } = await sampleFrames(source, options.reference);
-  const [{ image, reference }] = frames;
-  const view = new BedView(image, options.bedMm ?? 250, corners, reference);
-  const blank = blankMachine(view, options, corners);
-  const { shots, setting, origin, notes: more } = await readBuild(frames, view, blank.camera, options);
+  const { found, frames, phase, job, view, notes } = await sampleFrames(source, options);
+  const [{ image }] = frames;
+  const blank = blankMachine(job, options.name);
+  const {
+    shots,
+    setting,
+    origin,
+    notes: more,
+  } = await readBuild(frames, view, blank.camera, { ...options, phase });
   notes.push(...more);
   const { fitted, checked, real, target } = split(shots, setting, notes);
 
@@ -86,7 +81,7 @@ export async function fitMachine(source: string, options: FitOptions = {}): Prom
   const bedLike = layout.cells.field(
     (cell) => layout.powder[cell] || (layout.odd[cell] && layout.spread[cell]),
   );
-  if (!corners && RunningStats.of(bedLike).mean < MOSTLY_POWDER) {
+  if (!job.origins?.corners && RunningStats.of(bedLike).mean < MOSTLY_POWDER) {
     notes.push(
       "The frames seem to show the chamber too. Give --corners, or its walls lie on the twin's bed.",
     );
@@ -126,24 +121,16 @@ function split(
   return { fitted: shots, checked: [], real, target: real };
 }
 
-function blankMachine(
-  { frame, grid }: BedView,
-  options: FitOptions,
-  corners?: Machine["camera"]["corners"],
-): Machine {
-  const { name = "fitted", bedMm = 250, recoatAxis = "x" } = options;
-  const { width, height } = frame;
+function blankMachine({ grid, calibration, recoatDirection }: BuildJob, name = "fitted"): Machine {
+  const bedMm = Number((grid.width * grid.mmPerPx).toPrecision(6));
+  const { bedMm: _, recoatDirection: __, ...camera } = calibration as BedCalibration;
   const { data, error } = machineSchema.safeParse({
     name,
     bedMm: [bedMm, Number((grid.height * grid.mmPerPx).toPrecision(6)), 300],
     gridPx: grid.width,
-    recoater: { direction: `+${recoatAxis}` },
-    gasFlow: recoatAxis === "x" ? "-y" : "-x",
-    camera: {
-      widthPx: width,
-      heightPx: height,
-      corners: corners ?? wholeFrame(frame).corners,
-    },
+    recoater: { direction: recoatDirection.padStart(2, "+") },
+    gasFlow: recoatDirection.endsWith("x") ? "-y" : "-x",
+    camera,
   });
   if (data) return data;
   const [{ path, message }] = error.issues;

@@ -1,16 +1,23 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type PairedFrame, pairFrames, referencesIn } from "@bedtwin/monitor";
 import {
-  describeLayerGaps,
-  few,
-  type GreyImage,
-  InputError,
-  readGreyImage,
-  readReferenceLayer,
-  type ReferenceImage,
-  type Size,
-} from "@bedtwin/scene";
+  type BedView,
+  bitsOf,
+  type BuildJob,
+  type FrameSettings,
+  type NamedFrame,
+  newJob,
+  type OpenRecording,
+  openRecording,
+  readSettings,
+  type RecordedJob,
+  referencesIn,
+  requireSettings,
+  type SettingFlags,
+  soleJob,
+  viewOf,
+} from "@bedtwin/monitor";
+import { type GreyImage, InputError, type ReferenceImage, type Size } from "@bedtwin/scene";
 import { thinOut } from "./measure/statistics.ts";
 
 /** The frames that are read hold about this many pixels. */
@@ -26,100 +33,90 @@ export interface SampledFrame {
 export interface FrameSample {
   /** How many frames there were to choose from. */
   found: number;
-  /** All of one size, in layer order. Either all have a reference, or none. */
+  /** All of one size and phase, in layer order. Either all have a reference, or none. */
   frames: SampledFrame[];
+  /** Undefined if nothing tells it. */
+  phase?: NamedFrame["phase"];
+  job: BuildJob;
+  view: BedView;
   notes: string[];
 }
 
-/** Reads frames from all through a folder. Those that cannot be used are named, and their neighbours stand in. */
+/** The flags that say how a folder of frames is read. */
+export type FolderFlags = Omit<
+  SettingFlags,
+  "model" | "policy" | "annotation" | "nodeMap" | "webhook" | "retention"
+>;
+
+/**
+ * Reads frames from all through a folder. Those that cannot be used are named, and their neighbours stand in.
+ * Of a folder that has both phases, it takes the stated one, or else those after exposure.
+ */
 export async function sampleFrames(
   source: string,
-  referenceSource: string | undefined,
+  flags: FolderFlags,
   mostFrames = MOST_FRAMES,
 ): Promise<FrameSample> {
-  const folder = existsSync(join(source, "frames")) ? join(source, "frames") : source;
-  const { listed, references, notes } = await list(folder, referenceSource);
-  const paired = listed.filter(({ reference }) => reference || !references);
-  const loaded = new Map<PairedFrame, SampledFrame | InputError>();
-  const load = async (frame: PairedFrame): Promise<SampledFrame | undefined> => {
-    if (!loaded.has(frame)) loaded.set(frame, await read(frame));
-    const result = loaded.get(frame);
-    return result instanceof InputError ? undefined : result;
-  };
-  const choose = async (count: number, size?: string): Promise<SampledFrame[]> => {
-    const chosen: SampledFrame[] = [];
-    const starts = thinOut([...paired.keys()], count);
-    for (const [index, start] of starts.entries()) {
-      for (const candidate of paired.slice(start, starts[index + 1])) {
-        const frame = await load(candidate);
-        if (!frame || (size && sizeOf(frame.image) !== size)) continue;
-        chosen.push(frame);
+  const settings = await readSettings({ ...flags, model: undefined });
+  const { jobs, notes, close } = await openWithReferences(source, settings);
+  try {
+    const job = soleJob(jobs);
+    requireSettings([job], ["phase"]);
+    return await sample(job, mostFrames, notes);
+  } finally {
+    close();
+  }
+}
+
+/** A folder of frames may have its references beside it. */
+function openWithReferences(source: string, settings: FrameSettings): Promise<OpenRecording> {
+  const home = statSync(source, { throwIfNoEntry: false })?.isFile() ? dirname(source) : source;
+  const beside = referencesIn(home) ? undefined : referencesIn(join(home, ".."));
+  const references =
+    settings.references ?? (beside && resolve(beside) !== resolve(home) ? beside : undefined);
+  return openRecording(source, { ...settings, references });
+}
+
+async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Promise<FrameSample> {
+  const phase = job.phases.length > 1 ? (job.settings.phase ?? "exposure") : job.phases[0];
+  const listed = job.frames.filter((frame) => frame.phase === phase && frame.lamp === job.frames[0].lamp);
+  const paired = listed.filter((frame) => job.referenceName(frame));
+  if (job.references && paired.length < listed.length)
+    notes.push(
+      `${listed.length - paired.length} of ${listed.length} frames have no reference in ${job.references.name}.`,
+    );
+  const candidates = paired.length > 0 ? paired : listed;
+  const layout = await job.layout(thinOut(candidates, 8).concat(candidates));
+  if (layout instanceof InputError) throw layout;
+
+  const count = Math.max(2, Math.min(mostFrames, Math.floor(BUDGET_PX / (layout.width * layout.height))));
+  const starts = thinOut([...candidates.keys()], count);
+  const frames: SampledFrame[] = [];
+  let firstFault: string | undefined;
+  for (const [index, start] of starts.entries()) {
+    for (const frame of candidates.slice(start, starts[index + 1])) {
+      const { picture, fault } = await job.read(frame, bitsOf(job.settings, layout));
+      const reference = await job.references?.of(frame, job.frames);
+      if (picture.image && sizeOf(picture) === sizeOf(layout) && !(reference instanceof InputError)) {
+        frames.push({ file: frame.name, image: picture.image, reference });
         break;
       }
+      const otherSize = `it is ${sizeOf(picture)} pixels, and most frames are ${sizeOf(layout)}`;
+      const why = fault ?? (reference instanceof InputError ? reference.message : otherSize);
+      firstFault ??= why;
+      notes.push(`Skipped ${frame.name}: ${why}.`);
     }
-    return chosen;
+  }
+  if (frames.length === 0) throw new InputError("bad-image", `No frame can be used: ${firstFault}.`);
+  const [{ reference }] = frames;
+  return {
+    found: listed.length,
+    frames,
+    phase: job.missing.some(({ setting }) => setting === "phase") ? undefined : phase,
+    job: newJob("", job, layout, reference),
+    view: viewOf(job, layout, reference),
+    notes,
   };
-
-  let probes = await choose(3);
-  if (probes.length === 0) probes = await choose(paired.length);
-  if (probes.length === 0) throw loaded.get(paired[0]);
-  const alike = ({ image }: SampledFrame): number =>
-    probes.filter((other) => sizeOf(other.image) === sizeOf(image)).length;
-  const [{ image: usual }] = probes.toSorted((a, b) => alike(b) - alike(a));
-  const count = Math.max(2, Math.min(mostFrames, Math.floor(BUDGET_PX / (usual.width * usual.height))));
-  const chosen = await choose(count, sizeOf(usual));
-  const frames = chosen.length > 0 ? chosen : probes.filter(({ image }) => sizeOf(image) === sizeOf(usual));
-
-  for (const [{ file }, result] of loaded) {
-    if (result instanceof InputError) notes.push(`Skipped ${file}: ${result.message}.`);
-    else if (sizeOf(result.image) !== sizeOf(usual))
-      notes.push(
-        `Skipped ${file}: it is ${sizeOf(result.image)} pixels, and most frames are ${sizeOf(usual)}.`,
-      );
-  }
-  return { found: listed.length, frames, notes };
-}
-
-async function list(
-  folder: string,
-  given: string | undefined,
-): Promise<{ listed: PairedFrame[]; references?: string; notes: string[] }> {
-  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
-  const home = isFolder ? folder : dirname(folder);
-  const nearby = [referencesIn(home), referencesIn(join(home, ".."))];
-  const references = given ?? nearby.find((path) => path && resolve(path) !== resolve(home));
-  const plain = await pairFrames(folder, undefined);
-  const notes = isFolder ? describeStrays(folder, plain.frames) : [];
-  try {
-    const { frames, notes: more } = references ? await pairFrames(folder, references) : plain;
-    // A fit needs no unbroken run of layers.
-    const gaps = describeLayerGaps(frames);
-    return { listed: frames, references, notes: [...notes, ...more.filter((note) => !gaps.includes(note))] };
-  } catch (error) {
-    if (given !== undefined || !(error instanceof InputError)) throw error;
-    return {
-      listed: plain.frames,
-      notes: [...notes, `The references nearby were not used: ${error.message}`],
-    };
-  }
-}
-
-function describeStrays(folder: string, frames: readonly PairedFrame[]): string[] {
-  const known = new Set(frames.map(({ file }) => file));
-  const strays = readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => !entry.isDirectory() && !entry.name.startsWith(".") && !known.has(entry.name))
-    .map(({ name }) => name);
-  return strays.length > 0 ? [`Skipped what is not a frame: ${few(strays, 10)}.`] : [];
-}
-
-async function read({ file, path, reference }: PairedFrame): Promise<SampledFrame | InputError> {
-  try {
-    const image = await readGreyImage(path);
-    return { file, image, reference: reference && (await readReferenceLayer(reference.path)) };
-  } catch (error) {
-    if (error instanceof InputError) return error;
-    throw error;
-  }
 }
 
 function sizeOf({ width, height }: Size): string {

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { BedView, cornersOf, type Segmenter } from "@bedtwin/monitor";
+import type { Segmenter } from "@bedtwin/monitor";
 import {
   InputError,
   iouOf,
@@ -12,7 +12,7 @@ import {
 } from "@bedtwin/scene";
 import { measureMisalignment, type PlannedFrame } from "../align.ts";
 import { metalOf } from "../fit/find-parts.ts";
-import { sampleFrames } from "../fit/sample.ts";
+import { type FolderFlags, sampleFrames } from "../fit/sample.ts";
 import { datasetFrames, isDataset } from "./dataset-frames.ts";
 import { NETWORKS } from "./networks/networks.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
@@ -29,15 +29,11 @@ const MOST_BUILDS = 100;
 /** From each build. Neighbouring layers differ little. */
 const MOST_FRAMES = 64;
 
-export interface OwnBuildOptions {
+export interface OwnBuildOptions extends FolderFlags {
   /** Folders of good builds, each with `frames` after exposure and their `references`; and exported datasets. */
   builds?: readonly string[];
   /** Builds to score on and not learn from. By default, every fifth of `builds`, starting with the last. */
   test?: readonly string[];
-  /** These three are as for `inspectFolder`. */
-  bedMm?: number;
-  recoatAxis?: "x" | "y";
-  corners?: readonly number[];
 }
 
 interface OwnBuild {
@@ -115,10 +111,10 @@ export async function readOwnBuilds(
 
 async function readBuild(
   folder: string,
-  { bedMm = 250, recoatAxis = "x", corners }: OwnBuildOptions,
+  options: OwnBuildOptions,
   note: (text: string) => void,
 ): Promise<OwnBuild> {
-  const sample = await sampleFrames(folder, undefined, MOST_FRAMES);
+  const sample = await sampleFrames(folder, options, MOST_FRAMES);
   for (const text of sample.notes) note(`${folder}: ${text}`);
   const [first] = sample.frames;
   if (!first.reference) {
@@ -126,7 +122,7 @@ async function readBuild(
       "Put its frames in a folder named frames, and its reference layers beside that in references";
     throw new InputError("no-references", `${folder} has no references to label its frames with. ${next}.`);
   }
-  const view = new BedView(first.image, bedMm, corners && cornersOf(corners), first.reference);
+  const { view, job } = sample;
   const { width, height, mmPerPx } = view.grid;
   if (Math.min(width, height) < CROP_PX) {
     const sizes = `${width}×${height} pixels, and training needs ${CROP_PX} a side`;
@@ -145,7 +141,7 @@ async function readBuild(
     `${folder}: ${planned.length} of ${sample.found} frames, whose references lay ${offMm} mm off at the centre.`,
   );
   const frames = planned.map(({ bed, metal }) =>
-    recoatAxis === "x"
+    job.recoatDirection.endsWith("x")
       ? { bed, metal: alignment.apply(metal) }
       : { bed: transposeImage(bed), metal: transposeSpans(alignment.apply(metal)) },
   );

@@ -1,86 +1,94 @@
-import { InputError, type ReferenceImage } from "@bedtwin/scene";
+import { type Moment, momentOf } from "@bedtwin/scene";
+import type { FolderJob } from "../../sources/folder/frame-folder.ts";
+import type { References } from "../../sources/references.ts";
 import type { JudgedFile } from "../../store/records.ts";
-import { Recorder, type RecorderOptions, type WatchReport } from "../recorder.ts";
+import { captureOf, type ReadMoment } from "../capture.ts";
 import { partsSeen } from "../parts-seen.ts";
-import type { ReadFile } from "./ledger.ts";
-import type { NamedFrame, NamedJob } from "../../sources/folder/naming.ts";
-import type { References } from "../../sources/folder/references.ts";
+import { Recorder, type RecorderOptions, type WatchReport } from "../recorder.ts";
+import type { StampedFile } from "./ledger.ts";
 
-/** All the files of one moment, duplicates included. */
-export type MomentFiles = (NamedFrame & ReadFile)[];
-
-/** For each lamp, the first file that can be read, or failing that the first. */
-export function chosenOf(shot: MomentFiles): MomentFiles {
-  return [...new Set(shot.map(({ lamp }) => lamp))].map((lamp) => {
-    const files = shot.filter((file) => file.lamp === lamp);
-    return files.find(({ fault }) => !fault) ?? files[0];
-  });
-}
+/** A lone frame that leaves out this many layers may be a stray. */
+const LEAP_LAYERS = 3;
 
 /** Records one build of a folder. Its parts and its height become known as it grows. */
 export class FolderBuild {
   readonly recorder: Recorder;
   readonly references: References | undefined;
-  readonly #layerCount: number | undefined;
-  readonly #onNote: RecorderOptions["onNote"];
+  readonly #options: RecorderOptions;
   #hasLackedReference = false;
   #isComplete: boolean;
 
-  /** `layerCount` is the user's, if there is one. */
-  constructor(options: RecorderOptions, references: References | undefined, layerCount: number | undefined) {
+  constructor(options: RecorderOptions, references: References | undefined) {
     this.#isComplete = options.store.buildOfRun(options.job.build)?.outcome === "completed";
     this.recorder = new Recorder(options);
     this.references = references;
-    this.#layerCount = layerCount;
-    this.#onNote = options.onNote;
-    references?.recall(options.store, this.recorder.buildId);
+    this.#options = options;
+    references?.recall?.(this.recorder.storedReferences());
   }
 
   get isComplete(): boolean {
     return this.#isComplete;
   }
 
-  async record(
-    shot: MomentFiles,
-    planned: ReferenceImage | InputError | undefined,
-    named: NamedJob,
-  ): Promise<JudgedFile[]> {
-    const { recorder } = this;
-    const chosen = chosenOf(shot);
-    const [{ name, layer, phase, attempt }] = chosen;
-    const moment = { layer, phase, attempt };
-    for (const twin of shot.filter((file) => !chosen.includes(file)))
-      this.#onNote?.(`${twin.name} is a second frame of layer ${layer}, and is left out.`);
-    if (recorder.isLate(moment)) this.#onNote?.(`${name} came after later frames, and is judged on its own.`);
-    if (this.references && !planned && !this.#hasLackedReference)
-      this.#onNote?.(`${name} has no reference, so no parts are measured there.`);
-    this.#hasLackedReference = !planned;
+  /** Whether no frame is missing between the last and this one. */
+  follows(moment: Moment, job: FolderJob): boolean {
+    return this.recorder.gapBefore(moment, job.phases, job.layerStep).length === 0;
+  }
 
-    const reference = this.references?.place(planned, recorder.job.grid);
-    const isPlanned = !(reference instanceof InputError);
-    const height = this.#layerCount ?? this.references?.layerCount ?? 0;
+  /** `fresh` are those of the moment's files that have no result yet. */
+  async record(
+    taken: ReadMoment,
+    fresh: StampedFile[],
+    job: FolderJob,
+    isFinished: boolean,
+  ): Promise<JudgedFile[]> {
+    const { recorder, references } = this;
+    const { onNote } = this.#options;
+    const [{ name, layer, phase }] = fresh;
+    if (references && !taken.planned && !this.#hasLackedReference)
+      onNote?.(`${name} has no reference, so no parts are measured there.`);
+    this.#hasLackedReference = !taken.planned;
+
+    const capture = captureOf(taken, references, recorder.job);
+    const isAhead = !isFinished && this.#leaps(capture, job);
+    const height = job.settings.layerCount ?? references?.layerCount ?? 0;
     recorder.describe({
-      layerCount: Math.max(recorder.job.layerCount, height, named.frames.at(-1)!.layer),
-      parts: partsSeen(recorder.job.parts, isPlanned ? reference : undefined),
+      layerCount: Math.max(
+        recorder.job.layerCount,
+        height,
+        isFinished ? job.frames.at(-1)!.layer : isAhead ? 0 : layer,
+      ),
+      parts: partsSeen(recorder.job.parts, capture.reference),
     });
-    recorder.recordGapBefore(moment, named.phases);
-    const files = [...new Set([...chosen, ...shot])].map(({ name: each, stamp, crc }) => ({
-      name: each,
-      stamp,
-      crc,
+    if (!isAhead) recorder.recordGapBefore(capture, job.phases, job.layerStep);
+    const files = fresh.map((file) => ({ name: file.name, stamp: file.stamp, crc: file.crc }));
+    const result = await recorder.record({ ...capture, files, isOutOfOrder: isAhead });
+    const late = isAhead || recorder.last?.layer !== layer || recorder.last.phase !== phase;
+    if (late)
+      onNote?.(
+        `${name} came ${isAhead ? "long before its turn" : "after later frames"}, and is judged apart from the others.`,
+      );
+    this.#isComplete ||= layer === job.settings.layerCount && phase === job.phases.at(-1);
+    return files.map((file) => ({
+      ...file,
+      ...momentOf(result),
+      buildId: recorder.buildId,
+      judged: result.judged,
+      late,
     }));
-    const result = await recorder.record({
-      ...moment,
-      pictures: chosen.map(({ lamp, picture }) => ({ lamp, ...picture })),
-      reference: isPlanned ? reference : undefined,
-      fault: chosen.find(({ fault }) => fault)?.fault ?? (isPlanned ? undefined : reference.message),
-      files,
-    });
-    this.#isComplete ||= layer === this.#layerCount && phase === named.phases.at(-1);
-    return files.map((file) => ({ ...file, ...moment, buildId: recorder.buildId, judged: result.judged }));
   }
 
   end(): Promise<WatchReport> {
     return this.recorder.end(this.#isComplete ? "completed" : null);
+  }
+
+  /** The layers before such a frame count as missing only once another frame has come beyond it. */
+  #leaps({ layer }: Moment, { frames, layerStep, settings }: FolderJob): boolean {
+    const { last, buildId } = this.recorder;
+    if (!last || layer - last.layer <= LEAP_LAYERS * layerStep) return false;
+    const highest = this.#options.store.build(buildId)!.lastLayer;
+    return (
+      layer === frames.at(-1)!.layer && layer !== settings.layerCount && [last.layer, layer].includes(highest)
+    );
   }
 }

@@ -1,18 +1,21 @@
-import { join } from "node:path";
 import { compareMoments, InputError } from "@bedtwin/scene";
+import type { BuildJob } from "../../result.ts";
+import type { FolderJob } from "../../sources/folder/frame-folder.ts";
+import type { NamedFrame } from "../../sources/folder/moments.ts";
+import { byMoment } from "../../sources/recorded-job.ts";
+import { orRefusal } from "../../sources/references.ts";
+import type { FrameSettings } from "../../sources/settings.ts";
+import type { StoredBuild } from "../../store/records.ts";
+import { newJob, resumedJob, showsChamber } from "../build-job.ts";
+import { type ReadMoment, referenceImageOf } from "../capture.ts";
 import type { RecorderOptions, WatchReport } from "../recorder.ts";
-import { BuildOpener } from "./build-opener.ts";
-import { chosenOf, type FolderBuild, type MomentFiles } from "./folder-build.ts";
-import { showsSameBed } from "../recorded-job.ts";
-import type { Ledger } from "./ledger.ts";
-import type { NamedFrame, NamedJob } from "../../sources/folder/naming.ts";
-import { openReferences } from "../../sources/folder/references.ts";
-import { latestRun, type Run } from "./runs.ts";
-import type { FolderSettings } from "../../sources/folder/settings.ts";
+import { FolderBuild } from "./folder-build.ts";
+import type { Ledger, StampedFile } from "./ledger.ts";
+import type { Runs } from "./runs.ts";
 
 export interface FolderWatchOptions
   extends
-    FolderSettings,
+    FrameSettings,
     Omit<RecorderOptions, "job" | "source" | "showsChamber" | "originalId" | "previews"> {
   folder: string;
   /** Judge what is there and end, instead of waiting for more. */
@@ -21,137 +24,62 @@ export interface FolderWatchOptions
   signal?: AbortSignal;
 }
 
-/** A file is not read until it has lain unchanged for this long. */
-const SETTLE_MS = 300;
+/** What a folder's watch and its intake share. */
+export interface WatchedFolder {
+  /** The real path. */
+  path: string;
+  ledger: Ledger;
+  runs: Runs;
+  sayOnce(note: string): void;
+}
+
+/** Settings that fit none of this many frames are wrong. Fewer may be strays. */
+const TELLING_FRAMES = 3;
 
 /** Decides when each of a folder's frames is ready, and into which build it goes. One build is open at a time. */
 export class Intake {
   /** Of the builds that have been closed, by id. */
   readonly reports = new Map<number, WatchReport>();
   readonly #options: FolderWatchOptions;
-  readonly #folder: string;
-  readonly #ledger: Ledger;
-  readonly #sayOnce: (note: string) => void;
-  readonly #opener: BuildOpener;
-  readonly #checked = new WeakSet<NamedJob>();
+  readonly #folder: WatchedFolder;
+  readonly #checked = new WeakSet<FolderJob["byName"]>();
+  /** The keys of the jobs whose next frame begins another build. */
+  readonly #beginning = new Set<string>();
   #open?: FolderBuild;
 
-  /** `folder` is the real path. */
-  constructor(folder: string, ledger: Ledger, options: FolderWatchOptions, sayOnce: (note: string) => void) {
+  constructor(folder: WatchedFolder, options: FolderWatchOptions) {
     this.#options = options;
     this.#folder = folder;
-    this.#ledger = ledger;
-    this.#sayOnce = sayOnce;
-    this.#opener = new BuildOpener(folder, ledger, options, sayOnce);
   }
 
   /** Judges a job's new frames in order, as far as they are ready. Returns whether none is left. */
-  async catchUp(job: NamedJob, isOvertaken: boolean): Promise<boolean> {
-    // Of the jobs that have nothing new, only the latest is held against today's names and settings.
-    const isDue = !this.#checked.has(job) && job.byName.has([...this.#ledger.judged.keys()].at(-1) ?? "");
-    this.#checked.add(job);
-    if (!isDue && !this.anyPending(job.frames)) return true;
+  async catchUp(job: FolderJob, isOvertaken: boolean): Promise<boolean> {
+    const { store, signal } = this.#options;
+    const { ledger, runs } = this.#folder;
     let run = await this.#runOf(job);
-    const moments = byMoment(job.frames).filter((frames) => this.anyPending(frames));
     let isDone = true;
-    for (const [at, frames] of moments.entries()) {
-      if (this.#options.signal?.aborted) return false;
-      const shot = await this.#read(frames);
-      if (shot && this.#beginsAgain(run, shot)) run = { name: run.next, next: "" };
-      if (shot && (await this.#take(job, run, shot, isOvertaken || at < moments.length - 1))) {
-        if (!run.first) run = latestRun(this.#options.store, this.#folder, job, this.#ledger);
-        continue;
+    for (const frames of byMoment(job.frames)) {
+      if (ledger.pending(frames).length === 0) continue;
+      if (signal?.aborted) return false;
+      const hasLater = isOvertaken || compareMoments(frames[0], job.frames.at(-1)!) < 0;
+      const files = await ledger.read(job, frames, run?.job.bits);
+      const fresh = files && this.#withoutRepeats(files, run);
+      if (fresh?.length === 0) continue;
+      if (fresh && this.#isWhole(fresh, hasLater)) {
+        if (run && (await runs.beginsAgain(job, run, fresh))) {
+          ledger.reopen(runs.takenForAttempts(job, run.id, frames[0].layer));
+          this.#beginning.add(job.key);
+          return this.catchUp(job, isOvertaken);
+        }
+        const buildId = await this.#take(job, run, frames, fresh, hasLater);
+        run = buildId ? store.build(buildId) : run;
+        if (buildId) continue;
       }
       isDone = false;
       // A frame that is late anyway holds up no others.
-      if (frames[0].layer >= (run.stored?.lastLayer ?? 0) || !run.stored) break;
+      if (frames[0].layer >= (this.#recording(run)?.recorder.last?.layer ?? run?.lastLayer ?? 0)) break;
     }
     return isDone;
-  }
-
-  /** Results cannot follow on from those that took the names or the bed for something else. */
-  async #runOf(job: NamedJob): Promise<Run> {
-    const { store, onNote } = this.#options;
-    const run = latestRun(store, this.#folder, job, this.#ledger);
-    if (!run.stored || !run.first) return run;
-    const now = job.byName.get(run.first.name);
-    const isSameBed = showsSameBed(run.stored.job, this.#options);
-    if (isSameBed && now?.layer === run.first.layer && now.phase === run.first.phase) return run;
-    const change = isSameBed
-      ? `${run.first.name} is no longer taken for layer ${run.first.layer} after ${run.first.phase}`
-      : "The bed's settings have changed";
-    onNote?.(`${change}, so build ${run.stored.id} is left as it is and the frames are judged afresh.`);
-    await this.close();
-    this.#ledger.forget(run.stored.id);
-    return latestRun(store, this.#folder, job, this.#ledger);
-  }
-
-  /** A machine that clears or writes over its folder has begun another build. */
-  #beginsAgain({ first }: Run, shot: MomentFiles): boolean {
-    if (!first || shot[0].layer > first.layer) return false;
-    if (!this.#ledger.present.has(first.name)) return shot.some(({ name }) => !this.#ledger.judged.has(name));
-    return shot.some(({ name, crc, fault }) => name === first.name && crc !== first.crc && !fault);
-  }
-
-  /** Undefined while any of them is still being written. */
-  async #read(frames: NamedFrame[]): Promise<MomentFiles | undefined> {
-    if (frames.some(({ name }) => this.#ledger.quietMs(name) < SETTLE_MS)) return undefined;
-    const files = await Promise.all(frames.map(({ name }) => this.#ledger.read(name)));
-    return files.every(Boolean) ? frames.map((frame, at) => ({ ...frame, ...files[at]! })) : undefined;
-  }
-
-  /** Returns false if the moment has to wait. */
-  async #take(job: NamedJob, run: Run, shot: MomentFiles, hasLater: boolean): Promise<boolean> {
-    const { once = false, patienceS = 5, onNote } = this.#options;
-    const names = shot.map(({ name }) => name);
-    const fresh = shot.filter(({ name, crc }) => this.#ledger.judged.get(name)?.crc !== crc);
-    const isPatient = !once && names.some((name) => this.#ledger.quietMs(name) < patienceS * 1000);
-    const fault = chosenOf(shot).find((file) => file.fault)?.fault;
-    if (fault && fresh.length > 0 && isPatient) return false;
-    if (fresh.length === 0 || this.#isJudged(run, shot)) {
-      for (const { name, layer } of fresh)
-        onNote?.(`${name} is a second frame of layer ${layer}, and is left out.`);
-      this.#ledger.passOver(names);
-      return true;
-    }
-    if (fault && !hasLater && !once) {
-      this.#sayOnce(`${fault}. Waiting for the rest of it.`);
-      return false;
-    }
-
-    const isOpen = this.#open?.recorder.job.build === run.name;
-    const last = isOpen ? undefined : run.stored?.lastLayer;
-    const follows = isOpen
-      ? this.#open!.recorder.gapBefore(shot[0], job.phases).length === 0
-      : shot[0].layer <= (last ?? 0) + 1;
-    // Until a later moment has come, nobody knows how many lamps the first one has.
-    const lacksLamps =
-      chosenOf(shot).length < job.lampCount || (job.lampCount > 0 && !run.stored && !hasLater);
-    if (isPatient && (!follows || lacksLamps)) return false;
-
-    const references = isOpen
-      ? this.#open!.references
-      : openReferences(this.#options, join(this.#folder, job.home));
-    const planned = await references?.of(shot[0], job.frames);
-    const reference = planned instanceof InputError ? undefined : planned;
-    if (isPatient && references && !reference) return false;
-    if (!isOpen) {
-      const described = await this.#opener.describe(job, run.name, reference);
-      if (!described) return false;
-      await this.close();
-      this.#open = this.#opener.open(job, described, references);
-    }
-    this.#ledger.note(await this.#open!.record(shot, planned, job));
-    if (this.#open!.isComplete) await this.close();
-    return true;
-  }
-
-  /** A moment that could not be judged may have another try. */
-  #isJudged({ stored }: Run, shot: MomentFiles): boolean {
-    if (!stored) return false;
-    const earlier = shot.flatMap(({ name }) => this.#ledger.judged.get(name) ?? []);
-    if (earlier.some(({ buildId, judged }) => buildId === stored.id && judged)) return true;
-    return this.#options.store.result(stored.id, shot[0])?.judged ?? false;
   }
 
   async close(): Promise<void> {
@@ -160,17 +88,113 @@ export class Intake {
     if (open) this.reports.set(open.recorder.buildId, await open.end());
   }
 
-  anyPending(frames: NamedFrame[]): boolean {
-    return frames.some(({ name }) => this.#ledger.isPending(name));
+  /** The build that a job's next frame goes into, unless it begins one. */
+  async #runOf(job: FolderJob): Promise<StoredBuild | undefined> {
+    const { ledger, runs } = this.#folder;
+    const run = this.#beginning.has(job.key) ? undefined : runs.latest(job);
+    const change = run && !this.#checked.has(job.byName) && (await runs.whyOutdated(job, run));
+    this.#checked.add(job.byName);
+    if (!run || !change) return run;
+    this.#options.onNote?.(
+      `${change}, so build ${run.id} is left as it is and the frames are judged afresh.`,
+    );
+    await this.close();
+    ledger.forget(run.id);
+    this.#beginning.add(job.key);
+    return undefined;
   }
-}
 
-function byMoment(frames: NamedFrame[]): NamedFrame[][] {
-  const moments: NamedFrame[][] = [];
-  for (const frame of frames) {
-    const last = moments.at(-1);
-    if (last && compareMoments(last[0], frame) === 0) last.push(frame);
-    else moments.push([frame]);
+  /** A file that was only touched needs no result, and a copy shares its original's. */
+  #withoutRepeats(files: StampedFile[], run: StoredBuild | undefined): StampedFile[] {
+    const { ledger } = this.#folder;
+    return ledger.pending(files).filter((file) => {
+      const isSame = ledger.judged.get(file.name)?.crc === file.crc;
+      const copy = isSame || !run ? undefined : this.#options.store.sourceFiles.addCopy(run.id, file);
+      if (copy)
+        this.#options.onNote?.(
+          `${file.name} is a copy of a frame of layer ${file.layer}, and shares its result.`,
+        );
+      if (copy) ledger.note([copy]);
+      if (isSame) ledger.passOver([file]);
+      return !isSame && !copy;
+    });
   }
-  return moments;
+
+  /** A file that cannot be read is taken for damaged once it has had its time, and the machine has gone on. */
+  #isWhole(files: StampedFile[], hasLater: boolean): boolean {
+    const fault = files.find((file) => file.fault)?.fault;
+    if (!fault || this.#options.once) return true;
+    if (this.#isPatient(files)) return false;
+    if (!hasLater) this.#folder.sayOnce(`${fault}. Waiting for the rest of it.`);
+    return hasLater;
+  }
+
+  #isPatient(frames: NamedFrame[]): boolean {
+    const { once, patienceS = 5 } = this.#options;
+    return !once && frames.some((frame) => this.#folder.ledger.quietMs(frame) < patienceS * 1000);
+  }
+
+  /** Returns the id of the build that has the moment's result, or undefined if the moment has to wait. */
+  async #take(
+    job: FolderJob,
+    run: StoredBuild | undefined,
+    frames: NamedFrame[],
+    fresh: StampedFile[],
+    hasLater: boolean,
+  ): Promise<number | undefined> {
+    const { ledger } = this.#folder;
+    const [moment] = frames;
+    let build = this.#recording(run) ?? (run && (await this.#begin(resumedJob(run.job, job), job)));
+    const references = build ? build.references : job.references;
+    const planned = await references?.of(moment, job.frames);
+    const follows =
+      build?.follows(moment, job) ?? (moment.layer <= job.layerStep && moment.phase === job.phases[0]);
+    // Until a later moment has come, nobody knows how many lamps the first one has.
+    const lacksLamps = fresh.length < job.lampCount || (job.lampCount > 0 && !run && !hasLater);
+    const lacksReference = references && !referenceImageOf({ planned });
+    if (this.#isPatient(frames) && (!follows || lacksLamps || lacksReference)) return undefined;
+
+    const described = build ? undefined : await this.#describe(job, { planned });
+    build ??= described && (await this.#begin(described, job));
+    const files = build && (await ledger.read(job, frames, build.recorder.job.bits));
+    if (!build || !files) return undefined;
+    ledger.note(await build.record({ files, planned }, fresh, job, Boolean(this.#options.once)));
+    this.#beginning.delete(job.key);
+    if (build.isComplete) await this.close();
+    return build.recorder.buildId;
+  }
+
+  #recording(run: StoredBuild | undefined): FolderBuild | undefined {
+    return run && this.#open?.recorder.buildId === run.id ? this.#open : undefined;
+  }
+
+  async #begin(described: BuildJob, job: FolderJob): Promise<FolderBuild> {
+    await this.close();
+    const options = {
+      ...this.#options,
+      job: described,
+      source: this.#folder.path,
+      showsChamber: showsChamber(job),
+    };
+    described.layerCount ||= Math.max(job.references?.layerCount ?? 0, job.frames.at(-1)!.layer);
+    return (this.#open = new FolderBuild(options, job.references));
+  }
+
+  /** Undefined if no frame that fits the settings has come yet, or if the job is left out. */
+  async #describe(job: FolderJob, first: Pick<ReadMoment, "planned">): Promise<BuildJob | undefined> {
+    const { ledger, runs, sayOnce } = this.#folder;
+    const pending = ledger.pending(job.frames);
+    const layout = await job.layout(pending);
+    const described =
+      layout instanceof InputError
+        ? layout
+        : orRefusal(() => newJob(runs.nextName(job), job, layout, referenceImageOf(first)));
+    if (!(described instanceof InputError)) return described;
+    if (!this.#options.once && (layout instanceof InputError || pending.length < TELLING_FRAMES))
+      return void sayOnce(`${described.message} Waiting for more frames.`);
+    // Settings that have served another job are not at fault, and pictures of something else must not end the watch.
+    if (ledger.judged.size === 0) throw described;
+    sayOnce(`${job.name} is left out. ${described.message}`);
+    return void ledger.passOver(pending);
+  }
 }

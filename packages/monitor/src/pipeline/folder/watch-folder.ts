@@ -1,65 +1,72 @@
 import { realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { few, InputError, unreadableFolder } from "@bedtwin/scene";
-import { folderSource } from "../../sources/folder/listing.ts";
+import { InputError, unreadableFolder } from "@bedtwin/scene";
+import { type FolderJob, FrameFolder } from "../../sources/folder/frame-folder.ts";
+import type { NamedJob } from "../../sources/folder/naming.ts";
+import { requireSettings } from "../../sources/recording.ts";
+import { MissingSettingsError, requireBed } from "../../sources/settings.ts";
 import type { WatchReport } from "../recorder.ts";
 import { type FolderWatchOptions, Intake } from "./intake.ts";
 import { Ledger } from "./ledger.ts";
-import { type NamedJob, Naming } from "../../sources/folder/naming.ts";
+import { Runs } from "./runs.ts";
 
 export type { FolderWatchOptions };
 
 /** The folder is polled, since network shares do not announce changes. */
 const POLL_MS = 200;
-const NAMED_STRAYS = 3;
 
 /** Judges and stores the frames in a folder, and those that a machine adds to it. It writes nothing there. */
-export function watchFolder(options: FolderWatchOptions): Promise<WatchReport[]> {
-  return new FolderWatch(options).run();
+export async function watchFolder(options: FolderWatchOptions): Promise<WatchReport[]> {
+  const folder = new FrameFolder(options.folder, options, { isFinished: Boolean(options.once) });
+  const store = realpathSync(options.store.folder);
+  if (folder.path === store || `${folder.path}${sep}`.startsWith(join(store, "frames", sep)))
+    throw new InputError(
+      "bad-folder",
+      `${options.folder} is where the store keeps its own frames. Choose another --store.`,
+    );
+  const unlock = options.store.lock(folder.path);
+  try {
+    return await new FolderWatch(folder, options).run();
+  } finally {
+    unlock();
+  }
 }
 
 class FolderWatch {
   readonly #options: FolderWatchOptions;
+  readonly #folder: FrameFolder;
   readonly #ledger: Ledger;
-  readonly #naming: Naming;
+  readonly #runs: Runs;
   readonly #intake: Intake;
   readonly #said = new Set<string>();
+  /** A file of the job that has been given the plan. */
+  #plannedFile?: string;
 
-  constructor(options: FolderWatchOptions) {
+  constructor(folder: FrameFolder, options: FolderWatchOptions) {
     this.#options = options;
-    const folder = folderSource(options.folder);
-    const store = realpathSync(options.store.folder);
-    if (folder === store || `${folder}${sep}`.startsWith(join(store, "frames", sep))) {
-      throw new InputError(
-        "bad-folder",
-        `${options.folder} is where the store keeps its own frames. Choose another --store.`,
-      );
-    }
-    this.#ledger = new Ledger(folder, options.store, options.references && folderSource(options.references));
-    this.#naming = new Naming(folder, options);
-    this.#intake = new Intake(folder, this.#ledger, options, (note) => this.#sayOnce(note));
+    this.#folder = folder;
+    const ledger = (this.#ledger = new Ledger(folder, options.store));
+    const runs = (this.#runs = new Runs(options.store, folder.path, ledger));
+    this.#intake = new Intake(
+      { path: folder.path, ledger, runs, sayOnce: (note) => this.#sayOnce(note) },
+      options,
+    );
   }
 
   async run(): Promise<WatchReport[]> {
-    const { signal, once, folder, pattern } = this.#options;
+    const { signal, once } = this.#options;
     try {
       for (let isFirst = true; !signal?.aborted; isFirst = false) {
         const startMs = performance.now();
-        const jobs = this.#survey(isFirst);
+        const named = this.#survey(isFirst) ?? [];
+        const jobs = await this.#openDue(named, isFirst);
         const surveyMs = performance.now() - startMs;
-        if (jobs?.length === 0 && isFirst) {
-          const lack = `${folder} holds no ${pattern ? `frames named ${pattern}` : "numbered PNG, JPEG or TIFF frames"}`;
-          if (once) throw new InputError("no-images", `${lack}. Name the folder that they are in.`);
-          this.#sayOnce(`${lack} yet.`);
-        }
         let isWaiting = false;
-        for (const [at, job] of (jobs ?? []).entries()) {
-          const isOvertaken = jobs!.slice(at + 1).some(({ frames }) => this.#intake.anyPending(frames));
-          if (!(await this.#intake.catchUp(job, isOvertaken))) isWaiting = true;
-        }
+        for (const [at, job] of jobs.entries())
+          if (!(await this.#intake.catchUp(job, at < jobs.length - 1))) isWaiting = true;
         if (once && !isWaiting) break;
-        if (jobs?.length && !isWaiting && !signal?.aborted)
+        if (named.length > 0 && !isWaiting && !signal?.aborted)
           this.#sayOnce("Up to date. Waiting for new frames.");
         // A folder of many files is looked at less often.
         await sleep(Math.max(POLL_MS, 10 * surveyMs), undefined, { signal }).catch(() => {});
@@ -75,7 +82,7 @@ class FolderWatch {
 
   /** Undefined while the folder cannot be read, as when a share has dropped. */
   #survey(isFirst: boolean): NamedJob[] | undefined {
-    const { folder, once, pattern } = this.#options;
+    const { folder, once } = this.#options;
     const away = `${folder} cannot be read. Trying again until it can.`;
     try {
       this.#ledger.scan();
@@ -84,17 +91,46 @@ class FolderWatch {
       return void this.#sayOnce(away);
     }
     this.#said.delete(away);
-    const jobs = this.#naming.jobs(this.#ledger.present.keys(), this.#ledger.judged);
-    const frames = new Set(jobs.flatMap((job) => job.frames.map(({ name }) => name)));
-    const strays = [...this.#ledger.present.keys()].filter(
-      (name) => !frames.has(name) && !this.#said.has(name),
-    );
-    if (strays.length > 0) {
-      for (const name of strays) this.#said.add(name);
-      const why = pattern ? "the pattern" : "the frames; set pattern in the config if that is wrong";
-      this.#options.onNote?.(`Left out ${few(strays, NAMED_STRAYS)}: not named like ${why}.`);
+    const { jobs, strays } = this.#folder.name([...this.#ledger.present.keys()], this.#ledger.judged);
+    if (jobs.length === 0 && isFirst) {
+      if (once) throw this.#folder.noFrames(strays);
+      requireBed(this.#options);
+      this.#sayOnce(`${folder} holds no frames yet.`);
     }
+    const unsaid = strays.filter((name) => !this.#said.has(name));
+    for (const name of unsaid) this.#said.add(name);
+    for (const note of this.#folder.strayNotes(unsaid)) this.#options.onNote?.(note);
     return jobs;
+  }
+
+  /** The jobs that have new frames. At the start the latest is among them, to be held against today's settings. */
+  async #openDue(named: NamedJob[], isFirst: boolean): Promise<FolderJob[]> {
+    const latest = isFirst ? [...this.#ledger.judged.keys()].at(-1) : undefined;
+    const due = named.filter(
+      ({ frames, byName }) => byName.has(latest!) || this.#ledger.pending(frames).length > 0,
+    );
+    const planned = this.#jobOfPlan(named);
+    const jobs = await Promise.all(due.map((job) => this.#folder.open(job, job === planned)));
+    if (this.#options.plan && !this.#plannedFile)
+      for (const { missing } of jobs) missing.push(this.#folder.planQuestion(named));
+    // Once the watch is under way, pictures of something else in a new subfolder must not end it.
+    const isUnderWay = !isFirst && this.#ledger.judged.size > 0;
+    requireSettings(isUnderWay ? jobs.filter((job) => this.#runs.latest(job)) : jobs);
+    return jobs.filter(({ name, missing, settings }) => {
+      if (missing.length > 0)
+        this.#sayOnce(`${name} is not being judged. ${new MissingSettingsError(missing).message}`);
+      else if (this.#options.plan && !settings.plan)
+        this.#sayOnce(`The plan is another job's, so ${name} is judged without it.`);
+      return missing.length === 0;
+    });
+  }
+
+  #jobOfPlan(named: NamedJob[]): NamedJob | undefined {
+    const job = this.#plannedFile
+      ? named.find(({ byName }) => byName.has(this.#plannedFile!))
+      : this.#folder.jobOfPlan(named);
+    this.#plannedFile ??= job?.frames[0].name;
+    return job;
   }
 
   #sayOnce(note: string): void {

@@ -1,18 +1,20 @@
-import { InputError, type Moment, type Outcome, type Phase, type Size } from "@bedtwin/scene";
+import { type Moment, type Outcome, type Phase, readFrameHeader } from "@bedtwin/scene";
 import type { FrameResult } from "../../result.ts";
 import type { StoredBuild } from "../../store/records.ts";
 import { Recorder, type RecorderOptions, type WatchReport } from "../recorder.ts";
-import { isLocated, newJob, resumedJob } from "../recorded-job.ts";
-import { openReferences, type References } from "../../sources/folder/references.ts";
-import { bedOf, type FolderSettings } from "../../sources/folder/settings.ts";
+import { newJob, resumedJob, showsChamber, showsSameBed } from "../build-job.ts";
+import { referenceImageOf } from "../capture.ts";
+import { openReferences } from "../../sources/folder/references.ts";
+import { placeReference, type References } from "../../sources/references.ts";
+import type { FrameSettings } from "../../sources/settings.ts";
 import { partsSeen } from "../parts-seen.ts";
-import type { FetchedFrame } from "../../sources/mapped/frames.ts";
+import { commonLayout, type ReadFrame } from "../../sources/frame-file.ts";
 import type { MachineState } from "../../sources/mapped/machine.ts";
 import { type NodeMap, phasesOf } from "../../sources/mapped/node-map.ts";
 
 export interface MappedBuildOptions
   extends
-    Omit<FolderSettings, "pattern" | "phase">,
+    Omit<FrameSettings, "pattern" | "phase">,
     Omit<RecorderOptions, "job" | "source" | "showsChamber" | "originalId" | "previews"> {
   address: string;
   nodeMap: NodeMap;
@@ -45,7 +47,7 @@ export class MappedBuild {
     this.#options = options;
     this.#references = references;
     this.#phases = phasesOf(options.nodeMap.phase);
-    references?.recall(options.store, recorder.buildId);
+    references?.recall?.(recorder.storedReferences());
   }
 
   /** Carries on a build that was left unfinished no higher than this layer, or else begins one. */
@@ -53,21 +55,24 @@ export class MappedBuild {
     options: MappedBuildOptions,
     now: MachineState,
     layer: number,
-    frame: Size,
+    { picture }: ReadFrame,
   ): Promise<MappedBuild> {
-    const { address, nodeMap, layerUm, layerCount = now.layerCount } = options;
+    const { address, nodeMap, layerCount = now.layerCount } = options;
     const references = openReferences(options);
     const planned = await references?.of({ name: "", layer });
     const { stored, next } = lastRun(options, now.job);
-    const [named, settings] = [
-      { name: now.job || nodeMap.machine, layerUm },
-      { ...options, layerCount },
-    ];
+    const settings = { ...options, layerCount };
+    const described = {
+      name: now.job || nodeMap.machine,
+      settings,
+      recorded: { origins: { phase: "printer" } as const },
+    };
+    const isFile = !picture.format.startsWith("grey");
+    const layout = commonLayout([isFile ? await readFrameHeader(picture.data) : picture]);
     const job =
-      stored && !stored.outcome && stored.lastLayer <= now.layer
-        ? resumedJob(stored.job, named, settings)
-        : newJob(next, named, settings, frame, planned instanceof InputError ? undefined : planned);
-    for (const note of bedOf(settings).notes) options.onNote?.(note);
+      stored && !stored.outcome && stored.lastLayer <= now.layer && showsSameBed(stored.job, described)
+        ? resumedJob(stored.job, described)
+        : newJob(next, described, layout, referenceImageOf({ planned }));
     const recorder = new Recorder({
       ...options,
       job: {
@@ -77,23 +82,24 @@ export class MappedBuild {
         layerCount: job.layerCount || (references?.layerCount ?? 0),
       },
       source: address,
-      showsChamber: !isLocated(options) && !references,
+      showsChamber: showsChamber({ settings, isBedOnly: references !== undefined }),
     });
     return new MappedBuild(options, recorder, references);
   }
 
   /** Without a picture, the moment is listed as missed. So are those that were passed over on the way to it. */
-  async record(moment: Moment, taken: FetchedFrame | undefined): Promise<FrameResult> {
+  async record(moment: Moment, taken: ReadFrame | undefined): Promise<FrameResult> {
     const { recorder } = this;
     recorder.recordGapBefore(moment, this.#phases);
     if (!taken) return recorder.recordMissed(moment, "never came");
     const planned = await this.#references?.of({ name: "", layer: moment.layer });
-    const reference = this.#references?.place(planned, recorder.job.grid);
-    const [spans, fault] = reference instanceof InputError ? [undefined, reference.message] : [reference];
+    const { reference, fault } = placeReference(this.#references, planned, recorder.job.grid);
     const { layerCount, parts } = recorder.job;
-    recorder.describe({ layerCount: Math.max(layerCount, moment.layer), parts: partsSeen(parts, spans) });
-    const pictures = [{ lamp: 1, rectified: false, ...taken.picture }];
-    return recorder.record({ ...moment, pictures, reference: spans, fault: taken.fault ?? fault });
+    recorder.describe({ layerCount: Math.max(layerCount, moment.layer), parts: partsSeen(parts, reference) });
+    // It was decoded before the build's depth was known.
+    const image = recorder.job.bits ? undefined : taken.picture.image;
+    const pictures = [{ lamp: 1, rectified: false, ...taken.picture, image }];
+    return recorder.record({ ...moment, pictures, reference, fault: taken.fault ?? fault });
   }
 
   /** Whether this layer's last picture has been judged, and no further stroke was asked for. */

@@ -5,7 +5,10 @@ import type { ClientAccess } from "../../sources/opcua/address.ts";
 import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../../sources/stay-connected.ts";
 import { verdictOf } from "../verdict.ts";
 import { DueFrames } from "../../sources/mapped/due-frames.ts";
-import { type FrameFetcher, framesOf, type FetchedFrame } from "../../sources/mapped/frames.ts";
+import { type FrameFetcher, framesOf } from "../../sources/mapped/frames.ts";
+import type { ReadFrame } from "../../sources/frame-file.ts";
+import { withPlan } from "../../sources/folder/frame-folder.ts";
+import { requireBed } from "../../sources/settings.ts";
 import { MappedMachine, type MachineState } from "../../sources/mapped/machine.ts";
 import { lastRun, MappedBuild, type MappedBuildOptions } from "./mapped-build.ts";
 import { phasesOf } from "../../sources/mapped/node-map.ts";
@@ -21,6 +24,7 @@ export interface MappedWatchOptions
 
 /** Judges and stores the builds of any OPC UA machine that a node map describes, from the present moment on. */
 export async function watchMapped(options: MappedWatchOptions): Promise<WatchReport[]> {
+  requireBed(options);
   const watch = new MappedWatch(options);
   await stayConnected(watch, options);
   return watch.reports;
@@ -40,7 +44,7 @@ class MappedWatch implements ConnectionTask<MappedMachine> {
 
   constructor(options: MappedWatchOptions) {
     this.#options = {
-      ...options,
+      ...withPlan(options),
       nodeMap: { ...options.nodeMap, ...(options.observeOnly && { verdict: {} }) },
     };
     this.#phases = phasesOf(options.nodeMap.phase);
@@ -141,7 +145,7 @@ class MappedWatch implements ConnectionTask<MappedMachine> {
     return true;
   }
 
-  #ifNew(taken: FetchedFrame | undefined): FetchedFrame | undefined {
+  #ifNew(taken: ReadFrame | undefined): ReadFrame | undefined {
     return taken && this.#previous && Buffer.compare(taken.picture.data, this.#previous) === 0
       ? undefined
       : taken;
@@ -151,9 +155,9 @@ class MappedWatch implements ConnectionTask<MappedMachine> {
   async #begin(
     now: MachineState,
     { layer }: Moment,
-    taken: FetchedFrame | undefined,
+    taken: ReadFrame | undefined,
   ): Promise<MappedBuild | undefined> {
-    if (taken?.picture.image) return MappedBuild.begin(this.#options, now, layer, taken.picture.image);
+    if (taken?.picture.image) return MappedBuild.begin(this.#options, now, layer, taken);
     const why = taken?.fault ?? `No picture came for layer ${layer}`;
     const problem = `${why.replace(/\.$/, "")}. Check frames in the node map.`;
     if (this.#options.once) throw new InputError("bad-image", problem);

@@ -1,7 +1,8 @@
 import { type Calibration, InputError, type Outcome } from "@bedtwin/scene";
 import type { BuildJob } from "../../result.ts";
 import type { WatchReport } from "../recorder.ts";
-import { isWhole } from "../recorded-job.ts";
+import { type FrameSettings, originsOf } from "../../sources/settings.ts";
+import { isWhole, zonesOf } from "../build-job.ts";
 import { type ClientAccess, lostPrinter } from "../../sources/opcua/address.ts";
 import { PrinterClient } from "../../sources/opcua/printer-client.ts";
 import { PrinterBuild, type PrinterBuildOptions } from "./printer-build.ts";
@@ -11,6 +12,7 @@ export interface PrinterWatchOptions
   extends
     Omit<PrinterBuildOptions, "job" | "source" | "showsChamber" | "originalId">,
     ConnectionOptions,
+    Pick<FrameSettings, "bedShape" | "ignore" | "bits" | "origins">,
     Pick<ClientAccess, "login"> {
   address: string;
   /** Replaces the printer's own. */
@@ -48,10 +50,10 @@ class PrinterWatch implements ConnectionTask<PrinterClient> {
   }
 
   async attend(printer: PrinterClient, isWorking: () => void): Promise<void> {
-    const { address, store, calibration, once, observeOnly, onNote } = this.#options;
-    const job = withCalibration(
+    const { address, store, once, observeOnly, onNote } = this.#options;
+    const job = withSettings(
       { ...(await printer.job()), ...(observeOnly && { isObserveOnly: true }) },
-      calibration,
+      this.#options,
     );
     const isFirst = this.#isFirst;
     this.#isFirst = false;
@@ -84,11 +86,17 @@ class PrinterWatch implements ConnectionTask<PrinterClient> {
   }
 }
 
-function withCalibration(job: BuildJob, calibration = job.calibration): BuildJob {
+/** A printer knows its own bed, but not what the user wants ignored, and its calibration may be replaced. */
+function withSettings(job: BuildJob, settings: PrinterWatchOptions): BuildJob {
+  const { calibration = job.calibration, bits } = settings;
+  const stated = { ...zonesOf(settings), ...(bits && { bits }) };
+  const origins = originsOf({ ...stated, origins: settings.origins });
+  if (settings.calibration) origins.corners = "calibration";
   const [own, given] = [job.calibration, calibration].map(
     ({ widthPx, heightPx }) => `${widthPx}×${heightPx}`,
   );
-  if (own === given) return { ...job, calibration };
+  if (own === given)
+    return { ...job, ...stated, calibration, ...(Object.keys(origins).length > 0 && { origins }) };
   throw new InputError(
     "frame-size",
     `The calibration is for frames of ${given} pixels, and the printer's camera has ${own}. Use this camera's calibration.`,

@@ -1,44 +1,15 @@
-import { stat } from "node:fs/promises";
-import { basename, dirname, parse } from "node:path";
-import { describeLayerGaps, few, InputError, type LayerImage, listLayerImages } from "@bedtwin/scene";
-
-export interface PairedFrame extends LayerImage {
-  reference?: LayerImage;
-}
+import { parse } from "node:path";
+import { type LayerImage, layerNumbers } from "@bedtwin/scene";
+import { type FrameSettings, type MissingSetting, missingSetting } from "../settings.ts";
+import type { NameReading } from "./moments.ts";
 
 export interface LayerName {
   name: string;
   layer: number;
 }
 
-/** The frames in a folder, or the one frame in a file, each with its reference; and notes on what is missing. */
-export async function pairFrames(
-  source: string,
-  referenceSource: string | undefined,
-): Promise<{ frames: PairedFrame[]; notes: string[] }> {
-  const frames = await imagesAt(source);
-  const notes = describeLayerGaps(frames);
-  if (referenceSource === undefined) return { frames, notes };
-
-  const references = await imagesAt(referenceSource);
-  const named = frames.map(({ file, layer }) => ({ name: file, layer }));
-  const referenceOf = pairing(named, references, referenceSource);
-  const paired = frames.map((frame, at) => ({ ...frame, reference: referenceOf(named[at]) }));
-
-  const unpaired = paired.filter(({ reference }) => !reference).map(({ file }) => file);
-  if (unpaired.length === frames.length) {
-    const example = `${frames[0].file} is layer ${frames[0].layer}, and ${references[0].file} is layer ${references[0].layer}`;
-    const next = "Give each reference its frame's name";
-    throw new InputError(
-      "no-references",
-      `Nothing in ${referenceSource} pairs with a frame: ${example}. ${next}.`,
-    );
-  }
-  if (unpaired.length > 0) {
-    notes.push(`No reference for ${few(unpaired, 3)}, so no parts were measured there.`);
-  }
-  return { frames: paired, notes };
-}
+/** Of a build this short, one frame fewer than the references says nothing about how it counts. */
+const FEW_LAYERS = 3;
 
 /**
  * Gives a frame the reference of its own name, or else of its layer. One reference serves all if `source` names
@@ -49,11 +20,7 @@ export function pairing(
   references: readonly LayerImage[],
   source: string,
 ): (frame: LayerName) => LayerImage | undefined {
-  const [only] = references;
-  const isLoneFrame = frames.length === 1 && /^\D+$/.test(frames[0].name);
-  if (references.length === 1 && (only.path === source || !/\d/.test(only.file) || isLoneFrame))
-    return () => only;
-
+  if (servesAll(frames, references, source)) return () => references[0];
   const byName = new Map(references.map((each) => [stemOf(each.file), each]));
   const layerOfName = new Map(frames.map(({ name, layer }) => [stemOf(name), layer]));
   // The two folders may count differently; a reference that shares a frame's name shares its layer too.
@@ -61,19 +28,47 @@ export function pairing(
   return ({ name, layer }) => byName.get(stemOf(name)) ?? byLayer.get(layer);
 }
 
-async function imagesAt(path: string): Promise<LayerImage[]> {
-  if ((await stat(path).catch(() => undefined))?.isFile()) {
-    // A file's neighbours tell which of the numbers in its name is the layer.
-    const file = basename(path);
-    const listed = (await listLayerImages(dirname(path))).find((image) => image.file === file);
-    return [{ file, path, layer: listed?.layer ?? 1 }];
+/** Whether frames find their references by layer, so that it matters how their names count. */
+export function pairsByLayer(
+  frames: readonly LayerName[],
+  references: readonly LayerImage[],
+  source: string,
+): boolean {
+  const names = new Set(references.map(({ file }) => stemOf(file)));
+  return !servesAll(frames, references, source) && !frames.some(({ name }) => names.has(stemOf(name)));
+}
+
+export function countsFrom0(references: readonly LayerImage[]): boolean {
+  return layerNumbers(references.map(({ file }) => parse(file).name)).includes(0);
+}
+
+/** What must be known before frames are paired by layer with a plan of so many layers. */
+export function pairingQuestions(
+  { frames, counts, layerStep, layerUm }: NameReading,
+  plan: { layerCount: number; countsFrom0: boolean },
+  settings: FrameSettings,
+  isFinished: boolean,
+): MissingSetting[] {
+  const [first, last] = [frames[0], frames.at(-1)!];
+  if (counts === "heights") {
+    const question = `the layers' thickness, to pair ${first.name} with its reference`;
+    return (settings.layerUm ?? layerUm) ? [] : [missingSetting("layerUm", question)];
   }
-  const images = await listLayerImages(path);
-  if (images.length > 0) return images;
-  throw new InputError(
-    "no-images",
-    `${path} holds no PNG, JPEG or TIFF images. Name the folder that they are in.`,
-  );
+  if (layerStep === 2 && !settings.numbering && Math.abs(last.layer - plan.layerCount) > 1)
+    return [
+      missingSetting("numbering", "the frames are numbered in twos: twos if none is left out, else layers"),
+    ];
+  if (counts === "from-0" || settings.countsFrom !== undefined || last.layer === plan.layerCount) return [];
+  const lacksOne =
+    isFinished && first.layer === 1 && last.layer === plan.layerCount - 1 && last.layer > FEW_LAYERS;
+  const question = "0 if the machine numbers its first frame 0, though there is no such file, else 1";
+  return plan.countsFrom0 || lacksOne ? [missingSetting("countsFrom", question)] : [];
+}
+
+function servesAll(frames: readonly LayerName[], references: readonly LayerImage[], source: string): boolean {
+  const [only] = references;
+  const isLoneFrame = frames.length === 1 && /^\D+$/.test(frames[0].name);
+  return references.length === 1 && (only.path === source || !/\d/.test(only.file) || isLoneFrame);
 }
 
 /** What a frame and its reference share when they are paired by name. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { InputError, type Phase } from "@bedtwin/scene";
-import { type cluesOf, folderClues, phaseIn } from "./clues.ts";
+import { InputError, type Phase, timeIn } from "@bedtwin/scene";
+import { type Clues, folderClues, phaseIn } from "./clues.ts";
 
 const FIELDS: Record<string, string> = {
   layer: "\\d{1,7}",
@@ -13,7 +13,9 @@ const FIELDS: Record<string, string> = {
 const EXAMPLE = '"{job}_L{layer}_{phase:pre|post}"';
 
 /** Compiles a user's pattern. It is held against the end of a path, from the start of a name, with or without its extension. */
-export function compilePattern(pattern: string): typeof cluesOf {
+export function compilePattern(
+  pattern: string,
+): (path: string, above: readonly string[]) => Clues | undefined {
   const refuse = (problem: string): never => {
     throw new InputError("bad-pattern", `${problem}; write a pattern such as ${EXAMPLE}`);
   };
@@ -35,7 +37,7 @@ export function compilePattern(pattern: string): typeof cluesOf {
       return `(?<${field}>${words?.map(literal).join("|") ?? FIELDS[field]})`;
     });
   if (used.has("layer") === used.has("heightUm")) refuse("it needs either {layer} or {heightUm}");
-  const expression = new RegExp(`^(?<lead>(?:.*/)?)${pieces.join("")}(?:\\.(?:png|jpe?g|tiff?))?$`, "i");
+  const expression = new RegExp(`^(?<lead>(?:.*/)?)${pieces.join("")}(?:\\.(?:png|jpe?g|tiff?|bmp))?$`, "i");
   const phaseOf = (word: string): Phase | undefined => {
     if (recoatWord === undefined) return phaseIn(word);
     return word.toLowerCase() === recoatWord ? "recoat" : "exposure";
@@ -58,6 +60,7 @@ export function compilePattern(pattern: string): typeof cluesOf {
       series: "",
       stem: layer ?? "",
       heightUm: heightUm === undefined ? undefined : Number(heightUm),
+      time: timeIn(posix.basename(path)),
     };
   };
 }

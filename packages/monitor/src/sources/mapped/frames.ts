@@ -1,32 +1,19 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  compareMoments,
-  decodeFrame,
-  type EncodedFrame,
-  type GreyImage,
-  InputError,
-  type Moment,
-  type Phase,
-} from "@bedtwin/scene";
+import { compareMoments, type Moment, type Phase } from "@bedtwin/scene";
 import { changedMsOf, folderSource, listImages } from "../folder/listing.ts";
 import { compilePattern } from "../folder/pattern.ts";
+import { decodeOrExplain, fileFrame, type ReadFrame } from "../frame-file.ts";
 import type { DueFrames } from "./due-frames.ts";
 import type { MappedMachine } from "./machine.ts";
 import { type NodeFrames, type NodeMap, phasesOf } from "./node-map.ts";
-
-/** A frame with its pixels, or else the reason that it has none. */
-export interface FetchedFrame {
-  picture: EncodedFrame & { image?: GreyImage };
-  fault?: string;
-}
 
 /** Fetches a moment's picture. Undefined means that it has not come yet, and "gone" that it never will. */
 export type FrameFetcher = (
   machine: MappedMachine,
   moment: Moment,
   agenda: DueFrames,
-) => Promise<FetchedFrame | "gone" | undefined>;
+) => Promise<ReadFrame | "gone" | undefined>;
 
 export function framesOf({ frames, countsFrom, phase }: NodeMap): FrameFetcher {
   if ("node" in frames) return nodeFrames(frames);
@@ -45,12 +32,12 @@ function nodeFrames({ node, format, width = 0, height = 0 }: NodeFrames): FrameF
     if (!ArrayBuffer.isView(value)) throw machine.nodes.mistake("frames.node", `holds no bytes in ${node}`);
     if (value.byteLength === 0) return undefined;
     const data = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-    if (!format) return decoded(fileOf(data));
+    if (!format) return decodeOrExplain(fileFrame(data));
     const size = {
       width: Number(values["frames.width"] ?? width),
       height: Number(values["frames.height"] ?? height),
     };
-    return decoded({ format, ...size, data });
+    return decodeOrExplain({ format, ...size, data });
   };
 }
 
@@ -72,7 +59,7 @@ function folderFrames(folder: string, pattern: string, layerOffset: number, phas
       for (const file of newestFirst()) {
         const order = compareMoments(file, { ...moment, attempt: 1 });
         if (order < 0 || compareMoments(file, later ?? latest) > 0) break;
-        if (order === 0) return await decoded(fileOf(await readFile(join(folder, file.name))));
+        if (order === 0) return await decodeOrExplain(fileFrame(await readFile(join(folder, file.name))));
         later = file;
       }
     } catch (error) {
@@ -82,18 +69,4 @@ function folderFrames(folder: string, pattern: string, layerOffset: number, phas
     }
     return later && "gone";
   };
-}
-
-function fileOf(data: Uint8Array): EncodedFrame {
-  return { format: data[0] === 0x89 ? "png" : data[0] === 0xff ? "jpeg" : "tiff", width: 0, height: 0, data };
-}
-
-async function decoded(frame: EncodedFrame): Promise<FetchedFrame> {
-  try {
-    const image = await decodeFrame(frame);
-    return { picture: { ...frame, width: image.width, height: image.height, image } };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { picture: frame, fault: error.message };
-  }
 }

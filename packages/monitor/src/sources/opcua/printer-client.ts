@@ -85,7 +85,7 @@ export class PrinterClient {
       name: job.Name,
       machine: job.Machine,
       grid: { width: job.GridWidth, height: job.GridHeight, mmPerPx: job.MmPerPx },
-      layerUm: job.LayerUm,
+      layerUm: job.LayerUm || null,
       layerCount: job.LayerCount,
       recoatDirection: z.enum([...DIRECTIONS, "x", "y"]).parse(job.RecoatDirection),
       calibration: calibrationSchema.parse({
