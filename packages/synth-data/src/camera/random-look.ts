@@ -8,7 +8,11 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
   const melt = randomMelt(random, mmPerPx);
   const brightMetal = melt.brightness > 1.3;
   // Operators set the exposure so that bright metal is not all white.
-  const grey = random.chance(0.4) ? random.between(105, 145) : random.between(40, brightMetal ? 185 : 215);
+  const isWashedOut = melt.skinTones.length > 0 && random.chance(0.35);
+  const usualGrey = random.chance(0.4)
+    ? random.between(105, 145)
+    : random.between(40, brightMetal ? 185 : 215);
+  const grey = isWashedOut ? random.between(175, 215) : usualGrey;
   const sootShadows = randomSootShadows(random, mmPerPx);
   const noisy = random.chance(0.08);
   const staleLooksFresh = random.chance(0.16);
@@ -29,7 +33,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
       patches: [
         ...Array.from({ length: random.integer(0, 6) }, () => randomPatch(random, sideMm)),
         ...(random.chance(0.15) ? [reflectedBand(random, sideMm)] : []),
-        ...(random.chance(0.18) ? shadowOfHardware(random, sideMm) : []),
+        ...(random.chance(0.22) ? shadowOfHardware(random, sideMm) : []),
         ...(random.chance(0.25) ? [dimSide(random, sideMm)] : []),
       ],
     },
@@ -137,6 +141,7 @@ function randomChamber(random: Random, sideMm: number): Look["chamber"] {
     "rounded",
     "rounded",
     "round",
+    "round",
     "circled",
   ]);
   const cornerMm = sideMm * ({ rounded: random.logBetween(0.05, 0.3), round: 0.5 }[shape] ?? 0);
@@ -188,7 +193,14 @@ function shadowOfHardware(random: Random, sideMm: number): LightPatch[] {
   const [gain, edgeMm] = [1 - random.logBetween(0.03, 0.14), sideMm * random.logBetween(0.004, 0.03)];
   const y = sideMm * random.next();
   let x = sideMm * random.between(-0.1, 0.6);
-  return Array.from({ length: random.integer(2, 6) }, (): LightPatch => {
+  // Two of them may leave a thin line of light between them.
+  const [widthMm, gapMm] = [sideMm * random.between(0.3, 1), sideMm * random.between(0.012, 0.035)];
+  const pair = [-1, 1].map((side): LightPatch => {
+    const depthMm = sideMm * random.between(0.3, 1);
+    const at: Point = [x + widthMm / 2, y + (side * (depthMm + gapMm)) / 2];
+    return { shape: "box", at, sizeMm: [widthMm, depthMm], gain, edgeMm: 0 };
+  });
+  const boxes = Array.from({ length: random.integer(2, 6) }, (): LightPatch => {
     const sizeMm: Point = [sideMm * random.logBetween(0.05, 0.6), sideMm * random.logBetween(0.12, 1.5)];
     x += sizeMm[0] * random.between(0, 0.6);
     return {
@@ -199,6 +211,7 @@ function shadowOfHardware(random: Random, sideMm: number): LightPatch[] {
       edgeMm,
     };
   });
+  return random.chance(0.45) ? [...pair, ...boxes.slice(0, 3)] : boxes;
 }
 
 /** One side of the bed that the lamp hardly reaches. */

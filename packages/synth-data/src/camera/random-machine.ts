@@ -1,9 +1,13 @@
 import { type Calibration, DIRECTIONS, type Machine, machineSchema } from "@bedtwin/scene";
 import type { Random } from "../random.ts";
 import { plainLook, randomLook } from "./random-look.ts";
+import { withWallsInView } from "./random-walls.ts";
 
 /** A look's textures are drawn for pixels no larger than this, or they would be coarser than any real ones. */
 const COARSEST_DETAIL_MM = 0.8;
+
+/** The share of cameras of each view that catch a thin wedge of wall. */
+const WALLS_IN_VIEW = { overhead: 0, askew: 0.3, edge: 0.35, oblique: 0 };
 
 export interface RandomMachineOptions {
   /** The bed is a square of this many pixels. */
@@ -28,14 +32,19 @@ export function randomMachine(random: Random, options: RandomMachineOptions): Ma
   const mmPerPx = Math.max(drawn, leastMm / gridPx);
   const sideMm = gridPx * mmPerPx;
   const detailMm = Math.min(mmPerPx, COARSEST_DETAIL_MM);
+  const usual = plain ? plainLook(random, detailMm) : randomLook(random, sideMm, detailMm);
+  const { camera, look } =
+    !plain && random.chance(WALLS_IN_VIEW[view])
+      ? withWallsInView(random, usual, gridPx, sideMm)
+      : { camera: randomCalibration(random, gridPx, view), look: usual };
   return machineSchema.parse({
     name: "random",
     bedMm: [sideMm, sideMm, 1000],
     gridPx,
     recoater: { direction: random.pick(["+x", "-x"]), blade: random.chance(0.8) ? "soft" : "hard" },
     gasFlow: random.pick(DIRECTIONS),
-    camera: randomCalibration(random, gridPx, view),
-    look: plain ? plainLook(random, detailMm) : randomLook(random, sideMm, detailMm),
+    camera,
+    look,
   });
 }
 

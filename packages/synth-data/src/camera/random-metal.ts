@@ -7,9 +7,9 @@ export function randomMelt(random: Random, mmPerPx: number): Look["melt"] {
   const dark = (): number => random.between(0.2, 0.8) / melt.brightness;
   const bright = (): number => random.between(1.15, 2) / melt.brightness;
   const draw = random.next();
-  if (draw < 0.47) return melt;
+  if (draw < 0.44) return melt;
   if (draw < 0.55) {
-    const white = random.between(2.5, 5) / melt.brightness;
+    const white = random.between(1.6, 5) / melt.brightness;
     const skinMm = mmPerPx * random.between(1.2, 4);
     return { ...melt, tones: [white, white, dark()], skinTones: [dark(), white], skinMm };
   }

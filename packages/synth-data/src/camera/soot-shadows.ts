@@ -69,7 +69,7 @@ export function addSootShadows(
   const thickest = cells.values.reduce((most, soot, at) => (coverage[at] ? most : Math.max(most, soot)), 0.1);
   const gain = (darkening * random.between(0.8, 1.2)) / thickest;
   // Fresh soot lies in grains, which the next layer smooths over.
-  const graininess = phase === "recoat" ? 0.06 : 0.16;
+  const graininess = new Random(seed, "soot-grain").between(0.08, 0.45) * (phase === "recoat" ? 0.35 : 1);
   const covered = paintSpans(metal, new Uint8Array(material.length), grid.width, 1);
   const { values } = reflectance;
   for (let row = 0; row < grid.height; row++) {

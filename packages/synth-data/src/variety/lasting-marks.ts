@@ -5,7 +5,7 @@ import type { Random } from "../random.ts";
 
 /** Marks that a sound machine shows in every frame. They are drawn from `lasting`, and their grain from `passing`. */
 export function addLastingMarks(image: GreyImage, lasting: Random, passing: Random): void {
-  if (lasting.chance(0.16)) addSootField(image, lasting, passing);
+  if (lasting.chance(0.22)) addSootField(image, lasting, passing);
   if (lasting.chance(0.25)) addEdgeBands(image, lasting);
   if (lasting.chance(0.1)) addSensorPattern(image, lasting);
 }
@@ -14,14 +14,14 @@ export function addLastingMarks(image: GreyImage, lasting: Random, passing: Rand
 function addSootField({ width, height, data }: GreyImage, random: Random, passing: Random): void {
   const [x, y] = [width * random.between(-0.2, 1.2), height * random.between(-0.2, 1.2)];
   const [reachX, reachY] = [0, 1].map(() => Math.max(100, width * random.logBetween(0.35, 1.6)));
-  const [darkening, coarseness] = [random.between(0.1, 0.5), random.logBetween(0.02, 0.11)];
-  const [uneven, grain] = [new Pattern(8, random), new Pattern(random.between(0.5, 1.4), passing)];
+  const [darkening, coarseness] = [random.between(0.1, 0.55), random.between(0.03, 0.16)];
+  const [uneven, grain] = [new Pattern(8, random), new Pattern(random.between(0.5, 1.6), passing)];
   for (let row = 0, at = 0; row < height; row++) {
     const [unevenRow, grainRow, down] = [uneven.row(row >> 2), grain.row(row), ((row - y) / reachY) ** 2];
     for (let column = 0; column < width; column++, at++) {
       const inside = 1 - down - ((column - x) / reachX) ** 2;
       if (inside <= 0) continue;
-      const soot = inside * inside * (1 + 0.08 * texel(unevenRow, column >> 2));
+      const soot = ease(1.25 * inside) * (1 + 0.08 * texel(unevenRow, column >> 2));
       const gain = (1 - darkening * soot) * (1 + coarseness * soot * texel(grainRow, column));
       data[at] = Math.max(0, Math.min(255, data[at] * gain + 0.5));
     }

@@ -59,21 +59,21 @@ export function forEachSidePixel(
   });
 }
 
-function sideOf({ brightness, ledges, round }: Look["chamber"], random: Random): Side {
+function sideOf({ brightness, ledges, round, hardware }: Look["chamber"], random: Random): Side {
   const [level, shine, rough, holes] = [0, 1, 2, 3].map(() => new Float32Array(STEPS));
   let spilt = ledges > 0 && !round ? random.integer(0, ledges) : 0;
   let line = 0;
   for (let at = 0; at < STEPS; spilt--) {
     const powder = spilt > 0;
-    // A round bed is sunk in a wide, bright floor.
-    const floor = round && at === 0;
+    // A round bed is sunk in a wide, bright floor, and so are some others.
+    const floor = at === 0 && (round || (hardware > 0 && !powder && random.chance(0.5)));
     const widthMm = powder ? random.logBetween(0.6, 7) : random.logBetween(floor ? 25 : 1.5, floor ? 90 : 45);
     const end = Math.min(STEPS, at + Math.round(widthMm / STEP_MM));
     const steel =
       !floor && random.chance(0.4) ? random.logBetween(0.1, 0.8) : random.between(floor ? 1.4 : 0.8, 2.4);
     const start = powder ? random.between(0.72, 1.14) : brightness * steel;
     const slope = (random.between(-1, 1) * (powder ? 0.1 : 0.35)) / (end - at);
-    const brushing = powder || floor ? 0.01 : random.logBetween(0.005, 0.12);
+    const brushing = powder ? 0.01 : floor ? random.logBetween(0.005, 0.04) : random.logBetween(0.005, 0.12);
     shine.fill(powder ? 0.02 : random.logBetween(0.02, floor ? 0.1 : 0.45), at, end);
     rough.fill(random.logBetween(0.005, powder || floor ? 0.05 : 0.15), at, end);
     if (!powder && widthMm < 20 && random.chance(0.15)) holes.fill(1 / random.between(2.5, 6), at, end);
