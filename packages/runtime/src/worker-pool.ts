@@ -24,6 +24,10 @@ export function defaultWorkers(): number {
 /**
  * Processes that run the file `entry`, which calls `serveCalls`; each starts when it is first needed. They are not
  * threads, because ONNX Runtime crashes when a second thread loads it.
+ *
+ * tinypool 2.2's child-process mode cannot stand in. It pipes a worker's stdout into ours, which would spoil `--json`,
+ * and ends workers by a signal, so that no exit handler stops the monitors that they started. It retries no call whose
+ * worker died, and a call costs no less (88 µs of the parent's time, against 72).
  */
 export class WorkerPool<Setup, Input, Result> {
   readonly size: number;

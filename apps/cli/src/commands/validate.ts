@@ -5,6 +5,7 @@ import { Command, Option } from "commander";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JobFlags, runJobCommand, withJobFlags } from "../job-flags.ts";
+import { timeoutOption } from "../monitor-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { judgeChoiceOf, type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
 
@@ -40,12 +41,7 @@ export function validate(): Command {
       "replace the campaign's seed",
       numberIn({ min: 0, max: Number.MAX_SAFE_INTEGER, whole: true }),
     )
-    .option(
-      "--timeout <seconds>",
-      "fail a monitor that gives no verdict for this long",
-      numberIn({ min: 0.1, max: 3600 }),
-      30,
-    )
+    .addOption(timeoutOption())
     .addOption(
       new Option(
         "--search <seconds>",

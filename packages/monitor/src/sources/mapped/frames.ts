@@ -22,11 +22,11 @@ export function framesOf({ frames, countsFrom, phase }: NodeMap): FrameFetcher {
 
 function nodeFrames({ node, format, width = 0, height = 0 }: NodeFrames): FrameFetcher {
   const idOf = (side: string | number): string | undefined => (typeof side === "string" ? side : undefined);
-  const ids = { "frames.node": node, "frames.width": idOf(width), "frames.height": idOf(height) };
+  const ids = { "frames.width": idOf(width), "frames.height": idOf(height) };
   return async (machine, moment, agenda) => {
     if (!agenda.isPresent(moment)) return "gone";
-    const values = await machine.nodes.read(ids);
-    const [after, value] = [await machine.read(), values["frames.node"]];
+    const value = await machine.nodes.readLarge("frames.node", node);
+    const [values, after] = await Promise.all([machine.nodes.read(ids), machine.read()]);
     // If the machine went on while the picture travelled, nobody can tell which moment it shows.
     if (!value || after?.layer !== moment.layer || after.phase !== moment.phase) return undefined;
     if (!ArrayBuffer.isView(value)) throw machine.nodes.mistake("frames.node", `holds no bytes in ${node}`);

@@ -38,7 +38,7 @@ export class MappedMachine {
     return connect(address, access, async (connection) => {
       const { Nodes } = await import("./nodes.ts");
       const machine = new MappedMachine(connection, new Nodes(connection, map.namespace), map);
-      if ("node" in map.frames) await machine.nodes.read({ "frames.node": map.frames.node });
+      if ("node" in map.frames) await machine.nodes.readLarge("frames.node", map.frames.node);
       for (const [signal, steps] of Object.entries(map.verdict)) {
         const commands = listOf(steps).map((step) => machine.nodes.command(`verdict.${signal}`, step));
         machine.#commands.set(signal, await Promise.all(commands));

@@ -1,3 +1,4 @@
+import { allowLargeValues } from "@bedtwin/protocol";
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import {
   AttributeIds,
@@ -5,12 +6,14 @@ import {
   coerceNodeId,
   DataType,
   findBasicDataType,
+  type ReadValueIdOptions,
   type StatusCode,
   Variant,
   VariantArrayType,
 } from "node-opcua-client";
 import type { OpcUaConnection } from "../opcua/connection.ts";
 import { type Scalar, splitNodeId, type Step } from "./node-map.ts";
+import { readInRanges } from "./read-in-ranges.ts";
 
 /** A step of a verdict, ready to be taken. `fill` replaces the placeholders among its values. */
 export type NodeCommand = (fill: (value: Scalar) => Scalar) => Promise<StatusCode>;
@@ -26,6 +29,7 @@ export class Nodes {
   constructor(connection: OpcUaConnection, namespace?: string) {
     this.#connection = connection;
     this.#namespace = namespace;
+    allowLargeValues();
   }
 
   /** In one request. A value whose status is not good is undefined. */
@@ -34,16 +38,42 @@ export class Nodes {
     attributeId = AttributeIds.Value,
   ): Promise<Partial<Record<Field, unknown>>> {
     const given = Object.entries<string | undefined>(ids).filter(([, id]) => id) as [string, string][];
+    if (given.length === 0) return {};
     const nodes = given.map(([field, id]) => ({ nodeId: this.#resolve(field, id), attributeId }));
     const values = await this.#connection.ask((session) => session.read(nodes));
     const entries = given.map(([field, id], at) => {
       const { statusCode, value } = values[at];
-      if (statusCode.name.startsWith("BadNodeId")) throw this.mistake(field, `has no node ${id}`);
-      if (/^Bad(AttributeIdInvalid|NotReadable|UserAccessDenied)/.test(statusCode.name))
-        throw this.mistake(field, `answers ${statusCode.name} for ${id}`);
+      this.#check(field, id, statusCode);
       return [field, statusCode.isGoodish() ? plain(value) : undefined];
     });
     return Object.fromEntries(entries);
+  }
+
+  /** The same for one value that may not fit in a message, such as a frame. */
+  readLarge(field: string, id: string): Promise<unknown> {
+    const nodeId = this.#resolve(field, id);
+    const tooLarge = (cause: string): BedtwinError =>
+      this.mistake(
+        field,
+        `cannot send ${id}, which is too large (${cause}). Let it serve index ranges or larger messages, or write frames to a folder`,
+      );
+    return readInRanges(async (range) => {
+      const item = {
+        nodeId,
+        attributeId: AttributeIds.Value,
+        indexRange: range?.join(":"),
+      } as ReadValueIdOptions;
+      const { statusCode, value } = await this.#connection
+        .ask((session) => session.read(item))
+        .catch((error: Error) => {
+          // node-opcua gives a refusal's status code only within its message.
+          const [cause] =
+            /Bad\w*(TooLarge|LimitsExceeded)|max [\w ]+ exceeded/.exec(String(error.cause)) ?? [];
+          throw cause ? tooLarge(cause) : error;
+        });
+      this.#check(field, id, statusCode);
+      return { statusCode, value: value.value };
+    }, tooLarge);
   }
 
   /** Checks all that can be checked beforehand, so that a mistake does not first show when a pause is due. */
@@ -93,6 +123,12 @@ export class Nodes {
   mistake(field: string, problem: string): BedtwinError {
     const { address } = this.#connection;
     return new InputError("bad-node-map", `${address} ${problem}. Check ${field} in the node map.`);
+  }
+
+  #check(field: string, id: string, { name }: StatusCode): void {
+    if (name.startsWith("BadNodeId")) throw this.mistake(field, `has no node ${id}`);
+    if (/^Bad(AttributeIdInvalid|NotReadable|UserAccessDenied)/.test(name))
+      throw this.mistake(field, `answers ${name} for ${id}`);
   }
 
   async #holderOf(field: string, id: string): Promise<string> {
