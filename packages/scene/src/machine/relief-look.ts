@@ -3,6 +3,7 @@ import { between } from "./between.ts";
 
 /** How the walls and floor of a pit look: the powder's cohesion shapes them, and the lamps pick the shapes out. */
 export const pitLookSchema = z.strictObject({
+  brightness: between(0.3, 1.5, 0.97, "Brightness of the powder in a pit, where it lies level"),
   directLight: between(0, 1, 0.3, "Share of the light that comes straight from the lamps, and casts shadows"),
   wallShade: between(0, 0.9, 0.06, "Darkening of a wall, whichever way it faces"),
   depthShade: between(0, 0.95, 0.05, "Darkening of a deep floor"),
@@ -18,6 +19,6 @@ export const pitLookSchema = z.strictObject({
 export const lipLookSchema = z.strictObject({
   widthMm: between(0, 10, 0.9, "Width of the bare lip along a lifted edge"),
   brightness: between(0.05, 4, 0.5, "Typical brightness of that lip"),
-  glints: between(0, 1, 0.2, "Share of it that mirrors the lamp"),
+  glints: between(0.0001, 0.9, 0.12, "Share of it that mirrors the lamp"),
   faceDust: between(0, 1, 0.5, "Share of the face behind the lip that powder still hides"),
 });

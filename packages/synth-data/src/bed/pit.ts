@@ -73,7 +73,7 @@ function outline(lanes: Lanes, { reach, lane: worst, halfWidth }: PitExtent, ran
   const scallopDepthPx = random.chance(0.45) ? scallopPx * random.logBetween(0.2, 1.6) : 0;
   const phase = random.between(0, Math.PI);
   const [wavy, ragged] = [new Undulation(40, random), new Undulation(5, random)];
-  const [wavyPx, raggedPx] = [random.logBetween(0.2, 4), random.logBetween(0.1, 1.5)];
+  const [wavyPx, raggedPx] = [random.logBetween(0.2, 4), random.logBetween(0.1, 2)];
   const mostStray = Math.ceil(2.3 * (wavyPx + raggedPx));
   // The powder that earlier strokes heaped at the far end can close a narrow pit.
   const isClosed = halfWidth < count && random.chance(0.35);
@@ -105,7 +105,7 @@ function outline(lanes: Lanes, { reach, lane: worst, halfWidth }: PitExtent, ran
 
 /** How far each pixel lies down a wall, in pixels. A stroke that once reached further has left a bench in it. */
 function terraced(distances: Float32Array, width: number, wallPx: number, random: Random): Float32Array {
-  const benches = Array.from({ length: random.pick([0, 0, 1, 2, 3, 4]) }, () => ({
+  const benches = Array.from({ length: random.pick([0, 0, 0, 1, 2, 3, 3, 4]) }, () => ({
     downPx: wallPx * random.between(0.1, 0.9),
     widthPx: random.logBetween(2.5, 14),
     wander: new Undulation(20, random),

@@ -2,6 +2,7 @@ import type { Look } from "@bedtwin/scene";
 import { PIT_UM } from "../bed/pit.ts";
 import { Material, type Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
+import { CLOD_TILE_PX, clodTile } from "./clods.ts";
 import type { Beam } from "./lighting.ts";
 import { larger, smaller, toShare } from "./materials/shading.ts";
 import type { Reflectance } from "./reflectance.ts";
@@ -22,22 +23,26 @@ export class PitShader {
   readonly #look: Look["pit"];
   readonly #beam: Beam;
   readonly #slabs: Pattern;
-  readonly #clods: Pattern;
+  /** Large clods, and the small ones that lie on them. */
+  readonly #clods: Float32Array[];
+  /** A pit's brightness beside that of the stale powder as which it has been shaded. */
+  readonly #gain: number;
   readonly #flecks: Pattern;
   /** Heights with their cracks and clods, in pixels. */
   readonly #heights: Float32Array;
   /** How high the shadow reaches over each pixel, or else the pixel's own height. */
   readonly #shadows: Float32Array;
 
-  constructor(look: Look["pit"], beam: Beam, seed: number, surface: Surface) {
+  constructor({ pit: look, powder }: Look, beam: Beam, seed: number, surface: Surface) {
     // No powder arrives in a pit, so its texture is the same in every layer.
     const random = new Random(seed, "pit");
-    const radiusOf = (widthMm: number): number => widthMm / surface.grid.mmPerPx / CROSSING_RADII;
+    const { mmPerPx } = surface.grid;
     this.#surface = surface;
     this.#look = look;
     this.#beam = beam;
-    this.#slabs = new Pattern(radiusOf(look.crackMm), random);
-    this.#clods = new Pattern(radiusOf(look.crumbMm), random);
+    this.#slabs = new Pattern(look.crackMm / mmPerPx / CROSSING_RADII, random);
+    this.#clods = [1, 0.3].map((share) => clodTile((share * look.crumbMm) / mmPerPx));
+    this.#gain = look.brightness / powder.stale;
     this.#flecks = new Pattern(0.7, random);
     this.#heights = new Float32Array(surface.heightUm.length);
     this.#shadows = new Float32Array(surface.heightUm.length);
@@ -57,12 +62,14 @@ export class PitShader {
   /** The size of smooth noise is a field of rounded lumps with sharp creases between them. */
   #roughen(row: number, start: number, end: number): void {
     const { heightUm, material, grid } = this.#surface;
-    const { cracks, crackMm, crumbs, crumbMm } = this.#look;
+    const { cracks, crackMm, crumbs } = this.#look;
     const heights = this.#heights;
     const perUm = 1 / (1000 * grid.mmPerPx);
     const slabPx = (cracks * smaller(36, crackMm / grid.mmPerPx)) / 3;
-    const clodPx = (crumbs * smaller(36, crumbMm / grid.mmPerPx)) / 3;
-    const [slabs, clods, grit] = [this.#slabs.row(row), this.#clods.row(row), this.#flecks.row(row)];
+    const [large, small] = this.#clods;
+    const wrap = CLOD_TILE_PX - 1;
+    const tileRow = (row & wrap) * CLOD_TILE_PX;
+    const [slabs, grit] = [this.#slabs.row(row), this.#flecks.row(row)];
     const first = row * grid.width;
     const [up, down] = [row > 1 ? 2 * grid.width : 0, row < grid.height - 2 ? 2 * grid.width : 0];
     for (let column = start | 0; column < end; column++) {
@@ -71,10 +78,10 @@ export class PitShader {
       const across = heightUm[at + (column < grid.width - 2 ? 2 : 0)] - heightUm[at - (column > 1 ? 2 : 0)];
       const along = heightUm[at + down] - heightUm[at - up];
       const onWall = smaller(1, 0.03 + 0.65 * perUm * Math.sqrt(across * across + along * along));
-      const clod = 0.6 * Math.abs(texel(clods, column)) + 0.4 * Math.abs(texel(clods, column + 101));
-      const lumps =
-        slabPx * Math.abs(texel(slabs, column)) + clodPx * clod + 0.5 * crumbs * texel(grit, column);
-      const rough = (lumps - 0.8 * (slabPx + clodPx)) * onWall * smaller(1, -height / (2 + slabPx + clodPx));
+      const inTile = tileRow + (column & wrap);
+      const clods = crumbs * (large[inTile] + 0.7 * small[inTile] + 0.25 * texel(grit, column));
+      const slab = slabPx * (Math.abs(texel(slabs, column)) - 0.8) * smaller(1, -height / (2 + slabPx));
+      const rough = (slab + clods * smaller(1, -height)) * onWall;
       heights[at] = material[at] === Material.stale ? smaller(0, height + rough) : height;
     }
   }
@@ -98,7 +105,8 @@ export class PitShader {
   }
 
   #shade(values: Uint8Array, row: number, start: number, end: number): void {
-    const { heightUm, grid } = this.#surface;
+    const { heightUm, material, grid } = this.#surface;
+    const gain = +this.#gain;
     const { directLight, wallShade, depthShade, creases, floorFlecks } = this.#look;
     const [heights, shadows] = [this.#heights, this.#shadows];
     const [lampX, lampY] = [this.#beam.x * this.#beam.reach, this.#beam.y * this.#beam.reach];
@@ -120,9 +128,10 @@ export class PitShader {
       const hollow = larger(0, left + right + heights[at - up] + heights[at + down] - 4 * here - 0.04);
       const depthUm = larger(0, -heightUm[at]);
       const brightness =
+        (material[at] === Material.stale ? gain : 1) *
         (1 - directLight + directLight * lit) *
         (1 - wallShade * onWall) *
-        (1 - (depthShade * depthUm) / (depthUm + 1500)) *
+        (1 - (depthShade * (1 - 0.8 * onWall) * depthUm) / (depthUm + 1500)) *
         (1 - (creases * hollow) / (hollow + 0.3)) *
         (1 + floorFlecks * (1 - onWall) * smaller(0.7, texel(flecks, column)));
       const share = smaller(1, larger(0, depthUm - PIT_UM) / (FULL_DEPTH_UM - PIT_UM) + 4 * onWall);

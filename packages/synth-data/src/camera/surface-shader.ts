@@ -86,7 +86,7 @@ export class SurfaceShader {
       store(reflectance.values, row * surface.grid.width, start, end);
     }
     if (hasRelief(hollows, surface))
-      new PitShader(look.pit, this.#beam, this.#seed, surface).paint(reflectance, hollows);
+      new PitShader(look, this.#beam, this.#seed, surface).paint(reflectance, hollows);
     this.#castShadows(reflectance, standing);
     this.#paintSpecks(reflectance);
     if (this.#glow.chance(look.light.laserGlow)) paintLaserGlow(reflectance, surface, this.#glow);

@@ -46,7 +46,7 @@ export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
   return faults;
 }
 
-/** Single lines, wide soft bands, and the bundles of fine lines that a worn blade draws. */
+/** Faint hairlines, single lines, wide soft bands, and the bundles of fine lines that a worn blade draws. */
 function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {
   const [strokeMm, bladeMm] = extentsOf(machine);
   const stretch = random.chance(0.3)
@@ -63,7 +63,8 @@ function streaks(random: Random, { grid, machine }: Plan, layer: number): FaultS
   return times(random.integer(1, 4), () => {
     const atMm = bladeMm * random.between(0.06, 0.94);
     const draw = random.next();
-    if (draw < 0.5) {
+    if (draw < 0.18) return [streak(atMm, random.between(1.5, 3.2), random.logBetween(6, 25))];
+    if (draw < 0.55) {
       return [
         streak(atMm, random.logBetween(1.8, 12), random.pick([1, 1, -0.4]) * random.logBetween(15, 130)),
       ];
@@ -127,7 +128,7 @@ function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSp
     const sizeMm = grid.mmPerPx * (strip ? random.between(2.5, 8) : random.logBetween(2.6, 32));
     let [x, y, heading] = [widthMm * random.next(), depthMm * random.next(), random.between(0, 2 * Math.PI)];
     const count = strip ? random.integer(5, 26) : random.pick([1, 1, 1, 3]);
-    const curl = 0.1 * random.normal();
+    const curl = (random.pick([-1, 1]) * random.between(1, 3.2)) / count;
     return times(count, (link) => {
       const taper = strip
         ? 0.35 + 0.65 * Math.sin((Math.PI * (link + 0.5)) / count)
@@ -142,7 +143,8 @@ function debris(random: Random, { grid, machine }: Plan, layer: number): FaultSp
 
 /** Edges that lift in the layer before, so as to stand through this layer's powder. */
 function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[] {
-  const isLip = random.chance(0.45);
+  if (random.chance(0.35)) return parts.flatMap(({ id }) => liftedEnds(random, grid.mmPerPx, id, layer));
+  const isLip = random.chance(0.35);
   return parts
     .filter((_, index) => index === 0 || random.chance(0.6))
     .map(({ id }, index) => ({
@@ -153,6 +155,18 @@ function lift(random: Random, { grid, parts }: Plan, layer: number): FaultSpec[]
       towardsDeg: random.chance(0.4) ? 90 * random.integer(0, 3) : random.between(0, 360),
       sizeMm: grid.mmPerPx * (isLip ? random.between(5, 18) : random.logBetween(6, index === 0 ? 130 : 70)),
     }));
+}
+
+/** Both ends of a part peel, and show as two thin lips across the stroke. */
+function liftedEnds(random: Random, mmPerPx: number, part: number, layer: number): FaultSpec[] {
+  return [0, 180].map((towardsDeg) => ({
+    kind: "warp",
+    layer: layer - 1,
+    part,
+    umPerLayer: random.between(85, 140),
+    towardsDeg,
+    sizeMm: mmPerPx * random.between(5, 10),
+  }));
 }
 
 function scars(random: Random, { grid, machine }: Plan, layer: number): FaultSpec[] {

@@ -12,7 +12,8 @@ export function shadeRaised(shading: Shading, row: number, start: number, end: n
   const { heightUm, grid } = shading.surface;
   const { raised, lip } = shading.look;
   const lipPx = lip.widthMm / grid.mmPerPx;
-  const glintsFrom = 1.7 * (1 - 2 * lip.glints);
+  // Gaussian noise passes this level in about the wanted share of pixels.
+  const glintsFrom = 0.59 * Math.log(1 / lip.glints - 1);
   findSlopes(shading, row, start, end);
   for (let column = start; column < end; column++) {
     const fine = shading.fine.at(column, row);
