@@ -28,7 +28,7 @@ export function randomLook(random: Random, sideMm: number, mmPerPx: number): Loo
         },
       ],
       framePerLamp: false,
-      laserGlow: random.chance(0.15) ? 0.5 : 0.02,
+      laserGlow: random.chance(0.2) ? 0.7 : 0.02,
       vignette: random.logBetween(0.01, 0.35),
       patches: [
         ...Array.from({ length: random.integer(0, 6) }, () => randomPatch(random, sideMm)),

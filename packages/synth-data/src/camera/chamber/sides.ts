@@ -1,6 +1,7 @@
 import type { Look } from "@bedtwin/scene";
 import { Random } from "../../random.ts";
 import { Pattern } from "../texture.ts";
+import { bermAndRail, floor, ledge, smoothWall, steel } from "./bands.ts";
 import { type ChamberView, forEachPixelBeyondPowder } from "./powder-edge.ts";
 
 /** A side's bands are tabled in steps of this, out to {@link STEPS} of them. The last goes on for ever. */
@@ -16,6 +17,8 @@ interface Side {
   rough: Float32Array;
   /** Holes for each millimetre in a gas inlet, or 0. */
   holes: Float32Array;
+  /** How many times as long as wide those holes are. */
+  holeAspect: number;
   raggedMm: number;
   /** Contrast of the crumbs along the powder's edge. */
   crumbs: number;
@@ -54,39 +57,44 @@ export function forEachSidePixel(
       gain *= 1 + side.crumbs * (Math.max(-1.5, 1.6 * lit) - 0.5);
     }
     const holes = 2 * Math.PI * side.holes[step];
-    if (holes > 0) gain *= 0.7 + 0.9 * Math.sin(holes * alongMm) * Math.sin(1.4 * holes * outMm);
+    if (holes > 0) gain *= 0.7 + 0.9 * Math.sin(holes * alongMm) * Math.sin(side.holeAspect * holes * outMm);
     visit(column, row, side.level[step] * Math.max(0.1, gain));
   });
 }
 
-function sideOf({ brightness, ledges, round, hardware }: Look["chamber"], random: Random): Side {
+function sideOf(chamber: Look["chamber"], random: Random): Side {
   const [level, shine, rough, holes] = [0, 1, 2, 3].map(() => new Float32Array(STEPS));
-  let spilt = ledges > 0 && !round ? random.integer(0, ledges) : 0;
+  const draw = chamber.hardware > 0 && !chamber.round ? random.next() : 1;
+  const isWall = draw < 0.15;
+  const nearest = isWall ? [smoothWall(random)] : draw < 0.6 ? bermAndRail(random) : [];
+  let spilt = chamber.ledges > 0 && !chamber.round && draw >= 0.6 ? random.integer(0, chamber.ledges) : 0;
   let line = 0;
   for (let at = 0; at < STEPS; spilt--) {
-    const powder = spilt > 0;
     // A round bed is sunk in a wide, bright floor, and so are some others.
-    const floor = at === 0 && (round || (hardware > 0 && !powder && random.chance(0.5)));
-    const widthMm = powder ? random.logBetween(0.6, 7) : random.logBetween(floor ? 25 : 1.5, floor ? 90 : 45);
-    const end = Math.min(STEPS, at + Math.round(widthMm / STEP_MM));
-    const steel =
-      !floor && random.chance(0.4) ? random.logBetween(0.1, 0.8) : random.between(floor ? 1.4 : 0.8, 2.4);
-    const start = powder ? random.between(0.72, 1.14) : brightness * steel;
-    const slope = (random.between(-1, 1) * (powder ? 0.1 : 0.35)) / (end - at);
-    const brushing = powder ? 0.01 : floor ? random.logBetween(0.005, 0.04) : random.logBetween(0.005, 0.12);
-    shine.fill(powder ? 0.02 : random.logBetween(0.02, floor ? 0.1 : 0.45), at, end);
-    rough.fill(random.logBetween(0.005, powder || floor ? 0.05 : 0.15), at, end);
-    if (!powder && widthMm < 20 && random.chance(0.15)) holes.fill(1 / random.between(2.5, 6), at, end);
+    const isFloor = at === 0 && (chamber.round || (draw < 0.75 && spilt <= 0));
+    const band = nearest.shift() ?? (spilt > 0 ? ledge : isFloor ? floor : steel)(random, chamber.brightness);
+    const end = Math.min(STEPS, at + Math.round(band.widthMm / STEP_MM));
+    shine.fill(band.shine, at, end);
+    rough.fill(band.rough, at, end);
+    holes.fill(band.holes ?? 0, at, end);
     for (const first = at; at < end; at++) {
       line = 0.7 * line + 1.2 * random.between(-1, 1);
-      level[at] = start * (1 + slope * (at - first) + brushing * line);
+      level[at] = band.level * (1 + (band.slope * (at - first)) / (end - first) + band.brushing * line);
     }
   }
   // No lens shows a perfectly sharp edge.
-  const kept = random.between(0.45, 0.85);
+  const kept = isWall ? random.between(0.8, 0.97) : random.between(0.45, 0.85);
   for (let at = 0, before = 1; at < STEPS; at++) {
     level[at] = at === 0 ? 1 : (before = kept * before + (1 - kept) * level[at]);
   }
   const raggedMm = random.chance(0.35) ? random.logBetween(0.1, 1) : 0;
-  return { level, shine, rough, holes, raggedMm, crumbs: random.between(0.05, 0.4) };
+  return {
+    level,
+    shine,
+    rough,
+    holes,
+    raggedMm,
+    crumbs: random.between(0.05, 0.4),
+    holeAspect: random.between(1, 2.8),
+  };
 }
