@@ -72,7 +72,7 @@ export class Spreader {
     forEachRun(starved, width, (first, end) => {
       for (let index = first; index < end; index++) bed.heightUm[index] -= dropUm;
     });
-    const unfed = uniteSpans([starved, pits, this.#slump.settle(starved)]);
+    const unfed = uniteSpans([starved, pits, starved.length > 0 ? this.#slump.settle(starved) : NOTHING]);
     this.#uncover(unfed);
     paintSpans(shaped, this.#edgeUm, width, 0);
 

@@ -1,98 +1,101 @@
-import { NOTHING, radians, type Spans, SpanWriter } from "@bedtwin/scene";
+import { dilateSpans, radians, type Spans, SpanWriter, subtractSpans } from "@bedtwin/scene";
 import { Random } from "../random.ts";
 import type { Bed } from "./bed.ts";
 import { forEachRun } from "./masks.ts";
 import { Undulation } from "./undulation.ts";
 
-/** A wall of metal powder stands up to its angle of repose. It then slides, and stops at a lower angle. */
+/** A wall of metal powder stands up to its angle of repose. What slides comes to rest at a lower angle. */
 const REPOSE_DEG = 34;
-const SETTLED_DEG = 28;
+const RESTING_DEG = 30;
 
-/** Powder is not equally cohesive everywhere: in places it slides at a slope that is up to this share lower. */
-const WEAKNESS = 0.3;
+/** Powder is not equally cohesive everywhere: in places both slopes are up to this share lower. */
+const WEAKNESS = 0.2;
+const WEAK_PATCH_PX = 20;
 
 const ACROSS = [1, -1, 0, 0, 1, 1, -1, -1];
 const DOWN = [0, 0, 1, -1, 1, -1, 1, -1];
 
-/** Lets the walls of a hollow slide until they stand, losing no powder. */
+/** Lets the rim of a hollow slide until it stands, losing no powder. */
 export class Slump {
   readonly #bed: Bed;
-  readonly #seed: number;
-  /** 1 for a pixel that waits to be looked at. */
-  #waiting?: Uint8Array;
+  readonly #cohesion: Undulation;
+  /** How far each angle falls in one pixel. */
+  readonly #reposeUm: number;
+  readonly #restingUm: number;
+  /** For each pixel, the share of those slopes that it can hold; 0 until it is needed. */
+  #strengths?: Float32Array;
+  /** The neighbour that set the last answer of `#highestUm`. */
+  #downhill = 0;
 
   constructor(bed: Bed, seed: number) {
+    const fallUm = (deg: number): number => Math.tan(radians(deg)) * 1000 * bed.grid.mmPerPx;
     this.#bed = bed;
-    this.#seed = seed;
+    this.#cohesion = new Undulation(WEAK_PATCH_PX, new Random(seed, "cohesion"));
+    this.#reposeUm = fallUm(REPOSE_DEG);
+    this.#restingUm = fallUm(RESTING_DEG);
   }
 
-  /** Returns the pixels that lost powder. */
+  /** The inside of a hollow sinks evenly with the plate, so slides start at its rim. Returns the pixels that slid. */
   settle(hollow: Spans): Spans {
     const { heightUm, metalUm, planeUm, grid } = this.#bed;
-    const { width, height } = grid;
-    const [standsUm, settlesUm] = [REPOSE_DEG, SETTLED_DEG].map(
-      (deg) => Math.tan(radians(deg)) * 1000 * grid.mmPerPx,
-    );
-    const waiting = (this.#waiting ??= new Uint8Array(heightUm.length));
-    let queue: number[] = [];
-    const wake = (index: number): void => {
-      if (waiting[index] === 0) queue.push(index);
-      waiting[index] = 1;
-    };
-    const wakeAround = (index: number, aboveUm: number): void => {
-      for (let way = 0; way < ACROSS.length; way++) {
-        const next = index + ACROSS[way] + DOWN[way] * width;
-        if (heightUm[next] > aboveUm) wake(next);
-      }
-    };
-    const leastUm = (1 - WEAKNESS) * standsUm;
-    forEachRun(hollow, width, (first, end) => {
-      for (let index = first; index < end; index++) {
-        if (heightUm[index] < -leastUm) wakeAround(index, heightUm[index] + leastUm);
-      }
+    const waiting: number[] = [];
+    const rim = subtractSpans(dilateSpans(hollow, grid, 1), hollow);
+    forEachRun(dilateSpans(rim, grid, 1), grid.width, (first, end) => {
+      for (let index = first; index < end; index++) waiting.push(index);
     });
-    if (queue.length === 0) return NOTHING;
-
-    const cohesion = new Undulation(20, new Random(this.#seed, "cohesion"));
-    const givers = new Uint8Array(heightUm.length);
-    const rows = new Uint8Array(height);
-    while (queue.length > 0) {
-      const round = queue;
-      queue = [];
-      for (const index of round) {
-        waiting[index] = 0;
-        const row = (index / width) | 0;
-        const column = index - row * width;
-        const strength = 1 - WEAKNESS * Math.min(1, 0.6 * Math.abs(cohesion.at(column, row)));
-        let [steepestUm, lowest, run] = [standsUm * strength, -1, 1];
-        for (let way = 0; way < ACROSS.length; way++) {
-          const x = column + ACROSS[way];
-          const y = row + DOWN[way];
-          if (x < 0 || y < 0 || x >= width || y >= height) continue;
-          const length = way < 4 ? 1 : Math.SQRT2;
-          const fallUm = (heightUm[index] - heightUm[y * width + x]) / length;
-          if (fallUm <= steepestUm) continue;
-          steepestUm = fallUm;
-          lowest = y * width + x;
-          run = length;
-        }
-        const looseUm = heightUm[index] - (metalUm[index] - planeUm);
-        if (lowest < 0 || looseUm < 1) continue;
-        const movedUm = Math.min(looseUm, ((steepestUm - settlesUm * strength) * run) / 2);
-        heightUm[index] -= movedUm;
-        heightUm[lowest] += movedUm;
-        givers[index] = rows[row] = 1;
-        wake(index);
-        wake(lowest);
-        wakeAround(index, heightUm[index] + leastUm);
+    const slid: number[] = [];
+    for (const index of waiting) {
+      const looseUm = heightUm[index] - (metalUm[index] - planeUm);
+      if (looseUm < 1 || heightUm[index] <= this.#highestUm(index, this.#reposeUm)) continue;
+      const loadUm = Math.min(looseUm, (heightUm[index] - this.#highestUm(index, this.#restingUm)) / 2);
+      heightUm[index] -= loadUm;
+      this.#slide(this.#downhill, loadUm);
+      slid.push(index);
+      waiting.push(index);
+      for (let way = 0; way < ACROSS.length; way++) {
+        const next = index + ACROSS[way] + DOWN[way] * grid.width;
+        if (heightUm[next] > heightUm[index] + (1 - WEAKNESS) * this.#reposeUm) waiting.push(next);
       }
     }
     const writer = new SpanWriter();
-    rows.forEach((hasGiver, row) => {
-      for (let column = 0; hasGiver && column < width; column++) {
-        if (givers[row * width + column] === 1) writer.add(row, column, column + 1, 1);
-      }
-    });
+    for (const index of Int32Array.from(new Set(slid)).sort()) {
+      const column = index % grid.width;
+      writer.add((index - column) / grid.width, column, column + 1, 1);
+    }
     return writer.finish();
+  }
+
+  /** Carries powder downhill, leaving at each pixel as much as can rest there. */
+  #slide(from: number, loadUm: number): void {
+    const { heightUm } = this.#bed;
+    for (let index = from; loadUm > 0; index = this.#downhill) {
+      const roomUm = this.#highestUm(index, this.#restingUm) - heightUm[index];
+      if (roomUm <= 0) continue;
+      const leftUm = Math.min(loadUm, roomUm);
+      heightUm[index] += leftUm;
+      loadUm -= leftUm;
+    }
+  }
+
+  /** How high a pixel can stand above its neighbours, if it may fall by `fallUm` in one pixel. */
+  #highestUm(index: number, fallUm: number): number {
+    const { heightUm, grid } = this.#bed;
+    const { width, height } = grid;
+    const row = (index / width) | 0;
+    const column = index - row * width;
+    const strengths = (this.#strengths ??= new Float32Array(heightUm.length));
+    strengths[index] ||= 1 - WEAKNESS * Math.min(1, 0.6 * Math.abs(this.#cohesion.at(column, row)));
+    const straightUm = fallUm * strengths[index];
+    let highestUm = Infinity;
+    for (let way = 0; way < ACROSS.length; way++) {
+      const x = column + ACROSS[way];
+      const y = row + DOWN[way];
+      if (x < 0 || y < 0 || x >= width || y >= height) continue;
+      const limitUm = heightUm[y * width + x] + (way < 4 ? straightUm : straightUm * Math.SQRT2);
+      if (limitUm >= highestUm) continue;
+      highestUm = limitUm;
+      this.#downhill = y * width + x;
+    }
+    return highestUm;
   }
 }

@@ -24,7 +24,7 @@ export function shadeRaised(shading: Shading, row: number, start: number, end: n
     const metal = raised.brightness * brighten(raised.sparkle * (fine + 0.5 * coarse));
     const face = 1 - bare + bare * metal;
     const inLip = lipPx * (1 + 0.3 * coarse) + 1 - pixelsToEdge(shading, row, column, 1.6 * lipPx + 1);
-    const onLip = toShare(inLip) * toShare(0.45 + standsUm / 50);
+    const onLip = toShare(inLip) * toShare(0.25 + standsUm / 40);
     const shine = toShare(0.75 * fine - 0.65 * shading.coarse.at(column + 64, row) - glintsFrom);
     const edge = lip.brightness * brighten(0.15 * fine) + 1.8 * shine;
     line[column] = (face + onLip * (edge - face)) * (1 + slopes[column]);
