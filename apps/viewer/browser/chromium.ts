@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 
 /** The browser named by CHROMIUM, or the one on the PATH, with WebGL in software. */
-export function launch(): Promise<Browser> {
+export function launch(hasWebGl = true): Promise<Browser> {
   const executablePath =
     process.env.CHROMIUM ??
     process.env
@@ -13,5 +13,8 @@ export function launch(): Promise<Browser> {
       )
       .find(existsSync);
   if (!executablePath) throw new Error("Put chromium on the PATH, or set CHROMIUM to a browser's file.");
-  return chromium.launch({ executablePath, args: ["--disable-quic", "--enable-unsafe-swiftshader"] });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-quic", hasWebGl ? "--enable-unsafe-swiftshader" : "--disable-3d-apis"],
+  });
 }

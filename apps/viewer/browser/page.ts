@@ -1,13 +1,17 @@
-import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { expect, onTestFinished } from "vitest";
 import { launch } from "./chromium.ts";
 
+/** The 3D view is drawn in software, which takes most of a test's time. */
+export const WITHOUT_3D = { hasWebGl: false };
+export const TABLET = { ...WITHOUT_3D, viewport: { width: 768, height: 950 }, hasTouch: true };
+
 /** Opens a page in a browser of its own. The test fails if the page throws, logs a WebGL error or leaves its server. */
-export async function open(url: string, prepare?: (page: Page) => Promise<unknown>) {
-  const browser = await launch();
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  page.setDefaultTimeout(60_000);
+export async function open(url: string, { prepare, hasWebGl, ...device } = {}) {
+  const browser = await launch(hasWebGl);
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...device });
+  context.setDefaultTimeout(60_000);
+  const page = await context.newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on(

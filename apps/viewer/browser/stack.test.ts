@@ -68,7 +68,9 @@ async function expectSameAfterReload(page, layer) {
 test("switching views and builds 30 times leaves one live context, and no more in it than at first", async () => {
   const { store, viewer } = await viewedStore();
   for (const layers of [10, 20]) addLayers(store, store.beginBuild(job(), "folder"), [1, layers], [4, 6]);
-  const page = await open(`${viewer.url}#/builds/2`, (blank) => blank.addInitScript(countResources));
+  const page = await open(`${viewer.url}#/builds/2`, {
+    prepare: (blank) => blank.addInitScript(countResources),
+  });
   const held = () =>
     page.evaluate(() => [...resources].filter(([gl]) => !gl.isContextLost()).map(([, count]) => count));
   const show = async (address, layer) => {
@@ -128,13 +130,16 @@ test("the canvas still draws two seconds after React's strict mode has mounted i
   });
   const { store, viewer } = await viewedStore();
   addLayers(store, store.beginBuild(job(), "folder"), [1, 100], [50, 90]);
-  const page = await open(viewer.url, (blank) =>
-    blank.route(
-      ({ pathname }) => !pathname.startsWith("/api/"),
-      (route) =>
-        route.fulfill({ path: join(outDir, route.request().url().slice(viewer.url.length) || "index.html") }),
-    ),
-  );
+  const page = await open(viewer.url, {
+    prepare: (blank) =>
+      blank.route(
+        ({ pathname }) => !pathname.startsWith("/api/"),
+        (route) =>
+          route.fulfill({
+            path: join(outDir, route.request().url().slice(viewer.url.length) || "index.html"),
+          }),
+      ),
+  });
   await drawn(page, 100);
   expect((await page.consoleMessages()).map((message) => message.text())).toContainEqual(
     expect.stringContaining("React DevTools"),

@@ -1,6 +1,6 @@
 title: Bed or camera?
 brief: >-
-  Eight frames. A spoilt picture is not a spoilt build, so tell the faults of the camera from those of the powder.
+  Eight frames. A bad picture does not mean a bad build. Tell the faults of the camera from those of the powder.
 questions: 8
 layers: [10, 60]
 cases:

@@ -3,8 +3,8 @@ brief: Powder has caked on the recoater. Look at each layer before the laser doe
 secondsPerLayer: 3
 cases:
   - lesson: &lesson >-
-      Nothing melts under a lump. Another stroke sweeps it away, but only before the layer is exposed. A part heals
-      two such layers, and not a third.
+      Nothing melts under a lump. Another stroke sweeps it away, but only before the layer is exposed. A part survives
+      two such layers, but not three.
     faults:
       - { kind: debris, sizeMm: 5 }
       - { kind: debris, sizeMm: 4, afterLayers: 6 }

@@ -2,8 +2,8 @@ title: The far edge
 brief: The powder hopper was refilled an hour ago, from a new batch. Keep an eye on the whole stroke, to its very end.
 cases:
   - lesson: >-
-      A short feed starts where the stroke ends, and creeps back towards the parts. A recoat mends one layer; only a
-      higher dose mends the next.
+      A short feed starts where the stroke ends, and creeps back towards the parts. A recoat fixes one layer. Only a
+      higher dose fixes the layers after it.
     faults:
       - { kind: short-feed, dose: 0.97, forLayers: 7 }
       - { kind: short-feed, dose: 0.77, afterLayers: 7 }

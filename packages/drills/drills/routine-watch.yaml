@@ -4,4 +4,4 @@ secondsPerLayer: 2
 cases:
   - lesson: >-
       Nothing was wrong. Melted metal is bright in one layer and dark in the next, as the scan turns, and a few
-      sparks always land downwind. Most watches are like this one, and stopping is the mistake.
+      sparks always land downwind. Most shifts are like this one, and stopping is the mistake.

@@ -1,10 +1,11 @@
-// What crosses between a drill and its page. Only a debrief may hold anything that the simulation alone knows.
+// What the server and a drill's page say to each other. Only a debrief may hold the simulation's truth.
+// Debriefs are stored as JSON, so the names of their fields are part of the store's format.
 import type { FrameResult } from "@bedtwin/monitor";
 import type { DefectKind, Direction, Grid, Outcome, Phase, Point } from "@bedtwin/scene";
 import type { CameraFault, PartFate } from "@bedtwin/synth-data";
 import type { BuildCost, Saving } from "@bedtwin/validation";
 
-/** What one frame can show. */
+/** What is wrong in a frame: a defect, a fault of the camera, or nothing. */
 export type Sign = DefectKind | CameraFault | "nothing";
 
 export interface DrillSummary {
@@ -15,7 +16,7 @@ export interface DrillSummary {
   minutes: number;
 }
 
-export interface Outlined {
+export interface OutlinedDefect {
   kind: DefectKind;
   /** An SVG path in the grid's pixels. */
   path: string;
@@ -31,13 +32,13 @@ export interface ScreenFrame {
   /** The sections of this layer, each with its topmost point in pixels. */
   plan: { part: number; path: string; at: Point }[];
   /** What the monitor makes of the frame, if its help is on. */
-  help?: Pick<FrameResult, "judged" | "reason" | "notify"> & { defects: Outlined[] };
+  help?: Pick<FrameResult, "judged" | "reason" | "notify"> & { defects: OutlinedDefect[] };
 }
 
 /** A frame with the truth drawn on it. */
-export interface StillFrame extends Omit<ScreenFrame, "help"> {
+export interface LabelledFrame extends Omit<ScreenFrame, "help"> {
   layer: number;
-  defects: Outlined[];
+  defects: OutlinedDefect[];
 }
 
 /** What a trainee can ask of the machine. A new dose or blade is followed by a recoat. */
@@ -47,13 +48,16 @@ export type DrillOrder =
 export type TraineeAction = DrillOrder & { layer: number };
 
 /** `next` lets the machine melt the layer and spread another. */
-export type Move = DrillOrder | { action: "next" } | { action: "answer"; sign: Sign };
+export type TraineeInput = DrillOrder | { action: "next" } | { action: "answer"; sign: Sign };
 
-export interface Turn {
+/** What the trainee sees after one input. */
+export interface AttemptTurn {
+  /** What led to it. The first turn has none. */
+  input?: TraineeInput;
   /** The layer that waits for the laser, or the number of the question. */
   step: number;
   /** The frames that are new. One after exposure, in a watch, is of the layer before. */
-  sights: ScreenFrame[];
+  frames: ScreenFrame[];
   dose: number;
   excluded: number[];
   isOver: boolean;
@@ -64,7 +68,7 @@ export interface DrillBed {
   recoatDirection: Direction;
 }
 
-export interface Opening extends DrillBed {
+export interface AttemptStart extends DrillBed {
   /** The first and last `step`. */
   steps: [number, number];
   layerCount: number;
@@ -72,7 +76,7 @@ export interface Opening extends DrillBed {
   parts: { id: number; name: string }[];
   /** The answers that a quiz offers. */
   choices: Sign[];
-  turn: Turn;
+  turn: AttemptTurn;
 }
 
 export interface Deduction {
@@ -87,17 +91,18 @@ interface Marked extends DrillBed {
   deductions: Deduction[];
 }
 
-/** One way that a build went, to its end. */
-export interface Course {
+/** How the build went, to its end, under one set of actions. */
+export interface DrillRun {
+  /** The orders that were given, oldest first. */
   deeds: TraineeAction[];
   outcome: Outcome;
   layersBuilt: number;
   cost: BuildCost;
-  /** Against the same build left alone. */
+  /** Against the same build with no action. */
   saving: Saving;
   parts: { id: number; name: string; state: PartFate["state"] | "unfinished" }[];
   /** A frame of each layer that was watched. */
-  film: StillFrame[];
+  film: LabelledFrame[];
   /** The layers in which that frame holds a defect. */
   troubledLayers: number[];
 }
@@ -106,18 +111,18 @@ export interface WatchDebrief extends Marked {
   kind: "watch";
   lesson: string;
   layers: [number, number];
-  /** The first thing to show when the build is left alone, and the layer in which it did. */
+  /** The first defect that becomes visible if nobody acts, and its layer. */
   firstSign: { sign: Sign; layer: number; part: number | null } | null;
-  /** The frame on which the trainee first acted, or else their last. */
+  /** The layer that the debrief opens on: where the trainee first acted, or else the last that they saw. */
   tellingLayer: number;
-  yours: Course;
-  best: Course;
-  alone: Course;
+  yours: DrillRun;
+  best: DrillRun;
+  alone: DrillRun;
 }
 
 export interface QuizDebrief extends Marked {
   kind: "quiz";
-  questions: { still: StillFrame; answer: Sign; given: Sign }[];
+  questions: { still: LabelledFrame; answer: Sign; given: Sign }[];
 }
 
 export type Debrief = WatchDebrief | QuizDebrief;
@@ -143,22 +148,33 @@ export interface DrillResult {
   mistakes: string;
 }
 
-export interface Ending {
+export interface FinishedAttempt {
   result: DrillResult;
   debrief: Debrief;
 }
 
+/** Where an attempt stands. */
+export interface AttemptUpdate {
+  /** Only for a page that has seen no turn. */
+  start?: AttemptStart;
+  /** Those that the page has not seen. */
+  turns: AttemptTurn[];
+  ending?: FinishedAttempt;
+}
+
 /** The last turn of an attempt brings its ending. */
-export type DrillReply = Turn & { ending?: Ending };
+export type DrillReply = AttemptTurn & { ending?: FinishedAttempt };
 
 export interface GuideEntry {
+  /** Its name in the page's address. That is its sign, except for a healthy bed, which has an entry for each phase. */
+  id: string;
   sign: Sign;
   look: string;
   cause: string;
   remedy: string;
-  /** What others call it. */
-  names: { name: string; source: string }[];
-  still: StillFrame;
+  /** What others call it, and where if it is one product's term. */
+  names: { name: string; source?: string }[];
+  still: LabelledFrame;
 }
 
 export interface Guide extends DrillBed {

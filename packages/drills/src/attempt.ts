@@ -1,12 +1,12 @@
 import { InputError } from "@bedtwin/scene";
-import type { Debrief, Deduction, Move, Opening, Turn } from "./api.ts";
+import type { Debrief, Deduction, TraineeInput, AttemptStart, AttemptTurn } from "./api.ts";
 
 const PASS_MARK = 70;
 
-/** One trainee's go at a drill. It takes one call at a time. */
+/** One trainee's attempt at a drill. It takes one call at a time. */
 export interface Attempt {
-  open(): Promise<Opening>;
-  move(move: Move): Promise<Turn>;
+  open(): Promise<AttemptStart>;
+  move(move: TraineeInput): Promise<AttemptTurn>;
   /** Refused until a turn has said that the attempt is over. */
   debrief(): Promise<Debrief>;
 }

@@ -27,7 +27,7 @@ export class DrillPlate {
   readonly layers: [number, number];
   readonly #scenario: Scenario<FaultSpec>;
 
-  static async set({ scenario, layers }: Pick<Drill, "scenario" | "layers">): Promise<DrillPlate> {
+  static async create({ scenario, layers }: Pick<Drill, "scenario" | "layers">): Promise<DrillPlate> {
     return new DrillPlate(scenario, await planBuild(scenario), layers);
   }
 
@@ -62,7 +62,7 @@ export class DrillPlate {
   }
 
   /** The scenario of one attempt at a case. The seed settles the part that it is aimed at. */
-  cast(faults: readonly DrillFault[], seed: number, onset = this.#onset(seed)): Scenario<FaultSpec> {
+  scenarioFor(faults: readonly DrillFault[], seed: number, onset = this.#onset(seed)): Scenario<FaultSpec> {
     const named = faults.find(({ part }) => part !== undefined)?.part as number | undefined;
     const part = named ?? new Random(seed, "target").pick([...this.#sections(this.layers[1]).keys()]);
     const across = this.plan.machine.recoater.direction.endsWith("x") ? 1 : 0;

@@ -3,7 +3,7 @@ import { type FaultSpec, isCameraFault, Random, type Simulation, stepTo } from "
 import type { Sign } from "./api.ts";
 import { type DrillCase, signOf } from "./drill-file.ts";
 import type { DrillPlate } from "./drill-plate.ts";
-import { defectsOn, type Screen } from "./screen.ts";
+import { defectsOn, type OperatorScreen } from "./operator-screen.ts";
 
 /** How long a fault that grows is followed. */
 const FOLLOWED_LAYERS = 20;
@@ -16,25 +16,30 @@ export interface ExampleCase {
   beds: GreyImage[];
 }
 
-/** Undefined if the case never shows by itself. A sound bed is shown in `soundPhase`. */
+/** Undefined if the case never shows by itself. A healthy bed is shown in `healthyPhase`. */
 export function findExampleCase(
-  stage: DrillPlate,
-  screen: Screen,
+  plate: DrillPlate,
+  screen: OperatorScreen,
   subject: Pick<DrillCase, "faults">,
   seed: number,
-  soundPhase: Phase = "recoat",
+  healthyPhase: Phase = "recoat",
 ): ExampleCase | undefined {
   const sign = signOf(subject);
-  const phase = sign === "nothing" ? soundPhase : phaseOf(sign);
-  // The plan's outline tells which layer a frame is of, so that must not depend on the case.
-  const [first, last] = stage.layers;
+  const phase = sign === "nothing" ? healthyPhase : phaseOf(sign);
+  // The plan's outline reveals a frame's layer, so the layer must not depend on the answer.
+  const [first, last] = plate.layers;
   const wanted = new Random(seed, "shown").integer(Math.ceil((first + last) / 2), last);
   for (let tried = seed; tried < seed + TRIES; tried++) {
-    const ripe =
-      sign === "nothing" ? first : ripeLayer(stage, stage.cast(subject.faults, tried, first), sign, phase);
-    if (!ripe) continue;
-    const layer = Math.max(wanted, ripe - first + 1);
-    const simulation = stage.buildBelow(stage.cast(subject.faults, tried, first + layer - ripe), layer);
+    const clearest =
+      sign === "nothing"
+        ? first
+        : clearestLayer(plate, plate.scenarioFor(subject.faults, tried, first), sign, phase);
+    if (!clearest) continue;
+    const layer = Math.max(wanted, clearest - first + 1);
+    const simulation = plate.buildBelow(
+      plate.scenarioFor(subject.faults, tried, first + layer - clearest),
+      layer,
+    );
     if (!stepTo(simulation, { layer, phase, attempt: 1 }) || !showsAlone(simulation, sign)) continue;
     const beds = screen.photograph(simulation);
     const seen = simulation.truth().filter(({ firstVisibleLayer }) => firstVisibleLayer !== null);
@@ -43,21 +48,21 @@ export function findExampleCase(
   return undefined;
 }
 
-/** The phase in which a sign is plainest. Even powder says little about a camera. */
+/** The phase in which a sign is easiest to see. A camera's faults hardly show on even powder. */
 export function phaseOf(sign: Sign): Phase {
   return ["spatter", "deviation", "nothing"].includes(sign) || isCameraFault(sign) ? "exposure" : "recoat";
 }
 
 /** A layer in which the sign has had time to grow, and which is well before anything else joins it. */
-function ripeLayer(
-  stage: DrillPlate,
+function clearestLayer(
+  plate: DrillPlate,
   scenario: Scenario<FaultSpec>,
   sign: Sign,
   phase: Phase,
 ): number | undefined {
-  const simulation = stage.buildBelow(scenario, stage.layers[0]);
+  const simulation = plate.buildBelow(scenario, plate.layers[0]);
   const showing: number[] = [];
-  for (let layer = stage.layers[0]; stepTo(simulation, { layer, phase, attempt: 1 }); layer++) {
+  for (let layer = plate.layers[0]; stepTo(simulation, { layer, phase, attempt: 1 }); layer++) {
     if (showsAlone(simulation, sign)) showing.push(layer);
     else if (showing.length > 0) break;
     if (showing.length === FOLLOWED_LAYERS) break;

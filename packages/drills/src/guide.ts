@@ -1,25 +1,34 @@
-import { BedtwinError } from "@bedtwin/scene";
+import { BedtwinError, type Phase } from "@bedtwin/scene";
 import type { Guide, GuideEntry } from "./api.ts";
 import { signOf, trainingPlate } from "./drill-file.ts";
 import { DrillPlate } from "./drill-plate.ts";
 import type { DrillFault } from "./drill-schema.ts";
 import { findExampleCase } from "./example-case.ts";
-import { Screen } from "./screen.ts";
+import { OperatorScreen } from "./operator-screen.ts";
 
-type Page = Omit<GuideEntry, "sign" | "still"> & {
+type Page = Omit<GuideEntry, "id" | "sign" | "still"> & {
+  /** The phase in which a healthy bed is shown. */
+  healthyPhase?: Phase;
   fault?: Pick<DrillFault, "kind"> & Record<string, unknown>;
 };
 
 type Name = GuideEntry["names"][number];
-const paper = (name: string): Name => ({ name, source: "the online-monitoring paper" });
 const peregrine = (name: string): Name => ({ name, source: "Peregrine" });
 
 const PAGES: Page[] = [
   {
     look: "After a recoat, even powder with no trace of the parts. Its grain changes with every stroke.",
     cause: "The blade has laid a full layer over metal that lies level.",
-    remedy: "Nothing. Learn this picture, because every defect is a departure from it.",
-    names: [paper("Normal"), peregrine("Powder")],
+    remedy: "Nothing. Learn this picture, because you will compare every other with it.",
+    names: [],
+  },
+  {
+    healthyPhase: "exposure",
+    look: "After exposure, metal fills the plan's outlines. It has parallel scan stripes, which turn in each layer and make it brighter or darker. A few sparks lie on the powder downwind.",
+    cause: "The laser melts each part in stripes, and every melt throws some sparks.",
+    remedy:
+      "Nothing. Scan stripes stay inside the parts. Hopping ripples also run across the powder between them.",
+    names: [],
   },
   {
     fault: { kind: "warp", part: 5, umPerLayer: 7, sizeMm: 18, towardsDeg: 200 },
@@ -28,7 +37,7 @@ const PAGES: Page[] = [
       "Stress curls the part upwards: an overhang without support, a long thin wall, or too much energy.",
     remedy:
       "Exclude the part before it reaches the blade. If it has already cut a streak, replace the blade too.",
-    names: [paper("Super-high fused layer"), peregrine("Super-Elevation")],
+    names: [{ name: "Super-high fused layer" }, peregrine("Super-Elevation")],
   },
   {
     fault: { kind: "streak", widthMm: 1.5 },
@@ -36,7 +45,7 @@ const PAGES: Page[] = [
     cause: "A nick in the blade, often cut by lifted metal, or a grain that the blade drags along.",
     remedy:
       "Replace the blade if the line crosses a part, and look for what cut it. A recoat only draws it again.",
-    names: [paper("Squeegee or scraper stripe"), peregrine("Recoater Streaking")],
+    names: [{ name: "Squeegee or scraper stripe" }, peregrine("Recoater Streaking")],
   },
   {
     fault: { kind: "hopping", atMm: 55, lengthMm: 45, heightUm: 50 },
@@ -44,7 +53,7 @@ const PAGES: Page[] = [
     cause: "The blade bounces, because it has struck a part or its guide is worn.",
     remedy:
       "Look for lifted metal where the ripples start, and exclude that part. If they spoil every part, abort.",
-    names: [paper("Strip pile, collision stripe"), peregrine("Recoater Hopping")],
+    names: [{ name: "Strip pile, collision stripe" }, peregrine("Recoater Hopping")],
   },
   {
     fault: { kind: "short-feed", dose: 0.7, forLayers: 2 },
@@ -52,7 +61,7 @@ const PAGES: Page[] = [
     cause:
       "Too low a dose for the area that is melted, an empty hopper, or damp powder that blocks the feeder.",
     remedy: "Recoat before the laser fires. If it comes again, raise the dose and check the supply.",
-    names: [paper("Insufficient powder"), peregrine("Incomplete Spreading")],
+    names: [{ name: "Insufficient powder" }, peregrine("Incomplete Spreading")],
   },
   {
     fault: { kind: "debris", sizeMm: 5 },
@@ -60,7 +69,16 @@ const PAGES: Page[] = [
     cause: "Caked powder falls off the recoater, or the blade tears a piece off a part.",
     remedy:
       "Recoat to sweep it away, as nothing melts beneath it. If it is metal, find the part that it came from.",
-    names: [paper("Lumpy pile"), peregrine("Debris")],
+    names: [{ name: "Lumpy pile" }, peregrine("Debris")],
+  },
+  {
+    fault: { kind: "anomaly", sizeMm: 24, heightUm: 700 },
+    look: "A hollow, a heap or a crack in the fresh powder that matches none of the other defects.",
+    cause:
+      "Something has disturbed the powder behind the blade, such as a gust of gas or a part that has sprung loose.",
+    remedy:
+      "Recoat before the laser fires. If it returns in the same place, pause and inspect the part beneath.",
+    names: [],
   },
   {
     fault: { kind: "spatter", part: 4, sizeMm: 18, strength: 1 },
@@ -75,10 +93,7 @@ const PAGES: Page[] = [
     cause: "The part has bent or broken loose, the scanner has drifted, or there was no powder to melt.",
     remedy:
       "If one part is off, exclude it. If all are off by the same amount, check the camera's mount first.",
-    names: [
-      { name: "Area, centroid or match out of limits", source: "the segmentation paper" },
-      peregrine("Misprint"),
-    ],
+    names: [{ name: "Geometric deviation" }, peregrine("Misprint")],
   },
   {
     fault: { kind: "fogging-window", strength: 0.9, growthLayers: 1 },
@@ -112,17 +127,18 @@ const PAGES: Page[] = [
 
 const SEED = 3;
 
-/** Each sign with a picture of it, which the twin builds and photographs on the training plate. */
+/** Each sign with a picture of it, which the simulator builds and photographs on the training plate. */
 export async function drawGuide(): Promise<Guide> {
-  const stage = await DrillPlate.set({ scenario: await trainingPlate(), layers: [10, 30] });
-  const screen = new Screen(stage.plan);
+  const plate = await DrillPlate.create({ scenario: await trainingPlate(), layers: [10, 30] });
+  const screen = new OperatorScreen(plate.plan);
   const entries: GuideEntry[] = [];
-  for (const { fault, ...text } of PAGES) {
+  for (const { fault, healthyPhase, ...text } of PAGES) {
     const subject = { faults: fault ? [{ afterLayers: 0, ...fault }] : [] };
     const sign = signOf(subject);
-    const specimen = findExampleCase(stage, screen, subject, SEED);
-    if (!specimen) throw new BedtwinError("no-specimen", `The twin could not draw ${sign}.`);
-    entries.push({ sign, ...text, still: await screen.still(specimen.simulation, specimen.beds) });
+    const example = findExampleCase(plate, screen, subject, SEED, healthyPhase);
+    if (!example) throw new BedtwinError("no-specimen", `The simulator could not draw ${sign}.`);
+    const id = healthyPhase ? `${sign}-after-${healthyPhase}` : sign;
+    entries.push({ id, sign, ...text, still: await screen.labelledFrame(example.simulation, example.beds) });
   }
-  return { ...stage.bed, entries };
+  return { ...plate.bed, entries };
 }

@@ -1,44 +1,44 @@
 import { FieldError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
-import type { Move, Opening, QuizDebrief, Sign, StillFrame, Turn } from "./api.ts";
+import type { TraineeInput, AttemptStart, QuizDebrief, Sign, LabelledFrame, AttemptTurn } from "./api.ts";
 import { type Attempt, marked, NOT_OVER, OVER, outOfTurn } from "./attempt.ts";
 import { type Drill, signOf } from "./drill-file.ts";
 import type { DrillPlate } from "./drill-plate.ts";
 import { findExampleCase, type ExampleCase } from "./example-case.ts";
-import { Screen } from "./screen.ts";
+import { OperatorScreen } from "./operator-screen.ts";
 
 /** Single frames to name. Each is from a build of its own, and no answer is marked before the last is given. */
 export class Quiz implements Attempt {
   readonly #drill: Drill;
-  readonly #stage: DrillPlate;
-  readonly #screen: Screen;
+  readonly #plate: DrillPlate;
+  readonly #screen: OperatorScreen;
   readonly #random: Random;
   readonly #help: boolean;
   /** The case of each question, by its index. */
   readonly #asked: number[];
-  readonly #stills: StillFrame[] = [];
+  readonly #labelledFrames: LabelledFrame[] = [];
   readonly #given: Sign[] = [];
 
-  constructor(drill: Drill, stage: DrillPlate, seed: number, help: boolean) {
+  constructor(drill: Drill, plate: DrillPlate, seed: number, help: boolean) {
     const { cases, questions = 1 } = drill;
     this.#drill = drill;
-    this.#stage = stage;
-    this.#screen = new Screen(stage.plan);
+    this.#plate = plate;
+    this.#screen = new OperatorScreen(plate.plan);
     this.#random = new Random(seed, "quiz");
     this.#help = help;
-    // More cards than questions: every kind is likely to come, and the last cannot be told by what is left.
-    const cards = cases.length * (Math.floor(questions / cases.length) + 1);
-    this.#asked = Array.from({ length: cards }, (_, card) => [card % cases.length, this.#random.next()])
+    // The pool is larger than the quiz, so most kinds come up and the last answer cannot be found by elimination.
+    const poolSize = cases.length * (Math.floor(questions / cases.length) + 1);
+    this.#asked = Array.from({ length: poolSize }, (_, at) => [at % cases.length, this.#random.next()])
       .sort((a, b) => a[1] - b[1])
       .slice(0, questions)
       .map(([index]) => index);
   }
 
-  async open(): Promise<Opening> {
+  async open(): Promise<AttemptStart> {
     return {
-      ...this.#stage.bed,
+      ...this.#plate.bed,
       steps: [1, this.#asked.length],
-      layerCount: this.#stage.plan.layerCount,
+      layerCount: this.#plate.plan.layerCount,
       secondsPerLayer: this.#drill.secondsPerLayer,
       parts: [],
       choices: this.#choices,
@@ -46,7 +46,7 @@ export class Quiz implements Attempt {
     };
   }
 
-  async move(move: Move): Promise<Turn> {
+  async move(move: TraineeInput): Promise<AttemptTurn> {
     if (this.#isOver) throw outOfTurn(OVER);
     if (move.action !== "answer" || !this.#choices.includes(move.sign))
       throw outOfTurn(`Answer with one of ${this.#choices.join(", ")}.`);
@@ -58,14 +58,18 @@ export class Quiz implements Attempt {
   async debrief(): Promise<QuizDebrief> {
     if (!this.#isOver) throw outOfTurn(NOT_OVER);
     const questions = this.#asked.map((index, at) => {
-      return { still: this.#stills[at], answer: signOf(this.#drill.cases[index]), given: this.#given[at] };
+      return {
+        still: this.#labelledFrames[at],
+        answer: signOf(this.#drill.cases[index]),
+        given: this.#given[at],
+      };
     });
     const deductions = questions.flatMap(({ answer, given }, at) =>
       answer === given
         ? []
         : { points: 100 / questions.length, why: `Frame ${at + 1}: ${answer}, not ${given}.` },
     );
-    return { kind: "quiz", ...this.#stage.bed, ...marked(deductions), questions };
+    return { kind: "quiz", ...this.#plate.bed, ...marked(deductions), questions };
   }
 
   get #choices(): Sign[] {
@@ -77,32 +81,32 @@ export class Quiz implements Attempt {
   }
 
   /** The question that follows so many answers. */
-  async #ask(done: number): Promise<Turn> {
+  async #ask(done: number): Promise<AttemptTurn> {
     const turn = {
       step: done + 1,
       dose: this.#drill.scenario.dose,
       excluded: [],
       isOver: done === this.#asked.length,
     };
-    if (turn.isOver) return { ...turn, step: done, sights: [] };
+    if (turn.isOver) return { ...turn, step: done, frames: [] };
     const screen = this.#screen;
     const seed = this.#random.integer(0, 2 ** 31);
-    const { simulation, beds } = specimenOf(this.#drill, this.#asked[done], this.#stage, screen, seed);
-    this.#stills.push(await screen.still(simulation, beds));
-    const helper = this.#help ? await screen.helper() : undefined;
-    return { ...turn, sights: [await screen.sight(simulation, beds, helper)] };
+    const { simulation, beds } = exampleOf(this.#drill, this.#asked[done], this.#plate, screen, seed);
+    this.#labelledFrames.push(await screen.labelledFrame(simulation, beds));
+    const monitor = this.#help ? await screen.monitor() : undefined;
+    return { ...turn, frames: [await screen.frame(simulation, beds, monitor)] };
   }
 }
 
-export function specimenOf(
+export function exampleOf(
   { cases }: Drill,
   index: number,
-  stage: DrillPlate,
-  screen: Screen,
+  plate: DrillPlate,
+  screen: OperatorScreen,
   seed: number,
 ): ExampleCase {
-  const specimen = findExampleCase(stage, screen, cases[index], seed, seed % 2 ? "exposure" : "recoat");
-  if (specimen) return specimen;
+  const example = findExampleCase(plate, screen, cases[index], seed, seed % 2 ? "exposure" : "recoat");
+  if (example) return example;
   const problem =
     "no frame shows this plainly and by itself; make the fault stronger, or take out the others";
   throw new FieldError(["cases", index], problem);

@@ -4,11 +4,11 @@ import type { TraineeAction, WatchDebrief } from "./api.ts";
 import { marked } from "./attempt.ts";
 import type { Drill } from "./drill-file.ts";
 import { DrillPlate } from "./drill-plate.ts";
-import { specimenOf } from "./quiz.ts";
-import { Screen } from "./screen.ts";
-import { findBestCourse, firstSignOf } from "./watch/best-course.ts";
+import { exampleOf } from "./quiz.ts";
+import { OperatorScreen } from "./operator-screen.ts";
+import { findBestActions, firstSignOf } from "./watch/best-actions.ts";
 import { deductionsOf, wording } from "./watch/marking.ts";
-import { Shift } from "./watch/shift.ts";
+import { WatchedBuild } from "./watch/watched-build.ts";
 
 /** How one case of a watch plays out from one seed. */
 export interface Rehearsal extends Pick<WatchDebrief, "firstSign"> {
@@ -24,54 +24,54 @@ export interface Rehearsal extends Pick<WatchDebrief, "firstSign"> {
 
 /** Refuses a drill that could not be played, before any trainee meets it. */
 export async function checkDrill(drill: Drill): Promise<void> {
-  const stage = await DrillPlate.set(drill);
-  const screen = new Screen(stage.plan);
+  const plate = await DrillPlate.create(drill);
+  const screen = new OperatorScreen(plate.plan);
   for (const [index, { faults }] of drill.cases.entries()) {
     for (const [at, { afterLayers }] of faults.entries()) {
-      if (afterLayers <= stage.spareLayers) continue;
-      const problem = `may fall after the last layer that is watched; give at most ${stage.spareLayers}, or more layers`;
+      if (afterLayers <= plate.spareLayers) continue;
+      const problem = `may fall after the last layer that is watched; give at most ${plate.spareLayers}, or more layers`;
       throw new FieldError(["cases", index, "faults", at, "afterLayers"], problem);
     }
     try {
-      void new Simulation(stage.cast(faults, 1), stage.plan);
+      void new Simulation(plate.scenarioFor(faults, 1), plate.plan);
     } catch (error) {
       throw error instanceof InputError ? new FieldError(["cases", index], error.message) : error;
     }
-    if (drill.questions) specimenOf(drill, index, stage, screen, 1);
+    if (drill.questions) exampleOf(drill, index, plate, screen, 1);
   }
-  await Shift.begin(stage, drill.scenario, () => {});
+  await WatchedBuild.begin(plate, drill.scenario, () => {});
 }
 
 /** Plays every case of a watch from each seed, which shows a trainer whether it teaches what it is meant to. */
 export async function* rehearse(drill: Drill, seeds: readonly number[]): AsyncGenerator<Rehearsal> {
   if (drill.questions) return;
-  const stage = await DrillPlate.set(drill);
+  const plate = await DrillPlate.create(drill);
   for (const [index, { faults }] of drill.cases.entries()) {
     for (const seed of seeds) {
-      const scenario = stage.cast(faults, seed);
-      const { alone, best } = await findBestCourse(stage, scenario);
-      const scoreOf = async (deeds: TraineeAction[]): Promise<number> => {
-        const shift = await Shift.begin(stage, scenario, () => {});
-        await shift.repeat(deeds);
-        return marked(deductionsOf(shift.finish(), best)).score;
+      const scenario = plate.scenarioFor(faults, seed);
+      const { alone, best } = await findBestActions(plate, scenario);
+      const scoreOf = async (actions: TraineeAction[]): Promise<number> => {
+        const build = await WatchedBuild.begin(plate, scenario, () => {});
+        await build.repeat(actions);
+        return marked(deductionsOf(build.finish(), best)).score;
       };
       const firstSign = firstSignOf(alone);
       const idle = marked(deductionsOf(alone, best)).score;
       // A recoat is for its own layer or for none.
-      const late = best.deeds.map((deed) => ({
-        ...deed,
-        layer: deed.layer + (deed.action === "recoat" ? 0 : 1),
+      const late = best.actions.map((given) => ({
+        ...given,
+        layer: given.layer + (given.action === "recoat" ? 0 : 1),
       }));
       yield {
         case: index + 1,
         seed,
         firstSign,
-        best: [...new Set(best.deeds.map(wording))].join(", "),
+        best: [...new Set(best.actions.map(wording))].join(", "),
         goodParts: { alone: alone.cost.goodParts, best: best.cost.goodParts },
         scores: {
           idle,
           late: late.length > 0 ? await scoreOf(late) : idle,
-          abort: await scoreOf([{ action: "abort", layer: firstSign?.layer ?? stage.layers[0] }]),
+          abort: await scoreOf([{ action: "abort", layer: firstSign?.layer ?? plate.layers[0] }]),
         },
       };
     }

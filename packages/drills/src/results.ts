@@ -3,14 +3,18 @@ import { join } from "node:path";
 import { BedtwinError } from "@bedtwin/scene";
 import { stringify } from "csv-stringify/sync";
 import Database from "libsql";
-import type { Course, Debrief, DrillResult, Ending } from "./api.ts";
-import { firstOrderOf } from "./watch/shift.ts";
+import type { DrillRun, Debrief, DrillResult, FinishedAttempt } from "./api.ts";
+import { nameKey } from "./trainee-name.ts";
+import { firstOrderOf } from "./watch/watched-build.ts";
 
 /** What is known of an attempt whether or not it was finished. */
 export type AttemptRecord = Pick<
   DrillResult,
   "id" | "endedAt" | "trainee" | "drill" | "help" | "seconds" | "seed"
 >;
+
+/** Of each run, the frames of this many orders are stored. */
+const KEPT_ORDERS = 6;
 
 const COLUMNS: (keyof DrillResult)[] = [
   "trainee",
@@ -42,10 +46,10 @@ export class DrillResults {
   }
 
   /** Without a debrief, the attempt was left unfinished. */
-  add(sitting: AttemptRecord, debrief?: Debrief): DrillResult {
+  add(attempt: AttemptRecord, debrief?: Debrief): DrillResult {
     // One person is one row of the class, however they type their name today.
-    const trainee = this.list(sitting.trainee)[0]?.trainee ?? sitting.trainee;
-    const result = { ...resultOf(sitting, debrief), trainee };
+    const trainee = this.list(attempt.trainee)[0]?.trainee ?? attempt.trainee;
+    const result = { ...resultOf(attempt, debrief), trainee };
     const values = [result.id, JSON.stringify(result), debrief ? JSON.stringify(abridged(debrief)) : null];
     this.#use((database) => database.prepare("INSERT INTO attempts VALUES (?, ?, ?)").run(values));
     return result;
@@ -57,10 +61,14 @@ export class DrillResults {
     return trainee === undefined ? all : all.filter((result) => nameKey(result.trainee) === nameKey(trainee));
   }
 
-  find(id: string): Ending | undefined {
+  has(id: string): boolean {
+    return this.#select("SELECT result AS json FROM attempts WHERE id = ?", id).length > 0;
+  }
+
+  find(id: string): FinishedAttempt | undefined {
     const both = `'{"result":' || result || ',"debrief":' || debrief || '}'`;
     const sql = `SELECT ${both} AS json FROM attempts WHERE id = ? AND debrief IS NOT NULL`;
-    return this.#select<Ending>(sql, id)[0];
+    return this.#select<FinishedAttempt>(sql, id)[0];
   }
 
   #select<T>(sql: string, ...values: string[]): T[] {
@@ -95,28 +103,17 @@ export function resultsCsv(results: readonly DrillResult[]): string {
   return stringify([...results], { header: true, columns: COLUMNS, bom: true, escape_formulas: true, cast });
 }
 
-export function tidyName(name: string): string {
-  return name
-    .normalize("NFC")
-    .replaceAll(/[\s\p{Cc}]+/gu, " ")
-    .trim();
-}
-
-function nameKey(name: string): string {
-  return tidyName(name).toLowerCase();
-}
-
-function resultOf(sitting: AttemptRecord, debrief?: Debrief): DrillResult {
+function resultOf(attempt: AttemptRecord, debrief?: Debrief): DrillResult {
   const watch = debrief?.kind === "watch" ? debrief : undefined;
   const saving = watch?.yours.saving;
   const rounded = (value?: number): number | null =>
     value === undefined ? null : Math.round(100 * value) / 100;
   return {
-    ...sitting,
+    ...attempt,
     verdict: !debrief ? "left" : debrief.passed ? "passed" : "failed",
     score: debrief?.score ?? null,
     firstVisibleLayer: watch?.firstSign?.layer ?? null,
-    actedLayer: (watch && firstOrderOf(watch.yours)?.layer) ?? null,
+    actedLayer: (watch && firstOrderOf(watch.yours.deeds)?.layer) ?? null,
     goodParts: watch?.yours.cost.goodParts ?? null,
     bestGoodParts: watch?.best.cost.goodParts ?? null,
     partsSaved: saving?.parts ?? null,
@@ -126,14 +123,28 @@ function resultOf(sitting: AttemptRecord, debrief?: Debrief): DrillResult {
   };
 }
 
-/** Whole films would take megabytes an attempt, so only the layers that tell the story are kept. */
+/** Every frame would take megabytes an attempt, so only those of the layers that the debrief names are kept. */
 function abridged(debrief: Debrief): Debrief {
   if (debrief.kind === "quiz") return debrief;
   const { firstSign, tellingLayer, yours, best } = debrief;
-  const kept = [firstSign?.layer, tellingLayer, yours.film.at(-1)?.layer, best.film.at(-1)?.layer];
-  const cut = (course: Course): Course => ({
-    ...course,
-    film: course.film.filter(({ layer }) => kept.includes(layer)),
+  // An order is given after a recoat, when the newest frame after exposure is of the layer below.
+  const lag = best.film[0].phase === "exposure" ? 1 : 0;
+  const ordered = [yours, best].flatMap(({ deeds }) =>
+    deeds
+      .filter(({ action }) => action !== "pause")
+      .slice(0, KEPT_ORDERS)
+      .map(({ layer }) => layer - lag),
+  );
+  const kept = [
+    ...ordered,
+    firstSign?.layer,
+    tellingLayer,
+    yours.film.at(-1)?.layer,
+    best.film.at(-1)?.layer,
+  ];
+  const cut = (run: DrillRun): DrillRun => ({
+    ...run,
+    film: run.film.filter(({ layer }) => kept.includes(layer)),
   });
   return { ...debrief, yours: cut(yours), best: cut(best) };
 }

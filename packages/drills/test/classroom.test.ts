@@ -11,16 +11,17 @@ test("a class is bounded, a silent attempt gives up its seat, and a finished one
   onTestFinished(() => classroom.close());
   const drill = await smallDrill({ cases: [SOUND] });
 
-  await expect(classroom.start(drill, " \t", false)).rejects.toThrow(/Give a name/);
+  for (const blank of [" \t", "\u200B", "\u200D", "\u3164", "\u2800"])
+    await expect(classroom.start(drill, blank, false)).rejects.toThrow(/Give a name/);
   const silent = await classroom.start(drill, "Zoë  B", false);
   await expect(classroom.start(drill, "Another", false)).rejects.toThrow(/seats are taken/);
   vi.useFakeTimers({ toFake: ["setTimeout"] });
-  classroom.hear(silent.id);
+  classroom.keepAlive(silent.id);
   vi.advanceTimersByTime(limits.silenceMs);
   vi.useRealTimers();
   await expect(classroom.move(silent.id, { action: "next" })).rejects.toThrow(/has ended/);
 
-  const { id } = await classroom.start(drill, "zoe\u0308 b", false);
+  const { id } = await classroom.start(drill, "zoe\u0308 \u200Bb", false);
   await expect(classroom.move(id, { action: "exclude-part", part: 9 })).rejects.toThrow(/no part 9/);
   expect(results.find(id)).toBeUndefined();
   const { ending } = await classroom.move(id, { action: "abort" });
@@ -31,6 +32,34 @@ test("a class is bounded, a silent attempt gives up its seat, and a finished one
   expect(failed.seed).not.toBe(left.seed);
   expect(results.find(id).debrief.deductions).toEqual(ending.debrief.deductions);
   expect(results.find(id).debrief.best.film.map(({ layer }) => layer)).toEqual([20, 39]);
+});
+
+test("an input counts once for its turn, and every reply can be had again", async () => {
+  const results = new DrillResults(scratchFolder());
+  const classroom = new Classroom(results);
+  onTestFinished(() => classroom.close());
+  const drill = await smallDrill({ cases: [SOUND] });
+  const [start, again] = await Promise.all([1, 2].map(() => classroom.start(drill, "A", false, "own")));
+  expect(again).toEqual(start);
+
+  const raise = { action: "raise-dose" };
+  const replies = await Promise.all(
+    [raise, raise, { action: "next" }].map((input) => classroom.move("own", input, 1)),
+  );
+  expect(replies).toEqual([replies[0], replies[0], replies[0]]);
+  await expect(classroom.move("own", raise, 3)).rejects.toThrow(/has not been shown/);
+  expect(await classroom.update("own", 1)).toEqual({ turns: [replies[0]] });
+
+  const { ending } = await classroom.move("own", { action: "abort" }, 2);
+  expect((await classroom.move("own", { action: "abort" }, 2)).ending).toEqual(ending);
+  expect(ending.debrief.yours.deeds.map(({ action }) => action)).toEqual(["raise-dose", "abort"]);
+  await classroom.leave("own");
+  expect((await classroom.update("own", 0)).ending.result).toEqual(ending.result);
+  await expect(classroom.start(drill, "A", false, "own")).rejects.toThrow(/has ended/);
+
+  const abandoned = classroom.start(drill, "B", false, "unseen").catch(() => {});
+  await Promise.all([classroom.leave("unseen"), abandoned]);
+  expect(results.list()).toEqual([ending.result]);
 });
 
 test("names stay text in the CSV, and losses stay numbers", () => {

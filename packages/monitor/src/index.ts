@@ -64,3 +64,4 @@ export * from "./pipeline/jpeg-copies.ts";
 export * from "./segment/patches.ts";
 export * from "./segment/onnx-classifier.ts";
 export * from "./segment/open-model.ts";
+export { type SectionLimits, sectionLimits } from "./measure/metrics/section-limits.ts";

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useEffect } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useMemo } from "react";
 import type { BuildProgress } from "../server/api.ts";
 import type { PrinterControls } from "../server/twin/api.ts";
 import { Banner } from "./banner.tsx";
@@ -11,6 +11,7 @@ import { useTruth } from "./data/use-truth.ts";
 import { FramePanel } from "./frame/frame-panel.tsx";
 import { MonitorHeading, PeerPanel, usePeers } from "./frame/side-by-side.tsx";
 import { Header, Notice } from "./header.tsx";
+import { partAtFault } from "./parts/part-at-fault.ts";
 import { PartsTable } from "./parts/parts-table.tsx";
 import { RecentFinding } from "./recent-finding.tsx";
 import { writeQuery } from "./settings/settings.ts";
@@ -59,7 +60,8 @@ function Instrument({ followed, error }: { followed: FollowedBuild; error?: stri
   );
   const cursor = useCursor(progress, controls, stops);
 
-  const part = (job.parts.find((each) => each.id === settings.part) ?? job.parts.at(0))?.id;
+  const wanted = useMemo(() => settings.part ?? partAtFault(spots), [settings.part, spots]);
+  const part = (job.parts.find((each) => each.id === wanted) ?? job.parts.at(0))?.id;
   // With no plan there is nothing to compare, and nothing to disagree with.
   const mode = job.parts.length === 0 ? "observed" : (settings.mode ?? "difference");
   const stacking = writeQuery({
@@ -86,7 +88,7 @@ function Instrument({ followed, error }: { followed: FollowedBuild; error?: stri
       <main className="instrument">
         <div className="stage">
           <Suspense fallback={<Notice title="Loading…" />}>
-            <StackView {...shared} spots={spots} mode={mode} stacking={stacking} onGo={cursor.go} />
+            <StackView {...shared} spots={spots} mode={mode} stacking={stacking} onGo={cursor.showFinding} />
           </Suspense>
           <div className="over-stage">
             <Banner {...driving} lost={error}>
@@ -95,7 +97,7 @@ function Instrument({ followed, error }: { followed: FollowedBuild; error?: stri
                   lanes={lanes}
                   layer={cursor.layer}
                   layerCount={job.layerCount}
-                  onShow={cursor.go}
+                  onShow={cursor.showFinding}
                 />
               )}
             </Banner>

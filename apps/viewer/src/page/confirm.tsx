@@ -14,6 +14,14 @@ export function ConfirmAbort({ onClose }: Props): ReactNode {
   );
 }
 
+export function ConfirmLeaving({ onClose }: Props): ReactNode {
+  return (
+    <Confirm title="Leave this attempt?" yes="Leave attempt" onClose={onClose}>
+      Your trainer will see it as left unfinished.
+    </Confirm>
+  );
+}
+
 interface ExclusionProps extends Props {
   part: BuildJob["parts"][number];
   /** No other part is still being built. */

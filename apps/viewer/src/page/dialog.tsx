@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useId, useRef } from "react";
+import { type ReactNode, useEffect, useId, useRef, useSyncExternalStore } from "react";
 
 interface Props {
   title: string;
@@ -6,6 +6,17 @@ interface Props {
   /** Gets the `value` of the button that sent a `<form method="dialog">`, or "" after Escape. */
   onClose(answer: string): void;
   children: ReactNode;
+}
+
+/** Whether any dialog covers the page. */
+export function useIsDialogOpen(): boolean {
+  return useSyncExternalStore(onDialogToggle, () => document.querySelector("dialog[open]") !== null);
+}
+
+function onDialogToggle(listener: () => void): () => void {
+  const observer = new MutationObserver(listener);
+  observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ["open"] });
+  return () => observer.disconnect();
 }
 
 /** A modal dialog, open for as long as it is rendered. */

@@ -1,19 +1,28 @@
-const LINE_PX = 18;
+const LINE_PX = 19;
+const MAX_LINES_MOVED = 3;
 
 /** A line of text on the screen, by its middle and half its width. */
-export interface Placed {
+export interface LabelBox {
   x: number;
   y: number;
   halfPx: number;
+  /** Which way it may move to make room: up is -1. */
+  gives?: -1 | 1;
 }
 
-/** The labels that can be read together. The earlier of two that overlap stays. */
-export function keepApart<T extends Placed>(labels: T[]): T[] {
-  const kept: T[] = [];
-  for (const label of labels) {
-    const covers = ({ x, y, halfPx }: Placed): boolean =>
-      Math.abs(x - label.x) < halfPx + label.halfPx && Math.abs(y - label.y) < LINE_PX;
-    if (!kept.some(covers)) kept.push(label);
-  }
-  return kept;
+/** How far down each label must move to cover no earlier one, or undefined where it has no room. */
+export function keepApart(labels: LabelBox[]): (number | undefined)[] {
+  const kept: LabelBox[] = [];
+  return labels.map(({ x, y, halfPx, gives = 0 }) => {
+    const isFree = (shiftPx: number): boolean =>
+      kept.every(
+        (other) =>
+          Math.abs(other.x - x) >= other.halfPx + halfPx || Math.abs(other.y - y - shiftPx) >= LINE_PX,
+      );
+    const shiftPx = Array.from({ length: MAX_LINES_MOVED + 1 }, (_, lines) => gives * lines * LINE_PX).find(
+      isFree,
+    );
+    if (shiftPx !== undefined) kept.push({ x, y: y + shiftPx, halfPx });
+    return shiftPx;
+  });
 }

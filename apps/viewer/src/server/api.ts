@@ -6,6 +6,7 @@ import type {
   Incident,
   IncidentKind,
   PartMetrics,
+  SectionLimits,
   StoredBuild,
   StoredResult,
 } from "@bedtwin/monitor";
@@ -108,7 +109,11 @@ export interface BuildProgress extends Pick<StoredBuild, "id" | "job" | "printer
 
 export interface FindingView extends Omit<Defect, "spans" | "outline"> {
   outline: Polygon[];
+  /** The number of the incident that it belongs to. */
+  incident?: number;
 }
+
+export type IncidentView = Pick<Incident, "id" | "kind" | "firstLayer">;
 
 /** A picture of the bed, which may be another moment's than the one that was asked for. */
 export interface PhotoView extends Moment {
@@ -125,6 +130,11 @@ export interface PhotoView extends Moment {
 
 export interface FrameView
   extends Moment, Pick<StoredResult, "judged" | "action" | "reason" | "suggestion" | "stderr"> {
+  /** What has been done about it since, which outdates the suggestion. */
+  followUp?: string;
+  openIncidents: IncidentView[];
+  /** The camera gave no picture at this moment. */
+  isMissing: boolean;
   /** Every attempt at this layer and phase, in order. */
   attempts: number[];
   lamps: number;
@@ -140,7 +150,7 @@ export interface FrameView
 }
 
 /** One part in one layer, with its value in each chart. */
-export type PartReading = Pick<PartMetrics, "id" | "areaMm2" | "referenceAreaMm2"> &
+export type PartReading = Pick<PartMetrics, "id" | "areaMm2" | "correctedAreaMm2" | "referenceAreaMm2"> &
   Partial<Record<ChartName, number | null>>;
 
 export interface LayerView {
@@ -163,6 +173,8 @@ export type Extremes = Partial<Record<ChartName, [low: number, high: number]>>;
 export interface TrendColumn extends LayerRange {
   part: Extremes;
   all: Extremes;
+  /** Those of the part's section in the middle layer. */
+  limits: SectionLimits;
 }
 
 /** `faint` never showed clearly in a picture, and `camera` is a fault of the camera, which no finding can name. */

@@ -1,8 +1,9 @@
 import type { IncidentKind, BuildJob, Store, StoredBuild, StoredResult } from "@bedtwin/monitor";
 import { type Action, ACTIONS, countRuns, type Phase, sumBy } from "@bedtwin/scene";
 import type { Finding } from "@bedtwin/validation";
-import type { TimelineMark } from "./api.ts";
+import type { IncidentView, TimelineMark } from "./api.ts";
 import { IncidentMarkers } from "./incident-markers.ts";
+import { OpenIncidents } from "./open-incidents.ts";
 import { packReadings } from "./readings.ts";
 import type { Simulated } from "./truth.ts";
 
@@ -25,11 +26,13 @@ export class BuildIndex {
   readonly store: Store;
   readonly id: number;
   readonly spots: IncidentMarkers;
+  readonly #openIncidents = new OpenIncidents();
   /** By layer. */
   readonly exposures = new Map<number, ExposureSummary>();
   readonly claims: IndexedFinding[] = [];
   /** That of a folder gains parts and layers as it grows. */
   job: BuildJob;
+  excludedParts: number[] = [];
   /** Undefined for a real build. */
   simulation?: Simulated;
   cursor = 0;
@@ -51,8 +54,9 @@ export class BuildIndex {
   }
 
   /** Reads what has come since the last call. */
-  catchUp({ job, extraRevision }: StoredBuild): void {
+  catchUp({ job, printer, extraRevision }: StoredBuild): void {
     this.job = job;
+    this.excludedParts = printer.excluded;
     if (extraRevision !== this.#extraRevision) {
       const extra = this.store.extra(this.id);
       this.simulation = "truth" in extra ? (extra as unknown as Simulated) : undefined;
@@ -72,6 +76,13 @@ export class BuildIndex {
     return cursors.flatMap((cursor) => this.store.results(this.id, { after: cursor - 1, limit: 1 }));
   }
 
+  openIncidentsAt(result: StoredResult): IncidentView[] {
+    const { layer, phase } = result;
+    const before =
+      phase === "exposure" ? this.#cursors.recoat.get(layer) : this.#cursors.exposure.get(layer - 1);
+    return this.#openIncidents.at(result, before?.at(-1));
+  }
+
   exposuresIn(firstLayer: number, lastLayer: number): ExposureSummary[] {
     const layers = Array.from({ length: lastLayer - firstLayer + 1 }, (_, at) => firstLayer + at);
     return layers.flatMap((layer) => this.exposures.get(layer) ?? []);
@@ -85,6 +96,7 @@ export class BuildIndex {
     this.lateFrames += Number(late);
     this.#cursors[phase].set(layer, [...(this.#cursors[phase].get(layer) ?? []), cursor]);
     this.spots.add(result);
+    this.#openIncidents.add(result);
     for (const [index, { kind, box, parts: touched }] of defects.entries())
       this.claims.push({ layer, phase, attempt, action, kind, box, parts: touched, index });
     const kinds = judged ? [...defects, ...incidents].map(({ kind }) => kind) : (["unjudged"] as const);

@@ -1,5 +1,5 @@
-import type { Incident, Store, StoredResult } from "@bedtwin/monitor";
-import { type Box, mapSpans, type Moment, outline, uniteSpans } from "@bedtwin/scene";
+import type { Incident, PlainDefect, Store, StoredResult } from "@bedtwin/monitor";
+import { mapSpans, type Moment, outline, uniteSpans } from "@bedtwin/scene";
 import type { Polygon, IncidentMarker } from "./api.ts";
 
 interface Entry {
@@ -22,10 +22,10 @@ export class IncidentMarkers {
 
   add({ cursor, layer, phase, attempt, defects, incidents }: StoredResult): void {
     for (const incident of incidents) {
-      const { id, kind, box, peakAreaMm2 } = incident;
+      const { id, box, peakAreaMm2 } = incident;
       if (!box) continue;
       const known = this.#entries.get(id);
-      const own = defects.flatMap((defect, at) => (defect.kind === kind && holds(box, defect.box) ? at : []));
+      const own = defects.flatMap((defect, at) => (belongsTo(incident, defect) ? at : []));
       const isPeak = !known || peakAreaMm2 > known.incident.peakAreaMm2;
       const peak = isPeak ? { moment: { layer, phase, attempt }, defects: own } : known.peak;
       this.#entries.set(id, { incident, cursor, peak });
@@ -47,6 +47,8 @@ export class IncidentMarkers {
   }
 }
 
-function holds([min, max]: Box, inner: Box): boolean {
-  return inner.every(([x, y]) => x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1]);
+export function belongsTo({ kind, box }: Incident, defect: PlainDefect): boolean {
+  if (!box || kind !== defect.kind) return false;
+  const [min, max] = box;
+  return defect.box.every(([x, y]) => x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1]);
 }

@@ -12,6 +12,8 @@ import {
 } from "@bedtwin/scene";
 import type { FrameView, LayerView, Shapes } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
+import { belongsTo } from "./incident-markers.ts";
+import { exclusionText } from "./pause.ts";
 import { type PhotoChoice, photoOf } from "./photo.ts";
 import { readingOf } from "./readings.ts";
 import { compare, planOf, shapesOf } from "./solids/compare.ts";
@@ -32,7 +34,11 @@ export async function layerView(
 ): Promise<LayerView> {
   const attempts = { recoat: index.attempts(layer, "recoat"), exposure: index.attempts(layer, "exposure") };
   // The gravest attempt stands for its phase, or a fault that another stroke mended would go unnoticed.
-  const gravest = PHASES.flatMap((phase) => attempts[phase].toSorted(byConcern).slice(-1));
+  // But while the layer waits for the laser, the operator must see the powder as it lies now.
+  const isWaiting = layer > index.lastExposedLayer && layer === index.lastLayer;
+  const gravest = PHASES.flatMap((phase) =>
+    (isWaiting ? attempts[phase] : attempts[phase].toSorted(byConcern)).slice(-1),
+  );
   const usual = gravest
     .filter(({ phase }) => phase === (choice.phase ?? phase))
     .toSorted(byConcern)
@@ -68,7 +74,8 @@ async function frameView(
   const { store, id } = index;
   const { layer, phase, attempt, judged, action, reason, suggestion, defects } = result;
   const masks = store.defectMasks(id, result);
-  const kept = store.pictures.nearest(id, { layer, phase, attempt, lamp });
+  const isMissing = result.fault !== null && store.pictures.count(id, result) === 0;
+  const kept = isMissing ? undefined : store.pictures.nearest(id, { layer, phase, attempt, lamp });
   const isAsAsked = kept?.layer === layer && kept.attempt === attempt && !(raw && kept.rectified);
   return {
     layer,
@@ -79,14 +86,27 @@ async function frameView(
     reason,
     suggestion,
     stderr: result.stderr,
+    followUp: exclusionText(result, index.excludedParts) ?? clearedText(result, attempts.at(-1)!),
+    openIncidents: index.openIncidentsAt(result),
+    isMissing,
     attempts: attempts.map((each) => each.attempt),
     lamps: kept ? store.pictures.count(id, kept) : 1,
-    findings: defects.map((defect, at) => ({ ...defect, outline: outline(mapSpans(masks[at], () => 1)) })),
+    findings: defects.map((defect, at) => ({
+      ...defect,
+      outline: outline(mapSpans(masks[at], () => 1)),
+      incident: result.incidents.find((incident) => belongsTo(incident, defect))?.id,
+    })),
     explained: result.grounds?.length ?? 0,
     shapes: frameShapes(index, result),
     isRedrawable: index.simulation !== undefined && kept !== undefined && !isAsAsked,
     photo: kept ? await photoOf(index, kept, { raw, detailed }) : null,
   };
+}
+
+function clearedText(shown: StoredResult, last: StoredResult): string | undefined {
+  const isCleared =
+    shown.phase === "recoat" && shown.defects.length > 0 && last.judged && last.defects.length === 0;
+  return isCleared ? `Stroke ${last.attempt} cleared it.` : undefined;
 }
 
 function frameShapes({ store, id, job, lastExposedLayer }: BuildIndex, result: StoredResult): Shapes {

@@ -5,9 +5,9 @@ import type { Extremes, PartReading } from "./api.ts";
 const STRIDE = 1 + CHART_NAMES.length;
 
 export function readingOf(metrics: PartMetrics): PartReading {
-  const { id, areaMm2, referenceAreaMm2 } = metrics;
+  const { id, areaMm2, correctedAreaMm2, referenceAreaMm2 } = metrics;
   const values = CHART_NAMES.map((name) => [name, chartedValue(name, metrics)]);
-  return { id, areaMm2, referenceAreaMm2, ...Object.fromEntries(values) };
+  return { id, areaMm2, correctedAreaMm2, referenceAreaMm2, ...Object.fromEntries(values) };
 }
 
 /** What the charts need of one layer, with NaN for null. A full plate of a tall build has millions of readings. */

@@ -1,6 +1,6 @@
 # `bedtwin drill --check` plays each case of this file, and shows whether it teaches what its lesson says.
 title: Your part
-brief: This plate is one of our own jobs. Anything may go wrong with it, or nothing. Bring home as many parts as you can.
+brief: This plate is one of our own jobs. Anything may go wrong with it, or nothing. Finish as many parts as you can.
 machine: eos-m290 # or a profile from `bedtwin fit`
 layerUm: 60
 parts: []
@@ -10,7 +10,7 @@ layers: [2, 41] # the first and the last that the trainee sees
 cases:
   - lesson: Bright metal after a recoat is a part that has lifted. Stop melting it before it reaches the blade.
     faults: [{ kind: warp, umPerLayer: 11 }]
-  - lesson: A line along the stroke, in every layer, is a nick. Where it crosses a part, replace the blade at once.
+  - lesson: A line along the stroke, in every layer, is a nick in the blade. Where it crosses a part, replace the blade at once.
     faults: [{ kind: streak, widthMm: 1.6 }]
   - lesson: The powder ran out before the end of the stroke. Raise the dose before the bare edge reaches a part.
     faults:
@@ -22,6 +22,6 @@ cases:
       - { kind: debris, sizeMm: 4, afterLayers: 5 }
       - { kind: debris, sizeMm: 6, afterLayers: 11 }
       - { kind: debris, sizeMm: 5, afterLayers: 18 }
-  - lesson: The camera's window was dirty, and the build was sound.
+  - lesson: The camera's window was dirty, and the build was fine.
     faults: [{ kind: fogging-window, strength: 0.85, growthLayers: 12 }]
   - lesson: Nothing was wrong, and stopping would have been the mistake.

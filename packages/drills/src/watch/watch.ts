@@ -3,51 +3,53 @@ import type { Phase, Scenario } from "@bedtwin/scene";
 import { type FaultSpec, Random, type Simulation } from "@bedtwin/synth-data";
 import { savingOf } from "@bedtwin/validation";
 import type {
-  Course,
+  DrillRun,
   TraineeAction,
-  Move,
-  Opening,
+  TraineeInput,
+  AttemptStart,
   ScreenFrame,
-  StillFrame,
-  Turn,
+  LabelledFrame,
+  AttemptTurn,
   WatchDebrief,
 } from "../api.ts";
 import { type Attempt, marked, NOT_OVER, OVER, outOfTurn } from "../attempt.ts";
 import type { Drill, DrillCase } from "../drill-file.ts";
 import type { DrillPlate } from "../drill-plate.ts";
 import { phaseOf } from "../example-case.ts";
-import { Screen } from "../screen.ts";
-import { findBestCourse, firstSignOf } from "./best-course.ts";
+import { OperatorScreen } from "../operator-screen.ts";
+import { findBestActions, firstSignOf } from "./best-actions.ts";
 import { deductionsOf } from "./marking.ts";
-import { firstOrderOf, Shift, type ShiftOutcome } from "./shift.ts";
+import { firstOrderOf, WatchedBuild, type WatchedOutcome } from "./watched-build.ts";
 
-/** A stretch of one build, with the trainee at the machine. */
+/** Some layers of one build, with the trainee at the machine. */
 export class Watch implements Attempt {
   readonly #drill: Drill;
-  readonly #stage: DrillPlate;
-  readonly #screen: Screen;
+  readonly #plate: DrillPlate;
+  readonly #screen: OperatorScreen;
   readonly #case: DrillCase;
   readonly #scenario: Scenario<FaultSpec>;
   readonly #help: boolean;
-  #helper?: Analyser;
-  #shift!: Shift;
+  #monitor?: Analyser;
+  #build!: WatchedBuild;
   /** Frames that the trainee has yet to be sent. */
-  readonly #sights: ScreenFrame[] = [];
-  readonly #film: StillFrame[] = [];
+  readonly #frames: ScreenFrame[] = [];
+  readonly #labelledFrames: LabelledFrame[] = [];
 
-  constructor(drill: Drill, stage: DrillPlate, seed: number, help: boolean) {
+  constructor(drill: Drill, plate: DrillPlate, seed: number, help: boolean) {
     this.#drill = drill;
-    this.#stage = stage;
-    this.#screen = new Screen(stage.plan);
+    this.#plate = plate;
+    this.#screen = new OperatorScreen(plate.plan);
     this.#case = new Random(seed, "case").pick(drill.cases);
-    this.#scenario = stage.cast(this.#case.faults, seed);
+    this.#scenario = plate.scenarioFor(this.#case.faults, seed);
     this.#help = help;
   }
 
-  async open(): Promise<Opening> {
-    const { bed, layers, plan } = this.#stage;
-    if (this.#help) this.#helper = await this.#screen.helper();
-    this.#shift = await Shift.begin(this.#stage, this.#scenario, (simulation) => this.#show(simulation));
+  async open(): Promise<AttemptStart> {
+    const { bed, layers, plan } = this.#plate;
+    if (this.#help) this.#monitor = await this.#screen.monitor();
+    this.#build = await WatchedBuild.begin(this.#plate, this.#scenario, (simulation) =>
+      this.#show(simulation),
+    );
     return {
       ...bed,
       steps: layers,
@@ -59,28 +61,28 @@ export class Watch implements Attempt {
     };
   }
 
-  async move(move: Move): Promise<Turn> {
-    if (this.#shift.isOver) throw outOfTurn(OVER);
+  async move(move: TraineeInput): Promise<AttemptTurn> {
+    if (this.#build.isOver) throw outOfTurn(OVER);
     if (move.action === "answer") throw outOfTurn("This drill asks no questions.");
-    await (move.action === "next" ? this.#shift.next() : this.#shift.obey(move));
+    await (move.action === "next" ? this.#build.next() : this.#build.obey(move));
     return this.#turn();
   }
 
   async debrief(): Promise<WatchDebrief> {
-    const shift = this.#shift;
-    if (!shift.isOver) throw outOfTurn(NOT_OVER);
-    const lastLayer = shift.layer;
-    const yours = shift.finish();
-    const { alone, best } = await findBestCourse(this.#stage, this.#scenario);
+    const build = this.#build;
+    if (!build.isOver) throw outOfTurn(NOT_OVER);
+    const lastLayer = build.layer;
+    const yours = build.finish();
+    const { alone, best } = await findBestActions(this.#plate, this.#scenario);
     const firstSign = firstSignOf(alone);
     const phase = phaseOf(firstSign?.sign ?? "nothing");
-    const course = (
-      { deeds, outcome, layersBuilt, cost, parts }: ShiftOutcome,
-      film: StillFrame[],
-    ): Course => {
+    const run = (
+      { actions, outcome, layersBuilt, cost, parts }: WatchedOutcome,
+      film: LabelledFrame[],
+    ): DrillRun => {
       const troubledLayers = film.filter(({ defects }) => defects.length > 0).map(({ layer }) => layer);
       return {
-        deeds,
+        deeds: actions,
         outcome,
         layersBuilt,
         cost,
@@ -90,56 +92,56 @@ export class Watch implements Attempt {
         troubledLayers,
       };
     };
-    const yourFilm = this.#film.filter((still) => still.phase === phase);
-    const actedLayer = firstOrderOf(yours)?.layer ?? lastLayer;
+    const yourFrames = this.#labelledFrames.filter((still) => still.phase === phase);
+    const actedLayer = firstOrderOf(yours.actions)?.layer ?? lastLayer;
     return {
       kind: "watch",
-      ...this.#stage.bed,
+      ...this.#plate.bed,
       ...marked(deductionsOf(yours, best)),
       lesson: this.#case.lesson,
-      layers: this.#stage.layers,
+      layers: this.#plate.layers,
       firstSign,
       tellingLayer: actedLayer - (phase === "exposure" ? 1 : 0),
-      yours: course(yours, yourFilm),
-      best: course(best, await this.#replay(best.deeds, phase)),
-      alone: course(alone, []),
+      yours: run(yours, yourFrames),
+      best: run(best, await this.#replay(best.actions, phase)),
+      alone: run(alone, []),
     };
   }
 
   async #show(simulation: Simulation): Promise<void> {
     const beds = this.#screen.photograph(simulation);
-    const [sight, still] = await Promise.all([
-      this.#screen.sight(simulation, beds, this.#helper),
-      isFirstLook(simulation) ? this.#screen.still(simulation, beds) : undefined,
+    const [frame, still] = await Promise.all([
+      this.#screen.frame(simulation, beds, this.#monitor),
+      isFirstStroke(simulation) ? this.#screen.labelledFrame(simulation, beds) : undefined,
     ]);
-    this.#sights.push(sight);
-    if (still) this.#film.push(still);
+    this.#frames.push(frame);
+    if (still) this.#labelledFrames.push(still);
   }
 
-  #turn(): Turn {
-    const { layer, isOver, simulation } = this.#shift;
+  #turn(): AttemptTurn {
+    const { layer, isOver, simulation } = this.#build;
     const { settings, excluded } = simulation;
     return {
       step: layer,
-      sights: this.#sights.splice(0),
+      frames: this.#frames.splice(0),
       dose: settings.dose,
       excluded: [...excluded],
       isOver,
     };
   }
 
-  async #replay(deeds: readonly TraineeAction[], phase: Phase): Promise<StillFrame[]> {
-    const film: StillFrame[] = [];
-    const shift = await Shift.begin(this.#stage, this.#scenario, async (simulation) => {
-      if (simulation.surface.phase === phase && isFirstLook(simulation))
-        film.push(await this.#screen.still(simulation, this.#screen.photograph(simulation)));
+  async #replay(actions: readonly TraineeAction[], phase: Phase): Promise<LabelledFrame[]> {
+    const frames: LabelledFrame[] = [];
+    const build = await WatchedBuild.begin(this.#plate, this.#scenario, async (simulation) => {
+      if (simulation.surface.phase === phase && isFirstStroke(simulation))
+        frames.push(await this.#screen.labelledFrame(simulation, this.#screen.photograph(simulation)));
     });
-    await shift.repeat(deeds);
-    return film;
+    await build.repeat(actions);
+    return frames;
   }
 }
 
-/** A film keeps what there was to see, not what another stroke made of it. */
-function isFirstLook({ surface }: Simulation): boolean {
+/** A debrief shows the defect that there was to see, and not the bed after a second stroke. */
+function isFirstStroke({ surface }: Simulation): boolean {
   return surface.phase === "exposure" || surface.attempt === 1;
 }

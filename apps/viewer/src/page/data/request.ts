@@ -1,4 +1,4 @@
-import { MutationObserver, QueryClient } from "@tanstack/react-query";
+import { MutationObserver, notifyManager, QueryClient } from "@tanstack/react-query";
 
 /** The request or its reply was lost, so nothing is known about what the server did. */
 export class NoAnswerError extends Error {
@@ -19,6 +19,9 @@ const TOO_MANY_REQUESTS = 429;
 const MAX_POST_FAILURES = 6;
 
 const retryDelay = (failures: number): number => Math.min(1000, 100 * 2 ** failures);
+
+// By default each reply would wait for a timer before it is shown, and browsers slow timers down.
+notifyManager.setScheduler(queueMicrotask);
 
 // The server is usually on this machine, so the browser's being offline says nothing about it.
 export const queryClient = new QueryClient({

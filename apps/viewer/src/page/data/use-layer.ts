@@ -7,7 +7,7 @@ export type LoadedLayer = LayerView & { bitmap?: ImageBitmap };
 
 /** `stacking` is the query that says how slabs are made. */
 export function useLayer(
-  { id, lastExposedLayer, cursor, simulation }: BuildProgress,
+  { id, lastExposedLayer, cursor, simulation, printer }: BuildProgress,
   layer: number,
   { phase, attempt, lamp, raw, zoom }: Settings,
   stacking: string,
@@ -20,6 +20,7 @@ export function useLayer(
     raw,
     detailed: zoom !== undefined,
     cursor: layer > lastExposedLayer && cursor,
+    excluded: printer.excluded.length,
     simulated: simulation !== null,
   });
   const path = layer > 0 ? `builds/${id}/layers/${layer}?${stacking}&${query}` : null;

@@ -1,4 +1,4 @@
-import type { DrillBed, Outlined, ScreenFrame } from "@bedtwin/drills";
+import type { DrillBed, OutlinedDefect, ScreenFrame } from "@bedtwin/drills";
 import type { ReactNode } from "react";
 import { Zoomable } from "../frame/zoomable.tsx";
 import { ARROWS } from "../words.ts";
@@ -10,7 +10,7 @@ interface Props {
   title: string;
   note?: ReactNode;
   showsPlan: boolean;
-  defects?: Outlined[];
+  defects?: OutlinedDefect[];
 }
 
 /** One frame under its caption, with the outlines of the plan and of any defects. */

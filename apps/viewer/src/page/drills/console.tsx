@@ -1,41 +1,51 @@
-import type { DrillOrder, Opening, Turn } from "@bedtwin/drills";
+import type { AttemptStart, AttemptTurn, DrillOrder } from "@bedtwin/drills";
 import type { ReactNode } from "react";
+import { OrderButton } from "./order-button.tsx";
 
 interface Props {
-  parts: Opening["parts"];
-  turn: Turn;
+  parts: AttemptStart["parts"];
+  turn: AttemptTurn;
+  disabled: boolean;
   onOrder(order: DrillOrder): void;
 }
 
 /** The orders that change a build. */
-export function Console({ parts, turn: { dose, excluded }, onOrder }: Props): ReactNode {
+export function Console({ parts, turn: { dose, excluded }, disabled, onOrder }: Props): ReactNode {
   return (
     <>
-      <button className="drill-order" onClick={() => onOrder({ action: "recoat" })}>
-        Recoat <small aria-hidden>R</small>
-      </button>
-      <button className="drill-order" onClick={() => onOrder({ action: "raise-dose" })}>
-        Raise the dose <small>now {Math.round(100 * dose)}%</small>
-      </button>
-      <button className="drill-order" onClick={() => onOrder({ action: "replace-blade" })}>
-        Replace the blade <small>30 min</small>
-      </button>
-      <button className="drill-order danger" onClick={() => onOrder({ action: "abort" })}>
-        Abort the build
-      </button>
+      <div className="drill-orders">
+        <OrderButton disabled={disabled} onPress={() => onOrder({ action: "recoat" })}>
+          Recoat <kbd aria-hidden>R</kbd>
+        </OrderButton>
+        <OrderButton disabled={disabled} onPress={() => onOrder({ action: "raise-dose" })}>
+          Raise the dose <small>now {Math.round(100 * dose)}%</small>
+        </OrderButton>
+        <OrderButton disabled={disabled} onPress={() => onOrder({ action: "replace-blade" })}>
+          Replace the blade <small>30 min</small>
+        </OrderButton>
+        <OrderButton className="danger" disabled={disabled} onPress={() => onOrder({ action: "abort" })}>
+          Abort the build
+        </OrderButton>
+      </div>
       <h3>Exclude a part</h3>
       <div className="drill-parts">
         {parts.map(({ id, name }) => (
           <button
             key={id}
             aria-label={`Exclude part ${id}, ${name}`}
-            disabled={excluded.includes(id)}
+            data-excluded={excluded.includes(id)}
+            disabled={disabled || excluded.includes(id)}
             onClick={() => onOrder({ action: "exclude-part", part: id })}
           >
             <span className="part">{id}</span> {name}
           </button>
         ))}
       </div>
+      {excluded.length === parts.length && (
+        <p className="error" role="status">
+          Every part is excluded, so nothing is being melted. An abort would save the powder.
+        </p>
+      )}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { DrillSummary, Ending, QuizDebrief } from "@bedtwin/drills";
+import type { DrillSummary, FinishedAttempt, QuizDebrief } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
@@ -6,7 +6,11 @@ import { Tick, VERDICTS } from "./score.tsx";
 import { WatchReview } from "./watch-review.tsx";
 import { signName } from "./words.ts";
 
-export function Debrief({ result, debrief, drills }: Ending & { drills: DrillSummary[] }): ReactNode {
+export function Debrief({
+  result,
+  debrief,
+  drills,
+}: FinishedAttempt & { drills: DrillSummary[] }): ReactNode {
   const drill = drills.find(({ name }) => name === result.drill);
   return (
     <div className="drill-screen">
@@ -56,18 +60,24 @@ function QuizReview({ debrief }: { debrief: QuizDebrief }): ReactNode {
       />
       <div className="drill-stack">
         <h3>Your answers</h3>
-        {questions.map((question, at) => (
-          <button key={at} className="drill-order" aria-pressed={at === shown} onClick={() => setShown(at)}>
-            <span>
-              <Tick isGood={question.answer === question.given} /> {signName(question.answer)}
-            </span>
-            {question.answer !== question.given && (
-              <span className="muted">you said {signName(question.given)}</span>
-            )}
-          </button>
-        ))}
+        <div className="drill-orders">
+          {questions.map((question, at) => (
+            <button key={at} className="drill-order" aria-pressed={at === shown} onClick={() => setShown(at)}>
+              <span>
+                <Tick isGood={question.answer === question.given} /> {signName(question.answer)}
+              </span>
+              {question.answer !== question.given && (
+                <span className="muted">you said {signName(question.given)}</span>
+              )}
+            </button>
+          ))}
+        </div>
         <Outline of="defect" isOn={showsTruth} onChange={setShowsTruth} />
-        <a href={`#/guide/${answer}`}>“{signName(answer)}” in the guide</a>
+        <a
+          href={`#/guide/${answer}${answer === "nothing" && still.phase === "exposure" ? "-after-exposure" : ""}`}
+        >
+          “{signName(answer)}” in the guide
+        </a>
       </div>
     </div>
   );

@@ -1,4 +1,4 @@
-import type { DrillResult, DrillSummary, Ending } from "@bedtwin/drills";
+import type { DrillResult, DrillSummary, FinishedAttempt } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { Notice } from "../header.tsx";
 import { navigate } from "../route.ts";
@@ -7,17 +7,15 @@ import { Debrief } from "./debrief.tsx";
 import { Fetched } from "./fetched.tsx";
 import { Menu } from "./menu.tsx";
 import { Take } from "./take.tsx";
-import "./drills.css";
-import "./lists.css";
-import "./review.css";
+import "./index.css";
 
 /** The list, `take/NAME`, `results` and `results/ID`. */
 export function Drills({ path: [section, key] }: { path: string[] }): ReactNode {
   // The store keeps only a debrief's key frames, so the one that has just come is shown from here.
-  const [latest, setLatest] = useState<Ending>();
-  const end = (ending: Ending): void => {
+  const [latest, setLatest] = useState<FinishedAttempt>();
+  const end = (ending: FinishedAttempt): void => {
     setLatest(ending);
-    navigate(`/drills/results/${ending.result.id}`);
+    navigate(`/drills/results/${ending.result.id}`, { replace: true });
   };
 
   const pageOf = (drills: DrillSummary[]): ReactNode => {
@@ -26,7 +24,9 @@ export function Drills({ path: [section, key] }: { path: string[] }): ReactNode 
       return drill ? <Take key={key} drill={drill} onEnd={end} /> : <Notice title="There is no such drill" />;
     }
     if (section === "results" && key) {
-      const debrief = (ending: Ending): ReactNode => <Debrief key={key} {...ending} drills={drills} />;
+      const debrief = (ending: FinishedAttempt): ReactNode => (
+        <Debrief key={key} {...ending} drills={drills} />
+      );
       return latest?.result.id === key ? (
         debrief(latest)
       ) : (

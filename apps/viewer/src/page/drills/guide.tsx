@@ -1,52 +1,47 @@
-import type { Guide as Book, StillFrame } from "@bedtwin/drills";
+import type { Guide as Book, GuideEntry, LabelledFrame } from "@bedtwin/drills";
 import type { Grid } from "@bedtwin/scene";
 import { type ReactNode, useState } from "react";
 import { clamp } from "../clamp.ts";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { Fetched } from "./fetched.tsx";
-import "./drills.css";
-import "./guide.css";
+import "./index.css";
 import { signName } from "./words.ts";
 
-/** The illustrated guide. Its one segment of path is the sign that is open. */
-export function Guide({ path: [sign] }: { path: string[] }): ReactNode {
+/** The illustrated guide. Its one segment of path names the entry that is open. */
+export function Guide({ path: [id] }: { path: string[] }): ReactNode {
   return (
-    <Fetched path="drills/guide" waiting="The twin is drawing the defects…">
-      {(book: Book) => <Pages book={book} sign={sign} />}
+    <Fetched path="drills/guide" waiting="Drawing the examples…">
+      {(book: Book) => <Pages book={book} id={id} />}
     </Fetched>
   );
 }
 
-function Pages({ book, sign }: { book: Book; sign?: string }): ReactNode {
+function Pages({ book, id }: { book: Book; id?: string }): ReactNode {
   const [showsTruth, setShowsTruth] = useState(false);
-  const open = book.entries.find((entry) => entry.sign === sign) ?? book.entries[0];
+  const open = book.entries.find((entry) => entry.id === id) ?? book.entries[0];
   const { still, names } = open;
   return (
     <div className="drill-guide">
       <nav aria-label="Defects">
         {book.entries.map((entry) => (
-          <a
-            key={entry.sign}
-            href={`#/guide/${entry.sign}`}
-            aria-current={entry === open ? "page" : undefined}
-          >
+          <a key={entry.id} href={`#/guide/${entry.id}`} aria-current={entry === open ? "page" : undefined}>
             <Thumbnail still={entry.still} grid={book.grid} />
-            {signName(entry.sign)}
+            {titleOf(entry)}
           </a>
         ))}
       </nav>
       <Bed
-        key={open.sign}
+        key={open.id}
         bed={book}
         frame={still}
         title={PHASES[still.phase]}
         note="Simulated"
-        showsPlan={open.sign === "deviation"}
+        showsPlan={open.sign === "deviation" || open.id === "nothing-after-exposure"}
         defects={showsTruth ? still.defects : []}
       />
       <article>
-        <h2>{signName(open.sign)}</h2>
+        <h2>{titleOf(open)}</h2>
         <h3>How it looks</h3>
         <p>{open.look}</p>
         {still.defects.length > 0 && <Outline of="defect" isOn={showsTruth} onChange={setShowsTruth} />}
@@ -56,8 +51,8 @@ function Pages({ book, sign }: { book: Book; sign?: string }): ReactNode {
         <p>{open.remedy}</p>
         {names.length > 0 && <h3>Also known as</h3>}
         {names.map(({ name, source }) => (
-          <p key={source}>
-            {name} <span className="muted">in {source}</span>
+          <p key={name}>
+            {name} {source && <span className="muted">in {source}</span>}
           </p>
         ))}
       </article>
@@ -65,12 +60,16 @@ function Pages({ book, sign }: { book: Book; sign?: string }): ReactNode {
   );
 }
 
+function titleOf({ sign, still }: GuideEntry): string {
+  return sign === "nothing" ? `Healthy, ${PHASES[still.phase].toLowerCase()}` : signName(sign);
+}
+
 /** A defect would be lost in the whole bed at this size, so it is shown close up. */
 function Thumbnail({
   still: { url, defects },
   grid: { width, height },
 }: {
-  still: StillFrame;
+  still: LabelledFrame;
   grid: Grid;
 }): ReactNode {
   const side = defects.length > 0 ? width / 4 : width;

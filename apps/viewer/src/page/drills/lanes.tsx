@@ -1,4 +1,4 @@
-import type { Course, WatchDebrief } from "@bedtwin/drills";
+import type { DrillRun, WatchDebrief } from "@bedtwin/drills";
 import type { ReactNode } from "react";
 import { done, isOrder } from "./words.ts";
 
@@ -10,11 +10,11 @@ interface Props {
   onSeek(layer: number): void;
 }
 
-/** Both courses over the watched layers: where the bed had a defect, and where an order was given. */
+/** Both runs over the watched layers: where the bed had a defect, and where an order was given. */
 export function Lanes({ debrief: { layers, yours, best }, layer, filmed, onSeek }: Props): ReactNode {
   const [first, last] = layers;
   const column = (at: number): { gridColumn: number } => ({ gridColumn: Math.max(1, at - first + 1) });
-  const lane = (name: string, { troubledLayers, deeds }: Course): ReactNode => (
+  const lane = (name: string, { troubledLayers, deeds }: DrillRun): ReactNode => (
     <>
       <span className="muted">{name}</span>
       <div style={{ gridTemplateColumns: `repeat(${last - first + 1}, minmax(0, 1fr))` }}>
@@ -22,8 +22,8 @@ export function Lanes({ debrief: { layers, yours, best }, layer, filmed, onSeek 
           <i key={at} style={column(at)} />
         ))}
         <u style={column(layer)} />
-        {deeds.filter(isOrder).map((deed, at) => (
-          <b key={at} style={column(deed.layer)} title={done(deed)}>
+        {deeds.filter(isOrder).map((given, at) => (
+          <b key={at} style={column(given.layer)} title={done(given)}>
             ◆
           </b>
         ))}
@@ -47,7 +47,7 @@ export function Lanes({ debrief: { layers, yours, best }, layer, filmed, onSeek 
       <p className="muted">
         <span>Layer {first}</span>
         <span>
-          <i /> a defect on the bed <b>◆</b> an order · click or drag to see a layer
+          <i /> a defect on the bed <b>◆</b> an order · tap or drag to see a layer
         </span>
         <span>{last}</span>
       </p>

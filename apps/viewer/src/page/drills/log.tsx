@@ -1,20 +1,20 @@
+import type { AttemptTurn } from "@bedtwin/drills";
 import type { ReactNode } from "react";
-import type { AttemptState } from "./use-attempt.ts";
 import { done } from "./words.ts";
 
 /** What the trainee has done and the monitor has said, newest first. */
-export function Log({ turns, error }: Pick<AttemptState, "turns" | "error">): ReactNode {
-  const entries = turns.flatMap(({ step, move, sights }) => [
-    ...(move && move.action !== "next" && move.action !== "answer"
-      ? [{ layer: step, action: "continue", text: `${done(move)}.`, advice: "" }]
+export function Log({ turns, error }: { turns: AttemptTurn[]; error?: string }): ReactNode {
+  const entries = turns.flatMap(({ step, input, frames }) => [
+    ...(input && input.action !== "next" && input.action !== "answer"
+      ? [{ layer: step, action: "continue", text: `${done(input)}.`, advice: "" }]
       : []),
-    ...sights.flatMap(({ phase, help }) =>
+    ...frames.flatMap(({ phase, help }) =>
       (help?.notify ?? []).map(({ action, reason, suggestion }) => {
         return { layer: phase === "exposure" ? step - 1 : step, action, text: reason, advice: suggestion };
       }),
     ),
   ]);
-  const hasHelp = turns[0].sights[0].help !== undefined;
+  const hasHelp = turns[0].frames[0].help !== undefined;
   return (
     <>
       <h3>

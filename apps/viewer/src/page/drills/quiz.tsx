@@ -3,18 +3,18 @@ import { type ReactNode, useState } from "react";
 import { Keys } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
-import { type AttemptProps, useAttempt } from "./use-attempt.ts";
+import { OrderButton } from "./order-button.tsx";
+import type { AttemptProps } from "./use-attempt.ts";
 import { signName } from "./words.ts";
 
-export function Quiz(props: AttemptProps): ReactNode {
-  const { title, started } = props;
-  const { turns, pending, error, send } = useAttempt(props);
+export function Quiz({ title, start, attempt, onLeave }: AttemptProps): ReactNode {
+  const { turns, pending, isStalled, refusal, send } = attempt;
   const [showsPlan, setShowsPlan] = useState(true);
-  const { step, sights } = turns.at(-1)!;
-  const [{ help, ...frame }] = sights;
+  const { step, frames } = turns.at(-1)!;
+  const [{ help, ...frame }] = frames;
   const isBusy = pending.length > 0;
   const answer = (sign: Sign): void => (isBusy ? undefined : send({ action: "answer", sign }));
-  const shortcuts = started.choices.slice(0, 9).map((sign, at) => {
+  const shortcuts = start.choices.slice(0, 9).map((sign, at) => {
     return {
       keys: { [at + 1]: ({ repeat }: KeyboardEvent) => repeat || answer(sign) },
       does: signName(sign),
@@ -27,18 +27,16 @@ export function Quiz(props: AttemptProps): ReactNode {
       <div className="drill-bar">
         <h2>{title}</h2>
         <span role="status">
-          Frame {step} of {started.steps[1]}
+          Frame {step} of {start.steps[1]}
         </span>
-        <progress aria-label="Answered" value={step - 1} max={started.steps[1]} />
+        <progress aria-label="Answered" value={step - 1} max={start.steps[1]} />
         <Keys shortcuts={shortcuts} />
-        <a className="button" href="#/drills">
-          Leave
-        </a>
+        <button onClick={onLeave}>Leave</button>
       </div>
       <div className="drill-single">
         <Bed
           key={step}
-          bed={started}
+          bed={start}
           frame={frame}
           title={PHASES[frame.phase]}
           showsPlan={showsPlan}
@@ -46,11 +44,13 @@ export function Quiz(props: AttemptProps): ReactNode {
         />
         <div className="drill-stack">
           <h3>What does this frame show?</h3>
-          {started.choices.map((sign, at) => (
-            <button key={sign} className="drill-order" disabled={isBusy} onClick={() => answer(sign)}>
-              {signName(sign)} {at < 9 && <small aria-hidden>{at + 1}</small>}
-            </button>
-          ))}
+          <div className="drill-orders">
+            {start.choices.map((sign, at) => (
+              <OrderButton key={sign} disabled={isBusy} onPress={() => answer(sign)}>
+                {signName(sign)} {at < 9 && <kbd aria-hidden>{at + 1}</kbd>}
+              </OrderButton>
+            ))}
+          </div>
           <Outline of="plan" isOn={showsPlan} onChange={setShowsPlan} />
           {help && (
             <p className="panel">
@@ -58,9 +58,9 @@ export function Quiz(props: AttemptProps): ReactNode {
               {help.judged ? found.join(", ") || signName("nothing") : help.reason}
             </p>
           )}
-          {error && (
+          {(isStalled || refusal) && (
             <p className="error" role="alert">
-              {error}
+              {isStalled ? "Waiting for the server. Nothing is lost." : refusal}
             </p>
           )}
         </div>

@@ -1,67 +1,102 @@
-import type { Ending, Move, Opening, DrillReply, Turn } from "@bedtwin/drills";
-import { useEffect, useEffectEvent, useState } from "react";
-import { post, request } from "../data/request.ts";
+import type {
+  AttemptStart,
+  AttemptTurn,
+  AttemptUpdate,
+  DrillReply,
+  FinishedAttempt,
+  TraineeInput,
+} from "@bedtwin/drills";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { NoAnswerError, queryClient, request, SHORT_TIMEOUT_MS } from "../data/request.ts";
 
-/** Well within the silence that the server allows, even in a tab whose timers are slowed. */
-const PULSE_MS = 20_000;
+/** Each poll also tells the server that the page is still there. */
+const POLL_MS = 3000;
+/** An input that has had no reply for this long is waiting on the line, and not on the machine. */
+const STALLED_MS = 2000;
 
-export type StartedAttempt = Opening & { id: string };
-
-export interface AttemptProps {
-  title: string;
-  started: StartedAttempt;
-  onEnd(ending: Ending): void;
+/** An input, and how many turns there are before the one that it leads to. */
+interface SentInput {
+  input: TraineeInput;
+  turn: number;
 }
 
 export interface AttemptState {
-  /** Oldest first, each with the move that led to it. */
-  turns: (Turn & { move?: Move })[];
-  /** The moves that the server has yet to answer. */
-  pending: Move[];
-  error?: string;
-  send(move: Move): void;
+  /** Undefined until the server has said where the attempt stands. */
+  start?: AttemptStart;
+  /** Oldest first. */
+  turns: AttemptTurn[];
+  ending?: FinishedAttempt;
+  /** The inputs that the server has yet to answer. */
+  pending: TraineeInput[];
+  /** The server does not answer. What is pending is sent again until it does. */
+  isStalled: boolean;
+  /** Why the server has refused the last input. */
+  refusal?: string;
+  /** Why the attempt cannot go on. */
+  failure?: string;
+  send(input: TraineeInput): void;
 }
 
-/** Sends a trainee's moves one at a time, and tells the server when the page is left. */
-export function useAttempt({ started, onEnd }: AttemptProps): AttemptState {
-  const path = `drills/attempts/${started.id}`;
-  const [state, setState] = useState<Omit<AttemptState, "send">>({ turns: [started.turn], pending: [] });
-  const end = useEffectEvent(onEnd);
-  const [move] = state.pending;
+export interface AttemptProps {
+  title: string;
+  start: AttemptStart;
+  attempt: AttemptState;
+  onLeave(): void;
+}
 
-  useEffect(() => {
-    if (!move) return undefined;
-    let isWanted = true;
-    post<DrillReply>(`${path}/moves`, move).then(
-      ({ ending, ...turn }) => {
-        if (ending && isWanted) end(ending);
-        else
-          setState(({ turns, pending }) => ({
-            turns: [...turns, { ...turn, move }],
-            pending: pending.slice(1),
-          }));
-      },
-      (error) => setState(({ turns }) => ({ turns, pending: [], error: error.message })),
-    );
-    return () => void (isWanted = false);
-  }, [path, move]);
+/** Follows an attempt on the server. Each input names the turn that it answers, so it counts once however it travels. */
+export function useAttempt(id: string): AttemptState {
+  const path = `drills/attempts/${id}`;
+  const known = (): AttemptUpdate => queryClient.getQueryData([path]) ?? { turns: [] };
+  const merged = (from: number, { turns, ...news }: AttemptUpdate): AttemptUpdate => {
+    const old = known();
+    return { ...old, ...news, turns: [...old.turns, ...turns.slice(old.turns.length - from)] };
+  };
+  const poll = useQuery({
+    queryKey: [path],
+    async queryFn({ signal }) {
+      const from = known().turns.length;
+      return merged(from, await request(`${path}?after=${from}`, { signal, timeoutMs: SHORT_TIMEOUT_MS }));
+    },
+    refetchInterval: ({ state }) => state.status !== "error" && POLL_MS,
+  });
+  const [sent, setSent] = useState<SentInput[]>([]);
+  const { mutate, error } = useMutation({
+    scope: { id },
+    mutationFn: ({ input, turn }: SentInput) => {
+      const body = JSON.stringify({ ...input, turn });
+      return request<DrillReply>(`${path}/moves`, { method: "POST", body, timeoutMs: SHORT_TIMEOUT_MS });
+    },
+    retry: (_, failure) => failure instanceof NoAnswerError,
+    onSuccess: ({ ending, ...next }, { turn }) =>
+      queryClient.setQueryData([path], merged(turn, { turns: [next], ...(ending && { ending }) })),
+    onError: () => setSent([]),
+  });
 
-  useEffect(() => {
-    // If these fail, so will the next move, which says why.
-    const tell = (what: "pulse" | "leave"): void =>
-      void request(`${path}/${what}`, { method: "POST", keepalive: true }).catch(() => {});
-    const leave = (): void => tell("leave");
-    const pulse = setInterval(() => tell("pulse"), PULSE_MS);
-    addEventListener("pagehide", leave);
-    return () => {
-      clearInterval(pulse);
-      removeEventListener("pagehide", leave);
-      leave();
-    };
-  }, [path]);
-
+  const { turns, ...state } = poll.data ?? { turns: [] };
+  const pending = sent.filter(({ turn }) => turn >= turns.length);
+  const isOverdue = useIsOverdue(pending.at(0));
   return {
     ...state,
-    send: (next) => setState(({ turns, pending }) => ({ turns, pending: [...pending, { ...next }] })),
+    turns,
+    pending: pending.map(({ input }) => input),
+    isStalled: isOverdue || (poll.failureCount > 1 && !poll.error),
+    refusal: error?.message,
+    failure: poll.error?.message,
+    send(input) {
+      const next = { input, turn: turns.length + pending.length };
+      setSent([...pending, next]);
+      mutate(next);
+    },
   };
+}
+
+function useIsOverdue(oldest: SentInput | undefined): boolean {
+  const [overdue, setOverdue] = useState<SentInput>();
+  useEffect(() => {
+    const timer = oldest && setTimeout(() => setOverdue(oldest), STALLED_MS);
+    return () => clearTimeout(timer);
+  }, [oldest]);
+  return oldest !== undefined && overdue === oldest;
 }

@@ -1,4 +1,4 @@
-import type { Course, WatchDebrief } from "@bedtwin/drills";
+import type { DrillRun, WatchDebrief } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
 import { number, PHASES, STATES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
@@ -13,13 +13,18 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
   const [wanted, seek] = useState(debrief.tellingLayer);
   const layer = filmed.findLast((each) => each <= wanted) ?? filmed[0];
   const [showsTruth, setShowsTruth] = useState(true);
-  const link = (to: number): ReactNode => (
-    <button className="drill-link" onClick={() => seek(to)}>
-      layer {to}
-    </button>
-  );
+  // An order is given after a recoat, when the newest frame after exposure is of the layer below.
+  const orderLag = best.film[0].phase === "exposure" ? 1 : 0;
+  const link = (named: number, shown = named): ReactNode =>
+    filmed.includes(shown) ? (
+      <button className="drill-link" aria-pressed={shown === layer} onClick={() => seek(shown)}>
+        layer {named}
+      </button>
+    ) : (
+      `layer ${named}`
+    );
 
-  const side = (title: string, { film, parts, outcome, layersBuilt }: Course): ReactNode => {
+  const side = (title: string, { film, parts, outcome, layersBuilt }: DrillRun): ReactNode => {
     const still = film.findLast((each) => each.layer <= layer) ?? film[0];
     return (
       <section className="drill-stack" aria-label={title}>
@@ -38,7 +43,7 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
           {parts.map(({ id, name, state }) => (
             <span key={id}>
               <span className="part">{id}</span> <span>{name}</span>
-              <Tick isGood={state === "sound"}>{state}</Tick>
+              <Tick isGood={state === "sound"}>{state === "sound" ? "good" : state}</Tick>
             </span>
           ))}
         </div>
@@ -46,14 +51,14 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
     );
   };
 
-  const deedsOf = ({ deeds }: Course, otherwise: string): ReactNode => {
-    const orders = deeds.filter(isOrder);
+  const ordersOf = ({ deeds: given }: DrillRun, otherwise: string): ReactNode => {
+    const orders = given.filter(isOrder);
     const delay = orders.length > 0 && firstSign ? orders[0].layer - firstSign.layer : 0;
     return orders.length === 0
       ? otherwise
-      : orders.map((deed, at) => (
+      : orders.map((order, at) => (
           <span key={at}>
-            {done(deed)} in {link(deed.layer)}
+            {done(order)} in {link(order.layer, order.layer - orderLag)}
             {at === 0 && delay !== 0 && `, ${layers(Math.abs(delay))} ${delay > 0 ? "later" : "earlier"}`}
             .{" "}
           </span>
@@ -83,9 +88,9 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
             )}
           </dd>
           <dt>You</dt>
-          <dd>{deedsOf(yours, "Let it run.")}</dd>
+          <dd>{ordersOf(yours, "No action.")}</dd>
           <dt>Best action</dt>
-          <dd>{deedsOf(best, "Let it run.")}</dd>
+          <dd>{ordersOf(best, "No action.")}</dd>
         </dl>
         <Costs debrief={debrief} />
         {deductions.length > 0 && (
@@ -94,6 +99,12 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
               <dt key={at}>{signed(-points)} points</dt>,
               <dd key={`${at} why`}>{why}</dd>,
             ])}
+            {deductions.reduce((sum, { points }) => sum + points, 0) > 100 && [
+              <dt key="floor" />,
+              <dd key="floor why" className="muted">
+                A score stops at 0.
+              </dd>,
+            ]}
           </dl>
         )}
         {lesson && <p className="panel">{lesson}</p>}
@@ -103,28 +114,32 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
   );
 }
 
-type Row = [name: string, text: (course: Course) => string];
+type Row = [name: string, text: (run: DrillRun) => string];
+
+/** Rounded as it is shown, so that a saving is the difference of the figures above it. */
+function total({ cost }: DrillRun, of: "powderKg" | "hours"): number {
+  return Math.round(10 * (cost.spent[of] + cost.remake[of])) / 10;
+}
 
 const TOTALS: Row[] = [
   ["Good parts", ({ cost }) => `${cost.goodParts} of ${cost.parts}`],
-  ["Powder, with remakes", ({ cost }) => `${number(cost.spent.powderKg + cost.remake.powderKg, 1)} kg`],
-  ["Hours, with remakes", ({ cost }) => `${number(cost.spent.hours + cost.remake.hours, 1)} h`],
-];
-
-const SAVINGS: Row[] = [
-  ["Parts saved or lost", ({ saving }) => signed(saving.parts)],
-  ["Powder saved or lost", ({ saving }) => `${signed(saving.powderKg, 1)} kg`],
-  ["Hours saved or lost", ({ saving }) => `${signed(saving.hours, 1)} h`],
+  ["Powder, with remakes", (run) => `${number(total(run, "powderKg"), 1)} kg`],
+  ["Hours, with remakes", (run) => `${number(total(run, "hours"), 1)} h`],
 ];
 
 function Costs({ debrief: { yours, best, alone } }: { debrief: WatchDebrief }): ReactNode {
-  const rows = (some: Row[], courses: (Course | undefined)[]): ReactNode =>
+  const savings: Row[] = [
+    ["Parts saved or lost", ({ saving }) => signed(saving.parts)],
+    ["Powder saved or lost", (run) => `${signed(total(alone, "powderKg") - total(run, "powderKg"), 1)} kg`],
+    ["Hours saved or lost", (run) => `${signed(total(alone, "hours") - total(run, "hours"), 1)} h`],
+  ];
+  const rows = (some: Row[], runs: (DrillRun | undefined)[]): ReactNode =>
     some.map(([name, text]) => (
       <tr key={name}>
         <th className="muted">{name}</th>
-        {courses.map((course, at) => (
+        {runs.map((run, at) => (
           <td key={at} className="number">
-            {course && text(course)}
+            {run && text(run)}
           </td>
         ))}
       </tr>
@@ -136,12 +151,12 @@ function Costs({ debrief: { yours, best, alone } }: { debrief: WatchDebrief }): 
           <td />
           <th className="number">You</th>
           <th className="number">Best</th>
-          <th className="number">Left alone</th>
+          <th className="number">No action</th>
         </tr>
       </thead>
       <tbody>
         {rows(TOTALS, [yours, best, alone])}
-        {rows(SAVINGS, [yours, best, undefined])}
+        {rows(savings, [yours, best, undefined])}
       </tbody>
     </table>
   );

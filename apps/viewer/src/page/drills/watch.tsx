@@ -2,6 +2,7 @@ import type { DrillOrder } from "@bedtwin/drills";
 import type { Phase } from "@bedtwin/scene";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ConfirmAbort, ConfirmExclusion } from "../confirm.tsx";
+import { useIsDialogOpen } from "../dialog.tsx";
 import { Notice } from "../header.tsx";
 import { Choice } from "../settings/inputs.tsx";
 import { Keys, type KeyboardShortcut } from "../settings/keys.tsx";
@@ -9,44 +10,52 @@ import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { Console } from "./console.tsx";
 import { Log } from "./log.tsx";
-import { type AttemptProps, useAttempt } from "./use-attempt.ts";
+import { OrderButton } from "./order-button.tsx";
+import type { AttemptProps } from "./use-attempt.ts";
 
 const SPEEDS = [1, 2, 4].map((speed): [number, string] => [speed, `${speed}×`]);
 
 /** The trainee at the machine. The page keeps the time, so a slow server never takes any from a frame. */
-export function Watch(props: AttemptProps): ReactNode {
-  const { title, started } = props;
-  const { turns, pending, error, send } = useAttempt(props);
-  const [isPaused, setPaused] = useState(false);
+export function Watch({ title, start, attempt, onLeave }: AttemptProps): ReactNode {
+  const { turns, pending, isStalled, refusal, send } = attempt;
   const [speed, setSpeed] = useState(1);
   const [showsPlan, setShowsPlan] = useState(true);
   /** An earlier layer, looked at again during a pause. */
   const [recalled, setRecalled] = useState<number>();
   const [unconfirmed, setUnconfirmed] = useState<DrillOrder>();
+  /** The last layer for which a recoat was ordered when the laser had already started. */
+  const [tooLateFor, setTooLateFor] = useState<number>();
 
   const turn = turns.at(-1)!;
-  const [first, last] = started.steps;
+  const [first, last] = start.steps;
   const shown = recalled ?? turn.step;
-  const isStopped = isPaused || error !== undefined;
-  const isTicking = !isStopped && !unconfirmed && pending.length === 0;
-  const layerMs = (1000 * started.secondsPerLayer) / speed;
+  const actions = [...turns.map(({ input }) => input), ...pending].map((input) => input?.action);
+  const isPaused = actions.lastIndexOf("pause") > actions.lastIndexOf("next") || refusal !== undefined;
+  // One order at a time, so that presses cannot pile up while the line is slow.
+  const isBlocked = isStalled || pending.some(({ action }) => action !== "next" && action !== "pause");
+  const isAdvancing = pending.some(({ action }) => action === "next");
+  const isTicking = !useIsDialogOpen() && !isPaused && !isStalled && pending.length === 0;
+  const layerMs = (1000 * start.secondsPerLayer) / speed;
 
   const next = useEffectEvent(() => send({ action: "next" }));
   useEffect(() => {
     const timer = isTicking ? setTimeout(next, layerMs) : undefined;
     return () => clearTimeout(timer);
-  }, [isTicking, layerMs, turn]);
+  }, [isTicking, layerMs, turns.length]);
 
   const recall = (layer: number): void =>
     setRecalled(isPaused && layer < turn.step ? Math.max(first, layer) : undefined);
+  const canTogglePause = !isPaused || (!isBlocked && !isAdvancing);
   const togglePause = (): void => {
-    send({ action: isStopped ? "next" : "pause" });
-    setPaused(!isStopped);
+    if (!canTogglePause) return;
+    send({ action: isPaused ? "next" : "pause" });
     setRecalled(undefined);
   };
   const order = (given: DrillOrder): void => {
+    if (isBlocked) return;
     setRecalled(undefined);
     if (given.action === "abort" || given.action === "exclude-part") setUnconfirmed(given);
+    else if (given.action === "recoat" && isAdvancing) setTooLateFor(turn.step);
     else send(given);
   };
   const decide = (isConfirmed: boolean): void => {
@@ -64,19 +73,21 @@ export function Watch(props: AttemptProps): ReactNode {
 
   if (pending.some(({ action }) => action === "abort" || (action === "next" && turn.step === last)))
     return (
-      <Notice title="Your watch is over">
-        The twin is finishing the build, and trying the other choices.
+      <Notice title="Marking your attempt…">
+        The simulator is finishing the build, and trying the other actions. This page waits until it answers.
       </Notice>
     );
 
+  const lateness =
+    tooLateFor === turn.step - 1 ? `Layer ${tooLateFor} was melted before the recoat came.` : undefined;
   const bed = (phase: Phase, layer: number): ReactNode => {
-    const sights = turns.filter(({ step }) => step === shown).flatMap((each) => each.sights);
-    const { help, ...frame } = sights.findLast((sight) => sight.phase === phase)!;
+    const frames = turns.filter(({ step }) => step === shown).flatMap((each) => each.frames);
+    const { help, ...frame } = frames.findLast((each) => each.phase === phase)!;
     return (
       <Bed
         frame={frame}
         showsPlan={showsPlan}
-        bed={started}
+        bed={start}
         title={PHASES[phase]}
         note={`Layer ${layer}`}
         defects={help?.defects}
@@ -87,15 +98,18 @@ export function Watch(props: AttemptProps): ReactNode {
     <div className="drill-screen">
       <div className="drill-bar">
         <h2>{title}</h2>
-        <span role="status" aria-label="Machine" data-state={isStopped ? "paused" : "building"}>
-          <b>{isStopped ? "Paused" : "Building"}</b> layer {turn.step} of {started.layerCount}
+        <span
+          role="status"
+          aria-label="Machine"
+          data-state={isStalled ? "disconnected" : isPaused ? "paused" : "building"}
+        >
+          <b>{isStalled ? "Waiting" : isPaused ? "Paused" : "Building"}</b> layer {turn.step} of{" "}
+          {start.layerCount}
         </span>
-        <progress aria-label="Your watch" value={turn.step - first} max={last - first} />
+        <progress aria-label="Layers watched" value={turn.step - first} max={last - first} />
         <Choice label="Speed" options={SPEEDS} value={speed} onChange={setSpeed} />
         <Keys shortcuts={shortcuts} />
-        <a className="button" href="#/drills">
-          Leave
-        </a>
+        <button onClick={onLeave}>Leave</button>
       </div>
       <div className="drill-desk">
         <div className="drill-stack">
@@ -129,18 +143,25 @@ export function Watch(props: AttemptProps): ReactNode {
           </div>
         </div>
         <aside className="drill-stack">
-          <button className="drill-order primary" onClick={togglePause}>
-            {isStopped ? "Resume" : "Pause"} <small aria-hidden>P</small>
-          </button>
-          <Console parts={started.parts} turn={turn} onOrder={order} />
-          <Log turns={turns} error={error} />
+          <OrderButton className="primary" disabled={!canTogglePause} onPress={togglePause}>
+            {isPaused ? "Resume" : "Pause"} <kbd aria-hidden>P</kbd>
+          </OrderButton>
+          <Console parts={start.parts} turn={turn} disabled={isBlocked} onOrder={order} />
+          <Log
+            turns={turns}
+            error={
+              isStalled
+                ? "The server does not answer, so the machine waits. Nothing is lost."
+                : (refusal ?? lateness)
+            }
+          />
         </aside>
       </div>
       {unconfirmed?.action === "abort" && <ConfirmAbort onClose={decide} />}
       {unconfirmed?.action === "exclude-part" && (
         <ConfirmExclusion
-          part={started.parts.find(({ id }) => id === unconfirmed.part)!}
-          isLast={turn.excluded.length + 1 === started.parts.length}
+          part={start.parts.find(({ id }) => id === unconfirmed.part)!}
+          isLast={turn.excluded.length + 1 === start.parts.length}
           onClose={decide}
         />
       )}

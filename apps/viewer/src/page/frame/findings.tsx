@@ -1,30 +1,28 @@
 import type { ReactNode } from "react";
 import type { FindingView, FrameView, Truth } from "../../server/api.ts";
 import { Badge, GRADES } from "../truth.tsx";
-import { ACTIONS, kindName, number } from "../words.ts";
+import { kindName, number } from "../words.ts";
 import { gradeOfFinding } from "./overlays.tsx";
 import type { Asking } from "./use-why.ts";
+import { Verdict } from "./verdict.tsx";
 import { WhyButton } from "./why.tsx";
 
 interface Props {
   frame?: FrameView | null;
   truth?: Truth;
   asking: Asking;
+  /** The layer in which the recoater jammed, if it did. */
+  crashLayer?: number;
   onShow(finding: FindingView): void;
 }
 
 /** A frame's verdict and findings. */
-export function Findings({ frame, truth, asking, onShow }: Props): ReactNode {
+export function Findings({ frame, truth, asking, crashLayer, onShow }: Props): ReactNode {
   if (!frame) return <div className="findings" />;
-  const { judged, action, reason, suggestion, findings, explained } = frame;
+  const { judged, findings, explained } = frame;
   return (
     <div className="findings">
-      <p className="verdict">
-        <strong data-action={judged ? action : "alarm"}>
-          {judged ? ACTIONS[action] : kindName("unjudged")}
-        </strong>
-        {reason} <span className="muted">{suggestion}</span>
-      </p>
+      <Verdict frame={frame} isCrash={frame.layer === crashLayer} />
       <ol aria-label="Findings">
         {findings.map((finding, at) => {
           const grade = gradeOfFinding(truth, frame, at);
@@ -35,6 +33,7 @@ export function Findings({ frame, truth, asking, onShow }: Props): ReactNode {
                 <b>{kindName(finding.kind)}</b>
                 <span className="grow">
                   {placeOf(finding)}
+                  {finding.incident && `, incident ${finding.incident}`}
                   {grade === "false" && `, ${GRADES.false.name}`}
                 </span>
                 <span>{number(finding.areaMm2, finding.areaMm2 < 10 ? 1 : 0)} mm²</span>

@@ -142,6 +142,7 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
         frame={frame}
         truth={truth}
         asking={asking}
+        crashLayer={progress.state === "crashed" ? progress.lastLayer : undefined}
         onShow={({ box }) => change({ zoom: zoomOnto({ width, height }, projection.bounds(box)) })}
       />
       <WhyCard asking={asking} />

@@ -107,7 +107,7 @@ interface Name {
   grade?: EventGrade;
 }
 
-/** Each stands over its box, or as near as is in view. One that would cover an earlier one is left out. */
+/** Each stands over its box, or as near as is in view. One that would cover another moves aside. */
 function Names({
   names,
   projection,
@@ -122,19 +122,30 @@ function Names({
     const text = grade ? `${GRADES[grade].sign} ${kindName(kind)}` : kindName(kind);
     const halfPx = 0.3 * FONT_PX * text.length;
     const x = clamp((Math.max(left, 0) + Math.min(right, width)) / 2, halfPx, width - halfPx);
-    return { text, grade, x, y: clamp(top - RING_PX, CAPTION_PX, height - SCALE_PX), halfPx };
+    const y = clamp(top - RING_PX, CAPTION_PX, height - SCALE_PX);
+    return { text, grade, x, y, halfPx };
   });
+  // Of neighbours with the same name, one is enough.
+  const distinct = [...new Set(labels.map(({ text }) => text))].flatMap((text) => {
+    const alike = labels.filter((label) => label.text === text);
+    const shifts = keepApart(alike);
+    return alike.filter((_, at) => shifts[at] !== undefined);
+  });
+  const shifts = keepApart(distinct.map((label) => ({ ...label, gives: label.y > height / 3 ? -1 : 1 })));
   return (
     <g
       className="names"
       transform={`translate(${seen.left} ${seen.top}) scale(${seen.unit})`}
       fontSize={FONT_PX}
     >
-      {keepApart(labels).map(({ text, grade, x, y }, at) => (
-        <text key={at} x={x} y={y} data-grade={grade}>
-          {text}
-        </text>
-      ))}
+      {distinct.map(
+        ({ text, grade, x, y }, at) =>
+          shifts[at] !== undefined && (
+            <text key={at} x={x} y={y + shifts[at]} data-grade={grade}>
+              {text}
+            </text>
+          ),
+      )}
     </g>
   );
 }

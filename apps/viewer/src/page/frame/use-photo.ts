@@ -36,6 +36,7 @@ export function usePhoto(
   }, [path, delayMs]);
 
   if (!frame) return {};
+  if (frame.isMissing) return { caption: "No picture came from the camera." };
   const answer = redrawn?.path === path ? redrawn : undefined;
   if (answer?.photo) return answer;
   const isAwaited = path !== null && !answer;

@@ -32,7 +32,7 @@ interface Props extends PictureSize {
   children?(window: ZoomWindow): ReactNode;
 }
 
-/** A picture that fills its parent, with a scale. The wheel zooms it and a drag moves it. */
+/** A picture that fills its parent, with a scale. The wheel or a pinch zooms it and a drag moves it. */
 export function Zoomable(props: Props): ReactNode {
   const { url, bitmap, width, height, mmPerPx, isOblique, label, onPick, children } = props;
   const [ownZoom, setOwnZoom] = useState<Zoom>();
@@ -40,6 +40,7 @@ export function Zoomable(props: Props): ReactNode {
   const holder = useRef<HTMLDivElement>(null);
   const svg = useRef<SVGSVGElement>(null);
   const press = useRef<{ x: number; y: number; from: ZoomWindow }>(null);
+  const fingers = useRef(new Map<number, { clientX: number; clientY: number }>());
   const [screen, setScreen] = useState<PictureSize>({ width: 400, height: 400 });
   const picture = { width, height };
   const seen = windowOf(picture, screen, zoom);
@@ -74,9 +75,19 @@ export function Zoomable(props: Props): ReactNode {
   const onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0) return;
     event.currentTarget.setPointerCapture(event.pointerId);
-    press.current = { x: event.clientX, y: event.clientY, from: seen };
+    fingers.current.set(event.pointerId, event);
+    press.current = fingers.current.size > 1 ? null : { x: event.clientX, y: event.clientY, from: seen };
   };
-  const onPointerMove = ({ clientX, clientY }: PointerEvent): void => {
+  const onPointerMove = ({ pointerId, clientX, clientY }: PointerEvent): void => {
+    const before = fingers.current.get(pointerId);
+    const other = [...fingers.current.values()].find((finger) => finger !== before);
+    if (before) fingers.current.set(pointerId, { clientX, clientY });
+    if (before && other) {
+      const [was, is] = [before, { clientX, clientY }].map((at) =>
+        Math.hypot(at.clientX - other.clientX, at.clientY - other.clientY),
+      );
+      setZoom(zoomBy(picture, screen, zoom, is / Math.max(1, was), fromMiddle(other)));
+    }
     if (!press.current || !zoom) return;
     const { x, y, from } = press.current;
     setZoom([...centreAfter(picture, from, [x - clientX, y - clientY]), zoom[2]]);
@@ -105,7 +116,10 @@ export function Zoomable(props: Props): ReactNode {
         onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
         onPointerUp={onPointerUp}
-        onLostPointerCapture={() => (press.current = null)}
+        onLostPointerCapture={({ pointerId }) => {
+          fingers.current.delete(pointerId);
+          press.current = null;
+        }}
       >
         {children?.(seen)}
       </svg>

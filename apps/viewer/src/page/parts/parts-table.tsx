@@ -109,7 +109,12 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
 }
 
 function Metrics({ charts, reading }: { charts: Chart[]; reading: PartReading }): ReactNode {
-  const areas = `${number(reading.areaMm2, 1)} mm² seen, ${number(reading.referenceAreaMm2, 1)} mm² planned`;
+  const { areaMm2, correctedAreaMm2, referenceAreaMm2 } = reading;
+  const corrected =
+    typeof correctedAreaMm2 === "number"
+      ? `, which is ${number(correctedAreaMm2, 1)} mm² without the camera's bias`
+      : "";
+  const areas = `${number(areaMm2, 1)} mm² seen${corrected}; ${number(referenceAreaMm2, 1)} mm² planned`;
   return charts.map((chart) => (
     <td key={chart.name} title={chart.name === "area" ? areas : undefined}>
       {valueText(chart, reading[chart.name])}

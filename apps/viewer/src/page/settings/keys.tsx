@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { Dialog } from "../dialog.tsx";
 
 export interface KeyboardShortcut {
@@ -14,18 +14,27 @@ export function Keys({ shortcuts }: { shortcuts: KeyboardShortcut[] }): ReactNod
   const [isOpen, setOpen] = useState(false);
   const all: KeyboardShortcut[] = [...shortcuts, { keys: { "?": () => setOpen(true) }, does: "This list" }];
 
+  const isFocusFromPointer = useRef(false);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || isForTarget(event)) return;
+    if (event.key === "Tab") isFocusFromPointer.current = false;
+    if (event.ctrlKey || event.metaKey || event.altKey || isForTarget(event, isFocusFromPointer.current))
+      return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const action = all.find(({ keys }) => Object.hasOwn(keys, key))?.keys[key];
     if (!action) return;
     event.preventDefault();
+    // Firefox presses a focused button when Space is released, whatever was done with the key.
+    if (isFocusFromPointer.current) (event.target as HTMLElement).blur();
     action(event);
   });
   useEffect(() => {
-    const listener = (event: KeyboardEvent): void => onKey(event);
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
+    const ended = new AbortController();
+    addEventListener("keydown", (event) => onKey(event), { signal: ended.signal });
+    addEventListener("pointerdown", () => (isFocusFromPointer.current = true), {
+      signal: ended.signal,
+      capture: true,
+    });
+    return () => ended.abort();
   }, []);
 
   return (
@@ -58,10 +67,12 @@ export function Keys({ shortcuts }: { shortcuts: KeyboardShortcut[] }): ReactNod
   );
 }
 
-/** Whether the control that has the focus has its own use for the key. */
-function isForTarget({ key, target }: KeyboardEvent): boolean {
+/** Whether the focused control has its own use for the key. One that was merely clicked last has none. */
+function isForTarget({ key, target }: KeyboardEvent, wasClicked: boolean): boolean {
   const is = (selector: string): boolean => (target as Element).closest(selector) !== null;
-  if (is("dialog, select, textarea, input:not([type=checkbox], [type=range])")) return true;
+  if (is("dialog, textarea, input:not([type=checkbox], [type=range])")) return true;
+  if (wasClicked) return false;
+  if (is("select")) return true;
   if (key === " ") return is("button, [type=checkbox]");
   return key.length > 1 && is("[type=range]:not(.scrubber)");
 }

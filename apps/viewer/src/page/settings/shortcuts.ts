@@ -15,7 +15,7 @@ export function shortcutsOf(controls: SettingsControls, cursor: Cursor): Keyboar
     { keys: { PageDown: step(-100), PageUp: step(100) }, does: "A hundred layers down or up" },
     { keys: { Home: () => cursor.go(1), End: cursor.follow }, does: "The first layer; follow the newest" },
     {
-      keys: { p: () => cursor.go(cursor.previous), n: () => cursor.go(cursor.next) },
+      keys: { p: () => cursor.showFinding(cursor.previous), n: () => cursor.showFinding(cursor.next) },
       does: "The previous or next finding",
     },
     {

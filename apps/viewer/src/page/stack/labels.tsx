@@ -27,7 +27,7 @@ export function partTag(
 export function captionTag(text: string, at: Vector3): Tag {
   return {
     at,
-    letters: 0,
+    letters: text.length,
     element: (
       <span key={text} className="caption">
         {text}
@@ -60,7 +60,7 @@ export function markerTag(
   return {
     at: new Vector3(x, y, heightMm),
     letters: when === "later" ? 0 : name.length,
-    raisedPx: 21,
+    stemPx: 12,
     element: (
       <button key={key} className="pin" title={title} aria-label={title} data-when={when} onClick={onPick}>
         {grade ? <Badge grade={grade} /> : <i data-action={action} />}

@@ -37,8 +37,8 @@ export function spotMarkers(spots: IncidentMarker[], grid: Grid, part?: number):
     .map((spot) => ({
       ...spot,
       key: `incident ${spot.id}`,
-      name: kindName(spot.kind),
-      title: `${kindName(spot.kind)}, ${layersText(spot)}: ${ACTIONS[spot.action].toLowerCase()}`,
+      name: `${kindName(spot.kind)} #${spot.id}`,
+      title: `Incident ${spot.id}: ${kindName(spot.kind)}, ${layersText(spot)}: ${ACTIONS[spot.action].toLowerCase()}`,
       layer: spot.firstLayer,
       box: boxOf(spot.outline, grid),
       colour: FINDING_COLOUR,

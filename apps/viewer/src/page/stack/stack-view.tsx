@@ -100,10 +100,10 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
     return markerTag(marker, area, heightMm, layer, () => pick(marker, marker.layer));
   };
   const tags = [
-    ...markers.filter(isCurrent).map(tagOf),
     ...labels
       .filter(({ id }) => id === (only ?? id))
       .map((label) => partTag(label, grid, heightOf(view!.exposedLayer))),
+    ...markers.filter(isCurrent).map(tagOf),
     ...markers.filter((marker) => !isCurrent(marker)).map(tagOf),
     captionTag("Recoater", parking.ends[0].clone().setZ(heightOf(layer))),
   ];

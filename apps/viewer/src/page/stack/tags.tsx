@@ -9,15 +9,15 @@ export interface Tag {
   at: Vector3;
   /** The length of its text. Where there is no room for that, it gets `data-crowded`. */
   letters: number;
-  /** How far above its point it stands. */
-  raisedPx?: number;
+  /** The length of its stem, if it has one. That grows where another tag is in the way. */
+  stemPx?: number;
   element: ReactNode;
   /** It goes when the side that it is on is cut away. */
   isOnMetal?: boolean;
 }
 
 const CUT_MARGIN_MM = 1;
-const [LETTER_PX, PADDING_PX] = [6.2, 24];
+const [LETTER_PX, PADDING_PX, HEIGHT_PX] = [6.6, 24, 18];
 
 interface Props {
   tags: Tag[];
@@ -31,7 +31,7 @@ export function PinTags({ tags, holder, cut }: Props): null {
   useLayoutEffect(() => invalidate(), [tags, invalidate]);
   useFrame(({ camera, size }) => {
     camera.updateMatrixWorld();
-    const placed = tags.map(({ at, letters, raisedPx = 0, isOnMetal }) => {
+    const placed = tags.map(({ at, letters, stemPx, isOnMetal }) => {
       const { x, y } = new Vector3().copy(at).project(camera);
       const [left, halfPx] = [Math.round(((1 + x) * size.width) / 2), (letters * LETTER_PX + PADDING_PX) / 2];
       const top = Math.round(((1 - y) * size.height) / 2);
@@ -40,15 +40,18 @@ export function PinTags({ tags, holder, cut }: Props): null {
         left: isGone ? -size.width : left,
         top,
         x: left + halfPx - PADDING_PX / 2,
-        y: top - raisedPx,
+        y: stemPx ? top - stemPx - HEIGHT_PX / 2 : top,
         halfPx,
+        stemPx,
+        gives: stemPx ? (-1 as const) : undefined,
       };
     });
-    const readable = new Set(keepApart(placed));
+    const shifts = keepApart(placed);
     placed.forEach((place, at) => {
       const element = holder.current?.children[at] as HTMLElement | undefined;
       element?.style.setProperty("translate", `${place.left}px ${place.top}px`);
-      element?.toggleAttribute("data-crowded", !readable.has(place));
+      if (place.stemPx) element?.style.setProperty("--stem", `${place.stemPx - (shifts[at] ?? 0)}px`);
+      element?.toggleAttribute("data-crowded", shifts[at] === undefined);
     });
   });
   return null;

@@ -52,7 +52,7 @@ export function Tools({
           <button
             title="Show only the part that is chosen in the table (I)"
             aria-pressed={Boolean(settings.isolate)}
-            onClick={() => change({ isolate: !settings.isolate, camera: undefined })}
+            onClick={() => change({ isolate: !settings.isolate, part, camera: undefined })}
           >
             Isolate part {part}
           </button>

@@ -1,6 +1,6 @@
 import type { Chart, ChartName, BuildJob } from "@bedtwin/monitor";
 import { scaleLinear } from "d3-scale";
-import { area } from "d3-shape";
+import { area, line } from "d3-shape";
 import { memo, type ReactNode, useMemo } from "react";
 import type { LayerView, BuildProgress, TrendColumn } from "../../server/api.ts";
 import { useTrend } from "../data/use-trend.ts";
@@ -18,16 +18,18 @@ interface Props {
   span: Span;
 }
 
-/** One part's metrics, against their limits and the range of all parts. */
+/** One part's metrics, against the limits for its own section, and the range of all parts. */
 export function Charts({ progress, part, view, span }: Props): ReactNode {
   const columns = useTrend(progress, part);
   const { charts } = progress;
   const usual = useMemo(() => charts.map((chart) => usualError(columns, chart)), [charts, columns]);
   const reading = view?.parts.find(({ id }) => id === part);
+  const inView = columns.findLast(({ firstLayer }) => firstLayer <= (view?.exposedLayer ?? 0));
   return (
     <div className="charts" role="group" aria-label="Charts">
       {charts.map((chart, at) => {
-        const { name, title, shortTitle = title, meaning, limits } = chart;
+        const { name, title, shortTitle = title, meaning } = chart;
+        const limit = inView?.limits[name]?.at(-1);
         const [low, high] = rangeOf(usual[at], chart);
         return (
           <div key={name} className="track-row chart" role="group" aria-label={shortTitle}>
@@ -35,11 +37,13 @@ export function Charts({ progress, part, view, span }: Props): ReactNode {
               {shortTitle} <b>{valueText(chart, reading?.[name])}</b>
             </span>
             <div>
-              {limits.map((limit) => (
-                <i key={limit} style={{ top: `${(100 * (high - limit)) / (high - low)}%` }}>
-                  {limit === limits.at(-1) && <span>{valueText(chart, limit, 0).replace("+", "±")}</span>}
+              {limit !== undefined ? (
+                <i style={{ top: `${(100 * (high - limit)) / (high - low)}%` }}>
+                  {valueText(chart, limit, 0).replace("+", "±")}
                 </i>
-              ))}
+              ) : (
+                reading && inView && <i title="A thin wall has no such limit">thin</i>
+              )}
               <Traces columns={columns} name={name} low={low} high={high} viewBox={viewBoxOf(span)} />
             </div>
           </div>
@@ -70,17 +74,21 @@ export function ChartKey({
       </select>
       <span className="own">This part</span>
       {parts.length > 1 && <span className="all">All parts</span>}
-      <span className="limit" title="That of a large, solid section. The monitor allows a thin one more.">
-        Limit if thick
+      <span
+        className="limit"
+        title="It follows the part's section. A thin wall has none, and is judged by its outline."
+      >
+        Its limit
       </span>
     </span>
   );
 }
 
-/** How far from the ideal all but the wildest of the part's values lie. Those are drawn at the chart's edge. */
+/** How far from the ideal the part's limits and all but its most extreme values lie. Those are drawn at the chart's edge. */
 function usualError(columns: TrendColumn[], { name, ideal }: Chart): number {
   const errors = columns.flatMap(({ part }) => part[name] ?? []).map((value) => Math.abs(value - ideal));
-  return errors.sort((a, b) => a - b)[Math.floor(SHOWN_SHARE * errors.length)] ?? 0;
+  const allowed = columns.flatMap(({ limits }) => limits[name] ?? []).map((limit) => Math.abs(limit - ideal));
+  return Math.max(errors.sort((a, b) => a - b)[Math.floor(SHOWN_SHARE * errors.length)] ?? 0, ...allowed);
 }
 
 function rangeOf(usual: number, { ideal, limits }: Chart): [low: number, high: number] {
@@ -115,6 +123,12 @@ const Traces = memo(({ columns, name, low, high, viewBox }: TraceProps) => {
     <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
       <g className="all">{band("all")}</g>
       <g className="own">{band("part")}</g>
+      <path
+        className="limit"
+        d={[0, 1]
+          .map((side) => limitPath(columns, ({ limits }) => limits[name]?.map((value) => yOf(value))[side]))
+          .join("")}
+      />
     </svg>
   );
 });
@@ -128,12 +142,25 @@ const bandArea = area<BandEdge>(
   ([, ends]) => ends![1],
 ).defined(([, ends]) => ends !== undefined);
 
+const limitLine = line<BandEdge>(
+  ([x]) => x,
+  ([, ends]) => ends![0],
+).defined(([, ends]) => ends !== undefined);
+
 /** Steps from each column's lowest to its highest value, broken where nothing was measured. */
 function bandPath(columns: TrendColumn[], extremesOf: (column: TrendColumn) => number[] | undefined): string {
-  const edges = columns.flatMap((column, at): BandEdge[] => {
-    const [left, ends] = [column.firstLayer - 1, extremesOf(column)];
+  return bandArea(edgesOf(columns, extremesOf)) ?? "";
+}
+
+function limitPath(columns: TrendColumn[], limitOf: (column: TrendColumn) => number | undefined): string {
+  const listed = (limit?: number): number[] | undefined => (limit === undefined ? undefined : [limit]);
+  return limitLine(edgesOf(columns, (column) => listed(limitOf(column)))) ?? "";
+}
+
+function edgesOf(columns: TrendColumn[], endsOf: (column: TrendColumn) => number[] | undefined): BandEdge[] {
+  return columns.flatMap((column, at): BandEdge[] => {
+    const [left, ends] = [column.firstLayer - 1, endsOf(column)];
     const gap: BandEdge[] = columns[at - 1]?.lastLayer === left ? [] : [[left]];
     return [...gap, [left, ends], [column.lastLayer, ends]];
   });
-  return bandArea(edges) ?? "";
 }

@@ -41,7 +41,7 @@ export function Timeline({ progress, controls, cursor, lanes, view, truth, part 
             ))}
           </div>
         </div>
-        <LaneRows lanes={lanes} truth={truth} span={span} onGo={cursor.go} />
+        <LaneRows lanes={lanes} truth={truth} span={span} onGo={cursor.showFinding} />
         {hasCharts && <Charts progress={progress} part={part} view={view} span={span} />}
         <div className="scrub">
           <div

@@ -5,6 +5,7 @@ import { Keys } from "../settings/keys.tsx";
 import { type SettingsControls, isShown, toggleShown } from "../settings/settings.ts";
 import { shortcutsOf } from "../settings/shortcuts.ts";
 import { number } from "../words.ts";
+import { layerIn } from "./layer-in.ts";
 import { type Cursor, SPEEDS } from "./use-cursor.ts";
 
 interface Props {
@@ -16,7 +17,7 @@ interface Props {
 /** The buttons that move the cursor, and those that choose what the timeline shows. */
 export function Transport({ progress: { job, live, simulation }, controls, cursor }: Props): ReactNode {
   const { settings, change } = controls;
-  const { layer, previous, next, isPlaying, isFollowing, speed, go } = cursor;
+  const { layer, previous, next, isPlaying, isFollowing, speed, go, showFinding } = cursor;
   return (
     <div className="toolbar transport">
       <div className="choice">
@@ -25,7 +26,7 @@ export function Transport({ progress: { job, live, simulation }, controls, curso
           label="Previous finding"
           shortcut="P"
           disabled={!previous}
-          onClick={() => go(previous)}
+          onClick={() => showFinding(previous)}
         />
         <IconButton icon="back" label="Layer below" shortcut="←" onClick={() => go(layer - 1)} />
         <IconButton
@@ -35,7 +36,13 @@ export function Transport({ progress: { job, live, simulation }, controls, curso
           onClick={cursor.togglePlay}
         />
         <IconButton icon="on" label="Layer above" shortcut="→" onClick={() => go(layer + 1)} />
-        <IconButton icon="next" label="Next finding" shortcut="N" disabled={!next} onClick={() => go(next)} />
+        <IconButton
+          icon="next"
+          label="Next finding"
+          shortcut="N"
+          disabled={!next}
+          onClick={() => showFinding(next)}
+        />
       </div>
       <select
         aria-label="Playback speed"
@@ -83,7 +90,8 @@ export function Transport({ progress: { job, live, simulation }, controls, curso
 function LayerField({ layer, onEnter }: { layer: number; onEnter(layer: number): void }): ReactNode {
   const [draft, setDraft] = useState<string>();
   const finish = (): void => {
-    if (draft) onEnter(Number(draft));
+    const typed = layerIn(draft ?? "");
+    if (typed !== undefined) onEnter(typed);
     setDraft(undefined);
   };
   return (
@@ -91,9 +99,9 @@ function LayerField({ layer, onEnter }: { layer: number; onEnter(layer: number):
       Layer
       <input
         inputMode="numeric"
-        maxLength={6}
+        maxLength={9}
         value={draft ?? layer}
-        onChange={({ target }) => setDraft(target.value.replaceAll(/\D/g, ""))}
+        onChange={({ target }) => setDraft(target.value)}
         onFocus={({ target }) => target.select()}
         onBlur={finish}
         onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}

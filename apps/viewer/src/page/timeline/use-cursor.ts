@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { BuildProgress } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
-import type { SettingsControls } from "../settings/settings.ts";
+import type { Settings, SettingsControls } from "../settings/settings.ts";
 
 /** In layers a second. */
 export const SPEEDS = [1, 2, 5, 10, 25, 50, 100, 250];
@@ -18,6 +18,8 @@ export interface Cursor {
   previous?: number;
   next?: number;
   go(layer: number | undefined): void;
+  /** Goes to a layer with the whole frame in view, since its finding may lie anywhere. */
+  showFinding(layer: number | undefined): void;
   follow(): void;
   togglePlay(): void;
   shiftSpeed(steps: number): void;
@@ -51,6 +53,11 @@ export function useCursor(
     return () => clearInterval(timer);
   }, [isPlaying, speed]);
 
+  const go = (to: number | undefined, also: Settings = {}): void => {
+    if (to === undefined || lastLayer === 0) return;
+    setPlaying(false);
+    change({ ...also, layer: clamp(to, firstLayer, lastLayer) });
+  };
   const sorted = stops.toSorted((a, b) => a - b);
   return {
     layer,
@@ -59,11 +66,8 @@ export function useCursor(
     speed,
     previous: sorted.findLast((stop) => stop < layer),
     next: sorted.find((stop) => stop > layer),
-    go(to) {
-      if (to === undefined || lastLayer === 0) return;
-      setPlaying(false);
-      change({ layer: clamp(to, firstLayer, lastLayer) });
-    },
+    go: (to) => go(to),
+    showFinding: (to) => go(to, { zoom: undefined }),
     follow,
     togglePlay() {
       if (!isPlaying && layer >= newest) change({ layer: firstLayer });

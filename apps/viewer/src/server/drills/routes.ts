@@ -2,7 +2,7 @@ import {
   Classroom,
   type Drill,
   DrillResults,
-  type Move,
+  type TraineeInput,
   readDrills,
   resultsCsv,
   type Sign,
@@ -11,7 +11,7 @@ import {
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import { parseBody } from "../build-request.ts";
+import { count, parse, parseBody } from "../build-request.ts";
 
 export interface DrillOptions {
   /** The store's folder. */
@@ -20,9 +20,20 @@ export interface DrillOptions {
   drills?: string[];
 }
 
-const startSchema = z.strictObject({ drill: z.string(), trainee: z.string(), help: z.boolean() });
+const startSchema = z.strictObject({
+  drill: z.string(),
+  trainee: z.string(),
+  help: z.boolean(),
+  id: z
+    .string()
+    .regex(/^[\w-]{16,64}$/)
+    .optional(),
+});
 
-const moveSchema: z.ZodType<Move> = z.discriminatedUnion("action", [
+/** An input, and how many turns the trainee had seen when they gave it. */
+const answerSchema = z.looseObject({ turn: z.int().min(1).optional() });
+
+const inputSchema: z.ZodType<TraineeInput> = z.discriminatedUnion("action", [
   z.strictObject({ action: z.enum(["next", "pause", "recoat", "raise-dose", "replace-blade", "abort"]) }),
   z.strictObject({ action: z.literal("exclude-part"), part: z.int() }),
   z.strictObject({ action: z.literal("answer"), sign: z.string() as z.ZodType<Sign> }),
@@ -54,18 +65,22 @@ export function drillRoutes({ store, drills: files }: DrillOptions): {
       return context.json(ending);
     })
     .post("/attempts", async (context) => {
-      const { drill: name, trainee, help } = await parseBody(startSchema, context, "attempt");
+      const { drill: name, trainee, help, id } = await parseBody(startSchema, context, "attempt");
       const drill = (await drills()).find((each) => each.name === name);
       if (!drill) throw new HTTPException(404, { message: "This server has no such drill." });
-      return context.json(await classroom.start(drill, trainee, help));
+      return context.json(await classroom.start(drill, trainee, help, id));
     })
-    .post("/attempts/:id/moves", async (context) =>
-      context.json(
-        await classroom.move(context.req.param("id"), await parseBody(moveSchema, context, "move")),
-      ),
+    .get("/attempts/:id", async ({ req, json }) =>
+      json(await classroom.update(req.param("id"), parse(count.default(0), req.query("after"), "after"))),
     )
-    .post("/attempts/:id/pulse", (context) => {
-      classroom.hear(context.req.param("id"));
+    .post("/attempts/:id/moves", async (context) => {
+      const { turn, ...input } = await parseBody(answerSchema, context, "move");
+      return context.json(
+        await classroom.move(context.req.param("id"), parse(inputSchema, input, "move"), turn),
+      );
+    })
+    .post("/attempts/:id/closing", (context) => {
+      classroom.expectReload(context.req.param("id"));
       return context.json({});
     })
     .post("/attempts/:id/leave", async (context) => {

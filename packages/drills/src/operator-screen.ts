@@ -16,14 +16,14 @@ import {
   toPx,
 } from "@bedtwin/scene";
 import type { Simulation } from "@bedtwin/synth-data";
-import type { Outlined, ScreenFrame, StillFrame } from "./api.ts";
+import type { OutlinedDefect, ScreenFrame, LabelledFrame } from "./api.ts";
 
 const JPEG_QUALITY = 85;
 /** A debrief carries many frames at once, so those of a finer grid are averaged down to this. */
 const STILL_PX = 800;
 
 /** Turns the present moment of a simulation into what a page can show. */
-export class Screen {
+export class OperatorScreen {
   readonly #plan: Plan;
   readonly #rectifier: Rectifier;
 
@@ -33,7 +33,7 @@ export class Screen {
   }
 
   /** The real monitor, new to this machine. */
-  async helper(): Promise<Analyser> {
+  async monitor(): Promise<Analyser> {
     const { grid, machine } = this.#plan;
     return new Analyser(await loadSegmenter(), { grid, recoatDirection: machine.recoater.direction });
   }
@@ -44,12 +44,12 @@ export class Screen {
   }
 
   /** Only what a real machine would have: the frame, the plan and its monitor's verdict. */
-  async sight(simulation: Simulation, beds: GreyImage[], helper?: Analyser): Promise<ScreenFrame> {
+  async frame(simulation: Simulation, beds: GreyImage[], monitor?: Analyser): Promise<ScreenFrame> {
     const { layer, phase, attempt } = simulation.surface;
     const plan = planOf(simulation);
     const [url, result] = await Promise.all([
       jpegUrl(beds[0]),
-      helper?.analyse({ layer, phase, attempt }, beds, simulation.reference(layer)),
+      monitor?.analyse({ layer, phase, attempt }, beds, simulation.reference(layer)),
     ]);
     if (!result) return { phase, url, plan };
     const { judged, reason, notify, defects } = result;
@@ -61,7 +61,7 @@ export class Screen {
     };
   }
 
-  async still(simulation: Simulation, beds: GreyImage[]): Promise<StillFrame> {
+  async labelledFrame(simulation: Simulation, beds: GreyImage[]): Promise<LabelledFrame> {
     const { layer, phase } = simulation.surface;
     const defects = defectsOn(simulation).map((defect) => outlined(defect, this.#plan.grid));
     const sidePx = Math.ceil(beds[0].width / STILL_PX);
@@ -88,7 +88,7 @@ function planOf(simulation: Simulation): ScreenFrame["plan"] {
   });
 }
 
-function outlined({ kind, spans }: { kind: DefectKind; spans: Spans }, grid: Grid): Outlined {
+function outlined({ kind, spans }: { kind: DefectKind; spans: Spans }, grid: Grid): OutlinedDefect {
   return { kind, path: pathOf(spans), at: toPx(grid, measureSpans(spans, grid).centroid) };
 }
 

@@ -1,17 +1,20 @@
 import { doseSchema, InputError, type Scenario } from "@bedtwin/scene";
 import { buildUpTo, type FaultSpec, type Simulation, type TruthEvent } from "@bedtwin/synth-data";
 import { costOf } from "@bedtwin/validation";
-import type { Course, TraineeAction, DrillOrder } from "../api.ts";
+import type { DrillRun, TraineeAction, DrillOrder } from "../api.ts";
 import type { DrillPlate } from "../drill-plate.ts";
 
 /** What one press adds to the dose. */
 const DOSE_STEP = 0.7;
 
 /** Called after each step of the machine within the watched layers. */
-export type ShiftObserver = (simulation: Simulation) => Promise<void> | void;
+export type StepObserver = (simulation: Simulation) => Promise<void> | void;
 
 /** How a build ended, and what happened in it. */
-export interface ShiftOutcome extends Omit<Course, "saving" | "film" | "troubledLayers"> {
+export interface WatchedOutcome extends Pick<DrillRun, "outcome" | "layersBuilt" | "cost" | "parts"> {
+  actions: TraineeAction[];
+  /** The one of them after which nothing more was melted: an abort, or the exclusion of the last unfinished part. */
+  stoppedBy?: TraineeAction;
   truth: TruthEvent[];
 }
 
@@ -19,30 +22,35 @@ export interface ShiftOutcome extends Omit<Course, "saving" | "film" | "troubled
  * The watched layers of a build. The machine always waits with fresh powder down, where every order makes sense,
  * so an order is known by its layer alone.
  */
-export class Shift {
+export class WatchedBuild {
   readonly simulation: Simulation;
-  readonly deeds: TraineeAction[] = [];
+  readonly actions: TraineeAction[] = [];
   readonly #lastLayer: number;
-  readonly #look: ShiftObserver;
-  #isHandedOver = false;
+  readonly #onStep: StepObserver;
+  #isPastLastLayer = false;
+  #stoppedBy?: TraineeAction;
 
-  static async begin(stage: DrillPlate, scenario: Scenario<FaultSpec>, look: ShiftObserver): Promise<Shift> {
-    const [first, last] = stage.layers;
-    const simulation = stage.buildBelow(scenario, first);
-    const shift = new Shift(simulation, last, look);
-    if (!shift.isOver) {
-      await look(simulation);
-      await shift.#recoat();
+  static async begin(
+    plate: DrillPlate,
+    scenario: Scenario<FaultSpec>,
+    onStep: StepObserver,
+  ): Promise<WatchedBuild> {
+    const [first, last] = plate.layers;
+    const simulation = plate.buildBelow(scenario, first);
+    const build = new WatchedBuild(simulation, last, onStep);
+    if (!build.isOver) {
+      await onStep(simulation);
+      await build.#recoat();
     }
-    if (!shift.isOver) return shift;
-    const problem = `The recoater jams in layer ${shift.layer}, and the drill starts in layer ${first}`;
+    if (!build.isOver) return build;
+    const problem = `The recoater jams in layer ${build.layer}, and the drill starts in layer ${first}`;
     throw new InputError("drill-too-late", `${problem}. Support the parts, or choose lower layers.`);
   }
 
-  private constructor(simulation: Simulation, lastLayer: number, look: ShiftObserver) {
+  private constructor(simulation: Simulation, lastLayer: number, onStep: StepObserver) {
     this.simulation = simulation;
     this.#lastLayer = lastLayer;
-    this.#look = look;
+    this.#onStep = onStep;
   }
 
   /** The layer that waits for the laser. */
@@ -51,14 +59,14 @@ export class Shift {
   }
 
   get isOver(): boolean {
-    return this.#isHandedOver || this.simulation.outcome !== undefined;
+    return this.#isPastLastLayer || this.simulation.outcome !== undefined;
   }
 
   async next(): Promise<void> {
-    this.#isHandedOver = this.layer === this.#lastLayer;
-    if (this.#isHandedOver) return;
+    this.#isPastLastLayer = this.layer === this.#lastLayer;
+    if (this.#isPastLastLayer) return;
     this.simulation.expose();
-    await this.#look(this.simulation);
+    await this.#onStep(this.simulation);
     await this.#recoat();
   }
 
@@ -70,21 +78,23 @@ export class Shift {
     } else if (order.action === "exclude-part") simulation.act(order);
     else if (order.action === "replace-blade" || order.action === "abort")
       simulation.act({ action: order.action });
-    this.deeds.push({ ...order, layer });
+    const given = { ...order, layer };
+    this.actions.push(given);
+    if (order.action === "abort" || !this.#hasPartsToMelt) this.#stoppedBy ??= given;
     if (spreadsAgain(order)) await this.#recoat();
   }
 
-  /** Gives each order in its layer, to the end of the shift. */
-  async repeat(deeds: readonly TraineeAction[]): Promise<void> {
+  /** Gives each order in its layer, up to the last watched layer. */
+  async repeat(actions: readonly TraineeAction[]): Promise<void> {
     while (!this.isOver) {
-      for (const deed of deeds.filter(({ layer }) => layer === this.layer)) await this.obey(deed);
+      for (const given of actions.filter(({ layer }) => layer === this.layer)) await this.obey(given);
       if (!this.isOver) await this.next();
     }
   }
 
   /** Lets the rest be built with nobody watching. */
-  finish(): ShiftOutcome {
-    const { simulation, deeds } = this;
+  finish(): WatchedOutcome {
+    const { simulation, actions } = this;
     buildUpTo(simulation, Infinity);
     const cost = costOf(simulation);
     const parts = simulation.parts().map(({ id, state }, at) => {
@@ -96,12 +106,26 @@ export class Shift {
       };
     });
     const { outcome, layersBuilt } = simulation;
-    return { deeds, outcome: outcome!, layersBuilt, cost, parts, truth: simulation.truth() };
+    return {
+      actions,
+      stoppedBy: this.#stoppedBy,
+      outcome: outcome!,
+      layersBuilt,
+      cost,
+      parts,
+      truth: simulation.truth(),
+    };
+  }
+
+  get #hasPartsToMelt(): boolean {
+    const { plan, excluded } = this.simulation;
+    const builtMm = ((this.layer - 1) * plan.layerUm) / 1000;
+    return plan.parts.some(({ id, boundsMm }) => !excluded.has(id) && boundsMm[1][2] > builtMm + 1e-6);
   }
 
   async #recoat(): Promise<void> {
     this.simulation.recoat();
-    await this.#look(this.simulation);
+    await this.#onStep(this.simulation);
   }
 }
 
@@ -110,6 +134,6 @@ export function spreadsAgain({ action }: DrillOrder): boolean {
 }
 
 /** A pause changes nothing in the build, and so does not count. */
-export function firstOrderOf({ deeds }: Pick<Course, "deeds">): TraineeAction | undefined {
-  return deeds.find(({ action }) => action !== "pause");
+export function firstOrderOf(actions: TraineeAction[]): TraineeAction | undefined {
+  return actions.find(({ action }) => action !== "pause");
 }
