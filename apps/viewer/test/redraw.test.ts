@@ -46,4 +46,9 @@ test("a frame that was not kept is drawn again as it was, or not at all", async 
   expect(await get("2/redrawn?phase=recoat&attempt=1")).toEqual({
     error: expect.stringContaining("no longer gives"),
   });
+
+  store.setExtra(id, { scenario: { ...simulation.recording(), version: undefined }, truth: [] });
+  expect(await get("2/redrawn?phase=recoat&attempt=1")).toEqual({
+    error: expect.stringContaining("only an earlier bedtwin"),
+  });
 });

@@ -1,4 +1,5 @@
 import {
+  BEDTWIN_VERSION,
   BedtwinError,
   checkPartsExist,
   conform,
@@ -168,7 +169,8 @@ export class Simulation {
 
   /** A scenario that builds the same again by itself: with every fault injected and every action taken so far. */
   recording(): Scenario<FaultSpec> {
-    return { ...this.scenario, actions: [...this.#script.taken, ...this.#script.pending] };
+    const actions = [...this.#script.taken, ...this.#script.pending];
+    return { ...this.scenario, version: BEDTWIN_VERSION, actions };
   }
 
   /** What a layer is to melt, without the parts that are excluded by now. */

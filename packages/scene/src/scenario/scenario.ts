@@ -1,12 +1,18 @@
 import { z } from "zod";
+import manifest from "../../../../package.json" with { type: "json" };
 import { type Machine, machineSchema } from "../machine/machine.ts";
 import { type Alloy, alloySchema } from "./alloy.ts";
 import { DEFAULT_DOSE, doseSchema, type ScriptedAction, scriptedActionSchema } from "./intervention.ts";
 import { linkSchema, type LinkSpec } from "./link.ts";
 import { type PartSpec, partSchema } from "./part.ts";
 
+/** The release of bedtwin that this is. Another may simulate the same scenario differently. */
+export const BEDTWIN_VERSION = manifest.version;
+
 /** A build and all that will go wrong in it, as plain data with every default filled in and every path absolute. */
 export interface Scenario<Fault> {
+  /** The release of bedtwin that recorded it, and that builds it again exactly. */
+  version?: string;
   name: string;
   seed: number;
   machine: Machine;
@@ -30,6 +36,11 @@ export interface Scenario<Fault> {
 export function scenarioSchema<Fault>(faultSchema: z.ZodType<Fault>) {
   return z.strictObject({
     $schema: z.string().optional().describe("For editors; bedtwin ignores it"),
+    version: z
+      .string()
+      .regex(/^\d+\.\d+\.\d+[\w.+-]{0,40}$/, "must be a release of bedtwin, such as 0.2.0")
+      .optional()
+      .describe("The release of bedtwin that saved it, and that builds it again exactly"),
     name: z.string().min(1).max(200).optional().describe("The file's name by default"),
     seed: z.int().min(0).default(1).describe("The same seed gives the same frames"),
     machine: z

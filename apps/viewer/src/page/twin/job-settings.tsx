@@ -90,7 +90,7 @@ export function JobSettings(props: Props): ReactNode {
             onChange={(layerUm) => layerUm && onChange({ layerUm })}
           />
           <NumberField
-            label="Dose (× need)"
+            label="Dose (× layer)"
             title="Powder supplied, as a share of what a layer needs"
             min={0}
             max={5}

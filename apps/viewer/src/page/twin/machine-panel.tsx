@@ -16,7 +16,7 @@ export function MachinePanel({ progress, commander: { send, busy }, onAbort }: P
   return (
     <div className="rows">
       <Setting
-        label="Dose (× what a layer needs)"
+        label="Dose (× layer thickness)"
         range={{ min: 0, max: 5 }}
         present={printer.dose}
         disabled={busy}

@@ -20,7 +20,7 @@ export const EMPTY_PLATE: Draft = {
   seed: 1,
   machine: "eos-m290",
   layerUm: 40,
-  dose: 1.5,
+  dose: 2,
   parts: [],
   faults: [],
   actions: [],

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { StoredPicture } from "@bedtwin/monitor";
-import { compareMoments, InputError, type Moment } from "@bedtwin/scene";
+import { BEDTWIN_VERSION, compareMoments, InputError, type Moment } from "@bedtwin/scene";
 import type { BuildIndex } from "../build-index.ts";
 import { OnDemand } from "../on-demand.ts";
 import { bedJpeg } from "../photo.ts";
@@ -16,7 +16,7 @@ export class Redrawer {
 
   /**
    * The nearest picture that was kept is drawn too, and must come out the same to the byte. A changed part file
-   * or another version of bedtwin would otherwise pass off a different build's frame as this one's.
+   * would otherwise pass off a different build's frame as this one's.
    */
   async redraw(
     index: BuildIndex,
@@ -25,6 +25,14 @@ export class Redrawer {
     lamp: number,
     left?: AbortSignal,
   ): Promise<StoredPicture> {
+    const { version } = scenario as { version?: string };
+    if (version !== BEDTWIN_VERSION) {
+      const maker = version ? `bedtwin ${version}` : "an earlier bedtwin";
+      throw new InputError(
+        "not-replayed",
+        `That picture was not kept, and only ${maker}, which simulated the build, can draw it again.`,
+      );
+    }
     const kept = index.store.pictures.nearest(index.id, { ...moment, lamp });
     if (!kept) throw new InputError("not-replayed", "The build kept no picture to check a new one against.");
     return this.#child.run(async (call) => {

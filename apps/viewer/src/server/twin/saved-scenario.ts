@@ -10,6 +10,9 @@ import { stringify } from "yaml";
 
 const POLICY_FILE = "policy.yaml";
 
+/** The one release that did not write its version into the scenarios that it stored. */
+const UNRECORDED_VERSION = "0.1.0";
+
 export interface Download {
   name: string;
   type: string;
@@ -34,7 +37,9 @@ export async function savedScenarioOf(store: Store, build: StoredBuild): Promise
   const isZip = Object.keys(files).length > 0;
   const name = `${stem}.${isZip ? "zip" : "yaml"}`;
   const comment = `This build, with every fault and action. To build it again: bedtwin run ${name}`;
-  const bytes = strToU8(scenarioYaml({ ...scenario, parts, policy }, comment)) as Download["bytes"];
+  const bytes = strToU8(
+    scenarioYaml({ version: UNRECORDED_VERSION, ...scenario, parts, policy }, comment),
+  ) as Download["bytes"];
   if (!isZip) return { name, type: "application/yaml", bytes };
   // Packing a large mesh would hold up every page.
   const zip = zipSync({ [`${stem}.yaml`]: bytes, ...files }, { level: 0 }) as Download["bytes"];

@@ -39,7 +39,7 @@ const PROCESS_VALUES: Record<string, ProcessValue> = {
     reading: "dosePercent",
     unit: ["P1", "%", "percent"],
     high: 500,
-    description: "What the feeder is set to supply, of what a layer needs",
+    description: "What the feeder is set to supply, of the layer's thickness times the bed's area",
   },
   RecoaterTorque: {
     reading: "torqueNm",
