@@ -18,6 +18,7 @@ import { reanalyse } from "./commands/reanalyse.ts";
 import { render } from "./commands/render.ts";
 import { report } from "./commands/report.ts";
 import { run } from "./commands/run.ts";
+import { setup } from "./commands/setup.ts";
 import { slice } from "./commands/slice.ts";
 import { train } from "./commands/train.ts";
 import { trust } from "./commands/trust.ts";
@@ -36,6 +37,7 @@ export function commandGroups(): Record<string, [command: Command, example: stri
       [drill(), "far-edge"],
     ],
     "Judge a machine's frames": [
+      [setup(), "frames --out camera.yaml"],
       [monitor(), `${frames} --once`],
       [inspect(), frames],
       [calibrate(), "photos --bed-mm 250 --out camera.json"],

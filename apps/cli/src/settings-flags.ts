@@ -18,6 +18,9 @@ function frameOptions(): Option[] {
     new Option("--config <file>", "settings from `bedtwin setup`, in YAML or JSON; flags override them"),
     new Option("--phase <phase>", "after which step the frames were taken").choices(["exposure", "recoat"]),
     new Option("--bed-mm <n>", "the bed's width").argParser(numberIn({ min: 1, max: 2000 })),
+    new Option("--bed-depth-mm <n>", "its depth within --corners, if it is not square").argParser(
+      numberIn({ min: 1, max: 2000 }),
+    ),
     recoatAxisOption(),
     new Option("--corners <x,y,...>", "the bed's four corners in pixels, clockwise from top left").argParser(
       numberList,

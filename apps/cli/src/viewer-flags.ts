@@ -1,4 +1,4 @@
-import type { Viewer, ViewerOptions } from "@bedtwin/viewer";
+import type { PageServer, PageServerOptions, Viewer, ViewerOptions } from "@bedtwin/viewer";
 import { Command } from "commander";
 import { portNumber, storeOption } from "./flags.ts";
 import { type JsonFlag, log } from "./output.ts";
@@ -33,12 +33,19 @@ export function viewerCommand(name: string): Command {
 
 /** Starts the viewer as the flags say. */
 export async function serveViewer(flags: ViewerFlags, more: Partial<ViewerOptions>): Promise<Viewer> {
-  const { store, port, host, publicName, certificate } = flags;
+  return servePageWith((await import("@bedtwin/viewer")).startViewer, flags, more);
+}
+
+/** Starts a server of the page where the flags say. */
+export async function servePageWith<More, Server extends PageServer>(
+  start: (options: PageServerOptions & More) => Promise<Server>,
+  { store, port, host, publicName, certificate }: ViewerFlags,
+  more: More,
+): Promise<Server> {
   // A lasting token comes from the environment, which other users cannot read as they can a command line.
   const token = process.env.BEDTWIN_VIEWER_TOKEN || undefined;
-  const { startViewer } = await import("@bedtwin/viewer");
-  const viewer = await startViewer({ store, port, host, publicName, certificate, token, ...more });
-  if (viewer.fingerprint)
-    log(`Browsers will warn of a self-signed certificate. Accept it if its SHA-256 is ${viewer.fingerprint}`);
-  return viewer;
+  const server = await start({ store, port, host, publicName, certificate, token, ...more });
+  if (server.fingerprint)
+    log(`Browsers will warn of a self-signed certificate. Accept it if its SHA-256 is ${server.fingerprint}`);
+  return server;
 }

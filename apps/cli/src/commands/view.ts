@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createRequire } from "node:module";
-import type { SettingFlags } from "@bedtwin/monitor";
+import { basename, join, resolve } from "node:path";
+import type { MissingSetting, SettingFlags } from "@bedtwin/monitor";
 import type { Command } from "commander";
 import type { AnalysisApi, AnalysisListener } from "../analysis-child.ts";
 import { interruption } from "../interrupt.ts";
@@ -24,7 +25,15 @@ export function view(): Command {
       const interrupted = once(signal, "abort");
       const { recording, flags } = await resolveRecording(path, given, givenFrameFlag(command));
       const { store } = flags;
+      const missing = recording === undefined ? [] : await missingSettings(recording, flags);
+      const config = join(store, "configs", `${basename(resolve(recording ?? ""))}.yaml`);
+      let onSaved!: () => void;
+      const saved = new Promise<void>((done) => (onSaved = done));
       const viewer = await serveViewer(flags, {
+        setup:
+          missing.length > 0
+            ? { recording: recording!, flags, out: config, force: true, onSaved }
+            : undefined,
         ...judgeChoiceOf(flags),
         monitors: flags.monitor,
         ...printerOptionsOf(flags),
@@ -37,7 +46,20 @@ export function view(): Command {
         report(flags, { url, store, buildId }, () => `The builds in ${store} are at ${url}`);
       };
       try {
-        if (recording !== undefined) await judge(recording, flags, announce, interrupted);
+        if (missing.length > 0) {
+          isAnnounced = true;
+          const url = `${viewer.url}#/setup`;
+          log(
+            `Not yet known: ${missing.map(({ flag }) => flag).join(", ")}. This is the page of "bedtwin setup".`,
+          );
+          report(flags, { url, store, missing }, () => `Answer a few questions on the frames at ${url}`);
+          await Promise.race([saved, interrupted]);
+          signal.throwIfAborted();
+          log(`Wrote ${config}. Give it with --config, and you will not be asked again.`);
+        }
+        // The new config holds the flags too, as the page may have changed them.
+        const settings = missing.length > 0 ? { config, store, device: flags.device } : flags;
+        if (recording !== undefined) await judge(recording, settings, announce, interrupted);
         signal.throwIfAborted();
         announce();
         await interrupted;
@@ -67,9 +89,19 @@ async function resolveRecording(
   return { flags: { ...flags, store: path ?? flags.store } };
 }
 
+async function missingSettings(path: string, flags: Flags): Promise<MissingSetting[]> {
+  const [{ openRecording, readSettings }, { fileTableOf }] = await Promise.all([
+    import("@bedtwin/monitor"),
+    import("@bedtwin/monitor/setup"),
+  ]);
+  const recording = await openRecording(path, await readSettings(flags), [flags.store]);
+  recording.close();
+  return fileTableOf(recording).missing;
+}
+
 async function judge(
   recording: string,
-  flags: Flags,
+  flags: SettingFlags & { store: string },
   onBuild: (id: number) => void,
   interrupted: Promise<unknown>,
 ): Promise<void> {

@@ -7,12 +7,21 @@ import { useRoute } from "./route.ts";
 const NewBuild = lazy(async () => ({ default: (await import("./twin/new-build.tsx")).NewBuild }));
 const Drills = lazy(async () => ({ default: (await import("./drills/drills.tsx")).Drills }));
 const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).Guide }));
+const Setup = lazy(async () => ({ default: (await import("./setup/setup.tsx")).Setup }));
 
 export function App(): ReactNode {
   const [section = "builds", ...path] = useRoute().path;
   return (
     <ErrorBoundary key={section}>
-      {section === "builds" ? <Builds path={path} /> : <Page section={section} path={path} />}
+      {section === "builds" ? (
+        <Builds path={path} />
+      ) : section === "setup" ? (
+        <Suspense>
+          <Setup />
+        </Suspense>
+      ) : (
+        <Page section={section} path={path} />
+      )}
     </ErrorBoundary>
   );
 }

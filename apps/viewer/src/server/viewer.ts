@@ -1,143 +1,56 @@
-import { once } from "node:events";
-import type { Server } from "node:http";
-import { createRequire } from "node:module";
-import type { AddressInfo } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { Store } from "@bedtwin/monitor";
-import { BedtwinError, InputError } from "@bedtwin/scene";
-import { getRequestListener } from "@hono/node-server";
-import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
-import { except } from "hono/combine";
-import { HTTPException } from "hono/http-exception";
 import { type DrillOptions, drillRoutes } from "./drills/routes.ts";
-import { type AccessOptions, accessOf, atMostMb, ownOriginOnly, pagePolicy, tokenOnly } from "./guard.ts";
-import { oncePerKey } from "./idempotency.ts";
-import { atMostPerSecond } from "./rate-limit.ts";
+import { type PageServer, type PageServerOptions, servePage } from "./page-server.ts";
 import { type Hooks, routes } from "./routes.ts";
-import { transportOf } from "./transport.ts";
+import { setupApi } from "./setup/routes.ts";
+import type { SetupOptions } from "./setup/session.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
 import { type BuildSettings, newBuildRoutes } from "./twin/new-build-routes.ts";
 import { Twin } from "./twin/twin.ts";
-import { MAX_UPLOAD_MB } from "./twin/uploads.ts";
 
-const DEFAULT_PORT = 4750;
-const MAX_REQUEST_MB = 2;
-/** A page asks up to some fifty times a second, and a whole class may be behind one proxy. */
-const MAX_REQUESTS_A_SECOND = 1000;
-
-export interface ViewerOptions extends Hooks, BuildSettings, AccessOptions, DrillOptions {
+export interface ViewerOptions extends Hooks, BuildSettings, PageServerOptions, DrillOptions {
   /** The store's folder. */
   store: string;
-  /** Without one, the default port is tried, and then any that is free. */
-  port?: number;
+  /** Also serve the page that writes a config for this recording, at `#/setup`. */
+  setup?: SetupOptions;
   /** Whoever holds the token sees none of the store's builds, and can give their printers no orders. */
   isForTrainees?: boolean;
 }
 
-export interface Viewer {
-  /** With the token, if the viewer needs one. */
-  url: string;
-  /** The SHA-256 of its certificate, if that is self-signed. */
-  fingerprint?: string;
+export interface Viewer extends PageServer {
   /** Builds a scenario on the viewer's own printer, where the page can inject faults into it. */
   build(scenario: string | object, options: Parameters<Twin["build"]>[1]): ReturnType<Twin["build"]>;
-  close(): Promise<void>;
 }
 
 /** Serves the page, a store's builds and a simulated printer, by default on loopback. */
 export async function startViewer(options: ViewerOptions): Promise<Viewer> {
-  const {
-    port,
-    certificate,
-    isForTrainees,
-    model,
-    policy,
-    annotation,
-    device,
-    monitors,
-    timeoutS,
-    printerPort,
-  } = options;
-  const [root, access] = [pageFolder(), accessOf(options)];
-  const { server, scheme, fingerprint } = await transportOf(access, options.store, certificate);
-  const folder = isForTrainees && access.token ? join(options.store, "class") : options.store;
-  const store = new Store(folder, { mayBeReadOnly: Store.isIn(folder) });
-  const twin = new Twin(folder);
-  const drills = drillRoutes(options);
-  const closed = new AbortController();
-  const app = new Hono()
-    .use(pagePolicy, ownOriginOnly(access), tokenOnly(access), async (context, next) => {
-      // One address shows different stores and versions over time.
-      context.header("Cache-Control", context.req.path.startsWith("/assets/") ? "max-age=86400" : "no-store");
-      await next();
-    })
-    .use(atMostPerSecond(MAX_REQUESTS_A_SECOND))
-    .use("/api/twin/files", atMostMb(MAX_UPLOAD_MB, "A file"))
-    .use(except("/api/twin/files", atMostMb(MAX_REQUEST_MB, "A request")))
-    .use("/api/*", oncePerKey())
-    .route("/api", routes(store, options, closed.signal))
-    .route("/api/builds", controlRoutes(store, twin))
-    .route(
-      "/api/twin",
-      newBuildRoutes(store, twin, { model, policy, annotation, device, monitors, timeoutS, printerPort }),
-    )
-    .route("/api/drills", drills.app)
-    .get("*", serveStatic({ root }))
-    .onError((error, { req, json, text }) =>
-      req.path.startsWith("/api/")
-        ? json({ error: error.message }, statusOf(error))
-        : text(error.message, statusOf(error)),
-    );
-  server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  try {
-    await (port === undefined
-      ? listen(server, access.host, DEFAULT_PORT).catch(() => listen(server, access.host, 0))
-      : listen(server, access.host, port));
-  } catch (error) {
-    store.close();
-    throw error;
-  }
-  const query = access.token === undefined ? "" : `?token=${access.token}`;
-  return {
-    url: `${scheme}://${access.name}:${(server.address() as AddressInfo).port}/${query}`,
-    fingerprint,
-    build: (scenario, job) => twin.build(scenario, job),
-    async close() {
-      closed.abort();
-      server.close();
-      server.closeAllConnections();
-      await Promise.all([once(server, "close"), twin.close(), drills.close()]);
-      store.close();
-    },
-  };
-}
-
-/** One of our own errors means that the request was sound, and that the printer or the store could not meet it. */
-function statusOf(error: Error): HTTPException["status"] {
-  if (error instanceof HTTPException) return error.status;
-  if (error instanceof InputError) return 400;
-  return error instanceof BedtwinError ? 409 : 500;
-}
-
-async function listen(server: Server, host: string, port: number): Promise<void> {
-  try {
-    await once(server.listen(port, host), "listening");
-  } catch (cause) {
-    const { code } = cause as NodeJS.ErrnoException;
-    if (code !== "EADDRINUSE" && code !== "EACCES")
-      throw new InputError("bad-host", `${host} is not an address of this machine (${code}). Check --host.`);
-    const problem = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`;
-    throw new BedtwinError("port-busy", `Port ${port} ${problem}. Choose another with --port.`, { cause });
-  }
-}
-
-function pageFolder(): string {
-  try {
-    return dirname(createRequire(import.meta.url).resolve("#page/index.html"));
-  } catch (cause) {
-    throw new BedtwinError("page-not-built", "The viewer's page is not built. Run `npm run build`.", {
-      cause,
-    });
-  }
+  const { isForTrainees, model, policy, annotation, device, monitors, timeoutS, printerPort } = options;
+  let twin: Twin;
+  const server = await servePage(options, ({ token }) => {
+    const folder = isForTrainees && token ? join(options.store, "class") : options.store;
+    const store = new Store(folder, { mayBeReadOnly: Store.isIn(folder) });
+    twin = new Twin(folder);
+    const drills = drillRoutes(options);
+    const setup = options.setup && setupApi(options.setup, true);
+    const closed = new AbortController();
+    return {
+      routes: new Hono()
+        .route("/", routes(store, options, closed.signal))
+        .route("/builds", controlRoutes(store, twin))
+        .route(
+          "/twin",
+          newBuildRoutes(store, twin, { model, policy, annotation, device, monitors, timeoutS, printerPort }),
+        )
+        .route("/drills", drills.app)
+        .route("/", setup?.routes ?? new Hono()),
+      async close() {
+        closed.abort();
+        await Promise.all([twin.close(), drills.close(), setup?.close()]);
+        store.close();
+      },
+    };
+  });
+  return { ...server, build: (scenario, job) => twin.build(scenario, job) };
 }

@@ -33,7 +33,14 @@ export function newJob(build: string, described: Described, layout: FrameLayout,
 /** How frames of one size show the bed. */
 export function viewOf({ settings, recorded }: Described, frame: Size, reference?: Size): BedView {
   const corners = isLocated(settings) ? calibrationOf(settings, frame).corners : undefined;
-  return new BedView(frame, requireBed(settings, recorded).bedMm, corners, reference, settings.calibration);
+  return new BedView(
+    frame,
+    requireBed(settings, recorded).bedMm,
+    corners,
+    reference,
+    settings.calibration,
+    settings.bedDepthMm,
+  );
 }
 
 /** A stored job, under the settings of today. */
@@ -51,8 +58,10 @@ export function resumedJob(job: BuildJob, { settings, recorded }: Described): Bu
 export function showsSameBed(job: BuildJob, { settings, recorded }: Described): boolean {
   const { bedMm, recoatDirection } = requireBed(settings, recorded);
   const calibration = calibrationOf(settings, frameOf(job));
+  const depthMm = job.grid.height * job.grid.mmPerPx;
   return (
     Math.abs(job.grid.width * job.grid.mmPerPx - bedMm) < 1e-6 &&
+    (!settings.corners || Math.abs(depthMm / (settings.bedDepthMm ?? depthMm) - 1) < 0.02) &&
     job.recoatDirection === recoatDirection &&
     (settings.bits ?? job.bits) === job.bits &&
     isDeepStrictEqual(zonesOf(job), zonesOf(settings)) &&

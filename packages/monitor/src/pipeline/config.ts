@@ -87,6 +87,16 @@ export function configJsonSchema(): object {
   return z.toJSONSchema(schemaIn(".").meta({ title: "bedtwin config" }), { io: "input", target: "draft-7" });
 }
 
+/** Checks fields that come from no file. */
+export function checkConfigFields(data: unknown): ConfigFields {
+  return conform(schemaIn("."), data);
+}
+
+/** The names that a config may have. */
+export function configFieldNames(): string[] {
+  return Object.keys(schemaIn(".").shape);
+}
+
 function readFields(file: string): Promise<ConfigFields> {
   return readDocument(file, (data) => {
     const { policy, ...rest } = conform(schemaIn(dirname(file)), data);
@@ -96,7 +106,7 @@ function readFields(file: string): Promise<ConfigFields> {
   });
 }
 
-function schemaIn(folder: string): z.ZodType<ConfigFields> {
+function schemaIn(folder: string): z.ZodType<ConfigFields> & { shape: object } {
   const path = (isName: (text: string) => boolean = () => false, names = ""): z.ZodType<string> =>
     z
       .string()
@@ -148,6 +158,11 @@ function schemaIn(folder: string): z.ZodType<ConfigFields> {
     .strictObject({
       phase: z.enum(PHASES).describe("After which step the frames were taken"),
       bedMm: z.number().min(1).max(MAX_BED_MM).describe("The bed's width"),
+      bedDepthMm: z
+        .number()
+        .min(1)
+        .max(MAX_BED_MM)
+        .describe("Its depth within the corners, if it is not square"),
       recoatAxis: z
         .enum(["x", "y"])
         .describe("x if the recoater travels along the rows of the bed's picture, y if along its columns"),

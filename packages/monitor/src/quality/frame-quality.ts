@@ -25,6 +25,8 @@ const CHANGE = { healthy: 0.03, fog: 0.09 };
  * Nine real cameras have at least 0.96 grey levels and 0.97%, and never both so low. Fog of strength 0.7 has 0.8 and 1%.
  */
 const FAINT_GRAIN = { greys: 0.85, share: 0.011 };
+/** Grain cannot be measured under more noise than this. */
+const MOST_NOISE_FOR_GRAIN = 2.5;
 /** So many layers running must look alike before that look counts as usual. */
 const STEADY_LAYERS = 3;
 
@@ -66,7 +68,9 @@ export class FrameQuality {
     const unfit = this.#diagnose(bed, glance, isRepeat);
     const { noise, detail, level } = glance;
     this.isLowContrast =
-      noise >= LEAST_NOISE && detail < Math.min(FAINT_GRAIN.greys, FAINT_GRAIN.share * level);
+      noise >= LEAST_NOISE &&
+      noise < MOST_NOISE_FOR_GRAIN &&
+      detail < Math.min(FAINT_GRAIN.greys, FAINT_GRAIN.share * level);
     if (!unfit) this.#learn(glance, layer);
     return unfit;
   }

@@ -46,13 +46,14 @@ export class BedView {
   readonly #calibration: Calibration | undefined;
   #rectifier: Rectifier | undefined;
 
-  /** Within `corners` the bed is square, unless the calibration or a reference gives its shape. */
+  /** Within `corners` the bed is square, unless `depthMm`, the calibration or a reference gives its shape. */
   constructor(
     { width, height }: Size,
     bedMm: number,
     corners?: Corners,
     reference?: Size,
     lens?: Partial<BedCalibration>,
+    depthMm?: number,
   ) {
     if (Math.min(width, height) < MIN_SIDE_PX || Math.max(width, height) > MAX_SIDE_PX) {
       const limits = `each side must have ${MIN_SIDE_PX} to ${MAX_SIDE_PX}`;
@@ -68,7 +69,9 @@ export class BedView {
     const depthShare = lens?.bedMm
       ? lens.bedMm[1] / lens.bedMm[0]
       : reference && reference.height / reference.width;
-    const full = corners ? sizeWithin(corners, depthShare ?? 1, reference) : { width, height };
+    const full = corners
+      ? sizeWithin(corners, depthMm ? depthMm / bedMm : (depthShare ?? 1), reference)
+      : { width, height };
     if (reference && !haveSameShape(reference, full)) throw otherShape(reference, full);
     const scale = 1 / Math.ceil(Math.max(full.width, full.height) / MAX_GRID_PX);
     const [columns, rows] = [full.width, full.height].map((side) =>

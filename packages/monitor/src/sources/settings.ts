@@ -13,6 +13,8 @@ export interface FrameSettings {
   phase?: Phase;
   /** The bed's width. */
   bedMm?: number;
+  /** Its depth within `corners`. By default that is the references', or else the same as its width. */
+  bedDepthMm?: number;
   /** `x` if the recoater travels along the rows of the bed's picture. */
   recoatAxis?: "x" | "y";
   /** x and y of the bed's corners in a frame, clockwise from the top left. A calibration takes their place. */
