@@ -7,6 +7,8 @@ import { type Bounds, InputError, readModel, sectionArea } from "@bedtwin/scene"
 interface Expected {
   file: string;
   bounds_mm: Bounds;
+  /** 0 for a beam lattice, whose bounds are listed without the beams' radii. */
+  triangles: number | null;
   /** Absent where the answer is ambiguous or there is none. Such a file may be refused. */
   sections?: { z_mm: number; area_mm2: number }[];
 }
@@ -14,10 +16,16 @@ interface Expected {
 const TOLERANCE = 0.005;
 
 /** The largest error, as a share of the area for sections and of the model's extent for bounds. */
-async function worstError(path: string, { bounds_mm: [min, max], sections = [] }: Expected): Promise<number> {
+async function worstError(
+  path: string,
+  { bounds_mm: [min, max], sections = [], triangles }: Expected,
+): Promise<number> {
   const { solid, boundsMm } = await readModel(path);
   const boundErrors = [min, max].flatMap((corner, side) =>
-    corner.map((mm, axis) => Math.abs(boundsMm[side][axis] - mm) / (max[axis] - min[axis])),
+    corner.map((mm, axis) => {
+      const shortfall = ((side ? 1 : -1) * (mm - boundsMm[side][axis])) / (max[axis] - min[axis]);
+      return triangles === 0 ? Math.max(0, shortfall) : Math.abs(shortfall);
+    }),
   );
   const areaErrors = sections.map((section) =>
     Math.abs(sectionArea(solid.section(section.z_mm)) / section.area_mm2 - 1),

@@ -1,5 +1,5 @@
-// Gives spoilt STL, OBJ, 3MF and CLI files to the readers, the repairs and the slicer. Anything but finite numbers or
-// a one-line InputError is a finding, as is a case that passes the caps on time and memory in fuzz/child.ts.
+// Gives spoilt STL, OBJ, 3MF, CLI and ILT files to the readers, the repairs and the slicer. Anything but finite numbers
+// or a one-line InputError is a finding, as is a case that passes the caps on time and memory in fuzz/child.ts.
 // Usage: npx tsx scripts/fuzz.ts [FOLDER] [--minutes N] [--format F...] [--seed N] [--out DIR]
 import { mkdirSync, mkdtempSync, readdirSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,15 +11,16 @@ import { OVER } from "./fuzz/cap.ts";
 import type { Format } from "./fuzz/cases.ts";
 import type { Fuzzer } from "./fuzz/child.ts";
 
-const FORMATS: Format[] = ["stl", "obj", "3mf", "cli"];
+const FORMATS: Format[] = ["stl", "obj", "3mf", "cli", "ilt"];
 const BATCH = 100;
+const MOST_FINDINGS = 20;
 /** A larger file would take the time of many small cases, and reach no more of the code. */
 const LARGEST_SEED_BYTES = 210_000;
 
 const command = new Command()
   .argument("[folder]", "real files to start from, besides ours")
   .addOption(new Option("--format <name...>").choices(FORMATS).default(FORMATS))
-  .option("--minutes <n>", "for each format", Number, 10)
+  .option("--minutes <n>", "of CPU time, for each format", Number, 10)
   .option("--seed <n>", "the same seed gives the same cases", Number, 1)
   .option("--out <dir>", "where to keep the findings", tmpdir())
   .parse();
@@ -42,7 +43,11 @@ for (const format of flags.format) {
     process.exitCode = 1;
   };
   let child = start();
-  for (let first = 0, end = Date.now() + 60_000 * flags.minutes; Date.now() < end; first += BATCH) {
+  for (
+    let first = 0;
+    total.cpuSeconds < 60 * flags.minutes && total.findings < MOST_FINDINGS;
+    first += BATCH
+  ) {
     const before = new Set(readdirSync(folder));
     try {
       const tally = await child.call.run({

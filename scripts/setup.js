@@ -5,6 +5,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { platformProblem } from "./platform.js";
 
 const builtFrom = "dist/.built-from";
 
@@ -43,6 +44,17 @@ function step(title, nodeArguments) {
   const { status } = spawnSync(process.execPath, nodeArguments, { stdio: ["ignore", 2, 2] });
   if (status === 0) return;
   console.error(`${title} failed.`);
+  process.exit(1);
+}
+
+const { header } = /** @type {{ header: { glibcVersionRuntime?: string } }} */ (process.report.getReport());
+const problem = platformProblem({
+  platform: process.platform,
+  arch: process.arch,
+  glibc: header.glibcVersionRuntime,
+});
+if (problem) {
+  console.error(problem);
   process.exit(1);
 }
 

@@ -23,6 +23,7 @@ const FORMATS = {
       `<!--|-->|<![CDATA[|]]>|<!DOCTYPE a [<!ENTITY b 'c'>]>|&b;|<a>|<?a |"|<b:beam/>|<object id="1"/>|` +
       '<vertices>|</vertices>|<triangles>|<vertex x="1" y="2" z="3"/>|<triangle v1="0" v2="1" v3="2"/>|' +
       '<item objectid="1"/>|<component objectid="1"/>|<component objectid="3"/>|' +
+      '<b:beam v1="0" v2="1" r1="2" r2="0"/>|<b2:ball vindex="1" r="3"/>| cap1="butt"| type="support"|' +
       '<part id="2" subtype="negative_part"/>|<volume firstid="0" lastid="99"/>',
   },
   cli: {
@@ -30,6 +31,11 @@ const FORMATS = {
     words:
       "$$LAYER/75\n|$$POLYLINE/1,1,3,0,0,900,0,0,900\n|$$HATCHES/1,1,0,0,9,9\n|$$GEOMETRYEND\n|" +
       "$$UNITS/1\n|$$BINARY\n|$$ALIGN\n|$$LAYERS/3\n|$$HEADEREND|//|,1|$$UNITS | ",
+  },
+  ilt: {
+    write: writeIlt,
+    words:
+      "$$LAYER/75\n|$$HATCHES/1,3,0,0,900,0,900,0,0,900,0,900,0,0\n|$$POLYLINE/1,2,2,0,0,900,0\n|,1|$$UNITS/1\n",
   },
 };
 
@@ -42,9 +48,9 @@ export function randomCase(random: Random, format: Format, realFiles: readonly B
       "latin1",
     );
   const changes = random.integer(isReal ? 1 : 0, 3);
-  if (format === "3mf") {
+  if (format === "3mf" || format === "ilt") {
     const parts: Record<string, Uint8Array> = unzipSync(bytes);
-    const names = Object.keys(parts).filter((name) => /\.(model|config|rels)$/.test(name));
+    const names = Object.keys(parts).filter((name) => /\.(model|config|rels|cli)$/.test(name));
     // The largest part is the likeliest.
     names.push(names.reduce((a, b) => (parts[a].length > parts[b].length ? a : b)));
     for (let left = changes; left > 0; left--) {
@@ -93,8 +99,10 @@ function write3mf(random: Random): Buffer {
     `<object id="${id}" type="${type}">${write.meshXml(randomMesh(random).slice(0, 500))}</object>`;
   const group = (id: number): string =>
     `<object id="${id}"><components>${some(() => reference("component", id - 1))}</components></object>`;
-  const objects =
-    mesh(1, "model") + mesh(2, random.pick(["model", "support", "other"])) + group(3) + group(4);
+  const second = random.chance(0.5)
+    ? `<object id="2">${writeLattice(random)}</object>`
+    : mesh(2, random.pick(["model", "support", "solidsupport", "surface", "other"]));
+  const objects = mesh(1, "model") + second + group(3) + group(4);
   const unit = random.pick(["millimeter", "micron", "meter"]);
   const part = (): string =>
     `<part id="${random.integer(1, 2)}" subtype="${random.pick(["normal_part", "negative_part", "modifier_part"])}"/>`;
@@ -117,10 +125,36 @@ function write3mf(random: Random): Buffer {
   );
 }
 
+function writeLattice(random: Random): string {
+  const number = (): number => (random.chance(0.02) ? random.pick(ODD_NUMBERS) : random.integer(0, 20) / 2);
+  const points = Array.from({ length: random.integer(2, 20) }, () => [number(), number(), number()]);
+  const cap = (): string => random.pick(["butt", "sphere", "hemisphere"]);
+  const end = (): number => random.integer(0, points.length - 1);
+  const beams = Array.from(
+    { length: random.integer(1, 40) },
+    () => `v1="${end()}" v2="${end()}" r1="${number() / 4}" r2="${number() / 4}" cap1="${cap()}"`,
+  );
+  const clipping = `clippingmesh="1" clippingmode="${random.pick(["none", "inside", "outside"])}"`;
+  const balls = `ballradius="${number() / 4}" ballmode="${random.pick(["none", "all"])}"`;
+  return write.latticeXml(points, beams, `radius="1" cap="${cap()}" ${clipping} ${balls}`);
+}
+
 function writeCli(random: Random): string | Buffer {
   const layers = randomStack(random);
   const header = random.pick(["", `$$LAYERS/${layers.length}\n$$DIMENSION/-5,-5,0,10,10,2\n`]);
-  return random.chance(0.5)
-    ? write.asciiCli(layers, header)
-    : write.binaryCli(layers, random.chance(0.5), header);
+  if (random.chance(0.4)) return write.binaryCli(layers, random.chance(0.5), header);
+  // Some layers, or all, have their contours as hatches.
+  const share = random.pick([0, 0.3, 1]);
+  return write
+    .asciiCli(layers, header)
+    .replaceAll(/POLYLINE\/1,\d+,\d+,(.*)/g, (polyline, points: string) =>
+      random.chance(share) ? write.hatches(...write.sidesOf(points.split(",").map(Number))) : polyline,
+    );
+}
+
+function writeIlt(random: Random): Buffer {
+  const kinds = ["001_s1_vk", "001_s1_uk", "001_s1_vs", "001_st_vk", "001_st_sx", "002_s1_vk", "other"];
+  const names = random.shuffled(kinds).slice(0, random.integer(1, 4));
+  const files = names.map((name) => [`modelsection_${name}.cli`, Buffer.from(writeCli(random))]);
+  return Buffer.from(zipSync(Object.fromEntries(files), { level: 0, mtime: "2020-01-02" }));
 }

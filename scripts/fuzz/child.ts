@@ -38,8 +38,8 @@ async function slice(file: string, random: Random): Promise<void> {
   const numbers = [stack.boundsMm, stack.heightsMm, pictures.originMm, pictures.grid.mmPerPx].flat(2);
   assert(numbers.every(Number.isFinite), "a bound or a height is not finite");
   const [min, max] = model.solid.boundsMm;
-  // Rounding grows with the distance from the origin.
-  const slackMm = 1e-9 * Math.max(1, ...[min, max].flat().map(Math.abs));
+  // Rounding grows with the distance from the origin, and a wall of one track reaches past the bounds.
+  const slackMm = 0.1 + 1e-9 * Math.max(1, ...[min, max].flat().map(Math.abs));
   const boxMm2 = (max[0] - min[0] + slackMm) * (max[1] - min[1] + slackMm);
   for (let left = 4; left > 0; left--) {
     const { layer, areaMm2, supportAreaMm2 = 0 } = stack.measure(random.pick(stack.heightsMm));

@@ -53,6 +53,16 @@ describe("a drawn set in every format", () => {
     expect(Math.min(objects, crowds)).toBeGreaterThan(0);
   });
 
+  test("pycocotools draws each visible object again from its polygons", () => {
+    const { samples, shared, either } = read("drawn", "coco-polygons");
+    expect(samples).toBe(59);
+    expect(shared / either).toBeGreaterThan(0.999);
+  });
+
+  test("anomalib's folders have sound frames to learn from, and a mask for each faulty one", () => {
+    expect(Object.keys(read("drawn", "anomalib")).sort()).toEqual(["faulty", "test", "train"]);
+  });
+
   test("YOLO's polygons and boxes draw the masks again", () => {
     const { samples, shared, either, holes } = read("drawn", "yolo");
     expect(samples).toBe(59);

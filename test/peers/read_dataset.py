@@ -58,6 +58,41 @@ def read_coco():
             seen["samples"] += 1
 
 
+def read_coco_polygons():
+    from pycocotools.coco import COCO
+
+    for split in {sample["split"] for sample in samples}:
+        coco = COCO(folder / "annotations" / f"polygons_{split}.json")
+        for image in coco.dataset["images"]:
+            (sample,) = [sample for sample in samples if sample["file"] == image["file_name"]]
+            visible = [entry["id"] for entry in sample["objects"] if entry["visible"]]
+            for id, annotation in zip(visible, coco.imgToAnns[image["id"]], strict=True):
+                assert isinstance(annotation["segmentation"], list) and not annotation["iscrowd"]
+                drawn, own = coco.annToMask(annotation) > 0, source(sample, "instances") == id
+                seen["shared"] += int((drawn & own).sum())
+                seen["either"] += int((drawn | own).sum())
+            seen["samples"] += 1
+
+
+def read_anomalib():
+    """Pairs frames with masks as readers of MVTec AD do: both lists sorted, and then side by side."""
+    by_name = {sample["name"]: sample for sample in samples}
+    for category in (folder / "anomalib").iterdir():
+        masks = iter(sorted(category.glob("ground_truth/*/*.png")))
+        for path in sorted([*category.glob("train/*/*.png"), *category.glob("test/*/*.png")]):
+            sample, split, kind = by_name[path.stem], *path.parts[-3:-1]
+            assert (sample["phase"], sample["split"] == "train") == (category.name, split == "train")
+            assert_array_equal(decode(path.read_bytes()), source(sample, "image"))
+            classes = source(sample, "classes")
+            if kind == "good":
+                assert classes.max() <= 2
+            else:
+                assert split == "test"
+                assert_array_equal(decode(next(masks).read_bytes()), 255 * ((classes > 2) & (classes < 255)))
+            seen[split if kind == "good" else "faulty"] += 1
+        assert next(masks, None) is None
+
+
 def read_yolo():
     import yaml
     from pycocotools import mask
@@ -141,6 +176,7 @@ def read_peregrine():
                 result = lambda name: slices[f"segmentation_results/{names.index(name)}"][at]
                 for name, ids in ours.items():
                     assert_array_equal(result(name), np.isin(classes, ids).any(axis=0))
+                assert result("Printed").dtype == slices["ignored"].dtype == bool
                 assert_array_equal(result("Powder"), (classes == 0).all(axis=0))
                 assert_array_equal(slices["ignored"][at], (classes == 255).any(axis=0) & np.isin(classes, [0, 255]).all(axis=0))
                 assert result("Misprint").any() == bool(pair[0]["deviations"])
@@ -173,5 +209,5 @@ if sys.argv[1] == "rle":
 else:
     folder, sources = map(Path, sys.argv[2:])
     samples = [json.loads(line) for line in (folder / "samples.jsonl").read_text().splitlines()]
-    globals()[f"read_{sys.argv[1]}"]()
+    globals()[f"read_{sys.argv[1].replace('-', '_')}"]()
     print(json.dumps(seen))

@@ -71,3 +71,4 @@ export { fold, suggest } from "./scenario/suggest.ts";
 export * from "./command-line.ts";
 export * from "./image/patch.ts";
 export * from "./masks/recent-masks.ts";
+export { uniteBounds } from "./geometry/transform.ts";

@@ -25,10 +25,7 @@ export function drill(): Command {
     new Option(flags, help).implies({ results: true });
   return viewerCommand("drill")
     .description("Train operators in the browser, and keep their results")
-    .argument(
-      "[drills...]",
-      "a built-in drill's name, a part (STL, 3MF, OBJ, CLI), or YAML files of your own",
-    )
+    .argument("[drills...]", "a built-in drill's name, a part's geometry file, or YAML files of your own")
     .addOption(
       new Option("--out <file>", "write a part's drill as YAML, to edit").conflicts([
         "list",

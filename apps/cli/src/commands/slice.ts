@@ -26,7 +26,7 @@ interface Slicing {
 export function slice(): Command {
   return new Command("slice")
     .description("Measure a part's sections, and write its reference layers")
-    .argument("<file>", "an STL, 3MF, OBJ or Common Layer Interface file, or a scenario")
+    .argument("<file>", "an STL, 3MF, OBJ, STEP, ILT or Common Layer Interface file, or a scenario")
     .option("--z <mm,...>", "heights in the file's own coordinates (default: every layer)", numberList)
     .option(
       "--layer-um <n>",

@@ -27,7 +27,11 @@ export async function runtimeFor(device: string): Promise<typeof Runtime> {
   } catch (cause) {
     if (device !== "cpu") throw deviceError(device, cause as Error);
     const why = `${process.platform} ${process.arch}: ${firstLine(cause as Error)}`;
-    throw new BedtwinError("no-runtime", `The ONNX runtime does not load on ${why}`, { cause });
+    const needs =
+      process.platform === "win32"
+        ? "Install Microsoft's Visual C++ Redistributable (vc_redist.x64.exe)"
+        : "It needs Linux with glibc 2.28 or later, or macOS on Apple silicon";
+    throw new BedtwinError("no-runtime", `ONNX Runtime does not load on ${why}. ${needs}.`, { cause });
   }
 }
 

@@ -1,7 +1,7 @@
 import { sumBy } from "../numbers.ts";
-import { subtractSection } from "./section/difference.ts";
+import { clipSection } from "./section/clip.ts";
 import { joinSections } from "./section/join.ts";
-import type { Solid } from "./solid.ts";
+import type { FilePart, Model, Point3, Solid } from "./solid.ts";
 import { uniteBounds } from "./transform.ts";
 
 /** All that is in any of the solids, which must not be inside out. */
@@ -10,17 +10,32 @@ export function uniteSolids(solids: readonly Solid[]): Solid {
   return {
     boundsMm: uniteBounds(solids.map((solid) => solid.boundsMm)),
     vertexCount: sumBy(solids, (solid) => solid.vertexCount),
-    section: (zMm) => joinSections(solids.map((solid) => solid.section(zMm))),
+    section: (zMm, pixelMm) => joinSections(solids.map((solid) => solid.section(zMm, pixelMm))),
     place: (placement) => uniteSolids(solids.map((solid) => solid.place(placement))),
   };
 }
 
-/** What a cutter leaves of a solid. The bounds stay those of the whole. */
-export function subtractSolid(material: Solid, cutter: Solid): Solid {
+/** What is left of a solid on one side of another. The bounds are those that it cannot pass, and may not be reached. */
+export function clipSolid(material: Solid, cutter: Solid, keep: "inside" | "outside"): Solid {
+  const [min, max] = material.boundsMm;
+  const [low, high] = keep === "inside" ? cutter.boundsMm : material.boundsMm;
   return {
-    boundsMm: material.boundsMm,
+    boundsMm: [
+      min.map((mm, axis) => Math.max(mm, low[axis])) as Point3,
+      max.map((mm, axis) => Math.min(mm, high[axis])) as Point3,
+    ],
     vertexCount: material.vertexCount + cutter.vertexCount,
-    section: (zMm) => subtractSection(material.section(zMm), cutter.section(zMm)),
-    place: (placement) => subtractSolid(material.place(placement), cutter.place(placement)),
+    section: (zMm) => clipSection(material.section(zMm), cutter.section(zMm), keep),
+    place: (placement) => clipSolid(material.place(placement), cutter.place(placement), keep),
+  };
+}
+
+/** The parts of a file as one model's. */
+export function uniteParts(parts: FilePart[]): Pick<Model, "solid" | "supports" | "parts"> {
+  const supports = parts.flatMap((part) => part.supports ?? []);
+  return {
+    solid: uniteSolids(parts.map(({ solid }) => solid)),
+    supports: supports.length > 0 ? uniteSolids(supports) : undefined,
+    parts,
   };
 }

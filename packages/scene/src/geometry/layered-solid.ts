@@ -1,5 +1,5 @@
 import { sumBy } from "../numbers.ts";
-import { transformSection } from "./section/transform.ts";
+import { sectionBox, transformSection } from "./section/transform.ts";
 import type { Section, Solid } from "./solid.ts";
 import { placementMatrix } from "./transform.ts";
 
@@ -41,15 +41,8 @@ export function bottomOf(heights: readonly number[], layer: number): number {
 /** A stack of layers in rising order, the first and last of them not empty. */
 export function layeredSolid(layers: readonly SectionLayer[], bottomMm: number): Solid {
   const heightsMm = layers.map((layer) => layer.zMm);
-  let [left, front, right, back] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { section } of layers) {
-    for (let at = 0; at < section.length; at += 4) {
-      left = Math.min(left, section[at]);
-      right = Math.max(right, section[at]);
-      front = Math.min(front, section[at + 1]);
-      back = Math.max(back, section[at + 1]);
-    }
-  }
+  const corners = layers.flatMap(({ section }) => (section.length > 0 ? sectionBox(section).flat() : []));
+  const [[left, front], [right, back]] = sectionBox(Float64Array.from(corners));
   return {
     boundsMm: [
       [left, front, bottomMm],

@@ -3,19 +3,38 @@ import { extname } from "node:path";
 import { InputError } from "../errors.ts";
 import { read3mf } from "./formats/3mf/3mf.ts";
 import { readCli } from "./formats/cli/cli.ts";
+import { readIlt } from "./formats/cli/ilt.ts";
 import { empty } from "./formats/errors.ts";
 import { readObj } from "./formats/obj.ts";
-import { explainImpostor } from "./formats/other-file-types.ts";
+import { explainOtherType, UNREADABLE_TYPES } from "./formats/other-file-types.ts";
+import { readStep } from "./formats/step/step.ts";
 import { readStl } from "./formats/stl.ts";
 import { checkLimit } from "./limits.ts";
 import type { Model } from "./solid.ts";
 
-const READERS = new Map<string, (bytes: Buffer) => Model>([
+const READERS = new Map<string, (bytes: Buffer) => Model | Promise<Model>>([
   [".stl", readStl],
   [".3mf", read3mf],
   [".obj", readObj],
+  [".step", readStep],
+  [".stp", readStep],
   [".cli", readCli],
+  [".ilt", readIlt],
 ]);
+
+export function isReadableGeometry(path: string): boolean {
+  return READERS.has(extname(path).toLowerCase());
+}
+
+/** Formats that cannot be read count too, since `readModel` says best what to do about them. */
+export function isGeometryFile(path: string): boolean {
+  return isReadableGeometry(path) || UNREADABLE_TYPES.has(extname(path).toLowerCase());
+}
+
+/** Whether a file may bring several parts, which each get an id. */
+export function mayHoldSeveralParts(path: string): boolean {
+  return /\.(ilt|ste?p)$/i.test(path);
+}
 
 const SYSTEM_FAULTS: Record<string, string> = {
   ENOENT: "there is no such file.",
@@ -48,20 +67,17 @@ async function read(path: string): Promise<Model> {
   const extension = extname(path).toLowerCase();
   const reader = READERS.get(extension);
   if (!reader) {
-    const kind = /^\.ste?p$/.test(extension) ? "STEP" : extension;
-    const fault = kind ? `${kind} files are not supported` : "its name has no extension";
-    throw new InputError(
-      "model-unsupported",
-      `${fault}. Export it as one of ${[...READERS.keys()].join(", ")}.`,
-    );
+    const fault = extension ? `${extension} files are not supported` : "its name has no extension";
+    const advice = `Export it as one of ${[...READERS.keys()].join(", ")}.`;
+    throw new InputError("model-unsupported", UNREADABLE_TYPES.get(extension) ?? `${fault}. ${advice}`);
   }
   if (entry.size === 0) throw empty("the file is empty");
   checkLimit("bytes", entry.size);
   const bytes = await readFile(path);
   try {
-    return reader(bytes);
+    return await reader(bytes);
   } catch (error) {
-    const impostor = error instanceof InputError && explainImpostor(bytes, extension);
-    throw impostor ? new InputError("model-unsupported", impostor) : error;
+    const otherType = error instanceof InputError && explainOtherType(bytes, extension);
+    throw otherType ? new InputError("model-unsupported", otherType) : error;
   }
 }

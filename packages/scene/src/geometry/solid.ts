@@ -29,8 +29,11 @@ export interface Solid {
   boundsMm: Bounds;
   /** How many points it is made of, which is what each placing of it costs. */
   vertexCount: number;
-  /** The cut just below `zMm`: a flat top at that height is in it, and a flat bottom is not. */
-  section(zMm: number): Section;
+  /**
+   * The cut just below `zMm`: a flat top at that height is in it, and a flat bottom is not. Walls without thickness are
+   * made `pixelMm` wide, if that is given, so that a picture of the cut shows them.
+   */
+  section(zMm: number, pixelMm?: number): Section;
   /** The same solid somewhere else, with exact new bounds. */
   place(placement: Placement): Solid;
 }
@@ -44,8 +47,14 @@ export interface Model {
   boundsMm: Bounds;
   /** The heights at which a file that is already sliced has layers. */
   layerHeightsMm?: number[];
+  /** The named parts that make up the solid, in an ILT job or a STEP file. */
+  parts?: FilePart[];
+  /** Whether the file is a job that is laid out already, with the middle of the plate as its origin. */
+  isAboutPlateCentre?: boolean;
   /** What was repaired or left out, one sentence each. */
   notes: string[];
 }
+
+export type FilePart = Pick<Model, "solid" | "supports" | "layerHeightsMm"> & { name: string };
 
 export type Polygon = Point[];

@@ -189,3 +189,15 @@ export function firstRunFrom(mask: Spans, row: number): number {
   }
   return 4 * low;
 }
+
+/** Whether a mask has this pixel. */
+export function isOnMask(mask: Spans, column: number, row: number): boolean {
+  let low = 0;
+  for (let high = mask.length / 4; low < high;) {
+    const middle = (low + high) >> 1;
+    if (mask[4 * middle] < row || (mask[4 * middle] === row && mask[4 * middle + 2] <= column))
+      low = middle + 1;
+    else high = middle;
+  }
+  return mask[4 * low] === row && mask[4 * low + 1] <= column;
+}

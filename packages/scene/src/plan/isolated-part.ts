@@ -5,7 +5,6 @@ import type { Grid, Point } from "../grid.ts";
 import { uniteSpans } from "../masks/combine.ts";
 import { NOTHING } from "../masks/spans.ts";
 import { radians } from "../numbers.ts";
-import type { SolidPartSpec } from "../scenario/part.ts";
 import { extentOf, sizeOf } from "./bounds.ts";
 import { move, type PlacedPart } from "./place.ts";
 import type { IsolatedPart, PartSlices } from "./plan.ts";
@@ -25,7 +24,7 @@ export function isolatePart(placed: PlacedPart): IsolatedPart {
     placed.movedMm[1] + sin * corner[0] + cos * corner[1],
   ];
   return {
-    key: keyOf(spec),
+    key: keyOf(placed),
     sizeMm: [widthMm, depthMm, heightMm + spec.raiseMm],
     originMm,
     rotateDeg: spec.rotateDeg,
@@ -40,10 +39,11 @@ export function isolatePart(placed: PlacedPart): IsolatedPart {
   };
 }
 
-function keyOf(spec: SolidPartSpec): string {
+function keyOf({ spec, inFile }: PlacedPart): string {
   const file = "file" in spec ? statSync(spec.file) : undefined;
   return JSON.stringify([
     { ...spec, id: 0, name: 0, at: 0, rotateDeg: 0, energy: 0 },
+    inFile?.index,
     file?.size,
     file?.mtimeMs,
   ]);

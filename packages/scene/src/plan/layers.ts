@@ -31,10 +31,13 @@ export function layersOf([min, max]: Bounds, layerUm: number): [first: number, l
 }
 
 /** The cut at a layer's top, or at the solid's own top where that lies within the layer. */
-export function cutLayer(solid: Solid, layer: number, layerUm: number): Section {
+export function cutLayer(solid: Solid, layer: number, layerUm: number, pixelMm: number): Section {
   const [first, last] = layersOf(solid.boundsMm, layerUm);
   if (layer < first || layer > last) return new Float64Array();
-  return solid.section(Math.min((layer * layerUm) / 1000, solid.boundsMm[1][2]) - HEIGHT_TOLERANCE_MM);
+  return solid.section(
+    Math.min((layer * layerUm) / 1000, solid.boundsMm[1][2]) - HEIGHT_TOLERANCE_MM,
+    pixelMm,
+  );
 }
 
 export function planError(label: string, problem: string): InputError {

@@ -29,6 +29,7 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
     scenario.parts.filter((spec) => "file" in spec || "shape" in spec),
     drawn.flatMap(({ parts }) => parts.map(({ boundsMm }) => footprintOf(boundsMm))),
     machine.bedMm,
+    drawn.flatMap(({ parts }) => parts.map(({ id }) => id)),
   );
   const solids = placed.map((part) => new SolidBody(part, grid, layerUm));
   const bodies: Body[] = [...drawn, ...solids];
@@ -40,7 +41,8 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
     parts.map(({ id }) => id),
   );
   for (const [index, body] of bodies.entries()) {
-    for (const other of neighboursOf(body, bodies.slice(0, index))) checkApart(other, body, grid, layerUm);
+    for (const other of neighboursOf(body, bodies.slice(0, index)))
+      if (!areOfOneFile(body, other)) checkApart(other, body, grid, layerUm);
   }
 
   const supports = solids.map((body) => generateSupports(body, neighboursOf(body, bodies), grid, layerUm));
@@ -75,6 +77,11 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
 
 function neighboursOf(body: Body, others: Body[]): Body[] {
   return others.filter((other) => other !== body && footprintsOverlap(body.boundsMm, other.boundsMm));
+}
+
+/** The parts of one file were laid out together, so they may touch. */
+function areOfOneFile({ parts: [a] }: Body, { parts: [b] }: Body): boolean {
+  return a.entryId !== undefined && a.entryId === b.entryId;
 }
 
 function checkIdsDiffer(bodies: Body[]): void {

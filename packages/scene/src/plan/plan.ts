@@ -12,6 +12,8 @@ export interface PlannedPart {
   boundsMm: Bounds;
   /** The laser's energy for this part, as a multiple of the usual. */
   energy: number;
+  /** For one of several parts in a file, the id of the scenario's entry that brings them. */
+  entryId?: number;
 }
 
 /** One part with its supports, in a frame of its own: unturned, with its box from the origin up. */

@@ -40,7 +40,9 @@ export class SolidBody implements Body {
     this.#layerUm = layerUm;
     this.spec = spec;
     this.label = label;
-    this.parts = [{ id: spec.id, name, boundsMm: solid.boundsMm, energy: spec.energy }];
+    this.parts = [
+      { id: spec.id, name, boundsMm: solid.boundsMm, energy: spec.energy, entryId: part.inFile?.entryId },
+    ];
     this.boundsMm = extentOf(part);
     [this.firstLayer, this.lastLayer] = layersOf(this.boundsMm, layerUm);
     this.riseMm = riseOf(part.layerHeightsMm ?? [], layerUm / 1000);
@@ -62,9 +64,13 @@ export class SolidBody implements Body {
   /** Upright walls give the same cut in layer after layer, and then this gives the same object. */
   cut(layer: number): Cut {
     const { solid, supports, spec } = this.#part;
-    const section = cutLayer(solid, layer, this.#layerUm);
+    const section = cutLayer(solid, layer, this.#layerUm, this.#grid.mmPerPx);
     if (supports) {
-      const own = rasterise(cutLayer(supports, layer, this.#layerUm), this.#grid, spec.id + SUPPORT);
+      const own = rasterise(
+        cutLayer(supports, layer, this.#layerUm, this.#grid.mmPerPx),
+        this.#grid,
+        spec.id + SUPPORT,
+      );
       return { section, spans: uniteSpans([rasterise(section, this.#grid, spec.id), own]) };
     }
     if (!equal(section, this.#latest.section))

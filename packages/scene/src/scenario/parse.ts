@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { z } from "zod";
+import { mayHoldSeveralParts } from "../geometry/read-model.ts";
 import { MACHINES } from "../machine/built-in.ts";
 import { type Machine, machineSchema } from "../machine/machine.ts";
 import { type Alloy, ALLOYS, alloySchema } from "./alloy.ts";
 import { conform } from "./conform.ts";
 import { readDocument } from "./document.ts";
 import { FieldError, type FieldPath, show } from "./field-error.ts";
-import { fold, suggest } from "./suggest.ts";
 import type { partSchema, PartSpec } from "./part.ts";
 import { type Scenario, scenarioSchema } from "./scenario.ts";
+import { fold, suggest } from "./suggest.ts";
 
 // A schema costs more to build than to use, and training parses thousands of scenarios.
 const schemas = new WeakMap<z.ZodType, z.ZodType>();
@@ -37,8 +38,9 @@ export async function parseScenario<Fault>(
   if (given.policy)
     scenario.policy = /[./\\]/.test(given.policy) ? findPath(given.policy, locate, ["policy"]) : given.policy;
   const ids = parts.map(({ id }) => id);
-  // The ids in reference images are not known until the build is planned.
-  if (ids.every((id) => id !== undefined)) checkPartsExist(scenario, ids);
+  // The ids in reference images, and in a file of several parts, are not known until the build is planned.
+  const hasMore = parts.some((part) => "file" in part && mayHoldSeveralParts(part.file));
+  if (!hasMore && ids.every((id) => id !== undefined)) checkPartsExist(scenario, ids);
   return scenario;
 }
 

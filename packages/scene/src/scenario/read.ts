@@ -3,10 +3,11 @@ import { createRequire } from "node:module";
 import { parse, resolve } from "node:path";
 import type { z } from "zod";
 import { InputError } from "../errors.ts";
+import { isGeometryFile } from "../geometry/read-model.ts";
 import { readDocument } from "./document.ts";
-import { fold, suggest } from "./suggest.ts";
 import { type Locate, parseScenario } from "./parse.ts";
 import type { Scenario } from "./scenario.ts";
+import { fold, suggest } from "./suggest.ts";
 import { unpackScenarioZip } from "./zip.ts";
 
 export const BUILT_IN_SCENARIOS = [
@@ -17,11 +18,6 @@ export const BUILT_IN_SCENARIOS = [
   "super-elevation-stop",
   "short-feed-gap",
 ] as const;
-
-/** Formats that cannot be read count too, since the geometry reader says best what to do about them. */
-export function isGeometryFile(path: string): boolean {
-  return /\.(stl|obj|3mf|cli|ste?p|ige?s|ply|amf)$/i.test(path);
-}
 
 /**
  * Reads a built-in scenario, a YAML or JSON file, a zip of one with its files, or a geometry file as a scenario of

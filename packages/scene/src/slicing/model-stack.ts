@@ -118,7 +118,9 @@ function picturesOf(
     ],
     reference: (layer) =>
       uniteSpans(
-        solids.map((solid, at) => rasterise(solid.section(heightOf(layer)), grid, WHITE + at * SUPPORT)),
+        solids.map((solid, at) =>
+          rasterise(solid.section(heightOf(layer), grid.mmPerPx), grid, WHITE + at * SUPPORT),
+        ),
       ),
   };
 }

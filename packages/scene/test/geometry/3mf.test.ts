@@ -72,7 +72,7 @@ test.each([
 });
 
 test("supports are kept apart, and count in the bounds", async () => {
-  const objects = object(1, cube) + object(2, box([2, 2, 5], [0, 0, -5]), "support");
+  const objects = object(1, cube) + object(2, box([2, 2, 5], [0, 0, -5]), "solidsupport");
   const { solid, supports, boundsMm } = await read3mf(
     modelXml(objects, '<item objectid="1"/><item objectid="2"/>'),
   );
@@ -138,12 +138,10 @@ const sound = modelXml(object(1, cube));
 
 test.each([
   [
-    /requires the 3MF beam lattice extension/,
-    threeMf(modelXml(object(1, cube), undefined, 'requiredextensions="p b"')),
-  ],
-  [
-    /uses the 3MF beam lattice extension/,
-    threeMf(sound.replace("</mesh>", '<b:beam v1="0" v2="1"/></mesh>')),
+    /requires the 3MF boolean operations extension/,
+    threeMf(
+      modelXml(object(1, cube), undefined, 'xmlns:o="/booleanoperations/2023/07" requiredextensions="p o"'),
+    ),
   ],
   [/no items/, threeMf(modelXml(object(1, cube), ""))],
   [/marked as not printable/, threeMf(modelXml(object(1, cube), '<item objectid="1" printable="0"/>'))],

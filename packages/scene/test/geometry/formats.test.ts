@@ -1,5 +1,5 @@
-import { InputError, readModel } from "@bedtwin/scene";
 import { join } from "node:path";
+import { InputError, readModel } from "@bedtwin/scene";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../scratch-folder.ts";
 import { areas, asciiCli, asciiStl, binaryCli, binaryStl, box, read } from "./meshes.ts";
@@ -197,7 +197,6 @@ describe("refusals", () => {
     ["a.stl", "\n<!DOCTYPE html><html></html>", /a web page/],
     ["a.3mf", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", /Git LFS pointer/],
     ["a.stl", "ISO-10303-21;\nHEADER;", /STEP/],
-    ["a.STEP", "ISO-10303-21;\nHEADER;", /STEP files are not supported/],
     ["a.stl", Buffer.from(`\uFEFF${ascii}`, "utf16le"), /UTF-16/],
     ["a.obj", ascii, /Name it .stl/],
     ["a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\n", /no triangles/],

@@ -2,7 +2,7 @@ import { countPixels, meshSolid, rasterise, sectionArea } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { linkChains } from "../../src/geometry/section/chains.ts";
-import { subtractSection } from "../../src/geometry/section/difference.ts";
+import { clipSection } from "../../src/geometry/section/clip.ts";
 import { sweep } from "../../src/geometry/section/sweep.ts";
 import { areas, CrossSection, Manifold } from "./meshes.ts";
 
@@ -45,7 +45,7 @@ test("one section is cut from another exactly", () => {
   fc.assert(
     fc.property(tangles, tangles, (a, b) => {
       const expected = CrossSection.nonZero(a).subtract(CrossSection.nonZero(b)).area();
-      expect(sectionArea(subtractSection(toSection(a), toSection(b)))).toBeCloseTo(expected, 4);
+      expect(sectionArea(clipSection(toSection(a), toSection(b), "outside"))).toBeCloseTo(expected, 4);
     }),
     { seed: 2, numRuns: 100 },
   );

@@ -91,3 +91,69 @@ export function binaryCli(layers: CliLayer[], long: boolean, header = ""): Buffe
     ...commands.map(({ buffer }) => Buffer.from(buffer)),
   ]);
 }
+
+/** Straight lines as hatches, to stand in the place of a layer's `POWER/200`. */
+export function hatches(...lines: number[][]): string {
+  return `HATCHES/1,${lines.length},${lines}`;
+}
+
+/** The sides of a closed polygon, whose points are x and y in turn. */
+export function sidesOf(points: number[]): number[][] {
+  return Array.from({ length: points.length / 2 }, (_, at) =>
+    [0, 1, 2, 3].map((value) => points[(2 * at + value) % points.length]),
+  );
+}
+
+/** An ILT job. Each file has the same lines, in hundredths of a millimetre, at each of its heights. */
+export function ilt(files: Record<string, [heights: number[], lines: number[][]]>): Buffer {
+  const entries = Object.entries(files).map(([name, [heights, lines]]) => {
+    const text = asciiCli(heights.map((z) => [z, []])).replaceAll("POWER/200", hatches(...lines));
+    return [`modelsection_${name}.cli`, Buffer.from(text)];
+  });
+  return Buffer.from(zipSync(Object.fromEntries(entries), { level: 1, mtime: "2020-01-02" }));
+}
+
+/** A STEP file with one faceted solid for each name. */
+export function step(bodies: Record<string, Triangle[]>, prefix = ".MILLI."): string {
+  const entities: string[] = [];
+  const add = (entity: string): string => `#${entities.push(entity)}`;
+  const triple = (values: number[]): string => `(${values.map((value) => value.toFixed(6))})`;
+  const faceOf = ([a, b, c]: Triangle): string => {
+    const points = [a, b, c].map((point) => add(`CARTESIAN_POINT('',${triple(point)})`));
+    const [u, v] = [b, c].map((point) => point.map((mm, axis) => mm - a[axis]));
+    const normal = [1, 2, 0].map((axis) => u[axis] * v[(axis + 1) % 3] - u[(axis + 1) % 3] * v[axis]);
+    const axes = [normal, u].map((direction) => add(`DIRECTION('',${triple(direction)})`));
+    const plane = add(`PLANE('',${add(`AXIS2_PLACEMENT_3D('',${points[0]},${axes})`)})`);
+    const bound = add(`FACE_OUTER_BOUND('',${add(`POLY_LOOP('',(${points}))`)},.T.)`);
+    return add(`FACE_SURFACE('',(${bound}),${plane},.T.)`);
+  };
+  const application = add("APPLICATION_CONTEXT('')");
+  const units = [
+    add(`(LENGTH_UNIT()NAMED_UNIT(*)SI_UNIT(${prefix},.METRE.))`),
+    add("(NAMED_UNIT(*)PLANE_ANGLE_UNIT()SI_UNIT($,.RADIAN.))"),
+  ];
+  const space = add(
+    `(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNIT_ASSIGNED_CONTEXT((${units}))REPRESENTATION_CONTEXT('',''))`,
+  );
+  for (const [name, triangles] of Object.entries(bodies)) {
+    const solid = add(`FACETED_BREP('',${add(`CLOSED_SHELL('',(${triangles.map(faceOf)}))`)})`);
+    const product = add(`PRODUCT('${name}','${name}','',(${add(`PRODUCT_CONTEXT('',${application},'')`)}))`);
+    const stage = add(`PRODUCT_DEFINITION_CONTEXT('',${application},'design')`);
+    const definition = add(
+      `PRODUCT_DEFINITION('','',${add(`PRODUCT_DEFINITION_FORMATION('','',${product})`)},${stage})`,
+    );
+    const shape = add(`FACETED_BREP_SHAPE_REPRESENTATION('',(${solid}),${space})`);
+    add(`SHAPE_DEFINITION_REPRESENTATION(${add(`PRODUCT_DEFINITION_SHAPE('','',${definition})`)},${shape})`);
+  }
+  const header =
+    "FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));";
+  const data = entities.map((entity, at) => `#${at + 1}=${entity};\n`).join("");
+  return `ISO-10303-21;\nHEADER;\n${header}\nENDSEC;\nDATA;\n${data}ENDSEC;\nEND-ISO-10303-21;\n`;
+}
+
+/** The `<mesh>` of a beam lattice. Each beam is its attributes, as in `v1="0" v2="1"`. */
+export function latticeXml(points: number[][], beams: string[], attributes: string, balls = ""): string {
+  const vertices = points.map(([x, y, z]) => `<vertex x="${x}" y="${y}" z="${z}"/>`).join("");
+  const lattice = `<b:beams>${beams.map((beam) => `<b:beam ${beam}/>`).join("")}</b:beams>${balls}`;
+  return `<mesh><vertices>${vertices}</vertices><b:beamlattice ${attributes}>${lattice}</b:beamlattice></mesh>`;
+}

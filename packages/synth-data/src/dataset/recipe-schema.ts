@@ -31,7 +31,7 @@ export const drawingSchema = z.strictObject({
       "Taken in turn: random (a new look for each build), a built-in machine, or the path of a profile",
     ),
   framePx: z.int().min(64).max(4096).default(640).describe("The side of a random machine's frames"),
-  parts: path.default("generated").describe("generated, or a folder of STL, 3MF, OBJ and CLI files"),
+  parts: path.default("generated").describe("generated, or a folder of geometry files"),
   partScale: z.number().positive().default(1).describe("25.4 for files in inches, 1000 for files in metres"),
   healthy: share.default(0.2).describe("The share of sequences that are given no fault"),
   // These make the kinds show in about as many frames each: two show in one phase only, and a lift nicks the blade.

@@ -106,7 +106,7 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
             <input
               type="file"
               multiple
-              accept=".stl,.3mf,.obj,.cli,.yaml,.yml,.json,.zip"
+              accept=".stl,.3mf,.obj,.step,.stp,.cli,.ilt,.yaml,.yml,.json,.zip"
               onChange={({ target }) => {
                 take(target.files);
                 target.value = "";
@@ -154,8 +154,8 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
           <Notice title="This cannot be built yet">The line below says what to change.</Notice>
         ) : (
           <Notice title={busy || (isStale && parts.length > 0) ? "Reading…" : "Drop a part here"}>
-            STL, 3MF, OBJ or CLI, up to {catalogue.maxUploadMb} MB each; or a scenario, as saved from a build.
-            Or start from a built-in scenario, on the left.
+            STL, 3MF, OBJ, STEP, CLI or ILT, up to {catalogue.maxUploadMb} MB each; or a scenario, as saved
+            from a build. Or start from a built-in scenario, on the left.
           </Notice>
         )}
         <footer>

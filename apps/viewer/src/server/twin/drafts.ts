@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import {
   BUILT_IN_SCENARIOS,
   clamp,
+  few,
   FieldError,
   InputError,
   mapSpans,
@@ -11,7 +12,7 @@ import {
   planBuild,
   type Scenario,
   splitSpans,
-  SUPPORT,
+  uniteBounds,
   withMachineName,
 } from "@bedtwin/scene";
 import { type FaultSpec, loadScenario } from "@bedtwin/synth-data";
@@ -74,15 +75,23 @@ export async function planDraft(scenario: Scenario<FaultSpec>): Promise<Plan> {
 /** The plate seen from above. */
 export function previewOf(plan: Plan): Preview {
   const { machine, grid, layerUm, layerCount, notes } = plan;
+  // The parts of one file are drawn and moved as one.
+  const entryIds = new Map(plan.parts.map(({ id, entryId = id }) => [id, entryId]));
   const cuts = new Map<number, ReturnType<typeof splitSpans>>();
   const cutAt = (layer: number): ReturnType<typeof splitSpans> => {
     if (!cuts.has(layer))
-      cuts.set(layer, splitSpans(mapSpans(plan.reference(layer), (value) => (value & SUPPORT ? 0 : value))));
+      cuts.set(layer, splitSpans(mapSpans(plan.reference(layer), (value) => entryIds.get(value) ?? 0)));
     return cuts.get(layer)!;
   };
   // A full plate shares its heights, so that the cuts stay few however many parts it has.
   const step = Math.ceil(layerCount / (4 * CONTOURS));
-  const parts = plan.parts.map(({ id, name, boundsMm: [low, high] }): Preview["parts"][number] => {
+  const parts = [...new Set(entryIds.values())].map((id): Preview["parts"][number] => {
+    const members = plan.parts.filter((part) => entryIds.get(part.id) === id);
+    const name = few(
+      members.map((part) => part.name),
+      3,
+    );
+    const [low, high] = uniteBounds(members.map(({ boundsMm }) => boundsMm));
     const [first, last] = [Math.floor((1000 * low[2]) / layerUm) + 1, Math.floor((1000 * high[2]) / layerUm)];
     const layers = Array.from({ length: CONTOURS }, (_, at) => {
       const even = first + ((at + 0.5) / CONTOURS) * (last - first);

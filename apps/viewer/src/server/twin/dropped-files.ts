@@ -47,6 +47,6 @@ async function withParts(uploads: Uploads, { parts, lost, dropped: keys }: Drop)
 
 async function checkIsPart(path: string): Promise<void> {
   if (isGeometryFile(path)) return void (await readModel(path));
-  const advice = "Drop an STL, 3MF, OBJ or CLI file, or a scenario as YAML, JSON or zip.";
+  const advice = "Drop an STL, 3MF, OBJ, STEP, CLI or ILT file, or a scenario as YAML, JSON or zip.";
   throw new InputError("not-a-part", `${basename(path)} is neither a part nor a scenario. ${advice}`);
 }

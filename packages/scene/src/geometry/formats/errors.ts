@@ -30,7 +30,7 @@ export function checkCoordinates(what: string, ...values: number[]): void {
 }
 
 /** Messages quote the file, whose names and ids may hold anything. */
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   const clipped = text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}…` : text;
   return clipped.replaceAll(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ");
 }

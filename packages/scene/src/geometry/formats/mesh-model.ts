@@ -7,6 +7,9 @@ import { checkCoordinates, empty } from "./errors.ts";
 
 const PROBES = 32;
 
+export const NO_THICKNESS =
+  "it is a surface with no thickness, so there is nothing to melt. Thicken it into a closed solid";
+
 export interface MeshModel extends Model {
   /** Whether the mesh has holes. */
   open: boolean;
@@ -25,9 +28,7 @@ export function meshModel(original: Mesh): MeshModel {
 
 export function requireThick({ solid, boundsMm, notes, thick }: MeshModel): Model {
   if (thick) return { solid, boundsMm, notes };
-  throw empty(
-    "it is a surface with no thickness, so there is nothing to melt. Thicken it into a closed solid",
-  );
+  throw empty(NO_THICKNESS);
 }
 
 /** Probes evenly, and at the heights of triangles, which finds thin plates that lie far apart. */

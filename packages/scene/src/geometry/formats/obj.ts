@@ -1,8 +1,8 @@
 import { checkLimit } from "../limits.ts";
+import { NumberList } from "../number-list.ts";
 import type { Model } from "../solid.ts";
 import { broken, unsupported } from "./errors.ts";
 import { meshModel, requireThick } from "./mesh-model.ts";
-import { NumberList } from "./number-list.ts";
 import { Scanner } from "./scanner.ts";
 
 export function readObj(bytes: Buffer): Model {

@@ -1,13 +1,33 @@
-const EXPORT = "Export it as STL, 3MF or OBJ.";
+const EXPORT = "Export it as STL, 3MF or STEP.";
+const EXPORT_JOB =
+  "Export the job from Magics or your build processor as 3MF, ILT or .cli, or its parts as STL";
+
+/** By extension: formats that people bring and that cannot be read, and what to say of each. */
+export const UNREADABLE_TYPES = new Map([
+  ...Object.entries({
+    ".slm": "an SLM Solutions build file",
+    ".sli": "an EOS slice file",
+    ".openjz": "an EOSPRINT job",
+    ".mtt": "a Renishaw build file",
+    ".cls": "a Concept Laser slice file",
+    ".magics": "a Magics project",
+  }).map(([extension, what]): [string, string] => [
+    extension,
+    `it is ${what}, a closed format. ${EXPORT_JOB}.`,
+  ]),
+  ...[".igs", ".iges", ".ply", ".amf"].map((extension): [string, string] => [
+    extension,
+    `${extension} files are not supported. ${EXPORT}`,
+  ]),
+]);
 
 /** How files begin that are often saved under a model's name, read as Latin-1, and what to say of each. */
-const IMPOSTORS: [RegExp, string][] = [
+const SIGNATURES: [RegExp, string][] = [
   [
     /^version https:\/\/git-lfs/,
     'it is a Git LFS pointer, not the model. Fetch the model with "git lfs pull".',
   ],
   [/^\W*<(!doctype html|html|head|body)/i, "it is a web page, not a model. Download the raw file."],
-  [/^\W*ISO-10303-21/, `it is a STEP file, which holds no triangles. ${EXPORT}`],
   [/^(\xff\xfe|\xfe\xff)/, "it is UTF-16 text. Save it as UTF-8 or ASCII."],
   [/^ply\s+format/, `it is a PLY file. ${EXPORT}`],
   [/^glTF/, `it is a glTF file. ${EXPORT}`],
@@ -15,12 +35,14 @@ const IMPOSTORS: [RegExp, string][] = [
 ];
 
 /** What a file that could not be read really is, if that is plain from its first bytes. */
-export function explainImpostor(bytes: Buffer, extension: string): string | undefined {
+export function explainOtherType(bytes: Buffer, extension: string): string | undefined {
   const head = bytes.toString("latin1", 0, 256);
-  if (extension !== ".3mf" && head.startsWith("PK\x03\x04")) {
-    return "it is a ZIP archive. Unpack it, or name it .3mf if it is a 3MF file.";
+  if (![".3mf", ".ilt"].includes(extension) && head.startsWith("PK\x03\x04")) {
+    return "it is a ZIP archive. Unpack it, or name it .3mf or .ilt if it is one of those.";
   }
   if (extension !== ".stl" && /^\W*solid\b.*\s+facet\s/i.test(head))
     return "it is an STL file. Name it .stl.";
-  return IMPOSTORS.find(([start]) => start.test(head))?.[1];
+  if (!/^\.ste?p$/.test(extension) && /^\W*ISO-10303-21/.test(head))
+    return "it is a STEP file. Name it .step.";
+  return SIGNATURES.find(([start]) => start.test(head))?.[1];
 }

@@ -1,10 +1,10 @@
 import { plural } from "../../words.ts";
 import { checkLimit } from "../limits.ts";
+import { NumberList } from "../number-list.ts";
 import { weldCorners } from "../repair/weld.ts";
 import type { Model } from "../solid.ts";
 import { broken } from "./errors.ts";
 import { meshModel, requireThick } from "./mesh-model.ts";
-import { NumberList } from "./number-list.ts";
 import { Scanner } from "./scanner.ts";
 
 const HEADER_BYTES = 84;

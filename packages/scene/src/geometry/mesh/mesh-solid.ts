@@ -1,9 +1,9 @@
+import { HeightIndex, triangleRanges } from "../height-index.ts";
 import { joinSections } from "../section/join.ts";
 import type { Bounds, Mesh, Placement, Section, Solid } from "../solid.ts";
 import { placementMatrix, transformVertices, vertexBounds } from "../transform.ts";
 import { cutTriangles } from "./cut.ts";
 import { closeGaps, type HoleRim } from "./gaps.ts";
-import { HeightIndex } from "./height-index.ts";
 
 /** Files round heights to 32-bit floats, so a flat top meant for 12.7 mm lies a little above or below it. */
 const ROUNDING = 2 ** -22;
@@ -26,7 +26,7 @@ class MeshSolid implements Solid {
 
   section(zMm: number): Section {
     const z = zMm - this.#roundingMm;
-    this.#index ??= new HeightIndex(this.#mesh, this.boundsMm[0][2], this.boundsMm[1][2]);
+    this.#index ??= new HeightIndex(triangleRanges(this.#mesh), this.boundsMm[0][2], this.boundsMm[1][2]);
     const edges = cutTriangles(this.#mesh, this.#index.near(z), z);
     if (this.#rims.length === 0) return edges;
     return joinSections([edges, closeGaps(this.#mesh.vertices, this.#rims, z)]);

@@ -1,5 +1,5 @@
+import { HeightIndex, triangleRanges } from "../height-index.ts";
 import { cutTriangles } from "../mesh/cut.ts";
-import { HeightIndex } from "../mesh/height-index.ts";
 import type { Bounds, Mesh, Point3, Section } from "../solid.ts";
 import { triangleOf } from "./edges.ts";
 import type { Shell } from "./shells.ts";
@@ -40,7 +40,7 @@ function windingOfLarger(
   bodies: readonly Shell[],
   [min, max]: Bounds,
 ): (point: number[], volume: number) => number {
-  const index = new HeightIndex(mesh, min[2], max[2]);
+  const index = new HeightIndex(triangleRanges(mesh), min[2], max[2]);
   const bodyOf = new Int32Array(mesh.triangles.length / 3);
   const volumes = Float64Array.from(bodies, (body) => Math.abs(body.volume));
   // The lowest x and y of each body, and the highest.

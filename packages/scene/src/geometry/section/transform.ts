@@ -1,3 +1,4 @@
+import type { Box } from "../../grid.ts";
 import type { Section } from "../solid.ts";
 import type { Matrix } from "../transform.ts";
 
@@ -9,4 +10,19 @@ export function transformSection(section: Section, [a, b, , c, d, , , , , dx, dy
     moved[at + 1] = section[at] * b + section[at + 1] * d + dy;
   }
   return moved;
+}
+
+/** The box round a section, or round any points that are listed as x and y in turn. */
+export function sectionBox(section: Section): Box {
+  let [left, front, right, back] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (let at = 0; at < section.length; at += 2) {
+    left = Math.min(left, section[at]);
+    right = Math.max(right, section[at]);
+    front = Math.min(front, section[at + 1]);
+    back = Math.max(back, section[at + 1]);
+  }
+  return [
+    [left, front],
+    [right, back],
+  ];
 }

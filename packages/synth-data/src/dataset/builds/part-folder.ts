@@ -4,6 +4,7 @@ import {
   few,
   FieldError,
   InputError,
+  isReadableGeometry,
   type Machine,
   parseScenario,
   type Plan,
@@ -43,8 +44,8 @@ export async function readPartFolder(
     refuse(`cannot be read as a folder (${code}); name the folder that holds the parts`),
   );
   // macOS leaves a hidden companion beside each file that it copies.
-  const names = entries.filter((name) => /\.(stl|3mf|obj|cli)$/i.test(name) && !/(^|[/\\])\./.test(name));
-  if (names.length === 0) refuse("holds no STL, 3MF, OBJ or CLI file");
+  const names = entries.filter((name) => isReadableGeometry(name) && !/(^|[/\\])\./.test(name));
+  if (names.length === 0) refuse("holds no STL, 3MF, OBJ, STEP, CLI or ILT file");
 
   const all: PartFile[] = [];
   const unread: InputError[] = [];

@@ -1,7 +1,16 @@
-import { combineSpans, shiftSpans, type Size, SpanReader, type Spans, splitSpans } from "@bedtwin/scene";
+import {
+  combineSpans,
+  connectedRegions,
+  shiftSpans,
+  type Size,
+  SpanReader,
+  type Spans,
+  splitSpans,
+} from "@bedtwin/scene";
 import type { Split } from "../recipe-schema.ts";
 import { CLASSES } from "../sample.ts";
 import { type Format, type SampleRecord, splitsOf, writePieces } from "./format.ts";
+import { polygonOf } from "./polygon.ts";
 
 const HEADER = {
   info: { description: "Synthetic powder-bed frames, labelled by the bedtwin simulation that drew them" },
@@ -9,34 +18,55 @@ const HEADER = {
   categories: CLASSES.map((name, id) => ({ id, name, supercategory: id > 2 ? "defect" : "metal" })).slice(1),
 };
 
-/** It keeps the run lengths of each object. A defect that is too faint to see is a crowd, which scoring ignores. */
-export const coco: Format<string[]> = {
-  layout: {
-    "annotations/instances_SPLIT.json": "COCO boxes and masks. Its file names count from this folder",
-  },
-  packed: false,
-  bytes: (pixels) => 20 * Math.sqrt(pixels),
-  open: () => ({
-    async add(sample) {
-      const instances = splitSpans(sample.masks.instances);
-      return sample.objects.map(({ id }) => encodeRle(instances.get(id)!, sample));
+/** A mask as COCO has it. Null leaves its object out. */
+type CocoMask = { size: number[]; counts: string } | number[][] | null;
+
+/** A defect that is too faint to see is a crowd, which scoring ignores. */
+export const coco = cocoFormat("instances", "run-length masks", (mask, _, sample) => ({
+  size: [sample.height, sample.width],
+  counts: encodeRle(mask, sample),
+}));
+
+/** For converters that take no run lengths. A crowd must have them, so faint defects are left out. */
+export const cocoPolygons = cocoFormat("polygons", "polygons", (mask, visible) =>
+  visible
+    ? connectedRegions(mask).map((region) => polygonOf(region).map((px) => Number(px.toFixed(1))))
+    : null,
+);
+
+function cocoFormat(
+  name: string,
+  holds: string,
+  encode: (mask: Spans, visible: boolean, size: Size) => CocoMask,
+): Format<CocoMask[]> {
+  return {
+    layout: {
+      [`annotations/${name}_SPLIT.json`]: `COCO boxes and ${holds}. Its file names count from this folder`,
     },
-  }),
-  async merge(entries, out) {
-    for (const split of splitsOf(entries))
-      await writePieces(out, `annotations/instances_${split}.json`, fileOf(split, entries));
-  },
-};
+    packed: false,
+    bytes: (pixels) => 20 * Math.sqrt(pixels),
+    open: () => ({
+      async add(sample) {
+        const instances = splitSpans(sample.masks.instances);
+        return sample.objects.map(({ id, visible }) => encode(instances.get(id)!, visible, sample));
+      },
+    }),
+    async merge(entries, out) {
+      for (const split of splitsOf(entries))
+        await writePieces(out, `annotations/${name}_${split}.json`, fileOf(split, entries));
+    },
+  };
+}
 
 /** An image's id is its line in `samples.jsonl`, so that no two splits share one. */
-function* fileOf(split: Split, entries: Iterable<[SampleRecord, string[]]>): Generator<string> {
+function* fileOf(split: Split, entries: Iterable<[SampleRecord, CocoMask[]]>): Generator<string> {
   function* listOf(
-    itemsOf: (id: number, record: SampleRecord, runs: string[]) => object[],
+    itemsOf: (id: number, record: SampleRecord, masks: CocoMask[]) => object[],
   ): Generator<string> {
     let [id, separator] = [0, "\n"];
-    for (const [record, runs] of entries) {
+    for (const [record, masks] of entries) {
       id++;
-      for (const item of record.split === split ? itemsOf(id, record, runs) : []) {
+      for (const item of record.split === split ? itemsOf(id, record, masks) : []) {
         yield separator + JSON.stringify(item);
         separator = ",\n";
       }
@@ -48,17 +78,21 @@ function* fileOf(split: Split, entries: Iterable<[SampleRecord, string[]]>): Gen
   ]);
   yield `],\n"annotations":[`;
   let annotations = 0;
-  yield* listOf((image, { width, height, objects }, runs) =>
-    objects.map(({ class: name, visible, box, areaPx, part, cause, sizeMm }, at) => ({
-      id: ++annotations,
-      image_id: image,
-      category_id: CLASSES.indexOf(name),
-      iscrowd: visible ? 0 : 1,
-      bbox: box,
-      area: areaPx,
-      attributes: { visible, part, cause, sizeMm },
-      segmentation: { size: [height, width], counts: runs[at] },
-    })),
+  yield* listOf((image, { objects }, masks) =>
+    objects.flatMap(({ class: name, visible, box, areaPx, part, cause, sizeMm }, at) =>
+      masks[at] === null
+        ? []
+        : {
+            id: ++annotations,
+            image_id: image,
+            category_id: CLASSES.indexOf(name),
+            iscrowd: visible ? 0 : 1,
+            bbox: box,
+            area: areaPx,
+            attributes: { visible, part, cause, sizeMm },
+            segmentation: masks[at],
+          },
+    ),
   );
   yield "]}\n";
 }

@@ -1,8 +1,9 @@
 import { createWriteStream } from "node:fs";
+import { copyFile, link as hardLink } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { encodeIdPng } from "@bedtwin/scene";
-import type { Split } from "../recipe-schema.ts";
 import type { Recipe } from "../recipe.ts";
+import type { Split } from "../recipe-schema.ts";
 import { backgroundOf, type MaskName } from "../sample.ts";
 import type { DatasetSample } from "../samples.ts";
 
@@ -52,6 +53,12 @@ export function writePieces(out: Destination, file: string, pieces: Iterable<str
 /** Where a sample's image is, unless every format holds its own. */
 export function imageFile({ split, name }: DatasetSample): string {
   return `images/${split}/${name}.png`;
+}
+
+/** Gives a sample's image a second name. Trainers follow a symbolic link away, and exFAT has no hard ones. */
+export function linkImage(out: Destination, sample: DatasetSample, file: string): Promise<void> {
+  const [image, link] = [out.reserve(imageFile(sample)), out.reserve(file)];
+  return hardLink(image, link).catch(() => copyFile(image, link));
 }
 
 export function splitsOf(entries: Iterable<[SampleRecord, unknown]>): Split[] {

@@ -5,8 +5,10 @@ import type { Format } from "./format.ts";
 export const FORMATS = {
   masks: async () => (await import("./masks.ts")).masks,
   coco: async () => (await import("./coco.ts")).coco,
+  "coco-polygons": async () => (await import("./coco.ts")).cocoPolygons,
   yolo: async () => (await import("./yolo.ts")).yolo,
   patches: async () => (await import("./patches.ts")).patches,
+  anomalib: async () => (await import("./anomalib.ts")).anomalib,
   peregrine: async () => (await import("./peregrine.ts")).peregrine,
   webdataset: async () => (await import("./webdataset.ts")).webdataset,
 } satisfies Record<string, () => Promise<Format<unknown>>>;

@@ -11,6 +11,7 @@ import type { Dataset, File } from "h5wasm/node";
 import { CLASSES, IGNORE, maskPixels, type ObjectClass, type Sample } from "../sample.ts";
 import { remakeSample } from "../samples.ts";
 import type { Format, Packed } from "./format.ts";
+import { asBytes, BOOLEAN_PLACEHOLDER, replacePlaceholders, WITHOUT_CHECKSUMS } from "./hdf5-booleans.ts";
 
 /** The classes of Peregrine's release v2023-11 in the order of their ids, with ours that each stands for. */
 const PEREGRINE_CLASSES: Record<string, ObjectClass[]> = {
@@ -30,6 +31,13 @@ const PEREGRINE_CLASSES: Record<string, ObjectClass[]> = {
 const NAMES = Object.keys(PEREGRINE_CLASSES);
 
 type Slice = Record<Phase, Sample>;
+
+/** An array with an image for each slice. One that is not drawn reads as 0, and takes no room. */
+interface PixelStack {
+  name: string;
+  type: "<f" | "<I" | "boolean";
+  draw(slice: Slice): ArrayBufferView | undefined;
+}
 
 /** An HDF5 file for each build, with a slice for each of its sampled layers. */
 export const peregrine: Format<Packed> = {
@@ -81,15 +89,20 @@ async function writeBuild(path: string, slices: Slice[]): Promise<void> {
   const { now } = clock;
   clock.now = () => 0;
   try {
-    const file = new h5.File(path, "w");
-    fill(file, slices);
+    const stacks = stacksOf(slices[0].exposure);
+    const empty = new h5.File(path, "w", WITHOUT_CHECKSUMS);
+    layOut(empty, stacks, slices);
+    empty.close();
+    replacePlaceholders(path);
+    const file = new h5.File(path, "a");
+    for (const stack of stacks) fill(file, stack, slices);
     file.close();
   } finally {
     clock.now = now;
   }
 }
 
-function fill(file: File, slices: Slice[]): void {
+function layOut(file: File, stacks: PixelStack[], slices: Slice[]): void {
   const { seed, width, height, bedMm, layerUm, recoater } = slices[0].exposure;
   const attributes = {
     "core/build_name": `synthetic-${seed}`,
@@ -109,24 +122,35 @@ function fill(file: File, slices: Slice[]): void {
     data: Uint32Array.from(slices, ({ exposure }) => exposure.layer),
   });
 
-  /** A slice that is never written reads as 0, and takes no room. */
-  const stack = (name: string, dtype: string, draw: (slice: Slice) => ArrayBufferView | undefined): void => {
-    const dataset: Dataset = file.create_dataset({
-      name: `slices/${name}`,
-      data: [],
-      dtype,
-      shape: [0, height, width],
-      maxshape: [slices.length, height, width],
-      chunks: [1, height, width],
-      compression: "gzip",
-      compression_opts: 1,
-    });
-    dataset.resize([slices.length, height, width]);
-    for (const [at, slice] of slices.entries()) {
-      const pixels = draw(slice);
-      if (pixels) dataset.write_slice([[at, at + 1]], pixels);
-    }
-  };
+  for (const { name, type } of stacks) {
+    file
+      .create_dataset({
+        name: `slices/${name}`,
+        data: type === "boolean" ? new Map(BOOLEAN_PLACEHOLDER.map(([member]) => [member, []])) : [],
+        dtype: type === "boolean" ? BOOLEAN_PLACEHOLDER : type,
+        shape: [0, height, width],
+        maxshape: [slices.length, height, width],
+        chunks: [1, height, width],
+        compression: "gzip",
+        compression_opts: 1,
+      })
+      .resize([slices.length, height, width]);
+  }
+}
+
+function fill(file: File, { name, type, draw }: PixelStack, slices: Slice[]): void {
+  const stored = file.get(`slices/${name}`) as Dataset;
+  const dataset = type === "boolean" ? asBytes(stored) : stored;
+  for (const [at, slice] of slices.entries()) {
+    const pixels = draw(slice);
+    if (pixels) dataset.write_slice([[at, at + 1]], pixels);
+  }
+}
+
+function stacksOf({ width, height }: Sample): PixelStack[] {
+  const stacks: PixelStack[] = [];
+  const stack = (name: string, type: PixelStack["type"], draw: PixelStack["draw"]): void =>
+    void stacks.push({ name, type, draw });
   const painted = (spans: Spans, under = 0): Uint8Array | undefined =>
     spans.length > 0 || under
       ? paintSpans(spans, new Uint8Array(width * height).fill(under), width, 1 - under)
@@ -136,7 +160,7 @@ function fill(file: File, slices: Slice[]): void {
   stack("camera_data/visible/1", "<f", ({ recoat }) => new Float32Array(recoat.image.data));
   stack("part_ids", "<I", ({ exposure }) => new Uint32Array(maskPixels(exposure, "reference")));
   stack("sample_ids", "<I", () => undefined);
-  stack("ignored", "<B", (slice) =>
+  stack("ignored", "boolean", (slice) =>
     painted(
       subtractSpans(
         pixelsOf(slice, (id) => id === IGNORE),
@@ -145,12 +169,13 @@ function fill(file: File, slices: Slice[]): void {
     ),
   );
   for (const [id, name] of NAMES.entries()) {
-    stack(`segmentation_results/${id}`, "<B", (slice) => {
+    stack(`segmentation_results/${id}`, "boolean", (slice) => {
       if (name === "Powder") return painted(pixelsOf(slice, Boolean), 1);
       if (name === "Misprint") return painted(misprintOf(slice.exposure));
       return painted(pixelsOf(slice, (own) => PEREGRINE_CLASSES[name].includes(CLASSES[own] as ObjectClass)));
     });
   }
+  return stacks;
 }
 
 /** Peregrine labels a layer and not a frame, so a pixel has each class that either frame gives it. */

@@ -1,8 +1,7 @@
-import { copyFile, link } from "node:fs/promises";
 import { connectedRegions, splitSpans } from "@bedtwin/scene";
 import { stringify } from "yaml";
 import { CLASSES } from "../sample.ts";
-import { type Format, imageFile, splitsOf } from "./format.ts";
+import { type Format, imageFile, linkImage, splitsOf } from "./format.ts";
 import { polygonOf } from "./polygon.ts";
 
 /** YOLO has no class for the background. */
@@ -38,9 +37,8 @@ export const yolo: Format = {
       }
       await out.write(`labels/${split}/${name}.txt`, polygons);
       await out.write(`boxes/labels/${split}/${name}.txt`, boxes);
-      // Ultralytics finds labels only beside the images' folder, and follows a symbolic link away. exFAT has no hard ones.
-      const [image, twin] = ["", "boxes/"].map((folder) => out.reserve(folder + imageFile(sample)));
-      await link(image, twin).catch(() => copyFile(image, twin));
+      // Ultralytics finds labels only beside the images' folder.
+      await linkImage(out, sample, `boxes/${imageFile(sample)}`);
     },
   }),
   async merge(entries, out) {

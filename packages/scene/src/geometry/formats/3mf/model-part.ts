@@ -1,8 +1,10 @@
+import type { Lattice } from "../../lattice/lattice.ts";
 import { checkLimit } from "../../limits.ts";
+import { NumberList } from "../../number-list.ts";
 import { IDENTITY, type Matrix } from "../../transform.ts";
 import { broken, unsupported } from "../errors.ts";
-import { NumberList } from "../number-list.ts";
 import type { Scanner } from "../scanner.ts";
+import { BeamLatticeReader } from "./beam-lattice.ts";
 import { type Attributes, readXml } from "./xml.ts";
 
 const UNITS_MM = new Map(
@@ -10,11 +12,10 @@ const UNITS_MM = new Map(
 );
 
 /** The extensions that we read, and those that do not change the shape. */
-const BUILDABLE = /\/(core|production|material|trianglesets)\/|slic3r|bambulab/i;
+const BUILDABLE = /\/(core|production|material|trianglesets|beamlattice)\/|slic3r|bambulab/i;
 
 const EXTENSION_NAMES = new Map(
   Object.entries({
-    beamlattice: "beam lattice",
     booleanoperations: "boolean operations",
     securecontent: "secure content",
   }),
@@ -32,7 +33,10 @@ export interface ModelObject {
   vertices: NumberList;
   triangles: NumberList;
   components: Reference[];
-  hasBeams: boolean;
+  lattice?: Pick<BeamLatticeReader, "clipping"> & { primitives: Lattice };
+  /** `fullres`, or else what its mesh is: `lowres` or `obfuscated`. */
+  resolution: string;
+  fullAlternative?: Pick<Reference, "part" | "id">;
 }
 
 /** One XML document of a 3MF file, in millimetres. */
@@ -46,7 +50,8 @@ export interface ModelPart {
 export function readModelPart(part: string, bytes: Buffer): ModelPart {
   const objects = new Map<string, ModelObject>();
   const items: Reference[] = [];
-  let object = newObject();
+  const lattices = new Map<ModelObject, BeamLatticeReader>();
+  let object = newObject({});
   let unitMm = 1;
   let [unprintable, references] = [0, 0];
   // That of the core elements. Extensions have vertices and triangles of their own.
@@ -66,9 +71,19 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
       : IDENTITY;
     if (values.length !== 12)
       throw broken(`its part ${part} has a transform of ${values.length} numbers, not 12`);
-    const path = Object.entries(attributes).find(([name]) => name.endsWith(":path"))?.[1];
+    const path = extended(attributes, "path");
     const matrix = values.map((value, at) => (at < 9 ? value : value * unitMm));
     return { part: path || part, id: attributes.objectid?.trim() ?? "", matrix };
+  };
+
+  const openExtension = (name: string, attributes: Attributes): void => {
+    if (name === "beam") lattices.get(object)?.addBeam(attributes);
+    else if (name === "ball") lattices.get(object)?.addBall(attributes);
+    else if (name === "beamlattice") {
+      const lengthOf = (written: string | undefined): number => number(written) * unitMm;
+      lattices.set(object, new BeamLatticeReader(attributes, object.vertices.view(), lengthOf));
+    } else if (name === "alternative" && (attributes.modelresolution ?? "fullres") === "fullres")
+      object.fullAlternative = { part: attributes.path || part, id: attributes.objectid?.trim() ?? "" };
   };
 
   const open = (name: string, attributes: Attributes): void => {
@@ -89,7 +104,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
         object.triangles.push(number(attributes.v3));
         break;
       case "object":
-        objects.set(attributes.id?.trim() ?? "", (object = newObject(attributes.type)));
+        objects.set(attributes.id?.trim() ?? "", (object = newObject(attributes)));
         checkLimit("placed objects", objects.size);
         break;
       case "component":
@@ -100,7 +115,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
         else items.push(reference(attributes));
         break;
       default:
-        if (name.endsWith(":beam")) object.hasBeams = true;
+        openExtension(name.slice(name.indexOf(":") + 1), attributes);
     }
   };
   readXml(part, bytes, open, {
@@ -115,6 +130,8 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
     if (stray !== undefined)
       throw broken(`a triangle of object ${id} uses vertex ${stray} of ${vertices.length / 3}`);
   }
+  for (const [owner, reader] of lattices)
+    owner.lattice = { primitives: reader.finish(), clipping: reader.clipping };
   return { objects, items, unprintable };
 }
 
@@ -147,8 +164,17 @@ function endsElement(scanner: Scanner): boolean {
   return false;
 }
 
-function newObject(type = "model"): ModelObject {
-  return { type, vertices: new NumberList(), triangles: new NumberList(), components: [], hasBeams: false };
+function newObject(attributes: Attributes): ModelObject {
+  const { type = "model" } = attributes;
+  // The second name is the slice extension's.
+  const resolution =
+    extended(attributes, "modelresolution") ?? extended(attributes, "meshresolution") ?? "fullres";
+  return { type, resolution, vertices: new NumberList(), triangles: new NumberList(), components: [] };
+}
+
+/** An attribute of an extension, under any prefix. */
+function extended(attributes: Attributes, name: string): string | undefined {
+  return Object.entries(attributes).find(([written]) => written.endsWith(`:${name}`))?.[1];
 }
 
 function unitOf({ unit = "millimeter" }: Attributes): number {

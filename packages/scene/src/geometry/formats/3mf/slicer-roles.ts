@@ -1,10 +1,10 @@
 import { checkLimit } from "../../limits.ts";
+import type { Archive } from "../archive.ts";
 import { broken } from "../errors.ts";
-import type { Archive } from "./archive.ts";
 import { readXml } from "./xml.ts";
 
 /** What a mesh is for. A modifier only marks a region for a slicer's settings. */
-export type MeshRole = "material" | "support" | "negative" | "modifier";
+export type MeshRole = "material" | "support" | "solid-support" | "surface" | "negative" | "modifier";
 
 export interface Volume {
   /** The first and last of its object's triangles. */

@@ -3,9 +3,9 @@ import { linkChains } from "./chains.ts";
 import { joinSections } from "./join.ts";
 import { type Side, sweep } from "./sweep.ts";
 
-/** What is inside one section and outside another. */
-export function subtractSection(material: Section, cutter: Section): Section {
-  if (cutter.length === 0) return material;
+/** What is left of a section on one side of another. */
+export function clipSection(material: Section, cutter: Section, keep: "inside" | "outside"): Section {
+  if (cutter.length === 0) return keep === "outside" ? material : cutter;
   const paths = linkChains(joinSections([material, cutter]), material.length);
   const edges: number[] = [];
   sweep(paths, (sides, bottom, top) => {
@@ -19,7 +19,7 @@ export function subtractSection(material: Section, cutter: Section): Section {
       const { edge, direction } = sides[at - 1].chain;
       if (edge < material.length) inMaterial += direction;
       else inCutter += direction;
-      if (inMaterial === 0 || inCutter !== 0) continue;
+      if (inMaterial === 0 || (inCutter === 0) === (keep === "inside")) continue;
       const loop = [...points(sides[at]), ...points(sides[at - 1]).toReversed()];
       loop.forEach((point, index) => edges.push(...point, ...loop[(index + 1) % loop.length]));
     }

@@ -12,6 +12,10 @@ export class NumberList {
     this.#values[this.length++] = value;
   }
 
+  pushAll(values: Float64Array): void {
+    for (let at = 0; at < values.length; at++) this.push(values[at]);
+  }
+
   at(index: number): number {
     return this.#values[index];
   }

@@ -1,8 +1,8 @@
 import { unescape } from "node:querystring";
 import { type UnzipFileFilter, unzipSync } from "fflate";
-import { InputError } from "../../../errors.ts";
-import { checkLimit } from "../../limits.ts";
-import { broken } from "../errors.ts";
+import { InputError } from "../../errors.ts";
+import { checkLimit } from "../limits.ts";
+import { broken } from "./errors.ts";
 
 /** Part names differ from the names of ZIP entries in letter case, slashes and escapes. */
 function normalise(name: string): string {
@@ -12,7 +12,7 @@ function normalise(name: string): string {
     .toLowerCase();
 }
 
-/** The parts of a 3MF file. Only those that are asked for are unpacked. */
+/** The files in a 3MF or ILT archive. Only those that are asked for are unpacked. */
 export class Archive {
   readonly #bytes: Uint8Array;
   readonly #entries = new Map<string, { name: string; originalSize: number }>();
@@ -28,6 +28,11 @@ export class Archive {
     });
   }
 
+  /** In lower case. */
+  names(): string[] {
+    return [...this.#entries.keys()];
+  }
+
   read(part: string): Buffer | undefined {
     const entry = this.#entries.get(normalise(part));
     if (!entry) return undefined;
@@ -41,7 +46,9 @@ export class Archive {
       return unzipSync(this.#bytes, { filter });
     } catch (error) {
       if (error instanceof InputError) throw error;
-      throw broken(`it is cut short, or is not a ZIP archive as 3MF files are (${(error as Error).message})`);
+      throw broken(
+        `it is cut short, or is not a ZIP archive as such files are (${(error as Error).message})`,
+      );
     }
   }
 }

@@ -1,28 +1,26 @@
-import type { Mesh } from "../solid.ts";
+import type { Mesh } from "./solid.ts";
 
 /** Only a mesh that is flat but for rounding would ask for more, and its sums would overflow. */
 const MOST_BANDS_PER_MM = 1e12;
 
-/** Finds the triangles near any height, from equal bands that each list the triangles reaching into them. */
+/** Finds the triangles or beams near any height, from equal bands that each list those reaching into them. */
 export class HeightIndex {
   readonly #bottom: number;
   readonly #bandsPerMm: number;
   readonly #starts: Uint32Array;
   readonly #members: Uint32Array;
 
-  constructor({ vertices, triangles }: Mesh, bottom: number, top: number) {
-    const count = triangles.length / 3;
-    const reach = new Float64Array(2 * count);
+  /** `ranges` has the lowest and the highest point of each item in turn. */
+  constructor(ranges: Float64Array, bottom: number, top: number) {
+    const count = ranges.length / 2;
+    const reach = new Float64Array(ranges.length);
     let totalReach = 0;
-    for (let triangle = 0; triangle < count; triangle++) {
-      const a = vertices[3 * triangles[3 * triangle] + 2];
-      const b = vertices[3 * triangles[3 * triangle + 1] + 2];
-      const c = vertices[3 * triangles[3 * triangle + 2] + 2];
-      const low = (reach[2 * triangle] = Math.min(a, b, c) - bottom);
-      const high = (reach[2 * triangle + 1] = Math.max(a, b, c) - bottom);
-      totalReach += high - low;
+    for (let at = 0; at < ranges.length; at += 2) {
+      reach[at] = ranges[at] - bottom;
+      reach[at + 1] = ranges[at + 1] - bottom;
+      totalReach += reach[at + 1] - reach[at];
     }
-    // Bands half as tall as the mean triangle list each one three times, and two in three that they list are cut.
+    // Bands half as tall as the mean item list each one three times, and two in three that they list are cut.
     const bandsPerMm =
       totalReach > 0 ? Math.min((2 * count) / totalReach, count / (top - bottom), MOST_BANDS_PER_MM) : 0;
     const starts = new Uint32Array(Math.floor(Math.max(0, top - bottom) * bandsPerMm) + 2);
@@ -44,10 +42,22 @@ export class HeightIndex {
     this.#members = members;
   }
 
-  /** Every triangle that a plane at this height cuts, and a few that it does not. */
+  /** Every item that a plane at this height cuts, and a few that it does not. */
   near(z: number): Uint32Array {
     const band = Math.floor((z - this.#bottom) * this.#bandsPerMm);
     if (!(band >= 0 && band < this.#starts.length - 1)) return this.#members.subarray(0, 0);
     return this.#members.subarray(this.#starts[band], this.#starts[band + 1]);
   }
+}
+
+export function triangleRanges({ vertices, triangles }: Mesh): Float64Array {
+  const ranges = new Float64Array((2 * triangles.length) / 3);
+  for (let at = 0, into = 0; at < triangles.length; at += 3) {
+    const a = vertices[3 * triangles[at] + 2];
+    const b = vertices[3 * triangles[at + 1] + 2];
+    const c = vertices[3 * triangles[at + 2] + 2];
+    ranges[into++] = Math.min(a, b, c);
+    ranges[into++] = Math.max(a, b, c);
+  }
+  return ranges;
 }
