@@ -1,4 +1,4 @@
-// Fits a machine to each set of real frames in FOLDER/real, and fails if its frames are more than 15% off.
+// Fits a machine to each set of real frames in FOLDER/real, and fails if its grain, light or part contrast is more than 15% off.
 // Usage: npx tsx scripts/check-fit.ts FOLDER
 import { join } from "node:path";
 import { FIT_MEASURES, FIT_TOLERANCE, fitMachine, worstError } from "@bedtwin/training";
@@ -15,6 +15,8 @@ const SETS = [
   "ncku",
 ];
 
+const MEASURES = [...FIT_MEASURES, "partSaturated", "partTexture", "partStripes"] as const;
+
 const [shared] = process.argv.slice(2);
 if (!shared) throw new Error("Usage: check-fit.ts FOLDER");
 
@@ -24,18 +26,18 @@ function print(verdict: string, set: string, ...cells: string[]): void {
   );
 }
 
-print("", "real → twin", ...FIT_MEASURES, "metal, frames checked");
+print("", "real → twin", ...MEASURES, "metal, frames checked");
 for (const set of SETS) {
   const { measures, metal, frames } = await fitMachine(
     join(shared, "real", set),
     MACHINES[set.split("/")[0] as MachineName],
   );
-  const cells = FIT_MEASURES.map((measure) => {
+  const cells = MEASURES.map((measure) => {
     const match = measures[measure];
     if (!match) return "-";
-    return `${match.real.toPrecision(3)} → ${match.twin.toPrecision(3)} ${(100 * match.error!).toFixed(0)}%`;
+    return `${match.real.toPrecision(3)} → ${match.twin.toPrecision(3)} ${(100 * (match.error ?? 0)).toFixed(0)}%`;
   });
-  const passed = worstError(measures) <= FIT_TOLERANCE;
+  const passed = worstError(measures, FIT_MEASURES) <= FIT_TOLERANCE;
   print(passed ? "ok" : "FAIL", set, ...cells, `${metal}, ${frames.checked.length || "those fitted"}`);
   if (!passed) process.exitCode = 1;
 }

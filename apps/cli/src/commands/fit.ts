@@ -13,7 +13,7 @@ export function fit(): Command {
       "the profile: YAML, or JSON if it ends in .json; a picture goes beside it",
     )
     .option("--model <name|file>", "an ONNX model that finds the metal where there are no references")
-    .option("--force", "replace the profile and its picture if they exist")
+    .option("--force", "replace the profile, its picture and its backgrounds if they exist")
     .action(async (folder: string, flags: FitFolderOptions & JsonFlag) => {
       const { fitFolder } = await import("@bedtwin/training");
       const result = await fitFolder(folder, flags);
@@ -42,7 +42,7 @@ const METAL: Record<FitReport["metal"], string> = {
     "No metal was measured, so the default is kept. To fit it, give frames after exposure and --reference.",
 };
 
-function asText({ profile, picture, frames, metal, measures, matched }: FitReport): string {
+function asText({ profile, picture, frames, backgrounds, metal, measures, missed }: FitReport): string {
   const line = (title: string, ...cells: string[]): string =>
     title.padEnd(14) + cells.map((cell) => cell.padStart(11)).join("");
   const rows = Object.entries(ROWS).flatMap(([measure, [title, show]]) => {
@@ -56,6 +56,7 @@ function asText({ profile, picture, frames, metal, measures, matched }: FitRepor
       error === null ? "-" : `${error < 0 ? "" : "+"}${(100 * error).toFixed(1)}%`,
     );
   });
+  const titles = missed.map((measure) => ROWS[measure][0].replace(/^ +/, "part ").toLowerCase());
   const { found, fitted, checked } = frames;
   const against = checked.length > 0 ? `checked on ${checked.length} more` : "checked on the same";
   return [
@@ -64,7 +65,12 @@ function asText({ profile, picture, frames, metal, measures, matched }: FitRepor
     "",
     `Fitted to ${fitted.length} of ${plural(found, "frame")}, and ${against}.`,
     METAL[metal],
-    ...(matched ? [] : ["The twin is more than 15% off. Frames from one healthy build fit best."]),
+    ...(missed.length > 0
+      ? [`Not matched within 15%: ${titles.join(", ")}. Frames from one healthy build fit best.`]
+      : []),
     `Wrote ${profile} and ${picture}.`,
+    ...(backgrounds
+      ? [`It draws on the real frames in ${backgrounds}. Delete any that shows a defect.`]
+      : []),
   ].join("\n");
 }

@@ -88,6 +88,12 @@ export const lookSchema = z.strictObject({
       stripeTurnDeg: between(0, 180, 67, "How far the stripes turn in each layer"),
       stripes: between(0, 1, 0.48, "Contrast of a stripe with the mean, when it faces the lamp"),
       stripeRamp: between(-2, 2, 0, "Contrast between the two edges of each stripe"),
+      shoulder: between(
+        -2,
+        4,
+        0,
+        "How soon bright metal levels off below white; below 0 it saturates sooner",
+      ),
       sheen: between(0, 1, 0.3, "Contrast between layers, as their tracks turn to the lamp"),
       tilt: between(-2, 2, 0.9, "Contrast across the bed, rising towards the lamp"),
       sparkle: between(0, 1, 0.3, "Contrast of the fine texture"),

@@ -24,6 +24,11 @@ export const machineSchema = z
     }),
     gasFlow: z.enum(DIRECTIONS).describe("Where the shielding gas blows, carrying spatter"),
     camera: calibrationSchema,
+    background: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("A folder beside the profile, of real frames of clean powder to draw parts and faults into"),
     look: lookSchema.prefault({}),
   })
   .refine(

@@ -14,6 +14,8 @@ import {
 import { forEachRun } from "../bed/masks.ts";
 import type { Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
+import { offPowderMask } from "./chamber/chamber.ts";
+import { applyShoulder } from "./shoulder.ts";
 import { type CameraCondition, soundCamera } from "./condition.ts";
 import { defocus } from "./defocus.ts";
 import { addFog, clearShare, seenThrough } from "./fog.ts";
@@ -75,10 +77,11 @@ export class Camera {
   /** Whether these pixels of the surface last photographed stand out enough to be found, under any lamp. */
   isVisible(all: Spans): boolean {
     const { obstructions, fogs, calibration } = this.#condition;
-    const { powder, sensor } = this.#machine.look;
+    const { powder, sensor, chamber } = this.#machine.look;
     const [widthMm, depthMm] = this.#machine.bedMm;
     const grid = gridOf(this.#machine);
-    const spans = subtractSpans(all, hiddenBy(obstructions));
+    const onPowder = subtractSpans(all, offPowderMask(grid, this.#machine.bedMm, chamber));
+    const spans = subtractSpans(onPowder, hiddenBy(obstructions));
     if (spans.length === 0) return false;
     const [xMm, yMm] = measureSpans(spans, grid).centroid;
     const place = new Float64Array(2);
@@ -110,7 +113,11 @@ export class Camera {
     const { fogs, defocusMm } = this.#condition;
     const background = this.#backgroundOf(take);
     const clean = background ? this.#rig.lightFrom(background, shot) : shot.light;
-    const reflected: RowSource = (row) => this.#rig.reflect(clean, shot.reflectance, row);
+    const reflected: RowSource = (row) => {
+      const light = this.#rig.reflect(clean, shot.reflectance, row);
+      applyShoulder(light, clean, row * light.length, this.#machine.look);
+      return light;
+    };
     const blurPx = defocusMm / rawMmPerPx(this.#machine);
     // A background holds its own noise, and needs only as much again as a fault has dimmed or smoothed away.
     const kept = (shot.power * clearShare(fogs, 0.5, 0.5)) / Math.max(1, 2 * Math.sqrt(Math.PI) * blurPx);

@@ -101,7 +101,7 @@ export function plainLook(random: Random, mmPerPx: number): Look {
     sootShadows: { ...usual.sootShadows, afterExposure: 0, afterRecoat: 0 },
     ghosts: { contrast: 0, outline: 0, glints: 0 },
     powder: { ...usual.powder, grey, grain: 0, staleGrain: 0, stale: random.between(0.7, 0.9) },
-    melt: { ...usual.melt, brightness, matte: 1, glints: 0, rim: 0, tones: [], skinTones: [] },
+    melt: { ...usual.melt, brightness, matte: 1, glints: 0, rim: 0, shoulder: 0, tones: [], skinTones: [] },
     debris: { brightness: random.between(0.15, 0.45), sparkle: random.between(0, 0.1), glints: 0 },
     sensor: {
       blurMm: random.chance(0.8) ? 0 : mmPerPx * random.between(0.4, 1),

@@ -22,6 +22,8 @@ export interface RandomMachineOptions {
   plain: boolean;
   /** The bed is at least this wide. */
   leastMm?: number;
+  /** The size of a pixel, in place of a random one. */
+  mmPerPx?: number;
 }
 
 /** A small machine with any resolution and look, whose recoater travels along the grid's rows. */
@@ -29,7 +31,7 @@ export function randomMachine(random: Random, options: RandomMachineOptions): Ma
   const { gridPx, view, plain, leastMm = 0 } = options;
   // Most machines' frames come to about a third of a millimetre a pixel.
   const drawn = random.chance(0.55) ? random.between(0.26, 0.4) : random.logBetween(0.1, 0.55);
-  const mmPerPx = Math.max(drawn, leastMm / gridPx);
+  const mmPerPx = options.mmPerPx ?? Math.max(drawn, leastMm / gridPx);
   const sideMm = gridPx * mmPerPx;
   const detailMm = Math.min(mmPerPx, COARSEST_DETAIL_MM);
   const usual = plain ? plainLook(random, detailMm) : randomLook(random, sideMm, detailMm);
@@ -57,7 +59,7 @@ function randomCalibration(random: Random, gridPx: number, view: RandomMachineOp
     edge: [random.between(1.1, 1.25), random.between(-0.07, 0.07), 0.06],
     oblique: [0.92, random.between(-0.02, 0.02), 0.05],
   }[view];
-  const offCentre = (): number => random.pick([-1, 1]) * (size - 1 + random.logBetween(0.05, 1.2));
+  const offCentre = (): number => random.pick([-1, 1]) * (size - 1 + random.between(0.15, 1.2));
   const sides = view === "edge" ? random.pick(["x", "y", "y", "xy"]) : "";
   const [shiftX, shiftY] = ["x", "y"].map((axis) => (sides.includes(axis) ? offCentre() : 0));
   const corner = (x: number, y: number): [number, number] => [

@@ -43,6 +43,7 @@ function uniformMelt(random: Random, mmPerPx: number): Look["melt"] {
     stripeTurnDeg: 67,
     stripes: random.chance(0.3) ? random.between(0, 0.15) : random.between(0.15, 0.6),
     stripeRamp: random.chance(0.7) ? 0 : random.between(-1.2, 1.2),
+    shoulder: random.chance(0.8) ? 0 : random.between(0.1, 0.8),
     sheen: random.between(0, 0.35),
     tilt: random.between(-0.8, 0.8),
     sparkle: random.between(0.2, 0.5),

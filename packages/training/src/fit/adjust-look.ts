@@ -14,6 +14,7 @@ import type { Grain } from "./measure/grain.ts";
 import type { BedLayout } from "./measure/layout.ts";
 import type { MeasuredLook } from "./measure/look.ts";
 import type { Metal } from "./measure/metal.ts";
+import { outlineOfPowder } from "./measure/outline.ts";
 
 /** The greatest gain that a light map may hold. */
 const MOST_GAIN = 30;
@@ -24,10 +25,14 @@ const CORRECTION_CELLS = 6;
 /** Frames that differ by more than this does are not layers of one healthy build. */
 const MOST_SHEEN = 0.4;
 
+/** How far the camera's response bends for each factor of e by which the saturated share is off. */
+const SHOULDER_STEP = 0.3;
+
 type Group = "powder" | "melt" | "sensor";
 
 /** A start near enough for {@link corrected} to finish. `sheen` says whether enough layers were seen to measure it. */
-export function firstGuess(machine: Machine, real: MeasuredLook, cells: FrameCells, sheen: boolean): Machine {
+export function firstGuess(machine: Machine, real: MeasuredLook, layout: BedLayout, sheen: boolean): Machine {
+  const { cells } = layout;
   const { look } = machine;
   const { light, grain, metal } = real;
   const powder = set(look, "powder", {
@@ -36,6 +41,7 @@ export function firstGuess(machine: Machine, real: MeasuredLook, cells: FrameCel
     grainMm: grain.radiusPx * rawMmPerPx(machine),
   });
   const { mmPerPx } = gridOf(machine);
+  const outline = outlineOfPowder(layout, machine);
   const sparkleMm = 0.7 * mmPerPx;
   // Particles are smaller than pixels, so most of the grain's size is the lens's blur.
   const blurMm = Math.min(0.8 * powder.grainMm, 0.6 * mmPerPx);
@@ -53,7 +59,7 @@ export function firstGuess(machine: Machine, real: MeasuredLook, cells: FrameCel
         ),
       },
       // The map holds the real walls.
-      chamber: { ...look.chamber, apronMm: 500 },
+      chamber: { ...look.chamber, apronMm: 500, ...(outline && { outline }) },
       powder,
       sensor: set(look, "sensor", {
         blurMm,
@@ -133,6 +139,7 @@ function correctMelt(look: Look, real: Metal, twin: Metal): Look["melt"] {
   const push = 1 + twin.saturated;
   return set(look, "melt", {
     brightness: melt.brightness * ratio(real.core, twin.core) ** push,
+    shoulder: melt.shoulder + SHOULDER_STEP * Math.log(ratio(twin.saturated + 0.004, real.saturated + 0.004)),
     rim: melt.rim + dullness(real) - dullness(twin),
     sparkle: melt.sparkle * rough,
     mottle: melt.mottle * rough,

@@ -1,5 +1,5 @@
 export * from "./fit-folder.ts";
-export * from "./fit-machine.ts";
+export { fitMachine, type FitOptions, type MachineFit } from "./fit-machine.ts";
 export type { Grain } from "./measure/grain.ts";
 export type { Light } from "./measure/light.ts";
 export * from "./measure/look.ts";

@@ -26,6 +26,7 @@ export async function photographTwin(
   layout: BedLayout,
   layerCount: number,
   seed: number,
+  backgrounds?: GreyImage[],
 ): Promise<FrameWithParts[]> {
   const grid = gridOf(machine);
   const metal = section?.metal ?? NOTHING;
@@ -34,6 +35,7 @@ export async function photographTwin(
   const plan: Plan = {
     name: machine.name,
     machine,
+    backgrounds,
     grid,
     layerUm: LAYER_UM,
     layerCount,

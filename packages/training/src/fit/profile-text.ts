@@ -25,7 +25,8 @@ export function profileText(machine: Machine, format: "yaml" | "json"): string {
   document.commentBefore = HEADER;
   visit(document, {
     Seq(_, list) {
-      list.flow = list.items.every(isScalar) || (list.items.length === 4 && list.items.every(isSeq));
+      list.flow =
+        list.items.every(isScalar) || list.items.every((item) => isSeq(item) && item.items.length === 2);
     },
   });
   explain(document.contents as YAMLMap, z.toJSONSchema(machineSchema, { io: "input" }) as Described);

@@ -26,6 +26,7 @@ const MOST_FRAMES = 24;
 
 export interface SampledFrame {
   file: string;
+  layer: number;
   image: GreyImage;
   reference?: ReferenceImage;
 }
@@ -37,6 +38,8 @@ export interface FrameSample {
   frames: SampledFrame[];
   /** Undefined if nothing tells it. */
   phase?: NamedFrame["phase"];
+  /** Whether the folder has frames of the other phase too. */
+  hasBothPhases: boolean;
   job: BuildJob;
   view: BedView;
   notes: string[];
@@ -98,7 +101,7 @@ async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Pr
       const { picture, fault } = await job.read(frame, bitsOf(job.settings, layout));
       const reference = await job.references?.of(frame, job.frames);
       if (picture.image && sizeOf(picture) === sizeOf(layout) && !(reference instanceof InputError)) {
-        frames.push({ file: frame.name, image: picture.image, reference });
+        frames.push({ file: frame.name, layer: frame.layer, image: picture.image, reference });
         break;
       }
       const otherSize = `it is ${sizeOf(picture)} pixels, and most frames are ${sizeOf(layout)}`;
@@ -113,6 +116,7 @@ async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Pr
     found: listed.length,
     frames,
     phase: job.missing.some(({ setting }) => setting === "phase") ? undefined : phase,
+    hasBothPhases: job.phases.length > 1,
     job: newJob("", job, layout, reference),
     view: viewOf(job, layout, reference),
     notes,

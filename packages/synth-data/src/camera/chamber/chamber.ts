@@ -1,4 +1,12 @@
-import { type Machine, type Spans, SpanWriter, toSpans, uniteSpans } from "@bedtwin/scene";
+import {
+  type Machine,
+  type Size,
+  type Spans,
+  SpanWriter,
+  toSpans,
+  uniteSpans,
+  wholeFrame,
+} from "@bedtwin/scene";
 import { keepLast } from "../memoise-last.ts";
 import { forEachFixturePixel } from "./fixtures.ts";
 import { type ChamberView, forEachPixelBeyondPowder } from "./powder-edge.ts";
@@ -6,7 +14,8 @@ import { forEachSidePixel } from "./sides.ts";
 
 /** Turns a light field of powder, whose rows are `width` long, into one of the powder and the chamber round it. */
 export function drawChamber(machine: Machine, field: Uint16Array, width: number, whitest: number): void {
-  const view = viewOf(machine);
+  // What lies outside an outline is in the light's map, or in the background, already.
+  const view = { ...viewOf(machine), chamber: { ...machine.look.chamber, outline: undefined } };
   const onPowder = hasFixtures(view) ? field.slice() : field;
   forEachSidePixel(view, (column, row, brightness) => {
     field[row * width + column] = Math.min(whitest, field[row * width + column] * brightness);
@@ -22,16 +31,26 @@ export function chamberMask(machine: Machine): Spans {
   return maskOf(viewOf(machine));
 }
 
+/** The pixels of the bed's grid that hold no powder, as in the corners round a round bed. */
+export const offPowderMask = keepLast(
+  (grid: Size, bedMm: readonly number[], chamber: ChamberView["chamber"]): Spans =>
+    beyondPowder({ camera: wholeFrame(grid), bedMm, chamber }),
+);
+
+function beyondPowder(view: ChamberView): Spans {
+  const writer = new SpanWriter();
+  forEachPixelBeyondPowder(view, (column, row) => writer.add(row, column, column + 1, 1));
+  return writer.finish();
+}
+
 const maskOf = keepLast((view: ChamberView): Spans => {
-  const beyond = new SpanWriter();
-  forEachPixelBeyondPowder(view, (column, row) => beyond.add(row, column, column + 1, 1));
-  if (!hasFixtures(view)) return beyond.finish();
+  if (!hasFixtures(view)) return beyondPowder(view);
   const { widthPx, heightPx } = view.camera;
   const covered = new Uint8Array(widthPx * heightPx);
   forEachFixturePixel(view, (column, row, cover) => {
     if (cover > 0) covered[row * widthPx + column] = 1;
   });
-  return uniteSpans([beyond.finish(), toSpans(covered, widthPx)]);
+  return uniteSpans([beyondPowder(view), toSpans(covered, widthPx)]);
 });
 
 function viewOf({ camera, bedMm, look }: Machine): ChamberView {

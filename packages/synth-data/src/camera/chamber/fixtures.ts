@@ -20,6 +20,9 @@ interface Fixture {
 
 type Shape = Omit<Fixture, "x" | "y" | "alongX" | "alongY">;
 
+/** On a smaller bed, the plate's bolts are smaller too. */
+const SMALL_BED_MM = 100;
+
 /** A fixture darkens what is this close to it. */
 const SHADOW_MM = 1.5;
 
@@ -101,7 +104,8 @@ function fixturesOf(view: ChamberView): Fixture[] {
 /** The counterbores at the plate's corners. */
 function holesOf({ bedMm, chamber }: ChamberView): Fixture[] {
   const random = new Random(chamber.pattern, "open-holes");
-  const radius = BOLT_RADIUS_MM * random.between(0.45, 1.1);
+  const scale = Math.min(1, bedMm[0] / SMALL_BED_MM);
+  const radius = scale * BOLT_RADIUS_MM * random.between(0.45, 1.1);
   const [floor, wall, lit] = [random.logBetween(0.08, 0.8), random.between(0.3, 1), random.between(0, 7)];
   const head = random.chance(0.5) ? bolt(random, 0.7 * radius).shade : undefined;
   const shade: Shape["shade"] = (along, across, insideMm) => {
@@ -109,7 +113,8 @@ function holesOf({ bedMm, chamber }: ChamberView): Fixture[] {
     if (insideMm < 0.3 * radius) return (0.5 + floor / 2) * (1 + wall * facing);
     return head ? head(along, across, insideMm - 0.3 * radius) : floor * (1 + 0.5 * facing);
   };
-  const insetMm = BOLT_INSET_MM / 1.5 + 0.3 * Math.min(chamber.cornerMm, bedMm[0] / 2, bedMm[1] / 2);
+  const insetMm =
+    (scale * BOLT_INSET_MM) / 1.5 + 0.3 * Math.min(chamber.cornerMm, bedMm[0] / 2, bedMm[1] / 2);
   const shape = { alongX: 1, alongY: 0, halfLength: radius, halfWidth: radius, cornerMm: radius, shade };
   return [-1, 1].flatMap((right) =>
     [-1, 1].map((down) => ({

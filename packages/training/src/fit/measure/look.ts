@@ -31,7 +31,7 @@ export interface MeasuredLook {
 export interface Match {
   real: number;
   twin: number;
-  /** The twin's difference as a share of the real value, or null if that is 0. */
+  /** The twin's difference as a share of the real value, or null if both are next to nothing. */
   error: number | null;
 }
 
@@ -46,8 +46,11 @@ export interface LookComparison {
   partStripes: Match | null;
 }
 
-/** The measures that are held to {@link FIT_TOLERANCE}. */
+/** What tells one build's frames from another's. The other measures swing from layer to layer. */
 export const FIT_MEASURES = ["grainStrength", "grainSizePx", "lightingRange", "partContrast"] as const;
+
+/** Two shares of saturated pixels, or two strengths of stripes, that are both under this are both next to nothing. */
+const NEGLIGIBLE = 0.01;
 
 export function measureLook(shots: readonly FrameWithParts[], { view, layout }: Setting): MeasuredLook {
   const grain = measureGrain(shots, layout);
@@ -62,7 +65,7 @@ export function measureLook(shots: readonly FrameWithParts[], { view, layout }: 
 
 export function compareLooks(real: MeasuredLook, twin: MeasuredLook): LookComparison {
   const ofMetal = (measure: "contrast" | "saturated" | "texture" | "stripes"): Match | null =>
-    real.metal && twin.metal ? matchOf(real.metal[measure], twin.metal[measure]) : null;
+    real.metal && twin.metal ? matchOf(real.metal[measure], twin.metal[measure], NEGLIGIBLE) : null;
   return {
     grainStrength: matchOf(real.grain.strength, twin.grain.strength),
     grainSizePx: matchOf(real.grain.sizePx, twin.grain.sizePx),
@@ -74,11 +77,15 @@ export function compareLooks(real: MeasuredLook, twin: MeasuredLook): LookCompar
   };
 }
 
-/** The largest error among {@link FIT_MEASURES}. */
-export function worstError(comparison: LookComparison): number {
-  return Math.max(...FIT_MEASURES.map((measure) => Math.abs(comparison[measure]?.error ?? 0)));
+/** The largest error among some measures, by default among all. */
+export function worstError(
+  comparison: LookComparison,
+  measures = Object.keys(comparison) as readonly (keyof LookComparison)[],
+): number {
+  return Math.max(...measures.map((measure) => Math.abs(comparison[measure]?.error ?? 0)));
 }
 
-function matchOf(real: number, twin: number): Match {
-  return { real, twin, error: real > 0 ? twin / real - 1 : null };
+function matchOf(real: number, twin: number, negligible = 1e-4): Match {
+  const isNothing = Math.max(real, twin) < negligible;
+  return { real, twin, error: isNothing ? null : (twin - real) / Math.max(real, negligible / 10) };
 }
