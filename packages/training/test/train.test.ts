@@ -154,7 +154,7 @@ test("what cannot be learnt from is refused before training", async () => {
   const attempt = (options) => trainModel({ out: join(folder, "no.onnx"), ...options });
   await expect(attempt({ builds: [build], test: [`${build}/.`] })).rejects.toThrow(/given twice/);
   await rm(join(build, "references"), { recursive: true });
-  await expect(attempt({ builds: [build] })).rejects.toThrow(/has no references/);
+  await expect(attempt({ test: [build] })).rejects.toThrow(/has no references/);
   await writeFile(join(folder, "other.onnx"), "not a model");
   await expect(attempt({ from: join(folder, "other.onnx") })).rejects.toThrow(/none of bedtwin's networks/);
   await writeFile(join(folder, "no.checkpoint"), "my notes");

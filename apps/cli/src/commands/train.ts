@@ -1,4 +1,4 @@
-import type { TrainedModel, TrainOptions } from "@bedtwin/training";
+import type { TeachingComparison, TrainedModel, TrainOptions } from "@bedtwin/training";
 import { Command, Option } from "commander";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
@@ -12,7 +12,7 @@ export function train(): Command {
     .description("Train the monitor's network, or fine-tune it on your frames")
     .argument(
       "[folders...]",
-      "what to fine-tune on: datasets, and good builds that hold `frames` and `references`",
+      "what to fine-tune on: folders of healthy frames, good builds that hold `frames` and `references`, and datasets",
     )
     .option("--out <file>", "the ONNX file to write; its card goes beside it", "bedtwin.onnx")
     .addOption(
@@ -42,11 +42,11 @@ export function train(): Command {
     .addOption(deviceOption())
     .action(async (builds: string[], flags: TrainOptions & JsonFlag) => {
       const signal = interruption();
-      const { trainModel } = await import("@bedtwin/training");
+      const { teachingRows, trainModel } = await import("@bedtwin/training");
       report(
         flags,
         await trainModel({ ...flags, builds, signal, onStep: progressLog(), onNote: log }),
-        summary,
+        (model) => summary(model, teachingRows),
       );
     });
   return withFrameFlags(command);
@@ -64,7 +64,14 @@ function progressLog(): TrainOptions["onStep"] {
   };
 }
 
-function summary({ file, card, bytes, parameters, heldOut, testedOn }: TrainedModel): string {
+function summary(model: TrainedModel, rowsOf: (comparison: TeachingComparison) => string[][]): string {
+  const { file, card, bytes, parameters, heldOut, testedOn, comparisons } = model;
+  const taught = comparisons.flatMap((comparison) => [
+    `On healthy frames of ${comparison.folder} after ${comparison.phase} that it did not learn from:`,
+    ...[["", "Old", "New"], ...rowsOf(comparison)].map(
+      ([title, ...cells]) => `  ${title.padEnd(37)}${cells.map((cell) => cell.padStart(12)).join("")}`,
+    ),
+  ]);
   const builds = testedOn.map(({ folder, frames, before, after }) => {
     const was = before === null ? "" : `, from ${before.toFixed(3)}`;
     return `On ${frames} frames of ${folder}, which it did not learn from: IoU ${after.toFixed(3)}${was}`;
@@ -72,7 +79,9 @@ function summary({ file, card, bytes, parameters, heldOut, testedOn }: TrainedMo
   return [
     ...heldOutLines(heldOut),
     ...builds,
+    ...taught,
     `Wrote ${file} (${parameters} parameters, ${Math.round(bytes / 1000)} kB) and ${card}.`,
+    `To use it, give --model ${file}. Leave that out to go back.`,
   ].join("\n");
 }
 

@@ -25,10 +25,18 @@ const CORRECTION_CELLS = 6;
 /** Frames that differ by more than this does are not layers of one healthy build. */
 const MOST_SHEEN = 0.4;
 
-/** How far the camera's response bends for each factor of e by which the saturated share is off. */
+/** How far the camera's response bends for each factor of e by which the saturated share is off, at first. */
 const SHOULDER_STEP = 0.3;
 
-type Group = "powder" | "melt" | "sensor";
+/** Powder that is darkened less than this beside the parts has no soot to speak of. */
+const LEAST_SOOT = 0.04;
+
+/** Frames do not say which way the gas blows, so soot is spread to every side. */
+const SOOT_BLUR_MM = 4;
+
+const STRONG_SPARKLE = 0.55;
+
+type Group = "powder" | "melt" | "sensor" | "sootShadows";
 
 /** A start near enough for {@link corrected} to finish. `sheen` says whether enough layers were seen to measure it. */
 export function firstGuess(machine: Machine, real: MeasuredLook, layout: BedLayout, sheen: boolean): Machine {
@@ -87,6 +95,7 @@ export function corrected(
   real: MeasuredLook,
   twin: MeasuredLook,
   { cells, powder }: BedLayout,
+  round: number,
 ): Machine {
   const { look } = machine;
   const [wanted, got] = [real, twin].map(({ light }) =>
@@ -105,7 +114,14 @@ export function corrected(
       ...look,
       light: { ...look.light, map: toMap(gains, cells) },
       ...correctGrain(look, real.grain, twin.grain),
-      melt: real.metal && twin.metal ? correctMelt(look, real.metal, twin.metal) : look.melt,
+      sootShadows:
+        real.soot < LEAST_SOOT
+          ? look.sootShadows
+          : set(look, "sootShadows", {
+              afterExposure: look.sootShadows.afterExposure + 1.5 * (real.soot - twin.soot),
+              blurMm: SOOT_BLUR_MM,
+            }),
+      melt: real.metal && twin.metal ? correctMelt(look, real.metal, twin.metal, round) : look.melt,
     },
   };
 }
@@ -128,7 +144,7 @@ function correctGrain(look: Look, real: Grain, twin: Grain): Pick<Look, "powder"
   };
 }
 
-function correctMelt(look: Look, real: Metal, twin: Metal): Look["melt"] {
+function correctMelt(look: Look, real: Metal, twin: Metal, round: number): Look["melt"] {
   const { melt } = look;
   const rough = ratio(real.texture, twin.texture);
   const azimuth = radians(look.light.lamps[0].azimuthDeg);
@@ -139,8 +155,12 @@ function correctMelt(look: Look, real: Metal, twin: Metal): Look["melt"] {
   const push = 1 + twin.saturated;
   return set(look, "melt", {
     brightness: melt.brightness * ratio(real.core, twin.core) ** push,
-    shoulder: melt.shoulder + SHOULDER_STEP * Math.log(ratio(twin.saturated + 0.004, real.saturated + 0.004)),
+    shoulder:
+      melt.shoulder +
+      (SHOULDER_STEP / Math.max(1, round)) * Math.log(ratio(twin.saturated + 0.004, real.saturated + 0.004)),
     rim: melt.rim + dullness(real) - dullness(twin),
+    // Metal that is nearly white shows texture only where it is dull, so it needs darker dull places.
+    matte: melt.sparkle > STRONG_SPARKLE ? melt.matte / Math.max(1, rough) ** 2 : melt.matte,
     sparkle: melt.sparkle * rough,
     mottle: melt.mottle * rough,
     tracks: melt.tracks * rough,

@@ -137,7 +137,7 @@ export async function fitLook(sample: FrameSample, options: FitOptions): Promise
     );
     if (error <= best.error) best = { machine, error };
     if (worstError(comparison) < NEAR_ENOUGH[model.section ? "metal" : "powder"]) break;
-    machine = corrected(machine, real, twin, setting.layout);
+    machine = corrected(machine, real, twin, setting.layout, round);
   }
   return { ...build, ...lots, machine: isSmall ? best.machine : machine, model, layers };
 }

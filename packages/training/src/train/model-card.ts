@@ -1,4 +1,5 @@
 import type { Confusion } from "../confusion.ts";
+import { teachingRows } from "./teach/old-against-new.ts";
 import { isDataset } from "./dataset-frames.ts";
 import type { ModelScores } from "./evaluate.ts";
 import type { PatchScores } from "./held-out.ts";
@@ -24,10 +25,15 @@ export function modelCard(model: TrainedModel): string {
       ? `synthetic frames of the dataset ${nameOf(folder)}`
       : `real frames of ${nameOf(folder)}, labelled from their aligned reference layers`,
   );
+  own.push(
+    ...model.taughtFrom.map(
+      (folder) => `healthy frames of ${nameOf(folder)}, with parts and defects drawn on them`,
+    ),
+  );
   const facts = [
     ["Size", `${parameters} parameters, ${Math.round(bytes / 1000)} kB`],
     ["Started from", from === null ? "Random weights" : nameOf(from)],
-    ["Data", trainedOn.length > 0 ? `Half ${own.join(", and ")}; half ${synthetic}` : `Only ${synthetic}`],
+    ["Data", own.length > 0 ? `Half ${own.join(", and ")}; half ${synthetic}` : `Only ${synthetic}`],
     ["Training", `\`${flags}\`, in ${Math.ceil(model.cpuMinutes)} min of one core`],
   ];
   return [
@@ -35,6 +41,10 @@ export function modelCard(model: TrainedModel): string {
     NETWORKS[network].summary,
     markdownTable(["Fact", "Value"], facts),
     ...(testedOn.length > 0 ? onBuilds(testedOn) : []),
+    ...model.comparisons.flatMap((comparison) => [
+      `## On healthy frames of ${nameOf(comparison.folder)} after ${comparison.phase} that it did not learn from`,
+      markdownTable(["Measure", "Old", "New"], teachingRows(comparison)),
+    ]),
     ...heldOutSection(heldOut),
     LIMITS,
   ].join("\n\n");

@@ -30,7 +30,7 @@ const MOST_BUILDS = 100;
 const MOST_FRAMES = 64;
 
 export interface OwnBuildOptions extends FolderFlags {
-  /** Folders of good builds, each with `frames` after exposure and their `references`; and exported datasets. */
+  /** Folders of good builds, each with `frames` after exposure and their `references`; folders of healthy frames; and exported datasets. */
   builds?: readonly string[];
   /** Builds to score on and not learn from. By default, every fifth of `builds`, starting with the last. */
   test?: readonly string[];
@@ -44,6 +44,8 @@ interface OwnBuild {
 interface OwnData {
   training: { folder: string; tiles: TrainingFrame[] }[];
   testing: OwnBuild[];
+  /** The folders of healthy frames that have no references to label them with. */
+  unlabelled: string[];
 }
 
 export interface BuildScore {
@@ -60,17 +62,21 @@ export async function readOwnBuilds(
   note: (text: string) => void = () => {},
 ): Promise<OwnData> {
   const { builds: given = [] } = options;
-  const builds = given.filter((folder) => !isDataset(folder));
-  const isHeld = (_: string, at: number): boolean =>
-    !options.test && builds.length > 1 && (builds.length - 1 - at) % TESTED === 0;
-  const folders = builds.filter((folder, at) => !isHeld(folder, at));
-  const { test = builds.filter(isHeld) } = options;
-  if (folders.length + test.length > MOST_BUILDS) {
+  if (given.length + (options.test?.length ?? 0) > MOST_BUILDS) {
     throw new InputError(
       "too-many-builds",
       `Give at most ${MOST_BUILDS} builds; a few varied ones are enough.`,
     );
   }
+  const [builds, unlabelled]: string[][] = [[], []];
+  for (const folder of given.filter((each) => !isDataset(each))) {
+    const { phase, frames } = await sampleFrames(folder, options, 1);
+    (phase !== "recoat" && frames[0].reference ? builds : unlabelled).push(folder);
+  }
+  const isHeld = (_: string, at: number): boolean =>
+    !options.test && builds.length > 1 && (builds.length - 1 - at) % TESTED === 0;
+  const folders = builds.filter((folder, at) => !isHeld(folder, at));
+  const { test = builds.filter(isHeld) } = options;
   const seen = new Set<string>();
   const read = async (folder: string): Promise<OwnBuild> => {
     const build = await readBuild(folder, options, note);
@@ -106,7 +112,7 @@ export async function readOwnBuilds(
       "One build cannot be both learnt from and scored on. Give a second, or --test, to see what was gained.",
     );
   }
-  return { training, testing };
+  return { training, testing, unlabelled };
 }
 
 async function readBuild(

@@ -1,4 +1,5 @@
 import { type Spans, shiftSpans } from "@bedtwin/scene";
+import { cropImage } from "../fit/crop-image.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 
 const TILE_PX = 256;
@@ -29,10 +30,6 @@ export function tilesOf(
     };
     const isEmpty = labels.metal.length === 0 && !labels.defects.some(({ visible }) => visible);
     if (isEmpty && (at + index) % EMPTY_TILES > 0) return [];
-    const data = new Uint8Array(side * side);
-    for (let row = 0, from = top * bed.width + left; row < side; row++, from += bed.width) {
-      data.set(bed.data.subarray(from, from + side), row * side);
-    }
-    return { bed: { width: side, height: side, data }, phase, ...labels };
+    return { bed: cropImage(bed, left, top, side), phase, ...labels };
   });
 }

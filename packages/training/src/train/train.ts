@@ -3,6 +3,8 @@ import { rm } from "node:fs/promises";
 import { DEFAULT_MODEL, openSegmenter, readModelFile } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
+import { type HealthyFrames, readHealthyFrames, tilesToLearn } from "./teach/healthy-frames.ts";
+import { oldAgainstNew, type TeachingComparison } from "./teach/old-against-new.ts";
 import { loadCheckpoint } from "./checkpoint.ts";
 import type { ModelScores } from "./evaluate.ts";
 import type { Loss } from "./graph/loss.ts";
@@ -14,6 +16,12 @@ import { type NetworkName, NETWORKS } from "./networks/networks.ts";
 import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } from "./own-builds.ts";
 import { Trainer } from "./trainer.ts";
 import { architectureOf, countParameters, exportModel, firstWeights, importModel } from "./weights.ts";
+
+/** Each step takes a few crops of the user's frames, so one short build drawn on them serves this many steps. */
+const STEPS_A_BUILD = 4;
+
+/** Old and new are each scored on at most this many drawn frames. */
+const COMPARED_TILES = 200;
 
 export interface TrainOptions extends OwnBuildOptions, LearningOptions {
   /** The ONNX file to write. Its card and, until the run ends, its checkpoint lie beside it. */
@@ -44,6 +52,10 @@ export interface TrainedModel {
   cpuMinutes: number;
   /** The user's builds and datasets that it learnt from. */
   trainedOn: string[];
+  /** The folders of healthy frames, without references, that it learnt from. */
+  taughtFrom: string[];
+  /** Old against new on the last frames of those, which it did not learn from. */
+  comparisons: TeachingComparison[];
   /** On the user's builds that it did not learn from. */
   testedOn: BuildScore[];
   /** On synthetic scenes that no training run sees. */
@@ -69,7 +81,15 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
   const { steps = usualSteps, loss = architecture.patches ? "unweighted" : "class-weighted" } = options;
   if (architecture.patches) checkClassifierOptions(options, network);
   const own = await readOwnBuilds(options, options.onNote);
-  const tiles = own.training.flatMap((build) => build.tiles);
+  const before = start && (await openSegmenter(from!, start, options.device));
+  const reading = { model: before!, leastPx: architecture.batch.sidePx, note: options.onNote ?? (() => {}) };
+  const healthy: HealthyFrames[] = [];
+  for (const folder of own.unlabelled) healthy.push(...(await readHealthyFrames(folder, options, reading)));
+  const drawnBuilds = Math.ceil(Math.min(steps, FINE_TUNING.steps) / STEPS_A_BUILD / healthy.length);
+  const tiles = [
+    ...own.training.flatMap((build) => build.tiles),
+    ...healthy.flatMap((frames) => tilesToLearn(frames, seed, drawnBuilds)),
+  ];
   const data = [...Object.values(weights), ...tiles.flatMap(({ bed, metal }) => [bed.data, metal])];
   const digest = data.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
   const settings = { network, steps, seed, loss, "first weights and frames": digest.slice(0, 8) };
@@ -99,11 +119,14 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     from,
     cpuMinutes,
     trainedOn: own.training.map(({ folder }) => folder),
-    testedOn: await scoreBuilds(
-      own.testing,
-      segmenter,
-      start && (await openSegmenter(from!, start, options.device)),
+    taughtFrom: own.unlabelled,
+    comparisons: await oldAgainstNew(
+      healthy,
+      { before: before!, after: segmenter },
+      options,
+      Math.min(COMPARED_TILES, 10 + steps),
     ),
+    testedOn: await scoreBuilds(own.testing, segmenter, before),
     // A short run is a trial, whose scores should not take longer than its training.
     heldOut: await heldOutScorer(20 + steps)(segmenter),
   };

@@ -62,6 +62,15 @@ export class FrameCells {
     return { level, roughness };
   }
 
+  /** A frame in which each pixel has the grey of its cell. */
+  toImage(greys: CellField): GreyImage {
+    const { width, height } = this.frame;
+    const data = new Uint8ClampedArray(width * height);
+    for (let y = 0, at = 0; y < height; y++)
+      for (let x = 0; x < width; x++) data[at++] = greys[this.at(x, y)];
+    return { width, height, data: new Uint8Array(data.buffer) };
+  }
+
   /** The cells that share a side with this one. */
   beside(cell: number): number[] {
     const column = cell % this.columns;

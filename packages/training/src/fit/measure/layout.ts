@@ -26,6 +26,7 @@ const MIDDLE = 0.25;
 /** Shares of the grey in the bed's middle: anything darker is the chamber, or too dim to tell from it. */
 const TOO_DARK = 0.4;
 const TOO_DIM = 0.6;
+const BLACK = 0.12;
 
 /** What each cell of a camera's frames shows throughout a build. */
 export interface BedLayout {
@@ -40,6 +41,8 @@ export interface BedLayout {
   odd: CellField;
   /** Powder in most frames, and joined to that in the middle of the bed. */
   powder: CellField;
+  /** The same, and on into dim corners and over the apron, up to the first edge. */
+  reach: CellField;
 }
 
 /** Tells powder from parts, lasting defects and the chamber, by the frames alone. */
@@ -63,17 +66,36 @@ export function findLayout(
 
   const grey = median(level.filter((_, cell) => offCentre[cell] < MIDDLE && !odd[cell]));
   const plain = cells.field((cell) => bed[cell] && !odd[cell] && level[cell] > TOO_DARK * grey);
-  const powder = cells.field((cell) => plain[cell] && offCentre[cell] < MIDDLE);
-  const reached = [...powder.keys()].filter((cell) => powder[cell]);
-  for (const cell of reached) {
-    for (const next of cells.beside(cell)) {
-      if (powder[next] || !plain[next] || Math.abs(level[next] / level[cell] - 1) > EDGE_STEP) continue;
-      powder[next] = 1;
-      reached.push(next);
+  const joined = (start: CellField, within: CellField): CellField => {
+    const field = start.slice();
+    const reached = [...field.keys()].filter((cell) => field[cell]);
+    for (const cell of reached) {
+      for (const next of cells.beside(cell)) {
+        if (field[next] || !within[next] || Math.abs(level[next] / level[cell] - 1) > EDGE_STEP) continue;
+        field[next] = 1;
+        reached.push(next);
+      }
     }
-  }
+    return field;
+  };
+  const powder = joined(
+    cells.field((cell) => plain[cell] && offCentre[cell] < MIDDLE),
+    plain,
+  );
+  const reach = joined(
+    powder,
+    cells.field((cell) => !odd[cell] && level[cell] > BLACK * grey),
+  );
   const lit = cells.field((cell) => powder[cell] && level[cell] > TOO_DIM * grey);
-  return { cells, bed, offCentre, spread: convexHull(cells, powder), odd, powder: lit };
+  return {
+    cells,
+    bed,
+    offCentre,
+    spread: convexHull(cells, powder),
+    odd,
+    powder: lit,
+    reach: convexHull(cells, reach),
+  };
 }
 
 /** The cells of one frame that are too rough for powder. */

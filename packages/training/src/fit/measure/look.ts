@@ -4,7 +4,7 @@ import type { Cover } from "./cover.ts";
 import { type Grain, measureGrain } from "./grain.ts";
 import type { BedLayout } from "./layout.ts";
 import { type Light, measureLight } from "./light.ts";
-import { measureMetal, type Metal, type LayerRegions } from "./metal.ts";
+import { measureMetal, measureSoot, type Metal, type LayerRegions } from "./metal.ts";
 
 /** A twin matches when each measure is within this share of the real one. */
 export const FIT_TOLERANCE = 0.15;
@@ -26,6 +26,8 @@ export interface MeasuredLook {
   light: Light;
   grain: Grain;
   metal?: Metal;
+  /** The share by which the powder beside the parts is darker than clean powder would be there. */
+  soot: number;
 }
 
 export interface Match {
@@ -60,7 +62,9 @@ export function measureLook(shots: readonly FrameWithParts[], { view, layout }: 
   }
   const levels = shots.map(({ image, cover }) => ({ level: layout.cells.survey(image).level, cover }));
   const beds = shots.flatMap(({ image, section }) => (section ? { bed: view.bedOf(image), section } : []));
-  return { light: measureLight(levels, layout), grain, metal: measureMetal(beds) };
+  const light = measureLight(levels, layout);
+  const soot = beds.length > 0 ? measureSoot(beds, view.bedOf(layout.cells.toImage(light.field))) : 0;
+  return { light, grain, metal: measureMetal(beds), soot };
 }
 
 export function compareLooks(real: MeasuredLook, twin: MeasuredLook): LookComparison {

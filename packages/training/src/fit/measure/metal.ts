@@ -155,6 +155,24 @@ export function measureMetal(
   };
 }
 
+/** The share by which the powder near the parts is darker than it is in a `clean` rectified frame. */
+export function measureSoot(
+  frames: readonly { bed: GreyImage; section: LayerRegions }[],
+  clean: GreyImage,
+): number {
+  let [sooty, unstained] = [0, 0];
+  for (const { bed, section } of frames) {
+    for (const run = new SpanReader(section.zones); run.next();) {
+      if (run.value !== Zone.powder) continue;
+      for (let at = run.row * bed.width + run.start, end = at + run.end - run.start; at < end; at++) {
+        sooty += bed.data[at];
+        unstained += clean.data[at];
+      }
+    }
+  }
+  return unstained > 0 ? 1 - sooty / unstained : 0;
+}
+
 type Tallied = "rim" | "core" | "near" | "far";
 
 /** The mean of a value over blocks, each weighing as many pixels as it has in a zone. 0 of none. */

@@ -10,16 +10,16 @@ const MOST_CORNERS = 64;
 
 /** The polygon on the bed, in millimetres, outside which the frames show hardware. Undefined if they show none. */
 export function outlineOfPowder(
-  { cells, spread }: BedLayout,
+  { cells, reach }: BedLayout,
   { camera, bedMm }: Machine,
 ): Point[] | undefined {
-  if (!spread.includes(1) || RunningStats.of(spread).mean >= ALL_POWDER) return undefined;
+  if (!reach.includes(1) || RunningStats.of(reach).mean >= ALL_POWDER) return undefined;
   const [toBed, place] = [imageToBed(camera), new Float64Array(2)];
   // Powder that reaches the frame's edge goes on beyond it.
   const middleOf = (index: number, count: number): number =>
     index === 0 ? -1 : index === count - 1 ? count + 1 : index + 0.5;
-  const places = [...spread.keys()]
-    .filter((cell) => spread[cell])
+  const places = [...reach.keys()]
+    .filter((cell) => reach[cell])
     .map((cell): Point => {
       const x = middleOf(cell % cells.columns, cells.columns) * cells.widthPx;
       toBed(x, middleOf(Math.floor(cell / cells.columns), cells.rows) * cells.heightPx, place);
@@ -29,8 +29,8 @@ export function outlineOfPowder(
   const corners = new Set(
     Array.from({ length: MOST_CORNERS }, (_, turn) => {
       const angle = (2 * Math.PI * (turn + 0.1)) / MOST_CORNERS;
-      const reach = ([x, y]: Point): number => x * Math.cos(angle) + y * Math.sin(angle);
-      return places.reduce((furthest, each) => (reach(each) > reach(furthest) ? each : furthest));
+      const along = ([x, y]: Point): number => x * Math.cos(angle) + y * Math.sin(angle);
+      return places.reduce((furthest, each) => (along(each) > along(furthest) ? each : furthest));
     }),
   );
   return corners.size >= 3 ? [...corners] : undefined;

@@ -1,9 +1,9 @@
 import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
 import { type Phase, sumBy } from "@bedtwin/scene";
-import type { FolderFlags } from "../fit/sample.ts";
-import { evaluate, type ModelScores } from "../train/evaluate.ts";
-import { HELD_OUT_SEED } from "../train/held-out.ts";
-import { type TrainingFrame, trainingFrames } from "../train/samples/training-frames.ts";
+import type { FolderFlags } from "../../fit/sample.ts";
+import { evaluate, type ModelScores } from "../evaluate.ts";
+import { HELD_OUT_SEED } from "../held-out.ts";
+import { type TrainingFrame, trainingFrames } from "../samples/training-frames.ts";
 import { drawnFrames, type RealCamera } from "./drawn-frames.ts";
 import type { HealthyFrames } from "./healthy-frames.ts";
 
@@ -40,11 +40,15 @@ export async function oldAgainstNew(
   const synthetic = new Map<Segmenter, ModelScores>();
   for (const { folder, heldOut } of healthy) {
     if (!heldOut) continue;
-    const { phase, layers: [first, last] } = heldOut;
+    const {
+      phase,
+      layers: [first, last],
+    } = heldOut;
     const score = async (model: Segmenter): Promise<TeachingScore> => {
       const layers = [Math.max(first, last + 1 - MOST_LAYERS), last] as const;
       const { frames } = await inspectFolder(folder, { ...flags, phase, model, layers });
-      if (!synthetic.has(model)) synthetic.set(model, await evaluate(model, trainingFrames(HELD_OUT_SEED), tiles));
+      if (!synthetic.has(model))
+        synthetic.set(model, await evaluate(model, trainingFrames(HELD_OUT_SEED), tiles));
       return {
         frames: frames.length,
         framesFlagged: frames.filter(({ defects }) => defects.length > 0).length,
@@ -59,7 +63,10 @@ export async function oldAgainstNew(
 }
 
 /** The rows of a table with the columns Old and New. */
-export function teachingRows({ before, after }: TeachingComparison): [title: string, old: string, taught: string][] {
+export function teachingRows({
+  before,
+  after,
+}: TeachingComparison): [title: string, old: string, taught: string][] {
   const recall = ({ found, visible }: TeachingScore["drawn"]): string => `${found} of ${visible}`;
   const rows: Record<string, (score: TeachingScore) => string> = {
     "False findings": ({ falseFindings }) => `${falseFindings}`,
@@ -73,7 +80,8 @@ export function teachingRows({ before, after }: TeachingComparison): [title: str
 
 function* faultyFrames(camera: RealCamera): Generator<TrainingFrame, never> {
   for (let build = 0; ; build++) {
-    for (const frame of drawnFrames(camera, HELD_OUT_SEED, build)) if (frame.phase === camera.phase) yield frame;
+    const [, ...drawn] = drawnFrames(camera, HELD_OUT_SEED, build);
+    yield* drawn.filter(({ phase }) => phase === camera.phase);
   }
 }
 

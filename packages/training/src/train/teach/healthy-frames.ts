@@ -1,9 +1,9 @@
 import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
 import { type GreyImage, InputError, type Phase, transposeImage } from "@bedtwin/scene";
-import { cleanFrames, fitLook } from "../fit/fit-machine.ts";
-import { readBuild } from "../fit/read-build.ts";
-import { type FolderFlags, type FrameSample, sampleFrames } from "../fit/sample.ts";
-import type { TrainingFrame } from "../train/samples/training-frames.ts";
+import { cleanFrames, fitLook } from "../../fit/fit-machine.ts";
+import { readBuild } from "../../fit/read-build.ts";
+import { type FolderFlags, type FrameSample, sampleFrames } from "../../fit/sample.ts";
+import type { TrainingFrame } from "../samples/training-frames.ts";
 import { drawnFrames, type RealCamera } from "./drawn-frames.ts";
 import { realBedOf } from "./real-beds.ts";
 
@@ -29,7 +29,11 @@ interface Reading {
 }
 
 /** Fits the look of a folder's frames, and sets the last of them aside. A folder of both phases gives one of each. */
-export async function readHealthyFrames(folder: string, flags: FolderFlags, reading: Reading): Promise<HealthyFrames[]> {
+export async function readHealthyFrames(
+  folder: string,
+  flags: FolderFlags,
+  reading: Reading,
+): Promise<HealthyFrames[]> {
   const sample = await sampleFrames(folder, flags, MOST_FRAMES);
   const [{ layer }] = sample.frames;
   // The monitor must be able to judge them, so this asks for whatever setting it lacks.
@@ -61,22 +65,24 @@ async function readPhase(
   }
   const count = Math.max(1, Math.floor(frames.length * (1 - HELD_OUT_SHARE)));
   const held = frames.slice(count);
-  note(`${folder}: learning from ${count} frames after ${phase}, taken as healthy, and keeping ${held.length} to test.`);
+  note(
+    `${folder}: learning from ${count} frames after ${phase}, taken as healthy, and keeping ${held.length} to test.`,
+  );
   const look = await fitLook({ ...sample, frames: frames.slice(0, count) }, { model });
   for (const text of sample.notes) note(`${folder}: ${text}`);
 
   const bedOf = (image: GreyImage): GreyImage =>
     job.recoatDirection.endsWith("x") ? view.bedOf(image) : transposeImage(view.bedOf(image));
-  const cameraOf = async ({ shots }: Pick<typeof look, "shots">, doubter?: Segmenter): Promise<RealCamera> => {
+  const cameraOf = async ({ shots }: Pick<typeof look, "shots">): Promise<RealCamera> => {
     const clean = phase === "exposure" ? await cleanFrames(look, shots) : undefined;
     const beds = [];
     for (const [at, { image }] of shots.entries()) {
       const bed = bedOf(image);
-      beds.push(await realBedOf(bed, clean ? bedOf(clean[at]) : bed, phase, doubter));
+      beds.push(await realBedOf(bed, clean ? bedOf(clean[at]) : bed, phase, model));
     }
     return { beds, phase, machine: look.machine, hasMeasuredMetal: look.model.section !== undefined };
   };
-  const taught = await cameraOf(look, model);
+  const taught = await cameraOf(look);
   if (held.length === 0) return { folder, taught };
   const heldOut = await cameraOf(await readBuild(held, view, look.machine.camera, { phase, model }));
   return { folder, taught, heldOut: { ...heldOut, layers: [held[0].layer, held.at(-1)!.layer] } };

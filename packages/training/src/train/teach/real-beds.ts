@@ -1,7 +1,15 @@
 import { fitLighting, type Lighting, type Segmenter } from "@bedtwin/monitor";
-import { clamp, type GreyImage, gridOf, type Machine, type Phase, type Point } from "@bedtwin/scene";
+import {
+  clamp,
+  type GreyImage,
+  gridOf,
+  type Machine,
+  type Phase,
+  type Point,
+  type Spans,
+} from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
-import { cropImage } from "../fit/crop-image.ts";
+import { cropImage } from "../../fit/crop-image.ts";
 
 const TILE_PX = 256;
 
@@ -19,6 +27,8 @@ export interface RealBed {
   lighting: Lighting;
   /** Where a model saw defects that are not there. */
   doubted: Point[];
+  /** Nobody has labelled the parts, so they are taken to be where that model saw them. */
+  metal: Spans;
 }
 
 /** A square of a bed. */
@@ -28,23 +38,28 @@ export interface Tile {
   sidePx: number;
 }
 
-export async function realBedOf(image: GreyImage, clean: GreyImage, phase: Phase, model?: Segmenter): Promise<RealBed> {
+export async function realBedOf(
+  image: GreyImage,
+  clean: GreyImage,
+  phase: Phase,
+  model: Segmenter,
+): Promise<RealBed> {
   const doubted: Point[] = [];
-  if (model) {
-    const { cells, defects } = await model.segment(image, phase);
-    for (const [at, score] of defects.entries()) {
-      if (score < DOUBTED) continue;
-      const [column, row] = [at % cells.columns, Math.floor(at / cells.columns) % cells.rows];
-      doubted.push([(column + 0.5) * cells.cellPx, (row + 0.5) * cells.cellPx]);
-    }
+  const { cells, defects, metal } = await model.segment(image, phase);
+  for (const [at, score] of defects.entries()) {
+    if (score < DOUBTED) continue;
+    const [column, row] = [at % cells.columns, Math.floor(at / cells.columns) % cells.rows];
+    doubted.push([(column + 0.5) * cells.cellPx, (row + 0.5) * cells.cellPx]);
   }
-  return { image, clean, lighting: fitLighting(image), doubted };
+  return { image, clean, lighting: fitLighting(image), doubted, metal };
 }
 
 export function pickTile({ image: { width, height }, doubted }: RealBed, random: Random): Tile {
   const sidePx = Math.min(TILE_PX, width, height);
   const [x, y] =
-    doubted.length > 0 && random.chance(AIMED) ? random.pick(doubted) : [width * random.next(), height * random.next()];
+    doubted.length > 0 && random.chance(AIMED)
+      ? random.pick(doubted)
+      : [width * random.next(), height * random.next()];
   const start = (middle: number, size: number): number =>
     clamp(Math.round(middle - sidePx * random.between(0.3, 0.7)), 0, size - sidePx);
   return { left: start(x, width), top: start(y, height), sidePx };

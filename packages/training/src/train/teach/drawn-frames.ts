@@ -1,8 +1,8 @@
-import { DEFAULT_DOSE, gridOf, type Machine, NOTHING, type Phase } from "@bedtwin/scene";
+import { DEFAULT_DOSE, gridOf, type Machine, type Phase, shiftSpans } from "@bedtwin/scene";
 import { Random, randomMachine, randomPlan, Simulation } from "@bedtwin/synth-data";
-import { defectsOf } from "../train/samples/defect-labels.ts";
-import { trainingFaults } from "../train/samples/training-faults.ts";
-import { TRAINING_SEEDS, type TrainingFrame } from "../train/samples/training-frames.ts";
+import { defectsOf } from "../samples/defect-labels.ts";
+import { trainingFaults } from "../samples/training-faults.ts";
+import { TRAINING_SEEDS, type TrainingFrame } from "../samples/training-frames.ts";
 import { cutTile, lightingOfTile, outlineInTile, pickTile, type RealBed, type Tile } from "./real-beds.ts";
 
 const LAYERS = 3;
@@ -19,21 +19,29 @@ export interface RealCamera {
 }
 
 /** One tile of a real frame as it is, and then that tile with the parts and faults of a short build drawn on it. */
-export function* drawnFrames(camera: RealCamera, seed: number, build: number): Generator<TrainingFrame, void> {
+export function* drawnFrames(
+  camera: RealCamera,
+  seed: number,
+  build: number,
+): Generator<TrainingFrame, void> {
   const { beds, phase } = camera;
   const random = new Random(seed, "taught-build", phase, build);
   const bed = random.pick(beds);
   const tile = pickTile(bed, random);
   const lighting = lightingOfTile(bed, tile);
-  const unmarked = { metal: NOTHING, defects: [], isMetalUnknown: phase === "exposure" };
-  yield { bed: cutTile(bed.image, tile), phase, lighting, ...unmarked };
+  const size = { width: tile.sidePx, height: tile.sidePx, mmPerPx: 1 };
+  const metal = shiftSpans(bed.metal, size, -tile.left, -tile.top);
+  yield { bed: cutTile(bed.image, tile), phase, lighting, metal, defects: [] };
 
   const machine = machineOfTile(camera, tile, random);
   const backgrounds = [bed, random.pick(beds)].map(({ clean }) => cutTile(clean, tile));
   const plan = { ...randomPlan(random, machine, LAYERS), backgrounds };
   const { name, layerUm } = plan;
   const scenario = { name, seed: random.integer(...TRAINING_SEEDS), machine, layerUm, dose: DEFAULT_DOSE };
-  const simulation = new Simulation({ ...scenario, faults: trainingFaults(random, plan), parts: [], actions: [] }, plan);
+  const simulation = new Simulation(
+    { ...scenario, faults: trainingFaults(random, plan), parts: [], actions: [] },
+    plan,
+  );
   const photograph = (): TrainingFrame => {
     const [frame] = simulation.photograph();
     const labels = simulation.frameLabels("raw");
