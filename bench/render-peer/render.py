@@ -12,7 +12,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-POWDER, STALE, MELT, SUPPORT, RAISED, UNCOVERED, DEBRIS = range(7)
+POWDER, STALE, MELT, SUPPORT, RAISED, UNCOVERED, DEBRIS, PLATE, SCARRED = range(9)
+# Hollows and heaps are shaded by their shape from this many micrometres.
+SHADED_UM = 100
 # Textures are cut from fields this much larger than they are needed.
 SLACK = 256
 f32 = np.float32
@@ -50,6 +52,9 @@ gaussian = rng.standard_normal((1 << 12, 4), f32)
 fine_field = field((H, W), look["melt"]["sparkleMm"] / mm_per_px).ravel()
 coarse_field = field((H, W), 2.2).ravel()
 broad_field, broader_field = (field((H, W), radius).ravel() for radius in (16, 32))
+slab_field = np.abs(field((H, W), min(8, look["pit"]["crackMm"] / mm_per_px / 4.4))[:H, :W]) - 0.8
+clod_field = look["pit"]["crumbMm"] / mm_per_px / 6 * (np.abs(field((H, W), 1.5)[:H, :W]) - 0.8)
+fleck_field = np.minimum(0.7, field((H, W), 0.7)[:H, :W])
 rows, columns = (axis.ravel() for axis in np.indices((H, W), f32))
 cross = [np.array(k, np.uint8) for k in ([[1, 0, 0, 0, 1]], [[1], [0], [0], [0], [1]])]
 reflectance = np.empty(H * W, f32)
@@ -132,12 +137,67 @@ def metal(at, kind, shift):
 
 def support(at, shift):
     own = look["support"]
-    walls = min(0.37, mm_per_px / own["hatchMm"])
+    spacing, turn = max(2.7, own["hatchMm"] / mm_per_px), np.radians(own["turnDeg"])
+    cos, sin = f32(np.cos(turn) / spacing), f32(np.sin(turn) / spacing)
     x, y = columns.take(at), rows.take(at)
-    u, v = (0.8 * x + 0.6 * y) * walls, (0.8 * y - 0.6 * x) * walls
-    on_wall = (u - np.floor(u) < 0.3) | (v - np.floor(v) < 0.3)
-    contrast = own["texture"] * (np.where(on_wall, f32(-0.6), f32(0.6)) + 0.7 * texture(fine_field, at, shift))
+    u, v = cos * x + sin * y, cos * y - sin * x
+    from_wall = spacing * np.minimum(np.abs(u - np.rint(u)), np.abs(v - np.rint(v)))
+    on_wall = np.clip(0.5 + 1.5 * (min(1.6, 0.3 * spacing) / 2 - from_wall), 0, 1)
+    rough = 0.7 * texture(fine_field, at, shift) + 0.3 * texture(coarse_field, at, shift)
+    contrast = own["texture"] * (0.6 - 1.2 * on_wall + rough) + own["walls"] * on_wall * (1 + 0.4 * rough)
     return add_glints(own["brightness"] * np.exp(contrast), own["glints"], 0.5)
+
+
+def raised(at, fine, coarse, patchy):
+    own, lip, stands = look["raised"], look["lip"], height.take(at)
+    dust, lip_px = lip["faceDust"], lip["widthMm"] / mm_per_px
+    bare = np.clip(0.6 + stands / 80 + own["sparkle"] * (fine + coarse), 0, 1)
+    bare *= np.clip(1 - dust * (1 - 0.3 * dust * (fine + coarse)), 0, 1)
+    face = 1 - bare + bare * own["brightness"] * np.exp(own["sparkle"] * (fine + 0.5 * coarse))
+    to_edge, inside = np.ones(at.size, f32), np.ones(at.size, bool)
+    for step in range(1, int(1.6 * lip_px) + 1):
+        for way in (-step, step, -step * W, step * W):
+            inside &= near(material, at, way) == RAISED
+        to_edge += inside
+    on_lip = np.clip(lip_px * (1 + 0.3 * coarse) + 1 - to_edge, 0, 1) * np.clip(0.25 + stands / 40, 0, 1)
+    shine = np.clip(0.75 * fine - 0.65 * patchy - 0.59 * np.log(1 / lip["glints"] - 1), 0, 1)
+    edge = lip["brightness"] * np.exp(0.15 * fine) + 1.8 * shine
+    return (face + on_lip * (edge - face)) * (1 + slope(at))
+
+
+def shade_relief():
+    """Pits and scars, within their box. Shadows double in length with each pass, so a few passes cast them all."""
+    own = look["pit"]
+    hollow = (material == STALE) | (material == UNCOVERED) | (material == SCARRED)
+    left, top, across, down = cv2.boundingRect(hollow.view(np.uint8))
+    box = np.s_[max(0, top - 2) : top + down + 2, max(0, left - 2) : left + across + 2]
+    heights = height.reshape(H, W)[box]
+    if across == 0 or cv2.norm(heights, cv2.NORM_INF, hollow[box].view(np.uint8)) <= SHADED_UM:
+        return
+    slopes = lambda image: (cv2.Sobel(image, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0))
+    stale, shape = material[box] == STALE, heights / f32(1000 * mm_per_px)
+    slab_px = own["cracks"] * min(36, own["crackMm"] / mm_per_px) / 3
+    rough = slab_px * slab_field[box] * np.minimum(1, -shape / (2 + slab_px)) + own["crumbs"] * clod_field[box]
+    rough *= np.minimum(1, 0.03 + 2.6 * cv2.magnitude(*slopes(shape)))
+    shape = np.where(stale, np.minimum(0, shape + rough), shape)
+
+    shadow, length = shape, 1
+    while length <= np.ptp(shape) * beam["reach"]:
+        move = np.array([[1, 0, round(-length * beam["x"])], [0, 1, round(-length * beam["y"])]], f32)
+        moved = cv2.warpAffine(shadow, move, shape.shape[::-1], flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        shadow, length = cv2.max(shadow, moved - f32(length / beam["reach"])), 2 * length
+
+    x, y = slopes(shape)
+    steepness, depth = x * x + y * y, np.maximum(0, -heights)
+    facing = np.maximum(0, 1 - beam["reach"] * (x * beam["x"] + y * beam["y"])) / np.sqrt(1 + steepness)
+    direct = np.minimum(facing, 0.5 + 0.5 * facing) * np.clip(1 - 1.5 * (shadow - shape), 0, 1)
+    on_wall, crease = np.minimum(1, 3 * steepness), np.maximum(0, cv2.Laplacian(shape, -1) - 0.04)
+    gain = np.where(stale, f32(own["brightness"] / look["powder"]["stale"]), f32(1))
+    gain *= (1 - own["directLight"] + own["directLight"] * direct) * (1 - own["wallShade"] * on_wall)
+    gain *= 1 - own["depthShade"] * (1 - 0.8 * on_wall) * depth / (depth + 1500)
+    gain *= (1 - own["creases"] * crease / (crease + 0.3)) * (1 + own["floorFlecks"] * (1 - on_wall) * fleck_field[box])
+    share = np.minimum(1, np.maximum(0, depth - 120) / 480 + 4 * on_wall) * hollow[box]
+    reflectance.reshape(H, W)[box] *= 1 + share * (gain - 1)
 
 
 def shade(kind, at, shift):
@@ -155,10 +215,7 @@ def shade(kind, at, shift):
         share = np.clip(dust + dust * (1 - dust) * (fine + 0.5 * (coarse + texture(broad_field, at, shift))), 0, 1)
         return share * look["powder"]["stale"] + (1 - share) * metal(at, kind, shift)
     if kind == RAISED:
-        own = look["raised"]
-        share = np.clip(0.6 + height.take(at) / 80 + own["sparkle"] * (fine + coarse), 0, 1)
-        scraped = own["brightness"] * np.exp(own["sparkle"] * (fine + 0.5 * coarse))
-        return (1 - share + share * scraped) * (1 + slope(at))
+        return raised(at, fine, coarse, texture(coarse_field, at, shift // 2))
     own = look["debris"]
     contrast = own["sparkle"] * (0.8 * fine + 0.6 * coarse) + slope(at)
     return add_glints(own["brightness"] * np.exp(contrast), own["glints"])
@@ -189,6 +246,7 @@ def photograph():
     fleck = np.maximum(0, 0.8 * fine + 0.6 * texture(coarse_field, at, shift) - 0.5)
     share = (1 - flecks) * (1 + 0.25 * fine) + 5 * flecks * fleck
     reflectance[at] *= 1 - np.minimum(0.7, soot.take(at) * f32(look["powder"]["soot"] / 255) * share)
+    shade_relief()
     sparks = np.where(rng.random(specks.size) < look["brightSpecks"], 2.2, 0.3)
     reflectance[specks] += speck_shares * (sparks - reflectance[specks])
 

@@ -15,7 +15,7 @@ parts:
       - { shape: cylinder, diameterMm: 44, wallMm: 6, heightMm: 42.06, offsetMm: [64, 0, 0] }
   - { id: 2, name: Witness, at: [60, 60], shape: cylinder, diameterMm: 14, heightMm: 42.06 }
 faults:
-  - { kind: short-feed, layers: [648, 657], dose: 0.75 }
+  - { kind: short-feed, layers: [648, 657], dose: 0.86 }
 # In the paper the next layer is whole again, so one large dose fills the hollow.
 actions:
   - { layer: 657, phase: exposure, action: set-dose, dose: 5 }

@@ -110,7 +110,7 @@ describe("eos-m290, rectified, matches the real machine", () => {
     ["debris", { box: [300, 300, 320, 320], material: Material.debris }, 0.2, 0.55],
     ["a support", { box: [300, 300, 360, 360], material: Material.support }, 0.85, 0.98],
     ["soot", { box: [300, 300, 360, 360], soot: 255 }, 0.65, 0.75],
-    ["raised metal", { box: [300, 300, 320, 320], material: Material.raised, heightUm: () => 60 }, 1.4, 2],
+    ["raised metal", { box: [300, 300, 320, 320], material: Material.raised, heightUm: () => 60 }, 0.6, 0.95],
   ])("in %s", (_, top, least, most) => {
     expect(ratio(bedOf([top]), top.box)).toSatisfy((times) => times > least && times < most);
   });

@@ -1,4 +1,4 @@
-import { DIRECTIONS, measureSpans, paintSpans } from "@bedtwin/scene";
+import { BEDTWIN_VERSION, DIRECTIONS, measureSpans, paintSpans } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { leastDose } from "../src/index.ts";
@@ -136,6 +136,15 @@ test("metal is missing from the finished part until the spare powder has filled 
   ]);
   expect(statesOf(simulation)).toEqual(["sound", "flawed"]);
   expect(simulation.parts()[1].missingMm3).toBeCloseTo(20 * 16 * 0.04 * 12, -1.5);
+});
+
+test("a recording names this release, and one from another release gets a note", async () => {
+  const saved = (await start({})).recording();
+  expect(saved.version).toBe(BEDTWIN_VERSION);
+  expect((await start(saved)).plan.notes).toEqual([]);
+  expect((await start({ ...saved, version: "0.0.1" })).plan.notes).toEqual([
+    expect.stringContaining("0.0.1"),
+  ]);
 });
 
 test("recoating again saves that part", async () => {

@@ -4,7 +4,7 @@ import { gridOf } from "../machine/machine.ts";
 import { combineSpans, uniteSpans } from "../masks/combine.ts";
 import { measureSpans } from "../masks/regions.ts";
 import { checkPartsExist } from "../scenario/parse.ts";
-import type { Scenario } from "../scenario/scenario.ts";
+import { BEDTWIN_VERSION, type Scenario } from "../scenario/scenario.ts";
 import { footprintOf, footprintsOverlap } from "./bounds.ts";
 import { isolatePart } from "./isolated-part.ts";
 import { type Body, type Layered, mm, planError } from "./layers.ts";
@@ -59,6 +59,7 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
     layerCount: Math.max(...bodies.map(({ lastLayer }) => lastLayer)),
     parts,
     notes: [
+      ...notesOnVersion(scenario),
       ...(real?.notes ?? []),
       ...[...drawn, ...placed].flatMap(({ notes }) => notes),
       ...floating.map(
@@ -110,4 +111,11 @@ function checkApart(a: Body, b: Body, grid: Grid, layerUm: number): void {
       `and ${other} overlap ${place}; move one with \`at\`, or leave \`at\` out to have it arranged`,
     );
   }
+}
+
+function notesOnVersion({ version = BEDTWIN_VERSION }: Scenario<unknown>): string[] {
+  if (version === BEDTWIN_VERSION) return [];
+  return [
+    `bedtwin ${version} saved this scenario, and only that release builds it again exactly. This is ${BEDTWIN_VERSION}.`,
+  ];
 }

@@ -34,6 +34,7 @@ export async function parseScenario<Fault>(
   const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
   if (given.background) scenario.background = findPath(given.background, locate, ["background"]);
   if (given.material) scenario.material = await findMaterial(given.material, locate);
+  if (given.version) scenario.version = given.version;
   if (given.link) scenario.link = given.link;
   if (given.policy)
     scenario.policy = /[./\\]/.test(given.policy) ? findPath(given.policy, locate, ["policy"]) : given.policy;
