@@ -16,7 +16,7 @@ import numpy as np
 from numpy.testing import assert_array_equal
 
 CLASSES = ["background", "part", "support", "super-elevation", "streak", "hopping", "short-feed", "debris", "spatter", "anomaly"]
-FOLDERS = {"image": "images", "classes": "masks", "instances": "instances", "parts": "parts", "reference": "references", "height": "heights"}
+FOLDERS = {"image": "images", "classes": "masks", "instances": "instances", "parts": "parts", "reference": "references", "height": "heights", "chamber": "chamber"}
 seen = Counter()
 
 

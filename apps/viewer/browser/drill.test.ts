@@ -124,5 +124,5 @@ test("a trainer's own quiz is answered by key, a closed attempt is noted, and th
   const pictures = await page
     .locator("nav image")
     .evaluateAll((all) => all.map((image) => image.getAttribute("href")));
-  expect(new Set(pictures).size).toBe(12);
+  expect(new Set(pictures).size).toBe(16);
 });

@@ -166,9 +166,11 @@ export interface AttemptUpdate {
 export type DrillReply = AttemptTurn & { ending?: FinishedAttempt };
 
 export interface GuideEntry {
-  /** Its name in the page's address. That is its sign, except for a healthy bed, which has an entry for each phase. */
+  /** Its name in the page's address. That is its sign, except for a healthy bed, which has several entries. */
   id: string;
   sign: Sign;
+  /** For a healthy bed on another kind of machine: what sets it apart. */
+  variant?: string;
   look: string;
   cause: string;
   remedy: string;

@@ -1,4 +1,4 @@
-import { BedtwinError, type Phase } from "@bedtwin/scene";
+import { BedtwinError, type Look, type Phase } from "@bedtwin/scene";
 import type { Guide, GuideEntry } from "./api.ts";
 import { signOf, trainingPlate } from "./drill-file.ts";
 import { DrillPlate } from "./drill-plate.ts";
@@ -9,6 +9,8 @@ import { OperatorScreen } from "./operator-screen.ts";
 type Page = Omit<GuideEntry, "id" | "sign" | "still"> & {
   /** The phase in which a healthy bed is shown. */
   healthyPhase?: Phase;
+  /** How the machine of a `variant` looks, given the usual one's look. */
+  restyle?(usual: Look): Partial<Look>;
   fault?: Pick<DrillFault, "kind"> & Record<string, unknown>;
 };
 
@@ -31,8 +33,31 @@ const PAGES: Page[] = [
     names: [],
   },
   {
+    variant: "with soot shadows",
+    restyle: ({ sootShadows }) => ({
+      sootShadows: { ...sootShadows, afterRecoat: 0.25, lengthMm: 9, dragMm: 8, blurMm: 0.7 },
+      ghosts: { contrast: 0.025, outline: -0.02, glints: 0.06 },
+    }),
+    look: "After a recoat, smooth dark shadows lie downwind of each buried part, whose outline shows faintly. The grain goes on through them.",
+    cause: "Every layer leaves soot beside the parts, and on some machines it shows through the next layer.",
+    remedy: "Nothing, unless they grow. A short feed has a ragged edge, and leaves metal bare.",
+    names: [peregrine("Soot")],
+  },
+  {
+    variant: "with dark parts",
+    healthyPhase: "exposure",
+    restyle: ({ melt }) => ({
+      melt: { ...melt, tones: [0.3, 0.4, 1], skinTones: [1.1, 1.1, 0.4], skinMm: 1.5 },
+    }),
+    look: "After exposure, some parts are darker than the powder, or dark inside a bright skin. Each still fills its outline.",
+    cause:
+      "Smooth metal mirrors the lamp away from the camera, and skin and core are melted with different settings.",
+    remedy: "Nothing. Debris lies on fresh powder after a recoat, and follows no outline of the plan.",
+    names: [],
+  },
+  {
     fault: { kind: "warp", part: 5, umPerLayer: 7, sizeMm: 18, towardsDeg: 200 },
-    look: "Bright metal shows through fresh powder, at an edge or a corner of a part. It grows from layer to layer.",
+    look: "A thin dark lip with a few glints shows through fresh powder, at an edge or a corner of a part. It grows from layer to layer.",
     cause:
       "Stress curls the part upwards: an overhang without support, a long thin wall, or too much energy.",
     remedy:
@@ -129,16 +154,24 @@ const SEED = 3;
 
 /** Each sign with a picture of it, which the simulator builds and photographs on the training plate. */
 export async function drawGuide(): Promise<Guide> {
-  const plate = await DrillPlate.create({ scenario: await trainingPlate(), layers: [10, 30] });
-  const screen = new OperatorScreen(plate.plan);
+  const scenario = await trainingPlate();
+  const plateWith = (changes?: Partial<Look>): Promise<DrillPlate> => {
+    const machine = { ...scenario.machine, look: { ...scenario.machine.look, ...changes } };
+    return DrillPlate.create({ scenario: { ...scenario, machine }, layers: [10, 30] });
+  };
+  const usual = await plateWith();
+  const screen = new OperatorScreen(usual.plan);
   const entries: GuideEntry[] = [];
-  for (const { fault, healthyPhase, ...text } of PAGES) {
+  for (const { fault, healthyPhase, restyle, ...text } of PAGES) {
+    const plate = restyle ? await plateWith(restyle(scenario.machine.look)) : usual;
     const subject = { faults: fault ? [{ afterLayers: 0, ...fault }] : [] };
     const sign = signOf(subject);
     const example = findExampleCase(plate, screen, subject, SEED, healthyPhase);
     if (!example) throw new BedtwinError("no-specimen", `The simulator could not draw ${sign}.`);
-    const id = healthyPhase ? `${sign}-after-${healthyPhase}` : sign;
+    const id = `${sign} ${text.variant ?? (healthyPhase ? `after ${healthyPhase}` : "")}`
+      .trim()
+      .replaceAll(" ", "-");
     entries.push({ id, sign, ...text, still: await screen.labelledFrame(example.simulation, example.beds) });
   }
-  return { ...plate.bed, entries };
+  return { ...usual.bed, entries };
 }

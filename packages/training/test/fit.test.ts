@@ -1,10 +1,11 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { encodeGrey, encodeIdPng, planBuild, readGreyImage, shiftSpans } from "@bedtwin/scene";
+import { encodeGrey, encodeIdPng, measureSpans, planBuild, readGreyImage, shiftSpans } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
+import sharp from "sharp";
 import { afterAll, describe, expect, test } from "vitest";
-import { fitFolder, fitMachine, worstError } from "../src/index.ts";
+import { compareLooks, FIT_MEASURES, fitFolder, fitMachine, worstError } from "../src/index.ts";
 
 const root = mkdtempSync(join(tmpdir(), "bedtwin-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -107,7 +108,7 @@ describe("a known machine is recovered", () => {
     expectNear(sensor.shotNoise * Math.sqrt(110 / 128), 2.5, 0.15);
     expectNear(melt.brightness, 1.35, 0.08);
     expectNear(measures.partTexture.twin, measures.partTexture.real, 0.15);
-    expect(worstError(measures)).toBeLessThan(0.08);
+    expect(worstError(measures, FIT_MEASURES)).toBeLessThan(0.08);
   });
 
   test("with dark metal, through a model's masks", async () => {
@@ -169,6 +170,13 @@ describe("the light and the grain hold nothing of", () => {
     const whole = await fit(folder);
     expectNear(whole.machine.look.powder.grain, 0.04, 0.1);
     expect(whole.notes.join()).toContain("--corners");
+
+    const faults = [{ kind: "hopping", layer: 1, atMm: 5, lengthMm: 90 }];
+    const scenario = await loadScenario({ machine: whole.machine, parts: PARTS, faults });
+    const simulation = new Simulation(scenario, await planBuild(scenario));
+    simulation.recoat();
+    const [min, max] = measureSpans(simulation.frameLabels("raw").defects[0].spans, simulation.plan.grid).box;
+    expect([min[1] > 10, max[1] < 90, max[1] - min[1] > 55]).toEqual([true, true, true]);
   });
 
   test("a model that takes powder for metal", async () => {
@@ -176,6 +184,25 @@ describe("the light and the grain hold nothing of", () => {
     const result = await fit(folder, { model: finding(metal) });
     expect(result.metal).toBe("default");
   });
+});
+
+test("a JPEG camera's quality is found in frames that were saved again as PNG", async () => {
+  const { folder } = await record("blocks", { layers: 1, phase: "recoat" });
+  const file = join(folder, "frames", "1.png");
+  expect((await fit(file)).machine.look.sensor.jpegQuality).toBeUndefined();
+  await sharp(await sharp(file).jpeg({ quality: 62 }).toBuffer()).toFile(join(folder, "again.png"));
+  expect((await fit(join(folder, "again.png"))).machine.look.sensor.jpegQuality).toBe(62);
+});
+
+test("any measure that is off spoils the match, unless both values are next to nothing", () => {
+  const look = (saturated) => ({
+    grain: { strength: 0.02, sizePx: 1.5 },
+    light: { range: 0.3 },
+    metal: { contrast: 1.6, saturated, texture: 0.1, stripes: 0.1 },
+  });
+  expect(worstError(compareLooks(look(0.05), look(0.176)))).toBeCloseTo(2.52);
+  expect(worstError(compareLooks(look(0), look(0.2)))).toBeGreaterThan(1);
+  expect(worstError(compareLooks(look(0.001), look(0.004)))).toBe(0);
 });
 
 describe("files", () => {
@@ -193,9 +220,19 @@ describe("files", () => {
       expect(matched).toBe(true);
       expect((await readGreyImage(picture)).width).toBeGreaterThan(900);
       expect(/grain: .* # Contrast/.test(readFileSync(profile, "utf8"))).toBe(format === "yaml");
-      const { machine } = await planBuild(await loadScenario({ machine: profile, parts: PARTS }));
+      const { machine, backgrounds } = await planBuild(
+        await loadScenario({ machine: profile, parts: PARTS }),
+      );
       expect(machine).toEqual((await fit(folder, { ...options, name: "mine" })).machine);
       expect(machine.recoater.direction).toBe("+y");
+      expect(backgrounds).toEqual([await readGreyImage(join(folder, "frames", "1.png"))]);
+
+      rmSync(join(folder, "new", "mine.backgrounds"), { recursive: true });
+      const moved = await planBuild(await loadScenario({ machine: profile, parts: PARTS }));
+      expect([moved.backgrounds, moved.notes[0]]).toEqual([
+        undefined,
+        expect.stringContaining("mine.backgrounds"),
+      ]);
 
       writeFileSync(profile, "edited");
       await expect(fitFolder(folder, options)).rejects.toThrow("--force");

@@ -20,7 +20,7 @@ export const IGNORE = 255;
 /** A height map holds micrometres above the blade's plane, plus this. */
 export const HEIGHT_ZERO = 0x8000;
 
-export const MASKS = ["classes", "instances", "parts", "reference", "height"] as const;
+export const MASKS = ["classes", "instances", "parts", "reference", "height", "chamber"] as const;
 export type MaskName = (typeof MASKS)[number];
 
 /** A part's section, its supports, or one defect. */

@@ -7,6 +7,7 @@ import {
   Rectifier,
   type Spans,
   SpanWriter,
+  subtractSpans,
   SUPPORT,
   wholeFrame,
 } from "@bedtwin/scene";
@@ -53,7 +54,8 @@ export async function takeSample(
   const planned = mappingOf(machine, machine.camera, view).projector.project(
     simulation.reference(surface.layer),
   );
-  const reference = mapSpans(planned, (id) => (id < SUPPORT ? id : 0));
+  const chamber = subtractSpans(labels.notBed, labels.hidden);
+  const reference = mapSpans(subtractSpans(planned, chamber), (id) => (id < SUPPORT ? id : 0));
   if (build.clutter) {
     const [passing, lasting] = [
       new Random(seed, "dataset-clutter", layer, phase),
@@ -88,7 +90,7 @@ export async function takeSample(
       })),
     cameraFaults: labels.cameraFaults,
     image,
-    masks: { classes, instances, parts: labels.parts, reference, height },
+    masks: { classes, instances, parts: labels.parts, reference, height, chamber },
   };
 }
 

@@ -33,7 +33,7 @@ export interface RenderOptions {
 export interface RenderedMoment extends Moment, Pick<FrameLabels, "shows"> {
   /** One for each lamp. */
   frames: string[];
-  /** By name: `parts`, and any of `supports`, `hidden` and the kinds of defect that the moment has. */
+  /** By name: `parts`, and any of `supports`, `hidden`, `not-bed` and the kinds of defect that the moment has. */
   masks: Record<string, string>;
   defects: Pick<DefectLabel, "kind" | "cause" | "part" | "visible">[];
   cameraFaults: CameraFault[];
@@ -122,11 +122,12 @@ async function writeMoment(
   return { layer, phase, attempt, shows, frames, masks: Object.fromEntries(masks), defects, cameraFaults };
 }
 
-function masksOf({ parts, supports, hidden, defects }: FrameLabels): [string, Spans][] {
+function masksOf({ parts, supports, hidden, notBed, defects }: FrameLabels): [string, Spans][] {
   const white = (masks: Spans[]): Spans => mapSpans(uniteSpans(masks), () => WHITE);
   const others: [string, Spans][] = [
     ["supports", supports],
     ["hidden", white([hidden])],
+    ["not-bed", white([notBed])],
     ...[...new Set(defects.map(({ kind }) => kind))].map((kind): [string, Spans] => [
       kind,
       white(defects.filter((defect) => defect.kind === kind).map(({ spans }) => spans)),

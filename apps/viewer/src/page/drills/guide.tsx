@@ -60,8 +60,8 @@ function Pages({ book, id }: { book: Book; id?: string }): ReactNode {
   );
 }
 
-function titleOf({ sign, still }: GuideEntry): string {
-  return sign === "nothing" ? `Healthy, ${PHASES[still.phase].toLowerCase()}` : signName(sign);
+function titleOf({ sign, still, variant }: GuideEntry): string {
+  return sign === "nothing" ? `Healthy, ${variant ?? PHASES[still.phase].toLowerCase()}` : signName(sign);
 }
 
 /** A defect would be lost in the whole bed at this size, so it is shown close up. */

@@ -7,6 +7,7 @@ const FOLDERS: Record<MaskName, [name: string, holds: string]> = {
   parts: ["parts", "The metal just melted, by part id"],
   reference: ["references", "What the layer should melt, by part id"],
   height: ["heights", `16 bits: micrometres above the blade's plane, plus ${HEIGHT_ZERO}`],
+  chamber: ["chamber", "1 on the chamber and its hardware, which are not bed"],
 };
 
 /** One-channel PNG files, named as their images are. */
