@@ -36,6 +36,8 @@ it("is browsed, judged and acknowledged by asyncua, over encryption and once its
     state: "Interrupted",
     currentLayer: [1, 1],
     torqueUnit: "N·m",
+    pastStates: ["building", "paused"],
+    pastEvents: ["Paused", "Finding", "Paused"],
     frameBytes: 200 * 160,
     alarm: ["Paused", "Look at part 1.", true],
   });

@@ -57,6 +57,12 @@ async def operate(client):
     event = await events.get()
     acknowledge = ua.NodeId(ua.ObjectIds.AcknowledgeableConditionType_Acknowledge)
     await client.get_node(event.NodeId).call_method(acknowledge, event.EventId, ua.LocalizedText("Seen."))
+    await client.get_node(ua.ObjectIds.ConditionType).call_method(
+        ua.NodeId(ua.ObjectIds.ConditionType_ConditionRefresh), ua.Variant(subscription.subscription_id, ua.VariantType.UInt32))
+    while (await events.get()).EventType != ua.NodeId(ua.ObjectIds.RefreshEndEventType):
+        pass
+    states = await (await below(machine, "Printer", "Status", "State")).read_raw_history()
+    past_events = await machine.read_event_history(evtypes=ua.ObjectIds.AlarmConditionType)
     results = await below(machine, "MachineryBuildingBlocks", "JobManagement", "JobOrderResults")
     response, status = await call(results, "RequestJobResponseByJobOrderID", moment[0])
     return {
@@ -65,6 +71,8 @@ async def operate(client):
         "state": (await value("Production", "ActiveProgram", "State", "CurrentState")).Text,
         "currentLayer": [status, response.JobResponseData[0].Value.Value[0].CurrentLayer],
         "torqueUnit": (await value("Monitoring", "Health", "RecoaterTorque", "AnalogSignal", "EngineeringUnits")).DisplayName.Text,
+        "pastStates": [each.Value.Value for each in states],
+        "pastEvents": [each.ConditionName for each in past_events],
         "frameBytes": len(pixels),
         "alarm": [event.ConditionName, event.Message.Text, await value("Notification", "Messages", event.ConditionName, "AckedState", "Id")],
     }

@@ -42,12 +42,12 @@ export function query(
   if (values && details instanceof ReadRawModifiedDetails && !details.isReadModified) {
     if (timestampsToReturn === TimestampsToReturn.Neither) return StatusCodes.BadTimestampsToReturnInvalid;
     if (timestampsToReturn === TimestampsToReturn.Server) return StatusCodes.BadTimestampNotSupported;
+    // asyncua sends an empty string for no range, which node-opcua takes for an invalid one.
+    const range = indexRange.isValid() ? indexRange : undefined;
     const bound = (atMs: number): PastValue => ({ atMs, value: MISSING_BOUND });
     const found = entriesIn(values, details, details.returnBounds ? bound : undefined);
     return matches(found, details.numValuesPerNode, (some) => {
-      const dataValues = some.map((entry) =>
-        extractRange(dataValueOf(node as UAVariable, entry), indexRange),
-      );
+      const dataValues = some.map((entry) => extractRange(dataValueOf(node as UAVariable, entry), range));
       return new HistoryData({ dataValues });
     });
   }

@@ -30,8 +30,7 @@ export function differencesOf(pairs: BuildResult[][]): Difference[] {
     const better = adjustedP >= SIGNIFICANT ? null : isFirstBetter ? "first" : "second";
     const leastP = 2 ** (1 - test.differingBuilds);
     const smaller = ascending.filter((p) => p < leastP).length;
-    const isTooSmall =
-      !better && test.differingBuilds > 0 && leastP * (tests.length - smaller) >= SIGNIFICANT;
+    const isTooSmall = !better && test.value !== 0 && leastP * (tests.length - smaller) >= SIGNIFICANT;
     return { ...test, adjustedP, better, isTooSmall };
   });
 }

@@ -32,8 +32,10 @@ export function describeDifference(
   const { measure, better, p, adjustedP, test, differingBuilds, isTooSmall } = difference;
   const values = [first, second].map(({ measures }) => valueText(measure, measures[measure].value));
   const compared = `${MEASURES[measure].title}: ${values.join(" against ")}`;
-  if (differingBuilds === 0) return `${compared}, the same in every build`;
-  const undecided = isTooSmall ? `too few builds differ to tell, ${differingBuilds}` : "not significant";
+  if (difference.value === 0) return `${compared}, no difference`;
+  const undecided = isTooSmall
+    ? `too few builds to tell: it differs in ${differingBuilds}`
+    : "not significant";
   const verdict = better ? (better === "first" ? "better" : "worse") : undecided;
   return `${compared}, ${verdict} (${TEST_NAMES[test]} p ${pText(p)}, Holm-adjusted ${pText(adjustedP)})`;
 }
