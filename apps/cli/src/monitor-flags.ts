@@ -1,6 +1,8 @@
 import type { RunOptions } from "@bedtwin/validation";
 import { type Command, Option } from "commander";
 import { numberIn, portNumber } from "./flags.ts";
+import { log } from "./output.ts";
+import { printable } from "./table.ts";
 
 export interface MonitorFlags {
   timeout: number;
@@ -23,6 +25,11 @@ export function withMonitorFlags(command: Command, { isRepeatable = false } = {}
   for (const option of [monitor, timeoutOption(), port])
     command.addOption(option.helpGroup("Your own monitor:"));
   return command;
+}
+
+/** Passes on what a monitor wrote as it failed, such as a traceback. */
+export function logStderr(text: string): void {
+  log(text.trimEnd().split(/\r?\n/).map(printable).join("\n"));
 }
 
 export function timeoutOption(): Option {

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { demonstration } from "../demo-scenario.ts";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
-import { type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
+import { logStderr, type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { log, report } from "../output.ts";
 import { statusLine } from "../printer-status.ts";
 import { judgeChoiceOf, type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
@@ -91,6 +91,7 @@ export function demo(): Command {
               [buildId, isDue] = [run.buildId, false];
               log(`Building ${name}, ${layerCount} layers, on the printer at ${run.address}`);
             },
+            onStderr: logStderr,
             onHold: (hold) =>
               log(printable(statusLine("paused", hold.layer, `${hold.reason} ${hold.suggestion}`))),
           });

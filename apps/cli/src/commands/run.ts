@@ -3,7 +3,7 @@ import type { RunReport } from "@bedtwin/validation";
 import { Command } from "commander";
 import { numberIn, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
-import { type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
+import { logStderr, type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
 import { type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
@@ -44,7 +44,7 @@ export function run(): Command {
           ...flags,
           ...printerOptionsOf(flags),
           signal,
-          onStderr: (text) => log(text.trimEnd().split("\n").map(printable).join("\n")),
+          onStderr: logStderr,
           onStart(info) {
             build = info;
             leaveRoomForFrames(info.pixelsPerFrame);

@@ -77,6 +77,9 @@ const api = {
       layers: order.layers,
       waitForMonitor: true,
       standardModel: false,
+    }).catch((error: Error) => {
+      error.message = error.message.replaceAll("--port", "--printer-port");
+      throw error;
     });
     host = hostModule && new hostModule.MonitorHost(printer);
     const { address, controller } = printer;

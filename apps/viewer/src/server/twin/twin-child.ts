@@ -17,6 +17,8 @@ export interface TwinListener {
   onStart(run: Pick<StartedRun, "buildId" | "address" | "layerCount">): void;
   /** The monitor has asked the printer to wait for the operator. */
   onHold(hold: Hold): void;
+  /** What a monitor's command wrote as it failed. */
+  onStderr(text: string): void;
 }
 
 /** The stored truth is brought up to date this often, unless that would take over a twentieth of the time. */
@@ -63,6 +65,7 @@ const api = {
           () => {},
         );
       },
+      onStderr: (text) => void parent.onStderr(text),
       onResult({ layer, action, confirm, reason, suggestion }) {
         if (!options.observeOnly && (action === "pause" || confirm))
           void parent.onHold({ layer, reason, suggestion });

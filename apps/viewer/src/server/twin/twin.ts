@@ -51,7 +51,7 @@ export class Twin {
    */
   async build(
     scenario: string | object,
-    { onStart, onHold, ...options }: TwinOptions & Partial<TwinListener>,
+    { onStart, onHold, onStderr, ...options }: TwinOptions & Partial<TwinListener>,
     replacing?: TwinBuild,
   ): Promise<RunReport> {
     if ([...this.#builds].some((other) => other !== replacing))
@@ -62,6 +62,7 @@ export class Twin {
         onStart?.(run);
       },
       onHold: (hold) => onHold?.(hold),
+      onStderr: (text) => onStderr?.(text),
     };
     const { call, stop } = this.#launch("monitor", listener);
     const ended = call.run(this.#store, scenario, options).finally(async () => {
