@@ -60,7 +60,10 @@ export async function planBuild(scenario: Scenario<unknown>): Promise<Plan> {
     parts,
     notes: [
       ...notesOnVersion(scenario),
-      ...(real?.notes ?? []),
+      ...(real?.notes ??
+        (machine.background
+          ? [`The powder is drawn, since ${machine.background} is not beside the profile.`]
+          : [])),
       ...[...drawn, ...placed].flatMap(({ notes }) => notes),
       ...floating.map(
         ({ label }) => `${label}: It is raised and has no supports, so nothing ties it to the plate.`,

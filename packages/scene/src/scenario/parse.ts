@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { z } from "zod";
 import { mayHoldSeveralParts } from "../geometry/read-model.ts";
 import { MACHINES } from "../machine/built-in.ts";
@@ -32,6 +32,12 @@ export async function parseScenario<Fault>(
     typeof given.machine === "string" ? await findMachine(given.machine, locate, ["machine"]) : given.machine;
   const parts = completeParts(given.parts, locate);
   const scenario: Scenario<Fault> = { name, seed, machine, layerUm, dose, parts, faults, actions };
+  if (machine.background && isAbsolute(machine.background)) {
+    const { background, ...rest } = machine;
+    const isInline = typeof given.machine !== "string";
+    scenario.background = isInline ? findPath(background, locate, ["machine", "background"]) : background;
+    scenario.machine = rest;
+  }
   if (given.background) scenario.background = findPath(given.background, locate, ["background"]);
   if (given.material) scenario.material = await findMaterial(given.material, locate);
   if (given.version) scenario.version = given.version;
@@ -65,7 +71,13 @@ export async function findMachine(nameOrPath: string, locate: Locate, field: Fie
     const help = suggest(nameOrPath, Object.keys(MACHINES));
     throw new FieldError(field, `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`);
   }
-  return readDocument(findPath(nameOrPath, locate, field), (data) => conform(machineSchema, data));
+  const path = findPath(nameOrPath, locate, field);
+  const machine = await readDocument(path, (data) => conform(machineSchema, data));
+  if (!machine.background) return machine;
+  // A profile that was moved without its backgrounds still builds, on drawn powder, and the plan says so.
+  const name = basename(machine.background);
+  const beside = join(dirname(path), name);
+  return { ...machine, background: existsSync(beside) ? resolve(beside) : name };
 }
 
 async function findMaterial(given: string | Alloy, locate: Locate): Promise<string | Alloy> {
