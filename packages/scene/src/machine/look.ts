@@ -127,7 +127,7 @@ export const lookSchema = z.strictObject({
     .prefault({}),
   raised: z
     .strictObject({
-      brightness: between(0.1, 4, 1.7, "Typical brightness of metal that the blade has scraped"),
+      brightness: between(0.1, 4, 0.8, "Typical brightness of the face of lifted metal, behind its lip"),
       sparkle: between(0, 1, 0.3, "Contrast of its texture"),
       shadow: between(0, 0.9, 0.3, "Darkening in the shadow of raised metal or debris"),
     })
