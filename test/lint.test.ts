@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 
 const boundary = ["boundaries(imports)"];
 const cycle = ["boundaries(folder-cycles)"];
+const order = ["boundaries(step-order)"];
 const impure = ["eslint(no-restricted-properties)"];
 
 const cases = [
@@ -20,6 +21,9 @@ const cases = [
   ["packages/monitor/src", 'import "bedtwin";', boundary],
   ["packages/monitor/src/store", 'import "../../../synth-data/src/truth.ts";', boundary],
   ["packages/monitor/src/store", 'import "../result.ts";', []],
+  ["packages/monitor/src/sources/folder", 'export type { A } from "../../store/a.ts";', order],
+  ["packages/monitor/src/report", 'await import("../pipeline/a.ts");', order],
+  ["packages/monitor/src/decide", 'export { a } from "../measure/a.ts";', []],
   ["packages/monitor/test", 'import "@bedtwin/synth-data";', []],
   ["packages/validation/src", 'import "@bedtwin/monitor";', []],
   ["packages/validation/src", 'import "@bedtwin/viewer";', boundary],

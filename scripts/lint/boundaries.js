@@ -2,6 +2,7 @@
 // It is JavaScript because oxlint loads it with plain Node.
 import { dirname, relative, resolve, sep } from "node:path";
 import { folderCycles } from "./folder-cycles.js";
+import { stepOrder } from "./step-order.js";
 
 const twin = ["scene", "protocol", "runtime", "synth-data", "sim-printer", "monitor"];
 const libraries = [...twin, "training", "validation", "drills"];
@@ -78,4 +79,7 @@ const imports = {
   },
 };
 
-export default { meta: { name: "boundaries" }, rules: { imports, "folder-cycles": folderCycles } };
+export default {
+  meta: { name: "boundaries" },
+  rules: { imports, "folder-cycles": folderCycles, "step-order": stepOrder },
+};

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { encodeGrey } from "@bedtwin/scene";
@@ -34,7 +34,7 @@ export function referenceOf(boxes = [PART]) {
 
 /** A folder for a machine to write to, and a store beside it. Everything ends with the test. */
 export function frameFolder() {
-  const root = mkdtempSync(join(tmpdir(), "bedtwin-folder-"));
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "bedtwin-folder-")));
   const folder = join(root, "bracket");
   mkdirSync(folder);
   const store = new Store(join(root, "store"), { isRepeatable: true });
@@ -48,7 +48,9 @@ export function frameFolder() {
   const settings = {
     store: store.folder,
     model: thresholdSegmenter,
+    phase: "exposure",
     bedMm: 80,
+    recoatAxis: "x",
     onNote: (note) => notes.push(note),
   };
   const write = (name, bytes) => {
@@ -68,11 +70,11 @@ export function frameFolder() {
       utimesSync(join(folder, name), ++oldS, oldS);
     },
     judgeAll: (options) => watchSource(folder, { ...settings, once: true, ...options }),
-    /** Returns what stops it. */
+    /** Returns what stops it, whose `ended` settles when it has. */
     watch(options) {
       const stopped = new AbortController();
       const watching = watchSource(folder, { ...settings, signal: stopped.signal, ...options });
-      stops.push(() => (stopped.abort(), watching));
+      stops.push(Object.assign(() => (stopped.abort(), watching), { ended: watching }));
       return stops.at(-1);
     },
     /** Such as `1 2? 3`, where a question mark is a frame that was not judged. */

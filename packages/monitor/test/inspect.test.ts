@@ -195,7 +195,7 @@ test("refuses references of another shape, unless the corners say where their be
   expect((await inspect("frames", { reference: "plan.png", corners })).frames[0].judged).toBe(true);
 });
 
-test("takes the bed's width and depth from a calibration, and owns up to a guess", async () => {
+test("takes the bed's width and depth from a calibration, and guesses neither", async () => {
   await save("frames/1.png", bedOf(size, [block]));
   await save("plan.png", maskOf(size, [block]));
   const calibration = join(root, "camera.json");
@@ -204,12 +204,52 @@ test("takes the bed's width and depth from a calibration, and owns up to a guess
     return inspect("frames", { reference: "plan.png", calibration, bedMm: undefined, ...options });
   };
   const areaMm2 = ({ frames }) => frames[0].parts[0].referenceAreaMm2;
-  const [known, guessed] = [await through([100, 60]), await through(undefined)];
+  const known = await through([100, 60]);
   expect([areaMm2(known), known.notes]).toEqual([(block[2] * block[3]) / 4, []]);
-  expect(areaMm2(guessed)).toBeCloseTo(areaMm2(known) * 2.5 ** 2);
-  expect(guessed.notes).toEqual([expect.stringContaining("taken to be 250 mm wide")]);
+  await expect(through(undefined)).rejects.toThrow("Give --bed-mm");
   expect(areaMm2(await through([100, 60], { bedMm: 200 }))).toBe(4 * areaMm2(known));
   await expect(through([100, 100])).rejects.toThrow("differ in shape");
+});
+
+test.each(["x", "y"])(
+  "finds nothing in an ignored zone or beyond a round bed, with a recoater along %s",
+  async (recoatAxis) => {
+    const lumps = [
+      [4, 4],
+      [96, 56],
+      [136, 56],
+    ].map((at) => [...at, 8, 8, GREY.debris]);
+    await save("frames/1.png", bedOf(size, [...lumps, [128, 76, 16, 8]]));
+    const seen = async (options) => {
+      const [{ defects }] = (await inspect("frames", { recoatAxis, masks: "masks", ...options })).frames;
+      const hasMetal = (await pixelsOf("masks/1.png")).includes("255");
+      return [defects.map(({ box }) => box[0][0]).sort((a, b) => a - b), hasMetal];
+    };
+    const corners = [0, 0, 200, 0, 200, 120, 0, 120];
+    await save("plan.png", maskOf(size, []));
+    const whole = { corners, reference: "plan.png", phase: "recoat" };
+    expect(await seen(whole)).toEqual([[2, 48, 68], false]);
+    const zones = { bedShape: "round", ignore: [[120, 40, 160, 40, 160, 100, 120, 100]] };
+    expect(await seen({ ...whole, ...zones })).toEqual([[48], false]);
+    expect([(await seen({}))[1], (await seen(zones))[1]]).toEqual([true, false]);
+  },
+);
+
+test("asks how frames count if that decides which reference is theirs", async () => {
+  for (let layer = 1; layer <= 5; layer++) {
+    const part = [40, 20, 30, 8 * layer];
+    if (layer > 1) await save(`frames/${layer - 1}.png`, bedOf(size, [part]));
+    await save(`twos/${2 * layer}.png`, bedOf(size, [part]));
+    await save(`plan/slice_${layer}.png`, maskOf(size, [part]));
+  }
+  const matches = async (folder, options) =>
+    (await inspect(folder, { reference: "plan", ...options })).frames
+      .map(({ layer, parts }) => `${layer}:${parts[0].match}`)
+      .join(" ");
+  await expect(matches("frames")).rejects.toThrow("Give --counts-from");
+  expect(await matches("frames", { countsFrom: 0 })).toBe("2:1 3:1 4:1 5:1");
+  await expect(matches("twos")).rejects.toThrow("Give --numbering");
+  expect(await matches("twos", { numbering: "twos" })).toBe("1:1 2:1 3:1 4:1 5:1");
 });
 
 test("a very large frame gets a mask of its own size", async () => {

@@ -8,7 +8,9 @@ let count = 0;
 await watchSource(source, {
   store,
   model: thresholdSegmenter,
+  phase: "exposure",
   bedMm: 80,
+  recoatAxis: "x",
   once: true,
   onResult({ layer, phase }) {
     writeSync(1, `${layer} ${phase}\n`);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Naming } from "../src/sources/folder/naming.ts";
 
 function read(names, settings = {}, folder = "/data/bracket") {
-  return new Naming(folder, settings).jobs(names, new Map());
+  return new Naming(folder, settings).jobs(names);
 }
 
 const told = (jobs) =>
@@ -14,9 +14,23 @@ const told = (jobs) =>
 test.each([
   ["EOS heights", ["SI3773_012030.png", "SI3773_012000.png"], ["SI3773: 400e1 401e1"]],
   [
-    "EOS tomography",
-    ["SI38_1000_039_400_Int_32F.jpg", "SI38_999_039_360_Int_32F.jpg"],
-    ["SI38: 999e1 1000e1"],
+    "EOS heights in steps of 90 µm",
+    ["SI1_000090.png", "SI1_000180.png", "SI1_000270.png"],
+    ["SI1: 1e1 2e1 3e1"],
+  ],
+  [
+    "heights in mm and µm",
+    ["1mm_50um.png", "0mm_950um.png", "1mm_0um.png", "1mm_99um.png"],
+    ["bracket: 19e1 20e1 21e1 22e1"],
+  ],
+  ["no EOS tomography", ["SI38_1000_039_400_Int_32F.jpg"], []],
+  ["a clamp", ["clamp_1.png", "clamp_2.png"], ["bracket: 1e1 2e1"]],
+  ["a part called lamp", ["lamp_1.png", "lamp_2.png"], ["bracket: 1e1 2e1"]],
+  ["words that run together", ["PowderRecoat1Lamp2.png", "postmelt1Lamp2.png"], ["bracket: 1r2 1e2"]],
+  [
+    "two series",
+    ["lid_1.png", "lid_2.png", "lid_3.png", "cap_1.png", "cap_2.png", "cap_3.png"],
+    ["bracket cap: 1e1 2e1 3e1", "bracket lid: 1e1 2e1 3e1"],
   ],
   ["NIST", ["A0002b.PNG", "B0002a.PNG", "A0002a.PNG", "B0001c.PNG"], ["bracket: 1e3 2r1 2r2 2e1"]],
   ["Peregrine", ["data/visible/0/0007.tif", "data/visible/1/0007.tif"], ["bracket: 7r1 7e1"]],
@@ -36,12 +50,37 @@ test.each([
   expect(told(read(names))).toEqual(expected);
 });
 
-test("takes the phase from the watched folder's name, then from the user, and otherwise says that it guessed", () => {
-  const powderBed = ["SI38_00009_20211201T125928.564000.jpg", "SI38_00010_20211201T125959.jpg"];
-  expect(told(read(["4.jpg"], { phase: "exposure" }, "/ornl/after-recoat"))).toEqual(["ornl: 4r1"]);
-  expect(told(read(powderBed, { phase: "recoat" }))).toEqual(["SI38: 9r1 10r1"]);
-  expect(read(powderBed)[0].unphased).toBe(powderBed[0]);
-  expect(read(["SI3773_012000.png"])[0]).toMatchObject({ unphased: undefined, layerUm: 30 });
+const asked = (...given) => read(...given).flatMap(({ missing }) => missing.map(({ flag }) => flag));
+
+test("a flag beats a name, only a whole word names a phase, and no phase is guessed", () => {
+  expect(told(read(["4.jpg"], {}, "/ornl/after-recoat"))).toEqual(["ornl: 4r1"]);
+  expect(told(read(["4.jpg"], { phase: "exposure" }, "/ornl/after-recoat"))).toEqual(["ornl: 4e1"]);
+  expect(told(read(["scan_mount_4.jpg"], { phase: "recoat" }))).toEqual(["bracket: 4r1"]);
+  expect(told(read(["4_recoat.jpg", "4_melt.jpg"], { phase: "recoat" }))).toEqual(["bracket: 4r1 4e1"]);
+  for (const name of ["heat_spreader_1.png", "scanner_mount_1.png", "1.png"])
+    expect(asked([name])).toEqual(["--phase"]);
+  expect(read(["SI3773_012000.png"])[0]).toMatchObject({ missing: [], layerUm: undefined });
+});
+
+test("asks whether a layer has two frames, if the times in the names suggest it", () => {
+  const at = (seconds) => new Date(1000 * (1_638_363_600 + seconds)).toISOString().replaceAll(/[-:Z]/g, "");
+  const counted = (times) => times.map((seconds, index) => `SI38_0000${index + 1}_${at(seconds)}000.jpg`);
+  const uneven = [0, 41, 54, 96, 109, 150];
+  expect(asked(counted([0, 30, 61, 90, 122, 150]), { phase: "recoat" })).toEqual([]);
+  expect(asked(counted(uneven), { phase: "recoat" })).toEqual(["--numbering"]);
+  expect(told(read(counted(uneven), { numbering: "recoat-first" }))).toEqual([
+    "SI38: 1r1 1e1 2r1 2e1 3r1 3e1",
+  ]);
+  expect(told(read(counted(uneven), { numbering: "exposure-first" }))).toEqual([
+    "SI38: 1e1 2r1 2e1 3r1 3e1 4r1",
+  ]);
+
+  const shared = uneven.map((seconds, index) => `layer_${(index >> 1) + 1}_${at(seconds)}.jpg`);
+  expect(asked(shared, { phase: "recoat" })).toEqual(["--numbering"]);
+  expect(told(read(shared, { numbering: "recoat-first" }))).toEqual(["bracket: 1r1 1e1 2r1 2e1 3r1 3e1"]);
+  expect(read(shared.slice(0, 3), { phase: "recoat" })[0].frames.map(({ attempt }) => attempt)).toEqual([
+    1, 2, 1,
+  ]);
 });
 
 test.each([

@@ -38,9 +38,25 @@ test("a plan is sliced on the calibration's bed, and gives the build its names a
   });
 });
 
+test("a plan is for the job of its name, and is asked about where no job has it", async () => {
+  const { root, put, judgeAll } = frameFolder();
+  const config = await configWith(root, { parts: [{ ...block, at: [20, 46.5] }] });
+  for (const job of ["lid", "valve"]) put(`${job}/1.png`, await pngOf(1));
+  await expect(judgeAll(config)).rejects.toThrow("--job (which of lid, valve the plan is for)");
+  put("Pump/1.png", await pngOf(2));
+  const builds = await judgeAll(config);
+  expect(builds.map(({ job }) => `${job.name} ${job.parts.length} ${job.layerUm}`)).toEqual([
+    "lid 0 null",
+    `Pump 1 ${config.plan.layerUm}`,
+    "valve 0 null",
+  ]);
+});
+
 test("flags override the config, and the plan follows them", async () => {
   const plan = { parts: [{ ...block, at: [20, 20] }] };
-  expect(await configWith(frameFolder().root, plan, { layerUm: 20 })).toMatchObject({ layerCount: 5 });
+  expect(await configWith(frameFolder().root, plan, { layerUm: 20 })).toMatchObject({
+    plan: { layerCount: 5 },
+  });
 });
 
 test("a part that the plan does not place is refused, not arranged", async () => {

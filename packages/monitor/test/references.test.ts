@@ -14,6 +14,7 @@ async function planned(frames, references, { layout, layoutFile } = {}) {
   const inspection = await inspectFolder(folder, {
     phase: "exposure",
     bedMm: 80,
+    recoatAxis: "x",
     model: thresholdSegmenter,
     reference: join(folder, "References"),
     layout: layoutFile && join(folder, "layout.yaml"),

@@ -41,7 +41,12 @@ test("the shipped model measures the paper's drifting triangle", async () => {
   }
 
   const reference = join(root, "reference.png");
-  const { frames } = await inspectFolder(join(root, "frames"), { phase: "exposure", reference });
+  const { frames } = await inspectFolder(join(root, "frames"), {
+    phase: "exposure",
+    bedMm: 250,
+    recoatAxis: "x",
+    reference,
+  });
   expect(frames).toHaveLength(FRAMES);
   for (const [drift, { parts }] of frames.entries()) {
     const [{ areaMm2, referenceAreaMm2, centroidDistanceMm }] = parts;

@@ -1,9 +1,9 @@
-import { readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeGrey } from "@bedtwin/scene";
 import sharp from "sharp";
 import { expect, test, vi } from "vitest";
-import { Analyser } from "../src/index.ts";
+import { Analyser, readSettings } from "../src/index.ts";
 import {
   conclusions,
   frameFolder,
@@ -75,7 +75,7 @@ test("takes files in the order of their numbers, and names gaps, duplicates, str
   expect(reasons[2]).toContain("layer_3.png cannot be read");
   expect(reasons[4]).toContain("32×32");
   expect(notes.join("\n")).toMatch(
-    /Left out logo.png, photo 7.png[^]*do not tell the phase[^]*\(copy\).png is a second frame of layer 2[^]*layers 6–9[^]*layers 11–999/,
+    /Left out logo.png, photo 7.png[^]*\(copy\).png is a copy of a frame of layer 2[^]*layers 6–9[^]*layers 11–999/,
   );
   expect(readdirSync(folder)).toEqual(before);
   expect(await judgeAll()).toEqual([]);
@@ -200,9 +200,71 @@ test("deletes frames only under a retention rule, oldest first, and never an ala
   expect([kept(), store.results(1).length]).toEqual([alarms, 8]);
 });
 
+test("names every missing setting at once, and records where each given one came from", async () => {
+  const { root, put, judgeAll, store } = frameFolder();
+  put("1.png", await pngOf(1));
+  const none = { phase: undefined, bedMm: undefined, recoatAxis: undefined };
+  await expect(judgeAll(none)).rejects.toThrow(/--phase .*--bed-mm .*--recoat-axis .*bedtwin setup/);
+  expect(store.builds()).toEqual([]);
+  writeFileSync(join(root, "shop.yaml"), "{ phase: recoat, bedMm: 100, recoatAxis: y }");
+  await judgeAll(await readSettings({ config: join(root, "shop.yaml"), bedMm: 80 }));
+  expect(store.build(1).job).toMatchObject({
+    layerUm: null,
+    origins: { phase: "config", bedMm: "flag", recoatAxis: "config" },
+  });
+});
+
+test.each([10, 14, 16])(
+  "gives a build of %i bits one scale, whatever its stuck pixels or its lamp do",
+  async (bits) => {
+    const { put, judgeAll, store, layers } = frameFolder();
+    for (const [at, light] of [1, 1, 1 / 20].entries()) {
+      const data = Uint16Array.from(frameOf(at).data, (grey) => light * grey * 2 ** (bits - 8)).fill(
+        65_535,
+        0,
+        3,
+      );
+      put(`${at + 1}.png`, await encodeGrey({ ...SIZE, data }, "png"));
+    }
+    const [{ job }] = await judgeAll();
+    expect([layers(), job.bits, job.origins.bits]).toEqual(["1 2 3?", bits, "frames"]);
+    const kept = await store.pictures.bed(1, { layer: 1, phase: "exposure", attempt: 1 }, job.grid);
+    expect(Buffer.compare(kept.data.subarray(3), frameOf(0).data.subarray(3))).toBe(0);
+    await judgeAll({ bits: bits === 10 ? 16 : 10 });
+    expect(layers(2)).toMatch(/^1\? 2\?/);
+  },
+);
+
+test("takes a build's size from most of its first frames, and a later date for another build", async () => {
+  const { put, judgeAll, store, layers } = frameFolder();
+  for (const day of [1, 2])
+    for (const layer of [1, 2, 3])
+      put(`layer_000${layer}_2026030${day}T10000${layer}.png`, await pngOf(3 * day + layer));
+  put(
+    "layer_0001_20260301T100001.png",
+    await encodeGrey({ width: 32, height: 32, data: new Uint8Array(1024) }, "png"),
+  );
+  await judgeAll();
+  expect([layers(1), layers(2), store.results(2)[0].takenAt]).toEqual([
+    "1? 2 3",
+    "1 2 3",
+    "2026-03-02T10:00:01",
+  ]);
+});
+
+test("misses no frames in a folder that is numbered in twos, and lets no second monitor in", async () => {
+  const { put, judgeAll, watch, layers } = frameFolder();
+  for (const layer of [2, 4, 6, 10]) put(`${layer}.png`, await pngOf(layer));
+  watch();
+  await until(() => layers() === "2 4 6 8? 10");
+  await expect(judgeAll()).rejects.toThrow("Another monitor is recording");
+});
+
 test("refuses what cannot be watched", async () => {
   const { put, judgeAll, folder } = frameFolder();
-  await expect(judgeAll()).rejects.toThrow("holds no numbered PNG, JPEG or TIFF frames");
+  await expect(judgeAll()).rejects.toThrow("holds no PNG, JPEG, TIFF or BMP frames");
+  put("SI38_1000_039_400_Int_32F.tif", await pngOf(1));
+  await expect(judgeAll()).rejects.toThrow("optical tomography, and no photograph of the bed");
   put("1.png", "");
   await expect(judgeAll()).rejects.toThrow("No frame can be judged: 1.png cannot be read (it is empty).");
   put("1.png", await pngOf(1));

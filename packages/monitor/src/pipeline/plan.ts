@@ -1,7 +1,7 @@
 import { bedAreaPx, InputError, type Machine, type Plan, planBuild, readScenario } from "@bedtwin/scene";
 import { z } from "zod";
 import { MAX_GRID_PX } from "../rectify/bed-view.ts";
-import { type FrameSettings, requireBed } from "../sources/settings.ts";
+import { type FrameSettings, knownBed, MissingSettingsError } from "../sources/settings.ts";
 
 /** A real job has been built or will be, so its height is not ours to refuse. */
 const ANY_HEIGHT_MM = 2000;
@@ -16,7 +16,8 @@ export async function readPlan(file: string, settings: FrameSettings): Promise<P
     );
   }
   const { calibration, layerUm = scenario.layerUm } = settings;
-  const widthMm = requireBed(settings).bedMm;
+  const { bedMm: widthMm, missing } = knownBed(settings);
+  if (!widthMm) throw new MissingSettingsError(missing);
   const [across, deep] = calibration?.bedMm ?? [1, 1];
   // As fine as the camera sees the bed.
   const seenPx = calibration && Math.round(Math.sqrt((bedAreaPx(calibration) * across) / deep));

@@ -1,8 +1,10 @@
-import type { Calibration, EncodedFrame, Moment, Order, Outcome, Spans } from "@bedtwin/scene";
+import type { Calibration, EncodedFrame, Moment, Outcome, Spans } from "@bedtwin/scene";
 import type { Policy } from "../decide/policy/policy.ts";
 import type { Annotation } from "../measure/parts/annotation.ts";
 import type { FrameResult, BuildJob, PlainDefect } from "../result.ts";
 import type { Segmenter } from "../segment/segmenter.ts";
+
+export type { OperatorAction } from "../sources/operator-action.ts";
 
 /** What the printer last said about itself. */
 export interface PrinterStatus {
@@ -98,19 +100,6 @@ export interface StoredPicture extends FramePicture, Moment {
   calibration: Calibration;
   /** How many bits of a 16-bit picture its camera used, if that is known. */
   bits?: number;
-}
-
-export interface OperatorAction {
-  /** By the printer's clock: ISO 8601, in UTC. */
-  at: string;
-  layer: number;
-  action: Order["action"];
-  /** The part that was excluded, else null. */
-  part: number | null;
-  /** The dose that was set, else null. */
-  dose: number | null;
-  /** The camera's exposure that was set, else null. */
-  exposure: number | null;
 }
 
 /** A file in a watched folder, as it was when it was judged. */

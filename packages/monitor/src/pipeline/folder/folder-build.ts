@@ -30,9 +30,9 @@ export class FolderBuild {
     return this.#isComplete;
   }
 
-  /** Whether no frame is missing between the last and this one. */
+  /** Whether no layer lies between the last frame and this one. A regular step may be chance, so it does not count. */
   follows(moment: Moment, job: FolderJob): boolean {
-    return this.recorder.gapBefore(moment, job.phases, job.layerStep).length === 0;
+    return this.recorder.gapBefore(moment, job.phases).length === 0;
   }
 
   /** `fresh` are those of the moment's files that have no result yet. */

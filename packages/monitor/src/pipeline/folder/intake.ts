@@ -147,8 +147,7 @@ export class Intake {
     let build = this.#recording(run) ?? (run && (await this.#begin(resumedJob(run.job, job), job)));
     const references = build ? build.references : job.references;
     const planned = await references?.of(moment, job.frames);
-    const follows =
-      build?.follows(moment, job) ?? (moment.layer <= job.layerStep && moment.phase === job.phases[0]);
+    const follows = build?.follows(moment, job) ?? (moment.layer === 1 && moment.phase === job.phases[0]);
     // Until a later moment has come, nobody knows how many lamps the first one has.
     const lacksLamps = fresh.length < job.lampCount || (job.lampCount > 0 && !run && !hasLater);
     const lacksReference = references && !referenceImageOf({ planned });

@@ -88,7 +88,7 @@ export class Runs {
 
   /** The first files of another build, if they were taken for further attempts before that build showed itself. */
   takenForAttempts(job: FolderJob, id: number, beforeLayer: number): JudgedFile[] {
-    const late = this.#filesOf(job, id).filter((file) => file.late && file.attempt > 1);
+    const late = this.#filesOf(job, id).filter((file) => file.late);
     let from = beforeLayer;
     while (late.some(({ layer }) => layer === from - job.layerStep)) from -= job.layerStep;
     return late.filter(({ layer }) => layer >= from && layer < beforeLayer);

@@ -10,7 +10,7 @@ export interface Clues {
   phase?: Phase;
   lamp?: number;
   attempt?: number;
-  /** Names that differ only in their numbers share this. */
+  /** Names that differ only in their numbers and their phase share this. */
   series: string;
   /** The layer is one of the numbers in this, unless a height is given. */
   stem: string;
@@ -93,7 +93,7 @@ export function cluesOf(path: string, above: readonly string[]): Clues {
     phase: phaseIn(name) ?? folders.phase ?? eosPhase,
     lamp: numberIn(marks, LAMP) ?? folders.lamp,
     attempt: numberIn(marks, ATTEMPT),
-    series: seriesOf(stem),
+    series: seriesOf(spaced(stem).replaceAll(PHASE_WORD, "")),
     stem,
     heightUm,
     time: timeIn(name),

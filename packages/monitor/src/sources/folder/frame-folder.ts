@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { few, type FrameHeader, InputError, readFrameHeader } from "@bedtwin/scene";
 import type { SettingOrigins } from "../../origins.ts";
@@ -40,7 +40,9 @@ export class FrameFolder {
     this.#given = path;
     this.#settings = settings;
     this.#isFinished = isFinished;
-    this.#leftOut = leftOut.filter((each) => existsSync(each)).map((each) => realpathSync(each));
+    this.#leftOut = leftOut
+      .filter((each) => statSync(each, { throwIfNoEntry: false })?.isDirectory())
+      .map((each) => realpathSync(each));
     if (references) this.#leftOut.push(folderSource(references));
     this.#naming = new Naming(this.path, withPlan(settings), isFinished);
   }

@@ -71,7 +71,9 @@ export class Naming {
 
   #jobsIn(group: NamedFile[], here: Set<string>, judged: Judged): NamedJob[] {
     const files = sortNaturally(group.map(({ name }) => name)).map((name) => this.#files.get(name)!);
-    const isUnalike = new Set(files.map(({ series }) => series)).size === files.length;
+    const isUnalike =
+      new Set(files.map(({ series }) => series)).size === files.length &&
+      files.every(({ phase }) => phase === files[0].phase);
     const series = this.#isFinished && isUnalike ? [files] : splitSeries(files, (name) => judged.has(name));
     const folderName =
       files[0].job.at(-1) ??

@@ -27,16 +27,26 @@ export function splitSeries(files: NamedFile[], isJudged: (name: string) => bool
   const left = [...byId.values()].sort((a, b) => votes(b) - votes(a));
   const found: NamedFile[][] = [];
   for (let main; (main = left.shift());) {
-    const [{ phase, series }] = main;
+    const [{ series }] = main;
     if (found.length > 0 && (main.length < FEWEST_FRAMES || NOT_PHOTOGRAPHS.test(series))) continue;
-    // A machine may mark one phase alone, as in `layer_7` and `layer_7_recoat`.
-    const other = left.findIndex(
-      ([file]) =>
-        file.phase !== phase && (file.phase || file.series === series || series.includes(file.series)),
-    );
+    const other = left.findIndex(isOtherPhaseOf(main));
     found.push([...main, ...(other < 0 ? [] : left.splice(other, 1)[0])]);
   }
   return found;
+}
+
+function isOtherPhaseOf(main: NamedFile[]): (other: NamedFile[]) => boolean {
+  const [{ phase, series }] = main;
+  const numbersOf = (files: NamedFile[]): unknown[] => layerNumbers(files.map(({ stem }) => stem));
+  return (other) => {
+    const [file] = other;
+    const [isAlike, isLong] = [file.series === series, 2 * other.length >= main.length];
+    if (file.phase === phase) return false;
+    if (file.phase && phase) return isAlike || isLong;
+    // A machine may mark one phase alone, as in `layer_7` and `layer_7_recoat`. A lone `scan 77` marks nothing.
+    const numbers = new Set(numbersOf(main));
+    return isAlike && isLong && numbersOf(other).some((number) => numbers.has(number));
+  };
 }
 
 /** Splits a series wherever the times in its names go on and its numbers start again. */

@@ -18,7 +18,7 @@ import {
 } from "@bedtwin/scene";
 import { z } from "zod";
 import type { BuildJob } from "../../result.ts";
-import type { OperatorAction } from "../../store/records.ts";
+import type { OperatorAction } from "../operator-action.ts";
 import type { ClientAccess } from "./address.ts";
 import { connect, loadConnection } from "./connect.ts";
 import { momentOf, type PrinterFrames, framesAfter } from "./printer-frames.ts";
