@@ -61,7 +61,7 @@ const CASES: Case[] = [
     async prepare(times, folder) {
       const scenario = saved(folder, "sharp", photographed(2 * times));
       await bedtwin(["render", scenario, "--layers=1-8", "--view=raw", "--out=frames"], { folder });
-      return ["inspect", "frames/exposure", "--phase=exposure"];
+      return ["inspect", "frames/exposure", "--bed-mm=250", "--recoat-axis=x"];
     },
   },
 ];

@@ -52,6 +52,7 @@ async function setUp(boxes, ...args) {
       model: thresholdSegmenter,
       policy,
       bedMm: 80,
+      recoatAxis: "x",
       once: true,
       patienceS: 2,
       onNote: (note) => (place.notes.push(note), note.startsWith("Waiting for the machine") && plc.go()),
@@ -83,6 +84,7 @@ it("has the command, with the example's map and the shipped model, recoat the de
     EXAMPLE,
     "--config",
     "shop.json",
+    "--recoat-axis=x",
     "--once",
     "--json",
   );

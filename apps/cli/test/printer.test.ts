@@ -19,7 +19,21 @@ it("replays a folder's files byte for byte, with their references", async () => 
     );
   for (const layer of [9, 10])
     write(`old/references/${layer}.png`, await encodeIdPng(Uint16Array.of(5, 3, layer, 7), 40, 40));
-  const printer = launch("printer", "--replay", "old", "--port", "0", "--speed", "max", "--wait", "--json");
+  const printer = launch(
+    "printer",
+    "--replay",
+    "old",
+    "--bed-mm",
+    "250",
+    "--recoat-axis",
+    "x",
+    "--port",
+    "0",
+    "--speed",
+    "max",
+    "--wait",
+    "--json",
+  );
   await until(() => printer.output.stdout.endsWith("\n"));
 
   const { call, read, close } = await connect(JSON.parse(printer.output.stdout).address);

@@ -10,9 +10,9 @@ it("watches a growing folder, and its build can be found and judged again", asyn
   const { folder, write, launch, store } = desk();
   const json = async (...args) => JSON.parse((await launch(...args, "--json").done).stdout);
   mkdirSync(join(folder, "nozzle"));
-  write("shop.yaml", 'pattern: "L{layer}"\nphase: recoat\npolicy: three-patches');
+  write("shop.yaml", 'pattern: "L{layer}"\nphase: recoat\nbedMm: 80\nrecoatAxis: x\npolicy: three-patches');
   const monitor = launch("monitor", "nozzle", "--config", "shop.yaml", "--policy", "default", "--json");
-  await until(() => monitor.output.stderr.includes("holds no frames named L{layer} yet"));
+  await until(() => monitor.output.stderr.includes("holds no frames yet"));
   for (const layer of [1, 2]) write(`nozzle/L${layer}.png`, await pngOf(layer, []));
   await until(() => store().build(1)?.lastLayer === 2);
   monitor.ctrlC();

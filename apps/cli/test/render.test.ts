@@ -7,7 +7,7 @@ test("writes a folder that inspect reads as it is", async () => {
   const rendered = await launch("render", "job.yaml", "--layers", "3-4", "--out", "out", "--json").done;
   expect(JSON.parse(rendered.stdout).moments).toHaveLength(4);
 
-  const flags = ["--phase", "exposure", "--reference", "out/references", "--json"];
+  const flags = ["--bed-mm", "250", "--recoat-axis", "x", "--reference", "out/references", "--json"];
   const { frames } = JSON.parse((await launch("inspect", "out/exposure", ...flags).done).stdout);
   expect(frames).toMatchObject(
     [3, 4].map((layer) => ({ layer, judged: true, parts: [{ referenceAreaMm2: expect.closeTo(600) }] })),

@@ -37,7 +37,7 @@ test("the monitor, the viewer and exported masks agree on a frame in each EXIF o
   const seen = [];
   for (const { buildId, job } of builds) {
     const masks = join(root, `masks of ${job.name}`);
-    const options = { phase: "exposure", bedMm: 80, model: thresholdSegmenter, masks };
+    const options = { phase: "exposure", bedMm: 80, recoatAxis: "x", model: thresholdSegmenter, masks };
     const { frames } = await inspectFolder(join(folder, job.name), options);
     seen.push({
       grid: job.grid,

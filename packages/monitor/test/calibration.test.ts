@@ -151,13 +151,13 @@ it("lets inspect see the bed through the calibrated lens", async () => {
   const beds = [];
   const segmenter = await loadSegmenter();
   const model = { name: "spy", segment: (bed, phase) => (beds.push(bed), segmenter.segment(bed, phase)) };
-  await inspectFolder(frame, { phase: "recoat", calibration, model });
+  await inspectFolder(frame, { phase: "recoat", bedMm: 250, recoatAxis: "x", calibration, model });
   const grid = { width: beds[0].width, height: beds[0].height, mmPerPx: 250 / beds[0].width };
   const expected = new Rectifier(found, grid).rectify(await plate.read());
   expect(Buffer.compare(beds[0].data, expected.data)).toBe(0);
 
   await writeFile(calibration, JSON.stringify(MACHINES.jsj100.camera));
-  await expect(inspectFolder(frame, { phase: "recoat", calibration, model })).rejects.toThrow(
-    /640×480.*3088×2064/,
-  );
+  await expect(
+    inspectFolder(frame, { phase: "recoat", bedMm: 250, recoatAxis: "x", calibration, model }),
+  ).rejects.toThrow(/640×480.*3088×2064/);
 });

@@ -127,7 +127,7 @@ test("a frame gets a picture of what is found, and a model with no gradients is 
   const [frame, foreign] = ["a&b-recoat.png", "foreign.onnx"].map((name) => join(out, name));
   writeFileSync(frame, await encodeGrey(bed, "png"));
   writeFileSync(foreign, new Graph().encode("resnet"));
-  const { phase, heatMaps, sheets } = await explainFrame(frame, { out, bedMm: 53 });
+  const { phase, heatMaps, sheets } = await explainFrame(frame, { out, bedMm: 53, recoatAxis: "x" });
   expect([phase, heatMaps]).toMatchObject(["recoat", [{ kind: "debris", found: true }]]);
   expect(sheets.map(({ featureMap, channels }) => [featureMap, channels])).toEqual([
     ["entry", 32],

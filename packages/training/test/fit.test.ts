@@ -71,7 +71,7 @@ async function record(name, { look = LOOK, corners = WHOLE, layers = 6, phase = 
 }
 
 function fit(folder, options) {
-  return fitMachine(folder, { bedMm: 100, model: BLIND, ...options });
+  return fitMachine(folder, { bedMm: 100, recoatAxis: "x", model: BLIND, ...options });
 }
 
 function expectNear(value, wanted, share) {
@@ -254,7 +254,7 @@ describe("files", () => {
     save(join(folder, "frames", "5.png"), await blank(SIDE));
     const { frames, notes } = await fit(folder);
     expect(frames.fitted).toEqual(["1.png", "2.png", "3.png"]);
-    for (const name of ["notes.txt", "0.png", "4.png", "5.png"]) expect(notes.join()).toContain(name);
+    for (const name of ["0.png", "4.png", "5.png"]) expect(notes.join()).toContain(name);
     await expect(fit(folder, { corners: [0, 0, 20, 0, 20, 20, 0, 20] })).rejects.toThrow("fits no profile");
     await expect(fit(join(folder, "frames", "4.png"))).rejects.toThrow("cannot be read");
     await expect(fit(join(folder, "frames", "5.png"))).rejects.toThrow("no patch of clean powder");

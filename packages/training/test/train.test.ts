@@ -151,7 +151,8 @@ test("a dataset's frames are learnt from with their labels, turned so that the r
 
 test("what cannot be learnt from is refused before training", async () => {
   const build = await writeBuild("third", 20);
-  const attempt = (options) => trainModel({ out: join(folder, "no.onnx"), ...options });
+  const attempt = (options) =>
+    trainModel({ out: join(folder, "no.onnx"), bedMm: 250, recoatAxis: "x", ...options });
   await expect(attempt({ builds: [build], test: [`${build}/.`] })).rejects.toThrow(/given twice/);
   await rm(join(build, "references"), { recursive: true });
   await expect(attempt({ test: [build] })).rejects.toThrow(/has no references/);
