@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["apps/viewer/browser/*.test.ts"],
     // Child processes inherit this flag, which lets them run from source as the tests do.
     execArgv: ["--import", "tsx"],
+    // Node loads the built package itself, which is quicker than having it transformed.
+    server: { deps: { external: [/\/dist\//] } },
     fileParallelism: false,
     reporters: "verbose",
     testTimeout: 400_000,

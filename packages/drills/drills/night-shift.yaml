@@ -2,7 +2,7 @@ title: Night shift
 brief: The test. Any fault from the other drills may come, or a fault of the camera, or none.
 secondsPerLayer: 3
 cases:
-  - lesson: Bright metal after a recoat is a part that has lifted. Exclude it before it reaches the blade.
+  - lesson: A dark, glinting edge after a recoat is a part that has lifted. Exclude it before it reaches the blade.
     faults: [{ kind: warp, umPerLayer: 11, sizeMm: 16 }]
   - lesson: A part was lifting while the window fogged. A poor picture is a reason to look harder, not to stop.
     faults:

@@ -4,7 +4,7 @@ layers: [271, 320]
 secondsPerLayer: 2
 cases:
   - lesson: &lesson >-
-      Bright metal after a recoat is a part that has lifted. It rises until it nicks the blade, and then jams it.
+      A dark, glinting edge after a recoat is a part that has lifted. It rises until it nicks the blade, and then jams it.
       Excluding that part early gives up one part to save the others. An abort gives up all of them.
     faults: [{ kind: warp, umPerLayer: 8, sizeMm: 14 }]
   - lesson: *lesson

@@ -23,7 +23,11 @@ const OWN_MONITOR = "bedtwin";
 export function demo(): Command {
   return withMonitorFlags(withJudgeFlags(viewerCommand("demo")), { isRepeatable: true })
     .description("Run a simulated printer, the monitor and the viewer together")
-    .argument("[scenario]", "a built-in name, a YAML or JSON file, or a part such as an STL file", "demo")
+    .argument(
+      "[scenario]",
+      "a built-in name, a YAML, JSON or zip file, or a part such as an STL file",
+      "demo",
+    )
     .option(
       "--against <command>",
       "build again under this monitor, and show the two side by side; acts on no verdict",

@@ -30,7 +30,7 @@ export function printer(): Command {
     .description("Start a simulated printer that answers OPC UA")
     .argument(
       "[scenario...]",
-      "a built-in name, a YAML or JSON file, or a part; clients may select the others",
+      "a built-in name, a YAML, JSON or zip file, or a part; clients may select the others",
     )
     .option("--port <n>", "the port to listen on; 0 takes a free one", portNumber, 4840)
     .option("--speed <x>", 'a multiple of real time, or "max"', speed, 10)

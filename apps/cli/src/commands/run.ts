@@ -23,7 +23,7 @@ const MAX_LISTED = 12;
 export function run(): Command {
   return withMonitorFlags(withJudgeFlags(new Command("run")))
     .description("Build a scenario, monitor it, and score what was found")
-    .argument("<scenario>", "a built-in name, a YAML or JSON file, or a part such as an STL file")
+    .argument("<scenario>", "a built-in name, a YAML, JSON or zip file, or a part such as an STL file")
     .option(
       "--seed <n>",
       "replace the scenario's seed",

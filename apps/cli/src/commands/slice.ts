@@ -60,7 +60,7 @@ async function openStack(file: string, flags: SliceFlags): Promise<Stack> {
     await import("@bedtwin/scene");
   const isName =
     BUILT_IN_SCENARIOS.some((name) => name === file) || (/^[\w -]+$/.test(file) && !existsSync(file));
-  if (!isName && !/\.(ya?ml|json)$/i.test(file)) return modelStack(await readModel(file), flags);
+  if (!isName && !/\.(ya?ml|json|zip)$/i.test(file)) return modelStack(await readModel(file), flags);
 
   if (flags.bedMm !== undefined || flags.pixels !== undefined) {
     throw new InputError(

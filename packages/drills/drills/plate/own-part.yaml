@@ -8,7 +8,7 @@ layers: [2, 41] # the first and the last that the trainee sees
 
 # Each attempt draws one case, the layer in which it starts, and the part that it is aimed at.
 cases:
-  - lesson: Bright metal after a recoat is a part that has lifted. Stop melting it before it reaches the blade.
+  - lesson: A dark, glinting edge after a recoat is a part that has lifted. Stop melting it before it reaches the blade.
     faults: [{ kind: warp, umPerLayer: 11 }]
   - lesson: A line along the stroke, in every layer, is a nick in the blade. Where it crosses a part, replace the blade at once.
     faults: [{ kind: streak, widthMm: 1.6 }]

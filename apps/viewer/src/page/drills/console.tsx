@@ -1,5 +1,6 @@
 import type { AttemptStart, AttemptTurn, DrillOrder } from "@bedtwin/drills";
 import type { ReactNode } from "react";
+import { number } from "../words.ts";
 import { OrderButton } from "./order-button.tsx";
 
 interface Props {
@@ -18,7 +19,7 @@ export function Console({ parts, turn: { dose, excluded }, disabled, onOrder }: 
           Recoat <kbd aria-hidden>R</kbd>
         </OrderButton>
         <OrderButton disabled={disabled} onPress={() => onOrder({ action: "raise-dose" })}>
-          Raise the dose <small>now {Math.round(100 * dose)}%</small>
+          Raise the dose <small>now {number(dose, 1)}×</small>
         </OrderButton>
         <OrderButton disabled={disabled} onPress={() => onOrder({ action: "replace-blade" })}>
           Replace the blade <small>30 min</small>
