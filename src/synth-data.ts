@@ -26,6 +26,22 @@ export {
   type View,
 } from "@bedtwin/synth-data";
 
+// Before the build
+export {
+  type Cantilever,
+  type DistortedPart,
+  distortedVtu,
+  fitStrain,
+  type Hazard,
+  type PartPrediction,
+  predict,
+  type Prediction,
+  type PredictOptions,
+  type Remedy,
+  type Risk,
+  type StrainFit,
+} from "@bedtwin/synth-data";
+
 // Frames as files
 export {
   type CalibrationRendering,

@@ -9,9 +9,11 @@ import { drill } from "./commands/drill.ts";
 import { example } from "./commands/example.ts";
 import { explain } from "./commands/explain.ts";
 import { fit } from "./commands/fit.ts";
+import { fitStrain } from "./commands/fit-strain.ts";
 import { inspect } from "./commands/inspect.ts";
 import { monitor } from "./commands/monitor.ts";
 import { pod } from "./commands/pod.ts";
+import { predict } from "./commands/predict.ts";
 import { printer } from "./commands/printer.ts";
 import { prune } from "./commands/prune.ts";
 import { reanalyse } from "./commands/reanalyse.ts";
@@ -35,6 +37,10 @@ export function commandGroups(): Record<string, [command: Command, example: stri
       [run(), "three-parts --layers 50"],
       [printer(), "demo --port 4840"],
       [drill(), "far-edge"],
+    ],
+    "Check a plate before it is built": [
+      [predict(), "bracket.stl --out distorted"],
+      [fitStrain(), "cantilever.stl --cut-mm 56 --rise-mm 1.28 --out my-alloy.yaml"],
     ],
     "Judge a machine's frames": [
       [setup(), "frames --out camera.yaml"],

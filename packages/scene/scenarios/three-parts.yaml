@@ -1,5 +1,5 @@
 # The build in "Powder Bed Monitoring Using Semantic Image Segmentation", with geometry of our own. No fault is
-# scripted: thin part 6 warps until the blade hits it, and the impeller distorts the double cone around it.
+# scripted: the blade's drag bends thin part 6 until it is hit, and the impeller distorts the double cone around it.
 name: three-parts
 seed: 1
 machine: eos-m290
@@ -42,7 +42,7 @@ parts:
     pointsMm: [[-15, 3], [-4, 11], [14, 0], [11, -11], [-2, -10]]
     heightMm: 60
     topScale: 0.6
-  - { id: 6, name: Thin blade, at: [70, 165], rotateDeg: 25, raiseMm: 5, energy: 1.126, shape: box, sizeMm: [40, 1, 50] }
+  - { id: 6, name: Thin blade, at: [70, 165], rotateDeg: 15.3, raiseMm: 5, shape: box, sizeMm: [40, 1, 50] }
 actions:
   - { layer: 842, action: exclude-part, part: 6 }
   - { layer: 850, action: replace-blade }

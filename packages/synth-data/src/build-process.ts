@@ -11,6 +11,7 @@ import { Spreader } from "./bed/powder.ts";
 import { settle, throwSpecks } from "./bed/spatter.ts";
 import { Stroke } from "./bed/stroke.ts";
 import type { Exposure, Fault } from "./faults/fault.ts";
+import { LiftDemand } from "./mechanics/lift-demand.ts";
 import { Random } from "./random.ts";
 
 /** The physics of a build: what a stroke of the recoater and a pass of the laser do to the bed, and in which order. */
@@ -27,13 +28,14 @@ export class BuildProcess {
   readonly #laser: Laser;
   readonly #seed: number;
 
-  constructor({ machine, grid, layerUm, parts }: Plan, seed: number, planes: PixelArrayPool) {
+  constructor(plan: Plan, seed: number, planes: PixelArrayPool) {
+    const { machine, grid, layerUm, parts } = plan;
     this.#seed = seed;
     this.bed = new Bed(grid, layerUm, planes);
     this.lanes = new Lanes(grid, machine.recoater.direction);
     this.#gas = new Lanes(grid, machine.gasFlow);
     this.blade = new Blade(machine.recoater.blade);
-    this.parts = new Map(parts.map((part) => [part.id, new Part(part)]));
+    this.parts = new Map(parts.map((part) => [part.id, new Part(part, LiftDemand.onBed(plan, part))]));
     this.spreader = new Spreader(this.bed, this.lanes, seed, planes);
     this.#debris = new Debris(this.bed, seed);
     this.#laser = new Laser(this.bed, planes);

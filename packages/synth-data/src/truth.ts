@@ -8,7 +8,7 @@ export type TruthKind = DefectKind | "warp" | "collision" | CameraFault;
 /** Something that really happened in a build, over consecutive layers. */
 export interface TruthEvent {
   kind: TruthKind;
-  /** `scripted`, the kind of the event that led to it, `low-dose`, `overhang`, `thin-wall` or `section-change`. */
+  /** `scripted`, the kind of the event that led to it, `low-dose`, `overhang`, `thin-wall` or `support-peel`. */
   cause: string;
   firstLayer: number;
   lastLayer: number;

@@ -1,3 +1,4 @@
+import { measureSpans } from "@bedtwin/scene";
 import { describe, expect, test } from "vitest";
 import { block, build, buildTo, eventsOf, markOf, smallMachine, start, statesOf } from "./builds.ts";
 
@@ -52,20 +53,35 @@ describe("with no fault in the scenario", () => {
     expect(eventsOf(await build({ parts: cone(55) }), "super-elevation")).not.toEqual([]);
   });
 
-  test("a thin wall lifts and leans, and a thick one does not", async () => {
-    const wall = (thicknessMm) => [{ shape: "box", sizeMm: [50, thicknessMm, 25] }];
-    const thin = await build({ parts: wall(1) });
-    expect(eventsOf(thin, "warp")[0].cause).toBe("thin-wall");
-    expect(eventsOf(thin, "deviation").map((event) => event.cause)).toEqual(["warp", "collision"]);
-    expect((await build({ parts: wall(4) })).truth()).toEqual([]);
+  test("the blade bends a thin wall across its stroke, and neither one along it nor a thick one", async () => {
+    const wall = (thicknessMm, rotateDeg) => [{ shape: "box", sizeMm: [40, thicknessMm, 30], rotateDeg }];
+    const across = await build({ parts: wall(1, 90), layerUm: 100 });
+    expect(eventsOf(across, "warp")[0].cause).toBe("thin-wall");
+    expect(eventsOf(across, "deviation").map((event) => event.cause)).toContain("collision");
+    expect((await build({ parts: wall(1, 0), layerUm: 100 })).truth()).toEqual([]);
+    expect((await build({ parts: wall(4, 90), layerUm: 100 })).truth()).toEqual([]);
   });
 
-  test("a wide slab that starts all at once lifts at its rim, even on supports", async () => {
-    const slab = { shape: "box", sizeMm: [76, 76, 2], energy: 2 };
-    expect(eventsOf(await build({ parts: [{ ...slab, raiseMm: 1 }] }), "warp")[0].cause).toBe(
-      "section-change",
+  test("it bends a tall pin downstream", async () => {
+    const pin = await build(
+      { parts: [{ shape: "cylinder", diameterMm: 1, heightMm: 60, at: [30, 40] }] },
+      700,
     );
-    expect((await build({ parts: [slab] })).truth()).toEqual([]);
+    expect(statesOf(pin)).toEqual(["damaged"]);
+    expect(measureSpans(pin.labels().melted, pin.plan.grid).centroid[0]).toBeGreaterThan(36);
+  });
+
+  test("a long bar's ends peel from its supports, and further as it grows", async () => {
+    const machine = { ...smallMachine(), bedMm: [220, 220, 100], gridPx: 220 };
+    const parts = [{ shape: "box", sizeMm: [200, 20, 15], raiseMm: 5 }];
+    const bar = await start({ machine, parts, layerUm: 100 });
+    const tops = [120, 160, 180, 200].map((layer) => {
+      const { heightUm } = buildTo(bar, layer).surface;
+      return { end: heightUm[110 * 220 + 11], middle: heightUm[110 * 220 + 110] };
+    });
+    expect(eventsOf(bar, "warp")).toMatchObject([{ cause: "support-peel", lastLayer: 200 }]);
+    for (let at = 1; at < tops.length; at++) expect(tops[at].end).toBeGreaterThan(tops[at - 1].end + 20);
+    expect(tops[3].middle).toBeLessThan(0);
   });
 });
 

@@ -1,6 +1,6 @@
 import { countPixels, mapSpans, type Plan, type ScriptedAction, SUPPORT } from "@bedtwin/scene";
 import { timesRealTime } from "@bedtwin/sim-printer";
-import { dosedPowderMm3, POWDER_KG_PER_MM3, type Simulation } from "@bedtwin/synth-data";
+import { dosedPowderMm3, powderKg, type Simulation } from "@bedtwin/synth-data";
 
 /** Machine time and powder. */
 export interface ResourceUse {
@@ -50,11 +50,11 @@ export function costOf(simulation: Simulation, layerCount = simulation.plan.laye
     lostParts,
     spent: {
       hours: machineHours(plan, layersBuilt, actions),
-      powderKg: powder.suppliedMm3 * POWDER_KG_PER_MM3,
+      powderKg: powderKg(plan, powder.suppliedMm3),
     },
     remake: {
       hours: lostShare && lostShare * machineHours(plan, layerCount, []),
-      powderKg: lostShare * plannedMm3 * POWDER_KG_PER_MM3,
+      powderKg: powderKg(plan, lostShare * plannedMm3),
     },
   };
 }

@@ -17,8 +17,8 @@ export type Alloy = z.output<typeof alloySchema>;
 
 /** Each strain is fitted to the bridge of NIST's AM-Bench 2018-01, which was built on an EOS M270. */
 export const ALLOYS: Readonly<Record<string, Alloy>> = {
-  IN625: { name: "IN625", strain: -0.00439, youngGPa: 205, poisson: 0.31, densityGPerCm3: 8.44 },
-  "15-5 PH": { name: "15-5 PH", strain: -0.00402, youngGPa: 196, poisson: 0.27, densityGPerCm3: 7.8 },
+  IN625: { name: "IN625", strain: -0.00441, youngGPa: 205, poisson: 0.31, densityGPerCm3: 8.44 },
+  "15-5 PH": { name: "15-5 PH", strain: -0.00415, youngGPa: 196, poisson: 0.27, densityGPerCm3: 7.8 },
 };
 
 /** The alloy that a scenario's or a plan's `material` stands for. */

@@ -8,8 +8,6 @@ import type { Part } from "./part.ts";
 import type { Stroke } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
-/** A part with this much sway bends when it is hit, instead of tearing or holding. */
-const SLENDER_SWAY = 8;
 /** A section smaller than this snaps. */
 const WEAK_MM2 = 30;
 /** Metal that passes this near an old nick runs through it, and cuts no new one. */
@@ -58,7 +56,7 @@ export class Collisions {
       if (!hit) continue;
       const { part, spans } = contact;
       this.#bed.mark({ key: `collision/${part.id}`, kind: "collision", cause: "warp", part: part.id, spans });
-      if (part.hits === 0 && part.sway >= SLENDER_SWAY) this.#bend(stroke, contact, dropUm);
+      if (part.hits === 0 && part.demand.isSlender) this.#bend(stroke, contact, dropUm);
       else if (this.#tears(part)) this.#tear(stroke, contact, dropUm);
       else if (contact.standsUm >= jamUm) jammed = true;
       else if (part.hits === 0) this.#shed(stroke, contact, contact.random.between(1.5, 3));
@@ -135,7 +133,7 @@ export class Collisions {
 
   #tears(part: Part): boolean {
     const areaMm2 = countPixels(part.section) * this.#bed.grid.mmPerPx ** 2;
-    return part.fragile || part.sway >= SLENDER_SWAY || areaMm2 < WEAK_MM2;
+    return part.fragile || part.demand.isSlender || areaMm2 < WEAK_MM2;
   }
 
   /** The top folds over downstream, and later layers are built on it there. */

@@ -1,11 +1,8 @@
-import { type Plan, SpanReader, type Spans } from "@bedtwin/scene";
+import { alloyOf, type Plan, SpanReader, type Spans } from "@bedtwin/scene";
 import { Random } from "../random.ts";
 import { PACKING } from "./bed.ts";
 import { Lanes } from "./lanes.ts";
 import type { Stroke } from "./stroke.ts";
-
-/** Loose steel powder: 60% of 7.9 g/cm³. */
-export const POWDER_KG_PER_MM3 = 4.74e-6;
 
 /** The heap before the blade levels itself this far to each side, so a thin wall draws on its neighbours' powder. */
 const LEVELLING_MM = 5;
@@ -79,6 +76,11 @@ export function leastDose(plan: Plan): number {
 /** The loose powder that the feeder gives for a whole plan, overflow included. */
 export function dosedPowderMm3({ machine, layerUm, layerCount }: Plan, dose: number): number {
   return (dose * machine.bedMm[0] * machine.bedMm[1] * layerCount * layerUm) / 1000;
+}
+
+/** The mass of so much loose powder of a plan's alloy. */
+export function powderKg({ material }: Plan, looseMm3: number): number {
+  return looseMm3 * PACKING * alloyOf(material).densityGPerCm3 * 1e-6;
 }
 
 /** Each lane's mean with its neighbours. The bed's sides mirror them, so the sum stays the same. */

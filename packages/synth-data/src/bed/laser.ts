@@ -69,7 +69,7 @@ export class Laser {
   #buildPart(part: Part, section: Spans, defects: Mark[], curls: Curl[]): Spans {
     const bed = this.#bed;
     const { grid } = bed;
-    const shape = warp(part, section, curls, this.anchorage, {
+    const { shape } = warp(part, section, curls, this.anchorage, {
       grid,
       number: bed.layer,
       thicknessUm: bed.layerUm,

@@ -1,4 +1,5 @@
 import { NOTHING, type PlannedPart, type Point, type Spans } from "@bedtwin/scene";
+import type { LiftDemand } from "../mechanics/lift-demand.ts";
 
 /**
  * What became of a part. It is `flawed` when metal is missing or a defect was melted into it, and `damaged`
@@ -17,13 +18,10 @@ export interface PartFate {
 export class Part {
   readonly id: number;
   readonly energy: number;
+  readonly demand: LiftDemand;
   /** Its planned section in the last layer. */
   section: Spans = NOTHING;
 
-  /** Slenderness summed up the height: how easily the top gives way. */
-  sway = 0;
-  /** The fading stress of a sudden change of section, as the length of overhang that would curl as much. */
-  jumpMm = 0;
   /** The share by which the section has shrunk towards its centre. */
   strain = 0;
   /** How far warp has moved the section from its planned place. */
@@ -33,7 +31,7 @@ export class Part {
   shovedBy: string | undefined;
   /** Why it began to lift; undefined while it lies level. */
   warpCause: string | undefined;
-  /** Whether its highest place is still a thin ledge, which the blade can tear off. */
+  /** Whether its highest place is a thin ledge or wall, which the blade can tear off. */
   fragile = false;
 
   hits = 0;
@@ -42,7 +40,8 @@ export class Part {
   plannedMm3 = 0;
   builtMm3 = 0;
 
-  constructor({ id, energy }: PlannedPart) {
+  constructor({ id, energy }: PlannedPart, demand: LiftDemand) {
+    this.demand = demand;
     this.id = id;
     this.energy = energy;
   }

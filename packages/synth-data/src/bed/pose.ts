@@ -1,6 +1,6 @@
 import { type Grid, SpanReader, type Spans, SpanWriter } from "@bedtwin/scene";
+import type { SectionShape } from "../mechanics/section-shape.ts";
 import type { Part } from "./part.ts";
-import type { SectionShape } from "./section-shape.ts";
 
 /** Where a part's section really lies: shrunk about its centre, and moved by its drift and any shove. */
 export class Pose {

@@ -1,26 +1,24 @@
-import { countPixels, type Grid, radians, SpanReader, type Spans } from "@bedtwin/scene";
+import { type Grid, radians, SpanReader, type Spans } from "@bedtwin/scene";
+import type { WarpCause } from "../mechanics/lift-demand.ts";
+import { type SectionShape, sectionShape } from "../mechanics/section-shape.ts";
 import type { Anchorage } from "./anchorage.ts";
 import { forEachRun } from "./masks.ts";
 import type { Part } from "./part.ts";
-import { type SectionShape, sectionShape } from "./section-shape.ts";
 
-/** An overhang stiffens by a factor of e for each such thickness built on it. */
+/** An overhang fades by a factor of e for each such thickness built on it, so on a slope it is this times the cotangent. */
 const STIFFENING_MM = 0.5;
-/** An overhang up to this length does not lift: each layer levels more than it curls. */
-const SELF_SUPPORTING_MM = 0.9;
-/** Lift for each height built, for each millimetre of overhang beyond that. */
-const CURL_PER_MM = 0.1;
-/** A wall curls at its ends like an overhang of this share of its length, times its sway. */
-const WALL_CURL = 0.002;
-/** A section that appears all at once curls at its rim like an overhang of this share of its length. */
-const JUMP_CURL = 0.015;
+/** Lift follows what the mechanics demands over this height, and gains at most so many layers' thickness in a layer. */
+const LIFT_LAG_MM = 1;
+const MOST_GAIN_LAYERS = 1.5;
+/** Where nothing drives it, each layer levels this share of its thickness. */
+const LEVELLING = 0.09;
+/** The blade can tear off a ledge that overhangs by this much. */
+const FRAGILE_OVERHANG_MM = 0.45;
 /** Shrinkage for each millimetre of mean overhang and each unit of energy above the usual, and its limit. */
 const STRAIN_PER_MM = 2;
 const MAX_STRAIN = 0.03;
 /** The height over which shrinkage follows its cause. */
 const STRAIN_LAG_MM = 1.5;
-/** Sideways drift of a wall for each unit of lift and of sway. */
-const BUCKLING = 0.15;
 
 /** A scripted lift of one edge of a part, on top of what its geometry does. */
 export interface Curl {
@@ -38,36 +36,37 @@ export interface Layer {
   thicknessUm: number;
 }
 
+/** A part's top once a layer has cooled. */
+export interface Warped {
+  shape: SectionShape;
+  /** How high it stands at its highest pixel, where that is in the grid, and why. */
+  liftUm: number;
+  peak?: number;
+  cause?: WarpCause | "scripted";
+  /** Of its flattest overhang. */
+  cotangent: number;
+}
+
 /** Adds a layer to a part and lets it cool: its lift, shrinkage and drift move on by one step. */
-export function warp(
-  part: Part,
-  section: Spans,
-  curls: Curl[],
-  anchorage: Anchorage,
-  layer: Layer,
-): SectionShape {
+export function warp(part: Part, section: Spans, curls: Curl[], anchorage: Anchorage, layer: Layer): Warped {
   const thicknessMm = layer.thicknessUm / 1000;
   const fade = Math.exp(-thicknessMm / STIFFENING_MM);
   const shape = sectionShape(section, layer.grid);
   const overhang = anchorage.addSection(section, layer.number, fade);
 
-  const growth = layer.number === 1 ? 0 : Math.max(0, 1 - countPixels(part.section) / shape.pixels);
-  part.jumpMm = part.jumpMm * fade + JUMP_CURL * shape.lengthMm * growth;
-  part.sway += thicknessMm / shape.thicknessMm ** 2;
   part.section = section;
 
   const heat = (Math.max(0, part.energy - 1) * overhang.sumMm) / shape.pixels;
   const strain = Math.min(MAX_STRAIN, STRAIN_PER_MM * heat);
   part.strain += (strain - part.strain) * (1 - Math.exp(-thicknessMm / STRAIN_LAG_MM));
 
-  const mostCurlMm = part.energy * (overhang.longestMm + wallCurlMm(part, shape) + part.jumpMm);
-  const level = part.warpCause === undefined && curls.length === 0 && mostCurlMm <= SELF_SUPPORTING_MM;
-  if (!level) lean(part, shape, lift(part, shape, curls, anchorage, layer), layer.grid);
-  return shape;
-}
-
-function wallCurlMm({ sway }: Part, { lengthMm, thicknessMm }: SectionShape): number {
-  return WALL_CURL * (lengthMm - thicknessMm) * sway;
+  const { demand } = part;
+  const cotangent = overhang.longestMm / STIFFENING_MM;
+  demand.moveTo(layer.number * thicknessMm);
+  const isLevel = part.warpCause === undefined && curls.length === 0 && demand.isLevel(cotangent);
+  const total = isLevel ? undefined : lift(part, shape, curls, anchorage, layer);
+  if (total) lean(part, shape, total, layer.grid);
+  return { shape, liftUm: total?.peakUm ?? 0, peak: total?.peak, cause: total?.peakCause, cotangent };
 }
 
 /** A section's lift in sum, with its moments about the centre in pixels, and its highest place. */
@@ -76,8 +75,9 @@ interface Lift {
   momentX: number;
   momentY: number;
   peakUm: number;
+  peak: number;
   peakOverhangMm: number;
-  peakScripted: boolean;
+  peakCause: WarpCause | "scripted";
 }
 
 function lift(
@@ -88,20 +88,27 @@ function lift(
   { grid, thicknessUm }: Layer,
 ): Lift {
   const { overhangMm, liftUm } = anchorage;
-  const { energy, jumpMm, section } = part;
-  const { centreX, centreY, axisX, axisY } = shape;
-  const wallMm = wallCurlMm(part, shape);
+  const { demand, section } = part;
+  const { centreX, centreY } = shape;
   const edges = curls.map((curl) => edgeOf(curl, section, grid));
-  const perHalfLength = (2 * grid.mmPerPx) / shape.lengthMm;
-  const total: Lift = { sumUm: 0, momentX: 0, momentY: 0, peakUm: 0, peakOverhangMm: 0, peakScripted: false };
+  const followed = 1 - Math.exp(-thicknessUm / 1000 / LIFT_LAG_MM);
+  const total: Lift = {
+    sumUm: 0,
+    momentX: 0,
+    momentY: 0,
+    peakUm: 0,
+    peak: 0,
+    peakOverhangMm: 0,
+    peakCause: "overhang",
+  };
   forEachRun(section, grid.width, (first, end, row) => {
     const y = row + 0.5 - centreY;
     for (let index = first, x = first - row * grid.width + 0.5 - centreX; index < end; index++, x++) {
-      const along = ((x * axisX + y * axisY) * perHalfLength) ** 2;
-      const outward = (x * x + y * y) * perHalfLength * perHalfLength;
-      const curlMm =
-        overhangMm[index] + wallMm * (along < 1 ? along : 1) + jumpMm * (outward < 1 ? outward : 1);
-      let gainUm = CURL_PER_MM * thicknessUm * (energy * curlMm - SELF_SUPPORTING_MM);
+      const demandUm = demand.at(index - row * grid.width, row, overhangMm[index] / STIFFENING_MM);
+      let gainUm =
+        demandUm > 0
+          ? Math.min(MOST_GAIN_LAYERS * thicknessUm, followed * (demandUm - liftUm[index]))
+          : -LEVELLING * thicknessUm;
       let scriptedUm = 0;
       for (let at = 0; at < edges.length; at++) {
         const { atOrigin, perColumn, perRow } = edges[at];
@@ -118,32 +125,25 @@ function lift(
       if (liftedUm <= total.peakUm) continue;
       total.peakUm = liftedUm;
       total.peakOverhangMm = overhangMm[index];
-      total.peakScripted = scriptedUm > 0;
+      total.peak = index;
+      total.peakCause = scriptedUm > 0 ? "scripted" : demand.cause;
     }
   });
   return total;
 }
 
-/** A lifted edge curls in towards the centre, and a wall leans over as well. */
+/** A lifted edge curls in towards the centre. */
 function lean(part: Part, shape: SectionShape, total: Lift, grid: Grid): void {
-  part.fragile = total.peakOverhangMm > SELF_SUPPORTING_MM / 2;
+  part.fragile = total.peakOverhangMm > FRAGILE_OVERHANG_MM || total.peakCause === "thin-wall";
   if (total.peakUm === 0) {
     part.warpCause = undefined;
     part.driftMm = [0, 0];
     return;
   }
-  const wallMm = wallCurlMm(part, shape);
-  const strongest = Math.max(total.peakOverhangMm, wallMm, part.jumpMm);
-  const trait =
-    strongest === total.peakOverhangMm ? "overhang" : strongest === wallMm ? "thin-wall" : "section-change";
-  part.warpCause = total.peakScripted ? "scripted" : (part.warpCause ?? trait);
-
-  const { axisX, axisY, lengthMm } = shape;
-  const liftMm = total.peakUm / 1000;
-  const inward = (-2 * liftMm * grid.mmPerPx) / (lengthMm * total.sumUm);
-  const aside = liftMm * BUCKLING * part.sway * Math.sign(axisX + axisY);
+  if (part.warpCause === undefined || total.peakCause === "scripted") part.warpCause = total.peakCause;
+  const inward = (-2 * (total.peakUm / 1000) * grid.mmPerPx) / (shape.lengthMm * total.sumUm);
   // Rows count against y.
-  part.driftMm = [inward * total.momentX - aside * axisY, -(inward * total.momentY + aside * axisX)];
+  part.driftMm = [inward * total.momentX, -inward * total.momentY];
 }
 
 /** A scripted curl as a sloping plane: its full lift at the section's edge, and none `sizeMm` further in. */

@@ -81,7 +81,12 @@ export async function drawnBuild(
 /** Some layers of a plan, on one more that is like their first. */
 function stretchOf(plan: Plan, start: number, count: number): Plan {
   const references = Array.from({ length: count }, (_, at) => plan.reference(start + at));
-  return { ...plan, layerCount: count + 1, reference: (layer) => references[Math.max(0, layer - 2)] };
+  return {
+    ...plan,
+    layerCount: count + 1,
+    isolate: undefined,
+    reference: (layer) => references[Math.max(0, layer - 2)],
+  };
 }
 
 /** Its frames have one size in either view. */

@@ -1,0 +1,92 @@
+import type { Alloy } from "@bedtwin/scene";
+import { removeRigidMotion } from "./rigid-motion.ts";
+import { addElasticForces } from "./solver/element.ts";
+import type { VoxelMesh } from "./solver/mesh.ts";
+import { strainOf } from "./strain.ts";
+import { Structure } from "./structure.ts";
+import type { Voxels } from "./voxels.ts";
+
+/** What a layer's solve leaves unbalanced is carried into the next, so each may be rough. */
+const LAYER_TOLERANCE = 0.015;
+const CUT_TOLERANCE = 1e-3;
+
+/** How a part springs when it is cut from its plate and its supports, in its own frame. */
+export interface Distortion {
+  voxelMm: number;
+  mesh: VoxelMesh;
+  /** The share of each element that is the part. */
+  metal: Float64Array;
+  /** x, y and z of each node. */
+  displacementMm: Float64Array;
+}
+
+export interface CutOptions {
+  /** Cuts only where x is less than this, as for a cantilever. A whole cut has its rigid motion removed. */
+  cutToMm?: number;
+  /** Hears the share of the work that is done. */
+  onProgress?(share: number): void;
+}
+
+/** The inherent-strain method: each layer shrinks on those below it, and the cut releases the sum of their stresses. */
+export function solveDistortion(
+  voxels: Voxels,
+  alloy: Alloy,
+  { cutToMm = Infinity, onProgress }: CutOptions = {},
+): Distortion {
+  const { voxelMm, size } = voxels;
+  const structure = new Structure(voxels, alloy.poisson);
+  const { mesh, solver } = structure;
+  const [unbalanced, released, displacement] = [structure.vector(), structure.vector(), structure.vector()];
+  const work = mesh.firstElement.reduce((sum, count) => sum + count, 4 * mesh.elementCount);
+  for (let layers = 1, done = 0; layers <= size[2]; layers++) {
+    onProgress?.(done / work);
+    done += mesh.firstElement[layers];
+    if (!structure.addsMetal(layers)) continue;
+    structure.addShrinkage(layers, unbalanced);
+    structure.addShrinkage(layers, released);
+    structure.assemble(layers);
+    solver.solve(unbalanced, displacement, LAYER_TOLERANCE);
+    for (let at = 0; at < 3 * mesh.firstNode[layers + 1]; at++) displacement[at] *= -1;
+    const metal = structure.standing(structure.metal, layers);
+    addElasticForces(mesh.corners, metal, mesh.firstElement[layers], alloy.poisson, displacement, released);
+  }
+
+  const metal = structure.standing(structure.metal, size[2]);
+  solver.assemble(metal, size[2], Math.round(cutToMm / voxelMm));
+  solver.solve(released, displacement, CUT_TOLERANCE);
+  if (cutToMm === Infinity) removeRigidMotion(mesh, metal, displacement);
+  const scale = strainOf(alloy, voxelMm) * voxelMm;
+  onProgress?.(1);
+  return { voxelMm, mesh, metal, displacementMm: displacement.map((value) => scale * value) };
+}
+
+/** The farthest that any point moves. */
+export function greatestMm({ displacementMm }: Distortion): number {
+  let most = 0;
+  for (let at = 0; at < displacementMm.length; at += 3) {
+    most = Math.max(
+      most,
+      displacementMm[at] ** 2 + displacementMm[at + 1] ** 2 + displacementMm[at + 2] ** 2,
+    );
+  }
+  return Math.sqrt(most);
+}
+
+/** How far the top of the part rises at some x, as the mean across it; NaN where it has no metal. */
+export function riseAtMm({ mesh, metal, displacementMm, voxelMm }: Distortion, xMm: number): number {
+  const [nx, ny, nz] = mesh.size;
+  const x = Math.min(nx - 1, Math.floor(xMm / voxelMm));
+  const along = xMm / voxelMm - x;
+  let [sumMm, weight] = [0, 0];
+  for (let y = 0; y < ny; y++) {
+    let z = nz - 1;
+    while (z >= 0 && !(metal[mesh.elementAt(x, y, z)] > 0)) z--;
+    if (z < 0) continue;
+    const element = mesh.elementAt(x, y, z);
+    for (let corner = 4; corner < 8; corner++) {
+      sumMm += ((corner & 1 ? along : 1 - along) * displacementMm[3 * mesh.nodeOf(element, corner) + 2]) / 2;
+    }
+    weight++;
+  }
+  return sumMm / weight;
+}
