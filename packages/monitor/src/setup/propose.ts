@@ -28,6 +28,8 @@ const SAMPLES = { picture: 9, model: 3 };
 const SIDE_PX = { kept: 1000, outline: 320, streaks: 400, model: 640 };
 /** The share of a bed that is melted metal: above the first it was exposed, and below the second recoated. */
 const METAL_SHARE = { exposed: 0.002, recoated: 0.0003 };
+/** Parts may show through a short feed, but an exposure shows this many times as much metal. */
+const MORE_METAL = 2;
 /** An outline is proposed this share of the bed further in, since powder is ragged where it ends. */
 const INSET = 0.018;
 /** Walls and pits at the rim can pass for metal, so this share of each side is left out. */
@@ -68,13 +70,13 @@ export async function proposeSetup(path: string, settings: MonitorConfig = {}): 
 
     const table = fileTableOf(recording);
     const asks = (setting: string): boolean => table.missing.some((each) => each.setting === setting);
-    const phaseOf = async (frames: NamedFrame[]): Promise<Phase | null> =>
-      phaseByMetal(
+    const metalOf = async (frames: NamedFrame[]): Promise<number> =>
+      metalShare(
         fromAbove(await read(spreadOver(frames.slice(frames.length >> 2), SAMPLES.model)), SIDE_PX.model),
         settings,
       );
-    const phase = asks("phase") ? await phaseOf(job.frames) : null;
-    const numbering = asks("numbering") ? await orderOfPairs(path, settings, job.key, phaseOf) : null;
+    const phase = asks("phase") ? phaseOf(await metalOf(job.frames)) : null;
+    const numbering = asks("numbering") ? await orderOfPairs(path, settings, job.key, metalOf) : null;
     const reasons = {
       corners: reason,
       ...(recoatAxis && {
@@ -83,7 +85,7 @@ export async function proposeSetup(path: string, settings: MonitorConfig = {}): 
           : "The powder runs on this way between two walls.",
       }),
       ...(phase && { phase: `The frames show ${phase === "recoat" ? "no " : ""}melted metal.` }),
-      ...(numbering && { numbering: "Every second frame shows melted metal." }),
+      ...(numbering && { numbering: "Every second frame shows more melted metal." }),
     };
     return { frame, corners: corners.flat(), bedShape, recoatAxis, phase, numbering, reasons, ...table };
   } finally {
@@ -172,7 +174,8 @@ function bedsOf(
   return pictures.map((picture) => rectifier.rectify(picture));
 }
 
-async function phaseByMetal(beds: GreyImage[], settings: MonitorConfig): Promise<Phase | null> {
+/** The usual share of these beds that the model takes for melted metal. */
+async function metalShare(beds: GreyImage[], settings: MonitorConfig): Promise<number> {
   const { segmenter } = await loadJudge(settings);
   const shares: number[] = [];
   for (const bed of beds) {
@@ -184,7 +187,10 @@ async function phaseByMetal(beds: GreyImage[], settings: MonitorConfig): Promise
         pixels += Math.max(0, Math.min(run.end, far) - Math.max(run.start, near));
     shares.push(pixels / bed.data.length);
   }
-  const share = median(shares);
+  return median(shares);
+}
+
+function phaseOf(share: number): Phase | null {
   return share > METAL_SHARE.exposed ? "exposure" : share < METAL_SHARE.recoated ? "recoat" : null;
 }
 
@@ -193,13 +199,14 @@ async function orderOfPairs(
   path: string,
   settings: MonitorConfig,
   key: string,
-  phaseOf: (frames: NamedFrame[]) => Promise<Phase | null>,
+  metalOf: (frames: NamedFrame[]) => Promise<number>,
 ): Promise<Numbering | null> {
   const paired = await openRecording(path, { ...settings, numbering: "recoat-first" });
   paired.close();
   const frames = paired.jobs.find((job) => job.key === key)?.frames ?? [];
-  const first = await phaseOf(frames.filter(({ phase }) => phase === "recoat"));
-  const second = await phaseOf(frames.filter(({ phase }) => phase === "exposure"));
-  if (first === second || ![first, second].includes("exposure")) return null;
-  return second === "exposure" ? "recoat-first" : "exposure-first";
+  const first = await metalOf(frames.filter(({ phase }) => phase === "recoat"));
+  const second = await metalOf(frames.filter(({ phase }) => phase === "exposure"));
+  if (Math.max(first, second) < Math.max(METAL_SHARE.exposed, MORE_METAL * Math.min(first, second)))
+    return null;
+  return second > first ? "recoat-first" : first > second ? "exposure-first" : null;
 }
