@@ -51,9 +51,7 @@ it("replays a folder's files byte for byte, with their references", async () => 
   await close();
   expect(await printer.done).toMatchObject({
     code: 0,
-    stderr: expect.stringMatching(
-      /^The bed is taken to be 250 mm.*\nThe recoater .*\nCompleted at layer 10\.\n$/,
-    ),
+    stderr: "Completed at layer 10.\n",
   });
 });
 

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import {
   type BedView,
   bitsOf,
@@ -101,7 +101,7 @@ async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Pr
       const { picture, fault } = await job.read(frame, bitsOf(job.settings, layout));
       const reference = await job.references?.of(frame, job.frames);
       if (picture.image && sizeOf(picture) === sizeOf(layout) && !(reference instanceof InputError)) {
-        frames.push({ file: frame.name, layer: frame.layer, image: picture.image, reference });
+        frames.push({ file: basename(frame.name), layer: frame.layer, image: picture.image, reference });
         break;
       }
       const otherSize = `it is ${sizeOf(picture)} pixels, and most frames are ${sizeOf(layout)}`;
