@@ -6,6 +6,7 @@ import type { Commander } from "./data/use-command.ts";
 import { BuildAgain } from "./twin/build-again.tsx";
 import { MachinePanel } from "./twin/machine-panel.tsx";
 import { Menu } from "./twin/menu.tsx";
+import { PredictedAndObserved } from "./twin/predicted-and-observed.tsx";
 import { TwinPanel } from "./twin/twin-panel.tsx";
 import { number, STATES } from "./words.ts";
 
@@ -44,6 +45,9 @@ export function Status({ progress, controls, commander }: Props): ReactNode {
         </a>
       )}
       {controls?.isSavable && !progress.live && <BuildAgain id={id} commander={commander} />}
+      {controls?.isSavable && !progress.live && (
+        <PredictedAndObserved id={id} layersBuilt={lastExposedLayer} />
+      )}
       {controllable && controls?.twin && (
         <Menu name="Faults">
           <TwinPanel progress={progress} />

@@ -8,6 +8,7 @@ import { setupApi } from "./setup/routes.ts";
 import type { SetupOptions } from "./setup/session.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
 import { type BuildSettings, newBuildRoutes } from "./twin/new-build-routes.ts";
+import { predictionRoutes } from "./twin/prediction-routes.ts";
 import { Twin } from "./twin/twin.ts";
 
 export interface ViewerOptions extends Hooks, BuildSettings, PageServerOptions, DrillOptions {
@@ -39,6 +40,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
       routes: new Hono()
         .route("/", routes(store, options, closed.signal))
         .route("/builds", controlRoutes(store, twin))
+        .route("/", predictionRoutes(store, twin))
         .route(
           "/twin",
           newBuildRoutes(store, twin, { model, policy, annotation, device, monitors, timeoutS, printerPort }),

@@ -7,7 +7,7 @@ import { Structure } from "./structure.ts";
 import type { Voxels } from "./voxels.ts";
 
 /** What a layer's solve leaves unbalanced is carried into the next, so each may be rough. */
-const LAYER_TOLERANCE = 0.015;
+const LAYER_TOLERANCE = 0.01;
 const CUT_TOLERANCE = 1e-3;
 
 /** How a part springs when it is cut from its plate and its supports, in its own frame. */

@@ -24,8 +24,9 @@ const SIZES_MM = [0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 
 /** Of the box round a part, filled or not. Each takes about 20 bytes. */
 const MOST_GRID_VOXELS = 6e6;
 const CUTS_PER_VOXEL = 4;
-/** A voxel is 8 pixels wide, or as few as 4 where a section would have more pixels than this. */
-const MOST_PIXELS = 250_000;
+/** Sections take the finest of these that keeps them within so many pixels. Round sizes draw round dimensions exactly. */
+const PIXELS_MM = [0.05, 0.1, 0.125, 0.25, 0.5];
+const MOST_PIXELS = 160_000;
 const ESTIMATE_CUTS = 24;
 
 /** The smallest voxels that keep a part within the limits, as estimated from a few sections. */
@@ -49,11 +50,9 @@ export function chooseVoxelMm(part: IsolatedPart, mmPerPx: number, limits: Voxel
 export function voxelise(part: IsolatedPart, voxelMm: number): Voxels {
   const size = part.sizeMm.map((mm) => Math.max(1, Math.ceil(mm / voxelMm - 1e-3))) as GridSize;
   const [nx, ny, nz] = size;
-  const pxPerVoxel = 64 * nx * ny <= MOST_PIXELS ? 8 : 4;
-  const { grid, layerUm, layerCount, spans } = part.slice(
-    voxelMm / pxPerVoxel,
-    (1000 * voxelMm) / CUTS_PER_VOXEL,
-  );
+  const areaMm2 = part.sizeMm[0] * part.sizeMm[1];
+  const mmPerPx = Math.min(voxelMm / 4, PIXELS_MM.find((mm) => areaMm2 / mm ** 2 <= MOST_PIXELS) ?? 1);
+  const { grid, layerUm, layerCount, spans } = part.slice(mmPerPx, (1000 * voxelMm) / CUTS_PER_VOXEL);
   const [metal, support] = [new Float32Array(nx * ny * nz), new Float32Array(nx * ny * nz)];
   const scale = grid.mmPerPx / voxelMm;
   const paint = (section: Spans, z: number): void => {

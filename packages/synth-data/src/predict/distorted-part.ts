@@ -26,8 +26,11 @@ export interface DistortedPart {
   notes: string[];
 }
 
-/** A mesh takes up to 100 MB, so only the last few are kept. */
-const cached = cacheOf<Distortion>(3);
+/** About 150 MB of meshes. */
+const cached = cacheOf<Distortion>(
+  15e7,
+  ({ mesh: { size, nodeCount } }) => 8 * size[0] * size[1] * size[2] + 60 * nodeCount,
+);
 
 export function distortPart(
   plan: Plan,

@@ -81,6 +81,18 @@ export function JobSettings(props: Props): ReactNode {
               ))}
             </select>
           </label>
+          <label className="field">
+            Material
+            <select
+              value={typeof draft.material === "object" ? "" : (draft.material ?? catalogue.materials[0])}
+              onChange={({ target }) => onChange({ material: target.value })}
+            >
+              {typeof draft.material === "object" && <option value="">{draft.material.name}</option>}
+              {catalogue.materials.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          </label>
           <NumberField
             label="Layer (µm)"
             min={5}

@@ -7,8 +7,10 @@ import { JobSettings } from "./job-settings.tsx";
 import { fileTitle, inPageWords } from "./page-words.ts";
 import { nameOf, PartEditor } from "./part-editor.tsx";
 import { PlatePlan } from "./plate-plan.tsx";
+import { type Colouring, partColours, PredictionPanel } from "./prediction.tsx";
 import { changeJob } from "./stored-job.ts";
 import { type DraftPart, useDraft, usePreview } from "./use-draft.ts";
+import { usePrediction } from "./use-prediction.ts";
 import "./new-build.css";
 
 export function NewBuild(): ReactNode {
@@ -26,6 +28,8 @@ export function NewBuild(): ReactNode {
 function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string }): ReactNode {
   const { draft, base, waiting, layersPerSecond, busy, error, drops, change, choose, drop } = useDraft();
   const { preview, problem, isStale } = usePreview(draft, drops);
+  const predicted = usePrediction(draft, !isStale && !problem);
+  const [colouring, setColouring] = useState<Colouring>("risk");
   const workbench = useRef<HTMLDivElement>(null);
   const [picked, setPicked] = useState<number>();
   const [isOver, setOver] = useState(false);
@@ -140,6 +144,15 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
         ) : (
           <p className="muted">None yet.</p>
         )}
+        {parts.length > 0 && !problem && (
+          <PredictionPanel
+            {...predicted}
+            selected={selected?.id}
+            colouring={colouring}
+            onColouring={setColouring}
+            onRemedy={edit}
+          />
+        )}
       </aside>
       <section className="plate-view">
         {preview && parts.length > 0 ? (
@@ -147,6 +160,7 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
             preview={preview}
             parts={parts}
             selected={selected?.id}
+            colours={partColours(predicted.prediction, colouring)}
             onSelect={setPicked}
             onMove={(id, at) => edit(id, { at })}
           />

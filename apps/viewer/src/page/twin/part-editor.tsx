@@ -65,6 +65,16 @@ export function PartEditor({ part, placed, onChange }: Props): ReactNode {
           ))}
         </select>
       </label>
+      <NumberField
+        label="Support below (°)"
+        title="Overhangs flatter than this, measured from the plate, get supports"
+        min={5}
+        max={85}
+        required
+        disabled={part.supports !== "auto"}
+        value={part.supportAngleDeg}
+        onChange={(supportAngleDeg) => supportAngleDeg && onChange({ supportAngleDeg })}
+      />
     </div>
   );
 }

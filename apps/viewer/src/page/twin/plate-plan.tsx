@@ -20,12 +20,14 @@ interface Props {
   preview: Preview;
   parts: DraftPart[];
   selected?: number;
+  /** By part. One that has none is grey. */
+  colours: Map<number, string>;
   onSelect(id: number): void;
   onMove(id: number, at: Point): void;
 }
 
 /** The plate from above, in millimetres, with the front at the bottom. Parts are dragged, or moved by arrow keys. */
-export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props): ReactNode {
+export function PlatePlan({ preview, parts, selected, colours, onSelect, onMove }: Props): ReactNode {
   const { bedMm, mmPerPx, recoatDirection } = preview;
   const [width, depth] = bedMm;
   const unit = Math.max(width, depth) / 100;
@@ -83,7 +85,9 @@ export function PlatePlan({ preview, parts, selected, onSelect, onMove }: Props)
             <path
               key={level}
               d={pathOf(polygons)}
-              fill={`hsl(212 12% ${46 + (36 * (level + 1)) / contours.length}%)`}
+              style={{
+                fill: `color-mix(in srgb, ${colours.get(id) ?? "#ccd1d7"} ${55 + (45 * (level + 1)) / contours.length}%, black)`,
+              }}
             />
           ))}
         </g>

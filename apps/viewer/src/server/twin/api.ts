@@ -25,6 +25,7 @@ export interface FaultForm {
 export interface Catalogue {
   scenarios: string[];
   machines: string[];
+  materials: string[];
   policies: string[];
   /** Those that were given at start-up, and `bedtwin`. A build names one by its place here. */
   monitors: string[];

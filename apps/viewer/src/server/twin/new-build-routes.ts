@@ -1,5 +1,5 @@
 import { PRESET_NAMES, type Store } from "@bedtwin/monitor";
-import { BUILT_IN_SCENARIOS, InputError, MACHINES } from "@bedtwin/scene";
+import { ALLOYS, BUILT_IN_SCENARIOS, InputError, MACHINES } from "@bedtwin/scene";
 import { Hono } from "hono";
 import { z } from "zod";
 import { buildOf, parse, parseBody } from "../build-request.ts";
@@ -65,6 +65,7 @@ export function newBuildRoutes(
       const catalogue: Catalogue = {
         scenarios: [...BUILT_IN_SCENARIOS],
         machines: Object.keys(MACHINES),
+        materials: Object.keys(ALLOYS),
         policies,
         monitors: monitors.map((monitor) => named?.nameOf({ monitor }) ?? monitor),
         faults: faultForms(),

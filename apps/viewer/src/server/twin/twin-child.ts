@@ -2,7 +2,7 @@
 import type { FrameResult } from "@bedtwin/monitor";
 import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
 import type { Scenario } from "@bedtwin/scene";
-import type { FaultSpec } from "@bedtwin/synth-data";
+import { type FaultSpec, predict, type Prediction } from "@bedtwin/synth-data";
 import type { MonitorChoice, RunOptions, RunReport, StartedRun } from "@bedtwin/validation";
 import type { Draft, Drop, DropOutcome, Preview } from "./api.ts";
 import { openDraft, planDraft, previewOf, readDraft } from "./drafts.ts";
@@ -23,6 +23,9 @@ export interface TwinListener {
 
 /** The stored truth is brought up to date this often, unless that would take over a twentieth of the time. */
 const STOCK_MS = 2000;
+
+/** Few enough voxels for the page to have a part's distortion in about two seconds. */
+const QUICK = { mostVoxels: 30_000 };
 
 const interruption = new AbortController();
 let run: StartedRun;
@@ -49,6 +52,11 @@ const api = {
 
   preview: async (store: string, draft: object): Promise<Preview> =>
     previewOf(await planDraft(await readDraft(new Uploads(store), draft))),
+
+  predict: (scenario: Scenario<FaultSpec>): Promise<Prediction> => predict(scenario, QUICK),
+
+  predictDraft: async (store: string, draft: object): Promise<Prediction> =>
+    predict(await readDraft(new Uploads(store), draft), QUICK),
 
   async run(store: string, scenario: string | object, options: TwinOptions): Promise<RunReport> {
     const { runBuild } = await import("@bedtwin/validation");

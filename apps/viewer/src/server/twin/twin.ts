@@ -20,7 +20,7 @@ export class Twin {
   readonly #store: string;
   /** Two only while one build takes over from another. */
   readonly #builds = new Set<TwinBuild>();
-  #planner?: Child<TwinApi>;
+  readonly #helpers = new Map<string, Child<TwinApi>>();
   #isClosed = false;
 
   constructor(store: string) {
@@ -38,11 +38,12 @@ export class Twin {
 
   /** Reads and plans scenarios. A file that kills it costs only that call. */
   get planner(): Remote<TwinApi> {
-    if (!this.#planner) {
-      this.#planner = this.#launch("planner");
-      void this.#planner.ended.then(() => (this.#planner = undefined));
-    }
-    return this.#planner.call;
+    return this.#helper("planner");
+  }
+
+  /** Solves parts, which takes seconds that planning must not wait for. */
+  get predictor(): Remote<TwinApi> {
+    return this.#helper("predictor");
   }
 
   /**
@@ -79,7 +80,17 @@ export class Twin {
   async close(): Promise<void> {
     this.#isClosed = true;
     const endings = [...this.#builds].flatMap(({ call, ended }) => [call.interrupt(), ended]);
-    await Promise.allSettled([...endings, this.#planner?.stop()]);
+    await Promise.allSettled([...endings, ...[...this.#helpers.values()].map(({ stop }) => stop())]);
+  }
+
+  /** A process that starts when it is first needed, and again after it has died. */
+  #helper(name: string): Remote<TwinApi> {
+    if (!this.#helpers.has(name)) {
+      const child = this.#launch(name);
+      this.#helpers.set(name, child);
+      void child.ended.then(() => this.#helpers.delete(name));
+    }
+    return this.#helpers.get(name)!.call;
   }
 
   #launch(name: string, listener?: TwinListener): Child<TwinApi> {
