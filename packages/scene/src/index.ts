@@ -52,6 +52,7 @@ export { scenariosAmong } from "./scenario/zip.ts";
 export type { Shape } from "./scenario/shape.ts";
 
 export { type BitLayout, bitLayoutSchema } from "./image/bit-layout.ts";
+export { readBackgrounds } from "./image/backgrounds.ts";
 export type { ImageSource } from "./image/decode.ts";
 export * from "./image/frame-format.ts";
 export { encodeGrey, readGreyImage } from "./image/grey.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdir, readFile, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type { Recipe } from "./recipe.ts";
 
 /** The fields of a recipe and its scenarios that name a file or a folder. */
@@ -10,7 +10,8 @@ const PATH_FIELDS = new Set(["path", "file", "references", "background"]);
 export async function digestInputs({ scenarios, machines, partFiles }: Recipe): Promise<string> {
   const paths: string[] = [];
   const text = JSON.stringify([scenarios, machines, partFiles], (field, value) =>
-    PATH_FIELDS.has(field) ? paths.push(value) : value,
+    // A profile's background that was not found has only its name.
+    PATH_FIELDS.has(field) && (field !== "background" || isAbsolute(value)) ? paths.push(value) : value,
   );
   const hash = createHash("sha256").update(text);
   for (const path of paths) {

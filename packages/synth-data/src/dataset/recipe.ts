@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { isAbsolute, dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
   BUILT_IN_SCENARIOS,
@@ -70,6 +70,10 @@ async function parseRecipe(data: unknown, locate: Locate, options: RecipeOptions
     given.parts.toLowerCase() === "generated"
       ? { files: [], notes: [] }
       : await readPartFolder(findPath(given.parts, locate, ["parts"]), given.partScale, machines);
+  for (const machine of machines) {
+    if (machine !== "random" && machine.background && !isAbsolute(machine.background))
+      notes.push(`The powder is drawn, since ${machine.background} is not beside the profile.`);
+  }
 
   if (options.rectifiedFor && given.views?.includes("raw"))
     throw new FieldError(["views"], `${options.rectifiedFor}; leave out raw`);

@@ -1,4 +1,5 @@
-import { DEFAULT_DOSE, type Machine, type Plan } from "@bedtwin/scene";
+import { isAbsolute } from "node:path";
+import { DEFAULT_DOSE, type Machine, type Plan, readBackgrounds } from "@bedtwin/scene";
 import type { PixelArrayPool } from "../../bed/pixel-array-pool.ts";
 import type { View } from "../../camera/frame-labels.ts";
 import { randomMachine } from "../../camera/random-machine.ts";
@@ -31,8 +32,11 @@ export async function drawnBuild(
   const named = machines[buildOfSeed(seed) % machines.length];
   const picked = pickParts(random, partFiles, named);
   const leastMm = Math.max(0, ...picked.map(({ sizeMm: [width, depth] }) => 1.05 * Math.max(width, depth)));
-  const machine =
+  const stated =
     named === "random" ? anyMachine(random, view, settings.framePx, leastMm) : withAllLamps(named);
+  const { background } = stated;
+  const real = background && isAbsolute(background) ? await readBackgrounds(background, stated) : undefined;
+  const machine = real?.machine ?? stated;
   const plan =
     picked.length > 0
       ? await plateOf(random, picked, machine, LAYER_UM)
@@ -59,7 +63,7 @@ export async function drawnBuild(
       if (rank < 0) return undefined;
       const skipped = starts[rank] - 2;
       if (current?.skipped === skipped) return current;
-      const stretch = stretchOf(plan, starts[rank], sequence);
+      const stretch = { ...stretchOf(plan, starts[rank], sequence), backgrounds: real?.frames };
       const own = new Random(seed, "dataset-faults", rank);
       const turn = (buildOfSeed(seed) * EVEN_STEP.build + rank * EVEN_STEP.sequence + 0.5) % 1;
       const scenario = {
