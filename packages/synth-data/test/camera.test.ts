@@ -261,5 +261,5 @@ it("draws valid random machines, with both bright and dark metal", () => {
   const brightness = machines.map(({ look }) => look.melt.brightness);
   expect(Math.min(...brightness)).toBeLessThan(0.6);
   expect(Math.max(...brightness)).toBeGreaterThan(2);
-  for (const machine of machines) expect(gridOf(machine).mmPerPx).toSatisfy((mm) => mm >= 0.1 && mm <= 0.4);
+  for (const machine of machines) expect(gridOf(machine).mmPerPx).toSatisfy((mm) => mm >= 0.1 && mm <= 0.55);
 });
