@@ -14,7 +14,7 @@ export interface Readings {
 
 /** Powder alone takes about 1.4 N·m, metal that nicks the blade over 2, and a collision over this. */
 export const TORQUE_LIMIT_NM = 6;
-const TORQUE_NM = { idle: 1, perDose: 0.3, atCollision: 5, stall: 20 };
+const TORQUE_NM = { idle: 1, perDose: 0.2, atCollision: 5, stall: 20 };
 
 /** Each settles towards `rest`, or towards `melting` while the laser is on. */
 const OXYGEN_PPM = { start: 900, rest: 250, melting: 700, settlesS: 120 };
