@@ -9,7 +9,7 @@ const MEMBER = "boolean";
 export const BOOLEAN_PLACEHOLDER: [string, string][] = [[MEMBER, "<b"]];
 
 /** Headers of the earliest version have no checksum. */
-export const WITHOUT_CHECKSUMS = { libver: "earliest" } as const;
+export const WITHOUT_CHECKSUMS: { libver: ["earliest", "v110"] } = { libver: ["earliest", "v110"] };
 
 // Datatype messages (HDF5 File Format Specification, IV.A.2.d): class and version, three bytes of flags, and the size.
 const COMPOUND = Buffer.from(`\x16\x01\0\0\x01\0\0\0${MEMBER}\0`, "latin1");
