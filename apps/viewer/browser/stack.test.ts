@@ -18,7 +18,7 @@ test("a build deeper than any 3D texture, on a grid of odd size, is cut, picked 
   const page = await open(viewer.url);
   await expect.poll(() => shown(page)).toEqual(["matching", "missing", "extra", "support"]);
 
-  await page.getByRole("button", { name: "Deviation, layers 2,500–2,900" }).click();
+  await page.getByRole("button", { name: "Incident 1: Deviation, layers 2,500–2,900" }).click();
   expect(await layerOf(page)).toBe(2500);
   await page.getByRole("checkbox", { name: "Incidents" }).uncheck();
   await page.keyboard.press("ArrowLeft");

@@ -9,6 +9,8 @@ import { OperatorScreen } from "./operator-screen.ts";
 type Page = Omit<GuideEntry, "id" | "sign" | "still"> & {
   /** The phase in which a healthy bed is shown. */
   healthyPhase?: Phase;
+  /** The layers that its picture may be of, if not any. */
+  layers?: [number, number];
   /** How the machine of a `variant` looks, given the usual one's look. */
   restyle?(usual: Look): Partial<Look>;
   fault?: Pick<DrillFault, "kind"> & Record<string, unknown>;
@@ -26,6 +28,8 @@ const PAGES: Page[] = [
   },
   {
     healthyPhase: "exposure",
+    // In some layers the stripes all reflect the lamp alike, and cannot be told apart.
+    layers: [24, 24],
     look: "After exposure, metal fills the plan's outlines. It has parallel scan stripes, which turn in each layer and make it brighter or darker. A few sparks lie on the powder downwind.",
     cause: "The laser melts each part in stripes, and every melt throws some sparks.",
     remedy:
@@ -155,19 +159,19 @@ const SEED = 3;
 /** Each sign with a picture of it, which the simulator builds and photographs on the training plate. */
 export async function drawGuide(): Promise<Guide> {
   const scenario = await trainingPlate();
-  const plateWith = (changes?: Partial<Look>): Promise<DrillPlate> => {
+  const plateWith = (changes?: Partial<Look>, layers: [number, number] = [10, 30]): Promise<DrillPlate> => {
     const machine = { ...scenario.machine, look: { ...scenario.machine.look, ...changes } };
-    return DrillPlate.create({ scenario: { ...scenario, machine }, layers: [10, 30] });
+    return DrillPlate.create({ scenario: { ...scenario, machine }, layers });
   };
   const usual = await plateWith();
   const screen = new OperatorScreen(usual.plan);
   const entries: GuideEntry[] = [];
-  for (const { fault, healthyPhase, restyle, ...text } of PAGES) {
-    const plate = restyle ? await plateWith(restyle(scenario.machine.look)) : usual;
+  for (const { fault, healthyPhase, restyle, layers, ...text } of PAGES) {
+    const plate = restyle || layers ? await plateWith(restyle?.(scenario.machine.look), layers) : usual;
     const subject = { faults: fault ? [{ afterLayers: 0, ...fault }] : [] };
     const sign = signOf(subject);
     const example = findExampleCase(plate, screen, subject, SEED, healthyPhase);
-    if (!example) throw new BedtwinError("no-specimen", `The simulator could not draw ${sign}.`);
+    if (!example) throw new BedtwinError("no-example", `The simulator could not draw ${sign}.`);
     const id = `${sign} ${text.variant ?? (healthyPhase ? `after ${healthyPhase}` : "")}`
       .trim()
       .replaceAll(" ", "-");

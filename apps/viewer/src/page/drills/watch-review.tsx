@@ -1,6 +1,6 @@
 import type { DrillRun, WatchDebrief } from "@bedtwin/drills";
 import { type ReactNode, useState } from "react";
-import { number, PHASES, STATES } from "../words.ts";
+import { number, STATES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { Lanes } from "./lanes.tsx";
 import { Tick } from "./score.tsx";
@@ -32,7 +32,7 @@ export function WatchReview({ debrief }: { debrief: WatchDebrief }): ReactNode {
           bed={debrief}
           frame={still}
           title={title}
-          note={`Layer ${still.layer}, ${PHASES[still.phase].toLowerCase()}`}
+          note={`Layer ${still.layer}, ${still.phase}`}
           showsPlan
           defects={showsTruth ? still.defects : []}
         />
