@@ -92,7 +92,7 @@ test.each([
   ["an outline", { outline: TRIANGLE }, 0.5],
   ["open bolt holes", { openHoles: true }, 0.03],
 ])("a defect is neither drawn nor labelled on what %s leaves without powder", (_, chamber, share) => {
-  const faults = [{ kind: "hopping", layer: 2, atMm: 48, lengthMm: 50, heightUm: 60 }];
+  const faults = [{ kind: "hopping", layer: 2, atMm: 48, lengthMm: 50, periodMm: 4, heightUm: 60 }];
   const [sound, faulty] = [build({ chamber }), build({ chamber }, faults)];
   const { notBed, defects } = faulty.frameLabels("raw");
   expect(countPixels(notBed) / PX ** 2).toBeCloseTo(share, 1);

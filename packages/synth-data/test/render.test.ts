@@ -16,10 +16,10 @@ it("writes each lamp's frames at the sensor's depth, with their labels and refer
   const scenario = { machine: { ...smallMachine(), look }, faults: [{ kind: "streak", layer: 3 }] };
   const { moments } = await render(folder, [2, 3], scenario);
   expect(moments.map(({ masks }) => Object.keys(masks).join())).toEqual([
-    "parts",
-    "parts",
-    "parts,streak",
-    "parts,streak",
+    "parts,not-bed",
+    "parts,not-bed",
+    "parts,not-bed,streak",
+    "parts,not-bed,streak",
   ]);
   const { frames, masks, defects } = moments[3];
   expect(frames).toEqual(["exposure/layer-00003.png", "exposure-lamp-2/layer-00003.png"]);
