@@ -1,5 +1,6 @@
 import {
   connectedRegions,
+  countPixels,
   mapSpans,
   paintSpans,
   radians,
@@ -16,6 +17,9 @@ export const DIRECTIONS = Array.from({ length: 180 / DIRECTION_STEP_DEG }, (_, s
   Math.cos(radians(step * DIRECTION_STEP_DEG)),
   Math.sin(radians(step * DIRECTION_STEP_DEG)),
 ]);
+
+/** About the smallest spot that a laser melts. */
+const LEAST_ISLAND_MM2 = 0.04;
 
 /** A symmetric 2 × 2 matrix. */
 type Tensor = [xx: number, yy: number, xy: number];
@@ -52,7 +56,10 @@ export class IslandTracker {
   /** Those of the next layer of voxels. */
   next(): Island[] {
     const { sections, pixels, voxelMm } = this.#voxels;
-    const regions = connectedRegions(sections[this.#layers]);
+    // A sliver of support, or a speck where a cut grazes an edge, carries nothing that later grows over it.
+    const regions = connectedRegions(sections[this.#layers]).filter(
+      (region) => countPixels(metalOf(region)) * pixels.mmPerPx ** 2 >= LEAST_ISLAND_MM2,
+    );
     const [fromMm, toMm] = [this.#layers * voxelMm, ++this.#layers * voxelMm];
     this.#beams = regions.map((region) => {
       const [below, flexibility] = [this.#beamUnder(region), this.#flexibility(region)];
@@ -66,9 +73,8 @@ export class IslandTracker {
     this.#labels.fill(0);
     for (const [at, region] of regions.entries()) paintSpans(region, this.#labels, pixels.width, at + 1);
 
-    return regions.flatMap((region, index) => {
-      const metal = mapSpans(region, (value) => (value & SUPPORT ? 0 : value));
-      if (metal.length === 0) return [];
+    return regions.map((region, index) => {
+      const metal = metalOf(region);
       const [zeroth, first, second] = this.#beams[index];
       const beamCompliance = zeroth.map(
         (value, at) => toMm ** 2 * value - 2 * toMm * first[at] + second[at],
@@ -114,4 +120,8 @@ export class IslandTracker {
       return (most - least + 1) * this.#voxels.pixels.mmPerPx;
     });
   }
+}
+
+function metalOf(region: Spans): Spans {
+  return mapSpans(region, (value) => (value & SUPPORT ? 0 : value));
 }

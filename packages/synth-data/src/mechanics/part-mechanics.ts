@@ -79,9 +79,10 @@ export class PartMechanics {
     const mayBend = this.#roughDeflectionUm(layers, youngMPa) > HARMLESS_DEFLECTION_UM || this.#isThorough;
     const mayCurl = layers > this.#firstOverhang || this.#isThorough;
     const asBeams = (): Bending[] => islands.map((island) => bendAsBeam(island, this.voxels, youngMPa));
-    if (islands.length === 0 || !(mayBend || mayCurl)) return { bendings: asBeams() };
+    if (!(mayBend || mayCurl)) return { bendings: asBeams() };
 
     const { structure } = (this.#solid ??= this.#build());
+    if (!structure.addsMetal(layers)) return { bendings: asBeams() };
     structure.assemble(layers);
     return {
       bendings: mayBend ? bendAsSolid(islands, structure, this.voxels, layers, youngMPa) : asBeams(),

@@ -93,7 +93,7 @@ export function PlatePlan({ preview, parts, selected, colours, onSelect, onMove 
         </g>
         {(preview.parts.length <= MAX_NUMBERED || id === selected) && (
           <>
-            <circle r={1.8 * unit} />
+            <circle r={1.8 * unit} style={{ stroke: colours.get(id) }} />
             <text>{id}</text>
           </>
         )}
