@@ -93,7 +93,9 @@ test.each([
   ["open bolt holes", { openHoles: true }, 0.03],
 ])("a defect is neither drawn nor labelled on what %s leaves without powder", (_, chamber, share) => {
   const faults = [{ kind: "hopping", layer: 2, atMm: 48, lengthMm: 50, periodMm: 4, heightUm: 60 }];
-  const [sound, faulty] = [build({ chamber }), build({ chamber }, faults)];
+  // Four pixels in a row share the strength of their grain and noise, even across the powder's edge.
+  const look = { chamber, powder: { grain: 0 }, sensor: { noise: 0 } };
+  const [sound, faulty] = [build(look), build(look, faults)];
   const { notBed, defects } = faulty.frameLabels("raw");
   expect(countPixels(notBed) / PX ** 2).toBeCloseTo(share, 1);
   expect(faulty.frameLabels("rectified").notBed).toEqual(notBed);
@@ -102,8 +104,7 @@ test.each([
 
   const isHardware = paintSpans(notBed, new Uint8Array(PX * PX), PX, 1);
   const [before, after] = [sound, faulty].map((each) => frameOf(each).data);
-  const changes = (where) =>
-    before.filter((grey, at) => isHardware[at] === where && Math.abs(grey - after[at]) > 2);
+  const changes = (where) => before.filter((grey, at) => isHardware[at] === where && grey !== after[at]);
   expect(changes(1)).toHaveLength(0);
   expect(changes(0).length).toBeGreaterThan(500);
 });
