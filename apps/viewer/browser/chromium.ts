@@ -1,15 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, chromium, firefox } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 
-/** The browser named by CHROMIUM, or the one on the PATH, with WebGL in software. FIREFOX names one to use instead. */
+/** The browser named by CHROMIUM, or the one on the PATH, with WebGL in software. */
 export function launch(hasWebGl = true): Promise<Browser> {
-  if (process.env.FIREFOX)
-    return firefox.launch({
-      channel: "moz-firefox",
-      executablePath: process.env.FIREFOX,
-      firefoxUserPrefs: { "webgl.disabled": !hasWebGl },
-    });
   const executablePath =
     process.env.CHROMIUM ??
     process.env

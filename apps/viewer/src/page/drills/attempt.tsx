@@ -44,7 +44,15 @@ export function Attempt({ id, drill, onEnd, onGone }: Props): ReactNode {
   const Screen = drill.kind === "quiz" ? Quiz : Watch;
   return (
     <>
-      <Screen title={drill.title} start={start} attempt={attempt} onLeave={() => leave("/drills")} />
+      <Screen
+        title={drill.title}
+        start={start}
+        attempt={attempt}
+        onLeave={(click) => {
+          click.preventDefault();
+          leave("/drills");
+        }}
+      />
       {destination !== undefined && (
         <ConfirmLeaving
           onClose={(isConfirmed) => (isConfirmed ? leave(destination) : setDestination(undefined))}
@@ -61,7 +69,7 @@ function useLinkClicks(isOn: boolean): [address: string | undefined, set: (addre
     if (!isOn) return undefined;
     const hold = (event: MouseEvent): void => {
       const link = (event.target as Element).closest<HTMLAnchorElement>('a[href^="#"]');
-      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       setAddress(link.hash.slice(1));
     };

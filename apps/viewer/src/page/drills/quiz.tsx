@@ -31,7 +31,9 @@ export function Quiz({ title, start, attempt, onLeave }: AttemptProps): ReactNod
         </span>
         <progress aria-label="Answered" value={step - 1} max={start.steps[1]} />
         <Keys shortcuts={shortcuts} />
-        <button onClick={onLeave}>Leave</button>
+        <a className="button" href="#/drills" onClick={onLeave}>
+          Leave
+        </a>
       </div>
       <div className="drill-single">
         <Bed

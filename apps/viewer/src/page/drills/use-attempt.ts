@@ -7,7 +7,7 @@ import type {
   TraineeInput,
 } from "@bedtwin/drills";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { type MouseEvent, useEffect, useState } from "react";
 import { NoAnswerError, queryClient, request, SHORT_TIMEOUT_MS } from "../data/request.ts";
 
 /** Each poll also tells the server that the page is still there. */
@@ -42,7 +42,7 @@ export interface AttemptProps {
   title: string;
   start: AttemptStart;
   attempt: AttemptState;
-  onLeave(): void;
+  onLeave(click: MouseEvent): void;
 }
 
 /** Follows an attempt on the server. Each input names the turn that it answers, so it counts once however it travels. */

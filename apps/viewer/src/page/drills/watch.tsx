@@ -109,7 +109,9 @@ export function Watch({ title, start, attempt, onLeave }: AttemptProps): ReactNo
         <progress aria-label="Layers watched" value={turn.step - first} max={last - first} />
         <Choice label="Speed" options={SPEEDS} value={speed} onChange={setSpeed} />
         <Keys shortcuts={shortcuts} />
-        <button onClick={onLeave}>Leave</button>
+        <a className="button" href="#/drills" onClick={onLeave}>
+          Leave
+        </a>
       </div>
       <div className="drill-desk">
         <div className="drill-stack">
