@@ -1,4 +1,4 @@
-// The text of docs/opc-ua-nodes.md, from what a running printer shows to a client.
+// The text of docs/reference/opc-ua-nodes.md, from what a running printer shows to a client.
 import { REFUSALS } from "@bedtwin/protocol";
 import type {
   Argument,
@@ -8,9 +8,10 @@ import type {
   QualifiedName,
   ReferenceDescription,
 } from "node-opcua-client";
+import { pageOf, pageStart, table } from "../reference/markdown.ts";
 import { attributeOf, opcua, partsOf } from "./visit.ts";
 
-export const NODE_REFERENCE = new URL("../../docs/opc-ua-nodes.md", import.meta.url);
+export const NODE_REFERENCE = new URL("../../docs/reference/opc-ua-nodes.md", import.meta.url);
 
 const { NodeClass } = opcua;
 /** What every variable or method of its kind has, and would only lengthen the page. */
@@ -22,17 +23,16 @@ export async function nodeReference(session: ClientSession): Promise<string> {
   const nodes = all.filter((node) => !DETAILS.test(idOf(node)) && !/^Alarms\.\w+-/.test(idOf(node)));
   const own = nodes.filter((node) => !/^(Machine-|Alarms\.|Printer$)/.test(idOf(node)));
   const page = [
-    "# OPC UA nodes",
-    "<!-- Written by scripts/write-node-reference.ts. Change the code, not this page. -->",
+    pageStart("OPC UA nodes"),
     "Every id below is a string in the namespace `urn:bedtwin:printer`, as in `ns=1;s=Status.State`, and is the same in\n" +
-      "every run. [OPC UA](opc-ua.md) says how they work together.",
+      "every run. [OPC UA](../opc-ua.md) says how they work together.",
     "## Namespaces",
     table(
       ["Index", "URI"],
       (await session.readNamespaceArray()).map((uri, index) => [`${index}`, `\`${uri}\``]),
     ),
     "## Objects/Printer",
-    "Anyone may read the variables, and nobody may write them. Only [operators](security.md#roles) may call a method, unless\nit is open to observers.",
+    "Anyone may read the variables, and nobody may write them. Only [operators](../security.md#roles) may call a method, unless\nit is open to observers.",
   ];
   for (const object of own.filter(({ nodeClass }) => nodeClass === NodeClass.Object)) {
     const members = (nodeClass: number): ReferenceDescription[] =>
@@ -84,7 +84,7 @@ export async function nodeReference(session: ClientSession): Promise<string> {
       Object.values(REFUSALS).map(({ status, message }) => [`\`${status}\``, message]),
     ),
   );
-  return `${page.filter(Boolean).join("\n\n")}\n`;
+  return pageOf(page);
 }
 
 async function variableRow(session: ClientSession, node: ReferenceDescription): Promise<string[]> {
@@ -127,11 +127,4 @@ function idOf({ nodeId }: ReferenceDescription): string {
 
 function code(node: ReferenceDescription): string {
   return `\`${idOf(node)}\``;
-}
-
-function table(titles: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
-  return rows.length === 0
-    ? ""
-    : [line(titles), `|${"---|".repeat(titles.length)}`, ...rows.map(line)].join("\n");
 }

@@ -15,11 +15,11 @@ const kinds = Object.keys(PRESETS.default.rules).map((kind) => [kind, rulesSchem
 /** A policy as a file has it. Whatever it leaves out comes from its preset, so no kind is silenced by omission. */
 export const policySchema: z.ZodType<Policy> = z
   .strictObject({
-    name: z.string().min(1).optional(),
-    preset: z.enum(PRESET_NAMES).default("default"),
-    confirm: z.array(z.enum(ACTIONS).exclude(["continue"])).optional(),
-    maxRecoats: z.int().min(0).max(10).optional(),
-    rules: z.strictObject(Object.fromEntries(kinds)).default({}),
+    name: z.string().min(1).optional().describe("Recorded with each build. The file's name by default"),
+    preset: z.enum(PRESET_NAMES).default("default").describe("Supplies whatever the file leaves out"),
+    confirm: z.array(z.enum(ACTIONS).exclude(["continue"])).optional().describe("The actions that the operator must confirm"),
+    maxRecoats: z.int().min(0).max(10).optional().describe("How often one layer may be recoated again. The presets allow 2"),
+    rules: z.strictObject(Object.fromEntries(kinds)).default({}).describe("For each kind, an action, a rule or a list of rules, in place of the preset's"),
   })
   .transform(({ preset, name = preset, rules: given, ...settings }) => {
     const { rules, ...base } = structuredClone(PRESETS[preset]);

@@ -6,10 +6,10 @@ export const ruleSchema = z.strictObject({
   action: z.enum(ACTIONS),
   layers: z.int().min(1).optional().describe("How many layers have shown it"),
   areaMm2: z.number().min(0).optional().describe("Its area in this frame"),
-  confidence: z.number().min(0).max(1).optional(),
+  confidence: z.number().min(0).max(1).optional().describe("The best of its pieces in this frame"),
   patches: z.int().min(1).optional().describe("How many 9 mm squares of this frame hold its kind"),
   grossLayers: z.int().min(1).optional().describe("How many layers running have lost half a part's section"),
-  phase: z.enum(PHASES).optional(),
+  phase: z.enum(PHASES).optional().describe("After which step the frame was taken"),
   onPart: z.boolean().optional().describe("It touches a part"),
   growing: z.boolean().optional().describe("It has grown steadily over the last layers"),
   usual: z
