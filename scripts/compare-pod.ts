@@ -1,4 +1,4 @@
-// Prints the tables of docs/pod.md: `pod` beside AFRL's published answers, and how often each bound holds.
+// Prints figures for docs/results.md: `pod` beside AFRL's published answers, and how often each bound holds.
 // Usage: npx tsx scripts/compare-pod.ts FOLDER, where FOLDER holds HitMissData_Good_1.csv of AFRL's POD 4.5.
 import { join } from "node:path";
 import { type PodFit, fitPod, readTrials } from "@bedtwin/validation";

@@ -1,15 +1,16 @@
-// Remakes the tables of docs/comparison.md, from every built-in model and the real frames in FOLDER/real.
+// Remakes the comparison in docs/results.md, from every built-in model and the real frames in FOLDER/real.
 // Usage: npm run comparison -- FOLDER
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { compareModels, comparisonTables, type Table } from "@bedtwin/training";
-import { markdownTable } from "../packages/training/src/train/markdown.ts";
-import { confusionTable } from "../packages/training/src/train/model-card.ts";
-import { campaignTable } from "./comparison/campaign.ts";
-import { realDefectTables } from "./comparison/real-defects.ts";
+import { compareModels, comparisonTables } from "@bedtwin/training";
+import manifest from "../package.json" with { type: "json" };
+import { campaignRow } from "./comparison/campaign.ts";
+import { realDefectRow } from "./comparison/real-defects.ts";
+import type { ComparisonRow } from "./comparison/row.ts";
+import { table } from "./reference/markdown.ts";
 
-const PAGE = "docs/comparison.md";
-const TABLES = /(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)/s;
+const PAGE = "docs/results.md";
+const SECTION = /(?<=<!-- comparison -->\n).*(?=<!-- end of comparison -->)/s;
 
 const [shared] = process.argv.slice(2);
 if (!shared) throw new Error("Usage: npm run comparison -- FOLDER");
@@ -19,21 +20,30 @@ const eos = (await readdir(join(real, "eos-m290"), { withFileTypes: true })).fil
 );
 const builds = eos.map(({ name }) => join(real, "eos-m290", name));
 const { models } = await compareModels({ builds, onNote: console.error });
-const ofDefects = models.filter(({ patches }) => patches);
-const tables = [
-  ...comparisonTables(models),
-  ...(await realDefectTables(
-    real,
-    ofDefects.map(({ model }) => model),
-  )),
-  campaignTable(models.map(({ model }) => model)),
-];
+const names = models.map(({ model }) => model);
 
-const section = ({ title, columns, rows }: Table): string =>
-  `### ${title.replace(join(real, "/"), "real ")}\n\n${markdownTable(columns, rows)}`;
-const matrices = ofDefects.map(({ model, patches }) => `\`${model}\`:\n\n${confusionTable(patches!)}`);
-const text = [...tables.map(section), "### Confusion matrices of the patches", ...matrices].join("\n\n");
+/** One column of each of `compare`'s tables whose title starts so, under a shorter title. */
+function rowsOf(start: string, column: string, shorter: string): ComparisonRow[] {
+  return comparisonTables(models)
+    .filter(({ title }) => title.startsWith(start))
+    .map(({ title, columns, rows }) => ({
+      measure: title.replace(start, shorter).replace(join(real, "/"), "real "),
+      byModel: Object.fromEntries(rows.map((cells) => [cells[0], cells[columns.indexOf(column)]])),
+    }));
+}
+
+const rows = [
+  ...rowsOf("Melted metal, by pixel", "IoU", "Metal, IoU"),
+  ...rowsOf("Six classes, by patch", "F1", "Patches, F1"),
+  await realDefectRow(
+    real,
+    models.filter(({ patches }) => patches).map(({ model }) => model),
+  ),
+  campaignRow(names),
+  ...rowsOf("Size, and time", "CPU ms", "CPU ms"),
+].map(({ measure, byModel }) => [measure, ...names.map((name) => String(byModel[name] ?? ""))]);
+const text = `\nMeasured with release ${manifest.version}.\n\n${table(["Measure", ...names], rows)}\n\n`;
 await writeFile(
   PAGE,
-  (await readFile(PAGE, "utf8")).replace(TABLES, () => `\n${text}\n\n`),
+  (await readFile(PAGE, "utf8")).replace(SECTION, () => text),
 );

@@ -11,9 +11,9 @@ const measures = campaign.properties.pass.items.properties.measure.enum;
 
 test.each([
   ["fault", faults.filter((kind) => kind !== "random"), ["process", "camera"]],
-  ["dataset format", FORMAT_NAMES, ["datasets"]],
+  ["dataset format", FORMAT_NAMES, ["reference/dataset-formats"]],
   ["metric of a part", METRIC_NAMES, ["monitor"]],
-  ["measure of a campaign", measures.filter((name) => name !== "a9095Mm"), ["validate"]],
+  ["measure of a campaign", measures.filter((name) => name !== "a9095Mm"), ["reference/measures"]],
 ])("the manual has a row for each %s", (_, names, pages) => {
   const text = pages.map((page) => readFileSync(`docs/${page}.md`, "utf8")).join("\n");
   const firstCells = text.match(/^\|[^|]*/gm).join();

@@ -1,4 +1,4 @@
-// The limits of docs/limits.md. Each file passes one, most of them by far enough to exhaust a reader that went on.
+// The limits of docs/reference/limits.md. Each file passes one, most of them by far enough to exhaust a reader that went on.
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";

@@ -2,40 +2,22 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Table } from "@bedtwin/training";
-import type { MeasureName, Validation } from "@bedtwin/validation";
+import type { Validation } from "@bedtwin/validation";
 import { outOf } from "../scores/score.ts";
+import type { ComparisonRow } from "./row.ts";
 
 /** Nothing was trained or tuned on it. */
 const SEED = 7000;
 
-const SHARES: Partial<Record<MeasureName, string>> = {
-  layerAccuracy: "Accuracy",
-  layerPrecision: "Precision",
-  layerRecall: "Recall",
-  metalIou: "IoU of metal",
-};
-
 /** The whole monitor with each model, over OPC UA, in the `quick` campaign. */
-export function campaignTable(models: readonly string[]): Table {
-  const results = models.map(validate);
-  const rows = results.map(({ measures, falseAlarms, falsePauses }, at) => [
-    models[at],
-    ...Object.keys(SHARES).map((name) => measures[name as MeasureName].value?.toFixed(3) ?? ""),
-    outOf(measures.withinTwoLayers.count, measures.withinTwoLayers.of),
-    falseAlarms,
-    falsePauses,
-  ]);
+export function campaignRow(models: readonly string[]): ComparisonRow {
+  const cells = models.map((model) => {
+    const { count, of } = validate(model).measures.withinTwoLayers;
+    return [model, outOf(count, of)];
+  });
   return {
-    title: `The monitor, by layer: \`validate quick --seed ${SEED}\`, ${results[0].layers} layers`,
-    columns: [
-      "Model",
-      ...Object.values(SHARES),
-      "Faults found in two layers",
-      "False alarms",
-      "False pauses",
-    ],
-    rows,
+    measure: `Faults found in two layers: \`validate quick --seed ${SEED}\``,
+    byModel: Object.fromEntries(cells),
   };
 }
 

@@ -2,10 +2,10 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { inspectFolder, PATCH_CLASSES } from "@bedtwin/monitor";
 import { listLayerImages } from "@bedtwin/scene";
-import { type Table, TWO_CLASS_COLUMNS, twoClassCells } from "../../packages/training/src/compare/tables.ts";
-import { emptyConfusion, record } from "../../packages/training/src/confusion.ts";
+import { emptyConfusion, ratesOf, record } from "../../packages/training/src/confusion.ts";
 import { masksOf, numberOf, ORNL_LABELS, POLITO_LABELS, TEARING } from "../scores/labels.ts";
-import { outOf, shows } from "../scores/score.ts";
+import { shows } from "../scores/score.ts";
+import type { ComparisonRow } from "./row.ts";
 
 const KINDS = PATCH_CLASSES.filter((label) => label !== "normal");
 const CLEAN = Object.fromEntries(KINDS.map((kind) => [kind, false]));
@@ -21,38 +21,19 @@ interface LabelledFrame {
 }
 
 /** Each labelled frame in the folder's `pblm`, `ornl` and `polito` is inspected alone, as if after a recoat. */
-export async function realDefectTables(folder: string, models: readonly string[]): Promise<Table[]> {
+export async function realDefectRow(folder: string, models: readonly string[]): Promise<ComparisonRow> {
   const frames = await labelledFrames(folder);
-  const kinds = KINDS.filter((kind) => frames.some(({ labels }) => labels[kind]));
-  const [pooled, byKind]: Table["rows"][] = [[], []];
+  const byModel: ComparisonRow["byModel"] = {};
   for (const model of models) {
-    const all = emptyConfusion(["false", "true"]);
-    const each = new Map<string, typeof all>(KINDS.map((kind) => [kind, emptyConfusion(all.labels)]));
+    const confusion = emptyConfusion(["false", "true"]);
     for (const { path, recoatAxis = "x", labels } of frames) {
       const [result] = (await inspectFolder(path, { phase: "recoat", bedMm: 250, recoatAxis, model })).frames;
       for (const [kind, isPresent] of Object.entries(labels))
-        for (const confusion of [all, each.get(kind)!])
-          record(confusion, `${isPresent}`, `${shows(result, kind)}`);
+        record(confusion, `${isPresent}`, `${shows(result, kind)}`);
     }
-    pooled.push([model, ...twoClassCells(all)]);
-    const cells = kinds.map((kind) => {
-      const [[clear, mistaken], [missed, found]] = each.get(kind)!.counts;
-      return `${outOf(found, found + missed)}; ${outOf(mistaken, mistaken + clear)}`;
-    });
-    byKind.push([model, ...cells]);
+    byModel[model] = ratesOf(confusion, ["true"]).f1.toFixed(3);
   }
-  return [
-    {
-      title: `Defects, by kind and frame: real, ${frames.length} frames`,
-      columns: ["Model", ...TWO_CLASS_COLUMNS],
-      rows: pooled,
-    },
-    {
-      title: "The same by kind: frames found; frames falsely claimed",
-      columns: ["Model", ...kinds],
-      rows: byKind,
-    },
-  ];
+  return { measure: `Defects, F1: real, ${frames.length} frames`, byModel };
 }
 
 async function labelledFrames(folder: string): Promise<LabelledFrame[]> {

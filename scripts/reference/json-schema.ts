@@ -54,9 +54,11 @@ function formInWords(form: JsonSchema, fields: string): string {
 }
 
 function rangeInWords({ minimum, exclusiveMinimum, maximum, exclusiveMaximum }: JsonSchema): string {
+  const isStated = (bound?: number): boolean => bound !== undefined && Math.abs(bound) < Number.MAX_SAFE_INTEGER;
+  if (isStated(minimum) && isStated(maximum)) return ` ${minimum} to ${maximum}`;
   const bounds = { "≥": minimum, ">": exclusiveMinimum, "≤": maximum, "<": exclusiveMaximum };
   return Object.entries(bounds)
-    .filter(([, bound]) => bound !== undefined && Math.abs(bound) < Number.MAX_SAFE_INTEGER)
+    .filter(([, bound]) => isStated(bound))
     .map(([sign, bound]) => ` ${sign} ${bound}`)
     .join(",");
 }

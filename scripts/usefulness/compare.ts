@@ -1,4 +1,4 @@
-// Prints the table of docs/datasets.md: a torchvision model that has seen only `bedtwin dataset`, on real EOS frames.
+// Prints figures for docs/results.md: a torchvision model that has seen only `bedtwin dataset`, on real EOS frames.
 // Usage, after `npm run build`: npx tsx scripts/usefulness/compare.ts FOLDER [STEPS]
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
