@@ -33,7 +33,7 @@ async function builtAlone(controller) {
   while (!controller.cycle.outcome) await once(controller, "change");
 }
 
-it("has a reference page that is current; scripts/write-node-reference.ts writes it", async () => {
+it("has a reference page that is current; scripts/write-reference.ts writes it", async () => {
   const { session } = await connect(printer.address);
   expect((await readFile(NODE_REFERENCE, "utf8")).replaceAll("\r", "")).toBe(await nodeReference(session));
 });
