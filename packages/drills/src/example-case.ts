@@ -1,4 +1,4 @@
-import type { GreyImage, Phase, Scenario } from "@bedtwin/scene";
+import { type GreyImage, type Phase, type Scenario, countPixels } from "@bedtwin/scene";
 import { type FaultSpec, isCameraFault, Random, type Simulation, stepTo } from "@bedtwin/synth-data";
 import type { Sign } from "./api.ts";
 import { type DrillCase, signOf } from "./drill-file.ts";
@@ -62,7 +62,12 @@ function clearestLayer(
 ): number | undefined {
   const simulation = plate.buildBelow(scenario, plate.layers[0]);
   const showing: number[] = [];
+  let largestPx = 0;
   for (let layer = plate.layers[0]; stepTo(simulation, { layer, phase, attempt: 1 }); layer++) {
+    // The hollow of a short feed takes layers to fill, and what is left of it is no example.
+    const areaPx = defectsOn(simulation).reduce((sum, { spans }) => sum + countPixels(spans), 0);
+    if (showing.length > 0 && areaPx < 0.8 * largestPx) break;
+    largestPx = Math.max(largestPx, areaPx);
     if (showsAlone(simulation, sign)) showing.push(layer);
     else if (showing.length > 0) break;
     if (showing.length === FOLLOWED_LAYERS) break;
