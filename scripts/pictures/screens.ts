@@ -27,7 +27,9 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     page.setDefaultTimeout(300_000);
     const save = async (name: string): Promise<unknown> =>
-      sharp(await page.screenshot()).png({ palette: true }).toFile(join(folder, name));
+      sharp(await page.screenshot())
+        .png({ palette: true })
+        .toFile(join(folder, name));
 
     await serve(["demo", "--store", store], async (url) => {
       await page.goto(url);
@@ -71,7 +73,11 @@ async function serve(command: string[], use: (url: string) => Promise<void>): Pr
 async function animateDemo(page: Page, file: string): Promise<void> {
   const frames: Buffer[] = [];
   const photograph = async (): Promise<number> =>
-    frames.push(await sharp(await page.screenshot()).resize(960).toBuffer());
+    frames.push(
+      await sharp(await page.screenshot())
+        .resize(960)
+        .toBuffer(),
+    );
   let shown = 0;
   while ((await page.getByRole("status", { name: "State" }).textContent()) !== "Paused") {
     const layer = Number(await page.getByRole("slider", { name: "Layer" }).inputValue());
@@ -111,6 +117,9 @@ async function watchDrill(page: Page, url: string): Promise<void> {
     await page.clock.fastForward(3000);
     await page.waitForTimeout(300);
   }
-  await page.getByText(/best action/i).first().waitFor();
+  await page
+    .getByText(/best action/i)
+    .first()
+    .waitFor();
   await page.waitForTimeout(2000);
 }

@@ -14,7 +14,9 @@ export function commandsPage(): string {
       ["To", "Commands"],
       groups.map(([job, commands]) => [job, links(commands)]),
     ),
-    ...groups.flatMap(([, commands]) => commands.flatMap(([command, example]) => sectionOf(command, example))),
+    ...groups.flatMap(([, commands]) =>
+      commands.flatMap(([command, example]) => sectionOf(command, example)),
+    ),
   ]);
 }
 

@@ -50,11 +50,15 @@ function formInWords(form: JsonSchema, fields: string): string {
     number: `number${rangeInWords(form)}`,
     integer: `whole number${rangeInWords(form)}`,
   };
-  return [form.type ?? "any"].flat().map((type) => words[type] ?? type).join(" or ");
+  return [form.type ?? "any"]
+    .flat()
+    .map((type) => words[type] ?? type)
+    .join(" or ");
 }
 
 function rangeInWords({ minimum, exclusiveMinimum, maximum, exclusiveMaximum }: JsonSchema): string {
-  const isStated = (bound?: number): boolean => bound !== undefined && Math.abs(bound) < Number.MAX_SAFE_INTEGER;
+  const isStated = (bound?: number): boolean =>
+    bound !== undefined && Math.abs(bound) < Number.MAX_SAFE_INTEGER;
   if (isStated(minimum) && isStated(maximum)) return ` ${minimum} to ${maximum}`;
   const bounds = { "≥": minimum, ">": exclusiveMinimum, "≤": maximum, "<": exclusiveMaximum };
   return Object.entries(bounds)

@@ -5,8 +5,11 @@ export function pageStart(title: string): string {
 
 /** Without rows there is no table. */
 export function table(titles: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return rows.length === 0 ? "" : [line(titles), `|${"---|".repeat(titles.length)}`, ...rows.map(line)].join("\n");
+  const line = (cells: string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return rows.length === 0
+    ? ""
+    : [line(titles), `|${"---|".repeat(titles.length)}`, ...rows.map(line)].join("\n");
 }
 
 export function code(value: unknown): string {

@@ -9,7 +9,8 @@ export function referencePages(): Record<string, string> {
   const files: Record<string, SettingsFile> = {
     scenario: {
       title: "Scenario fields",
-      introduction: "A [scenario](../scenarios.md) says what is built, on which machine, and what goes wrong.",
+      introduction:
+        "A [scenario](../scenarios.md) says what is built, on which machine, and what goes wrong.",
       schema: schemas.scenario,
       links: { machine: "machine.md" },
     },
@@ -33,7 +34,8 @@ export function referencePages(): Record<string, string> {
     },
     "node-map": {
       title: "Node map fields",
-      introduction: "A [node map](../node-map.md) tells the monitor which nodes of another OPC UA server to use.",
+      introduction:
+        "A [node map](../node-map.md) tells the monitor which nodes of another OPC UA server to use.",
       schema: schemas["node-map"],
     },
     campaign: {

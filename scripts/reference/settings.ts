@@ -19,7 +19,10 @@ interface Field {
 }
 
 export function settingsPage({ title, introduction, schema, links = {} }: SettingsFile): string {
-  const blocks = [pageStart(title), `${introduction} It is a [settings file](../commands.md#settings-files).`];
+  const blocks = [
+    pageStart(title),
+    `${introduction} It is a [settings file](../commands.md#settings-files).`,
+  ];
   const anchors = new Map<string, string>();
   const sections = [{ path: "", objects: objectsOf(schema) }];
 
@@ -64,7 +67,12 @@ function fieldsOf(objects: JsonSchema[]): Field[] {
       const isRequired = object.required?.includes(name) ?? false;
       const namesForm = schema.const !== undefined;
       const key = namesForm ? name : JSON.stringify([name, schema, isRequired]);
-      const field = fields.get(key) ?? { name, schema: namesForm ? { enum: [] } : schema, isRequired, forms: [] };
+      const field = fields.get(key) ?? {
+        name,
+        schema: namesForm ? { enum: [] } : schema,
+        isRequired,
+        forms: [],
+      };
       if (namesForm) field.schema.enum!.push(schema.const);
       field.forms.push(nameOfForm(object));
       fields.set(key, field);
@@ -83,7 +91,9 @@ function nameOfForm({ properties = {} }: JsonSchema): string {
 function formsInWords(some: string[], all: string[]): string {
   const others = all.filter((form) => !some.includes(form));
   if (others.length === 0) return "All";
-  return others.length < some.length - 1 ? `All but ${others.map(code).join(", ")}` : some.map(code).join(", ");
+  return others.length < some.length - 1
+    ? `All but ${others.map(code).join(", ")}`
+    : some.map(code).join(", ");
 }
 
 function defaultInWords({ default: value }: JsonSchema): string {

@@ -17,9 +17,20 @@ export const policySchema: z.ZodType<Policy> = z
   .strictObject({
     name: z.string().min(1).optional().describe("Recorded with each build. The file's name by default"),
     preset: z.enum(PRESET_NAMES).default("default").describe("Supplies whatever the file leaves out"),
-    confirm: z.array(z.enum(ACTIONS).exclude(["continue"])).optional().describe("The actions that the operator must confirm"),
-    maxRecoats: z.int().min(0).max(10).optional().describe("How often one layer may be recoated again. The presets allow 2"),
-    rules: z.strictObject(Object.fromEntries(kinds)).default({}).describe("For each kind, an action, a rule or a list of rules, in place of the preset's"),
+    confirm: z
+      .array(z.enum(ACTIONS).exclude(["continue"]))
+      .optional()
+      .describe("The actions that the operator must confirm"),
+    maxRecoats: z
+      .int()
+      .min(0)
+      .max(10)
+      .optional()
+      .describe("How often one layer may be recoated again. The presets allow 2"),
+    rules: z
+      .strictObject(Object.fromEntries(kinds))
+      .default({})
+      .describe("For each kind, an action, a rule or a list of rules, in place of the preset's"),
   })
   .transform(({ preset, name = preset, rules: given, ...settings }) => {
     const { rules, ...base } = structuredClone(PRESETS[preset]);

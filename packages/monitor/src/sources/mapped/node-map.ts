@@ -71,7 +71,9 @@ const nodeMapSchema = z.strictObject({
   job: nodeId.optional().describe("The job's name. When it changes, another build begins"),
   layer: nodeId.describe("The layer that the machine is working on"),
   countsFrom: z.int().min(0).max(1).default(1).describe("What the machine calls its first layer"),
-  layerCount: nodeId.optional().describe("The job's height in layers. Without `state`, the build is completed there"),
+  layerCount: nodeId
+    .optional()
+    .describe("The job's height in layers. Without `state`, the build is completed there"),
   phase: z
     .union([z.enum(PHASES), phaseCodes])
     .describe("A node with its values when each picture is ready; or the one phase that is photographed"),
@@ -84,7 +86,12 @@ const nodeMapSchema = z.strictObject({
     .strictObject({ alarm: steps, recoat: steps, pause: steps, done: steps })
     .default({})
     .describe("What to write or call for each action; done follows every verdict"),
-  pollMs: z.int().min(10).max(10_000).default(100).describe("How often the nodes are read. Every value of the phase must last longer"),
+  pollMs: z
+    .int()
+    .min(10)
+    .max(10_000)
+    .default(100)
+    .describe("How often the nodes are read. Every value of the phase must last longer"),
 });
 
 /** Where a machine that is not a bedtwin printer keeps what a monitor needs. */
