@@ -5,7 +5,7 @@ import { listLayerImages } from "@bedtwin/scene";
 import { emptyConfusion, ratesOf, record } from "../../packages/training/src/confusion.ts";
 import { masksOf, numberOf, ORNL_LABELS, POLITO_LABELS, TEARING } from "../scores/labels.ts";
 import { shows } from "../scores/score.ts";
-import type { ComparisonRow } from "./row.ts";
+import type { ComparisonRow } from "./comparison-row.ts";
 
 const KINDS = PATCH_CLASSES.filter((label) => label !== "normal");
 const CLEAN = Object.fromEntries(KINDS.map((kind) => [kind, false]));
