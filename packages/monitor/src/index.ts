@@ -48,6 +48,7 @@ export type { WebhookOptions } from "./report/webhook.ts";
 export * from "./pipeline/inspect-folder.ts";
 export { Alignment, type Displacement, shiftOf } from "./measure/parts/alignment.ts";
 export { resolutionOf } from "./measure/resolution.ts";
+export { ignoredZones, zoneCover } from "./rectify/ignored-zones.ts";
 export { BedView, cornersOf } from "./rectify/bed-view.ts";
 export { referencesIn } from "./sources/folder/references.ts";
 export { type BedCalibration, readCalibration } from "./sources/calibration-file.ts";

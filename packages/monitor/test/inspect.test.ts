@@ -109,6 +109,21 @@ test("an unreadable frame is named and unjudged, and the rest go on", async () =
   await expect(inspect("frames/2.png")).rejects.toMatchObject({ name: "InputError", code: "bad-image" });
 });
 
+test("corners are not applied to a frame of another size", async () => {
+  await save("frames/1.png", bedOf({ width: 400, height: 240 }, [block]));
+  for (const layer of [2, 3]) await save(`frames/${layer}.png`, bedOf(size, [block]));
+  const { frames } = await inspect("frames", { corners: [10, 10, 110, 10, 110, 110, 10, 110] });
+  expect(frames.map(({ judged }) => judged)).toEqual([false, true, true]);
+  expect(frames[0].reason).toContain("400×240 pixels, but the camera is set up for 200×120");
+});
+
+test("a gap names its job, and a question its frame", async () => {
+  for (const name of ["lid/1", "lid/2", "cap/1", "cap/2", "cap/5"])
+    await save(`jobs/${name}.png`, bedOf(size, []));
+  expect((await inspect("jobs")).notes).toEqual(["cap: Layers with no image: 3–4."]);
+  await expect(inspect("jobs/cap/5.png", { phase: undefined })).rejects.toThrow("5.png was taken");
+});
+
 test("follows a policy, and lists each incident once and each frame's defects every time", async () => {
   writeFileSync(join(root, "strict.yaml"), "rules: { streak: [{ action: pause, layers: 3 }] }");
   for (const layer of [1, 2, 3, 4])

@@ -31,11 +31,11 @@ async function setUp(...answers) {
 }
 
 test("one streak is one alarm, which is tried until it arrives, and the URL stays secret", async () => {
-  const { watch, calls, url, notes, store } = await setUp(503, 0);
-  const stop = watch({ webhook: { url, timeoutS: 0.3 } });
-  await until(() => calls.length === 3 && store.build(1).lastLayer === 12);
+  const { watch, calls, url, notes, store } = await setUp(503);
+  const stop = watch({ webhook: { url } });
+  await until(() => calls.length === 2 && store.build(1).lastLayer === 12);
   await stop();
-  expect(calls).toEqual([calls[0], calls[0], calls[0]]);
+  expect(calls).toEqual([calls[0], calls[0]]);
   expect(calls[0]).toMatchObject({
     path: "/s3cret?key=s3cret",
     authorization: `Basic ${btoa("shop:s3cret!")}`,
@@ -50,6 +50,19 @@ test("one streak is one alarm, which is tried until it arrives, and the URL stay
   expect(notes.join() + files.map((name) => readFileSync(join(store.folder, name), "latin1"))).not.toContain(
     "s3cret",
   );
+});
+
+test("an alarm that gets no answer in time is tried again", async () => {
+  let tries = 0;
+  const silent = createServer(() => tries++).listen(0, "127.0.0.1");
+  onTestFinished(() => void silent.close().closeAllConnections());
+  await once(silent, "listening");
+  const { watch, put } = frameFolder();
+  for (const layer of [1, 2, 3]) put(`${layer}.png`, await pngOf(layer, [PART, STREAK]));
+  const stop = watch({ webhook: { url: `http://127.0.0.1:${silent.address().port}`, timeoutS: 0.2 } });
+  await until(() => tries >= 2);
+  await stop();
+  expect(tries).toBeGreaterThan(1);
 });
 
 test("once a layer is melted, an alarm no longer asks for a recoat", async () => {

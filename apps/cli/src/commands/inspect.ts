@@ -56,17 +56,24 @@ function asText({ phase, frames, incidents }: Inspection): string {
   const counts = [...new Set(verdicts)].map(
     (verdict) => `${verdicts.filter((each) => each === verdict).length} ${verdict}`,
   );
+  const hasSeveralJobs = frames.some(({ job }) => job !== frames[0].job);
+  const jobOf = new Map(frames.flatMap((frame) => frame.incidents.map((id) => [id, frame.job] as const)));
   return [
     ...rows,
     "",
-    ...incidents.filter(({ action }) => action !== "continue").flatMap(incidentLines),
+    ...incidents
+      .filter(({ action }) => action !== "continue")
+      .flatMap((incident) => incidentLines(incident, hasSeveralJobs ? jobOf.get(incident.id) : undefined)),
     `${plural(frames.length, "frame")}: ${counts.join(", ")}.`,
   ].join("\n");
 }
 
-function incidentLines({ id, firstLayer, lastLayer, action, reason, suggestion }: Incident): string[] {
+function incidentLines(
+  { id, firstLayer, lastLayer, action, reason, suggestion }: Incident,
+  job?: string,
+): string[] {
   const when = firstLayer === lastLayer ? `layer ${firstLayer}` : `layers ${firstLayer}-${lastLayer}`;
-  return [`Incident ${id}, ${when}, ${action}: ${reason}`, `  ${suggestion}`, ""];
+  return [`Incident ${id}, ${job ? `${job}, ` : ""}${when}, ${action}: ${reason}`, `  ${suggestion}`, ""];
 }
 
 function verdictOf({ judged, action }: InspectedFrame): string {

@@ -19,7 +19,7 @@ export interface ExaminedMoment extends Examination {
 
 /**
  * Judges some of a job's frames with no store. Frames of another size come from another camera, so nothing learned
- * before holds for them. Incidents are numbered on from `lastIncidentId`.
+ * before holds for them, and they are not judged if the settings name pixels. Incidents are numbered on from `lastIncidentId`.
  */
 export async function* examineJob(
   recorded: RecordedJob,
@@ -30,6 +30,8 @@ export async function* examineJob(
   const layout = await recorded.layout();
   if (layout instanceof InputError) throw layout;
   const moments = byMoment(frames);
+  const { corners, ignore } = recorded.settings;
+  const namesPixels = Boolean(corners ?? ignore?.length);
   const read = (moment: NamedFrame[]): Promise<ReadMoment> =>
     inBackground(readMoment(recorded, moment, bitsOf(recorded.settings, layout)));
   const reading = moments.slice(0, READ_AHEAD).map(read);
@@ -44,7 +46,7 @@ export async function* examineJob(
     if (at + READ_AHEAD < moments.length) reading.push(read(moments[at + READ_AHEAD]));
     const taken = await reading.shift()!;
     const { image } = taken.files[0].picture;
-    if (image && !isSameSize(image, frameOf(current.job))) {
+    if (image && !namesPixels && !isSameSize(image, frameOf(current.job))) {
       const { width, height } = image;
       const job = orRefusal(() =>
         newJob("", recorded, { ...layout, width, height }, referenceImageOf(taken)),

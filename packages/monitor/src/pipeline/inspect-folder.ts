@@ -69,7 +69,10 @@ async function inspect(
   requireSettings(jobs);
   const chosen = chooseFrames(jobs, options);
   notes.push(
-    ...chosen.flatMap(({ job, frames }) => [...gapNotes(job, frames), ...pairingNotes(job, frames)]),
+    ...chosen.flatMap(({ job, frames }) => [
+      ...gapNotes(job, frames).map((note) => (jobs.length > 1 ? `${job.name}: ${note}` : note)),
+      ...pairingNotes(job, frames),
+    ]),
   );
   const moments = chosen.flatMap(({ frames }) => byMoment(frames).map(([first]) => first));
   const inputs = (): string[] => jobs.flatMap((job) => job.inputs());

@@ -6,7 +6,13 @@ import { FrameFolder } from "./folder/frame-folder.ts";
 import { isHdf5, PeregrineFile } from "./peregrine/peregrine-file.ts";
 import { peregrineJob } from "./peregrine/peregrine-job.ts";
 import type { RecordedJob } from "./recorded-job.ts";
-import { type FrameSettings, type MissingSetting, missingSetting, MissingSettingsError } from "./settings.ts";
+import {
+  type FrameSettings,
+  missingPhase,
+  type MissingSetting,
+  missingSetting,
+  MissingSettingsError,
+} from "./settings.ts";
 
 export interface OpenRecording {
   /** At least one. */
@@ -75,7 +81,9 @@ async function openFrame(path: string, settings: FrameSettings): Promise<Omit<Op
     frames: [{ ...frame, phase }],
     phases: [phase],
     isPhaseNamed: named.isPhaseNamed && !settings.phase,
-    missing: settings.phase ? [] : named.missing,
+    missing: settings.phase
+      ? []
+      : named.missing.map((each) => (each.setting === "phase" ? missingPhase(name) : each)),
   };
   return { jobs: [await folder.open(alone, true)], notes: [] };
 }

@@ -137,3 +137,7 @@ export function originsOf(
   const stated = SETTING_NAMES.filter((name) => settings[name] !== undefined);
   return Object.fromEntries(stated.map((name) => [name, settings.origins?.[name] ?? otherwise]));
 }
+
+export function missingPhase(file: string): MissingSetting {
+  return missingSetting("phase", `recoat or exposure: after which step ${file} was taken`);
+}

@@ -34,7 +34,7 @@ export class Rectifier {
     if (image.width !== widthPx || image.height !== heightPx) {
       throw new InputError(
         "frame-size",
-        `The frame is ${image.width}×${image.height} pixels, but the calibration is for ${widthPx}×${heightPx}. Use this camera's calibration.`,
+        `The frame is ${image.width}×${image.height} pixels, but the camera is set up for ${widthPx}×${heightPx}.`,
       );
     }
     const { width, height } = this.#grid;

@@ -112,9 +112,9 @@ interface FittedLook extends PhotographedBuild, ReturnType<typeof split> {
 
 /** Moves a machine's look, round by round, until its frames measure as the sample's do. */
 export async function fitLook(sample: FrameSample, options: FitOptions): Promise<FittedLook> {
-  const { frames, phase, job, view } = sample;
+  const { phase, job } = sample;
   const blank = blankMachine(job, options.name);
-  const build = await readBuild(frames, view, blank.camera, { ...options, phase });
+  const build = await readBuild(sample, blank.camera, { ...options, phase });
   const { setting } = build;
   const lots = split(build.shots, setting, build.notes);
   const { fitted, real } = lots;

@@ -1,5 +1,5 @@
-import { type BedView, ignoreChamber, loadSegmenter, type Segmenter } from "@bedtwin/monitor";
-import type { Calibration, Phase, Spans } from "@bedtwin/scene";
+import { ignoreChamber, loadSegmenter, type Segmenter } from "@bedtwin/monitor";
+import { type Calibration, type Phase, type Spans, subtractSpans } from "@bedtwin/scene";
 import { metalOf, partsOfModel, partsOfReferences } from "./find-parts.ts";
 import { FrameCells } from "./measure/cells.ts";
 import { coverOf, findEven } from "./measure/cover.ts";
@@ -7,7 +7,7 @@ import { findLayout, findRough, visitCells } from "./measure/layout.ts";
 import type { Setting, FrameWithParts } from "./measure/look.ts";
 import { measureMetal, LayerRegions } from "./measure/metal.ts";
 import { thinOut } from "./measure/statistics.ts";
-import type { SampledFrame } from "./sample.ts";
+import type { FrameSample } from "./sample.ts";
 
 /** Masks whose grey is within this share of the powder's have not found the parts. */
 const LEAST_CONTRAST = 0.05;
@@ -30,14 +30,15 @@ export interface PhotographedBuild {
 
 /** Works out where a build's frames show powder, parts and the chamber, and which of them are clean. */
 export async function readBuild(
-  frames: readonly SampledFrame[],
-  view: BedView,
+  { frames, view, ignored = new Uint16Array() }: Pick<FrameSample, "frames" | "view" | "ignored">,
   camera: Calibration,
   { phase, model }: MetalOptions,
 ): Promise<PhotographedBuild> {
   const cells = new FrameCells(view.frame);
   const surveys = frames.map(({ image }) => cells.survey(image));
-  const layout = findLayout(cells, camera, surveys);
+  const zones = cells.field(() => 0);
+  visitCells(cells, camera, view.grid, ignored, (cell) => (zones[cell] = 1));
+  const layout = findLayout(cells, camera, surveys, zones);
   const things = surveys.map((survey) => {
     const rough = findRough(cells, layout.bed, survey);
     return cells.field((cell) => layout.spread[cell] && (rough[cell] || layout.odd[cell]));
@@ -51,7 +52,7 @@ export async function readBuild(
     melted = (await partsOfModel(frames, view, camera, layout, things, ignoreChamber(segmenter))) ?? [];
   }
   let sections = melted
-    .map(metalOf)
+    .map((parts) => subtractSpans(metalOf(parts), ignored))
     .map((mask) => (mask.length > 0 ? new LayerRegions(view.grid, mask) : undefined));
 
   const some = frames.flatMap(({ image }, at) => (sections[at] ? { image, section: sections[at] } : []));

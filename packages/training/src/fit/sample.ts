@@ -5,6 +5,7 @@ import {
   bitsOf,
   type BuildJob,
   type FrameSettings,
+  ignoredZones,
   type NamedFrame,
   newJob,
   type OpenRecording,
@@ -16,8 +17,9 @@ import {
   type SettingFlags,
   soleJob,
   viewOf,
+  zoneCover,
 } from "@bedtwin/monitor";
-import { type GreyImage, InputError, type ReferenceImage, type Size } from "@bedtwin/scene";
+import { type GreyImage, InputError, type ReferenceImage, type Size, type Spans } from "@bedtwin/scene";
 import { thinOut } from "./measure/statistics.ts";
 
 /** The frames that are read hold about this many pixels. */
@@ -42,6 +44,10 @@ export interface FrameSample {
   hasBothPhases: boolean;
   job: BuildJob;
   view: BedView;
+  /** What the config says not to judge, on the view's grid. */
+  ignored?: Spans;
+  /** Paints over those zones of a bed, as the monitor does before its network sees it. */
+  cover(bed: GreyImage): GreyImage;
   notes: string[];
 }
 
@@ -112,12 +118,16 @@ async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Pr
   }
   if (frames.length === 0) throw new InputError("bad-image", `No frame can be used: ${firstFault}.`);
   const [{ reference }] = frames;
+  const described = newJob("", job, layout, reference);
+  const ignored = ignoredZones(described);
   return {
     found: listed.length,
     frames,
     phase: job.missing.some(({ setting }) => setting === "phase") ? undefined : phase,
     hasBothPhases: job.phases.length > 1,
-    job: newJob("", job, layout, reference),
+    job: described,
+    ignored,
+    cover: ignored ? zoneCover(ignored, described.grid) : (bed) => bed,
     view: viewOf(job, layout, reference),
     notes,
   };

@@ -5,8 +5,11 @@ import {
   iouOf,
   type Overlap,
   overlapOf,
+  paintSpans,
   poolOverlaps,
   resampleReference,
+  type Spans,
+  toSpans,
   transposeImage,
   transposeSpans,
 } from "@bedtwin/scene";
@@ -146,11 +149,18 @@ async function readBuild(
   note(
     `${folder}: ${planned.length} of ${sample.found} frames, whose references lay ${offMm} mm off at the centre.`,
   );
-  const frames = planned.map(({ bed, metal }) =>
-    job.recoatDirection.endsWith("x")
-      ? { bed, metal: alignment.apply(metal) }
-      : { bed: transposeImage(bed), metal: transposeSpans(alignment.apply(metal)) },
-  );
+  // The cover over an ignored zone is made of pixels from beside it, so their labels go with them.
+  const coverLabels = (metal: Spans): Spans => {
+    const data = paintSpans(metal, new Uint8Array(width * height), width, 1);
+    return toSpans(sample.cover({ width, height, data }).data, width);
+  };
+  const frames = planned.map((frame) => {
+    const [bed, aligned] = [sample.cover(frame.bed), alignment.apply(frame.metal)];
+    const metal = sample.ignored ? coverLabels(aligned) : aligned;
+    return job.recoatDirection.endsWith("x")
+      ? { bed, metal }
+      : { bed: transposeImage(bed), metal: transposeSpans(metal) };
+  });
   return { folder, frames };
 }
 

@@ -10,7 +10,7 @@ import {
   type Phase,
   PHASES,
 } from "@bedtwin/scene";
-import { type FrameSettings, type MissingSetting, missingSetting } from "../settings.ts";
+import { type FrameSettings, missingPhase, type MissingSetting, missingSetting } from "../settings.ts";
 import type { NamedFile } from "./series.ts";
 
 export interface NamedFrame extends Moment {
@@ -94,7 +94,7 @@ export function readNames(
   const isPhaseNamed = named.size > 1 || (!named.has(undefined) && !settings.phase && !isPaired);
   const missing = named.size > 1 ? [] : questionsOn(placed, twins, settings);
   if (!isPhaseNamed && !isPaired && !settings.phase && missing.length === 0)
-    missing.push(missingSetting("phase", `recoat or exposure: after which step ${placed[0].name} was taken`));
+    missing.push(missingPhase(placed[0].name));
   return {
     frames: frames.sort((a, b) => compareMoments(a, b) || a.lamp - b.lamp),
     phases: PHASES.filter((phase) => isPaired || frames.some((frame) => frame.phase === phase)),

@@ -45,11 +45,12 @@ export interface BedLayout {
   reach: CellField;
 }
 
-/** Tells powder from parts, lasting defects and the chamber, by the frames alone. */
+/** Tells powder from parts, lasting defects and the chamber, by the frames. No cell that is `ignored` is powder. */
 export function findLayout(
   cells: FrameCells,
   camera: Calibration,
   surveys: readonly CellSurvey[],
+  ignored: CellField,
 ): BedLayout {
   const toBed = imageToBed(camera);
   const place = new Float64Array(2);
@@ -60,7 +61,7 @@ export function findLayout(
   const bed = cells.field((cell) => offCentre[cell] <= 0.5);
   const level = cells.usual(surveys.map((survey) => survey.level));
   const rough = cells.usual(surveys.map((survey) => findRough(cells, bed, survey)));
-  const smooth = cells.field((cell) => (rough[cell] > 0.5 ? NaN : level[cell]));
+  const smooth = cells.field((cell) => (rough[cell] > 0.5 || ignored[cell] ? NaN : level[cell]));
   const around = cells.filter(smooth, SURROUNDINGS_CELLS, (window) => median(window.filter((at) => at >= 0)));
   const odd = cells.field((cell) => !(Math.abs(smooth[cell] / around[cell] - 1) <= TOO_UNEVEN));
 

@@ -71,8 +71,10 @@ async function readPhase(
   const look = await fitLook({ ...sample, frames: frames.slice(0, count) }, { model });
   for (const text of sample.notes) note(`${folder}: ${text}`);
 
-  const bedOf = (image: GreyImage): GreyImage =>
-    job.recoatDirection.endsWith("x") ? view.bedOf(image) : transposeImage(view.bedOf(image));
+  const bedOf = (image: GreyImage): GreyImage => {
+    const bed = sample.cover(view.bedOf(image));
+    return job.recoatDirection.endsWith("x") ? bed : transposeImage(bed);
+  };
   const cameraOf = async ({ shots }: Pick<typeof look, "shots">): Promise<RealCamera> => {
     const clean = phase === "exposure" ? await cleanFrames(look, shots) : undefined;
     const beds = [];
@@ -84,6 +86,8 @@ async function readPhase(
   };
   const taught = await cameraOf(look);
   if (held.length === 0) return { folder, taught };
-  const heldOut = await cameraOf(await readBuild(held, view, look.machine.camera, { phase, model }));
+  const heldOut = await cameraOf(
+    await readBuild({ ...sample, frames: held }, look.machine.camera, { phase, model }),
+  );
   return { folder, taught, heldOut: { ...heldOut, layers: [held[0].layer, held.at(-1)!.layer] } };
 }
