@@ -75,7 +75,8 @@ it("has the command, with the example's map and the shipped model, recoat the de
     twin[name.includes("recoat") ? "recoat" : "expose"]();
     write(`${name}.png`, await encodeGrey(twin.photograph()[0].image, "png"));
   }
-  write("shop.json", JSON.stringify({ corners: scenario.machine.camera.corners.flat() }));
+  const { bedMm, camera } = scenario.machine;
+  write("shop.json", JSON.stringify({ bedMm: bedMm[0], corners: camera.corners.flat() }));
   const plc = await startPlc(folder);
   const monitor = launch(
     "monitor",

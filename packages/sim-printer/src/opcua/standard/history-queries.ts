@@ -42,8 +42,9 @@ export function query(
   if (values && details instanceof ReadRawModifiedDetails && !details.isReadModified) {
     if (timestampsToReturn === TimestampsToReturn.Neither) return StatusCodes.BadTimestampsToReturnInvalid;
     if (timestampsToReturn === TimestampsToReturn.Server) return StatusCodes.BadTimestampNotSupported;
-    // asyncua sends an empty string for no range, which node-opcua takes for an invalid one.
-    const range = indexRange.isValid() ? indexRange : undefined;
+    if (!indexRange.isValid()) return StatusCodes.BadIndexRangeInvalid;
+    // asyncua sends an empty string for no range, which node-opcua reads as the index NaN.
+    const range = Number.isNaN(indexRange.value) ? undefined : indexRange;
     const bound = (atMs: number): PastValue => ({ atMs, value: MISSING_BOUND });
     const found = entriesIn(values, details, details.returnBounds ? bound : undefined);
     return matches(found, details.numValuesPerNode, (some) => {
