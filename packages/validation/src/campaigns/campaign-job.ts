@@ -13,6 +13,7 @@ import type { BuildOutcome } from "./result.ts";
 import { summarise, type Validation } from "./summary.ts";
 import type { CampaignSetup } from "./tasks.ts";
 import { isOutside, loadMonitor, type MonitorChoice, monitorChoiceOf } from "../monitors/choice.ts";
+import { isMissingProgram } from "../monitors/missing-program.ts";
 
 export interface CampaignOptions extends MonitorChoice {
   /** A second monitor, to compare on the same builds. */
@@ -61,6 +62,14 @@ export async function campaignJob(
     throw new InputError("bad-flags", "A saved result has its own model and policy. Give it alone.");
   const setup = await setUp(source, options);
   const { campaign, monitors } = setup;
+  // Most often it is a saved result that CI did not restore, and a whole campaign would be run against nothing.
+  if (against && isOutside(against) && isMissingProgram(against.monitor!)) {
+    const next = "Give --against the folder or the JSON of a finished campaign, or a monitor's command.";
+    throw new InputError(
+      "bad-monitor",
+      `${against.monitor} is neither a saved result nor a program. ${next}`,
+    );
+  }
   const saved = againstSaved ? readSavedResult(againstSaved, campaign) : undefined;
   const identity = {
     ...(await identityOf(setup)),

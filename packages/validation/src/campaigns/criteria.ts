@@ -1,4 +1,5 @@
 import { few, plural } from "@bedtwin/scene";
+import { LEAST_DIFFERING_BUILDS } from "./comparison/regression.ts";
 import { a9095Of, curvesOf } from "./curves.ts";
 import type { Campaign } from "./definition/read.ts";
 import { measure, type Measured } from "./estimates.ts";
@@ -43,17 +44,18 @@ export function checksOf({ pass }: Campaign, outcomes: readonly BuildOutcome[]):
 
 const REGRESSION_RESULTS = { worse: "worse", "too-small": "too small to tell", "not-worse": "not worse" };
 
-/** It also fails if there is nothing to compare, or a broken second monitor would let every change through. */
-export function regressionCheck({ regression, pairs }: Comparison): CriterionResult {
+/** It also fails if the second monitor finished too few builds for a test, which would let every change through. */
+export function regressionCheck({ regression, pairs, failures }: Comparison): CriterionResult {
   const { verdict, declines } = regression;
+  const isCutShort = pairs === 0 || (failures.length > 0 && pairs < LEAST_DIFFERING_BUILDS);
   const worse = declines
     .filter(({ isSignificant }) => isSignificant)
     .map((each) => MEASURES[each.measure].title);
   return {
     title: "Against the second monitor",
-    passed: verdict !== "worse" && pairs > 0,
+    passed: verdict !== "worse" && !isCutShort,
     value: null,
-    result: pairs > 0 ? REGRESSION_RESULTS[verdict] : "no build to compare",
+    result: isCutShort ? `${plural(pairs, "build")} to compare` : REGRESSION_RESULTS[verdict],
     interval: "",
     basis: [plural(pairs, "build"), ...worse].join("; "),
     required: "not significantly worse",

@@ -8,6 +8,7 @@ import { buildsDigest } from "../identity.ts";
 import { MEASURE_NAMES, MEASURES } from "../measures/measures.ts";
 import { type BuildOutcome, isFinished } from "../result.ts";
 import type { MonitorSummary, Validation } from "../summary.ts";
+import { isOutside } from "../../monitors/choice.ts";
 
 export const SUMMARY_FILE = "summary.json";
 
@@ -30,8 +31,12 @@ const savedSchema = z.object({
   results: z.array(resultSchema),
 });
 
-/** Tells a saved result from a monitor's command: it is a folder, or one word that ends in `.json`. */
+/**
+ * Tells a saved result from a monitor's command: it is a folder, or one word that ends in `.json`.
+ * A built-in monitor keeps its name beside a folder called the same, such as a clone of bedtwin.
+ */
 export function isSavedResult(against: string): boolean {
+  if (!isOutside({ monitor: against })) return false;
   if (!existsSync(against)) return /^\S+\.json$/i.test(against);
   return statSync(against).isDirectory() || /\.json$/i.test(against);
 }
@@ -47,6 +52,10 @@ export function readSavedResult(path: string, campaign: Campaign): SavedResult {
   const { campaign: name, seed, buildsDigest: digest, results, against: _, ...summary } = saved!;
   if (digest !== buildsDigest(campaign))
     throw refusal(`is of other builds: the campaign ${name} with seed ${seed}. Use the same sweeps and seed`);
+  if (!results.some(isFinished))
+    throw refusal(
+      `has no build to compare with, as ${summary.monitor} finished none. Save a result of one that runs`,
+    );
   return { summary: { ...summary, monitor: `${summary.monitor} (saved)` }, results };
 }
 

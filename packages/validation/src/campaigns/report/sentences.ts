@@ -41,7 +41,11 @@ export function describeDifference(
 }
 
 /** The verdict of `--fail-if-worse`, and then a line for each measure that declined. */
-export function describeRegression({ regression: { verdict, tested, declines } }: Comparison): string[] {
+export function describeRegression({
+  pairs,
+  regression: { verdict, tested, declines },
+}: Comparison): string[] {
+  if (pairs === 0) return ["Nothing can be compared, as no build was seen through by both monitors."];
   const opening = {
     worse: "The first monitor is significantly worse",
     "not-worse": "The first monitor is not significantly worse",
