@@ -9,6 +9,7 @@ import sharp from "sharp";
 import { launch } from "../../apps/viewer/browser/chromium.ts";
 
 const CLI = "dist/cli.js";
+const SCREEN = { width: 1280, height: 720 };
 const LAYERS_PER_ANIMATION_FRAME = 4;
 
 const PLATE = `
@@ -24,14 +25,14 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
   const store = join(scratch, "store");
   const browser = await launch();
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-    page.setDefaultTimeout(300_000);
+    const page = await browser.newPage({ viewport: SCREEN });
+    page.setDefaultTimeout(120_000);
     const save = async (name: string): Promise<unknown> =>
       sharp(await page.screenshot())
         .png({ palette: true })
         .toFile(join(folder, name));
 
-    await serve(["demo", "--store", store], async (url) => {
+    await serve(["demo", "--store", store, "--json"], async (url) => {
       await page.goto(url);
       await animateDemo(page, join(folder, "demo.gif"));
       await save("viewer.png");
@@ -40,9 +41,11 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
       await save("distortion.png");
     });
 
-    await serve(["drill", "save-the-plate", "--store", store], async (url) => {
-      await watchDrill(page, url);
-      await save("drill-debrief.png");
+    const frames = join(scratch, "frames");
+    execFileSync(process.execPath, [CLI, "render", "demo", "--layers", "46-50", "--view", "raw", "--out", frames]);
+    await serve(["setup", join(frames, "recoat"), "--out", join(scratch, "camera.yaml")], async (url) => {
+      await answerSetup(page, url);
+      await save("setup.png");
     });
 
     const report = join(scratch, "report.html");
@@ -50,19 +53,26 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
     await page.setViewportSize({ width: 860, height: 1100 });
     await page.goto(pathToFileURL(report).href);
     await save("report.png");
+
+    // Last, since it replaces the page's clock.
+    await page.setViewportSize(SCREEN);
+    await serve(["drill", "save-the-plate", "--store", store, "--json"], async (url) => {
+      await watchDrill(page, url);
+      await save("drill-debrief.png");
+    });
   } finally {
     await browser.close();
   }
 }
 
 async function serve(command: string[], use: (url: string) => Promise<void>): Promise<void> {
-  const server = spawn(process.execPath, [CLI, ...command, "--port", "0", "--json"], {
+  const server = spawn(process.execPath, [CLI, ...command, "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exit = once(server, "exit");
   try {
     const [line] = await once(createInterface(server.stdout), "line");
-    await use(JSON.parse(line).url);
+    await use(/http:[^\s"]+/.exec(line)![0]);
   } finally {
     server.kill("SIGINT");
     await exit;
@@ -103,6 +113,13 @@ async function predictPlate(page: Page): Promise<void> {
   await page.getByRole("button", { name: "1 Cantilever" }).click();
   await page.getByText(/has a \w+ risk/).waitFor();
   await page.getByRole("button", { name: "Distortion" }).click();
+}
+
+async function answerSetup(page: Page, url: string): Promise<void> {
+  await page.goto(url);
+  await page.getByLabel("Width of the outline").fill("250");
+  await page.getByRole("button", { name: "Left and right" }).click();
+  await page.getByRole("region", { name: "Verdicts" }).locator('li[aria-busy="false"] strong').nth(4).waitFor();
 }
 
 /** A trainee who does nothing, so that the debrief shows the fault's whole course. */

@@ -11,9 +11,9 @@ export interface LimitReading {
 
 /** What made a finding of something in a frame. */
 export interface Basis {
-  /** The model's scores, one of the two rules that go without them, the plan, or the checks of the camera. */
+  /** The model's scores, the plan, or the checks of the camera. Only stored builds have `small-lump` and `soot`. */
   source: "model" | "small-lump" | "soot" | "reference" | "camera";
-  /** The kind that the model scored. Its surroundings can make a finding of another kind. */
+  /** The kind that the model scored. */
   scoredAs?: SurfaceDefect;
   readings: LimitReading[];
 }

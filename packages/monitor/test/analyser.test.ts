@@ -2,7 +2,7 @@ import { countPixels, splitSpans, SUPPORT } from "@bedtwin/scene";
 import { describe, expect, test } from "vitest";
 import { Analyser } from "../src/pipeline/analyser.ts";
 import { UNPLANNED } from "../src/result.ts";
-import { bedOf, GREY, METAL, spansOf, thresholdSegmenter } from "./drawing.ts";
+import { bedOf, draw, GREY, METAL, spansOf, thresholdSegmenter } from "./drawing.ts";
 import { actions, block, build, frames, grid, lifted, plan, shortFeed } from "./drawn-build.ts";
 
 const kinds = (result) => result.defects.map((defect) => defect.kind);
@@ -127,26 +127,18 @@ describe("whose metal it is", () => {
     );
   });
 
-  test("dark metal away from bright parts is a support that the reference omits", async () => {
-    const kindsWith = async (partGrey, otherGrey) => {
-      const boxes = [block, [90, 60, 30, 30], [200, 150, 30, 30]];
-      const metal = spansOf(
-        grid,
-        boxes.map((box) => [...box, 1]),
-      );
-      const segment = async (...frame) => ({ ...(await thresholdSegmenter.segment(...frame)), metal });
-      const bed = bedOf(
-        grid,
-        boxes.map((box) => [...box, box === block ? partGrey : otherGrey]),
-      );
-      const analyser = new Analyser({ name: "all metal", segment }, { grid, recoatDirection: "+x" });
+  test("metal where the model sees supports is no fault, though the reference omits them", async () => {
+    const kindsWith = async (score) => {
+      const supports = draw(new Float32Array(75 * 60), 75, [[49, 36, 10, 10, score]]);
+      const segment = async (...frame) => ({ ...(await thresholdSegmenter.segment(...frame)), supports });
+      const analyser = new Analyser({ name: "with supports", segment }, { grid, recoatDirection: "+x" });
+      const bed = bedOf(grid, [block, [200, 150, 30, 30]]);
       return kinds(
         await analyser.analyse({ layer: 1, phase: "exposure", attempt: 1 }, bed, spansOf(grid, plan)),
       );
     };
-    expect(await kindsWith(METAL, 115)).toEqual([]);
-    expect(await kindsWith(METAL, METAL)).toEqual(["deviation", "deviation"]);
-    expect(await kindsWith(115, 115)).toEqual(["deviation", "deviation"]);
+    expect(await kindsWith(0.9)).toEqual([]);
+    expect(await kindsWith(0.1)).toEqual(["deviation"]);
   });
 
   test("metal on planned supports is neither part nor fault", async () => {
@@ -197,12 +189,20 @@ describe("deviation", () => {
     expect(defects).toEqual([]);
   });
 
-  test("a rough dark stripe is excused for one layer, and a gap as smooth as powder is not", async () => {
-    const lit = [60, 60, 20, 30];
-    const ridges = [80, 82, 84, 86, 88].map((left) => [left, 60, 1, 30, 140]);
-    const { expose } = build();
-    expect((await frames(2, () => expose([lit, ...ridges], plan))).map(kinds)).toEqual([[], ["deviation"]]);
-    expect(kinds(await build().expose([lit], plan))).toEqual(["deviation"]);
+  test("a gap in a section is a deviation, unless the model is in doubt of it", async () => {
+    const kindsWith = async (certainty) => {
+      const segment = async (...frame) => ({
+        ...(await thresholdSegmenter.segment(...frame)),
+        certaintyIn: () => certainty,
+      });
+      const analyser = new Analyser({ name: "in doubt", segment }, { grid, recoatDirection: "+x" });
+      const bed = bedOf(grid, [[60, 60, 20, 30]]);
+      return kinds(
+        await analyser.analyse({ layer: 1, phase: "exposure", attempt: 1 }, bed, spansOf(grid, plan)),
+      );
+    };
+    expect(await kindsWith(0.99)).toEqual(["deviation"]);
+    expect(await kindsWith(0.7)).toEqual([]);
   });
 
   test("a part that stays 0.7 mm off for two layers has crept, and one that does so once has not", async () => {
@@ -300,38 +300,77 @@ describe("surface defects", () => {
     expect(defects).toMatchObject([{ kind: "short-feed", box: [from.map(near), to.map(near)] }]);
   });
 
-  test("a wide streak over the end of the stroke is a short feed, until a recoat fails to fill it", async () => {
-    const band = (left, rows) => [[left, 120, 300 - left, rows, GREY.streak]];
-    const { recoat, again } = build("+x");
-    expect(await recoat(band(180, 12))).toMatchObject({
-      action: "recoat",
-      defects: [{ kind: "short-feed" }],
-    });
-    expect(kinds(await again(band(180, 12)))).toEqual(["streak"]);
-    for (const [stroke, boxes] of [
-      ["+x", band(180, 4)],
-      ["+x", band(90, 8)],
-      ["-x", band(180, 12)],
-      ["x", band(180, 12)],
+  test("a streak over the end of the stroke is a short feed, if the model finds that likely too", async () => {
+    const kindsOf = async (stroke, left, shortScore) => {
+      const segment = async (...frame) => {
+        const seen = await thresholdSegmenter.segment(...frame);
+        seen.defects[(3 * seen.cells.rows + 31) * seen.cells.columns + 70] = shortScore;
+        return seen;
+      };
+      const analyser = new Analyser({ name: "in doubt", segment }, { grid, recoatDirection: stroke });
+      const bed = bedOf(grid, [[left, 120, 300 - left, 12, GREY.streak]]);
+      return kinds(await analyser.analyse({ layer: 1, phase: "recoat", attempt: 1 }, bed)).join();
+    };
+    expect(await kindsOf("+x", 180, 0.6)).toBe("short-feed");
+    for (const other of [
+      ["+x", 180, 0.2],
+      ["+x", 90, 0.6],
+      ["-x", 180, 0.6],
+      ["x", 180, 0.6],
     ])
-      expect(kinds(await build(stroke).recoat(boxes))).toEqual(["streak"]);
+      expect(await kindsOf(...other)).toBe("streak");
+  });
+
+  test("a sure disturbance that is likely lifted metal is that on a part, and a lump elsewhere", async () => {
+    const kindsAt = async (column) => {
+      const segment = async (...frame) => {
+        const seen = await thresholdSegmenter.segment(...frame);
+        for (const [plane, score] of [
+          [0, 0.6],
+          [4, 0.92],
+          [6, 0.98],
+        ])
+          seen.defects[(plane * 60 + 16) * 75 + column] = score;
+        return seen;
+      };
+      const analyser = new Analyser({ name: "in doubt", segment }, { grid, recoatDirection: "+x" });
+      return kinds(
+        await analyser.analyse(
+          { layer: 1, phase: "recoat", attempt: 1 },
+          bedOf(grid, []),
+          spansOf(grid, plan),
+        ),
+      );
+    };
+    expect([await kindsAt(16), await kindsAt(50)]).toEqual([["super-elevation"], ["debris"]]);
   });
 
   test("a part that shows inside a short feed is not lifted", async () => {
     expect(kinds(await build().recoat([shortFeed(280), lifted], plan))).toEqual(["short-feed"]);
   });
 
-  test("a bare patch that ends with its part, beside lifted metal, is no short feed", async () => {
-    const face = [60, 68, 48, 40, GREY["short-feed"]];
-    expect(kinds(await build().recoat([face, lifted], [[60, 60, 48, 48, 1]]))).toEqual(["super-elevation"]);
-    expect(kinds(await build().recoat([face], [[60, 60, 48, 48, 1]]))).toEqual(["short-feed"]);
-  });
-
-  test("a dark spot where metal has lately lifted is lifted too, and one elsewhere is debris", async () => {
-    const { recoat } = build();
-    await recoat([lifted]);
-    const spots = [64, 200].map((left) => [left, 60, 4, 4, GREY.debris]);
-    expect(kinds(await recoat(spots))).toEqual(["super-elevation", "debris"]);
+  test("the model is given the frame of the phase just before, and no other", async () => {
+    const given = [];
+    const segment = (image, phase, before) => {
+      given.push(before ? before.data[0] : null);
+      return thresholdSegmenter.segment(image, phase);
+    };
+    const analyser = new Analyser({ name: "watching", segment }, { grid, recoatDirection: "+x" });
+    const moments = [
+      "1 recoat",
+      "1 exposure",
+      "2 recoat",
+      "3 recoat",
+      "4 exposure",
+      "5 exposure",
+      "7 recoat",
+    ];
+    for (const [at, [layer, phase]] of moments.map((moment) => moment.split(" ")).entries())
+      await analyser.analyse(
+        { layer: Number(layer), phase, attempt: 1 },
+        bedOf(grid, [[0, 0, 2, 2, 131 + at]]),
+      );
+    expect(given).toEqual([null, 131, 132, null, null, null, null]);
   });
 
   test("a ridge that shows under one lamp of two is found, and a dead lamp is left out", async () => {

@@ -5,15 +5,15 @@ import { cellRegions } from "../src/measure/cell-regions.ts";
 const SIDE = 60;
 
 /** The kinds found on a bed of 2 mm cells, where each given kind has one score over a box of them. */
-function kindsFor(scores, [columns, rows] = [1, 1]) {
+function kindsFor(scores, [columns, rows] = [1, 1], thresholds = undefined, corner = 5) {
   const defects = new Float32Array(SURFACE_DEFECTS.length * SIDE * SIDE);
   for (const [kind, score] of Object.entries(scores)) {
-    for (let row = 5; row < 5 + rows; row++) {
-      const first = (SURFACE_DEFECTS.indexOf(kind) * SIDE + row) * SIDE + 5;
+    for (let row = corner; row < corner + rows; row++) {
+      const first = (SURFACE_DEFECTS.indexOf(kind) * SIDE + row) * SIDE + corner;
       defects.fill(score, first, first + columns);
     }
   }
-  return cellRegions({ cells: { columns: SIDE, rows: SIDE, cellPx: 8 }, defects }, 0.25).map(
+  return cellRegions({ cells: { columns: SIDE, rows: SIDE, cellPx: 8 }, defects, thresholds }, 0.25).map(
     ({ kind }) => kind,
   );
 }
@@ -28,8 +28,23 @@ test.each([
   expect(kindsFor({ [kind]: 0.7 }, large)).toEqual([]);
 });
 
-test("a speck that is either debris or lifted metal is reported, once", () => {
-  expect(kindsFor({ debris: 0.6 })).toEqual([]);
-  expect(kindsFor({ debris: 0.6, "super-elevation": 0.6 })).toEqual(["debris"]);
-  expect(kindsFor({ debris: 0.6, "super-elevation": 0.95 })).toEqual(["super-elevation"]);
+test("one spot that two kinds claim is the likelier of them", () => {
+  expect(kindsFor({ debris: 0.97, "super-elevation": 0.92 })).toEqual(["debris"]);
+  expect(kindsFor({ debris: 0.92, "super-elevation": 0.97 })).toEqual(["super-elevation"]);
+});
+
+test("disturbed powder is an anomaly only where it has no name", () => {
+  expect(kindsFor({ anomaly: 0.99, "short-feed": 0.6, debris: 0.5 }, [10, 10])).toEqual(["anomaly"]);
+  expect(kindsFor({ anomaly: 0.99, "short-feed": 0.95 }, [10, 10])).toEqual(["short-feed"]);
+});
+
+test("a model's own thresholds say how sure it must be", () => {
+  const thresholds = (score) => new Float32Array(SURFACE_DEFECTS.length).fill(score);
+  expect(kindsFor({ debris: 0.8 }, [1, 1], thresholds(0.75))).toEqual(["debris"]);
+  expect(kindsFor({ debris: 0.95 }, [1, 1], thresholds(0.97))).toEqual([]);
+});
+
+test("a short feed far from every edge of the bed must be surer", () => {
+  const midBed = (score) => kindsFor({ "short-feed": score }, [10, 10], undefined, 25);
+  expect([midBed(0.95), midBed(0.995)]).toEqual([[], ["short-feed"]]);
 });

@@ -62,3 +62,19 @@ test("what a model finds on the chamber or at the frame's edge is dropped, and t
   const kept = (await ignoreChamber(everything).segment(sparkling, "exposure")).metal;
   expect(countPixels(kept)).toBeGreaterThan(20 * (30 + 110));
 });
+
+test("so is what it finds on hardware that it scores higher as not bed", async () => {
+  const cells = { columns: WIDTH / 8, rows: HEIGHT / 8, cellPx: 8 };
+  const notBed = new Float32Array(cells.columns * cells.rows);
+  notBed[30 * cells.columns + 40] = 0.9;
+  notBed[30 * cells.columns + 41] = 0.6;
+  const defects = new Float32Array(6 * notBed.length).fill(0.75);
+  const model = { name: "bolt", segment: async () => ({ metal: new Uint16Array(), cells, defects, notBed }) };
+  const seen = await ignoreChamber(model).segment(
+    frame(() => 1),
+    "recoat",
+  );
+  expect([38, 39, 40, 41, 42].map((column) => seen.defects[30 * cells.columns + column])).toEqual([
+    0.75, 0.75, 0, 0.75, 0.75,
+  ]);
+});

@@ -37,7 +37,7 @@ describe("incidents", () => {
 
   test("two marks far apart in place and time are two incidents, even in one lane", async () => {
     for (const kind of ["streak", "hopping"]) {
-      const mark = (left) => [left, 100, 72, kind === "streak" ? 4 : 80, GREY[kind]];
+      const mark = (left) => [left, 100, 80, kind === "streak" ? 4 : 80, GREY[kind]];
       const { recoat } = build();
       await recoat([mark(0)]);
       await frames(10, () => recoat([]));
@@ -125,7 +125,7 @@ describe("the default policy", () => {
   test("once the layer is melted nothing asks for a recoat, and a slight defect must last", async () => {
     expect((await build().expose([shortFeed(120)])).action).toBe("alarm");
     const { expose } = build();
-    const slight = [276, 48, 24, 24, GREY["short-feed"]];
+    const slight = [280, 48, 20, 20, GREY["short-feed"]];
     expect(words(await actions(4, () => expose([slight])))).toBe("continue continue alarm continue");
   });
 

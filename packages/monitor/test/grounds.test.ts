@@ -1,8 +1,5 @@
 import { expect, test } from "vitest";
-import { Analyser } from "../src/pipeline/analyser.ts";
-import { withSmallLumps } from "../src/segment/small-lumps.ts";
-import { bedOf, thresholdSegmenter } from "./drawing.ts";
-import { block, build, frames, grid, lifted, plan, streak } from "./drawn-build.ts";
+import { block, build, frames, lifted, plan, streak } from "./drawn-build.ts";
 
 const rounded = ({ readings }) =>
   readings.map(({ value, limit }) => [value, limit].map((each) => +each.toFixed(2)));
@@ -12,7 +9,7 @@ test("each defect has its own scores and rule, in the defects' order", async () 
   const [first, second, third] = await frames(3, () => recoat([streak(120), lifted]));
   expect(first.grounds.map(({ scoredAs }) => scoredAs)).toEqual(first.defects.map(({ kind }) => kind));
   expect(first.grounds.map(rounded)).toEqual([
-    [[0.97, 0.8]],
+    [[0.97, 0.9]],
     [
       [0.97, 0.9],
       [66.67, 20],
@@ -35,15 +32,4 @@ test("a deviation and an unfit frame give what was measured against its limit", 
   expect([holed.source, rounded(holed)]).toEqual(["reference", [[36, 15]]]);
   const [dark] = (await expose([[0, 0, 270, 240, 5]], plan)).grounds;
   expect([dark.source, dark.rule, rounded(dark)]).toEqual(["camera", null, [[0.9, 0.8]]]);
-});
-
-test("a lump that only the rule finds is not put down to the model", async () => {
-  const analyser = new Analyser(withSmallLumps(thresholdSegmenter), { grid, recoatDirection: "+x" });
-  const bed = bedOf(grid, [
-    [40, 40, 2, 2, 10],
-    [200, 200, 12, 12, 80],
-  ]);
-  const { grounds } = await analyser.analyse({ layer: 1, phase: "recoat", attempt: 1 }, bed);
-  expect(grounds.map(({ source }) => source)).toEqual(["small-lump", "model"]);
-  expect(rounded(grounds[0])[0]).toEqual([0.92, 0.28]);
 });

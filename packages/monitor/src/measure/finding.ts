@@ -24,6 +24,8 @@ export interface FrameFinding {
   suggestion?: string;
   /** A deviation so large that the part is probably lost. */
   gross?: boolean;
+  /** A deviation that the edges of several layers show, and not this frame alone. */
+  isCreep?: boolean;
 }
 
 export function defectOf(

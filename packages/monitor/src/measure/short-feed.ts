@@ -1,8 +1,7 @@
-import { fillRows, type GreyImage, median, runAt, SpanReader, type Spans } from "@bedtwin/scene";
+import { fillRows, intersectSpans, SpanReader, type Spans } from "@bedtwin/scene";
 import type { RecoatDirection } from "../result.ts";
-
-/** A starved band is at least this wide, and the powder lasted for at least this share of the stroke. */
-const BAND = { widthMm: 2.5, fed: 0.4 };
+import { likelyCells, type Segmentation } from "../segment/segmenter.ts";
+import { type CellRegion, scoresOf } from "./cell-regions.ts";
 
 // Everything here is as the model saw it, in cells, with the stroke along the rows.
 
@@ -18,31 +17,22 @@ export function toEndOfStroke(cells: Spans, columns: number, stroke: RecoatDirec
   return fillRows(cells, rightwards ? { to: columns } : { from: 0 });
 }
 
-/** Whether a streak is a narrow short feed. A nick marks the whole stroke, and a starved band only its end. */
+/**
+ * Whether a streak or an anomaly is a narrow short feed. The model cannot tell, as it sees neither the whole stroke nor
+ * its direction. So it is one if it begins in the stroke's second half, runs to its end, and is likely short of powder.
+ */
 export function isStarvedBand(
-  cells: Spans,
-  cellPx: number,
-  bed: GreyImage,
-  mmPerPx: number,
+  { kind, cells }: CellRegion,
+  segmentation: Segmentation,
   stroke: RecoatDirection,
 ): boolean {
   const rightwards = isRightwards(stroke);
-  if (rightwards === undefined) return false;
-  let [left, right] = [Infinity, 0];
-  for (const run = new SpanReader(cells); run.next();) {
-    left = Math.min(left, run.start * cellPx);
-    right = Math.max(right, Math.min(bed.width, run.end * cellPx));
-  }
-  const [fedPx, beyondPx] = rightwards ? [left, bed.width - right] : [bed.width - right, left];
-  if (fedPx < BAND.fed * bed.width || beyondPx > cellPx) return false;
-
-  // Cells are too coarse to tell the two by width, so count the lanes that are nearer the darkest than the sides.
-  const top = Math.max(0, (runAt(cells, 0).row - 1) * cellPx);
-  const bottom = Math.min(bed.height, (runAt(cells, -1).row + 2) * cellPx);
-  const greys = Array.from({ length: bottom - top }, (_, lane) => {
-    const first = (top + lane) * bed.width;
-    return median(bed.data.subarray(first + left, first + right));
-  });
-  const halfway = (Math.min(...greys) + (greys[0] + greys.at(-1)!) / 2) / 2;
-  return greys.filter((grey) => grey < halfway).length * mmPerPx >= BAND.widthMm;
+  if (rightwards === undefined || (kind !== "streak" && kind !== "anomaly")) return false;
+  const { columns } = segmentation.cells;
+  let [left, right] = [columns, 0];
+  for (const run = new SpanReader(cells); run.next();)
+    [left, right] = [Math.min(left, run.start), Math.max(right, run.end)];
+  const [fed, beyond] = rightwards ? [left, columns - right] : [columns - right, left];
+  const short = likelyCells(scoresOf("short-feed", segmentation), columns);
+  return 2 * fed >= columns && beyond <= 1 && intersectSpans(cells, short).length > 0;
 }

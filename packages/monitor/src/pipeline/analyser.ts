@@ -2,30 +2,32 @@ import {
   BedtwinError,
   type GreyImage,
   type Grid,
+  intersectSpans,
   mapSpans,
   type Moment,
   NOTHING,
   type Spans,
   transposeImage,
   transposeSpans,
+  uniteSpans,
 } from "@bedtwin/scene";
 import { Decider } from "../decide/decider.ts";
 import { type Policy, policySchema } from "../decide/policy/policy.ts";
 import type { Basis, LimitReading } from "../grounds.ts";
 import type { FrameFinding } from "../measure/finding.ts";
-import { MaskedFrame } from "../measure/masked-frame.ts";
 import type { Annotation } from "../measure/parts/annotation.ts";
-import { LayerMeasurer, type LayerMeasurement } from "../measure/parts/layer-measurer.ts";
-import type { Exposed } from "../measure/parts/witness.ts";
-import { NO_SOOT, SootFinder } from "../measure/soot.ts";
+import { LayerMeasurer, type LayerMeasurement, type SeenMetal } from "../measure/parts/layer-measurer.ts";
 import { SurfaceDefectFinder, surfaceFinding } from "../measure/surface-defects.ts";
 import { FrameQuality } from "../quality/frame-quality.ts";
-import { type Defect, type FrameResult, UNPLANNED, type RecoatDirection } from "../result.ts";
-import { meanOf, segmentTogether } from "../segment/lamps.ts";
+import { type FrameResult, UNPLANNED, type RecoatDirection } from "../result.ts";
+import { segmentTogether } from "../segment/lamps.ts";
 import type { Segmenter } from "../segment/segmenter.ts";
 
 /** The grounds of a stored finding are in the store already. */
 const RECALLED: Basis = { source: "model", readings: [] };
+
+/** Where the model gives its mask a lower mean probability than this, a difference from the plan is no deviation. */
+const SURE_MASK = 0.9;
 
 export interface AnalyserOptions {
   grid: Grid;
@@ -45,10 +47,9 @@ export class Analyser {
   /** Models expect the stroke along the rows. */
   readonly #transposed: boolean;
   /** One for each lamp. */
-  readonly #fitness: FrameQuality[] = [];
+  readonly #quality: FrameQuality[] = [];
   readonly #surface: SurfaceDefectFinder;
-  readonly #soot: SootFinder;
-  readonly #gauge: LayerMeasurer;
+  readonly #measurer: LayerMeasurer;
   readonly #decider: Decider;
   /** The last frames that were judged, and which lamps they lack. */
   #last: (Moment & { beds: GreyImage[]; lamps: string }) | undefined;
@@ -67,8 +68,7 @@ export class Analyser {
     this.#grid = grid;
     this.#transposed = recoatDirection.endsWith("y");
     this.#surface = new SurfaceDefectFinder(grid, recoatDirection);
-    this.#soot = new SootFinder(grid);
-    this.#gauge = new LayerMeasurer(grid, annotation);
+    this.#measurer = new LayerMeasurer(grid, annotation);
     this.#decider = new Decider(grid, this.#transposed ? "y" : "x", policy, nextIncidentId);
   }
 
@@ -81,34 +81,31 @@ export class Analyser {
     const { layer, phase, attempt } = moment;
     const pictures = [beds].flat().map((bed) => this.#forModel(bed));
     if (pictures.length === 0) return this.skip(moment, "no frame came");
-    const planned = reference && this.#gauge.align(reference);
+    const planned = reference && this.#measurer.align(reference);
     if (planned) this.#surface.remember(planned);
     const unfit = pictures.map((picture, lamp) =>
-      (this.#fitness[lamp] ??= new FrameQuality()).whyUnfit(moment, picture),
+      (this.#quality[lamp] ??= new FrameQuality()).whyUnfit(moment, picture),
     );
     const fit = pictures.filter((_, lamp) => !unfit[lamp]);
     if (fit.length === 0) return this.skip(moment, unfit[0]!.why, unfit[0]!.suggestion, unfit[0]!.readings);
 
     const before = this.#framesBefore(moment, fit, unfit.map(Boolean).join());
     const segmentation = await segmentTogether(this.#segmenter, fit, phase, before);
-    const picture = new MaskedFrame(
-      segmentation.picture,
-      transposed,
-      phase === "exposure" && before ? meanOf(before) : undefined,
-    );
-    const metal = transposed ? transposeSpans(segmentation.metal) : segmentation.metal;
-    const soot = segmentation.only ? NO_SOOT : this.#soot.find(picture, [metal, planned ?? NOTHING]);
-    const exposed = { picture, metal, soot };
-    const { observed, parts, findings: ofParts } = this.#measure(moment, metal, reference, exposed);
-    const findings = [...this.#surface.find(moment, segmentation, exposed), ...ofParts];
+    const onBed = (spans: Spans): Spans => (transposed ? transposeSpans(spans) : spans);
+    const seen: SeenMetal = {
+      metal: onBed(segmentation.metal),
+      supports: phase === "exposure" && reference ? this.#surface.supportsIn(segmentation) : NOTHING,
+      isSure: (place) => (segmentation.certaintyIn?.(onBed(place)) ?? 1) >= SURE_MASK,
+    };
+    const { observed, parts, findings: ofParts } = this.#measure(moment, seen, reference);
+    const findings = [...this.#surface.find(segmentation, this.#segmenter.only), ...ofParts];
     const defects = findings.flatMap(({ defect }) => defect ?? []);
-    this.#surface.note({ layer, defects });
     return {
       layer,
       phase,
       attempt,
       judged: true,
-      ...(this.#fitness.every((quality, lamp) => unfit[lamp] ?? quality.isLowContrast) && {
+      ...(this.#quality.every((quality, lamp) => unfit[lamp] ?? quality.isLowContrast) && {
         isLowContrast: true,
       }),
       ...this.#decider.decide(moment, findings),
@@ -134,18 +131,22 @@ export class Analyser {
 
   /** Takes a stored result back in, so that a restarted monitor carries on with the same bias and incidents. */
   recall(result: FrameResult, reference?: Spans): void {
-    if (reference) this.#surface.remember(this.#gauge.align(reference));
+    if (reference) this.#surface.remember(this.#measurer.align(reference));
     if (!result.judged)
       return this.#decider.recall(result, [{ kind: "unjudged", summary: result.reason, basis: RECALLED }]);
-    this.#surface.note(result);
     const onSurface: FrameFinding[] = result.defects
       .filter(({ kind }) => kind !== "deviation")
       .map((defect) => surfaceFinding(defect, RECALLED));
-    const metal = mapSpans(result.observed, () => 1);
-    this.#decider.recall(result, [
-      ...onSurface,
-      ...this.#measure(result, metal, reference, result.defects).findings,
-    ]);
+    // The model's doubts are not stored, but the deviations that outlived them are.
+    const deviations = uniteSpans(
+      result.defects.filter(({ kind }) => kind === "deviation").map(({ spans }) => spans),
+    );
+    const seen: SeenMetal = {
+      metal: mapSpans(result.observed, () => 1),
+      supports: NOTHING,
+      isSure: (place) => intersectSpans(place, deviations).length > 0,
+    };
+    this.#decider.recall(result, [...onSurface, ...this.#measure(result, seen, reference).findings]);
   }
 
   /** Keeps these frames, and gives back those of the phase just before, if they were taken under the same lamps. */
@@ -167,14 +168,9 @@ export class Analyser {
     return this.#transposed ? transposeImage(bed) : bed;
   }
 
-  #measure(
-    { phase }: Moment,
-    metal: Spans,
-    reference: Spans | undefined,
-    source: Exposed | Defect[],
-  ): LayerMeasurement {
+  #measure({ phase }: Moment, seen: SeenMetal, reference: Spans | undefined): LayerMeasurement {
     if (phase === "exposure" && reference && this.#segmenter.only !== "patches")
-      return this.#gauge.measure(metal, reference, source);
-    return { observed: mapSpans(metal, () => UNPLANNED), parts: [], findings: [] };
+      return this.#measurer.measure(seen, reference);
+    return { observed: mapSpans(seen.metal, () => UNPLANNED), parts: [], findings: [] };
   }
 }

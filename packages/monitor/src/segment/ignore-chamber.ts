@@ -24,14 +24,17 @@ const MARGIN = 0.022;
 /** On steel, neighbouring pixels differ by less than this share; on melted metal, by more. */
 const SMOOTH = 0.05;
 
-/** For frames of which nobody has said where the bed is: leaves out whatever a model finds on the chamber. */
+/**
+ * For frames of which nobody has said where the bed is: leaves out whatever a model finds on the chamber. That is what
+ * the model scores higher as not bed, and what lies behind a straight wall, which is often wider than the model can see.
+ */
 export function ignoreChamber(segmenter: Segmenter): Segmenter {
   return {
     name: segmenter.name,
     only: segmenter.only,
     async segment(image, phase, before) {
       const seen = await segmenter.segment(image, phase, before);
-      const { metal, cells, defects } = seen;
+      const { metal, cells, defects, notBed } = seen;
       const chamber = findChamber(image);
       const coarse: Grid = { width: chamber.columns, height: chamber.rows, mmPerPx: 1 };
       const walls = { ...coarse, spans: toSpans(chamber.cells, coarse.width) };
@@ -43,8 +46,11 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
       const ignored = paintSpans(near, new Uint8Array(columns * rows), columns, 1);
       for (let cell = 0; cell < ignored.length; cell++) {
         const [column, row] = [cell % columns, Math.floor(cell / columns)];
-        if (!ignored[cell] && Math.min(column, row, columns - 1 - column, rows - 1 - row) >= margin) continue;
-        for (let at = cell; at < defects.length; at += ignored.length) defects[at] = 0;
+        const isOutside =
+          ignored[cell] || Math.min(column, row, columns - 1 - column, rows - 1 - row) < margin;
+        const rival = isOutside ? Infinity : (notBed?.[cell] ?? 0);
+        for (let at = cell; at < defects.length; at += ignored.length)
+          if (defects[at] < rival) defects[at] = 0;
       }
       return { ...seen, metal: withoutSteel(metal, walls, image) };
     },

@@ -1,9 +1,6 @@
 import type { GreyImage, Phase } from "@bedtwin/scene";
 import type { Segmentation, Segmenter } from "./segmenter.ts";
 
-/** A segmentation, with the picture that its metal was found in. */
-export type Seen = Segmentation & Pick<Segmenter, "only"> & { picture: GreyImage };
-
 /**
  * Segments one bed from its frames under several lamps.
  * Metal that mirrors one lamp away shines under another, so after exposure the frames are averaged. Ridges in
@@ -15,26 +12,22 @@ export async function segmentTogether(
   beds: readonly GreyImage[],
   phase: Phase,
   before: readonly GreyImage[] = [],
-): Promise<Seen> {
+): Promise<Segmentation> {
   const [[picture, ...others], earlier] = [beds, before].map((frames) =>
     phase === "exposure" && frames.length > 1 ? [meanOf(frames)] : frames,
   );
   const first = await segmenter.segment(picture, phase, earlier[0]);
   const defects = others.length > 0 ? first.defects.slice() : first.defects;
-  const lumps = new Map(first.lumps);
   for (const [at, other] of others.entries()) {
-    const { defects: scores, lumps: more = [] } = await segmenter.segment(other, phase, earlier[at + 1]);
-    for (const lump of more) lumps.set(...lump);
+    const { defects: scores } = await segmenter.segment(other, phase, earlier[at + 1]);
     for (let cell = 0; cell < scores.length; cell++)
       if (scores[cell] > defects[cell]) defects[cell] = scores[cell];
   }
-  return { ...first, defects, lumps, picture, only: segmenter.only };
+  return { ...first, defects };
 }
 
-/** Always a new image. */
-export function meanOf(beds: readonly GreyImage[]): GreyImage {
+function meanOf(beds: readonly GreyImage[]): GreyImage {
   const [{ width, height }] = beds;
-  if (beds.length === 1) return { width, height, data: new Uint8Array(beds[0].data) };
   const sums = new Uint16Array(beds[0].data);
   for (const { data } of beds.slice(1)) for (let at = 0; at < sums.length; at++) sums[at] += data[at];
   const means = Uint8Array.from({ length: 255 * beds.length + 1 }, (_, sum) => Math.round(sum / beds.length));

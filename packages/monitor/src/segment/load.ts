@@ -4,7 +4,6 @@ import { InputError } from "@bedtwin/scene";
 import { chosenDevice } from "./device.ts";
 import { openSegmenter } from "./open-model.ts";
 import type { Segmenter } from "./segmenter.ts";
-import { withSmallLumps } from "./small-lumps.ts";
 import { THRESHOLDS } from "./thresholds.ts";
 
 export const DEFAULT_MODEL = "bedtwin";
@@ -30,10 +29,8 @@ export function isThreshold(nameOrFile: string): boolean {
 /** A built-in model, or the one in an ONNX file. */
 export async function loadSegmenter(nameOrFile: string = DEFAULT_MODEL, device?: string): Promise<Segmenter> {
   const name = builtInModel(nameOrFile);
-  const load = async (): Promise<Segmenter> => {
-    const segmenter = await openSegmenter(name ?? nameOrFile, await readModelFile(nameOrFile), device);
-    return segmenter.only ? segmenter : withSmallLumps(segmenter);
-  };
+  const load = async (): Promise<Segmenter> =>
+    openSegmenter(name ?? nameOrFile, await readModelFile(nameOrFile), device);
   if (name === undefined) return load();
   if (isThreshold(name)) return THRESHOLDS[name];
   const key = `${name} ${chosenDevice(device)}`;

@@ -1,9 +1,11 @@
 import {
+  countPixels,
   type GreyImage,
   NAMED_DEFECTS,
   type Phase,
   PHASES,
   type Size,
+  SpanReader,
   type Spans,
   SpanWriter,
   SURFACE_DEFECTS,
@@ -118,7 +120,8 @@ class OnnxSegmenter implements Segmenter {
         this.name,
         `its output "${MODEL_PORTS.thresholds}" must hold a score above 0 and up to 1 for each kind of defect`,
       );
-    return { metal, cells: { columns, rows, cellPx }, defects, notBed, supports, thresholds };
+    const certaintyIn = (mask: Spans): number => meanCertainty(outputs[MODEL_PORTS.metal], blockPx, mask);
+    return { metal, certaintyIn, cells: { columns, rows, cellPx }, defects, notBed, supports, thresholds };
   }
 
   /** A model that takes the frame before is given zeros where there is none. */
@@ -167,6 +170,21 @@ function positiveSpans({ data, dims }: Tensor, blockPx: number, { width, height 
     }
   }
   return writer.finish();
+}
+
+function meanCertainty({ data, dims: [, , rows, columns] }: Tensor, blockPx: number, mask: Spans): number {
+  let sum = 0;
+  for (const run = new SpanReader(mask); run.next();) {
+    const first = ((run.row % blockPx) * blockPx * rows + Math.floor(run.row / blockPx)) * columns;
+    for (let column = run.start; column < run.end; column++)
+      sum +=
+        1 /
+        (1 +
+          Math.exp(
+            -Math.abs(data[first + (column % blockPx) * rows * columns + Math.floor(column / blockPx)]),
+          ));
+  }
+  return sum / countPixels(mask);
 }
 
 /** Whether the logits of the next few blocks all have their sign bit set, as on most of a bed. */

@@ -1,10 +1,11 @@
-import { type GreyImage, type Phase, type Spans, SURFACE_DEFECTS } from "@bedtwin/scene";
-import type { LimitReading } from "../grounds.ts";
+import { type GreyImage, type Phase, type Spans, SpanWriter, SURFACE_DEFECTS } from "@bedtwin/scene";
 
 /** What a model makes of one frame, from the image alone. */
 export interface Segmentation {
   /** Freshly melted metal of parts, without supports, on the image's own pixels. Empty after a recoat. */
   metal: Spans;
+  /** How sure the model is of what `metal` says within a mask: a mean probability, from 0.5 to 1. */
+  certaintyIn?(mask: Spans): number;
   /** Defects are scored on cells of `cellPx` by `cellPx` pixels, starting at the image's top left corner. */
   cells: { columns: number; rows: number; cellPx: number };
   /**
@@ -18,8 +19,6 @@ export interface Segmentation {
   supports?: Float32Array;
   /** The score from which the model is sure of each of `SURFACE_DEFECTS`, if it has been calibrated. */
   thresholds?: Float32Array;
-  /** The cells whose score for debris is a rule's and not the model's, with what the rule measured. */
-  lumps?: ReadonlyMap<number, LimitReading[]>;
 }
 
 export interface Segmenter {
@@ -42,4 +41,15 @@ export function metalAlone({ width, height }: GreyImage, metal: Spans = new Uint
   const [columns, rows] = [Math.ceil(width / cellPx), Math.ceil(height / cellPx)];
   const defects = new Float32Array(SURFACE_DEFECTS.length * columns * rows);
   return { metal, cells: { columns, rows, cellPx }, defects };
+}
+
+/** The cells of one plane that score at least so much: by default, those that are likelier than not. */
+export function likelyCells(scores: Float32Array, columns: number, least = 0.5): Spans {
+  const writer = new SpanWriter();
+  for (let cell = 0; cell < scores.length; cell++) {
+    if (!(scores[cell] >= least)) continue;
+    const column = cell % columns;
+    writer.add((cell - column) / columns, column, column + 1, 1);
+  }
+  return writer.finish();
 }

@@ -9,8 +9,8 @@ import { pixelOf } from "./samples/labelled-patches.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 import type { Batch, Batches } from "./trainer.ts";
 
-/** The chance that a crop is aimed at a defect, and failing that at metal, where its frame has any. */
-const AIM = { defect: 0.6, metal: 0.75 };
+/** The chance that a crop is aimed at a defect, and failing that at the chamber or at metal, where its frame has any. */
+const AIM = { defect: 0.55, notBed: 0.3, metal: 0.75 };
 
 /** A segmenter's batches: crops of frames, with a label for each pixel and cell. */
 export class CropBatches implements Batches {
@@ -67,8 +67,9 @@ function windowIn(example: Example, side: number, random: Random): CropWindow {
   };
 }
 
-function targetIn({ defects, metal }: Example, random: Random): Spans {
+function targetIn({ defects, metal, notBed }: Example, random: Random): Spans {
   const visible = defects.filter((defect) => defect.visible);
   if (visible.length > 0 && random.chance(AIM.defect)) return random.pick(visible).spans;
+  if (notBed?.length && random.chance(AIM.notBed)) return notBed;
   return random.chance(AIM.metal) ? metal : new Uint16Array();
 }

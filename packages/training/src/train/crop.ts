@@ -31,10 +31,10 @@ const MIN_DEFECT_PX = 3;
 /** How much more each class counts than powder in the class-weighted loss: most for those that cover least. */
 const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {
   metal: 1.5,
-  "super-elevation": 2,
+  "super-elevation": 3,
   streak: 1.5,
   hopping: 1,
-  "short-feed": 1.3,
+  "short-feed": 1.8,
   debris: 3,
   spatter: 1.5,
   anomaly: 1,
@@ -47,13 +47,10 @@ const METAL_HEAD = 2;
 const OUTLINE = 3;
 
 /** The share of crops that come with the frame before. The network must also do without it. */
-const WITH_BEFORE = 0.45;
-
-/** How much the chamber and the supports count beside a defect. */
-const SURROUNDINGS = 0.5;
+const WITH_BEFORE = 0.5;
 
 /** In a single frame, a sliver of these along its border looks like the chamber's wall, so missing it counts less. */
-const BORDER = { kinds: ["streak", "short-feed", "anomaly"], cells: 2, weight: 0.15 } as const;
+const BORDER = { kinds: ["streak", "short-feed", "anomaly"], cells: 1, weight: 0.15 } as const;
 
 /** How a camera's response and a poor fit of the lighting change a crop's log greys. */
 interface Response {
@@ -128,7 +125,7 @@ export class BatchWriter {
     }
 
     // Between two frames the lamp flickers, and the camera may shake or be knocked.
-    const shakePx = random.chance(0.75) ? 0 : random.pick([1, 1, 1, 2, 8]);
+    const shakePx = random.chance(0.88) ? 0 : random.pick([1, 1, 1, 2, 8]);
     const shaken = (start: number, size: number): number =>
       clamp(start + random.integer(-shakePx, shakePx), 0, size - this.#side);
     const { width, height } = example.bed;
@@ -230,7 +227,7 @@ export class BatchWriter {
       const covered = this.#pixelsByCell([spans], window);
       for (let cell = 0, to = channel; cell < covered.length; cell++, to += DEFECT_CHANNELS) {
         targets[to] = +(2 * covered[cell] >= CELL_PX ** 2);
-        weights[to] = targets[to] || covered[cell] === 0 ? share * SURROUNDINGS : 0;
+        weights[to] = targets[to] || covered[cell] === 0 ? share : 0;
       }
     }
   }

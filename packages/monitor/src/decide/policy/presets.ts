@@ -13,7 +13,7 @@ export interface Preset {
 /** Melting adds glare, smoke and spatter to a frame, so after exposure a slight defect must last before it counts. */
 const LASTING: Rule = { action: "alarm", layers: 3 };
 
-const PLAIN: Rule = { action: "alarm", areaMm2: 100 };
+const PLAIN: Rule = { action: "alarm", areaMm2: 60 };
 
 const DEFAULT: Preset = {
   confirm: [],

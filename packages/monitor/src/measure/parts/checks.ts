@@ -31,8 +31,8 @@ export interface PartCheck {
   summary: string;
   /** Several layers have shown it, so it is sure; and it is never gross, however much it covers. */
   isCreep?: boolean;
-  /** A dark reflection would fail it too. */
-  isLack?: boolean;
+  /** The part has crept as well. */
+  hasCrept?: boolean;
 }
 
 /** Holds one part in one layer to its limits. */
@@ -66,7 +66,6 @@ export class PartChecker {
         excess,
         found: areaFound(name, count, this.#grid),
         summary: summary(count),
-        isLack: spans === holes,
       });
     };
     check("Metal outside the outline", outside, 0.1 * outline, () => {
@@ -76,7 +75,7 @@ export class PartChecker {
       "Holes in the section",
       holes,
       HOLE_SHARE * pixels,
-      (count) => `Part ${id} lacks ${percent(count)} of its section`,
+      (count) => `Part ${id} has holes over ${percent(count)} of its section`,
     );
     // A wall under about two pixels may never show at all.
     if (thicknessPx >= 2) {
@@ -86,7 +85,8 @@ export class PartChecker {
     }
     if (checks.length === 0 && thicknessPx >= solidPx)
       checks.push(...this.#checkSolid(part, pixels, outline));
-    return checks.length === 0 && creep ? this.#checkCreep(part, creep) : checks;
+    const crept = creep ? this.#checkCreep(part, creep) : [];
+    return checks.length === 0 ? crept : checks.map((failed) => ({ ...failed, hasCrept: crept.length > 0 }));
   }
 
   /** Area and centroid say little about a thin or tiny section, where one dark stretch changes both. */
@@ -107,7 +107,7 @@ export class PartChecker {
     if (areaExcess > 1) {
       const summary = `Part ${id} has ${Math.round((100 * areas[0]) / pixels)}% of its planned area`;
       const found = areaFound("Error in area", errorPixels, grid);
-      return failedAsWhole(part, { excess: areaExcess, found, summary, isLack: areas[0] < pixels });
+      return failedAsWhole(part, { excess: areaExcess, found, summary });
     }
 
     const offset = offsetMm(aligned, seen, grid);

@@ -33,8 +33,6 @@ interface Layer {
   planned: Spans;
   /** By part. */
   creeps: ReadonlyMap<number, Creep>;
-  /** Whether the metal that a part lacks may only be dark. */
-  isReflection(part: MeasuredPart): boolean;
 }
 
 /** Compares metal with the reference, within what the camera can resolve. One instance follows one build. */
@@ -44,8 +42,6 @@ export class DeviationFinder {
   readonly #checker: PartChecker;
   /** Planned metal that is not seen, valued by the number of layers for which that has been so. */
   #unseen = NOTHING;
-  /** The parts that lacked metal in the last layer. */
-  #lacking = new Set<number>();
 
   constructor(grid: Grid, bias: Bias) {
     this.#checker = new PartChecker(grid, bias);
@@ -53,7 +49,7 @@ export class DeviationFinder {
     this.#resolution = resolutionOf(grid);
   }
 
-  find({ parts, observed, planned, creeps, isReflection }: Layer): FrameFinding[] {
+  find({ parts, observed, planned, creeps }: Layer): FrameFinding[] {
     const grid = this.#grid;
     const { tolerancePx, solidPx } = this.#resolution;
 
@@ -69,19 +65,13 @@ export class DeviationFinder {
     const outside = splitSpans(this.#fartherThan(tolerancePx, subtractSpans(observed, planned), planned));
     const holes = splitSpans(thickParts(absent, grid, solidPx >> 1));
     const gone = splitSpans(intersectSpans(unseen, longUnseen));
-    const lackedBefore = this.#lacking;
-    this.#lacking = new Set();
     const findings = parts.flatMap((part) => {
       const { id } = part.metrics;
       const [partOutside, partHoles, partGone] = [outside, holes, gone].map(
         (masks) => masks.get(id) ?? NOTHING,
       );
       const failed = this.#checker.failures(part, partOutside, partHoles, partGone, creeps.get(id));
-      if (failed.length === 0) return [];
-      if (failed.some(({ isLack }) => isLack)) this.#lacking.add(id);
-      // Stripes turn, so a reflection is gone by the next layer.
-      const isExcused = failed.every(({ isLack }) => isLack) && !lackedBefore.has(id) && isReflection(part);
-      return isExcused ? [] : this.#findingOf(part, failed);
+      return failed.length === 0 ? [] : this.#findingOf(part, failed);
     });
     return [...findings, ...this.#strays(outside.get(UNPLANNED) ?? NOTHING)];
   }
@@ -105,6 +95,7 @@ export class DeviationFinder {
       ),
       summary: checks[0].summary,
       basis: basisOf(checks),
+      isCreep: checks[0].isCreep || checks[0].hasCrept,
       gross: !checks[0].isCreep && countPixels(spans) >= grossPixels,
     };
   }

@@ -4,6 +4,7 @@ import {
   intersectSpans,
   type Look,
   sensorNoise,
+  type Size,
   type Spans,
   SpanWriter,
   subtractSpans,
@@ -25,6 +26,8 @@ export interface TrainingDefect {
 
 /** For each kind, what stands out and what does not. `buried` is the metal of the layers below. */
 export function defectsOf(labels: FrameLabels, buried: Spans, look: Look): TrainingDefect[] {
+  // A sound machine's soot looks like a fault's. The monitor tells them apart by whether it grows.
+  const isSooty = labels.shows.phase === "exposure" && look.sootShadows.afterExposure > 0;
   return SURFACE_DEFECTS.flatMap((kind) => {
     const marks = labels.defects.filter((mark) => mark.kind === kind);
     const all = uniteSpans(marks.map(({ spans }) => spans));
@@ -37,7 +40,11 @@ export function defectsOf(labels: FrameLabels, buried: Spans, look: Look): Train
         : uniteSpans(marks.filter((mark) => mark.visible).map(({ spans }) => spans));
     return [
       { kind, spans: visible, visible: true },
-      { kind, spans: subtractSpans(all, visible), visible: false },
+      {
+        kind,
+        spans: subtractSpans(kind === "spatter" && isSooty ? wholeFrame(labels) : all, visible),
+        visible: false,
+      },
     ].filter(({ spans }) => spans.length > 0);
   });
 }
@@ -52,10 +59,14 @@ function evidenceOfShortFeed(
   const near = [dilateSpans(buried, grid, AROUND_PX.bareMetal)];
   const noise = Math.hypot(look.powder.grain, sensorNoise(look.sensor, look.powder.grey) / look.powder.grey);
   if (1 - look.powder.stale > 1.5 * noise) {
-    const frame = new SpanWriter();
-    for (let row = 0; row < height; row++) frame.add(row, 0, width, 1);
-    const fresh = subtractSpans(frame.finish(), starved);
+    const fresh = subtractSpans(wholeFrame(grid), starved);
     near.push(dilateSpans(fresh, grid, AROUND_PX.freshPowder));
   }
   return combineSpans(starved, uniteSpans(near), (a, b) => a && b);
+}
+
+function wholeFrame({ width, height }: Size): Spans {
+  const frame = new SpanWriter();
+  for (let row = 0; row < height; row++) frame.add(row, 0, width, 1);
+  return frame.finish();
 }

@@ -1,12 +1,18 @@
 import type { Plan } from "@bedtwin/scene";
-import { type FaultSpec, type Random, randomFaults } from "@bedtwin/synth-data";
+import { type FaultSpec, type Random, randomFaults, randomPit } from "@bedtwin/synth-data";
 
 /** The share of layers with each of the slight faults. */
-const CHANCES = { smallLumps: 0.14, starvedBand: 0.05, thinSoot: 0.06 };
+const CHANCES = { smallLumps: 0.14, starvedBand: 0.09, thinSoot: 0.1, liftedTips: 0.3 };
+
+/** Pits vary more than any other defect, so this share of builds gets one beside the twin's usual share. */
+const MORE_PITS = 0.25;
 
 /** The twin's plain faults, and the slight ones that lie at the limit of what a camera shows. */
 export function trainingFaults(random: Random, plan: Plan): FaultSpec[] {
-  const faults = randomFaults(random, plan);
+  const drawn = randomFaults(random, plan);
+  const faults = random.chance(MORE_PITS)
+    ? [...drawn.filter(({ kind }) => kind !== "short-feed"), randomPit(random, plan, 1)]
+    : drawn;
   const hasPit = faults.some((fault) => fault.kind === "short-feed" && fault.depthMm);
   const { mmPerPx } = plan.grid;
   const [widthMm, depthMm] = plan.machine.bedMm;
@@ -18,6 +24,14 @@ export function trainingFaults(random: Random, plan: Plan): FaultSpec[] {
     if (!hasPit && random.chance(CHANCES.starvedBand)) {
       const band = { atMm: depthMm * random.between(0.1, 0.9), widthMm: random.logBetween(2.5, 20) };
       faults.push({ kind: "short-feed", layer, dose: random.between(0.3, 0.85), ...band });
+    }
+    for (const { id } of random.chance(CHANCES.liftedTips) ? plan.parts.slice(0, 6) : []) {
+      const lift = {
+        umPerLayer: random.between(35, 130),
+        towardsDeg: random.between(0, 360),
+        sizeMm: random.between(3, 14),
+      };
+      faults.push({ kind: "warp", layer: layer - 1, part: id, ...lift });
     }
     if (random.chance(CHANCES.thinSoot)) {
       const plume = { sizeMm: random.logBetween(3, 25), strength: random.between(0.3, 0.6) };

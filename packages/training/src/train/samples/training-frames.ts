@@ -1,6 +1,15 @@
 import { fitLighting, type Lighting } from "@bedtwin/monitor";
-import { DEFAULT_DOSE, type GreyImage, type Phase, Rectifier, type Spans } from "@bedtwin/scene";
+import {
+  DEFAULT_DOSE,
+  type GreyImage,
+  type Look,
+  type Phase,
+  Rectifier,
+  type Spans,
+  subtractSpans,
+} from "@bedtwin/scene";
 import { addDistractions, Random, randomMachine, randomPlan, Simulation } from "@bedtwin/synth-data";
+import { addClods } from "./clods.ts";
 import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
 import { trainingFaults } from "./training-faults.ts";
 import { withUnnamedMark } from "./unnamed-marks.ts";
@@ -21,7 +30,18 @@ const UNSEEN_DUST = 0.35;
 /** The share of recoated beds that get a mark of no known kind. */
 const UNNAMED_MARKS = 0.07;
 
-const VIEWS = ["overhead", "askew", "askew", "edge", "oblique", "oblique"] as const;
+/** The share of builds with flat parts on flat powder, and of the rest that are lifelike but free of clutter. */
+const PLAIN = 0.07;
+const TIDY = 0.3;
+
+/** The share of pits that are full of clods. */
+const CLODS = 0.22;
+
+/** The share of the others that are enlarged. */
+const ZOOMED = 0.12;
+
+const TIDY_VIEWS = ["overhead", "askew", "oblique", "oblique"] as const;
+const VIEWS = ["overhead", "askew", "askew", "edge", "edge", "oblique", "oblique"] as const;
 const PLAIN_VIEWS = ["overhead", "overhead", "askew"] as const;
 
 export interface TrainingFrame {
@@ -41,7 +61,8 @@ export interface TrainingFrame {
 }
 
 interface SyntheticFrame extends TrainingFrame {
-  darkMetal: boolean;
+  /** Before any enlargement. */
+  mmPerPx: number;
 }
 
 /** Labelled frames without end, from short builds that each have their own machine, look, parts and faults. */
@@ -56,9 +77,11 @@ export function* framesOfBuild(
   sidePx = FRAME_PX,
 ): Generator<SyntheticFrame, void> {
   const random = new Random(seed, "training-build", build);
-  const plain = random.chance(0.13);
-  const view = plain ? random.pick(PLAIN_VIEWS) : random.pick(VIEWS);
-  const machine = randomMachine(random, { gridPx: sidePx, view, plain });
+  const plain = random.chance(PLAIN);
+  const tidy = !plain && random.chance(TIDY);
+  const view = random.pick(plain ? PLAIN_VIEWS : tidy ? TIDY_VIEWS : VIEWS);
+  const drawn = randomMachine(random, { gridPx: sidePx, view, plain });
+  const machine = tidy ? { ...drawn, look: withoutClutter(drawn.look, random) } : drawn;
   const plan = randomPlan(random, machine, LAYERS);
   const faults = plain && random.chance(0.5) ? [] : trainingFaults(random, plan);
   const { name, layerUm } = plan;
@@ -72,7 +95,8 @@ export function* framesOfBuild(
   };
   const simulation = new Simulation({ ...scenario, parts: [], actions: [] }, plan);
   const rectifier = view === "oblique" ? new Rectifier(machine.camera, plan.grid) : undefined;
-  const zoom = randomZoom(random, sidePx);
+  const zoom = randomZoom(random, sidePx, tidy ? 0 : ZOOMED);
+  const hasClods = !plain && random.chance(CLODS);
   let buried: Spans = new Uint16Array();
   let last: TrainingFrame["before"];
 
@@ -81,8 +105,13 @@ export function* framesOfBuild(
     const [{ image, phase }] = simulation.photograph();
     const bed = rectifier?.rectify(image) ?? image;
     const labels = simulation.frameLabels(rectifier ? "rectified" : "raw");
+    for (const pit of labels.defects.filter(({ walls }) => hasClods && walls)) {
+      pit.walls = subtractSpans(pit.spans, labels.parts);
+      addClods(bed, pit.walls, new Random(seed, "training-clods", build));
+    }
     const camera = new Random(seed, "training-camera", build);
-    if (!plain) addDistractions(bed, phase === "recoat" ? buried : new Uint16Array(), random, camera);
+    if (!plain && !tidy)
+      addDistractions(bed, phase === "recoat" ? buried : new Uint16Array(), random, camera);
     const defects = defectsOf(labels, buried, machine.look);
     if (buried.length === 0) buried = labels.parts;
     const frame = zoom({
@@ -98,7 +127,7 @@ export function* framesOfBuild(
     last = { bed: frame.bed, lighting: phase === "recoat" ? fitLighting(frame.bed) : before!.lighting };
     const marked =
       phase === "recoat" && random.chance(UNNAMED_MARKS) ? withUnnamedMark(frame, random) : frame;
-    return { ...marked, lighting: last.lighting, before, darkMetal: machine.look.melt.brightness < 1 };
+    return { ...marked, lighting: last.lighting, before, mmPerPx: plan.grid.mmPerPx };
   };
 
   simulation.recoat();
@@ -115,6 +144,26 @@ export function* framesOfBuild(
     const exposed = photograph();
     if (!oldMetalLooksFresh(simulation)) yield exposed;
   }
+}
+
+/** A well-kept machine, on which the faintest defects can be learnt. Its window may still glare. */
+function withoutClutter(look: Look, random: Random): Look {
+  return {
+    ...look,
+    chamber: {
+      ...look.chamber,
+      round: false,
+      cornerMm: 0,
+      boltHoles: 0,
+      openHoles: false,
+      hardware: 0,
+      glare: random.pick([0, 0, 1, 3]),
+    },
+    sootShadows: { ...look.sootShadows, afterExposure: 0, afterRecoat: 0 },
+    raised: { ...look.raised, brightness: random.pick([look.raised.brightness, random.between(0.6, 1)]) },
+    ghosts: { contrast: 0, outline: 0, glints: 0 },
+    melt: { ...look.melt, tones: [], skinTones: [] },
+  };
 }
 
 /** On some looks nobody could tell a part that missed its powder from one just melted, so no label would be fair. */

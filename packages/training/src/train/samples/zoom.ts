@@ -3,11 +3,15 @@ import type { Random } from "@bedtwin/synth-data";
 import type { TrainingFrame } from "./training-frames.ts";
 
 /** Some cameras resolve less than their pixels, and some software enlarges what they took. */
-const ZOOM = { chance: 0.15, least: 1.2, most: 3 };
+const ZOOM = { least: 1.2, most: 2.6 };
 
-/** For some builds, enlarges one part of every frame to the frame's size, with its labels. */
-export function randomZoom(random: Random, sidePx: number): (frame: TrainingFrame) => TrainingFrame {
-  if (!random.chance(ZOOM.chance)) return (frame) => frame;
+/** With this chance, enlarges one part of every frame to the frame's size, with its labels. */
+export function randomZoom(
+  random: Random,
+  sidePx: number,
+  chance: number,
+): (frame: TrainingFrame) => TrainingFrame {
+  if (!random.chance(chance)) return (frame) => frame;
   const largePx = Math.round(sidePx * random.logBetween(ZOOM.least, ZOOM.most));
   const [left, top] = [random.integer(0, largePx - sidePx), random.integer(0, largePx - sidePx)];
   const corner = (across: number, down: number): [number, number] => [

@@ -1,0 +1,92 @@
+// Derives the score from which a model is sure of each kind of defect, on seeded synthetic builds that no training run
+// sees, and stores the scores in the model's file.
+// Usage: npx tsx scripts/derive-thresholds.ts MODEL.onnx [BUILDS]
+import { readFile, writeFile } from "node:fs/promises";
+import { openSegmenter, type Segmenter } from "@bedtwin/monitor";
+import {
+  cellsToPixels,
+  intersectSpans,
+  type Spans,
+  SURFACE_DEFECTS,
+  type SurfaceDefect,
+  uniteSpans,
+} from "@bedtwin/scene";
+import { regionsOfKind } from "../packages/monitor/src/measure/cell-regions.ts";
+import { framesOfBuild } from "../packages/training/src/train/samples/training-frames.ts";
+import { exportModel, importModel } from "../packages/training/src/train/weights.ts";
+
+/** No training run has a negative seed, and those from -1 to -3 are for scores. */
+const SEED = -4;
+
+const CANDIDATES = [0.8, 0.84, 0.87, 0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99];
+
+/**
+ * A false finding costs as much as this many missed ones. It is least for soot, which is mostly only listed, and for
+ * the kinds that ruin a build when they are missed.
+ */
+const FALSE_COSTS: Record<SurfaceDefect, number> = {
+  "super-elevation": 3,
+  streak: 7,
+  hopping: 3,
+  "short-feed": 2,
+  debris: 3,
+  spatter: 1,
+  anomaly: 12,
+};
+
+interface DerivedThreshold {
+  kind: SurfaceDefect;
+  threshold: number;
+  /** The frames in which this kind is visible, those in which it is found, and those with a false finding of it. */
+  visible: number;
+  found: number;
+  mistaken: number;
+}
+
+/** For each kind, the threshold at which the monitor's findings cost least on seeded builds of random machines. */
+async function deriveThresholds(segmenter: Segmenter, builds: number): Promise<DerivedThreshold[]> {
+  const tallies = SURFACE_DEFECTS.map((kind) =>
+    CANDIDATES.map((threshold) => ({ kind, threshold, visible: 0, found: 0, mistaken: 0 })),
+  );
+  for (let build = 0; build < builds; build++) {
+    for (const { bed, phase, before, defects, mmPerPx } of framesOfBuild(SEED, build)) {
+      const seen = await segmenter.segment(bed, phase, build % 2 ? before?.bed : undefined);
+      // To take one disturbance for another is no false alarm.
+      const spansOf = (some: typeof defects): Spans => uniteSpans(some.map(({ spans }) => spans));
+      const disturbed = spansOf(defects.filter(({ kind }) => kind !== "spatter"));
+      for (const ofKind of tallies) {
+        const { kind } = ofKind[0];
+        const isOwn = (other: SurfaceDefect): boolean =>
+          other === kind || (kind === "anomaly" && other !== "spatter");
+        const visible = spansOf(defects.filter((each) => each.visible && isOwn(each.kind)));
+        const anything = kind === "spatter" ? spansOf(defects) : disturbed;
+        let hasRegions = true;
+        for (const tally of ofKind) {
+          const regions: ReturnType<typeof regionsOfKind> = hasRegions
+            ? regionsOfKind(kind, seen, mmPerPx, tally.threshold)
+            : [];
+          const places: Spans[] = regions.map(({ cells }) =>
+            cellsToPixels(cells, seen.cells.cellPx, { ...bed, mmPerPx }),
+          );
+          hasRegions = places.length > 0;
+          tally.visible += +(visible.length > 0);
+          tally.found += +places.some((place) => intersectSpans(place, visible).length > 0);
+          tally.mistaken += +places.some((place) => intersectSpans(place, anything).length === 0);
+        }
+      }
+    }
+  }
+  const worth = ({ kind, found, mistaken }: DerivedThreshold): number => found - FALSE_COSTS[kind] * mistaken;
+  return tallies.map((ofKind) => ofKind.reduce((best, each) => (worth(each) >= worth(best) ? each : best)));
+}
+
+const [file, count = "600"] = process.argv.slice(2);
+if (!file) throw new Error("Usage: derive-thresholds.ts MODEL.onnx [BUILDS]");
+const bytes = await readFile(file);
+const derived = await deriveThresholds(await openSegmenter(file, bytes), Number(count));
+console.table(derived);
+const thresholds = Float32Array.from(derived, ({ threshold }) => threshold);
+await writeFile(
+  file,
+  exportModel({ ...importModel(bytes, file), thresholds }, `Thresholds derived on ${count} builds.`),
+);
