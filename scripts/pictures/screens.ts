@@ -42,7 +42,17 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
     });
 
     const frames = join(scratch, "frames");
-    execFileSync(process.execPath, [CLI, "render", "demo", "--layers", "46-50", "--view", "raw", "--out", frames]);
+    execFileSync(process.execPath, [
+      CLI,
+      "render",
+      "demo",
+      "--layers",
+      "46-50",
+      "--view",
+      "raw",
+      "--out",
+      frames,
+    ]);
     await serve(["setup", join(frames, "recoat"), "--out", join(scratch, "camera.yaml")], async (url) => {
       await answerSetup(page, url);
       await save("setup.png");
@@ -119,7 +129,11 @@ async function answerSetup(page: Page, url: string): Promise<void> {
   await page.goto(url);
   await page.getByLabel("Width of the outline").fill("250");
   await page.getByRole("button", { name: "Left and right" }).click();
-  await page.getByRole("region", { name: "Verdicts" }).locator('li[aria-busy="false"] strong').nth(4).waitFor();
+  await page
+    .getByRole("region", { name: "Verdicts" })
+    .locator('li[aria-busy="false"] strong')
+    .nth(4)
+    .waitFor();
 }
 
 /** A trainee who does nothing, so that the debrief shows the fault's whole course. */

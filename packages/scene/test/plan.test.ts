@@ -281,7 +281,7 @@ describe("supports", () => {
       ${CORNERS.map((c) => `<vertex x="${c[0] * side}" y="${c[1] * side}" z="${c[2] * side + z}"/>`).join("")}</vertices><triangles>
       ${FACES.map(([a, b, c]) => `<triangle v1="${a}" v2="${b}" v3="${c}"/>`).join("")}</triangles></mesh></object>`;
     const model = `<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"><resources>
-      ${object(1, "model", 10, 4)}${object(2, "support", 4, 0)}</resources>
+      ${object(1, "model", 10, 4)}${object(2, "solidsupport", 4, 0)}</resources>
       <build><item objectid="1"/><item objectid="2"/></build></model>`;
     const rels = `<Relationships><Relationship Target="/3D/3dmodel.model"
       Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>`;
