@@ -74,6 +74,13 @@ test.each([
   });
 });
 
+test("closed build files among the parts are named, and alone they are refused with what to export", async () => {
+  const files = { "parts/job.slm": "x" };
+  await expect(loadRecipe(recipeFile("parts: parts", files))).rejects.toThrow(/closed format. Export/);
+  const { notes } = await loadRecipe(recipeFile("parts: parts", { ...files, "parts/a.obj": pyramid(9, 9) }));
+  expect(notes).toEqual([expect.stringContaining("job.slm")]);
+});
+
 test("parts in inches are refused until the recipe scales them", async () => {
   const files = { "parts/a.obj": pyramid(1, 0.5) };
   await expect(loadRecipe(recipeFile("parts: parts", files))).rejects.toThrow("set partScale");

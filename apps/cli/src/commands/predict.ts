@@ -15,7 +15,7 @@ const LOG_EVERY_MS = 2000;
 export function predict(): Command {
   return new Command("predict")
     .description("Predict which parts will meet the blade, how they distort, and the plate's time and powder")
-    .argument("<scenario>", "a built-in name, a scenario file, or one part's STL, 3MF, OBJ or CLI file")
+    .argument("<scenario>", "a built-in name, a scenario file, or a part such as an STL file")
     .option("--out <dir>", "write each distorted part here as part-ID.vtu, for ParaView")
     .option(
       "--voxel-mm <n>",

@@ -16,7 +16,12 @@ export function uniteSolids(solids: readonly Solid[]): Solid {
 }
 
 /** What is left of a solid on one side of another. The bounds are those that it cannot pass, and may not be reached. */
-export function clipSolid(material: Solid, cutter: Solid, keep: "inside" | "outside"): Solid {
+export function clipSolid(
+  material: Solid,
+  cutter: Solid,
+  keep: "inside" | "outside",
+  clip = clipSection,
+): Solid {
   const [min, max] = material.boundsMm;
   const [low, high] = keep === "inside" ? cutter.boundsMm : material.boundsMm;
   return {
@@ -25,8 +30,8 @@ export function clipSolid(material: Solid, cutter: Solid, keep: "inside" | "outs
       max.map((mm, axis) => Math.min(mm, high[axis])) as Point3,
     ],
     vertexCount: material.vertexCount + cutter.vertexCount,
-    section: (zMm) => clipSection(material.section(zMm), cutter.section(zMm), keep),
-    place: (placement) => clipSolid(material.place(placement), cutter.place(placement), keep),
+    section: (zMm) => clip(material.section(zMm), cutter.section(zMm), keep),
+    place: (placement) => clipSolid(material.place(placement), cutter.place(placement), keep, clip),
   };
 }
 

@@ -1,7 +1,8 @@
 import { sectionArea } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { box, latticeXml, Manifold, meshXml, modelXml, read, threeMf } from "./meshes.ts";
+import { clipSection } from "../../src/geometry/section/clip.ts";
+import { box, latticeXml, Manifold, meshXml, modelXml, read, threeMf, trianglesOf } from "./meshes.ts";
 
 const upright = [
   [0, 0, 0],
@@ -66,6 +67,26 @@ test.each([
   expect(squaredRadii(model, 2, 5)).toEqual(expected);
   expect(model.boundsMm.map(([, , z]) => z)).toEqual(heights);
 });
+
+test.each(["inside", "outside"] as const)(
+  "clipping many beams keeps what is %s, and adds few edges to their section",
+  async (mode) => {
+    const feet = Array.from({ length: 400 }, (_, at) => [(at * 7.31) % 40, (at * 3.77) % 40, 0]);
+    const points = [...feet, ...feet.map(([x, y]) => [x + 3, y + 5, 10])];
+    const beams = feet.map((_, at) => `v1="${at}" v2="${at + 400}"`);
+    const tube = Manifold.cylinder(10, 20, 20, 5).subtract(Manifold.cube([9, 9, 30], true));
+    const mesh = meshXml(trianglesOf(tube.translate([21, 22, 0])));
+    const sectionOf = async (xml, others) => (await readLattice(xml, { others })).solid.section(5);
+    const whole = await sectionOf(latticeXml(points, beams, 'radius="0.5"'), "");
+    const clipped = await sectionOf(
+      latticeXml(points, beams, `radius="0.5" clippingmode="${mode}" clippingmesh="2"`),
+      `<object id="2">${mesh}</object>`,
+    );
+    const swept = clipSection(whole, await sectionOf(mesh, ""), mode);
+    expect(sectionArea(clipped)).toBeCloseTo(sectionArea(swept), 4);
+    expect(clipped.length).toBeLessThan(whole.length);
+  },
+);
 
 test("a lattice is united with its object's triangles", async () => {
   const lattice = '<b:beamlattice radius="1"><b:beams><b:beam v1="36" v2="37"/></b:beams></b:beamlattice>';

@@ -199,7 +199,16 @@ describe("STEP", () => {
     ]);
   });
 
+  test("a file is triangulated once, however often it is read", async () => {
+    const content = step({ Clamp: box([1, 2, 3]) }, ".CENTI.");
+    expect((await read("a.step", content)).solid).toBe((await read("b.step", content)).solid);
+  });
+
   test.each([
+    [
+      /parts in other files, such as lid.stp/,
+      step({ A: box([1, 1, 1]) }).replace("DATA;", "DATA;\n#9999=DOCUMENT_FILE('lid.stp','','',#9998,'',$);"),
+    ],
     [/cut short/, step({ A: box([1, 1, 1]) }).slice(0, 2000)],
     [/not a sound STEP file/, "ISO-10303-21;\n???\nEND-ISO-10303-21;"],
   ])("refuses with %s", async (message, content) => {
@@ -215,3 +224,7 @@ test.each(["slm", "sli", "openjz", "MTT"])(
     );
   },
 );
+
+test("a CAD program's own file is refused with what to export", async () => {
+  await expect(read("a.SLDPRT", "x")).rejects.toThrow(/SolidWorks. Export it as STL, 3MF or STEP/);
+});

@@ -8,6 +8,7 @@ export const UNREADABLE_TYPES = new Map([
     ".slm": "an SLM Solutions build file",
     ".sli": "an EOS slice file",
     ".openjz": "an EOSPRINT job",
+    ".eosjob": "an EOSPRINT job",
     ".mtt": "a Renishaw build file",
     ".cls": "a Concept Laser slice file",
     ".magics": "a Magics project",
@@ -15,7 +16,24 @@ export const UNREADABLE_TYPES = new Map([
     extension,
     `it is ${what}, a closed format. ${EXPORT_JOB}.`,
   ]),
-  ...[".igs", ".iges", ".ply", ".amf"].map((extension): [string, string] => [
+  ...Object.entries({
+    SolidWorks: [".sldprt", ".sldasm"],
+    Inventor: [".ipt", ".iam"],
+    Fusion: [".f3d"],
+    CATIA: [".catpart", ".catproduct"],
+    "NX or Creo": [".prt"],
+    Parasolid: [".x_t", ".x_b"],
+    Rhino: [".3dm"],
+    FreeCAD: [".fcstd"],
+    nTop: [".ntop"],
+  }).flatMap(([program, extensions]) =>
+    extensions.map((extension): [string, string] => [
+      extension,
+      `it is in the format of ${program}. ${EXPORT}`,
+    ]),
+  ),
+  [".stpz", "it is a compressed STEP file. Unpack it first."],
+  ...[".igs", ".iges", ".ply", ".amf", ".slc", ".jt", ".sat"].map((extension): [string, string] => [
     extension,
     `${extension} files are not supported. ${EXPORT}`,
   ]),

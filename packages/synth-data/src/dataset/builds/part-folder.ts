@@ -4,6 +4,7 @@ import {
   few,
   FieldError,
   InputError,
+  isGeometryFile,
   isReadableGeometry,
   type Machine,
   parseScenario,
@@ -44,8 +45,10 @@ export async function readPartFolder(
     refuse(`cannot be read as a folder (${code}); name the folder that holds the parts`),
   );
   // macOS leaves a hidden companion beside each file that it copies.
-  const names = entries.filter((name) => isReadableGeometry(name) && !/(^|[/\\])\./.test(name));
-  if (names.length === 0) refuse("holds no STL, 3MF, OBJ, STEP, CLI or ILT file");
+  const geometry = entries.filter((name) => isGeometryFile(name) && !/(^|[/\\])\./.test(name));
+  if (geometry.length === 0) refuse("holds no STL, 3MF, OBJ, STEP, CLI or ILT file");
+  // With nothing else there, the files in other formats are tried too, for their advice on what to export.
+  const names = geometry.some(isReadableGeometry) ? geometry.filter(isReadableGeometry) : geometry;
 
   const all: PartFile[] = [];
   const unread: InputError[] = [];
@@ -69,6 +72,8 @@ export async function readPartFolder(
   const unfit = all.filter((file) => !files.includes(file)).map(({ path }) => basename(path));
   const note = `Left out, as under ${SMALLEST_MM} mm long or too large for the machines: ${few(unfit, 8)}.`;
   const notes = unread.map(({ message }) => `Left out: ${message}`);
+  const others = geometry.filter((name) => !isReadableGeometry(name)).sort();
+  if (others.length > 0) notes.push(`Left out, as their formats cannot be read: ${few(others, 8)}.`);
   return { files, notes: unfit.length > 0 ? [...notes, note] : notes };
 }
 

@@ -1,5 +1,6 @@
 import { plural } from "../../../words.ts";
 import { clipSolid, uniteSolids } from "../../combine.ts";
+import { clipBeams } from "../../lattice/clip-beams.ts";
 import { LatticeSolid } from "../../lattice/lattice-solid.ts";
 import { meshSolid } from "../../mesh/mesh-solid.ts";
 import type { Model, Solid } from "../../solid.ts";
@@ -71,7 +72,7 @@ function latticeOf({ lattice, clipping, matrix }: PlacedMesh): Solid[] {
   const whole = new LatticeSolid(lattice, matrix);
   checkCoordinates("a coordinate or a radius of a beam", ...whole.boundsMm.flat());
   const solid = clipping
-    ? clipSolid(whole, meshModel(mergeMeshes([clipping.mesh])).solid, clipping.keep)
+    ? clipSolid(whole, meshModel(mergeMeshes([clipping.mesh])).solid, clipping.keep, clipBeams)
     : whole;
   const [min, max] = solid.boundsMm;
   return max.every((mm, axis) => mm > min[axis]) ? [solid] : [];

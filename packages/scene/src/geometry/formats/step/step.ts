@@ -1,4 +1,7 @@
+import { createHash } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import type { StepMesh, StepNode } from "occt-import-js";
+import { InputError } from "../../../errors.ts";
 import { sumBy } from "../../../numbers.ts";
 import { few, plural } from "../../../words.ts";
 import { uniteParts, uniteSolids } from "../../combine.ts";
@@ -18,12 +21,33 @@ const FACETS = {
 };
 /** What exporters call a body that the designer never named. */
 const UNNAMED = /^(|solid|compound|none|body ?\d*|open cascade step translator.*)$/i;
+/** How an assembly names a STEP file that holds one of its parts. */
+const OTHER_FILE = /\bDOCUMENT_FILE\s*\(\s*'([^']{1,200}\.ste?p)'/i;
+
+/** By the hash of the file. Reading takes seconds, and is asked for again with each plate of a dataset or move on the page. */
+const recent = new LRUCache<string, Model>({
+  maxSize: 2_000_000,
+  sizeCalculation: ({ solid }) => solid.vertexCount,
+});
 
 /** Reads a part or an assembly with Open CASCADE, which is 8 MB of WebAssembly and so is loaded only here. */
 export async function readStep(bytes: Buffer): Promise<Model> {
   checkLimit("bytes of STEP", bytes.length);
   if (!bytes.subarray(-4096).includes("END-ISO-10303-21"))
     throw broken("it is cut short, or is not a STEP file");
+  const hash = createHash("sha256").update(bytes).digest("hex");
+  const model = recent.get(hash) ?? (await convert(bytes));
+  recent.set(hash, model);
+  return { ...model, notes: [...model.notes] };
+}
+
+async function convert(bytes: Buffer): Promise<Model> {
+  // Open CASCADE would give the bodies that are here, and say nothing of the rest.
+  const [, otherFile] = OTHER_FILE.exec(bytes.toString("latin1")) ?? [];
+  if (otherFile) {
+    const problem = `it is an assembly with parts in other files, such as ${oneLine(otherFile)}`;
+    throw new InputError("model-unsupported", `${problem}. Export it as one file.`);
+  }
   const { root, meshes } = await triangulate(bytes);
   checkLimit(
     "triangles",
