@@ -13,6 +13,7 @@ export function contentsOf(folder: string): object {
       extra: store.extra(build.id),
       incidents: store.incidents(build.id),
       operatorActions: store.operatorActions(build.id),
+      reviews: store.reviews.all(build.id),
       files: store.sourceFiles.judged(build.source),
       results: [...store.wholeResults(build.id)].map((whole) => ({
         ...whole,

@@ -3,8 +3,8 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, write
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Classroom, DrillResults, readDrill } from "@bedtwin/drills";
-import { watchSource } from "@bedtwin/monitor";
-import { encodeGrey, encodeIdPng, gridOf, planBuild, Rectifier } from "@bedtwin/scene";
+import { Store, watchSource } from "@bedtwin/monitor";
+import { type Box, encodeGrey, encodeIdPng, gridOf, planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { runBuild } from "@bedtwin/validation";
 import Database from "libsql";
@@ -48,6 +48,7 @@ try {
   await runBuild({ ...PLATE, name: "simulated", seed: 1, faults: [LUMP], actions }, { store, layers: 3 });
   await watchFolder();
   await takeDrill();
+  addReviews();
   copyWithoutPaths();
   writeFileSync(join(out, "contents.json"), `${JSON.stringify(contentsOf(out))}\n`);
 } finally {
@@ -80,6 +81,40 @@ async function watchFolder(): Promise<void> {
     layerUm: 50,
     layerCount: 4,
   });
+}
+
+/** One of each type, on the simulated build. */
+function addReviews(): void {
+  const opened = new Store(store);
+  const { reviews } = opened;
+  const { id, kind, firstLayer, lastLayer, box } = opened
+    .incidents(1)
+    .find((each) => each.kind === "debris")!;
+  const incident = { id, kind, firstLayer, lastLayer, box };
+  const moment = { layer: 2, phase: "recoat", attempt: 1 } as const;
+  const [polygons, note] = [[[6, 78, 18, 78, 18, 90, 6, 90]], ""];
+  reviews.add(1, "Reviewer 1", { type: "incident", incident, moment, decision: "confirm", note: "A lump." });
+  reviews.add(1, "Reviewer 2", { type: "incident", incident, moment, decision: "dismiss", note });
+  reviews.undo(1, "Reviewer 2");
+  reviews.add(1, "Reviewer 1", { type: "join", parts: [1], name: "Pin", note });
+  reviews.add(1, "Reviewer 1", { type: "part", parts: [2], decision: "reject", verdict: "reject", note });
+  const place: Box = [
+    [2, 2],
+    [6, 6],
+  ];
+  reviews.add(1, "Reviewer 2", {
+    type: "missed",
+    moment,
+    kind: "spatter",
+    polygons,
+    box: place,
+    parts: [],
+    note,
+  });
+  const exposure = { layer: 1, phase: "exposure", attempt: 1 } as const;
+  reviews.add(1, "Reviewer 2", { type: "metal", moment: exposure, polygons, isMetal: true, note });
+  reviews.add(1, "Reviewer 2", { type: "zone", polygons, note });
+  opened.close();
 }
 
 async function takeDrill(): Promise<void> {

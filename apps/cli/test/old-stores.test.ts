@@ -1,6 +1,7 @@
 // Users keep their stores. Each folder in test/stores was made by the version that began its format, and never changes.
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Store } from "@bedtwin/monitor";
 import { startViewer } from "@bedtwin/viewer";
 import { parse } from "csv-parse/sync";
 import Database from "libsql";
@@ -47,6 +48,14 @@ describe.each(readdirSync(STORES).filter(Number))("a store of format %s", (forma
     expect(readFileSync(join(folder, "build-2.html"), "utf8")).toContain("data:image/jpeg");
     const [row] = parse(readFileSync(join(folder, "build-2.csv")), { columns: true, bom: true });
     expect(Number(row.areaMm2)).toBeCloseTo(made.builds[0].results[1].result.parts[0].areaMm2, 1);
+  });
+
+  test("takes reviews, after any that it had", () => {
+    const store = Store.existing(copy().store);
+    onTestFinished(() => store.close());
+    const before = made.builds[1].reviews ?? [];
+    store.reviews.add(1, "Reviewer 3", { type: "join", parts: [1, 2], name: "Both", note: "" });
+    expect(store.reviews.all(1)).toMatchObject([...before, { reviewer: "Reviewer 3", name: "Both" }]);
   });
 
   test("is shown by the viewer", async () => {

@@ -35,6 +35,8 @@ export interface BuildJob {
   bits?: number;
   /** Polygons that are not judged, each as x, y, x, y, … in the frame's pixels. */
   ignore?: readonly (readonly number[])[];
+  /** More polygons that are not judged, in the grid's pixels. Reviewers marked them before this judging began. */
+  reviewedZones?: number[][];
   /** A round bed is the ellipse within the corners. */
   bedShape?: "rectangle" | "round";
   /** The layers of the whole job, if the machine was told to end it sooner, at `layerCount`. */
@@ -95,6 +97,12 @@ export interface Incident {
   action: Action;
   reason: string;
   suggestion: string;
+}
+
+export function belongsTo({ kind, box }: Incident, defect: PlainDefect): boolean {
+  if (!box || kind !== defect.kind) return false;
+  const [min, max] = box;
+  return defect.box.every(([x, y]) => x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1]);
 }
 
 /** All that the monitor concludes from one frame. */

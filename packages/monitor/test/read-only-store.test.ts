@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MACHINES } from "@bedtwin/scene";
@@ -18,22 +18,25 @@ test.runIf(canMount)("stores on a read-only mount are read whole, and refuse to 
   live.beginBuild(job("only in the log"), "test");
   // Closing a locked file in this process would drop its lock.
   execFileSync("sh", ["-c", "cp -r live killed && rm killed/*-shm"], { cwd: folder });
+  cpSync("test/stores/1", join(folder, "format 1"), { recursive: true });
   const script = `
     import { Store } from ${JSON.stringify(new URL("../src/store/store.ts", import.meta.url))};
     const refusal = (action) => { try { action(); } catch (error) { return error.code; } };
-    console.log(JSON.stringify(["live", "killed"].map((name) => {
+    console.log(JSON.stringify(["live", "killed", "format 1"].map((name) => {
       const store = Store.existing(process.argv[1] + "/" + name);
       const [{ job, live }] = store.builds();
+      const reviews = store.reviews.all(1);
       const refusals = [refusal(() => store.endBuild(1)), refusal(() => new Store(store.folder))];
       store.close();
-      return [job.name, live, ...refusals];
+      return [job.name, live, reviews, ...refusals];
     })));`;
   const mount = 'mount --bind -o ro "$1" "$1" && exec "$0" --import tsx --input-type module -e "$2" "$1"';
   const printed = execFileSync("unshare", ["-rm", "sh", "-c", mount, process.execPath, folder, script]);
   live.close();
   expect(JSON.parse(printed)).toEqual([
-    ["only in the log", true, "store-read-only", "store-read-only"],
-    ["only in the log", false, "store-read-only", "store-read-only"],
+    ["only in the log", true, [], "store-read-only", "store-read-only"],
+    ["only in the log", false, [], "store-read-only", "store-read-only"],
+    ["watched", false, [], "store-read-only", "store-read-only"],
   ]);
 });
 

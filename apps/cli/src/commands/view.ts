@@ -19,7 +19,10 @@ interface Flags extends ViewerFlags, MonitorFlags, JudgeFlags, Omit<SettingFlags
 export function view(): Command {
   return withFrameFlags(withMonitorFlags(viewerCommand("view"), { isRepeatable: true }))
     .description("Show builds in the browser, and start new ones there")
-    .argument("[recording]", "a folder of frames or a Peregrine HDF5 file, to judge into the store and show")
+    .argument(
+      "[recording]",
+      "a folder of frames or a Peregrine HDF5 file, to judge into the store and show; or a build's archive (.tar)",
+    )
     .action(async (path: string | undefined, given: Flags, command: Command) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
@@ -79,14 +82,17 @@ async function resolveRecording(
   flags: Flags,
   folderFlag: string | undefined,
 ): Promise<{ recording?: string; flags: Flags }> {
-  const [{ Store }, { InputError }] = await Promise.all([
+  const [{ Store }, { isArchive, unpackArchive }, { InputError }] = await Promise.all([
     import("@bedtwin/monitor"),
+    import("@bedtwin/monitor/review"),
     import("@bedtwin/scene"),
   ]);
-  if (path !== undefined && !Store.isIn(path)) return { recording: path, flags };
+  if (path !== undefined && !Store.isIn(path) && !isArchive(path)) return { recording: path, flags };
   if (folderFlag)
     throw new InputError("no-recording", `${folderFlag} is for a recording. Name a folder of frames too.`);
-  return { flags: { ...flags, store: path ?? flags.store } };
+  const isPacked = path !== undefined && !Store.isIn(path);
+  const store = isPacked ? await unpackArchive(path, join(flags.store, "archives")) : (path ?? flags.store);
+  return { flags: { ...flags, store } };
 }
 
 async function missingSettings(path: string, flags: Flags): Promise<MissingSetting[]> {

@@ -7,6 +7,7 @@ import { useRoute } from "./route.ts";
 const NewBuild = lazy(async () => ({ default: (await import("./twin/new-build.tsx")).NewBuild }));
 const Drills = lazy(async () => ({ default: (await import("./drills/drills.tsx")).Drills }));
 const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).Guide }));
+const Review = lazy(async () => ({ default: (await import("./review/review.tsx")).ReviewPage }));
 const Setup = lazy(async () => ({ default: (await import("./setup/setup.tsx")).Setup }));
 
 export function App(): ReactNode {
@@ -41,6 +42,8 @@ function pageOf(section: string, path: string[]): ReactNode {
   switch (section) {
     case "new":
       return <NewBuild />;
+    case "review":
+      return <Review path={path} />;
     case "drills":
       return <Drills path={path} />;
     case "guide":

@@ -1,16 +1,25 @@
 import type { ReactNode } from "react";
 import { useRoute } from "./route.ts";
 
-const SECTIONS = { builds: "Builds", new: "New build", drills: "Drills", guide: "Guide" };
+const SECTIONS = { builds: "Builds", review: "Review", new: "New build", drills: "Drills", guide: "Guide" };
 
 export function Header({ children }: { children?: ReactNode }): ReactNode {
-  const [current = "builds"] = useRoute().path;
+  const [current = "builds", id = ""] = useRoute().path;
+  // Between a build and its review, the build stays the same.
+  const keepsBuild = (section: string): boolean =>
+    section !== current &&
+    [section, current].every((each) => ["builds", "review"].includes(each)) &&
+    /^\d+$/.test(id);
   return (
     <header className="masthead">
       <h1>bedtwin</h1>
       <nav>
         {Object.entries(SECTIONS).map(([section, name]) => (
-          <a key={section} href={`#/${section}`} aria-current={section === current ? "page" : undefined}>
+          <a
+            key={section}
+            href={keepsBuild(section) ? `#/${section}/${id}` : `#/${section}`}
+            aria-current={section === current ? "page" : undefined}
+          >
             {name}
           </a>
         ))}

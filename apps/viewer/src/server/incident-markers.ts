@@ -1,4 +1,5 @@
-import type { Incident, PlainDefect, Store, StoredResult } from "@bedtwin/monitor";
+import type { Incident, Store, StoredResult } from "@bedtwin/monitor";
+import { belongsTo } from "@bedtwin/monitor/review";
 import { mapSpans, type Moment, outline, uniteSpans } from "@bedtwin/scene";
 import type { Polygon, IncidentMarker } from "./api.ts";
 
@@ -45,10 +46,4 @@ export class IncidentMarkers {
     const masks = this.#store.defectMasks(this.#buildId, moment);
     return outline(mapSpans(uniteSpans(defects.map((at) => masks[at])), () => 1));
   }
-}
-
-export function belongsTo({ kind, box }: Incident, defect: PlainDefect): boolean {
-  if (!box || kind !== defect.kind) return false;
-  const [min, max] = box;
-  return defect.box.every(([x, y]) => x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1]);
 }

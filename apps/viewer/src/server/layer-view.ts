@@ -1,4 +1,5 @@
 import type { StoredResult } from "@bedtwin/monitor";
+import { belongsTo } from "@bedtwin/monitor/review";
 import {
   ACTIONS,
   mapSpans,
@@ -12,7 +13,6 @@ import {
 } from "@bedtwin/scene";
 import type { FrameView, LayerView, Shapes } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
-import { belongsTo } from "./incident-markers.ts";
 import { exclusionText } from "./pause.ts";
 import { type PhotoChoice, photoOf } from "./photo.ts";
 import { readingOf } from "./readings.ts";

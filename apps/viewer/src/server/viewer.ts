@@ -3,6 +3,7 @@ import { Store } from "@bedtwin/monitor";
 import { Hono } from "hono";
 import { type DrillOptions, drillRoutes } from "./drills/routes.ts";
 import { type PageServer, type PageServerOptions, servePage } from "./page-server.ts";
+import { reviewRoutes } from "./review/routes.ts";
 import { type Hooks, routes } from "./routes.ts";
 import { setupApi } from "./setup/routes.ts";
 import type { SetupOptions } from "./setup/session.ts";
@@ -45,6 +46,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
           "/twin",
           newBuildRoutes(store, twin, { model, policy, annotation, device, monitors, timeoutS, printerPort }),
         )
+        .route("/review", reviewRoutes(store))
         .route("/drills", drills.app)
         .route("/", setup?.routes ?? new Hono()),
       async close() {

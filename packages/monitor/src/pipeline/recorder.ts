@@ -6,6 +6,7 @@ import {
   momentOf,
   type Outcome,
   type Phase,
+  plural,
   type Spans,
 } from "@bedtwin/scene";
 import type { FrameResult, BuildJob } from "../result.ts";
@@ -89,7 +90,8 @@ export class Recorder {
   readonly #outOfOrder = new Set<string>();
 
   constructor(options: RecorderOptions) {
-    const { store, judge, job, source, showsChamber = false, originalId } = options;
+    const { store, judge, source, showsChamber = false, originalId } = options;
+    const job = withReviewedZones(options);
     this.#options = options;
     this.#job = job;
     this.#examiner = new Examiner(judge, job, showsChamber);
@@ -228,6 +230,15 @@ export class Recorder {
     if (alarms.length > 0) webhook?.wake();
     onResult?.(result, { file: evidence.files?.[0].name, isMissing: evidence.fault === MISSING });
   }
+}
+
+/** The job with the zones that stand now, which for a reanalysis are those of its original's source. */
+function withReviewedZones({ store, job: given, source, originalId, onNote }: RecorderOptions): BuildJob {
+  const { reviewedZones: _, ...job } = given;
+  const reviewedZones = store.reviews.zonesFor(originalId ? store.build(originalId)!.source : source, job);
+  if (reviewedZones.length === 0) return job;
+  onNote?.(`Not judged: ${plural(reviewedZones.length, "zone")} of the bed that reviewers marked to ignore.`);
+  return { ...job, reviewedZones };
 }
 
 function placeOf({ layer, phase }: Moment): string {

@@ -1,44 +1,38 @@
-import { type GreyImage, type Grid, imageToBed, SpanReader, type Spans, toSpans } from "@bedtwin/scene";
+import {
+  type GreyImage,
+  type Grid,
+  imageToBed,
+  SpanReader,
+  type Spans,
+  SpanWriter,
+  uniteSpans,
+} from "@bedtwin/scene";
 import type { BuildJob } from "../result.ts";
+import { polygonSpans } from "./polygon-spans.ts";
 
-export type ZonedBed = Pick<BuildJob, "grid" | "calibration" | "bedShape" | "ignore">;
+export type ZonedBed = Pick<BuildJob, "grid" | "calibration" | "bedShape" | "ignore" | "reviewedZones">;
 
 /** What is not to be judged, on the grid: the user's zones, and all beyond a round bed. Undefined if there is none. */
-export function ignoredZones({ grid, calibration, bedShape, ignore = [] }: ZonedBed): Spans | undefined {
-  if (bedShape !== "round" && ignore.length === 0) return undefined;
+export function ignoredZones(bed: ZonedBed): Spans | undefined {
+  const { grid, calibration, bedShape, ignore = [], reviewedZones = [] } = bed;
+  if (bedShape !== "round" && ignore.length + reviewedZones.length === 0) return undefined;
   const { width, height } = grid;
-  const pixels = new Uint8Array(width * height);
-  const fill = (row: number, from: number, to: number): void => {
-    const [start, end] = [from, to].map((x) => row * width + Math.max(0, Math.min(width, Math.round(x))));
-    pixels.fill(1, start, end);
-  };
+  const beyond = new SpanWriter();
   for (let row = 0; bedShape === "round" && row < height; row++) {
     const halfChord = (width / 2) * Math.sqrt(1 - ((2 * row + 1) / height - 1) ** 2);
-    fill(row, 0, width / 2 - halfChord);
-    fill(row, width / 2 + halfChord, width);
+    const [start, end] = [width / 2 - halfChord, width / 2 + halfChord].map(Math.round);
+    if (start > 0) beyond.add(row, 0, start, 1);
+    if (end < width) beyond.add(row, end, width, 1);
   }
   const toBed = imageToBed(calibration);
   const place = new Float64Array(2);
-  for (const polygon of ignore) {
-    const points = Array.from({ length: polygon.length / 2 }, (_, at) => {
+  const onGrid = ignore.map((polygon) =>
+    Array.from({ length: polygon.length / 2 }, (_, at) => {
       toBed(polygon[2 * at], polygon[2 * at + 1], place);
       return [place[0] * width, place[1] * height];
-    });
-    for (let row = 0; row < height; row++) {
-      const crossings = crossingsAt(row + 0.5, points);
-      for (let at = 0; at < crossings.length; at += 2) fill(row, crossings[at], crossings[at + 1]);
-    }
-  }
-  return toSpans(pixels, width);
-}
-
-function crossingsAt(y: number, points: number[][]): number[] {
-  return points
-    .flatMap(([x0, y0], at) => {
-      const [x1, y1] = points[(at + 1) % points.length];
-      return y0 < y === y1 < y ? [] : x0 + ((y - y0) / (y1 - y0)) * (x1 - x0);
-    })
-    .sort((a, b) => a - b);
+    }).flat(),
+  );
+  return uniteSpans([beyond.finish(), polygonSpans([...onGrid, ...reviewedZones], grid)]);
 }
 
 /**

@@ -92,9 +92,11 @@ export function settingsOf(history: History): [name: string, value: string, orig
     : job.recoatDirection.length > 1 && history.recordingName === undefined
       ? ORIGINS.printer
       : "Not recorded, so it may be a default";
-  return settings.flatMap(([key, name, value]) =>
+  const rows = settings.flatMap(([key, name, value]): [string, string, string][] =>
     value ? [[name, value, ORIGINS[given[key] ?? ""] ?? otherwise]] : [],
   );
+  if (job.reviewedZones) rows.push(["Zones not judged", `${job.reviewedZones.length}`, "Reviewers"]);
+  return rows;
 }
 
 function phaseNames({ phases }: History): string {

@@ -1,4 +1,14 @@
-import { ACTIONS, countPixels, type Moment, type Phase, PHASES } from "@bedtwin/scene";
+import {
+  ACTIONS,
+  countPixels,
+  intersectSpans,
+  MAX_PART_ID,
+  type Moment,
+  type Phase,
+  PHASES,
+  valuesIn,
+} from "@bedtwin/scene";
+import { polygonSpans } from "../rectify/polygon-spans.ts";
 import type { Incident, IncidentKind } from "../result.ts";
 import type { OperatorAction, StoredBuild, StoredResult, StoredJudgingSetup } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
@@ -64,6 +74,10 @@ export interface History {
   /** What stopped or crashed the build, if the monitor saw it. */
   stoppedBy?: IncidentHistory;
   actions: OperatorAction[];
+  /** Each time that the monitor raised or escalated an incident. */
+  notices: (StoredResult["notify"][number] & { at: string; layer: number })[];
+  /** The parts that reach into a zone which reviewers had marked to ignore. */
+  partsInZones: Set<number>;
 }
 
 /** The last word on one phase of one layer. */
@@ -81,6 +95,7 @@ export function readHistory(store: Store, build: StoredBuild): History {
     withoutFolders(text, /[/\\]/.test(source) && recordingName ? source : undefined);
   const times: string[] = [];
   const lateAlarms: History["lateAlarms"] = [];
+  const notices: History["notices"] = [];
   const parts = new Map<number, PartHistory>();
   const partOf = (id: number, name = ""): PartHistory =>
     parts.get(id) ??
@@ -94,6 +109,8 @@ export function readHistory(store: Store, build: StoredBuild): History {
     if (layer > build.lastLayer) continue;
     const moment = { layer, phase, attempt };
     if (takenAt) times.push(takenAt);
+    for (const notice of result.notify)
+      notices.push({ ...notice, reason: plain(notice.reason), at: result.recordedAt, layer });
     // A damaged copy of a frame takes nothing from the verdict on a whole one.
     if (judged || !late || !frames[phase][layer]) {
       if (frames[phase][layer]?.hasParts) for (const { measured } of parts.values()) measured.delete(layer);
@@ -155,7 +172,17 @@ export function readHistory(store: Store, build: StoredBuild): History {
     lowContrast: [...new Set(lowContrast)].sort((a, b) => a - b),
     stoppedBy: causeOfStop(build, incidents),
     actions: store.operatorActions(build.id),
+    notices,
+    partsInZones: partsInZones(store, build, exposed),
   };
+}
+
+function partsInZones(store: Store, { id, job }: StoredBuild, layers: number[]): Set<number> {
+  if (!job.reviewedZones) return new Set();
+  const zones = polygonSpans(job.reviewedZones, job.grid);
+  const valuesAt = (layer: number): Set<number> =>
+    valuesIn(intersectSpans(store.mask(id, { layer, phase: "exposure" }, "reference"), zones));
+  return new Set(layers.flatMap((layer) => [...valuesAt(layer)].map((value) => value & MAX_PART_ID)));
 }
 
 function hasReference(

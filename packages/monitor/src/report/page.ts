@@ -8,9 +8,11 @@ import { incidentPicture } from "./incident-picture.ts";
 import { definitions, html, legend, type Markup, table, wholePage } from "./markup.ts";
 import { limitsText, partPlots } from "./part-plots.ts";
 import { type PartGrade, GRADES, LASTING_LAYERS, type PartVerdict } from "./part-verdict.ts";
+import { missedDefects, reviewCell, reviewLog, reviewSummary } from "./review-sections.ts";
+import type { ReviewState } from "./review-state.ts";
 import { cautionsOf, ending, findingsSummary } from "./summary.ts";
 import { timeline } from "./timeline.ts";
-import { capital, kindName, OPERATOR_ACTIONS, PHASE_NAMES, range, time } from "./words.ts";
+import { capital, kindName, operatorText, PHASE_NAMES, range, time } from "./words.ts";
 
 const MOST_PICTURES = 20;
 const MOST_ROWS = 100;
@@ -33,6 +35,7 @@ export async function reportPage(
   store: Store,
   history: History,
   verdicts: PartVerdict[],
+  state: ReviewState,
   madeAt: string,
 ): Promise<string> {
   const { id, job } = history.build;
@@ -54,7 +57,7 @@ export async function reportPage(
     <p class="kicker">Quality report · build ${id}</p>
     <h1>${job.name}</h1>
     ${cautionsOf(history).map(([heading, text]) => html`<p class="caution"><strong>${heading}.</strong> ${text}</p>`)}
-    ${summary(history, verdicts)}
+    ${summary(history, verdicts, state)}
     <div class="overview">
       <div>
         ${definitions(factsOf(history))}${table(["Setting", "Value", "Taken from"], settingsOf(history))}
@@ -62,16 +65,16 @@ export async function reportPage(
       ${await bedMap(store, history, gravest.slice(0, MOST_ROWS), pictured)}
     </div>
     <h2>Parts</h2>
-    ${partsTable(verdicts)}
+    ${partsTable(verdicts, state)}
     <h2>Course of the build</h2>
     ${legend({ judged: "Judged", unjudged: "Not judged", continue: "No alarm", alarm: "Alarm or recoat", pause: "Pause" })}
     ${timeline(history)}
     <h2>Incidents</h2>
-    ${await incidents(store, history, gravest, pictured)}
+    ${await incidents(store, history, gravest, pictured, state)} ${missedDefects(state)}
     <h2>Layers that could not be judged</h2>
     ${unjudged(history)}
     ${history.recordingName === undefined || history.actions.length > 0 ? operatorActions(history) : ""}
-    ${measurements(history, verdicts)}
+    ${reviewLog(id, state)} ${measurements(history, verdicts)}
     <div class="last">
       <h2>How to read this report</h2>
       ${verdicts.length > 0 ? definitions(GRADES.map((grade) => [badge(grade), GRADE_WORDS[grade][1]])) : ""}
@@ -101,7 +104,7 @@ function toPicture(gravest: IncidentHistory[]): IncidentHistory[] {
     .map(({ incident }) => incident);
 }
 
-function summary(history: History, verdicts: PartVerdict[]): Markup {
+function summary(history: History, verdicts: PartVerdict[], state: ReviewState): Markup {
   const grades = GRADES.flatMap((grade) => {
     const parts = verdicts.filter(({ verdict }) => verdict === grade).length;
     return parts > 0 ? badge(grade, `: ${plural(parts, "part")}`) : [];
@@ -109,20 +112,24 @@ function summary(history: History, verdicts: PartVerdict[]): Markup {
   return html`<div class="summary">
     <p><strong>${ending(history)}.</strong> ${findingsSummary(history)}</p>
     ${grades}
+    <p><strong>Review.</strong> ${reviewSummary(state)}</p>
   </div>`;
 }
 
-function partsTable(verdicts: PartVerdict[]): Markup {
+function partsTable(verdicts: PartVerdict[], { parts }: ReviewState): Markup {
   if (verdicts.length === 0)
     return html`<p>The build has no reference layers, so its parts are not known.</p>`;
-  const rows = verdicts.map(({ id, name, verdict, reason, layersMeasured }) => [
-    layersMeasured > 0 ? html`<a href="#part-${id}">${id}</a>` : id,
-    html`<span class="name">${name}</span>`,
-    badge(verdict),
-    number(layersMeasured),
-    reason,
+  const layers = new Map(verdicts.map(({ id, layersMeasured }) => [id, layersMeasured]));
+  const link = (id: number): Markup | number => (layers.get(id) ? html`<a href="#part-${id}">${id}</a>` : id);
+  const rows = parts.map((part) => [
+    html`${part.pieces.map((id, at) => [at > 0 && html`<br />`, link(id)])}`,
+    html`<span class="name">${part.name}</span>`,
+    badge(part.verdict),
+    number(Math.max(...part.pieces.map((id) => layers.get(id)!))),
+    part.reason,
+    html`${reviewCell(part)}${part.missed > 0 && html`<span class="aside">${plural(part.missed, "missed defect")} on it</span>`}`,
   ]);
-  return table(["Part ", "Name", "Verdict", "Layers ", "Reason"], rows);
+  return table(["Part ", "Name", "Verdict", "Layers ", "Reason", "Review"], rows);
 }
 
 async function incidents(
@@ -130,11 +137,14 @@ async function incidents(
   history: History,
   gravest: IncidentHistory[],
   shown: IncidentHistory[],
+  state: ReviewState,
 ): Promise<Markup> {
+  const reviewOf = (id: number): Markup => reviewCell(state.incidents.get(id)!);
   if (gravest.length + history.lateAlarms.length === 0) return html`<p>None.</p>`;
   const cards: Markup[] = [];
   for (const incident of shown.toSorted((a, b) => a.id - b.id)) {
-    cards.push(incidentCard(history, incident, await incidentPicture(store, history, incident)));
+    const picture = await incidentPicture(store, history, incident);
+    cards.push(incidentCard(history, incident, reviewOf(incident.id), picture));
   }
   const rest = [
     ...history.lateAlarms.map(({ layer, reason, parts }) => [
@@ -144,6 +154,7 @@ async function incidents(
       layer,
       few([...new Set(parts)], 6),
       reason,
+      "",
     ]),
     ...gravest
       .filter((incident) => !shown.includes(incident))
@@ -154,15 +165,21 @@ async function incidents(
         range(firstLayer, lastLayer),
         few(parts, 6),
         reason,
+        reviewOf(id),
       ]),
   ];
   const key = `The second copy of each picture outlines what was found in yellow${history.parts.length > 0 ? ", and the planned sections in dark blue" : ""}.`;
   return html`${cards.length > 0 ? html`<p class="note">${key}</p>` : ""}${cards}
   ${rest.length > 0 && cards.length > 0 ? html`<h3 class="rest">Other incidents, the gravest first</h3>` : ""}
-  ${rest.length > 0 ? table(["Incident ", "Kind", "Called for", "Layers ", "Parts", "Finding"], rest, MOST_ROWS, "are in the CSV of incidents") : ""}`;
+  ${rest.length > 0 ? table(["Incident ", "Kind", "Called for", "Layers ", "Parts", "Finding", "Review"], rest, MOST_ROWS, "are in the CSV of incidents") : ""}`;
 }
 
-function incidentCard(history: History, incident: IncidentHistory, picture: Markup | undefined): Markup {
+function incidentCard(
+  history: History,
+  incident: IncidentHistory,
+  review: Markup,
+  picture: Markup | undefined,
+): Markup {
   const { id, kind, action, parts, box, peakAreaMm2, reason, suggestion } = incident;
   const along = (axis: number): string => range(number(box![0][axis]), number(box![1][axis]));
   const facts = [
@@ -173,6 +190,7 @@ function incidentCard(history: History, incident: IncidentHistory, picture: Mark
     ["Largest area", box ? `${number(peakAreaMm2, 1)} mm²` : ""],
     ["Finding", reason],
     ["Suggestion", suggestion],
+    ["Review", review],
   ];
   return html`<article class="incident">
     <div>
@@ -195,10 +213,10 @@ function unjudged(history: History): Markup {
 }
 
 function operatorActions(history: History): Markup {
-  const rows = history.actions.map(({ at, layer, action, part, dose, exposure }) => [
-    `${layer}${heightNote(history, layer)}`,
-    time(at),
-    `${OPERATOR_ACTIONS[action]} ${part ?? dose ?? exposure ?? ""}`,
+  const rows = history.actions.map((action) => [
+    `${action.layer}${heightNote(history, action.layer)}`,
+    time(action.at),
+    operatorText(action),
   ]);
   return html`<h2>Operator's actions</h2>
     ${rows.length > 0 ? table(["Layer ", "Time ", "Action"], rows) : html`<p>None were recorded.</p>`}`;

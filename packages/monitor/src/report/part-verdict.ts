@@ -97,7 +97,7 @@ function unfinished({ measured }: PartHistory, history: History): Ground[] {
 }
 
 /** What keeps any layer, up to the one above the part's last, from counting as seen and compared. */
-function unseen({ measured }: PartHistory, history: History): Ground[] {
+function unseen({ id, measured }: PartHistory, history: History): Ground[] {
   const lastMeasured = measured.layers.at(-1);
   const top = lastMeasured === undefined ? history.layers : lastMeasured + 1;
   const reaching = <Range extends { firstLayer: number }>(ranges: Range[]): Range[] =>
@@ -121,6 +121,7 @@ function unseen({ measured }: PartHistory, history: History): Ground[] {
     lastMeasured !== undefined && bare.length > 0 && `There was no reference for ${layers(bare)}.`,
     countLayers(faint) >= LASTING_LAYERS &&
       `The powder's grain did not show in ${layers(faint)}, as behind a fogged window, so a streak may not have shown either.`,
+    history.partsInZones.has(id) && "Some of it lies in a zone that a reviewer marked to ignore.",
     bump && `The camera moved at layer ${bump.firstLayer} (incident ${bump.id}).`,
     history.setups.some(({ model }) => model.only === "metal") &&
       "It was judged by a model that does not look for surface defects.",

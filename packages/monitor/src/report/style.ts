@@ -37,6 +37,8 @@ th, td { padding: .3rem 1rem .3rem 0; text-align: left; vertical-align: baseline
 td { border-bottom: 1px solid #dde0e4 }
 td.words { max-width: 38rem }
 .name { display: block; max-width: 12rem }
+.aside { display: block; font-size: .88rem; color: #50565e }
+.unreviewed { font-style: italic; color: #50565e }
 tr, article, .sign { break-inside: avoid }
 .figure { text-align: right; white-space: nowrap; width: 1% }
 .grade { display: inline-block; padding: 0 .5em; border: 1.5px solid #16191d; border-radius: .25em; font-size: .92rem; font-weight: 600; white-space: nowrap }

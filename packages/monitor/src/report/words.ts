@@ -4,7 +4,15 @@ import type { OperatorAction } from "../store/records.ts";
 
 export const PHASE_NAMES: Record<Phase, string> = { recoat: "after recoat", exposure: "after exposure" };
 
-export const OPERATOR_ACTIONS: Record<OperatorAction["action"], string> = {
+export const DECISIONS = {
+  confirm: "confirmed",
+  dismiss: "dismissed",
+  relabel: "relabelled",
+  accept: "accepted",
+  reject: "rejected",
+};
+
+const OPERATOR_ACTIONS: Record<OperatorAction["action"], string> = {
   pause: "Paused the build",
   resume: "Resumed the build",
   recoat: "Recoated the layer",
@@ -17,6 +25,10 @@ export const OPERATOR_ACTIONS: Record<OperatorAction["action"], string> = {
 
 /** From a root to the last separator, through names of up to three words. */
 const ABSOLUTE_FOLDER = /(?<=^|[\s"'(])(?:[A-Z]:|\\)?[/\\](?:[^/\\"\s:]+(?: [^/\\"\s:]+){0,2}[/\\])+/g;
+
+export function operatorText({ action, part, dose, exposure }: OperatorAction): string {
+  return `${OPERATOR_ACTIONS[action]} ${part ?? dose ?? exposure ?? ""}`.trim();
+}
 
 export function kindName(kind: IncidentKind): string {
   return kind === "unjudged"

@@ -6,6 +6,7 @@ import type { Store } from "../store/store.ts";
 import { countLayers, readHistory } from "./history.ts";
 import { reportPage } from "./page.ts";
 import { judgePart, type PartVerdict } from "./part-verdict.ts";
+import { reviewStateOf } from "./review-state.ts";
 import { incidentsCsv, layersCsv } from "./tables.ts";
 
 export interface ReportOptions {
@@ -45,16 +46,17 @@ export async function writeReport(
     );
   }
   const contents = new Map<string, () => Iterable<string> | Promise<string>>();
-  if (!isTable) contents.set(out, () => reportPage(store, history, parts, now()));
+  if (!isTable) contents.set(out, () => reportPage(store, history, parts, state, now()));
   if (isTable || csv) {
-    contents.set(isTable ? out : join(dir, `${name}.csv`), () => layersCsv(history, parts));
-    contents.set(join(dir, `${name}.incidents.csv`), () => incidentsCsv(history));
+    contents.set(isTable ? out : join(dir, `${name}.csv`), () => layersCsv(history, parts, state));
+    contents.set(join(dir, `${name}.incidents.csv`), () => incidentsCsv(history, state));
   }
   const files = [...contents.keys()];
   checkOutputs(files, force);
 
   const history = readHistory(store, build);
   const parts = history.parts.map((part) => judgePart(part, history));
+  const state = reviewStateOf(history, parts, store.reviews.all(build.id));
   for (const [file, content] of contents) await writeOutput(file, await content(), force);
   return {
     build: build.id,

@@ -13,6 +13,10 @@ import type { WriterLocks } from "./writer-locks.ts";
 /** The rows of the build that the first value names. A reanalysis shares its original's frames, actions and truth. */
 export const OF_ORIGINAL = "build_id = (SELECT coalesce(original_id, id) FROM builds WHERE id = ?1)";
 
+/** The ids of the build that the first value names, of its original, and of all reanalyses of that. */
+export const FAMILY = `SELECT id FROM builds
+  WHERE coalesce(original_id, id) = (SELECT coalesce(original_id, id) FROM builds WHERE id = ?1)`;
+
 const BUILDS = `SELECT builds.id, original_id AS originalId, job, model, policy, source, started_at AS startedAt,
     ended_at AS endedAt, outcome, printer, coalesce(revision, 0) AS extraRevision,
     (SELECT coalesce(max(layer), 0) FROM results WHERE build_id = builds.id) AS lastLayer

@@ -60,6 +60,11 @@ export class StoreDatabase {
     }
   }
 
+  /** The store's own file, or the copy that is read in its place. */
+  get openedFile(): string {
+    return this.#copy ?? this.#file;
+  }
+
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepared(sql).all(values) as Row[];
   }

@@ -101,6 +101,11 @@ export class PictureFiles {
     });
   }
 
+  /** The path of every frame, within the store's folder. */
+  files(): string[] {
+    return this.#sql.all<{ file: string }>("SELECT file FROM pictures").map(({ file }) => file);
+  }
+
   /** How many of a build's moments have pictures, and their size. */
   usage(id: number): { moments: number; bytes: number } {
     return this.#sql.all<{ moments: number; bytes: number }>(

@@ -5,6 +5,7 @@ import type { FrameResult, BuildJob, PlainDefect } from "../result.ts";
 import type { Segmenter } from "../segment/segmenter.ts";
 
 export type { OperatorAction } from "../sources/operator-action.ts";
+export type { Review, ReviewContent } from "./reviews.ts";
 
 /** What the printer last said about itself. */
 export interface PrinterStatus {

@@ -116,6 +116,16 @@ const MIGRATIONS = [
      build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
      body TEXT NOT NULL
    ) STRICT;`,
+
+  `CREATE TABLE reviews (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     build_id INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
+     at TEXT NOT NULL,
+     reviewer TEXT NOT NULL,
+     undoes INTEGER UNIQUE REFERENCES reviews ON DELETE CASCADE,
+     content TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX reviews_by_build ON reviews (build_id);`,
 ];
 
 /** Brings a new or older store up to date. Any other file is refused before a byte of it changes. */

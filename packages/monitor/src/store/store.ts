@@ -4,6 +4,7 @@ import { InputError, NOTHING, type Outcome, type Spans } from "@bedtwin/scene";
 import type { FrameResult, Incident, IncidentKind, BuildJob } from "../result.ts";
 import { insertAction, insertSetup, OF_ORIGINAL, selectBuilds, selectSetups, upsertBuild } from "./builds.ts";
 import { StoreDatabase, now } from "./connection.ts";
+import { copyBuild } from "./copy-build.ts";
 import { Outbox } from "./outbox.ts";
 import { PictureFiles } from "./picture-files.ts";
 import type {
@@ -18,10 +19,11 @@ import type {
   WholeResult,
 } from "./records.ts";
 import { insertResult, masksAt, resultAt, resultsAfter, withMasks } from "./results.ts";
+import { ReviewLog } from "./reviews.ts";
 import { SourceFiles } from "./source-files.ts";
 import { WriterLocks } from "./writer-locks.ts";
 
-const DATABASE = "builds.db";
+export const DATABASE = "builds.db";
 
 export interface StoreOptions {
   /** What is written could be made again, as a simulated build can, so it need not outlast a power cut. That is faster. */
@@ -36,6 +38,7 @@ export class Store {
   readonly pictures: PictureFiles;
   readonly sourceFiles: SourceFiles;
   readonly outbox: Outbox;
+  readonly reviews: ReviewLog;
   readonly #sql: StoreDatabase;
   readonly #locks: WriterLocks;
 
@@ -47,6 +50,7 @@ export class Store {
     this.pictures = new PictureFiles(this.folder, this.#sql);
     this.sourceFiles = new SourceFiles(this.#sql);
     this.outbox = new Outbox(this.#sql);
+    this.reviews = new ReviewLog(this.#sql);
   }
 
   /** Opens a store for reading what is in it, so that a mistyped folder is refused and not made. */
@@ -191,6 +195,11 @@ export class Store {
   incidentKinds(id: number): IncidentKind[] {
     const query = "SELECT kind FROM incidents WHERE build_id = ? GROUP BY kind ORDER BY min(id)";
     return this.#sql.all<{ kind: IncidentKind }>(query, id).map(({ kind }) => kind);
+  }
+
+  /** Writes a new database of one build, with its reanalyses and reviews. Returns the paths of its frames in this store. */
+  copyBuild(id: number, file: string): string[] {
+    return copyBuild(this.#sql, id, file);
   }
 
   /** Builds that this store began and did not end stop being live, and can be carried on later. */

@@ -7,7 +7,13 @@ export interface KeyboardShortcut {
   does: string;
 }
 
-const KEY_NAMES: Record<string, string> = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
+const KEY_NAMES: Record<string, string> = {
+  " ": "Space",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+};
 
 /** Listens for the shortcuts, and is the button that lists them. */
 export function Keys({ shortcuts }: { shortcuts: KeyboardShortcut[] }): ReactNode {
