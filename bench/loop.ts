@@ -1,4 +1,4 @@
-import { leaveRoomForFrames } from "@bedtwin/runtime";
+import { tuneHeapForFrames } from "@bedtwin/runtime";
 import { runBuild } from "@bedtwin/validation";
 import { inScratch } from "./command.ts";
 import { type Row, row } from "./row.ts";
@@ -11,7 +11,7 @@ const STAGES = ["simulate", "rectify", "analyse", "store"] as const;
 /** The closed loop, in which the printer waits for the verdict on every frame. */
 export async function benchLoop(): Promise<Row[]> {
   const { layersBuilt, layersPerSecond, timeMs } = await inScratch((store) =>
-    runBuild("healthy", { layers: LAYERS, store, onStart: (run) => leaveRoomForFrames(run.pixelsPerFrame) }),
+    runBuild("healthy", { layers: LAYERS, store, onStart: (run) => tuneHeapForFrames(run.pixelsPerFrame) }),
   );
   const perLayer = (ms: number): string => (ms / layersBuilt).toFixed(1);
   const stages = STAGES.map((stage) => `${stage} ${perLayer(timeMs[stage])}`);

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { leaveRoomForFrames, type Remote, startChild } from "@bedtwin/runtime";
+import { tuneHeapForFrames, type Remote, startChild } from "@bedtwin/runtime";
 import { planBuild } from "@bedtwin/scene";
 import { type Printer, startPrinter } from "@bedtwin/sim-printer";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
@@ -22,7 +22,7 @@ const CASES = [
 
 /** How much ten clients that only watch slow a printer down. No monitor judges, so nothing hides their cost. */
 export async function benchObservers(): Promise<Row[]> {
-  leaveRoomForFrames();
+  tuneHeapForFrames();
   const child = startChild<typeof observers>(
     "observers",
     fileURLToPath(new URL("peers/observers.ts", import.meta.url)),

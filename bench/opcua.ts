@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { crc32 } from "node:zlib";
 import { PrinterClient } from "@bedtwin/monitor";
-import { leaveRoomForFrames } from "@bedtwin/runtime";
+import { tuneHeapForFrames } from "@bedtwin/runtime";
 import { connect } from "../packages/monitor/src/sources/opcua/connect.ts";
 import { PrinterSession } from "../packages/monitor/src/sources/opcua/session.ts";
 import { condaProgram } from "../scripts/conda.ts";
@@ -29,7 +29,7 @@ const fromHere = (path: string): string => fileURLToPath(new URL(`opcua-peer/${p
 
 /** From one verdict to the next, over loopback and unencrypted, with the same client library for both servers. */
 export async function benchOpcua(): Promise<Row[]> {
-  leaveRoomForFrames();
+  tuneHeapForFrames();
   const rows: Row[] = [];
   for (const each of CASES) rows.push(await compare(each));
   return rows;

@@ -10,7 +10,7 @@ const ATTRIBUTES = ["NodeClass", "BrowseName", "IsAbstract", "DataType", "ValueR
 const { NodeClass, BrowseDirection } = opcua;
 const { AddressSpace, PseudoSession } = await import("node-opcua-address-space");
 const { generateAddressSpace } = await import("node-opcua-address-space/nodeJS.js");
-const { loadCompanions } = await import("../packages/sim-printer/src/opcua/standard/companions.ts");
+const { loadCompanionSpecs } = await import("../packages/sim-printer/src/opcua/standard/companion-specs.ts");
 const { nodesets } = await import("node-opcua-nodesets");
 
 async function referencesOf(
@@ -100,7 +100,7 @@ const addressSpace = AddressSpace.create();
 for (const uri of (await ours.readNamespaceArray()).slice(1)) addressSpace.registerNamespace(uri);
 const file = join(process.argv[2], "opcua", "Opc.Ua.AdditiveManufacturing.Nodeset2.xml");
 await generateAddressSpace(addressSpace, nodesets.standard);
-await loadCompanions(addressSpace);
+await loadCompanionSpecs(addressSpace);
 await generateAddressSpace(addressSpace, file);
 const standard = new PseudoSession(addressSpace);
 

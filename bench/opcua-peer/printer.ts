@@ -1,8 +1,8 @@
 // The real printer in a process of its own, with the simulator taken out: every step shows one frame that was made before.
 import { spansToBytes } from "@bedtwin/protocol";
-import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
+import { tuneHeapForFrames, serveParent } from "@bedtwin/runtime";
 import { type Frame, type Moment, planBuild } from "@bedtwin/scene";
-import { type Process, startPrinter } from "@bedtwin/sim-printer";
+import { type ChamberProcess, startPrinter } from "@bedtwin/sim-printer";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 
 const api = {
@@ -13,7 +13,7 @@ const api = {
     simulation.recoat();
     const [[{ image }], reference] = [simulation.photograph(), simulation.reference(1)];
     const surface: Moment = { layer: 0, phase: "exposure", attempt: 1 };
-    const still: Process = {
+    const still: ChamberProcess = {
       plan: { ...simulation.plan, layerCount: 1e6 },
       settings: simulation.settings,
       excluded: simulation.excluded,
@@ -35,5 +35,5 @@ const api = {
 
 export type StillPrinter = typeof api;
 
-leaveRoomForFrames();
+tuneHeapForFrames();
 serveParent(api);

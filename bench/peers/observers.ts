@@ -1,6 +1,6 @@
 // The process in which `bench/observers.ts` keeps its clients, as far from the printer as one computer allows.
 import { VARIABLES } from "@bedtwin/protocol";
-import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
+import { tuneHeapForFrames, serveParent } from "@bedtwin/runtime";
 import type { CallMethodResult, ClientSession, VariantOptions } from "node-opcua-client";
 import { opcua, partsOf, type Visit, visit } from "../../scripts/opcua/visit.ts";
 
@@ -78,5 +78,5 @@ function call(
   return session.call({ objectId: "ns=1;s=Monitor", methodId: `ns=1;s=Monitor.${name}`, inputArguments });
 }
 
-leaveRoomForFrames();
+tuneHeapForFrames();
 serveParent(observers);

@@ -5,7 +5,7 @@ import { MACHINES, paintSpans, readGreyImage } from "@bedtwin/scene";
 import { buildUpTo, CLASSES, loadRecipe, maskPixels, remakeSample, type Sample } from "@bedtwin/synth-data";
 import { PixelArrayPool } from "../../packages/synth-data/src/bed/pixel-array-pool.ts";
 import { seedOfBuild } from "../../packages/synth-data/src/dataset/builds/build.ts";
-import { drawnBuild } from "../../packages/synth-data/src/dataset/builds/drawn-build.ts";
+import { randomBuild } from "../../packages/synth-data/src/dataset/builds/random-build.ts";
 import { takeSample } from "../../packages/synth-data/src/dataset/take-sample.ts";
 import { checkAlike, writeArrays, writeMachine, writeSurface } from "./scene.ts";
 
@@ -23,7 +23,7 @@ export async function writeStates(folder: string): Promise<Sample[]> {
   writeMachine(folder, MACHINES["eos-m290"]);
   for (let number = 0; number < PEER_BUILDS; number++) {
     const seed = seedOfBuild(1, number);
-    const build = await drawnBuild(onGrid, seed, new PixelArrayPool());
+    const build = await randomBuild(onGrid, seed, new PixelArrayPool());
     const [layer] = build.starts();
     const { simulation } = build.simulationOf(layer)!;
     buildUpTo(simulation, 1);

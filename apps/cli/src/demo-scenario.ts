@@ -1,6 +1,6 @@
 import type { Plan } from "@bedtwin/scene";
 
-export interface Demonstration {
+export interface DemoScenario {
   /** What `runBuild` is given. */
   scenario: string | object;
   plan: Plan;
@@ -9,7 +9,7 @@ export interface Demonstration {
 }
 
 /** A scenario is shown as written. A part on its own has no faults, so it gets two for the monitor to find. */
-export async function demonstration(source: string): Promise<Demonstration> {
+export async function demoScenario(source: string): Promise<DemoScenario> {
   const { isGeometryFile, planBuild } = await import("@bedtwin/scene");
   const { loadScenario } = await import("@bedtwin/synth-data");
   const plan = await planBuild(await loadScenario(source));

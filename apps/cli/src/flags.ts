@@ -28,7 +28,7 @@ export function numberList(text: string): number[] {
 }
 
 /** A parser for a flag that takes one layer, or the first and the last. */
-export function layerRange(text: string): [first: number, last: number] {
+export function layerRangeParser(text: string): [first: number, last: number] {
   const [, first, last = first] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(text) ?? [];
   if (Number(first) >= 1 && Number(last) >= Number(first)) return [Number(first), Number(last)];
   throw new InvalidArgumentError(

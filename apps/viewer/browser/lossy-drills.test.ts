@@ -1,5 +1,5 @@
 import { DrillResults, readDrill } from "@bedtwin/drills";
-import { keptPem, pkiPath } from "@bedtwin/protocol";
+import { storedPem, pkiPath } from "@bedtwin/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { startViewer } from "../../../dist/viewer.js";
 import { DrillPlate } from "../../../packages/drills/src/drill-plate.ts";
@@ -139,7 +139,7 @@ test("a watch over a bad line that stalls, with reloads, shows every layer and t
 
 test("a class of twelve, over HTTPS with the token, is marked at once, and a thirteenth must wait", async () => {
   const store = temporaryFolder();
-  await keptPem("viewer", store, { hosts: ["localhost"] });
+  await storedPem("viewer", store, { hosts: ["localhost"] });
   const certificate = pkiPath(store, "own/viewer.key.pem");
   const access = { store, certificate, token: "a-token-for-this-class", isForTrainees: true };
   const { viewer, results } = await serve({ ...QUIZ, questions: 1 }, access);

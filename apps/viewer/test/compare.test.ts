@@ -1,6 +1,6 @@
 import { countPixels, SUPPORT, uniteSpans } from "@bedtwin/scene";
 import { expect, test } from "vitest";
-import { compare, covered } from "../src/server/solids/compare.ts";
+import { compare, coveredMaterials } from "../src/server/solids/compare.ts";
 import { grid, rectangle } from "./fixture.ts";
 
 const block = rectangle(50, 50, 40, 20);
@@ -43,6 +43,8 @@ test("supports are neither missing when unseen nor extra when seen", () => {
 });
 
 test("a slope covers the slab below, and a shelf does not", () => {
-  expect(covered({ matching: block }, { matching: rectangle(52, 50, 38, 20) }, grid)).toEqual(["matching"]);
-  expect(covered({ matching: block }, { matching: rectangle(60, 50, 30, 20) }, grid)).toEqual([]);
+  expect(coveredMaterials({ matching: block }, { matching: rectangle(52, 50, 38, 20) }, grid)).toEqual([
+    "matching",
+  ]);
+  expect(coveredMaterials({ matching: block }, { matching: rectangle(60, 50, 30, 20) }, grid)).toEqual([]);
 });

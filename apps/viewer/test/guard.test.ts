@@ -4,11 +4,11 @@ import { request } from "node:http";
 import { get } from "node:https";
 import { hostname } from "node:os";
 import { Store } from "@bedtwin/monitor";
-import { keptPem, pkiPath } from "@bedtwin/protocol";
+import { storedPem, pkiPath } from "@bedtwin/protocol";
 import { expect, onTestFinished, test } from "vitest";
-import { accessOf } from "../src/server/guard.ts";
+import { viewerAccessOf } from "../src/server/access-control.ts";
 import { startViewer } from "../src/server/index.ts";
-import { transportOf } from "../src/server/transport.ts";
+import { transportOf } from "../src/server/tls.ts";
 import { temporaryFolder } from "./fixture.ts";
 
 async function served(options = {}) {
@@ -45,7 +45,7 @@ test("on loopback, only the viewer's own page is answered", async () => {
 test.each([{ host: "0.0.0.0" }, { host: "::" }, { host: "192.0.2.7" }, { publicName: "twin.example" }])(
   "%o brings a new token",
   (options) => {
-    const [first, second] = [accessOf(options), accessOf(options)];
+    const [first, second] = [viewerAccessOf(options), viewerAccessOf(options)];
     expect(first.token).toMatch(/^[\w-]{24}$/);
     expect(first.token).not.toBe(second.token);
     expect([hostname().toLowerCase(), "192.0.2.7", "other.example"].map(first.isOwnName)).toEqual([
@@ -99,7 +99,7 @@ test.each([
 
 test("off loopback it is encrypted, with one certificate from start to start", async () => {
   const store = temporaryFolder();
-  const transport = (host) => transportOf(accessOf({ host }), store);
+  const transport = (host) => transportOf(viewerAccessOf({ host }), store);
   const [first, second] = [await transport("0.0.0.0"), await transport("0.0.0.0")];
   expect(first).toMatchObject({ scheme: "https", fingerprint: second.fingerprint });
   expect((await transport("192.0.2.7")).scheme).toBe("https");
@@ -108,7 +108,7 @@ test("off loopback it is encrypted, with one certificate from start to start", a
 
 test("a user's certificate is served, with a cookie that is never sent in the clear", async () => {
   const folder = temporaryFolder();
-  const ca = await keptPem("viewer", folder, { hosts: ["localhost"] });
+  const ca = await storedPem("viewer", folder, { hosts: ["localhost"] });
   const certificate = pkiPath(folder, "own/viewer.key.pem");
   const { url, status } = await served({ certificate, publicName: "localhost" });
   const [{ headers }] = await once(get(url, { ca, family: 4, agent: false }), "response");
@@ -136,7 +136,7 @@ test("trainees on a network reach none of the store's builds", async () => {
 });
 
 test("a token that could be guessed is refused, without being repeated", () => {
-  expect(() => accessOf({ token: "secret" })).toThrow(/^The viewer's token needs 16 (?!.*secret)/);
+  expect(() => viewerAccessOf({ token: "secret" })).toThrow(/^The viewer's token needs 16 (?!.*secret)/);
 });
 
 test("a body past its limit is refused before it is read", async () => {

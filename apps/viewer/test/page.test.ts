@@ -2,14 +2,14 @@ import { bedToImage, MACHINES, outline, subtractSpans } from "@bedtwin/scene";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { OutlineProjection } from "../src/page/frame/projection.ts";
-import { windowOf, zoomBy } from "../src/page/frame/zoom.ts";
-import { readSettings, writeQuery } from "../src/page/settings/settings.ts";
+import { zoomWindowOf, zoomBy } from "../src/page/frame/zoom.ts";
+import { parseViewSettings, writeQuery } from "../src/page/settings/settings.ts";
 import { crossings } from "../src/page/stack/section.ts";
-import { ticksOf } from "../src/page/timeline/span.ts";
+import { ticksOf } from "../src/page/timeline/layer-span.ts";
 import { latticeOf } from "../src/server/photo.ts";
 import { grid, rectangle } from "./fixture.ts";
 
-const read = (query) => readSettings(new URLSearchParams(query));
+const read = (query) => parseViewSettings(new URLSearchParams(query));
 
 test("the address keeps every setting", () => {
   const settings = {
@@ -76,7 +76,7 @@ test("zooming keeps the pixel under the pointer, and zooming out ends at the who
     { width: 400, height: 400 },
   ];
   const under = (zoom) => {
-    const { left, top, unit } = windowOf(picture, screen, zoom);
+    const { left, top, unit } = zoomWindowOf(picture, screen, zoom);
     return [left + 300 * unit, top + 50 * unit];
   };
   const near = zoomBy(picture, screen, zoomBy(picture, screen, undefined, 2, [100, -150]), 3, [100, -150]);

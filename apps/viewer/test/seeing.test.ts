@@ -1,8 +1,8 @@
 import { uniteSpans } from "@bedtwin/scene";
 import { expect, test } from "vitest";
-import { keepApart } from "../src/page/keep-apart.ts";
+import { layOutLabels } from "../src/page/label-layout.ts";
 import { partAtFault } from "../src/page/parts/part-at-fault.ts";
-import { layerIn } from "../src/page/timeline/layer-in.ts";
+import { parseLayer } from "../src/page/timeline/parse-layer.ts";
 import { block, get, job, rectangle, result, viewedStore } from "./fixture.ts";
 
 const box = [
@@ -132,11 +132,11 @@ test("the part at fault is that of the gravest incident", () => {
 
 test("a typed layer keeps its size", () => {
   const typed = ["12.5", "12,5", "1,200", "1 200", " 7 ", "", "-3", "1e3"];
-  expect(typed.map(layerIn)).toEqual([12, 12, 1200, 1200, 7, undefined, undefined, undefined]);
+  expect(typed.map(parseLayer)).toEqual([12, 12, 1200, 1200, 7, undefined, undefined, undefined]);
 });
 
 test("labels on one spot move apart as far as they may", () => {
   const label = { x: 0, y: 0, halfPx: 30 };
   const pins = Array.from({ length: 4 }, () => ({ ...label, gives: -1 }));
-  expect(keepApart([label, label, ...pins])).toEqual([0, undefined, -19, -38, -57, undefined]);
+  expect(layOutLabels([label, label, ...pins])).toEqual([0, undefined, -19, -38, -57, undefined]);
 });

@@ -4,7 +4,7 @@ import { loadPolicy } from "@bedtwin/monitor";
 import { faultSchema, loadScenario } from "@bedtwin/synth-data";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { inPageWords } from "../src/page/twin/page-words.ts";
+import { withFieldLabels } from "../src/page/twin/field-labels.ts";
 import { openDraft, planDraft, readDraft } from "../src/server/twin/drafts.ts";
 import { takeDrop } from "../src/server/twin/dropped-files.ts";
 import { faultForms } from "../src/server/twin/fault-forms.ts";
@@ -116,7 +116,7 @@ test("a fault beyond the last layer is refused, in the page's words", async () =
   const refusal = (job) =>
     readDraft(uploads, { parts, ...job })
       .then(planDraft)
-      .catch(({ message }) => inPageWords(message));
+      .catch(({ message }) => withFieldLabels(message));
   expect(await refusal({ faults: [{ kind: "debris", layer: 51 }] })).toMatch(
     /^Fault 1: it starts in layer 51, but the build has only 50/,
   );

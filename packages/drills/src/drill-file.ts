@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { parse, resolve } from "node:path";
 import {
-  conform,
+  parseLeniently,
   FieldError,
   InputError,
   isGeometryFile,
@@ -71,7 +71,7 @@ export async function readDrill(nameOrPath: string, check?: (drill: Drill) => Pr
   }
   const { dir, name } = parse(path);
   const drillOf = async (data: unknown): Promise<Drill> => {
-    const given = conform((schema ??= drillSchema()), data);
+    const given = parseLeniently((schema ??= drillSchema()), data);
     const { title, brief, layers, secondsPerLayer, questions, cases, ...build } = given;
     if (questions) checkQuiz(cases);
     const fields = build.parts ? build : { ...(await trainingPlate()), ...build };

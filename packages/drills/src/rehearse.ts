@@ -7,7 +7,7 @@ import { DrillPlate } from "./drill-plate.ts";
 import { exampleOf } from "./quiz.ts";
 import { OperatorScreen } from "./operator-screen.ts";
 import { findBestActions, firstSignOf } from "./watch/best-actions.ts";
-import { deductionsOf, wording } from "./watch/marking.ts";
+import { deductionsOf, orderText } from "./watch/deductions.ts";
 import { WatchedBuild } from "./watch/watched-build.ts";
 
 /** How one case of a watch plays out from one seed. */
@@ -66,7 +66,7 @@ export async function* rehearse(drill: Drill, seeds: readonly number[]): AsyncGe
         case: index + 1,
         seed,
         firstSign,
-        best: [...new Set(best.actions.map(wording))].join(", "),
+        best: [...new Set(best.actions.map(orderText))].join(", "),
         goodParts: { alone: alone.cost.goodParts, best: best.cost.goodParts },
         scores: {
           idle,

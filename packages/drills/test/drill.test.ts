@@ -7,7 +7,7 @@ import { readDrill } from "../src/index.ts";
 import { Quiz } from "../src/quiz.ts";
 import { OperatorScreen } from "../src/operator-screen.ts";
 import { findBestActions } from "../src/watch/best-actions.ts";
-import { deductionsOf } from "../src/watch/marking.ts";
+import { deductionsOf } from "../src/watch/deductions.ts";
 import { WatchedBuild } from "../src/watch/watched-build.ts";
 import { Watch } from "../src/watch/watch.ts";
 import { LIFTS, NICKS, smallDrill, SOUND } from "./small-drill.ts";

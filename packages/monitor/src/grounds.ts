@@ -10,7 +10,7 @@ export interface LimitReading {
 }
 
 /** What made a finding of something in a frame. */
-export interface Basis {
+export interface FindingBasis {
   /** The model's scores, the plan, or the checks of the camera. Only stored builds have `small-lump` and `soot`. */
   source: "model" | "small-lump" | "soot" | "reference" | "camera";
   /** The kind that the model scored. */
@@ -19,7 +19,7 @@ export interface Basis {
 }
 
 /** What the policy made of the incident that a finding belongs to, in one frame. */
-export interface Ruling {
+export interface PolicyDecision {
   evidence: Evidence;
   /** The strongest that the evidence met; null if it met none. */
   rule: Rule | null;
@@ -29,6 +29,6 @@ export interface Ruling {
 }
 
 /** Why a finding was raised, as it was recorded at the time. */
-export interface Grounds extends Basis, Ruling {
+export interface Grounds extends FindingBasis, PolicyDecision {
   summary: string;
 }

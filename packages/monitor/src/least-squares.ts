@@ -41,7 +41,7 @@ export class LinearFit {
 }
 
 /** The slope of each of a function's results in each of its arguments, by forward differences. */
-export function slopesOf(results: (values: number[]) => number[], values: number[]): number[][] {
+export function jacobian(results: (values: number[]) => number[], values: number[]): number[][] {
   const step = 1e-6;
   const here = results(values);
   const moved = values.map((value, at) => results(values.with(at, value + step)));

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { Naming } from "../src/sources/folder/naming.ts";
+import { FileClassifier } from "../src/sources/folder/classify-files.ts";
 
 function read(names, settings = {}, folder = "/data/bracket") {
-  return new Naming(folder, settings).jobs(names);
+  return new FileClassifier(folder, settings).jobs(names);
 }
 
 const told = (jobs) =>

@@ -8,7 +8,7 @@ import { afterAll, expect, test } from "vitest";
 import { readSettings } from "../src/pipeline/config.ts";
 import { proposeSetup, writeConfig } from "../src/setup/index.ts";
 import { findRoundBed } from "../src/setup/round-bed.ts";
-import { logImage } from "../src/setup/small-frames.ts";
+import { logImage } from "../src/setup/downscale.ts";
 import { axisOfStreaks } from "../src/setup/streak-axis.ts";
 import { findWalledBed } from "../src/setup/walled-bed.ts";
 

@@ -8,7 +8,7 @@ const ROOM = { leastPercent: 20, mostPercent: 300, pixelsPerPercent: 1000 };
  * every layer or two, at more than the cost of drawing them. Small frames get little room, which would only fill with
  * garbage as a long run goes on. This changes the whole process, so the library leaves it to whoever owns that.
  */
-export function leaveRoomForFrames(pixelsPerFrame = Infinity): void {
+export function tuneHeapForFrames(pixelsPerFrame = Infinity): void {
   const wanted = Math.round(pixelsPerFrame / ROOM.pixelsPerPercent);
   const percent = Math.max(ROOM.leastPercent, Math.min(ROOM.mostPercent, wanted));
   setFlagsFromString(`--heap-growing-percent=${percent}`);

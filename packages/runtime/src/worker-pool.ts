@@ -1,7 +1,7 @@
 import { availableParallelism, totalmem } from "node:os";
 import { BedtwinError } from "@bedtwin/scene";
 import { type Child, startChild } from "./child-process.ts";
-import type { Advance, WorkerApi } from "./serve.ts";
+import type { ReportProgress, WorkerApi } from "./serve-worker.ts";
 
 /** A call that has killed this many workers would kill the next too. */
 const ATTEMPTS = 3;
@@ -35,7 +35,7 @@ export class WorkerPool<Setup, Input, Result> {
   readonly #setup: Setup;
   readonly #workers = new Map<number, Worker<WorkerApi<Setup, Input, Result>>>();
   /** By slot, who hears of the steps of the call in hand. */
-  readonly #listeners: (Advance | undefined)[] = [];
+  readonly #listeners: (ReportProgress | undefined)[] = [];
   readonly #freeSlots: number[];
   readonly #waiting: ((slot: number) => void)[] = [];
   #closed = false;
@@ -48,7 +48,7 @@ export class WorkerPool<Setup, Input, Result> {
   }
 
   /** Calls start in the order they are made. One whose worker dies is given to a new worker. */
-  async call(input: Input, advance?: Advance): Promise<Result> {
+  async call(input: Input, advance?: ReportProgress): Promise<Result> {
     const slot = this.#freeSlots.pop() ?? (await new Promise<number>((take) => this.#waiting.push(take)));
     this.#listeners[slot] = advance;
     try {
@@ -84,7 +84,7 @@ export class WorkerPool<Setup, Input, Result> {
   }
 
   #start(slot: number): Worker<WorkerApi<Setup, Input, Result>> {
-    const advance: Advance = (steps) => this.#listeners[slot]?.(steps);
+    const advance: ReportProgress = (steps) => this.#listeners[slot]?.(steps);
     const child = startChild<WorkerApi<Setup, Input, Result>>("worker", this.#entry, { advance }, NODE_FLAGS);
     const threads = Math.max(1, Math.floor(availableParallelism() / this.size));
     const worker = { ...child, started: child.call.start(this.#setup, { threads }) };

@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { InputError } from "@bedtwin/scene";
-import { serveTasks } from "../src/serve.ts";
+import { serveTasks } from "../src/serve-worker.ts";
 
 serveTasks(({ trouble = {}, fuse }) => async (task, out, advance) => {
   await out.write(`roots/${task}.txt`, String(task));

@@ -40,14 +40,14 @@ export type * from "./geometry/solid.ts";
 export type * from "./plan/plan.ts";
 export * from "./plan/plan-build.ts";
 export * from "./scenario/alloy.ts";
-export { conform } from "./scenario/conform.ts";
+export { parseLeniently } from "./scenario/parse-leniently.ts";
 export { readDocument } from "./scenario/document.ts";
 export * from "./scenario/intervention.ts";
 export { checkPartsExist, findMachine, findPath, type Locate, parseScenario } from "./scenario/parse.ts";
 export type { PartInput, PartSpec } from "./scenario/part.ts";
 export * from "./scenario/read.ts";
 export * from "./scenario/scenario.ts";
-export * from "./scenario/link.ts";
+export * from "./scenario/link-faults.ts";
 export { scenariosAmong } from "./scenario/zip.ts";
 export type { Shape } from "./scenario/shape.ts";
 
@@ -68,7 +68,7 @@ export type * from "./recording.ts";
 export { FieldError } from "./scenario/field-error.ts";
 
 export * from "./scenario/write.ts";
-export { fold, suggest } from "./scenario/suggest.ts";
+export { normaliseName, suggest } from "./scenario/suggest.ts";
 export * from "./command-line.ts";
 export * from "./image/patch.ts";
 export * from "./masks/recent-masks.ts";

@@ -6,6 +6,6 @@ export function decodeText(bytes: Buffer): string {
 }
 
 /** East Asian keyboards type full-width letters and digits. Normalising the rest would turn 10³ into 103. */
-export function narrow(text: string): string {
+export function toHalfWidth(text: string): string {
   return text.replaceAll(/[！-～]/g, (wide) => wide.normalize("NFKC"));
 }

@@ -8,7 +8,7 @@ import {
   type RecordedFrame,
   windowed,
 } from "@bedtwin/scene";
-import type { Cycle } from "./cycle.ts";
+import type { LayerCycle } from "./layer-cycle.ts";
 import type { Handshake } from "./handshake.ts";
 
 /** A frame after every step, or only when a client asks. */
@@ -23,14 +23,14 @@ type Window = Record<"left" | "top" | "width" | "height", number>;
 export class CameraControls {
   isOpen = true;
   mode: CameraMode = "automatic";
-  readonly #cycle: Cycle;
+  readonly #cycle: LayerCycle;
   readonly #handshake: Handshake;
   readonly #onChange: () => void;
   /** The part of the sensor that is read out, if not all. */
   #window?: Window;
   #lastShown: Moment;
 
-  constructor(cycle: Cycle, handshake: Handshake, onChange: () => void) {
+  constructor(cycle: LayerCycle, handshake: Handshake, onChange: () => void) {
     this.#cycle = cycle;
     this.#handshake = handshake;
     this.#onChange = onChange;

@@ -11,7 +11,7 @@ import {
 } from "@bedtwin/scene";
 import { CameraControls } from "./camera-controls.ts";
 import type { Clock } from "./clock.ts";
-import { Cycle, type Process } from "./cycle.ts";
+import { LayerCycle, type ChamberProcess } from "./layer-cycle.ts";
 import type { FrameBuffer, ServedFrame } from "./frame-buffer.ts";
 import { Handshake } from "./handshake.ts";
 import { ObserverThrottle } from "./observer-throttle.ts";
@@ -57,7 +57,7 @@ const MAX_ATTEMPTS = 5;
 /** Decides when the machine may take its next step, from its monitor's verdicts and its operator's orders. */
 export class Controller extends EventEmitter<ControllerEvents> {
   readonly build: string;
-  readonly cycle: Cycle;
+  readonly cycle: LayerCycle;
   readonly camera: CameraControls;
   readonly handshake: Handshake;
   /** The operator's orders that were accepted, oldest first. */
@@ -80,12 +80,12 @@ export class Controller extends EventEmitter<ControllerEvents> {
   #lastAnswer?: AnsweringOrder;
 
   constructor(
-    simulation: Process,
+    simulation: ChamberProcess,
     { build, clock, pace, layers, silenceMs = SILENCE_MS, ignoreVerdicts = false }: ControllerOptions,
   ) {
     super();
     this.build = build;
-    this.cycle = new Cycle(simulation, clock, layers);
+    this.cycle = new LayerCycle(simulation, clock, layers);
     this.handshake = new Handshake(clock, silenceMs, (client) => this.leave(client, "went silent"));
     this.camera = new CameraControls(this.cycle, this.handshake, () => this.#changed());
     this.#clock = clock;

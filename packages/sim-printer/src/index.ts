@@ -1,6 +1,6 @@
 export * from "./clock.ts";
 export * from "./controller.ts";
-export type { Process } from "./cycle.ts";
+export type { ChamberProcess } from "./layer-cycle.ts";
 export type { ServedFrame } from "./frame-buffer.ts";
 export * from "./link/schedule.ts";
 export * from "./pace.ts";

@@ -1,7 +1,7 @@
 import { skipRsaSelfTest } from "@bedtwin/protocol";
 import type { LinkFault } from "@bedtwin/scene";
 import type { Controller } from "./controller.ts";
-import type { Process } from "./cycle.ts";
+import type { ChamberProcess } from "./layer-cycle.ts";
 import { FaultyLink } from "./link/faulty-link.ts";
 import type { PrinterServer, ServerOptions } from "./opcua/options.ts";
 import {
@@ -10,10 +10,10 @@ import {
   type JobSource,
   simulate,
   Station,
-  type StationOptions,
+  type BuildHostOptions,
 } from "./station.ts";
 
-export interface PrinterOptions extends StationOptions, Omit<ServerOptions, "tap"> {
+export interface PrinterOptions extends BuildHostOptions, Omit<ServerOptions, "tap"> {
   /** Hears of every build before its first step, the first one included. */
   onBuild?(controller: Controller): void;
 }
@@ -23,7 +23,7 @@ export interface Printer extends PrinterServer, Readonly<Build>, AsyncDisposable
   /** The faults in the scenario's `link` that have struck the present build so far. */
   readonly linkFaults: readonly LinkFault[];
   /** Puts another build in the present one's place, without the cost of another server. */
-  load(simulation: Process, options?: BuildOptions): Build;
+  load(simulation: ChamberProcess, options?: BuildOptions): Build;
 }
 
 /** Starts a printer that answers OPC UA, by default on a free port of this computer alone. */

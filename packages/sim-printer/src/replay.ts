@@ -11,11 +11,11 @@ import {
   type Recording,
   type Spans,
 } from "@bedtwin/scene";
-import type { JobSheet, Process } from "./cycle.ts";
+import type { JobInfo, ChamberProcess } from "./layer-cycle.ts";
 
 /** A recorded build in a simulation's place. It takes an operator's orders, but its frames are what they were. */
-export class Replay implements Process {
-  readonly plan: JobSheet;
+export class Replay implements ChamberProcess {
+  readonly plan: JobInfo;
   readonly recordedPhases: readonly Phase[];
   readonly excluded = new Set<number>();
   readonly settings = { dose: 1, exposure: 1 };
@@ -29,7 +29,7 @@ export class Replay implements Process {
   constructor(recording: Recording) {
     const { name, grid, layerUm, parts, frames, calibration, recoatDirection } = recording;
     const layerCount = frames.at(-1)!.layer;
-    const machine: JobSheet["machine"] = {
+    const machine: JobInfo["machine"] = {
       name: "replay",
       bedMm: [grid.width * grid.mmPerPx, grid.height * grid.mmPerPx, (layerCount * layerUm) / 1000],
       recoater: { direction: recoatDirection },

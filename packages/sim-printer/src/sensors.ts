@@ -1,5 +1,5 @@
 import { Random } from "@bedtwin/synth-data";
-import type { Cycle } from "./cycle.ts";
+import type { LayerCycle } from "./layer-cycle.ts";
 import { timesRealTime } from "./pace.ts";
 
 export interface Readings {
@@ -28,12 +28,12 @@ const SPARE_POWDER = 3;
 export class Sensors {
   /** Undefined in a replay, which has only frames. */
   readings?: Readings;
-  readonly #cycle: Cycle;
+  readonly #cycle: LayerCycle;
   #oxygenPpm = OXYGEN_PPM.start;
   #plateC = PLATE_C.start;
   #meltedMm3 = 0;
 
-  constructor(cycle: Cycle) {
+  constructor(cycle: LayerCycle) {
     this.#cycle = cycle;
     this.#read();
   }

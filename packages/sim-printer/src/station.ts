@@ -5,14 +5,14 @@ import { InputError, type Outcome, planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { type Clock, systemClock } from "./clock.ts";
 import { Controller } from "./controller.ts";
-import type { Process } from "./cycle.ts";
+import type { ChamberProcess } from "./layer-cycle.ts";
 import { type Pace, timesRealTime } from "./pace.ts";
 
 /**
  * A built-in scenario's name, a file's path, an object shaped like a scenario file, a `Simulation` or a `Replay`, or
  * a function that makes one of those two.
  */
-export type JobSource = string | object | Process | (() => Promise<Process>);
+export type JobSource = string | object | ChamberProcess | (() => Promise<ChamberProcess>);
 
 export interface BuildOptions {
   /** A multiple of real time. By default the printer goes as fast as it can. */
@@ -29,7 +29,7 @@ export interface BuildOptions {
   ignoreVerdicts?: boolean;
 }
 
-export interface StationOptions extends BuildOptions {
+export interface BuildHostOptions extends BuildOptions {
   /** What a client may select, by name. */
   jobs?: Record<string, JobSource>;
   clock?: Clock;
@@ -48,7 +48,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   readonly jobs: ReadonlyMap<string, JobSource>;
   readonly clock: Clock;
   build!: Build;
-  readonly #options: StationOptions;
+  readonly #options: BuildHostOptions;
   readonly #clients = new Set<string>();
   /** Set while a reader that was cut off may yet come back for the last frames. */
   #cancelGrace?: () => void;
@@ -56,7 +56,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   #isOn = false;
   #startsUnasked = false;
 
-  constructor(simulation: Process, options: StationOptions) {
+  constructor(simulation: ChamberProcess, options: BuildHostOptions) {
     super();
     this.#options = options;
     this.clock = options.clock ?? systemClock;
@@ -80,7 +80,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   }
 
   /** Puts another build in the present one's place. Clients keep their sessions, and join anew. */
-  load(simulation: Process, changes: BuildOptions = {}): Build {
+  load(simulation: ChamberProcess, changes: BuildOptions = {}): Build {
     const { speed, pace, layers, waitForMonitor, silenceMs, ignoreVerdicts } = {
       ...this.#options,
       ...changes,
@@ -155,7 +155,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   }
 }
 
-export async function simulate(source: JobSource): Promise<Process> {
+export async function simulate(source: JobSource): Promise<ChamberProcess> {
   if (typeof source === "function") return source();
   if (typeof source === "object" && "photograph" in source) return source;
   const scenario = await loadScenario(source);

@@ -8,7 +8,7 @@ import { METHODS, ownIdentity, TrustList } from "@bedtwin/protocol";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { opcua } from "../../../scripts/opcua/visit.ts";
 import { startPrinter, Users } from "../src/index.ts";
-import { bindingOf } from "../src/opcua/binding.ts";
+import { listenAddressOf } from "../src/opcua/listen-address.ts";
 import { simulate } from "./bench-top.ts";
 import { connect } from "./client.ts";
 
@@ -55,7 +55,7 @@ const enter = (user, options) =>
   connect(printer.address, { ...ENCRYPTED, endpointMustExist: true, ...options }, user);
 
 it("is secure wherever another computer could reach it", () => {
-  const isSecure = (options) => bindingOf(options).isSecure;
+  const isSecure = (options) => listenAddressOf(options).isSecure;
   const near = [
     {},
     { host: "LOCALHOST" },
@@ -73,9 +73,9 @@ it("is secure wherever another computer could reach it", () => {
   ];
   expect([...near, ...far].filter(isSecure)).toEqual(far);
   for (const host of ["", "0", "a:4840", "opc.tcp://a", "a b"])
-    expect(() => bindingOf({ host }), host).toThrow("Cannot listen");
+    expect(() => listenAddressOf({ host }), host).toThrow("Cannot listen");
   for (const publicAddress of ["", "a:port", "ann:pw@a"])
-    expect(() => bindingOf({ publicAddress })).toThrow("HOST:PORT");
+    expect(() => listenAddressOf({ publicAddress })).toThrow("HOST:PORT");
 });
 
 it("will not be secure without a store", async () => {

@@ -8,7 +8,7 @@ import { Laser } from "./bed/laser.ts";
 import { Part } from "./bed/part.ts";
 import type { PixelArrayPool } from "./bed/pixel-array-pool.ts";
 import { Spreader } from "./bed/powder.ts";
-import { settle, throwSpecks } from "./bed/spatter.ts";
+import { depositSoot, throwSpecks } from "./bed/spatter.ts";
 import { Stroke } from "./bed/stroke.ts";
 import type { Exposure, Fault } from "./faults/fault.ts";
 import { LiftDemand } from "./mechanics/lift-demand.ts";
@@ -67,6 +67,6 @@ export class BuildProcess {
     for (const fault of faults) fault.beforeExposure?.(exposure);
     this.#laser.expose(reference, parts, excluded, exposure.curls);
     throwSpecks(bed, this.#gas, new Random(this.#seed, "specks", bed.layer));
-    for (const plume of exposure.plumes) settle(bed, this.#gas, plume);
+    for (const plume of exposure.plumes) depositSoot(bed, this.#gas, plume);
   }
 }

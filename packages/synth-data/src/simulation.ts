@@ -2,7 +2,7 @@ import {
   BEDTWIN_VERSION,
   BedtwinError,
   checkPartsExist,
-  conform,
+  parseLeniently,
   type Frame,
   InputError,
   type Intervention,
@@ -26,7 +26,7 @@ import type { FrameLabels, View } from "./camera/frame-labels.ts";
 import { Photographer } from "./camera/photographer.ts";
 import type { Fault } from "./faults/fault.ts";
 import { createFaults, type FaultSpec, faultSchema } from "./faults/kinds.ts";
-import { Script } from "./script.ts";
+import { ActionScript } from "./action-script.ts";
 import { type TruthEvent, TruthLog } from "./truth.ts";
 
 /** One build, stepped phase by phase. It is a pure function of the scenario, its seed and the calls made to it. */
@@ -45,7 +45,7 @@ export class Simulation {
   readonly #faults: Fault[];
   readonly #excluded = new Set<number>();
   readonly #truth = new TruthLog();
-  readonly #script: Script;
+  readonly #script: ActionScript;
   #condition: CameraCondition;
   #photographer: Photographer | undefined;
 
@@ -53,7 +53,7 @@ export class Simulation {
     this.scenario = scenario;
     this.plan = plan;
     this.settings = { dose: scenario.dose, exposure: 1 };
-    this.#script = new Script(scenario.actions);
+    this.#script = new ActionScript(scenario.actions);
     this.#condition = soundCamera(plan.machine);
     this.#workings = new BuildProcess(plan, scenario.seed, planes);
     this.#bed = this.#workings.bed;
@@ -159,7 +159,7 @@ export class Simulation {
     if (this.outcome || first > this.plan.layerCount)
       throw new InputError("build-ended", "The build has no layer left for a fault to start in.");
     const timing = layerCount ? { layers: [first, first + layerCount - 1] } : { fromLayer: first };
-    const spec = conform(faultSchema, { ...fault, ...timing });
+    const spec = parseLeniently(faultSchema, { ...fault, ...timing });
     const scenario = { ...this.scenario, faults: [...this.scenario.faults, spec] };
     checkPartsExist(scenario, [...this.#workings.parts.keys()]);
     this.#faults.push(...createFaults(scenario, this.plan, this.#workings.lanes).slice(this.#faults.length));

@@ -1,5 +1,5 @@
 export { catches, type Finding, type ReportedFinding, spoilsPart } from "./score/finding.ts";
-export { checkChoice, isOwn, isStartedByHand, nameOf } from "./monitors/choice.ts";
+export { checkChoice, isOwnMonitor, isStartedByHand, monitorName } from "./monitors/choice.ts";
 export * from "./run/run-build.ts";
 export * from "./score/score.ts";
 export * from "./cost.ts";

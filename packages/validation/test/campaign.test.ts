@@ -7,7 +7,7 @@ import { afterAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { TRAINING_SEEDS } from "../../training/src/train/samples/training-frames.ts";
 import { campaignJob } from "../src/campaigns/campaign-job.ts";
-import { drawBuild, listBuilds } from "../src/campaigns/definition/draw.ts";
+import { drawBuild, listBuilds } from "../src/campaigns/definition/draw-build.ts";
 import { BUILT_IN_CAMPAIGNS, loadCampaign } from "../src/campaigns/definition/read.ts";
 import { campaignJsonSchema } from "../src/campaigns/definition/schema.ts";
 import { GEOMETRIES } from "../src/campaigns/definition/shapes.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nameOf } from "../src/monitors/choice.ts";
+import { monitorName } from "../src/monitors/choice.ts";
 
 test.each([
   ["python monitor.py --keyframes 3 {address}", "python monitor.py --keyframes 3 {address}"],
@@ -7,5 +7,5 @@ test.each([
   ["./judge --api-key 's3 cret' --password=s3cret -v", "./judge --api-key … --password=… -v"],
   ["./judge https://ada:s3cret@models.example/?key=s3cret", "./judge https://…@models.example/?key=…"],
 ])("a report names the command %s without its secrets", (monitor, name) => {
-  expect(nameOf({ monitor })).toBe(name);
+  expect(monitorName({ monitor })).toBe(name);
 });

@@ -6,9 +6,9 @@ import { planBuild } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { parse } from "yaml";
-import { assess } from "../src/campaigns/assess.ts";
+import { assessBuild } from "../src/campaigns/assess-build.ts";
 import { checksOf } from "../src/campaigns/criteria.ts";
-import { drawBuild } from "../src/campaigns/definition/draw.ts";
+import { drawBuild } from "../src/campaigns/definition/draw-build.ts";
 import { loadCampaign } from "../src/campaigns/definition/read.ts";
 import { replayText } from "../src/campaigns/replay.ts";
 import { reportPage } from "../src/campaigns/report/page.ts";
@@ -114,7 +114,7 @@ describe("a trial", () => {
       replay.expose();
     }
     expect(replay.photograph()).toEqual(trial.simulation.photograph());
-    expect(assess(trial).collisions).toHaveLength(1);
+    expect(assessBuild(trial).collisions).toHaveLength(1);
     expect(replay.truth().map(({ kind }) => kind)).not.toContain("collision");
   });
 
@@ -189,7 +189,7 @@ describe("a trial", () => {
       const corner = [5 * (at % 16), 5 * (at >> 4)];
       return { kind: "debris", box: [corner, corner.map((mm) => mm + 2)] };
     });
-    const build = assess(await rig.build(await scenarioOf(1), 10, blind({ findings })));
+    const build = assessBuild(await rig.build(await scenarioOf(1), 10, blind({ findings })));
     const checks = checksOf(campaign, [{ ...build, sweep: "healthy" }]);
     expect(
       Object.fromEntries(checks.map(({ criterion, passed }) => [criterion?.measure, passed])),
@@ -207,7 +207,7 @@ describe("a trial", () => {
     const monitor = blind({ judged: false }, { action: "set-exposure", exposure: 0.1 });
     const trial = await rig.build(await loadScenario(scenario), 10, monitor);
     const visible = (events) => events.filter((event) => event.kind === "debris" && event.firstVisibleLayer);
-    const { faults, tallies } = assess(trial);
+    const { faults, tallies } = assessBuild(trial);
     expect([visible(trial.simulation.truth()).length, visible(faults).length]).toEqual([0, 3]);
     expect(tallies.cameraFaultsNoticed).toEqual({ count: 0, of: 1 });
   });

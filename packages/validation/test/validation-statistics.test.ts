@@ -4,7 +4,7 @@ import { newFalseAlarms, newlyMissed } from "../src/campaigns/comparison/new-mis
 import { regressionOf } from "../src/campaigns/comparison/regression.ts";
 import { checksOf } from "../src/campaigns/criteria.ts";
 import { compareRatios, meanOfRatio, shareOfRuns, total } from "../src/campaigns/ratios.ts";
-import { shrink } from "../src/campaigns/search/shrink.ts";
+import { shrinkFailingBuild } from "../src/campaigns/search/shrink.ts";
 import { signFlipTest } from "../src/statistics/index.ts";
 
 const times = (length, make) => Array.from({ length }, (_, at) => make(at));
@@ -135,7 +135,7 @@ it("shrinks a build to what its mistake needs", async () => {
       faults.some(({ at }) => at === 5) && parts.some(({ id }) => id === 2) && machine.look.light === "dim";
     return remains ? { build, mistake } : undefined;
   };
-  const { build } = await shrink({ build: { layers: 40, scenario }, mistake }, stock, retry);
+  const { build } = await shrinkFailingBuild({ build: { layers: 40, scenario }, mistake }, stock, retry);
   expect(build).toEqual({
     layers: 8,
     scenario: {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { demonstration } from "../demo-scenario.ts";
+import { demoScenario } from "../demo-scenario.ts";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { logStderr, type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
@@ -39,7 +39,7 @@ export function demo(): Command {
       const signal = interruption();
       const interrupted = once(signal, "abort");
       // Planned here as well as in the printer, so that a broken file is refused before there is a page to open.
-      const { scenario, plan, added } = await demonstration(source);
+      const { scenario, plan, added } = await demoScenario(source);
       const { name, layerCount, notes } = plan;
       const { store, layer, against, monitor: offered = [] } = flags;
       const judging = judgeChoiceOf(flags);

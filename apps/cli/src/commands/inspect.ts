@@ -1,7 +1,7 @@
 import type { Incident, InspectedFrame, Inspection, InspectOptions } from "@bedtwin/monitor";
 import { plural } from "@bedtwin/scene/words";
 import { Command } from "commander";
-import { layerRange } from "../flags.ts";
+import { layerRangeParser } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { withFrameFlags, withJudgeFlags } from "../settings-flags.ts";
 import { progressLine } from "../progress.ts";
@@ -12,7 +12,7 @@ export function inspect(): Command {
     .description("Judge recorded frames, and store nothing")
     .argument("<folder>", "a folder of frames, one frame, or a Peregrine HDF5 file")
     .option("--masks <dir>", "write each frame's melted metal here, as a PNG")
-    .option("--layers <n|a-b>", "only this layer, or those from the first to the last", layerRange)
+    .option("--layers <n|a-b>", "only this layer, or those from the first to the last", layerRangeParser)
     .action(async (folder: string, flags: InspectOptions & JsonFlag) => {
       const { inspectFolder } = await import("@bedtwin/monitor");
       const progress = progressLine();

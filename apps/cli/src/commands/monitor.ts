@@ -3,7 +3,7 @@ import type { Moment, Outcome } from "@bedtwin/scene";
 import { Command } from "commander";
 import { storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
-import type { Verdicts } from "../narrator.ts";
+import type { VerdictCounts } from "../monitor-log.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { withFrameFlags, withJudgeFlags } from "../settings-flags.ts";
 import { progressLine } from "../progress.ts";
@@ -22,7 +22,7 @@ interface Watched {
   reason: string;
   lastLayer: number;
   /** Those of this monitor alone. */
-  verdicts: Verdicts;
+  verdicts: VerdictCounts;
   missed: Moment[];
 }
 
@@ -43,14 +43,14 @@ export function monitor(): Command {
     .addHelpText("after", "\nA login comes from BEDTWIN_USER and BEDTWIN_PASSWORD in the environment.")
     .action(async (source: string, flags: Flags) => {
       const signal = interruption();
-      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
-      leaveRoomForFrames();
+      const { tuneHeapForFrames } = await import("@bedtwin/runtime");
+      tuneHeapForFrames();
       const { readSettings, watchSource } = await import("@bedtwin/monitor");
-      const { narrator } = await import("../narrator.ts");
+      const { monitorLog } = await import("../monitor-log.ts");
       const { store, observeOnly, once } = flags;
       const config = await readSettings(flags);
       for (const note of config.plan?.notes ?? []) log(note);
-      const { verdicts, ...narration } = narrator(store);
+      const { verdicts, ...narration } = monitorLog(store);
       const watched = await watchSource(source, {
         ...config,
         store,

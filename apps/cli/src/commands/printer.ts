@@ -50,9 +50,9 @@ export function printer(): Command {
     .action(async (scenarios: string[], flags: Flags) => {
       const signal = interruption();
       const interrupted = once(signal, "abort");
-      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
+      const { tuneHeapForFrames } = await import("@bedtwin/runtime");
       const { startPrinter } = await import("@bedtwin/sim-printer");
-      leaveRoomForFrames();
+      tuneHeapForFrames();
       const { first, jobs } = await jobsOf(scenarios, flags, givenFrameFlag(command));
       let isFirst = true;
       const started = await startPrinter(first, {

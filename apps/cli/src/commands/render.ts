@@ -1,6 +1,6 @@
 import type { View } from "@bedtwin/synth-data";
 import { Command, Option } from "commander";
-import { layerRange, numberIn } from "../flags.ts";
+import { layerRangeParser, numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { progressLine } from "../progress.ts";
@@ -17,7 +17,7 @@ export function render(): Command {
   return new Command("render")
     .description("Write a scenario's frames, with label masks and references")
     .argument("<scenario>", "a built-in name, or a YAML or JSON file")
-    .option("--layers <n|a-b>", "one layer, or the first and the last", layerRange)
+    .option("--layers <n|a-b>", "one layer, or the first and the last", layerRangeParser)
     .addOption(
       new Option("--calibration", "write photos of a dot board and of the bare plate, not layers").conflicts([
         "layers",
@@ -33,13 +33,13 @@ export function render(): Command {
     .option("--seed <n>", "replaces the scenario's seed", numberIn({ min: 0, whole: true }))
     .action(async (source: string, flags: Flags) => {
       const { BedtwinError, InputError, planBuild } = await import("@bedtwin/scene");
-      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
+      const { tuneHeapForFrames } = await import("@bedtwin/runtime");
       const { loadScenario, renderCalibration, renderLayers, Simulation } =
         await import("@bedtwin/synth-data");
       const { calibrationText, renderingText } = await import("../render-text.ts");
       const loaded = await loadScenario(source);
       const scenario = { ...loaded, seed: flags.seed ?? loaded.seed };
-      leaveRoomForFrames(scenario.machine.camera.widthPx * scenario.machine.camera.heightPx);
+      tuneHeapForFrames(scenario.machine.camera.widthPx * scenario.machine.camera.heightPx);
       const { layers, view, out: folder } = flags;
       if (flags.calibration) {
         const photos = await renderCalibration(scenario.machine, scenario.seed, folder);

@@ -34,7 +34,7 @@ export function run(): Command {
     .addOption(storeOption())
     .action(async (scenario: string, flags: Flags) => {
       const signal = interruption();
-      const { leaveRoomForFrames } = await import("@bedtwin/runtime");
+      const { tuneHeapForFrames } = await import("@bedtwin/runtime");
       const { describeLayers, isStartedByHand, runBuild } = await import("@bedtwin/validation");
       const progress = progressLine();
       let build = { buildId: 0, layerCount: 0 };
@@ -47,7 +47,7 @@ export function run(): Command {
           onStderr: logStderr,
           onStart(info) {
             build = info;
-            leaveRoomForFrames(info.pixelsPerFrame);
+            tuneHeapForFrames(info.pixelsPerFrame);
             for (const note of info.notes) log(note);
             if (isStartedByHand(flags)) log(`Waiting for your monitor to join ${info.address}`);
           },

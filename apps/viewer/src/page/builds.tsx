@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect } from "react";
 import type { BuildList } from "../server/api.ts";
-import { Build } from "./build.tsx";
+import { BuildPage } from "./build-page.tsx";
 import { useServer } from "./data/use-server.ts";
 import { Header, Notice } from "./header.tsx";
 import { navigate, useRoute } from "./route.ts";
 
 /** The build that the path names. `latest`, or no name, leads to the newest. */
 export function Builds({ path: [named = "latest"] }: { path: string[] }): ReactNode {
-  if (/^\d+$/.test(named)) return <Build key={named} id={Number(named)} />;
+  if (/^\d+$/.test(named)) return <BuildPage key={named} id={Number(named)} />;
   return (
     <>
       <Header />

@@ -1,7 +1,7 @@
-import type { Material } from "../server/api.ts";
+import type { StackMaterial } from "../server/api.ts";
 
 /** Blue against orange stays distinct with every common kind of colour blindness; the rest differ in lightness. */
-export const MATERIALS: Record<Material, { name: string; colour: string; meaning: string }> = {
+export const MATERIALS: Record<StackMaterial, { name: string; colour: string; meaning: string }> = {
   matching: { name: "Matching", colour: "#ccd1d6", meaning: "Metal seen where it was planned" },
   missing: { name: "Missing", colour: "#2f9bff", meaning: "Planned, but no metal was seen" },
   extra: { name: "Extra", colour: "#f2701a", meaning: "Metal seen where none was planned" },

@@ -19,7 +19,7 @@ export function describeEvent(event: GradedEvent): string {
   return `${kindName(kind)}${place}, ${layersText(event)}: ${GRADES[grade].name}${when}`;
 }
 
-export function Badge({ grade }: { grade: EventGrade }): ReactNode {
+export function GradeBadge({ grade }: { grade: EventGrade }): ReactNode {
   return (
     <span className="badge" data-grade={grade} aria-hidden>
       {GRADES[grade].sign}
@@ -28,7 +28,7 @@ export function Badge({ grade }: { grade: EventGrade }): ReactNode {
 }
 
 /** How many events have each grade, which is also the key to their signs. */
-export function Tally({ truth }: { truth: Truth }): ReactNode {
+export function GradeCounts({ truth }: { truth: Truth }): ReactNode {
   const labels: [EventGrade, string][] = [
     ["hit", "Hits"],
     ["miss", "Misses"],
@@ -44,7 +44,7 @@ export function Tally({ truth }: { truth: Truth }): ReactNode {
         return (
           (at < 3 || count > 0) && (
             <span key={grade}>
-              <Badge grade={grade} /> {label} <b>{number(count)}</b>
+              <GradeBadge grade={grade} /> {label} <b>{number(count)}</b>
               {grade === "false" &&
                 count > 0 &&
                 ` (${number(findings)} ${findings === 1 ? "finding" : "findings"})`}

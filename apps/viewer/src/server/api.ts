@@ -16,12 +16,19 @@ import type { TruthKind } from "@bedtwin/synth-data";
 export type { Polygon, Ring };
 
 /** What the 3D stack is made of: the metal that was seen, the metal that was planned, or how they compare. */
-export type Mode = "difference" | "observed" | "reference";
+export type StackMode = "difference" | "observed" | "reference";
 
 /** `unjudged` is planned metal in a frame that the monitor could not judge. */
-export type Material = "matching" | "missing" | "extra" | "observed" | "planned" | "support" | "unjudged";
+export type StackMaterial =
+  | "matching"
+  | "missing"
+  | "extra"
+  | "observed"
+  | "planned"
+  | "support"
+  | "unjudged";
 
-export type Shapes = Partial<Record<Material, Polygon[]>>;
+export type Shapes = Partial<Record<StackMaterial, Polygon[]>>;
 
 export interface LayerRange {
   firstLayer: number;
@@ -32,7 +39,7 @@ export interface LayerRange {
 export interface Slab extends LayerRange {
   shapes: Shapes;
   /** The materials in which this slab hides the top of the one below, but for narrow ledges. */
-  covers: Material[];
+  covers: StackMaterial[];
 }
 
 /**

@@ -5,7 +5,7 @@ import type { IncidentView, TimelineMark } from "./api.ts";
 import { IncidentMarkers } from "./incident-markers.ts";
 import { OpenIncidents } from "./open-incidents.ts";
 import { packReadings } from "./readings.ts";
-import type { Simulated } from "./truth.ts";
+import type { StoredSimulation } from "./truth.ts";
 
 const SAMPLED_EVERY = 64;
 
@@ -34,7 +34,7 @@ export class BuildIndex {
   job: BuildJob;
   excludedParts: number[] = [];
   /** Undefined for a real build. */
-  simulation?: Simulated;
+  simulation?: StoredSimulation;
   cursor = 0;
   firstLayer = 0;
   lastLayer = 0;
@@ -59,7 +59,7 @@ export class BuildIndex {
     this.excludedParts = printer.excluded;
     if (extraRevision !== this.#extraRevision) {
       const extra = this.store.extra(this.id);
-      this.simulation = "truth" in extra ? (extra as unknown as Simulated) : undefined;
+      this.simulation = "truth" in extra ? (extra as unknown as StoredSimulation) : undefined;
       this.#extraRevision = extraRevision;
     }
     for (const result of this.store.eachResult(this.id, this.cursor)) this.#add(result);

@@ -2,12 +2,15 @@
 import { basename } from "node:path";
 import type { Store, StoredBuild } from "@bedtwin/monitor";
 import type { PeerBuild } from "./api.ts";
-import type { Simulated } from "./truth.ts";
+import type { StoredSimulation } from "./truth.ts";
 
 /** Peers are sought among so many of the newest builds. */
 const SEARCHED_BUILDS = 200;
 
-export function monitorNameOf({ model, policy }: StoredBuild, simulation?: Partial<Simulated>): string {
+export function monitorNameOf(
+  { model, policy }: StoredBuild,
+  simulation?: Partial<StoredSimulation>,
+): string {
   if (!model) return simulation?.monitor ?? "Unknown monitor";
   return `bedtwin (model ${basename(model.name)}, policy ${policy!.name})`;
 }
@@ -27,6 +30,6 @@ export function peersOf(store: Store, build: StoredBuild): PeerBuild[] {
 }
 
 /** Without the actions, which depend on the monitor. */
-function scenarioKey({ scenario }: Partial<Simulated>): string | undefined {
+function scenarioKey({ scenario }: Partial<StoredSimulation>): string | undefined {
   return scenario && JSON.stringify({ ...scenario, actions: undefined });
 }

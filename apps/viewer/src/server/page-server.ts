@@ -11,16 +11,16 @@ import { except } from "hono/combine";
 import { HTTPException } from "hono/http-exception";
 import {
   type AccessOptions,
-  accessOf,
-  atMostMb,
+  viewerAccessOf,
+  bodyLimitMb,
   ownOriginOnly,
   pagePolicy,
   tokenOnly,
   type ViewerAccess,
-} from "./guard.ts";
+} from "./access-control.ts";
 import { oncePerKey } from "./idempotency.ts";
-import { atMostPerSecond } from "./rate-limit.ts";
-import { transportOf } from "./transport.ts";
+import { rateLimit } from "./rate-limit.ts";
+import { transportOf } from "./tls.ts";
 import { MAX_UPLOAD_MB } from "./twin/uploads.ts";
 
 const DEFAULT_PORT = 4750;
@@ -55,7 +55,7 @@ export async function servePage(
   openApi: (access: ViewerAccess) => PageApi,
 ): Promise<PageServer> {
   const { port, store, certificate } = options;
-  const [root, access] = [pageFolder(), accessOf(options)];
+  const [root, access] = [pageFolder(), viewerAccessOf(options)];
   const { server, scheme, fingerprint } = await transportOf(access, store, certificate);
   const api = openApi(access);
   const app = new Hono()
@@ -64,9 +64,9 @@ export async function servePage(
       context.header("Cache-Control", context.req.path.startsWith("/assets/") ? "max-age=86400" : "no-store");
       await next();
     })
-    .use(atMostPerSecond(MAX_REQUESTS_A_SECOND))
-    .use("/api/twin/files", atMostMb(MAX_UPLOAD_MB, "A file"))
-    .use(except("/api/twin/files", atMostMb(MAX_REQUEST_MB, "A request")))
+    .use(rateLimit(MAX_REQUESTS_A_SECOND))
+    .use("/api/twin/files", bodyLimitMb(MAX_UPLOAD_MB, "A file"))
+    .use(except("/api/twin/files", bodyLimitMb(MAX_REQUEST_MB, "A request")))
     .use("/api/*", oncePerKey())
     .route("/api", api.routes)
     .get("*", serveStatic({ root }))

@@ -4,7 +4,7 @@ import { HTTPException } from "hono/http-exception";
 import { RateLimiterMemory } from "rate-limiter-flexible";
 
 /** By the address that a request comes from. */
-export function atMostPerSecond(requests: number): MiddlewareHandler {
+export function rateLimit(requests: number): MiddlewareHandler {
   const limiter = new RateLimiterMemory({ points: requests, duration: 1 });
   return async (context, next) => {
     await limiter.consume(getConnInfo(context).remote.address ?? "").catch(() => {

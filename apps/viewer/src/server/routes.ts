@@ -13,10 +13,10 @@ import { progressOf, summaryOf } from "./progress.ts";
 import { Redrawer } from "./redraw/redrawer.ts";
 import { wholeSlabs } from "./solids/slabs.ts";
 import { trendColumns } from "./trend.ts";
-import { gradeTruth, type Simulated } from "./truth.ts";
+import { gradeTruth, type StoredSimulation } from "./truth.ts";
 import { type FindingContext, findingContextOf } from "./why/finding-context.ts";
 import { HeatMapWorker } from "./why/heat-map-worker.ts";
-import { whyOf } from "./why/words.ts";
+import { explainFinding } from "./why/words.ts";
 
 const INDEXED_BUILDS = 8;
 
@@ -54,7 +54,7 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
     return { build, index };
   };
 
-  const simulated = ({ simulation }: BuildIndex): Simulated => {
+  const simulated = ({ simulation }: BuildIndex): StoredSimulation => {
     if (simulation) return simulation;
     throw new HTTPException(404, { message: "This build was not simulated." });
   };
@@ -111,7 +111,7 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
       const drawn = await redrawer.redraw(index, scenario, moment, lamp, context.req.raw.signal);
       return context.json(await photoOf(index, drawn, { raw, detailed: true }));
     })
-    .get("/builds/:id/layers/:layer/why", (context) => context.json(whyOf(askedCase(context))))
+    .get("/builds/:id/layers/:layer/why", (context) => context.json(explainFinding(askedCase(context))))
     .get("/builds/:id/layers/:layer/heat", async (context) => {
       const { lamp } = query(context, picture);
       return context.json(await heater.heat(askedCase(context), lamp, context.req.raw.signal));

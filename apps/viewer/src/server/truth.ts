@@ -4,7 +4,7 @@ import type { EventGrade, GradedEvent, Truth } from "./api.ts";
 import type { BuildIndex, IndexedFinding } from "./build-index.ts";
 
 /** What a run stores beside its build. */
-export interface Simulated {
+export interface StoredSimulation {
   scenario: object;
   truth: TruthEvent[];
   score: Score;
@@ -13,7 +13,7 @@ export interface Simulated {
 }
 
 /** Holds a build's findings against what really happened, by the rules that score a run. */
-export async function gradeTruth({ claims }: BuildIndex, { truth, score }: Simulated): Promise<Truth> {
+export async function gradeTruth({ claims }: BuildIndex, { truth, score }: StoredSimulation): Promise<Truth> {
   const { Scorer } = await import("@bedtwin/validation");
   const lastLayer = score.layers.layers;
   const scorer = new Scorer(

@@ -18,7 +18,7 @@ import type { DrillPlate } from "../drill-plate.ts";
 import { phaseOf } from "../example-case.ts";
 import { OperatorScreen } from "../operator-screen.ts";
 import { findBestActions, firstSignOf } from "./best-actions.ts";
-import { deductionsOf } from "./marking.ts";
+import { deductionsOf } from "./deductions.ts";
 import { firstOrderOf, WatchedBuild, type WatchedOutcome } from "./watched-build.ts";
 
 /** Some layers of one build, with the trainee at the machine. */

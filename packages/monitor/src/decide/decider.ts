@@ -1,13 +1,13 @@
 import { type Action, ACTIONS, type Grid, type Moment } from "@bedtwin/scene";
-import type { Grounds, Ruling } from "../grounds.ts";
+import type { Grounds, PolicyDecision } from "../grounds.ts";
 import type { FrameFinding } from "../measure/finding.ts";
 import type { FrameResult, Incident } from "../result.ts";
-import { evidenceOf, freshHarm, patchesByKind } from "./evidence.ts";
-import { Incidents, type Track } from "./incidents.ts";
+import { evidenceOf, recentBladeHarm, patchesByKind } from "./evidence.ts";
+import { Incidents, type TrackedIncident } from "./incidents.ts";
 import type { Policy } from "./policy/policy.ts";
 import { type Evidence, strongestRule } from "./policy/rule.ts";
-import { UsualSoot } from "./usual-soot.ts";
-import { reasonOf, suggestionOf } from "./wording.ts";
+import { SootBaseline } from "./soot-baseline.ts";
+import { reasonOf, suggestionOf } from "./reason-text.ts";
 
 /** For this many layers after a pause, the same trouble pauses again only if it has grown this much. */
 const GRACE_LAYERS = 50;
@@ -19,8 +19,8 @@ export type Decision = Pick<
 >;
 
 /** What one incident asks for in one frame. */
-interface Request extends Ruling, Pick<Decision, "reason" | "suggestion"> {
-  track: Track;
+interface Request extends PolicyDecision, Pick<Decision, "reason" | "suggestion"> {
+  track: TrackedIncident;
   isNews: boolean;
   harm: number;
 }
@@ -30,7 +30,7 @@ export class Decider {
   readonly #grid: Grid;
   readonly #policy: Policy;
   readonly #incidents: Incidents;
-  readonly #soot = new UsualSoot();
+  readonly #soot = new SootBaseline();
   /** What the operator was shown at a pause. That frames still come means that they chose to go on. */
   #accepted: { incident: Incident; at: number; areaMm2: number; harm: number }[] = [];
 
@@ -81,7 +81,12 @@ export class Decider {
     this.#incidents.adopt(result.incidents);
   }
 
-  #request({ phase, attempt }: Moment, track: Track, patches: number, isSootUsual: boolean): Request {
+  #request(
+    { phase, attempt }: Moment,
+    track: TrackedIncident,
+    patches: number,
+    isSootUsual: boolean,
+  ): Request {
     const { incident } = track;
     const { kind } = incident;
     const { rules, maxRecoats } = this.#policy;
@@ -89,7 +94,7 @@ export class Decider {
       phase === "recoat" && attempt > maxRecoats && rules[kind].some(({ action }) => action === "recoat");
     // Each layer has a dose of its own, but a lump that would not move is still the same lump.
     track.stuck = isSpent || (track.stuck && kind !== "short-feed");
-    const harm = freshHarm(track, this.#incidents);
+    const harm = recentBladeHarm(track, this.#incidents);
     const evidence = evidenceOf(track, phase, harm, patches, kind === "spatter" && isSootUsual);
 
     const rule = strongestRule(rules[kind], evidence) ?? null;
@@ -100,7 +105,7 @@ export class Decider {
     const due = easedBy ? "alarm" : wanted;
     const isNews = isNewsOf(track, due, evidence);
     if (due === "alarm" || due === "pause")
-      track.told = Math.max(track.told, toTell(track, evidence)) as Track["told"];
+      track.told = Math.max(track.told, toTell(track, evidence)) as TrackedIncident["told"];
 
     const reason = reasonOf(track, evidence);
     const suggestion = suggestionOf(track, due, evidence);
@@ -139,7 +144,7 @@ export class Decider {
 function groundsOf(findings: FrameFinding[], requests: Request[]): Grounds[] {
   const rulings = new Map(
     requests.flatMap(({ track, evidence, rule, action, easedBy }) =>
-      track.findings.map((finding): [FrameFinding, Ruling] => [
+      track.findings.map((finding): [FrameFinding, PolicyDecision] => [
         finding,
         { evidence, rule, action, ...(easedBy && { easedBy }) },
       ]),
@@ -154,13 +159,13 @@ function noticeOf({ track, action, reason, suggestion }: Request): Decision["not
   return { id: track.incident.id, action, reason, suggestion };
 }
 
-function isNewsOf(track: Track, action: Action, evidence: Evidence): boolean {
+function isNewsOf(track: TrackedIncident, action: Action, evidence: Evidence): boolean {
   if (action === "alarm") return track.told < toTell(track, evidence);
   return action === "pause" || rank(action) > rank(track.incident.action);
 }
 
 /** A part that lifts or leans ever more is on its way into the blade, which is worth a second alarm. */
-function toTell({ incident: { kind } }: Track, { growing }: Evidence): Track["told"] {
+function toTell({ incident: { kind } }: TrackedIncident, { growing }: Evidence): TrackedIncident["told"] {
   return growing && (kind === "super-elevation" || kind === "deviation") ? 2 : 1;
 }
 

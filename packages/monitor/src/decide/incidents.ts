@@ -13,7 +13,7 @@ const TREND_LAYERS = 8;
 const DISTURB_POWDER: IncidentKind[] = ["super-elevation", "streak", "hopping", "short-feed"];
 
 /** An incident, with the evidence behind it. Layers are counted as they come, whatever their numbers. */
-export interface Track {
+export interface TrackedIncident {
   incident: Incident;
   /** What the last frame to show it showed, largest first. */
   findings: FrameFinding[];
@@ -39,7 +39,7 @@ export class Incidents {
   readonly acrossStroke: 0 | 1;
   readonly #nextId: () => number;
   #layer: number | undefined;
-  #open: Track[] = [];
+  #open: TrackedIncident[] = [];
   #lastId = 0;
 
   constructor(acrossStroke: 0 | 1, nextId = (): number => ++this.#lastId) {
@@ -47,15 +47,15 @@ export class Incidents {
     this.acrossStroke = acrossStroke;
   }
 
-  get open(): readonly Track[] {
+  get open(): readonly TrackedIncident[] {
     return this.#open;
   }
 
   /** The incidents that one frame's findings belong to. */
-  follow(layer: number, findings: FrameFinding[]): Track[] {
+  follow(layer: number, findings: FrameFinding[]): TrackedIncident[] {
     if (layer !== this.#layer) this.#advance(findings.some(({ kind }) => kind === "unjudged"));
     this.#layer = layer;
-    const shown = new Map<Track, FrameFinding[]>();
+    const shown = new Map<TrackedIncident, FrameFinding[]>();
     for (const finding of findings.toSorted(
       (a, b) => isUnnamed(a) - isUnnamed(b) || areaOf([b]) - areaOf([a]),
     )) {
@@ -88,7 +88,7 @@ export class Incidents {
     this.#open = this.#open.filter(({ latest }) => this.now - latest <= GAP_LAYERS.incident + 1);
   }
 
-  #begin(layer: number, finding: FrameFinding): Track {
+  #begin(layer: number, finding: FrameFinding): TrackedIncident {
     const incident: Incident = {
       id: this.#nextId(),
       kind: finding.kind,
@@ -101,16 +101,22 @@ export class Incidents {
       reason: "",
       suggestion: "",
     };
-    const track: Track = { incident, findings: [finding], latest: -Infinity, told: 0, ...this.#newSpell() };
+    const track: TrackedIncident = {
+      incident,
+      findings: [finding],
+      latest: -Infinity,
+      told: 0,
+      ...this.#newSpell(),
+    };
     this.#open.push(track);
     return track;
   }
 
-  #newSpell(): Pick<Track, "since" | "layers" | "grossLayers" | "areasMm2" | "stuck"> {
+  #newSpell(): Pick<TrackedIncident, "since" | "layers" | "grossLayers" | "areasMm2" | "stuck"> {
     return { since: this.now, layers: 0, grossLayers: 0, areasMm2: [], stuck: false };
   }
 
-  #extend(track: Track, layer: number, findings: FrameFinding[]): void {
+  #extend(track: TrackedIncident, layer: number, findings: FrameFinding[]): void {
     if (this.now - track.latest > GAP_LAYERS.evidence + 1) Object.assign(track, this.#newSpell());
     const areaMm2 = areaOf(findings);
     if (track.latest < this.now) {
@@ -132,7 +138,7 @@ export class Incidents {
 
   /** Whether a finding has the cause of an open incident, of which this frame already shows what is `beside` it. */
   #hasCause(
-    { incident, findings, latest }: Track,
+    { incident, findings, latest }: TrackedIncident,
     { kind, defect }: FrameFinding,
     beside: FrameFinding[],
   ): boolean {

@@ -11,7 +11,7 @@ import {
   SURFACE_DEFECTS,
   type SurfaceDefect,
 } from "@bedtwin/scene";
-import type { Basis, LimitReading } from "../grounds.ts";
+import type { FindingBasis, LimitReading } from "../grounds.ts";
 import { likelyCells, type Segmentation } from "../segment/segmenter.ts";
 
 const LEAST_PATCHES = 3;
@@ -51,7 +51,7 @@ export interface CellRegion {
   cells: Spans;
   /** The mean score of its cells. */
   confidence: number;
-  basis: Basis;
+  basis: FindingBasis;
 }
 
 /** Groups the cells that score highly into defects, and keeps those with enough evidence for their kind. */
@@ -103,7 +103,7 @@ export function regionsOfKind(
       { name: "Length across the stroke", value: found.rows * cellMm, limit: acrossMm, unit: "mm" },
     ];
     if (readings.some(({ value, limit }) => value < limit)) return [];
-    const basis: Basis = {
+    const basis: FindingBasis = {
       source: "model",
       scoredAs: kind,
       readings: readings.filter(({ limit }) => limit > 0),

@@ -9,7 +9,7 @@ import {
   type Spans,
   toMm,
 } from "@bedtwin/scene";
-import type { Basis } from "../grounds.ts";
+import type { FindingBasis } from "../grounds.ts";
 import type { Defect, IncidentKind } from "../result.ts";
 
 /** Something that one frame shows, with what the decision needs to know of it. */
@@ -19,7 +19,7 @@ export interface FrameFinding {
   defect?: Defect;
   /** The start of a sentence for the operator. */
   summary: string;
-  basis: Basis;
+  basis: FindingBasis;
   /** Better advice than the usual for its kind. */
   suggestion?: string;
   /** A deviation so large that the part is probably lost. */

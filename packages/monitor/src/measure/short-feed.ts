@@ -11,7 +11,7 @@ function isRightwards(stroke: RecoatDirection): boolean | undefined {
 }
 
 /** A model sees where the powder ran out, and the parts left bare. The rest of each such lane is short too. */
-export function toEndOfStroke(cells: Spans, columns: number, stroke: RecoatDirection): Spans {
+export function extendToEndOfStroke(cells: Spans, columns: number, stroke: RecoatDirection): Spans {
   const rightwards = isRightwards(stroke);
   if (rightwards === undefined) return cells;
   return fillRows(cells, rightwards ? { to: columns } : { from: 0 });
@@ -21,7 +21,7 @@ export function toEndOfStroke(cells: Spans, columns: number, stroke: RecoatDirec
  * Whether a streak or an anomaly is a narrow short feed. The model cannot tell, as it sees neither the whole stroke nor
  * its direction. So it is one if it begins in the stroke's second half, runs to its end, and is likely short of powder.
  */
-export function isStarvedBand(
+export function isNarrowShortFeed(
   { kind, cells }: CellRegion,
   segmentation: Segmentation,
   stroke: RecoatDirection,

@@ -15,12 +15,12 @@ import {
   transposeSpans,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Basis } from "../grounds.ts";
+import type { FindingBasis } from "../grounds.ts";
 import type { Defect, RecoatDirection } from "../result.ts";
 import { likelyCells, type Segmentation, type Segmenter } from "../segment/segmenter.ts";
 import { cellRegions, patchRegions, scoresOf } from "./cell-regions.ts";
 import { defectOf, type FrameFinding, sizeAndPlace } from "./finding.ts";
-import { isStarvedBand, toEndOfStroke } from "./short-feed.ts";
+import { isNarrowShortFeed, extendToEndOfStroke } from "./short-feed.ts";
 
 /** How far from its part lifted metal can show, and how near to a short feed it is only uncovered. */
 const REACH_MM = 2;
@@ -70,12 +70,12 @@ export class SurfaceDefectFinder {
     const { cellPx, columns } = segmentation.cells;
     const regions = (only === "patches" ? patchRegions : cellRegions)(segmentation, grid.mmPerPx).map(
       (region) => {
-        const isShort = region.kind === "short-feed" || isStarvedBand(region, segmentation, this.#stroke);
+        const isShort = region.kind === "short-feed" || isNarrowShortFeed(region, segmentation, this.#stroke);
         return isShort
           ? {
               ...region,
               kind: "short-feed" as const,
-              spans: this.#onBed(toEndOfStroke(region.cells, columns, this.#stroke), cellPx),
+              spans: this.#onBed(extendToEndOfStroke(region.cells, columns, this.#stroke), cellPx),
             }
           : { ...region, spans: this.#onBed(region.cells, cellPx) };
       },
@@ -131,7 +131,7 @@ export class SurfaceDefectFinder {
   }
 }
 
-export function surfaceFinding(defect: Defect, basis: Basis): FrameFinding {
+export function surfaceFinding(defect: Defect, basis: FindingBasis): FrameFinding {
   const { kind, parts } = defect;
   const named =
     parts.length > 1 ? `parts ${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : `part ${parts}`;

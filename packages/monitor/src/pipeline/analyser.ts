@@ -13,7 +13,7 @@ import {
 } from "@bedtwin/scene";
 import { Decider } from "../decide/decider.ts";
 import { type Policy, policySchema } from "../decide/policy/policy.ts";
-import type { Basis, LimitReading } from "../grounds.ts";
+import type { FindingBasis, LimitReading } from "../grounds.ts";
 import type { FrameFinding } from "../measure/finding.ts";
 import type { Annotation } from "../measure/parts/annotation.ts";
 import { LayerMeasurer, type LayerMeasurement, type SeenMetal } from "../measure/parts/layer-measurer.ts";
@@ -24,7 +24,7 @@ import { segmentTogether } from "../segment/lamps.ts";
 import type { Segmenter } from "../segment/segmenter.ts";
 
 /** The grounds of a stored finding are in the store already. */
-const RECALLED: Basis = { source: "model", readings: [] };
+const RECALLED: FindingBasis = { source: "model", readings: [] };
 
 /** Where the model gives its mask a lower mean probability than this, a difference from the plan is no deviation. */
 const SURE_MASK = 0.9;

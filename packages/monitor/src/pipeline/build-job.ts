@@ -66,7 +66,7 @@ export function showsSameBed(job: BuildJob, { settings, recorded }: Described): 
     (settings.bits ?? job.bits) === job.bits &&
     isDeepStrictEqual(zonesOf(job), zonesOf(settings)) &&
     (settings.calibration
-      ? isWhole(job.calibration) === isWhole(calibration)
+      ? isWholeFrame(job.calibration) === isWholeFrame(calibration)
       : isDeepStrictEqual(job.calibration, calibration))
   );
 }
@@ -85,7 +85,7 @@ export function showsChamber({ settings, isBedOnly }: Pick<RecordedJob, "setting
 }
 
 /** Whether a calibration takes the whole frame for the bed. */
-export function isWhole(calibration: Calibration): boolean {
+export function isWholeFrame(calibration: Calibration): boolean {
   return isDeepStrictEqual(calibration, wholeFrame(frameOf({ calibration })));
 }
 

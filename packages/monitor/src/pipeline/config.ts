@@ -1,17 +1,24 @@
 import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { isLoopback } from "@bedtwin/protocol";
-import { type BitLayout, bitLayoutSchema, conform, MAX_BED_MM, PHASES, readDocument } from "@bedtwin/scene";
+import {
+  type BitLayout,
+  bitLayoutSchema,
+  parseLeniently,
+  MAX_BED_MM,
+  PHASES,
+  readDocument,
+} from "@bedtwin/scene";
 import { z } from "zod";
 import { policySchema } from "../decide/policy/policy.ts";
 import { PRESET_NAMES } from "../decide/policy/presets.ts";
 import { ANNOTATIONS } from "../measure/parts/annotation.ts";
 import { cornersOf } from "../rectify/bed-view.ts";
 import { readCalibration } from "../sources/calibration-file.ts";
-import { refusedBy } from "../refused-by.ts";
+import { asZodCheck } from "../zod-check.ts";
 import { builtInModel, MODEL_NAMES } from "../segment/load.ts";
-import { compilePattern } from "../sources/folder/pattern.ts";
-import { readPlan } from "./plan.ts";
+import { compilePattern } from "../sources/folder/name-pattern.ts";
+import { readPlan } from "./read-plan.ts";
 import { type NodeMap, readNodeMap } from "../sources/mapped/node-map.ts";
 import { type FrameSettings, NUMBERINGS, originsOf } from "../sources/settings.ts";
 import type { Retention } from "../store/records.ts";
@@ -55,7 +62,7 @@ export async function readSettings({
     references: reference,
     layout:
       typeof layout === "string"
-        ? await readDocument(layout, (data) => conform(bitLayoutSchema, data))
+        ? await readDocument(layout, (data) => parseLeniently(bitLayoutSchema, data))
         : layout,
   }).filter(([, value]) => value !== undefined);
   // Of two ways to say one thing, a flag replaces the config's other way too.
@@ -89,7 +96,7 @@ export function configJsonSchema(): object {
 
 /** Checks fields that come from no file. */
 export function checkConfigFields(data: unknown): ConfigFields {
-  return conform(schemaIn("."), data);
+  return parseLeniently(schemaIn("."), data);
 }
 
 /** The names that a config may have. */
@@ -99,7 +106,7 @@ export function configFieldNames(): string[] {
 
 function readFields(file: string): Promise<ConfigFields> {
   return readDocument(file, (data) => {
-    const { policy, ...rest } = conform(schemaIn(dirname(file)), data);
+    const { policy, ...rest } = parseLeniently(schemaIn(dirname(file)), data);
     // A policy that is written out here is no longer the preset that it starts from.
     const isUnnamed = typeof policy === "object" && isPreset(policy.name);
     return { ...rest, policy: isUnnamed ? { ...policy, name: parse(file).name } : policy };
@@ -168,7 +175,7 @@ function schemaIn(folder: string): z.ZodType<ConfigFields> & { shape: object } {
         .describe("x if the recoater travels along the rows of the bed's picture, y if along its columns"),
       corners: z
         .array(z.number())
-        .superRefine(refusedBy(cornersOf))
+        .superRefine(asZodCheck(cornersOf))
         .describe(
           "x and y of the bed's corners in pixels, clockwise from the top left. By default the frame is the bed",
         ),
@@ -185,7 +192,7 @@ function schemaIn(folder: string): z.ZodType<ConfigFields> & { shape: object } {
       layerCount: z.int().min(1).describe("A folder's build is completed at this layer"),
       pattern: z
         .string()
-        .superRefine(refusedBy(compilePattern))
+        .superRefine(asZodCheck(compilePattern))
         .describe(
           "The frames' names, such as {job}_L{layer}_{phase:pre|post}. By default they are worked out",
         ),

@@ -5,13 +5,13 @@ import { bitsOf, byMoment, type RecordedJob } from "../sources/recorded-job.ts";
 import { orRefusal } from "../sources/references.ts";
 import { frameOf, newJob, showsChamber } from "./build-job.ts";
 import { captureOf, readMoment, type ReadMoment, referenceImageOf } from "./capture.ts";
-import { type Examination, Examiner } from "./examiner.ts";
+import { type CaptureAnalysis, Examiner } from "./examiner.ts";
 import type { Judge } from "./judge.ts";
 
 /** How many moments are being decoded while one is analysed. */
 const READ_AHEAD = 2;
 
-export interface ExaminedMoment extends Examination {
+export interface AnalysedMoment extends CaptureAnalysis {
   /** One for each lamp. */
   frames: NamedFrame[];
   job: BuildJob;
@@ -26,7 +26,7 @@ export async function* examineJob(
   frames: readonly NamedFrame[],
   judge: Judge,
   lastIncidentId = 0,
-): AsyncGenerator<ExaminedMoment, void> {
+): AsyncGenerator<AnalysedMoment, void> {
   const layout = await recorded.layout();
   if (layout instanceof InputError) throw layout;
   const moments = byMoment(frames);

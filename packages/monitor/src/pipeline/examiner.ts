@@ -14,7 +14,7 @@ import type { BuildJob, FrameResult } from "../result.ts";
 import { ignoreChamber } from "../segment/ignore-chamber.ts";
 import type { FramePicture, SourceFile, StoredPicture, WholeResult } from "../store/records.ts";
 import { Analyser } from "./analyser.ts";
-import { ignoreZones } from "./ignore-zones.ts";
+import { withIgnoredZones } from "./zoned-segmenter.ts";
 import type { Judge } from "./judge.ts";
 
 /** One look at the bed, as a source hands it in. */
@@ -30,7 +30,7 @@ export interface Capture extends Moment {
   files?: SourceFile[];
 }
 
-export interface Examination {
+export interface CaptureAnalysis {
   /** Rectified, one for each lamp. Empty if there is a fault. */
   beds: GreyImage[];
   result: FrameResult;
@@ -56,7 +56,7 @@ export class Examiner {
     const spans = ignoredZones(job);
     let segmenter = showsChamber ? ignoreChamber(whole) : whole;
     if (spans)
-      segmenter = ignoreZones(segmenter, recoatDirection.endsWith("y") ? transposeSpans(spans) : spans);
+      segmenter = withIgnoredZones(segmenter, recoatDirection.endsWith("y") ? transposeSpans(spans) : spans);
     const nextIncidentId = (): number => ++this.lastIncidentId;
     const options = { grid, recoatDirection, policy, annotation: model.annotation, nextIncidentId };
     this.#job = job;
@@ -65,7 +65,7 @@ export class Examiner {
     this.#inOrder = this.#newAnalyser();
   }
 
-  async examine(capture: Capture): Promise<Examination> {
+  async examine(capture: Capture): Promise<CaptureAnalysis> {
     const moment = momentOf(capture);
     const analyser = capture.isOutOfOrder ? this.#analyserOutOfOrder(moment) : this.#inOrder;
     const { calibration, grid, bits } = this.#job;

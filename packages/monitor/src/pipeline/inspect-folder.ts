@@ -1,5 +1,5 @@
 import { describeLayerGaps, few, InputError, type Phase } from "@bedtwin/scene";
-import { MaskProjector } from "../rectify/mask-projector.ts";
+import { FrameMaskProjector } from "../rectify/frame-mask-projector.ts";
 import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
 import type { NamedFrame } from "../sources/folder/moments.ts";
 import { isHdf5 } from "../sources/peregrine/peregrine-file.ts";
@@ -83,7 +83,7 @@ async function inspect(
   const inspected: InspectedFrame[] = [];
   const incidents: Incident[] = [];
   const faults: string[] = [];
-  const projector = new MaskProjector();
+  const projector = new FrameMaskProjector();
   let writing: Promise<void> | undefined;
   for (const { job: recorded, frames: some } of chosen) {
     try {

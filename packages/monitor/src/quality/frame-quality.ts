@@ -5,10 +5,10 @@ import {
   changeBetween,
   freshDetail,
   type FrameStatistics,
-  glanceAt,
+  frameStatistics,
   hasSharpEdges,
 } from "./frame-statistics.ts";
-import { coverOf } from "./obstruction.ts";
+import { findObstruction } from "./obstruction.ts";
 
 const DARK = { grey: 20, share: 0.8, gain: 0.3 };
 const SATURATED = { grey: 250, share: 0.6 };
@@ -63,7 +63,7 @@ export class FrameQuality {
   #usual: FrameStatistics | undefined;
 
   whyUnfit({ layer, phase, attempt }: Moment, bed: GreyImage): QualityProblem | undefined {
-    const glance = glanceAt(bed);
+    const glance = frameStatistics(bed);
     const isRepeat = this.#repeats(bed, `${layer} ${phase} ${attempt}`);
     const unfit = this.#diagnose(bed, glance, isRepeat);
     const { noise, detail, level } = glance;
@@ -94,7 +94,10 @@ export class FrameQuality {
     // Two drawings can be the same, but a sensor never repeats its noise.
     if (isPhotograph && isRepeat) return UNFIT.frozen;
     const before = this.#before;
-    const cover = coverOf(glance, before && before.steady >= STEADY_LAYERS ? before.glance : undefined);
+    const cover = findObstruction(
+      glance,
+      before && before.steady >= STEADY_LAYERS ? before.glance : undefined,
+    );
     if (cover) return { ...UNFIT.covered, readings: [cover] };
     const faded = this.#usual && whyFaded(bed, glance, this.#usual);
     return faded ?? (isPhotograph || hasSharpEdges(bed, 0) ? undefined : { ...UNFIT.blurred, readings });

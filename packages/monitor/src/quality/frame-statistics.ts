@@ -22,7 +22,7 @@ export interface FrameStatistics {
   detail: number;
 }
 
-export function glanceAt({ width, height, data }: GreyImage): FrameStatistics {
+export function frameStatistics({ width, height, data }: GreyImage): FrameStatistics {
   const tiles = new Float32Array(TILES ** 2);
   const blocks = new Float32Array(TILES ** 2 * BLOCKS);
   const steps = new Float32Array(TILES ** 2);

@@ -16,7 +16,7 @@ const SHADE = { left: 0.35, share: 0.25 };
 type Band = [first: number, last: number];
 
 /** How much of the bed something hides from the camera, if it does. `before` is a recent frame of a steady scene. */
-export function coverOf(
+export function findObstruction(
   { tiles }: FrameStatistics,
   before: FrameStatistics | undefined,
 ): LimitReading | undefined {

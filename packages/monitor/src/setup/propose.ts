@@ -18,7 +18,7 @@ import { openRecording } from "../sources/recording.ts";
 import type { Numbering } from "../sources/settings.ts";
 import { type FileTable, fileTableOf, spreadOver } from "./file-table.ts";
 import { findRoundBed } from "./round-bed.ts";
-import { logImage, medianImage, shrink } from "./small-frames.ts";
+import { logImage, medianImage, downscale } from "./downscale.ts";
 import { axisOfStreaks } from "./streak-axis.ts";
 import { findWalledBed } from "./walled-bed.ts";
 
@@ -104,7 +104,7 @@ async function readSmall(
   for (const frame of frames) {
     const { image } = (await job.read(frame, bits)).picture;
     if (image?.width === size.width && image.height === size.height)
-      images.push(await shrink(image, SIDE_PX.kept));
+      images.push(await downscale(image, SIDE_PX.kept));
   }
   return images;
 }
@@ -125,7 +125,7 @@ async function outlineOf(
     reason: "The frames show no edge of the bed, so it may fill them.",
   } as const;
   if (pictures.length === 0) return whole;
-  const small = await Promise.all(pictures.map((picture) => shrink(picture, SIDE_PX.outline)));
+  const small = await Promise.all(pictures.map((picture) => downscale(picture, SIDE_PX.outline)));
   const steady = medianImage(small.map(logImage));
   const inFrame = (corners: Calibration["corners"]): Calibration["corners"] =>
     scaled(inset(corners), steady, frame, Math.round);

@@ -1,5 +1,5 @@
 import type { Calibration } from "@bedtwin/scene";
-import type { LogImage } from "./small-frames.ts";
+import type { LogImage } from "./downscale.ts";
 
 const RAYS = Array.from({ length: 48 }, (_, at) => [
   Math.cos((at * Math.PI) / 24),

@@ -1,4 +1,4 @@
-import { type ExaminedMoment, examineJob } from "../pipeline/examine-recording.ts";
+import { type AnalysedMoment, examineJob } from "../pipeline/examine-recording.ts";
 import type { Judge } from "../pipeline/judge.ts";
 import type { NamedFrame } from "../sources/folder/moments.ts";
 import type { RecordedJob } from "../sources/recorded-job.ts";
@@ -11,7 +11,7 @@ export async function sampleVerdict(
   job: RecordedJob,
   frame: NamedFrame,
   judge: Judge,
-): Promise<ExaminedMoment> {
+): Promise<AnalysedMoment> {
   const run = job.frames.filter(
     ({ layer, phase, attempt }) =>
       phase === frame.phase &&
@@ -19,7 +19,7 @@ export async function sampleVerdict(
         ? attempt === frame.attempt
         : layer < frame.layer && layer >= frame.layer - LEAD_LAYERS),
   );
-  let last!: ExaminedMoment;
+  let last!: AnalysedMoment;
   for await (last of examineJob(job, run, judge));
   return last;
 }

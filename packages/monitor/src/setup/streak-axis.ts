@@ -1,5 +1,5 @@
 import { median, quantile } from "@bedtwin/scene";
-import type { LogImage } from "./small-frames.ts";
+import type { LogImage } from "./downscale.ts";
 
 /** A line is compared with those this many pixels to either side. */
 const GAP_PX = 4;

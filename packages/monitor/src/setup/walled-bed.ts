@@ -1,5 +1,5 @@
 import { type Calibration, clamp, median, type Point } from "@bedtwin/scene";
-import type { LogImage } from "./small-frames.ts";
+import type { LogImage } from "./downscale.ts";
 
 /** An edge is sought this far in from each side, as a share of the frame, and may slant this much. */
 const REACH = 0.36;

@@ -1,6 +1,6 @@
 import {
   calibrationSchema,
-  conform,
+  parseLeniently,
   DIRECTIONS,
   machineSchema,
   MAX_BED_MM,
@@ -21,14 +21,14 @@ export type BedCalibration = z.output<typeof fileSchema>;
 /** Reads what `bedtwin calibrate` wrote, or a machine profile. */
 export function readCalibration(file: string): Promise<BedCalibration> {
   return readDocument(file, (data): BedCalibration => {
-    if (!("camera" in Object(data))) return conform(fileSchema, data);
-    const { camera, bedMm, recoater } = conform(machineSchema, data);
+    if (!("camera" in Object(data))) return parseLeniently(fileSchema, data);
+    const { camera, bedMm, recoater } = parseLeniently(machineSchema, data);
     return { ...camera, bedMm: [bedMm[0], bedMm[1]], recoatDirection: recoater.direction };
   });
 }
 
 /** Only YAML can hold the remarks. */
-export function calibrationText(
+export function calibrationFileText(
   calibration: BedCalibration,
   format: "yaml" | "json",
   remarks: string[],

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { few, InputError, unreadableFolder } from "@bedtwin/scene";
-import { isTomography } from "./folder/clues.ts";
+import { isTomography } from "./folder/parse-path.ts";
 import { FrameFolder } from "./folder/frame-folder.ts";
 import { isHdf5, PeregrineFile } from "./peregrine/peregrine-file.ts";
 import { peregrineJob } from "./peregrine/peregrine-job.ts";

@@ -1,5 +1,5 @@
 import { type Grid, InputError, type ReferenceImage, resampleReference, type Spans } from "@bedtwin/scene";
-import type { LayerName } from "./folder/pairing.ts";
+import type { LayerName } from "./folder/reference-pairing.ts";
 
 /** The planned layers of one build. */
 export interface References {

@@ -32,7 +32,7 @@ export async function ownIdentity(
     if (!fleeting.has(key)) fleeting.set(key, makePem(application, hosts));
     pem = await fleeting.get(key)!;
   } else {
-    pem = await keptPem(application, store, { hosts, onNote });
+    pem = await storedPem(application, store, { hosts, onNote });
   }
   const { InMemoryCertificateKeyPairProvider } = await import("./opcua-classes.ts");
   return new InMemoryCertificateKeyPairProvider([new X509Certificate(pem).raw], {
@@ -41,7 +41,7 @@ export async function ownIdentity(
 }
 
 /** A store's certificate and key as PEM. They share a file, so that no crash or second process can leave them unmatched. */
-export async function keptPem(
+export async function storedPem(
   application: Application,
   store: string,
   { hosts = [], onNote }: Omit<IdentityOptions, "store">,

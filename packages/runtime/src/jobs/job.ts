@@ -1,5 +1,5 @@
 import { codeVersion, digestOf } from "../code-version.ts";
-import type { Output } from "./work-unit.ts";
+import type { WorkOutput } from "./work-unit.ts";
 
 /** What tells one job from another. */
 export interface JobName {
@@ -20,7 +20,7 @@ export interface Job<Setup, Result, Merged> extends JobName {
   /** What a step is, in the plural. */
   unit: string;
   /** Runs when every task is done. `results` come in the tasks' order, one at a time from the disk. */
-  merge(results: Iterable<Result>, out: Output): Merged | Promise<Merged>;
+  merge(results: Iterable<Result>, out: WorkOutput): Merged | Promise<Merged>;
 }
 
 /** One of `count` equal shares of the tasks. Shard 0 is shard `count`, so a scheduler may count from 0 or from 1. */

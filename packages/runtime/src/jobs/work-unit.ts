@@ -14,7 +14,7 @@ export interface WorkUnit {
 }
 
 /** Where a piece writes. Files are named from the job's folder, and appear there when the piece is done. */
-export interface Output {
+export interface WorkOutput {
   write(file: string, content: Uint8Array | string): Promise<void>;
   /** A temporary path for a library or stream to write `file` at. */
   reserve(file: string): string;
@@ -37,7 +37,7 @@ export function workPrefix(name: string): string {
 
 export async function doWorkUnit<Result>(
   piece: WorkUnit,
-  make: (out: Output) => Result | Promise<Result>,
+  make: (out: WorkOutput) => Result | Promise<Result>,
 ): Promise<void> {
   const work = mkdtempSync(join(piece.folder, JOB_FOLDER, workPrefix(piece.name)));
   const staged = new Map<string, string>();

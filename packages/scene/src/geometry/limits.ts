@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 
-export const LIMITS = {
+export const GEOMETRY_LIMITS = {
   bytes: 2_000_000_000,
   "bytes once unpacked": 1_000_000_000,
   "files in its archive": 3000,
@@ -18,10 +18,10 @@ export const LIMITS = {
 };
 
 /** Refuses a geometry file before it can use up the memory or take hours. */
-export function checkLimit(what: keyof typeof LIMITS, count: number): void {
-  if (count <= LIMITS[what]) return;
+export function checkLimit(what: keyof typeof GEOMETRY_LIMITS, count: number): void {
+  if (count <= GEOMETRY_LIMITS[what]) return;
   throw new InputError(
     "model-too-large",
-    `it has more than the limit of ${LIMITS[what].toLocaleString("en-US")} ${what}. Simplify it, or split it into several files.`,
+    `it has more than the limit of ${GEOMETRY_LIMITS[what].toLocaleString("en-US")} ${what}. Simplify it, or split it into several files.`,
   );
 }

@@ -1,4 +1,4 @@
-import type { Decoded } from "./decode.ts";
+import type { DecodedImage } from "./decode.ts";
 
 /** What cameras' converters give. */
 const USUAL_BITS = [8, 10, 12, 14, 16];
@@ -8,7 +8,7 @@ const STUCK = { share: 0.001, least: 16 };
 const BRIGHTEST_POWDER = 0.85;
 
 /** The fewest usual bits that hold a 16-bit picture's values, stuck pixels aside. */
-export function bitsNeeded({ channels, samples }: Pick<Decoded, "channels" | "samples">): number {
+export function bitsNeeded({ channels, samples }: Pick<DecodedImage, "channels" | "samples">): number {
   const counts = new Uint32Array(0x10000);
   // Green stands for a colour, and alpha is passed over.
   for (let at = channels < 3 ? 0 : 1; at < samples.length; at += channels) counts[samples[at]]++;

@@ -15,7 +15,7 @@ const SYSTEM_FAULTS: Record<string, string> = {
 };
 
 /** An image the right way up, with the values that its file holds. */
-export interface Decoded {
+export interface DecodedImage {
   width: number;
   height: number;
   /** Grey, grey and alpha, RGB or RGBA. */
@@ -24,7 +24,7 @@ export interface Decoded {
   metadata: Metadata;
 }
 
-export function nameOf(source: ImageSource): string {
+export function imageName(source: ImageSource): string {
   return typeof source === "string" ? source : "The image";
 }
 
@@ -43,7 +43,7 @@ export async function openImage(source: ImageSource): Promise<OpenedImage> {
     const said = cause.message.split("\n")[0].replace(/^Input buffer /i, "it ");
     const reason =
       SYSTEM_FAULTS[cause.code ?? ""] ?? said.replace(/^Unknown error$/, "it is cut short or damaged");
-    const message = `${nameOf(source)} cannot be read (${reason}); use a whole PNG, JPEG, TIFF or BMP file`;
+    const message = `${imageName(source)} cannot be read (${reason}); use a whole PNG, JPEG, TIFF or BMP file`;
     throw new InputError("bad-image", message, { cause });
   };
   // Given a path, libvips would cache by name and miss that the file has changed.
@@ -60,17 +60,17 @@ export async function openImage(source: ImageSource): Promise<OpenedImage> {
   const second =
     (metadata.pages ?? 1) > 1 ? await sharp(bytes, { page: 1 }).metadata().catch(refuse) : undefined;
   if (second?.width === metadata.width && second.height === metadata.height) {
-    const problem = `${nameOf(source)} is a stack of ${metadata.pages} pictures`;
+    const problem = `${imageName(source)} is a stack of ${metadata.pages} pictures`;
     throw new InputError("bad-image", `${problem}; save each as a file of its own`);
   }
   return { bytes, image, metadata, refuse };
 }
 
-export async function decode(source: ImageSource): Promise<Decoded> {
+export async function decode(source: ImageSource): Promise<DecodedImage> {
   return decodeOpened(await openImage(source));
 }
 
-export async function decodeOpened({ image, metadata, refuse }: OpenedImage): Promise<Decoded> {
+export async function decodeOpened({ image, metadata, refuse }: OpenedImage): Promise<DecodedImage> {
   // Asking for the file's own space and depth is what keeps libvips from converting the values.
   const space = metadata.space === "cmyk" ? "srgb" : metadata.space;
   const depth = metadata.depth === "uchar" || metadata.depth === "ushort" ? metadata.depth : "float";
@@ -106,5 +106,5 @@ async function bmpAsPng(file: Uint8Array): Promise<Uint8Array> {
 function checkSize(source: ImageSource, { width, height }: Size): void {
   if (width * height <= MAX_IMAGE_PIXELS && Math.max(width, height) <= MAX_SIDE_PX) return;
   const size = `${width}×${height} pixels, over the limit of ${MAX_IMAGE_PIXELS / 1e6} million, or ${MAX_SIDE_PX} a side`;
-  throw new InputError("too-large", `${nameOf(source)} has ${size}; crop it or scale it down`);
+  throw new InputError("too-large", `${imageName(source)} has ${size}; crop it or scale it down`);
 }

@@ -1,6 +1,6 @@
 import type { Size } from "../machine/resampler.ts";
 import type { GreyImage } from "../vocabulary.ts";
-import { decode, type Decoded, type ImageSource } from "./decode.ts";
+import { decode, type DecodedImage, type ImageSource } from "./decode.ts";
 import { loadSharp } from "./sharp.ts";
 
 /**
@@ -14,7 +14,7 @@ export async function readGreyImage(source: ImageSource, bits?: number): Promise
 
 /** `gain` brings the samples to 0–255. */
 export function toGrey(
-  { width, height, channels, samples }: Omit<Decoded, "metadata">,
+  { width, height, channels, samples }: Omit<DecodedImage, "metadata">,
   gain: number,
 ): GreyImage {
   if (channels === 1 && samples instanceof Uint8Array) return { width, height, data: samples };
@@ -40,7 +40,7 @@ function topBits(samples: Uint16Array, gain: number): Uint8Array {
 }
 
 /** What brings the samples to 0–255. Only a few fixed ranges are known, so that a dark frame stays dark. */
-function gainOf({ channels, samples }: Decoded): number {
+function gainOf({ channels, samples }: DecodedImage): number {
   if (samples instanceof Uint8Array) return 1;
   let brightest = 0;
   // Green stands for a colour, and alpha is passed over.

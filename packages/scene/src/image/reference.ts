@@ -10,7 +10,7 @@ import {
   valuesIn,
 } from "../masks/spans.ts";
 import { type BitLayout, unpacker } from "./bit-layout.ts";
-import { decode, type Decoded, type ImageSource, nameOf } from "./decode.ts";
+import { decode, type DecodedImage, type ImageSource, imageName } from "./decode.ts";
 
 export interface ReferenceImage {
   width: number;
@@ -27,7 +27,7 @@ export const WHITE = 255;
 /** Reads the ids in a grey PNG or TIFF, or in a colour one by its `layout`. `PartNumbering` tells a mask's parts apart. */
 export async function readReferenceImage(source: ImageSource, layout?: BitLayout): Promise<ReferenceImage> {
   const refuse = (problem: string): never => {
-    throw new InputError("bad-reference", `${nameOf(source)} ${problem}`);
+    throw new InputError("bad-reference", `${imageName(source)} ${problem}`);
   };
   const decoded = await decode(source);
   const { width, height, channels, samples, metadata } = decoded;
@@ -71,7 +71,7 @@ function isSmoothed(spans: Spans): boolean {
 }
 
 function idsOf(
-  { width, height, channels, samples }: Decoded,
+  { width, height, channels, samples }: DecodedImage,
   layout: BitLayout | undefined,
   refuse: (problem: string) => never,
 ): Uint16Array {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { between } from "./between.ts";
+import { boundedNumber } from "./bounded-number.ts";
 
 /** The grey level at which a profile states its shot noise. */
 const MID_GREY = 128;
@@ -7,9 +7,9 @@ const MID_GREY = 128;
 /** What the lens and the sensor do to the light that reaches them. Grey levels run to 255 at any depth. */
 export const sensorSchema = z
   .strictObject({
-    blurMm: between(0, 2, 0, "Standard deviation of the lens's blur, on top of that of the pixels"),
-    noise: between(0, 30, 1.4, "Standard deviation of the Gaussian read noise, in grey levels"),
-    shotNoise: between(
+    blurMm: boundedNumber(0, 2, 0, "Standard deviation of the lens's blur, on top of that of the pixels"),
+    noise: boundedNumber(0, 30, 1.4, "Standard deviation of the Gaussian read noise, in grey levels"),
+    shotNoise: boundedNumber(
       0,
       20,
       0,

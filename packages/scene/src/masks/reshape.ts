@@ -4,7 +4,7 @@ import { dilateSpans, intersectSpans, shiftSpans, subtractSpans } from "./combin
 import { firstRunFrom, NOTHING, type Spans, SpanWriter } from "./spans.ts";
 
 /** The union of masks that do not touch. One sort serves the hundreds of islands of a lattice. */
-export function gather(masks: readonly Spans[]): Spans {
+export function uniteDisjointSpans(masks: readonly Spans[]): Spans {
   const runs = new Uint16Array(sumBy(masks, (mask) => mask.length));
   let length = 0;
   for (const mask of masks) {

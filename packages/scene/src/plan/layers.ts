@@ -22,7 +22,7 @@ export interface Body extends Layered {
 const HEIGHT_TOLERANCE_MM = 1e-4;
 
 /** A layer holds the heights above the layer before it, up to and including its own. */
-export function layersOf([min, max]: Bounds, layerUm: number): [first: number, last: number] {
+export function layerRangeOf([min, max]: Bounds, layerUm: number): [first: number, last: number] {
   const toLayers = (zMm: number): number => (zMm * 1000) / layerUm;
   return [
     Math.floor(toLayers(min[2] + HEIGHT_TOLERANCE_MM)) + 1,
@@ -32,7 +32,7 @@ export function layersOf([min, max]: Bounds, layerUm: number): [first: number, l
 
 /** The cut at a layer's top, or at the solid's own top where that lies within the layer. */
 export function cutLayer(solid: Solid, layer: number, layerUm: number, pixelMm: number): Section {
-  const [first, last] = layersOf(solid.boundsMm, layerUm);
+  const [first, last] = layerRangeOf(solid.boundsMm, layerUm);
   if (layer < first || layer > last) return new Float64Array();
   return solid.section(
     Math.min((layer * layerUm) / 1000, solid.boundsMm[1][2]) - HEIGHT_TOLERANCE_MM,

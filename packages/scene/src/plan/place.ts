@@ -5,7 +5,7 @@ import type { Box, Point } from "../grid.ts";
 import type { SolidPartSpec } from "../scenario/part.ts";
 import { arrange } from "./arrange.ts";
 import { extentOf, footprintOf, type Geometry, sizeOf } from "./bounds.ts";
-import { checkOnPlate, checkSize } from "./fit.ts";
+import { checkOnPlate, checkSize } from "./check-size.ts";
 import { planError } from "./layers.ts";
 import { shapeSolid, shapeVertexCount } from "./shapes.ts";
 import { checkUnit } from "./units.ts";

@@ -5,7 +5,7 @@ import { uniteSpans } from "../masks/combine.ts";
 import { NOTHING, type Spans, SUPPORT } from "../masks/spans.ts";
 import type { SolidPartSpec } from "../scenario/part.ts";
 import { extentOf } from "./bounds.ts";
-import { type Body, cutLayer, layersOf, mm, planError } from "./layers.ts";
+import { type Body, cutLayer, layerRangeOf, mm, planError } from "./layers.ts";
 import type { PlacedPart } from "./place.ts";
 import type { PlannedPart } from "./plan.ts";
 
@@ -44,7 +44,7 @@ export class SolidBody implements Body {
       { id: spec.id, name, boundsMm: solid.boundsMm, energy: spec.energy, entryId: part.inFile?.entryId },
     ];
     this.boundsMm = extentOf(part);
-    [this.firstLayer, this.lastLayer] = layersOf(this.boundsMm, layerUm);
+    [this.firstLayer, this.lastLayer] = layerRangeOf(this.boundsMm, layerUm);
     this.riseMm = riseOf(part.layerHeightsMm ?? [], layerUm / 1000);
 
     let layer = this.firstLayer;

@@ -3,7 +3,7 @@ import { subtractSpans, uniteSpans } from "../masks/combine.ts";
 import { NOTHING, SUPPORT } from "../masks/spans.ts";
 import { radians } from "../numbers.ts";
 import { footprintOf } from "./bounds.ts";
-import { Columns } from "./columns.ts";
+import { SupportColumns } from "./support-columns.ts";
 import type { Layered } from "./layers.ts";
 import { overhangs } from "./overhang.ts";
 import type { SolidBody } from "./solid-body.ts";
@@ -21,7 +21,7 @@ export function generateSupports(
   const { spec, baseLayer } = body;
   const slope = Math.tan(radians(spec.supportAngleDeg));
   const stepMm = body.riseMm / slope;
-  const columns = new Columns(footprintOf(body.boundsMm), grid);
+  const columns = new SupportColumns(footprintOf(body.boundsMm), grid);
   let above = body.cut(body.supportedUpTo);
   let metalAbove = NOTHING;
   for (let layer = body.supportedUpTo - 1; layer >= 1; layer--) {

@@ -4,7 +4,7 @@ import { InputError } from "../errors.ts";
 import { decodeText } from "../text.ts";
 import { FieldError, type FieldPath } from "./field-error.ts";
 import { parseYaml } from "./parse-yaml.ts";
-import { fold } from "./suggest.ts";
+import { normaliseName } from "./suggest.ts";
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -72,7 +72,9 @@ function offsetOf(document: Document, path: FieldPath): number {
   let offset = document.contents?.range?.[0] ?? 0;
   for (const step of path) {
     const pair = isMap(node)
-      ? node.items.findLast(({ key }) => isScalar(key) && fold(String(key.value)) === fold(String(step)))
+      ? node.items.findLast(
+          ({ key }) => isScalar(key) && normaliseName(String(key.value)) === normaliseName(String(step)),
+        )
       : undefined;
     node = isSeq(node) ? node.items[step as number] : pair?.value;
     const start = pair?.key ?? node;

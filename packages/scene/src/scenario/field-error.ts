@@ -16,7 +16,7 @@ export class FieldError extends InputError {
 }
 
 /** A user's value, short enough for a one-line message. */
-export function show(value: unknown): string {
+export function showValue(value: unknown): string {
   if (Array.isArray(value)) return "a list";
   if (value === null || value === undefined) return "nothing";
   if (typeof value === "object") return "a set of fields";

@@ -10,7 +10,7 @@ import {
   Lexer,
   Parser,
 } from "yaml";
-import { show } from "./field-error.ts";
+import { showValue } from "./field-error.ts";
 
 const MAX_DEPTH = 32;
 const MAX_ALIASES = 2000;
@@ -40,7 +40,7 @@ export function parseYaml(text: string, refuse: Refuse): Document {
   if (error) {
     for (const [line, help] of STRAY_LINES) if (line.test(text)) refuse(text.search(line), help);
     const [near] = text.slice(error.pos[0]).trimStart().split("\n", 1);
-    const place = near ? `near ${show(near)}` : "at its end";
+    const place = near ? `near ${showValue(near)}` : "at its end";
     const problem = `this is not YAML or JSON ${place} (${error.message.split("\n")[0]})`;
     refuse(error.pos[0], SYNTAX_HELP[error.code] ?? problem);
   }

@@ -5,12 +5,12 @@ import { mayHoldSeveralParts } from "../geometry/read-model.ts";
 import { MACHINES } from "../machine/built-in.ts";
 import { type Machine, machineSchema } from "../machine/machine.ts";
 import { type Alloy, ALLOYS, alloySchema } from "./alloy.ts";
-import { conform } from "./conform.ts";
+import { parseLeniently } from "./parse-leniently.ts";
 import { readDocument } from "./document.ts";
-import { FieldError, type FieldPath, show } from "./field-error.ts";
+import { FieldError, type FieldPath, showValue } from "./field-error.ts";
 import type { partSchema, PartSpec } from "./part.ts";
 import { type Scenario, scenarioSchema } from "./scenario.ts";
-import { fold, suggest } from "./suggest.ts";
+import { normaliseName, suggest } from "./suggest.ts";
 
 // A schema costs more to build than to use, and training parses thousands of scenarios.
 const schemas = new WeakMap<z.ZodType, z.ZodType>();
@@ -26,7 +26,10 @@ export async function parseScenario<Fault>(
   defaultName = "scenario",
 ): Promise<Scenario<Fault>> {
   if (!schemas.has(faultSchema)) schemas.set(faultSchema, scenarioSchema(faultSchema));
-  const given = conform(schemas.get(faultSchema) as ReturnType<typeof scenarioSchema<Fault>>, data ?? {});
+  const given = parseLeniently(
+    schemas.get(faultSchema) as ReturnType<typeof scenarioSchema<Fault>>,
+    data ?? {},
+  );
   const { name = defaultName, seed, layerUm, dose, faults, actions } = given;
   const machine =
     typeof given.machine === "string" ? await findMachine(given.machine, locate, ["machine"]) : given.machine;
@@ -65,14 +68,19 @@ export function checkPartsExist(scenario: Scenario<unknown>, ids: number[]): voi
 
 /** A built-in machine, or the profile at a path. `field` is where a document names it. */
 export async function findMachine(nameOrPath: string, locate: Locate, field: FieldPath): Promise<Machine> {
-  const builtIn = Object.entries(MACHINES).find(([name]) => fold(name) === fold(nameOrPath));
+  const builtIn = Object.entries(MACHINES).find(
+    ([name]) => normaliseName(name) === normaliseName(nameOrPath),
+  );
   if (builtIn) return builtIn[1];
   if (!/[./\\]/.test(nameOrPath) && !existsSync(locate(nameOrPath))) {
     const help = suggest(nameOrPath, Object.keys(MACHINES));
-    throw new FieldError(field, `${show(nameOrPath)} is neither a built-in machine nor a profile; ${help}`);
+    throw new FieldError(
+      field,
+      `${showValue(nameOrPath)} is neither a built-in machine nor a profile; ${help}`,
+    );
   }
   const path = findPath(nameOrPath, locate, field);
-  const machine = await readDocument(path, (data) => conform(machineSchema, data));
+  const machine = await readDocument(path, (data) => parseLeniently(machineSchema, data));
   if (!machine.background) return machine;
   // A profile that was moved without its backgrounds still builds, on drawn powder, and the plan says so.
   const name = basename(machine.background);
@@ -82,13 +90,13 @@ export async function findMachine(nameOrPath: string, locate: Locate, field: Fie
 
 async function findMaterial(given: string | Alloy, locate: Locate): Promise<string | Alloy> {
   if (typeof given !== "string") return given;
-  const builtIn = Object.keys(ALLOYS).find((name) => fold(name) === fold(given));
+  const builtIn = Object.keys(ALLOYS).find((name) => normaliseName(name) === normaliseName(given));
   if (builtIn) return builtIn;
   if (!/[./\\]/.test(given) && !existsSync(locate(given))) {
     const help = `use ${Object.keys(ALLOYS).join(" or ")}, or fit your own with \`bedtwin fit-strain\``;
-    throw new FieldError(["material"], `${show(given)} is neither a built-in alloy nor a file; ${help}`);
+    throw new FieldError(["material"], `${showValue(given)} is neither a built-in alloy nor a file; ${help}`);
   }
-  return readDocument(findPath(given, locate, ["material"]), (data) => conform(alloySchema, data));
+  return readDocument(findPath(given, locate, ["material"]), (data) => parseLeniently(alloySchema, data));
 }
 
 function completeParts(parts: z.output<typeof partSchema>[], locate: Locate): PartSpec[] {

@@ -7,7 +7,7 @@ import { isGeometryFile } from "../geometry/read-model.ts";
 import { readDocument } from "./document.ts";
 import { type Locate, parseScenario } from "./parse.ts";
 import type { Scenario } from "./scenario.ts";
-import { fold, suggest } from "./suggest.ts";
+import { normaliseName, suggest } from "./suggest.ts";
 import { unpackScenarioZip } from "./zip.ts";
 
 export const BUILT_IN_SCENARIOS = [
@@ -28,7 +28,7 @@ export async function readScenario<Fault>(
   faultSchema: z.ZodType<Fault>,
   locate?: Locate,
 ): Promise<Scenario<Fault>> {
-  const builtIn = BUILT_IN_SCENARIOS.find((name) => fold(name) === fold(nameOrPath));
+  const builtIn = BUILT_IN_SCENARIOS.find((name) => normaliseName(name) === normaliseName(nameOrPath));
   const path = builtIn ? createRequire(import.meta.url).resolve(`#scenarios/${builtIn}.yaml`) : nameOrPath;
   const { dir, base, name } = parse(path);
   if (!existsSync(path)) {

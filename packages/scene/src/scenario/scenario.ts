@@ -3,7 +3,7 @@ import manifest from "../../../../package.json" with { type: "json" };
 import { type Machine, machineSchema } from "../machine/machine.ts";
 import { type Alloy, alloySchema } from "./alloy.ts";
 import { DEFAULT_DOSE, doseSchema, type ScriptedAction, scriptedActionSchema } from "./intervention.ts";
-import { linkSchema, type LinkSpec } from "./link.ts";
+import { linkSchema, type LinkSpec } from "./link-faults.ts";
 import { type PartSpec, partSchema } from "./part.ts";
 
 /** The release of bedtwin that this is. Another may simulate the same scenario differently. */

@@ -1,20 +1,20 @@
 import editDistance from "damerau-levenshtein";
 
-import { narrow } from "../text.ts";
+import { toHalfWidth } from "../text.ts";
 
 /** A name without its letter case and separators, so that `Short_Feed` is `short-feed`. */
-export function fold(name: string): string {
-  return narrow(name)
+export function normaliseName(name: string): string {
+  return toHalfWidth(name)
     .toLowerCase()
     .replaceAll(/[\s_-]/g, "");
 }
 
 /** The end of a message about a name that is not known: the one that was probably meant, or else all of them. */
 export function suggest(name: string, known: readonly string[]): string {
-  const typed = fold(name).slice(0, 64);
+  const typed = normaliseName(name).slice(0, 64);
   const [best, second] = known
     .map((candidate) => {
-      const folded = fold(candidate);
+      const folded = normaliseName(candidate);
       // Leaving out the unit is as likely a slip as one wrong letter.
       const cut = typed.length > 2 && folded.startsWith(typed);
       return { candidate, edits: cut ? 1 : editDistance(typed, folded).steps };

@@ -6,7 +6,7 @@ import { basename, dirname, join, posix } from "node:path";
 import { InputError } from "../errors.ts";
 import { checkLimit } from "../geometry/limits.ts";
 import { readDocument } from "./document.ts";
-import { fold } from "./suggest.ts";
+import { normaliseName } from "./suggest.ts";
 
 /** What file managers add to a folder, such as `__MACOSX/` and `.DS_Store`. It also matches `..`. */
 const HIDDEN = /(^|\/)(\.|__MACOSX\/)/;
@@ -53,7 +53,8 @@ export async function unpackScenarioZip(path: string): Promise<UnpackedZip> {
 /** The files that are scenarios, and not parts, machine profiles or policies. */
 export async function scenariosAmong(paths: string[]): Promise<string[]> {
   const documents = paths.filter((path) => /\.(ya?ml|json)$/i.test(path));
-  const hasParts = (data: unknown): boolean => Object.keys(Object(data)).some((key) => fold(key) === "parts");
+  const hasParts = (data: unknown): boolean =>
+    Object.keys(Object(data)).some((key) => normaliseName(key) === "parts");
   // One that cannot be parsed counts, so that reading it says where the mistake is.
   const answers = await Promise.all(documents.map((path) => readDocument(path, hasParts).catch(() => true)));
   return documents.filter((_, at) => answers[at]);

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import { bottomOf, layerHolding } from "../geometry/layered-solid.ts";
-import { LIMITS } from "../geometry/limits.ts";
+import { GEOMETRY_LIMITS } from "../geometry/limits.ts";
 import { sectionArea } from "../geometry/section/area.ts";
 import { rasterise } from "../geometry/section/rasterise.ts";
 import type { Bounds, Model, Placement } from "../geometry/solid.ts";
@@ -11,7 +11,7 @@ import { MACHINES } from "../machine/built-in.ts";
 import { uniteSpans } from "../masks/combine.ts";
 import { SUPPORT } from "../masks/spans.ts";
 import { sizeOf } from "../plan/bounds.ts";
-import { layersOf, mm } from "../plan/layers.ts";
+import { layerRangeOf, mm } from "../plan/layers.ts";
 import { layerHeights, type Pictures, type Stack } from "./stack.ts";
 
 export interface StackOptions {
@@ -68,14 +68,15 @@ function unitNotes(extent: Bounds): string[] {
 
 /** The last layer is cut at the model's top, which may lie within it. */
 function evenHeights(extent: Bounds, wantedUm: number | undefined, notes: string[]): number[] {
-  const countAt = (layerUm: number): number => Math.max(1, layersOf([[0, 0, 0], sizeOf(extent)], layerUm)[1]);
+  const countAt = (layerUm: number): number =>
+    Math.max(1, layerRangeOf([[0, 0, 0], sizeOf(extent)], layerUm)[1]);
   let layerUm = wantedUm ?? DEFAULT_LAYER_UM;
   if (wantedUm === undefined && countAt(layerUm) > MAX_DEFAULT_LAYERS) {
     while (countAt(layerUm) > MAX_DEFAULT_LAYERS) layerUm *= 10;
     notes.push(`The model is so tall that layers are ${layerUm} µm thick.`);
   }
-  if (countAt(layerUm) > LIMITS.layers) {
-    const problem = `Layers of ${layerUm} µm would number ${countAt(layerUm)}, over the limit of ${LIMITS.layers}`;
+  if (countAt(layerUm) > GEOMETRY_LIMITS.layers) {
+    const problem = `Layers of ${layerUm} µm would number ${countAt(layerUm)}, over the limit of ${GEOMETRY_LIMITS.layers}`;
     throw new InputError("too-many-layers", `${problem}; make them thicker`);
   }
   const heights = layerHeights(extent[0][2], layerUm, countAt(layerUm));

@@ -2,7 +2,7 @@ import { type Inputs, type Method, type Outputs, refusal } from "@bedtwin/protoc
 import type { LinkFault } from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
 import type { Controller } from "../controller.ts";
-import type { PrinterServer, Tap } from "../opcua/options.ts";
+import type { PrinterServer, LinkInterceptor } from "../opcua/options.ts";
 import type { Station } from "../station.ts";
 import { FrameFaults } from "./frame-faults.ts";
 import { linkFaultsOf } from "./schedule.ts";
@@ -11,7 +11,7 @@ type Cue = Extract<LinkFault, { on: string }>["on"];
 type Answer = (inputs: object) => Promise<object>;
 
 /** Stands between a printer's server and its controller, and brings about the link faults of each build's scenario. */
-export class FaultyLink implements Tap {
+export class FaultyLink implements LinkInterceptor {
   /** The present build's faults that have struck, oldest first. */
   struck: LinkFault[] = [];
   /** The server whose sockets it cuts. */

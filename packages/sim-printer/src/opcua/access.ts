@@ -38,7 +38,10 @@ export interface ServerAccess {
 }
 
 /** Who may connect, and in which role. Where no login is required, whoever gives none is an operator. */
-export async function accessOf({ store, onNote }: ServerOptions, isSecure: boolean): Promise<ServerAccess> {
+export async function serverAccessOf(
+  { store, onNote }: ServerOptions,
+  isSecure: boolean,
+): Promise<ServerAccess> {
   if (isSecure && store === undefined)
     throw new InputError("no-store", "A secure printer needs a `store` for its certificates and users.");
   const grants = new Grants();

@@ -24,17 +24,17 @@ import type { Station } from "../station.ts";
 import { isOperator, openToObservers } from "./access.ts";
 import { announceChanges } from "./announce-changes.ts";
 import { DESCRIPTIONS } from "./descriptions.ts";
-import { roomOn } from "./limits.ts";
+import { frameBytesPerResponse } from "./limits.ts";
 import { type Caller, handlers, OBSERVER_METHODS } from "./methods.ts";
-import type { Tap } from "./options.ts";
+import type { LinkInterceptor } from "./options.ts";
 import { READERS } from "./variables.ts";
 
 type Handler = (inputs: object, caller: Caller) => object | void | Promise<object>;
 
-const SOUND_LINE: Tap = { call: (_, inputs, answer) => answer(inputs), isSound: true };
+const SOUND_LINE: LinkInterceptor = { call: (_, inputs, answer) => answer(inputs), isSound: true };
 
 /** Lays the protocol's variables and methods out under `Objects/Printer`. */
-export function populate(addressSpace: AddressSpace, station: Station, tap = SOUND_LINE): UAObject {
+export function addPrinterNodes(addressSpace: AddressSpace, station: Station, tap = SOUND_LINE): UAObject {
   const namespace = addressSpace.getOwnNamespace();
   const named = (id: string): { browseName: string; nodeId: string; description: string } => ({
     browseName: id.split(".").at(-1)!,
@@ -80,7 +80,7 @@ export function populate(addressSpace: AddressSpace, station: Station, tap = SOU
       const caller = {
         id: String(context.session!.getSessionId()),
         isOperator: isOperator(context),
-        roomBytes: roomOn(channel!),
+        roomBytes: frameBytesPerResponse(channel!),
       };
       const inputs = fromVariants(METHODS[method].inputs, variants);
       return resultOf(method, () =>

@@ -1,14 +1,14 @@
 import type { Namespace, UAVariable } from "node-opcua-address-space";
 import type { Controller } from "../controller.ts";
 import type { Station } from "../station.ts";
-import type { Tap } from "./options.ts";
+import type { LinkInterceptor } from "./options.ts";
 import { READERS } from "./variables.ts";
 
 /** The status that a client acts on, so that sampling could lose its cue. Announcing the rest would slow a build. */
 const CUES = ["State", "Layer", "AwaitingVerdict"] as const;
 
 /** Tells subscribers of every change in those variables, at any speed. */
-export function announceChanges(namespace: Namespace, station: Station, tap: Tap): void {
+export function announceChanges(namespace: Namespace, station: Station, tap: LinkInterceptor): void {
   const cues = CUES.map((name) => {
     const variable = namespace.findNode(`s=Status.${name}`) as UAVariable;
     variable.minimumSamplingInterval = 0;

@@ -21,7 +21,7 @@ const BUFFER_BYTES = { least: 8192, most: 2 ** 17 };
 const OVERHEAD = { share: 0.02, bytes: 1024 };
 
 /** Answers a client's hello, in which 0 means no limit. The message size comes to stand for all its limits. */
-export function negotiate(hello: Limits): Limits {
+export function negotiateLimits(hello: Limits): Limits {
   // node-opcua takes the size for one direction as that of the other, so only the lesser is safe for both.
   const lesser = Math.min(hello.receiveBufferSize || Infinity, hello.sendBufferSize || Infinity);
   const chunkBytes = Math.max(BUFFER_BYTES.least, Math.min(lesser, BUFFER_BYTES.most));
@@ -35,7 +35,7 @@ export function negotiate(hello: Limits): Limits {
 }
 
 /** How many bytes of a frame one answer on a channel can carry. */
-export function roomOn(channel: object): number {
+export function frameBytesPerResponse(channel: object): number {
   const { maxMessageSize } = (channel as Channel).getTransportSettings();
   return Math.max(1, Math.floor(maxMessageSize * (1 - OVERHEAD.share)) - OVERHEAD.bytes);
 }

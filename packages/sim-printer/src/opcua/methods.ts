@@ -3,7 +3,7 @@ import { doseSchema, exposureSchema, type Order } from "@bedtwin/scene";
 import { z } from "zod";
 import { CAMERA_MODES } from "../camera-controls.ts";
 import type { Station } from "../station.ts";
-import { answeringOrderOf, checked, seenOf, verdictOf } from "./inputs.ts";
+import { answeringOrderOf, checked, seenOf, verdictFromInputs } from "./method-inputs.ts";
 
 export interface Caller {
   /** Names its session. */
@@ -91,11 +91,11 @@ export function handlers(station: Station): Handlers {
       if (Offset > bytes.length) throw refusal("bad-value");
       return { Data: bytes.subarray(Offset, Offset + roomFor(caller, MaxBytes)) };
     },
-    "Monitor.Verdict": (inputs, { id }) => station.controller.judge(id, verdictOf(inputs)),
+    "Monitor.Verdict": (inputs, { id }) => station.controller.judge(id, verdictFromInputs(inputs)),
     "Monitor.Report"(inputs, { id }) {
       const { controller } = station;
       controller.judge(id, {
-        ...verdictOf(inputs),
+        ...verdictFromInputs(inputs),
         seen: seenOf(inputs, controller.cycle.simulation.plan.grid),
       });
     },

@@ -1,7 +1,7 @@
 import type { Method } from "@bedtwin/protocol";
 
 /** Stands between the line and the printer, to make the line misbehave. */
-export interface Tap {
+export interface LinkInterceptor {
   /** Every call of the printer's own methods comes through here. It may throw a refusal. */
   call(method: Method, inputs: object, answer: (inputs: object) => Promise<object>): Promise<object>;
   /** While this is false, the printer's own variables read as `BadCommunicationError`. */
@@ -21,7 +21,7 @@ export interface ServerOptions {
   secure?: boolean;
   /** False leaves out the OPC 40540 machine, the alarms and the history, and starts sooner. */
   standardModel?: boolean;
-  tap?: Tap;
+  tap?: LinkInterceptor;
   onNote?(note: string): void;
 }
 

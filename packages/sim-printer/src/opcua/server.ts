@@ -3,28 +3,28 @@ import { ownIdentity, PRINTER_NAMESPACE, thumbprintOf } from "@bedtwin/protocol"
 import { BedtwinError } from "@bedtwin/scene";
 import { LogLevel, setLogLevel } from "node-opcua-client";
 import type { Station } from "../station.ts";
-import { accessOf, restrict } from "./access.ts";
-import { populate } from "./address-space.ts";
-import { bindingOf } from "./binding.ts";
+import { serverAccessOf, restrict } from "./access.ts";
+import { addPrinterNodes } from "./address-space.ts";
+import { listenAddressOf } from "./listen-address.ts";
 import {
   BEFORE_LOGIN,
   HISTORY,
   MAX_METHODS_A_REQUEST,
   MAX_SESSIONS,
-  negotiate,
+  negotiateLimits,
   widenEventQueues,
 } from "./limits.ts";
 import type { PrinterServer, ServerOptions } from "./options.ts";
 import { limitPendingLogins } from "./pending-logins.ts";
-import { switchesOf } from "./switches.ts";
+import { connectionControls } from "./connection-controls.ts";
 import { ThrottledServer } from "./throttled-server.ts";
 
 export async function serve(station: Station, options: ServerOptions): Promise<PrinterServer> {
   const { port = 0, store, onNote, tap, standardModel = true } = options;
-  const { listenOn, names, forwarded, hosts, isSecure } = bindingOf(options);
+  const { listenOn, names, forwarded, hosts, isSecure } = listenAddressOf(options);
   const forwardedUrl = forwarded && `opc.tcp://${forwarded.name}:${forwarded.port}`;
   setLogLevel(LogLevel.Critic);
-  const access = await accessOf(options, isSecure);
+  const access = await serverAccessOf(options, isSecure);
   const server = new ThrottledServer({
     host: listenOn,
     port,
@@ -50,7 +50,7 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
         maxNodesPerHistoryReadEvents: HISTORY.nodesPerRequest,
       },
     },
-    transportSettings: { adjustTransportLimits: negotiate },
+    transportSettings: { adjustTransportLimits: negotiateLimits },
     certificateKeyPairProvider: await ownIdentity("printer", { store, hosts, onNote }),
     ...access.options,
   });
@@ -62,14 +62,14 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
   endpoint.setCertificateProvider(server.getCertificateChainProvider());
   const addressSpace = server.engine.addressSpace!;
   const thumbprint = thumbprintOf(new X509Certificate(server.getCertificate()));
-  const printer = populate(addressSpace, station, tap);
+  const printer = addPrinterNodes(addressSpace, station, tap);
   if (standardModel) {
     const { addStandardModel } = await import("./standard/standard-model.ts");
     await addStandardModel(server.engine, printer, station, thumbprint.slice(0, 8));
   }
   restrict(addressSpace);
   limitPendingLogins(server);
-  const switches = switchesOf(server, station);
+  const switches = connectionControls(server, station);
 
   await server.start().catch((cause: NodeJS.ErrnoException) => {
     throw cannotListen(listenOn, port, cause);

@@ -2,7 +2,7 @@ import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { pkiPath, type Role, ROLES, type AccessCheck, writePkiFile } from "@bedtwin/protocol";
-import { conform, InputError, readDocument } from "@bedtwin/scene";
+import { parseLeniently, InputError, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
 
 const FILE = "users.json";
@@ -68,7 +68,7 @@ export class Users {
 
   async #read(): Promise<User[]> {
     const path = pkiPath(this.#store, FILE);
-    return existsSync(path) ? readDocument(path, (data) => conform(usersSchema, data)) : [];
+    return existsSync(path) ? readDocument(path, (data) => parseLeniently(usersSchema, data)) : [];
   }
 
   #write(users: User[]): Promise<void> {

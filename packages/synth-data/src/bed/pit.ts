@@ -1,11 +1,11 @@
 import { radians, type Spans, SpanWriter } from "@bedtwin/scene";
 import type { Random } from "../random.ts";
-import { distancesOutOf } from "./distance.ts";
+import { distanceTransform } from "./distance-transform.ts";
 import type { Lanes } from "./lanes.ts";
 import { forEachRun, whereBetween } from "./masks.ts";
 import type { HeightPatch } from "./stroke.ts";
 import type { Surface } from "./surface.ts";
-import { Undulation } from "./undulation.ts";
+import { SmoothNoise } from "./smooth-noise.ts";
 
 /** A hollow is a pit from this depth. */
 export const PIT_UM = 120;
@@ -29,7 +29,7 @@ export function shapePit(lanes: Lanes, extent: PitExtent, random: Random): Heigh
   const inside = outline(lanes, extent, random);
   const umPerPx = Math.tan(radians(random.between(24, 38))) * 1000 * grid.mmPerPx;
   const wallPx = extent.depthUm / umPerPx;
-  const distances = distancesOutOf(inside, grid);
+  const distances = distanceTransform(inside, grid);
   const drops = terraced(distances, grid.width, wallPx, random);
   if (random.chance(0.55)) addFans(drops, distances, grid.width, wallPx, random);
   const heightUm = new Float32Array(drops.length);
@@ -72,7 +72,7 @@ function outline(lanes: Lanes, { reach, lane: worst, halfWidth }: PitExtent, ran
   const scallopPx = random.logBetween(25, 110);
   const scallopDepthPx = random.chance(0.45) ? scallopPx * random.logBetween(0.2, 1.6) : 0;
   const phase = random.between(0, Math.PI);
-  const [wavy, ragged] = [new Undulation(40, random), new Undulation(5, random)];
+  const [wavy, ragged] = [new SmoothNoise(40, random), new SmoothNoise(5, random)];
   const [wavyPx, raggedPx] = [random.logBetween(0.2, 4), random.logBetween(0.1, 2)];
   const mostStray = Math.ceil(2.3 * (wavyPx + raggedPx));
   // The powder that earlier strokes heaped at the far end can close a narrow pit.
@@ -108,10 +108,10 @@ function terraced(distances: Float32Array, width: number, wallPx: number, random
   const benches = Array.from({ length: random.pick([0, 0, 0, 1, 2, 3, 3, 4]) }, () => ({
     downPx: wallPx * random.between(0.1, 0.9),
     widthPx: random.logBetween(2.5, 14),
-    wander: new Undulation(20, random),
+    wander: new SmoothNoise(20, random),
   })).sort((a, b) => a.downPx - b.downPx);
   const unevenness = random.between(0.05, 0.3);
-  const floor = new Undulation(20, random);
+  const floor = new SmoothNoise(20, random);
   const drops = new Float32Array(distances.length);
   for (let at = 0; at < drops.length; at++) {
     let drop = distances[at];

@@ -1,7 +1,7 @@
 import type { Random } from "../random.ts";
 import type { Lanes } from "./lanes.ts";
 import type { Relief, Ripples } from "./stroke.ts";
-import { smoothStep } from "./undulation.ts";
+import { smoothStep } from "./smooth-noise.ts";
 
 /** A nick is ragged, so its streak has lines in it. Grains catch in it and work loose, so the streak swells and thins. */
 export function streakShape(

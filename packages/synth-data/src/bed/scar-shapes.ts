@@ -1,7 +1,7 @@
 import { type Grid, type Point, SpanWriter, toPx } from "@bedtwin/scene";
 import type { Random } from "../random.ts";
 import type { HeightPatch } from "./stroke.ts";
-import { Undulation } from "./undulation.ts";
+import { SmoothNoise } from "./smooth-noise.ts";
 
 /** Heights from −1 to 1, at a place that is 1 from the centre at the scar's edge. `rough` is smooth Gaussian noise. */
 type Profile = (u: number, v: number, rough: number) => number;
@@ -54,7 +54,7 @@ export function shapeScar(grid: Grid, { shape, at, sizeMm, heightUm }: Scar, ran
   const halfWidth = Math.max(2, halfLength * random.between(aspect[0], aspect[1]));
   const angle = random.between(0, Math.PI);
   const [cos, sin, bow] = [Math.cos(angle), Math.sin(angle), random.between(-0.3, 0.3) * halfLength];
-  const [outline, rough] = [new Undulation(20, random), new Undulation(halfWidth < 12 ? 4 : 8, random)];
+  const [outline, rough] = [new SmoothNoise(20, random), new SmoothNoise(halfWidth < 12 ? 4 : 8, random)];
   const heights = new Float32Array(grid.width * grid.height);
   const writer = new SpanWriter();
   const within = (centre: number, size: number): number[] => [

@@ -2,7 +2,7 @@ import { dilateSpans, radians, type Spans, SpanWriter, subtractSpans } from "@be
 import { Random } from "../random.ts";
 import type { Bed } from "./bed.ts";
 import { forEachRun } from "./masks.ts";
-import { Undulation } from "./undulation.ts";
+import { SmoothNoise } from "./smooth-noise.ts";
 
 /** A wall of metal powder stands up to its angle of repose. What slides comes to rest at a lower angle. */
 const REPOSE_DEG = 34;
@@ -18,7 +18,7 @@ const DOWN = [0, 0, 1, -1, 1, -1, 1, -1];
 /** Lets the rim of a hollow slide until it stands, losing no powder. */
 export class Slump {
   readonly #bed: Bed;
-  readonly #cohesion: Undulation;
+  readonly #cohesion: SmoothNoise;
   /** How far each angle falls in one pixel. */
   readonly #reposeUm: number;
   readonly #restingUm: number;
@@ -30,7 +30,7 @@ export class Slump {
   constructor(bed: Bed, seed: number) {
     const fallUm = (deg: number): number => Math.tan(radians(deg)) * 1000 * bed.grid.mmPerPx;
     this.#bed = bed;
-    this.#cohesion = new Undulation(WEAK_PATCH_PX, new Random(seed, "cohesion"));
+    this.#cohesion = new SmoothNoise(WEAK_PATCH_PX, new Random(seed, "cohesion"));
     this.#reposeUm = fallUm(REPOSE_DEG);
     this.#restingUm = fallUm(RESTING_DEG);
   }

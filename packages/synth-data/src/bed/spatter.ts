@@ -58,7 +58,7 @@ export function throwSpecks(bed: Bed, { heading }: Lanes, random: Random): void 
 }
 
 /** Carries a plume downwind from what was melted, widening and thinning as it goes. */
-export function settle(bed: Bed, gas: Lanes, { sizeMm, strength, ...origin }: Plume): void {
+export function depositSoot(bed: Bed, gas: Lanes, { sizeMm, strength, ...origin }: Plume): void {
   const { grid, soot, material, owner } = bed;
   const source = mapSpans(bed.melted, (value) =>
     Number(origin.part === undefined || (value & ~SUPPORT) === origin.part),

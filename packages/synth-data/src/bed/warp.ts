@@ -30,14 +30,14 @@ export interface Curl {
   sizeMm: number;
 }
 
-export interface Layer {
+export interface MeltedLayer {
   grid: Grid;
   number: number;
   thicknessUm: number;
 }
 
 /** A part's top once a layer has cooled. */
-export interface Warped {
+export interface WarpedTop {
   shape: SectionShape;
   /** How high it stands at its highest pixel, where that is in the grid, and why. */
   liftUm: number;
@@ -48,7 +48,13 @@ export interface Warped {
 }
 
 /** Adds a layer to a part and lets it cool: its lift, shrinkage and drift move on by one step. */
-export function warp(part: Part, section: Spans, curls: Curl[], anchorage: Anchorage, layer: Layer): Warped {
+export function warp(
+  part: Part,
+  section: Spans,
+  curls: Curl[],
+  anchorage: Anchorage,
+  layer: MeltedLayer,
+): WarpedTop {
   const thicknessMm = layer.thicknessUm / 1000;
   const fade = Math.exp(-thicknessMm / STIFFENING_MM);
   const shape = sectionShape(section, layer.grid);
@@ -85,7 +91,7 @@ function lift(
   shape: SectionShape,
   curls: Curl[],
   anchorage: Anchorage,
-  { grid, thicknessUm }: Layer,
+  { grid, thicknessUm }: MeltedLayer,
 ): Lift {
   const { overhangMm, liftUm } = anchorage;
   const { demand, section } = part;

@@ -1,5 +1,5 @@
 import { InputError } from "@bedtwin/scene";
-import { MAX_BUILDS, MAX_DATASET_SEED } from "./builds/build.ts";
+import { MAX_DATASET_BUILDS, MAX_DATASET_SEED } from "./builds/build.ts";
 import type { Recipe } from "./recipe.ts";
 import { type Split, SPLITS } from "./recipe-schema.ts";
 
@@ -27,7 +27,7 @@ export interface SampleAllocation {
 /** Shares the samples among the splits first, and only then among builds, so that no build can serve two. */
 export function allocateSamples(recipe: Recipe, size: DatasetSize): SampleAllocation {
   const { count, seed = (recipe.scenarios[0]?.seed ?? 1) % (MAX_DATASET_SEED + 1) } = size;
-  checkWhole("count", count, 1, MAX_BUILDS);
+  checkWhole("count", count, 1, MAX_DATASET_BUILDS);
   checkWhole("seed", seed, 0, MAX_DATASET_SEED);
   const { splits: weights, sequence, phases, samplesPerBuild } = recipe.settings;
   const splits = SPLITS.filter((split) => weights[split] > 0);

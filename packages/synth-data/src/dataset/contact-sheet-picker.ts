@@ -1,7 +1,7 @@
 import { SURFACE_DEFECTS } from "@bedtwin/scene";
-import { SHEET, type Tile, tileOf } from "./contact-sheet.ts";
+import { SHEET, type ContactSheetTile, tileOf } from "./contact-sheet.ts";
 import type { ObjectClass } from "./sample.ts";
-import type { DatasetSample } from "./samples.ts";
+import type { DatasetSample } from "./generate-samples.ts";
 
 const TILES = SHEET.columns * SHEET.rows;
 
@@ -13,7 +13,7 @@ const ASKED_PER_TILE = 3;
 
 /** Looks among one task's samples for its share of the contact sheet, which must not depend on any other task. */
 export class ContactSheetPicker {
-  readonly tiles: Tile[] = [];
+  readonly tiles: ContactSheetTile[] = [];
   readonly #wishes: ObjectClass[];
   /** It gives at least so many, of any class. */
   readonly #least: number;
@@ -38,7 +38,7 @@ export class ContactSheetPicker {
 }
 
 /** A sheet's worth of what the tasks found, with each class in turn. */
-export function chooseTiles(found: readonly Tile[]): Tile[] {
+export function chooseTiles(found: readonly ContactSheetTile[]): ContactSheetTile[] {
   const left = [...found];
   return Array.from({ length: Math.min(TILES, left.length) }, (_, turn) => {
     const at = left.findIndex(({ shows }) => shows.includes(WANTED[turn % WANTED.length]));

@@ -8,7 +8,7 @@ import {
 } from "@bedtwin/scene";
 import { forEachRun } from "../bed/masks.ts";
 import { CLASSES, IGNORE, type ObjectClass } from "./sample.ts";
-import type { DatasetSample } from "./samples.ts";
+import type { DatasetSample } from "./generate-samples.ts";
 
 export const SHEET = { columns: 4, rows: 4 };
 
@@ -30,7 +30,7 @@ const COLOURS: Record<ObjectClass | "ignored", string> = {
 };
 
 /** One picture of the sheet, as JSON. */
-export interface Tile {
+export interface ContactSheetTile {
   caption: string;
   /** The classes that are visible in it. */
   shows: ObjectClass[];
@@ -38,7 +38,14 @@ export interface Tile {
 }
 
 /** The sample made small, with an outline just outside each class, where it hides nothing of it. */
-export async function tileOf({ image, masks, objects, name, split, view }: DatasetSample): Promise<Tile> {
+export async function tileOf({
+  image,
+  masks,
+  objects,
+  name,
+  split,
+  view,
+}: DatasetSample): Promise<ContactSheetTile> {
   const sharp = await loadSharp();
   const raw = { width: image.width, height: image.height, channels: 1 } as const;
   const { data, info } = await sharp(image.data, { raw })
@@ -66,7 +73,7 @@ export async function tileOf({ image, masks, objects, name, split, view }: Datas
 }
 
 /** The tiles under a legend, as a JPEG. */
-export async function contactSheet(tiles: readonly Tile[]): Promise<Uint8Array> {
+export async function contactSheet(tiles: readonly ContactSheetTile[]): Promise<Uint8Array> {
   const sharp = await loadSharp();
   const placeOf = (at: number): { left: number; top: number } => ({
     left: GAP_PX + (at % SHEET.columns) * (TILE_PX + GAP_PX),

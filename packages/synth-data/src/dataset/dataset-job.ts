@@ -7,7 +7,7 @@ import { digestInputs } from "./digest-inputs.ts";
 import { DEFAULT_FORMAT, FORMAT_NAMES, type FormatName, FORMATS, loadFormats } from "./formats/formats.ts";
 import { type DatasetCounts, mergeTasks } from "./merge-tasks.ts";
 import { loadRecipe, type Recipe } from "./recipe.ts";
-import { bytesPerSample, type DatasetOrder, type TaskResult, tasksOf } from "./write-task.ts";
+import { bytesPerSample, type DatasetSpec, type TaskResult, tasksOf } from "./write-task.ts";
 
 export interface DatasetOptions extends DatasetSize {
   /** A recipe's file, or an object shaped like one. */
@@ -21,7 +21,7 @@ export interface DatasetOptions extends DatasetSize {
 }
 
 /** What each worker is told. */
-export interface DatasetSetup extends DatasetOrder {
+export interface DatasetSetup extends DatasetSpec {
   meanPixels: number;
 }
 
@@ -73,7 +73,7 @@ function formatsNamed(typed: string[]): FormatName[] {
   );
 }
 
-function emptySplitsNote({ settings }: Recipe, { lots }: DatasetOrder["allotment"]): string[] {
+function emptySplitsNote({ settings }: Recipe, { lots }: DatasetSpec["allotment"]): string[] {
   const isEmpty = (name: string): boolean => !lots.some(({ split }) => split === name);
   const empty = Object.entries(settings.splits).flatMap(([split, weight]) =>
     weight > 0 && isEmpty(split) ? split : [],

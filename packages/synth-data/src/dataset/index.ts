@@ -13,5 +13,5 @@ export {
   type Sample,
   type SampleObject,
 } from "./sample.ts";
-export { type DatasetSample, datasetSamples, remakeSample } from "./samples.ts";
+export { type DatasetSample, datasetSamples, remakeSample } from "./generate-samples.ts";
 export * from "./write-task.ts";

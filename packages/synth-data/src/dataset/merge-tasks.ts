@@ -1,24 +1,24 @@
 import { sumBy } from "@bedtwin/scene";
 import { cardOf } from "./card.ts";
-import { contactSheet, type Tile } from "./contact-sheet.ts";
+import { contactSheet, type ContactSheetTile } from "./contact-sheet.ts";
 import { chooseTiles } from "./contact-sheet-picker.ts";
 import { type Destination, type SampleRecord, writePieces } from "./formats/format.ts";
 import { loadFormats } from "./formats/formats.ts";
 import { recipeText } from "./recipe.ts";
 import { DatasetStatistics } from "./statistics.ts";
-import type { DatasetOrder, TaskResult } from "./write-task.ts";
+import type { DatasetSpec, TaskResult } from "./write-task.ts";
 
 export type DatasetCounts = Pick<DatasetStatistics, "splits" | "classes">;
 
 /** Writes what spans all the tasks: the index, each format's own, the contact sheet, the recipe and the card. */
 export async function mergeTasks(
-  { recipe, allotment, formats, tasks }: DatasetOrder,
+  { recipe, allotment, formats, tasks }: DatasetSpec,
   results: Iterable<TaskResult>,
   out: Destination,
   version: string,
 ): Promise<DatasetCounts> {
   const tally = new DatasetStatistics();
-  const tiles: Tile[] = [];
+  const tiles: ContactSheetTile[] = [];
   function* linesByTask(): Generator<string> {
     for (const result of results) {
       tiles.push(...result.tiles);

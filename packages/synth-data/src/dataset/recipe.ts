@@ -2,7 +2,7 @@ import { isAbsolute, dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
   BUILT_IN_SCENARIOS,
-  conform,
+  parseLeniently,
   FieldError,
   findMachine,
   findPath,
@@ -49,7 +49,7 @@ export function loadRecipe(source: string | object = {}, options: RecipeOptions 
 }
 
 async function parseRecipe(data: unknown, locate: Locate, options: RecipeOptions): Promise<Recipe> {
-  const { $schema: _, ...given } = conform(recipeSchema, data);
+  const { $schema: _, ...given } = parseLeniently(recipeSchema, data);
   if (options.machines) given.machines = options.machines;
   const sources = options.scenarios?.length ? options.scenarios : undefined;
   const scenarios = await Promise.all(

@@ -1,11 +1,11 @@
 import { encodeFramePng, sumBy } from "@bedtwin/scene";
 import { PixelArrayPool } from "../bed/pixel-array-pool.ts";
 import type { SampleAllocation } from "./allocate-samples.ts";
-import type { Tile } from "./contact-sheet.ts";
+import type { ContactSheetTile } from "./contact-sheet.ts";
 import { ContactSheetPicker } from "./contact-sheet-picker.ts";
 import {
   type Destination,
-  factsOf,
+  sampleFactsOf,
   type Format,
   imageFile,
   type Packed,
@@ -13,7 +13,7 @@ import {
 } from "./formats/format.ts";
 import { type FormatName, loadFormats } from "./formats/formats.ts";
 import type { Recipe } from "./recipe.ts";
-import { samplesOfLots } from "./samples.ts";
+import { samplesOfShares } from "./generate-samples.ts";
 
 /** A task has at most these shares of all samples and of those left, so that workers end together, and a shard's worth. */
 const MOST_PER_TASK = { ofAll: 1 / 48, ofLeft: 1 / 8, samples: 500 };
@@ -25,30 +25,30 @@ const SAMPLES_PER_REPORT = 4;
 const USUAL_BYTES = { perPixel: 0.53, record: 5000 };
 
 /** Lots that follow each other in one split. */
-export interface Task {
+export interface DatasetTask {
   lots: number[];
   samples: number;
 }
 
 /** All that decides a dataset's bytes, as plain data. */
-export interface DatasetOrder {
+export interface DatasetSpec {
   recipe: Recipe;
   allotment: SampleAllocation;
   formats: FormatName[];
-  tasks: Task[];
+  tasks: DatasetTask[];
 }
 
 export interface TaskResult {
   /** Each sample, with what each format keeps of it. */
   samples: [SampleRecord, unknown[]][];
-  tiles: Tile[];
+  tiles: ContactSheetTile[];
 }
 
 type WriteTask = (task: number, out: Destination, advance: (samples: number) => void) => Promise<TaskResult>;
 
-export function tasksOf({ lots }: SampleAllocation): Task[] {
+export function tasksOf({ lots }: SampleAllocation): DatasetTask[] {
   const count = sumBy(lots, ({ samples }) => samples);
-  const tasks: Task[] = [];
+  const tasks: DatasetTask[] = [];
   let left = count;
   for (const [lot, { split, samples }] of lots.entries()) {
     const most = Math.min(MOST_PER_TASK.ofAll * count, MOST_PER_TASK.ofLeft * left, MOST_PER_TASK.samples);
@@ -68,7 +68,7 @@ export function bytesPerSample(formats: readonly Format<unknown>[], pixels: numb
 }
 
 /** Gives what makes a task's samples and writes each in every format. It does one task at a time. */
-export async function taskWriter(order: DatasetOrder): Promise<WriteTask> {
+export async function taskWriter(order: DatasetSpec): Promise<WriteTask> {
   const { recipe, allotment, tasks } = order;
   const formats = await loadFormats(order.formats);
   const planes = new PixelArrayPool();
@@ -77,12 +77,12 @@ export async function taskWriter(order: DatasetOrder): Promise<WriteTask> {
     const writers = formats.map((format) => format.open(out, task, recipe));
     const scout = new ContactSheetPicker(task, tasks.length, tasks[task].samples);
     const samples: TaskResult["samples"] = [];
-    for await (const sample of samplesOfLots(recipe, allotment, tasks[task].lots, planes)) {
+    for await (const sample of samplesOfShares(recipe, allotment, tasks[task].lots, planes)) {
       const image = imageFile(sample);
       if (hasImages) await out.write(image, encodeFramePng(sample.image));
       const kept = [];
       for (const writer of writers) kept.push(await writer.add(sample));
-      samples.push([{ file: hasImages ? image : (kept[0] as Packed).file, ...factsOf(sample) }, kept]);
+      samples.push([{ file: hasImages ? image : (kept[0] as Packed).file, ...sampleFactsOf(sample) }, kept]);
       await scout.consider(sample);
       if (samples.length % SAMPLES_PER_REPORT === 0) advance(SAMPLES_PER_REPORT);
     }

@@ -2,7 +2,7 @@ import type { Point } from "@bedtwin/scene";
 import { z } from "zod";
 import { SCAR_SHAPES, type Scar, shapeScar } from "../bed/scar-shapes.ts";
 import type { HeightPatch } from "../bed/stroke.ts";
-import { defineFault, layersOf, placeOn, positionMm, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, placeOn, positionMm, timingFields } from "./fault.ts";
 
 const SHAPES = Object.keys(SCAR_SHAPES) as Scar["shape"][];
 
@@ -27,7 +27,7 @@ export const anomaly = defineFault({
     const scar = { shape: spec.shape ?? draw("shape").pick(SHAPES), at, sizeMm, heightUm };
     let patch: HeightPatch | undefined;
     return {
-      layers: layersOf(spec, context, 1),
+      layers: faultLayersOf(spec, context, 1),
       beforeRecoat(stroke) {
         patch ??= shapeScar(plan.grid, scar, draw("outline"));
         if (stroke.attempt === 1) stroke.scars.push({ ...origin, ...patch });

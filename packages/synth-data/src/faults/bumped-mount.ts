@@ -1,6 +1,6 @@
 import { type Calibration, radians, rawMmPerPx } from "@bedtwin/scene";
 import { z } from "zod";
-import { defineFault, layersOf, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, timingFields } from "./fault.ts";
 
 /** The camera is knocked, so the picture shifts and turns. The machine goes on publishing its old calibration. */
 export const bumpedMount = defineFault({
@@ -17,7 +17,7 @@ export const bumpedMount = defineFault({
     const towards = radians(spec.towardsDeg ?? draw("towardsDeg").between(0, 360));
     const turn = radians(spec.turnDeg ?? draw("turnDeg").between(-1, 1));
     return {
-      layers: layersOf(spec, context, Infinity),
+      layers: faultLayersOf(spec, context, Infinity),
       beforePhotograph(camera) {
         const { widthPx, heightPx, corners } = camera.calibration;
         const moved = corners.map(([column, row]) => {

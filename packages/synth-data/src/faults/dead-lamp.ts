@@ -1,6 +1,6 @@
 import { InputError } from "@bedtwin/scene";
 import { z } from "zod";
-import { defineFault, layersOf, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, timingFields } from "./fault.ts";
 
 /** A lamp fails, or dims. The camera keeps its exposure. */
 export const deadLamp = defineFault({
@@ -19,7 +19,7 @@ export const deadLamp = defineFault({
       throw new InputError("no-such-lamp", `${name}: ${machine.name} has no lamp ${lamp} to fail; ${choice}`);
     }
     return {
-      layers: layersOf(spec, context, Infinity),
+      layers: faultLayersOf(spec, context, Infinity),
       beforePhotograph(camera) {
         camera.lampPower[lamp - 1] *= 1 - spec.strength;
         camera.faults.push({ ...context.origin, kind: spec.kind });

@@ -1,6 +1,6 @@
 import type { Point } from "@bedtwin/scene";
 import { z } from "zod";
-import { defineFault, layersOf, placeOn, positionMm, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, placeOn, positionMm, timingFields } from "./fault.ts";
 
 /** A lump falls off the recoater in a layer's first stroke. The next stroke sweeps it away. */
 export const debris = defineFault({
@@ -19,7 +19,7 @@ export const debris = defineFault({
     const sizeMm = spec.sizeMm ?? context.draw("sizeMm").logBetween(1.5, 8);
     const lump = { ...context.origin, at, sizeMm, heightUm: spec.heightUm ?? 150 * sizeMm };
     return {
-      layers: layersOf(spec, context, 1),
+      layers: faultLayersOf(spec, context, 1),
       beforeRecoat(stroke) {
         if (stroke.attempt === 1) stroke.lumps.push(lump);
       },

@@ -1,6 +1,6 @@
 import { radians } from "@bedtwin/scene";
 import { z } from "zod";
-import { defineFault, layersOf, partField, partOf, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, partField, partOf, timingFields } from "./fault.ts";
 
 /** A part is melted further from its planned place in each layer, as when the scanner's calibration creeps. */
 export const drift = defineFault({
@@ -15,7 +15,7 @@ export const drift = defineFault({
   isGrowing: true,
   aim: ({ part }) => ({ part }),
   create(spec, context) {
-    const layers = layersOf(spec, context, 40);
+    const layers = faultLayersOf(spec, context, 40);
     const id = partOf(spec.part, layers, context);
     const stepMm = spec.mmPerLayer ?? context.draw("mmPerLayer").logBetween(0.05, 0.2);
     const angle = radians(spec.towardsDeg ?? context.draw("towardsDeg").between(0, 360));

@@ -90,7 +90,7 @@ export const positionMm = z.number().min(0).max(2000);
 export const sizeMm = z.number().min(0.05).max(2000);
 
 /** The stated layers, or else a start in the middle of the build and a length of up to `longest`. */
-export function layersOf(spec: Timing, { plan, draw }: FaultContext, longest: number): FaultLayers {
+export function faultLayersOf(spec: Timing, { plan, draw }: FaultContext, longest: number): FaultLayers {
   if (spec.layers) return spec.layers;
   if (spec.layer) return [spec.layer, spec.layer];
   if (spec.fromLayer) return [spec.fromLayer, Infinity];

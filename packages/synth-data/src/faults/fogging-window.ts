@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineFault, layersOf, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, timingFields } from "./fault.ts";
 
 /** Condensate builds up on the camera's window. After its last layer, the window is wiped. */
 export const foggingWindow = defineFault({
@@ -16,7 +16,7 @@ export const foggingWindow = defineFault({
   }),
   create(spec, context) {
     const { draw } = context;
-    const layers = layersOf(spec, context, Infinity);
+    const layers = faultLayersOf(spec, context, Infinity);
     const strength = spec.strength ?? draw("strength").between(0.6, 0.95);
     const lasting = Math.max(1, Math.min(layers[1], context.plan.layerCount) - layers[0] + 1);
     const growthLayers = spec.growthLayers ?? Math.min(lasting, draw("growthLayers").integer(20, 100));

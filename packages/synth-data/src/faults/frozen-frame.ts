@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineFault, layersOf, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, timingFields } from "./fault.ts";
 
 /** The camera hangs, and sends the last picture before the fault again under each new name. */
 export const frozenFrame = defineFault({
@@ -7,7 +7,7 @@ export const frozenFrame = defineFault({
   usualLayers: 3,
   create(spec, context) {
     return {
-      layers: layersOf(spec, context, 10),
+      layers: faultLayersOf(spec, context, 10),
       beforePhotograph(camera) {
         camera.isFrozen = true;
         camera.faults.push({ ...context.origin, kind: spec.kind });

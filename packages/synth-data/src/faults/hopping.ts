@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineFault, layersOf, placeOn, positionMm, sizeMm, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, placeOn, positionMm, sizeMm, timingFields } from "./fault.ts";
 
 /** The blade chatters for a stretch of its stroke. */
 export const hopping = defineFault({
@@ -22,6 +22,6 @@ export const hopping = defineFault({
       periodMm: spec.periodMm,
       heightUm: spec.heightUm ?? draw("heightUm").between(30, 60),
     };
-    return { layers: layersOf(spec, context, 8), beforeRecoat: (stroke) => stroke.hop(origin, ripples) };
+    return { layers: faultLayersOf(spec, context, 8), beforeRecoat: (stroke) => stroke.hop(origin, ripples) };
   },
 });

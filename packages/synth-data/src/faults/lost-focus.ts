@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineFault, layersOf, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, timingFields } from "./fault.ts";
 
 /** The lens slips out of focus, which blurs the powder's grain with all the rest. */
 export const lostFocus = defineFault({
@@ -11,7 +11,7 @@ export const lostFocus = defineFault({
   create(spec, context) {
     const blurMm = spec.blurMm ?? context.draw("blurMm").logBetween(0.6, 3);
     return {
-      layers: layersOf(spec, context, Infinity),
+      layers: faultLayersOf(spec, context, Infinity),
       beforePhotograph(camera) {
         camera.defocusMm = Math.hypot(camera.defocusMm, blurMm);
         camera.faults.push({ ...context.origin, kind: spec.kind });

@@ -1,7 +1,7 @@
 import { PHASES } from "@bedtwin/scene";
 import { z } from "zod";
 import { hiddenBy } from "../camera/recoater.ts";
-import { defineFault, layersOf, placeOn, positionMm, sizeMm, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, placeOn, positionMm, sizeMm, timingFields } from "./fault.ts";
 
 /** The camera fires while the recoater is over the bed, which hides a band across the stroke. */
 export const recoaterInView = defineFault({
@@ -23,7 +23,7 @@ export const recoaterInView = defineFault({
     const obstruction = { lanes, firstStep, endStep: Math.max(1, firstStep + steps) };
     const spans = hiddenBy([obstruction]);
     return {
-      layers: layersOf(spec, context, 3),
+      layers: faultLayersOf(spec, context, 3),
       beforePhotograph(camera, { phase }) {
         if (phase !== (spec.phase ?? phase)) return;
         camera.obstructions.push(obstruction);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shapePit } from "../bed/pit.ts";
 import type { HeightPatch } from "../bed/stroke.ts";
-import { defineFault, laneAt, layersOf, positionMm, sizeMm, timingFields } from "./fault.ts";
+import { defineFault, laneAt, faultLayersOf, positionMm, sizeMm, timingFields } from "./fault.ts";
 
 /** The feeder gives too little powder, to the whole blade or to a band of it. */
 export const shortFeed = defineFault({
@@ -31,7 +31,7 @@ export const shortFeed = defineFault({
     const widthMm = spec.widthMm ?? (spec.atMm === undefined ? undefined : draw("widthMm").between(20, 80));
     const [first, end] =
       widthMm === undefined ? [0, lanes.count] : lanes.band(laneAt(spec.atMm, context), widthMm);
-    const layers = layersOf(spec, context, 12);
+    const layers = faultLayersOf(spec, context, 12);
     let pit: HeightPatch | undefined;
     return {
       layers,

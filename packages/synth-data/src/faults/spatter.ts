@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineFault, layersOf, partField, sizeMm, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, partField, sizeMm, timingFields } from "./fault.ts";
 
 /** The gas flow is too weak, so soot settles downwind of the melting. */
 export const spatter = defineFault({
@@ -18,6 +18,9 @@ export const spatter = defineFault({
       sizeMm: spec.sizeMm ?? context.draw("sizeMm").between(8, 25),
       strength: spec.strength ?? context.draw("strength").between(0.6, 1),
     };
-    return { layers: layersOf(spec, context, 20), beforeExposure: (exposure) => exposure.plumes.push(plume) };
+    return {
+      layers: faultLayersOf(spec, context, 20),
+      beforeExposure: (exposure) => exposure.plumes.push(plume),
+    };
   },
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineFault, laneAt, layersOf, positionMm, sizeMm, timingFields } from "./fault.ts";
+import { defineFault, laneAt, faultLayersOf, positionMm, sizeMm, timingFields } from "./fault.ts";
 
 /** The blade is nicked. The streak ends after its last layer, or when the blade is replaced. */
 export const streak = defineFault({
@@ -20,7 +20,7 @@ export const streak = defineFault({
   shows: "streak",
   aim: ({ acrossMm }) => ({ atMm: acrossMm }),
   create(spec, context) {
-    const layers = layersOf(spec, context, Infinity);
+    const layers = faultLayersOf(spec, context, Infinity);
     const { fromMm = 0, lengthMm = Infinity } = spec;
     const { mmPerPx } = context.plan.grid;
     const nick = {

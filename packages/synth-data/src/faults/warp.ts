@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineFault, layersOf, partField, partOf, sizeMm, timingFields } from "./fault.ts";
+import { defineFault, faultLayersOf, partField, partOf, sizeMm, timingFields } from "./fault.ts";
 
 /** One edge of a part lifts, on top of whatever its geometry does. */
 export const warp = defineFault({
@@ -21,7 +21,7 @@ export const warp = defineFault({
   aim: ({ part }) => ({ part }),
   create(spec, context) {
     const { draw } = context;
-    const layers = layersOf(spec, context, Infinity);
+    const layers = faultLayersOf(spec, context, Infinity);
     const curl = {
       part: partOf(spec.part, layers, context),
       umPerLayer: spec.umPerLayer ?? draw("umPerLayer").logBetween(3, 15),

@@ -1,5 +1,5 @@
 import { type Box, mean, measureSpans, SpanReader } from "@bedtwin/scene";
-import { DIRECTION_STEP_DEG, DIRECTIONS, type Island } from "./islands.ts";
+import { DIRECTION_STEP_DEG, UNIT_VECTORS, type Island } from "./islands.ts";
 import type { Structure } from "./structure.ts";
 import type { Voxels } from "./voxels.ts";
 
@@ -11,14 +11,16 @@ const TOLERANCE = 0.02;
 export interface Bending {
   /** Round the island, in the part's own frame. */
   box: Box;
-  /** For a stroke in each of `DIRECTIONS`. */
+  /** For a stroke in each of `UNIT_VECTORS`. */
   deflectionsUm: number[];
 }
 
 /** For a stroke at this angle in the part's own frame. */
 export function deflectionUm({ deflectionsUm }: Bending, strokeDeg: number): number {
   const steps = (((strokeDeg % 180) + 180) % 180) / DIRECTION_STEP_DEG;
-  const [before, after] = [0, 1].map((next) => deflectionsUm[(Math.floor(steps) + next) % DIRECTIONS.length]);
+  const [before, after] = [0, 1].map(
+    (next) => deflectionsUm[(Math.floor(steps) + next) % UNIT_VECTORS.length],
+  );
   return before + (after - before) * (steps % 1);
 }
 
@@ -30,7 +32,7 @@ export function bendAsBeam(
 ): Bending {
   return {
     box: measureSpans(metal, pixels).box,
-    deflectionsUm: DIRECTIONS.map(
+    deflectionsUm: UNIT_VECTORS.map(
       ([x, y], at) =>
         (1000 * DRAG_N_PER_MM * widthsMm[at] * Math.hypot(xx * x + xy * y, xy * x + yy * y)) / youngMPa,
     ),
@@ -62,7 +64,7 @@ export function bendAsSolid(
     const { box, deflectionsUm } = bendAsBeam(island, voxels, youngMPa);
     const nodes = [...tops[index].keys()];
     const umPerMmOfWidth = (1000 * DRAG_N_PER_MM) / (youngMPa * voxels.voxelMm * mean(island.widthsMm));
-    const solvedUm = DIRECTIONS.map(([x, y], at) => {
+    const solvedUm = UNIT_VECTORS.map(([x, y], at) => {
       let most = 0;
       for (const node of nodes) {
         const movedX = alongX[3 * node] * x + alongY[3 * node] * y;

@@ -13,7 +13,7 @@ import type { Voxels } from "./voxels.ts";
 
 /** Directions in the plane are tabled in steps of this, over half a turn. */
 export const DIRECTION_STEP_DEG = 5;
-export const DIRECTIONS = Array.from({ length: 180 / DIRECTION_STEP_DEG }, (_, step) => [
+export const UNIT_VECTORS = Array.from({ length: 180 / DIRECTION_STEP_DEG }, (_, step) => [
   Math.cos(radians(step * DIRECTION_STEP_DEG)),
   Math.sin(radians(step * DIRECTION_STEP_DEG)),
 ]);
@@ -28,7 +28,7 @@ type Tensor = [xx: number, yy: number, xy: number];
 export interface Island {
   /** Its pixels of the part, without supports. */
   metal: Spans;
-  /** How wide it is to a blade that travels in each of `DIRECTIONS`. */
+  /** How wide it is to a blade that travels in each of `UNIT_VECTORS`. */
   widthsMm: number[];
   /**
    * How far a unit force bends its top when Young's modulus is 1, as a beam that is fixed at the plate or where it
@@ -111,7 +111,7 @@ export class IslandTracker {
   }
 
   #widthsMm(metal: Spans): number[] {
-    return DIRECTIONS.map(([x, y]) => {
+    return UNIT_VECTORS.map(([x, y]) => {
       let [least, most] = [Infinity, -Infinity];
       for (const run = new SpanReader(metal); run.next();) {
         least = Math.min(least, run.start * y + run.row * x);

@@ -12,7 +12,7 @@ import {
   radians,
 } from "@bedtwin/scene";
 import { deflectionUm } from "./blade-drag.ts";
-import { isolate } from "./own-frame.ts";
+import { isolate } from "./part-coordinates.ts";
 import { type Field, PartMechanics } from "./part-mechanics.ts";
 
 /** 45° is safe, 30° shows through the powder, and 20° is hit. Their rises are about 40, 90 and 200. */

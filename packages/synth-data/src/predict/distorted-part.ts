@@ -2,7 +2,7 @@ import { type IsolatedPart, number, type Plan, type PlannedPart } from "@bedtwin
 import { cacheOf } from "../mechanics/cache.ts";
 import { type Distortion, greatestMm, solveDistortion } from "../mechanics/distortion.ts";
 import { builtAlloy } from "../mechanics/lift-demand.ts";
-import { isolate } from "../mechanics/own-frame.ts";
+import { isolate } from "../mechanics/part-coordinates.ts";
 import { chooseVoxelMm, voxelise } from "../mechanics/voxels.ts";
 
 export interface VoxelChoice {

@@ -1,6 +1,6 @@
 import { type Alloy, alloyOf, InputError, mean, planBuild, type Scenario, sumBy } from "@bedtwin/scene";
 import { riseAtMm, solveDistortion } from "../mechanics/distortion.ts";
-import { isolate } from "../mechanics/own-frame.ts";
+import { isolate } from "../mechanics/part-coordinates.ts";
 import { voxelise } from "../mechanics/voxels.ts";
 import { distortionVoxels, type VoxelChoice } from "./distorted-part.ts";
 

@@ -3,7 +3,7 @@ import { GRAIN_UM, PACKING } from "../bed/bed.ts";
 import { Blade } from "../bed/blade.ts";
 import { deflectionUm } from "../mechanics/blade-drag.ts";
 import { builtAlloy, flexLiftUm, strokeDegOf, type WarpCause } from "../mechanics/lift-demand.ts";
-import { isolate, toBed } from "../mechanics/own-frame.ts";
+import { isolate, toBed } from "../mechanics/part-coordinates.ts";
 import { PartMechanics } from "../mechanics/part-mechanics.ts";
 import { liftProfile } from "./lift-profile.ts";
 

@@ -1,4 +1,4 @@
-import { toBed } from "../mechanics/own-frame.ts";
+import { toBed } from "../mechanics/part-coordinates.ts";
 import type { DistortedPart } from "./distorted-part.ts";
 
 const VTK_HEXAHEDRON = 12;

@@ -2,14 +2,14 @@ import { type GreyImage, SpanReader, type Spans } from "@bedtwin/scene";
 import { drawSpot } from "../camera/blemishes.ts";
 import type { Random } from "../random.ts";
 import { addCameraProcessing } from "./camera-processing.ts";
-import { addLastingMarks } from "./lasting-marks.ts";
+import { addStaticArtefacts } from "./static-artefacts.ts";
 
 /**
  * Adds the passing flaws of real frames that are no defect. `buried` is metal that lies under the new powder.
  * The flaws of the camera itself are drawn from `camera`, so that they can be the same from frame to frame.
  */
 export function addDistractions(image: GreyImage, buried: Spans, random: Random, camera = random): void {
-  addLastingMarks(image, camera, random);
+  addStaticArtefacts(image, camera, random);
   if (random.chance(0.5)) addBanding(image, random);
   if (random.chance(0.3)) addFaintLines(image, random);
   if (random.chance(0.25)) addGhosts(image, buried, random);

@@ -3,7 +3,7 @@ import { DEFAULT_MODEL } from "@bedtwin/monitor";
 import { checkOutputs, type Phase, writeOutput } from "@bedtwin/scene";
 import type { FolderFlags } from "../fit/sample.ts";
 import { architectureOf } from "../train/weights.ts";
-import { countChannels, featureSheets } from "./feature-maps.ts";
+import { countChannelStates, featureSheets } from "./feature-maps.ts";
 import { gradCam, loadNetwork } from "./grad-cam.ts";
 import { judgeFrame } from "./judge-frame.ts";
 import { type HeatMapTarget, targetsOf } from "./network-passes.ts";
@@ -68,7 +68,11 @@ export async function explainFrame(file: string, options: ExplainOptions = {}): 
         `Each channel round the box in the heat map for ${kind}, from black (inactive) to white (its own strongest).`,
       ]);
       const sheetFile = keep(`sheet-${sheet.featureMap}`, png);
-      explanation.sheets.push({ file: sheetFile, featureMap: sheet.featureMap, ...countChannels(sheet) });
+      explanation.sheets.push({
+        file: sheetFile,
+        featureMap: sheet.featureMap,
+        ...countChannelStates(sheet),
+      });
     }
   }
   checkOutputs([...pictures.keys()], force);

@@ -49,7 +49,7 @@ export async function featureSheets(
   return sheets;
 }
 
-export function countChannels({
+export function countChannelStates({
   channels,
 }: FeatureSheet): Record<"channels" | "inactive" | "slight", number> {
   const count = (wanted: Channel["state"]): number => channels.filter(({ state }) => state === wanted).length;

@@ -1,6 +1,6 @@
 import { html, type Markup } from "@bedtwin/monitor/reporting";
 import { aroundPatch, type GreyImage, loadSharp, PATCH_PX, PATCH_SIDES_PX } from "@bedtwin/scene";
-import { type Channel, countChannels, type FeatureSheet, SLIGHT_SHARE } from "./feature-maps.ts";
+import { type Channel, countChannelStates, type FeatureSheet, SLIGHT_SHARE } from "./feature-maps.ts";
 import type { HeatMap } from "./grad-cam.ts";
 import { HEAT_COLOURS, heatStep } from "./heat-colours.ts";
 
@@ -66,7 +66,7 @@ export function drawFeatureSheet(sheet: FeatureSheet, caption: string[]): Promis
   const { channels } = sheet;
   const columns = Math.max(8, Math.ceil(Math.sqrt(channels.length) / 4) * 4);
   const side = sideOf(columns);
-  const { inactive, slight } = countChannels(sheet);
+  const { inactive, slight } = countChannelStates(sheet);
   const lines = [
     ...caption,
     `Red border: never active here (${inactive}). Blue border: bears on the score by under ${100 * SLIGHT_SHARE}% of what the weightiest channel does (${slight}).`,

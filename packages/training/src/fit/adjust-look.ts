@@ -13,7 +13,7 @@ import type { FrameCells, CellField } from "./measure/cells.ts";
 import type { Grain } from "./measure/grain.ts";
 import type { BedLayout } from "./measure/layout.ts";
 import type { MeasuredLook } from "./measure/look.ts";
-import type { Metal } from "./measure/metal.ts";
+import type { MetalLook } from "./measure/metal.ts";
 import { outlineOfPowder } from "./measure/outline.ts";
 
 /** The greatest gain that a light map may hold. */
@@ -38,7 +38,7 @@ const STRONG_SPARKLE = 0.55;
 
 type Group = "powder" | "melt" | "sensor" | "sootShadows";
 
-/** A start near enough for {@link corrected} to finish. `sheen` says whether enough layers were seen to measure it. */
+/** A start near enough for {@link correctLook} to finish. `sheen` says whether enough layers were seen to measure it. */
 export function firstGuess(machine: Machine, real: MeasuredLook, layout: BedLayout, sheen: boolean): Machine {
   const { cells } = layout;
   const { look } = machine;
@@ -90,7 +90,7 @@ export function firstGuess(machine: Machine, real: MeasuredLook, layout: BedLayo
  * Moves each field by how far the measure that it governs is from the real one. This knows which way a field
  * acts and not by what formula, so it holds when the renderer changes.
  */
-export function corrected(
+export function correctLook(
   machine: Machine,
   real: MeasuredLook,
   twin: MeasuredLook,
@@ -144,13 +144,14 @@ function correctGrain(look: Look, real: Grain, twin: Grain): Pick<Look, "powder"
   };
 }
 
-function correctMelt(look: Look, real: Metal, twin: Metal, round: number): Look["melt"] {
+function correctMelt(look: Look, real: MetalLook, twin: MetalLook, round: number): Look["melt"] {
   const { melt } = look;
   const rough = ratio(real.texture, twin.texture);
   const azimuth = radians(look.light.lamps[0].azimuthDeg);
-  const towardsLamp = ({ slope: [x, y] }: Metal): number => x * Math.cos(azimuth) + y * Math.sin(azimuth);
+  const towardsLamp = ({ slope: [x, y] }: MetalLook): number => x * Math.cos(azimuth) + y * Math.sin(azimuth);
   // How much of the way from the core to the powder a rim goes, which says little where the two are alike.
-  const dullness = ({ core, rim }: Metal): number => ((core - rim) * (core - 1)) / ((core - 1) ** 2 + 0.01);
+  const dullness = ({ core, rim }: MetalLook): number =>
+    ((core - rim) * (core - 1)) / ((core - 1) ** 2 + 0.01);
   // A saturated pixel does not answer to a change, so the rest must do more.
   const push = 1 + twin.saturated;
   return set(look, "melt", {

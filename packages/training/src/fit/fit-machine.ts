@@ -1,6 +1,6 @@
 import type { BedCalibration, BuildJob } from "@bedtwin/monitor";
 import { type GreyImage, InputError, type Machine, machineSchema } from "@bedtwin/scene";
-import { corrected, firstGuess } from "./adjust-look.ts";
+import { correctLook, firstGuess } from "./adjust-look.ts";
 import { withoutParts } from "./clean-frames.ts";
 import { findJpegQuality } from "./measure/jpeg.ts";
 import {
@@ -10,7 +10,7 @@ import {
   type MeasuredLook,
   type LookComparison,
   measureLook,
-  type Setting,
+  type BuildConditions,
   type FrameWithParts,
   worstError,
 } from "./measure/look.ts";
@@ -55,7 +55,7 @@ export interface MachineFit {
   backgrounds: GreyImage[];
   notes: string[];
   /** A real frame, the twin's frame of the same parts, and what was measured where. */
-  example: { real: FrameWithParts; twin: GreyImage; setting: Setting };
+  example: { real: FrameWithParts; twin: GreyImage; setting: BuildConditions };
 }
 
 /** Finds a machine whose frames look like those in a folder, or like one frame. */
@@ -137,7 +137,7 @@ export async function fitLook(sample: FrameSample, options: FitOptions): Promise
     );
     if (error <= best.error) best = { machine, error };
     if (worstError(comparison) < NEAR_ENOUGH[model.section ? "metal" : "powder"]) break;
-    machine = corrected(machine, real, twin, setting.layout, round);
+    machine = correctLook(machine, real, twin, setting.layout, round);
   }
   return { ...build, ...lots, machine: isSmall ? best.machine : machine, model, layers };
 }
@@ -158,7 +158,7 @@ export async function cleanFrames(
 /** Keeps every third frame from the fit to check it, and measures both lots. */
 function split(
   shots: PhotographedBuild["shots"],
-  setting: Setting,
+  setting: BuildConditions,
   notes: string[],
 ): Record<"fitted" | "checked", PhotographedBuild["shots"]> & Record<"real" | "target", MeasuredLook> {
   if (shots.length >= ENOUGH_TO_CHECK) {

@@ -10,7 +10,7 @@ import {
   type Plan,
 } from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
-import { coverOf } from "./measure/cover.ts";
+import { occupiedCellsOf } from "./measure/occupied-cells.ts";
 import type { BedLayout } from "./measure/layout.ts";
 import type { FrameWithParts } from "./measure/look.ts";
 
@@ -72,7 +72,7 @@ export async function photographTwin(
     decodeFrame(await encodeFrame(simulation.photograph()[0], machine.look.sensor));
   simulation.recoat();
   const shots: FrameWithParts[] = [
-    { image: await send(), cover: coverOf(layout, new Float32Array(layout.cells.count)) },
+    { image: await send(), cover: occupiedCellsOf(layout, new Float32Array(layout.cells.count)) },
   ];
   if (!section) return shots;
   for (let layer = 1; layer <= layerCount; layer++) {

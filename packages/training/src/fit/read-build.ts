@@ -2,9 +2,9 @@ import { ignoreChamber, loadSegmenter, type Segmenter } from "@bedtwin/monitor";
 import { type Calibration, type Phase, type Spans, subtractSpans } from "@bedtwin/scene";
 import { metalOf, partsOfModel, partsOfReferences } from "./find-parts.ts";
 import { FrameCells } from "./measure/cells.ts";
-import { coverOf, findEven } from "./measure/cover.ts";
+import { occupiedCellsOf, findEvenFrames } from "./measure/occupied-cells.ts";
 import { findLayout, findRough, visitCells } from "./measure/layout.ts";
-import type { Setting, FrameWithParts } from "./measure/look.ts";
+import type { BuildConditions, FrameWithParts } from "./measure/look.ts";
 import { measureMetal, LayerRegions } from "./measure/metal.ts";
 import { thinOut } from "./measure/statistics.ts";
 import type { FrameSample } from "./sample.ts";
@@ -22,7 +22,7 @@ export interface MetalOptions {
 export interface PhotographedBuild {
   /** The frames that show no defect. */
   shots: (FrameWithParts & { file: string })[];
-  setting: Setting;
+  setting: BuildConditions;
   /** Where the shots' sections come from, if they have any. */
   origin: "references" | "model";
   notes: string[];
@@ -67,8 +67,8 @@ export async function readBuild(
 
   for (const [at, mask] of melted.entries())
     visitCells(cells, camera, view.grid, mask, (cell) => (things[at][cell] = 1));
-  const covers = things.map((each) => coverOf(layout, each));
-  const clean = findEven(layout, surveys, covers);
+  const covers = things.map((each) => occupiedCellsOf(layout, each));
+  const clean = findEvenFrames(layout, surveys, covers);
   const all = frames.map(({ file, image }, at) => ({
     file,
     image,

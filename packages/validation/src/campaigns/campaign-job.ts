@@ -4,15 +4,15 @@ import { join } from "node:path";
 import { digestOf, type Job, jobDigest } from "@bedtwin/runtime";
 import { InputError } from "@bedtwin/scene";
 import { readSavedResult, SUMMARY_FILE } from "./comparison/saved-result.ts";
-import { drawBuild, listBuilds, scenarioOf } from "./definition/draw.ts";
+import { drawBuild, listBuilds, scenarioOf } from "./definition/draw-build.ts";
 import { loadCampaign } from "./definition/read.ts";
-import { identityOf } from "./identity.ts";
+import { identityOf } from "./digest.ts";
 import { junitXml } from "./report/junit.ts";
 import { reportPage } from "./report/page.ts";
 import type { BuildOutcome } from "./result.ts";
 import { summarise, type Validation } from "./summary.ts";
 import type { CampaignSetup } from "./tasks.ts";
-import { isOutside, loadMonitor, type MonitorChoice, monitorChoiceOf } from "../monitors/choice.ts";
+import { isExternalMonitor, loadMonitor, type MonitorChoice, monitorChoiceOf } from "../monitors/choice.ts";
 import { isMissingProgram } from "../monitors/missing-program.ts";
 
 export interface CampaignOptions extends MonitorChoice {
@@ -63,7 +63,7 @@ export async function campaignJob(
   const setup = await setUp(source, options);
   const { campaign, monitors } = setup;
   // Most often it is a saved result that CI did not restore, and a whole campaign would be run against nothing.
-  if (against && isOutside(against) && isMissingProgram(against.monitor!)) {
+  if (against && isExternalMonitor(against) && isMissingProgram(against.monitor!)) {
     const next = "Give --against the folder or the JSON of a finished campaign, or a monitor's command.";
     throw new InputError(
       "bad-monitor",
@@ -99,7 +99,7 @@ export async function campaignJob(
   };
   const retire = ({ failures, against }: Validation): void => {
     const hasFailed = failures.length > 0 || Boolean(against?.failures.length);
-    if (hasFailed || monitors.some(isOutside)) writeFileSync(join(folder, RETIRED), "");
+    if (hasFailed || monitors.some(isExternalMonitor)) writeFileSync(join(folder, RETIRED), "");
   };
   return { job, folder, retire };
 }

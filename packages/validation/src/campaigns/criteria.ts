@@ -1,12 +1,12 @@
 import { few, plural } from "@bedtwin/scene";
 import { LEAST_DIFFERING_BUILDS } from "./comparison/regression.ts";
-import { a9095Of, curvesOf } from "./curves.ts";
+import { a9095Of, podCurvesOf } from "./pod-curves.ts";
 import type { Campaign } from "./definition/read.ts";
 import { measure, type Measured } from "./estimates.ts";
 import { MEASURES } from "./measures/measures.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
 import type { Comparison } from "./summary.ts";
-import { basisText, figure, intervalText, valueText } from "./words.ts";
+import { basisText, figure, intervalText, measureValueText } from "./words.ts";
 
 type Criterion = Campaign["pass"][number];
 
@@ -73,7 +73,9 @@ function check(criterion: Criterion, all: BuildResult[]): CriterionResult {
   const fits = (end: number | null): boolean =>
     end !== null && end >= (min ?? -Infinity) && end <= (max ?? Infinity) && end < (below ?? Infinity);
   const limits = Object.entries({ "≥": min, "≤": max, "<": below }).flatMap(([sign, limit]) =>
-    limit === undefined ? [] : `${sign} ${name === "a9095Mm" ? `${limit} mm` : valueText(name, limit)}`,
+    limit === undefined
+      ? []
+      : `${sign} ${name === "a9095Mm" ? `${limit} mm` : measureValueText(name, limit)}`,
   );
   const scope = sweeps ? few(sweeps, 3) : "";
   const scopes = [scope.includes(kind ?? "") ? "" : kind, scope].filter(Boolean).join("; ");
@@ -101,13 +103,13 @@ function evidenceOf(name: Criterion["measure"], builds: BuildResult[]): Evidence
     return {
       ...measured,
       title: MEASURES[name].title,
-      result: valueText(name, measured.value),
+      result: measureValueText(name, measured.value),
       interval: intervalText(name, measured),
       basis: basisText(name, measured),
     };
   }
   // Machines have a curve each, and the worst counts. The figure is a confidence bound already.
-  const worst = curvesOf(builds)
+  const worst = podCurvesOf(builds)
     .toSorted((a, b) => (a9095Of(a) ?? Number.MAX_VALUE) - (a9095Of(b) ?? Number.MAX_VALUE))
     .at(-1);
   const value = worst ? a9095Of(worst) : null;

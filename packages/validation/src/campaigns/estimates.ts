@@ -1,6 +1,6 @@
 import { clamp } from "@bedtwin/scene";
 import { type Estimate, pooledRatio } from "../statistics/index.ts";
-import type { Assessment } from "./assess.ts";
+import type { Assessment } from "./assess-build.ts";
 import { type MeasureName, MEASURES, tallyOf } from "./measures/measures.ts";
 import {
   compareRatios,
@@ -12,10 +12,10 @@ import {
 } from "./ratios.ts";
 
 /** A value with its 95% interval. Null stands for too little data. */
-export type Figures = Record<keyof Estimate, number | null>;
+export type NullableEstimate = Record<keyof Estimate, number | null>;
 
 /** With the two sums that it is the ratio of. */
-export type Measured = Figures & RatioTerms;
+export type Measured = NullableEstimate & RatioTerms;
 
 const INTERVALS = { share: pooledRatio, "layer-share": shareOfRuns, rate: pooledRatio, mean: meanOfRatio };
 
@@ -26,10 +26,10 @@ export function measure(name: MeasureName, builds: readonly Assessment[]): Measu
 }
 
 /** The first of each pair less the second. Builds that all differ alike give no interval. */
-export function compare(
+export function comparePaired(
   name: MeasureName,
   pairs: readonly Assessment[][],
-): (Figures & Omit<PairedTest, "difference">) | undefined {
+): (NullableEstimate & Omit<PairedTest, "difference">) | undefined {
   const { type } = MEASURES[name];
   const paired = compareRatios(
     pairs.map((pair) => pair.map((build) => tallyOf(name, build))),
@@ -58,7 +58,11 @@ function rangeOf(name: MeasureName): [number, number] {
   return range ?? [0, type === "mean" ? Infinity : 1];
 }
 
-function inUnits(name: MeasureName, estimate: Partial<Estimate>, [least, most]: [number, number]): Figures {
+function inUnits(
+  name: MeasureName,
+  estimate: Partial<Estimate>,
+  [least, most]: [number, number],
+): NullableEstimate {
   const factor = MEASURES[name].type === "rate" ? 1000 : 1;
   const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((figure) =>
     figure === undefined ? null : factor * clamp(figure, least, most),

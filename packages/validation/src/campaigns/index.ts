@@ -1,7 +1,7 @@
 export { campaignJob, type CampaignJob, type CampaignOptions, REPORT_FILES } from "./campaign-job.ts";
 export { campaignJsonSchema } from "./definition/schema.ts";
 export type { CriterionResult } from "./criteria.ts";
-export type { PodCurve } from "./curves.ts";
+export type { PodCurve } from "./pod-curves.ts";
 export type { Measured } from "./estimates.ts";
 export type { MeasureName } from "./measures/measures.ts";
 export * from "./search/search.ts";

@@ -1,6 +1,6 @@
 import { kindName, layerRange } from "@bedtwin/monitor/reporting";
 import { type Box, type DefectKind, type Moment, plural } from "@bedtwin/scene";
-import { type Assessment, firstOfEach, type MisjudgedRun, MISJUDGEMENTS } from "./assess.ts";
+import { type Assessment, firstOfEach, type MisjudgedRun, MISJUDGEMENTS } from "./assess-build.ts";
 import { AHEAD_LAYERS } from "./measures/collisions.ts";
 import { delayOf, type FaultResult, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
 import { figure } from "./words.ts";

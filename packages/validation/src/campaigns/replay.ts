@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { commandLine, lookSchema, type Scenario, scenarioYaml, withMachineName } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
-import { isOwn, type MonitorChoice, settingsOf, withoutSecrets } from "../monitors/choice.ts";
+import { isOwnMonitor, type MonitorChoice, monitorSettingsOf, withoutSecrets } from "../monitors/choice.ts";
 import type { BuildTrial } from "./trial/test-printer.ts";
 
 /** A scenario file that builds the same again, with the trial's recoats and its operator's actions scripted. */
@@ -26,8 +26,8 @@ export async function replayText({ simulation, layerCount }: BuildTrial, comment
 
 /** The script holds all that the verdicts led to, so the replay needs none acted on, whichever monitor gave them. */
 export function replayCommand(file: string, layer: number, choice: MonitorChoice): string {
-  const settings = settingsOf(choice).flatMap(([flag, value]) => [`--${flag}`, value]);
-  const judged = isOwn(choice) ? settings : ["--monitor", withoutSecrets(choice.monitor!)];
+  const settings = monitorSettingsOf(choice).flatMap(([flag, value]) => [`--${flag}`, value]);
+  const judged = isOwnMonitor(choice) ? settings : ["--monitor", withoutSecrets(choice.monitor!)];
   return commandLine("demo", file, "--layer", layer, "--observe-only", ...judged);
 }
 

@@ -1,6 +1,6 @@
 import type { DefectKind } from "@bedtwin/scene";
-import type { Assessment } from "./assess.ts";
-import type { CampaignBuild } from "./definition/draw.ts";
+import type { Assessment } from "./assess-build.ts";
+import type { CampaignBuild } from "./definition/draw-build.ts";
 
 /** One build that a monitor saw through. */
 export interface BuildResult extends Omit<CampaignBuild, "scenario" | "layers">, Assessment {

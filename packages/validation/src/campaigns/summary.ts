@@ -5,16 +5,16 @@ import { newFalseAlarms, newlyMissed } from "./comparison/new-mistakes.ts";
 import { type Regression, regressionOf } from "./comparison/regression.ts";
 import type { SavedResult } from "./comparison/saved-result.ts";
 import { type CriterionResult, checksOf, regressionCheck } from "./criteria.ts";
-import { type PodCurve, curvesOf } from "./curves.ts";
+import { type PodCurve, podCurvesOf } from "./pod-curves.ts";
 import type { Campaign } from "./definition/read.ts";
 import { measureAll, type Measured } from "./estimates.ts";
-import { buildsDigest } from "./identity.ts";
+import { buildsDigest } from "./digest.ts";
 import { FAULT_MEASURES } from "./measures/faults.ts";
 import { MEASURE_NAMES, type MeasureName } from "./measures/measures.ts";
 import { type Mistake, mistakesOf, worstFirst } from "./mistakes.ts";
 import { replayCommand } from "./replay.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
-import { type MonitorChoice, nameOf } from "../monitors/choice.ts";
+import { type MonitorChoice, monitorName } from "../monitors/choice.ts";
 
 type Measures = Record<MeasureName, Measured>;
 
@@ -123,7 +123,7 @@ function summaryOf(
   const { measures, ...extent } = extentOf(builds);
   const faultMeasures = Object.keys(FAULT_MEASURES) as (keyof typeof FAULT_MEASURES)[];
   return {
-    monitor: nameOf(choice),
+    monitor: monitorName(choice),
     passed: criteria.every(({ passed }) => passed),
     ...extent,
     falsePauses: measures.falsePausesPer1000.count,
@@ -139,7 +139,7 @@ function summaryOf(
       kind,
       measures: measureAll(faultMeasures, withKind(builds, kind)),
     })).filter((row) => row.measures.incidentRecall.of > 0),
-    curves: curvesOf(builds),
+    curves: podCurvesOf(builds),
     misses: worstOf(builds.flatMap((build) => missesOf(mistakesOf(build), build, choice, folder))),
     failures: outcomes.filter((outcome): outcome is FailedBuild => !isFinished(outcome)),
   };

@@ -1,6 +1,6 @@
-import type { Advance, Output } from "@bedtwin/runtime";
-import { assess } from "./assess.ts";
-import { drawBuild, listBuilds, scenarioOf } from "./definition/draw.ts";
+import type { ReportProgress, WorkOutput } from "@bedtwin/runtime";
+import { assessBuild } from "./assess-build.ts";
+import { drawBuild, listBuilds, scenarioOf } from "./definition/draw-build.ts";
 import type { Campaign } from "./definition/read.ts";
 import { mistakesOf } from "./mistakes.ts";
 import { replayText } from "./replay.ts";
@@ -23,7 +23,9 @@ export async function buildTasks({
   campaign,
   monitors: choices,
   timeoutS,
-}: CampaignSetup): Promise<(task: number, out: Output, advance: Advance) => Promise<BuildOutcome[]>> {
+}: CampaignSetup): Promise<
+  (task: number, out: WorkOutput, advance: ReportProgress) => Promise<BuildOutcome[]>
+> {
   const builds = listBuilds(campaign);
   const monitors = await Promise.all(choices.map(loadMonitor));
   const failuresInRow = monitors.map(() => 0);
@@ -39,7 +41,7 @@ export async function buildTasks({
       const trial = await rig.build(scenario, layers, monitors[at], advance);
       failuresInRow[at] = trial.failure ? failuresInRow[at] + 1 : 0;
       if (trial.failure) return { sweep, number, failure: trial.failure };
-      const result = { sweep, number, setting, ...assess(trial) };
+      const result = { sweep, number, setting, ...assessBuild(trial) };
       if (mistakesOf(result).length === 0) return result;
       const file = `${at === 0 ? "scenarios" : "scenarios-against"}/${sweep.replaceAll(" ", "-")}-${number}.yaml`;
       await out.write(

@@ -13,7 +13,7 @@ function bare(name: MeasureName, value: number): string {
   return MEASURES[name].type.endsWith("share") ? `${number(100 * value, 1)}%` : figure(value);
 }
 
-export function valueText(name: MeasureName, value: number | null): string {
+export function measureValueText(name: MeasureName, value: number | null): string {
   return value === null ? "no data" : `${bare(name, value)} ${MEASURES[name].unit ?? ""}`.trim();
 }
 

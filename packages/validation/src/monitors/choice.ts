@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Annotation, type Judge, loadJudge, Store, watchPrinter } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
-import { controlMonitor, isControl } from "./controls.ts";
-import { type Monitor, outsideMonitor } from "./command.ts";
+import { baselineMonitor, isBaseline } from "./baselines.ts";
+import { type Monitor, externalMonitor } from "./command.ts";
 
 export type { Monitor };
 
@@ -36,7 +36,7 @@ export function monitorChoiceOf({
   return { monitor, model, policy, annotation, device };
 }
 
-export function isOwn({ monitor = OWN }: MonitorChoice): boolean {
+export function isOwnMonitor({ monitor = OWN }: MonitorChoice): boolean {
   return monitor === OWN;
 }
 
@@ -44,19 +44,23 @@ export function isStartedByHand({ monitor }: MonitorChoice): boolean {
   return monitor === BY_HAND;
 }
 
-export function isOutside({ monitor = OWN }: MonitorChoice): boolean {
-  return monitor !== OWN && !isControl(monitor);
+export function isExternalMonitor({ monitor = OWN }: MonitorChoice): boolean {
+  return monitor !== OWN && !isBaseline(monitor);
 }
 
 /** Those that were given, each under the name of its flag. */
-export function settingsOf({ model, policy, annotation }: MonitorChoice): [flag: string, value: string][] {
+export function monitorSettingsOf({
+  model,
+  policy,
+  annotation,
+}: MonitorChoice): [flag: string, value: string][] {
   return Object.entries({ model, policy, annotation }).flatMap(([flag, value]) =>
     value ? [[flag, value]] : [],
   );
 }
 
-export function nameOf({ monitor = OWN, ...choice }: MonitorChoice): string {
-  const settings = settingsOf(choice)
+export function monitorName({ monitor = OWN, ...choice }: MonitorChoice): string {
+  const settings = monitorSettingsOf(choice)
     .map((setting) => setting.join(" "))
     .join(", ");
   return settings ? `${monitor} (${settings})` : withoutSecrets(monitor);
@@ -75,14 +79,14 @@ export async function loadMonitor(choice: MonitorChoice): Promise<Monitor> {
   checkChoice(choice);
   if (isStartedByHand(choice))
     throw new InputError("bad-monitor", "A campaign starts its monitor for each build. Give its command.");
-  return isControl(monitor) ? controlMonitor(monitor) : outsideMonitor(monitor);
+  return isBaseline(monitor) ? baselineMonitor(monitor) : externalMonitor(monitor);
 }
 
 /** Refuses an empty command, and settings that the monitor cannot take. */
 export function checkChoice(choice: MonitorChoice): void {
   const { monitor = OWN } = choice;
   if (monitor.trim() === "") throw new InputError("bad-monitor", "The monitor's command is empty. Give one.");
-  if (monitor !== OWN && settingsOf(choice).length > 0) {
+  if (monitor !== OWN && monitorSettingsOf(choice).length > 0) {
     const next = "Leave it out, or put it in the command.";
     throw new InputError(
       "bad-monitor",

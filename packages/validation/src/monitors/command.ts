@@ -18,7 +18,7 @@ const PLACEHOLDER = "{address}";
 const KEPT_CHARACTERS = 2000;
 
 /** Starts the user's command for each build. The address goes where `{address}` stands, or else last. */
-export function outsideMonitor(command: string): Monitor {
+export function externalMonitor(command: string): Monitor {
   const template = command.includes(PLACEHOLDER) ? command : `${command} ${PLACEHOLDER}`;
   return async (address, stop, onStderr) => {
     if (stop.aborted) return;

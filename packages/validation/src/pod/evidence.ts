@@ -33,7 +33,7 @@ export const NO_TREND: PodObstacle = {
 };
 
 /** `trials` are in order of size. */
-export function evidenceOf(trials: readonly Trial[]): PodEvidence {
+export function podEvidenceOf(trials: readonly Trial[]): PodEvidence {
   const largestMiss = trials.findLast(({ hit }) => !hit)?.size;
   const above = trials.filter(({ size }) => size > (largestMiss ?? -Infinity));
   const size = above.at(DEMONSTRATION_HITS - 1)?.size;
@@ -46,7 +46,7 @@ export function evidenceOf(trials: readonly Trial[]): PodEvidence {
 }
 
 /** Why the likelihood has no maximum with a rising curve, if that is so. `trials` are in order of size. */
-export function obstacleIn(trials: readonly Trial[]): PodObstacle | undefined {
+export function whyNoFit(trials: readonly Trial[]): PodObstacle | undefined {
   const [hits, misses] = [true, false].map((hit) =>
     trials.filter((trial) => trial.hit === hit).map(({ size }) => size),
   );
@@ -59,7 +59,7 @@ export function obstacleIn(trials: readonly Trial[]): PodObstacle | undefined {
     return { reason: "no-misses", message: "Every flaw was found. Add smaller flaws." };
   if (hits.at(-1)! <= misses[0]) return NO_TREND;
   if (misses.at(-1)! > hits[0]) return undefined;
-  const [miss, hit] = [misses.at(-1)!, hits[0]].map(rounded);
+  const [miss, hit] = [misses.at(-1)!, hits[0]].map(roundedSize);
   return {
     reason: "separated",
     message: `Hits and misses are separated (no miss is above ${miss}, and no hit below ${hit}), so the curve's slope is unknown. Add flaws of about that size.`,
@@ -67,6 +67,6 @@ export function obstacleIn(trials: readonly Trial[]): PodObstacle | undefined {
 }
 
 /** A size as it is shown to people. */
-export function rounded(size: number): number {
+export function roundedSize(size: number): number {
   return Number(size.toPrecision(4));
 }

@@ -5,11 +5,11 @@ import {
   type PodEvidence,
   type PodObstacle,
   type Trial,
-  evidenceOf,
-  obstacleIn,
-  rounded,
+  podEvidenceOf,
+  whyNoFit,
+  roundedSize,
 } from "./evidence.ts";
-import { type Bound, type Line, confidenceRim, fitLine, logistic } from "./logistic.ts";
+import { type Bound, type LogitLine, confidenceContour, fitLine, logistic } from "./logistic.ts";
 
 type Scale = "linear" | "log";
 
@@ -66,24 +66,24 @@ export function fitPod(
 
 function fitWith(given: readonly Trial[], scale: Scale, bound: Bound): PodFit | PodRefusal {
   const trials = given.toSorted((a, b) => a.size - b.size);
-  const evidence = evidenceOf(trials);
+  const evidence = podEvidenceOf(trials);
   const refuse = (obstacle: PodObstacle): PodRefusal => ({ fitted: false, ...obstacle, ...evidence });
   const [toX, toSize] = SCALES[scale];
   const xs = trials.map(({ size }) => toX(size));
   const odd = trials.find((_, at) => !Number.isFinite(xs[at]));
   if (odd)
     throw new InputError("bad-size", `A size of ${odd.size} has no place on a ${scale} scale. Leave it out.`);
-  const obstacle = obstacleIn(trials);
+  const obstacle = whyNoFit(trials);
   if (obstacle) return refuse(obstacle);
 
   // Standard units keep the fit the same for sizes in metres and in micrometres.
   const [centre, unit] = [jStat.mean(xs), jStat.stdev(xs)];
   const points = trials.map(({ hit }, at) => ({ x: (xs[at] - centre) / unit, hit }));
   const best = fitLine(points);
-  const rim = confidenceRim(points, best, bound);
+  const rim = confidenceContour(points, best, bound);
   if (rim.some(({ slope }) => slope <= 0)) return refuse(NO_TREND);
 
-  const sizeAt = ({ intercept, slope }: Line, logOdds: number): number =>
+  const sizeAt = ({ intercept, slope }: LogitLine, logOdds: number): number =>
     toSize(centre + (unit * (logOdds - intercept)) / slope);
   const [a50, a90] = [sizeAt(best, 0), sizeAt(best, LOG_ODDS_90)];
   const a9095 = Math.max(...rim.map((line) => sizeAt(line, LOG_ODDS_90)));
@@ -99,14 +99,15 @@ function fitWith(given: readonly Trial[], scale: Scale, bound: Bound): PodFit | 
   const [first, last] = [xs[0], toX(Math.max(largest, a9095))];
   const curve = Array.from({ length: CURVE_POINTS }, (_, at) => {
     const x = first + ((last - first) * at) / (CURVE_POINTS - 1);
-    const podBy = ({ intercept, slope }: Line): number => logistic(intercept + (slope * (x - centre)) / unit);
+    const podBy = ({ intercept, slope }: LogitLine): number =>
+      logistic(intercept + (slope * (x - centre)) / unit);
     const allowed = rim.map(podBy);
     return { size: toSize(x), pod: podBy(best), lower: Math.min(...allowed), upper: Math.max(...allowed) };
   });
   const notes = [
     trials.length < USUAL_TRIALS && `With fewer than ${USUAL_TRIALS} flaws, the bound is less sure than 95%.`,
-    a50 < smallest && `a50 is extrapolated: the smallest flaw is ${rounded(smallest)}.`,
-    a9095 > largest && `a90/95 is extrapolated: the largest flaw is ${rounded(largest)}.`,
+    a50 < smallest && `a50 is extrapolated: the smallest flaw is ${roundedSize(smallest)}.`,
+    a9095 > largest && `a90/95 is extrapolated: the largest flaw is ${roundedSize(largest)}.`,
   ].filter((note) => note !== false);
   const b1 = best.slope / unit;
   const b0 = best.intercept - b1 * centre;

@@ -1,7 +1,7 @@
 import jStat from "jstat";
 
 /** The log-odds of a hit at `x` are `intercept + slope * x`. */
-export interface Line {
+export interface LogitLine {
   intercept: number;
   slope: number;
 }
@@ -23,7 +23,7 @@ export function logistic(logOdds: number): number {
 }
 
 /** By maximum likelihood. Hits and misses must overlap in `x`, or there is no maximum; `x` should be of order 1. */
-export function fitLine(points: readonly HitOrMiss[]): Line {
+export function fitLine(points: readonly HitOrMiss[]): LogitLine {
   let line = { intercept: 0, slope: 0 };
   for (let step = 0; step < MAX_STEPS; step++) {
     const { logLikelihood, gradient } = likelihood(points, line);
@@ -47,7 +47,7 @@ export function fitLine(points: readonly HitOrMiss[]): Line {
  * there. Wald's rim is the ellipse that the curvature at the best line gives; the likelihood ratio's is the contour
  * on which the deviance has grown by 2.706, and is found along the same rays.
  */
-export function confidenceRim(points: readonly HitOrMiss[], best: Line, bound: Bound): Line[] {
+export function confidenceContour(points: readonly HitOrMiss[], best: LogitLine, bound: Bound): LogitLine[] {
   const z = jStat.normal.inv(0.95, 0, 1);
   const { weight, centre, spread } = information(points, best);
   const level = likelihood(points, best).logLikelihood - z ** 2 / 2;
@@ -67,7 +67,10 @@ export function confidenceRim(points: readonly HitOrMiss[], best: Line, bound: B
   });
 }
 
-function likelihood(points: readonly HitOrMiss[], line: Line): { logLikelihood: number; gradient: Line } {
+function likelihood(
+  points: readonly HitOrMiss[],
+  line: LogitLine,
+): { logLikelihood: number; gradient: LogitLine } {
   let logLikelihood = 0;
   const gradient = { intercept: 0, slope: 0 };
   for (const { x, hit } of points) {
@@ -86,7 +89,7 @@ function likelihood(points: readonly HitOrMiss[], line: Line): { logLikelihood: 
 /** Fisher's information, about the `x` at which height and slope are uncorrelated: `weight` on one, `spread` on the other. */
 function information(
   points: readonly HitOrMiss[],
-  line: Line,
+  line: LogitLine,
 ): Record<"weight" | "centre" | "spread", number> {
   let [weight, centre, spread] = [0, 0, 0];
   for (const { x } of points) {
@@ -101,10 +104,10 @@ function information(
   return { weight, centre, spread };
 }
 
-function moved(line: Line, way: Line, length: number): Line {
+function moved(line: LogitLine, way: LogitLine, length: number): LogitLine {
   return { intercept: line.intercept + way.intercept * length, slope: line.slope + way.slope * length };
 }
 
-function dot(a: Line, b: Line): number {
+function dot(a: LogitLine, b: LogitLine): number {
   return a.intercept * b.intercept + a.slope * b.slope;
 }

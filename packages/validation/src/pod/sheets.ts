@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { decodeText, InputError, narrow } from "@bedtwin/scene";
+import { decodeText, InputError, toHalfWidth } from "@bedtwin/scene";
 import { strFromU8, type UnzipFileInfo, unzipSync } from "fflate";
 
 /** Cells as text, by row and column. Empty rows are kept, so that rows have the numbers that their author sees. */
@@ -20,7 +20,7 @@ const SEPARATORS = ["\t", ";", ",", "|", " "];
 export async function readSheets(path: string): Promise<Sheet[]> {
   const bytes = await readBytes(path);
   if (bytes.toString("latin1", 0, 2) === "PK") return readWorkbook(path, bytes);
-  const lines = narrow(decodeText(bytes)).split(/\r\n?|\n/);
+  const lines = toHalfWidth(decodeText(bytes)).split(/\r\n?|\n/);
   // A spreadsheet may save a million empty rows below the last.
   lines.length = lines.findLastIndex((line) => /[^\s,;|]/.test(line)) + 1;
   const text = lines.join("\n");
@@ -87,7 +87,7 @@ function cellText(cell: unknown): string {
   // A true number is written so that it cannot be taken for one with a thousands separator.
   return typeof cell === "number" && !Number.isInteger(cell)
     ? cell.toExponential()
-    : narrow(String(cell ?? "")).trim();
+    : toHalfWidth(String(cell ?? "")).trim();
 }
 
 function tooLarge(path: string, limit: string): InputError {

@@ -11,7 +11,7 @@ import {
   type Verdict,
 } from "@bedtwin/scene";
 import type { Printer } from "@bedtwin/sim-printer";
-import { loadMonitor, type MonitorChoice, nameOf } from "../monitors/choice.ts";
+import { loadMonitor, type MonitorChoice, monitorName } from "../monitors/choice.ts";
 import { GRACE_MS } from "../monitors/command.ts";
 
 /** A verdict as the printer received it, with what it was about. */
@@ -67,7 +67,7 @@ export class MonitorHost {
   async start(choice: MonitorChoice, timeoutS: number): Promise<void> {
     const { address, controller } = this.#printer;
     const fail = (what: string): void => {
-      const message = `The monitor ${nameOf(choice)} ${what}.`;
+      const message = `The monitor ${monitorName(choice)} ${what}.`;
       if (!this.#isOver) this.#push(Promise.reject(new BedtwinError("monitor-failed", message)));
     };
     const where = (): string => `in layer ${controller.cycle.moment.layer}`;

@@ -1,5 +1,5 @@
 // The printer of one run, in a process of its own, so that the monitor can learn nothing from it but by OPC UA.
-import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
+import { tuneHeapForFrames, serveParent } from "@bedtwin/runtime";
 import { type LinkFault, type Outcome, planBuild, type Scenario } from "@bedtwin/scene";
 import { type Controller, type Printer, startPrinter, steadyPace } from "@bedtwin/sim-printer";
 import {
@@ -12,7 +12,7 @@ import {
 import type { MonitorChoice } from "../monitors/choice.ts";
 import type { MonitorHost, PrinterUpdate, ReceivedVerdict } from "./monitor-host.ts";
 
-export interface PrinterOrder {
+export interface PrinterChildOptions {
   scenario: string | object;
   seed?: number;
   layers?: number;
@@ -60,7 +60,7 @@ function drawAhead(controller: Controller, pixels: number): void {
 
 const api = {
   /** `notes` say what was repaired, assumed or left out while planning. `policy` is the scenario's. */
-  async start(order: PrinterOrder): Promise<{ address: string; notes: string[]; policy?: string }> {
+  async start(order: PrinterChildOptions): Promise<{ address: string; notes: string[]; policy?: string }> {
     const { policy, ...loaded } = await loadScenario(order.scenario);
     const scenario = { ...loaded, seed: order.seed ?? loaded.seed };
     simulation = new LookaheadSimulation(scenario, await planBuild(scenario));
@@ -84,7 +84,7 @@ const api = {
     host = hostModule && new hostModule.MonitorHost(printer);
     const { address, controller } = printer;
     const { widthPx, heightPx } = simulation.plan.machine.camera;
-    leaveRoomForFrames(widthPx * heightPx);
+    tuneHeapForFrames(widthPx * heightPx);
     drawAhead(controller, widthPx * heightPx);
     controller.on("change", () => {
       const isStuck = controller.needsOperator && !controller.isWaitingForMonitor;

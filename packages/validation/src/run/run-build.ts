@@ -12,7 +12,13 @@ import { type Child, startChild } from "@bedtwin/runtime";
 import { BedtwinError, type Moment, type Outcome } from "@bedtwin/scene";
 import type { FaultSpec, PartFate, TruthEvent } from "@bedtwin/synth-data";
 import { type Finding, findingsOf } from "../score/finding.ts";
-import { checkChoice, isOwn, type MonitorChoice, monitorChoiceOf, nameOf } from "../monitors/choice.ts";
+import {
+  checkChoice,
+  isOwnMonitor,
+  type MonitorChoice,
+  monitorChoiceOf,
+  monitorName,
+} from "../monitors/choice.ts";
 import { pictureKeeper } from "./pictures.ts";
 import type { SimulationRecord, PrinterApi } from "./printer-child.ts";
 import { recordVerdicts } from "./record-verdicts.ts";
@@ -102,7 +108,7 @@ async function watchAndScore(
 ): Promise<RunReport> {
   const { seed, layers, layersPerSecond, attended, observeOnly, signal, timeoutS = 30 } = options;
   const choice = monitorChoiceOf(options);
-  const hosting = isOwn(choice) ? undefined : { observeOnly };
+  const hosting = isOwnMonitor(choice) ? undefined : { observeOnly };
   const launchedMs = performance.now();
   // Planning can take long, and until it is done the printer has nothing to account for.
   signal?.addEventListener("abort", stop);
@@ -137,7 +143,7 @@ async function watchAndScore(
     const account = await printer.account();
     const { scenario, truth, parts } = account;
     const score = new Scorer(truth, findings, account.linkFaults).score(looks);
-    store.setExtra(buildId!, { scenario, truth, parts, score, monitor: nameOf(choice) });
+    store.setExtra(buildId!, { scenario, truth, parts, score, monitor: monitorName(choice) });
     return { ...account, score };
   };
   try {

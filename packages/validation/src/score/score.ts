@@ -190,12 +190,12 @@ export class Scorer<F extends ReportedFinding = ReportedFinding> {
   }
 
   layers(frames: readonly AnsweredFrame[]): LayerScore {
-    const flagged = layersOf(this.findings);
-    const caught = layersOf([...this.trueFindings]);
-    const unjudged = layersOf(
+    const flagged = distinctLayers(this.findings);
+    const caught = distinctLayers([...this.trueFindings]);
+    const unjudged = distinctLayers(
       frames.filter(({ layer, judged }) => !judged && !this.linkFaultLayers.has(layer)),
     );
-    const layers = [...layersOf(frames)].map((layer) => {
+    const layers = [...distinctLayers(frames)].map((layer) => {
       const present = this.#presentIn(layer);
       const defects = present.filter(({ kind }) => !isCameraFault(kind));
       const isFaulty = defects.some(({ firstVisibleLayer }) => (firstVisibleLayer ?? Infinity) <= layer);
@@ -221,7 +221,7 @@ export class Scorer<F extends ReportedFinding = ReportedFinding> {
   }
 }
 
-export function layersOf(items: readonly Pick<Moment, "layer">[]): Set<number> {
+export function distinctLayers(items: readonly Pick<Moment, "layer">[]): Set<number> {
   return new Set(items.map(({ layer }) => layer));
 }
 

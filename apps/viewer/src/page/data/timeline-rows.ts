@@ -17,7 +17,7 @@ export function addMarks(lanes: TimelineRows, marks: TimelineMark[]): TimelineRo
     const lane = grown[kind]!;
     const last = lane.at(-1);
     // A layer has several frames, and takes the gravest of their verdicts.
-    if (last?.lastLayer === layer && gravity(action) <= gravity(last.action)) continue;
+    if (last?.lastLayer === layer && severity(action) <= severity(last.action)) continue;
     if (last?.lastLayer === layer) {
       lane.pop();
       if (last.firstLayer < layer) lane.push({ ...last, lastLayer: layer - 1 });
@@ -39,10 +39,10 @@ export function recentFinding(
   return entriesOf(lanes)
     .flatMap(([kind, stretches]) => stretches.slice(-1).map((stretch) => ({ ...stretch, kind })))
     .filter(({ lastLayer, action }) => action !== "continue" && lastLayer >= layer - layers)
-    .toSorted((a, b) => a.lastLayer - b.lastLayer || gravity(a.action) - gravity(b.action))
+    .toSorted((a, b) => a.lastLayer - b.lastLayer || severity(a.action) - severity(b.action))
     .at(-1);
 }
 
-export function gravity(action: Action): number {
+export function severity(action: Action): number {
   return Object.keys(ACTIONS).indexOf(action);
 }

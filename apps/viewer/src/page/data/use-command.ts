@@ -2,9 +2,9 @@ import type { Order } from "@bedtwin/scene";
 import { useEffect, useEffectEvent } from "react";
 import type { BuildProgress } from "../../server/api.ts";
 import { post } from "./request.ts";
-import { type Task, useTask } from "./use-task.ts";
+import { type UserAction, useTask } from "./use-task.ts";
 
-export interface Commander extends Task {
+export interface Commander extends UserAction {
   /** Gives the printer an order, as an answer to the moment that the page shows. */
   send(order: Order, options?: { thenResume: boolean }): void;
 }

@@ -1,5 +1,5 @@
 import type { LayerView, BuildProgress } from "../../server/api.ts";
-import { type Settings, writeQuery } from "../settings/settings.ts";
+import { type ViewSettings, writeQuery } from "../settings/settings.ts";
 import { request } from "./request.ts";
 import { useLatestWithBitmap } from "./use-bitmap.ts";
 
@@ -9,7 +9,7 @@ export type LoadedLayer = LayerView & { bitmap?: ImageBitmap };
 export function useLayer(
   { id, lastExposedLayer, cursor, simulation, printer }: BuildProgress,
   layer: number,
-  { phase, attempt, lamp, raw, zoom }: Settings,
+  { phase, attempt, lamp, raw, zoom }: ViewSettings,
   stacking: string,
 ): LoadedLayer | undefined {
   // A layer that is not yet exposed can gain frames, and a live build tells only after a while that it is simulated.

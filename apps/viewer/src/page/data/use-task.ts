@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useId } from "react";
 import { queryClient } from "./request.ts";
 
-export interface Task {
+export interface UserAction {
   /** Work that is given while it is busy waits its turn. */
   run(work: () => Promise<unknown>): void;
   busy: boolean;
@@ -12,7 +12,7 @@ export interface Task {
 }
 
 /** Follows something that the user has set going. It is busy until every poll has shown what came of it. */
-export function useTask(): Task {
+export function useTask(): UserAction {
   const { mutate, isPending, error, reset } = useMutation({
     scope: { id: useId() },
     mutationFn: (work: () => Promise<unknown>) => work().then(pollNow),

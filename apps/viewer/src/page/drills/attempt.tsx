@@ -4,9 +4,9 @@ import { ConfirmLeaving } from "../confirm.tsx";
 import { post } from "../data/request.ts";
 import { Notice } from "../header.tsx";
 import { navigate } from "../route.ts";
-import { Quiz } from "./quiz.tsx";
+import { QuizView } from "./quiz.tsx";
 import { useAttempt } from "./use-attempt.ts";
-import { Watch } from "./watch.tsx";
+import { WatchView } from "./watch.tsx";
 
 interface Props {
   id: string;
@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** An attempt that is under way on the server. */
-export function Attempt({ id, drill, onEnd, onGone }: Props): ReactNode {
+export function AttemptView({ id, drill, onEnd, onGone }: Props): ReactNode {
   const attempt = useAttempt(id);
   const { start, ending, failure, refusal, turns, isStalled } = attempt;
   const conclude = useEffectEvent(() =>
@@ -41,7 +41,7 @@ export function Attempt({ id, drill, onEnd, onGone }: Props): ReactNode {
         }
       />
     );
-  const Screen = drill.kind === "quiz" ? Quiz : Watch;
+  const Screen = drill.kind === "quiz" ? QuizView : WatchView;
   return (
     <>
       <Screen

@@ -6,7 +6,7 @@ import { Tick, VERDICTS } from "./score.tsx";
 import { WatchReview } from "./watch-review.tsx";
 import { signName } from "./words.ts";
 
-export function Debrief({
+export function DebriefView({
   result,
   debrief,
   drills,

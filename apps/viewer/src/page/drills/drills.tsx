@@ -2,11 +2,11 @@ import type { DrillResult, DrillSummary, FinishedAttempt } from "@bedtwin/drills
 import { type ReactNode, useState } from "react";
 import { Notice } from "../header.tsx";
 import { navigate } from "../route.ts";
-import { Class } from "./class.tsx";
-import { Debrief } from "./debrief.tsx";
+import { ClassResults } from "./class-results.tsx";
+import { DebriefView } from "./debrief.tsx";
 import { Fetched } from "./fetched.tsx";
-import { Menu } from "./menu.tsx";
-import { Take } from "./take.tsx";
+import { DrillList } from "./drill-list.tsx";
+import { TakeDrill } from "./take-drill.tsx";
 import "./index.css";
 
 /** The list, `take/NAME`, `results` and `results/ID`. */
@@ -21,11 +21,15 @@ export function Drills({ path: [section, key] }: { path: string[] }): ReactNode 
   const pageOf = (drills: DrillSummary[]): ReactNode => {
     if (section === "take") {
       const drill = drills.find(({ name }) => name === key);
-      return drill ? <Take key={key} drill={drill} onEnd={end} /> : <Notice title="There is no such drill" />;
+      return drill ? (
+        <TakeDrill key={key} drill={drill} onEnd={end} />
+      ) : (
+        <Notice title="There is no such drill" />
+      );
     }
     if (section === "results" && key) {
       const debrief = (ending: FinishedAttempt): ReactNode => (
-        <Debrief key={key} {...ending} drills={drills} />
+        <DebriefView key={key} {...ending} drills={drills} />
       );
       return latest?.result.id === key ? (
         debrief(latest)
@@ -33,7 +37,7 @@ export function Drills({ path: [section, key] }: { path: string[] }): ReactNode 
         <Fetched path={`drills/results/${key}`}>{debrief}</Fetched>
       );
     }
-    const Page = section === "results" ? Class : Menu;
+    const Page = section === "results" ? ClassResults : DrillList;
     return (
       <Fetched key={section} path="drills/results">
         {(results: DrillResult[]) => <Page drills={drills} results={results} />}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { done } from "./words.ts";
 
 /** What the trainee has done and the monitor has said, newest first. */
-export function Log({ turns, error }: { turns: AttemptTurn[]; error?: string }): ReactNode {
+export function ActionLog({ turns, error }: { turns: AttemptTurn[]; error?: string }): ReactNode {
   const entries = turns.flatMap(({ step, input, frames }) => [
     ...(input && input.action !== "next" && input.action !== "answer"
       ? [{ layer: step, action: "continue", text: `${done(input)}.`, advice: "" }]

@@ -7,7 +7,7 @@ import { OrderButton } from "./order-button.tsx";
 import type { AttemptProps } from "./use-attempt.ts";
 import { signName } from "./words.ts";
 
-export function Quiz({ title, start, attempt, onLeave }: AttemptProps): ReactNode {
+export function QuizView({ title, start, attempt, onLeave }: AttemptProps): ReactNode {
   const { turns, pending, isStalled, refusal, send } = attempt;
   const [showsPlan, setShowsPlan] = useState(true);
   const { step, frames } = turns.at(-1)!;

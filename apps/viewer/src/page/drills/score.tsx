@@ -16,7 +16,7 @@ export function Tick({ isGood, children }: { isGood: boolean; children?: ReactNo
   );
 }
 
-export function Score({ result: { verdict, score } }: { result: DrillResult }): ReactNode {
+export function ScoreLabel({ result: { verdict, score } }: { result: DrillResult }): ReactNode {
   return verdict === "left" ? (
     <span className="muted">left</span>
   ) : (

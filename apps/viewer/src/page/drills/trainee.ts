@@ -12,7 +12,7 @@ export function rememberTrainee(name: string): void {
 }
 
 /** The attempt that speaks best for a trainee: a pass without help counts for more than any with it. */
-export function bestOf(results: DrillResult[], trainee: string, drill: string): DrillResult | undefined {
+export function bestAttempt(results: DrillResult[], trainee: string, drill: string): DrillResult | undefined {
   const rank = ({ verdict, help, score }: DrillResult): number =>
     (verdict === "passed" && !help ? 1000 : 0) + (score ?? -1);
   return results

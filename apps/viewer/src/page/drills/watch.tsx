@@ -8,15 +8,15 @@ import { Choice } from "../settings/inputs.tsx";
 import { Keys, type KeyboardShortcut } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
-import { Console } from "./console.tsx";
-import { Log } from "./log.tsx";
+import { OrderPanel } from "./order-panel.tsx";
+import { ActionLog } from "./log.tsx";
 import { OrderButton } from "./order-button.tsx";
 import type { AttemptProps } from "./use-attempt.ts";
 
 const SPEEDS = [1, 2, 4].map((speed): [number, string] => [speed, `${speed}×`]);
 
 /** The trainee at the machine. The page keeps the time, so a slow server never takes any from a frame. */
-export function Watch({ title, start, attempt, onLeave }: AttemptProps): ReactNode {
+export function WatchView({ title, start, attempt, onLeave }: AttemptProps): ReactNode {
   const { turns, pending, isStalled, refusal, send } = attempt;
   const [speed, setSpeed] = useState(1);
   const [showsPlan, setShowsPlan] = useState(true);
@@ -148,8 +148,8 @@ export function Watch({ title, start, attempt, onLeave }: AttemptProps): ReactNo
           <OrderButton className="primary" disabled={!canTogglePause} onPress={togglePause}>
             {isPaused ? "Resume" : "Pause"} <kbd aria-hidden>P</kbd>
           </OrderButton>
-          <Console parts={start.parts} turn={turn} disabled={isBlocked} onOrder={order} />
-          <Log
+          <OrderPanel parts={start.parts} turn={turn} disabled={isBlocked} onOrder={order} />
+          <ActionLog
             turns={turns}
             error={
               isStalled

@@ -1,16 +1,16 @@
 import type { ReactNode } from "react";
 import type { FindingView, FrameView, Truth } from "../../server/api.ts";
-import { Badge, GRADES } from "../truth.tsx";
+import { GradeBadge, GRADES } from "../truth.tsx";
 import { kindName, number } from "../words.ts";
 import { gradeOfFinding } from "./overlays.tsx";
-import type { Asking } from "./use-why.ts";
-import { Verdict } from "./verdict.tsx";
+import type { WhyState } from "./use-why.ts";
+import { VerdictLabel } from "./verdict.tsx";
 import { WhyButton } from "./why.tsx";
 
 interface Props {
   frame?: FrameView | null;
   truth?: Truth;
-  asking: Asking;
+  asking: WhyState;
   /** The layer in which the recoater jammed, if it did. */
   crashLayer?: number;
   onShow(finding: FindingView): void;
@@ -22,14 +22,14 @@ export function Findings({ frame, truth, asking, crashLayer, onShow }: Props): R
   const { judged, findings, explained } = frame;
   return (
     <div className="findings">
-      <Verdict frame={frame} isCrash={frame.layer === crashLayer} />
+      <VerdictLabel frame={frame} isCrash={frame.layer === crashLayer} />
       <ol aria-label="Findings">
         {findings.map((finding, at) => {
           const grade = gradeOfFinding(truth, frame, at);
           return (
             <li key={at}>
               <button title="Zoom to this finding" onClick={() => onShow(finding)}>
-                {grade && <Badge grade={grade} />}
+                {grade && <GradeBadge grade={grade} />}
                 <b>{kindName(finding.kind)}</b>
                 <span className="grow">
                   {placeOf(finding)}

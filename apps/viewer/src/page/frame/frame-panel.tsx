@@ -8,7 +8,7 @@ import { Swatch } from "../settings/inputs.tsx";
 import type { SettingsControls } from "../settings/settings.ts";
 import { toggleWipe } from "../settings/shortcuts.ts";
 import { ARROWS, number, PHASES } from "../words.ts";
-import { Phases, Shots } from "./choosers.tsx";
+import { PhaseSelector, AttemptAndLampSelector } from "./frame-selectors.tsx";
 import { Findings } from "./findings.tsx";
 import { Overlays } from "./overlays.tsx";
 import { OutlineProjection } from "./projection.ts";
@@ -47,7 +47,7 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
   return (
     <section className="frame" aria-label="Frame">
       <div className="toolbar">
-        <Phases controls={controls} view={view} />
+        <PhaseSelector controls={controls} view={view} />
         <button
           title="Show the frame as the camera saw it (V)"
           aria-pressed={Boolean(settings.raw)}
@@ -100,7 +100,7 @@ export function FramePanel({ progress, controls, view, truth }: Props): ReactNod
               </span>
               {caption && <span role="status">{caption}</span>}
             </figcaption>
-            <Shots frame={frame} controls={controls} />
+            <AttemptAndLampSelector frame={frame} controls={controls} />
             <IconButton icon="enlarge" label="Full screen" onClick={enlarge} />
           </>
         ) : (

@@ -2,9 +2,9 @@ import type { Box } from "@bedtwin/scene";
 import type { ReactNode } from "react";
 import type { FrameView, EventGrade, Truth } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
-import { keepApart } from "../keep-apart.ts";
+import { layOutLabels } from "../label-layout.ts";
 import { MATERIALS } from "../materials.ts";
-import { isShown, type Settings } from "../settings/settings.ts";
+import { isShown, type ViewSettings } from "../settings/settings.ts";
 import { GRADES } from "../truth.tsx";
 import { type Kind, kindName } from "../words.ts";
 import type { OutlineProjection } from "./projection.ts";
@@ -17,7 +17,7 @@ const [CAPTION_PX, SCALE_PX] = [48, 38];
 
 interface Props {
   frame: FrameView;
-  settings: Settings;
+  settings: ViewSettings;
   truth?: Truth;
   projection: OutlineProjection;
   seen: ZoomWindow;
@@ -128,10 +128,10 @@ function Names({
   // Of neighbours with the same name, one is enough.
   const distinct = [...new Set(labels.map(({ text }) => text))].flatMap((text) => {
     const alike = labels.filter((label) => label.text === text);
-    const shifts = keepApart(alike);
+    const shifts = layOutLabels(alike);
     return alike.filter((_, at) => shifts[at] !== undefined);
   });
-  const shifts = keepApart(distinct.map((label) => ({ ...label, gives: label.y > height / 3 ? -1 : 1 })));
+  const shifts = layOutLabels(distinct.map((label) => ({ ...label, gives: label.y > height / 3 ? -1 : 1 })));
   return (
     <g
       className="names"

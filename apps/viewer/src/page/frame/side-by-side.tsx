@@ -5,7 +5,7 @@ import { useProgress } from "../data/use-progress.ts";
 import { useServer } from "../data/use-server.ts";
 import { useTruth } from "../data/use-truth.ts";
 import type { SettingsControls } from "../settings/settings.ts";
-import { Tally } from "../truth.tsx";
+import { GradeCounts } from "../truth.tsx";
 import { FramePanel } from "./frame-panel.tsx";
 
 /** The other monitors' results for this build, and the one that the settings show beside it. */
@@ -48,7 +48,7 @@ export function MonitorHeading({ progress, controls, truth, peers, shown }: Head
           ))}
         </select>
       )}
-      {shown && truth && <Tally truth={truth} />}
+      {shown && truth && <GradeCounts truth={truth} />}
       {state === "building" && printer.reason && <p role="status">{printer.reason}</p>}
     </div>
   );
@@ -79,7 +79,7 @@ function PeerFrame({ progress, layer, controls }: PeerProps & { progress: BuildP
       <div className="monitor-heading">
         <strong title={monitor}>{monitor}</strong>
         <a href={`#/builds/${id}?layer=${layer}`}>Build {id}</a>
-        {truth && <Tally truth={truth} />}
+        {truth && <GradeCounts truth={truth} />}
       </div>
       {isReached ? (
         <FramePanel {...{ progress, controls, view, truth }} />

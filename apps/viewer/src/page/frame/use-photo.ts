@@ -3,7 +3,7 @@ import type { FrameView, PhotoView, BuildProgress } from "../../server/api.ts";
 import { NoAnswerError, request } from "../data/request.ts";
 import { useLatestWithBitmap } from "../data/use-bitmap.ts";
 import type { LoadedLayer } from "../data/use-layer.ts";
-import { type Settings, writeQuery } from "../settings/settings.ts";
+import { type ViewSettings, writeQuery } from "../settings/settings.ts";
 import { number } from "../words.ts";
 
 /** Going on this far from the last redrawn layer is quick. Any other move may mean building again from the plate. */
@@ -21,7 +21,7 @@ interface Shown {
 export function usePhoto(
   { id, simulation }: BuildProgress,
   view: LoadedLayer | undefined,
-  { raw, lamp }: Settings,
+  { raw, lamp }: ViewSettings,
 ): Shown {
   const frame = view?.frame;
   const query = writeQuery({ phase: frame?.phase, attempt: frame?.attempt, lamp, raw, of: simulation });

@@ -1,14 +1,14 @@
 import { useState } from "react";
 import type { FrameView } from "../../server/api.ts";
-import type { Heat, Why } from "../../server/why/api.ts";
+import type { FindingHeatMap, FindingExplanation } from "../../server/why/api.ts";
 import { type ServerValue, useServer } from "../data/use-server.ts";
 import { type SettingsControls, writeQuery } from "../settings/settings.ts";
 
-export interface Asking {
+export interface WhyState {
   /** The place of the finding that is being explained, if one is. */
   finding?: number;
-  why: ServerValue<Why>;
-  heat: ServerValue<Heat>;
+  why: ServerValue<FindingExplanation>;
+  heat: ServerValue<FindingHeatMap>;
   ask(finding: number | undefined): void;
 }
 
@@ -17,7 +17,7 @@ export function useWhy(
   buildId: number,
   frame: FrameView | null | undefined,
   { settings, change }: SettingsControls,
-): Asking {
+): WhyState {
   const { layer, phase, attempt } = frame ?? {};
   const key = `${layer} ${phase} ${attempt}`;
   const [asked, setAsked] = useState<{ key: string; finding?: number }>();
@@ -25,9 +25,9 @@ export function useWhy(
   const finding = asked?.key === key ? asked.finding : undefined;
   const pathOf = (what: string, lamp?: number): string =>
     `builds/${buildId}/layers/${layer}/${what}?${writeQuery({ phase, attempt, finding, lamp })}`;
-  const why = useServer<Why>(finding === undefined ? null : pathOf("why"));
-  const heat = useServer<Heat>(why.value?.hasHeat ? pathOf("heat", settings.lamp) : null);
-  const ask: Asking["ask"] = (chosen) => {
+  const why = useServer<FindingExplanation>(finding === undefined ? null : pathOf("why"));
+  const heat = useServer<FindingHeatMap>(why.value?.hasHeat ? pathOf("heat", settings.lamp) : null);
+  const ask: WhyState["ask"] = (chosen) => {
     setAsked({ key, finding: chosen });
     // A live build would move on from under the answer.
     if (settings.layer === undefined) change({ layer, attempt: settings.attempt });

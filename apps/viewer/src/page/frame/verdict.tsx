@@ -9,7 +9,7 @@ interface Props {
 }
 
 /** What the monitor said of a frame. It reads "Continue" only when nothing else is the matter. */
-export function Verdict({ frame, isCrash }: Props): ReactNode {
+export function VerdictLabel({ frame, isCrash }: Props): ReactNode {
   const { judged, action, reason, suggestion, followUp, openIncidents, findings } = frame;
   const isQuiet = judged && action === "continue";
   const unseen = openIncidents.filter(({ id }) => !findings.some(({ incident }) => incident === id));

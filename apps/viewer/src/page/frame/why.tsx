@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import type { Heat } from "../../server/why/api.ts";
+import type { FindingHeatMap } from "../../server/why/api.ts";
 import { IconButton } from "../icon.tsx";
 import type { OutlineProjection } from "./projection.ts";
-import type { Asking } from "./use-why.ts";
+import type { WhyState } from "./use-why.ts";
 import "./why.css";
 
 interface ButtonProps {
-  asking: Asking;
+  asking: WhyState;
   at: number;
   onOpen?(): void;
 }
@@ -25,7 +25,7 @@ export function WhyButton({ asking: { finding, ask }, at, onOpen }: ButtonProps)
 }
 
 /** What was measured of a finding, and what the policy made of it. */
-export function WhyCard({ asking: { finding, why, heat, ask } }: { asking: Asking }): ReactNode {
+export function WhyCard({ asking: { finding, why, heat, ask } }: { asking: WhyState }): ReactNode {
   if (finding === undefined) return null;
   const { summary = why.error ?? "Loading…", source, readings = [], ruling = [], hasHeat } = why.value ?? {};
   return (
@@ -63,7 +63,7 @@ export function WhyCard({ asking: { finding, why, heat, ask } }: { asking: Askin
   );
 }
 
-function HeatKey({ value, error }: Asking["heat"]): ReactNode {
+function HeatKey({ value, error }: WhyState["heat"]): ReactNode {
   if (!value) return <footer>{error ? `There is no heat map. ${error}` : "Making the heat map…"}</footer>;
   return (
     <footer>
@@ -79,7 +79,13 @@ function HeatKey({ value, error }: Asking["heat"]): ReactNode {
   );
 }
 
-export function HeatOverlay({ heat, projection }: { heat: Heat; projection: OutlineProjection }): ReactNode {
+export function HeatOverlay({
+  heat,
+  projection,
+}: {
+  heat: FindingHeatMap;
+  projection: OutlineProjection;
+}): ReactNode {
   return (
     <g className="heat">
       {heat.bands.map(({ colour, outline }) => (

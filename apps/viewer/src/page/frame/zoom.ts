@@ -19,7 +19,7 @@ export interface ZoomWindow extends PictureSize {
 const MAX_TIMES = 40;
 
 /** With no zoom, the whole picture just fits. No zoom leaves the picture's edge further in than it must. */
-export function windowOf(
+export function zoomWindowOf(
   picture: PictureSize,
   screen: PictureSize,
   [x, y, times]: Zoom = [0.5, 0.5, 1],
@@ -43,7 +43,7 @@ export function zoomBy(
   const times = Math.min(before * factor, MAX_TIMES);
   if (times <= 1.001) return undefined;
   const pull = 1 - before / times;
-  return [...centreAfter(picture, windowOf(picture, screen, zoom), [x * pull, y * pull]), times];
+  return [...centreAfter(picture, zoomWindowOf(picture, screen, zoom), [x * pull, y * pull]), times];
 }
 
 /** Where the middle of a window lies once it has moved by some pixels of the screen. */

@@ -9,7 +9,7 @@ import {
   useState,
 } from "react";
 import { IconButton } from "../icon.tsx";
-import { centreAfter, type PictureSize, type ZoomWindow, windowOf, type Zoom, zoomBy } from "./zoom.ts";
+import { centreAfter, type PictureSize, type ZoomWindow, zoomWindowOf, type Zoom, zoomBy } from "./zoom.ts";
 
 const SCALES_MM = [500, 200, 100, 50, 20, 10, 5, 2, 1, 0.5, 0.2];
 /** A press that moves no further than this is a click. */
@@ -43,7 +43,7 @@ export function Zoomable(props: Props): ReactNode {
   const fingers = useRef(new Map<number, { clientX: number; clientY: number }>());
   const [screen, setScreen] = useState<PictureSize>({ width: 400, height: 400 });
   const picture = { width, height };
-  const seen = windowOf(picture, screen, zoom);
+  const seen = zoomWindowOf(picture, screen, zoom);
   const scaleMm = SCALES_MM.find((mm) => mm <= (seen.width * mmPerPx) / 4) ?? 0.1;
 
   const fromMiddle = ({ clientX, clientY }: { clientX: number; clientY: number }): [number, number] => {

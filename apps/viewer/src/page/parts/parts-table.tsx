@@ -5,7 +5,7 @@ import { ConfirmExclusion } from "../confirm.tsx";
 import type { Commander } from "../data/use-command.ts";
 import type { SettingsControls } from "../settings/settings.ts";
 import { number } from "../words.ts";
-import { valueText } from "./value-text.ts";
+import { chartValueText } from "./value-text.ts";
 
 /** More would bury the parts that have a finding, and slow every move of the slider. */
 const USUAL_ROWS = 12;
@@ -117,7 +117,7 @@ function Metrics({ charts, reading }: { charts: Chart[]; reading: PartReading })
   const areas = `${number(areaMm2, 1)} mm² seen${corrected}; ${number(referenceAreaMm2, 1)} mm² planned`;
   return charts.map((chart) => (
     <td key={chart.name} title={chart.name === "area" ? areas : undefined}>
-      {valueText(chart, reading[chart.name])}
+      {chartValueText(chart, reading[chart.name])}
     </td>
   ));
 }

@@ -2,7 +2,7 @@ import type { Chart } from "@bedtwin/monitor";
 import { number } from "../words.ts";
 
 /** A chart with a limit on each side shows the sign. `digits` are those of a percentage, and other units have one more. */
-export function valueText(
+export function chartValueText(
   { unit, limits }: Chart,
   value: number | null | undefined,
   digits: 0 | 1 = 1,

@@ -1,12 +1,12 @@
 import type { Phase } from "@bedtwin/scene";
-import type { Mode } from "../../server/api.ts";
+import type { StackMode } from "../../server/api.ts";
 import type { Zoom } from "../frame/zoom.ts";
 
 /** Degrees round and down from the zenith, screen pixels to the millimetre, and the point that is looked at. */
 export type ViewPose = [azimuth: number, tilt: number, scale: number, x: number, y: number, z: number];
 
 /** All that the user has chosen about the view of a build. What is absent has its default. */
-export interface Settings {
+export interface ViewSettings {
   /** Without one, the newest layer is followed. */
   layer?: number;
   /** Without one, the frame with more to say is shown. */
@@ -17,7 +17,7 @@ export interface Settings {
   /** The share of the frame's width, from the left, that shows the picture and not the reference. */
   wipe?: number;
   zoom?: Zoom;
-  mode?: Mode;
+  mode?: StackMode;
   /** The part that the charts follow. */
   part?: number;
   isolate?: boolean;
@@ -38,12 +38,12 @@ export interface Settings {
   hide?: string[];
 }
 
-export type Change = (changes: Settings) => void;
+export type ChangeSettings = (changes: ViewSettings) => void;
 
 /** What a view needs to show the settings and to change them. */
 export interface SettingsControls {
-  settings: Settings;
-  change: Change;
+  settings: ViewSettings;
+  change: ChangeSettings;
 }
 
 type Reader<T> = (text: string) => T | undefined;
@@ -67,7 +67,7 @@ function tuple<T extends number[]>(...readers: Reader<number>[]): Reader<T> {
 }
 
 const anywhere = within(-1e6);
-const READERS: { [Name in keyof Settings]-?: Reader<Settings[Name]> } = {
+const READERS: { [Name in keyof ViewSettings]-?: Reader<ViewSettings[Name]> } = {
   layer: counted,
   phase: oneOf("recoat", "exposure"),
   attempt: counted,
@@ -90,7 +90,7 @@ const READERS: { [Name in keyof Settings]-?: Reader<Settings[Name]> } = {
 };
 
 /** A value that makes no sense is left out, so that a mangled address still opens its build. */
-export function readSettings(query: URLSearchParams): Settings {
+export function parseViewSettings(query: URLSearchParams): ViewSettings {
   const values = Object.entries(READERS).map(([name, read]) => [name, read(query.get(name) ?? "")]);
   return Object.fromEntries(values.filter(([, value]) => isSet(value)));
 }
@@ -105,7 +105,7 @@ export function writeQuery(values: object): string {
     .join("&");
 }
 
-export function isShown({ hide = [] }: Settings, name: string): boolean {
+export function isShown({ hide = [] }: ViewSettings, name: string): boolean {
   return !hide.includes(name);
 }
 

@@ -1,12 +1,12 @@
 import { useCallback, useEffect, useState } from "react";
 import { onHashChange, routeOf } from "../route.ts";
-import { type Change, type SettingsControls, readSettings, writeQuery } from "./settings.ts";
+import { type ChangeSettings, type SettingsControls, parseViewSettings, writeQuery } from "./settings.ts";
 
 /** Browsers refuse a page that rewrites its address many times a second. */
 const WRITE_DELAY_MS = 300;
 
 const fromAddress = (): { settings: SettingsControls["settings"]; isChanged: boolean } => ({
-  settings: readSettings(routeOf(location.hash).query),
+  settings: parseViewSettings(routeOf(location.hash).query),
   isChanged: false,
 });
 
@@ -20,7 +20,7 @@ export function useSettings(buildId: number): SettingsControls {
     const timer = setTimeout(() => history.replaceState(null, "", address), WRITE_DELAY_MS);
     return () => clearTimeout(timer);
   }, [buildId, settings, isChanged]);
-  const change = useCallback<Change>((changes) => {
+  const change = useCallback<ChangeSettings>((changes) => {
     // An attempt belongs to one layer.
     const lapsed = "layer" in changes ? { attempt: undefined } : {};
     setState((old) => ({ settings: { ...old.settings, ...lapsed, ...changes }, isChanged: true }));

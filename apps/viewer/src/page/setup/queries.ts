@@ -7,7 +7,7 @@ import { request } from "../data/request.ts";
 const REST_MS = 400;
 
 /** A value as JSON, once it has stopped changing. */
-export function useRested(value: object): string {
+export function useDebouncedJson(value: object): string {
   const json = JSON.stringify(value);
   const [rested, setRested] = useState(json);
   useEffect(() => {

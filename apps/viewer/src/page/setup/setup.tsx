@@ -8,8 +8,8 @@ import { navigate } from "../route.ts";
 import { useSetupDraft } from "./draft.ts";
 import { FileList } from "./file-list.tsx";
 import { FrameEditor } from "./frame-editor.tsx";
-import { useFileTable, useRested } from "./queries.ts";
-import { BedStep, FilesStep, RecoaterStep } from "./questions.tsx";
+import { useFileTable, useDebouncedJson } from "./queries.ts";
+import { BedStep, FilesStep, RecoaterStep } from "./steps.tsx";
 import "./setup.css";
 import { VerdictCard } from "./verdict-card.tsx";
 
@@ -37,7 +37,7 @@ export function Setup(): ReactNode {
 
 function SetupForm({ start }: { start: SetupStart }): ReactNode {
   const state = useSetupDraft(start);
-  const answers = useRested(state.answers);
+  const answers = useDebouncedJson(state.answers);
   const listing = useFileTable(answers);
   const table: FileTable = listing.data ?? start.proposals;
   const { files, missing } = table;
@@ -110,7 +110,7 @@ function SetupForm({ start }: { start: SetupStart }): ReactNode {
 
 /** It waits for the slider to rest. */
 function ShownVerdict({ row, answers }: { row: FileTable["files"][number]; answers: string }): ReactNode {
-  const rested: typeof row = JSON.parse(useRested(row));
+  const rested: typeof row = JSON.parse(useDebouncedJson(row));
   return <VerdictCard row={rested} answers={answers} isShown onShow={() => {}} />;
 }
 

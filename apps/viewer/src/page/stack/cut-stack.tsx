@@ -5,7 +5,7 @@ import { DoubleSide, type OrthographicCamera, Scene } from "three";
 import type { Slab } from "../../server/api.ts";
 import { entriesOf } from "../words.ts";
 import type { Area } from "./footprint.ts";
-import { Painter, type StackScene } from "./painter.ts";
+import { StackRenderer, type StackScene } from "./stack-renderer.ts";
 import { Plate } from "./plate.tsx";
 import { sectionOf, type SideCut } from "./section.ts";
 import { Solids } from "./solids.ts";
@@ -25,7 +25,7 @@ interface Props extends Omit<StackScene, "plate" | "top"> {
 export function CutStack({ grid, plate, top, children, ...stack }: Props): ReactNode {
   const { solids, wholeLayer, hidden, cut, baseLayer, layerMm } = stack;
   const { gl, invalidate } = useThree();
-  const [own] = useState(() => ({ painter: new Painter(), plate: new Scene(), top: new Solids(grid) }));
+  const [own] = useState(() => ({ painter: new StackRenderer(), plate: new Scene(), top: new Solids(grid) }));
   const resting = useRef<ReturnType<typeof setTimeout>>(undefined);
 
   useLayoutEffect(() => {

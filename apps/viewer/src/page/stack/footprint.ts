@@ -38,7 +38,7 @@ export class Footprint {
 }
 
 /** On the bed, the corners of an area; with `isOnScreen`, of one that is square to the camera. */
-export function cornersOf([left, front, right, back]: Area, isOnScreen = false): Vector2[] {
+export function areaCorners([left, front, right, back]: Area, isOnScreen = false): Vector2[] {
   return [left, right].flatMap((x) =>
     [front, back].map((y) => new Vector2(x, y).rotateAround(ORIGIN, isOnScreen ? TURN : 0)),
   );

@@ -2,8 +2,8 @@ import type { BuildJob } from "@bedtwin/monitor";
 import { useMemo } from "react";
 import { Vector3 } from "three";
 import type { BuildProgress, Slab } from "../../server/api.ts";
-import type { Settings } from "../settings/settings.ts";
-import { type Area, cornersOf, Footprint } from "./footprint.ts";
+import type { ViewSettings } from "../settings/settings.ts";
+import { type Area, areaCorners, Footprint } from "./footprint.ts";
 import { type Parking, parkBeside } from "./recoater.tsx";
 
 export const EXAGGERATIONS = [1, 2, 3, 5, 10, 20, 50];
@@ -23,7 +23,7 @@ interface Framing {
 
 export function useFraming(
   progress: BuildProgress,
-  settings: Settings,
+  settings: ViewSettings,
   stacked: Footprint,
   top: Slab[],
 ): Framing {
@@ -32,15 +32,15 @@ export function useFraming(
   // Until the first slab is whole, only the top says where the parts are.
   const footprint = stacked.isEmpty ? new Footprint().add(top.at(-1)?.shapes ?? {}, job.grid) : stacked;
   // As text, they stay the same from one render to the next.
-  const areas = JSON.stringify(footprint.isEmpty ? [plateOf(job)] : footprint.areas);
+  const areas = JSON.stringify(footprint.isEmpty ? [plateArea(job)] : footprint.areas);
   return useMemo(() => {
     const [area, onScreen] = JSON.parse(areas) as [Area, Area?];
     const layerUm = job.layerUm ?? DRAWN_LAYER_UM;
     const heightMm = ((topLayer - firstLayer + 1) * layerUm) / 1000;
     const automatic = autoExaggeration(area, heightMm);
     const times = chosen ?? automatic;
-    const parking = parkBeside(isWholePlate ? plateOf(job) : area, job.recoatDirection);
-    const corners = onScreen && !isWholePlate ? cornersOf(onScreen, true) : cornersOf(plateOf(job));
+    const parking = parkBeside(isWholePlate ? plateArea(job) : area, job.recoatDirection);
+    const corners = onScreen && !isWholePlate ? areaCorners(onScreen, true) : areaCorners(plateArea(job));
     const points = [...corners, ...parking.ends].flatMap(({ x, y }) => [
       new Vector3(x, y, 0),
       new Vector3(x, y, heightMm * times),
@@ -49,7 +49,7 @@ export function useFraming(
   }, [areas, job, firstLayer, topLayer, chosen, isWholePlate]);
 }
 
-export function plateOf({ grid }: BuildJob): Area {
+export function plateArea({ grid }: BuildJob): Area {
   return [0, 0, grid.width * grid.mmPerPx, grid.height * grid.mmPerPx];
 }
 

@@ -2,7 +2,7 @@ import type { Grid } from "@bedtwin/scene";
 import { Vector3 } from "three";
 import type { LayerView } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
-import { Badge } from "../truth.tsx";
+import { GradeBadge } from "../truth.tsx";
 import type { Area } from "./footprint.ts";
 import type { Marker } from "./markers.ts";
 import type { Tag } from "./tags.tsx";
@@ -63,7 +63,7 @@ export function markerTag(
     stemPx: 12,
     element: (
       <button key={key} className="pin" title={title} aria-label={title} data-when={when} onClick={onPick}>
-        {grade ? <Badge grade={grade} /> : <i data-action={action} />}
+        {grade ? <GradeBadge grade={grade} /> : <i data-action={action} />}
         <span>{name}</span>
       </button>
     ),

@@ -1,6 +1,6 @@
 import type { Box, Grid } from "@bedtwin/scene";
 import type { EventGrade, LayerRange, Polygon, IncidentMarker, Truth } from "../../server/api.ts";
-import { gravity } from "../data/timeline-rows.ts";
+import { severity } from "../data/timeline-rows.ts";
 import { FINDING_COLOUR } from "../materials.ts";
 import { describeEvent, GRADES } from "../truth.tsx";
 import { ACTIONS, kindName, layersText } from "../words.ts";
@@ -31,7 +31,8 @@ export function spotMarkers(spots: IncidentMarker[], grid: Grid, part?: number):
   return spots
     .filter(({ parts, outline }) => outline.length > 0 && (part === undefined || parts.includes(part)))
     .toSorted(
-      (a, b) => gravity(b.action) - gravity(a.action) || lengthOf(b) - lengthOf(a) || scatter(a) - scatter(b),
+      (a, b) =>
+        severity(b.action) - severity(a.action) || lengthOf(b) - lengthOf(a) || scatter(a) - scatter(b),
     )
     .slice(0, MAX_MARKERS)
     .map((spot) => ({

@@ -1,10 +1,10 @@
 import { Color, ShaderMaterial } from "three";
 
 /** A `ledge` is shaded like the wall under it, so that a slope reads as one surface and not as stairs. */
-export type Top = "flat" | "ledge";
+export type TopShading = "flat" | "ledge";
 
 /** Lit at the vertices by lamps that turn with the camera, which is cheap enough for WebGL in software. */
-export function litMaterial(colour: string, top: Top): ShaderMaterial {
+export function litMaterial(colour: string, top: TopShading): ShaderMaterial {
   return new ShaderMaterial({
     clipping: true,
     uniforms: {

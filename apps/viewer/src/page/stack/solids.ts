@@ -1,14 +1,14 @@
 import type { Grid } from "@bedtwin/scene";
 import { Group, Mesh, type ShaderMaterial } from "three";
-import type { LayerRange, Material, Polygon, Slab } from "../../server/api.ts";
+import type { LayerRange, StackMaterial, Polygon, Slab } from "../../server/api.ts";
 import { MATERIALS } from "../materials.ts";
 import { entriesOf } from "../words.ts";
 import { Footprint } from "./footprint.ts";
 import { prism } from "./prism.ts";
-import { litMaterial, type Top } from "./shading.ts";
+import { litMaterial, type TopShading } from "./shading.ts";
 
 export interface Extrusion extends LayerRange {
-  material: Material;
+  material: StackMaterial;
   polygons: Polygon[];
   mesh: Mesh;
 }
@@ -18,10 +18,10 @@ export class Solids extends Group {
   /** The top of the highest slab, or where the first will stand. */
   lastLayer: number;
   readonly footprint = new Footprint();
-  readonly present = new Set<Material>();
+  readonly present = new Set<StackMaterial>();
   readonly columns: Extrusion[] = [];
   readonly #grid: Grid;
-  readonly #highest = new Map<Material, { column: Extrusion; outlines: string }>();
+  readonly #highest = new Map<StackMaterial, { column: Extrusion; outlines: string }>();
   readonly #paints = new Map<string, ShaderMaterial>();
 
   constructor(grid: Grid, aboveLayer = 0) {
@@ -76,7 +76,7 @@ export class Solids extends Group {
     for (const paint of this.#paints.values()) paint.dispose();
   }
 
-  #paint(material: Material, top: Top): ShaderMaterial {
+  #paint(material: StackMaterial, top: TopShading): ShaderMaterial {
     const key = `${material} ${top}`;
     if (!this.#paints.has(key)) this.#paints.set(key, litMaterial(MATERIALS[material].colour, top));
     return this.#paints.get(key)!;

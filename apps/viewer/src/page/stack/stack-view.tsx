@@ -1,16 +1,16 @@
 import { Canvas } from "@react-three/fiber";
 import { memo, type ReactNode, useMemo, useRef } from "react";
-import type { LayerView, Mode, BuildProgress, IncidentMarker, Truth } from "../../server/api.ts";
+import type { LayerView, StackMode, BuildProgress, IncidentMarker, Truth } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
 import { Notice } from "../header.tsx";
 import { type SettingsControls, isShown, writeQuery } from "../settings/settings.ts";
 import { entriesOf } from "../words.ts";
 import { CutStack } from "./cut-stack.tsx";
-import { plateOf, useFraming } from "./framing.ts";
+import { plateArea, useFraming } from "./framing.ts";
 import { captionTag, markerTag, partTag } from "./labels.tsx";
 import { type Marker, MAX_MARKERS, spotMarkers, truthMarkers } from "./markers.ts";
-import { Orbit } from "./orbit.tsx";
-import { Patches } from "./patches.tsx";
+import { Orbit } from "./orbit-controls.tsx";
+import { FindingPatches } from "./finding-patches.tsx";
 import { Recoater } from "./recoater.tsx";
 import { PinTags, type Tag } from "./tags.tsx";
 import { CutSlider, Legend, Tools } from "./tools.tsx";
@@ -30,7 +30,7 @@ interface Props {
   view?: LayerView;
   truth?: Truth;
   spots: IncidentMarker[];
-  mode: Mode;
+  mode: StackMode;
   /** The chosen part. */
   part?: number;
   /** The query that says how slabs are made. */
@@ -133,12 +133,12 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
           <Orbit points={points} pose={settings.camera} onPose={(camera) => change({ camera })} />
           <CutStack
             {...{ grid, solids, layersPerSlab, wholeLayer, top, cut, layerMm }}
-            plate={plateOf(job)}
+            plate={plateArea(job)}
             hidden={settings.hide ?? NONE}
             baseLayer={firstLayer - 1}
             topLayer={progress.topLayer}
           >
-            <Patches {...{ grid, markers, findings, layer }} onPick={pick} />
+            <FindingPatches {...{ grid, markers, findings, layer }} onPick={pick} />
           </CutStack>
           <Recoater parking={parking} heightMm={heightOf(layer)} />
           <PinTags tags={tags} holder={holder} cut={cut} />

@@ -1,7 +1,7 @@
 import { useFrame, useThree } from "@react-three/fiber";
 import { type ReactNode, type RefObject, useLayoutEffect } from "react";
 import { Vector3 } from "three";
-import { keepApart } from "../keep-apart.ts";
+import { layOutLabels } from "../label-layout.ts";
 import { planeOf, type SideCut } from "./section.ts";
 
 /** A piece of HTML that stays over a point of the scene. */
@@ -46,7 +46,7 @@ export function PinTags({ tags, holder, cut }: Props): null {
         gives: stemPx ? (-1 as const) : undefined,
       };
     });
-    const shifts = keepApart(placed);
+    const shifts = layOutLabels(placed);
     placed.forEach((place, at) => {
       const element = holder.current?.children[at] as HTMLElement | undefined;
       element?.style.setProperty("translate", `${place.left}px ${place.top}px`);

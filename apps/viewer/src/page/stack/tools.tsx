@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Material, Mode } from "../../server/api.ts";
+import type { StackMaterial, StackMode } from "../../server/api.ts";
 import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
 import { Choice, Swatch } from "../settings/inputs.tsx";
 import type { SettingsControls } from "../settings/settings.ts";
@@ -9,7 +9,7 @@ import { EXAGGERATIONS } from "./framing.ts";
 import { GRID_MM } from "./plate.tsx";
 import type { SideCut } from "./section.ts";
 
-const MODES: Record<Mode, { name: string; always: Material[] }> = {
+const MODES: Record<StackMode, { name: string; always: StackMaterial[] }> = {
   difference: { name: "Difference", always: ["matching", "missing", "extra"] },
   observed: { name: "Observed", always: ["observed"] },
   reference: { name: "Reference", always: ["planned"] },
@@ -17,7 +17,7 @@ const MODES: Record<Mode, { name: string; always: Material[] }> = {
 
 interface Props {
   controls: SettingsControls;
-  mode: Mode;
+  mode: StackMode;
   /** The part that can be isolated. Without one, the build has no reference. */
   part?: number;
   /** The exaggeration of height that is used unless another is chosen. */
@@ -93,7 +93,7 @@ export function Legend({
   controls,
   mode,
   present,
-}: Pick<Props, "controls" | "mode"> & { present: Material[] }): ReactNode {
+}: Pick<Props, "controls" | "mode"> & { present: StackMaterial[] }): ReactNode {
   return (
     <div className="legend" role="group" aria-label="Legend">
       {entriesOf(MATERIALS)

@@ -1,12 +1,12 @@
 import type { GradedEvent } from "../../server/api.ts";
-import type { Span } from "./span.ts";
+import type { LayerSpan } from "./layer-span.ts";
 
 /** About so many fit side by side on the narrowest track. */
 const BADGES_A_TRACK = 42;
 const STEPS = [1, 2, 3];
 
 /** How many widths left of its event each badge stands. Misses get room first, and some may get none. */
-export function placeBadges(events: GradedEvent[], { bottom, top }: Span): Map<GradedEvent, number> {
+export function placeBadges(events: GradedEvent[], { bottom, top }: LayerSpan): Map<GradedEvent, number> {
   const width = (top - bottom) / BADGES_A_TRACK;
   const steps = new Map<GradedEvent, number>();
   const taken: number[] = [];

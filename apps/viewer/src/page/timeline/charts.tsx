@@ -4,8 +4,8 @@ import { area, line } from "d3-shape";
 import { memo, type ReactNode, useMemo } from "react";
 import type { LayerView, BuildProgress, TrendColumn } from "../../server/api.ts";
 import { useTrend } from "../data/use-trend.ts";
-import { valueText } from "../parts/value-text.ts";
-import { type Span, viewBoxOf } from "./span.ts";
+import { chartValueText } from "../parts/value-text.ts";
+import { type LayerSpan, viewBoxOf } from "./layer-span.ts";
 
 const SHOWN_SHARE = 0.97;
 /** Traces are drawn in pieces, so that the browser paints only the last again when a layer is added. */
@@ -15,7 +15,7 @@ interface Props {
   progress: BuildProgress;
   part: number;
   view?: LayerView;
-  span: Span;
+  span: LayerSpan;
 }
 
 /** One part's metrics, against the limits for its own section, and the range of all parts. */
@@ -34,12 +34,12 @@ export function Charts({ progress, part, view, span }: Props): ReactNode {
         return (
           <div key={name} className="track-row chart" role="group" aria-label={shortTitle}>
             <span title={meaning}>
-              {shortTitle} <b>{valueText(chart, reading?.[name])}</b>
+              {shortTitle} <b>{chartValueText(chart, reading?.[name])}</b>
             </span>
             <div>
               {limit !== undefined ? (
                 <i style={{ top: `${(100 * (high - limit)) / (high - low)}%` }}>
-                  {valueText(chart, limit, 0).replace("+", "±")}
+                  {chartValueText(chart, limit, 0).replace("+", "±")}
                 </i>
               ) : (
                 reading && inView && <i title="A thin wall has no such limit">thin</i>

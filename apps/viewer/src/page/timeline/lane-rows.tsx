@@ -1,18 +1,18 @@
 import { area } from "d3-shape";
 import { memo, type ReactNode, useMemo } from "react";
 import type { GradedEvent, Truth } from "../../server/api.ts";
-import { gravity, type TimelineRows, type FindingRange } from "../data/timeline-rows.ts";
+import { severity, type TimelineRows, type FindingRange } from "../data/timeline-rows.ts";
 import { describeEvent, GRADES } from "../truth.tsx";
 import { ACTIONS, entriesOf, type Kind, kindName } from "../words.ts";
 import { placeBadges } from "./badges.ts";
-import { percentAt, type Span, viewBoxOf } from "./span.ts";
+import { percentAt, type LayerSpan, viewBoxOf } from "./layer-span.ts";
 
 const BADGE_PX = 16;
 
 interface Props {
   lanes: TimelineRows;
   truth?: Truth;
-  span: Span;
+  span: LayerSpan;
   onGo(layer: number): void;
 }
 
@@ -37,7 +37,7 @@ export function LaneRows({ lanes, truth, span, onGo }: Props): ReactNode {
   );
 }
 
-type EventsProps = Span & Pick<Props, "onGo"> & { truth: Truth; kind: Kind };
+type EventsProps = LayerSpan & Pick<Props, "onGo"> & { truth: Truth; kind: Kind };
 
 /** There may be thousands, so they are drawn again only when they or the span change. */
 function Events({ truth, kind, bottom, top, onGo }: EventsProps): ReactNode {
@@ -82,7 +82,7 @@ const Bars = memo(({ stretches, viewBox }: { stretches: FindingRange[]; viewBox:
   <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
     {entriesOf(ACTIONS).map(([action]) => {
       // Height repeats what colour says.
-      const top = 0.75 - 0.25 * gravity(action);
+      const top = 0.75 - 0.25 * severity(action);
       const bar = area<number>((x) => x, 1, top);
       const boxes = stretches
         .filter((stretch) => stretch.action === action)

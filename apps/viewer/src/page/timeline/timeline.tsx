@@ -2,12 +2,12 @@ import type { ReactNode } from "react";
 import type { LayerView, BuildProgress, Truth } from "../../server/api.ts";
 import type { TimelineRows } from "../data/timeline-rows.ts";
 import { type SettingsControls, isShown } from "../settings/settings.ts";
-import { Tally } from "../truth.tsx";
+import { GradeCounts } from "../truth.tsx";
 import { ACTIONS, entriesOf, number } from "../words.ts";
 import { ChartKey, Charts } from "./charts.tsx";
 import { LaneRows } from "./lane-rows.tsx";
-import { percentAt, type Span, ticksOf } from "./span.ts";
-import { Transport } from "./transport.tsx";
+import { percentAt, type LayerSpan, ticksOf } from "./layer-span.ts";
+import { PlaybackControls } from "./playback-controls.tsx";
 import type { Cursor } from "./use-cursor.ts";
 
 interface Props {
@@ -24,11 +24,11 @@ interface Props {
 /** Findings and measurements over the layers, under one slider. */
 export function Timeline({ progress, controls, cursor, lanes, view, truth, part }: Props): ReactNode {
   const { firstLayer, lastLayer, topLayer } = progress;
-  const span: Span = { bottom: firstLayer - 1, top: topLayer };
+  const span: LayerSpan = { bottom: firstLayer - 1, top: topLayer };
   const hasCharts = part !== undefined && isShown(controls.settings, "charts");
   return (
     <section className="timeline" aria-label="Layers">
-      <Transport progress={progress} controls={controls} cursor={cursor} />
+      <PlaybackControls progress={progress} controls={controls} cursor={cursor} />
       <div className="tracks">
         <div className="track-row ruler">
           <span />
@@ -69,7 +69,7 @@ export function Timeline({ progress, controls, cursor, lanes, view, truth, part 
             {name}
           </span>
         ))}
-        {truth && <Tally truth={truth} />}
+        {truth && <GradeCounts truth={truth} />}
       </div>
     </section>
   );

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { BuildProgress } from "../../server/api.ts";
 import { clamp } from "../clamp.ts";
-import type { Settings, SettingsControls } from "../settings/settings.ts";
+import type { ViewSettings, SettingsControls } from "../settings/settings.ts";
 
 /** In layers a second. */
 export const SPEEDS = [1, 2, 5, 10, 25, 50, 100, 250];
@@ -53,7 +53,7 @@ export function useCursor(
     return () => clearInterval(timer);
   }, [isPlaying, speed]);
 
-  const go = (to: number | undefined, also: Settings = {}): void => {
+  const go = (to: number | undefined, also: ViewSettings = {}): void => {
     if (to === undefined || lastLayer === 0) return;
     setPlaying(false);
     change({ ...also, layer: clamp(to, firstLayer, lastLayer) });

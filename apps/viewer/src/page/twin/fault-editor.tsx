@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { FaultField, FaultForm } from "../../server/twin/api.ts";
 import { titleOf } from "../words.ts";
-import { labelOf } from "./fault-words.ts";
+import { labelOf } from "./fault-text.ts";
 import { NumberField } from "./number-field.tsx";
 
 type Value = number | string | (number | undefined)[] | undefined;

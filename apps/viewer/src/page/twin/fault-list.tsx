@@ -1,7 +1,7 @@
 import type { FaultSpec } from "@bedtwin/synth-data";
 import type { ReactNode } from "react";
 import { titleOf } from "../words.ts";
-import { whereAndWhen } from "./fault-words.ts";
+import { whereAndWhen } from "./fault-text.ts";
 
 export function FaultList({
   faults,

@@ -9,7 +9,7 @@ import { number, titleOf } from "../words.ts";
 import { FaultEditor } from "./fault-editor.tsx";
 import { FaultList } from "./fault-list.tsx";
 import { NumberField } from "./number-field.tsx";
-import { fileTitle, inPageWords } from "./page-words.ts";
+import { fileTitle, withFieldLabels } from "./field-labels.ts";
 import { SpeedField } from "./speed-field.tsx";
 import { changeJob, storedJob } from "./stored-job.ts";
 
@@ -174,7 +174,7 @@ export function JobSettings(props: Props): ReactNode {
       <footer className="rows">
         {error && (
           <p className="error" role="alert">
-            {inPageWords(error)}
+            {withFieldLabels(error)}
           </p>
         )}
         {running && !busy && (

@@ -4,8 +4,8 @@ import { useServer } from "../data/use-server.ts";
 import { Notice } from "../header.tsx";
 import { number } from "../words.ts";
 import { JobSettings } from "./job-settings.tsx";
-import { fileTitle, inPageWords } from "./page-words.ts";
-import { nameOf, PartEditor } from "./part-editor.tsx";
+import { fileTitle, withFieldLabels } from "./field-labels.ts";
+import { draftPartName, PartEditor } from "./part-editor.tsx";
 import { PlatePlan } from "./plate-plan.tsx";
 import { type Colouring, partColours, PredictionPanel } from "./prediction.tsx";
 import { changeJob } from "./stored-job.ts";
@@ -40,7 +40,7 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
 
   const trouble = lost
     ? `${lost} Your job is kept, and this page keeps trying.`
-    : inPageWords(error ?? problem ?? "");
+    : withFieldLabels(error ?? problem ?? "");
 
   const take = (files: FileList | null): void => {
     setPicked(undefined);
@@ -122,7 +122,7 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
           {parts.map((part) => (
             <li key={part.id} aria-current={part === selected} ref={part === selected ? reveal : null}>
               <button className="pick" onClick={() => setPicked(part.id)}>
-                <span className="part">{part.id}</span> {nameOf(part)}
+                <span className="part">{part.id}</span> {draftPartName(part)}
               </button>
               <button
                 className="remove"
@@ -193,7 +193,7 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
               </p>
             )
           )}
-          {parts.length > 0 && preview?.notes.map((note) => <p key={note}>{inPageWords(note)}</p>)}
+          {parts.length > 0 && preview?.notes.map((note) => <p key={note}>{withFieldLabels(note)}</p>)}
         </footer>
       </section>
       <JobSettings
@@ -204,7 +204,7 @@ function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string })
         checkFields={() =>
           workbench.current!.querySelector<HTMLInputElement>("input:invalid")?.reportValidity() ?? true
         }
-        parts={parts.map((part) => ({ id: part.id, name: nameOf(part) }))}
+        parts={parts.map((part) => ({ id: part.id, name: draftPartName(part) }))}
         layerCount={problem || busy || waiting || parts.length === 0 ? undefined : preview?.layerCount}
         onChange={change}
       />

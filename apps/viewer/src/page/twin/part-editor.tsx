@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { PartPreview } from "../../server/twin/api.ts";
 import { number } from "../words.ts";
 import { NumberField } from "./number-field.tsx";
-import { fileTitle } from "./page-words.ts";
+import { fileTitle } from "./field-labels.ts";
 import type { DraftPart } from "./use-draft.ts";
 
 const SUPPORTS = { auto: "Overhangs", base: "Base only", none: "None" };
@@ -79,6 +79,6 @@ export function PartEditor({ part, placed, onChange }: Props): ReactNode {
   );
 }
 
-export function nameOf(part: DraftPart): string {
+export function draftPartName(part: DraftPart): string {
   return part.name ?? ("file" in part ? fileTitle(part.file) : part.shape);
 }

@@ -1,7 +1,7 @@
 import type { Hazard, PartPrediction, Prediction, Remedy, Risk } from "@bedtwin/synth-data";
 import type { ReactNode } from "react";
 import { number } from "../words.ts";
-import { inPageWords } from "./page-words.ts";
+import { withFieldLabels } from "./field-labels.ts";
 import type { DraftPrediction } from "./use-prediction.ts";
 import "./prediction.css";
 
@@ -83,7 +83,7 @@ export function PredictionPanel({
           </button>
         ))}
       </div>
-      {problem && <p className="error">{inPageWords(problem)}</p>}
+      {problem && <p className="error">{withFieldLabels(problem)}</p>}
       {isStale && <p className="muted">Solving…</p>}
       {prediction && (
         <>

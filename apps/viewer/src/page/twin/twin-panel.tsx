@@ -6,7 +6,7 @@ import { useTask } from "../data/use-task.ts";
 import { useServer } from "../data/use-server.ts";
 import { FaultEditor } from "./fault-editor.tsx";
 import { FaultList } from "./fault-list.tsx";
-import { inPageWords } from "./page-words.ts";
+import { withFieldLabels } from "./field-labels.ts";
 import { SpeedField } from "./speed-field.tsx";
 
 /** What only a simulated printer allows: faults on demand, and another speed. */
@@ -27,7 +27,7 @@ export function TwinPanel({ progress: { id, job, printer } }: { progress: BuildP
       />
       {error && (
         <p className="error" role="alert">
-          {inPageWords(error)}
+          {withFieldLabels(error)}
         </p>
       )}
       <h3>Faults in this build</h3>

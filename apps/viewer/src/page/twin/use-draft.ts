@@ -4,7 +4,7 @@ import { NoAnswerError, post } from "../data/request.ts";
 import { useStoredValue } from "../data/stored-value.ts";
 import { useLatest } from "../data/use-latest.ts";
 import { useTask } from "../data/use-task.ts";
-import { fileTitle } from "./page-words.ts";
+import { fileTitle } from "./field-labels.ts";
 import { changeJob, type DraftJob, EMPTY_PLATE, replaceJob, storedJob } from "./stored-job.ts";
 
 export type DraftPart = Extract<Draft["parts"][number], { rotateDeg: number }>;

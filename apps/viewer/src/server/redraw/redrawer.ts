@@ -2,16 +2,20 @@ import { createRequire } from "node:module";
 import type { StoredPicture } from "@bedtwin/monitor";
 import { BEDTWIN_VERSION, compareMoments, InputError, type Moment } from "@bedtwin/scene";
 import type { BuildIndex } from "../build-index.ts";
-import { OnDemand } from "../on-demand.ts";
+import { OnDemandProcess } from "../on-demand-process.ts";
 import { bedJpeg } from "../photo.ts";
 import type { RedrawApi } from "./child.ts";
 
 /** Draws the frames that a simulated build did not keep. */
 export class Redrawer {
-  readonly #child: OnDemand<RedrawApi>;
+  readonly #child: OnDemandProcess<RedrawApi>;
 
   constructor(closed: AbortSignal) {
-    this.#child = new OnDemand("replay", createRequire(import.meta.url).resolve("#redraw-child"), closed);
+    this.#child = new OnDemandProcess(
+      "replay",
+      createRequire(import.meta.url).resolve("#redraw-child"),
+      closed,
+    );
   }
 
   /**

@@ -13,7 +13,7 @@ import {
   SUPPORT,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Material, Polygon, Shapes } from "../api.ts";
+import type { StackMaterial, Polygon, Shapes } from "../api.ts";
 
 const LEDGE_PX = 2;
 const [APART, AT_EDGE] = [1, 2];
@@ -22,15 +22,15 @@ const [APART, AT_EDGE] = [1, 2];
 const outlines = new RecentMasks<Polygon[]>();
 
 /** Every run has the value 1. */
-export type Masks = Partial<Record<Material, Spans>>;
+export type MaterialMasks = Partial<Record<StackMaterial, Spans>>;
 
 /**
  * Sorts a layer's pixels by how the metal that was seen agrees with the reference. An edge that is off by one
  * pixel, or has a speck on it, is the camera's resolution and not a fault, so there the reference stands.
  */
-export function compare(reference: Spans, observed: Spans, grid: Grid): Masks {
+export function compare(reference: Spans, observed: Spans, grid: Grid): MaterialMasks {
   const { planned, support } = planOf(reference);
-  const metal = metalOf(observed, grid);
+  const metal = seenMetalOf(observed, grid);
   const missing = beyondFringe(planned, metal, grid);
   const extra = beyondFringe(metal, reference, grid);
   return { matching: subtractSpans(planned, missing), missing, extra, support };
@@ -44,7 +44,7 @@ export function planOf(reference: Spans): { planned: Spans; support: Spans } {
 }
 
 /** The metal that was seen, without the glints on the powder that the monitor ignores too. */
-export function metalOf(observed: Spans, grid: Grid): Spans {
+export function seenMetalOf(observed: Spans, grid: Grid): Spans {
   const { patchPixels } = resolutionOf(grid);
   const stray = connectedRegions(mapSpans(observed, (value) => Number(value === UNPLANNED)));
   const glints = uniteSpans(stray.filter((patch) => countPixels(patch) < patchPixels));
@@ -52,14 +52,14 @@ export function metalOf(observed: Spans, grid: Grid): Spans {
 }
 
 /** The materials in which a layer leaves no more of the one below in sight than the steps of a steep slope. */
-export function covered(below: Masks, above: Masks, grid: Grid): Material[] {
-  return (Object.keys(below) as Material[]).filter((material) => {
+export function coveredMaterials(below: MaterialMasks, above: MaterialMasks, grid: Grid): StackMaterial[] {
+  return (Object.keys(below) as StackMaterial[]).filter((material) => {
     const [lower, upper] = [below[material]!, above[material]];
     return lower.length > 0 && upper && subtractSpans(lower, dilateSpans(upper, grid, LEDGE_PX)).length === 0;
   });
 }
 
-export function shapesOf(masks: Masks): Shapes {
+export function shapesOf(masks: MaterialMasks): Shapes {
   const present = Object.entries(masks).filter(([, mask]) => mask.length > 0);
   return Object.fromEntries(
     present.map(([material, mask]) => [material, outlines.resultFor(mask, () => outline(mask))]),

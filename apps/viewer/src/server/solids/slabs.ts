@@ -1,7 +1,7 @@
 import { mapSpans, MAX_PART_ID, type Spans } from "@bedtwin/scene";
-import type { Mode, Slab } from "../api.ts";
+import type { StackMode, Slab } from "../api.ts";
 import type { BuildIndex, ExposureSummary } from "../build-index.ts";
-import { compare, covered, type Masks, metalOf, planOf, shapesOf } from "./compare.ts";
+import { compare, coveredMaterials, type MaterialMasks, seenMetalOf, planOf, shapesOf } from "./compare.ts";
 
 /** However tall a build is, the page holds no more slabs than this. A crowded bed gets fewer. */
 const STACK = { mostSlabs: 384, fewestSlabs: 48, runs: 500_000 };
@@ -10,7 +10,7 @@ const REPLY = { slabs: 32, runs: 50_000 };
 
 /** How layers become slabs. */
 export interface Stacking {
-  mode: Mode;
+  mode: StackMode;
   /** The only part to show. */
   part?: number;
   /** Layers in a slab. Slabs end at its multiples. */
@@ -51,19 +51,24 @@ function slabsUpTo(
   stacking: Stacking,
   aboveLayer: number,
   tops: number[],
-  below: Masks = {},
+  below: MaterialMasks = {},
 ): Slab[] {
   return tops.map((lastLayer, slab) => {
     const firstLayer = (tops[slab - 1] ?? aboveLayer) + 1;
     const masks = masksOf(index, stacking, firstLayer, lastLayer);
-    const covers = covered(below, masks, index.job.grid);
+    const covers = coveredMaterials(below, masks, index.job.grid);
     below = masks;
     return { firstLayer, lastLayer, shapes: shapesOf(masks), covers };
   });
 }
 
 /** Those of the layer that is furthest from its reference, so that no fault hides between samples. */
-function masksOf(index: BuildIndex, { mode, part }: Stacking, firstLayer: number, lastLayer: number): Masks {
+function masksOf(
+  index: BuildIndex,
+  { mode, part }: Stacking,
+  firstLayer: number,
+  lastLayer: number,
+): MaterialMasks {
   const { store, id, job } = index;
   const worst = index.exposuresIn(firstLayer, lastLayer).toSorted(byFault).at(-1);
   if (!worst) return {};
@@ -76,7 +81,7 @@ function masksOf(index: BuildIndex, { mode, part }: Stacking, firstLayer: number
     return mode === "observed" ? { unjudged: planned } : { unjudged: planned, support };
   }
   const observed = only(part, store.mask(id, moment, "observed"));
-  if (mode === "observed") return { observed: metalOf(observed, job.grid) };
+  if (mode === "observed") return { observed: seenMetalOf(observed, job.grid) };
   return compare(reference, observed, job.grid);
 }
 

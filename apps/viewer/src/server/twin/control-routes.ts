@@ -6,7 +6,7 @@ import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { buildOf, isControllable, parse, parseBody } from "../build-request.ts";
 import type { PrinterControls } from "./api.ts";
-import { savedScenarioOf, scenarioOf } from "./saved-scenario.ts";
+import { savedScenarioOf, storedScenarioOf } from "./saved-scenario.ts";
 import type { Twin, TwinBuild } from "./twin.ts";
 
 /** Null is as fast as it goes. */
@@ -43,7 +43,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
       // The first order then need not wait for the OPC UA library to load.
       if (isControllable(build)) void PrinterClient.prepare();
       const { layersPerSecond } = own(build) ?? {};
-      const scenario = scenarioOf(store, build);
+      const scenario = storedScenarioOf(store, build);
       const controls: PrinterControls = {
         twin: layersPerSecond ? { layersPerSecond, faults: scenario?.faults ?? [] } : null,
         failure: twin.failures.get(build.id) ?? null,

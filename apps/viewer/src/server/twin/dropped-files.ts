@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { InputError, isGeometryFile, readModel, scenariosAmong } from "@bedtwin/scene";
 import type { Draft, Drop, DropOutcome } from "./api.ts";
 import { filesOf, openDraft } from "./drafts.ts";
-import { isNamesake, MissingUploadError, type Uploads } from "./uploads.ts";
+import { hasSameFileName, MissingUploadError, type Uploads } from "./uploads.ts";
 
 /**
  * Part files join the plate. A scenario replaces the job as soon as all the files that it names have come, whether
@@ -35,10 +35,10 @@ async function withParts(uploads: Uploads, { parts, lost, dropped: keys }: Drop)
   for (const key of keys) await checkIsPart(uploads.locate(key));
   const mended = parts.map((part) =>
     "file" in part && lost.includes(part.file)
-      ? { ...part, file: keys.find((key) => isNamesake(key, part.file)) ?? part.file }
+      ? { ...part, file: keys.find((key) => hasSameFileName(key, part.file)) ?? part.file }
       : part,
   );
-  const added = keys.filter((key) => !lost.some((file) => isNamesake(key, file)));
+  const added = keys.filter((key) => !lost.some((file) => hasSameFileName(key, file)));
   if (added.length === 0) return mended;
   const firstId = Math.max(0, ...parts.map(({ id = 0 }) => id)) + 1;
   const fresh = await openDraft(uploads, { parts: added.map((file, at) => ({ file, id: firstId + at })) });

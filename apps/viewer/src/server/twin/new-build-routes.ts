@@ -67,7 +67,7 @@ export function newBuildRoutes(
         machines: Object.keys(MACHINES),
         materials: Object.keys(ALLOYS),
         policies,
-        monitors: monitors.map((monitor) => named?.nameOf({ monitor }) ?? monitor),
+        monitors: monitors.map((monitor) => named?.monitorName({ monitor }) ?? monitor),
         faults: faultForms(),
         maxUploadMb: MAX_UPLOAD_MB,
         running: id === undefined ? null : { id, name: store.build(id)!.job.name },

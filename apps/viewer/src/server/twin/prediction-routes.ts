@@ -4,8 +4,8 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { buildOf, parseBody } from "../build-request.ts";
-import type { Simulated } from "../truth.ts";
-import { scenarioOf } from "./saved-scenario.ts";
+import type { StoredSimulation } from "../truth.ts";
+import { storedScenarioOf } from "./saved-scenario.ts";
 import type { Twin } from "./twin.ts";
 import { Uploads } from "./uploads.ts";
 
@@ -35,9 +35,9 @@ export function predictionRoutes(store: Store, twin: Twin): Hono {
     })
     .get("/builds/:id/prediction", async (context) => {
       const build = buildOf(store, context);
-      const scenario = scenarioOf(store, build);
+      const scenario = storedScenarioOf(store, build);
       if (!scenario) throw new HTTPException(404, { message: "Only a simulated build has a prediction." });
-      const { truth = [] } = store.extra(build.id) as Partial<Simulated>;
+      const { truth = [] } = store.extra(build.id) as Partial<StoredSimulation>;
       const prediction = await twin.predictor.predict(scenario).catch(plainly);
       const parts = prediction.parts.map((part) => ({
         ...part,

@@ -20,13 +20,13 @@ export interface Download {
 }
 
 /** Undefined for a build that was not simulated. */
-export function scenarioOf(store: Store, { id }: StoredBuild): Scenario<FaultSpec> | undefined {
+export function storedScenarioOf(store: Store, { id }: StoredBuild): Scenario<FaultSpec> | undefined {
   return store.extra(id).scenario as Scenario<FaultSpec> | undefined;
 }
 
 /** A build's scenario and policy, as a YAML file or, if it names other files, as a zip that holds them too. */
 export async function savedScenarioOf(store: Store, build: StoredBuild): Promise<Download> {
-  const scenario = scenarioOf(store, build);
+  const scenario = storedScenarioOf(store, build);
   if (!scenario) throw new HTTPException(404, { message: "Only a simulated build has a scenario." });
   const words = build.job.name.match(/[\p{L}\p{N}]+/gu) ?? [];
   const stem = `${[...words.join("-")].slice(0, 60).join("")}-${build.id}`.replace(/^-/, "");

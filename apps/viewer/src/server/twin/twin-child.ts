@@ -1,6 +1,6 @@
 // Planning and the monitor's model each hold a thread for long, so they run here and the server stays quick.
 import type { FrameResult } from "@bedtwin/monitor";
-import { leaveRoomForFrames, serveParent } from "@bedtwin/runtime";
+import { tuneHeapForFrames, serveParent } from "@bedtwin/runtime";
 import type { Scenario } from "@bedtwin/scene";
 import { type FaultSpec, predict, type Prediction } from "@bedtwin/synth-data";
 import type { MonitorChoice, RunOptions, RunReport, StartedRun } from "@bedtwin/validation";
@@ -67,7 +67,7 @@ const api = {
       attended: true,
       onStart(started) {
         const { buildId, address, layerCount } = (run = started);
-        leaveRoomForFrames(run.pixelsPerFrame);
+        tuneHeapForFrames(run.pixelsPerFrame);
         keepStock().then(
           () => parent.onStart({ buildId, address, layerCount }),
           () => {},

@@ -61,7 +61,7 @@ export class Uploads {
    * A page can name no other file of this machine.
    */
   locate(typed: string, companions: string[] = []): string {
-    const key = [typed, ...companions.filter((each) => isNamesake(each, typed))].find((each) =>
+    const key = [typed, ...companions.filter((each) => hasSameFileName(each, typed))].find((each) =>
       this.has(each),
     );
     if (!key) throw new MissingUploadError(safeName(typed));
@@ -90,7 +90,7 @@ export class Uploads {
   }
 }
 
-export function isNamesake(a: string, b: string): boolean {
+export function hasSameFileName(a: string, b: string): boolean {
   return safeName(a).toLowerCase() === safeName(b).toLowerCase();
 }
 

@@ -1,7 +1,7 @@
 import type { Polygon } from "../api.ts";
 
 /** Why one finding was raised, in words. */
-export interface Why {
+export interface FindingExplanation {
   summary: string;
   /** What found it. */
   source: string;
@@ -12,7 +12,7 @@ export interface Why {
   hasHeat: boolean;
 }
 
-export interface Heat {
+export interface FindingHeatMap {
   /** Coolest first. They do not overlap. */
   bands: { colour: string; outline: Polygon[] }[];
   caption: string;

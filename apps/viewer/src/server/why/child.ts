@@ -3,13 +3,13 @@ import { digestOfModel, type ModelRecord } from "@bedtwin/monitor";
 import { serveParent } from "@bedtwin/runtime";
 import { BedtwinError, mapSpans, outline, toSpans } from "@bedtwin/scene";
 import { gradCam, HEAT_COLOURS, heatStep, loadNetwork, type Question } from "@bedtwin/training";
-import type { Heat } from "./api.ts";
+import type { FindingHeatMap } from "./api.ts";
 
 const api = {
   async heat(
     { name, sha256 }: ModelRecord,
     question: Question,
-  ): Promise<{ bands: Heat["bands"]; featureMap: string; score: number }> {
+  ): Promise<{ bands: FindingHeatMap["bands"]; featureMap: string; score: number }> {
     if ((await digestOfModel(name)) !== sha256)
       throw new BedtwinError(
         "model-changed",

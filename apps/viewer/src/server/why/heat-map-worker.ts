@@ -1,18 +1,18 @@
 import { createRequire } from "node:module";
 import { BedtwinError } from "@bedtwin/scene";
-import { OnDemand } from "../on-demand.ts";
+import { OnDemandProcess } from "../on-demand-process.ts";
 import type { Redrawer } from "../redraw/redrawer.ts";
-import type { Heat } from "./api.ts";
+import type { FindingHeatMap } from "./api.ts";
 import type { HeatApi } from "./child.ts";
 import type { FindingContext } from "./finding-context.ts";
 
 /** Makes the heat map of a finding, with the model that raised it. */
 export class HeatMapWorker {
-  readonly #child: OnDemand<HeatApi>;
+  readonly #child: OnDemandProcess<HeatApi>;
   readonly #redrawer: Redrawer;
 
   constructor(redrawer: Redrawer, closed: AbortSignal) {
-    this.#child = new OnDemand("model", createRequire(import.meta.url).resolve("#heat-child"), closed);
+    this.#child = new OnDemandProcess("model", createRequire(import.meta.url).resolve("#heat-child"), closed);
     this.#redrawer = redrawer;
   }
 
@@ -20,7 +20,7 @@ export class HeatMapWorker {
     { index, result, at, grounds, setup }: FindingContext,
     lamp: number,
     left?: AbortSignal,
-  ): Promise<Heat> {
+  ): Promise<FindingHeatMap> {
     const { store, id, job, simulation } = index;
     const { layer, phase, attempt } = result;
     if (!grounds.scoredAs) throw new BedtwinError("no-heat", "No model raised this finding.");

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Grounds, LimitReading, Rule } from "@bedtwin/monitor";
 import { number, plural } from "@bedtwin/scene";
-import type { Why } from "./api.ts";
+import type { FindingExplanation } from "./api.ts";
 import type { FindingContext } from "./finding-context.ts";
 
 type Evidence = Grounds["evidence"];
@@ -49,7 +49,7 @@ const CONDITIONS: { [Name in keyof Evidence]: (wanted: Evidence[Name], found: Ev
   ),
 };
 
-export function whyOf(found: FindingContext): Why {
+export function explainFinding(found: FindingContext): FindingExplanation {
   const { summary, readings, scoredAs } = found.grounds;
   return {
     summary: `${summary}.`,

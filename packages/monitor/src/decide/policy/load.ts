@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
-import { conform, InputError, readDocument } from "@bedtwin/scene";
+import { parseLeniently, InputError, readDocument } from "@bedtwin/scene";
 import { type Policy, policySchema } from "./policy.ts";
 import { PRESET_NAMES } from "./presets.ts";
 
@@ -16,7 +16,7 @@ export async function loadPolicy(nameOrFile = "default"): Promise<Policy> {
     );
   }
   return readDocument(nameOrFile, (data) => {
-    const policy = conform(policySchema, data);
+    const policy = parseLeniently(policySchema, data);
     const isNamed = PRESET_NAMES.every((name) => name !== policy.name);
     return isNamed ? policy : { ...policy, name: parse(nameOrFile).name };
   });

@@ -2,7 +2,7 @@ import {
   combineSpans,
   connectedRegions,
   countPixels,
-  gather,
+  uniteDisjointSpans,
   type Grid,
   intersectSpans,
   mapSpans,
@@ -47,7 +47,7 @@ export class Attributor {
       const stillPlanned = mapSpans(this.#lastSeen, (id) => (plannedPixels.has(id) ? id : 0));
       blobs = this.#claim(blobs, stillPlanned, 0, claimed);
     }
-    let seen = gather(claimed);
+    let seen = uniteDisjointSpans(claimed);
     if (blobs.length > 0) seen = uniteSpans([seen, ...this.#reunite(blobs, planned, seen)]);
 
     this.#lastSeen = seen;

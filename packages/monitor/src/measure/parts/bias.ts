@@ -9,7 +9,7 @@ const MAX_ALIGNMENT_MM = 1;
 const MAX_AREA_FACTOR = 1.25;
 
 /** The camera's steady error in area and position, learned from the first good layers. */
-export class Bias {
+export class MeasurementBias {
   /** Seen area over planned area. */
   areaFactor = 1;
   /** The same error, as pixels gained for each pixel of outline. Thin walls feel that more than solids. */

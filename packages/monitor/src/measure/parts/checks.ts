@@ -12,8 +12,8 @@ import { AREA_SHARE } from "../metrics/area.ts";
 import { MOVE_TOLERANCES, offsetMm } from "../metrics/centroid-distance.ts";
 import { HOLE_SHARE } from "../metrics/match.ts";
 import { type Resolution, resolutionOf } from "../resolution.ts";
-import type { Bias } from "./bias.ts";
-import type { Creep } from "./drift.ts";
+import type { MeasurementBias } from "./bias.ts";
+import type { EdgeDrift } from "./drift.ts";
 import type { MeasuredPart } from "./measure-parts.ts";
 
 /** Scan stripes turn with each layer, so a wall that is only dark shows again within this many. */
@@ -39,16 +39,16 @@ export interface PartCheck {
 export class PartChecker {
   readonly #grid: Grid;
   readonly #resolution: Resolution;
-  readonly #bias: Bias;
+  readonly #bias: MeasurementBias;
 
-  constructor(grid: Grid, bias: Bias) {
+  constructor(grid: Grid, bias: MeasurementBias) {
     this.#bias = bias;
     this.#grid = grid;
     this.#resolution = resolutionOf(grid);
   }
 
   /** The masks are the part's metal `outside` its outline, the `holes` in its section, and what has long been `gone`. */
-  failures(part: MeasuredPart, outside: Spans, holes: Spans, gone: Spans, creep?: Creep): PartCheck[] {
+  failures(part: MeasuredPart, outside: Spans, holes: Spans, gone: Spans, creep?: EdgeDrift): PartCheck[] {
     const { patchPixels, solidPx } = this.#resolution;
     const { id, outlineDeviationMm } = part.metrics;
     const pixels = countPixels(part.planned);
@@ -128,7 +128,7 @@ export class PartChecker {
       : [];
   }
 
-  #checkCreep(part: MeasuredPart, { shiftPx, shrinkPx }: Creep): PartCheck[] {
+  #checkCreep(part: MeasuredPart, { shiftPx, shrinkPx }: EdgeDrift): PartCheck[] {
     const creepPx = Math.max(shiftPx, shrinkPx);
     const excess = creepPx / (DRIFT_TOLERANCES * this.#resolution.tolerancePx);
     if (excess <= 1) return [];

@@ -13,13 +13,13 @@ import {
   thickParts,
   uniteSpans,
 } from "@bedtwin/scene";
-import type { Basis } from "../../grounds.ts";
+import type { FindingBasis } from "../../grounds.ts";
 import { UNPLANNED } from "../../result.ts";
 import { defectOf, type FrameFinding, sizeAndPlace } from "../finding.ts";
 import { type Resolution, resolutionOf } from "../resolution.ts";
-import type { Bias } from "./bias.ts";
+import type { MeasurementBias } from "./bias.ts";
 import { areaFound, type PartCheck, DARK_LAYERS, PartChecker } from "./checks.ts";
-import type { Creep } from "./drift.ts";
+import type { EdgeDrift } from "./drift.ts";
 import type { MeasuredPart } from "./measure-parts.ts";
 
 const CREEP_CONFIDENCE = 0.8;
@@ -32,7 +32,7 @@ interface Layer {
   /** Aligned already. */
   planned: Spans;
   /** By part. */
-  creeps: ReadonlyMap<number, Creep>;
+  creeps: ReadonlyMap<number, EdgeDrift>;
 }
 
 /** Compares metal with the reference, within what the camera can resolve. One instance follows one build. */
@@ -43,7 +43,7 @@ export class DeviationFinder {
   /** Planned metal that is not seen, valued by the number of layers for which that has been so. */
   #unseen = NOTHING;
 
-  constructor(grid: Grid, bias: Bias) {
+  constructor(grid: Grid, bias: MeasurementBias) {
     this.#checker = new PartChecker(grid, bias);
     this.#grid = grid;
     this.#resolution = resolutionOf(grid);
@@ -118,7 +118,7 @@ export class DeviationFinder {
   }
 }
 
-function basisOf(checks: Pick<PartCheck, "found" | "excess">[]): Basis {
+function basisOf(checks: Pick<PartCheck, "found" | "excess">[]): FindingBasis {
   return {
     source: "reference",
     readings: checks.map(({ found, excess }) => ({ ...found, limit: found.value / excess })),

@@ -6,7 +6,7 @@ const LAYERS = { start: 9, shift: 3, shrinkage: 9 };
 const LEAST_PROBES = 20;
 
 /** How far a part's edges are from where they began, in pixels. */
-export interface Creep {
+export interface EdgeDrift {
   shiftPx: number;
   /** How far its rim has come in. */
   shrinkPx: number;
@@ -15,12 +15,12 @@ export interface Creep {
 type Pose = [rightPx: number, downPx: number, swellPx: number];
 
 /** Follows how each part creeps. A wall that warps leans long before the blade hits it, and a hot part shrinks. */
-export class Drift {
+export class DriftTracker {
   readonly #parts = new Map<number, { start: Pose[]; recent: Pose[] }>();
 
   /** Takes one layer's probes, and gives the creep of each part that has been seen for long enough. */
-  follow(probes: ReadonlyMap<number, EdgeProbe[]>): Map<number, Creep> {
-    const creeps = new Map<number, Creep>();
+  follow(probes: ReadonlyMap<number, EdgeProbe[]>): Map<number, EdgeDrift> {
+    const creeps = new Map<number, EdgeDrift>();
     for (const [id, edges] of probes) {
       if (edges.length < LEAST_PROBES) continue;
       const part = this.#parts.get(id) ?? { start: [], recent: [] };

@@ -11,10 +11,10 @@ import type { FrameResult } from "../../result.ts";
 import type { FrameFinding } from "../finding.ts";
 import { resolutionOf } from "../resolution.ts";
 import { type Annotation, type Annotator, annotatorOf } from "./annotation.ts";
-import { Bias } from "./bias.ts";
+import { MeasurementBias } from "./bias.ts";
 import { CameraShiftDetector } from "./camera-shift.ts";
 import { DeviationFinder } from "./deviations.ts";
-import { Drift } from "./drift.ts";
+import { DriftTracker } from "./drift.ts";
 import { EdgeProber } from "./edges.ts";
 import { measureParts } from "./measure-parts.ts";
 
@@ -32,18 +32,18 @@ export interface SeenMetal {
 /** Holds each layer's metal against its reference. One instance follows one build. */
 export class LayerMeasurer {
   readonly #grid: Grid;
-  readonly #bias: Bias;
+  readonly #bias: MeasurementBias;
   readonly #prober: EdgeProber;
   readonly #cameraShift: CameraShiftDetector;
   readonly #annotate: Annotator;
   readonly #deviations: DeviationFinder;
-  readonly #drift = new Drift();
+  readonly #drift = new DriftTracker();
   /** Creep is followed apart while the camera is out of place, so that what came before still counts once it is back. */
-  #driftWhileMoved = new Drift();
+  #driftWhileMoved = new DriftTracker();
 
   constructor(grid: Grid, annotation: Annotation) {
     this.#grid = grid;
-    this.#bias = new Bias(grid);
+    this.#bias = new MeasurementBias(grid);
     this.#prober = new EdgeProber(grid);
     this.#cameraShift = new CameraShiftDetector(grid, this.#prober);
     this.#annotate = annotatorOf(annotation, grid);
@@ -111,7 +111,7 @@ export class LayerMeasurer {
     const [lookedAt, located] = [cameraShift.moved, look()];
     cameraShift.watch(located.ofParts, planned, this.#bias.alignment);
     if (cameraShift.moved === lookedAt) return located;
-    this.#driftWhileMoved = new Drift();
+    this.#driftWhileMoved = new DriftTracker();
     return look();
   }
 }

@@ -5,7 +5,7 @@ import type { JudgedFile } from "../../store/records.ts";
 import { captureOf, type ReadMoment } from "../capture.ts";
 import { partsSeen } from "../parts-seen.ts";
 import { Recorder, type RecorderOptions, type WatchReport } from "../recorder.ts";
-import type { StampedFile } from "./ledger.ts";
+import type { StampedFile } from "./file-tracker.ts";
 
 /** A lone frame that leaves out this many layers may be a stray. */
 const LEAP_LAYERS = 3;

@@ -3,13 +3,13 @@ import { join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, unreadableFolder } from "@bedtwin/scene";
 import { type FolderJob, FrameFolder } from "../../sources/folder/frame-folder.ts";
-import type { NamedJob } from "../../sources/folder/naming.ts";
+import type { NamedJob } from "../../sources/folder/classify-files.ts";
 import { requireSettings } from "../../sources/recording.ts";
 import { MissingSettingsError, requireBed } from "../../sources/settings.ts";
 import type { WatchReport } from "../recorder.ts";
-import { type FolderWatchOptions, Intake } from "./intake.ts";
-import { Ledger } from "./ledger.ts";
-import { Runs } from "./runs.ts";
+import { type FolderWatchOptions, FrameIntake } from "./frame-intake.ts";
+import { FileTracker } from "./file-tracker.ts";
+import { BuildMatcher } from "./build-matcher.ts";
 
 export type { FolderWatchOptions };
 
@@ -36,9 +36,9 @@ export async function watchFolder(options: FolderWatchOptions): Promise<WatchRep
 class FolderWatch {
   readonly #options: FolderWatchOptions;
   readonly #folder: FrameFolder;
-  readonly #ledger: Ledger;
-  readonly #runs: Runs;
-  readonly #intake: Intake;
+  readonly #ledger: FileTracker;
+  readonly #runs: BuildMatcher;
+  readonly #intake: FrameIntake;
   readonly #said = new Set<string>();
   /** A file of the job that has been given the plan. */
   #plannedFile?: string;
@@ -46,9 +46,9 @@ class FolderWatch {
   constructor(folder: FrameFolder, options: FolderWatchOptions) {
     this.#options = options;
     this.#folder = folder;
-    const ledger = (this.#ledger = new Ledger(folder, options.store));
-    const runs = (this.#runs = new Runs(options.store, folder.path, ledger));
-    this.#intake = new Intake(
+    const ledger = (this.#ledger = new FileTracker(folder, options.store));
+    const runs = (this.#runs = new BuildMatcher(options.store, folder.path, ledger));
+    this.#intake = new FrameIntake(
       { path: folder.path, ledger, runs, sayOnce: (note) => this.#sayOnce(note) },
       options,
     );

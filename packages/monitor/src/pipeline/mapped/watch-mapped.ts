@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, type Moment, type Outcome, type Phase } from "@bedtwin/scene";
 import type { WatchReport } from "../recorder.ts";
 import type { ClientAccess } from "../../sources/opcua/address.ts";
-import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../../sources/stay-connected.ts";
-import { verdictOf } from "../verdict.ts";
+import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../../sources/reconnect.ts";
+import { printerVerdictOf } from "../printer-verdict.ts";
 import { DueFrames } from "../../sources/mapped/due-frames.ts";
 import { type FrameFetcher, framesOf } from "../../sources/mapped/frames.ts";
 import type { ReadFrame } from "../../sources/frame-file.ts";
@@ -139,7 +139,7 @@ class MappedWatch implements ConnectionTask<MappedMachine> {
     // A monitor that was killed cannot know whether its last verdict went, so that is sent again.
     const stored = store.result(build.recorder.buildId, moment);
     if (!stored && build.recorder.isLate(moment)) return true;
-    const verdict = verdictOf(build.recorder.job.build, stored ?? (await build.record(moment, taken)));
+    const verdict = printerVerdictOf(build.recorder.job.build, stored ?? (await build.record(moment, taken)));
     this.#replies.push(new VerdictDelivery(nodeMap, verdict, !agenda.isPresent(moment)));
     this.#said = "";
     return true;

@@ -6,7 +6,7 @@ import { followStatus } from "../../sources/opcua/follow-status.ts";
 import type { LiveStatus, PrinterClient } from "../../sources/opcua/printer-client.ts";
 import type { PrinterFrames } from "../../sources/opcua/printer-frames.ts";
 import { StatusRecorder } from "./status-recorder.ts";
-import { verdictOf } from "../verdict.ts";
+import { printerVerdictOf } from "../printer-verdict.ts";
 
 export interface PrinterBuildOptions extends RecorderOptions {
   /** Record verdicts, and send none. */
@@ -64,7 +64,7 @@ export class PrinterBuild {
       // A moment that was stored just before a kill or a lost line is answered from the store.
       const stored = store.result(recorder.buildId, shot);
       const result = stored ?? (recorder.isLate(shot) ? undefined : await this.#record(shot, phases));
-      if (result && !observeOnly) await printer.sendVerdict(verdictOf(job.build, result));
+      if (result && !observeOnly) await printer.sendVerdict(printerVerdictOf(job.build, result));
       this.#after = shot.sequence;
       onAnswered();
     }

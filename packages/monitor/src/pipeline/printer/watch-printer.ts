@@ -2,11 +2,11 @@ import { type Calibration, InputError, type Outcome } from "@bedtwin/scene";
 import type { BuildJob } from "../../result.ts";
 import type { WatchReport } from "../recorder.ts";
 import { type FrameSettings, originsOf } from "../../sources/settings.ts";
-import { isWhole, zonesOf } from "../build-job.ts";
+import { isWholeFrame, zonesOf } from "../build-job.ts";
 import { type ClientAccess, lostPrinter } from "../../sources/opcua/address.ts";
 import { PrinterClient } from "../../sources/opcua/printer-client.ts";
 import { PrinterBuild, type PrinterBuildOptions } from "./printer-build.ts";
-import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../../sources/stay-connected.ts";
+import { type ConnectionTask, type ConnectionOptions, stayConnected } from "../../sources/reconnect.ts";
 
 export interface PrinterWatchOptions
   extends
@@ -65,7 +65,7 @@ class PrinterWatch implements ConnectionTask<PrinterClient> {
     // A printer goes on showing the build that it has finished.
     if (store.buildOfRun(job.build)?.outcome) return isFirst ? onNote?.(WAITING) : undefined;
     // A replay of bare frames does not know where the bed lies in them.
-    const showsChamber = job.parts.length === 0 && isWhole(job.calibration);
+    const showsChamber = job.parts.length === 0 && isWholeFrame(job.calibration);
     this.#build ??= new PrinterBuild({ ...this.#options, job, source: address, showsChamber });
     const { state, reason } = await this.#build.follow(printer, isWorking);
     // A printer that is being switched off ends its frames, and not its build.

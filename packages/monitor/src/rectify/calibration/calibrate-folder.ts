@@ -1,7 +1,7 @@
 import { type Calibration, checkDocumentOutput } from "@bedtwin/scene";
 import { cornersOf } from "../bed-view.ts";
 import { calibrate, type CalibrateOptions } from "./calibrate.ts";
-import { calibrationText } from "../../sources/calibration-file.ts";
+import { calibrationFileText } from "../../sources/calibration-file.ts";
 import { drawCheckPicture } from "./check-picture.ts";
 import type { ImagePoint } from "./geometry.ts";
 import { listPhotos, type Skipped } from "./photos.ts";
@@ -61,7 +61,7 @@ export async function calibrateFolder(
     ...notes,
   ];
   await write(
-    calibrationText(
+    calibrationFileText(
       { bedMm: [...options.bedMm], recoatDirection: options.recoatAxis, ...calibration },
       format,
       remarks,

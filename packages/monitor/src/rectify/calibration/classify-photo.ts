@@ -1,6 +1,6 @@
 import type { GreyImage } from "@bedtwin/scene";
 import { type Disc, findDiscs } from "./discs.ts";
-import { type Dot, extentOf, findLattices } from "./lattice.ts";
+import { type Dot, dotGridSize, findDotGrids } from "./dot-grid.ts";
 import { findHoles, type Holes, type PlateSpec } from "./plate.ts";
 import { pyramidOf } from "./pyramid.ts";
 
@@ -18,9 +18,10 @@ export type PhotoContent =
 export function classifyPhoto(photo: GreyImage, plate: PlateSpec): PhotoContent {
   let discs: Disc[] = [];
   let lattices: Dot[][] = [];
-  const fitsBoard = (dots: Dot[]): boolean => extentOf(dots).every((side) => side >= 4 && side <= BOARD_SIDE);
+  const fitsBoard = (dots: Dot[]): boolean =>
+    dotGridSize(dots).every((side) => side >= 4 && side <= BOARD_SIDE);
   for (discs of findDiscs(pyramidOf(photo))) {
-    lattices = findLattices(discs);
+    lattices = findDotGrids(discs);
     if (lattices.some((dots) => fitsBoard(dots) && dots.length === BOARD_SIDE ** 2)) break;
   }
   const board = lattices.find(fitsBoard);
@@ -37,7 +38,7 @@ export function classifyPhoto(photo: GreyImage, plate: PlateSpec): PhotoContent 
   const reason = board
     ? `only ${board.length} dots of a board are clear, and ${LEAST_DOTS} are needed`
     : lattices.length > 0
-      ? `its dots make a pattern of ${extentOf(lattices[0]).join("×")}, not ${BOARD_SIDE}×${BOARD_SIDE}`
+      ? `its dots make a pattern of ${dotGridSize(lattices[0]).join("×")}, not ${BOARD_SIDE}×${BOARD_SIDE}`
       : "it shows neither a dot board nor all four of the plate's holes";
   return { kind: "nothing", reason };
 }

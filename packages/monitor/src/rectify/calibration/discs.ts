@@ -45,7 +45,7 @@ export function* findDiscs(pyramid: Pyramid): Generator<Disc[]> {
   }
 }
 
-export function outlineOf({ centre, shape: [a, b, c, d] }: Disc): Projection {
+export function discOutline({ centre, shape: [a, b, c, d] }: Disc): Projection {
   return (x, y, out) => {
     out[0] = centre[0] + a * x + b * y;
     out[1] = centre[1] + c * x + d * y;
@@ -53,7 +53,7 @@ export function outlineOf({ centre, shape: [a, b, c, d] }: Disc): Projection {
 }
 
 /** A step in pixels, measured in a disc's radii as if it were seen from straight above. */
-export function faceOn({ shape: [a, b, c, d] }: Disc, [x, y]: ImagePoint): ImagePoint {
+export function inDiscRadii({ shape: [a, b, c, d] }: Disc, [x, y]: ImagePoint): ImagePoint {
   return [(d * x - b * y) / (a * d - b * c), (a * y - c * x) / (a * d - b * c)];
 }
 
@@ -68,7 +68,7 @@ function isSame(a: RoundSpot, b: RoundSpot): boolean {
 function fitDisc(pyramid: Pyramid, spot: RoundSpot): Disc | undefined {
   let disc: Disc = { ...spot, shape: [spot.radiusPx, 0, 0, spot.radiusPx], seen: 0 };
   for (const look of LOOKS) {
-    const outline = outlineOf(disc);
+    const outline = discOutline(disc);
     const rim = traceRim(pyramid, { ...look, outline, sign: spot.sign, shape: "ellipse" });
     if (!rim || rim.seen < look.leastSeen) return undefined;
     const [grow, x, y, stretch, shear] = rim.change;

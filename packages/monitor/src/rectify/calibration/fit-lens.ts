@@ -1,5 +1,5 @@
 import { bender, type LensSpec, type Size, straightener } from "@bedtwin/scene";
-import { LinearFit, slopesOf } from "../../least-squares.ts";
+import { LinearFit, jacobian } from "../../least-squares.ts";
 import {
   distance,
   fitPerspective,
@@ -8,7 +8,7 @@ import {
   project,
   rootMeanSquare,
 } from "./geometry.ts";
-import type { Dot } from "./lattice.ts";
+import type { Dot } from "./dot-grid.ts";
 
 /**
  * The unknowns are the three radial terms and the axis's offset in half diagonals. Before any photo, a lens is
@@ -98,7 +98,7 @@ export function fitLens(size: Size, boards: Dot[][]): LensFit {
     boards: fitted,
     residualPx: rootMeanSquare(fitted.flatMap(({ missesPx, isStray }) => (isStray ? [] : missesPx))),
     spreadOf: (results) =>
-      slopesOf((at) => results(lensOf(at)), values).map((row) => Math.sqrt(normal.varianceOf(row))),
+      jacobian((at) => results(lensOf(at)), values).map((row) => Math.sqrt(normal.varianceOf(row))),
   };
 }
 
@@ -125,7 +125,7 @@ function descend(
       weight * left.length * rootMeanSquare(left) ** 2 +
       Math.hypot(...at.map((value, i) => value / USUAL[i])) ** 2;
     const normal = new LinearFit(USUAL.length);
-    for (const [at, row] of slopesOf(errorsOf, values).entries()) normal.add(row, -errors[at], weight);
+    for (const [at, row] of jacobian(errorsOf, values).entries()) normal.add(row, -errors[at], weight);
     for (const [at, usual] of USUAL.entries())
       normal.add(
         USUAL.map((_, i) => +(i === at)),

@@ -10,7 +10,7 @@ import {
 } from "@bedtwin/scene";
 import { classifyPhoto, type PhotoContent } from "./classify-photo.ts";
 import { distance } from "./geometry.ts";
-import type { Dot } from "./lattice.ts";
+import type { Dot } from "./dot-grid.ts";
 import type { Holes, PlateSpec } from "./plate.ts";
 
 const MOST_PHOTOS = 200;

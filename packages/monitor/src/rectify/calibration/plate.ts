@@ -7,7 +7,7 @@ import {
   mean,
   type Projection,
 } from "@bedtwin/scene";
-import { type Disc, outlineOf } from "./discs.ts";
+import { type Disc, discOutline } from "./discs.ts";
 import {
   BED_CORNERS,
   distance,
@@ -74,7 +74,7 @@ export function findHoles(discs: readonly Disc[], lens: LensSpec, plate: PlateSp
     const radii = holes.flatMap((hole, at) =>
       [0, 1, 2, 3].map((eighth) => {
         const angle = (eighth * Math.PI) / 4;
-        const [u, v] = project(toPlate, project(outlineOf(hole), [Math.cos(angle), Math.sin(angle)]));
+        const [u, v] = project(toPlate, project(discOutline(hole), [Math.cos(angle), Math.sin(angle)]));
         return Math.hypot((u - BED_CORNERS[at][0]) * spacingMm[0], (v - BED_CORNERS[at][1]) * spacingMm[1]);
       }),
     );

@@ -6,11 +6,11 @@ import { commonLayout, FIRST_FRAMES, type FrameLayout, readFrameFile } from "../
 import type { RecordedJob } from "../recorded-job.ts";
 import type { References } from "../references.ts";
 import { type FrameSettings, knownBed, type MissingSetting, missingSetting } from "../settings.ts";
-import { isTomography } from "./clues.ts";
+import { isTomography } from "./parse-path.ts";
 import { folderSource, listImages } from "./listing.ts";
 import type { NamedFrame } from "./moments.ts";
-import { type NamedJob, Naming } from "./naming.ts";
-import { countsFrom0, pairingQuestions, pairsByLayer } from "./pairing.ts";
+import { type NamedJob, FileClassifier } from "./classify-files.ts";
+import { countsFrom0, pairingQuestions, pairsByLayer } from "./reference-pairing.ts";
 import { openReferences, ReferenceFolder } from "./references.ts";
 
 export interface FolderOptions {
@@ -32,7 +32,7 @@ export class FrameFolder {
   readonly #settings: FrameSettings;
   readonly #isFinished: boolean;
   readonly #leftOut: string[];
-  readonly #naming: Naming;
+  readonly #naming: FileClassifier;
 
   constructor(path: string, settings: FrameSettings, { isFinished, leftOut = [] }: FolderOptions) {
     const { references } = settings;
@@ -44,7 +44,7 @@ export class FrameFolder {
       .filter((each) => statSync(each, { throwIfNoEntry: false })?.isDirectory())
       .map((each) => realpathSync(each));
     if (references) this.#leftOut.push(folderSource(references));
-    this.#naming = new Naming(this.path, withPlan(settings), isFinished);
+    this.#naming = new FileClassifier(this.path, withPlan(settings), isFinished);
   }
 
   /** Its images, each with its size and time of last change. */

@@ -15,7 +15,7 @@ import {
 import { numberedReferences, type References } from "../references.ts";
 import type { FrameSettings } from "../settings.ts";
 import { entriesIfAny } from "./listing.ts";
-import { type LayerName, pairing } from "./pairing.ts";
+import { type LayerName, referencePairing } from "./reference-pairing.ts";
 
 const NO_FRAMES: readonly LayerName[] = [];
 
@@ -48,7 +48,7 @@ export class ReferenceFolder implements References {
   readonly #layout: BitLayout | undefined;
   readonly #numbering = new PartNumbering();
   #images: LayerImage[] = [];
-  #paired?: { frames: readonly LayerName[]; referenceOf: ReturnType<typeof pairing> };
+  #paired?: { frames: readonly LayerName[]; referenceOf: ReturnType<typeof referencePairing> };
   #earlier?: Iterable<Spans>;
 
   constructor(path: string, layout?: BitLayout) {
@@ -71,7 +71,7 @@ export class ReferenceFolder implements References {
   /** Among those that have been listed. */
   fileOf(frame: LayerName, frames = NO_FRAMES): LayerImage | undefined {
     if (this.#paired?.frames !== frames)
-      this.#paired = { frames, referenceOf: pairing(frames, this.#images, this.name) };
+      this.#paired = { frames, referenceOf: referencePairing(frames, this.#images, this.name) };
     return this.#paired.referenceOf(frame);
   }
 

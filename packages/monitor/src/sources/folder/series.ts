@@ -1,7 +1,7 @@
 import { layerNumbers } from "@bedtwin/scene";
-import type { Clues } from "./clues.ts";
+import type { ParsedPath } from "./parse-path.ts";
 
-export interface NamedFile extends Clues {
+export interface NamedFile extends ParsedPath {
   /** The path within the folder. */
   name: string;
 }

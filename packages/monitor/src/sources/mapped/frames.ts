@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { compareMoments, type Moment, type Phase } from "@bedtwin/scene";
 import { changedMsOf, folderSource, listImages } from "../folder/listing.ts";
-import { compilePattern } from "../folder/pattern.ts";
+import { compilePattern } from "../folder/name-pattern.ts";
 import { decodeOrExplain, fileFrame, type ReadFrame } from "../frame-file.ts";
 import type { DueFrames } from "./due-frames.ts";
 import type { MappedMachine } from "./machine.ts";

@@ -4,7 +4,7 @@ import type { ClientAccess } from "../opcua/address.ts";
 import { connect } from "../opcua/connect.ts";
 import type { OpcUaConnection } from "../opcua/connection.ts";
 import { isAmong, listOf, type NodeMap, type Scalar } from "./node-map.ts";
-import type { NodeCommand, Nodes } from "./nodes.ts";
+import type { NodeCommand, MappedNodes } from "./nodes.ts";
 
 /** What a machine's nodes say at one instant. */
 export interface MachineState {
@@ -23,12 +23,12 @@ const STATES = ["paused", "completed", "stopped", "crashed"] as const;
 
 /** A machine as its node map describes it, over one connection. */
 export class MappedMachine {
-  readonly nodes: Nodes;
+  readonly nodes: MappedNodes;
   readonly #connection: OpcUaConnection;
   readonly #map: NodeMap;
   readonly #commands = new Map<string, NodeCommand[]>();
 
-  private constructor(connection: OpcUaConnection, nodes: Nodes, map: NodeMap) {
+  private constructor(connection: OpcUaConnection, nodes: MappedNodes, map: NodeMap) {
     this.nodes = nodes;
     this.#connection = connection;
     this.#map = map;
@@ -36,8 +36,8 @@ export class MappedMachine {
 
   static connect(address: string, access: ClientAccess, map: NodeMap): Promise<MappedMachine> {
     return connect(address, access, async (connection) => {
-      const { Nodes } = await import("./nodes.ts");
-      const machine = new MappedMachine(connection, new Nodes(connection, map.namespace), map);
+      const { MappedNodes } = await import("./nodes.ts");
+      const machine = new MappedMachine(connection, new MappedNodes(connection, map.namespace), map);
       if ("node" in map.frames) await machine.nodes.readLarge("frames.node", map.frames.node);
       for (const [signal, steps] of Object.entries(map.verdict)) {
         const commands = listOf(steps).map((step) => machine.nodes.command(`verdict.${signal}`, step));

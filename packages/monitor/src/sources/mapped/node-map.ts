@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
-import { conform, PHASES, readDocument } from "@bedtwin/scene";
+import { parseLeniently, PHASES, readDocument } from "@bedtwin/scene";
 import { z } from "zod";
-import { refusedBy } from "../../refused-by.ts";
-import { compilePattern } from "../folder/pattern.ts";
+import { asZodCheck } from "../../zod-check.ts";
+import { compilePattern } from "../folder/name-pattern.ts";
 
 const NODE_ID = /^(?:ns=(\d{1,5});\s*|nsu=(.+?);\s*)?(i=\d{1,10}|[sgb]=.+)$/;
 const PLACEHOLDERS = ["$layer", "$phase", "$action", "$reason"] as const;
@@ -47,7 +47,7 @@ const fromFolder = z.strictObject({
   folder: z.string().min(1).describe("Its path starts from this file's folder"),
   pattern: z
     .string()
-    .superRefine(refusedBy(compilePattern))
+    .superRefine(asZodCheck(compilePattern))
     .refine((text) => text.includes("{layer}"), "needs {layer}, as the machine counts it")
     .refine((text) => !text.includes("{lamp}"), "cannot have {lamp}; write out the name of one lamp")
     .describe("The frames' names, such as L{layer}_{phase:pre|post}"),
@@ -96,7 +96,7 @@ const nodeMapSchema = z.strictObject({
 
 /** Where a machine that is not a bedtwin printer keeps what a monitor needs. */
 export type NodeMap = z.output<typeof nodeMapSchema>;
-export type Step = z.output<typeof step>;
+export type VerdictStep = z.output<typeof step>;
 export type Scalar = z.output<typeof scalar>;
 export type NodeFrames = z.output<typeof fromNode>;
 
@@ -108,7 +108,7 @@ export function readNodeMap(file: string): Promise<NodeMap> {
     { path: ["frames", "pattern"], error: "needs {phase:A|B}, to tell the two pictures of a layer apart" },
   );
   return readDocument(file, (data) => {
-    const map = conform(checked, data);
+    const map = parseLeniently(checked, data);
     if (!("folder" in map.frames)) return map;
     const folder = resolve(dirname(file), map.frames.folder.replaceAll("\\", "/"));
     return { ...map, frames: { ...map.frames, folder } };

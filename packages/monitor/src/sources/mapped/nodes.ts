@@ -12,7 +12,7 @@ import {
   VariantArrayType,
 } from "node-opcua-client";
 import type { OpcUaConnection } from "../opcua/connection.ts";
-import { type Scalar, splitNodeId, type Step } from "./node-map.ts";
+import { type Scalar, splitNodeId, type VerdictStep } from "./node-map.ts";
 import { readInRanges } from "./read-in-ranges.ts";
 
 /** A step of a verdict, ready to be taken. `fill` replaces the placeholders among its values. */
@@ -22,7 +22,7 @@ const MAY_WRITE = 2;
 const STAND_INS: Record<string, Scalar> = { $layer: 1 };
 
 /** The nodes of any server, by their ids as a node map writes them. `field` names the place in the map. */
-export class Nodes {
+export class MappedNodes {
   readonly #connection: OpcUaConnection;
   readonly #namespace: string | undefined;
 
@@ -77,7 +77,7 @@ export class Nodes {
   }
 
   /** Checks all that can be checked beforehand, so that a mistake does not first show when a pause is due. */
-  async command(field: string, step: Step): Promise<NodeCommand> {
+  async command(field: string, step: VerdictStep): Promise<NodeCommand> {
     const ask = this.#connection.ask.bind(this.#connection);
     const isWrite = "write" in step;
     const id = isWrite ? step.write : step.call;

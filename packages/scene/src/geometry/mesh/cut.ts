@@ -1,7 +1,7 @@
-import { scratch } from "../scratch.ts";
+import { scratchBuffer } from "../scratch-buffer.ts";
 import type { Mesh, Section } from "../solid.ts";
 
-const edgeMemory = scratch(Float64Array);
+const edgeMemory = scratchBuffer(Float64Array);
 
 /**
  * Writes x and y of the point where a mesh edge meets a height. Its ends are offsets into `vertices`, always

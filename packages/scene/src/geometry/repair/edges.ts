@@ -59,7 +59,7 @@ export function linkEdges({ vertices, triangles }: Mesh): Edges {
 }
 
 /** The other side of an edge that has exactly two, else -1. */
-export function twinOf(rings: Int32Array, side: number): number {
+export function oppositeSide(rings: Int32Array, side: number): number {
   const twin = rings[side];
   return twin !== side && rings[twin] === side ? twin : -1;
 }
@@ -68,7 +68,7 @@ function irregularRings(rings: Int32Array): number[][] {
   const irregular: number[][] = [];
   const listed = new Uint8Array(rings.length);
   for (let first = 0; first < rings.length; first++) {
-    if (twinOf(rings, first) >= 0 || listed[first] === 1) continue;
+    if (oppositeSide(rings, first) >= 0 || listed[first] === 1) continue;
     const sides = [first];
     listed[first] = 1;
     for (let side = rings[first]; listed[side] === 0; side = rings[side]) {

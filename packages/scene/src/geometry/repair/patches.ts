@@ -1,5 +1,5 @@
 import type { Mesh, Point3 } from "../solid.ts";
-import { directionOf, type Edges, triangleOf, twinOf } from "./edges.ts";
+import { directionOf, type Edges, triangleOf, oppositeSide } from "./edges.ts";
 
 /** The pieces of a mesh that hang together by edges with exactly two triangles. */
 export interface Patches {
@@ -26,7 +26,7 @@ export function findPatches(mesh: Mesh, { rings }: Edges): Patches {
       const triangle = queue[at];
       patchOf[triangle] = count;
       for (let side = 3 * triangle; side < 3 * triangle + 3; side++) {
-        const twin = twinOf(rings, side);
+        const twin = oppositeSide(rings, side);
         if (twin < 0 || turns[triangleOf(twin)] !== 0) continue;
         const agrees = triangles[side] !== triangles[twin];
         turns[triangleOf(twin)] = agrees ? turns[triangle] : -turns[triangle];

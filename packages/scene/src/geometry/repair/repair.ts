@@ -7,7 +7,7 @@ import { dropDuplicates } from "./duplicates.ts";
 import { type Cracks, linkEdges, openVertices } from "./edges.ts";
 import { findInsideOut } from "./inside-out.ts";
 import { findPatches, reconcilePatches } from "./patches.ts";
-import { findRims } from "./rims.ts";
+import { findRims } from "./boundary-loops.ts";
 import { findBodies } from "./shells.ts";
 import { compact, nearVertices } from "./weld.ts";
 

@@ -1,6 +1,6 @@
 import type { Mesh, Point3 } from "../solid.ts";
 import { type Cracks, type Edges, nextCorner } from "./edges.ts";
-import { Groups } from "./groups.ts";
+import { UnionFind } from "./union-find.ts";
 import { type Patches, surplusByPatch } from "./patches.ts";
 
 /** A closed patch, or open patches that complete each other. */
@@ -14,7 +14,7 @@ export interface Shell {
 export function findBodies(mesh: Mesh, edges: Edges, patches: Patches, cracks: Cracks): Shell[] {
   const { vertices, triangles } = mesh;
   // Patches are joined through the vertices of their borders, which are numbered after them.
-  const groups = new Groups(patches.count + (edges.irregular.length > 0 ? vertices.length / 3 : 0));
+  const groups = new UnionFind(patches.count + (edges.irregular.length > 0 ? vertices.length / 3 : 0));
   for (const sides of edges.irregular) {
     const ends = [triangles[sides[0]], triangles[nextCorner(sides[0])]];
     for (const patch of surplusByPatch(mesh, patches, sides).keys()) {

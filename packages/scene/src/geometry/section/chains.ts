@@ -1,4 +1,4 @@
-import { scratch } from "../scratch.ts";
+import { scratchBuffer } from "../scratch-buffer.ts";
 import type { Section } from "../solid.ts";
 
 /** A path of edges that only ever rises in y. Its points are `first` to `last` of the shared arrays. */
@@ -26,12 +26,12 @@ export interface Chains {
 /** Only copies of one edge fill more slots in a row. To pass them all would take the square of their number. */
 const MOST_PROBES = 16;
 
-const tableMemory = scratch(Int32Array);
-const nextMemory = scratch(Int32Array);
-const followsMemory = scratch(Uint8Array);
-const xMemory = scratch(Float64Array);
-const yMemory = scratch(Float64Array);
-const integralMemory = scratch(Float64Array);
+const tableMemory = scratchBuffer(Int32Array);
+const nextMemory = scratchBuffer(Int32Array);
+const followsMemory = scratchBuffer(Uint8Array);
+const xMemory = scratchBuffer(Float64Array);
+const yMemory = scratchBuffer(Float64Array);
+const integralMemory = scratchBuffer(Float64Array);
 
 /**
  * Links the edges of a section into chains, leaving out those along x. Edges that fail to link only make more

@@ -1,11 +1,11 @@
 import type { Grid } from "../../grid.ts";
 import { type Spans, SpanWriter } from "../../masks/spans.ts";
-import { scratch } from "../scratch.ts";
+import { scratchBuffer } from "../scratch-buffer.ts";
 import type { Section } from "../solid.ts";
 
-const rowMemory = scratch(Int32Array);
-const endMemory = scratch(Int32Array);
-const crossingMemory = scratch(Int32Array);
+const rowMemory = scratchBuffer(Int32Array);
+const endMemory = scratchBuffer(Int32Array);
+const crossingMemory = scratchBuffer(Int32Array);
 
 /** The pixels whose centres lie inside a section, which is in bed millimetres. */
 export function rasterise(section: Section, grid: Grid, value: number): Spans {

@@ -10,7 +10,7 @@ import { DataType, NodeId, StatusCodes } from "node-opcua-client";
 import type { Controller } from "../../controller.ts";
 import { type Sensors, TORQUE_LIMIT_NM } from "../../sensors.ts";
 import type { History } from "./history.ts";
-import { objectType } from "./companions.ts";
+import { objectType } from "./companion-specs.ts";
 import { at } from "./values.ts";
 
 const ALARMS = {

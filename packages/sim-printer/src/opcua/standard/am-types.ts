@@ -1,4 +1,4 @@
-import type { Name } from "./companions.ts";
+import type { Name } from "./companion-specs.ts";
 
 /** A child that a type declares. Its `id` is in the namespace of OPC 40540. */
 export interface Member {

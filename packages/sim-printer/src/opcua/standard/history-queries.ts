@@ -15,13 +15,13 @@ import {
   StatusCodes,
   TimestampsToReturn,
 } from "node-opcua-client";
-import { structure } from "./declare.ts";
+import { structure } from "./declare-types.ts";
 import { statusOf, variantFor } from "./values.ts";
 import type { History, PastValue } from "./history.ts";
 import { entriesIn } from "./history-range.ts";
 
 /** All that a HistoryRead found for one node. */
-export interface Matches {
+export interface HistoryMatches {
   count: number;
   /** How many the client takes at a time. */
   pageSize: number;
@@ -31,13 +31,13 @@ export interface Matches {
 const MISSING_BOUND = Symbol("missing bound");
 
 /** Raw values of a variable, or events of a notifier; otherwise the status that refuses the request. */
-export function query(
+export function queryHistory(
   history: History,
   node: BaseNode,
   indexRange: HistoryReadValueId["indexRange"],
   { historyReadDetails: details, timestampsToReturn }: HistoryReadRequest,
   context: ISessionContext,
-): Matches | StatusCode {
+): HistoryMatches | StatusCode {
   const [values, events] = [history.valuesOf(node), history.eventsOf(node)];
   if (values && details instanceof ReadRawModifiedDetails && !details.isReadModified) {
     if (timestampsToReturn === TimestampsToReturn.Neither) return StatusCodes.BadTimestampsToReturnInvalid;
@@ -74,7 +74,7 @@ function matches<Entry>(
   found: Entry[],
   valuesPerNode: number,
   encode: (some: Entry[]) => HistoryReadResult["historyData"],
-): Matches {
+): HistoryMatches {
   return {
     count: found.length,
     pageSize: valuesPerNode || Infinity,

@@ -3,11 +3,11 @@ import { HistoryReadResult, type StatusCode, StatusCodes } from "node-opcua-clie
 import type { ServerEngine } from "node-opcua-server";
 import { HISTORY } from "../limits.ts";
 import type { History } from "./history.ts";
-import { type Matches, query } from "./history-queries.ts";
+import { type HistoryMatches, queryHistory } from "./history-queries.ts";
 
 /** Where a client has got to in what it asked for. */
 interface Cursor {
-  matches: Matches;
+  matches: HistoryMatches;
   from: number;
 }
 
@@ -35,7 +35,7 @@ export function serveHistory(engine: ServerEngine, history: History): void {
       if (cursor) return nextPage(cursor, cursors);
       const node = engine.addressSpace!.findNode(nodeId);
       if (!node) return bare(StatusCodes.BadNodeIdUnknown);
-      const matches = query(history, node, indexRange, request, context);
+      const matches = queryHistory(history, node, indexRange, request, context);
       return "page" in matches ? nextPage({ matches, from: 0 }, cursors) : bare(matches);
     });
   };

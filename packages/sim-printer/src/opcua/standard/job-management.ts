@@ -9,10 +9,10 @@ import {
 } from "node-opcua-client";
 import type { Station } from "../../station.ts";
 import { openToObservers } from "../access.ts";
-import type { Name } from "./companions.ts";
-import { structure } from "./declare.ts";
+import type { Name } from "./companion-specs.ts";
+import { structure } from "./declare-types.ts";
 import { statesOf } from "./machine.ts";
-import { at, show, showOnRequest, stateNumber } from "./values.ts";
+import { at, setValue, computeOnRead, stateNumber } from "./values.ts";
 
 /** The bits of ISA-95's ReturnStatus. */
 const RETURN_STATUS = { noError: 1, unknownJobOrder: 2 };
@@ -77,11 +77,11 @@ export function addJobManagement(machine: UAObject, station: Station): void {
     "PhysicalAssetID",
     "WorkMaster",
   ])
-    show(control, list, []);
-  show(control, "MaxDownloadableJobOrders", 0);
+    setValue(control, list, []);
+  setValue(control, "MaxDownloadableJobOrders", 0);
   const atMs = (): number => station.controller.calendarMs;
-  showOnRequest(control, "JobOrderList", () => [order()], atMs);
-  showOnRequest(results, "JobOrderResponseList", () => [response()], atMs);
+  computeOnRead(control, "JobOrderList", () => [order()], atMs);
+  computeOnRead(results, "JobOrderResponseList", () => [response()], atMs);
 
   bind(at(results, "RequestJobResponseByJobOrderID"), (id) =>
     id === station.controller.build

@@ -2,11 +2,14 @@ import type { PrinterState } from "@bedtwin/protocol";
 import type { AddressSpace, UAObject, UAVariable } from "node-opcua-address-space";
 import type { Controller } from "../../controller.ts";
 import type { History } from "./history.ts";
-import { namespaceOf, objectType } from "./companions.ts";
-import { at, show, showState } from "./values.ts";
+import { namespaceOf, objectType } from "./companion-specs.ts";
+import { at, setValue, setState } from "./values.ts";
 
 /** The printer's state in the words of Machinery's item, Machine Tools' program and ISA-95's job order. */
-export const STATES: Record<PrinterState | "waiting", Record<"item" | "program" | "order", string>> = {
+export const STANDARD_STATES: Record<
+  PrinterState | "waiting",
+  Record<"item" | "program" | "order", string>
+> = {
   waiting: { item: "NotExecuting", program: "Initializing", order: "AllowedToStart" },
   building: { item: "Executing", program: "Running", order: "Running" },
   paused: { item: "NotExecuting", program: "Interrupted", order: "Interrupted" },
@@ -19,8 +22,8 @@ const MACHINES_FOLDER_ID = 1001;
 /** Of Machine Tools' MachineOperationMode. */
 const AUTOMATIC = 1;
 
-export function statesOf({ state, hasStarted }: Controller): (typeof STATES)["waiting"] {
-  return STATES[state === "building" && !hasStarted ? "waiting" : state];
+export function statesOf({ state, hasStarted }: Controller): (typeof STANDARD_STATES)["waiting"] {
+  return STANDARD_STATES[state === "building" && !hasStarted ? "waiting" : state];
 }
 
 /** The machine under `Machines`, with all that never changes filled in. */
@@ -43,22 +46,22 @@ export function addMachine(addressSpace: AddressSpace, serialNumber: string): UA
     ],
   });
   const identification = at(machine, "Identification");
-  show(identification, "AMTechnologyIdentifier", "PBF");
-  show(identification, "DeviceClass", "Additive manufacturing machine");
-  show(identification, "Manufacturer", "bedtwin");
-  show(identification, "SerialNumber", serialNumber);
-  show(identification, "ProductInstanceUri", `urn:bedtwin:printer:${serialNumber}`);
-  show(machine, "Monitoring/MachineTool/OperationMode", AUTOMATIC);
-  show(machine, "Production/ActiveProgram/NumberInList", 0);
-  showState(at(machine, "Monitoring/MachineTool/MachineryOperationMode"), "Processing", Date.now());
+  setValue(identification, "AMTechnologyIdentifier", "PBF");
+  setValue(identification, "DeviceClass", "Additive manufacturing machine");
+  setValue(identification, "Manufacturer", "bedtwin");
+  setValue(identification, "SerialNumber", serialNumber);
+  setValue(identification, "ProductInstanceUri", `urn:bedtwin:printer:${serialNumber}`);
+  setValue(machine, "Monitoring/MachineTool/OperationMode", AUTOMATIC);
+  setValue(machine, "Production/ActiveProgram/NumberInList", 0);
+  setState(at(machine, "Monitoring/MachineTool/MachineryOperationMode"), "Processing", Date.now());
   return machine;
 }
 
 export function followMachine(machine: UAObject, controller: Controller, history: History): void {
   const { plan } = controller.cycle.simulation;
-  show(machine, "Identification/Model", plan.machine.name, controller.calendarMs);
-  show(machine, "Production/ActiveProgram/Name", plan.name, controller.calendarMs);
-  show(machine, "Production/ActiveProgram/JobIdentifier", controller.build, controller.calendarMs);
+  setValue(machine, "Identification/Model", plan.machine.name, controller.calendarMs);
+  setValue(machine, "Production/ActiveProgram/Name", plan.name, controller.calendarMs);
+  setValue(machine, "Production/ActiveProgram/JobIdentifier", controller.build, controller.calendarMs);
   let shown: object | undefined;
   const update = (): void => {
     const states = statesOf(controller);
@@ -69,7 +72,7 @@ export function followMachine(machine: UAObject, controller: Controller, history
       ["Production/ActiveProgram/State", states.program],
       ["MachineryBuildingBlocks/JobManagement/JobOrderControl", states.order],
     ]) {
-      showState(at(machine, path), state, controller.calendarMs);
+      setState(at(machine, path), state, controller.calendarMs);
       history.recorderOf(at<UAVariable>(machine, `${path}/CurrentState`))(state, controller.calendarMs);
     }
   };

@@ -3,9 +3,9 @@ import type { Controller } from "../../controller.ts";
 import type { Readings, Sensors } from "../../sensors.ts";
 import type { History } from "./history.ts";
 import { ENUMERATIONS } from "./am-types.ts";
-import { objectType } from "./companions.ts";
-import { structure } from "./declare.ts";
-import { at, show, showOnRequest } from "./values.ts";
+import { objectType } from "./companion-specs.ts";
+import { structure } from "./declare-types.ts";
+import { at, setValue, computeOnRead } from "./values.ts";
 
 interface ProcessValue {
   reading: keyof Readings | "dosePercent";
@@ -66,15 +66,15 @@ export function addProcessValues(machine: UAObject): void {
       componentOf: folderOf(machine, name),
       optionals: ["Severity"],
     });
-    show(value, "SignalTag", name);
-    show(
+    setValue(value, "SignalTag", name);
+    setValue(
       value,
       "Category",
       ENUMERATIONS.SensorCategory.names.indexOf(isHealth ? "MachineHealth" : "ProcessMonitoring"),
     );
-    show(value, "Severity", ENUMERATIONS.SensorSeverity.names.indexOf("Critical"));
-    show(value, "AnalogSignal/EngineeringUnits", unitOf(unit));
-    show(value, "AnalogSignal/EURange", structure(addressSpace, "ua:Range", { low: 0, high }));
+    setValue(value, "Severity", ENUMERATIONS.SensorSeverity.names.indexOf("Critical"));
+    setValue(value, "AnalogSignal/EngineeringUnits", unitOf(unit));
+    setValue(value, "AnalogSignal/EURange", structure(addressSpace, "ua:Range", { low: 0, high }));
   }
 
   const powder = objectType(addressSpace, "am:FeedstockType").instantiate({
@@ -83,11 +83,11 @@ export function addProcessValues(machine: UAObject): void {
     componentOf: at(machine, "Equipment/Feedstock"),
     optionals: ["Name", "Function", "ReadyForProduction", "RemainingQuantity"],
   });
-  show(powder, "Identifier", "powder-1");
-  show(powder, "Name", "Simulated metal powder");
-  show(powder, "Function", ENUMERATIONS.FeedstockFunction.names.indexOf("Main"));
-  show(powder, "ReadyForProduction", true);
-  show(powder, "RemainingQuantity/EngineeringUnits", unitOf(["LTR", "l", "litre"]));
+  setValue(powder, "Identifier", "powder-1");
+  setValue(powder, "Name", "Simulated metal powder");
+  setValue(powder, "Function", ENUMERATIONS.FeedstockFunction.names.indexOf("Main"));
+  setValue(powder, "ReadyForProduction", true);
+  setValue(powder, "RemainingQuantity/EngineeringUnits", unitOf(["LTR", "l", "litre"]));
 }
 
 /**
@@ -108,8 +108,8 @@ export function followProcessValues(
   const recorders = new Map<ProcessValue["reading"], ReturnType<History["recorderOf"]>>();
   const follow = (parent: UAObject, path: string, reading: ProcessValue["reading"]): void => {
     recorders.set(reading, history.recorderOf(at<UAVariable>(parent, path)));
-    if (reading !== "torqueNm") return showOnRequest(parent, path, () => readings()[reading], atMs);
-    const push = (): void => show(parent, path, readings()[reading], atMs());
+    if (reading !== "torqueNm") return computeOnRead(parent, path, () => readings()[reading], atMs);
+    const push = (): void => setValue(parent, path, readings()[reading], atMs());
     controller.on("step", () => controller.cycle.isCoated && push());
     push();
   };

@@ -7,9 +7,9 @@ import { History } from "./history.ts";
 import { serveHistory } from "./history-read.ts";
 import { recordStatus } from "./status-history.ts";
 import { Alarms } from "./alarms.ts";
-import { loadCompanions } from "./companions.ts";
+import { loadCompanionSpecs } from "./companion-specs.ts";
 import { bindConditionRefresh } from "./condition-refresh.ts";
-import { declareTypes } from "./declare.ts";
+import { declareTypes } from "./declare-types.ts";
 import { addJobManagement } from "./job-management.ts";
 import { addMachine, followMachine } from "./machine.ts";
 import { addPreview } from "./preview.ts";
@@ -23,7 +23,7 @@ export async function addStandardModel(
   serialNumber: string,
 ): Promise<void> {
   const addressSpace = printer.addressSpace as AddressSpace;
-  await loadCompanions(addressSpace);
+  await loadCompanionSpecs(addressSpace);
   await declareTypes(addressSpace);
   const machine = addMachine(addressSpace, serialNumber);
   machine.addReference({ referenceType: "HasAddIn", nodeId: printer });

@@ -20,14 +20,14 @@ export function at<Node extends BaseNode = UAObject>(parent: BaseNode, path: str
 }
 
 /** Sets a variable, which subscribers hear of at once. Undefined means that there is no reading. */
-export function show(parent: BaseNode, path: string, value: unknown, atMs = Date.now()): void {
+export function setValue(parent: BaseNode, path: string, value: unknown, atMs = Date.now()): void {
   const variable = at<UAVariable>(parent, path);
   variable.minimumSamplingInterval = 0;
   variable.setValueFromSource(variantFor(variable, value ?? 0), statusOf(value), new Date(atMs));
 }
 
 /** For a value that is worked out only when it is read or sampled. */
-export function showOnRequest(parent: BaseNode, path: string, get: () => unknown, atMs: () => number): void {
+export function computeOnRead(parent: BaseNode, path: string, get: () => unknown, atMs: () => number): void {
   const variable = at<UAVariable>(parent, path);
   const read = (): DataValue => {
     const value = get();
@@ -42,12 +42,12 @@ export function showOnRequest(parent: BaseNode, path: string, get: () => unknown
 }
 
 /** Puts a state machine in one of the states that its type declares. */
-export function showState(machine: UAObject, name: string, atMs: number): void {
+export function setState(machine: UAObject, name: string, atMs: number): void {
   const state = at(machine.typeDefinitionObj, name);
-  show(machine, "CurrentState", name, atMs);
-  show(machine, "CurrentState/Id", state.nodeId, atMs);
+  setValue(machine, "CurrentState", name, atMs);
+  setValue(machine, "CurrentState/Id", state.nodeId, atMs);
   if (at(machine, "CurrentState").getChildByName("Number"))
-    show(machine, "CurrentState/Number", stateNumber(machine, name), atMs);
+    setValue(machine, "CurrentState/Number", stateNumber(machine, name), atMs);
 }
 
 export function stateNumber(machine: UAObject, name: string): number {

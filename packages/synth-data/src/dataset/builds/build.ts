@@ -6,7 +6,7 @@ import type { RecipeSettings } from "../recipe-schema.ts";
 
 /** A build's seed is its dataset's seed, raised clear of the seeds of training and campaigns, and then its number. */
 const LEAST_PREFIX = 10_000;
-export const MAX_BUILDS = 1_000_000;
+export const MAX_DATASET_BUILDS = 1_000_000;
 export const MAX_DATASET_SEED = 2 ** 32 - 1;
 
 /** One build of a dataset, from which sequences of layers are photographed. */
@@ -21,11 +21,11 @@ export interface DatasetBuild {
 
 /** Builds count from 0. */
 export function seedOfBuild(datasetSeed: number, build: number): number {
-  return (LEAST_PREFIX + datasetSeed) * MAX_BUILDS + build;
+  return (LEAST_PREFIX + datasetSeed) * MAX_DATASET_BUILDS + build;
 }
 
 export function buildOfSeed(seed: number): number {
-  return seed % MAX_BUILDS;
+  return seed % MAX_DATASET_BUILDS;
 }
 
 /** A label says that a defect shows in its frame, so a sample has one frame, under all the lamps at once. */

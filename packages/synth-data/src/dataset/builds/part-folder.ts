@@ -94,7 +94,7 @@ export function pickParts(
 }
 
 /** Copies of these parts, turned and scattered over the plate. The first is always there, and is part 1. */
-export async function plateOf(
+export async function scatterParts(
   random: Random,
   picked: PartFile[],
   machine: Machine,

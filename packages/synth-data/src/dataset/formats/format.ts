@@ -5,7 +5,7 @@ import { encodeIdPng } from "@bedtwin/scene";
 import type { Recipe } from "../recipe.ts";
 import type { Split } from "../recipe-schema.ts";
 import { backgroundOf, type MaskName } from "../sample.ts";
-import type { DatasetSample } from "../samples.ts";
+import type { DatasetSample } from "../generate-samples.ts";
 
 /** Where files go. They are named from the dataset's folder, with forward slashes. */
 export interface Destination {
@@ -71,7 +71,7 @@ export function maskPng({ masks, width, height }: DatasetSample, mask: MaskName)
   return encodeIdPng(masks[mask], width, height, backgroundOf(mask));
 }
 
-export function factsOf({
+export function sampleFactsOf({
   image: _image,
   masks: _masks,
   ...facts

@@ -9,7 +9,7 @@ import {
 } from "@bedtwin/scene";
 import type { Dataset, File } from "h5wasm/node";
 import { CLASSES, IGNORE, maskPixels, type ObjectClass, type Sample } from "../sample.ts";
-import { remakeSample } from "../samples.ts";
+import { remakeSample } from "../generate-samples.ts";
 import type { Format, Packed } from "./format.ts";
 import { asBytes, BOOLEAN_PLACEHOLDER, replacePlaceholders, WITHOUT_CHECKSUMS } from "./hdf5-booleans.ts";
 

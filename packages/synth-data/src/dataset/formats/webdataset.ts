@@ -2,7 +2,7 @@ import { appendFile } from "node:fs/promises";
 import { encodeFramePng, SURFACE_DEFECTS } from "@bedtwin/scene";
 import type { ColumnSource } from "hyparquet-writer";
 import { MASKS } from "../sample.ts";
-import { factsOf, type Format, maskPng, type Packed, type SampleRecord } from "./format.ts";
+import { sampleFactsOf, type Format, maskPng, type Packed, type SampleRecord } from "./format.ts";
 
 /** Two empty blocks end a tar file. */
 const TAR_END = new Uint8Array(1024);
@@ -60,7 +60,7 @@ export const webdataset: Format<ShardPosition> = {
         const { packTar } = await import("modern-tar");
         const members: [string, Uint8Array][] = [
           ["png", encodeFramePng(sample.image)],
-          ["json", Buffer.from(JSON.stringify(factsOf(sample)))],
+          ["json", Buffer.from(JSON.stringify(sampleFactsOf(sample)))],
         ];
         for (const mask of MASKS) members.push([`${mask}.png`, await maskPng(sample, mask)]);
         const tar = await packTar(

@@ -1,5 +1,5 @@
 import type { VoxelMesh } from "./mesh.ts";
-import { Level } from "./multigrid.ts";
+import { MultigridLevel } from "./multigrid.ts";
 
 const MOST_ITERATIONS = 400;
 /** The coarsest mesh is solved directly, in at most so many multiplications, and so many more for each fine element. */
@@ -10,12 +10,12 @@ const DIRECT_COST = { least: 300_000, perElement: 600 };
  * Lengths are in voxels, and stresses in units of Young's modulus. Vectors have x, y and z by node.
  */
 export class ElasticSolver {
-  readonly #level: Level;
+  readonly #level: MultigridLevel;
   readonly #direction: Float64Array;
   readonly #work: Float64Array;
 
   constructor(mesh: VoxelMesh, poisson: number) {
-    this.#level = new Level(mesh, poisson);
+    this.#level = new MultigridLevel(mesh, poisson);
     this.#direction = new Float64Array(3 * mesh.nodeCount);
     this.#work = new Float64Array(3 * mesh.nodeCount);
   }

@@ -1,6 +1,6 @@
 import { addElasticForces, elementMatrix, stiffestMode } from "./element.ts";
 import { type GridSize, VoxelMesh } from "./mesh.ts";
-import { Skyline } from "./skyline.ts";
+import { SkylineCholesky } from "./skyline.ts";
 
 /** The roots of the smoother's polynomial (Chebyshev's, of the fourth kind), as shares of the stiffest mode. */
 const SMOOTHING_ROOTS = [0.9045, 0.3455];
@@ -8,7 +8,7 @@ const SMOOTHING_ROOTS = [0.9045, 0.3455];
 const MOST_DIRECT_NODES = 1200;
 
 /** One mesh of a multigrid hierarchy. Each has voxels twice as wide as the last, as stiff as the mean of their eight. */
-export class Level {
+export class MultigridLevel {
   readonly mesh: VoxelMesh;
   /** Of each element, as a share of the solid's. 0 leaves it out. */
   readonly stiffness: Float64Array;
@@ -21,7 +21,7 @@ export class Level {
   readonly #inverseDiagonal: Float64Array;
   readonly #resisted: Float64Array;
   #elementCount = 0;
-  #direct: Skyline | undefined;
+  #direct: SkylineCholesky | undefined;
   #coarsening: Coarsening | undefined;
 
   constructor(mesh: VoxelMesh, poisson: number) {
@@ -55,7 +55,7 @@ export class Level {
     this.#direct = undefined;
     if (nodeCount <= MOST_DIRECT_NODES) {
       const free = [...Array(nodeCount).keys()].filter((node) => diagonal[node] > 0);
-      const direct = new Skyline(mesh, stiffness, layers, free);
+      const direct = new SkylineCholesky(mesh, stiffness, layers, free);
       if (direct.cost <= directCost) return void (this.#direct = direct.factorise(this.#matrix));
     }
     const { level, parents } = (this.#coarsening ??= new Coarsening(mesh, this.#poisson));
@@ -108,7 +108,7 @@ export class Level {
 
 /** The next coarser level, and the linear interpolation between it and a mesh. */
 class Coarsening {
-  readonly level: Level;
+  readonly level: MultigridLevel;
   /** The coarse element that each fine one lies in. */
   readonly parents: Int32Array;
   /** Each fine node is the mean of 1, 2, 4 or 8 coarse ones: `#sources`, from `#firstSource[node]` on. */
@@ -124,7 +124,7 @@ class Coarsening {
     const filled = new Uint8Array(size[0] * size[1] * size[2]);
     for (const voxel of voxels) filled[voxel] = 1;
     const mesh = new VoxelMesh(size, (voxel) => filled[voxel] === 1);
-    this.level = new Level(mesh, poisson);
+    this.level = new MultigridLevel(mesh, poisson);
     this.parents = voxels.map((_, at) => mesh.elementAt(half(at, 0), half(at, 1), half(at, 2)));
 
     const sources: number[] = [];

@@ -4,7 +4,7 @@ import type { VoxelMesh } from "./mesh.ts";
 const LEAST_STIFFNESS = 1e-11;
 
 /** A direct solver for a small mesh: Cholesky's factor, with each row kept from its first entry to the diagonal. */
-export class Skyline {
+export class SkylineCholesky {
   /** About how many multiplications `factorise` takes. */
   readonly cost: number = 0;
   readonly #mesh: VoxelMesh;

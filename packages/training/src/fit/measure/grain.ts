@@ -1,5 +1,5 @@
 import { clamp, type GreyImage, median, quantile } from "@bedtwin/scene";
-import type { Cover } from "./cover.ts";
+import type { OccupiedCells } from "./occupied-cells.ts";
 import { type BedLayout, TOO_ROUGH } from "./layout.ts";
 import { TexturePatch } from "./patch.ts";
 import { middleHalf, thinOut, RunningStats } from "./statistics.ts";
@@ -37,7 +37,7 @@ interface Tile {
 
 /** Measures the powder's texture, in tiles that show nothing else. Undefined if there are none. */
 export function measureGrain(
-  shots: readonly { image: GreyImage; cover: Cover }[],
+  shots: readonly { image: GreyImage; cover: OccupiedCells }[],
   layout: BedLayout,
 ): Grain | undefined {
   const sidePx = Math.max(SMALLEST_TILE_PX, Math.floor(layout.cells.widthPx));
@@ -65,7 +65,7 @@ export function measureGrain(
   };
 }
 
-function tilesOf({ cells, offCentre }: BedLayout, { powder }: Cover, sidePx: number): Tile[] {
+function tilesOf({ cells, offCentre }: BedLayout, { powder }: OccupiedCells, sidePx: number): Tile[] {
   // A tile is at most four cells wide, so five points each way meet them all.
   const steps = [0, 0.25, 0.5, 0.75, 1].map((share) => share * (sidePx - 1));
   const tiles: Tile[] = [];

@@ -1,6 +1,6 @@
 import { median, quantile } from "@bedtwin/scene";
 import type { CellField } from "./cells.ts";
-import type { Cover } from "./cover.ts";
+import type { OccupiedCells } from "./occupied-cells.ts";
 import type { BedLayout } from "./layout.ts";
 import { middleHalf, RunningStats, thinOut } from "./statistics.ts";
 
@@ -27,7 +27,7 @@ export interface Light {
 
 /** The light that most of the frames share, carried on smoothly under their parts. */
 export function measureLight(
-  frames: readonly { level: CellField; cover: Cover }[],
+  frames: readonly { level: CellField; cover: OccupiedCells }[],
   layout: BedLayout,
 ): Light {
   const { cells, spread, powder } = layout;

@@ -1,10 +1,10 @@
 import type { BedView } from "@bedtwin/monitor";
 import { type GreyImage, InputError } from "@bedtwin/scene";
-import type { Cover } from "./cover.ts";
+import type { OccupiedCells } from "./occupied-cells.ts";
 import { type Grain, measureGrain } from "./grain.ts";
 import type { BedLayout } from "./layout.ts";
 import { type Light, measureLight } from "./light.ts";
-import { measureMetal, measureSoot, type Metal, type LayerRegions } from "./metal.ts";
+import { measureMetal, measureSoot, type MetalLook, type LayerRegions } from "./metal.ts";
 
 /** A twin matches when each measure is within this share of the real one. */
 export const FIT_TOLERANCE = 0.15;
@@ -12,12 +12,12 @@ export const FIT_TOLERANCE = 0.15;
 /** A raw frame, real or the twin's, with the parts that it shows. */
 export interface FrameWithParts {
   image: GreyImage;
-  cover: Cover;
+  cover: OccupiedCells;
   section?: LayerRegions;
 }
 
 /** What is the same in all frames of a build. */
-export interface Setting {
+export interface BuildConditions {
   view: BedView;
   layout: BedLayout;
 }
@@ -25,7 +25,7 @@ export interface Setting {
 export interface MeasuredLook {
   light: Light;
   grain: Grain;
-  metal?: Metal;
+  metal?: MetalLook;
   /** The share by which the powder beside the parts is darker than clean powder would be there. */
   soot: number;
 }
@@ -54,7 +54,10 @@ export const FIT_MEASURES = ["grainStrength", "grainSizePx", "lightingRange", "p
 /** Two shares of saturated pixels, or two strengths of stripes, that are both under this are both next to nothing. */
 const NEGLIGIBLE = 0.01;
 
-export function measureLook(shots: readonly FrameWithParts[], { view, layout }: Setting): MeasuredLook {
+export function measureLook(
+  shots: readonly FrameWithParts[],
+  { view, layout }: BuildConditions,
+): MeasuredLook {
   const grain = measureGrain(shots, layout);
   if (!grain) {
     const next = "Use lit frames with some bare powder, and give --corners if the bed is not in their middle";

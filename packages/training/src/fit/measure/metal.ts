@@ -28,7 +28,7 @@ const LEAST_SCATTER = 0.01;
 const Zone = { powder: 1, rim: 2, core: 3 } as const;
 
 /** Brightnesses are multiples of the nearby powder's, and textures are standard deviations over the mean. */
-export interface Metal {
+export interface MetalLook {
   /** The mean brightness of parts. */
   contrast: number;
   /** That of their outermost pixels, and of the rest. */
@@ -128,7 +128,7 @@ class Block {
 /** Measures parts in rectified frames. Undefined if they show next to none. */
 export function measureMetal(
   frames: readonly { bed: GreyImage; section: LayerRegions }[],
-): Metal | undefined {
+): MetalLook | undefined {
   const layers = frames.map(({ bed, section }) => section.blocksOf(bed)).filter((each) => each.length > 0);
   const blocks = layers.flat();
   const count = (zone: "rim" | "core"): number => sumBy(blocks, (block) => block[zone].count);

@@ -1,4 +1,4 @@
-import { compare, type Figures } from "../estimates.ts";
+import { comparePaired, type NullableEstimate } from "../estimates.ts";
 import { MEASURE_NAMES, type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { PairedTest } from "../ratios.ts";
 import type { BuildResult } from "../result.ts";
@@ -6,7 +6,7 @@ import type { BuildResult } from "../result.ts";
 export const SIGNIFICANT = 0.05;
 
 /** The first monitor's measure less the second's, over the builds that both saw through. */
-export interface Difference extends Figures, Omit<PairedTest, "difference"> {
+export interface Difference extends NullableEstimate, Omit<PairedTest, "difference"> {
   measure: MeasureName;
   /** Adjusted by Holm's method, since so many measures are tested. */
   adjustedP: number;
@@ -18,7 +18,7 @@ export interface Difference extends Figures, Omit<PairedTest, "difference"> {
 
 export function differencesOf(pairs: BuildResult[][]): Difference[] {
   const tests = MEASURE_NAMES.flatMap((measure) => {
-    const compared = compare(measure, pairs);
+    const compared = comparePaired(measure, pairs);
     return compared ? { measure, ...compared } : [];
   });
   const ascending = tests.map(({ p }) => p).sort((a, b) => a - b);

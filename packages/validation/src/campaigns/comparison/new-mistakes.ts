@@ -1,6 +1,6 @@
 // What one monitor got wrong in a build, and another got right.
 import { shareOn } from "../../score/finding.ts";
-import { type Assessment, MISJUDGEMENTS } from "../assess.ts";
+import { type Assessment, MISJUDGEMENTS } from "../assess-build.ts";
 import { type Mistake, mistakeOfFault, mistakeOfRun } from "../mistakes.ts";
 import { visibleFaults } from "../trial/faults.ts";
 

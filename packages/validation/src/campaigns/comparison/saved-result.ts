@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { InputError } from "@bedtwin/scene";
 import { z } from "zod";
 import type { Campaign } from "../definition/read.ts";
-import { buildsDigest } from "../identity.ts";
+import { buildsDigest } from "../digest.ts";
 import { MEASURE_NAMES, MEASURES } from "../measures/measures.ts";
 import { type BuildOutcome, isFinished } from "../result.ts";
 import type { MonitorSummary, Validation } from "../summary.ts";
-import { isOutside } from "../../monitors/choice.ts";
+import { isExternalMonitor } from "../../monitors/choice.ts";
 
 export const SUMMARY_FILE = "summary.json";
 
@@ -36,7 +36,7 @@ const savedSchema = z.object({
  * A built-in monitor keeps its name beside a folder called the same, such as a clone of bedtwin.
  */
 export function isSavedResult(against: string): boolean {
-  if (!isOutside({ monitor: against })) return false;
+  if (!isExternalMonitor({ monitor: against })) return false;
   if (!existsSync(against)) return /^\S+\.json$/i.test(against);
   return statSync(against).isDirectory() || /\.json$/i.test(against);
 }

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { parse, resolve } from "node:path";
 import {
-  conform,
+  parseLeniently,
   FieldError,
   findMachine,
-  fold,
+  normaliseName,
   InputError,
   type Machine,
   type PartSpec,
@@ -15,9 +15,9 @@ import {
 } from "@bedtwin/scene";
 import { loadScenario } from "@bedtwin/synth-data";
 import { FAULT_MEASURES } from "../measures/faults.ts";
-import { campaignSchema, type Criterion, MAX_BUILDS, type Sweep } from "./schema.ts";
+import { campaignSchema, type Criterion, MAX_CAMPAIGN_BUILDS, type Sweep } from "./schema.ts";
 import { GEOMETRIES, type GeometryName } from "./shapes.ts";
-import { isRange, type Swept } from "./swept.ts";
+import { isRange, type Swept } from "./swept-value.ts";
 
 export const BUILT_IN_CAMPAIGNS = ["standard", "quick", "full"] as const;
 
@@ -45,7 +45,7 @@ export interface Campaign {
 /** Reads a built-in campaign's name, a YAML or JSON file's path, or an object shaped like such a file. */
 export async function loadCampaign(source: string | object = "standard"): Promise<Campaign> {
   if (typeof source === "object") return parseCampaign(source, ".", "campaign");
-  const builtIn = BUILT_IN_CAMPAIGNS.find((name) => name === fold(source));
+  const builtIn = BUILT_IN_CAMPAIGNS.find((name) => name === normaliseName(source));
   const path = builtIn ? createRequire(import.meta.url).resolve(`#campaigns/${builtIn}.yaml`) : source;
   if (!existsSync(path)) {
     const help = suggest(path, BUILT_IN_CAMPAIGNS);
@@ -56,24 +56,24 @@ export async function loadCampaign(source: string | object = "standard"): Promis
 }
 
 async function parseCampaign(data: unknown, baseDir: string, defaultName: string): Promise<Campaign> {
-  const { name = defaultName, seed, sweeps, pass } = conform(campaignSchema, data);
+  const { name = defaultName, seed, sweeps, pass } = parseLeniently(campaignSchema, data);
   const builds = sumBy(sweeps, (sweep) => sweep.builds);
-  if (builds > MAX_BUILDS) {
+  if (builds > MAX_CAMPAIGN_BUILDS) {
     throw new FieldError(
       ["sweeps"],
-      `hold ${builds} builds, and the limit is ${MAX_BUILDS}; split the campaign`,
+      `hold ${builds} builds, and the limit is ${MAX_CAMPAIGN_BUILDS}; split the campaign`,
     );
   }
   const names = sweeps.map((sweep) => sweep.name);
   const loaded: LoadedSweep[] = [];
   for (const [at, sweep] of sweeps.entries()) {
-    if (names.slice(0, at).some((other) => fold(other) === fold(sweep.name)))
+    if (names.slice(0, at).some((other) => normaliseName(other) === normaliseName(sweep.name)))
       throw new FieldError(["sweeps", at, "name"], "is used twice; give each sweep its own name");
     loaded.push(await loadSweep(sweep, baseDir, ["sweeps", at]));
   }
   const criteria = pass.map(({ sweeps: chosen, ...criterion }, at) => {
     const known = (typed: string): string => {
-      const found = names.find((each) => fold(each) === fold(typed));
+      const found = names.find((each) => normaliseName(each) === normaliseName(typed));
       if (found) return found;
       throw new FieldError(["pass", at, "sweeps"], `there is no sweep "${typed}"; ${suggest(typed, names)}`);
     };
@@ -103,7 +103,7 @@ async function loadSweep(sweep: Sweep, baseDir: string, field: PropertyKey[]): P
   const locate = (typed: string): string => resolve(baseDir, typed);
   const machines = [sweep.machine].flat().map((typed) => findMachine(typed, locate, [...field, "machine"]));
   const geometries = [sweep.geometry].flat().map(async (typed) => {
-    const family = GEOMETRIES.find((name) => name === fold(typed));
+    const family = GEOMETRIES.find((name) => name === normaliseName(typed));
     const path = locate(typed.replaceAll("\\", "/"));
     if (family || existsSync(path)) return family ?? (await loadScenario(path)).parts;
     const problem = `"${typed}" is neither a file nor a family of shapes; ${suggest(typed, GEOMETRIES)}`;

@@ -6,9 +6,9 @@ import { FAULT_MEASURES } from "../measures/faults.ts";
 import { MEASURE_NAMES } from "../measures/measures.ts";
 import { LOOKS } from "./looks.ts";
 import { GEOMETRIES } from "./shapes.ts";
-import { oneOrMore, sweptNumber } from "./swept.ts";
+import { oneOrMore, sweptNumber } from "./swept-value.ts";
 
-export const MAX_BUILDS = 20_000;
+export const MAX_CAMPAIGN_BUILDS = 20_000;
 
 /** A scenario's fault in which any number may be swept. */
 export interface FaultTemplate {
@@ -51,7 +51,7 @@ const sweepSchema = z.strictObject({
       /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,59}$/u,
       "also names files; use up to 60 letters, digits, spaces, . _ and -",
     ),
-  builds: z.int().min(1).max(MAX_BUILDS),
+  builds: z.int().min(1).max(MAX_CAMPAIGN_BUILDS),
   layers: z.int().min(8).max(5000).default(30).describe("The length of each build"),
   machine: oneOrMore(z.string().min(1))
     .default("eos-m290")

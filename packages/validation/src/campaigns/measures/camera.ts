@@ -1,6 +1,6 @@
 import { isCameraFault, type TruthEvent } from "@bedtwin/synth-data";
 import { share } from "../ratios.ts";
-import type { Answer } from "../trial/answer.ts";
+import type { ScoredVerdict } from "../trial/scored-verdict.ts";
 import type { Measures } from "./measure.ts";
 
 export const CAMERA_MEASURES = {
@@ -17,8 +17,8 @@ export const CAMERA_MEASURES = {
 } satisfies Measures;
 
 /** A monitor that doubted most frames before the fault as well has noticed nothing. */
-function isNoticed({ firstLayer, lastLayer }: TruthEvent, answers: Answer[]): boolean {
-  const doubts = ({ judged, action, findings }: Answer): boolean =>
+function isNoticed({ firstLayer, lastLayer }: TruthEvent, answers: ScoredVerdict[]): boolean {
+  const doubts = ({ judged, action, findings }: ScoredVerdict): boolean =>
     !judged || (action !== "continue" && findings.length === 0);
   const before = answers.filter(({ layer }) => layer < firstLayer);
   const during = answers.filter(({ layer }) => firstLayer <= layer && layer <= lastLayer);

@@ -1,5 +1,5 @@
 import { IncidentGrouper } from "../../score/incidents.ts";
-import { layersOf } from "../../score/score.ts";
+import { distinctLayers } from "../../score/score.ts";
 import { share } from "../ratios.ts";
 import type { Measures } from "./measure.ts";
 
@@ -31,8 +31,8 @@ export const FINDING_MEASURES = {
     type: "layer-share",
     of: "layers",
     tallyFrames: ({ scorer }) => ({
-      count: layersOf([...scorer.trueFindings]).size,
-      of: layersOf(scorer.findings).size,
+      count: distinctLayers([...scorer.trueFindings]).size,
+      of: distinctLayers(scorer.findings).size,
     }),
   },
   layerAccuracy: {

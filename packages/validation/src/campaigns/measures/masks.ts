@@ -1,6 +1,6 @@
 import { iouOf, poolOverlaps } from "@bedtwin/scene";
 import { type RatioTerms, total } from "../ratios.ts";
-import type { Answer } from "../trial/answer.ts";
+import type { ScoredVerdict } from "../trial/scored-verdict.ts";
 import type { Measures } from "./measure.ts";
 
 export const MASK_MEASURES = {
@@ -21,7 +21,7 @@ export const MASK_MEASURES = {
 } satisfies Measures;
 
 /** Pooled over the build's judged frames; nothing if the monitor gives no masks. */
-function tallyIou(answers: Answer[], mask: "metal" | "defects"): RatioTerms {
+function tallyIou(answers: ScoredVerdict[], mask: "metal" | "defects"): RatioTerms {
   const overlaps = answers.filter(({ judged }) => judged).map((answer) => answer[mask]);
   const pooled = poolOverlaps(overlaps);
   return total(

@@ -1,11 +1,11 @@
 import type { LayerScore, Scorer } from "../../score/score.ts";
-import type { Assessment } from "../assess.ts";
+import type { Assessment } from "../assess-build.ts";
 import type { RatioTerms } from "../ratios.ts";
-import type { Answer } from "../trial/answer.ts";
+import type { ScoredVerdict } from "../trial/scored-verdict.ts";
 
 /** What a monitor made of each frame of a build, beside the truth. */
 export interface JudgedFrames {
-  answers: Answer[];
+  answers: ScoredVerdict[];
   scorer: Scorer;
   layers: LayerScore;
 }

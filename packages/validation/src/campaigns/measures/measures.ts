@@ -1,4 +1,4 @@
-import type { Assessment } from "../assess.ts";
+import type { Assessment } from "../assess-build.ts";
 import type { RatioTerms } from "../ratios.ts";
 import { CAMERA_MEASURES } from "./camera.ts";
 import { COLLISION_MEASURES } from "./collisions.ts";

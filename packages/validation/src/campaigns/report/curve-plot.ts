@@ -9,7 +9,7 @@ import {
 } from "@bedtwin/monitor/reporting";
 import type { Point } from "@bedtwin/scene";
 import { area } from "d3-shape";
-import { a9095Of, type PodCurve } from "../curves.ts";
+import { a9095Of, type PodCurve } from "../pod-curves.ts";
 import { share } from "../ratios.ts";
 import { describeCurve } from "./sentences.ts";
 

@@ -1,20 +1,20 @@
 import { plural } from "@bedtwin/scene";
 import type { Difference } from "../comparison/differences.ts";
 import { LEAST_DIFFERING_BUILDS } from "../comparison/regression.ts";
-import type { PodCurve } from "../curves.ts";
-import type { Figures } from "../estimates.ts";
+import type { PodCurve } from "../pod-curves.ts";
+import type { NullableEstimate } from "../estimates.ts";
 import { type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { Comparison, MonitorSummary } from "../summary.ts";
-import { figure, intervalText, pText, valueText } from "../words.ts";
+import { figure, intervalText, pText, measureValueText } from "../words.ts";
 
 export const CAVEAT =
   "This is simulated evidence: every frame was drawn by bedtwin's twin, and a real camera is harder to read. " +
   "The shipped model's scores on real frames are in docs/model.md.";
 
 /** Such as "Time to verdict: 41.0 ms (38.2 to 43.9)". */
-export function describeMeasure(name: MeasureName, measured: Figures): string {
+export function describeMeasure(name: MeasureName, measured: NullableEstimate): string {
   const interval = intervalText(name, measured);
-  return `${MEASURES[name].title}: ${valueText(name, measured.value)}${interval && ` (${interval})`}`;
+  return `${MEASURES[name].title}: ${measureValueText(name, measured.value)}${interval && ` (${interval})`}`;
 }
 
 export const TEST_NAMES: Record<Difference["test"], string> = {
@@ -30,7 +30,7 @@ export function describeDifference(
   second: MonitorSummary,
 ): string {
   const { measure, better, p, adjustedP, test, differingBuilds, isTooSmall } = difference;
-  const values = [first, second].map(({ measures }) => valueText(measure, measures[measure].value));
+  const values = [first, second].map(({ measures }) => measureValueText(measure, measures[measure].value));
   const compared = `${MEASURES[measure].title}: ${values.join(" against ")}`;
   if (difference.value === 0) return `${compared}, no difference`;
   const undecided = isTooSmall
@@ -54,7 +54,7 @@ export function describeRegression({
   return [
     `${opening} (one-sided sign-flip test by build, adjusted for ${plural(tested.length, "measure")} by max-T).`,
     ...declines.map(({ measure, first, second, differingBuilds, p, isSignificant }) => {
-      const values = `${valueText(measure, first)} against ${valueText(measure, second)}`;
+      const values = `${measureValueText(measure, first)} against ${measureValueText(measure, second)}`;
       const evidence = `differs in ${plural(differingBuilds, "build")}, sign-flip p ${pText(p)}`;
       return `${MEASURES[measure].title}: ${values}${isSignificant ? ", worse" : ""} (${evidence})`;
     }),

@@ -1,10 +1,10 @@
 import { html, kindName, type Markup, table } from "@bedtwin/monitor/reporting";
 import { number } from "@bedtwin/scene";
 import type { Campaign } from "../definition/read.ts";
-import type { Figures } from "../estimates.ts";
+import type { NullableEstimate } from "../estimates.ts";
 import { MEASURE_NAMES, type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { Comparison, Miss, MonitorSummary } from "../summary.ts";
-import { basisText, intervalText, pText, valueText } from "../words.ts";
+import { basisText, intervalText, pText, measureValueText } from "../words.ts";
 import { TEST_NAMES } from "./sentences.ts";
 
 export function badge(passed: boolean): Markup {
@@ -26,7 +26,7 @@ export function criteriaTable({ criteria }: MonitorSummary): Markup {
 export function measuresTable({ measures }: MonitorSummary): Markup {
   const rows = MEASURE_NAMES.map((name) => [
     MEASURES[name].title,
-    valueText(name, measures[name].value),
+    measureValueText(name, measures[name].value),
     intervalText(name, measures[name]),
     basisText(name, measures[name]),
   ]);
@@ -105,7 +105,7 @@ export function replaysTable(misses: Miss[]): Markup {
 }
 
 /** A value over its interval. */
-function stacked(name: MeasureName, measured: Figures): Markup | string {
+function stacked(name: MeasureName, measured: NullableEstimate): Markup | string {
   if (measured.value === null) return "–";
-  return html`${valueText(name, measured.value)}<small>${intervalText(name, measured)}</small>`;
+  return html`${measureValueText(name, measured.value)}<small>${intervalText(name, measured)}</small>`;
 }

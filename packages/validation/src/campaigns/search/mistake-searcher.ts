@@ -1,17 +1,17 @@
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import { loadScenario, Random } from "@bedtwin/synth-data";
-import { assess } from "../assess.ts";
-import { type CampaignBuild, drawBuild } from "../definition/draw.ts";
+import { assessBuild } from "../assess-build.ts";
+import { type CampaignBuild, drawBuild } from "../definition/draw-build.ts";
 import type { Campaign } from "../definition/read.ts";
 import { mistakesOf } from "../mistakes.ts";
 import { replayText } from "../replay.ts";
 import type { Monitor } from "../../monitors/choice.ts";
 import type { TestPrinter } from "../trial/test-printer.ts";
-import { shrink, type FailingBuild } from "./shrink.ts";
+import { shrinkFailingBuild, type FailingBuild } from "./shrink.ts";
 import { SEARCH_TARGETS, type SearchTarget, type SearchTargetName } from "./targets.ts";
 
 /** One worker's part in a search. */
-export interface SearchOrder {
+export interface SearchAssignment {
   quarry: SearchTargetName;
   /** Hunts with other numbers try other builds. */
   number: number;
@@ -55,7 +55,7 @@ export class MistakeSearcher {
     this.#nowMs = nowMs;
   }
 
-  async hunt(hunt: SearchOrder): Promise<SearchResults> {
+  async hunt(hunt: SearchAssignment): Promise<SearchResults> {
     this.#builds = 0;
     const worst = await this.#track(hunt);
     const trophies: WorstCase[] = [];
@@ -67,7 +67,7 @@ export class MistakeSearcher {
   }
 
   /** Half the builds are fresh, and half press on the worst mistakes so far. */
-  async #track(hunt: SearchOrder): Promise<WorstCase[]> {
+  async #track(hunt: SearchAssignment): Promise<WorstCase[]> {
     const { number, deadlineMs } = hunt;
     const { seed, sweeps } = this.#campaign;
     const quarry: SearchTarget = SEARCH_TARGETS[hunt.quarry];
@@ -89,10 +89,10 @@ export class MistakeSearcher {
     return [...worst.values()];
   }
 
-  #shrink(trophy: WorstCase, hunt: SearchOrder, endMs: number): Promise<WorstCase> {
+  #shrink(trophy: WorstCase, hunt: SearchAssignment, endMs: number): Promise<WorstCase> {
     const machines = this.#campaign.sweeps.flatMap(({ machine }) => machine);
     const stock = machines.find(({ name }) => name === trophy.build.setting.machine)!;
-    return shrink(trophy, stock, async (build) => {
+    return shrinkFailingBuild(trophy, stock, async (build) => {
       const found = this.#nowMs() < endMs ? await this.#try(build, hunt).catch(ifUnbuildable) : [];
       return found.find(
         ({ group, weight }) => group === trophy.group && weight >= KEPT_WEIGHT * trophy.weight,
@@ -101,7 +101,7 @@ export class MistakeSearcher {
   }
 
   /** A build that the deadline cuts short gives nothing. */
-  async #try(build: CampaignBuild, { quarry: name, deadlineMs }: SearchOrder): Promise<WorstCase[]> {
+  async #try(build: CampaignBuild, { quarry: name, deadlineMs }: SearchAssignment): Promise<WorstCase[]> {
     const quarry: SearchTarget = SEARCH_TARGETS[name];
     const timeUp = AbortSignal.timeout(Math.max(0, Math.ceil(deadlineMs - this.#nowMs())));
     const untilTimeUp: Monitor = (address, stop) => this.#monitor(address, AbortSignal.any([stop, timeUp]));
@@ -109,7 +109,7 @@ export class MistakeSearcher {
     const trial = await this.#rig.build(await loadScenario(build.scenario), build.layers, untilTimeUp);
     if (timeUp.aborted) return [];
     if (trial.failure) throw new BedtwinError("monitor-failed", `The monitor ${trial.failure}.`);
-    const mistakes = mistakesOf(assess(trial)).filter((mistake) => quarry.weigh(mistake) > 0);
+    const mistakes = mistakesOf(assessBuild(trial)).filter((mistake) => quarry.weigh(mistake) > 0);
     return Promise.all(
       mistakes.map(async (mistake) => ({
         build,

@@ -3,13 +3,13 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { defaultWorkers, WorkerPool } from "@bedtwin/runtime";
 import { InputError, sumBy, writeOutput } from "@bedtwin/scene";
-import { firstOfEach } from "../assess.ts";
+import { firstOfEach } from "../assess-build.ts";
 import { type CampaignOptions, defaultFolder, setUp } from "../campaign-job.ts";
 import type { Mistake } from "../mistakes.ts";
 import { replayCommand } from "../replay.ts";
 import type { CampaignSetup } from "../tasks.ts";
-import { nameOf } from "../../monitors/choice.ts";
-import type { SearchResults, SearchOrder, WorstCase } from "./mistake-searcher.ts";
+import { monitorName } from "../../monitors/choice.ts";
+import type { SearchResults, SearchAssignment, WorstCase } from "./mistake-searcher.ts";
 
 export interface SearchOptions extends Omit<CampaignOptions, "against"> {
   seconds: number;
@@ -51,13 +51,13 @@ export async function searchMistakes(
     throw new InputError("folder-taken", `${folder} is in use. Name a new or empty folder.`);
 
   // A lone worker does the two hunts one after the other.
-  const hunts = Array.from({ length: Math.max(2, workers) }, (_, number): SearchOrder => ({
+  const hunts = Array.from({ length: Math.max(2, workers) }, (_, number): SearchAssignment => ({
     quarry: number % 2 === 0 ? "miss" : "stop",
     number,
     deadlineMs: startMs + 1000 * seconds * (workers === 1 && number === 0 ? 0.6 : 1),
   }));
   const entry = createRequire(import.meta.url).resolve("#search-worker");
-  const pool = new WorkerPool<CampaignSetup, SearchOrder, SearchResults>(entry, setup, workers);
+  const pool = new WorkerPool<CampaignSetup, SearchAssignment, SearchResults>(entry, setup, workers);
   signal?.addEventListener("abort", () => void pool.close());
   const bags = await Promise.all(hunts.map((hunt) => pool.call(hunt))).finally(() => pool.close());
 
@@ -76,7 +76,7 @@ export async function searchMistakes(
   const finds = await Promise.all(worst.map(keep));
   return {
     campaign: campaign.name,
-    monitor: nameOf(choice),
+    monitor: monitorName(choice),
     builds: sumBy(bags, ({ builds }) => builds),
     misses: finds.filter(({ type }) => type === "missed"),
     healthy: finds.find(({ type }) => type !== "missed") ?? null,

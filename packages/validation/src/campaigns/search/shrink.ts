@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Machine } from "@bedtwin/scene";
-import type { CampaignBuild } from "../definition/draw.ts";
+import type { CampaignBuild } from "../definition/draw-build.ts";
 import type { Mistake } from "../mistakes.ts";
 import { TIMELY_LAYERS } from "../trial/faults.ts";
 
@@ -16,14 +16,14 @@ export interface FailingBuild {
  * Takes away what the mistake does not need, until nothing more can go. `retry` builds a simpler candidate, and gives
  * it back if the mistake is still there; so once it gives nothing, as when time is up, this ends.
  */
-export async function shrink<T extends FailingBuild>(
+export async function shrinkFailingBuild<T extends FailingBuild>(
   specimen: T,
   stock: Machine,
   retry: (build: CampaignBuild) => Promise<T | undefined>,
 ): Promise<T> {
   for (const candidate of simplerThan(specimen, stock)) {
     const smaller = await retry(candidate);
-    if (smaller) return shrink(smaller, stock, retry);
+    if (smaller) return shrinkFailingBuild(smaller, stock, retry);
   }
   return specimen;
 }

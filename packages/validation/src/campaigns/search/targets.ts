@@ -1,5 +1,5 @@
 import type { Random } from "@bedtwin/synth-data";
-import type { CampaignBuild } from "../definition/draw.ts";
+import type { CampaignBuild } from "../definition/draw-build.ts";
 import type { LoadedSweep } from "../definition/read.ts";
 import type { Mistake } from "../mistakes.ts";
 

@@ -1,13 +1,13 @@
 // The entry of a search's worker: each call is one hunt.
 import { useCores } from "@bedtwin/monitor";
-import { leaveRoomForFrames, serveCalls } from "@bedtwin/runtime";
+import { tuneHeapForFrames, serveCalls } from "@bedtwin/runtime";
 import type { CampaignSetup } from "../tasks.ts";
 import { loadMonitor } from "../../monitors/choice.ts";
 import { TestPrinter } from "../trial/test-printer.ts";
-import { type SearchResults, type SearchOrder, MistakeSearcher } from "./mistake-searcher.ts";
+import { type SearchResults, type SearchAssignment, MistakeSearcher } from "./mistake-searcher.ts";
 
-leaveRoomForFrames();
-serveCalls<CampaignSetup, SearchOrder, SearchResults>(
+tuneHeapForFrames();
+serveCalls<CampaignSetup, SearchAssignment, SearchResults>(
   async ({ campaign, monitors: [choice], timeoutS }, { threads }) => {
     useCores(threads);
     const hunter = new MistakeSearcher(campaign, new TestPrinter(timeoutS), await loadMonitor(choice));

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Order, planBuild, type Scenario } from "@bedtwin/scene";
 import { type Controller, type Printer, startPrinter } from "@bedtwin/sim-printer";
 import { type FaultSpec, Simulation } from "@bedtwin/synth-data";
-import { type Answer, answerOf } from "./answer.ts";
+import { type ScoredVerdict, scoreVerdict } from "./scored-verdict.ts";
 import type { Monitor } from "../../monitors/choice.ts";
 import { GRACE_MS } from "../../monitors/command.ts";
 import { answerPause } from "./operator.ts";
@@ -11,7 +11,7 @@ import { answerPause } from "./operator.ts";
 export interface BuildTrial {
   simulation: Simulation;
   layerCount: number;
-  answers: Answer[];
+  answers: ScoredVerdict[];
   /** What the operator did about its pauses. */
   orders: Order[];
   /** The monitor set the exposure, or gave a verdict on a bed that was not photographed. */
@@ -95,7 +95,7 @@ export class TestPrinter {
         deadline.refresh();
         trial.isCameraChanged ||= controller.camera.isBehind || controller.log.some(isExposure);
         const isPaused = controller.needsOperator && !controller.isWaitingForMonitor;
-        answers.push(answerOf(verdict, simulation.labels(), isPaused, waitedMs));
+        answers.push(scoreVerdict(verdict, simulation.labels(), isPaused, waitedMs));
         if (verdict.phase === "exposure") onLayer?.();
         if (controller.cycle.outcome) return resolve(undefined);
         for (const order of isPaused ? answerPause(simulation) : []) {

@@ -22,7 +22,7 @@ const EXTENSION_NAMES = new Map(
 );
 
 /** A build item or a component. */
-export interface Reference {
+export interface ObjectReference {
   part: string;
   id: string;
   matrix: Matrix;
@@ -32,24 +32,24 @@ export interface ModelObject {
   type: string;
   vertices: NumberList;
   triangles: NumberList;
-  components: Reference[];
+  components: ObjectReference[];
   lattice?: Pick<BeamLatticeReader, "clipping"> & { primitives: Lattice };
   /** `fullres`, or else what its mesh is: `lowres` or `obfuscated`. */
   resolution: string;
-  fullAlternative?: Pick<Reference, "part" | "id">;
+  fullAlternative?: Pick<ObjectReference, "part" | "id">;
 }
 
 /** One XML document of a 3MF file, in millimetres. */
 export interface ModelPart {
   objects: Map<string, ModelObject>;
-  items: Reference[];
+  items: ObjectReference[];
   /** How many more items are switched off, as slicers do with `printable="0"`. */
   unprintable: number;
 }
 
 export function readModelPart(part: string, bytes: Buffer): ModelPart {
   const objects = new Map<string, ModelObject>();
-  const items: Reference[] = [];
+  const items: ObjectReference[] = [];
   const lattices = new Map<ModelObject, BeamLatticeReader>();
   let object = newObject({});
   let unitMm = 1;
@@ -64,7 +64,7 @@ export function readModelPart(part: string, bytes: Buffer): ModelPart {
       `its part ${part} has ${JSON.stringify(written?.slice(0, 24) ?? "")} where a number belongs`,
     );
   };
-  const reference = (attributes: Attributes): Reference => {
+  const reference = (attributes: Attributes): ObjectReference => {
     checkLimit("placed objects", ++references);
     const values = attributes.transform?.trim()
       ? attributes.transform.trim().split(/\s+/).map(number)

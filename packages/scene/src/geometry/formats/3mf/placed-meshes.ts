@@ -5,7 +5,7 @@ import type { Mesh } from "../../solid.ts";
 import { compose, IDENTITY, isMirror, type Matrix, transformVertices } from "../../transform.ts";
 import type { Archive } from "../archive.ts";
 import { broken, unsupported } from "../errors.ts";
-import { type ModelObject, type ModelPart, readModelPart, type Reference } from "./model-part.ts";
+import { type ModelObject, type ModelPart, readModelPart, type ObjectReference } from "./model-part.ts";
 import { type MeshRole, readSlicerRoles } from "./slicer-roles.ts";
 import { readXml } from "./xml.ts";
 
@@ -68,7 +68,7 @@ export function readBodies(archive: Archive): { bodies: PlacedMesh[][]; unprinta
   };
 
   const expand = (
-    reference: Reference,
+    reference: ObjectReference,
     outer: Matrix,
     given: MeshRole | undefined,
     depth: number,
@@ -105,9 +105,9 @@ export function readBodies(archive: Archive): { bodies: PlacedMesh[][]; unprinta
 
 /** A preview or an obfuscated shape must never be built in the place of the real one. */
 function fullResolution(
-  reference: Reference,
+  reference: ObjectReference,
   { resolution, fullAlternative }: ModelObject,
-): Pick<Reference, "part" | "id"> {
+): Pick<ObjectReference, "part" | "id"> {
   if (resolution === "fullres") return reference;
   if (fullAlternative) return fullAlternative;
   throw unsupported(

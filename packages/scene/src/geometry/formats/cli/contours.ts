@@ -11,7 +11,7 @@ export interface Contour {
 }
 
 /** 1 for anticlockwise, -1 for clockwise, and 0 for no area. */
-export function turnOf(points: Float64Array): number {
+export function windingOf(points: Float64Array): number {
   let sum = 0;
   for (let at = 2; at + 2 < points.length; at += 2) {
     sum +=
@@ -23,7 +23,7 @@ export function turnOf(points: Float64Array): number {
 
 /** A hole both runs clockwise and is marked as one. Where all of a layer's contours run one way, the marks decide. */
 export function contourSection(contours: Contour[]): Section {
-  const turns = contours.map(({ points }) => turnOf(points));
+  const turns = contours.map(({ points }) => windingOf(points));
   const oneWay = !(turns.includes(1) && turns.includes(-1));
   const section = new Float64Array(sumBy(contours, ({ points }) => 2 * points.length));
   let length = 0;

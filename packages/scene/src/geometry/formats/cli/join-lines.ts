@@ -2,7 +2,7 @@
 import type { Box } from "../../../grid.ts";
 import { NumberList } from "../../number-list.ts";
 import { sectionBox } from "../../section/transform.ts";
-import { type Contour, HOLE, OUTLINE, turnOf } from "./contours.ts";
+import { type Contour, HOLE, OUTLINE, windingOf } from "./contours.ts";
 
 /** Ends that round to one point of a grid this fine are joined. */
 const POINTS_PER_MM = 1e4;
@@ -51,7 +51,7 @@ export function joinLines(lines: Float64Array): { contours: Contour[]; loose: Fl
         const ends = path.splice(place);
         for (const end of ends) placeOnPath.delete(keyAt(end));
         const points = Float64Array.from(ends.flatMap((end) => [lines[end], lines[end + 1]]));
-        const turn = turnOf(points);
+        const turn = windingOf(points);
         if (turn === 0) ends.forEach(giveUp);
         else loops.push({ points, turn, box: sectionBox(points), isHole: false });
       }

@@ -6,7 +6,7 @@ import { sumBy } from "../../../numbers.ts";
 import { few, plural } from "../../../words.ts";
 import { uniteParts, uniteSolids } from "../../combine.ts";
 import { checkLimit } from "../../limits.ts";
-import { Groups } from "../../repair/groups.ts";
+import { UnionFind } from "../../repair/union-find.ts";
 import type { Bounds, FilePart, Mesh, Model } from "../../solid.ts";
 import { longestSide, uniteBounds } from "../../transform.ts";
 import { broken, empty, oneLine } from "../errors.ts";
@@ -118,7 +118,7 @@ function groupTouching(bodies: FilePart[]): FilePart[] {
   const slackMm = 1e-4 * longestSide(uniteBounds(bodies.map(({ solid }) => solid.boundsMm)));
   const meet = ([minA, maxA]: Bounds, [minB, maxB]: Bounds): boolean =>
     minA.every((mm, axis) => mm <= maxB[axis] + slackMm && minB[axis] <= maxA[axis] + slackMm);
-  const groups = new Groups(bodies.length);
+  const groups = new UnionFind(bodies.length);
   for (const [at, { solid }] of bodies.entries())
     for (let other = 0; other < at; other++)
       if (meet(solid.boundsMm, bodies[other].solid.boundsMm)) groups.join(at, other);

@@ -1,0 +1,65 @@
+import type { Server } from "node:net";
+import type { OPCUAServer, ServerSession } from "node-opcua-server";
+import type { Station } from "../station.ts";
+import type { PrinterServer } from "./options.ts";
+
+/** The ways in which a server loses its clients. Call this before it starts. */
+export function connectionControls(
+  server: OPCUAServer,
+  station: Station,
+): Pick<PrinterServer, "drop" | "restart" | "close"> {
+  const [endpoint] = server.endpoints;
+  const sessions = followSessions(server, station);
+  const drop = (): void => endpoint.abruptlyInterruptChannels();
+  let restarted = Promise.resolve();
+  let isClosing = false;
+  let wake: (() => void) | undefined;
+
+  async function goDown(downMs: number): Promise<void> {
+    const suspended = server.suspendEndPoints();
+    drop();
+    await suspended;
+    for (const { authenticationToken } of sessions)
+      server.engine.closeSession(authenticationToken, true, "Terminated");
+    await new Promise<void>((resolve) => {
+      const cancel = station.clock.after(downMs, resolve);
+      wake = () => resolve(cancel());
+      if (isClosing) wake();
+    });
+    // node-opcua adds these afresh each time that it listens.
+    for (const event of ["error", "listening"])
+      (Reflect.get(endpoint, "_server") as Server).removeAllListeners(event);
+    await server.resumeEndPoints();
+  }
+
+  return {
+    drop,
+    restart(downMs) {
+      drop();
+      return (restarted = restarted.then(() => goDown(downMs)));
+    },
+    async close() {
+      isClosing = true;
+      wake?.();
+      await Promise.allSettled([restarted]);
+      await server.shutdown(0);
+    },
+  };
+}
+
+/** Tells the station who has logged in and who has gone. Returns the sessions that the server holds. */
+function followSessions(server: OPCUAServer, station: Station): Set<ServerSession> {
+  const sessions = new Set<ServerSession>();
+  server.on("create_session", (session) => {
+    const client = String(session.getSessionId());
+    sessions.add(session);
+    session
+      .on("channel_aborted", () => station.depart(client, true))
+      .once("session_closed", (_session, _deleted, reason) => {
+        sessions.delete(session);
+        station.depart(client, reason !== "CloseSession");
+      });
+  });
+  server.on("session_activated", (session) => station.arrive(String(session.getSessionId())));
+  return sessions;
+}
