@@ -113,7 +113,7 @@ export class BatchWriter {
     const unfitted = random.chance(0.4);
     const response: Response = {
       // Some software stretches the contrast of the frames that it saves.
-      gamma: random.chance(0.3) ? random.logBetween(0.7, 2.2) : random.logBetween(0.85, 1.2),
+      gamma: random.chance(0.3) ? random.logBetween(0.65, 2.8) : random.logBetween(0.85, 1.2),
       offset: 0.05 * random.normal() + (random.chance(0.15) ? random.between(-0.3, 0.15) : 0),
       perColumn: (0.03 * random.normal()) / this.#side,
       perRow: (0.03 * random.normal()) / this.#side,

@@ -3,14 +3,18 @@ import {
   DEFAULT_DOSE,
   type GreyImage,
   type Look,
+  NOTHING,
   type Phase,
   Rectifier,
   type Spans,
   subtractSpans,
+  uniteSpans,
 } from "@bedtwin/scene";
 import { addDistractions, Random, randomMachine, randomPlan, Simulation } from "@bedtwin/synth-data";
 import { addClods } from "./clods.ts";
 import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
+import { addHarmlessMarks } from "./harmless-marks.ts";
+import { addSlumpLines } from "./slump-lines.ts";
 import { trainingFaults } from "./training-faults.ts";
 import { withUnnamedMark } from "./unnamed-marks.ts";
 import { randomZoom } from "./zoom.ts";
@@ -35,10 +39,13 @@ const PLAIN = 0.07;
 const TIDY = 0.3;
 
 /** The share of pits that are full of clods. */
-const CLODS = 0.22;
+const CLODS = 0.1;
 
-/** The share of the others that are enlarged. */
-const ZOOMED = 0.12;
+/** The share of lifelike builds whose powder has slumped along one side. */
+const SLUMPED = 0.09;
+
+/** The share of cluttered builds that are enlarged. */
+const ZOOMED = 0.17;
 
 const TIDY_VIEWS = ["overhead", "askew", "oblique", "oblique"] as const;
 const VIEWS = ["overhead", "askew", "askew", "edge", "edge", "oblique", "oblique"] as const;
@@ -97,6 +104,7 @@ export function* framesOfBuild(
   const rectifier = view === "oblique" ? new Rectifier(machine.camera, plan.grid) : undefined;
   const zoom = randomZoom(random, sidePx, tidy ? 0 : ZOOMED);
   const hasClods = !plain && random.chance(CLODS);
+  const hasSlumped = !plain && random.chance(SLUMPED);
   let buried: Spans = new Uint16Array();
   let last: TrainingFrame["before"];
 
@@ -109,10 +117,14 @@ export function* framesOfBuild(
       pit.walls = subtractSpans(pit.spans, labels.parts);
       addClods(bed, pit.walls, new Random(seed, "training-clods", build));
     }
-    const camera = new Random(seed, "training-camera", build);
-    if (!plain && !tidy)
-      addDistractions(bed, phase === "recoat" ? buried : new Uint16Array(), random, camera);
     const defects = defectsOf(labels, buried, machine.look);
+    const taken = uniteSpans([labels.parts, labels.supports, labels.notBed]);
+    if (hasSlumped) defects.push(...addSlumpLines(bed, taken, new Random(seed, "training-slump", build)));
+    if (!plain && !tidy) {
+      const underPowder = phase === "recoat" ? buried : NOTHING;
+      addHarmlessMarks(bed, phase, underPowder, taken, new Random(seed, "training-marks", build));
+      addDistractions(bed, underPowder, random, new Random(seed, "training-camera", build));
+    }
     if (buried.length === 0) buried = labels.parts;
     const frame = zoom({
       bed,

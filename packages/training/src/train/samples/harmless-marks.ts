@@ -1,0 +1,121 @@
+import {
+  clamp,
+  type GreyImage,
+  paintSpans,
+  type Phase,
+  shiftSpans,
+  SpanReader,
+  type Spans,
+  subtractSpans,
+} from "@bedtwin/scene";
+import type { Random } from "@bedtwin/synth-data";
+import { smoothNoise } from "./smooth-noise.ts";
+
+/** The share of builds with each kind of mark. */
+const CHANCES = { sootTrails: 0.2, roundPlate: 0.08, glintingEdges: 0.2 };
+
+/** Each pixel's gain, by its column and row. */
+type Gains = (x: number, y: number) => number;
+
+/**
+ * Draws what sound builds show and a network would take for a defect. `buried` is the metal under a new layer of
+ * powder, and pixels in `taken` are not powder. The same `random` gives the same marks in each frame of a build.
+ */
+export function addHarmlessMarks(
+  image: GreyImage,
+  phase: Phase,
+  buried: Spans,
+  taken: Spans,
+  random: Random,
+): void {
+  const { width, height, data } = image;
+  const isTaken = paintSpans(taken, new Uint8Array(data.length), width, 1);
+  const draw = (gainAt: Gains): void => {
+    for (let row = 0, at = 0; row < height; row++)
+      for (let column = 0; column < width; column++, at++)
+        if (!isTaken[at]) data[at] = clamp(data[at] * gainAt(column, row) + 0.5, 0, 255);
+  };
+  const [hasTrails, hasPlate, hasGlints] = Object.values(CHANCES).map((chance) => random.chance(chance));
+  if (hasTrails) for (const trail of sootTrails(random, width, phase)) draw(trail);
+  if (hasPlate) draw(roundPlate(random, width));
+  if (hasGlints) addGlintingEdges(image, subtractSpans(buried, taken), random);
+}
+
+/**
+ * Heavy soot lies along the downwind edge of a long part: sharp on that side, and fading and widening away from it.
+ * After a recoat the edge itself may glint.
+ */
+function sootTrails(random: Random, sidePx: number, phase: Phase): Gains[] {
+  const usualTurn = random.chance(0.6) ? random.between(-0.35, 0.35) : random.between(0, Math.PI);
+  const [spread, side] = [random.pick([0.02, 0.02, 1]), random.pick([-1, 1])];
+  const [darkest, coarseness] = [random.between(0.15, 0.65), random.between(0.03, 0.3)];
+  const glinting = random.chance(0.5) ? random.between(-0.3, 0.7) : 2;
+  const [grain, uneven, sparkle] = [random.between(0.9, 1.8), 45, 1.7].map((px) => smoothNoise(random, px));
+  return Array.from({ length: random.integer(1, 3) }, () => {
+    const turn = usualTurn + spread * random.normal();
+    const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
+    const [centreX, centreY] = [sidePx * random.next(), sidePx * random.next()];
+    const [halfPx, tailPx, edgePx] = [
+      random.logBetween(40, 250),
+      random.logBetween(7, 40),
+      random.between(1, 6),
+    ];
+    const [widening, beyond] = [random.between(-0.7, 0.7), random.between(-0.05, 0.15)];
+    return (x, y) => {
+      const along = ((x - centreX) * cos + (y - centreY) * sin) / halfPx;
+      const across = side * ((y - centreY) * cos - (x - centreX) * sin);
+      if (Math.abs(along) > 1 || across < -30 || across > 4 * tailPx) return 1;
+      const present = Math.min(1, 3 * (1 - Math.abs(along))) * (1 + 0.35 * uneven(x, y));
+      const fade = Math.exp(-Math.max(0, across) / (tailPx * (1 + widening * along)));
+      const soot = present * fade * clamp(1 + across / edgePx, 0, 1);
+      const overPart = across < -edgePx ? beyond * present * (1 + across / 30) : 0;
+      const isGlint = phase === "recoat" && Math.abs(across) < 0.9 && sparkle(x, y) + uneven(x, y) > glinting;
+      return isGlint ? 1 + 0.6 * present : 1 - darkest * soot + coarseness * soot * grain(x, y) + overPart;
+    };
+  });
+}
+
+/** The powder over a round plate is of another tone than that beside it, and flecked with spatter. */
+function roundPlate(random: Random, sidePx: number): Gains {
+  const [radiusPx, heading] = [random.logBetween(200, 600), random.between(0, 2 * Math.PI)];
+  const fromCentre = radiusPx - sidePx * random.between(-0.2, 0.4);
+  const [centreX, centreY] = [Math.cos(heading), Math.sin(heading)].map(
+    (each) => sidePx / 2 + fromCentre * each,
+  );
+  const [tone, edgePx, fewest] = [
+    random.between(0.68, 1.05),
+    random.logBetween(1, 6),
+    random.between(0.35, 0.9),
+  ];
+  const [flecks, crowding] = [random.between(1.5, 3), 70].map((px) => smoothNoise(random, px));
+  return (x, y) => {
+    const inside = clamp((radiusPx - Math.sqrt((x - centreX) ** 2 + (y - centreY) ** 2)) / edgePx, 0, 1);
+    const fleck = Math.max(0, flecks(x, y) + 0.2 * crowding(x, y) - fewest);
+    return (1 + (tone - 1) * inside) * (1 - 0.45 * fleck * (0.4 + 0.6 * inside));
+  };
+}
+
+/** The rim of a sound part often shows through the powder as a broken, bright hairline. A lifted one has a dark lip. */
+function addGlintingEdges({ width, height, data }: GreyImage, buried: Spans, random: Random): void {
+  const [across, down] = random.pick([
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+    [1, 1],
+    [-1, 1],
+    [2, 0],
+    [0, -2],
+  ]);
+  const rim = subtractSpans(buried, shiftSpans(buried, { width, height, mmPerPx: 1 }, across, down));
+  const [sparkle, uneven] = [random.between(1.2, 2.5), random.between(25, 80)].map((px) =>
+    smoothNoise(random, px),
+  );
+  const [least, gain] = [random.between(-0.4, 0.5), random.logBetween(0.4, 2)];
+  for (const run = new SpanReader(rim); run.next();) {
+    for (let x = run.start, at = run.row * width + x; x < run.end; x++, at++) {
+      const glint = sparkle(x, run.row) + uneven(x, run.row) - least;
+      if (glint > 0) data[at] = Math.min(255, data[at] * (1 + gain * Math.min(1, glint)));
+    }
+  }
+}
