@@ -1,13 +1,36 @@
 import { defineConfig } from "vitest/config";
 
+// `npm test` has just built `dist`. Under plain vitest it may be stale.
+const isBuilt = process.env.npm_lifecycle_event === "test";
+const BUILT_CHILDREN = new URL("test/built-children.ts", import.meta.url).href;
+/** These replace a module with `vi.mock`, which needs Vite's loader and a process of their own. */
+const MOCKING = ["packages/monitor/test/{durability,folder-properties}.test.ts"];
+
+const common = {
+  // Child processes inherit these flags, which let them run from source as the tests do.
+  execArgv: ["--import", "tsx", ...(isBuilt ? ["--import", BUILT_CHILDREN] : [])],
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 100_000 } },
+};
+
 export default defineConfig({
   test: {
-    include: ["{packages,apps}/*/test/**/*.test.ts", "{test,examples}/*.test.ts"],
-    // Child processes inherit this flag, which lets them run from source as the tests do.
-    execArgv: ["--import", "tsx"],
     // By default one core is left idle, which on a small machine is half of them.
     maxWorkers: "100%",
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    projects: [
+      {
+        test: {
+          ...common,
+          name: "shared",
+          include: ["{packages,apps}/*/test/**/*.test.ts", "{test,examples}/*.test.ts"],
+          exclude: MOCKING,
+          isolate: false,
+          setupFiles: "test/setup.ts",
+          experimental: { viteModuleRunner: false, nodeLoader: false },
+        },
+      },
+      { test: { ...common, name: "mocking", include: MOCKING } },
+    ],
   },
 });

@@ -35,4 +35,4 @@ test("view asks on the setup page for what is missing, and then judges the folde
     code: 0,
     stderr: expect.stringContaining(join("configs", "frames.yaml")),
   });
-}, 120_000);
+});

@@ -290,13 +290,13 @@ describe("surface defects", () => {
   });
 
   test.each([
-    ["+x", [40, 32], [100, 56]],
-    ["-x", [0, 32], [64, 56]],
-    ["+y", [40, 32], [64, 80]],
-    ["-y", [40, 0], [64, 56]],
-    ["x", [40, 32], [64, 56]],
+    ["+x", [40, 40], [100, 64]],
+    ["-x", [0, 40], [64, 64]],
+    ["+y", [40, 40], [64, 80]],
+    ["-y", [40, 0], [64, 64]],
+    ["x", [40, 40], [64, 64]],
   ])("a short feed runs on to the end of a stroke towards %s, if that is known", async (stroke, from, to) => {
-    const { defects } = await build(stroke).recoat([[120, 72, 72, 72, GREY["short-feed"]]]);
+    const { defects } = await build(stroke).recoat([[120, 48, 72, 72, GREY["short-feed"]]]);
     expect(defects).toMatchObject([{ kind: "short-feed", box: [from.map(near), to.map(near)] }]);
   });
 

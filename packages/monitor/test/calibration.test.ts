@@ -159,5 +159,5 @@ it("lets inspect see the bed through the calibrated lens", async () => {
   await writeFile(calibration, JSON.stringify(MACHINES.jsj100.camera));
   await expect(
     inspectFolder(frame, { phase: "recoat", bedMm: 250, recoatAxis: "x", calibration, model }),
-  ).rejects.toThrow(/640×480.*3088×2064/);
+  ).rejects.toThrow("frames of 3088×2064 pixels, and these have 640×480");
 });

@@ -162,7 +162,7 @@ test("a build whose writer was killed is not live, keeps its results and can be 
   expect(store.build(id)).toMatchObject({ live: false, outcome: null, lastLayer: 1 });
   expect(store.beginBuild(job, "test")).toBe(id);
   expect(store.build(id).live).toBe(true);
-}, 30_000);
+});
 
 test.each([
   ["another program's database", "CREATE TABLE notes (text)", /is not a bedtwin store/],

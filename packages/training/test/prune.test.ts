@@ -37,38 +37,32 @@ test("pruning finds the channels that do nothing, and the network then answers a
   expect(await logitsOf(pruned)).toEqual((await logitsOf(whole)).map((logit) => expect.closeTo(logit, 3)));
 });
 
-test(
-  "our network is pruned through its sums, put on bytes, and compared with others",
-  { timeout: 120_000 },
-  async () => {
-    const out = join(folder, "small.onnx");
-    const { rounds, kept, card, curves } = await pruneModel({
-      model: "bedtwin",
-      out,
-      percent: 10,
-      steps: 3,
-      int8: true,
-    });
-    const [before, after] = rounds;
-    expect(rounds.map(({ percent }) => percent)).toEqual([0, 10]);
-    expect(after.parameters).toBeLessThan(0.9 * before.parameters);
-    expect(after.heldOut.metalIou).toBeGreaterThan(0.6 * before.heldOut.metalIou);
-    expect(kept.bytes).toBeLessThan(0.4 * after.bytes);
-    expect(kept.heldOut.metalIou).toBeCloseTo(after.heldOut.metalIou, 1);
-    expect(await readFile(card, "utf8")).toContain("| 10%, int8 |");
-    expect(await readFile(curves, "utf8")).toContain("IoU of metal");
-    await expect(pruneModel({ model: out, out: join(folder, "again.onnx") })).rejects.toThrow(
-      /without --int8/,
-    );
+test("our network is pruned through its sums, put on bytes, and compared with others", async () => {
+  const out = join(folder, "small.onnx");
+  const { rounds, kept, card, curves } = await pruneModel({
+    model: "bedtwin",
+    out,
+    percent: 10,
+    steps: 3,
+    int8: true,
+  });
+  const [before, after] = rounds;
+  expect(rounds.map(({ percent }) => percent)).toEqual([0, 10]);
+  expect(after.parameters).toBeLessThan(0.9 * before.parameters);
+  expect(after.heldOut.metalIou).toBeGreaterThan(0.6 * before.heldOut.metalIou);
+  expect(kept.bytes).toBeLessThan(0.4 * after.bytes);
+  expect(kept.heldOut.metalIou).toBeCloseTo(after.heldOut.metalIou, 1);
+  expect(await readFile(card, "utf8")).toContain("| 10%, int8 |");
+  expect(await readFile(curves, "utf8")).toContain("IoU of metal");
+  await expect(pruneModel({ model: out, out: join(folder, "again.onnx") })).rejects.toThrow(/without --int8/);
 
-    const { models } = await compareModels({ models: ["Bedtwin", out, "otsu"], synthetic: 4 });
-    const [ours, small, otsu] = models;
-    expect([ours.model, small.bytes, otsu.bytes, otsu.patches]).toEqual(["bedtwin", kept.bytes, null, null]);
-    expect(ours.metal[0].frameIou).toBeGreaterThan(otsu.metal[0].frameIou);
-    expect(ratesOf(ours.patches).accuracy).toBeGreaterThan(0.7);
-    expect(comparisonTables(models).map(({ rows }) => rows.length)).toEqual([3, 2, 3]);
-  },
-);
+  const { models } = await compareModels({ models: ["Bedtwin", out, "otsu"], synthetic: 4 });
+  const [ours, small, otsu] = models;
+  expect([ours.model, small.bytes, otsu.bytes, otsu.patches]).toEqual(["bedtwin", kept.bytes, null, null]);
+  expect(ours.metal[0].frameIou).toBeGreaterThan(otsu.metal[0].frameIou);
+  expect(ratesOf(ours.patches).accuracy).toBeGreaterThan(0.7);
+  expect(comparisonTables(models).map(({ rows }) => rows.length)).toEqual([3, 2, 3]);
+});
 
 test("a share that a network cannot lose is refused, and not claimed", async () => {
   const options = { model: "bedtwin", out: join(folder, "bare.onnx") };

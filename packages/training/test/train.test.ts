@@ -70,7 +70,7 @@ test.each([1.7, 0.8])("references are aligned with a stretched, shifted view of 
   expect(after).toBeGreaterThan(0.93);
 });
 
-test("an interrupted run resumes to the very model of an unbroken one", { timeout: 60_000 }, async () => {
+test("an interrupted run resumes to the very model of an unbroken one", async () => {
   const options = { steps: 6, seed: 0, loss: "focal" };
   const whole = await trainModel({ ...options, out: join(folder, "whole.onnx") });
 
@@ -90,21 +90,23 @@ test("an interrupted run resumes to the very model of an unbroken one", { timeou
   await expect(trainModel({ ...options, out })).rejects.toThrow(/exists.*--force/);
 });
 
-test(
-  "fine-tuning learns a new look, and is scored on a build that it did not see",
-  { timeout: 120_000 },
-  async () => {
-    const builds = [await writeBuild("first", 20), await writeBuild("sec|ond", 32)];
-    const result = await trainModel({ builds, steps: 60, bedMm: 120, out: join(folder, "tuned.onnx") });
-    expect(result.trainedOn).toEqual([builds[0]]);
-    const [{ folder: tested, before, after }] = result.testedOn;
-    expect(tested).toBe(builds[1]);
-    expect(before).toBeLessThan(0.6);
-    expect(after).toBeGreaterThan(0.8);
-    expect(result.heldOut.metalIou).toBeGreaterThan(0.6);
-    expect(await readFile(result.card, "utf8")).toContain("| sec\\|ond | 3 |");
-  },
-);
+test("fine-tuning learns a new look, and is scored on a build that it did not see", async () => {
+  const builds = [await writeBuild("first", 20), await writeBuild("sec|ond", 32)];
+  const result = await trainModel({
+    builds,
+    steps: 60,
+    bedMm: 120,
+    recoatAxis: "x",
+    out: join(folder, "tuned.onnx"),
+  });
+  expect(result.trainedOn).toEqual([builds[0]]);
+  const [{ folder: tested, before, after }] = result.testedOn;
+  expect(tested).toBe(builds[1]);
+  expect(before).toBeLessThan(0.6);
+  expect(after).toBeGreaterThan(0.8);
+  expect(result.heldOut.metalIou).toBeGreaterThan(0.6);
+  expect(await readFile(result.card, "utf8")).toContain("| sec\\|ond | 3 |");
+});
 
 test("a dataset's frames are learnt from with their labels, turned so that the recoater travels along the rows", async () => {
   const data = join(folder, "data");
