@@ -20,12 +20,14 @@ export function row(fields: Required<Omit<Row, "ratio">>): Row {
 export async function medianMs(runs: number, task: () => unknown): Promise<number> {
   await task();
   const times: number[] = [];
-  for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    await task();
-    times.push(performance.now() - start);
-  }
+  for (let run = 0; run < runs; run++) times.push(await elapsedMs(task));
   return median(times);
+}
+
+export async function elapsedMs(task: () => unknown): Promise<number> {
+  const startMs = performance.now();
+  await task();
+  return performance.now() - startMs;
 }
 
 export function median(values: readonly number[]): number {

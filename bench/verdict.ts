@@ -11,12 +11,14 @@ import {
   type Segmenter,
   Store,
 } from "@bedtwin/monitor";
+import { tuneHeapForFrames } from "@bedtwin/runtime";
 import { encodeFrame, PHASES, planBuild } from "@bedtwin/scene";
 import { loadScenario, Random, Simulation } from "@bedtwin/synth-data";
-import { median, medianMs, row, type Row } from "./row.ts";
+import { elapsedMs, median, medianMs, row, type Row } from "./row.ts";
 
 /** Past the ten in which the bias is learned. */
 const LAYERS = 16;
+const ROUNDS = 3;
 
 /** The paper cuts the bed into 28 by 28 patches, and gives each to its network at three scales, 224 pixels wide. */
 const PATCHES = 784;
@@ -24,29 +26,60 @@ const PATCH_PX = 224;
 const BATCHES = [1, 2, 4, 8, 16];
 
 const PEERS = [
-  { name: "verdict", model: "squeezenet", target: 15 },
+  { name: "verdict", model: "squeezenet", target: 30 },
   { name: "verdict-pruned-peer", model: "squeezenet-pruned", target: null },
 ];
 
-/** We are timed from the camera's bytes to the frame and its verdict on disk. The peer is timed on its network alone. */
+interface Watched {
+  timesMs: number[];
+  stages: Record<string, number>;
+}
+
+interface Peer {
+  batch: number;
+  /** Times the patches of one frame. */
+  passMs(): Promise<number>;
+  release(): Promise<void>;
+}
+
+/**
+ * We are timed from the camera's bytes until the disk has confirmed the frame and its verdict. The peer is timed on
+ * its network alone. The sides take turns, so that both meet the same load.
+ */
 export async function benchVerdict(): Promise<Row[]> {
   const { job, looks } = await photographBuild();
+  tuneHeapForFrames();
   await watch(job, looks.slice(0, 6));
-  const { timesMs, stages } = await watch(job, looks);
-  const byPhase = PHASES.map((phase) => median(timesMs.filter((_, at) => looks[at].phase === phase)));
-  const { widthPx, heightPx } = job.calibration;
-  const listed = (entries: [string, number][]): string =>
-    entries.map(([name, ms]) => `${name} ${ms.toFixed(1)}`).join(", ");
-  const rows: Row[] = [];
-  for (const { name, model, target } of PEERS) {
-    const { peerMs, batch } = await timePeer(model);
-    const detail =
-      `one ${widthPx} by ${heightPx} frame, in the slower phase (${listed(PHASES.map((phase, at) => [phase, byPhase[at]]))} ms); ` +
-      `mean ms by stage: ${listed(Object.entries(stages))}; the peer at its best batch size, ${batch}`;
-    const peer = `the trained ${model} over ${PATCHES} patches`;
-    rows.push(row({ name, peer, target, oursMs: Math.max(...byPhase), peerMs, detail }));
+  const peers: Peer[] = [];
+  for (const { model } of PEERS) peers.push(await openPeer(model));
+  const rounds: Watched[] = [];
+  const peerTimesMs: number[][] = peers.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    rounds.push(await watch(job, looks));
+    for (const [at, peer] of peers.entries()) peerTimesMs[at].push(await peer.passMs());
   }
-  return rows;
+  for (const peer of peers) await peer.release();
+
+  const byPhase = PHASES.map((phase) =>
+    median(rounds.flatMap(({ timesMs }) => timesMs.filter((_, at) => looks[at].phase === phase))),
+  );
+  const phases = PHASES.map((phase, at) => `${phase} ${byPhase[at].toFixed(1)}`);
+  const stages = Object.keys(rounds[0].stages).map(
+    (stage) => `${stage} ${median(rounds.map((each) => each.stages[stage])).toFixed(1)}`,
+  );
+  const { widthPx, heightPx } = job.calibration;
+  return PEERS.map(({ name, model, target }, at) =>
+    row({
+      name,
+      peer: `the trained ${model} over ${PATCHES} patches`,
+      target,
+      oursMs: Math.max(...byPhase),
+      peerMs: median(peerTimesMs[at]),
+      detail:
+        `one ${widthPx} by ${heightPx} frame, in the slower phase (${phases.join(", ")} ms); ` +
+        `mean ms by stage: ${stages.join(", ")}; the peer at its best batch size, ${peers[at].batch}`,
+    }),
+  );
 }
 
 async function photographBuild(): Promise<{ job: BuildJob; looks: Capture[] }> {
@@ -78,11 +111,8 @@ async function photographBuild(): Promise<{ job: BuildJob; looks: Capture[] }> {
   return { job, looks };
 }
 
-/** Through the recorder that `bedtwin monitor` uses, into a new store that keeps every frame. */
-async function watch(
-  job: BuildJob,
-  looks: Capture[],
-): Promise<{ timesMs: number[]; stages: Record<string, number> }> {
+/** Through the recorder that `bedtwin monitor` uses, into a new store that keeps every frame and waits for the disk. */
+async function watch(job: BuildJob, looks: Capture[]): Promise<Watched> {
   const judge = await loadJudge();
   let segmentMs = 0;
   const segment: Segmenter["segment"] = async (...inputs) => {
@@ -93,7 +123,7 @@ async function watch(
   };
   const segmenter: Segmenter = Object.create(judge.segmenter, { segment: { value: segment } });
   const folder = await mkdtemp(join(tmpdir(), "bedtwin-bench-"));
-  const store = new Store(folder, { isRepeatable: true });
+  const store = new Store(folder);
   try {
     const recorder = new Recorder({ store, judge: { ...judge, segmenter }, job, source: "bench" });
     const timesMs: number[] = [];
@@ -105,7 +135,12 @@ async function watch(
         throw new Error(`Layer ${look.layer} was not judged, so its time means nothing: ${reason}`);
     }
     const { rectify, analyse, store: stored } = (await recorder.end()).timeMs;
-    const totals = { rectify, segment: segmentMs, "measure and decide": analyse - segmentMs, store: stored };
+    const totals = {
+      rectify,
+      segment: segmentMs,
+      "measure and decide": analyse - segmentMs,
+      "store and wait for the disk": stored,
+    };
     return {
       timesMs,
       stages: Object.fromEntries(Object.entries(totals).map(([stage, ms]) => [stage, ms / looks.length])),
@@ -117,23 +152,19 @@ async function watch(
 }
 
 /** Cutting and scaling the patches is left out of the peer's time, and the pixels' values do not change it. */
-async function timePeer(model: string): Promise<{ peerMs: number; batch: number }> {
+async function openPeer(model: string): Promise<Peer> {
   const random = new Random(1, "peer");
   const session = await openSession(await readModelFile(model));
   const pixels = new Float32Array(Math.max(...BATCHES) * 3 * PATCH_PX ** 2).map(() => random.next());
-  const passMs = (runs: number, count: number, batch: number): Promise<number> => {
+  const pass = async (count: number, batch: number): Promise<void> => {
     const multiscale = {
       data: pixels.subarray(0, batch * 3 * PATCH_PX ** 2),
       dims: [batch, 3, PATCH_PX, PATCH_PX],
     };
-    return medianMs(runs, async () => {
-      for (let done = 0; done < count; done += batch) await session.run({ multiscale });
-    });
+    for (let done = 0; done < count; done += batch) await session.run({ multiscale });
   };
   const trials: number[] = [];
-  for (const batch of BATCHES) trials.push(await passMs(5, Math.max(...BATCHES), batch));
+  for (const batch of BATCHES) trials.push(await medianMs(5, () => pass(Math.max(...BATCHES), batch)));
   const batch = BATCHES[trials.indexOf(Math.min(...trials))];
-  const peerMs = await passMs(3, PATCHES, batch);
-  await session.release();
-  return { peerMs, batch };
+  return { batch, passMs: () => elapsedMs(() => pass(PATCHES, batch)), release: () => session.release() };
 }

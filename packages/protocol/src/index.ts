@@ -7,3 +7,4 @@ export * from "./pki/identity.ts";
 export * from "./pki/revocation.ts";
 export { type Peer, type PeerKind, thumbprintOf, TrustList } from "./pki/trust-list.ts";
 export * from "./large-values.ts";
+export * from "./opcua-internals.ts";

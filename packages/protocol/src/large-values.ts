@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { opcuaInternal } from "./opcua-internals.ts";
 
 /** The largest value that is read from another machine's node. */
 export const MAX_VALUE_BYTES = 2 ** 28;
@@ -8,7 +8,7 @@ export const MAX_VALUE_BYTES = 2 ** 28;
  * This lifts that for the whole process. Our printer's own limit on a message still holds.
  */
 export function allowLargeValues(): void {
-  const fromClient = createRequire(createRequire(import.meta.url).resolve("node-opcua-client"));
-  fromClient("node-opcua-binary-stream").BinaryStream.maxByteStringLength = MAX_VALUE_BYTES;
-  fromClient("node-opcua-variant").Variant.maxTypedArrayLength = MAX_VALUE_BYTES;
+  type Limits = Record<string, Record<string, number>>;
+  opcuaInternal<Limits>("node-opcua-binary-stream").BinaryStream.maxByteStringLength = MAX_VALUE_BYTES;
+  opcuaInternal<Limits>("node-opcua-variant").Variant.maxTypedArrayLength = MAX_VALUE_BYTES;
 }

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { createServer } from "node:net";
+import { createServer, Socket } from "node:net";
 import { crc32 } from "node:zlib";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { startPrinter } from "../src/index.ts";
 import { BENCH_TOP, simulate } from "./bench-top.ts";
 import { connect } from "./client.ts";
@@ -144,6 +144,31 @@ describe("a frame too large for one message", () => {
       crc32(bytes),
     ]);
     expect(await read("Status.AwaitingVerdict")).toBe(true);
+  });
+
+  it("is sent uncopied, wherever a piece of it ends among the transport's chunks", async () => {
+    const transportSettings = { receiveBufferSize: 8192, sendBufferSize: 8192 };
+    const { call, bytes } = await withFrame(100, { transportSettings });
+    const write = vi.spyOn(Socket.prototype, "write");
+    onTestFinished(() => write.mockRestore());
+    expect((await call("Monitor.NextFrame", 0, 10_000, 0)).Pixels.equals(bytes)).toBe(true);
+    const shared = write.mock.calls.filter(([piece]) => piece.buffer === bytes.buffer);
+    expect(Buffer.concat(shared.map(([piece]) => piece)).equals(bytes)).toBe(true);
+    const lengths = [4095, 4096, ...Array.from({ length: 120 }, (_, at) => 8073 + at)];
+    const answers = await Promise.all(
+      lengths.map((length) => call("Monitor.ReadChunk", 1, "Pixels", 7, length)),
+    );
+    expect(lengths.filter((length, at) => !answers[at].Data.equals(bytes.subarray(7, 7 + length)))).toEqual(
+      [],
+    );
+  });
+
+  it("is refused twice in one answer, which would pass the client's limit", async () => {
+    const { call, session } = await withFrame(1000, { transportSettings: { maxMessageSize: 2 ** 20 } });
+    const inputArguments = [0, 10_000, 0].map((value) => ({ dataType: "UInt32", value }));
+    const ask = { objectId: "ns=1;s=Monitor", methodId: "ns=1;s=Monitor.NextFrame", inputArguments };
+    await expect(session.call([ask, ask])).rejects.toThrow("BadTcpMessageTooLarge");
+    expect((await call("Monitor.NextFrame", 0, 0, 0)).Sequence).toBe(1);
   });
 
   it("has its reference in chunks too, and no more than there is", async () => {

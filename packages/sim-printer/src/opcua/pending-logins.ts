@@ -1,6 +1,7 @@
-import type { Server, Socket } from "node:net";
+import type { Socket } from "node:net";
 import type { OPCUAServer } from "node-opcua-server";
 import { BEFORE_LOGIN } from "./limits.ts";
+import { addressOf, onEachSocket } from "./sockets.ts";
 
 /**
  * Bounds what clients that have not logged in can make the printer hold. node-opcua 2.182 lets each send messages of
@@ -9,9 +10,7 @@ import { BEFORE_LOGIN } from "./limits.ts";
 export function limitPendingLogins(server: OPCUAServer): void {
   /** By remote address, oldest first. */
   const pending = new Map<string, Socket>();
-  const listener = Reflect.get(server.endpoints[0], "_server") as Server;
-  listener.prependListener("connection", (socket) => {
-    const key = addressOf(socket);
+  onEachSocket(server, (socket, key) => {
     pending.set(key, socket);
     socket.once("close", () => pending.get(key) === socket && pending.delete(key));
     socket.on("data", function count() {
@@ -24,8 +23,4 @@ export function limitPendingLogins(server: OPCUAServer): void {
     oldest.destroy();
   });
   server.on("session_activated", ({ channel }) => channel && pending.delete(addressOf(channel)));
-}
-
-function addressOf({ remoteAddress, remotePort }: Pick<Socket, "remoteAddress" | "remotePort">): string {
-  return `${remoteAddress} ${remotePort}`;
 }

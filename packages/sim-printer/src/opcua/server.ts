@@ -18,6 +18,7 @@ import type { PrinterServer, ServerOptions } from "./options.ts";
 import { limitPendingLogins } from "./pending-logins.ts";
 import { connectionControls } from "./connection-controls.ts";
 import { ThrottledServer } from "./throttled-server.ts";
+import { answerWithoutCopies } from "./uncopied-answers.ts";
 
 export async function serve(station: Station, options: ServerOptions): Promise<PrinterServer> {
   const { port = 0, store, onNote, tap, standardModel = true } = options;
@@ -69,6 +70,7 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
   }
   restrict(addressSpace);
   limitPendingLogins(server);
+  answerWithoutCopies(server);
   const switches = connectionControls(server, station);
 
   await server.start().catch((cause: NodeJS.ErrnoException) => {
