@@ -8,14 +8,14 @@ export interface DemoScenario {
   added?: string;
 }
 
-/** A scenario is shown as written. A part on its own has no faults, so it gets two for the monitor to find. */
+/** A scenario runs unchanged. A lone geometry file has no faults, so two are added for the monitor to find. */
 export async function demoScenario(source: string): Promise<DemoScenario> {
   const { isGeometryFile, planBuild } = await import("@bedtwin/scene");
   const { loadScenario } = await import("@bedtwin/synth-data");
   const plan = await planBuild(await loadScenario(source));
   if (!isGeometryFile(source)) return { scenario: source, plan };
 
-  // Late enough for the part to have a shape, and soon enough to wait for.
+  // Late enough for the part to be recognisable, and early enough that the user need not wait long.
   const lifted = Math.min(240, Math.ceil(0.15 * plan.layerCount));
   const starved = Math.ceil(lifted / 2);
   const faults = [

@@ -3,7 +3,7 @@ import { type Action, commandLine } from "@bedtwin/scene";
 import { DEFAULT_STORE } from "./flags.ts";
 import { log } from "./output.ts";
 import { statusLine } from "./printer-status.ts";
-import { progressLine } from "./progress.ts";
+import { progressLine } from "./progress-line.ts";
 import { printable } from "./table.ts";
 
 export type VerdictCounts = Record<Action | "unjudged" | "missing", number>;
@@ -16,7 +16,7 @@ export interface MonitorLog extends Pick<
   verdicts: Map<number, VerdictCounts>;
 }
 
-/** Tells a monitor's user what changes, and counts the verdicts. */
+/** Logs each change in the monitor's verdicts, and counts them. */
 export function monitorLog(store: string): MonitorLog {
   const progress = progressLine();
   const verdicts = new Map<number, VerdictCounts>();
@@ -52,7 +52,7 @@ export function monitorLog(store: string): MonitorLog {
     onResult({ layer, phase, judged, action, reason, suggestion, defects, notify }, { file, isMissing }) {
       const verdict = judged ? action : "unjudged";
       counts[isMissing ? "missing" : verdict]++;
-      // A gap has had its note.
+      // Missing frames were already logged as a note.
       if (isMissing && notify.length === 0) return;
       const gist = judged
         ? [action, ...new Set(defects.map(({ kind }) => kind))].join()

@@ -2,7 +2,7 @@ import type { JobProgress } from "@bedtwin/runtime";
 
 /** Where stderr is a log and not a terminal, it gets a line this often. */
 const LOG_EVERY_MS = 15_000;
-/** The pace of a shorter time than this says little. */
+/** The time left is not estimated until this long has passed. */
 const SETTLE_MS = 1000;
 
 /** A bar on stderr with the time left. It appears at the first `show`. */
@@ -15,7 +15,8 @@ export async function progressBar(
     barsize: 30,
     noTTYOutput: true,
     notTTYSchedule: LOG_EVERY_MS,
-    // The library would otherwise turn wrapping off, which a kill would leave so.
+    // The library would otherwise turn the terminal's line wrapping off, and it would stay off if the process were
+    // killed.
     linewrap: true,
   };
   const bar = new SingleBar(options, process.stderr.isTTY ? Presets.shades_classic : Presets.legacy);

@@ -1,4 +1,7 @@
-/** Text from a file, a name or another program must not steer the terminal. */
+/**
+ * Replaces control characters, so that text from a file or another program cannot send escape sequences to the
+ * terminal.
+ */
 export function printable(text: string): string {
   return text.replaceAll(/\p{Cc}/gu, " ");
 }

@@ -1,12 +1,12 @@
 import { countPixels, SUPPORT, uniteSpans } from "@bedtwin/scene";
 import { expect, test } from "vitest";
-import { compare, coveredMaterials } from "../src/server/solids/compare.ts";
+import { compareMasks, coveredMaterials } from "../src/server/solids/compare-masks.ts";
 import { grid, rectangle } from "./fixture.ts";
 
 const block = rectangle(50, 50, 40, 20);
 
 function pixels(reference, observed) {
-  const masks = Object.entries(compare(reference, observed, grid));
+  const masks = Object.entries(compareMasks(reference, observed, grid));
   return Object.fromEntries(
     masks.map(([material, mask]) => [material, countPixels(mask)]).filter(([, count]) => count),
   );

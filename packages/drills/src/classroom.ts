@@ -137,7 +137,7 @@ export class Classroom {
 
   #leaveAfter(id: string, delayMs: number): void {
     clearTimeout(this.#timers.get(id));
-    // Nobody is there to be told that the store failed, and the next result will say so.
+    // A store failure here has no caller to report to. It will show again when the next result is stored.
     this.#timers.set(
       id,
       setTimeout(() => void this.#abandon(id).catch(() => {}), delayMs),
@@ -146,7 +146,7 @@ export class Classroom {
 
   async #abandon(id: string): Promise<void> {
     const attempt = this.#attempts.get(id);
-    // Closing the page while the mark is being worked out does not escape it.
+    // Closing the page while the attempt is being scored does not avoid the score.
     if (attempt?.isBeingMarked) return this.#leaveAfter(id, this.#limits.silenceMs);
     const released = this.#release(id);
     attempt?.recordAsLeft();

@@ -107,7 +107,14 @@ export function signOf({ faults: [fault] }: Pick<DrillCase, "faults">): Sign {
 }
 
 /** All that a trainee may know of a drill beforehand. */
-export function summaryOf({ name, title, brief, layers, secondsPerLayer, questions }: Drill): DrillSummary {
+export function drillSummaryOf({
+  name,
+  title,
+  brief,
+  layers,
+  secondsPerLayer,
+  questions,
+}: Drill): DrillSummary {
   const count = layers ? layers[1] - layers[0] + 1 : DEFAULT_LAYERS;
   const seconds = questions ? questions * SECONDS_PER_QUESTION : count * secondsPerLayer;
   return { name, title, brief, kind: questions ? "quiz" : "watch", minutes: Math.ceil(seconds / 30) / 2 };

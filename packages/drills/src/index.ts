@@ -1,6 +1,13 @@
 export type * from "./api.ts";
 export { Classroom, type ClassroomLimits } from "./classroom.ts";
-export { BUILT_IN_DRILLS, builtInDrill, type Drill, readDrill, readDrills, summaryOf } from "./drill-file.ts";
+export {
+  BUILT_IN_DRILLS,
+  builtInDrill,
+  type Drill,
+  readDrill,
+  readDrills,
+  drillSummaryOf,
+} from "./drill-file.ts";
 export { drillJsonSchema } from "./drill-schema.ts";
 export { partDrillYaml } from "./part-drill.ts";
 export { checkDrill, type Rehearsal, rehearse } from "./rehearse.ts";

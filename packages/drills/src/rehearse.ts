@@ -57,7 +57,7 @@ export async function* rehearse(drill: Drill, seeds: readonly number[]): AsyncGe
       };
       const firstSign = firstSignOf(alone);
       const idle = marked(deductionsOf(alone, best)).score;
-      // A recoat is for its own layer or for none.
+      // A recoat helps only in the layer that needed it.
       const late = best.actions.map((given) => ({
         ...given,
         layer: given.layer + (given.action === "recoat" ? 0 : 1),

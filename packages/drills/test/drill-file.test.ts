@@ -9,7 +9,7 @@ import {
   drillJsonSchema,
   readDrill,
   readDrills,
-  summaryOf,
+  drillSummaryOf,
 } from "../src/index.ts";
 import { smallDrillFile, SOUND } from "./small-drill.ts";
 
@@ -23,7 +23,7 @@ test("the published JSON Schema is in step with the code", () => {
 test("every built-in file is offered, lasts one to three minutes, and is in the manual", async () => {
   const files = readdirSync(new URL("../drills", import.meta.url)).filter((name) => name.endsWith(".yaml"));
   expect(BUILT_IN_DRILLS.map((name) => `${name}.yaml`).toSorted()).toEqual(files.toSorted());
-  for (const { name, minutes } of (await readDrills()).map(summaryOf)) {
+  for (const { name, minutes } of (await readDrills()).map(drillSummaryOf)) {
     expect(minutes, name).toBeGreaterThanOrEqual(1);
     expect(minutes, name).toBeLessThanOrEqual(3);
     expect(readFromRoot("docs/drills.md")).toContain(`| \`${name}\` |`);

@@ -9,7 +9,7 @@ export interface LimitReading {
   unit?: "%" | "mm" | "mm²";
 }
 
-/** What made a finding of something in a frame. */
+/** Which check raised a finding, and on what measurements. */
 export interface FindingBasis {
   /** The model's scores, the plan, or the checks of the camera. Only stored builds have `small-lump` and `soot`. */
   source: "model" | "small-lump" | "soot" | "reference" | "camera";
@@ -18,7 +18,7 @@ export interface FindingBasis {
   readings: LimitReading[];
 }
 
-/** What the policy made of the incident that a finding belongs to, in one frame. */
+/** The policy's decision, in one frame, on the incident that a finding belongs to. */
 export interface PolicyDecision {
   evidence: Evidence;
   /** The strongest that the evidence met; null if it met none. */

@@ -19,7 +19,7 @@ export {
   printerAddress,
 } from "./sources/opcua/address.ts";
 export * from "./sources/opcua/printer-client.ts";
-export * from "./pipeline/replay.ts";
+export * from "./pipeline/find-recordings.ts";
 export type { PrinterFrames } from "./sources/opcua/printer-frames.ts";
 export { type NodeMap, nodeMapJsonSchema, readNodeMap } from "./sources/mapped/node-map.ts";
 export * from "./pipeline/mapped/watch-mapped.ts";
@@ -30,17 +30,17 @@ export {
   NUMBERINGS,
   type Numbering,
 } from "./sources/settings.ts";
-export type * from "./origins.ts";
+export type * from "./setting-origins.ts";
 export * from "./sources/recording.ts";
 export { bitsOf, type RecordedJob } from "./sources/recorded-job.ts";
-export type { NamedFrame } from "./sources/folder/moments.ts";
+export type { NamedFrame } from "./sources/folder/read-names.ts";
 export { newJob, viewOf } from "./pipeline/build-job.ts";
-export { examineJob } from "./pipeline/examine-recording.ts";
-export type { Capture } from "./pipeline/examiner.ts";
+export { analyseJob } from "./pipeline/analyse-job.ts";
+export type { Capture } from "./pipeline/capture-analyser.ts";
 export { type FolderWatchOptions, watchFolder } from "./pipeline/folder/watch-folder.ts";
 export * from "./pipeline/printer/watch-printer.ts";
 export * from "./pipeline/config.ts";
-export * from "./pipeline/judge.ts";
+export * from "./pipeline/load-judge.ts";
 export * from "./pipeline/reanalyse.ts";
 export * from "./pipeline/recorder.ts";
 export * from "./pipeline/watch-source.ts";
@@ -49,7 +49,7 @@ export * from "./pipeline/inspect-folder.ts";
 export { Alignment, type Displacement, shiftOf } from "./measure/parts/alignment.ts";
 export { resolutionOf } from "./measure/resolution.ts";
 export { ignoredZones, zoneCover } from "./rectify/ignored-zones.ts";
-export { BedView, cornersOf } from "./rectify/bed-view.ts";
+export { BedView, parseCorners } from "./rectify/bed-view.ts";
 export { referencesIn } from "./sources/folder/references.ts";
 export { type BedCalibration, readCalibration } from "./sources/calibration-file.ts";
 export { calibrate, type CalibrateOptions, type CalibrationFit } from "./rectify/calibration/calibrate.ts";

@@ -10,7 +10,7 @@ export class LinearFit {
     this.#products = this.#targets.map(() => [...this.#targets]);
   }
 
-  /** Asks that `row` times the unknowns be `target`. Entries of the row beyond the unknowns are ignored. */
+  /** Adds the equation `row` · unknowns = `target`. Entries of the row beyond the unknowns are ignored. */
   add(row: ArrayLike<number>, target: number, weight = 1): void {
     for (let i = 0; i < this.#targets.length; i++) {
       const products = this.#products[i];
@@ -19,12 +19,12 @@ export class LinearFit {
     }
   }
 
-  /** Asks that one unknown be 0. */
+  /** Adds a penalty that pulls one unknown towards 0 (ridge regularisation). */
   restrain(unknown: number, weight: number): void {
     this.#products[unknown][unknown] += weight;
   }
 
-  /** Undefined if the rows leave some unknown open. */
+  /** Undefined if the system is singular. */
   solve(): number[] | undefined {
     return this.#solveFor(this.#targets);
   }

@@ -11,7 +11,7 @@ import type {
 } from "@bedtwin/scene";
 import type { Grounds } from "./grounds.ts";
 import type { MetricValues } from "./measure/metrics/metrics.ts";
-import type { SettingOrigins } from "./origins.ts";
+import type { SettingOrigins } from "./setting-origins.ts";
 
 /** Where the recoater travels, or only along which axis if nobody has said which way. */
 export type RecoatDirection = Direction | "x" | "y";
@@ -78,10 +78,10 @@ export interface PartMetrics extends MetricValues {
   correctedAreaMm2: number | null;
 }
 
-/** A defect, or one of the two troubles of the camera itself. */
+/** A defect, or one of the two problems of the camera itself. */
 export type IncidentKind = DefectKind | "unjudged" | "camera-moved";
 
-/** One trouble, followed over the layers that show it. */
+/** One defect or camera problem, tracked over the layers that show it. */
 export interface Incident {
   /** Counts from 1 within a build. */
   id: number;
@@ -90,7 +90,7 @@ export interface Incident {
   lastLayer: number;
   /** All the parts that it has touched. */
   parts: number[];
-  /** All that it has covered. Null for a trouble of the camera. */
+  /** All that it has covered. Null for a problem of the camera. */
   box: Box | null;
   peakAreaMm2: number;
   /** The strongest that it has asked for so far, with the reason and the suggestion given then. */
@@ -123,7 +123,7 @@ export interface FrameResult extends Moment {
   /** Those that this frame raised or escalated, with what each asks for now. Only these are news to the operator. */
   notify: Pick<Incident, "id" | "action" | "reason" | "suggestion">[];
   defects: Defect[];
-  /** For each defect in turn, and then for any trouble of the camera. Absent if the frame shows neither. */
+  /** For each defect in turn, and then for any problem of the camera. Absent if the frame shows neither. */
   grounds?: Grounds[];
   /** Empty after a recoat, and without a reference. */
   parts: PartMetrics[];

@@ -1,7 +1,10 @@
 import { InputError } from "@bedtwin/scene";
 import type { z } from "zod";
 
-/** Turns a function's refusal into a field's, which then has its line. */
+/**
+ * Wraps a function as a Zod refinement. Its `InputError` becomes an issue of the field, and so is reported with the
+ * field's line.
+ */
 export function asZodCheck<T>(check: (value: T) => unknown): (value: T, context: z.RefinementCtx) => void {
   return (value, context) => {
     try {

@@ -35,6 +35,6 @@ export function serveCalls<Setup, Input, Result>(start: Start<Setup, Answer<Inpu
 export function serveTasks<Setup, Result>(start: Start<Setup, DoTask<Result>>): void {
   serveCalls<Setup, WorkUnit, void>(async (setup, share) => {
     const doTask = await start(setup, share);
-    return (piece, advance) => doWorkUnit(piece, (out) => doTask(Number(piece.name), out, advance));
+    return (unit, advance) => doWorkUnit(unit, (out) => doTask(Number(unit.name), out, advance));
   });
 }

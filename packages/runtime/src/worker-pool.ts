@@ -34,7 +34,7 @@ export class WorkerPool<Setup, Input, Result> {
   readonly #entry: string;
   readonly #setup: Setup;
   readonly #workers = new Map<number, Worker<WorkerApi<Setup, Input, Result>>>();
-  /** By slot, who hears of the steps of the call in hand. */
+  /** For each worker, the progress callback of its current call. */
   readonly #listeners: (ReportProgress | undefined)[] = [];
   readonly #freeSlots: number[];
   readonly #waiting: ((slot: number) => void)[] = [];

@@ -38,7 +38,7 @@ export function quantile(values: ArrayLike<number>, share: number): number {
   return below + (sorted[Math.ceil(rank)] - below) * (rank % 1);
 }
 
-/** Where the limits cross, `least` wins. */
+/** If the lower limit is greater than the upper, the result is the lower. */
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }

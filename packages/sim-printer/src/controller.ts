@@ -291,7 +291,7 @@ export class Controller extends EventEmitter<ControllerEvents> {
     this.#recoatFor = undefined;
     try {
       if (this.cycle.step(phase)) {
-        // The old reason was about the powder that this stroke has replaced.
+        // The pause's reason described the powder that this stroke has just replaced.
         if (this.#pause) this.#pause = `Layer ${this.cycle.moment.layer} has been spread again.`;
         this.handshake.awaitVerdict();
         this.camera.follow();

@@ -54,7 +54,7 @@ export class Handshake {
 
   join(client: string, observeOnly: boolean): void {
     if (!observeOnly) {
-      if (this.monitor && this.monitor !== client) this.#unseat(this.monitor);
+      if (this.monitor && this.monitor !== client) this.#dropSilentMonitor(this.monitor);
       this.monitor = client;
     }
     this.#dropped.delete(client);
@@ -86,7 +86,7 @@ export class Handshake {
     this.feed.publish(frames, reference);
   }
 
-  /** Asking again and again is no sign of life from a client that holds the machine up. */
+  /** Repeated requests do not reset the watchdog of a client that is holding the machine up. */
   async nextFrame(client: string, after: number, waitMs: number): Promise<ServedFrame> {
     if (this.#dropped.has(client)) throw refusal("not-joined");
     const before = this.#progress.get(client);
@@ -108,14 +108,17 @@ export class Handshake {
     return waitedMs;
   }
 
-  /** A monitor that has been silent for the timeout may be dead, though it owes nothing. It keeps no other out. */
-  #unseat(monitor: string): void {
+  /**
+   * Lets a new monitor replace one that has been silent for the timeout. That one may be dead even if no verdict is
+   * due.
+   */
+  #dropSilentMonitor(monitor: string): void {
     if (!this.#watchdog.isOverdue(monitor)) throw refusal("monitor-present");
     this.#dropped.add(monitor);
     this.leave(monitor);
   }
 
-  /** The monitor holds the machine by its verdicts alone, since it may never call for a frame. */
+  /** The monitor is left out: the machine waits only for its verdicts, since it may never request a frame. */
   #isAnyObserverBefore(sequence: number): boolean {
     return [...this.#progress].some(([client, after]) => client !== this.monitor && after < sequence);
   }

@@ -37,7 +37,7 @@ export interface ChamberProcess
   photograph(): Frame[] | RecordedFrame[];
 }
 
-/** The machine's moving parts: it spreads or exposes when told to, and photographs the result. */
+/** Steps the process through recoat and exposure when told to, and photographs the result. */
 export class LayerCycle {
   readonly simulation: ChamberProcess;
   readonly layerCount: number;

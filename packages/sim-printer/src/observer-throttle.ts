@@ -2,16 +2,19 @@ import { setImmediate } from "node:timers/promises";
 import type { Clock } from "./clock.ts";
 import type { ServedFrame } from "./frame-buffer.ts";
 
-/** A dozen frames a second, which take some 3% from a machine that has no time to spare. */
+/** About a dozen frames a second, which slows a build that runs at full speed by some 3%. */
 const BUSY_BYTES_PER_MS = 15_000;
 
-/** Lets the build go first. Clients that have not joined get their frames in turn, and few while a step is due. */
+/**
+ * Rate-limits frame requests so that they do not slow the build. Clients that have not joined are served in turn, and
+ * slowly while a step is due.
+ */
 export class ObserverThrottle {
   readonly #clock: Clock;
   readonly #stepDueMs: () => number;
   #lastTurn: Promise<unknown> = Promise.resolve();
-  /** When the last frame has been paid for. */
-  #paidMs = -Infinity;
+  /** The earliest time at which the next frame may be sent. */
+  #nextAllowedMs = -Infinity;
 
   constructor(clock: Clock, stepDueMs: () => number) {
     this.#clock = clock;
@@ -30,7 +33,7 @@ export class ObserverThrottle {
     do {
       await setImmediate();
       nowMs = this.#clock.nowMs();
-    } while (nowMs >= this.#stepDueMs() && nowMs < this.#paidMs);
-    this.#paidMs = nowMs + bytes / BUSY_BYTES_PER_MS;
+    } while (nowMs >= this.#stepDueMs() && nowMs < this.#nextAllowedMs);
+    this.#nextAllowedMs = nowMs + bytes / BUSY_BYTES_PER_MS;
   }
 }

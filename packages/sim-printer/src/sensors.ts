@@ -19,12 +19,12 @@ const TORQUE_NM = { idle: 1, perDose: 0.2, atCollision: 5, stall: 20 };
 /** Each settles towards `rest`, or towards `melting` while the laser is on. */
 const OXYGEN_PPM = { start: 900, rest: 250, melting: 700, settlesS: 120 };
 const PLATE_C = { start: 80, rest: 80, melting: 150, settlesS: 1800 };
-/** Fumes clog the filter, which has taken half of its toll after melting this much. */
+/** Fumes clog the filter. Half of the resulting loss is reached after melting this much. */
 const GAS = { cleanMPerS: 2.5, toll: 0.2, halfMm3: 100_000 };
 /** The hopper starts with this many times the job's box. */
 const SPARE_POWDER = 3;
 
-/** The machine's own instruments. They feel what happens in the chamber, and know nothing of why. */
+/** The machine's own sensors. They measure effects in the chamber, and know nothing of the faults that cause them. */
 export class Sensors {
   /** Undefined in a replay, which has only frames. */
   readings?: Readings;

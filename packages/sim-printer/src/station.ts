@@ -23,7 +23,7 @@ export interface BuildOptions {
   layers?: number;
   /** Spread no powder until a client has joined. This is the default when neither speed nor pace is given. */
   waitForMonitor?: boolean;
-  /** A joined client that makes no headway for this long is dropped; 20 s by default. */
+  /** A joined client that makes no progress for this long is dropped; 20 s by default. */
   silenceMs?: number;
   /** Wait for each verdict, and then go on whatever it says. */
   ignoreVerdicts?: boolean;
@@ -43,7 +43,7 @@ export interface Build {
   finished: Promise<Outcome>;
 }
 
-/** The machine from job to job, and who is connected to it. */
+/** Holds the printer's current build, replaces it with the next, and tracks which clients are connected. */
 export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   readonly jobs: ReadonlyMap<string, JobSource>;
   readonly clock: Clock;
@@ -135,7 +135,7 @@ export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
     this.#clients.add(client);
   }
 
-  /** `isCutOff` tells a broken line from a goodbye. */
+  /** `isCutOff` is true for a lost connection, and false for a session that was closed properly. */
   depart(client: string, isCutOff: boolean): void {
     if (!this.#clients.delete(client)) return;
     const { handshake } = this.controller;

@@ -5,7 +5,7 @@ export class Watchdog {
   readonly #clock: Clock;
   readonly #limitMs: number;
   readonly #onSilence: (client: string) => void;
-  /** A client that is not here has used up its time. */
+  /** A client without an entry has timed out. */
   readonly #cancels = new Map<string, () => void>();
 
   constructor(clock: Clock, limitMs: number, onSilence: (client: string) => void) {
@@ -18,7 +18,7 @@ export class Watchdog {
     return !this.#cancels.has(client);
   }
 
-  /** Gives a client its full time again. */
+  /** Restarts a client's timeout. */
   heard(client: string): void {
     this.forget(client);
     const expire = (): void => {

@@ -8,7 +8,7 @@ export type { DistortedPart, VoxelChoice } from "./predict/distorted-part.ts";
 export * from "./predict/fit-strain.ts";
 export * from "./predict/predict.ts";
 export type { Hazard, Risk } from "./predict/risk.ts";
-export type { Remedy } from "./predict/suggestions.ts";
+export type { Remedy } from "./predict/remedies.ts";
 export * from "./predict/vtk.ts";
 export type { PartFate } from "./bed/part.ts";
 export type { PowderLedger } from "./bed/powder.ts";

@@ -4,34 +4,39 @@ import { PixelArrayPool } from "./bed/pixel-array-pool.ts";
 import { Simulation } from "./simulation.ts";
 import { step } from "./stepping.ts";
 
-/** A scout that starts again catches up by a few steps at a time, so that no call takes long. */
+/** A lookahead that restarts catches up by a few steps at a time, so that no call takes long. */
 const MOST_STEPS = 4;
 
 /**
- * A simulation that can draw its next frames while it waits for a verdict. A second one scouts a step ahead, as if
- * nobody will intervene. If someone does, its frames are thrown away, so the build is that of a plain `Simulation`.
+ * A simulation that can draw its next frames while it waits for a verdict. A second simulation runs one step ahead, as
+ * if nobody will intervene. If someone does, its frames are thrown away, so the build is that of a plain `Simulation`.
  */
 export class LookaheadSimulation extends Simulation {
   readonly #planes = new PixelArrayPool();
-  #scout?: Simulation;
-  /** Of the scout's moment. */
+  #lookahead?: Simulation;
+  /** The frames that the lookahead has drawn. */
   #frames?: Frame[];
 
   foresee(): void {
     if (this.outcome) return;
-    const scout = (this.#scout ??= new Simulation(this.recording(), this.plan, this.#planes.reclaimed()));
-    for (let steps = 0; steps < MOST_STEPS && !scout.outcome && leadOf(scout, this) <= 0; steps++) {
-      step(scout);
-      this.#frames = leadOf(scout, this) > 0 ? scout.photograph() : undefined;
+    const lookahead = (this.#lookahead ??= new Simulation(
+      this.recording(),
+      this.plan,
+      this.#planes.reclaimed(),
+    ));
+    for (let steps = 0; steps < MOST_STEPS && !lookahead.outcome && leadOf(lookahead, this) <= 0; steps++) {
+      step(lookahead);
+      this.#frames = leadOf(lookahead, this) > 0 ? lookahead.photograph() : undefined;
     }
   }
 
   protected override draw(): Frame[] {
-    const [scout, frames] = [this.#scout, this.#frames];
+    const [lookahead, frames] = [this.#lookahead, this.#frames];
     this.#frames = undefined;
-    if (!scout || !frames || leadOf(scout, this) < 0) return super.draw();
-    if (leadOf(scout, this) === 0 && isDeepStrictEqual(historyOf(scout), historyOf(this))) return frames;
-    this.#scout = undefined;
+    if (!lookahead || !frames || leadOf(lookahead, this) < 0) return super.draw();
+    if (leadOf(lookahead, this) === 0 && isDeepStrictEqual(historyOf(lookahead), historyOf(this)))
+      return frames;
+    this.#lookahead = undefined;
     return super.draw();
   }
 }

@@ -143,10 +143,10 @@ test("any count is shared out exactly, and every split gets a build as soon as i
       weight,
       (count, sequence, val, test) => {
         const settings = { ...usual.settings, sequence, splits: { train: 1, val, test } };
-        const { lots } = allocateSamples({ ...usual, settings }, { count });
-        expect(lots.reduce((sum, { samples }) => sum + samples, 0)).toBe(count);
-        expect(Math.min(...lots.map(({ samples }) => samples))).toBeGreaterThan(0);
-        expect(new Set(lots.map(({ split }) => split)).size).toBe(
+        const { buildShares } = allocateSamples({ ...usual, settings }, { count });
+        expect(buildShares.reduce((sum, { samples }) => sum + samples, 0)).toBe(count);
+        expect(Math.min(...buildShares.map(({ samples }) => samples))).toBeGreaterThan(0);
+        expect(new Set(buildShares.map(({ split }) => split)).size).toBe(
           Math.min(count, 1 + Math.sign(val) + Math.sign(test)),
         );
       },

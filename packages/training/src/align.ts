@@ -13,8 +13,11 @@ const TILE_PX = 48;
 /** A pixel's difference from powder counts up to this, so that glints do not pull a part towards the lamp. */
 const MOST_CONTRAST = 0.4;
 
-/** The share of the evidence that a stretch or turn of one pixel must add, as a few parts cannot pin those down. */
-const STIFFNESS = 0.0002;
+/**
+ * A scale or rotation of one pixel must improve the score by this share, since a few parts are not enough to determine
+ * them.
+ */
+const REGULARISATION = 0.0002;
 
 /**
  * Finds the one shift, stretch and turn that lays a build's references over what differs most from powder. The
@@ -30,7 +33,7 @@ export function measureMisalignment(frames: readonly PlannedFrame[], grid: Grid)
       const [across, down] = shiftOf(fit, x, y).map((shift) => clamp(shift + reach, 1, side - 2.001));
       sum += cubic((row) => cubic((column) => byShift[row * side + column], across), down);
     }
-    return sum * (1 - STIFFNESS * (fit[1] ** 2 + fit[2] ** 2 + fit[4] ** 2 + fit[5] ** 2));
+    return sum * (1 - REGULARISATION * (fit[1] ** 2 + fit[2] ** 2 + fit[4] ** 2 + fit[5] ** 2));
   };
   const best = (fits: Displacement[]): Displacement =>
     fits.map((fit) => ({ fit, score: score(fit) })).reduce((a, b) => (b.score > a.score ? b : a)).fit;

@@ -11,7 +11,7 @@ import { checksOf } from "../src/campaigns/criteria.ts";
 import { drawBuild } from "../src/campaigns/definition/draw-build.ts";
 import { loadCampaign } from "../src/campaigns/definition/read.ts";
 import { replayText } from "../src/campaigns/replay.ts";
-import { reportPage } from "../src/campaigns/report/page.ts";
+import { campaignReportPage } from "../src/campaigns/report/page.ts";
 import { MistakeSearcher } from "../src/campaigns/search/mistake-searcher.ts";
 import { summarise } from "../src/campaigns/summary.ts";
 import { buildTasks } from "../src/campaigns/tasks.ts";
@@ -89,7 +89,7 @@ describe("a campaign", () => {
   });
 
   it("shows the worst misses in a page that keeps the user's text as text", async () => {
-    const page = await reportPage(standingOf(2), campaign, folder);
+    const page = await campaignReportPage(standingOf(2), campaign, folder);
     expect(page).toContain("&lt;b&gt;small");
     expect(page).toMatch(/bedtwin demo \S+debris-\d\.yaml'? --layer \d+ --observe-only/);
     expect(page).toContain("simulated evidence");
@@ -118,29 +118,29 @@ describe("a trial", () => {
     expect(replay.truth().map(({ kind }) => kind)).not.toContain("collision");
   });
 
-  const hunt = async (quarry, monitor, hours) => {
-    // Each build takes an hour by this clock, so the hunt does not depend on the computer's speed.
+  const search = async (target, monitor, hours) => {
+    // Each build takes an hour by this clock, so the search does not depend on the computer's speed.
     let builds = 0;
     const watch = await loadMonitor({ monitor });
     const counted = (address, stop) => watch(address, stop).finally(() => builds++);
-    const hunter = new MistakeSearcher(
+    const searcher = new MistakeSearcher(
       { ...campaign, sweeps: [campaign.sweeps[1]] },
       rig,
       counted,
       () => 3.6e6 * builds,
     );
-    const { trophies } = await hunter.hunt({ quarry, number: 0, deadlineMs: 3.6e6 * hours });
-    return { ...trophies[0].mistake, scenario: parse(trophies[0].text) };
+    const { worstCases } = await searcher.search({ target, number: 0, deadlineMs: 3.6e6 * hours });
+    return { ...worstCases[0].mistake, scenario: parse(worstCases[0].text) };
   };
 
   it("serves a search, which enlarges what is missed and then shrinks its build", async () => {
-    const { type, sizeMm, scenario } = await hunt("miss", "always-fine", 12);
+    const { type, sizeMm, scenario } = await search("miss", "always-fine", 12);
     expect([type, scenario.faults.length]).toEqual(["missed", 1]);
     expect(sizeMm).toBeGreaterThan(4);
   });
 
   it("serves a search for a healthy build that is stopped", async () => {
-    const { type, scenario } = await hunt("stop", "random", 3);
+    const { type, scenario } = await search("stop", "random", 3);
     expect([type, scenario.faults]).toEqual(["false-pause", undefined]);
   });
 

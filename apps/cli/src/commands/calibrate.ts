@@ -2,7 +2,7 @@ import type { CalibrateFolderOptions, CalibrationReport } from "@bedtwin/monitor
 import { Command, InvalidArgumentError, Option } from "commander";
 import { numberIn, numberList } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 import { recoatAxisOption } from "../settings-flags.ts";
 
 export function calibrate(): Command {

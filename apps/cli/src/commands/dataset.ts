@@ -52,7 +52,7 @@ export function dataset(): Command {
     for (const note of notes) log(printable(note));
     const free = freeBytes(resolve(folder));
     const estimate = `${plural(count, "sample")} will take about ${byteSize(estimatedBytes)}`;
-    // A run that resumes has some of its room already.
+    // A resumed run has already written some of its files, and so needs less free space.
     if (estimatedBytes / (flags.shard?.count ?? 1) > free && !existsSync(join(folder, "job")))
       throw new InputError(
         "no-room",

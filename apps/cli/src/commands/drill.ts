@@ -6,7 +6,7 @@ import { type Command, Option } from "commander";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { log, report } from "../output.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 import { printable, table } from "../table.ts";
 import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
 
@@ -45,7 +45,8 @@ export function drill(): Command {
     .addOption(ofResults("--csv <file>", "write the results as CSV"))
     .option("--force", "replace the CSV or YAML file if it exists")
     .action(async (sources: string[], flags: Flags) => {
-      const { builtInDrill, checkDrill, readDrill, readDrills, summaryOf } = await import("@bedtwin/drills");
+      const { builtInDrill, checkDrill, readDrill, readDrills, drillSummaryOf } =
+        await import("@bedtwin/drills");
       const isFile = (source: string): boolean => !builtInDrill(source);
       // Results need only a drill's name, and outlive its file.
       if (flags.results) return results(sources, flags);
@@ -55,7 +56,8 @@ export function drill(): Command {
         named.push(await readDrill(source, isFile(source) || flags.check ? checkDrill : undefined));
       const files = sources.filter(isFile);
       const all = await readDrills(files);
-      if (flags.list) return report(flags, { drills: all.map(summaryOf) }, ({ drills }) => listText(drills));
+      if (flags.list)
+        return report(flags, { drills: all.map(drillSummaryOf) }, ({ drills }) => listText(drills));
       if (flags.check) return check(named.length > 0 ? named : all, flags);
       return serve(named, files, flags);
     });

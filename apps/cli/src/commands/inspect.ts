@@ -4,7 +4,7 @@ import { Command } from "commander";
 import { layerRangeParser } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { withFrameFlags, withJudgeFlags } from "../settings-flags.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 import { table } from "../table.ts";
 
 export function inspect(): Command {

@@ -6,7 +6,7 @@ import { interruption } from "../interrupt.ts";
 import type { VerdictCounts } from "../monitor-log.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { withFrameFlags, withJudgeFlags } from "../settings-flags.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 import { printable, tally } from "../table.ts";
 
 interface Flags extends JsonFlag, SettingFlags {

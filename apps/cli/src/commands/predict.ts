@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { numberIn } from "../flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 
 interface Flags extends JsonFlag {
   out?: string;

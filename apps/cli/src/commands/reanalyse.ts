@@ -4,7 +4,7 @@ import { storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 import { table } from "../table.ts";
 
 interface Flags extends JsonFlag, JudgeFlags {

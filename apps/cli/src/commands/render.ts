@@ -3,7 +3,7 @@ import { Command, Option } from "commander";
 import { layerRangeParser, numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { type JsonFlag, log, report } from "../output.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 
 interface Flags extends JsonFlag {
   layers?: [first: number, last: number];

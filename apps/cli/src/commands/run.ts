@@ -5,7 +5,7 @@ import { numberIn, storeOption } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
 import { logStderr, type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 import { type JudgeFlags, withJudgeFlags } from "../settings-flags.ts";
 import { printable } from "../table.ts";
 

@@ -14,7 +14,7 @@ interface Flags extends JsonFlag {
   revoke?: boolean;
 }
 
-/** Fewer digits could be matched by a stranger who has seen the real certificate. */
+/** With fewer digits, an attacker who has seen the real certificate could make one whose thumbprint matches. */
 const LEAST_DIGITS = 16;
 
 export function trust(): Command {

@@ -7,7 +7,7 @@ import type { AnalysisApi, AnalysisListener } from "../analysis-child.ts";
 import { interruption } from "../interrupt.ts";
 import { type MonitorFlags, printerOptionsOf, withMonitorFlags } from "../monitor-flags.ts";
 import { log, report } from "../output.ts";
-import { progressLine } from "../progress.ts";
+import { progressLine } from "../progress-line.ts";
 import { givenFrameFlag, judgeChoiceOf, type JudgeFlags, withFrameFlags } from "../settings-flags.ts";
 import { printable } from "../table.ts";
 import { serveViewer, type ViewerFlags, viewerCommand } from "../viewer-flags.ts";
@@ -76,7 +76,7 @@ export function view(): Command {
     });
 }
 
-/** A store holds pictures too, but whoever names one means to open it. */
+/** A store also contains images, but it is opened as a store and not as a folder of frames. */
 async function resolveRecording(
   path: string | undefined,
   flags: Flags,

@@ -1,12 +1,12 @@
 import { lazy, type ReactNode, Suspense } from "react";
-import { Builds } from "./builds.tsx";
+import { BuildRoute } from "./build-route.tsx";
 import { ErrorBoundary } from "./error-boundary.tsx";
 import { Header, Notice } from "./header.tsx";
 import { useRoute } from "./route.ts";
 
 const NewBuild = lazy(async () => ({ default: (await import("./twin/new-build.tsx")).NewBuild }));
 const Drills = lazy(async () => ({ default: (await import("./drills/drills.tsx")).Drills }));
-const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).Guide }));
+const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).GuideView }));
 const Review = lazy(async () => ({ default: (await import("./review/review.tsx")).ReviewPage }));
 const Setup = lazy(async () => ({ default: (await import("./setup/setup.tsx")).Setup }));
 
@@ -15,7 +15,7 @@ export function App(): ReactNode {
   return (
     <ErrorBoundary key={section}>
       {section === "builds" ? (
-        <Builds path={path} />
+        <BuildRoute path={path} />
       ) : section === "setup" ? (
         <Suspense>
           <Setup />

@@ -28,7 +28,7 @@ const StackView = lazy(async () => ({ default: (await loadStack()).StackView }))
 export function BuildPage({ id }: { id: number }): ReactNode {
   const { value: followed, error } = useProgress(id);
   useEffect(() => void loadStack(), []);
-  if (followed) return <Instrument key={followed.progress.job.build} followed={followed} error={error} />;
+  if (followed) return <BuildViews key={followed.progress.job.build} followed={followed} error={error} />;
   return (
     <>
       <Header>
@@ -40,7 +40,7 @@ export function BuildPage({ id }: { id: number }): ReactNode {
 }
 
 /** Every view of one build, sharing one cursor. */
-function Instrument({ followed, error }: { followed: FollowedBuild; error?: string }): ReactNode {
+function BuildViews({ followed, error }: { followed: FollowedBuild; error?: string }): ReactNode {
   const { progress: heard, lanes, spots } = followed;
   const progress: BuildProgress = error
     ? { ...heard, state: "disconnected", controllable: false, pause: null }

@@ -7,7 +7,7 @@ import { navigate } from "./route.ts";
 import { kindName, number, STATES, when } from "./words.ts";
 
 const MAX_ROWS = 100;
-/** Sweden writes its dates as 2026-03-14. */
+/** The Swedish locale formats dates as ISO 8601 does: 2026-03-14. */
 const ISO_DAY = new Intl.DateTimeFormat("sv");
 const texts = new WeakMap<BuildSummary, string>();
 

@@ -1,4 +1,4 @@
-/** Where the bounds cross, `max` wins. */
+/** If `min` is greater than `max`, the result is `max`. */
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(Math.max(value, min), max);
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { type TimelineRows, recentFinding } from "./data/timeline-rows.ts";
 import { ACTIONS, kindName, layersText } from "./words.ts";
 
-/** Some seconds' worth in a simulation, where a taller build runs faster. */
+/** How long a finding stays named: a few seconds of a simulation, in which a taller build runs faster. */
 const LINGER = { layers: 16, share: 0.03 };
 
 interface Props {

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import type { EventGrade, GradedEvent, Truth } from "../server/api.ts";
 import { kindName, layersText, number } from "./words.ts";
 
-/** The sign says what the colour says. The colours are those of `[data-grade]` too. */
-export const GRADES: Record<EventGrade, { sign: string; name: string; colour: string }> = {
+/** Each grade has a symbol as well as a colour. The colours must match those of `[data-grade]` in the style sheet. */
+export const EVENT_GRADES: Record<EventGrade, { sign: string; name: string; colour: string }> = {
   hit: { sign: "✓", name: "hit", colour: "#6cb8ff" },
   miss: { sign: "✕", name: "missed", colour: "#ff6b81" },
   false: { sign: "!", name: "false alarm", colour: "#ffffff" },
@@ -16,13 +16,13 @@ export function describeEvent(event: GradedEvent): string {
   const { kind, part, grade, caughtLayer } = event;
   const place = part === null ? "" : ` on part ${part}`;
   const when = caughtLayer === null ? "" : ` in layer ${number(caughtLayer)}`;
-  return `${kindName(kind)}${place}, ${layersText(event)}: ${GRADES[grade].name}${when}`;
+  return `${kindName(kind)}${place}, ${layersText(event)}: ${EVENT_GRADES[grade].name}${when}`;
 }
 
 export function GradeBadge({ grade }: { grade: EventGrade }): ReactNode {
   return (
     <span className="badge" data-grade={grade} aria-hidden>
-      {GRADES[grade].sign}
+      {EVENT_GRADES[grade].sign}
     </span>
   );
 }

@@ -52,7 +52,7 @@ export function viewerAccessOf({
     name: publicName ?? (["0.0.0.0", "::"].includes(host) ? hostname() : written),
     token: token ?? randomBytes(18).toString("base64url"),
     isEncrypted,
-    // Only a name can be pointed at this server by a stranger, and a router may give the server any address.
+    // DNS rebinding needs a host name, so any IP address is accepted: a router may give the server any.
     isOwnName: (name) => isIP(name) !== 0 || names.some((own) => own?.toLowerCase() === name),
   };
 }

@@ -146,7 +146,10 @@ export interface FrameView
   attempts: number[];
   lamps: number;
   findings: FindingView[];
-  /** How many findings can say why they were raised. One more than there are stands for a trouble of the camera. */
+  /**
+   * How many findings can say why they were raised. This is one more than the number of defects if the camera has a
+   * problem too.
+   */
   explained: number;
   /** The layer's plan and, after exposure, where the metal departs from it. */
   shapes: Shapes;

@@ -4,7 +4,7 @@ import type { Finding } from "@bedtwin/validation";
 import type { IncidentView, TimelineMark } from "./api.ts";
 import { IncidentMarkers } from "./incident-markers.ts";
 import { OpenIncidents } from "./open-incidents.ts";
-import { packReadings } from "./readings.ts";
+import { packReadings } from "./part-readings.ts";
 import type { StoredSimulation } from "./truth.ts";
 
 const SAMPLED_EVERY = 64;
@@ -18,10 +18,13 @@ export interface ExposureSummary {
   readings: Float32Array;
 }
 
-/** As much of a finding as it takes to hold it against the truth. `index` is its place among those of its frame. */
+/**
+ * The fields of a finding that are needed to score it against the truth. `index` is its place among its frame's
+ * findings.
+ */
 export type IndexedFinding = Omit<Finding, "sizeMm" | "areaMm2" | "confidence"> & { index: number };
 
-/** The little that the viewer must remember about each frame of a build. It reads every result once. */
+/** An in-memory summary of each frame of a build. It reads every stored result once. */
 export class BuildIndex {
   readonly store: Store;
   readonly id: number;
@@ -118,7 +121,7 @@ export class BuildIndex {
   }
 }
 
-/** A verdict that other incidents asked for is not this kind's. */
+/** The action that this kind of defect called for. The frame's verdict may be due to another kind. */
 function actionOn(kind: IncidentKind, { action, incidents, notify }: StoredResult): Action {
   const ofKind = incidents.filter((incident) => incident.kind === kind);
   // With no news, the verdict repeats an earlier one, as when a stroke has not cleared a lump.

@@ -38,7 +38,7 @@ export function stateOf({ outcome, live, printer, source }: StoredBuild): BuildS
   return printer.state === "paused" ? "paused" : "building";
 }
 
-/** Once its monitor has gone, the address of a build may belong to another. */
+/** Orders go only to a live build: after its monitor has gone, another build may be using the printer's address. */
 export function isControllable(build: StoredBuild): boolean {
   return ["building", "paused"].includes(stateOf(build)) && build.source.startsWith("opc.tcp://");
 }

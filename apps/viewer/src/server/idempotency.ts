@@ -17,7 +17,7 @@ export function oncePerKey(): MiddlewareHandler {
     const { req } = context;
     const given = req.method === "POST" && req.header("Idempotency-Key");
     if (!given) return next();
-    // A copy that breaks off on its way must not take the key from a whole one.
+    // A request whose body is cut off must not use up the key, or its complete retry would be ignored.
     await req.arrayBuffer();
     const key = `${req.path} ${given}`;
     const known = replies.get(key);

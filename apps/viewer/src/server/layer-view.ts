@@ -13,13 +13,13 @@ import {
 } from "@bedtwin/scene";
 import type { FrameView, LayerView, Shapes } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
-import { exclusionText } from "./pause.ts";
+import { exclusionText } from "./pause-reason.ts";
 import { type PhotoChoice, photoOf } from "./photo.ts";
-import { readingOf } from "./readings.ts";
-import { compare, planOf, shapesOf } from "./solids/compare.ts";
+import { readingOf } from "./part-readings.ts";
+import { compareMasks, plannedMetalOf, shapesOf } from "./solids/compare-masks.ts";
 import { type Stacking, topSlabs } from "./solids/slabs.ts";
 
-/** Which of a layer's frames to show. Without a phase or an attempt, it is the one with most to say. */
+/** Which of a layer's frames to show. Without a phase or an attempt, it is the one with the most severe verdict. */
 export interface FrameChoice extends PhotoChoice {
   phase?: Phase;
   attempt?: number;
@@ -114,11 +114,11 @@ function frameShapes({ store, id, job, lastExposedLayer }: BuildIndex, result: S
   // A layer that waits for the laser has no reference yet, and the one under its powder stands in.
   const moment = isExposure ? result : { layer: Math.min(result.layer, lastExposedLayer) };
   const reference = store.mask(id, { ...moment, phase: "exposure" }, "reference");
-  if (!isExposure || !result.judged || result.lacksMetalMask) return shapesOf(planOf(reference));
+  if (!isExposure || !result.judged || result.lacksMetalMask) return shapesOf(plannedMetalOf(reference));
   const observed = store.mask(id, result, "observed");
   if (job.parts.length === 0) return shapesOf({ observed: mapSpans(observed, () => 1) });
-  const { missing, extra } = compare(reference, observed, job.grid);
-  return shapesOf({ ...planOf(reference), missing, extra });
+  const { missing, extra } = compareMasks(reference, observed, job.grid);
+  return shapesOf({ ...plannedMetalOf(reference), missing, extra });
 }
 
 function labelsOf({ store, id, job }: BuildIndex, layer: number): LayerView["labels"] {

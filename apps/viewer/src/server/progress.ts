@@ -3,7 +3,7 @@ import type { BuildSummary, BuildProgress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
 import { isControllable, stateOf } from "./build-request.ts";
 import { monitorNameOf } from "./monitors.ts";
-import { pauseOf } from "./pause.ts";
+import { pauseOf } from "./pause-reason.ts";
 import { layersPerSlab } from "./solids/slabs.ts";
 
 export function summaryOf(store: Store, build: StoredBuild): BuildSummary {

@@ -16,7 +16,7 @@ import { trendColumns } from "./trend.ts";
 import { gradeTruth, type StoredSimulation } from "./truth.ts";
 import { type FindingContext, findingContextOf } from "./why/finding-context.ts";
 import { HeatMapWorker } from "./why/heat-map-worker.ts";
-import { explainFinding } from "./why/words.ts";
+import { explainFinding } from "./why/explain-finding.ts";
 
 const INDEXED_BUILDS = 8;
 
@@ -40,7 +40,7 @@ export interface Hooks {
 export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): Hono {
   const indexes = new Map<number, BuildIndex>();
   const redrawer = new Redrawer(closed);
-  const heater = new HeatMapWorker(redrawer, closed);
+  const heatMaps = new HeatMapWorker(redrawer, closed);
 
   // The build's state is read before its results, so that an ended build is never short of its last layers.
   const open = (context: Context): { build: StoredBuild; index: BuildIndex } => {
@@ -114,7 +114,7 @@ export function routes(store: Store, { starting }: Hooks, closed: AbortSignal): 
     .get("/builds/:id/layers/:layer/why", (context) => context.json(explainFinding(askedCase(context))))
     .get("/builds/:id/layers/:layer/heat", async (context) => {
       const { lamp } = query(context, picture);
-      return context.json(await heater.heat(askedCase(context), lamp, context.req.raw.signal));
+      return context.json(await heatMaps.heat(askedCase(context), lamp, context.req.raw.signal));
     });
 }
 

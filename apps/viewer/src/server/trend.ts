@@ -2,7 +2,7 @@ import { sectionLimits } from "@bedtwin/monitor";
 import { mapSpans } from "@bedtwin/scene";
 import type { TrendColumn } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
-import { extremesOf } from "./readings.ts";
+import { extremesOf } from "./part-readings.ts";
 
 /** The charts' columns of `size` layers, from above a layer to the last that is exposed. Extremes keep every spike. */
 export function trendColumns(

@@ -12,7 +12,7 @@ export interface StoredSimulation {
   monitor?: string;
 }
 
-/** Holds a build's findings against what really happened, by the rules that score a run. */
+/** Compares a build's findings with what really happened, by the rules that score a run. */
 export async function gradeTruth({ claims }: BuildIndex, { truth, score }: StoredSimulation): Promise<Truth> {
   const { Scorer } = await import("@bedtwin/validation");
   const lastLayer = score.layers.layers;

@@ -39,7 +39,7 @@ function lostParts({ cost }: WatchedOutcome, best: WatchedOutcome): Deduction[] 
 }
 
 function missedOrLate(yours: WatchedOutcome, best: WatchedOutcome): Deduction[] {
-  // Only the first rise of the dose is timed. Too few rises lose parts, which is marked already.
+  // Only the first dose increase is scored for timing. Too few increases lose parts, which has its own deduction.
   const firstRaise = best.actions.find(({ action }) => action === "raise-dose");
   const needed = best.actions.filter((each) => each.action !== "raise-dose" || each === firstRaise);
   return needed.flatMap((expected) => {

@@ -133,7 +133,7 @@ export function spreadsAgain({ action }: DrillOrder): boolean {
   return action === "recoat" || action === "raise-dose" || action === "replace-blade";
 }
 
-/** A pause changes nothing in the build, and so does not count. */
+/** A pause does not change the build, so it does not count as an order. */
 export function firstOrderOf(actions: TraineeAction[]): TraineeAction | undefined {
   return actions.find(({ action }) => action !== "pause");
 }

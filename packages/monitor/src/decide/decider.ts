@@ -3,7 +3,7 @@ import type { Grounds, PolicyDecision } from "../grounds.ts";
 import type { FrameFinding } from "../measure/finding.ts";
 import type { FrameResult, Incident } from "../result.ts";
 import { evidenceOf, recentBladeHarm, patchesByKind } from "./evidence.ts";
-import { Incidents, type TrackedIncident } from "./incidents.ts";
+import { IncidentTracker, type TrackedIncident } from "./incidents.ts";
 import type { Policy } from "./policy/policy.ts";
 import { type Evidence, strongestRule } from "./policy/rule.ts";
 import { SootBaseline } from "./soot-baseline.ts";
@@ -19,7 +19,7 @@ export type Decision = Pick<
 >;
 
 /** What one incident asks for in one frame. */
-interface Request extends PolicyDecision, Pick<Decision, "reason" | "suggestion"> {
+interface ActionRequest extends PolicyDecision, Pick<Decision, "reason" | "suggestion"> {
   track: TrackedIncident;
   isNews: boolean;
   harm: number;
@@ -29,15 +29,15 @@ interface Request extends PolicyDecision, Pick<Decision, "reason" | "suggestion"
 export class Decider {
   readonly #grid: Grid;
   readonly #policy: Policy;
-  readonly #incidents: Incidents;
+  readonly #incidents: IncidentTracker;
   readonly #soot = new SootBaseline();
-  /** What the operator was shown at a pause. That frames still come means that they chose to go on. */
+  /** What the operator was shown at a pause. If frames keep coming, the operator has chosen to resume. */
   #accepted: { incident: Incident; at: number; areaMm2: number; harm: number }[] = [];
 
   constructor(grid: Grid, strokeAxis: "x" | "y", policy: Policy, nextIncidentId?: () => number) {
     this.#grid = grid;
     this.#policy = policy;
-    this.#incidents = new Incidents(strokeAxis === "x" ? 1 : 0, nextIncidentId);
+    this.#incidents = new IncidentTracker(strokeAxis === "x" ? 1 : 0, nextIncidentId);
   }
 
   decide(moment: Moment, findings: FrameFinding[]): Decision {
@@ -50,7 +50,7 @@ export class Decider {
       this.#request(moment, track, patches.get(track.incident.kind) ?? 0, isSootUsual),
     );
 
-    // Of equal requests, the newest incident is the one that the operator knows least of.
+    // Among equally strong requests the newest incident comes first, since the operator has been told least about it.
     const [first] = requests.toSorted(
       (a, b) => rank(b.action) - rank(a.action) || b.track.since - a.track.since,
     );
@@ -86,14 +86,15 @@ export class Decider {
     track: TrackedIncident,
     patches: number,
     isSootUsual: boolean,
-  ): Request {
+  ): ActionRequest {
     const { incident } = track;
     const { kind } = incident;
     const { rules, maxRecoats } = this.#policy;
-    const isSpent =
+    const hasUsedAllRecoats =
       phase === "recoat" && attempt > maxRecoats && rules[kind].some(({ action }) => action === "recoat");
-    // Each layer has a dose of its own, but a lump that would not move is still the same lump.
-    track.stuck = isSpent || (track.stuck && kind !== "short-feed");
+    // A defect that recoats failed to clear stays marked as stuck. A short feed does not, since each layer gets new
+    // powder.
+    track.stuck = hasUsedAllRecoats || (track.stuck && kind !== "short-feed");
     const harm = recentBladeHarm(track, this.#incidents);
     const evidence = evidenceOf(track, phase, harm, patches, kind === "spatter" && isSootUsual);
 
@@ -103,16 +104,16 @@ export class Decider {
     const isAccepted = wanted === "pause" && this.#wasAccepted(incident, evidence, harm);
     const easedBy = isFutile ? "futile" : isAccepted ? "accepted" : undefined;
     const due = easedBy ? "alarm" : wanted;
-    const isNews = isNewsOf(track, due, evidence);
+    const isNews = needsNotice(track, due, evidence);
     if (due === "alarm" || due === "pause")
-      track.told = Math.max(track.told, toTell(track, evidence)) as TrackedIncident["told"];
+      track.told = Math.max(track.told, alarmLevel(track, evidence)) as TrackedIncident["told"];
 
     const reason = reasonOf(track, evidence);
     const suggestion = suggestionOf(track, due, evidence);
     if ((isNews && rank(due) >= rank(incident.action)) || incident.action === "continue") {
       track.incident = { ...incident, action: due, reason: `${reason}.`, suggestion };
     }
-    // An alarm sounds once. But a monitor that stays blind must never seem content.
+    // Each incident raises its alarm once, except that a frame which cannot be judged never gets `continue`.
     const isKnown = due === "alarm" && !isNews && kind !== "unjudged";
     return {
       track,
@@ -141,7 +142,7 @@ export class Decider {
 }
 
 /** In the order of the frame's defects, and then for the camera. */
-function groundsOf(findings: FrameFinding[], requests: Request[]): Grounds[] {
+function groundsOf(findings: FrameFinding[], requests: ActionRequest[]): Grounds[] {
   const rulings = new Map(
     requests.flatMap(({ track, evidence, rule, action, easedBy }) =>
       track.findings.map((finding): [FrameFinding, PolicyDecision] => [
@@ -155,17 +156,17 @@ function groundsOf(findings: FrameFinding[], requests: Request[]): Grounds[] {
     .map((finding) => ({ summary: finding.summary, ...finding.basis, ...rulings.get(finding)! }));
 }
 
-function noticeOf({ track, action, reason, suggestion }: Request): Decision["notify"][number] {
+function noticeOf({ track, action, reason, suggestion }: ActionRequest): Decision["notify"][number] {
   return { id: track.incident.id, action, reason, suggestion };
 }
 
-function isNewsOf(track: TrackedIncident, action: Action, evidence: Evidence): boolean {
-  if (action === "alarm") return track.told < toTell(track, evidence);
+function needsNotice(track: TrackedIncident, action: Action, evidence: Evidence): boolean {
+  if (action === "alarm") return track.told < alarmLevel(track, evidence);
   return action === "pause" || rank(action) > rank(track.incident.action);
 }
 
-/** A part that lifts or leans ever more is on its way into the blade, which is worth a second alarm. */
-function toTell({ incident: { kind } }: TrackedIncident, { growing }: Evidence): TrackedIncident["told"] {
+/** A part that keeps lifting or drifting will hit the blade, so it gets a second alarm when it starts to grow. */
+function alarmLevel({ incident: { kind } }: TrackedIncident, { growing }: Evidence): TrackedIncident["told"] {
   return growing && (kind === "super-elevation" || kind === "deviation") ? 2 : 1;
 }
 

@@ -1,6 +1,6 @@
 import { type Grid, type Phase, SpanReader } from "@bedtwin/scene";
 import type { FrameFinding } from "../measure/finding.ts";
-import { areaOf, type Incidents, meetAlong, type TrackedIncident } from "./incidents.ts";
+import { areaOf, type IncidentTracker, meetAlong, type TrackedIncident } from "./incidents.ts";
 import type { Evidence } from "./policy/rule.ts";
 
 /** The online-monitoring paper cuts a bed of 250 mm into 28 by 28 patches. */
@@ -43,7 +43,10 @@ function isGrowing(areas: readonly number[]): boolean {
 }
 
 /** Looks for a jolt, or a streak in the lane of lifted metal, that began in this layer or the one before. */
-export function recentBladeHarm(lifted: TrackedIncident, { now, open, acrossStroke }: Incidents): number {
+export function recentBladeHarm(
+  lifted: TrackedIncident,
+  { now, open, acrossStroke }: IncidentTracker,
+): number {
   if (lifted.incident.kind !== "super-elevation") return HARM.none;
   // What the very first layer shows may be old.
   const fresh = open.filter(({ since }) => since > 1 && since >= now - 1).flatMap(({ findings }) => findings);

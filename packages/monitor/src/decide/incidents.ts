@@ -5,7 +5,7 @@ import type { Incident, IncidentKind } from "../result.ts";
 /** Evidence adds up across this many layers that do not show it. An incident is over after this many. */
 const GAP_LAYERS = { evidence: 1, incident: 10 };
 const SAME_PLACE_MM = 3;
-/** With no reference to tell the parts apart, lifted edges this near in one frame are taken for one trouble. */
+/** With no reference to tell the parts apart, lifted edges this close in one frame are grouped into one incident. */
 const SAME_PART_MM = 25;
 /** A trend is read from this many of the latest sightings. */
 const TREND_LAYERS = 8;
@@ -17,10 +17,10 @@ export interface TrackedIncident {
   incident: Incident;
   /** What the last frame to show it showed, largest first. */
   findings: FrameFinding[];
-  /** The first and the latest layer of its present spell. */
+  /** The first and the latest layer of its current run of sightings. */
   since: number;
   latest: number;
-  /** How many layers of that spell have shown it, and how many of the latest have shown it gross. */
+  /** How many layers of that run have shown it, and in how many of the latest it was `gross`. */
   layers: number;
   grossLayers: number;
   /** Its area in the latest of them. */
@@ -32,7 +32,7 @@ export interface TrackedIncident {
 }
 
 /** Groups findings into incidents, from layer to layer. The grouping is the same under any policy. */
-export class Incidents {
+export class IncidentTracker {
   /** How many layers have been seen. */
   now = 0;
   /** The axis along which the blade lies. */
@@ -145,7 +145,7 @@ export class Incidents {
     if (!defect || !incident.box) return kind === incident.kind;
     const isOngoing = this.now - latest <= GAP_LAYERS.evidence + 1 || latest === -Infinity;
     const isThere = findings.some((earlier) => meet(earlier.defect!.box, defect.box));
-    // Powder that is disturbed where a named trouble has just been seen is that trouble again.
+    // An anomaly in the place where a named defect has just been seen belongs to that defect's incident.
     if (kind === "anomaly" && DISTURB_POWDER.includes(incident.kind)) return isOngoing && isThere;
     if (kind !== incident.kind) return false;
     // These have one cause wherever they show: the dose, the recoater's drive or the gas flow.

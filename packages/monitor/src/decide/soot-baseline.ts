@@ -2,7 +2,10 @@ import type { Moment } from "@bedtwin/scene";
 import type { FrameFinding } from "../measure/finding.ts";
 import { areaOf } from "./incidents.ts";
 
-/** The usual is known after the first of these many exposures, and fixed after the second, so slow growth shows too. */
+/**
+ * The baseline is usable after the first number of exposures, and frozen after the second, so that slow growth is
+ * noticed too.
+ */
 const LAYERS = { least: 2, most: 20 };
 
 /** Soot is unusual once it covers this many times as much as it ever did in those layers. */

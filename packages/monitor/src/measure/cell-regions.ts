@@ -19,7 +19,10 @@ const LEAST_PATCHES = 3;
 /** The score from which a cell is sure, for a model that has no thresholds of its own. */
 const UNCALIBRATED = 0.9;
 
-/** Powder runs short from the bed's edge inwards. A short feed far from any edge may leave only this share of the doubt. */
+/**
+ * Powder runs short from the bed's edge inwards. So one far from any edge needs a higher score: its distance from
+ * certainty must be at most this share of the usual.
+ */
 const MID_BED = { fromMm: 20, doubt: 0.1 };
 
 /** What one defect of a kind measures. Only its sure cells count towards the least sizes, and it needs one. */

@@ -15,7 +15,7 @@ import type { Defect, IncidentKind } from "../result.ts";
 /** Something that one frame shows, with what the decision needs to know of it. */
 export interface FrameFinding {
   kind: IncidentKind;
-  /** Absent for a trouble of the camera. */
+  /** Absent for a problem of the camera. */
   defect?: Defect;
   /** The start of a sentence for the operator. */
   summary: string;

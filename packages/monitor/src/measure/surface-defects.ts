@@ -44,7 +44,7 @@ export class SurfaceDefectFinder {
   /** The model saw the bed with rows and columns swapped. */
   readonly #transposed: boolean;
   #latest = NOTHING;
-  /** Where parts have lain lately, in two spells so that the older can be forgotten. */
+  /** The pixels that parts have covered recently, in two generations so that the older can be dropped. */
   #footprints = [NOTHING, NOTHING];
   #references = 0;
 

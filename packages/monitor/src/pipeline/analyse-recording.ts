@@ -8,7 +8,7 @@ import { Store } from "../store/store.ts";
 import { newJob } from "./build-job.ts";
 import { captureOf, readMoment } from "./capture.ts";
 import { jpegCopies } from "./jpeg-copies.ts";
-import { loadJudge } from "./judge.ts";
+import { loadJudge } from "./load-judge.ts";
 import { partsSeen } from "./parts-seen.ts";
 import { Recorder, type WatchReport } from "./recorder.ts";
 import { type WatchOptions, watchSource } from "./watch-source.ts";
@@ -63,7 +63,7 @@ async function recordFile(
       await recorder.record(capture.fault ? { ...capture, pictures: [] } : capture);
     }
   } catch (error) {
-    // A store that is full cannot take the end either, and the first failure says more.
+    // If the store is full, recording the build's end fails too. The first error is the more useful one.
     await recorder.end().catch(() => {});
     throw error;
   }

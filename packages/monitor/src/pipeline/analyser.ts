@@ -137,7 +137,7 @@ export class Analyser {
     const onSurface: FrameFinding[] = result.defects
       .filter(({ kind }) => kind !== "deviation")
       .map((defect) => surfaceFinding(defect, RECALLED));
-    // The model's doubts are not stored, but the deviations that outlived them are.
+    // The model's confidence is not stored, but the deviations that passed the confidence check are.
     const deviations = uniteSpans(
       result.defects.filter(({ kind }) => kind === "deviation").map(({ spans }) => spans),
     );

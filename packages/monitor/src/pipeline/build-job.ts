@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Calibration, InputError, type Size, wholeFrame } from "@bedtwin/scene";
-import { BedView, cornersOf } from "../rectify/bed-view.ts";
+import { BedView, parseCorners } from "../rectify/bed-view.ts";
 import type { BuildJob } from "../result.ts";
 import type { FrameLayout } from "../sources/frame-file.ts";
 import { bitsOf, type RecordedJob } from "../sources/recorded-job.ts";
@@ -98,7 +98,7 @@ function isLocated({ calibration, corners }: FrameSettings): boolean {
 }
 
 function calibrationOf({ calibration, corners }: FrameSettings, frame: Size): Calibration {
-  if (!calibration) return { ...wholeFrame(frame), ...(corners && { corners: cornersOf(corners) }) };
+  if (!calibration) return { ...wholeFrame(frame), ...(corners && { corners: parseCorners(corners) }) };
   if (calibration.widthPx === frame.width && calibration.heightPx === frame.height) return calibration;
   const sizes = `${calibration.widthPx}×${calibration.heightPx} pixels, and these have ${frame.width}×${frame.height}`;
   throw new InputError(

@@ -1,10 +1,10 @@
 import { InputError, momentOf, type ReferenceImage } from "@bedtwin/scene";
 import type { BuildJob } from "../result.ts";
-import type { NamedFrame } from "../sources/folder/moments.ts";
+import type { NamedFrame } from "../sources/folder/read-names.ts";
 import type { FrameFile } from "../sources/frame-file.ts";
 import type { RecordedJob } from "../sources/recorded-job.ts";
 import { placeReference, type References } from "../sources/references.ts";
-import type { Capture } from "./examiner.ts";
+import type { Capture } from "./capture-analyser.ts";
 
 /** One moment of a recording, as it was read. */
 export interface ReadMoment {

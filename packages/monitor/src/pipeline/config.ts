@@ -13,7 +13,7 @@ import { z } from "zod";
 import { policySchema } from "../decide/policy/policy.ts";
 import { PRESET_NAMES } from "../decide/policy/presets.ts";
 import { ANNOTATIONS } from "../measure/parts/annotation.ts";
-import { cornersOf } from "../rectify/bed-view.ts";
+import { parseCorners } from "../rectify/bed-view.ts";
 import { readCalibration } from "../sources/calibration-file.ts";
 import { asZodCheck } from "../zod-check.ts";
 import { builtInModel, MODEL_NAMES } from "../segment/load.ts";
@@ -22,7 +22,7 @@ import { readPlan } from "./read-plan.ts";
 import { type NodeMap, readNodeMap } from "../sources/mapped/node-map.ts";
 import { type FrameSettings, NUMBERINGS, originsOf } from "../sources/settings.ts";
 import type { Retention } from "../store/records.ts";
-import type { JudgeChoice } from "./judge.ts";
+import type { JudgeChoice } from "./load-judge.ts";
 import type { WebhookOptions } from "../report/webhook.ts";
 
 export interface MonitorConfig extends JudgeChoice, FrameSettings {
@@ -175,7 +175,7 @@ function schemaIn(folder: string): z.ZodType<ConfigFields> & { shape: object } {
         .describe("x if the recoater travels along the rows of the bed's picture, y if along its columns"),
       corners: z
         .array(z.number())
-        .superRefine(asZodCheck(cornersOf))
+        .superRefine(asZodCheck(parseCorners))
         .describe(
           "x and y of the bed's corners in pixels, clockwise from the top left. By default the frame is the bed",
         ),

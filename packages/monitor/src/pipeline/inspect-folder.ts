@@ -1,13 +1,13 @@
 import { describeLayerGaps, few, InputError, type Phase } from "@bedtwin/scene";
 import { FrameMaskProjector } from "../rectify/frame-mask-projector.ts";
 import { type FrameResult, type Incident, type PlainDefect, plainDefect } from "../result.ts";
-import type { NamedFrame } from "../sources/folder/moments.ts";
+import type { NamedFrame } from "../sources/folder/read-names.ts";
 import { isHdf5 } from "../sources/peregrine/peregrine-file.ts";
 import { byMoment, type RecordedJob } from "../sources/recorded-job.ts";
 import { type OpenRecording, openRecording, requireSettings } from "../sources/recording.ts";
 import { type MonitorConfig, readSettings, type SettingFlags } from "./config.ts";
-import { examineJob, inBackground } from "./examine-recording.ts";
-import { loadJudge } from "./judge.ts";
+import { analyseJob, inBackground } from "./analyse-job.ts";
+import { loadJudge } from "./load-judge.ts";
 import { planMaskFiles, writeMask } from "./mask-files.ts";
 
 export interface InspectOptions extends Omit<SettingFlags, "nodeMap" | "webhook" | "retention"> {
@@ -87,7 +87,7 @@ async function inspect(
   let writing: Promise<void> | undefined;
   for (const { job: recorded, frames: some } of chosen) {
     try {
-      for await (const { frames, job, result, fault } of examineJob(
+      for await (const { frames, job, result, fault } of analyseJob(
         recorded,
         some,
         judge,

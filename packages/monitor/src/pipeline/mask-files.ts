@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import { BedtwinError, encodeGrey, type GreyImage, InputError, loadSharp } from "@bedtwin/scene";
-import type { NamedFrame } from "../sources/folder/moments.ts";
+import type { NamedFrame } from "../sources/folder/read-names.ts";
 import { isHdf5 } from "../sources/peregrine/peregrine-file.ts";
 
 /** Tells our masks from a user's own, which often have the very same names. */

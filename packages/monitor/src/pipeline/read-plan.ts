@@ -3,7 +3,7 @@ import { z } from "zod";
 import { MAX_GRID_PX } from "../rectify/bed-view.ts";
 import { type FrameSettings, knownBed, MissingSettingsError } from "../sources/settings.ts";
 
-/** A real job has been built or will be, so its height is not ours to refuse. */
+/** The machine's height is not checked, since the job is a real one that a real machine builds. */
 const ANY_HEIGHT_MM = 2000;
 
 /** Slices a scenario's parts on the bed that the settings describe. Whatever else the scenario says is dropped unread. */

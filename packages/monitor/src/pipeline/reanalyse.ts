@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { BedtwinError, InputError } from "@bedtwin/scene";
 import { resolveBuild } from "../store/find-builds.ts";
 import type { Store } from "../store/store.ts";
-import { type JudgeChoice, loadJudge } from "./judge.ts";
+import { type JudgeChoice, loadJudge } from "./load-judge.ts";
 import { Recorder, type RecorderHooks } from "./recorder.ts";
 
 export interface ReanalysisOptions extends JudgeChoice, RecorderHooks {

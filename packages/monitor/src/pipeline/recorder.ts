@@ -12,10 +12,10 @@ import {
 import type { FrameResult, BuildJob } from "../result.ts";
 import type { ResultAttachments, FramePicture } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
-import { type Capture, Examiner } from "./examiner.ts";
+import { type Capture, CaptureAnalyser } from "./capture-analyser.ts";
 import { FrameWriter } from "../store/frame-writer.ts";
-import { momentsBetween } from "../sources/gaps.ts";
-import type { Judge } from "./judge.ts";
+import { momentsBetween } from "../sources/missing-frames.ts";
+import type { Judge } from "./load-judge.ts";
 import { alarmsOf, type Webhook } from "../report/webhook.ts";
 
 const MISSING = "no frame came";
@@ -79,7 +79,7 @@ export class Recorder {
   last?: Moment;
   #job: BuildJob;
   readonly #options: RecorderOptions;
-  readonly #examiner: Examiner;
+  readonly #captureAnalyser: CaptureAnalyser;
   readonly #frames: FrameWriter;
   #storeMs = 0;
   readonly #missed: Moment[] = [];
@@ -94,11 +94,11 @@ export class Recorder {
     const job = withReviewedZones(options);
     this.#options = options;
     this.#job = job;
-    this.#examiner = new Examiner(judge, job, showsChamber);
+    this.#captureAnalyser = new CaptureAnalyser(judge, job, showsChamber);
     this.buildId = store.beginBuild(job, source, { ...judge, showsChamber }, originalId);
     this.#frames = new FrameWriter(store, this.buildId, options.onNote);
     for (const stored of store.wholeResults(this.buildId)) {
-      this.#examiner.recall(stored);
+      this.#captureAnalyser.recall(stored);
       this.#noteMoment(stored.result, stored.late);
     }
     options.onStart?.({ buildId: this.buildId, job, resumedAfter: this.last?.layer ?? 0 });
@@ -159,7 +159,7 @@ export class Recorder {
     const { store, previews, originalId } = this.#options;
     const { reference, files, takenAt } = capture;
     const moment = momentOf(capture);
-    // What has been said is never replaced, so another frame of one moment is a further attempt.
+    // A stored result is never replaced, so another frame of the same moment is stored as a further attempt.
     if (this.isLate(moment) || this.#outOfOrder.has(placeOf(moment))) {
       const earlier = store.result(this.buildId, { ...moment, attempt: undefined });
       moment.attempt = Math.max(moment.attempt, (earlier?.attempt ?? 0) + 1);
@@ -172,7 +172,7 @@ export class Recorder {
         ? this.#previewing
         : this.#frames.keep(moment, capture.pictures, this.#job.layerCount);
     writing?.catch(() => {});
-    const { beds, result, fault } = await this.#examiner.examine({
+    const { beds, result, fault } = await this.#captureAnalyser.analyse({
       ...capture,
       ...moment,
       isOutOfOrder: late,
@@ -204,7 +204,7 @@ export class Recorder {
       reason,
       lastLayer: this.last?.layer ?? 0,
       missed: this.#missed,
-      timeMs: { ...this.#examiner.timeMs, store: this.#storeMs },
+      timeMs: { ...this.#captureAnalyser.timeMs, store: this.#storeMs },
     };
     this.#options.onEnd?.(report);
     return report;
@@ -216,7 +216,7 @@ export class Recorder {
   }
 
   #miss(moment: Moment): FrameResult {
-    const result = this.#examiner.skip(moment, MISSING);
+    const result = this.#captureAnalyser.skip(moment, MISSING);
     this.#commit(result, { fault: MISSING });
     this.#missed.push(moment);
     return result;

@@ -6,7 +6,7 @@ import { loginFromEnvironment, printerAddress } from "../sources/opcua/address.t
 import { type PrinterWatchOptions, watchPrinter } from "./printer/watch-printer.ts";
 import { Store } from "../store/store.ts";
 import type { MonitorConfig } from "./config.ts";
-import { loadJudge } from "./judge.ts";
+import { loadJudge } from "./load-judge.ts";
 import type { RecorderHooks, WatchReport } from "./recorder.ts";
 import { RetentionTask } from "../store/retention.ts";
 import { Webhook } from "../report/webhook.ts";

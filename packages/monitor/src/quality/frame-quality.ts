@@ -27,7 +27,7 @@ const CHANGE = { healthy: 0.03, fog: 0.09 };
 const FAINT_GRAIN = { greys: 0.85, share: 0.011 };
 /** Grain cannot be measured under more noise than this. */
 const MOST_NOISE_FOR_GRAIN = 2.5;
-/** So many layers running must look alike before that look counts as usual. */
+/** This many consecutive layers must look alike before they become the baseline. */
 const STEADY_LAYERS = 3;
 
 /** Why nothing can be said about the bed from a frame. */
@@ -58,20 +58,23 @@ export class FrameQuality {
   /** The last picture, and when it first came. */
   #latest: { checksum: number; moment: string } | undefined;
   /** The last fit frame, and how many layers running have looked like it. */
-  #before: { glance: FrameStatistics; layer: number; steady: number } | undefined;
-  /** The best that the scene has steadily looked. Fog comes slowly, so the last few frames would excuse it. */
+  #before: { statistics: FrameStatistics; layer: number; steady: number } | undefined;
+  /**
+   * The sharpest that this camera's frames have been for several layers running. Fog builds up slowly, so a comparison
+   * with only the last few frames would miss it.
+   */
   #usual: FrameStatistics | undefined;
 
   whyUnfit({ layer, phase, attempt }: Moment, bed: GreyImage): QualityProblem | undefined {
-    const glance = frameStatistics(bed);
+    const statistics = frameStatistics(bed);
     const isRepeat = this.#repeats(bed, `${layer} ${phase} ${attempt}`);
-    const unfit = this.#diagnose(bed, glance, isRepeat);
-    const { noise, detail, level } = glance;
+    const unfit = this.#diagnose(bed, statistics, isRepeat);
+    const { noise, detail, level } = statistics;
     this.isLowContrast =
       noise >= LEAST_NOISE &&
       noise < MOST_NOISE_FOR_GRAIN &&
       detail < Math.min(FAINT_GRAIN.greys, FAINT_GRAIN.share * level);
-    if (!unfit) this.#learn(glance, layer);
+    if (!unfit) this.#learn(statistics, layer);
     return unfit;
   }
 
@@ -81,8 +84,8 @@ export class FrameQuality {
     return moment !== this.#latest.moment;
   }
 
-  #diagnose(bed: GreyImage, glance: FrameStatistics, isRepeat: boolean): QualityProblem | undefined {
-    const { tiles, noise } = glance;
+  #diagnose(bed: GreyImage, statistics: FrameStatistics, isRepeat: boolean): QualityProblem | undefined {
+    const { tiles, noise } = statistics;
     const dark = tiles.filter((grey) => grey < DARK.grey).length / tiles.length;
     if (dark > DARK.share) return byShare(UNFIT.dark, `Share below grey ${DARK.grey}`, dark, DARK.share);
     const bright = tiles.filter((grey) => grey >= SATURATED.grey).length / tiles.length;
@@ -91,33 +94,34 @@ export class FrameQuality {
     const readings = [{ name: "Noise, in grey levels", value: noise, limit: LEAST_NOISE }];
     const isPhotograph = noise >= LEAST_NOISE;
     if (!isPhotograph && isFlat(bed)) return { ...UNFIT.blank, readings };
-    // Two drawings can be the same, but a sensor never repeats its noise.
+    // Noise-free rendered images can be identical, but a real sensor never repeats its noise, so a noisy repeat is a
+    // frozen frame.
     if (isPhotograph && isRepeat) return UNFIT.frozen;
     const before = this.#before;
     const cover = findObstruction(
-      glance,
-      before && before.steady >= STEADY_LAYERS ? before.glance : undefined,
+      statistics,
+      before && before.steady >= STEADY_LAYERS ? before.statistics : undefined,
     );
     if (cover) return { ...UNFIT.covered, readings: [cover] };
-    const faded = this.#usual && whyFaded(bed, glance, this.#usual);
+    const faded = this.#usual && whyFaded(bed, statistics, this.#usual);
     return faded ?? (isPhotograph || hasSharpEdges(bed, 0) ? undefined : { ...UNFIT.blurred, readings });
   }
 
-  #learn(glance: FrameStatistics, layer: number): void {
+  #learn(statistics: FrameStatistics, layer: number): void {
     const before = this.#before;
     if (before?.layer === layer) return;
     const isAlike =
       before &&
-      changeBetween(glance, before.glance) < CHANGE.healthy &&
-      Math.abs(glance.detail - before.glance.detail) <= 0.08 * glance.detail;
+      changeBetween(statistics, before.statistics) < CHANGE.healthy &&
+      Math.abs(statistics.detail - before.statistics.detail) <= 0.08 * statistics.detail;
     const steady = isAlike ? before.steady + 1 : 1;
-    this.#before = { glance, layer, steady };
+    this.#before = { statistics, layer, steady };
     if (!before || steady < STEADY_LAYERS) return;
     const usual = this.#usual;
-    const isNewScene = !usual || changeBetween(glance, usual) > CHANGE.fog;
-    if (!isNewScene && glance.detail <= usual.detail) return;
-    const detail = freshDetail(glance, before.glance);
-    if (isNewScene || detail > usual.detail) this.#usual = { ...glance, detail };
+    const isNewScene = !usual || changeBetween(statistics, usual) > CHANGE.fog;
+    if (!isNewScene && statistics.detail <= usual.detail) return;
+    const detail = freshDetail(statistics, before.statistics);
+    if (isNewScene || detail > usual.detail) this.#usual = { ...statistics, detail };
   }
 }
 
@@ -133,18 +137,19 @@ function isFlat({ data }: GreyImage): boolean {
 /** Compares a frame's detail with the usual. A dim lamp takes light and detail alike, and fog takes more detail. */
 function whyFaded(
   bed: GreyImage,
-  glance: FrameStatistics,
+  statistics: FrameStatistics,
   usual: FrameStatistics,
 ): QualityProblem | undefined {
   if (usual.detail < LEAST_NOISE) return undefined;
-  const kept = glance.detail / usual.detail;
+  const kept = statistics.detail / usual.detail;
   if (kept >= DETAIL.fogged) return undefined;
-  const gain = glance.level / usual.level;
-  const isSameLight = Math.abs(gain - 1) < 0.1 && !(glance.spread < usual.spread / 2 && usual.spread > 0.015);
-  const isSameScene = changeBetween(glance, usual) < (isSameLight ? CHANGE.healthy : CHANGE.fog);
+  const gain = statistics.level / usual.level;
+  const isSameLight =
+    Math.abs(gain - 1) < 0.1 && !(statistics.spread < usual.spread / 2 && usual.spread > 0.015);
+  const isSameScene = changeBetween(statistics, usual) < (isSameLight ? CHANGE.healthy : CHANGE.fog);
   if (!isSameScene && kept > DETAIL.gone) return undefined;
   if (gain < DARK.gain) return byShare(UNFIT.dark, "Share of the usual light", gain, DARK.gain);
   const limit = isSameLight ? DETAIL.blurred : Math.min(DETAIL.fogged, 0.8 * gain);
-  if (kept >= limit || (isSameLight && hasSharpEdges(bed, glance.noise))) return undefined;
+  if (kept >= limit || (isSameLight && hasSharpEdges(bed, statistics.noise))) return undefined;
   return byShare(isSameLight ? UNFIT.blurred : UNFIT.fogged, "Share of the usual grain", kept, limit);
 }

@@ -1,6 +1,6 @@
 import { type GreyImage, median } from "@bedtwin/scene";
 
-/** A glance reads this many patches each way, of 4 by 4 blocks of 2 by 2 pixels. */
+/** The statistics sample this many patches each way, each of 4 by 4 blocks of 2 by 2 pixels. */
 export const TILES = 40;
 const PATCH_PX = 8;
 const BLOCKS = 16;
@@ -16,7 +16,7 @@ export interface FrameStatistics {
   level: number;
   /** How uneven the light is, as a share of the level. */
   spread: number;
-  /** How much neighbouring pixels differ. Only a drawing has none. */
+  /** How much neighbouring pixels differ. It is 0 only in a noise-free rendered image. */
   noise: number;
   /** The texture beyond the sensor's noise: the powder's grain, which blur and fog take away. */
   detail: number;

@@ -4,7 +4,7 @@ import { type FrameStatistics, TILES } from "./frame-statistics.ts";
 
 /** Steel differs from powder by at least this factor. A short feed differs by about a tenth. */
 const CONTRAST = 1.25;
-/** Powder differs from powder by less. */
+/** Two patches of powder differ by less than this factor. */
 const ALIKE = 1.1;
 /** A band is at least this many patches wide, and crosses this share of the bed. */
 const BAND_TILES = 2;

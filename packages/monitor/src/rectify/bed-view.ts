@@ -18,7 +18,7 @@ export const MAX_GRID_PX = 1600;
 const MAX_STRETCH = 0.02;
 
 /** Reads eight numbers as the corners of a bed, and refuses any that cannot be. */
-export function cornersOf(numbers: readonly number[]): Corners {
+export function parseCorners(numbers: readonly number[]): Corners {
   const how = "x,y of the top left, top right, bottom right and bottom left corner, in pixels";
   if (numbers.length !== 8) {
     throw new InputError("bad-corners", `The corners are ${numbers.length} numbers. Give 8: ${how}.`);

@@ -10,9 +10,9 @@ import {
   type Size,
   wholeFrame,
 } from "@bedtwin/scene";
-import { loadJudge } from "../pipeline/judge.ts";
+import { loadJudge } from "../pipeline/load-judge.ts";
 import type { MonitorConfig } from "../pipeline/config.ts";
-import type { NamedFrame } from "../sources/folder/moments.ts";
+import type { NamedFrame } from "../sources/folder/read-names.ts";
 import { bitsOf, type RecordedJob } from "../sources/recorded-job.ts";
 import { openRecording } from "../sources/recording.ts";
 import type { Numbering } from "../sources/settings.ts";

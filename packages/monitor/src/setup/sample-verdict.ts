@@ -1,6 +1,6 @@
-import { type AnalysedMoment, examineJob } from "../pipeline/examine-recording.ts";
-import type { Judge } from "../pipeline/judge.ts";
-import type { NamedFrame } from "../sources/folder/moments.ts";
+import { type AnalysedMoment, analyseJob } from "../pipeline/analyse-job.ts";
+import type { Judge } from "../pipeline/load-judge.ts";
+import type { NamedFrame } from "../sources/folder/read-names.ts";
 import type { RecordedJob } from "../sources/recorded-job.ts";
 
 /** A policy acts on what it has seen in a few layers running, so this many before the frame's are judged too. */
@@ -20,6 +20,6 @@ export async function sampleVerdict(
         : layer < frame.layer && layer >= frame.layer - LEAD_LAYERS),
   );
   let last!: AnalysedMoment;
-  for await (last of examineJob(job, run, judge));
+  for await (last of analyseJob(job, run, judge));
   return last;
 }

@@ -7,13 +7,13 @@ export interface ConnectionOptions {
   onNote?(note: string): void;
 }
 
-/** What is done over a line. */
+/** Work that needs a connection. */
 export interface ConnectionTask<Client> {
   connect(): Promise<Client>;
   /** Calls `isWorking` whenever it has got something done. If it returns, it is connected anew after a while. */
   attend(client: Client, isWorking: () => void): Promise<void>;
   readonly isDone: boolean;
-  /** The line has failed. Returns whether that cut a build short. */
+  /** The connection has failed. Returns whether that cut a build short. */
   interrupted(): boolean;
   /** Leaves the build in hand, if there is one. */
   leave(): Promise<void>;
@@ -22,16 +22,21 @@ export interface ConnectionTask<Client> {
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 1000;
 
-/** Faults of the line, which pass by themselves. */
-const PASSING = ["printer-lost", "line-fault", "not-joined"];
-/** At the start these are mistakes. Later they are how a restart looks, or a printer that has yet to miss the old line. */
-const PASSING_LATER = ["printer-unreachable", "printer-error", "not-a-printer", "monitor-present"];
-/** These too are mistakes at the start. Later each is told, and the monitor waits for someone to put it right. */
-const WANTING_HELP = ["server-untrusted", "monitor-untrusted", "no-encryption", "bad-node-map"];
+/** Connection errors that clear by themselves. */
+const TRANSIENT = ["printer-lost", "line-fault", "not-joined"];
+/**
+ * On the first connection these are the user's mistakes. Later they mean that the printer is restarting, or has not yet
+ * noticed that the old connection is gone, so they are retried.
+ */
+const TRANSIENT_ONCE_STARTED = ["printer-unreachable", "printer-error", "not-a-printer", "monitor-present"];
+/**
+ * These are fatal on the first connection too. Later each is reported, and the monitor retries until someone fixes it.
+ */
+const NEEDS_OPERATOR = ["server-untrusted", "monitor-untrusted", "no-encryption", "bad-node-map"];
 
-/** Keeps an attendant connected until it is done or the signal is aborted. */
+/** Runs a task over a connection, and reconnects after each loss, until it is done or the signal is aborted. */
 export async function stayConnected<Client extends { close(): Promise<void> }>(
-  attendant: ConnectionTask<Client>,
+  task: ConnectionTask<Client>,
   { signal, onNote }: ConnectionOptions,
 ): Promise<void> {
   const said = new Set<string>();
@@ -44,42 +49,42 @@ export async function stayConnected<Client extends { close(): Promise<void> }>(
   };
   const failed = (error: unknown, isFirst: boolean): void => {
     const code = error instanceof BedtwinError ? error.code : "";
-    const later = [...PASSING_LATER, ...WANTING_HELP];
-    // Hanging up fails whichever call was under way.
-    if (signal?.aborted && [...PASSING, ...later].includes(code)) return;
-    if (!PASSING.includes(code) && (isFirst || !later.includes(code))) throw error;
-    const isNews = !isDown && (attendant.interrupted() || isFirst);
+    const later = [...TRANSIENT_ONCE_STARTED, ...NEEDS_OPERATOR];
+    // Closing the connection fails any call that is under way.
+    if (signal?.aborted && [...TRANSIENT, ...later].includes(code)) return;
+    if (!TRANSIENT.includes(code) && (isFirst || !later.includes(code))) throw error;
+    const isNews = !isDown && (task.interrupted() || isFirst);
     isDown = true;
-    if (!isNews && (said.has(code) || !WANTING_HELP.includes(code))) return;
+    if (!isNews && (said.has(code) || !NEEDS_OPERATOR.includes(code))) return;
     said.add(code);
     onNote?.(`${(error as Error).message} Trying again until it answers.`);
   };
 
   try {
     for (let isFirst = true; !signal?.aborted; isFirst = false) {
-      await attendOnce(attendant, isWorking, signal).catch((error: unknown) => failed(error, isFirst));
-      if (attendant.isDone) break;
+      await attendOnce(task, isWorking, signal).catch((error: unknown) => failed(error, isFirst));
+      if (task.isDone) break;
       await sleep(waitMs, undefined, { signal }).catch(() => {});
       waitMs = Math.min(LONGEST_RETRY_MS, 2 * waitMs);
     }
   } catch (error) {
-    // A store that is full cannot take the end either, and the first failure says more.
-    await attendant.leave().catch(() => {});
+    // If the store is full, recording the build's end fails too. The first error is the more useful one.
+    await task.leave().catch(() => {});
     throw error;
   }
-  await attendant.leave();
+  await task.leave();
 }
 
 async function attendOnce<Client extends { close(): Promise<void> }>(
-  attendant: ConnectionTask<Client>,
+  task: ConnectionTask<Client>,
   isWorking: () => void,
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  const client = await attendant.connect();
+  const client = await task.connect();
   const hangUp = (): void => void client.close();
   signal?.addEventListener("abort", hangUp);
   try {
-    if (!signal?.aborted) await attendant.attend(client, isWorking);
+    if (!signal?.aborted) await task.attend(client, isWorking);
   } finally {
     signal?.removeEventListener("abort", hangUp);
     await client.close();

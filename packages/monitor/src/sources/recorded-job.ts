@@ -1,5 +1,5 @@
 import { type InputError, isSameMoment, type Phase } from "@bedtwin/scene";
-import type { NamedFrame } from "./folder/moments.ts";
+import type { NamedFrame } from "./folder/read-names.ts";
 import type { FrameFile, FrameLayout } from "./frame-file.ts";
 import type { References } from "./references.ts";
 import type { FrameSettings, MissingSetting, RecordedSettings } from "./settings.ts";

@@ -40,7 +40,7 @@ export function placeReference(
   return placed instanceof InputError ? { fault: placed.message } : { reference: placed };
 }
 
-/** Bad input costs one frame its verdict, and any other failure ends the work. */
+/** Bad input leaves one frame unjudged. Any other error ends the analysis. */
 export function orRefusal<T>(read: () => T): T | InputError {
   try {
     return read();

@@ -1,5 +1,5 @@
 import { type BitLayout, InputError, type Phase, type Plan } from "@bedtwin/scene";
-import { SETTING_NAMES, type SettingName, type SettingOrigins } from "../origins.ts";
+import { SETTING_NAMES, type SettingName, type SettingOrigins } from "../setting-origins.ts";
 import type { BedCalibration } from "./calibration-file.ts";
 import type { RecoatDirection } from "../result.ts";
 

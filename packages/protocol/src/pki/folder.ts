@@ -22,7 +22,7 @@ export async function writePkiFile(store: string, name: string, content: string 
   }
 }
 
-/** For `catch`: what is not there yet is no fault. */
+/** For `catch`: a missing file is not an error. */
 export function unlessMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code === "ENOENT") return undefined;
   throw new InputError("bad-store", `Cannot read ${error.path} (${error.code}). Choose another --store.`);

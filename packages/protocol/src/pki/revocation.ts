@@ -1,6 +1,6 @@
 const CHECK_MS = 1000;
 
-/** Whether what let a peer in is still so in the store. */
+/** Whether the certificate or login that admitted a peer is still valid in the store. */
 export type AccessCheck = () => Promise<boolean>;
 
 /**

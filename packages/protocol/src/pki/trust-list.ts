@@ -18,16 +18,16 @@ export interface Peer {
   certificate: X509Certificate;
 }
 
-type Shelf = Pick<Peer, "kind" | "isTrusted" | "role">;
+type ListName = Pick<Peer, "kind" | "isTrusted" | "role">;
 
-const SHELVES: Shelf[] = [
+const LISTS: ListName[] = [
   ...PEER_KINDS.map((kind) => ({ kind, isTrusted: false })),
   { kind: "server", isTrusted: true },
   { kind: "client", isTrusted: true },
   ...ROLES.map((role) => ({ kind: "user" as const, isTrusted: true, role })),
 ];
 
-/** Of each kind. Strangers must not be able to fill the disk. */
+/** Of each kind. Unknown clients must not be able to fill the disk. */
 const MAX_REJECTED = 100;
 
 /**
@@ -43,12 +43,12 @@ export class TrustList {
 
   /** What is known of a certificate. An unknown one is put among the rejected, for someone to look at. */
   async meet(kind: PeerKind, certificate: X509Certificate): Promise<Peer> {
-    for (const shelf of SHELVES.filter((each) => each.kind === kind).toReversed())
-      if (await this.#holds(shelf, certificate)) return peerOf(shelf, certificate);
-    const shelf = { kind, isTrusted: false };
-    await this.#makeRoom(shelf);
-    await writePkiFile(this.#store, nameOf(shelf, certificate), certificate.raw);
-    return peerOf(shelf, certificate);
+    for (const list of LISTS.filter((each) => each.kind === kind).toReversed())
+      if (await this.#holds(list, certificate)) return peerOf(list, certificate);
+    const list = { kind, isTrusted: false };
+    await this.#makeRoom(list);
+    await writePkiFile(this.#store, nameOf(list, certificate), certificate.raw);
+    return peerOf(list, certificate);
   }
 
   /** Whether a peer that was let in would be let in again, in the same role. */
@@ -58,40 +58,38 @@ export class TrustList {
 
   async list(): Promise<Peer[]> {
     const peers: Peer[] = [];
-    for (const shelf of SHELVES) {
-      for (const path of await this.#files(shelf))
-        peers.push(peerOf(shelf, new X509Certificate(await readFile(path))));
+    for (const list of LISTS) {
+      for (const path of await this.#files(list))
+        peers.push(peerOf(list, new X509Certificate(await readFile(path))));
     }
     return peers;
   }
 
   /** A user is an observer unless given another role. */
   trust(kind: PeerKind, certificate: X509Certificate, role: Role = "observer"): Promise<Peer> {
-    return this.#shelve({ kind, isTrusted: true, ...(kind === "user" && { role }) }, certificate);
+    return this.#moveTo({ kind, isTrusted: true, ...(kind === "user" && { role }) }, certificate);
   }
 
   reject(kind: PeerKind, certificate: X509Certificate): Promise<Peer> {
-    return this.#shelve({ kind, isTrusted: false }, certificate);
+    return this.#moveTo({ kind, isTrusted: false }, certificate);
   }
 
-  async #holds(shelf: Shelf, certificate: X509Certificate): Promise<boolean> {
-    const bytes = await readFile(this.#path(shelf, certificate)).catch(unlessMissing);
+  async #holds(list: ListName, certificate: X509Certificate): Promise<boolean> {
+    const bytes = await readFile(this.#path(list, certificate)).catch(unlessMissing);
     return bytes?.equals(certificate.raw) ?? false;
   }
 
-  async #shelve(shelf: Shelf, certificate: X509Certificate): Promise<Peer> {
+  async #moveTo(list: ListName, certificate: X509Certificate): Promise<Peer> {
     // It stays where it is meant to be, so that trusting it twice ends no session.
-    for (const other of SHELVES.filter(
-      (each) => each.kind === shelf.kind && folderOf(each) !== folderOf(shelf),
-    ))
+    for (const other of LISTS.filter((each) => each.kind === list.kind && folderOf(each) !== folderOf(list)))
       await rm(this.#path(other, certificate), { force: true });
-    await writePkiFile(this.#store, nameOf(shelf, certificate), certificate.raw);
-    return peerOf(shelf, certificate);
+    await writePkiFile(this.#store, nameOf(list, certificate), certificate.raw);
+    return peerOf(list, certificate);
   }
 
-  async #makeRoom(shelf: Shelf): Promise<void> {
+  async #makeRoom(list: ListName): Promise<void> {
     const files = await Promise.all(
-      (await this.#files(shelf)).map(async (path) => ({
+      (await this.#files(list)).map(async (path) => ({
         path,
         ms: (await stat(path).catch(unlessMissing))?.mtimeMs ?? 0,
       })),
@@ -100,16 +98,16 @@ export class TrustList {
       await rm(path, { force: true });
   }
 
-  async #files(shelf: Shelf): Promise<string[]> {
-    const folder = folderOf(shelf);
+  async #files(list: ListName): Promise<string[]> {
+    const folder = folderOf(list);
     const names = (await readdir(pkiPath(this.#store, folder)).catch(unlessMissing)) ?? [];
     return names
       .filter((name) => /^[\da-f]{40}\.der$/.test(name))
       .map((name) => pkiPath(this.#store, folder, name));
   }
 
-  #path(shelf: Shelf, certificate: X509Certificate): string {
-    return pkiPath(this.#store, nameOf(shelf, certificate));
+  #path(list: ListName, certificate: X509Certificate): string {
+    return pkiPath(this.#store, nameOf(list, certificate));
   }
 }
 
@@ -122,16 +120,16 @@ export function isCurrent({ validFrom, validTo }: X509Certificate): boolean {
   return Date.parse(validFrom) <= Date.now() && Date.now() <= Date.parse(validTo);
 }
 
-function folderOf({ kind, isTrusted, role }: Shelf): string {
+function folderOf({ kind, isTrusted, role }: ListName): string {
   return `${isTrusted ? "trusted" : "rejected"}/${role ?? kind}s`;
 }
 
-function nameOf(shelf: Shelf, certificate: X509Certificate): string {
-  return `${folderOf(shelf)}/${thumbprintOf(certificate)}.der`;
+function nameOf(list: ListName, certificate: X509Certificate): string {
+  return `${folderOf(list)}/${thumbprintOf(certificate)}.der`;
 }
 
-function peerOf(shelf: Shelf, certificate: X509Certificate): Peer {
+function peerOf(list: ListName, certificate: X509Certificate): Peer {
   // Node escapes control characters in a name, and parts its fields with new lines.
   const subject = (certificate.subject ?? "").replaceAll("\n", ", ");
-  return { thumbprint: thumbprintOf(certificate), ...shelf, subject, certificate };
+  return { thumbprint: thumbprintOf(certificate), ...list, subject, certificate };
 }

@@ -34,7 +34,7 @@ export class JobFolder {
     try {
       mkdirSync(path, { recursive: true });
       // File managers leave hidden files, which do not count.
-      this.#fresh = readdirSync(path).every((name) => name.startsWith(".")) && stake(path, text);
+      this.#fresh = readdirSync(path).every((name) => name.startsWith(".")) && claimFolder(path, text);
     } catch (cause) {
       const { code } = cause as NodeJS.ErrnoException;
       const problem = code === "EEXIST" ? "is a file" : `cannot be written (${code})`;
@@ -59,11 +59,11 @@ export class JobFolder {
       .toSorted((a, b) => a - b);
   }
 
-  /** Removes what killed runs have left of these pieces. */
-  sweep(pieces: readonly WorkUnit[]): void {
+  /** Removes what killed runs have left of these work units. */
+  sweep(units: readonly WorkUnit[]): void {
     const accounts = join(this.path, JOB_FOLDER);
     for (const entry of readdirSync(accounts)) {
-      if (!pieces.some(({ name }) => entry.startsWith(workPrefix(name)))) continue;
+      if (!units.some(({ name }) => entry.startsWith(workPrefix(name)))) continue;
       try {
         rmSync(join(accounts, entry), { recursive: true, force: true });
       } catch {
@@ -79,7 +79,7 @@ export class JobFolder {
 }
 
 /** Renaming a folder onto one that is not empty fails, so of several runs that start together just one succeeds. */
-function stake(path: string, claim: string): boolean {
+function claimFolder(path: string, claim: string): boolean {
   const draft = join(path, `.${JOB_FOLDER}-${randomUUID()}`);
   mkdirSync(draft);
   try {

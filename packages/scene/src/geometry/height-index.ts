@@ -20,7 +20,8 @@ export class HeightIndex {
       reach[at + 1] = ranges[at + 1] - bottom;
       totalReach += reach[at + 1] - reach[at];
     }
-    // Bands half as tall as the mean item list each one three times, and two in three that they list are cut.
+    // With bands half as tall as the mean item, each item is listed about three times, and a plane cuts about two
+    // thirds of its band's items.
     const bandsPerMm =
       totalReach > 0 ? Math.min((2 * count) / totalReach, count / (top - bottom), MOST_BANDS_PER_MM) : 0;
     const starts = new Uint32Array(Math.floor(Math.max(0, top - bottom) * bandsPerMm) + 2);

@@ -56,7 +56,7 @@ export async function readBackgrounds(source: string, machine: Machine): Promise
   return { frames, machine: fitted, notes };
 }
 
-/** Resampling a frame would smooth its grain, so the camera gives way instead. */
+/** Resampling a frame would smooth its grain, so the camera's size is changed to match the frames instead. */
 function fitCamera(machine: Machine, frame: GreyImage, source: string): Machine {
   const { width, height } = frame;
   const { camera, bedMm } = machine;

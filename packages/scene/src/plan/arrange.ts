@@ -1,6 +1,6 @@
 import type { Box, Point } from "../grid.ts";
 
-/** Roomy first. Starting from a corner packs more than starting from the centre. */
+/** Wide spacings are tried first. Starting from a corner packs more parts than starting from the centre. */
 const TRIES = [
   { gapMm: 10, from: 0.5 },
   { gapMm: 5, from: 0.5 },

@@ -49,7 +49,7 @@ async function readText(path: string): Promise<string> {
     );
   }
   const text = decodeText(await readFile(path).catch(unreadable));
-  // A failed export must not pass for a wish to have every default.
+  // An empty file is more likely a failed export than a request for every default.
   if (text.trim() === "") throw new InputError("empty-file", `${path} is empty; save it again`);
   if (/[\0\uFFFD]/.test(text.replaceAll(/#.*/g, ""))) {
     throw new InputError("not-utf-8", `${path} is not UTF-8 text; save it as YAML or JSON in UTF-8`);

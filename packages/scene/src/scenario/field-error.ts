@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 
 export type FieldPath = readonly PropertyKey[];
 
-/** A mistake in one field of a document. Whoever holds the document's text adds the file and the line. */
+/** A mistake in one field of a document. `readDocument` adds the file and the line. */
 export class FieldError extends InputError {
   readonly path: FieldPath;
 

@@ -14,7 +14,7 @@ const TYPE_NAMES: Record<string, string> = {
   object: "a set of fields, written as name: value",
 };
 
-/** Words zod's findings for someone who typed the file. Those left undefined keep zod's own words. */
+/** Turns a Zod issue into a message for the person who wrote the file. Undefined keeps Zod's own message. */
 export function issueMessage(issue: z.core.$ZodRawIssue): string | undefined {
   const { input } = issue;
   if (input === undefined) return "is missing";

@@ -120,7 +120,7 @@ function chooseOption(union: z.ZodUnion, value: unknown, path: FieldPath): Schem
 
 function match(typed: string, known: string[]): string | undefined {
   if (known.includes(typed)) return typed;
-  // A leading sign is meaning, not spelling: `-x` is not `x`.
+  // A leading sign is significant: `-x` must not match `x`.
   return known.find(
     (name) => normaliseName(name) === normaliseName(typed) && name.startsWith("-") === typed.startsWith("-"),
   );

@@ -25,7 +25,7 @@ export interface Scenario<Fault> {
   parts: PartSpec[];
   faults: Fault[];
   actions: ScriptedAction[];
-  /** Faults of the line to a printer's clients. */
+  /** Faults of the network link to a printer's clients. */
   link?: LinkSpec[];
   /** The monitor's policy, by name or path, where the caller names none. */
   policy?: string;

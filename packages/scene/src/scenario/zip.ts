@@ -55,7 +55,7 @@ export async function scenariosAmong(paths: string[]): Promise<string[]> {
   const documents = paths.filter((path) => /\.(ya?ml|json)$/i.test(path));
   const hasParts = (data: unknown): boolean =>
     Object.keys(Object(data)).some((key) => normaliseName(key) === "parts");
-  // One that cannot be parsed counts, so that reading it says where the mistake is.
+  // A file that cannot be parsed is counted as a scenario, so that reading it reports the mistake.
   const answers = await Promise.all(documents.map((path) => readDocument(path, hasParts).catch(() => true)));
   return documents.filter((_, at) => answers[at]);
 }

@@ -20,7 +20,7 @@ export class FaultyLink implements LinkInterceptor {
   #waiting: LinkFault[] = [];
   #frames = new FrameFaults();
   #cutCount = 0;
-  #badSpell?: { untilMs: number; cancel(): void };
+  #badStatusPeriod?: { untilMs: number; cancel(): void };
   /** Each ends one delay. */
   readonly #delays = new Map<Promise<void>, () => void>();
 
@@ -30,7 +30,7 @@ export class FaultyLink implements LinkInterceptor {
   }
 
   get isSound(): boolean {
-    return !this.#badSpell;
+    return !this.#badStatusPeriod;
   }
 
   async call(method: Method, inputs: object, answer: Answer): Promise<object> {
@@ -56,7 +56,7 @@ export class FaultyLink implements LinkInterceptor {
   /** Lets go of the calls that are being held, so that no timer outlives the printer. */
   close(): void {
     for (const end of this.#delays.values()) end();
-    this.#badSpell?.cancel();
+    this.#badStatusPeriod?.cancel();
   }
 
   #follow(controller: Controller): void {
@@ -95,7 +95,7 @@ export class FaultyLink implements LinkInterceptor {
       case "delay":
         return this.#delay(1000 * fault.seconds);
       case "bad-status":
-        return this.#goBad(1000 * fault.seconds);
+        return this.#reportBadStatusFor(1000 * fault.seconds);
       case "clock-jump":
         controller.clockSkewMs += 1000 * fault.seconds;
         return;
@@ -104,17 +104,17 @@ export class FaultyLink implements LinkInterceptor {
     }
   }
 
-  /** Subscribers hear of its beginning and its end. */
-  #goBad(forMs: number): void {
+  /** Gives the printer's variables a bad status for a while. Subscribers are notified when that begins and ends. */
+  #reportBadStatusFor(forMs: number): void {
     const { clock } = this.#station;
     const untilMs = clock.nowMs() + forMs;
-    if (this.#badSpell && this.#badSpell.untilMs >= untilMs) return;
+    if (this.#badStatusPeriod && this.#badStatusPeriod.untilMs >= untilMs) return;
     const recover = (): void => {
-      this.#badSpell = undefined;
+      this.#badStatusPeriod = undefined;
       this.#station.controller.emit("change");
     };
-    this.#badSpell?.cancel();
-    this.#badSpell = { untilMs, cancel: clock.after(forMs, recover) };
+    this.#badStatusPeriod?.cancel();
+    this.#badStatusPeriod = { untilMs, cancel: clock.after(forMs, recover) };
     this.#station.controller.emit("change");
   }
 

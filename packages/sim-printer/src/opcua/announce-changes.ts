@@ -4,12 +4,15 @@ import type { Station } from "../station.ts";
 import type { LinkInterceptor } from "./options.ts";
 import { READERS } from "./variables.ts";
 
-/** The status that a client acts on, so that sampling could lose its cue. Announcing the rest would slow a build. */
-const CUES = ["State", "Layer", "AwaitingVerdict"] as const;
+/**
+ * Clients act on these, and sampling could miss a change, so every change is pushed. Pushing the other variables too
+ * would slow a build.
+ */
+const PUSHED_VARIABLES = ["State", "Layer", "AwaitingVerdict"] as const;
 
 /** Tells subscribers of every change in those variables, at any speed. */
 export function announceChanges(namespace: Namespace, station: Station, tap: LinkInterceptor): void {
-  const cues = CUES.map((name) => {
+  const cues = PUSHED_VARIABLES.map((name) => {
     const variable = namespace.findNode(`s=Status.${name}`) as UAVariable;
     variable.minimumSamplingInterval = 0;
     return { name, variable, known: undefined as unknown };

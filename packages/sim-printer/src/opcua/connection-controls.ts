@@ -3,7 +3,7 @@ import type { OPCUAServer, ServerSession } from "node-opcua-server";
 import type { Station } from "../station.ts";
 import type { PrinterServer } from "./options.ts";
 
-/** The ways in which a server loses its clients. Call this before it starts. */
+/** Functions that drop a server's connections, restart it and close it. Call this before it starts. */
 export function connectionControls(
   server: OPCUAServer,
   station: Station,
@@ -47,7 +47,7 @@ export function connectionControls(
   };
 }
 
-/** Tells the station who has logged in and who has gone. Returns the sessions that the server holds. */
+/** Tells the `BuildHost` who has logged in and who has gone. Returns the sessions that the server holds. */
 function followSessions(server: OPCUAServer, station: Station): Set<ServerSession> {
   const sessions = new Set<ServerSession>();
   server.on("create_session", (session) => {

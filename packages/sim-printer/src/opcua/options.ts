@@ -1,6 +1,6 @@
 import type { Method } from "@bedtwin/protocol";
 
-/** Stands between the line and the printer, to make the line misbehave. */
+/** Intercepts clients' calls to the printer, to inject network faults. */
 export interface LinkInterceptor {
   /** Every call of the printer's own methods comes through here. It may throw a refusal. */
   call(method: Method, inputs: object, answer: (inputs: object) => Promise<object>): Promise<object>;

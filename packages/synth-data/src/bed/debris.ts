@@ -5,7 +5,7 @@ import { forEachRun } from "./masks.ts";
 import type { EventOrigin, HeightPatch, Lump } from "./stroke.ts";
 import { Material } from "./surface.ts";
 
-/** What befalls the powder behind the blade, and lasts until the next stroke: loose lumps and scars. */
+/** Loose lumps and scars that appear on the powder behind the blade, and last until the next stroke. */
 export class Debris {
   readonly #bed: Bed;
   readonly #seed: number;

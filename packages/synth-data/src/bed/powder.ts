@@ -32,7 +32,7 @@ export class Spreader {
   readonly #edgeUm: Float32Array;
   /** What each lane needs for the present layer, without what earlier layers lacked. */
   #layerNeeds: Float64Array = new Float64Array();
-  /** What to blame for a hollow. It stays to blame until the hollow is filled. */
+  /** The recorded cause of a hollow. It is kept until the hollow is filled. */
   #shortage = LOW_DOSE;
 
   constructor(bed: Bed, lanes: Lanes, seed: number, planes: PixelArrayPool) {
@@ -86,7 +86,7 @@ export class Spreader {
     }
   }
 
-  /** Books each lane's powder, and returns the pixels that it does not reach. */
+  /** Adds each lane's powder to the ledger, and returns the pixels that it does not reach. */
   #share(supplies: Float64Array, needs: Float64Array, dropUm: number): Spans {
     const { count, steps, grid } = this.#lanes;
     const mm3 = grid.mmPerPx ** 2 / 1000;

@@ -3,7 +3,10 @@ import { MAX_DATASET_BUILDS, MAX_DATASET_SEED } from "./builds/build.ts";
 import type { Recipe } from "./recipe.ts";
 import { type Split, SPLITS } from "./recipe-schema.ts";
 
-/** A set is drawn from at least this many builds, if it has the sequences. A scenario's cost more, and differ less. */
+/**
+ * A dataset is drawn from at least this many builds, if it has enough sequences. Builds of a scenario are slower and
+ * more alike than random ones, so fewer are used.
+ */
 const LEAST_BUILDS = { drawn: 25, scenario: 10 };
 
 export interface DatasetSize {
@@ -18,10 +21,10 @@ export interface BuildShare {
   samples: number;
 }
 
-/** Which builds give how many samples to which split. A lot's place is its build's number. */
+/** Which builds give how many samples to which split. An entry's index is its build's number. */
 export interface SampleAllocation {
   seed: number;
-  lots: BuildShare[];
+  buildShares: BuildShare[];
 }
 
 /** Shares the samples among the splits first, and only then among builds, so that no build can serve two. */
@@ -44,7 +47,7 @@ export function allocateSamples(recipe: Recipe, size: DatasetSize): SampleAlloca
     units,
     splits.map((split) => weights[split]),
   );
-  const lots = splits.flatMap((split, at) => {
+  const buildShares = splits.flatMap((split, at) => {
     // Every scenario and machine is in every split that has room for them.
     const sources = Math.min(shares[at], scenarios || recipe.machines.length);
     const builds = Math.max(sources, Math.ceil(shares[at] / mostUnits));
@@ -53,8 +56,8 @@ export function allocateSamples(recipe: Recipe, size: DatasetSize): SampleAlloca
       samples: unit * Math.floor((shares[at] + build) / builds),
     }));
   });
-  lots[0].samples -= units * unit - count;
-  return { seed, lots };
+  buildShares[0].samples -= units * unit - count;
+  return { seed, buildShares };
 }
 
 /** Whole shares in proportion to the weights, and at least one each while there are any. */

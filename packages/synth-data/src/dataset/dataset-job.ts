@@ -73,13 +73,13 @@ function formatsNamed(typed: string[]): FormatName[] {
   );
 }
 
-function emptySplitsNote({ settings }: Recipe, { lots }: DatasetSpec["allotment"]): string[] {
-  const isEmpty = (name: string): boolean => !lots.some(({ split }) => split === name);
+function emptySplitsNote({ settings }: Recipe, { buildShares }: DatasetSpec["allotment"]): string[] {
+  const isEmpty = (name: string): boolean => !buildShares.some(({ split }) => split === name);
   const empty = Object.entries(settings.splits).flatMap(([split, weight]) =>
     weight > 0 && isEmpty(split) ? split : [],
   );
   if (empty.length === 0) return [];
-  const builds = lots.length === 1 ? "a single build" : `${lots.length} builds`;
+  const builds = buildShares.length === 1 ? "a single build" : `${buildShares.length} builds`;
   return [
     `Warning: splits go by build, and this set has ${builds}, so ${empty.join(" and ")} will be empty.`,
   ];

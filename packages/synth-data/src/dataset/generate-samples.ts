@@ -26,30 +26,32 @@ export function datasetSamples(
   options: DatasetSize & { split?: Split },
 ): AsyncGenerator<DatasetSample, void> {
   const allotment = allocateSamples(recipe, options);
-  const wanted = allotment.lots.flatMap(({ split }, lot) => (split === (options.split ?? split) ? lot : []));
+  const wanted = allotment.buildShares.flatMap(({ split }, buildShare) =>
+    split === (options.split ?? split) ? buildShare : [],
+  );
   return samplesOfShares(recipe, allotment, wanted);
 }
 
 export async function* samplesOfShares(
   recipe: Recipe,
   allotment: SampleAllocation,
-  lots: number[],
+  buildShares: number[],
   planes = new PixelArrayPool(),
 ): AsyncGenerator<DatasetSample, void> {
-  for (const lot of lots) yield* samplesOfLot(recipe, allotment, lot, planes);
+  for (const buildShare of buildShares) yield* samplesOfShare(recipe, allotment, buildShare, planes);
 }
 
-async function* samplesOfLot(
+async function* samplesOfShare(
   recipe: Recipe,
-  { seed: datasetSeed, lots }: SampleAllocation,
-  lot: number,
+  { seed: datasetSeed, buildShares }: SampleAllocation,
+  buildShare: number,
   planes: PixelArrayPool,
 ): AsyncGenerator<DatasetSample, void> {
-  const { split, samples } = lots[lot];
+  const { split, samples } = buildShares[buildShare];
   const { sequence, phases } = recipe.settings;
   // A layer that gives one sample gives its exposure, which shows the parts as well as the powder.
   const byWorth = phases.toSorted();
-  for (let number = lot, left = samples; left > 0; number += lots.length) {
+  for (let number = buildShare, left = samples; left > 0; number += buildShares.length) {
     const seed = seedOfBuild(datasetSeed, number);
     const build = await buildOf(recipe, seed, planes);
     const moments = build

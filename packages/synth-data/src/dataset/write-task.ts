@@ -18,15 +18,15 @@ import { samplesOfShares } from "./generate-samples.ts";
 /** A task has at most these shares of all samples and of those left, so that workers end together, and a shard's worth. */
 const MOST_PER_TASK = { ofAll: 1 / 48, ofLeft: 1 / 8, samples: 500 };
 
-/** A report wakes the parent, which takes a core from a worker. */
+/** Progress is reported in batches, since each report wakes the parent, which takes a core from a worker. */
 const SAMPLES_PER_REPORT = 4;
 
 /** Of a frame as PNG, and of its line in the index. */
 const USUAL_BYTES = { perPixel: 0.53, record: 5000 };
 
-/** Lots that follow each other in one split. */
+/** Consecutive builds of one split, with the samples that each must give. */
 export interface DatasetTask {
-  lots: number[];
+  buildShares: number[];
   samples: number;
 }
 
@@ -46,16 +46,16 @@ export interface TaskResult {
 
 type WriteTask = (task: number, out: Destination, advance: (samples: number) => void) => Promise<TaskResult>;
 
-export function tasksOf({ lots }: SampleAllocation): DatasetTask[] {
-  const count = sumBy(lots, ({ samples }) => samples);
+export function tasksOf({ buildShares }: SampleAllocation): DatasetTask[] {
+  const count = sumBy(buildShares, ({ samples }) => samples);
   const tasks: DatasetTask[] = [];
   let left = count;
-  for (const [lot, { split, samples }] of lots.entries()) {
+  for (const [buildShare, { split, samples }] of buildShares.entries()) {
     const most = Math.min(MOST_PER_TASK.ofAll * count, MOST_PER_TASK.ofLeft * left, MOST_PER_TASK.samples);
     left -= samples;
-    if (split !== lots[lot - 1]?.split || tasks.at(-1)!.samples + samples > most)
-      tasks.push({ lots: [], samples: 0 });
-    tasks.at(-1)!.lots.push(lot);
+    if (split !== buildShares[buildShare - 1]?.split || tasks.at(-1)!.samples + samples > most)
+      tasks.push({ buildShares: [], samples: 0 });
+    tasks.at(-1)!.buildShares.push(buildShare);
     tasks.at(-1)!.samples += samples;
   }
   return tasks;
@@ -75,18 +75,18 @@ export async function taskWriter(order: DatasetSpec): Promise<WriteTask> {
   const hasImages = formats.some(({ packed }) => !packed);
   return async (task, out, advance) => {
     const writers = formats.map((format) => format.open(out, task, recipe));
-    const scout = new ContactSheetPicker(task, tasks.length, tasks[task].samples);
+    const lookahead = new ContactSheetPicker(task, tasks.length, tasks[task].samples);
     const samples: TaskResult["samples"] = [];
-    for await (const sample of samplesOfShares(recipe, allotment, tasks[task].lots, planes)) {
+    for await (const sample of samplesOfShares(recipe, allotment, tasks[task].buildShares, planes)) {
       const image = imageFile(sample);
       if (hasImages) await out.write(image, encodeFramePng(sample.image));
       const kept = [];
       for (const writer of writers) kept.push(await writer.add(sample));
       samples.push([{ file: hasImages ? image : (kept[0] as Packed).file, ...sampleFactsOf(sample) }, kept]);
-      await scout.consider(sample);
+      await lookahead.consider(sample);
       if (samples.length % SAMPLES_PER_REPORT === 0) advance(SAMPLES_PER_REPORT);
     }
     for (const writer of writers) await writer.close?.();
-    return { samples, tiles: scout.tiles };
+    return { samples, tiles: lookahead.tiles };
   };
 }

@@ -3,7 +3,7 @@ import { dosedPowderMm3, leastDose, powderKg } from "../bed/feeder.ts";
 import { phaseSeconds } from "../machine-time.ts";
 import { type DistortedPart, distortPart, type VoxelChoice } from "./distorted-part.ts";
 import { assessRisk, type RiskAssessment } from "./risk.ts";
-import { type Remedy, suggestRemedy } from "./suggestions.ts";
+import { type Remedy, suggestRemedy } from "./remedies.ts";
 
 /** Every prediction comes with this. */
 export const PREDICTION_BASIS =

@@ -5,7 +5,7 @@ import type { FeatureMap } from "./gradient-probe.ts";
 import { isTransposed, type NetworkPass, passesFor, type Question } from "./network-passes.ts";
 
 export interface HeatMap {
-  /** On the bed's pixels. Its hottest is 255 however low the score, unless nothing speaks for the target. */
+  /** On the bed's pixels. Its hottest is 255 however low the score, unless no region raises the target's score. */
   heat: GreyImage;
   /** The name of the one that it was made from. */
   featureMap: string;
@@ -25,7 +25,10 @@ export async function loadNetwork(nameOrFile: string): Promise<NetworkWeights> {
   return importModel(await readModelFile(nameOrFile), nameOrFile);
 }
 
-/** Grad-CAM: where the bed speaks for a network's score. By default it reads the last feature map before that score. */
+/**
+ * Grad-CAM: the regions of the bed that raise a network's score. By default it reads the last feature map before that
+ * score.
+ */
 export async function gradCam(
   model: NetworkWeights,
   question: Question,

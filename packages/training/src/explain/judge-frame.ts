@@ -1,5 +1,5 @@
 import {
-  examineJob,
+  analyseJob,
   loadJudge,
   openRecording,
   readSettings,
@@ -35,9 +35,9 @@ export async function judgeFrame(file: string, model: string, flags: FolderFlags
     ...judge.segmenter,
     segment: async (...frame) => (seen = await judge.segmenter.segment(...frame)),
   };
-  const examined = (await examineJob(job, job.frames, { ...judge, segmenter }).next()).value!;
-  if (examined.fault) throw new InputError("bad-image", examined.fault);
-  const { phase, defects, grounds = [], observed } = examined.result;
+  const analysed = (await analyseJob(job, job.frames, { ...judge, segmenter }).next()).value!;
+  if (analysed.fault) throw new InputError("bad-image", analysed.fault);
+  const { phase, defects, grounds = [], observed } = analysed.result;
 
   const found = new Map<HeatMapTarget, Spans>();
   for (const [at, { scoredAs, summary }] of grounds.entries()) {
@@ -46,9 +46,9 @@ export async function judgeFrame(file: string, model: string, flags: FolderFlags
     else notes.push(`${summary}. A rule says so and not the network, so that has no heat map.`);
   }
   if (observed.length > 0) found.set("metal", observed);
-  const { recoatDirection } = examined.job;
+  const { recoatDirection } = analysed.job;
   return {
-    bed: examined.beds[0],
+    bed: analysed.beds[0],
     phase,
     recoatDirection,
     found,

@@ -87,8 +87,8 @@ export function firstGuess(machine: Machine, real: MeasuredLook, layout: BedLayo
 }
 
 /**
- * Moves each field by how far the measure that it governs is from the real one. This knows which way a field
- * acts and not by what formula, so it holds when the renderer changes.
+ * Corrects each field of the look by the error in the measure that it controls. It uses only the direction in which a
+ * field acts, and no formula, so it still works when the renderer changes.
  */
 export function correctLook(
   machine: Machine,

@@ -43,7 +43,7 @@ export function partsOfReferences(frames: readonly SampledFrame[], view: BedView
   });
 }
 
-/** The same by a model, without what the frames themselves speak against. Undefined if it finds too little. */
+/** The same by a model, without the regions that the frames contradict. Undefined if it finds too little. */
 export async function partsOfModel(
   frames: readonly SampledFrame[],
   view: BedView,

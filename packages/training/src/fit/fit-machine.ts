@@ -75,7 +75,7 @@ export async function fitMachine(source: string, options: FitOptions = {}): Prom
     backgrounds = sample.phase === "recoat" ? some.map(({ image }) => image) : await cleanFrames(look, some);
   }
 
-  const example = typicalOf(checked.length > 0 ? checked : fitted);
+  const example = typicalFrameOf(checked.length > 0 ? checked : fitted);
   const subject = model.section ? example : model;
   const twins = await photographTwin(machine, subject, layout, layers, MOST_ROUNDS, backgrounds);
   const notes = [...sample.notes, ...look.notes];
@@ -122,7 +122,7 @@ export async function fitLook(sample: FrameSample, options: FitOptions): Promise
   const jpegQuality = await findJpegQuality(image, blank.look.sensor);
   if (jpegQuality) blank.look.sensor.jpegQuality = jpegQuality;
 
-  const model = real.metal ? typicalOf(fitted) : { ...fitted[0], section: undefined };
+  const model = real.metal ? typicalFrameOf(fitted) : { ...fitted[0], section: undefined };
   const layers = LAYERS_OF_STRIPES.find((count) => count * image.data.length <= ROUND_PX) ?? 1;
   const isSmall = (model.section ? layers : 1) * image.data.length <= ROUND_PX / 2;
   let machine = firstGuess(blank, real, setting.layout, Math.min(layers, fitted.length) >= 3);
@@ -130,7 +130,8 @@ export async function fitLook(sample: FrameSample, options: FitOptions): Promise
   for (let round = 0; round < (isSmall ? MOST_ROUNDS : FEWEST_ROUNDS); round++) {
     const twin = measureLook(await photographTwin(machine, model, setting.layout, layers, round), setting);
     const comparison = compareLooks(real, twin);
-    // Metal's other measures must not be bought with the powder's, or with its own contrast.
+    // A better fit of the metal's other measures must not come at the cost of the powder's measures or the metal's
+    // contrast.
     const error = Math.max(
       worstError(comparison, FIT_MEASURES),
       Math.min(FIT_TOLERANCE, worstError(comparison) / 3),
@@ -155,7 +156,7 @@ export async function cleanFrames(
   return clean;
 }
 
-/** Keeps every third frame from the fit to check it, and measures both lots. */
+/** Keeps every third frame from the fit to check it, and measures both sets. */
 function split(
   shots: PhotographedBuild["shots"],
   setting: BuildConditions,
@@ -197,7 +198,7 @@ function blankMachine({ grid, calibration, recoatDirection }: BuildJob, name = "
 }
 
 /** Of the shots that show parts, the one with a middling amount; else the one that shows most powder. */
-function typicalOf(shots: readonly FrameWithParts[]): FrameWithParts {
+function typicalFrameOf(shots: readonly FrameWithParts[]): FrameWithParts {
   const powderOf = ({ cover }: FrameWithParts): number => cover.powder.reduce((sum, is) => sum + is);
   const ranked = shots.toSorted((a, b) => powderOf(b) - powderOf(a));
   const withParts = ranked.filter(({ section }) => section);

@@ -31,7 +31,7 @@ export async function pruneChannels(
 ): Promise<NetworkWeights> {
   const design = architectureOf(model);
   const { convs } = surveyOf(design);
-  const worth = await worthOfChannels(design, convs, model.weights, batches);
+  const worth = await channelImportance(design, convs, model.weights, batches);
   const ranked = [...worth].map(([bundle, each]) => ({
     bundle,
     kept: [...each.keys()].sort((a, b) => each[a] - each[b]),
@@ -74,7 +74,7 @@ function keepOnly(
  * The paper's "oracle" ranks a channel by how much the loss changes without it. This is that change to first order
  * (Molchanov and others, 2019), which takes one backward pass for all channels and not a forward pass for each.
  */
-async function worthOfChannels(
+async function channelImportance(
   design: Design,
   convs: SurveyedConv[],
   weights: Weights,

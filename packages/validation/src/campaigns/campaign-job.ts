@@ -8,7 +8,7 @@ import { drawBuild, listBuilds, scenarioOf } from "./definition/draw-build.ts";
 import { loadCampaign } from "./definition/read.ts";
 import { identityOf } from "./digest.ts";
 import { junitXml } from "./report/junit.ts";
-import { reportPage } from "./report/page.ts";
+import { campaignReportPage } from "./report/page.ts";
 import type { BuildOutcome } from "./result.ts";
 import { summarise, type Validation } from "./summary.ts";
 import type { CampaignSetup } from "./tasks.ts";
@@ -91,7 +91,7 @@ export async function campaignJob(
     unit: "layers",
     async merge(results, out) {
       const validation = summarise(campaign, monitors, [...results], folder, { saved, failIfWorse });
-      await out.write(REPORT_FILES.page, await reportPage(validation, campaign, folder));
+      await out.write(REPORT_FILES.page, await campaignReportPage(validation, campaign, folder));
       await out.write(REPORT_FILES.junit, junitXml(validation));
       await out.write(REPORT_FILES.json, `${JSON.stringify(validation, null, 1)}\n`);
       return validation;

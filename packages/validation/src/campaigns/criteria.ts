@@ -6,7 +6,7 @@ import { measure, type Measured } from "./estimates.ts";
 import { MEASURES } from "./measures/measures.ts";
 import { type BuildOutcome, type BuildResult, type FailedBuild, isFinished, withKind } from "./result.ts";
 import type { Comparison } from "./summary.ts";
-import { basisText, figure, intervalText, measureValueText } from "./words.ts";
+import { basisText, figure, intervalText, measureValueText } from "./number-text.ts";
 
 type Criterion = Campaign["pass"][number];
 

@@ -3,7 +3,7 @@ import { type Box, type DefectKind, type Moment, plural } from "@bedtwin/scene";
 import { type Assessment, firstOfEach, type MisjudgedRun, MISJUDGEMENTS } from "./assess-build.ts";
 import { AHEAD_LAYERS } from "./measures/collisions.ts";
 import { delayOf, type FaultResult, TIMELY_LAYERS, visibleFaults } from "./trial/faults.ts";
-import { figure } from "./words.ts";
+import { figure } from "./number-text.ts";
 
 /** The gravest first. */
 const TYPES = ["false-pause", "unwarned", "missed", "late", "false-alarm", "false-finding"] as const;

@@ -8,7 +8,7 @@ import {
   proportion,
 } from "../statistics/index.ts";
 
-/** One build's part in a ratio: what it adds above the line, and below. */
+/** One build's contribution to a ratio's numerator and denominator. */
 export interface RatioTerms {
   count: number;
   of: number;

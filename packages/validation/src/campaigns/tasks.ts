@@ -16,9 +16,9 @@ export interface CampaignSetup {
 }
 
 /** A monitor that fails this many builds in a row is not started again, or each would wait out its time. */
-const PATIENCE = 3;
+const MAX_FAILURES_IN_A_ROW = 3;
 
-/** The printer and the monitors last as long as the worker. */
+/** Returns a worker's task function. The printer and the monitors are reused for all its tasks. */
 export async function buildTasks({
   campaign,
   monitors: choices,
@@ -36,8 +36,12 @@ export async function buildTasks({
     const scenario = await scenarioOf(build);
 
     const attempt = async (at: number): Promise<BuildOutcome> => {
-      if (failuresInRow[at] >= PATIENCE)
-        return { sweep, number, failure: `was not started, after ${PATIENCE} failures in a row` };
+      if (failuresInRow[at] >= MAX_FAILURES_IN_A_ROW)
+        return {
+          sweep,
+          number,
+          failure: `was not started, after ${MAX_FAILURES_IN_A_ROW} failures in a row`,
+        };
       const trial = await rig.build(scenario, layers, monitors[at], advance);
       failuresInRow[at] = trial.failure ? failuresInRow[at] + 1 : 0;
       if (trial.failure) return { sweep, number, failure: trial.failure };

@@ -4,8 +4,8 @@ import { Random } from "@bedtwin/synth-data";
 
 type Guess = (bed: Box, random: Random) => { action: Action; findings: { kind: DefectKind; box: Box }[] };
 
-/** Monitors that never look at a frame. A campaign that one of them passes proves nothing. */
-const CONTROLS = {
+/** Baseline monitors that never look at a frame. A campaign that one of them passes proves nothing. */
+const BASELINES = {
   "always-fine": () => ({ action: "continue", findings: [] }),
   "always-alarm": (bed) => ({ action: "alarm", findings: DEFECT_KINDS.map((kind) => ({ kind, box: bed })) }),
   random([, [widthMm, depthMm]], random) {
@@ -19,19 +19,19 @@ const CONTROLS = {
   },
 } satisfies Record<string, Guess>;
 
-export function isBaseline(name: string): name is keyof typeof CONTROLS {
-  return Object.hasOwn(CONTROLS, name);
+export function isBaseline(name: string): name is keyof typeof BASELINES {
+  return Object.hasOwn(BASELINES, name);
 }
 
 export function baselineMonitor(
-  name: keyof typeof CONTROLS,
+  name: keyof typeof BASELINES,
 ): (address: string, stop: AbortSignal) => Promise<void> {
   return async (address, stop) => {
     const printer = await PrinterClient.connect(address);
     stop.addEventListener("abort", () => void printer.close());
     try {
       stop.throwIfAborted();
-      await guessAll(printer, await printer.job(), CONTROLS[name]);
+      await guessAll(printer, await printer.job(), BASELINES[name]);
     } finally {
       await printer.close();
     }

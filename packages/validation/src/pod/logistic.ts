@@ -13,8 +13,8 @@ export interface HitOrMiss {
 
 export type Bound = "likelihood-ratio" | "wald";
 
-/** Lines on the rim of a confidence region. This many put a bound within 0.001% of its margin. */
-const RIM_LINES = 720;
+/** Lines on the contour of a confidence region. This many put a bound within 0.001% of its margin. */
+const CONTOUR_LINES = 720;
 const MAX_STEPS = 100;
 const TOLERANCE = 1e-9;
 
@@ -43,16 +43,16 @@ export function fitLine(points: readonly HitOrMiss[]): LogitLine {
 }
 
 /**
- * The rim of the region of lines that the data allow. The lowest of them at any `x` is the one-sided 95% bound
- * there. Wald's rim is the ellipse that the curvature at the best line gives; the likelihood ratio's is the contour
- * on which the deviance has grown by 2.706, and is found along the same rays.
+ * The contour of the confidence region of the fitted line. The lowest of its lines at any `x` is the one-sided 95%
+ * bound there. Wald's contour is the ellipse that the curvature at the best fit gives. The likelihood ratio's is where
+ * the deviance has grown by 2.706, and is found along the same rays.
  */
 export function confidenceContour(points: readonly HitOrMiss[], best: LogitLine, bound: Bound): LogitLine[] {
   const z = jStat.normal.inv(0.95, 0, 1);
   const { weight, centre, spread } = information(points, best);
   const level = likelihood(points, best).logLikelihood - z ** 2 / 2;
-  return Array.from({ length: RIM_LINES }, (_, at) => {
-    const angle = (2 * Math.PI * at) / RIM_LINES;
+  return Array.from({ length: CONTOUR_LINES }, (_, at) => {
+    const angle = (2 * Math.PI * at) / CONTOUR_LINES;
     const slope = Math.sin(angle) / Math.sqrt(spread);
     const ray = { intercept: Math.cos(angle) / Math.sqrt(weight) - centre * slope, slope };
     let length = z;

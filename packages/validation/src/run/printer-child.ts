@@ -71,7 +71,7 @@ const api = {
     printer = await startPrinter(simulation, {
       pace: (...step) => pace(...step) + (host?.delayMs ?? 0),
       port: order.port,
-      // The host keeps the time of a command.
+      // `MonitorHost` enforces the timeout of an external monitor, so the printer's own is turned off.
       silenceMs: hosting && LONGEST_SILENCE_MS,
       ignoreVerdicts: hosting?.observeOnly,
       layers: order.layers,

@@ -22,7 +22,10 @@ export interface EventScore {
 export interface CollisionScore {
   layer: number;
   part: number | null;
-  /** How many layers earlier the monitor first raised its voice about that part; null if it never did. */
+  /**
+   * How many layers earlier the monitor first gave a verdict other than `continue` about that part; null if it never
+   * did.
+   */
   warningLayers: number | null;
 }
 

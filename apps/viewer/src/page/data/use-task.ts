@@ -11,7 +11,10 @@ export interface UserAction {
   clearError(): void;
 }
 
-/** Follows something that the user has set going. It is busy until every poll has shown what came of it. */
+/**
+ * Tracks an action that the user has started. It stays busy until the page's polled data has been refreshed with the
+ * result.
+ */
 export function useTask(): UserAction {
   const { mutate, isPending, error, reset } = useMutation({
     scope: { id: useId() },

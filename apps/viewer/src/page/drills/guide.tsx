@@ -9,7 +9,7 @@ import "./index.css";
 import { signName } from "./words.ts";
 
 /** The illustrated guide. Its one segment of path names the entry that is open. */
-export function Guide({ path: [id] }: { path: string[] }): ReactNode {
+export function GuideView({ path: [id] }: { path: string[] }): ReactNode {
   return (
     <Fetched path="drills/guide" waiting="Drawing the examples…">
       {(book: Book) => <Pages book={book} id={id} />}

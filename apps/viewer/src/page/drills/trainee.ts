@@ -11,7 +11,7 @@ export function rememberTrainee(name: string): void {
   localStorage.setItem(KEY, name);
 }
 
-/** The attempt that speaks best for a trainee: a pass without help counts for more than any with it. */
+/** A trainee's best attempt. A pass without the monitor's help ranks above any attempt with it. */
 export function bestAttempt(results: DrillResult[], trainee: string, drill: string): DrillResult | undefined {
   const rank = ({ verdict, help, score }: DrillResult): number =>
     (verdict === "passed" && !help ? 1000 : 0) + (score ?? -1);

@@ -12,7 +12,7 @@ import { NoAnswerError, queryClient, request, SHORT_TIMEOUT_MS } from "../data/r
 
 /** Each poll also tells the server that the page is still there. */
 const POLL_MS = 3000;
-/** An input that has had no reply for this long is waiting on the line, and not on the machine. */
+/** An input that has had no reply for this long is taken to be held up by the network, and not by the simulation. */
 const STALLED_MS = 2000;
 
 /** An input, and how many turns there are before the one that it leads to. */
@@ -45,7 +45,10 @@ export interface AttemptProps {
   onLeave(click: MouseEvent): void;
 }
 
-/** Follows an attempt on the server. Each input names the turn that it answers, so it counts once however it travels. */
+/**
+ * Follows an attempt on the server. Each input carries the number of the turn that it answers, so a repeated request
+ * counts only once.
+ */
 export function useAttempt(id: string): AttemptState {
   const path = `drills/attempts/${id}`;
   const known = (): AttemptUpdate => queryClient.getQueryData([path]) ?? { turns: [] };

@@ -9,7 +9,7 @@ import { Keys, type KeyboardShortcut } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";
 import { OrderPanel } from "./order-panel.tsx";
-import { ActionLog } from "./log.tsx";
+import { ActionLog } from "./action-log.tsx";
 import { OrderButton } from "./order-button.tsx";
 import type { AttemptProps } from "./use-attempt.ts";
 

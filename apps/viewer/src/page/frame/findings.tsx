@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { FindingView, FrameView, Truth } from "../../server/api.ts";
-import { GradeBadge, GRADES } from "../truth.tsx";
+import { GradeBadge, EVENT_GRADES } from "../truth.tsx";
 import { kindName, number } from "../words.ts";
 import { gradeOfFinding } from "./overlays.tsx";
 import type { WhyState } from "./use-why.ts";
@@ -34,7 +34,7 @@ export function Findings({ frame, truth, asking, crashLayer, onShow }: Props): R
                 <span className="grow">
                   {placeOf(finding)}
                   {finding.incident && `, incident ${finding.incident}`}
-                  {grade === "false" && `, ${GRADES.false.name}`}
+                  {grade === "false" && `, ${EVENT_GRADES.false.name}`}
                 </span>
                 <span>{number(finding.areaMm2, finding.areaMm2 < 10 ? 1 : 0)} mm²</span>
               </button>

@@ -5,7 +5,7 @@ import { clamp } from "../clamp.ts";
 import { layOutLabels } from "../label-layout.ts";
 import { MATERIALS } from "../materials.ts";
 import { isShown, type ViewSettings } from "../settings/settings.ts";
-import { GRADES } from "../truth.tsx";
+import { EVENT_GRADES } from "../truth.tsx";
 import { type Kind, kindName } from "../words.ts";
 import type { OutlineProjection } from "./projection.ts";
 import type { ZoomWindow } from "./zoom.ts";
@@ -119,7 +119,7 @@ function Names({
       .bounds(box)
       .map((value, at) => (value - (at % 2 ? seen.top : seen.left)) / seen.unit);
     if (right < 0 || bottom < 0 || left > width || top > height) return [];
-    const text = grade ? `${GRADES[grade].sign} ${kindName(kind)}` : kindName(kind);
+    const text = grade ? `${EVENT_GRADES[grade].sign} ${kindName(kind)}` : kindName(kind);
     const halfPx = 0.3 * FONT_PX * text.length;
     const x = clamp((Math.max(left, 0) + Math.min(right, width)) / 2, halfPx, width - halfPx);
     const y = clamp(top - RING_PX, CAPTION_PX, height - SCALE_PX);

@@ -3,7 +3,7 @@ import { severity } from "../data/timeline-rows.ts";
 
 /** The part of the gravest incident. One that is about a single part counts before one that crosses several. */
 export function partAtFault(incidents: IncidentMarker[]): number | undefined {
-  // A second stroke clears what it was ordered for, which is less grave for a part than an alarm.
+  // A recoat removes the defect that caused it, so for a part it ranks below an alarm.
   const rank = ({ action, parts }: IncidentMarker): number =>
     2 * (action === "recoat" ? 0.5 : severity(action)) + Number(parts.length === 1) / 2;
   return incidents

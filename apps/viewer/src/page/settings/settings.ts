@@ -9,7 +9,7 @@ export type ViewPose = [azimuth: number, tilt: number, scale: number, x: number,
 export interface ViewSettings {
   /** Without one, the newest layer is followed. */
   layer?: number;
-  /** Without one, the frame with more to say is shown. */
+  /** Without one, the frame with the more severe verdict is shown. */
   phase?: Phase;
   attempt?: number;
   lamp?: number;

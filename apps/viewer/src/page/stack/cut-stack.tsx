@@ -25,7 +25,11 @@ interface Props extends Omit<StackScene, "plate" | "top"> {
 export function CutStack({ grid, plate, top, children, ...stack }: Props): ReactNode {
   const { solids, wholeLayer, hidden, cut, baseLayer, layerMm } = stack;
   const { gl, invalidate } = useThree();
-  const [own] = useState(() => ({ painter: new StackRenderer(), plate: new Scene(), top: new Solids(grid) }));
+  const [own] = useState(() => ({
+    stackRenderer: new StackRenderer(),
+    plate: new Scene(),
+    top: new Solids(grid),
+  }));
   const resting = useRef<ReturnType<typeof setTimeout>>(undefined);
 
   useLayoutEffect(() => {
@@ -37,14 +41,14 @@ export function CutStack({ grid, plate, top, children, ...stack }: Props): React
   useEffect(() => {
     // Frames are drawn on demand, so nothing else would fill a context that the browser took and gave back.
     const redraw = (): void => {
-      own.painter.forget();
+      own.stackRenderer.forget();
       invalidate();
     };
     gl.domElement.addEventListener("webglcontextrestored", redraw);
     return () => {
       gl.domElement.removeEventListener("webglcontextrestored", redraw);
       clearTimeout(resting.current);
-      own.painter.release();
+      own.stackRenderer.release();
       own.top.release();
     };
   }, [own, gl, invalidate]);
@@ -54,7 +58,7 @@ export function CutStack({ grid, plate, top, children, ...stack }: Props): React
     renderer.autoClear = false;
     renderer.setClearColor("#12161b");
     camera.updateMatrixWorld();
-    const isStill = own.painter.paint(renderer, camera as OrthographicCamera, {
+    const isStill = own.stackRenderer.paint(renderer, camera as OrthographicCamera, {
       ...stack,
       plate: own.plate,
       top: own.top,

@@ -2,7 +2,7 @@ import type { Box, Grid } from "@bedtwin/scene";
 import type { EventGrade, LayerRange, Polygon, IncidentMarker, Truth } from "../../server/api.ts";
 import { severity } from "../data/timeline-rows.ts";
 import { FINDING_COLOUR } from "../materials.ts";
-import { describeEvent, GRADES } from "../truth.tsx";
+import { describeEvent, EVENT_GRADES } from "../truth.tsx";
 import { ACTIONS, kindName, layersText } from "../words.ts";
 import { onBed } from "./prism.ts";
 
@@ -63,7 +63,7 @@ export function truthMarkers({ events }: Truth, { height, mmPerPx }: Grid, part?
         layer: event.caughtLayer ?? event.firstLayer,
         parts: event.part === null ? [] : [event.part],
         outline: [[[left, front, right, front, right, back, left, back]]],
-        colour: GRADES[event.grade].colour,
+        colour: EVENT_GRADES[event.grade].colour,
       };
     });
 }

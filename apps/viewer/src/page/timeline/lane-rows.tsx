@@ -2,7 +2,7 @@ import { area } from "d3-shape";
 import { memo, type ReactNode, useMemo } from "react";
 import type { GradedEvent, Truth } from "../../server/api.ts";
 import { severity, type TimelineRows, type FindingRange } from "../data/timeline-rows.ts";
-import { describeEvent, GRADES } from "../truth.tsx";
+import { describeEvent, EVENT_GRADES } from "../truth.tsx";
 import { ACTIONS, entriesOf, type Kind, kindName } from "../words.ts";
 import { placeBadges } from "./badges.ts";
 import { percentAt, type LayerSpan, viewBoxOf } from "./layer-span.ts";
@@ -70,7 +70,7 @@ function Events({ truth, kind, bottom, top, onGo }: EventsProps): ReactNode {
           aria-label={describeEvent(event)}
           onClick={() => onGo(event.caughtLayer ?? event.firstLayer)}
         >
-          {GRADES[event.grade].sign}
+          {EVENT_GRADES[event.grade].sign}
         </button>
       ))}
     </>
@@ -81,7 +81,7 @@ function Events({ truth, kind, bottom, top, onGo }: EventsProps): ReactNode {
 const Bars = memo(({ stretches, viewBox }: { stretches: FindingRange[]; viewBox: string }) => (
   <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
     {entriesOf(ACTIONS).map(([action]) => {
-      // Height repeats what colour says.
+      // A bar's height shows the verdict too, for readers who cannot tell the colours apart.
       const top = 0.75 - 0.25 * severity(action);
       const bar = area<number>((x) => x, 1, top);
       const boxes = stretches

@@ -16,7 +16,7 @@ import "./new-build.css";
 export function NewBuild(): ReactNode {
   const { value: catalogue, error } = useServer<Catalogue>("twin", 2000);
   useEffect(() => void (document.title = "New build · bedtwin"), []);
-  if (catalogue) return <Workbench catalogue={catalogue} lost={error} />;
+  if (catalogue) return <JobEditor catalogue={catalogue} lost={error} />;
   return error ? (
     <Notice title="Disconnected">{error} This page keeps trying.</Notice>
   ) : (
@@ -25,7 +25,7 @@ export function NewBuild(): ReactNode {
 }
 
 /** Where a job is made up: its parts on the left, the plate in the middle and the rest on the right. */
-function Workbench({ catalogue, lost }: { catalogue: Catalogue; lost?: string }): ReactNode {
+function JobEditor({ catalogue, lost }: { catalogue: Catalogue; lost?: string }): ReactNode {
   const { draft, base, waiting, layersPerSecond, busy, error, drops, change, choose, drop } = useDraft();
   const { preview, problem, isStale } = usePreview(draft, drops);
   const predicted = usePrediction(draft, !isStale && !problem);

@@ -20,7 +20,7 @@ export function NumberField({ label, value, onChange, ...input }: Props): ReactN
     field.setCustomValidity(problem);
     if (!entry) beforeTyping.current = value;
     setEntry({ text: field.value, problem });
-    // On the way to 15 the user has typed 1, which must not be what stays.
+    // Typing 15 passes through 1, and that earlier value must not be kept.
     onChange(problem ? beforeTyping.current : field.value === "" ? undefined : field.valueAsNumber);
   };
   return (

@@ -6,7 +6,7 @@ import {
   readDrills,
   resultsCsv,
   type Sign,
-  summaryOf,
+  drillSummaryOf,
 } from "@bedtwin/drills";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -50,7 +50,7 @@ export function drillRoutes({ store, drills: files }: DrillOptions): {
   const drills = (): Promise<Drill[]> => (offered ??= readDrills(files));
 
   const app = new Hono()
-    .get("/", async (context) => context.json((await drills()).map(summaryOf)))
+    .get("/", async (context) => context.json((await drills()).map(drillSummaryOf)))
     .get("/guide", async (context) => context.json(await classroom.guide()))
     .get("/results", (context) => context.json(results.list()))
     .get("/results.csv", (context) =>

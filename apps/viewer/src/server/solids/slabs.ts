@@ -1,7 +1,14 @@
 import { mapSpans, MAX_PART_ID, type Spans } from "@bedtwin/scene";
 import type { StackMode, Slab } from "../api.ts";
 import type { BuildIndex, ExposureSummary } from "../build-index.ts";
-import { compare, coveredMaterials, type MaterialMasks, seenMetalOf, planOf, shapesOf } from "./compare.ts";
+import {
+  compareMasks,
+  coveredMaterials,
+  type MaterialMasks,
+  seenMetalOf,
+  plannedMetalOf,
+  shapesOf,
+} from "./compare-masks.ts";
 
 /** However tall a build is, the page holds no more slabs than this. A crowded bed gets fewer. */
 const STACK = { mostSlabs: 384, fewestSlabs: 48, runs: 500_000 };
@@ -74,15 +81,15 @@ function masksOf(
   if (!worst) return {};
   const moment = { layer: worst.layer, phase: "exposure" } as const;
   const reference = only(part, store.mask(id, moment, "reference"));
-  if (mode === "reference") return planOf(reference);
+  if (mode === "reference") return plannedMetalOf(reference);
   if (!worst.judged || store.result(id, moment)!.lacksMetalMask) {
-    // A frame that could not be judged, or whose metal was not marked, says nothing about its layer, for good or ill.
-    const { planned, support } = planOf(reference);
+    // A frame that could not be judged, or whose metal was not marked, is no evidence about its layer either way.
+    const { planned, support } = plannedMetalOf(reference);
     return mode === "observed" ? { unjudged: planned } : { unjudged: planned, support };
   }
   const observed = only(part, store.mask(id, moment, "observed"));
   if (mode === "observed") return { observed: seenMetalOf(observed, job.grid) };
-  return compare(reference, observed, job.grid);
+  return compareMasks(reference, observed, job.grid);
 }
 
 function byFault(a: ExposureSummary, b: ExposureSummary): number {

@@ -72,7 +72,7 @@ export function controlRoutes(store: Store, twin: Twin): Hono {
       return context.json({});
     })
     .get("/:id/scenario", async (context) => {
-      // A build that ends meanwhile takes stock itself.
+      // If the build ends meanwhile, it stores its own scenario, truth and score.
       await own(buildOf(store, context))
         ?.call.takeStock()
         .catch(() => {});

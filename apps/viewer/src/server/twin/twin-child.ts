@@ -22,7 +22,7 @@ export interface TwinListener {
 }
 
 /** The stored truth is brought up to date this often, unless that would take over a twentieth of the time. */
-const STOCK_MS = 2000;
+const STORE_TRUTH_MS = 2000;
 
 /** Few enough voxels for the page to have a part's distortion in about two seconds. */
 const QUICK = { mostVoxels: 30_000 };
@@ -30,11 +30,11 @@ const QUICK = { mostVoxels: 30_000 };
 const interruption = new AbortController();
 let run: StartedRun;
 
-async function keepStock(): Promise<void> {
+async function keepTruthStored(): Promise<void> {
   const beganMs = performance.now();
   await run.takeStock();
-  const again = (): void => void keepStock().catch(() => {});
-  setTimeout(again, Math.max(STOCK_MS, 20 * (performance.now() - beganMs)));
+  const again = (): void => void keepTruthStored().catch(() => {});
+  setTimeout(again, Math.max(STORE_TRUTH_MS, 20 * (performance.now() - beganMs)));
 }
 
 const api = {
@@ -68,7 +68,7 @@ const api = {
       onStart(started) {
         const { buildId, address, layerCount } = (run = started);
         tuneHeapForFrames(run.pixelsPerFrame);
-        keepStock().then(
+        keepTruthStored().then(
           () => parent.onStart({ buildId, address, layerCount }),
           () => {},
         );

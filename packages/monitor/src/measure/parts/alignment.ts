@@ -2,10 +2,13 @@ import { type Grid, runAt, SpanReader, type Spans, SpanWriter } from "@bedtwin/s
 import { LinearFit } from "../../least-squares.ts";
 import type { EdgeProbe } from "./edges.ts";
 
-/** The price of a stretch or a turn, for each probe. One small part cannot pin those down. */
-const STIFFNESS = 0.004;
+/** The penalty on scale and rotation, for each probe. One small part is not enough to determine them. */
+const REGULARISATION = 0.004;
 
-/** In pixels, right and then down: each at the bed's centre, and for each half-bed to the right and down. */
+/**
+ * An affine displacement in pixels, as three terms for x and then three for y: the shift at the bed's centre, and its
+ * change for each half-bed to the right and down.
+ */
 export type Displacement = [number, number, number, number, number, number];
 
 const IN_PLACE: Displacement = [0, 0, 0, 0, 0, 0];
@@ -65,7 +68,10 @@ export class Alignment {
   }
 }
 
-/** The shift, stretch and turn that best explain the probes. Metal that looks thicker all round explains nothing. */
+/**
+ * The shift, stretch and turn that best explain the probes. A uniform thickening of the metal is fitted separately, so
+ * it does not affect them.
+ */
 export function fitDisplacement(probes: readonly EdgeProbe[], { width, height }: Grid): Displacement {
   const rows = probes.map(({ column, row, outX, outY }) => {
     const [x, y] = [(2 * column) / width - 1, (2 * row) / height - 1];
@@ -74,7 +80,7 @@ export function fitDisplacement(probes: readonly EdgeProbe[], { width, height }:
   let fit = [...IN_PLACE, 0];
   for (let round = 0; round < 3; round++) {
     const normal = new LinearFit(fit.length);
-    for (const i of fit.keys()) normal.restrain(i, 1e-3 + (i % 3 ? STIFFNESS * rows.length : 0));
+    for (const i of fit.keys()) normal.restrain(i, 1e-3 + (i % 3 ? REGULARISATION * rows.length : 0));
     for (const [at, terms] of rows.entries()) {
       const { gap } = probes[at];
       const miss = terms.reduce((rest, term, i) => rest - term * fit[i], gap);
@@ -82,7 +88,7 @@ export function fitDisplacement(probes: readonly EdgeProbe[], { width, height }:
       const weight = round === 0 ? 1 : 1 / (1 + (miss / 1.5) ** 2);
       normal.add(terms, gap, weight);
     }
-    // Every unknown is restrained, so none is left open.
+    // Every unknown is regularised, so the system is never singular.
     fit = normal.solve()!;
   }
   return fit.slice(0, 6) as Displacement;

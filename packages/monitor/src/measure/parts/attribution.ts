@@ -48,7 +48,7 @@ export class Attributor {
       blobs = this.#claim(blobs, stillPlanned, 0, claimed);
     }
     let seen = uniteDisjointSpans(claimed);
-    if (blobs.length > 0) seen = uniteSpans([seen, ...this.#reunite(blobs, planned, seen)]);
+    if (blobs.length > 0) seen = uniteSpans([seen, ...this.#matchJumpedParts(blobs, planned, seen)]);
 
     this.#lastSeen = seen;
     return blobs.length === 0 ? seen : combineSpans(seen, metal, (id) => id || UNPLANNED);
@@ -87,7 +87,7 @@ export class Attributor {
   }
 
   /** A part that shows next to nothing takes the nearest stray metal of its own shape: it has jumped. */
-  #reunite(strays: Spans[], planned: Spans, seen: Spans): Spans[] {
+  #matchJumpedParts(strays: Spans[], planned: Spans, seen: Spans): Spans[] {
     const grid = this.#grid;
     const { patchPixels } = resolutionOf(grid);
     let free = strays.filter((blob) => countPixels(blob) >= patchPixels);

@@ -4,7 +4,7 @@ import type { EdgeProbe } from "./edges.ts";
 import type { MeasuredPart } from "./measure-parts.ts";
 
 const LAYERS = 10;
-/** An error beyond these is no bias of the camera, and must not be learned away. */
+/** A larger error is a real deviation, and must not be absorbed into the camera's bias. */
 const MAX_ALIGNMENT_MM = 1;
 const MAX_AREA_FACTOR = 1.25;
 

@@ -65,7 +65,7 @@ export class CameraShiftDetector {
         return Math.hypot(to[0] - from[0], to[1] - from[1]);
       });
     if (left > before + UNEXPLAINED * (now - before) || Math.min(...distancesFrom(current)) < least) return;
-    // A large part could carry the fit alone.
+    // One large part could dominate the fit, so at least two parts must match, and no fewer than matched before.
     if (shownParts(metal, aligned) < Math.max(2, shownParts(metal, current.apply(planned)))) return;
 
     const farthest = Math.max(...distancesFrom(inPlace));
@@ -85,7 +85,7 @@ export class CameraShiftDetector {
     return [{ kind: "camera-moved", summary, basis: { source: "camera", readings } }];
   }
 
-  /** The centroids reach any distance, but a dull part or a glint can lead them astray. */
+  /** Starting points for the fit. Centroids work for a shift of any size, but a dull part or a glint can bias them. */
   #starts(metal: Spans, planned: Spans, current: Alignment): Alignment[] {
     const [[x, y], [x0, y0]] = [metal, planned].map((mask) => this.#centreOf(mask));
     const [right, down] = current.shiftAt(x0, y0);

@@ -35,7 +35,7 @@ export interface PartCheck {
   hasCrept?: boolean;
 }
 
-/** Holds one part in one layer to its limits. */
+/** Checks one part in one layer against its limits. */
 export class PartChecker {
   readonly #grid: Grid;
   readonly #resolution: Resolution;
@@ -100,7 +100,8 @@ export class PartChecker {
     const grid = this.#grid;
     const { areaFactor, edgePx } = this.#bias;
 
-    // The bias was learned on other sections, perhaps of other thickness, so either reading of it may excuse.
+    // The bias was learned on other sections, perhaps of other thickness, so it is applied both as a factor and for
+    // each pixel of outline, and the smaller error counts.
     const areas = [countPixels(seen) / areaFactor, countPixels(seen) - edgePx * outline];
     const errorPixels = Math.min(...areas.map((area) => Math.abs(area - pixels)));
     const areaExcess = errorPixels / (AREA_SHARE * pixels + outline);
@@ -114,7 +115,8 @@ export class PartChecker {
     const movedMm = Math.hypot(...offset);
     const moveExcess = movedMm / (MOVE_TOLERANCES * this.#resolution.tolerancePx * grid.mmPerPx);
     if (moveExcess <= 1) return [];
-    // A dark patch moves the centroid too, but then moving the reference after it explains nothing.
+    // A dark patch moves the centroid too. So it counts as a move only if shifting the reference by that offset fits
+    // the metal much better.
     const [columns, rows] = offset.map((mm) => Math.round(mm / grid.mmPerPx));
     const [here, there] = [aligned, shiftSpans(aligned, grid, columns, -rows)].map((mask) =>
       countPixels(subtractSpans(seen, mask)),

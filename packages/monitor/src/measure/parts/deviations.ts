@@ -100,7 +100,10 @@ export class DeviationFinder {
     };
   }
 
-  /** Never gross: a reference may simply leave out supports, or a part that someone added at the machine. */
+  /**
+   * Metal outside every part. It is never `gross`, since a reference may leave out supports, or a part that was added
+   * at the machine.
+   */
   #strays(unplanned: Spans): FrameFinding[] {
     return connectedRegions(unplanned).flatMap((spans) => {
       const excess = countPixels(spans) / this.#resolution.patchPixels;
@@ -125,7 +128,7 @@ function basisOf(checks: Pick<PartCheck, "found" | "excess">[]): FindingBasis {
   };
 }
 
-/** A half at the limit, and nearer to 1 the farther beyond it. */
+/** 0.5 at the limit, and nearer to 1 the farther beyond it. */
 function confidenceOf(excess: number): number {
   return excess / (excess + 1);
 }

@@ -27,7 +27,7 @@ export class DriftTracker {
       this.#parts.set(id, part);
       const { start } = part;
       const recent = (part.recent = [...part.recent.slice(1 - LAYERS.shrinkage), poseOf(edges)]);
-      // A layer counts towards the start only once it is no longer compared with it.
+      // A layer joins the baseline only after it has left the recent window, so that it is never compared with itself.
       if (recent.length > LAYERS.shift && start.length < LAYERS.start)
         start.push(recent.at(-1 - LAYERS.shift)!);
       if (start.length < LAYERS.shift) continue;

@@ -25,11 +25,11 @@ export interface SeenMetal {
   metal: Spans;
   /** Many references leave these out. */
   supports: Spans;
-  /** Whether the mask is sure enough there to be held against the plan. */
+  /** Whether the mask is confident enough there to be compared with the plan. */
   isSure(place: Spans): boolean;
 }
 
-/** Holds each layer's metal against its reference. One instance follows one build. */
+/** Compares each layer's metal with its reference. One instance follows one build. */
 export class LayerMeasurer {
   readonly #grid: Grid;
   readonly #bias: MeasurementBias;
@@ -75,7 +75,8 @@ export class LayerMeasurer {
     });
     const deviations = found.filter(({ defect, isCreep }) => isCreep || isSure(defect!.spans));
 
-    // Learning comes last, so that a frame never excuses itself. The very first may deviate by the bias alone.
+    // The bias is updated after the checks, so that a frame cannot hide its own deviation. Until a bias is known, only
+    // gross deviations keep a part out of it, since the others may be due to the bias itself.
     const faults = found.filter((each) => bias.layers > 0 || each.gross || !deviations.includes(each));
     const unsound = new Set(faults.flatMap(({ defect }) => defect?.parts ?? []));
     if (!cameraShift.moved)

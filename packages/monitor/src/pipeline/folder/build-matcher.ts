@@ -1,30 +1,30 @@
 import { InputError } from "@bedtwin/scene";
 import type { FolderJob } from "../../sources/folder/frame-folder.ts";
-import type { NamedFrame } from "../../sources/folder/moments.ts";
+import type { NamedFrame } from "../../sources/folder/read-names.ts";
 import { FIRST_FRAMES } from "../../sources/frame-file.ts";
 import { bitsOf } from "../../sources/recorded-job.ts";
 import type { JudgedFile, StoredBuild } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import { frameOf, showsSameBed } from "../build-job.ts";
-import { isSameSize } from "../examine-recording.ts";
+import { isSameSize } from "../analyse-job.ts";
 import type { FileTracker, StampedFile } from "./file-tracker.ts";
 
 /** Tells which stored build a folder's frames belong to. A folder names no runs, and may be used for one after another. */
 export class BuildMatcher {
   readonly #store: Store;
   readonly #folder: string;
-  readonly #ledger: FileTracker;
+  readonly #tracker: FileTracker;
 
-  constructor(store: Store, folder: string, ledger: FileTracker) {
+  constructor(store: Store, folder: string, tracker: FileTracker) {
     this.#store = store;
     this.#folder = folder;
-    this.#ledger = ledger;
+    this.#tracker = tracker;
   }
 
   /** The newest build that has any of a job's files. */
   latest({ byName }: Pick<FolderJob, "byName">): StoredBuild | undefined {
     let id = 0;
-    for (const name of byName.keys()) id = Math.max(id, this.#ledger.judged.get(name)?.buildId ?? 0);
+    for (const name of byName.keys()) id = Math.max(id, this.#tracker.judged.get(name)?.buildId ?? 0);
     return this.#store.build(id);
   }
 
@@ -51,7 +51,7 @@ export class BuildMatcher {
     // A build that is followed from its first frame takes its size and depth from that one alone.
     const [own, pending] = [
       new Set(files.map(({ name }) => name)),
-      new Set(this.#ledger.pending(job.frames)),
+      new Set(this.#tracker.pending(job.frames)),
     ];
     const frames = job.frames.filter((frame) => own.has(frame.name) || pending.has(frame));
     const layout = frames.length > files.length ? await job.layout(frames) : undefined;
@@ -73,13 +73,13 @@ export class BuildMatcher {
     if (layer >= lastLayer) return false;
     const inOrder = this.#filesOf(job, id).filter(({ judged, late }) => judged && !late);
     const [first] = inOrder.sort((a, b) => a.layer - b.layer);
-    const isCleared = first && !this.#ledger.present.has(first.name) && layer <= first.layer;
-    if (isCleared && files.some(({ name }) => !this.#ledger.judged.has(name))) return true;
+    const isCleared = first && !this.#tracker.present.has(first.name) && layer <= first.layer;
+    if (isCleared && files.some(({ name }) => !this.#tracker.judged.has(name))) return true;
     if (!files.some((file) => this.#isWrittenOver(file, id))) return false;
     if (layer <= (first?.layer ?? 0)) return true;
 
     const neighbours = job.frames.filter((frame) => Math.abs(frame.layer - layer) === job.layerStep);
-    const changed = (await this.#ledger.read(job, this.#ledger.pending(neighbours))) ?? [];
+    const changed = (await this.#tracker.read(job, this.#tracker.pending(neighbours))) ?? [];
     return (
       changed.some((file) => this.#isWrittenOver(file, id)) ||
       neighbours.some((frame) => this.#wasWrittenOver(frame, id))
@@ -95,18 +95,18 @@ export class BuildMatcher {
   }
 
   #filesOf({ byName }: FolderJob, id: number): JudgedFile[] {
-    return [...this.#ledger.judged.values()].filter(
+    return [...this.#tracker.judged.values()].filter(
       ({ name, buildId }) => buildId === id && byName.has(name),
     );
   }
 
   #isWrittenOver({ name, crc }: StampedFile, id: number): boolean {
-    const earlier = this.#ledger.judged.get(name);
+    const earlier = this.#tracker.judged.get(name);
     return earlier?.buildId === id && earlier.judged && earlier.crc !== crc;
   }
 
   #wasWrittenOver({ name }: NamedFrame, id: number): boolean {
-    const file = this.#ledger.judged.get(name);
+    const file = this.#tracker.judged.get(name);
     if (file?.buildId !== id || !file.late) return false;
     return this.#store.result(id, { ...file, attempt: file.attempt - 1 })?.judged ?? false;
   }

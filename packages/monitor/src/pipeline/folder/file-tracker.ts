@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { FrameFolder } from "../../sources/folder/frame-folder.ts";
 import { changedMsOf, stampOf } from "../../sources/folder/listing.ts";
-import type { NamedFrame } from "../../sources/folder/moments.ts";
+import type { NamedFrame } from "../../sources/folder/read-names.ts";
 import type { FrameFile } from "../../sources/frame-file.ts";
 import type { RecordedJob } from "../../sources/recorded-job.ts";
 import type { JudgedFile, SourceFile } from "../../store/records.ts";

@@ -30,7 +30,10 @@ export class FolderBuild {
     return this.#isComplete;
   }
 
-  /** Whether no layer lies between the last frame and this one. A regular step may be chance, so it does not count. */
+  /**
+   * Whether no layer lies between the last frame and this one. Frames that come every so many layers do not count as
+   * consecutive, since the step may be a coincidence.
+   */
   follows(moment: Moment, job: FolderJob): boolean {
     return this.recorder.gapBefore(moment, job.phases).length === 0;
   }
@@ -82,7 +85,10 @@ export class FolderBuild {
     return this.recorder.end(this.#isComplete ? "completed" : null);
   }
 
-  /** The layers before such a frame count as missing only once another frame has come beyond it. */
+  /**
+   * Whether this frame jumps far ahead and may be a stray. The layers before it count as missing only once another
+   * frame has come beyond it.
+   */
   #leaps({ layer }: Moment, { frames, layerStep, settings }: FolderJob): boolean {
     const { last, buildId } = this.recorder;
     if (!last || layer - last.layer <= LEAP_LAYERS * layerStep) return false;

@@ -1,7 +1,7 @@
 import { compareMoments, InputError } from "@bedtwin/scene";
 import type { BuildJob } from "../../result.ts";
 import type { FolderJob } from "../../sources/folder/frame-folder.ts";
-import type { NamedFrame } from "../../sources/folder/moments.ts";
+import type { NamedFrame } from "../../sources/folder/read-names.ts";
 import { byMoment } from "../../sources/recorded-job.ts";
 import { orRefusal } from "../../sources/references.ts";
 import type { FrameSettings } from "../../sources/settings.ts";
@@ -28,13 +28,13 @@ export interface FolderWatchOptions
 export interface WatchedFolder {
   /** The real path. */
   path: string;
-  ledger: FileTracker;
+  tracker: FileTracker;
   runs: BuildMatcher;
   sayOnce(note: string): void;
 }
 
-/** Settings that fit none of this many frames are wrong. Fewer may be strays. */
-const TELLING_FRAMES = 3;
+/** If this many frames all disagree with the settings, the settings are wrong. Fewer may be stray files. */
+const MIN_MISMATCHED_FRAMES = 3;
 
 /** Decides when each of a folder's frames is ready, and into which build it goes. One build is open at a time. */
 export class FrameIntake {
@@ -55,19 +55,19 @@ export class FrameIntake {
   /** Judges a job's new frames in order, as far as they are ready. Returns whether none is left. */
   async catchUp(job: FolderJob, isOvertaken: boolean): Promise<boolean> {
     const { store, signal } = this.#options;
-    const { ledger, runs } = this.#folder;
+    const { tracker, runs } = this.#folder;
     let run = await this.#runOf(job);
     let isDone = true;
     for (const frames of byMoment(job.frames)) {
-      if (ledger.pending(frames).length === 0) continue;
+      if (tracker.pending(frames).length === 0) continue;
       if (signal?.aborted) return false;
       const hasLater = isOvertaken || compareMoments(frames[0], job.frames.at(-1)!) < 0;
-      const files = await ledger.read(job, frames, run?.job.bits);
+      const files = await tracker.read(job, frames, run?.job.bits);
       const fresh = files && this.#withoutRepeats(files, run);
       if (fresh?.length === 0) continue;
       if (fresh && this.#isWhole(fresh, hasLater)) {
         if (run && (await runs.beginsAgain(job, run, fresh))) {
-          ledger.reopen(runs.takenForAttempts(job, run.id, frames[0].layer));
+          tracker.reopen(runs.takenForAttempts(job, run.id, frames[0].layer));
           this.#beginning.add(job.key);
           return this.catchUp(job, isOvertaken);
         }
@@ -90,7 +90,7 @@ export class FrameIntake {
 
   /** The build that a job's next frame goes into, unless it begins one. */
   async #runOf(job: FolderJob): Promise<StoredBuild | undefined> {
-    const { ledger, runs } = this.#folder;
+    const { tracker, runs } = this.#folder;
     const run = this.#beginning.has(job.key) ? undefined : runs.latest(job);
     const change = run && !this.#checked.has(job.byName) && (await runs.whyOutdated(job, run));
     this.#checked.add(job.byName);
@@ -99,28 +99,30 @@ export class FrameIntake {
       `${change}, so build ${run.id} is left as it is and the frames are judged afresh.`,
     );
     await this.close();
-    ledger.forget(run.id);
+    tracker.forget(run.id);
     this.#beginning.add(job.key);
     return undefined;
   }
 
   /** A file that was only touched needs no result, and a copy shares its original's. */
   #withoutRepeats(files: StampedFile[], run: StoredBuild | undefined): StampedFile[] {
-    const { ledger } = this.#folder;
-    return ledger.pending(files).filter((file) => {
-      const isSame = ledger.judged.get(file.name)?.crc === file.crc;
+    const { tracker } = this.#folder;
+    return tracker.pending(files).filter((file) => {
+      const isSame = tracker.judged.get(file.name)?.crc === file.crc;
       const copy = isSame || !run ? undefined : this.#options.store.sourceFiles.addCopy(run.id, file);
       if (copy)
         this.#options.onNote?.(
           `${file.name} is a copy of a frame of layer ${file.layer}, and shares its result.`,
         );
-      if (copy) ledger.note([copy]);
-      if (isSame) ledger.passOver([file]);
+      if (copy) tracker.note([copy]);
+      if (isSame) tracker.passOver([file]);
       return !isSame && !copy;
     });
   }
 
-  /** A file that cannot be read is taken for damaged once it has had its time, and the machine has gone on. */
+  /**
+   * A file that cannot be read is taken for damaged once it has had time to be finished, and the machine has gone on.
+   */
   #isWhole(files: StampedFile[], hasLater: boolean): boolean {
     const fault = files.find((file) => file.fault)?.fault;
     if (!fault || this.#options.once) return true;
@@ -131,7 +133,7 @@ export class FrameIntake {
 
   #isPatient(frames: NamedFrame[]): boolean {
     const { once, patienceS = 5 } = this.#options;
-    return !once && frames.some((frame) => this.#folder.ledger.quietMs(frame) < patienceS * 1000);
+    return !once && frames.some((frame) => this.#folder.tracker.quietMs(frame) < patienceS * 1000);
   }
 
   /** Returns the id of the build that has the moment's result, or undefined if the moment has to wait. */
@@ -142,7 +144,7 @@ export class FrameIntake {
     fresh: StampedFile[],
     hasLater: boolean,
   ): Promise<number | undefined> {
-    const { ledger } = this.#folder;
+    const { tracker } = this.#folder;
     const [moment] = frames;
     let build = this.#recording(run) ?? (run && (await this.#begin(resumedJob(run.job, job), job)));
     const references = build ? build.references : job.references;
@@ -155,9 +157,9 @@ export class FrameIntake {
 
     const described = build ? undefined : await this.#describe(job, { planned });
     build ??= described && (await this.#begin(described, job));
-    const files = build && (await ledger.read(job, frames, build.recorder.job.bits));
+    const files = build && (await tracker.read(job, frames, build.recorder.job.bits));
     if (!build || !files) return undefined;
-    ledger.note(await build.record({ files, planned }, fresh, job, Boolean(this.#options.once)));
+    tracker.note(await build.record({ files, planned }, fresh, job, Boolean(this.#options.once)));
     this.#beginning.delete(job.key);
     if (build.isComplete) await this.close();
     return build.recorder.buildId;
@@ -181,19 +183,19 @@ export class FrameIntake {
 
   /** Undefined if no frame that fits the settings has come yet, or if the job is left out. */
   async #describe(job: FolderJob, first: Pick<ReadMoment, "planned">): Promise<BuildJob | undefined> {
-    const { ledger, runs, sayOnce } = this.#folder;
-    const pending = ledger.pending(job.frames);
+    const { tracker, runs, sayOnce } = this.#folder;
+    const pending = tracker.pending(job.frames);
     const layout = await job.layout(pending);
     const described =
       layout instanceof InputError
         ? layout
         : orRefusal(() => newJob(runs.nextName(job), job, layout, referenceImageOf(first)));
     if (!(described instanceof InputError)) return described;
-    if (!this.#options.once && (layout instanceof InputError || pending.length < TELLING_FRAMES))
+    if (!this.#options.once && (layout instanceof InputError || pending.length < MIN_MISMATCHED_FRAMES))
       return void sayOnce(`${described.message} Waiting for more frames.`);
     // Settings that have served another job are not at fault, and pictures of something else must not end the watch.
-    if (ledger.judged.size === 0) throw described;
+    if (tracker.judged.size === 0) throw described;
     sayOnce(`${job.name} is left out. ${described.message}`);
-    return void ledger.passOver(pending);
+    return void tracker.passOver(pending);
   }
 }

@@ -36,7 +36,7 @@ export async function watchFolder(options: FolderWatchOptions): Promise<WatchRep
 class FolderWatch {
   readonly #options: FolderWatchOptions;
   readonly #folder: FrameFolder;
-  readonly #ledger: FileTracker;
+  readonly #tracker: FileTracker;
   readonly #runs: BuildMatcher;
   readonly #intake: FrameIntake;
   readonly #said = new Set<string>();
@@ -46,10 +46,10 @@ class FolderWatch {
   constructor(folder: FrameFolder, options: FolderWatchOptions) {
     this.#options = options;
     this.#folder = folder;
-    const ledger = (this.#ledger = new FileTracker(folder, options.store));
-    const runs = (this.#runs = new BuildMatcher(options.store, folder.path, ledger));
+    const tracker = (this.#tracker = new FileTracker(folder, options.store));
+    const runs = (this.#runs = new BuildMatcher(options.store, folder.path, tracker));
     this.#intake = new FrameIntake(
-      { path: folder.path, ledger, runs, sayOnce: (note) => this.#sayOnce(note) },
+      { path: folder.path, tracker, runs, sayOnce: (note) => this.#sayOnce(note) },
       options,
     );
   }
@@ -72,7 +72,7 @@ class FolderWatch {
         await sleep(Math.max(POLL_MS, 10 * surveyMs), undefined, { signal }).catch(() => {});
       }
     } catch (error) {
-      // A store that is full cannot take the end either, and the first failure says more.
+      // If the store is full, recording the build's end fails too. The first error is the more useful one.
       await this.#intake.close().catch(() => {});
       throw error;
     }
@@ -85,13 +85,13 @@ class FolderWatch {
     const { folder, once } = this.#options;
     const away = `${folder} cannot be read. Trying again until it can.`;
     try {
-      this.#ledger.scan();
+      this.#tracker.scan();
     } catch (error) {
       if (isFirst || once) throw unreadableFolder(folder, error as NodeJS.ErrnoException);
       return void this.#sayOnce(away);
     }
     this.#said.delete(away);
-    const { jobs, strays } = this.#folder.name([...this.#ledger.present.keys()], this.#ledger.judged);
+    const { jobs, strays } = this.#folder.name([...this.#tracker.present.keys()], this.#tracker.judged);
     if (jobs.length === 0 && isFirst) {
       if (once) throw this.#folder.noFrames(strays);
       requireBed(this.#options);
@@ -105,16 +105,16 @@ class FolderWatch {
 
   /** The jobs that have new frames. At the start the latest is among them, to be held against today's settings. */
   async #openDue(named: NamedJob[], isFirst: boolean): Promise<FolderJob[]> {
-    const latest = isFirst ? [...this.#ledger.judged.keys()].at(-1) : undefined;
+    const latest = isFirst ? [...this.#tracker.judged.keys()].at(-1) : undefined;
     const due = named.filter(
-      ({ frames, byName }) => byName.has(latest!) || this.#ledger.pending(frames).length > 0,
+      ({ frames, byName }) => byName.has(latest!) || this.#tracker.pending(frames).length > 0,
     );
     const planned = this.#jobOfPlan(named);
     const jobs = await Promise.all(due.map((job) => this.#folder.open(job, job === planned)));
     if (this.#options.plan && !this.#plannedFile)
       for (const { missing } of jobs) missing.push(this.#folder.planQuestion(named));
     // Once the watch is under way, pictures of something else in a new subfolder must not end it.
-    const isUnderWay = !isFirst && this.#ledger.judged.size > 0;
+    const isUnderWay = !isFirst && this.#tracker.judged.size > 0;
     requireSettings(isUnderWay ? jobs.filter((job) => this.#runs.latest(job)) : jobs);
     return jobs.filter(({ name, missing, settings }) => {
       if (missing.length > 0)

@@ -47,7 +47,7 @@ export class PrinterBuild {
       return (await Promise.all([frames, status]))[1];
     } catch (error) {
       const [, judging] = await Promise.allSettled([printer.close(), frames, status]);
-      // A store that has failed matters more than a line that dropped meanwhile.
+      // A store error is reported in preference to a connection that dropped meanwhile.
       throw judging.status === "rejected" && judging.reason.code !== "printer-lost" ? judging.reason : error;
     }
   }
@@ -57,7 +57,8 @@ export class PrinterBuild {
     const { recorder } = this;
     const [{ phases, firstLayer }, { layer }] = await Promise.all([printer.coverage(), printer.status()]);
     if (layer === 0) recorder.expectFrom(firstLayer);
-    // Whoever has seen the build's start, or any of it before, reads all that the printer still has.
+    // A monitor that joins at the build's start, or already has results of it, asks for every frame that the printer
+    // still holds.
     if (layer === 0 || recorder.last) this.#after ??= 0;
     for await (const shot of printer.join({ observeOnly, after: this.#after, onJoin })) {
       if (shot.build !== job.build) throw lostPrinter(this.#options.source);

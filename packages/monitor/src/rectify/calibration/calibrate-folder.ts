@@ -1,5 +1,5 @@
 import { type Calibration, checkDocumentOutput } from "@bedtwin/scene";
-import { cornersOf } from "../bed-view.ts";
+import { parseCorners } from "../bed-view.ts";
 import { calibrate, type CalibrateOptions } from "./calibrate.ts";
 import { calibrationFileText } from "../../sources/calibration-file.ts";
 import { drawCheckPicture } from "./check-picture.ts";
@@ -48,7 +48,7 @@ export async function calibrateFolder(
     example: "camera.yaml",
     pictureSuffix: "check",
   });
-  const corners = options.corners && cornersOf(options.corners);
+  const corners = options.corners && parseCorners(options.corners);
   const fit = await calibrate(await listPhotos(folder), { ...options, corners });
 
   const { calibration, mmPerPx, lens, plate, skipped, notes } = fit;

@@ -7,7 +7,7 @@ import { findRoundSpots, type RoundSpot } from "./round-spots.ts";
 /** Finer levels than this hold only the powder's grain. */
 const FINEST_PX = 1300;
 
-/** Each look at a rim is narrower and finer than the last, and must see more of it. */
+/** Each pass over a rim searches a narrower band at a finer scale, and must find more of the rim. */
 const LOOKS = [
   { reach: 0.55, detailPx: 10, rays: 24, leastSeen: 0.45 },
   { reach: 0.35, detailPx: 16, rays: 32, leastSeen: 0.45 },

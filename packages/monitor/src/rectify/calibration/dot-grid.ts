@@ -32,7 +32,9 @@ export function dotGridSize(lattice: readonly Dot[]): number[] {
   });
 }
 
-/** Each dot hands on the steps that led to it, which follows perspective and the lens's curves. */
+/**
+ * Each dot predicts its neighbours from the steps that led to it, so the grid follows perspective and lens distortion.
+ */
 function grow(seed: Disc, discs: Disc[]): Dot[] {
   const steps = firstSteps(seed, discs);
   if (!steps) return [];

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { sortNaturally } from "@bedtwin/scene";
 import type { FrameSettings } from "../settings.ts";
 import { type ParsedPath, parsePath, isSortingFolder, isTomography } from "./parse-path.ts";
-import { groupBy, type NamedFrame, type NameReading, readNames } from "./moments.ts";
+import { groupBy, type NamedFrame, type NameReading, readNames } from "./read-names.ts";
 import { compilePattern } from "./name-pattern.ts";
 import { type NamedFile, splitBuilds, splitSeries } from "./series.ts";
 
@@ -65,8 +65,8 @@ export class FileClassifier {
   }
 
   #fileOf(name: string): NamedFile | undefined {
-    const clues = isTomography(name) ? undefined : this.#read(name, this.#above);
-    return clues && { ...clues, name };
+    const parsed = isTomography(name) ? undefined : this.#read(name, this.#above);
+    return parsed && { ...parsed, name };
   }
 
   #jobsIn(group: NamedFile[], here: Set<string>, judged: Judged): NamedJob[] {

@@ -1,14 +1,14 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { few, type FrameHeader, InputError, readFrameHeader } from "@bedtwin/scene";
-import type { SettingOrigins } from "../../origins.ts";
+import type { SettingOrigins } from "../../setting-origins.ts";
 import { commonLayout, FIRST_FRAMES, type FrameLayout, readFrameFile } from "../frame-file.ts";
 import type { RecordedJob } from "../recorded-job.ts";
 import type { References } from "../references.ts";
 import { type FrameSettings, knownBed, type MissingSetting, missingSetting } from "../settings.ts";
 import { isTomography } from "./parse-path.ts";
 import { folderSource, listImages } from "./listing.ts";
-import type { NamedFrame } from "./moments.ts";
+import type { NamedFrame } from "./read-names.ts";
 import { type NamedJob, FileClassifier } from "./classify-files.ts";
 import { countsFrom0, pairingQuestions, pairsByLayer } from "./reference-pairing.ts";
 import { openReferences, ReferenceFolder } from "./references.ts";
@@ -32,7 +32,7 @@ export class FrameFolder {
   readonly #settings: FrameSettings;
   readonly #isFinished: boolean;
   readonly #leftOut: string[];
-  readonly #naming: FileClassifier;
+  readonly #classifier: FileClassifier;
 
   constructor(path: string, settings: FrameSettings, { isFinished, leftOut = [] }: FolderOptions) {
     const { references } = settings;
@@ -44,7 +44,7 @@ export class FrameFolder {
       .filter((each) => statSync(each, { throwIfNoEntry: false })?.isDirectory())
       .map((each) => realpathSync(each));
     if (references) this.#leftOut.push(folderSource(references));
-    this.#naming = new FileClassifier(this.path, withPlan(settings), isFinished);
+    this.#classifier = new FileClassifier(this.path, withPlan(settings), isFinished);
   }
 
   /** Its images, each with its size and time of last change. */
@@ -58,7 +58,7 @@ export class FrameFolder {
     judged?: ReadonlyMap<string, { layer: number }>,
   ): { jobs: NamedJob[]; strays: string[] } {
     const { job: chosen } = this.#settings;
-    const all = this.#naming.jobs(images, judged);
+    const all = this.#classifier.jobs(images, judged);
     const jobs = all.filter(
       ({ name, key }) => chosen === undefined || isSameName(name, chosen) || key === chosen,
     );

@@ -38,7 +38,9 @@ export function isTomography(path: string): boolean {
   return /_(Int|Max)_(32F|16U)\.\w+$/i.test(path);
 }
 
-/** The phase that the last such word in a text names. What is before one step is after the other. */
+/**
+ * The phase that the last such word in a text names. A word for "before recoat" means after exposure, and the reverse.
+ */
 export function phaseIn(text: string): Phase | undefined {
   const word = [...spaced(text).matchAll(PHASE_WORD)].at(-1);
   if (!word) return undefined;

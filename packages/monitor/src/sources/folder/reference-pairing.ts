@@ -1,7 +1,7 @@
 import { parse } from "node:path";
 import { type LayerImage, layerNumbers } from "@bedtwin/scene";
 import { type FrameSettings, type MissingSetting, missingSetting } from "../settings.ts";
-import type { NameReading } from "./moments.ts";
+import type { NameReading } from "./read-names.ts";
 
 export interface LayerName {
   name: string;

@@ -1,5 +1,5 @@
 import { compareMoments, type Moment, type Phase } from "@bedtwin/scene";
-import { momentsBetween } from "../gaps.ts";
+import { momentsBetween } from "../missing-frames.ts";
 import type { MachineState } from "./machine.ts";
 
 /** Turns one build's layer counter and phase code into the moments whose pictures are due. */

@@ -42,12 +42,16 @@ function nodeFrames({ node, format, width = 0, height = 0 }: NodeFrames): FrameF
 }
 
 function folderFrames(folder: string, pattern: string, layerOffset: number, phases: Phase[]): FrameFetcher {
-  const cluesOf = compilePattern(pattern);
+  const parsePath = compilePattern(pattern);
   function newestFirst(): (Moment & { name: string })[] {
     const files = [...listImages(folder)].flatMap(([name, stamp]) => {
-      const clues = cluesOf(name, []);
-      if (!clues) return [];
-      const moment = { layer: Number(clues.stem) + layerOffset, phase: clues.phase ?? phases[0], attempt: 1 };
+      const parsed = parsePath(name, []);
+      if (!parsed) return [];
+      const moment = {
+        layer: Number(parsed.stem) + layerOffset,
+        phase: parsed.phase ?? phases[0],
+        attempt: 1,
+      };
       return { ...moment, name, changedMs: changedMsOf(stamp) };
     });
     return files.sort((a, b) => b.changedMs - a.changedMs || compareMoments(b, a));

@@ -8,7 +8,10 @@ interface Standing {
   isPaused: boolean;
 }
 
-/** One verdict on its way to a machine, step by step. It outlasts a lost line, and repeats no step that was taken. */
+/**
+ * One verdict on its way to a machine, step by step. It continues after a lost connection, and repeats no step that was
+ * taken.
+ */
 export class VerdictDelivery {
   readonly verdict: Verdict;
   readonly #steps: [Signal, number][];
@@ -42,7 +45,7 @@ export class VerdictDelivery {
       if (!this.#isRefused)
         onNote?.(`The machine answered ${refusal} to verdict.${signal} in layer ${this.verdict.layer}.`);
       this.#isRefused = true;
-      // Only a pause is worth insisting on once the machine has gone on.
+      // Once the machine has moved on, only a pause is still retried.
       return !isPresent && signal !== "pause";
     }
     return true;

@@ -26,7 +26,7 @@ const POLICIES = [
   SecurityPolicy.Basic256Sha256,
 ];
 
-/** A session with any OPC UA server. It does not outlive its socket: whoever loses one opens another. */
+/** A session with any OPC UA server. It ends with its socket, and is not reconnected: the caller opens a new one. */
 export class OpcUaConnection {
   readonly address: string;
   readonly namespaces: string[];
@@ -70,7 +70,7 @@ export class OpcUaConnection {
     }
   }
 
-  /** A request that gets no answer means that the line is lost. */
+  /** A request that gets no answer is treated as a lost connection. */
   async ask<T>(request: (session: ClientSession) => Promise<T>): Promise<T> {
     try {
       return await request(this.#session);

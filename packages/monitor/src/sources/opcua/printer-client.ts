@@ -21,7 +21,7 @@ import type { BuildJob } from "../../result.ts";
 import type { OperatorAction } from "../operator-action.ts";
 import type { ClientAccess } from "./address.ts";
 import { connect, loadConnection } from "./connect.ts";
-import { momentOf, type PrinterFrames, framesAfter } from "./printer-frames.ts";
+import { momentFromWire, type PrinterFrames, framesAfter } from "./printer-frames.ts";
 import { PrinterSession } from "./session.ts";
 
 export interface LiveStatus extends Moment {
@@ -107,7 +107,7 @@ export class PrinterClient {
     return {
       state: status.State as PrinterState,
       reason: status.Reason,
-      ...momentOf(status),
+      ...momentFromWire(status),
       layersBuilt: status.LayersBuilt,
       excluded: status.ExcludedParts,
       dose: status.Dose,

@@ -23,8 +23,8 @@ export interface PrinterFrames extends Moment {
   loss?: string;
 }
 
-/** A shot of one lamp. */
-type Piece = PrinterFrames & { lamp: number; lampCount: number };
+/** The frame of one moment under one lamp. */
+type LampFrame = PrinterFrames & { lamp: number; lampCount: number };
 type WireFrame = Outputs<"Monitor.NextFrame">;
 
 /** How long the printer holds a request for a frame, and so how soon a lost one is noticed. */
@@ -41,26 +41,31 @@ export async function* framesAfter(
   build: string,
   after: number,
 ): AsyncGenerator<PrinterFrames, void> {
-  const pieces: Piece[] = [];
-  for (let piece = await pieceAfter(session, build, after); piece;) {
+  const pieces: LampFrame[] = [];
+  for (let lampFrame = await lampFrameAfter(session, build, after); lampFrame;) {
     // Asking ahead lets the next frame travel while the caller works on this one.
-    const next = pieceAfter(session, build, piece.sequence);
+    const next = lampFrameAfter(session, build, lampFrame.sequence);
     next.catch(() => {});
-    if (pieces.length > 0 && compareMoments(pieces[0], piece) !== 0) yield shotOf(pieces.splice(0));
-    pieces.push(piece);
-    if (Math.max(pieces.length, piece.lamp) >= piece.lampCount) yield shotOf(pieces.splice(0));
-    piece = await next;
+    if (pieces.length > 0 && compareMoments(pieces[0], lampFrame) !== 0) yield shotOf(pieces.splice(0));
+    pieces.push(lampFrame);
+    if (Math.max(pieces.length, lampFrame.lamp) >= lampFrame.lampCount) yield shotOf(pieces.splice(0));
+    lampFrame = await next;
   }
 }
 
-function shotOf(pieces: Piece[]): PrinterFrames {
+function shotOf(pieces: LampFrame[]): PrinterFrames {
   const { lamp: _, lampCount, ...last } = pieces.at(-1)!;
-  const loss = pieces.find((piece) => piece.loss)?.loss ?? (pieces.length < lampCount ? LOST : undefined);
+  const loss =
+    pieces.find((lampFrame) => lampFrame.loss)?.loss ?? (pieces.length < lampCount ? LOST : undefined);
   return { ...last, pictures: loss ? [] : pieces.flatMap(({ pictures }) => pictures), loss };
 }
 
 /** Undefined once the build has ended. */
-async function pieceAfter(session: PrinterSession, build: string, after: number): Promise<Piece | undefined> {
+async function lampFrameAfter(
+  session: PrinterSession,
+  build: string,
+  after: number,
+): Promise<LampFrame | undefined> {
   for (let reads = 0; ;) {
     let frame = await frameAfter(session, after, WAIT_MS);
     if (typeof frame === "string") {
@@ -69,13 +74,13 @@ async function pieceAfter(session: PrinterSession, build: string, after: number)
       if (status.LastFrame <= after) continue;
       // It may have been taken only just now.
       frame = await frameAfter(session, after, 0);
-      if (typeof frame === "string") return lostPiece(build, status.LastFrame, status, LOST);
+      if (typeof frame === "string") return lostLampFrame(build, status.LastFrame, status, LOST);
     }
     if (frame.Sequence <= after) continue;
     const whole = await completed(session, frame);
-    if (whole && crc32(whole.Pixels) === frame.Crc32) return pieceOf(whole);
+    if (whole && crc32(whole.Pixels) === frame.Crc32) return lampFrameOf(whole);
     if (++reads < MOST_READS) continue;
-    const lost = lostPiece(frame.Build, frame.Sequence, frame, `came damaged ${reads} times`);
+    const lost = lostLampFrame(frame.Build, frame.Sequence, frame, `came damaged ${reads} times`);
     return { ...lost, lamp: frame.Lamp, lampCount: frame.LampCount };
   }
 }
@@ -115,10 +120,10 @@ async function completed(session: PrinterSession, frame: WireFrame): Promise<Wir
   }
 }
 
-function pieceOf(frame: WireFrame): Piece {
+function lampFrameOf(frame: WireFrame): LampFrame {
   const { Lamp: lamp, Width: width, Height: height, Pixels: data } = frame;
   return {
-    ...momentOf(frame),
+    ...momentFromWire(frame),
     build: frame.Build,
     sequence: frame.Sequence,
     lamp,
@@ -128,13 +133,13 @@ function pieceOf(frame: WireFrame): Piece {
   };
 }
 
-function lostPiece(build: string, sequence: number, at: WireMoment, loss: string): Piece {
+function lostLampFrame(build: string, sequence: number, at: WireMoment, loss: string): LampFrame {
   const reference = new Uint16Array();
-  return { ...momentOf(at), build, sequence, lamp: 1, lampCount: 1, pictures: [], reference, loss };
+  return { ...momentFromWire(at), build, sequence, lamp: 1, lampCount: 1, pictures: [], reference, loss };
 }
 
 type WireMoment = Pick<WireFrame, "Layer" | "Phase" | "Attempt">;
 
-export function momentOf({ Layer, Phase, Attempt }: WireMoment): Moment {
+export function momentFromWire({ Layer, Phase, Attempt }: WireMoment): Moment {
   return { layer: Layer, phase: Phase as Phase, attempt: Attempt };
 }

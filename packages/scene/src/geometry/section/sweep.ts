@@ -131,7 +131,7 @@ function anyCrossing(paths: Chains, sides: readonly Side[], bottom: number, top:
       if (gap < -slack || nextGap < -slack) {
         const split = gap * nextGap < 0 ? y + ((nextY - y) * gap) / (gap - nextGap) : bottom;
         if (split > bottom && split < top) return split;
-        // Sides that touch at both ends of the band were sorted blindly; a corner between tells their order.
+        // Sides that touch at both ends of the band are in arbitrary order. A corner between the ends decides it.
         if (nextY > bottom && nextY < top) return nextY;
         if (y > bottom) return y;
       }

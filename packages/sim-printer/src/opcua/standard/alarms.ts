@@ -9,9 +9,9 @@ import type {
 import { DataType, NodeId, StatusCodes } from "node-opcua-client";
 import type { Controller } from "../../controller.ts";
 import { type Sensors, TORQUE_LIMIT_NM } from "../../sensors.ts";
-import type { History } from "./history.ts";
+import type { Historian } from "./historian.ts";
 import { objectType } from "./companion-specs.ts";
-import { at } from "./values.ts";
+import { nodeAt } from "./values.ts";
 
 const ALARMS = {
   Finding: "The monitor's latest verdict on a recoat or an exposure was not continue",
@@ -38,12 +38,17 @@ export class Alarms {
   readonly #retained = new Map<AlarmName, IEventData>();
   readonly #notifiers: UAObject[];
 
-  constructor(machine: UAObject, history: History, nowMs: () => number) {
+  constructor(machine: UAObject, history: Historian, nowMs: () => number) {
     const addressSpace = machine.addressSpace as AddressSpace;
     addressSpace.installAlarmsAndConditionsService();
-    const source = at(machine, "Notification/Messages");
+    const source = nodeAt(machine, "Notification/Messages");
     // Events rise along these, so a client may subscribe to any of them.
-    this.#notifiers = [addressSpace.rootFolder.objects.server, machine, at(machine, "Notification"), source];
+    this.#notifiers = [
+      addressSpace.rootFolder.objects.server,
+      machine,
+      nodeAt(machine, "Notification"),
+      source,
+    ];
     for (const [index, below] of this.#notifiers.slice(1).entries()) {
       below.setEventNotifier(1);
       this.#notifiers[index].addReference({

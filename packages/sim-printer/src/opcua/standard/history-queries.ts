@@ -17,7 +17,7 @@ import {
 } from "node-opcua-client";
 import { structure } from "./declare-types.ts";
 import { statusOf, variantFor } from "./values.ts";
-import type { History, PastValue } from "./history.ts";
+import type { Historian, PastValue } from "./historian.ts";
 import { entriesIn } from "./history-range.ts";
 
 /** All that a HistoryRead found for one node. */
@@ -32,7 +32,7 @@ const MISSING_BOUND = Symbol("missing bound");
 
 /** Raw values of a variable, or events of a notifier; otherwise the status that refuses the request. */
 export function queryHistory(
-  history: History,
+  history: Historian,
   node: BaseNode,
   indexRange: HistoryReadValueId["indexRange"],
   { historyReadDetails: details, timestampsToReturn }: HistoryReadRequest,

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { HistoryReadResult, type StatusCode, StatusCodes } from "node-opcua-client";
 import type { ServerEngine } from "node-opcua-server";
 import { HISTORY } from "../limits.ts";
-import type { History } from "./history.ts";
+import type { Historian } from "./historian.ts";
 import { type HistoryMatches, queryHistory } from "./history-queries.ts";
 
 /** Where a client has got to in what it asked for. */
@@ -15,7 +15,7 @@ interface Cursor {
 type Cursors = Map<string, Cursor>;
 
 /** Answers the HistoryRead service from `history`. */
-export function serveHistory(engine: ServerEngine, history: History): void {
+export function serveHistory(engine: ServerEngine, history: Historian): void {
   Object.assign(engine.historyServerCapabilities, {
     accessHistoryDataCapability: true,
     accessHistoryEventsCapability: true,

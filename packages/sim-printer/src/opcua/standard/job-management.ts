@@ -12,7 +12,7 @@ import { openToObservers } from "../access.ts";
 import type { Name } from "./companion-specs.ts";
 import { structure } from "./declare-types.ts";
 import { statesOf } from "./machine.ts";
-import { at, setValue, computeOnRead, stateNumber } from "./values.ts";
+import { nodeAt, setValue, computeOnRead, stateNumber } from "./values.ts";
 
 /** The bits of ISA-95's ReturnStatus. */
 const RETURN_STATUS = { noError: 1, unknownJobOrder: 2 };
@@ -20,8 +20,8 @@ const RETURN_STATUS = { noError: 1, unknownJobOrder: 2 };
 /** The present build as OPC 40540 reports a job: `LayersPlanned` in its order, and `Runs` in its response. */
 export function addJobManagement(machine: UAObject, station: Station): void {
   const addressSpace = machine.addressSpace as AddressSpace;
-  const control = at(machine, "MachineryBuildingBlocks/JobManagement/JobOrderControl");
-  const results = at(machine, "MachineryBuildingBlocks/JobManagement/JobOrderResults");
+  const control = nodeAt(machine, "MachineryBuildingBlocks/JobManagement/JobOrderControl");
+  const results = nodeAt(machine, "MachineryBuildingBlocks/JobManagement/JobOrderResults");
   const make = (type: Name, fields: Record<string, unknown>): ExtensionObject =>
     structure(addressSpace, type, fields);
   const state = (): { stateText: string; stateNumber: number } => {
@@ -37,7 +37,7 @@ export function addJobManagement(machine: UAObject, station: Station): void {
     };
     const feedstock = {
       ID: "Feedstock",
-      value: { dataType: DataType.NodeId, value: at(machine, "Equipment/Feedstock/Powder").nodeId },
+      value: { dataType: DataType.NodeId, value: nodeAt(machine, "Equipment/Feedstock/Powder").nodeId },
     };
     return make("isa95:ISA95JobOrderAndStateDataType", {
       jobOrder: {
@@ -83,12 +83,12 @@ export function addJobManagement(machine: UAObject, station: Station): void {
   computeOnRead(control, "JobOrderList", () => [order()], atMs);
   computeOnRead(results, "JobOrderResponseList", () => [response()], atMs);
 
-  bind(at(results, "RequestJobResponseByJobOrderID"), (id) =>
+  bind(nodeAt(results, "RequestJobResponseByJobOrderID"), (id) =>
     id === station.controller.build
       ? [response(), RETURN_STATUS.noError]
       : [null, RETURN_STATUS.unknownJobOrder],
   );
-  bind(at(results, "RequestJobResponseByJobOrderState"), (states) => {
+  bind(nodeAt(results, "RequestJobResponseByJobOrderState"), (states) => {
     const [wanted] = (states ?? []) as { stateNumber?: number }[];
     return [wanted?.stateNumber === state().stateNumber ? [response()] : [], RETURN_STATUS.noError];
   });

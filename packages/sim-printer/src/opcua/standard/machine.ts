@@ -1,9 +1,9 @@
 import type { PrinterState } from "@bedtwin/protocol";
 import type { AddressSpace, UAObject, UAVariable } from "node-opcua-address-space";
 import type { Controller } from "../../controller.ts";
-import type { History } from "./history.ts";
+import type { Historian } from "./historian.ts";
 import { namespaceOf, objectType } from "./companion-specs.ts";
-import { at, setValue, setState } from "./values.ts";
+import { nodeAt, setValue, setState } from "./values.ts";
 
 /** The printer's state in the words of Machinery's item, Machine Tools' program and ISA-95's job order. */
 export const STANDARD_STATES: Record<
@@ -45,7 +45,7 @@ export function addMachine(addressSpace: AddressSpace, serialNumber: string): UA
       "Production.ActiveProgram.JobIdentifier",
     ],
   });
-  const identification = at(machine, "Identification");
+  const identification = nodeAt(machine, "Identification");
   setValue(identification, "AMTechnologyIdentifier", "PBF");
   setValue(identification, "DeviceClass", "Additive manufacturing machine");
   setValue(identification, "Manufacturer", "bedtwin");
@@ -53,11 +53,11 @@ export function addMachine(addressSpace: AddressSpace, serialNumber: string): UA
   setValue(identification, "ProductInstanceUri", `urn:bedtwin:printer:${serialNumber}`);
   setValue(machine, "Monitoring/MachineTool/OperationMode", AUTOMATIC);
   setValue(machine, "Production/ActiveProgram/NumberInList", 0);
-  setState(at(machine, "Monitoring/MachineTool/MachineryOperationMode"), "Processing", Date.now());
+  setState(nodeAt(machine, "Monitoring/MachineTool/MachineryOperationMode"), "Processing", Date.now());
   return machine;
 }
 
-export function followMachine(machine: UAObject, controller: Controller, history: History): void {
+export function followMachine(machine: UAObject, controller: Controller, history: Historian): void {
   const { plan } = controller.cycle.simulation;
   setValue(machine, "Identification/Model", plan.machine.name, controller.calendarMs);
   setValue(machine, "Production/ActiveProgram/Name", plan.name, controller.calendarMs);
@@ -72,8 +72,8 @@ export function followMachine(machine: UAObject, controller: Controller, history
       ["Production/ActiveProgram/State", states.program],
       ["MachineryBuildingBlocks/JobManagement/JobOrderControl", states.order],
     ]) {
-      setState(at(machine, path), state, controller.calendarMs);
-      history.recorderOf(at<UAVariable>(machine, `${path}/CurrentState`))(state, controller.calendarMs);
+      setState(nodeAt(machine, path), state, controller.calendarMs);
+      history.recorderOf(nodeAt<UAVariable>(machine, `${path}/CurrentState`))(state, controller.calendarMs);
     }
   };
   controller.on("change", update);

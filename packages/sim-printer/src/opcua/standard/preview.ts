@@ -3,7 +3,7 @@ import type { UAObject } from "node-opcua-address-space";
 import { DataType, DataValue, StatusCodes } from "node-opcua-client";
 import type { ServedFrame } from "../../frame-buffer.ts";
 import type { Station } from "../../station.ts";
-import { at } from "./values.ts";
+import { nodeAt } from "./values.ts";
 
 const QUALITY = 85;
 
@@ -18,7 +18,7 @@ export function addPreview(printer: UAObject, station: Station): void {
     });
   };
   printer.namespace.addVariable({
-    componentOf: at(printer, "Camera"),
+    componentOf: nodeAt(printer, "Camera"),
     nodeId: "s=Camera.Image",
     browseName: "Image",
     description: "The newest frame under the first lamp, as a JPEG to look at",

@@ -1,11 +1,11 @@
 import type { AddressSpace, UAObject, UAVariable } from "node-opcua-address-space";
 import type { Controller } from "../../controller.ts";
 import type { Readings, Sensors } from "../../sensors.ts";
-import type { History } from "./history.ts";
+import type { Historian } from "./historian.ts";
 import { ENUMERATIONS } from "./am-types.ts";
 import { objectType } from "./companion-specs.ts";
 import { structure } from "./declare-types.ts";
-import { at, setValue, computeOnRead } from "./values.ts";
+import { nodeAt, setValue, computeOnRead } from "./values.ts";
 
 interface ProcessValue {
   reading: keyof Readings | "dosePercent";
@@ -80,7 +80,7 @@ export function addProcessValues(machine: UAObject): void {
   const powder = objectType(addressSpace, "am:FeedstockType").instantiate({
     browseName: "Powder",
     description: "What is in the hopper",
-    componentOf: at(machine, "Equipment/Feedstock"),
+    componentOf: nodeAt(machine, "Equipment/Feedstock"),
     optionals: ["Name", "Function", "ReadyForProduction", "RemainingQuantity"],
   });
   setValue(powder, "Identifier", "powder-1");
@@ -98,16 +98,16 @@ export function followProcessValues(
   machine: UAObject,
   controller: Controller,
   sensors: Sensors,
-  history: History,
+  history: Historian,
 ): void {
   const readings = (): Partial<Record<ProcessValue["reading"], number>> => ({
     ...sensors.readings,
     dosePercent: Math.round(1000 * controller.cycle.simulation.settings.dose) / 10,
   });
   const atMs = (): number => controller.calendarMs;
-  const recorders = new Map<ProcessValue["reading"], ReturnType<History["recorderOf"]>>();
+  const recorders = new Map<ProcessValue["reading"], ReturnType<Historian["recorderOf"]>>();
   const follow = (parent: UAObject, path: string, reading: ProcessValue["reading"]): void => {
-    recorders.set(reading, history.recorderOf(at<UAVariable>(parent, path)));
+    recorders.set(reading, history.recorderOf(nodeAt<UAVariable>(parent, path)));
     if (reading !== "torqueNm") return computeOnRead(parent, path, () => readings()[reading], atMs);
     const push = (): void => setValue(parent, path, readings()[reading], atMs());
     controller.on("step", () => controller.cycle.isCoated && push());
@@ -115,7 +115,7 @@ export function followProcessValues(
   };
   follow(machine, "Equipment/Feedstock/Powder/RemainingQuantity", "powderL");
   for (const [name, { reading }] of Object.entries(PROCESS_VALUES))
-    follow(at(folderOf(machine, name), name), "AnalogSignal", reading);
+    follow(nodeAt(folderOf(machine, name), name), "AnalogSignal", reading);
 
   const record = (): void => {
     const [present, nowMs] = [readings(), atMs()];
@@ -126,5 +126,5 @@ export function followProcessValues(
 }
 
 function folderOf(machine: UAObject, name: string): UAObject {
-  return at(machine, PROCESS_VALUES[name].isHealth ? "Monitoring/Health" : "Monitoring/Process");
+  return nodeAt(machine, PROCESS_VALUES[name].isHealth ? "Monitoring/Health" : "Monitoring/Process");
 }

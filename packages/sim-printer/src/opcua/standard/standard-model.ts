@@ -3,7 +3,7 @@ import type { ServerEngine } from "node-opcua-server";
 import type { Controller } from "../../controller.ts";
 import { Sensors } from "../../sensors.ts";
 import type { Station } from "../../station.ts";
-import { History } from "./history.ts";
+import { Historian } from "./historian.ts";
 import { serveHistory } from "./history-read.ts";
 import { recordStatus } from "./status-history.ts";
 import { Alarms } from "./alarms.ts";
@@ -30,7 +30,7 @@ export async function addStandardModel(
   addProcessValues(machine);
   addJobManagement(machine, station);
   addPreview(printer, station);
-  const history = new History();
+  const history = new Historian();
   serveHistory(engine, history);
   const alarms = new Alarms(machine, history, () => station.controller.calendarMs);
   bindConditionRefresh(engine, alarms);

@@ -2,12 +2,12 @@ import { VARIABLES } from "@bedtwin/protocol";
 import type { Namespace, UAVariable } from "node-opcua-address-space";
 import type { Station } from "../../station.ts";
 import { READERS } from "../variables.ts";
-import type { History } from "./history.ts";
+import type { Historian } from "./historian.ts";
 
 /** Records the present build's name, and every change of its `Status`. */
-export function recordStatus(namespace: Namespace, station: Station, history: History): void {
+export function recordStatus(namespace: Namespace, station: Station, history: Historian): void {
   const { controller } = station;
-  const recorderOf = (id: string): ReturnType<History["recorderOf"]> =>
+  const recorderOf = (id: string): ReturnType<Historian["recorderOf"]> =>
     history.recorderOf(namespace.findNode(`s=${id}`) as UAVariable);
   recorderOf("Job.Build")(controller.build, controller.calendarMs);
   const names = Object.keys(VARIABLES.Status) as (keyof typeof VARIABLES.Status)[];

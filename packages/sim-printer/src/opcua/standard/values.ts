@@ -9,7 +9,7 @@ import {
 } from "node-opcua-client";
 
 /** The node at a path of names below another, whatever their namespaces. */
-export function at<Node extends BaseNode = UAObject>(parent: BaseNode, path: string): Node {
+export function nodeAt<Node extends BaseNode = UAObject>(parent: BaseNode, path: string): Node {
   return path.split("/").reduce((node, name) => {
     const child = node
       .findReferencesExAsObject("Aggregates")
@@ -21,14 +21,14 @@ export function at<Node extends BaseNode = UAObject>(parent: BaseNode, path: str
 
 /** Sets a variable, which subscribers hear of at once. Undefined means that there is no reading. */
 export function setValue(parent: BaseNode, path: string, value: unknown, atMs = Date.now()): void {
-  const variable = at<UAVariable>(parent, path);
+  const variable = nodeAt<UAVariable>(parent, path);
   variable.minimumSamplingInterval = 0;
   variable.setValueFromSource(variantFor(variable, value ?? 0), statusOf(value), new Date(atMs));
 }
 
 /** For a value that is worked out only when it is read or sampled. */
 export function computeOnRead(parent: BaseNode, path: string, get: () => unknown, atMs: () => number): void {
-  const variable = at<UAVariable>(parent, path);
+  const variable = nodeAt<UAVariable>(parent, path);
   const read = (): DataValue => {
     const value = get();
     return new DataValue({
@@ -43,15 +43,15 @@ export function computeOnRead(parent: BaseNode, path: string, get: () => unknown
 
 /** Puts a state machine in one of the states that its type declares. */
 export function setState(machine: UAObject, name: string, atMs: number): void {
-  const state = at(machine.typeDefinitionObj, name);
+  const state = nodeAt(machine.typeDefinitionObj, name);
   setValue(machine, "CurrentState", name, atMs);
   setValue(machine, "CurrentState/Id", state.nodeId, atMs);
-  if (at(machine, "CurrentState").getChildByName("Number"))
+  if (nodeAt(machine, "CurrentState").getChildByName("Number"))
     setValue(machine, "CurrentState/Number", stateNumber(machine, name), atMs);
 }
 
 export function stateNumber(machine: UAObject, name: string): number {
-  return at<UAVariable>(machine.typeDefinitionObj, `${name}/StateNumber`).readValue().value.value;
+  return nodeAt<UAVariable>(machine.typeDefinitionObj, `${name}/StateNumber`).readValue().value.value;
 }
 
 export function statusOf(value: unknown): StatusCode {

@@ -16,7 +16,7 @@ export const CAMERA_MEASURES = {
   },
 } satisfies Measures;
 
-/** A monitor that doubted most frames before the fault as well has noticed nothing. */
+/** A fault does not count as noticed if the monitor left most frames unjudged before it too. */
 function isNoticed({ firstLayer, lastLayer }: TruthEvent, answers: ScoredVerdict[]): boolean {
   const doubts = ({ judged, action, findings }: ScoredVerdict): boolean =>
     !judged || (action !== "continue" && findings.length === 0);

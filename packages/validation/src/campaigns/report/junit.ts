@@ -21,6 +21,6 @@ export function junitXml({ campaign, monitor, criteria }: Validation): string {
   </testsuite>
 </testsuites>
 `;
-  // A monitor's last words may hold control characters, which XML forbids even when escaped.
+  // A failed monitor's stderr may hold control characters, which XML forbids even when escaped.
   return String(document).replaceAll(/[^\P{Cc}\n]/gu, " ");
 }

@@ -60,7 +60,7 @@ const TERMS = [
   ],
 ];
 
-export async function reportPage(
+export async function campaignReportPage(
   validation: Validation,
   campaign: Campaign,
   folder: string,

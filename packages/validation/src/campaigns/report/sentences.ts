@@ -5,7 +5,7 @@ import type { PodCurve } from "../pod-curves.ts";
 import type { NullableEstimate } from "../estimates.ts";
 import { type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { Comparison, MonitorSummary } from "../summary.ts";
-import { figure, intervalText, pText, measureValueText } from "../words.ts";
+import { figure, intervalText, pText, measureValueText } from "../number-text.ts";
 
 export const CAVEAT =
   "This is simulated evidence: every frame was drawn by bedtwin's twin, and a real camera is harder to read. " +

@@ -4,7 +4,7 @@ import type { Campaign } from "../definition/read.ts";
 import type { NullableEstimate } from "../estimates.ts";
 import { MEASURE_NAMES, type MeasureName, MEASURES } from "../measures/measures.ts";
 import type { Comparison, Miss, MonitorSummary } from "../summary.ts";
-import { basisText, intervalText, pText, measureValueText } from "../words.ts";
+import { basisText, intervalText, pText, measureValueText } from "../number-text.ts";
 import { TEST_NAMES } from "./sentences.ts";
 
 export function badge(passed: boolean): Markup {

@@ -12,8 +12,8 @@ import { SEARCH_TARGETS, type SearchTarget, type SearchTargetName } from "./targ
 
 /** One worker's part in a search. */
 export interface SearchAssignment {
-  quarry: SearchTargetName;
-  /** Hunts with other numbers try other builds. */
+  target: SearchTargetName;
+  /** Assignments with different numbers try different builds. */
   number: number;
   /** By `Date.now()`. */
   deadlineMs: number;
@@ -28,94 +28,95 @@ export interface WorstCase extends FailingBuild {
 
 export interface SearchResults {
   builds: number;
-  trophies: WorstCase[];
+  worstCases: WorstCase[];
 }
 
-/** Of the time, if there is anything to shrink. */
+/** The share of the time that is kept for simplifying the mistakes found, if there are any. */
 const SHRINKING_SHARE = 1 / 3;
 
 /** A simpler build must keep this much of the mistake's weight. */
 const KEPT_WEIGHT = 0.9;
 
-/** Each hunt draws from its own stretch of every sweep, beyond the builds of the campaign itself. */
+/** Each assignment draws from its own range of every sweep's indexes, beyond those of the campaign's builds. */
 const STRETCH = 1_000_000;
 
-/** Hunts with one printer and one monitor, which last as long as it does. */
+/** Searches for mistakes with one printer and one monitor, which are reused for all its assignments. */
 export class MistakeSearcher {
   readonly #campaign: Campaign;
-  readonly #rig: TestPrinter;
+  readonly #printer: TestPrinter;
   readonly #monitor: Monitor;
   readonly #nowMs: () => number;
   #builds = 0;
 
-  constructor(campaign: Campaign, rig: TestPrinter, monitor: Monitor, nowMs = Date.now) {
+  constructor(campaign: Campaign, printer: TestPrinter, monitor: Monitor, nowMs = Date.now) {
     this.#campaign = campaign;
-    this.#rig = rig;
+    this.#printer = printer;
     this.#monitor = monitor;
     this.#nowMs = nowMs;
   }
 
-  async hunt(hunt: SearchAssignment): Promise<SearchResults> {
+  async search(assignment: SearchAssignment): Promise<SearchResults> {
     this.#builds = 0;
-    const worst = await this.#track(hunt);
-    const trophies: WorstCase[] = [];
-    for (const trophy of worst) {
-      const shareMs = (hunt.deadlineMs - this.#nowMs()) / (worst.length - trophies.length);
-      trophies.push(await this.#shrink(trophy, hunt, this.#nowMs() + shareMs));
+    const worst = await this.#explore(assignment);
+    const worstCases: WorstCase[] = [];
+    for (const worstCase of worst) {
+      const shareMs = (assignment.deadlineMs - this.#nowMs()) / (worst.length - worstCases.length);
+      worstCases.push(await this.#shrink(worstCase, assignment, this.#nowMs() + shareMs));
     }
-    return { builds: this.#builds, trophies };
+    return { builds: this.#builds, worstCases };
   }
 
-  /** Half the builds are fresh, and half press on the worst mistakes so far. */
-  async #track(hunt: SearchAssignment): Promise<WorstCase[]> {
-    const { number, deadlineMs } = hunt;
+  /** Half the builds are drawn at random, and half are harder variants of the worst mistakes so far. */
+  async #explore(assignment: SearchAssignment): Promise<WorstCase[]> {
+    const { number, deadlineMs } = assignment;
     const { seed, sweeps } = this.#campaign;
-    const quarry: SearchTarget = SEARCH_TARGETS[hunt.quarry];
-    const grounds = quarry.grounds(sweeps);
+    const target: SearchTarget = SEARCH_TARGETS[assignment.target];
+    const candidates = target.sweepsToDraw(sweeps);
     const random = new Random(seed, "hunt", number);
     const worst = new Map<string, WorstCase>();
     const shrinkingMs = SHRINKING_SHARE * (deadlineMs - this.#nowMs());
-    while (grounds.length > 0 && this.#nowMs() < deadlineMs - (worst.size > 0 ? shrinkingMs : 0)) {
+    while (candidates.length > 0 && this.#nowMs() < deadlineMs - (worst.size > 0 ? shrinkingMs : 0)) {
       const lead = worst.size > 0 && random.chance(0.5) ? random.pick([...worst.values()]) : undefined;
-      const sweep = grounds.find(({ name }) => name === lead?.build.sweep) ?? random.pick(grounds);
+      const sweep = candidates.find(({ name }) => name === lead?.build.sweep) ?? random.pick(candidates);
       const fresh = drawBuild(seed, sweep, (number + 1) * STRETCH + this.#builds);
       const found = lead
-        ? await this.#try(quarry.press(lead.build, fresh, random), hunt).catch(ifUnbuildable)
-        : await this.#try(fresh, hunt);
-      for (const trophy of found) {
-        if (trophy.weight > (worst.get(trophy.group)?.weight ?? 0)) worst.set(trophy.group, trophy);
+        ? await this.#try(target.escalate(lead.build, fresh, random), assignment).catch(ifUnbuildable)
+        : await this.#try(fresh, assignment);
+      for (const worstCase of found) {
+        if (worstCase.weight > (worst.get(worstCase.group)?.weight ?? 0))
+          worst.set(worstCase.group, worstCase);
       }
     }
     return [...worst.values()];
   }
 
-  #shrink(trophy: WorstCase, hunt: SearchAssignment, endMs: number): Promise<WorstCase> {
+  #shrink(worstCase: WorstCase, assignment: SearchAssignment, endMs: number): Promise<WorstCase> {
     const machines = this.#campaign.sweeps.flatMap(({ machine }) => machine);
-    const stock = machines.find(({ name }) => name === trophy.build.setting.machine)!;
-    return shrinkFailingBuild(trophy, stock, async (build) => {
-      const found = this.#nowMs() < endMs ? await this.#try(build, hunt).catch(ifUnbuildable) : [];
+    const usualMachine = machines.find(({ name }) => name === worstCase.build.setting.machine)!;
+    return shrinkFailingBuild(worstCase, usualMachine, async (build) => {
+      const found = this.#nowMs() < endMs ? await this.#try(build, assignment).catch(ifUnbuildable) : [];
       return found.find(
-        ({ group, weight }) => group === trophy.group && weight >= KEPT_WEIGHT * trophy.weight,
+        ({ group, weight }) => group === worstCase.group && weight >= KEPT_WEIGHT * worstCase.weight,
       );
     });
   }
 
   /** A build that the deadline cuts short gives nothing. */
-  async #try(build: CampaignBuild, { quarry: name, deadlineMs }: SearchAssignment): Promise<WorstCase[]> {
-    const quarry: SearchTarget = SEARCH_TARGETS[name];
+  async #try(build: CampaignBuild, { target: name, deadlineMs }: SearchAssignment): Promise<WorstCase[]> {
+    const target: SearchTarget = SEARCH_TARGETS[name];
     const timeUp = AbortSignal.timeout(Math.max(0, Math.ceil(deadlineMs - this.#nowMs())));
     const untilTimeUp: Monitor = (address, stop) => this.#monitor(address, AbortSignal.any([stop, timeUp]));
     this.#builds++;
-    const trial = await this.#rig.build(await loadScenario(build.scenario), build.layers, untilTimeUp);
+    const trial = await this.#printer.build(await loadScenario(build.scenario), build.layers, untilTimeUp);
     if (timeUp.aborted) return [];
     if (trial.failure) throw new BedtwinError("monitor-failed", `The monitor ${trial.failure}.`);
-    const mistakes = mistakesOf(assessBuild(trial)).filter((mistake) => quarry.weigh(mistake) > 0);
+    const mistakes = mistakesOf(assessBuild(trial)).filter((mistake) => target.severityOf(mistake) > 0);
     return Promise.all(
       mistakes.map(async (mistake) => ({
         build,
         mistake,
-        group: quarry.groupOf(mistake),
-        weight: quarry.weigh(mistake),
+        group: target.groupOf(mistake),
+        weight: target.severityOf(mistake),
         text: await replayText(trial, mistake.text),
       })),
     );

@@ -50,19 +50,21 @@ export async function searchMistakes(
   if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0))
     throw new InputError("folder-taken", `${folder} is in use. Name a new or empty folder.`);
 
-  // A lone worker does the two hunts one after the other.
-  const hunts = Array.from({ length: Math.max(2, workers) }, (_, number): SearchAssignment => ({
-    quarry: number % 2 === 0 ? "miss" : "stop",
+  // A single worker searches for the two targets one after the other.
+  const assignments = Array.from({ length: Math.max(2, workers) }, (_, number): SearchAssignment => ({
+    target: number % 2 === 0 ? "miss" : "stop",
     number,
     deadlineMs: startMs + 1000 * seconds * (workers === 1 && number === 0 ? 0.6 : 1),
   }));
   const entry = createRequire(import.meta.url).resolve("#search-worker");
   const pool = new WorkerPool<CampaignSetup, SearchAssignment, SearchResults>(entry, setup, workers);
   signal?.addEventListener("abort", () => void pool.close());
-  const bags = await Promise.all(hunts.map((hunt) => pool.call(hunt))).finally(() => pool.close());
+  const results = await Promise.all(assignments.map((assignment) => pool.call(assignment))).finally(() =>
+    pool.close(),
+  );
 
-  const trophies = bags
-    .flatMap((bag) => bag.trophies)
+  const worstCases = results
+    .flatMap((result) => result.worstCases)
     .sort((a, b) => b.weight - a.weight || a.text.length - b.text.length);
   const keep = async ({ mistake, text }: WorstCase): Promise<FoundMistake> => {
     const file = join(
@@ -72,12 +74,12 @@ export async function searchMistakes(
     await writeOutput(file, text, false);
     return { ...mistake, file, replay: replayCommand(file, mistake.layer, choice) };
   };
-  const worst = firstOfEach(trophies, ({ group }) => group);
+  const worst = firstOfEach(worstCases, ({ group }) => group);
   const finds = await Promise.all(worst.map(keep));
   return {
     campaign: campaign.name,
     monitor: monitorName(choice),
-    builds: sumBy(bags, ({ builds }) => builds),
+    builds: sumBy(results, ({ builds }) => builds),
     misses: finds.filter(({ type }) => type === "missed"),
     healthy: finds.find(({ type }) => type !== "missed") ?? null,
   };

@@ -1,4 +1,4 @@
-// The entry of a search's worker: each call is one hunt.
+// The entry of a search's worker: each call is one `SearchAssignment`.
 import { useCores } from "@bedtwin/monitor";
 import { tuneHeapForFrames, serveCalls } from "@bedtwin/runtime";
 import type { CampaignSetup } from "../tasks.ts";
@@ -10,7 +10,7 @@ tuneHeapForFrames();
 serveCalls<CampaignSetup, SearchAssignment, SearchResults>(
   async ({ campaign, monitors: [choice], timeoutS }, { threads }) => {
     useCores(threads);
-    const hunter = new MistakeSearcher(campaign, new TestPrinter(timeoutS), await loadMonitor(choice));
-    return (hunt) => hunter.hunt(hunt);
+    const searcher = new MistakeSearcher(campaign, new TestPrinter(timeoutS), await loadMonitor(choice));
+    return (assignment) => searcher.search(assignment);
   },
 );

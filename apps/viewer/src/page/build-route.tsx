@@ -6,7 +6,7 @@ import { Header, Notice } from "./header.tsx";
 import { navigate, useRoute } from "./route.ts";
 
 /** The build that the path names. `latest`, or no name, leads to the newest. */
-export function Builds({ path: [named = "latest"] }: { path: string[] }): ReactNode {
+export function BuildRoute({ path: [named = "latest"] }: { path: string[] }): ReactNode {
   if (/^\d+$/.test(named)) return <BuildPage key={named} id={Number(named)} />;
   return (
     <>

@@ -42,7 +42,9 @@ export interface NameReading {
 
 type Placed = NamedFile & { number: number };
 
-/** A sign in the names counts once it has shown this often, and in this share of its chances. */
+/**
+ * A pattern in the file names counts once it has occurred this often, and in this share of the places where it could.
+ */
 const REGULAR = { times: 3, share: 0.8 };
 /** Of the waits before a layer's two frames, one is at least this many times the other. */
 const UNEVEN_WAITS = 1.5;
@@ -173,7 +175,7 @@ function questionsOn(placed: Placed[], twins: Placed[][], settings: FrameSetting
   ];
 }
 
-/** The name of a copy is longer than its original's. */
+/** Tells separate photos of one moment from copies of one file. A copy has the same time and a longer name. */
 function isSeveralPhotos([first, second]: Placed[]): boolean {
   return second !== undefined && (first.time !== second.time || first.name.length === second.name.length);
 }

@@ -23,7 +23,7 @@ export interface PastEvent extends Timed {
  * The latest values and events, in memory. node-opcua's own historian keeps no events, and only one value to a
  * millisecond.
  */
-export class History {
+export class Historian {
   readonly #values = new Map<BaseNode, PastValue[]>();
   readonly #events: PastEvent[] = [];
   readonly #notifiers = new Set<BaseNode>();

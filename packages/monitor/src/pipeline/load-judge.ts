@@ -7,7 +7,7 @@ import { builtInModel, DEFAULT_MODEL, isThreshold, loadSegmenter, readModelFile 
 import type { Segmenter } from "../segment/segmenter.ts";
 import type { ModelRecord } from "../store/records.ts";
 
-/** What judges frames, and what the records call it. One serves any number of builds. */
+/** A loaded model and policy, with the names under which the store records them. One serves any number of builds. */
 export interface Judge {
   segmenter: Segmenter;
   model: ModelRecord;

@@ -1,12 +1,12 @@
 import { InputError, type Size } from "@bedtwin/scene";
 import type { BuildJob } from "../result.ts";
-import type { NamedFrame } from "../sources/folder/moments.ts";
+import type { NamedFrame } from "../sources/folder/read-names.ts";
 import { bitsOf, byMoment, type RecordedJob } from "../sources/recorded-job.ts";
 import { orRefusal } from "../sources/references.ts";
 import { frameOf, newJob, showsChamber } from "./build-job.ts";
 import { captureOf, readMoment, type ReadMoment, referenceImageOf } from "./capture.ts";
-import { type CaptureAnalysis, Examiner } from "./examiner.ts";
-import type { Judge } from "./judge.ts";
+import { type CaptureAnalysis, CaptureAnalyser } from "./capture-analyser.ts";
+import type { Judge } from "./load-judge.ts";
 
 /** How many moments are being decoded while one is analysed. */
 const READ_AHEAD = 2;
@@ -21,7 +21,7 @@ export interface AnalysedMoment extends CaptureAnalysis {
  * Judges some of a job's frames with no store. Frames of another size come from another camera, so nothing learned
  * before holds for them, and they are not judged if the settings name pixels. Incidents are numbered on from `lastIncidentId`.
  */
-export async function* examineJob(
+export async function* analyseJob(
   recorded: RecordedJob,
   frames: readonly NamedFrame[],
   judge: Judge,
@@ -35,9 +35,9 @@ export async function* examineJob(
   const read = (moment: NamedFrame[]): Promise<ReadMoment> =>
     inBackground(readMoment(recorded, moment, bitsOf(recorded.settings, layout)));
   const reading = moments.slice(0, READ_AHEAD).map(read);
-  const begin = (job: BuildJob): { job: BuildJob; examiner: Examiner } => {
-    const examiner = new Examiner(judge, job, showsChamber(recorded));
-    return { job, examiner: Object.assign(examiner, { lastIncidentId }) };
+  const begin = (job: BuildJob): { job: BuildJob; captureAnalyser: CaptureAnalyser } => {
+    const captureAnalyser = new CaptureAnalyser(judge, job, showsChamber(recorded));
+    return { job, captureAnalyser: Object.assign(captureAnalyser, { lastIncidentId }) };
   };
   const planned = await recorded.references?.of(frames[0], recorded.frames);
   let current = begin(newJob("", recorded, layout, referenceImageOf({ planned })));
@@ -54,10 +54,10 @@ export async function* examineJob(
       if (job instanceof InputError) taken.files[0].fault = job.message;
       else current = begin(job);
     }
-    const { job, examiner } = current;
-    const examination = await examiner.examine(captureOf(taken, recorded.references, job));
-    lastIncidentId = examiner.lastIncidentId;
-    yield { ...examination, frames: moment, job };
+    const { job, captureAnalyser } = current;
+    const analysis = await captureAnalyser.analyse(captureOf(taken, recorded.references, job));
+    lastIncidentId = captureAnalyser.lastIncidentId;
+    yield { ...analysis, frames: moment, job };
   }
 }
 
@@ -65,7 +65,9 @@ export function isSameSize(a: Size, b: Size): boolean {
   return a.width === b.width && a.height === b.height;
 }
 
-/** Lets a task fail before anyone waits for it; the failure is thrown where it is awaited. */
+/**
+ * Keeps a promise that is awaited later from causing an unhandled rejection. Its error is thrown where it is awaited.
+ */
 export function inBackground<T>(task: Promise<T>): Promise<T> {
   task.catch(() => {});
   return task;

@@ -28,15 +28,15 @@ export type MaterialMasks = Partial<Record<StackMaterial, Spans>>;
  * Sorts a layer's pixels by how the metal that was seen agrees with the reference. An edge that is off by one
  * pixel, or has a speck on it, is the camera's resolution and not a fault, so there the reference stands.
  */
-export function compare(reference: Spans, observed: Spans, grid: Grid): MaterialMasks {
-  const { planned, support } = planOf(reference);
+export function compareMasks(reference: Spans, observed: Spans, grid: Grid): MaterialMasks {
+  const { planned, support } = plannedMetalOf(reference);
   const metal = seenMetalOf(observed, grid);
   const missing = beyondFringe(planned, metal, grid);
   const extra = beyondFringe(metal, reference, grid);
   return { matching: subtractSpans(planned, missing), missing, extra, support };
 }
 
-export function planOf(reference: Spans): { planned: Spans; support: Spans } {
+export function plannedMetalOf(reference: Spans): { planned: Spans; support: Spans } {
   return {
     planned: mapSpans(reference, (value) => (value & SUPPORT ? 0 : 1)),
     support: mapSpans(reference, (value) => (value & SUPPORT ? 1 : 0)),

@@ -15,9 +15,9 @@ import { ignoreChamber } from "../segment/ignore-chamber.ts";
 import type { FramePicture, SourceFile, StoredPicture, WholeResult } from "../store/records.ts";
 import { Analyser } from "./analyser.ts";
 import { withIgnoredZones } from "./zoned-segmenter.ts";
-import type { Judge } from "./judge.ts";
+import type { Judge } from "./load-judge.ts";
 
-/** One look at the bed, as a source hands it in. */
+/** The frames of one moment, as a source delivers them. */
 export interface Capture extends Moment {
   /** As they came, one for each lamp. `image` spares decoding one again, and `calibration` replaces the job's. */
   pictures: (FramePicture & { image?: GreyImage } & Partial<Pick<StoredPicture, "calibration">>)[];
@@ -38,8 +38,8 @@ export interface CaptureAnalysis {
   fault?: string;
 }
 
-/** The one driver of the analyser: it rectifies the captures of one build, and has them analysed. */
-export class Examiner {
+/** Rectifies the captures of one build and passes them to an `Analyser`. Every frame source goes through this. */
+export class CaptureAnalyser {
   readonly timeMs = { rectify: 0, analyse: 0 };
   /** The highest id of an incident so far. */
   lastIncidentId = 0;
@@ -65,7 +65,7 @@ export class Examiner {
     this.#inOrder = this.#newAnalyser();
   }
 
-  async examine(capture: Capture): Promise<CaptureAnalysis> {
+  async analyse(capture: Capture): Promise<CaptureAnalysis> {
     const moment = momentOf(capture);
     const analyser = capture.isOutOfOrder ? this.#analyserOutOfOrder(moment) : this.#inOrder;
     const { calibration, grid, bits } = this.#job;
@@ -76,7 +76,7 @@ export class Examiner {
         this.#beds.bedOf(each, each.calibration ?? calibration, grid, bits),
       ),
     ).catch((error: unknown) => {
-      // A frame that cannot be read costs its own verdict; any other failure ends the work.
+      // An unreadable frame is recorded as unjudged. Any other error ends the analysis.
       if (!(error instanceof InputError)) throw error;
       fault = error.message;
       return [];
@@ -108,7 +108,7 @@ export class Examiner {
 
   #analyserOutOfOrder(moment: Moment): Analyser {
     const earlier = this.#outOfOrder;
-    // A rule that counts layers must not add up frames that lie far apart.
+    // Frames that lie far apart must not count as consecutive for rules that count layers.
     const follows =
       earlier && compareMoments(earlier.last, moment) < 0 && moment.layer - earlier.last.layer <= 2;
     this.#outOfOrder = { analyser: follows ? earlier.analyser : this.#newAnalyser(), last: moment };
