@@ -2,7 +2,6 @@ import type { Store, StoredBuild } from "@bedtwin/monitor";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import type { BuildState } from "./api.ts";
 
 export const count = z
   .string()
@@ -29,16 +28,4 @@ export function buildOf(store: Store, context: Context): StoredBuild {
   const build = store.build(id);
   if (!build) throw new HTTPException(404, { message: `There is no build ${id} in this store.` });
   return build;
-}
-
-export function stateOf({ outcome, live, printer, source }: StoredBuild): BuildState {
-  if (outcome) return outcome;
-  if (!live) return source.startsWith("opc.tcp://") ? "interrupted" : "recorded";
-  if (printer.state === "disconnected") return "disconnected";
-  return printer.state === "paused" ? "paused" : "building";
-}
-
-/** Orders go only to a live build: after its monitor has gone, another build may be using the printer's address. */
-export function isControllable(build: StoredBuild): boolean {
-  return ["building", "paused"].includes(stateOf(build)) && build.source.startsWith("opc.tcp://");
 }

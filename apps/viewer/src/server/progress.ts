@@ -1,7 +1,7 @@
 import { chartsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
 import type { BuildSummary, BuildProgress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
-import { isControllable, stateOf } from "./build-request.ts";
+import { isControllable, stateOf } from "./build-state.ts";
 import { monitorNameOf } from "./monitors.ts";
 import { pauseOf } from "./pause-reason.ts";
 import { layersPerSlab } from "./solids/slabs.ts";

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ConfirmAbort, ConfirmExclusion } from "../confirm.tsx";
 import { useIsDialogOpen } from "../dialog.tsx";
 import { Notice } from "../header.tsx";
-import { Choice } from "../settings/inputs.tsx";
+import { Choice } from "../choice.tsx";
 import { Keys, type KeyboardShortcut } from "../settings/keys.tsx";
 import { PHASES } from "../words.ts";
 import { Bed, Outline } from "./bed.tsx";

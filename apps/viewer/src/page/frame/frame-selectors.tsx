@@ -1,7 +1,7 @@
 import type { Phase } from "@bedtwin/scene";
 import type { ReactNode } from "react";
 import type { FrameView, LayerView } from "../../server/api.ts";
-import { Choice } from "../settings/inputs.tsx";
+import { Choice } from "../choice.tsx";
 import type { SettingsControls } from "../settings/settings.ts";
 import { entriesOf, PHASES } from "../words.ts";
 

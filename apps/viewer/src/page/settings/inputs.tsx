@@ -1,26 +1,6 @@
 import type { ReactNode } from "react";
 import { type SettingsControls, isShown, toggleShown } from "./settings.ts";
 
-interface ChoiceProps<T> {
-  label: string;
-  options: [value: T, name: ReactNode][];
-  value: T;
-  onChange(value: T): void;
-}
-
-/** A strip of buttons, of which one is pressed. */
-export function Choice<T>({ label, options, value, onChange }: ChoiceProps<T>): ReactNode {
-  return (
-    <div className="choice" role="group" aria-label={label}>
-      {options.map(([option, name], at) => (
-        <button key={at} aria-pressed={option === value} onClick={() => onChange(option)}>
-          {name}
-        </button>
-      ))}
-    </div>
-  );
-}
-
 interface SwatchProps {
   controls: SettingsControls;
   /** Its entry in `hide`. */

@@ -3,7 +3,8 @@ import type { FileTable, SetupStart } from "../../server/setup/api.ts";
 import { Brush, PaintedZones } from "../brush/brush.tsx";
 import { useLatest } from "../data/use-latest.ts";
 import { BedOutline, MARGIN } from "./bed-outline.tsx";
-import { Choice } from "./choice.tsx";
+import { Choice } from "../choice.tsx";
+import { entriesOf } from "../words.ts";
 import type { DraftState } from "./draft.ts";
 import { frameUrl } from "./queries.ts";
 
@@ -38,7 +39,7 @@ export function FrameEditor({ start, files, shown, onShow, draft, answers, chang
       <div className="row wrap">
         <Choice<keyof typeof TOOLS>
           label="Tool"
-          options={start.fixedCorners ? brushTools : TOOLS}
+          options={entriesOf(start.fixedCorners ? brushTools : TOOLS)}
           value={tool}
           onChange={setTool}
         />

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { FileTable, SetupStart } from "../../server/setup/api.ts";
-import { number, PHASES } from "../words.ts";
-import { Choice } from "./choice.tsx";
+import { entriesOf, number, PHASES } from "../words.ts";
+import { Choice } from "../choice.tsx";
 import { type DraftState, type SetupDraft, wholeFrameCorners } from "./draft.ts";
 
 const NUMBERINGS = {
@@ -45,7 +45,7 @@ export function BedStep({ start, table, draft, answers, change }: Props): ReactN
       <div className="row wrap">
         <Choice
           label="Shape"
-          options={{ rectangle: "Rectangular", round: "Round" }}
+          options={entriesOf({ rectangle: "Rectangular", round: "Round" })}
           value={draft.bedShape ?? "rectangle"}
           onChange={(bedShape) => change({ bedShape })}
         />
@@ -89,7 +89,7 @@ export function RecoaterStep({ start: { proposals }, table, draft, change }: Pro
     <Step title="The recoater" isOpen={asks(table, "recoatAxis") && !draft.recoatAxis}>
       <Choice
         label="Travel"
-        options={{ x: "↔ Left and right", y: "↕ Up and down" }}
+        options={entriesOf({ x: "↔ Left and right", y: "↕ Up and down" })}
         value={draft.recoatAxis}
         proposed={proposals.recoatAxis}
         onChange={(recoatAxis) => change({ recoatAxis })}
@@ -125,7 +125,7 @@ export function FilesStep({
       {shows("numbering") && (
         <Choice
           label="The numbers are"
-          options={NUMBERINGS}
+          options={entriesOf(NUMBERINGS)}
           value={draft.numbering}
           proposed={proposals.numbering}
           onChange={(numbering) => change({ numbering, phase: undefined })}
@@ -135,7 +135,7 @@ export function FilesStep({
         <>
           <Choice
             label="Taken"
-            options={PHASES}
+            options={entriesOf(PHASES)}
             value={draft.phase}
             proposed={proposals.phase}
             onChange={(phase) => change({ phase })}
@@ -146,7 +146,7 @@ export function FilesStep({
       {shows("countsFrom") && (
         <Choice
           label="First number"
-          options={{ "0": "Counts from 0", "1": "Counts from 1" }}
+          options={entriesOf({ "0": "Counts from 0", "1": "Counts from 1" })}
           value={draft.countsFrom === undefined ? undefined : (`${draft.countsFrom}` as const)}
           onChange={(first) => change({ countsFrom: first === "0" ? 0 : 1 })}
         />
@@ -193,7 +193,7 @@ export function FilesStep({
           {!shows("numbering") && (
             <Choice
               label="The numbers are"
-              options={NUMBERINGS}
+              options={entriesOf(NUMBERINGS)}
               value={draft.numbering}
               onChange={(numbering) => change({ numbering, phase: undefined })}
             />
@@ -201,7 +201,7 @@ export function FilesStep({
           {!shows("phase") && !isPaired && (
             <Choice
               label="Taken"
-              options={PHASES}
+              options={entriesOf(PHASES)}
               value={draft.phase}
               onChange={(phase) => change({ phase })}
             />

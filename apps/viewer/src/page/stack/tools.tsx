@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import type { StackMaterial, StackMode } from "../../server/api.ts";
 import { FINDING_COLOUR, MATERIALS } from "../materials.ts";
-import { Choice, Swatch } from "../settings/inputs.tsx";
+import { Swatch } from "../settings/inputs.tsx";
+import { Choice } from "../choice.tsx";
 import type { SettingsControls } from "../settings/settings.ts";
 import { entriesOf, number } from "../words.ts";
 import type { Area } from "./footprint.ts";
