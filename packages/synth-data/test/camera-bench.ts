@@ -66,7 +66,7 @@ export const greys = (image, box) => indices(box, image.width).map((at) => image
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 export const same = (a, b) => Buffer.compare(a.data, b.data) === 0;
 
-export function covariance(a, b) {
+function covariance(a, b) {
   const [meanA, meanB] = [mean(a), mean(b)];
   return mean(a.map((value, at) => (value - meanA) * (b[at] - meanB)));
 }

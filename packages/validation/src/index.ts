@@ -1,5 +1,7 @@
-export { catches, type Finding, type ReportedFinding, spoilsPart } from "./score/finding.ts";
-export { checkChoice, isOwnMonitor, isStartedByHand, monitorName } from "./monitors/choice.ts";
+/** @public Only `bedtwin/lab` uses it. */
+export { catches } from "./score/finding.ts";
+export { type Finding, type ReportedFinding, spoilsPart } from "./score/finding.ts";
+export { checkChoice, isStartedByHand, monitorName } from "./monitors/choice.ts";
 export * from "./run/run-build.ts";
 export * from "./score/score.ts";
 export * from "./cost.ts";

@@ -6,7 +6,7 @@ import { assessRisk, type RiskAssessment } from "./risk.ts";
 import { type Remedy, suggestRemedy } from "./remedies.ts";
 
 /** Every prediction comes with this. */
-export const PREDICTION_BASIS =
+const PREDICTION_BASIS =
   "Distortion is checked against one published part, NIST's AM-Bench bridge. Risk is calibrated on design rules, not on measured builds.";
 
 export interface PartPrediction extends RiskAssessment {

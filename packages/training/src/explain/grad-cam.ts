@@ -60,7 +60,7 @@ export async function gradCam(
 }
 
 /** The channels, each weighted by its mean gradient, where their sum is positive. */
-export function classActivation({ side, channels, values, gradients }: FeatureMap): Float32Array {
+function classActivation({ side, channels, values, gradients }: FeatureMap): Float32Array {
   const weights = new Float64Array(channels);
   for (let at = 0; at < gradients.length; at++) weights[at % channels] += gradients[at] / side ** 2;
   return new Float32Array(side * side).map((_, cell) =>

@@ -23,7 +23,7 @@ interface StepProps {
   children: ReactNode;
 }
 
-export function Step({ title, isOpen, children }: StepProps): ReactNode {
+function Step({ title, isOpen, children }: StepProps): ReactNode {
   return (
     <section className="panel rows step" aria-label={title} data-open={isOpen}>
       <h2>

@@ -37,7 +37,7 @@ export async function openDraft(...source: Parameters<typeof readDraft>): Promis
 }
 
 /** Files that lie elsewhere, such as those of a zip, become uploads. */
-export async function draftOf(uploads: Uploads, scenario: Scenario<FaultSpec>): Promise<Draft> {
+async function draftOf(uploads: Uploads, scenario: Scenario<FaultSpec>): Promise<Draft> {
   if (scenario.background || scenario.parts.some((part) => "references" in part)) {
     const next = "Start it with `bedtwin demo FILE`.";
     throw new InputError("uses-images", `The page cannot take a scenario that uses images. ${next}`);

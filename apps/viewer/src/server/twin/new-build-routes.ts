@@ -60,14 +60,14 @@ export function newBuildRoutes(
 
   return new Hono()
     .get("/", async (context) => {
-      const named = given.length > 0 ? await import("@bedtwin/validation") : undefined;
+      const names = given.length > 0 ? await monitorNames(monitors) : monitors;
       const id = twin.running?.id;
       const catalogue: Catalogue = {
         scenarios: [...BUILT_IN_SCENARIOS],
         machines: Object.keys(MACHINES),
         materials: Object.keys(ALLOYS),
         policies,
-        monitors: monitors.map((monitor) => named?.monitorName({ monitor }) ?? monitor),
+        monitors: names,
         faults: faultForms(),
         maxUploadMb: MAX_UPLOAD_MB,
         running: id === undefined ? null : { id, name: store.build(id)!.job.name },
@@ -136,4 +136,9 @@ async function abort(store: Store, twin: Twin, { id, call, ended }: TwinBuild): 
     call.interrupt(),
   );
   await Promise.allSettled([order, ended]);
+}
+
+async function monitorNames(monitors: readonly string[]): Promise<string[]> {
+  const { monitorName } = await import("@bedtwin/validation");
+  return monitors.map((monitor) => monitorName({ monitor }));
 }

@@ -8,7 +8,7 @@ import { type Contour, contourSection, OPEN } from "./contours.ts";
 import { linesOutside } from "./lines-outside.ts";
 
 /** One height of a drawing. Both lists are flat, since a full plate has too many entries to keep as objects. */
-export class DrawnLayer {
+class DrawnLayer {
   /** Hatches, and the pieces of open polylines: x0, y0, x1 and y1 of each. */
   readonly lines = new NumberList();
   /** Closed polylines, each as its direction, its length and its numbers. */
