@@ -93,7 +93,7 @@ async function writeImages(
 }
 
 function short(value: number): string {
-  return String(Number(value.toPrecision(6)));
+  return String(Number(Number(value.toFixed(9)).toPrecision(6)));
 }
 
 function asText({ boundsMm: [min, max], sections, images }: Slicing): string {

@@ -135,3 +135,12 @@ test.each([
 ])("refuses with %s", async (message, beam, attributes) => {
   await expect(readLattice(latticeXml(upright, [beam], attributes))).rejects.toThrow(message);
 });
+
+test("beams in a support object keep the part at its height", async () => {
+  const beams = latticeXml(upright, ['v1="0" v2="1"'], 'radius="1" cap="butt"');
+  const part = meshXml(box([4, 4, 2], [-2, -2, 10]));
+  const objects = `<object id="1">${part}</object><object id="2" type="support">${beams}</object>`;
+  const model = await read("a.3mf", threeMf(modelXml(objects, '<item objectid="1"/><item objectid="2"/>')));
+  expect(model.boundsMm.map(([, , z]) => z)).toEqual([expect.closeTo(0), 12]);
+  expect(squaredRadii({ solid: model.supports }, 5)).toEqual([1]);
+});

@@ -78,11 +78,12 @@ function latticeOf({ lattice, clipping, matrix }: PlacedMesh): Solid[] {
   return max.every((mm, axis) => mm > min[axis]) ? [solid] : [];
 }
 
-/** The specification forbids filling a `support` mesh, even a closed one. */
+/** The specification forbids filling a `support` mesh, even a closed one. Beams have a thickness of their own. */
 function walls(meshes: PlacedMesh[]): Solid[] {
+  const lattices = meshes.flatMap(latticeOf);
   const mesh = mergeMeshes(meshes);
-  if (mesh.triangles.length === 0) return [];
+  if (mesh.triangles.length === 0) return lattices;
   const surface = meshSolid(mesh);
   checkCoordinates("a coordinate of a vertex", ...surface.boundsMm.flat());
-  return [wallSolid(surface)];
+  return [wallSolid(surface), ...lattices];
 }
