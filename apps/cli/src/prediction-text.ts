@@ -22,7 +22,7 @@ export function predictionText(prediction: Prediction, folder: string | undefine
   const feed = dose < leastDose ? "is too low, and the powder will run out" : "is enough";
   return [
     table(["Part", "Name", "Risk", "Lift µm", "Bend µm", "Distortion mm", "Voxel mm"], rows),
-    parts.flatMap(hazardLines),
+    parts.flatMap((part) => [...hazardLines(part), ...supportLines(part)]),
     [
       `${printable(material)}, ${number(hours, 1)} hours, ${number(powderKg, 1)} kg of powder.`,
       `The least dose that feeds this plate is ${leastDose}. The scenario's ${dose} ${feed}.`,
@@ -44,5 +44,13 @@ function hazardLines({ id, hazard, suggestion }: PartPrediction): string[] {
     suggestion
       ? `  With ${fields.join(", ")} its risk is ${suggestion.risk}.`
       : "  No turn or support angle that was tried lowers its risk; tilt or redesign it.",
+  ];
+}
+
+function supportLines({ id, supportLoad }: PartPrediction): string[] {
+  if (!supportLoad) return [];
+  const { pullN, stretchMm } = supportLoad;
+  return [
+    `Part ${id} pulls on its supports with up to ${number(pullN / 1000, 1)} kN, and stretches them by up to ${number(stretchMm, 2)} mm.`,
   ];
 }

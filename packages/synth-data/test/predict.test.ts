@@ -1,5 +1,7 @@
 import { ALLOYS, planBuild } from "@bedtwin/scene";
 import { expect, test } from "vitest";
+import { box, meshXml, modelXml, threeMf } from "../../scene/test/geometry/meshes.ts";
+import { scratchFolder } from "../../scene/test/scratch-folder.ts";
 import { distortedVtu, fitStrain, loadScenario, predict } from "../src/index.ts";
 import { assessRisk } from "../src/predict/risk.ts";
 import { build, smallMachine, statesOf } from "./builds.ts";
@@ -82,6 +84,34 @@ test("45° is safe, 30° marginal and 20° fails, in the prediction as in the bu
     change: { supports: "auto", supportAngleDeg: 45 },
     risk: "low",
   });
+});
+
+test("the load on supports grows with the part that they hold, and a part on the plate has none", async () => {
+  const loadOf = async (sizeMm, raiseMm = 3) => (await riskOf({ shape: "box", sizeMm, raiseMm })).supportLoad;
+  const [thin, thick] = [await loadOf([60, 6, 1]), await loadOf([60, 6, 10])];
+  expect(thin.pullN).toBeGreaterThan(0);
+  expect(thick.pullN).toBeGreaterThan(thin.pullN);
+  expect(thick.stretchMm).toBeGreaterThan(thin.stretchMm);
+  // No support holds more than its strength: a tenth of 205 GPa at a strain of 0.3%, or 61.5 MPa.
+  expect(thick.pullN).toBeLessThan(61.5 * 60 * 6);
+  expect(await loadOf([20, 6, 4], 0)).toBeNull();
+});
+
+test("a file's grid of thin walls holds a block down as generated supports do", async () => {
+  const wallOf = (from, to) => [
+    [[...from, 0], [...to, 0], [...to, 4]],
+    [[...from, 0], [...to, 4], [...from, 4]],
+  ];
+  const walls = [
+    ...Array.from({ length: 31 }, (_, x) => wallOf([x, 0], [x, 10])),
+    ...Array.from({ length: 11 }, (_, y) => wallOf([0, y], [30, y])),
+  ].flat();
+  const objects = `<object id="1">${meshXml(box([30, 10, 6], [0, 0, 4]))}</object><object id="2" type="support">${meshXml(walls)}</object>`;
+  const file = threeMf(modelXml(objects, '<item objectid="1"/><item objectid="2"/>'));
+  const own = await riskOf({ file: `${scratchFolder({ "a.3mf": file })}/a.3mf` });
+  const generated = await riskOf({ shape: "box", sizeMm: [30, 10, 6], raiseMm: 4 });
+  expect(own.risk).toBe("low");
+  expect(own.supportLoad.pullN / generated.supportLoad.pullN).toBeCloseTo(1, 0);
 });
 
 test("distortion follows the strain, not the part's place or turn, and is written at the part's place", async () => {

@@ -28,6 +28,7 @@ export function isolatePart(placed: PlacedPart): IsolatedPart {
     sizeMm: [widthMm, depthMm, heightMm + spec.raiseMm],
     originMm,
     rotateDeg: spec.rotateDeg,
+    hasOwnSupports: loaded.supports !== undefined,
     slice(mmPerPx, layerUm) {
       const grid = { width: Math.ceil(widthMm / mmPerPx), height: Math.ceil(depthMm / mmPerPx), mmPerPx };
       // A layer is cut at its top, so half a layer's lift has the part cut at each layer's middle.

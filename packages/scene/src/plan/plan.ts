@@ -25,6 +25,8 @@ export interface IsolatedPart {
   /** Where that origin lies on the bed, and how the frame is turned about it. */
   originMm: Point;
   rotateDeg: number;
+  /** Its file brings supports, which are drawn as they are melted. Generated ones are solid, and stand for walls with gaps. */
+  hasOwnSupports?: boolean;
   /** With these pixels and layers, unless the part exists only as slices. */
   slice(mmPerPx: number, layerUm: number): PartSlices;
 }

@@ -4,7 +4,7 @@ import { cacheOf } from "./cache.ts";
 import { IslandTracker } from "./islands.ts";
 import { strainOf } from "./strain.ts";
 import { Structure } from "./structure.ts";
-import { roundUpLowSupports, Supports } from "./supports.ts";
+import { roundUpLowSupports, type SupportLoad, Supports } from "./supports.ts";
 import { chooseVoxelMm, voxelise, type Voxels } from "./voxels.ts";
 
 /** These voxels can be coarse, since ledges and pins that are finer are worked out on pixels. */
@@ -31,6 +31,7 @@ export interface Stage {
   rise?: Field;
   /** How far the part has lately peeled up from its supports. */
   peelUm?: Field;
+  supportLoad?: SupportLoad;
   bendings: Bending[];
 }
 
@@ -86,7 +87,9 @@ export class PartMechanics {
     structure.assemble(layers);
     return {
       bendings: mayBend ? bendAsSolid(islands, structure, this.voxels, layers, youngMPa) : asBeams(),
-      ...(layers > this.#firstOverhang ? this.#shrink(layers) : mayCurl && { rise: this.#riseAlone(layers) }),
+      ...(layers > this.#firstOverhang
+        ? this.#shrink(layers, youngMPa)
+        : mayCurl && { rise: this.#riseAlone(layers) }),
     };
   }
 
@@ -118,7 +121,7 @@ export class PartMechanics {
     return this.#topOf(displacement, layers);
   }
 
-  #shrink(layers: number): Pick<Stage, "rise" | "peelUm"> {
+  #shrink(layers: number, youngMPa: number): Omit<Stage, "bendings"> {
     const { structure, supports, unbalanced } = this.#solid!;
     if (!supports.carry(layers)) return { rise: this.#riseAlone(layers) };
     const { voxelMm } = this.voxels;
@@ -142,7 +145,7 @@ export class PartMechanics {
     const peelUm = gaps.map((gap, at) =>
       gap > 0 ? fade * (earlierUm?.[at] ?? 0) + 1000 * voxelMm * (gap - (before?.[at] ?? 0)) : 0,
     );
-    return { rise, peelUm: fieldOf(peelUm) };
+    return { rise, peelUm: fieldOf(peelUm), supportLoad: supports.load(youngMPa, voxelMm) };
   }
 
   #topOf(displacement: Float64Array, layers: number): Field {

@@ -1,10 +1,7 @@
 import { ElasticSolver } from "./solver/elastic-solver.ts";
 import { shrinkForces } from "./solver/element.ts";
 import { VoxelMesh } from "./solver/mesh.ts";
-import type { Voxels } from "./voxels.ts";
-
-/** Supports are thin walls with gaps between them: this share as stiff as the solid, and free to shrink. */
-export const SUPPORT_STIFFNESS = 0.1;
+import { SUPPORT_STIFFNESS, type Voxels } from "./voxels.ts";
 
 /** A part on a rigid plate, built one layer of voxels at a time. Each is born free of stress. */
 export class Structure {

@@ -1,10 +1,18 @@
-import { type Structure, SUPPORT_STIFFNESS } from "./structure.ts";
-import type { Voxels } from "./voxels.ts";
+import { clamp, sumBy } from "@bedtwin/scene";
+import type { Structure } from "./structure.ts";
+import { SUPPORT_STIFFNESS, type Voxels } from "./voxels.ts";
 
 /** Supports meet the part with narrow teeth, so they give way at a lower strain than the solid metal does. */
 const YIELD_STRAIN = 0.003;
 /** The share of its stiffness that a support keeps once it has given way. */
 const YIELDED_STIFFNESS = 0.002;
+
+export interface SupportLoad {
+  /** The sum of the pull on all the supports that are stretched. */
+  pullN: number;
+  /** The farthest that any support is pulled out. */
+  stretchMm: number;
+}
 
 /** An upright stack of support voxels under the part. */
 interface Column {
@@ -13,6 +21,8 @@ interface Column {
   held: number;
   /** The highest layer up to which the part is solid above it. */
   solidUpTo: number;
+  /** Before it yields, as a share of the solid's. */
+  stiffness: number;
   /** How far it has been pulled out, in voxels. */
   stretch: number;
   hasYielded: boolean;
@@ -35,7 +45,8 @@ export class Supports {
       if (elements.length === 0) continue;
       let solidUpTo = z + 1;
       while (metal[mesh.elementAt(x, y, solidUpTo)] > 0) solidUpTo++;
-      this.#columns.push({ elements, held, solidUpTo, stretch: 0, hasYielded: false });
+      const stiffness = Math.min(SUPPORT_STIFFNESS, structure.stiffness[elements[0]]);
+      this.#columns.push({ elements, held, solidUpTo, stiffness, stretch: 0, hasYielded: false });
     }
   }
 
@@ -64,8 +75,7 @@ export class Supports {
       }
       const excess = column.stretch / elements.length - YIELD_STRAIN;
       if (column.hasYielded || excess <= 0) continue;
-      const shed =
-        (excess * Math.min(SUPPORT_STIFFNESS, stiffness[elements[0]]) * (1 - YIELDED_STIFFNESS)) / strain;
+      const shed = (excess * column.stiffness * (1 - YIELDED_STIFFNESS)) / strain;
       for (let corner = 0; corner < 4; corner++) {
         const [top, foot] = ends(corner);
         forces[top] += shed / 4;
@@ -75,6 +85,19 @@ export class Supports {
       anyYielded = column.hasYielded = true;
     }
     return anyYielded;
+  }
+
+  /** After the last `pull`. A support that has yielded pulls with its strength and no more. */
+  load(youngMPa: number, voxelMm: number): SupportLoad {
+    const columns = this.#columns;
+    const stress = sumBy(
+      columns,
+      ({ elements, stiffness, stretch }) => stiffness * clamp(stretch / elements.length, 0, YIELD_STRAIN),
+    );
+    return {
+      pullN: youngMPa * stress * voxelMm ** 2,
+      stretchMm: voxelMm * columns.reduce((most, { stretch }) => Math.max(most, stretch), 0),
+    };
   }
 
   /** By corner of the grid, seen from above: how many voxels the part has peeled up under the topmost of these layers. */

@@ -1,6 +1,9 @@
 import { countPixels, type IsolatedPart, outlinePx, SpanReader, type Spans, SUPPORT } from "@bedtwin/scene";
 import type { GridSize } from "./solver/mesh.ts";
 
+/** Supports are thin walls with gaps between them: this share as stiff as the solid, and free to shrink. */
+export const SUPPORT_STIFFNESS = 0.1;
+
 /** A part and its supports as cubes, in the part's own frame. Arrays run along x, then y, then z. */
 export interface Voxels {
   voxelMm: number;
@@ -80,5 +83,11 @@ export function voxelise(part: IsolatedPart, voxelMm: number): Voxels {
     for (const cut of cuts) paint(cut, z);
     return cuts[cuts.length >> 1] ?? new Uint16Array();
   });
+  if (part.hasOwnSupports) {
+    // Walls that fill a tenth of a voxel are as stiff as a whole voxel of generated support.
+    support.forEach(
+      (share, at) => (support[at] = Math.max(0, Math.min(1 - metal[at], share / SUPPORT_STIFFNESS))),
+    );
+  }
   return { voxelMm, size, metal, support, sections, pixels: grid };
 }
