@@ -148,6 +148,25 @@ test("outlasts a folder that goes away, and takes one that is written over for t
   expect(layers(1)).toBe("1 2 3");
 });
 
+test("a shorter build that writes over a taller one does not take its height", async () => {
+  const { put, judgeAll, store } = frameFolder();
+  for (const layer of [1, 2, 3, 4, 5, 6]) put(`${layer}.png`, await pngOf(layer));
+  await judgeAll();
+  for (const layer of [1, 2, 3]) put(`${layer}.png`, await pngOf(layer + 10));
+  await judgeAll();
+  expect([1, 2].map((id) => store.build(id).job.layerCount)).toEqual([6, 3]);
+});
+
+test("says once when the powder's grain has not shown from the first layer on", async () => {
+  const { put, judgeAll, notes } = frameFolder();
+  for (const layer of [1, 2, 3, 4, 5]) {
+    const data = frameOf(layer, []).data.map((grey) => 128 + (grey - 128) / 4);
+    put(`${layer}.png`, await encodeGrey({ ...SIZE, data }, "png"));
+  }
+  await judgeAll();
+  expect(notes.filter((note) => note.includes("grain"))).toEqual([expect.stringContaining("layer 3")]);
+});
+
 test("carries on with the same part ids after earlier files have been cleared away", async () => {
   const { put, judgeAll, store, folder } = frameFolder();
   const other = [100, 60, 30, 30, PART[4]];

@@ -99,8 +99,16 @@ test("the load on supports grows with the part that they hold, and a part on the
 
 test("a file's grid of thin walls holds a block down as generated supports do", async () => {
   const wallOf = (from, to) => [
-    [[...from, 0], [...to, 0], [...to, 4]],
-    [[...from, 0], [...to, 4], [...from, 4]],
+    [
+      [...from, 0],
+      [...to, 0],
+      [...to, 4],
+    ],
+    [
+      [...from, 0],
+      [...to, 4],
+      [...from, 4],
+    ],
   ];
   const walls = [
     ...Array.from({ length: 31 }, (_, x) => wallOf([x, 0], [x, 10])),

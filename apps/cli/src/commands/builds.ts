@@ -52,7 +52,14 @@ export function builds(): Command {
 function listed(store: Store, build: StoredBuild): Listed {
   const { job, printer: _, extraRevision: __, ...record } = build;
   const { name, machine, layerCount, parts } = job;
-  return { ...record, name, machine, layerCount, parts, incidents: store.incidents(build.id) };
+  return {
+    ...record,
+    name,
+    machine,
+    layerCount: Math.max(layerCount, record.lastLayer),
+    parts,
+    incidents: store.incidents(build.id),
+  };
 }
 
 function listText(found: Listed[]): string {

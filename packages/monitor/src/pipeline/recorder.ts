@@ -72,6 +72,9 @@ export interface WatchReport {
   timeMs: { rectify: number; analyse: number; store: number };
 }
 
+/** The user is told once so many frames have shown too little grain. */
+const LOW_CONTRAST_FRAMES = 3;
+
 /** From frames to stored verdicts, for one build of any source. A build that is in the store already is carried on. */
 export class Recorder {
   readonly buildId: number;
@@ -82,6 +85,7 @@ export class Recorder {
   readonly #captureAnalyser: CaptureAnalyser;
   readonly #frames: FrameWriter;
   #storeMs = 0;
+  #lowContrastFrames = 0;
   readonly #missed: Moment[] = [];
   /** Where a gap begins until there is a result. */
   #beforeFirst?: Moment;
@@ -181,6 +185,7 @@ export class Recorder {
     await writing;
     this.#commit(result, { reference, files, late, fault, takenAt });
     this.#storeMs += performance.now() - startMs;
+    this.#noteContrast(result);
 
     if (previews) {
       const pictures =
@@ -208,6 +213,14 @@ export class Recorder {
     };
     this.#options.onEnd?.(report);
     return report;
+  }
+
+  /** Fog that was there from the start raises no alarm, since a camera may just be poor. Its user still has to hear of it. */
+  #noteContrast({ layer, isLowContrast }: FrameResult): void {
+    if (!isLowContrast || ++this.#lowContrastFrames !== LOW_CONTRAST_FRAMES) return;
+    this.#options.onNote?.(
+      `The powder's grain does not show in layer ${layer}, as behind a fogged window, so defects may be missed and no part will be called good. Clean the camera's window.`,
+    );
   }
 
   #noteMoment(moment: Moment, isOutOfOrder = false): void {

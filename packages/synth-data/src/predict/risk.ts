@@ -67,7 +67,13 @@ export function assessRisk(plan: Plan, part: PlannedPart, turnDeg = 0): RiskAsse
     risk,
     peakLiftUm: most(curling.map(({ peakUm }) => peakUm)),
     bladeDeflectionUm: most(bending.map(({ bentUm }) => bentUm)),
-    supportLoad: loads.length > 0 ? { pullN: most(loads.map(({ pullN }) => pullN)), stretchMm: most(loads.map(({ stretchMm }) => stretchMm)) } : null,
+    supportLoad:
+      loads.length > 0
+        ? {
+            pullN: most(loads.map(({ pullN }) => pullN)),
+            stretchMm: most(loads.map(({ stretchMm }) => stretchMm)),
+          }
+        : null,
     hazard: first
       ? {
           cause: first.cause,

@@ -28,7 +28,7 @@ export function setupApi(options: SetupOptions, opensViewer: boolean): PageApi {
     )
     .post("/files", async ({ req, json }) => json(await session.files(await answersOf(req))))
     .post("/verdict", async ({ req, json }) =>
-      json(await session.verdict(await answersOf(req), req.query("file") ?? "")),
+      json(await session.verdict(await answersOf(req), req.query("file") ?? "", req.raw.signal)),
     )
     .post("/save", async ({ req, json }) => {
       await session.save(await answersOf(req));

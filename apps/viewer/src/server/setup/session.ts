@@ -15,6 +15,7 @@ import {
 } from "@bedtwin/monitor";
 import { fileTableOf, proposeSetup, sampleVerdict, writeConfig } from "@bedtwin/monitor/setup";
 import { countPixels, type GreyImage, InputError, loadSharp, wholeFrame } from "@bedtwin/scene";
+import { HTTPException } from "hono/http-exception";
 import pLimit from "p-limit";
 import {
   ANSWER_NAMES,
@@ -92,8 +93,10 @@ export class SetupSession {
     });
   }
 
-  verdict(answers: unknown, file: string): Promise<SampleVerdict> {
+  /** `signal` says that the page no longer wants it, so that it holds up no frame or save behind it. */
+  verdict(answers: unknown, file: string, signal: AbortSignal): Promise<SampleVerdict> {
     return this.#with(answers, async (recording) => {
+      if (signal.aborted) throw new HTTPException(408, { message: "The page stopped waiting." });
       const { job, frame } = findFrame(recording, file);
       requireSettings([job]);
       const judge = await this.#loadJudge();

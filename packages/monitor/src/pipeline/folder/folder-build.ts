@@ -56,11 +56,7 @@ export class FolderBuild {
     const isAhead = !isFinished && this.#leaps(capture, job);
     const height = job.settings.layerCount ?? references?.layerCount ?? 0;
     recorder.describe({
-      layerCount: Math.max(
-        recorder.job.layerCount,
-        height,
-        isFinished ? job.frames.at(-1)!.layer : isAhead ? 0 : layer,
-      ),
+      layerCount: Math.max(recorder.job.layerCount, height, isAhead ? 0 : layer),
       parts: partsSeen(recorder.job.parts, capture.reference),
     });
     if (!isAhead) recorder.recordGapBefore(capture, job.phases, job.layerStep);

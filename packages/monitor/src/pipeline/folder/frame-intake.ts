@@ -177,7 +177,9 @@ export class FrameIntake {
       source: this.#folder.path,
       showsChamber: showsChamber(job),
     };
-    described.layerCount ||= Math.max(job.references?.layerCount ?? 0, job.frames.at(-1)!.layer);
+    // The folder may still hold the higher layers of a build that this one is writing over.
+    const highest = this.#folder.tracker.pending(job.frames).at(-1)?.layer ?? 0;
+    described.layerCount = Math.max(described.layerCount || (job.references?.layerCount ?? 0), highest);
     return (this.#open = new FolderBuild(options, job.references));
   }
 
