@@ -90,8 +90,10 @@ test("a watch over a bad line that stalls, with reloads, shows every layer and t
   const page = await open(`${relay.url}#/drills/take/small`, TABLET);
   const machine = (text) => page.getByRole("status", { name: "Machine" }).filter({ hasText: text }).waitFor();
   const logged = (text) => page.getByRole("log").getByText(text).waitFor();
+  // Two quick taps on one button are a double tap, whose second half the page ignores.
+  const togglePause = (name) => page.getByRole("button", { name }).click();
   await begin(page, "Ada");
-  await tap(page, "Pause");
+  await togglePause("Pause");
   await logged("Paused");
   expect(await misfits(page)).toEqual([]);
 
@@ -108,17 +110,17 @@ test("a watch over a bad line that stalls, with reloads, shows every layer and t
 
   const inputs = [{ action: "pause" }, { action: "raise-dose" }];
   for (let layer = 22; layer <= 30; layer++) {
-    await tap(page, "Resume");
+    await togglePause("Resume");
     await machine(`Building layer ${layer}`);
     if (layer === 24) await page.reload();
-    await tap(page, "Pause");
+    await togglePause("Pause");
     inputs.push({ action: "next" }, { action: "pause" });
     if (layer !== 26) continue;
     await tap(page, "Replace the blade");
     await logged("Replaced the blade");
     inputs.push({ action: "replace-blade" });
   }
-  await tap(page, "Resume");
+  await togglePause("Resume");
   await page.getByRole("status", { name: "Result" }).waitFor();
 
   const [{ id, seed }, ...others] = results.list();

@@ -110,7 +110,7 @@ function trouble(kind, action, [firstLayer, lastLayer], reason = "Something is w
     parts: [1],
     spans: Uint16Array.from(block(1, 10)),
   };
-  return { action, incidents: [incident], notify: [{ id: 1 }], defects: [defect] };
+  return { action, incidents: [incident], notify: [incident], defects: [defect] };
 }
 
 const blind = { judged: false, parts: [], reason: "Cannot judge: too dark." };

@@ -27,6 +27,7 @@ export function useSolids(progress: BuildProgress, stacking: string): { solids: 
   if (!isBehind && complete !== solids) setComplete(solids);
   useLatest(isBehind ? `${solids.id} ${solids.lastLayer}` : null, async () => {
     for (const slab of await request<Slab[]>(`${path}&above=${solids.lastLayer}`)) solids.stack(slab);
+    return solids.lastLayer;
   });
   return { solids: complete, isLoading: complete !== solids };
 }
