@@ -135,7 +135,7 @@ def read_yolo():
 
 def read_patches():
     for split in folder.glob("patches/*/*"):
-        assert {path.parent.name for path in split.glob("*/*")} == {"normal", *CLASSES[3:]}, "ImageFolder would renumber"
+        assert {path.parent.name for path in split.glob("*/*")} == {"normal", *CLASSES[3:-1]}, "ImageFolder would renumber"
     for path in sorted(folder.glob("patches/50/*/*/*.png")):
         name, x, y = path.stem.rsplit("-", 2)
         x, y, label = int(x), int(y), path.parent.name
@@ -198,7 +198,7 @@ def read_webdataset():
         assert row["debris"] == len(set(source(sample, "instances")[source(sample, "classes") == 7]))
         members = (folder / row["shard"]).read_bytes()[row["offset"] : row["offset"] + row["bytes"]]
         names = tarfile.open(fileobj=io.BytesIO(members)).getnames()
-        assert len(names) == 7 and all(name.startswith(row["key"]) for name in names)
+        assert len(names) == len(FOLDERS) + 1 and all(name.startswith(row["key"]) for name in names)
         seen["samples"] += 1
 
 

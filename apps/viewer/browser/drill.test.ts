@@ -19,15 +19,15 @@ async function begin(page) {
   await page.getByRole("button", { name: "Start" }).click();
 }
 
-/** As a trainee sees it: the part whose outline holds bright metal after a recoat, if any does. */
+/** As a trainee sees it: the part whose outline holds dark metal after a recoat, if any does. */
 async function liftedPart(page) {
   const url = await page.locator("figure", { hasText: "After recoat" }).locator("img").getAttribute("src");
   const { data, info } = await sharp(Buffer.from(url.split(",")[1], "base64"))
     .greyscale()
     .raw()
     .toBuffer({ resolveWithObject: true });
-  const bright = [...data.keys()]
-    .filter((at) => data[at] > 220)
+  const dark = [...data.keys()]
+    .filter((at) => data[at] < 90)
     .map((at) => ({ x: at % info.width, y: at / info.width }));
   return page
     .getByRole("img", { name: "After exposure" })
@@ -36,7 +36,7 @@ async function liftedPart(page) {
       (parts, points) =>
         parts.find((part) => points.filter((point) => part.firstChild.isPointInFill(point)).length > 2)
           ?.textContent,
-      bright,
+      dark,
     );
 }
 

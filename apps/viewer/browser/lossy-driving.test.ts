@@ -15,6 +15,8 @@ const PART = { file: "wedge.stl", at: [40, 40], supports: "none" };
 const STARVED = {
   machine: smallMachine(),
   layerUm: 100,
+  // Enough for one stroke to fill what the two short layers leave.
+  dose: 4,
   parts: [{ ...PART, scale: 0.3 }],
   faults: [{ kind: "short-feed", layers: [3, 4], dose: 0.15 }],
 };

@@ -24,7 +24,8 @@ export async function open(url: string, { prepare, hasWebGl, ...device } = {}) {
     (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()),
   );
   onTestFinished(async ({ task }) => {
-    if (task.result.state === "fail") console.error(await page.ariaSnapshot({ timeout: 10_000 }).catch(String));
+    if (task.result.state === "fail")
+      console.error(await page.ariaSnapshot({ timeout: 10_000 }).catch(String));
     await browser.close();
     expect(faults).toEqual([]);
   });

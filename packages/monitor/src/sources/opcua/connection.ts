@@ -15,7 +15,11 @@ import {
 import { type ClientAccess, checkLogin, HOW_TO_LOG_IN, lostPrinter } from "./address.ts";
 
 const DEFAULT_STORE = "bedtwin-data";
-const CONNECT_MS = 4000;
+/**
+ * node-opcua hangs up on a socket that is silent for this long, even while it waits for an answer, and gives half of it
+ * to connecting. It must outlast a PLC's slow login, and the 10 s between the keep-alives of an idle session.
+ */
+const SILENCE_MS = 15_000;
 const ANSWER_MS = 30_000;
 /** Every message, however short, allocates a whole chunk at both ends. */
 const CHUNK_BYTES = 128 * 1024;
@@ -100,7 +104,7 @@ function newClient(options: OPCUAClientOptions): OPCUAClient {
     // Behind a mapped port, a server knows itself by another name than its user does.
     endpointMustExist: false,
     keepSessionAlive: true,
-    transportTimeout: CONNECT_MS,
+    transportTimeout: SILENCE_MS,
     transportSettings: { sendBufferSize: CHUNK_BYTES, receiveBufferSize: CHUNK_BYTES },
     defaultTransactionTimeout: ANSWER_MS,
     ...options,
