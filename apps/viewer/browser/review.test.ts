@@ -2,48 +2,65 @@ import { expect, test } from "vitest";
 import { viewedStore } from "../test/fixture.ts";
 import { addReviewableBuild } from "../test/reviewable.ts";
 import { open, WITHOUT_3D } from "./page.ts";
+import { startRelay } from "./relay.ts";
 
-test("a build is reviewed by keyboard, marked by box and brush, and its report saved", async () => {
+test("a build is reviewed by keyboard, box and brush over a bad link, and a reload loses nothing", async () => {
   const { store, viewer } = await viewedStore();
   const id = await addReviewableBuild(store);
-  const page = await open(`${viewer.url}#/review/${id}`, WITHOUT_3D);
-  const button = (name) => page.getByRole("button", { name, exact: true });
-  await page.getByText("Incident 1: Debris").waitFor();
-  await page.keyboard.press("c");
-  await page.getByText("Give your name first.").waitFor();
-  await page.keyboard.type("Reviewer 1\nnOnly dust\nd");
-  await page.getByText("Incident 2: Streak").waitFor();
-  await page.keyboard.type("3");
-  await page.getByRole("link", { name: "Incidents 2/2" }).waitFor();
-  await page.keyboard.type("u");
-  await page.getByRole("link", { name: "Incidents 1/2" }).waitFor();
-
-  for (const [tool, marking] of [
-    ["Box", "missed"],
-    ["Brush", "metal"],
-  ]) {
-    await button(tool).click();
-    await page.getByLabel("What you mark").selectOption(marking);
+  const relay = await startRelay(viewer.url, 1);
+  const page = await open(`${relay.url}#/review/${id}`, WITHOUT_3D);
+  const type = (keys) => page.keyboard.type(keys);
+  const shows = async (text) => {
+    await page.getByText(text).first().waitFor();
+    await page.locator(".review-frame[aria-busy=false]").waitFor();
+  };
+  const drag = async () => {
     await page.mouse.move(560, 300);
     await page.mouse.down();
     await page.mouse.move(620, 340);
     await page.mouse.up();
-    await button("Save mark").click();
-  }
+  };
+  await shows("Incident 1: Debris");
+  await type("c");
+  await shows("Give your name first.");
+
+  // Two decisions, a note and a box are all unsent when the page is reloaded.
+  await page.route("**/api/review/*", (route) =>
+    route.request().method() === "POST" ? route.abort() : route.continue(),
+  );
+  await type("Reviewer 1\nnOnly dust\nd3nA dent\nb");
+  await shows("Saving 2…");
+  await drag();
+  await page.reload();
+  await page.unrouteAll();
+  await shows("Incidents 2/2");
+  await shows("Incident 2: Streak");
+  await type("s");
+  await page.getByLabel("What you mark").selectOption("metal");
+  await drag();
+  await type("su");
+  await shows("Saved: Undid: Added metal to the mask");
+
   await page.getByRole("link", { name: "Parts 0/2" }).click();
-  await button("Reject").first().click();
-  await page.getByText("Rejected by Reviewer 1").waitFor();
+  await page.getByText("Part 2").waitFor();
+  await type("ra");
+  await page.getByText("Accepted by Reviewer 1").waitFor();
   expect(store.reviews.all(id)).toMatchObject([
     { decision: "dismiss", incident: { id: 1 }, note: "Only dust", reviewer: "Reviewer 1" },
-    { decision: "relabel", kind: "hopping", note: "", isUndone: true },
+    { decision: "relabel", incident: { id: 2 }, kind: "hopping", note: "" },
+    { type: "missed", kind: "anomaly", moment: { layer: 3 }, note: "A dent" },
+    { type: "metal", isMetal: true, isUndone: true },
     { type: "undo" },
-    { type: "missed", kind: "anomaly", moment: { layer: 3 } },
-    { type: "metal", isMetal: true },
     { decision: "reject", parts: [1] },
+    { decision: "accept", parts: [2] },
   ]);
+  expect(relay.unmet()).toEqual([]);
 
-  await page.getByRole("link", { name: "Report and export" }).click();
-  const saved = page.waitForEvent("download");
+  await page.goto(`${relay.url}#/builds/${id}`);
+  await page.getByRole("link", { name: "Rejected" }).waitFor();
   await page.getByRole("link", { name: "Report", exact: true }).click();
-  expect((await saved).suggestedFilename()).toBe(`build-${id}.html`);
+  const archive = await page.getByRole("link", { name: "Archive" }).getAttribute("href");
+  const reply = await fetch(new URL(archive, viewer.url));
+  expect(reply.headers.get("Content-Disposition")).toContain(`build-${id}.tar`);
+  expect(await reply.text()).toContain("Only dust");
 });

@@ -87,6 +87,40 @@ test("a dismissal or an acceptance does not cover what is found afterwards", asy
   expect(parts[1]).toMatchObject({ missed: 1, outdated: { decision: "accept" } });
 });
 
+test("a decision that was slow to arrive covers only what its reviewer saw", async () => {
+  const { store, id, review } = await reviewable();
+  addSighting(store, id, 4, { ...LUMP, lastLayer: 4 });
+  const { incidents, parts } = await review(
+    { type: "dismiss", incident: 1, lastLayer: 2 },
+    { type: "accept", parts: [1], verdict: "good" },
+  );
+  expect([incidents[0], parts[0]].map(({ outdated }) => outdated?.decision)).toEqual(["dismiss", "accept"]);
+});
+
+test("a request that comes again adds nothing, even at a server that never saw it", async () => {
+  const { folder, store, id, review } = await reviewable();
+  const requests = [
+    { type: "confirm", incident: 1, key: "a" },
+    { type: "dismiss", incident: 2, key: "b" },
+    { type: "undo", key: "c" },
+  ];
+  await review(...requests);
+  const restarted = await startViewer({ store: folder, port: 0 });
+  onTestFinished(() => restarted.close());
+  const replies = await Promise.all(requests.map(async (each) => (await send(restarted, id, each)).json()));
+  expect(replies).toMatchObject([{}, {}, { undone: { decision: "dismiss" } }]);
+  expect(store.reviews.all(id).map(({ isUndone }) => isUndone)).toEqual([false, true, false]);
+});
+
+test("a frame that was reviewed outlasts the retention rule", async () => {
+  const { store, id, review } = await reviewable();
+  const quiet = { ...exposure, layer: 1 };
+  await review({ type: "missed", moment: quiet, kind: "spatter", polygons: square(10, 10, 4) });
+  const other = await addReviewableBuild(store);
+  await store.pictures.prune("folder", { gb: 0 });
+  expect([id, other].map((each) => store.pictures.count(each, quiet))).toEqual([1, 0]);
+});
+
 test("a request that does not fit the build is refused, and stores nothing", async () => {
   const { store, viewer, id } = await reviewable();
   for (const [request, why] of [
@@ -98,6 +132,7 @@ test("a request that does not fit the build is refused, and stores nothing", asy
       { type: "metal", moment: { ...exposure, layer: 9 }, polygons: square(0, 0, 5), isMetal: true },
       /no frame/,
     ],
+    [{ type: "confirm", incident: 1, run: "of another store" }, /not the one/],
     [{ type: "undo" }, /nothing to undo/],
   ]) {
     const reply = await send(viewer, id, request);
@@ -223,6 +258,9 @@ test("a part that reaches into a reviewer's zone is not called good", async () =
     await addReviewableBuild(store),
     await addReviewableBuild(store, { reviewedZones: square(135, 45, 10) }),
   ];
+  // Carried on, it keeps the zone, though no review of it stands.
+  const { job: zoned } = store.build(ids[1]);
+  expect(store.reviews.zonesFor("folder", zoned)).toEqual(zoned.reviewedZones);
   const verdicts = await Promise.all(
     ids.map(async (id) => (await get(viewer, `review/${id}`)).parts[1].verdict),
   );

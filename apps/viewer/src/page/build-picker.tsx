@@ -36,10 +36,7 @@ export function BuildPicker({ id, name }: { id: number; name: string }): ReactNo
 function BuildSearch({ current, onLeave }: { current: number; onLeave(): void }): ReactNode {
   const { value: builds, error } = useBuilds();
   const [typed, setTyped] = useState("");
-  const words = fold(useDeferredValue(typed)).split(/\s+/);
-  const found = (builds ?? []).filter((build) =>
-    words.every((word) => !word || textOf(build).includes(word)),
-  );
+  const found = buildsWith(useDeferredValue(typed), builds ?? []);
   const open = (id: number): void => {
     onLeave();
     if (id !== current) navigate(`/builds/${id}`);
@@ -111,6 +108,12 @@ function countText(found: number, all: number): string {
   if (found === 0) return "No build has all of these words.";
   const more = found > MAX_ROWS ? `. The newest ${MAX_ROWS} are listed; type to narrow them.` : "";
   return `${number(found)} of ${number(all)}${more}`;
+}
+
+/** Those that have every word that was typed. */
+export function buildsWith<Build extends BuildSummary>(typed: string, builds: Build[]): Build[] {
+  const words = fold(typed).split(/\s+/);
+  return builds.filter((build) => words.every((word) => !word || textOf(build).includes(word)));
 }
 
 /** All that a build can be found by. */

@@ -48,6 +48,15 @@ export function PrinterStatusBar({ progress, controls, commander }: Props): Reac
       {controls?.isSavable && !progress.live && (
         <PredictedAndObserved id={id} layersBuilt={lastExposedLayer} />
       )}
+      {!progress.live && (
+        <a
+          className="button"
+          href={`#/review/${id}/export`}
+          title="The report, its tables, an archive and the volume"
+        >
+          Report
+        </a>
+      )}
       {controllable && controls?.twin && (
         <HeaderMenu name="Faults">
           <TwinPanel progress={progress} />

@@ -9,3 +9,4 @@ export { type Review, type ReviewContent, standing } from "../store/reviews.ts";
 export * from "./archive.ts";
 export * from "./reviewed-build.ts";
 export * from "./reviewed-frame.ts";
+export { GRADES } from "../report/part-verdict.ts";

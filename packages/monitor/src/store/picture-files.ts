@@ -14,6 +14,9 @@ const OF_MOMENT = "layer = ? AND phase = ? AND attempt = ?";
 const OF_SOURCE = "(SELECT source FROM builds WHERE id = build_id) = ?";
 const ITS_RESULT = `SELECT 1 FROM results WHERE (build_id, layer, phase, attempt) =
   (pictures.build_id, pictures.layer, pictures.phase, pictures.attempt)`;
+const ITS_REVIEW = `SELECT 1 FROM reviews
+  WHERE reviews.build_id IN (SELECT id FROM builds WHERE pictures.build_id IN (id, original_id))
+    AND (content ->> '$.moment.layer', content ->> '$.moment.phase') = (pictures.layer, pictures.phase)`;
 
 /**
  * Frames are files beside the database, which lists them. SQLite would write each one twice, on the thread that
@@ -127,7 +130,8 @@ export class PictureFiles {
       const [next] = this.#sql.all<{ id: number; file: string; bytes: number; keptAt: string }>(
         `SELECT id, file, bytes, kept_at AS keptAt FROM pictures
          WHERE id > ? AND ${OF_SOURCE}
-           AND EXISTS (${ITS_RESULT} AND json_array_length(details, '$.notify') = 0) ORDER BY id LIMIT 1`,
+           AND EXISTS (${ITS_RESULT} AND json_array_length(details, '$.notify') = 0)
+           AND NOT EXISTS (${ITS_REVIEW}) ORDER BY id LIMIT 1`,
         lastId,
         source,
       );

@@ -8,7 +8,11 @@ import { now, type StoreDatabase } from "./connection.ts";
 type Polygons = number[][];
 
 /** What a person said about a build. It records what they were shown, since a live build or a reanalysis may show more. */
-export type ReviewContent = { note: string } & (
+export type ReviewContent = {
+  note: string;
+  /** That of the request which made it, by which a copy of the request is known. */
+  key?: string;
+} & (
   | {
       type: "incident";
       incident: Pick<Incident, "id" | "kind" | "firstLayer" | "lastLayer" | "box">;
@@ -55,7 +59,7 @@ export class ReviewLog {
   }
 
   /** Takes back a review, by default this reviewer's last, and returns it. */
-  undo(buildId: number, reviewer: string, id?: number): Review {
+  undo(buildId: number, reviewer: string, id?: number, key?: string): Review {
     return this.#sql.write(() => {
       const undone = this.all(buildId).findLast(
         (each) =>
@@ -70,7 +74,7 @@ export class ReviewLog {
             : `Review ${id} is undone already, or is not one of this build's.`;
         throw new InputError("nothing-to-undo", message);
       }
-      this.#insert(buildId, reviewer, { type: "undo", review: undone.id, note: "" });
+      this.#insert(buildId, reviewer, { type: "undo", review: undone.id, note: "", key });
       return undone;
     });
   }
@@ -84,17 +88,24 @@ export class ReviewLog {
       .map(({ undone, content, ...row }) => ({ ...JSON.parse(content), ...row, isUndone: undone === 1 }));
   }
 
-  /** The zones that were marked in builds from this address or folder, with the same view of the same bed. */
+  /**
+   * The zones that were marked in builds from this address or folder, with the same view of the same bed. A build
+   * that is carried on keeps those that it began with, since its earlier layers were not judged there.
+   */
   zonesFor(source: string, job: BuildJob): Polygons {
     const viewOf = ({ machine, grid, calibration }: BuildJob): unknown =>
       JSON.parse(JSON.stringify([machine, grid, calibration]));
     const query = `SELECT content, original.job FROM reviews JOIN builds ON builds.id = build_id
         JOIN builds AS original ON original.id = coalesce(builds.original_id, builds.id)
       WHERE content ->> 'type' = 'zone' AND original.source = ? AND NOT ${IS_UNDONE} ORDER BY reviews.id`;
-    return this.#sql
+    const marked = this.#sql
       .all<{ content: string; job: string }>(query, source)
       .filter((row) => isDeepStrictEqual(viewOf(JSON.parse(row.job)), viewOf(job)))
       .flatMap(({ content }) => JSON.parse(content).polygons);
+    const begun = this.#sql
+      .all<{ job: string }>("SELECT job FROM builds WHERE build = ?", job.build)
+      .flatMap((row) => JSON.parse(row.job).reviewedZones ?? []);
+    return [...new Map([...begun, ...marked].map((polygon) => [`${polygon}`, polygon])).values()];
   }
 
   #insert(buildId: number, reviewer: string, content: ReviewContent): number {

@@ -24,7 +24,7 @@ export function useTask(): UserAction {
   return { run: mutate, busy: isPending, error: error?.message, clearError: () => void (error && reset()) };
 }
 
-function pollNow(): Promise<void> {
+export function pollNow(): Promise<void> {
   return queryClient.refetchQueries({
     predicate: ({ observers }) => observers.some(({ options }) => options.refetchInterval),
   });

@@ -1,10 +1,12 @@
 import type { Chart, BuildJob } from "@bedtwin/monitor";
 import { type ReactNode, useState } from "react";
 import type { LayerView, BuildProgress, PartReading } from "../../server/api.ts";
+import type { BuildReview } from "../../server/review/api.ts";
 import { ConfirmExclusion } from "../confirm.tsx";
 import type { Commander } from "../data/use-command.ts";
+import { useServer } from "../data/use-server.ts";
 import type { SettingsControls } from "../settings/settings.ts";
-import { number } from "../words.ts";
+import { number, titleOf } from "../words.ts";
 import { chartValueText } from "./value-text.ts";
 
 /** More would bury the parts that have a finding, and slow every move of the slider. */
@@ -24,6 +26,11 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
   const { job, printer, controllable, charts } = progress;
   const [asked, setAsked] = useState<BuildJob["parts"][number]>();
   const [isWhole, setWhole] = useState(false);
+  // Verdicts take every result to make, so they wait until the layer is in view.
+  const isOver = !progress.live && job.parts.length > 0;
+  const verdicts = useServer<BuildReview["parts"]>(
+    isOver && view ? `review/${progress.id}/parts` : null,
+  ).value;
   if (job.parts.length === 0)
     return <p className="parts">With no reference layers, parts are not measured.</p>;
   const measured = new Map(view?.parts.map((part) => [part.id, part]));
@@ -44,6 +51,7 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
                 {shortTitle}
               </th>
             ))}
+            {isOver && <th>Verdict</th>}
             {controllable && <td />}
           </tr>
         </thead>
@@ -51,6 +59,7 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
           {listed.map((part) => {
             const metrics = measured.get(part.id);
             const isExcluded = printer.excluded.includes(part.id);
+            const whole = verdicts?.find(({ pieces }) => pieces.includes(part.id));
             return (
               <tr
                 key={part.id}
@@ -63,7 +72,7 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
                     title={`Chart ${part.name}`}
                     onClick={() => controls.change({ part: part.id })}
                   >
-                    <span className="part">{part.id}</span> {part.name}
+                    <span className="part">{part.id}</span> {whole?.name ?? part.name}
                   </button>
                 </th>
                 {metrics ? (
@@ -71,6 +80,11 @@ export function PartsTable({ progress, controls, view, part: chosen, commander }
                 ) : (
                   <td colSpan={charts.length} className="absent">
                     {isExcluded ? "Not melted" : "Not measured here"}
+                  </td>
+                )}
+                {isOver && (
+                  <td>
+                    {whole && <VerdictLink buildId={progress.id} part={whole} isExcluded={isExcluded} />}
                   </td>
                 )}
                 {controllable && (
@@ -120,4 +134,23 @@ function Metrics({ charts, reading }: { charts: Chart[]; reading: PartReading })
       {chartValueText(chart, reading[chart.name])}
     </td>
   ));
+}
+
+/** A reviewer's decision, or else the monitor's verdict. */
+function VerdictLink(props: {
+  buildId: number;
+  part: BuildReview["parts"][number];
+  isExcluded: boolean;
+}): ReactNode {
+  const { verdict, reason, review } = props.part;
+  const own = props.isExcluded ? "excluded" : verdict;
+  return (
+    <a
+      href={`#/review/${props.buildId}/parts`}
+      data-verdict={review?.decision ?? verdict}
+      title={`The monitor: ${own}. ${reason}`}
+    >
+      {titleOf(review ? `${review.decision}ed` : own)}
+    </a>
+  );
 }

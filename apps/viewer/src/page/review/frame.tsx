@@ -1,93 +1,51 @@
-import type { DefectKind, Phase } from "@bedtwin/scene";
-import { type ReactNode, useState } from "react";
-import type { PhotoView } from "../../server/api.ts";
-import type { BuildReview, FrameMarks, ReviewIncident, ReviewRequest } from "../../server/review/api.ts";
+import { type CSSProperties, type ReactNode, useState } from "react";
+import type { BuildReview, ReviewIncident } from "../../server/review/api.ts";
 import { Brush, PaintedZones } from "../brush/brush.tsx";
-import { paintedPolygons, type Stroke } from "../brush/strokes.ts";
-import { useServer } from "../data/use-server.ts";
+import { clamp } from "../clamp.ts";
 import { type Zoom, zoomOnto } from "../frame/zoom.ts";
 import { Zoomable } from "../frame/zoomable.tsx";
-import { kindName, PHASES } from "../words.ts";
+import { PHASES } from "../words.ts";
 import { BoxTool } from "./box-tool.tsx";
 import { Marks } from "./marks.tsx";
-import type { Reviewer } from "./use-reviewer.ts";
+import { useContrast } from "./use-contrast.ts";
+import type { FrameChoice, ShownFrame } from "./use-frame.ts";
+import type { Marker } from "./use-marker.ts";
 
-/** With no attempt, the last. */
-export interface FrameChoice {
-  layer: number;
-  phase: Phase;
-  attempt?: number;
-}
-
-const MARKINGS = {
-  missed: "A missed defect",
-  metal: "Metal that the mask lacks",
-  powder: "Powder that the mask has",
-  zone: "A zone to ignore from now on",
-};
-type Marking = keyof typeof MARKINGS;
-
-const TOOLS = { move: "Move", box: "Box", brush: "Brush", eraser: "Eraser" };
 /** In pixels of the screen, so zooming in gives a finer brush. */
 const BRUSH_RADIUS = 12;
 
-interface Props {
-  build: BuildReview;
-  reviewer: Reviewer;
-  frame: FrameChoice;
-  incident?: ReviewIncident;
-  isMarked: boolean;
-  onBrowse(to: Partial<FrameChoice>): void;
-  onMarked(isMarked: boolean): void;
+export interface Display {
+  outlines: boolean;
+  contrast: boolean;
 }
 
-/** One frame with what the monitor and reviewers marked on it, and the tools to mark more. */
-export function ReviewFrame({
-  build,
-  reviewer,
-  frame,
-  incident,
-  isMarked,
-  onBrowse,
-  onMarked,
-}: Props): ReactNode {
-  const { id, grid, revision, kinds, firstLayer, lastLayer, phases } = build;
-  const query = `layer=${frame.layer}&phase=${frame.phase}${frame.attempt ? `&attempt=${frame.attempt}` : ""}`;
-  const { marks, photo, problem } = useFrame(id, query, revision);
-  const [tool, setTool] = useState<string>("move");
-  const [marking, setMarking] = useState<Marking>("missed");
-  const [kind, setKind] = useState<DefectKind>("anomaly");
-  const [draft, setDraft] = useState<{ query: string; strokes: Stroke[]; polygons: number[][] }>();
-  const [zoomed, setZoomed] = useState<{ incident?: number; zoom?: Zoom }>();
+interface Props {
+  build: BuildReview;
+  frame: FrameChoice;
+  shown: ShownFrame;
+  incident?: ReviewIncident;
+  marker: Marker;
+  display: Display;
+  onBrowse(to: Partial<FrameChoice>): void;
+  onToggle(name: keyof Display): void;
+}
 
-  const { strokes = [], polygons = [] } = draft?.query === query ? draft : {};
-  const addStroke = (stroke: Stroke): void => {
-    const all = [...strokes, stroke];
-    // A lone box keeps its exact corners.
-    const isBox = all.length === 1 && stroke.radius === 0;
-    setDraft({
-      query,
-      strokes: all,
-      polygons: isBox ? [stroke.points] : paintedPolygons(all, grid.width, grid.height),
-    });
-  };
-  const save = ({ moment }: FrameMarks): void => {
-    const requests: Record<Marking, ReviewRequest> = {
-      missed: { type: "missed", moment, kind, polygons },
-      metal: { type: "metal", moment, polygons, isMetal: true },
-      powder: { type: "metal", moment, polygons, isMetal: false },
-      zone: { type: "zone", polygons },
-    };
-    if (reviewer.send(requests[marking])) setDraft(undefined);
-  };
+/** One frame with what the monitor and reviewers marked on it, to be drawn on. */
+export function ReviewFrame(props: Props): ReactNode {
+  const { build, frame, shown, incident, marker, display, onBrowse, onToggle } = props;
+  const { grid, firstLayer, lastLayer, phases } = build;
+  const { marks, url, problem, isCurrent } = shown;
+  const { tool, addStroke } = marker;
+  const [zoomed, setZoomed] = useState<{ incident?: number; zoom?: Zoom }>();
   const [left, front, right, back] = incident?.box?.flat().map((mm) => mm / grid.mmPerPx) ?? [];
   const ontoIncident = incident?.box
     ? zoomOnto(grid, [left, grid.height - back, right, grid.height - front])
     : undefined;
-  const isAboutMetal = marking === "metal" || marking === "powder";
+  const zoom = zoomed && zoomed.incident === incident?.id ? zoomed.zoom : ontoIncident;
+  const filter = useContrast(display.contrast ? url : undefined, zoom && regionOf(zoom));
 
   return (
-    <section className="review-frame">
+    <section className="review-frame" aria-busy={!isCurrent} style={{ "--filter": filter } as CSSProperties}>
       <div className="row">
         <label className="row muted">
           Layer
@@ -107,32 +65,31 @@ export function ReviewFrame({
             </button>
           ))}
         </span>
-        {marks && marks.moment.attempt > 1 && <span className="muted">Stroke {marks.moment.attempt}</span>}
-        <button aria-pressed={isMarked} onClick={() => onMarked(!isMarked)}>
-          Outlines
+        <button aria-pressed={display.outlines} onClick={() => onToggle("outlines")}>
+          Outlines <kbd>O</kbd>
         </button>
-        <span className="muted" role="status">
-          {problem}
-        </span>
+        <button aria-pressed={display.contrast} onClick={() => onToggle("contrast")}>
+          Contrast <kbd>K</kbd>
+        </button>
       </div>
       <Zoomable
         {...grid}
-        url={photo ? `data:image/jpeg;base64,${photo.jpeg}` : undefined}
+        url={url}
         label={`Layer ${frame.layer}, ${PHASES[frame.phase].toLowerCase()}`}
-        zoom={zoomed && zoomed.incident === incident?.id ? zoomed.zoom : ontoIncident}
-        onZoom={(zoom) => setZoomed({ incident: incident?.id, zoom })}
+        zoom={zoom}
+        onZoom={(to) => setZoomed({ incident: incident?.id, zoom: to })}
       >
-        {({ unit }) => (
+        {(seen) => (
           <>
-            {marks && isMarked && (
-              <Marks {...{ marks, unit }} incident={incident?.id} showsMetal={isAboutMetal} />
+            {marks && display.outlines && (
+              <Marks {...{ marks, seen }} incident={incident?.id} showsMetal={marker.isAboutMetal} />
             )}
-            <PaintedZones polygons={polygons} />
+            <PaintedZones polygons={marker.polygons} />
             {tool === "box" && <BoxTool width={grid.width} height={grid.height} onStroke={addStroke} />}
             {(tool === "brush" || tool === "eraser") && (
               <Brush
                 {...grid}
-                radius={BRUSH_RADIUS * unit}
+                radius={BRUSH_RADIUS * seen.unit}
                 isErasing={tool === "eraser"}
                 onStroke={addStroke}
               />
@@ -140,72 +97,17 @@ export function ReviewFrame({
           </>
         )}
       </Zoomable>
-      <div className="row">
-        <span className="choice">
-          {Object.entries(TOOLS).map(([name, label]) => (
-            <button key={name} aria-pressed={name === tool} onClick={() => setTool(name)}>
-              {label}
-            </button>
-          ))}
-        </span>
-        <select
-          aria-label="What you mark"
-          value={marking}
-          onChange={({ target }) => setMarking(target.value as Marking)}
-        >
-          {Object.entries(MARKINGS).map(([name, label]) => (
-            <option key={name} value={name}>
-              {label}
-            </option>
-          ))}
-        </select>
-        {marking === "missed" && (
-          <select
-            aria-label="Kind of defect"
-            value={kind}
-            onChange={({ target }) => setKind(target.value as DefectKind)}
-          >
-            {kinds.map((each) => (
-              <option key={each} value={each}>
-                {kindName(each)}
-              </option>
-            ))}
-          </select>
-        )}
-        <button
-          className="primary"
-          disabled={!marks || polygons.length === 0 || (isAboutMetal && frame.phase !== "exposure")}
-          onClick={() => save(marks!)}
-        >
-          Save mark
-        </button>
-        <button disabled={strokes.length === 0} onClick={() => setDraft(undefined)}>
-          Clear
-        </button>
-        {isAboutMetal && frame.phase !== "exposure" && (
-          <span className="muted">Metal is marked after exposure.</span>
-        )}
-      </div>
+      <p className="frame-note">
+        {problem ??
+          (marks && marks.moment.attempt > 1 ? `Stroke ${marks.moment.attempt} of the recoater` : "")}
+      </p>
     </section>
   );
 }
 
-/** Only the very frame is shown, never a neighbour in its place. The picture stays while its marks are read again. */
-function useFrame(
-  id: number,
-  query: string,
-  revision: number,
-): { marks?: FrameMarks; photo?: PhotoView | null; problem?: string } {
-  const marks = useServer<FrameMarks>(`review/${id}/marks?${query}&revision=${revision}`);
-  const first = useServer<FrameMarks>(`review/${id}/marks?${query}`).value;
-  const kept = useServer<PhotoView | null>(`review/${id}/photo?${query}`);
-  const { layer, phase, attempt } = first?.moment ?? {};
-  const isRedrawn = first?.picture === "redrawable";
-  const redrawn = useServer<PhotoView>(
-    isRedrawn ? `builds/${id}/layers/${layer}/redrawn?phase=${phase}&attempt=${attempt}` : null,
-  );
-  const photo = kept.value ?? redrawn.value;
-  const lack = isRedrawn ? "Drawing this frame again…" : "The store has no picture of this frame.";
-  const problem = marks.error ?? redrawn.error ?? (first && !photo && kept.value === null ? lack : undefined);
-  return { marks: marks.value, photo, problem };
+/** In coarse steps, so that a drag does not measure the picture at every move. */
+function regionOf([x, y, times]: Zoom): number[] {
+  const half = Math.max(1, Math.round(10 / times));
+  const [column, row] = [x, y].map((share) => Math.round(20 * share));
+  return [column - half, row - half, column + half, row + half].map((step) => clamp(step / 20, 0, 1));
 }

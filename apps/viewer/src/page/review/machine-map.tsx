@@ -2,13 +2,13 @@ import type { ReactNode } from "react";
 import type { MachineDefects } from "../../server/review/api.ts";
 import { useServer } from "../data/use-server.ts";
 import { Notice } from "../header.tsx";
-import { ARROWS, kindName, number } from "../words.ts";
+import { ARROWS, kindName, number, when } from "../words.ts";
 
 /** A map of the bed for each kind of defect, over all the builds of one machine. */
 export function MachineMap({ id }: { id: number }): ReactNode {
   const { value, error } = useServer<MachineDefects>(`review/${id}/machine`);
   if (!value) return <Notice title={error ?? "Loading…"} />;
-  const { builds, kinds, columns, rows, recoatDirection } = value;
+  const { builds, kinds, columns, rows, recoatDirection, zones } = value;
   return (
     <div className="review-tab rows">
       <p className="muted">
@@ -17,6 +17,13 @@ export function MachineMap({ id }: { id: number }): ReactNode {
         recoater {ARROWS[recoatDirection]}.
       </p>
       {kinds.length === 0 && <p>None of them has a defect.</p>}
+      {zones.map(({ id: review, buildId, reviewer, at, note }) => (
+        <p key={review}>
+          A zone to ignore was marked by {reviewer}, {when.format(new Date(at))}. It can be undone in{" "}
+          <a href={`#/review/${buildId}/log`}>the log of #{buildId}</a>.
+          {note && <q className="muted">{note}</q>}
+        </p>
+      ))}
       <div className="bed-maps">
         {kinds.map(({ kind, cells, ...counts }) => {
           const most = Math.max(...cells);
@@ -25,7 +32,7 @@ export function MachineMap({ id }: { id: number }): ReactNode {
               <figcaption>
                 <h3>{kindName(kind)}</h3>
                 <span className="muted">
-                  In {counts.builds} of {builds.length} builds, and {most} in one place. Incidents:{" "}
+                  Builds: {counts.builds} of {builds.length}. At the worst place: {most}. Incidents:{" "}
                   {number(counts.incidents)}.
                 </span>
               </figcaption>

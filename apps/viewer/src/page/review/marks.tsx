@@ -1,22 +1,26 @@
 import type { ReactNode } from "react";
 import type { FrameMarks } from "../../server/review/api.ts";
+import { clamp } from "../clamp.ts";
 import { pathOf } from "../frame/projection.ts";
+import type { ZoomWindow } from "../frame/zoom.ts";
 import { kindName } from "../words.ts";
+
+/** About as wide as a label gets on the screen. */
+const LABEL_PX = 130;
 
 interface Props {
   marks: FrameMarks;
   /** The one in view, whose defects stand out. */
   incident?: number;
   showsMetal: boolean;
-  /** The size of one pixel of the screen. */
-  unit: number;
+  seen: ZoomWindow;
 }
 
 export function Marks({
   marks: { parts, metal, zones, defects },
   incident,
   showsMetal,
-  unit,
+  seen: { left, top, width, height, unit },
 }: Props): ReactNode {
   return (
     <g className="review-marks" fontSize={12 * unit} strokeWidth={3 * unit}>
@@ -35,7 +39,12 @@ export function Marks({
       {defects.map((defect, at) => {
         const [x, y] = defect.outline[0]?.[0] ?? [0, 0];
         const isNamed =
-          defect.status === "added" || defects.findIndex((each) => each.incident === defect.incident) === at;
+          x > left &&
+          x < left + width &&
+          y > top &&
+          y < top + height &&
+          (defect.status === "added" ||
+            defects.findIndex((each) => each.incident === defect.incident) === at);
         return (
           <g
             key={at}
@@ -44,7 +53,10 @@ export function Marks({
           >
             <path d={pathOf(defect.outline)} />
             {isNamed && (
-              <text x={Math.max(x, 4 * unit)} y={Math.max(y - 6 * unit, 14 * unit)}>
+              <text
+                x={clamp(x, left + 4 * unit, left + width - LABEL_PX * unit)}
+                y={Math.max(y - 6 * unit, top + 14 * unit)}
+              >
                 {defect.incident} {kindName(defect.kind)}
                 {defect.status !== "unreviewed" && `, ${defect.status}`}
               </text>

@@ -15,3 +15,7 @@ export function NoteField({ reviewer: { note, setNote } }: { reviewer: Reviewer 
     />
   );
 }
+
+export function focusNote(): void {
+  document.getElementById("review-note")!.focus();
+}

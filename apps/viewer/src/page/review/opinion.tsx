@@ -28,7 +28,10 @@ export function Opinions({ of: { review, dissents, outdated } }: { of: Reviewed 
     (said) =>
       said && (
         <p key={said.id} className="muted">
-          {decisionText(said)} by {said.reviewer}, {when.format(new Date(said.at))}
+          <span className="decision" data-decision={said === review ? said.decision : undefined}>
+            {decisionText(said)}
+          </span>{" "}
+          by {said.reviewer}, {when.format(new Date(said.at))}
           {said === outdated && ", before more was found"}
           {said.note && <q>{said.note}</q>}
         </p>

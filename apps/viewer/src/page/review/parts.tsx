@@ -1,38 +1,79 @@
-import { type ReactNode, useState } from "react";
-import type { BuildReview, FrameMarks } from "../../server/review/api.ts";
-import { useServer } from "../data/use-server.ts";
-import { pathOf } from "../frame/projection.ts";
+import { type ReactNode, useEffect, useState } from "react";
+import type { BuildReview } from "../../server/review/api.ts";
+import { clamp } from "../clamp.ts";
 import { Notice } from "../header.tsx";
-import { titleOf } from "../words.ts";
-import { NoteField } from "./note-field.tsx";
+import { type KeyboardShortcut, Keys } from "../settings/keys.tsx";
+import { kindName, number, titleOf } from "../words.ts";
+import { focusNote, NoteField } from "./note-field.tsx";
 import { Decision, Opinions } from "./opinion.tsx";
+import { PartPlan } from "./part-plan.tsx";
 import type { Reviewer } from "./use-reviewer.ts";
+
+type Part = BuildReview["parts"][number];
+
+const MOST_LINKS = 6;
 
 /** Each part's verdict with its reason, to accept or reject. Pieces that are ticked can be joined and named. */
 export function Parts({ build, reviewer }: { build: BuildReview; reviewer: Reviewer }): ReactNode {
+  const { parts } = build;
   const [ticked, setTicked] = useState<number[]>([]);
   const [name, setName] = useState("");
-  if (build.parts.length === 0)
+  const [piece, setPiece] = useState<number>();
+  const place = Math.max(
+    0,
+    parts.findIndex(({ pieces }) => pieces.includes(piece!)),
+  );
+  useEffect(() => {
+    document.querySelector(".part-review [aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [place]);
+  if (parts.length === 0)
     return <Notice title="No parts are known">This build was judged with no reference layers.</Notice>;
-  const toggle = (piece: number): void => {
-    const { pieces = [] } = build.parts.find((part) => part.pieces.includes(piece)) ?? {};
-    setTicked(ticked.includes(piece) ? ticked.filter((id) => !pieces.includes(id)) : [...ticked, ...pieces]);
+
+  const step = (by: number): void => setPiece(parts[clamp(place + by, 0, parts.length - 1)].pieces[0]);
+  const toggle = (id: number): void => {
+    const { pieces = [] } = parts.find((part) => part.pieces.includes(id)) ?? {};
+    const others = ticked.filter((each) => !pieces.includes(each));
+    setTicked(ticked.includes(id) ? others : [...others, ...pieces]);
   };
+  const decide = (type: "accept" | "reject", { pieces, verdict }: Part): boolean =>
+    reviewer.send({ type, parts: pieces, verdict });
+  const undo = (): void => void reviewer.send({ type: "undo" });
+  const plain = parts.filter(
+    ({ verdict, review, outdated, missed }) => verdict === "good" && !review && !outdated && missed === 0,
+  );
+  const shortcuts: KeyboardShortcut[] = [
+    { keys: { ArrowUp: () => step(-1), ArrowDown: () => step(1) }, does: "The previous or next part" },
+    {
+      keys: {
+        a: () => decide("accept", parts[place]) && step(1),
+        r: () => decide("reject", parts[place]) && step(1),
+      },
+      does: "Accept, reject",
+    },
+    { keys: { t: () => toggle(parts[place].pieces[0]) }, does: "Tick it, to join or name it" },
+    { keys: { n: focusNote }, does: "Write a note, then press Enter" },
+    { keys: { u: undo }, does: "Undo your last review" },
+  ];
+
   return (
     <div className="part-review">
       <table>
         <thead>
           <tr>
             <th>Part</th>
-            <th>The monitor</th>
-            <th>Reason</th>
+            <th>Verdict</th>
+            <th>The monitor's reason</th>
             <th>Review</th>
             <th aria-label="Decide" />
           </tr>
         </thead>
         <tbody>
-          {build.parts.map((part) => (
-            <tr key={part.pieces[0]}>
+          {parts.map((part, at) => (
+            <tr
+              key={part.pieces[0]}
+              aria-current={at === place}
+              onPointerDown={() => setPiece(part.pieces[0])}
+            >
               <th>
                 <label className="row">
                   <input
@@ -48,23 +89,19 @@ export function Parts({ build, reviewer }: { build: BuildReview; reviewer: Revie
               </td>
               <td>
                 {part.reason}
+                <IncidentLinks build={build} part={part} />
                 {part.missed > 0 && (
                   <p className="error">Missed defects that reviewers added on it: {part.missed}.</p>
                 )}
               </td>
               <td>
-                <Decision of={part} />
+                {!part.review && <Decision of={part} />}
                 <Opinions of={part} />
               </td>
               <td>
                 <span className="row">
-                  <button onClick={() => reviewer.send({ type: "accept", parts: part.pieces })}>
-                    Accept
-                  </button>
-                  <button
-                    className="danger"
-                    onClick={() => reviewer.send({ type: "reject", parts: part.pieces })}
-                  >
+                  <button onClick={() => decide("accept", part)}>Accept</button>
+                  <button className="danger" onClick={() => decide("reject", part)}>
                     Reject
                   </button>
                 </span>
@@ -76,9 +113,20 @@ export function Parts({ build, reviewer }: { build: BuildReview; reviewer: Revie
       <aside className="panel rows">
         <NoteField reviewer={reviewer} />
         <div className="row">
-          <button onClick={() => reviewer.send({ type: "undo" })}>Undo</button>
+          {plain.length > 1 && (
+            <button
+              disabled={reviewer.unsent.length > 0}
+              onClick={() => plain.every((part) => decide("accept", part))}
+            >
+              Accept {number(plain.length)} good parts
+            </button>
+          )}
+          <button onClick={undo}>
+            Undo <kbd>U</kbd>
+          </button>
+          <Keys shortcuts={shortcuts} />
         </div>
-        <PartPlan build={build} ticked={ticked} onToggle={toggle} />
+        <PartPlan {...{ build, ticked }} current={parts[place].pieces} onToggle={toggle} />
         <form
           className="rows"
           onSubmit={(event) => {
@@ -86,6 +134,7 @@ export function Parts({ build, reviewer }: { build: BuildReview; reviewer: Revie
             if (!reviewer.send({ type: "join", parts: ticked.toSorted((a, b) => a - b), name })) return;
             setTicked([]);
             setName("");
+            (document.activeElement as HTMLElement).blur();
           }}
         >
           <label className="field">
@@ -101,38 +150,20 @@ export function Parts({ build, reviewer }: { build: BuildReview; reviewer: Revie
   );
 }
 
-function PartPlan(props: { build: BuildReview; ticked: number[]; onToggle(piece: number): void }): ReactNode {
-  const { id, grid, firstLayer, lastLayer } = props.build;
-  const [layer, setLayer] = useState(firstLayer);
-  const { value: marks } = useServer<FrameMarks>(`review/${id}/marks?layer=${layer}&phase=exposure`);
+/** The incidents that touched a part, and what reviewers made of them. */
+function IncidentLinks({ build, part }: { build: BuildReview; part: Part }): ReactNode {
+  const own = build.incidents.filter(({ parts }) => parts.some((id) => part.pieces.includes(id)));
   return (
-    <>
-      <svg
-        className="part-plan"
-        viewBox={`0 0 ${grid.width} ${grid.height}`}
-        fontSize={grid.width / 24}
-        aria-label="The parts from above"
-      >
-        {marks?.parts.map(({ id: piece, outline, label: [x, y] }) => (
-          <g key={piece} data-ticked={props.ticked.includes(piece)} onClick={() => props.onToggle(piece)}>
-            <path d={pathOf(outline)} />
-            <text {...{ x, y }} dy="0.35em">
-              {piece}
-            </text>
-          </g>
-        ))}
-      </svg>
-      <label className="row muted">
-        Layer
-        <input
-          type="range"
-          min={firstLayer}
-          max={lastLayer}
-          value={layer}
-          onChange={({ target }) => setLayer(target.valueAsNumber)}
-        />
-        {layer}
-      </label>
-    </>
+    <p className="incident-links">
+      {own.slice(0, MOST_LINKS).map((incident) => (
+        <span key={incident.id}>
+          <a href={`#/review/${build.id}/incidents?incident=${incident.id}`}>
+            {incident.id} {kindName(incident.kind)}
+          </a>{" "}
+          <Decision of={incident} />
+        </span>
+      ))}
+      {own.length > MOST_LINKS && <span className="muted">and {number(own.length - MOST_LINKS)} more</span>}
+    </p>
   );
 }

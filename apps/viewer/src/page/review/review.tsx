@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect } from "react";
 import type { BuildReview } from "../../server/review/api.ts";
 import { useServer } from "../data/use-server.ts";
 import { Notice } from "../header.tsx";
@@ -25,15 +25,24 @@ export function ReviewPage({ path: [id, tab = "incidents"] }: { path: string[] }
 
 function OneBuild({ id, tab }: { id: number; tab: string }): ReactNode {
   const { value: build, error } = useServer<BuildReview>(`review/${id}`, POLL_MS);
-  const reviewer = useReviewer(id);
-  const [chosen, setChosen] = useState<number>();
-  if (!build) return <Notice title={error ? "Cannot open this build" : "Loading…"}>{error}</Notice>;
+  if (build) return <Tabs {...{ build, tab, error }} />;
+  return <Notice title={error ? "Cannot open this build" : "Loading…"}>{error}</Notice>;
+}
+
+function Tabs({ build, tab, error }: { build: BuildReview; tab: string; error?: string }): ReactNode {
+  const { id } = build;
+  const reviewer = useReviewer(build);
+  useEffect(() => {
+    document.title = `Review · ${build.name} · bedtwin`;
+  }, [build.name]);
+  const ownLast = build.log.findLast(({ name }) => name === reviewer.name.trim());
+  const unsent = reviewer.unsent.length;
   const progress = (all: { review?: object }[]): string =>
     `${all.filter(({ review }) => review).length}/${all.length}`;
   const tabs: Record<string, [label: string, content: ReactNode]> = {
     incidents: [
       `Incidents ${progress(build.incidents)}`,
-      <Incidents key="incidents" {...{ build, reviewer, chosen }} onChoose={setChosen} />,
+      <Incidents key="incidents" {...{ build, reviewer }} />,
     ],
     parts: [`Parts ${progress(build.parts)}`, <Parts key="parts" {...{ build, reviewer }} />],
     log: ["Log", <BuildLog key="log" {...{ build, reviewer }} />],
@@ -68,8 +77,13 @@ function OneBuild({ id, tab }: { id: number; tab: string }): ReactNode {
           />
         </label>
       </header>
-      <p className="error" role="alert">
-        {reviewer.error ?? error}
+      <p className="review-status">
+        <span className="error" role="alert">
+          {reviewer.error ?? error}
+        </span>
+        <span className="muted" role="status" aria-label="Your reviews">
+          {unsent > 0 ? `Saving ${unsent}…` : ownLast && `Saved: ${ownLast.text}`}
+        </span>
       </p>
       {Object.hasOwn(tabs, tab) ? tabs[tab][1] : <Notice title="There is no such page" />}
     </div>

@@ -1,11 +1,11 @@
 import type { Review } from "@bedtwin/monitor";
-import { useState } from "react";
-import type { ReviewRequest } from "../../server/review/api.ts";
-import { post } from "../data/request.ts";
+import { useEffect, useState } from "react";
+import type { BuildReview, ReviewRequest } from "../../server/review/api.ts";
 import { StoredValue, useStoredValue } from "../data/stored-value.ts";
-import { useTask } from "../data/use-task.ts";
+import { queueReview, refusedReview, sendReviews, unsentReviews } from "./unsent-reviews.ts";
 
 const storedName = new StoredValue(localStorage, "reviewer", "");
+const storedNote = new StoredValue(sessionStorage, "review-note", "");
 
 export interface Reviewer {
   name: string;
@@ -15,38 +15,38 @@ export interface Reviewer {
   setNote(note: string): void;
   /** Sends a review, after any that are on their way. Without a name it asks for one, and returns false. */
   send(request: ReviewRequest, onStored?: (undone?: Review) => void): boolean;
+  /** Those of this build that are on their way. */
+  unsent: ReviewRequest[];
   error?: string;
 }
 
-export function useReviewer(buildId: number): Reviewer {
-  const name = useStoredValue(storedName);
-  const [note, setNote] = useState("");
-  const [error, setError] = useState<string>();
-  const task = useTask();
+export function useReviewer({ id, run }: BuildReview): Reviewer {
+  const [name, note] = [useStoredValue(storedName), useStoredValue(storedNote)];
+  const [unsent, refused] = [useStoredValue(unsentReviews), useStoredValue(refusedReview)];
+  const [lacksName, setLacksName] = useState(false);
+  useEffect(() => void sendReviews(), []);
   const send: Reviewer["send"] = (request, onStored) => {
     if (!name.trim()) {
-      setError("Give your name first. It is stored with each review.");
+      setLacksName(true);
       document.getElementById("reviewer-name")?.focus();
       return false;
     }
     const sentNote = request.type === "undo" ? "" : note;
-    if (sentNote) setNote("");
-    setError(undefined);
-    // The task forgets a failure as soon as a later review waits behind it.
-    task.run(() =>
-      post<{ undone?: Review }>(`review/${buildId}`, { ...request, reviewer: name, note: sentNote }).then(
-        ({ undone }) => onStored?.(undone),
-        ({ message }: Error) => {
-          setError(`Not stored. ${message}`);
-          setNote((typed) => typed || sentNote);
-        },
-      ),
-    );
+    if (sentNote) storedNote.set("");
+    queueReview({ buildId: id, request: { ...request, run, reviewer: name, note: sentNote } }, onStored);
     return true;
   };
-  const setName = (typed: string): void => {
-    storedName.set(typed);
-    setError(undefined);
+  const lostNote = refused?.request.note ? ` Its note was: ${refused.request.note}` : "";
+  return {
+    name,
+    setName: (typed) => storedName.set(typed),
+    note,
+    setNote: (typed) => storedNote.set(typed),
+    send,
+    unsent: unsent.filter(({ buildId }) => buildId === id).map(({ request }) => request),
+    error:
+      lacksName && !name.trim()
+        ? "Give your name first. It is stored with each review."
+        : refused && `A review of build ${refused.buildId} was not stored. ${refused.reason}${lostNote}`,
   };
-  return { name, setName, note, setNote, send, error };
 }

@@ -1,10 +1,10 @@
 // What the server and the review page say to each other. Outlines are in pixels of the job's grid.
 import type { BuildJob, Incident, IncidentKind } from "@bedtwin/monitor";
-import type { DefectStatus, IncidentOpinions, LogEntry, ReviewedPart } from "@bedtwin/monitor/review";
+import type { DefectStatus, IncidentOpinions, LogEntry, Review, ReviewedPart } from "@bedtwin/monitor/review";
 import type { DefectKind, Moment, Phase } from "@bedtwin/scene";
 import type { BuildSummary, Polygon } from "../api.ts";
 
-export type { ReviewRequest } from "./record.ts";
+export type { ReviewRequest, SignedReviewRequest } from "./record.ts";
 
 export interface ReviewIncident extends Incident, IncidentOpinions {
   /** The kept frame that shows it best. */
@@ -13,6 +13,8 @@ export interface ReviewIncident extends Incident, IncidentOpinions {
 
 export interface BuildReview extends Pick<BuildJob, "name" | "grid" | "layerUm"> {
   id: number;
+  /** Unlike the id, no other store has it. */
+  run: string;
   originalId: number | null;
   firstLayer: number;
   lastLayer: number;
@@ -63,4 +65,6 @@ export interface MachineDefects extends Pick<BuildJob, "machine" | "recoatDirect
   columns: number;
   rows: number;
   kinds: KindOccurrence[];
+  /** The zones to ignore that were marked in those builds. */
+  zones: Review[];
 }

@@ -1,6 +1,6 @@
 import type { StoredResult } from "@bedtwin/monitor";
 import { type ReviewedBuild, reviewedFrame, standing } from "@bedtwin/monitor/review";
-import { mapSpans, MAX_PART_ID, measureSpans, outline, splitSpans, toPx } from "@bedtwin/scene";
+import { mapSpans, MAX_PART_ID, outline, SpanReader, type Spans, splitSpans } from "@bedtwin/scene";
 import type { FrameMarks } from "./api.ts";
 
 export function frameMarks(reviewed: ReviewedBuild, result: StoredResult): FrameMarks {
@@ -21,9 +21,21 @@ export function frameMarks(reviewed: ReviewedBuild, result: StoredResult): Frame
     parts: [...sections].map(([part, spans]) => ({
       id: part,
       outline: outline(spans),
-      label: toPx(job.grid, measureSpans(spans, job.grid).centroid),
+      label: labelPlace(spans),
     })),
     zones,
     picture: store.pictures.count(id, result) > 0 ? "kept" : isRedrawable ? "redrawable" : "none",
   };
+}
+
+/** On the section itself, since rings within rings share a centroid: the middle of its longest run. */
+function labelPlace(spans: Spans): [x: number, y: number] {
+  let places: [number, number][] = [];
+  let longest = 0;
+  for (const run = new SpanReader(spans); run.next();) {
+    const length = run.end - run.start;
+    if (length > longest) [longest, places] = [length, []];
+    if (length === longest) places.push([run.start + length / 2, run.row + 0.5]);
+  }
+  return places[places.length >> 1];
 }

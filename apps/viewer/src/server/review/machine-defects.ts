@@ -43,7 +43,8 @@ export function machineDefects(store: Store, build: StoredBuild): MachineDefects
     };
   });
   kinds.sort((a, b) => b.builds - a.builds || b.incidents - a.incidents);
-  return { machine, recoatDirection, builds: builds.map(({ id }) => id), columns, rows, kinds };
+  const zones = builds.flatMap(({ id }) => standing(store.reviews.all(id), "zone"));
+  return { machine, recoatDirection, builds: builds.map(({ id }) => id), columns, rows, kinds, zones };
 }
 
 /** A real printer is known by its address. Recordings name no machine, so their bed and their camera stand for it. */

@@ -1,4 +1,10 @@
-import { polygonSpans, type Review, type ReviewContent, type ReviewedBuild } from "@bedtwin/monitor/review";
+import {
+  GRADES,
+  polygonSpans,
+  type Review,
+  type ReviewContent,
+  type ReviewedBuild,
+} from "@bedtwin/monitor/review";
 import {
   DEFECT_KINDS,
   InputError,
@@ -25,12 +31,16 @@ const polygons = z
   )
   .refine((all) => all.flat().length <= MAX_COORDINATES, `expected at most ${MAX_COORDINATES / 2} points`);
 
+/** A live build goes on while a request travels, so it may say how much of the incident or which verdict was in view. */
+const ofIncident = { incident: positive, lastLayer: positive.optional() };
+const ofPart = { parts, verdict: z.enum(GRADES).optional() };
+
 const requestSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("confirm"), incident: positive }),
-  z.object({ type: z.literal("dismiss"), incident: positive }),
-  z.object({ type: z.literal("relabel"), incident: positive, kind }),
-  z.object({ type: z.literal("accept"), parts }),
-  z.object({ type: z.literal("reject"), parts }),
+  z.object({ type: z.literal("confirm"), ...ofIncident }),
+  z.object({ type: z.literal("dismiss"), ...ofIncident }),
+  z.object({ type: z.literal("relabel"), ...ofIncident, kind }),
+  z.object({ type: z.literal("accept"), ...ofPart }),
+  z.object({ type: z.literal("reject"), ...ofPart }),
   z.object({ type: z.literal("join"), parts, name }),
   z.object({ type: z.literal("missed"), moment, kind, polygons }),
   z.object({ type: z.literal("metal"), moment, polygons, isMetal: z.boolean() }),
@@ -41,18 +51,28 @@ const requestSchema = z.discriminatedUnion("type", [
 export type ReviewRequest = z.infer<typeof requestSchema>;
 
 export const signedRequestSchema = requestSchema.and(
-  z.object({ reviewer: name, note: z.string().trim().max(2000).default("") }),
+  z.object({
+    reviewer: name,
+    note: z.string().trim().max(2000).default(""),
+    /** Stored with the review, so that a copy of the request adds nothing, even after the server has restarted. */
+    key: name.optional(),
+    /** The build's own name, in case another store is served at this address by now. */
+    run: z.string().optional(),
+  }),
 );
 
+export type SignedReviewRequest = z.infer<typeof signedRequestSchema>;
+
 /** Checks a request against the build, and adds it to the log. An undo returns what it took back. */
-export function recordReview(
-  reviewed: ReviewedBuild,
-  request: z.infer<typeof signedRequestSchema>,
-): { undone?: Review } {
-  const { store, build } = reviewed;
-  if (request.type === "undo")
-    return { undone: store.reviews.undo(build.id, request.reviewer, request.review) };
-  store.reviews.add(build.id, request.reviewer, contentOf(reviewed, request, request.note));
+export function recordReview(reviewed: ReviewedBuild, request: SignedReviewRequest): { undone?: Review } {
+  const { store, build, state } = reviewed;
+  const { reviewer, note, key, run = build.job.build } = request;
+  if (run !== build.job.build) throw refusal(`Build ${build.id} is not the one that you were reviewing.`);
+  const earlier = key === undefined ? undefined : state.reviews.find((review) => review.key === key);
+  if (earlier)
+    return { undone: state.reviews.find(({ id }) => earlier.type === "undo" && id === earlier.review) };
+  if (request.type === "undo") return { undone: store.reviews.undo(build.id, reviewer, request.review, key) };
+  store.reviews.add(build.id, reviewer, { ...contentOf(reviewed, request, note), key });
   return {};
 }
 
@@ -68,7 +88,8 @@ function contentOf(
     case "relabel": {
       const found = history.incidents.find(({ id }) => id === request.incident);
       if (!found) throw refusal(`This build has no incident ${request.incident}.`);
-      const { id, firstLayer, lastLayer, box } = found;
+      const { id, firstLayer, box } = found;
+      const lastLayer = Math.min(found.lastLayer, request.lastLayer ?? Infinity);
       const seen = {
         incident: { id, kind: found.kind, firstLayer, lastLayer, box },
         moment: moments.get(id)!,
@@ -83,7 +104,13 @@ function contentOf(
       const { pieces, verdict } = partOf(reviewed, request.parts[0]);
       if (pieces.join() !== request.parts.join())
         throw refusal(`Part ${pieces[0]} now has the pieces ${pieces.join(", ")}. Look at it again.`);
-      return { type: "part", parts: pieces, decision: request.type, verdict, note };
+      return {
+        type: "part",
+        parts: pieces,
+        decision: request.type,
+        verdict: request.verdict ?? verdict,
+        note,
+      };
     }
     case "join":
       for (const id of request.parts) partOf(reviewed, id);

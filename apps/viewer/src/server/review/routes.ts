@@ -65,6 +65,7 @@ export function reviewRoutes(store: Store): Hono {
       const request = await parseBody(signedRequestSchema, context, "review");
       return context.json(recordReview(read(context), request));
     })
+    .get("/:id/parts", (context) => context.json(read(context).state.parts))
     .get("/:id/marks", (context) => context.json(frameMarks(read(context), askedFrame(context))))
     .get("/:id/photo", async (context) => {
       const build = buildOf(store, context);
@@ -90,6 +91,7 @@ function buildReviewOf({ build, history, state, moments }: ReviewedBuild): Build
   const { name, grid, layerUm } = build.job;
   return {
     id,
+    run: build.job.build,
     originalId,
     name,
     grid,
