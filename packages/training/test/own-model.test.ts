@@ -74,3 +74,22 @@ test("a file that is missing or is not a model is refused", async () => {
     await expect(loadSegmenter(join(folder, "text.onnx"))).rejects.toThrow(/not an ONNX model/);
   }
 });
+
+test("a frame gives the same scores as the frame before, whether or not the model saw it last", async () => {
+  const segmenter = await loadSegmenter();
+  const frames = [3, 5, 7, 11].map((step) => ({
+    ...image,
+    data: image.data.map((grey, at) => grey + ((at * at) % step) * 4),
+  }));
+  const scoresWith = async (asBefore) => {
+    const scores = [];
+    for (const [at, frame] of frames.entries())
+      scores.push(
+        (await segmenter.segment(frame, "exposure", at ? asBefore(frames[at - 1]) : undefined)).defects,
+      );
+    return scores;
+  };
+  const inOrder = await scoresWith((frame) => frame);
+  expect(inOrder).toEqual(await scoresWith(structuredClone));
+  expect(inOrder).not.toEqual(await scoresWith(() => undefined));
+});

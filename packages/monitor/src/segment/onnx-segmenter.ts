@@ -53,8 +53,8 @@ class OnnxSegmenter implements Segmenter {
   readonly name: string;
   readonly only: "metal" | undefined;
   readonly #session: ModelSession;
-  /** The memory of the last inputs, unless a call is still using it. */
-  #spare: Float32Array | undefined;
+  /** The memory of the last inputs, and the frame that they show, unless a call is still using them. */
+  #last: { image: GreyImage; ofImage: Float32Array; ofBefore?: Float32Array } | undefined;
 
   constructor(name: string, session: ModelSession, knowsDefects: boolean) {
     this.name = name;
@@ -126,26 +126,28 @@ class OnnxSegmenter implements Segmenter {
 
   /** A model that takes the frame before is given zeros where there is none. */
   async #run({ width, height }: Size, image: GreyImage, before?: GreyImage): Promise<Record<string, Tensor>> {
-    const { inputs } = this.#session;
     const [pixels, dims] = [width * height, [1, 1, height, width]];
-    const memory =
-      this.#spare?.length === inputs.length * pixels ? this.#spare : new Float32Array(inputs.length * pixels);
-    this.#spare = undefined;
-    const feeds = inputs.map((port, at) => {
-      const data = memory.subarray(at * pixels, (at + 1) * pixels);
-      const frame = port === MODEL_PORTS.image ? image : before;
-      if (frame) removeLighting(frame, fitLighting(frame), data, width);
-      else data.fill(0);
-      return [port, { data, dims }];
-    });
-    const outputs = await this.#session.run(Object.fromEntries(feeds)).catch((error: Error) => {
+    const last = this.#last?.ofImage.length === pixels ? this.#last : undefined;
+    this.#last = undefined;
+    const inputOf = (frame?: GreyImage, into: Float32Array = new Float32Array(pixels)): Float32Array => {
+      if (!frame) return into.fill(0);
+      removeLighting(frame, fitLighting(frame), into, width);
+      return into;
+    };
+    // In a build, the frame before is the last call's own.
+    const isPrepared = last?.ofBefore !== undefined && before === last.image;
+    const ofImage = inputOf(image, isPrepared ? last.ofBefore : last?.ofImage);
+    const feeds: Record<string, Tensor> = { [MODEL_PORTS.image]: { data: ofImage, dims } };
+    if (this.#session.inputs.includes(MODEL_PORTS.before))
+      feeds[MODEL_PORTS.before] = { data: isPrepared ? last.ofImage : inputOf(before, last?.ofBefore), dims };
+    const outputs = await this.#session.run(feeds).catch((error: Error) => {
       const input = `float32 [${dims.join(", ")}]`;
       throw unusable(
         this.name,
         `it must take any size of image, but fails on ${input} (${firstLine(error)})`,
       );
     });
-    this.#spare = memory;
+    this.#last = { image, ofImage, ofBefore: feeds[MODEL_PORTS.before]?.data };
     return outputs;
   }
 }

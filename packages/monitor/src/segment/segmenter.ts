@@ -30,7 +30,8 @@ export interface Segmenter {
   only?: "metal" | "patches";
   /**
    * The image is a rectified bed of any size, with the recoater travelling along its rows. `before` is the same bed in
-   * the phase before: after this layer's recoat, or after the last layer's exposure.
+   * the phase before: after this layer's recoat, or after the last layer's exposure. If it was the last call's `image`, it
+   * must not have been written to since.
    */
   segment(image: GreyImage, phase: Phase, before?: GreyImage): Promise<Segmentation>;
 }
