@@ -1,39 +1,68 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { inspectFolder, PATCH_CLASSES } from "@bedtwin/monitor";
-import { listLayerImages } from "@bedtwin/scene";
-import { emptyConfusion, ratesOf, record } from "../../packages/training/src/confusion.ts";
+import {
+  inspectFolder,
+  loadSegmenter,
+  PATCH_CLASSES,
+  type Segmentation,
+  type Segmenter,
+} from "@bedtwin/monitor";
+import { listLayerImages, type SurfaceDefect } from "@bedtwin/scene";
+import { scoresOf } from "../../packages/monitor/src/measure/cell-regions.ts";
 import { masksOf, numberOf, ORNL_LABELS, POLITO_LABELS, TEARING } from "../scores/labels.ts";
-import { shows } from "../scores/score.ts";
 import type { ComparisonRow } from "./comparison-row.ts";
+import { crossValidatedF1, type ScoredFrame } from "./tuned-f1.ts";
 
 const KINDS = PATCH_CLASSES.filter((label) => label !== "normal");
 const CLEAN = Object.fromEntries(KINDS.map((kind) => [kind, false]));
 
 /** The tearing build's frames differ little, and a classifier takes over a second for each. */
-const EVERY = 6;
+const EVERY = 12;
 
 interface LabelledFrame {
   path: string;
-  recoatAxis?: "y";
+  recoatAxis?: "x" | "y";
   /** Whether it shows each kind of which that is known. */
   labels: Record<string, boolean>;
 }
 
-/** Each labelled frame in the folder's `pblm`, `ornl` and `polito` is inspected alone, as if after a recoat. */
+/**
+ * Each labelled frame in the folder's `pblm`, `ornl` and `polito` is scored alone, as if after a recoat. No model's own
+ * rules are used: all get the same one, tuned alike.
+ */
 export async function realDefectRow(folder: string, models: readonly string[]): Promise<ComparisonRow> {
   const frames = await labelledFrames(folder);
   const byModel: ComparisonRow["byModel"] = {};
-  for (const model of models) {
-    const confusion = emptyConfusion(["false", "true"]);
-    for (const { path, recoatAxis = "x", labels } of frames) {
-      const [result] = (await inspectFolder(path, { phase: "recoat", bedMm: 250, recoatAxis, model })).frames;
-      for (const [kind, isPresent] of Object.entries(labels))
-        record(confusion, `${isPresent}`, `${shows(result, kind)}`);
+  for (const name of models) {
+    const scored: ScoredFrame[] = [];
+    for (const frame of frames) {
+      const seen = await segmentationOf(frame, await loadSegmenter(name));
+      for (const [kind, isPresent] of Object.entries(frame.labels))
+        scored.push({
+          kind,
+          isPresent,
+          scores: scoresOf(kind as SurfaceDefect, seen),
+          cellPx: seen.cells.cellPx,
+        });
     }
-    byModel[model] = ratesOf(confusion, ["true"]).f1.toFixed(3);
+    byModel[name] = crossValidatedF1(scored).toFixed(3);
   }
   return { measure: `Defects, F1: real, ${frames.length} frames`, byModel };
+}
+
+/** What a model makes of the frame as `inspect` shows it. */
+async function segmentationOf(
+  { path, recoatAxis = "x" }: LabelledFrame,
+  segmenter: Segmenter,
+): Promise<Segmentation> {
+  let seen!: Segmentation;
+  const model: Segmenter = {
+    name: segmenter.name,
+    only: segmenter.only,
+    segment: async (...frame) => (seen = await segmenter.segment(...frame)),
+  };
+  await inspectFolder(path, { phase: "recoat", bedMm: 250, recoatAxis, model });
+  return seen;
 }
 
 async function labelledFrames(folder: string): Promise<LabelledFrame[]> {

@@ -14,10 +14,6 @@ export function reaches({ value, lessIsBetter }: Score, limit: number): boolean 
   return lessIsBetter ? value <= limit : value >= limit;
 }
 
-export function shows({ defects }: { defects: readonly { kind: string }[] }, kind: string): boolean {
-  return defects.some((defect) => defect.kind === kind);
-}
-
 export function outOf(count: number, total: number): string {
   return `${count} of ${total}`;
 }
