@@ -214,3 +214,9 @@ test("the rule of three patches counts a kind over the frame, and asks the opera
   });
   expect(await build("+x", policy).recoat(lumps)).toMatchObject({ action: "recoat", confirm: true });
 });
+
+test("the rule of three patches does not melt a layer that two recoats have left short", async () => {
+  const { recoat, again } = build("+x", await loadPolicy("three-patches"));
+  const verdicts = await actions(3, (attempt) => (attempt ? again : recoat)([shortFeed(60)]));
+  expect(words(verdicts)).toBe("recoat recoat pause");
+});

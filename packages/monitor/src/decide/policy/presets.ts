@@ -59,7 +59,7 @@ const THREE_PATCHES: Preset = {
     "super-elevation": threePatches("pause"),
     streak: threePatches("alarm"),
     hopping: threePatches("alarm"),
-    "short-feed": threePatches("recoat"),
+    "short-feed": [...threePatches("recoat"), { action: "pause", patches: 3, stuck: true }],
     debris: threePatches("recoat"),
     spatter: [],
     deviation: [],
