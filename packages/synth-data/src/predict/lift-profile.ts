@@ -50,9 +50,10 @@ export function liftProfile(
       const zMm = (number * layerUm) / 1000;
       const peakUm = top.liftUm + part.demand.elasticRiseUm(top.cotangent, layerUm);
       const last = peaks.get(Math.ceil(zMm));
-      const [column, row] = top.peak
-        ? [top.peak % grid.width, Math.floor(top.peak / grid.width)]
-        : [top.shape.centreX, top.shape.centreY];
+      const [column, row] =
+        top.peak !== undefined && top.liftUm > 0
+          ? [top.peak % grid.width, Math.floor(top.peak / grid.width)]
+          : [top.shape.centreX, top.shape.centreY];
       const here: LiftPeak = {
         standingUm: top.liftUm,
         peakUm,
