@@ -1,8 +1,9 @@
 import { dilateSpans, type Machine, shiftSpans, SpanReader, type Spans, subtractSpans } from "@bedtwin/scene";
 import { Material, type Surface } from "../bed/surface.ts";
 import { Random } from "../random.ts";
+import { larger } from "./materials/shading.ts";
 import type { Reflectance } from "./reflectance.ts";
-import { hash, hashKey, Pattern } from "./texture.ts";
+import { hash, hashKey, Pattern, texel } from "./texture.ts";
 
 /** Powder lies a little differently over `buried` metal, and the odd peak of a sound part glints through it. */
 export function addGhosts(
@@ -20,12 +21,15 @@ export function addGhosts(
   const tint = (mask: Spans, gain: number, glintShare: number): void => {
     for (const run = new SpanReader(mask); run.next();) {
       reflectance.touch(run.row, run.start, run.end);
-      for (let column = run.start, at = run.row * grid.width + column; column < run.end; column++, at++) {
+      const unevenRow = uneven.row(run.row >> 1);
+      const end = run.end;
+      for (let column = run.start, at = run.row * grid.width + column; column < end; column++, at++) {
         if (material[at] !== Material.powder) continue;
-        const strength = Math.max(0, 1 + 0.45 * uneven.at(column >> 1, run.row >> 1));
-        const draw = hash(key + 1, at) / (glintShare * strength ** 3);
-        const glint = draw < 1 ? 0.1 + 0.9 * draw ** 3 : 0;
-        values[at] = Math.min(255, values[at] * (1 + gain * strength + glint) + hash(key, at));
+        const strength = larger(0, 1 + 0.45 * texel(unevenRow, column >> 1));
+        const share = glintShare * strength * strength * strength;
+        const draw = hash(key + 1, at);
+        const glint = draw < share ? 0.1 + 0.9 * (draw / share) ** 3 : 0;
+        values[at] = Math.min(255, (values[at] * (1 + gain * strength + glint) + hash(key, at)) | 0);
       }
     }
   };

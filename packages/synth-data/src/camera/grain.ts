@@ -24,7 +24,8 @@ export function grainTable(machine: Machine): BigUint64Array {
   if (!table) {
     table = toQuads(GRAIN_QUADS, (quad, pixel) => {
       const row = Math.floor(quad / ROW_QUADS);
-      const [x, y] = [(4 * (quad % ROW_QUADS) + pixel) % PERIOD, row % PERIOD];
+      const x = (4 * (quad % ROW_QUADS) + pixel) % PERIOD;
+      const y = row % PERIOD;
       return (texture[row < ROWS ? y * STRIDE + x : x * STRIDE + y] * GRAIN_SIGMA) / (SIGMA * Math.SQRT2);
     });
     tables.set(texture, table);

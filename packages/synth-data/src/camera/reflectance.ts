@@ -66,12 +66,24 @@ export class Reflectance {
       const tiles = ((row / tilePx) | 0) * this.#columns;
       for (let tile = 0; tile < this.#columns; tile++) {
         if (touched[tiles + tile] === 0) continue;
-        const end = row * width + Math.min(width - across, (tile + 1) * tilePx);
-        for (let at = row * width + Math.max(across, tile * tilePx); at < end; at++) {
-          const value = from[at];
-          to[at] = value + (((from[at - step] + from[at + step] - 2 * value) * weight + 128) >> 8);
-        }
+        const start = row * width + Math.max(across, tile * tilePx);
+        while (tile < this.#columns && touched[tiles + tile] !== 0) tile++;
+        mixRun(from, to, start, row * width + Math.min(width - across, tile * tilePx), step, weight);
       }
     }
+  }
+}
+
+function mixRun(
+  from: Uint8Array,
+  to: Uint8Array,
+  start: number,
+  end: number,
+  step: number,
+  weight: number,
+): void {
+  for (let at = start | 0; at < end; at++) {
+    const value = from[at];
+    to[at] = value + ((Math.imul(from[at - step] + from[at + step] - 2 * value, weight) + 128) >> 8);
   }
 }

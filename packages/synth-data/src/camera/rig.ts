@@ -167,17 +167,18 @@ function dimPair(lights: number, seen: number, whitest: number): number {
 }
 
 function lightOf(machine: Machine, lit: { lamp: Lamp; power: number }[]): Uint16Array {
-  if (lit.every(({ power }) => power === 1)) {
-    return lightField(
-      machine,
-      lit.map(({ lamp }) => lamp),
-    );
-  }
+  const lampsAt = (power: number): Lamp[] => lit.flatMap((one) => (one.power === power ? one.lamp : []));
+  if (lit.every(({ power }) => power === 1)) return lightField(machine, lampsAt(1));
   const sum = new Uint16Array(paddedWidth(machine.camera.widthPx) * machine.camera.heightPx);
-  for (const { lamp, power } of lit) {
-    const light = lightField(machine, [lamp]);
-    for (let at = 0; at < sum.length; at++)
-      sum[at] = Math.min(WHITEST, sum[at] + (light[at] * power) / lit.length + 0.5);
+  for (const power of new Set(lit.map((one) => one.power))) {
+    const lamps = lampsAt(power);
+    addLight(sum, lightField(machine, lamps), (power * lamps.length) / lit.length);
   }
   return sum;
+}
+
+function addLight(sum: Uint16Array, light: Uint16Array, share: number): void {
+  const whitest = WHITEST | 0;
+  for (let at = 0; at < sum.length; at++)
+    sum[at] = Math.min(whitest, (sum[at] + light[at] * share + 0.5) | 0);
 }

@@ -18,8 +18,10 @@ export function applyShoulder(
 ): void {
   if (melt.shoulder === 0) return;
   const bend = Math.abs(melt.shoulder) / (SPAN_GREYS * GREY);
-  for (let at = 0; at < light.length; at++) {
-    const knee = Math.max(KNEE * powder.grey * GREY, clean[first + at]);
+  const leastKnee = KNEE * powder.grey * GREY;
+  for (let at = 0, lowest = leastKnee | 0; at < light.length; at++) {
+    if (light[at] <= lowest) continue;
+    const knee = Math.max(leastKnee, clean[first + at]);
     const over = light[at] - knee;
     if (over <= 0) continue;
     const gain = 1 + bend * over;

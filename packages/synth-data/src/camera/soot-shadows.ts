@@ -33,6 +33,17 @@ interface Cells {
   values: Float32Array;
 }
 
+interface Shadow {
+  reflectance: Reflectance;
+  material: Uint8Array;
+  /** 1 over the metal. */
+  covered: Uint8Array;
+  /** The darkening at each cell of the row in hand. */
+  darks: Float64Array;
+  graininess: number;
+  key: number;
+}
+
 /**
  * Darkens the powder downwind of `metal`, as every sound layer does on some machines. After a recoat, `metal` is the
  * last layer's: its soot shows through the new powder, dragged along the stroke.
@@ -52,52 +63,59 @@ export function addSootShadows(
   const cells = coverageOf(metal, grid.width, grid.height);
   const coverage = cells.values.slice();
   smear(cells, gasFlow, ((phase === "recoat" ? BURIED_LENGTH : 1) * lengthMm) / cellMm);
-  if (phase === "recoat") {
-    // The soot on the metal was melted into it.
-    cells.values = cells.values.map((soot, at) =>
-      coverage[at] > 0.9 ? soot / 4 : soot * (1 - 0.3 * coverage[at]),
-    );
-    const dragged = { ...cells, values: cells.values.slice() };
-    smear(dragged, recoater.direction, dragMm / cellMm);
-    cells.values = cells.values.map((soot, at) => Math.max(soot, 0.5 * soot + dragged.values[at]));
-  }
+  if (phase === "recoat") bury(cells, coverage, recoater.direction, dragMm / cellMm);
   for (const direction of ["+x", "-x", "+y", "-y"] as const) smear(cells, direction, blurMm / cellMm / 1.4);
 
   const random = new Random(seed, "soot-shadows", layer, phase);
   const [uneven, grain, key] = [new Pattern(8, random), new Pattern(0.8, random), hashKey(random)];
   // The stated darkening is that of the thickest soot outside the parts.
-  const thickest = cells.values.reduce((most, soot, at) => (coverage[at] ? most : Math.max(most, soot)), 0.1);
+  const thickest = thickestOutside(cells.values, coverage);
   const gain = (darkening * random.between(0.8, 1.2)) / thickest;
   // Fresh soot lies in grains, which the next layer smooths over.
   const graininess = new Random(seed, "soot-grain").between(0.08, 0.45) * (phase === "recoat" ? 0.35 : 1);
-  const covered = paintSpans(metal, new Uint8Array(material.length), grid.width, 1);
-  const { values } = reflectance;
+  const shadow: Shadow = {
+    reflectance,
+    material,
+    covered: paintSpans(metal, new Uint8Array(material.length), grid.width, 1),
+    darks: new Float64Array(cells.columns + 1),
+    graininess,
+    key,
+  };
   for (let row = 0; row < grid.height; row++) {
     const down = Math.max(0, Math.min(cells.rows - 1.001, (row + 0.5) / CELL_PX - 0.5));
-    const above = Math.floor(down) * cells.columns;
-    const [unevenRow, grainRow] = [uneven.row(row >> 2), grain.row(row)];
-    const darkAt = (cell: number): number => {
-      const at = above + Math.max(0, Math.min(cells.columns - 1, cell));
-      const soot = cells.values[at] + (cells.values[at + cells.columns] - cells.values[at]) * (down % 1);
-      return gain * Math.min(soot, 1.15 * thickest) * (1 + 0.25 * texel(unevenRow, cell));
-    };
-    for (let cell = 0, left = darkAt(0); cell <= cells.columns; cell++) {
-      const right = darkAt(cell);
-      const origin = (cell - 0.5) * CELL_PX;
-      const [start, end] = [Math.max(0, origin), Math.min(grid.width, origin + CELL_PX)];
-      if (left + right > 2 * UNSEEN && start < end) {
-        reflectance.touch(row, start, end);
-        for (let column = start, at = row * grid.width + start; column < end; column++, at++) {
-          if (material[at] !== Material.powder) continue;
-          const smooth = left + ((right - left) * (column - origin + 0.5)) / CELL_PX;
-          const dark = smooth * (covered[at] ? OVER_METAL : 1) * (1 + graininess * texel(grainRow, column));
-          // Rounding at random leaves no contour lines.
-          values[at] = Math.max(0, values[at] * (1 - dark)) + hash(key, at);
-        }
-      }
-      left = right;
+    readRow(cells, down, gain, 1.15 * thickest, uneven.row(row >> 2), shadow.darks);
+    darkenRow(shadow, row, grain.row(row));
+  }
+}
+
+/** Darkens a row's powder, going evenly from the middle of one cell to that of the next. */
+function darkenRow(shadow: Shadow, row: number, grainRow: number): void {
+  const { reflectance, material, covered, darks } = shadow;
+  const { values, grid } = reflectance;
+  const graininess = +shadow.graininess;
+  const key = shadow.key | 0;
+  const width = grid.width | 0;
+  let touchedFrom = -1;
+  for (let cell = 0, left = darks[0]; cell < darks.length; left = darks[cell++]) {
+    const origin = cell * CELL_PX - CELL_PX / 2;
+    const start = Math.max(0, origin);
+    const end = Math.min(width, origin + CELL_PX);
+    if (left + darks[cell] <= 2 * UNSEEN || start >= end) {
+      if (touchedFrom >= 0) reflectance.touch(row, touchedFrom, start);
+      touchedFrom = -1;
+      continue;
+    }
+    if (touchedFrom < 0) touchedFrom = start;
+    const step = (darks[cell] - left) / CELL_PX;
+    let smooth = left + step * (start - origin + 0.5);
+    for (let column = start, at = row * width + start; column < end; column++, at++, smooth += step) {
+      if (material[at] !== Material.powder) continue;
+      const dark = smooth * (covered[at] ? OVER_METAL : 1) * (1 + graininess * texel(grainRow, column));
+      // Rounding at random leaves no contour lines.
+      values[at] = dark < 1 ? (values[at] * (1 - dark) + hash(key, at)) | 0 : 0;
     }
   }
+  if (touchedFrom >= 0) reflectance.touch(row, touchedFrom, width);
 }
 
 /** Whether sound parts leave soot shadows or ghosts in the powder. */
@@ -115,6 +133,41 @@ function coverageOf(metal: Spans, width: number, height: number): Cells {
       values[first + ((column / CELL_PX) | 0)] += share;
   }
   return { columns, rows, values };
+}
+
+/** A recoat drags the soot along its stroke. What lay on the metal was melted into it. */
+function bury(cells: Cells, coverage: Float32Array, stroke: Direction, reach: number): void {
+  const { values } = cells;
+  for (let at = 0; at < values.length; at++) values[at] *= coverage[at] > 0.9 ? 0.25 : 1 - 0.3 * coverage[at];
+  const dragged = values.slice();
+  smear({ ...cells, values: dragged }, stroke, reach);
+  for (let at = 0; at < values.length; at++)
+    values[at] = Math.max(values[at], 0.5 * values[at] + dragged[at]);
+}
+
+function thickestOutside(soot: Float32Array, coverage: Float32Array): number {
+  let thickest = 0.1;
+  for (let at = 0; at < soot.length; at++) if (coverage[at] === 0 && soot[at] > thickest) thickest = soot[at];
+  return thickest;
+}
+
+/** The darkening between two rows of cells, from soot that is at `most` so thick. The last cell is repeated. */
+function readRow(
+  { columns, values }: Cells,
+  down: number,
+  gain: number,
+  most: number,
+  unevenRow: number,
+  darks: Float64Array,
+): void {
+  const share = down - Math.floor(down);
+  const count = columns | 0;
+  const first = (Math.floor(down) * count) | 0;
+  for (let cell = 0; cell <= count; cell++) {
+    const at = first + Math.min(cell, count - 1);
+    const soot = values[at] + (values[at + count] - values[at]) * share;
+    darks[cell] = gain * (soot < most ? soot : most) * (1 + 0.25 * texel(unevenRow, cell));
+  }
 }
 
 /** Carries each value along a direction of the bed, fading by a factor of e in `reach` cells. */

@@ -103,11 +103,16 @@ function smoothRows(texture: Int16Array, weights: Float32Array): Float32Array {
 
 function smoothAndTranspose(values: Float32Array, weights: Float32Array): Float32Array {
   const smooth = new Float32Array(values.length);
+  const twice = new Float32Array(2 * PERIOD);
+  const reach = weights.length >> 1;
   for (let row = 0; row < PERIOD; row++) {
+    twice.set(values.subarray(row * PERIOD, (row + 1) * PERIOD));
+    twice.copyWithin(PERIOD, 0, PERIOD);
     for (let column = 0; column < PERIOD; column++) {
-      let sum = 0;
-      for (let tap = 0; tap < weights.length; tap++) {
-        sum += weights[tap] * values[row * PERIOD + ((column + tap) & (PERIOD - 1))];
+      // The weights are the same on both sides of the middle one.
+      let sum = weights[reach] * twice[column + reach];
+      for (let tap = 0, left = column, right = column + 2 * reach; tap < reach; tap++) {
+        sum += weights[tap] * (twice[left++] + twice[right--]);
       }
       smooth[column * PERIOD + row] = sum;
     }

@@ -2,6 +2,7 @@ import { type GreyImage, SpanReader, type Spans } from "@bedtwin/scene";
 import { drawSpot } from "../camera/blemishes.ts";
 import type { Random } from "../random.ts";
 import { addCameraProcessing } from "./camera-processing.ts";
+import { scaleRows, UNIT_GAIN } from "./scale-rows.ts";
 import { addStaticArtefacts } from "./static-artefacts.ts";
 
 /**
@@ -19,23 +20,18 @@ export function addDistractions(image: GreyImage, buried: Spans, random: Random,
 }
 
 /** No blade is quite straight, and no stroke quite steady: lines of about 1% run along and across every bed. */
-function addBanding({ width, height, data }: GreyImage, random: Random): void {
+function addBanding(image: GreyImage, random: Random): void {
   const wander = (length: number, sigma: number): Int32Array => {
     const kept = random.between(0.3, 0.9);
     let value = 0;
     return new Int32Array(length).map(() => {
       value = kept * value + Math.sqrt(3 - 3 * kept * kept) * random.between(-1, 1);
-      return 4096 * sigma * value;
+      return UNIT_GAIN * sigma * value;
     });
   };
-  const rows = wander(height, random.between(0.002, 0.008));
-  const columns = wander(width, random.between(0, 0.008));
-  for (let row = 0, at = 0; row < height; row++) {
-    const gain = 4096 + rows[row];
-    for (let column = 0; column < width; column++, at++) {
-      data[at] = Math.min(255, (data[at] * (gain + columns[column]) + 2048) >> 12);
-    }
-  }
+  const rows = wander(image.height, random.between(0.002, 0.008));
+  const columns = wander(image.width, random.between(0, 0.008));
+  scaleRows(image, (row) => ({ columns, scale: 1, level: 1 + rows[row] / UNIT_GAIN }));
 }
 
 /** The marks of a sound blade, too faint to call streaks. */

@@ -1,25 +1,15 @@
-import {
-  type Machine,
-  type Size,
-  type Spans,
-  SpanWriter,
-  toSpans,
-  uniteSpans,
-  wholeFrame,
-} from "@bedtwin/scene";
+import { type Machine, type Size, type Spans, toSpans, uniteSpans, wholeFrame } from "@bedtwin/scene";
 import { keepLast } from "../memoise-last.ts";
 import { forEachFixturePixel } from "./fixtures.ts";
-import { type ChamberView, forEachPixelBeyondPowder } from "./powder-edge.ts";
-import { forEachSidePixel } from "./sides.ts";
+import { beyondPowder, type ChamberView } from "./powder-edge.ts";
+import { drawSides } from "./sides.ts";
 
 /** Turns a light field of powder, whose rows are `width` long, into one of the powder and the chamber round it. */
 export function drawChamber(machine: Machine, field: Uint16Array, width: number, whitest: number): void {
   // What lies outside an outline is in the light's map, or in the background, already.
   const view = { ...viewOf(machine), chamber: { ...machine.look.chamber, outline: undefined } };
   const onPowder = hasFixtures(view) ? field.slice() : field;
-  forEachSidePixel(view, (column, row, brightness) => {
-    field[row * width + column] = Math.min(whitest, field[row * width + column] * brightness);
-  });
+  drawSides(view, field, width, whitest);
   forEachFixturePixel(view, (column, row, cover, brightness, shadow) => {
     const at = row * width + column;
     field[at] = Math.min(whitest, (1 - cover) * shadow * field[at] + cover * brightness * onPowder[at]);
@@ -36,12 +26,6 @@ export const offPowderMask = keepLast(
   (grid: Size, bedMm: readonly number[], chamber: ChamberView["chamber"]): Spans =>
     beyondPowder({ camera: wholeFrame(grid), bedMm, chamber }),
 );
-
-function beyondPowder(view: ChamberView): Spans {
-  const writer = new SpanWriter();
-  forEachPixelBeyondPowder(view, (column, row) => writer.add(row, column, column + 1, 1));
-  return writer.finish();
-}
 
 const maskOf = keepLast((view: ChamberView): Spans => {
   if (!hasFixtures(view)) return beyondPowder(view);

@@ -1,4 +1,4 @@
-import { type Calibration, imageToBed, type Look, type Point } from "@bedtwin/scene";
+import { type Calibration, imageToBed, type Look, type Point, type Spans, SpanWriter } from "@bedtwin/scene";
 
 /** All that decides where the chamber is in a frame, and how it looks. */
 export interface ChamberView {
@@ -9,6 +9,22 @@ export interface ChamberView {
 
 /** Positions on the bed are worked out this many pixels apart. */
 const RUN_PX = 8;
+
+/** At most this many runs are skipped at once, over which perspective cannot double the size of a pixel. */
+const MOST_SKIPPED_RUNS = 12;
+
+/** Pixels of one row, from `first` up to `end`. The first lies at `x`, `y`, and each next one a step further. */
+interface Run {
+  row: number;
+  first: number;
+  end: number;
+  x: number;
+  y: number;
+  stepX: number;
+  stepY: number;
+  /** Whether all of it is beyond the powder, for certain. */
+  isBeyond: boolean;
+}
 
 /** How far beyond the powder a place is. Places are in millimetres from the bed's centre, with y down the rows. */
 export function distanceBeyondPowder({ bedMm, chamber }: ChamberView): (x: number, y: number) => number {
@@ -22,31 +38,54 @@ export function distanceBeyondPowder({ bedMm, chamber }: ChamberView): (x: numbe
     const ahead = Math.abs(y) - halfDepth + cornerMm;
     const fromCore = aside > 0 && ahead > 0 ? Math.sqrt(aside ** 2 + ahead ** 2) : Math.max(aside, ahead);
     let beyond = (round ? Math.sqrt(x * x + y * y) - radius : fromCore - cornerMm) - apronMm;
-    for (const side of sides) beyond = Math.max(beyond, side.outX * x + side.outY * y - side.offset);
+    for (let at = 0; at < sides.length; at++) {
+      beyond = Math.max(beyond, sides[at].outX * x + sides[at].outY * y - sides[at].offset);
+    }
     return beyond;
   };
 }
 
-/** Visits each pixel of the raw frame that lies beyond the powder, row by row, with its place and its distance. */
-export function forEachPixelBeyondPowder(
-  view: ChamberView,
-  visit: (column: number, row: number, x: number, y: number, outMm: number) => void,
-): void {
+/** The pixels of the raw frame that lie beyond the powder. */
+export function beyondPowder(view: ChamberView): Spans {
+  const [beyond, writer] = [distanceBeyondPowder(view), new SpanWriter()];
+  forEachRunBeyondPowder(view, ({ row, first, end, x, y, stepX, stepY, isBeyond }) => {
+    if (isBeyond) return writer.add(row, first, end, 1);
+    for (let at = 0; at < end - first; at++) {
+      if (beyond(x + at * stepX, y + at * stepY) > 0) writer.add(row, first + at, first + at + 1, 1);
+    }
+  });
+  return writer.finish();
+}
+
+/** Visits each run of the raw frame that has an end beyond the powder, row by row. The run's object is reused. */
+export function forEachRunBeyondPowder(view: ChamberView, visit: (run: Run) => void): void {
   const { widthPx, heightPx } = view.camera;
-  const beyond = distanceBeyondPowder(view);
-  const locate = locatorOf(view);
-  const [from, to] = [new Float64Array(2), new Float64Array(2)];
+  const [beyond, locate, place] = [distanceBeyondPowder(view), locatorOf(view), new Float64Array(2)];
+  const run: Run = { row: 0, first: 0, end: 0, x: 0, y: 0, stepX: 0, stepY: 0, isBeyond: false };
   for (let row = 0; row < heightPx; row++) {
-    locate(0, row, to);
-    for (let first = 0; first < widthPx; first += RUN_PX) {
-      from.set(to);
-      locate(first + RUN_PX, row, to);
-      if (beyond(from[0], from[1]) <= 0 && beyond(to[0], to[1]) <= 0) continue;
-      for (let column = first; column < Math.min(widthPx, first + RUN_PX); column++) {
-        const x = from[0] + ((to[0] - from[0]) * (column - first)) / RUN_PX;
-        const y = from[1] + ((to[1] - from[1]) * (column - first)) / RUN_PX;
-        const outMm = beyond(x, y);
-        if (outMm > 0) visit(column, row, x, y, outMm);
+    locate(0, row, place);
+    for (let first = 0, toMm = beyond(place[0], place[1]); first < widthPx; first += RUN_PX) {
+      const fromMm = toMm;
+      run.x = place[0];
+      run.y = place[1];
+      locate(first + RUN_PX, row, place);
+      toMm = beyond(place[0], place[1]);
+      run.stepX = (place[0] - run.x) / RUN_PX;
+      run.stepY = (place[1] - run.y) / RUN_PX;
+      // The distance from the powder changes by no more than the distance moved.
+      const lengthMm = RUN_PX * Math.sqrt(run.stepX ** 2 + run.stepY ** 2);
+      if (fromMm <= 0 && toMm <= 0) {
+        const skipped = Math.min(MOST_SKIPPED_RUNS, (-toMm / (2 * lengthMm)) | 0);
+        if (skipped === 0) continue;
+        first += skipped * RUN_PX;
+        locate(first + RUN_PX, row, place);
+        toMm = beyond(place[0], place[1]);
+      } else {
+        run.row = row;
+        run.first = first;
+        run.end = Math.min(widthPx, first + RUN_PX);
+        run.isBeyond = fromMm > lengthMm;
+        visit(run);
       }
     }
   }

@@ -2,7 +2,7 @@ import type { Look } from "@bedtwin/scene";
 import { Random } from "../../random.ts";
 import { Pattern } from "../texture.ts";
 import { bermAndRail, floor, ledge, smoothWall, steel } from "./bands.ts";
-import { type ChamberView, forEachPixelBeyondPowder } from "./powder-edge.ts";
+import { type ChamberView, distanceBeyondPowder, forEachRunBeyondPowder } from "./powder-edge.ts";
 
 /** A side's bands are tabled in steps of this, out to {@link STEPS} of them. The last goes on for ever. */
 const STEP_MM = 0.125;
@@ -25,13 +25,10 @@ interface Side {
 }
 
 /**
- * Visits each pixel of the raw frame that shows the chamber, not the powder, with its brightness beside the powder's.
+ * Draws the chamber beyond the powder into a light field of powder, whose rows are `width` long.
  * Each side has its own ledges of spilt powder, dark gaps, steel rails and gas inlets.
  */
-export function forEachSidePixel(
-  view: ChamberView,
-  visit: (column: number, row: number, brightness: number) => void,
-): void {
+export function drawSides(view: ChamberView, field: Uint16Array, width: number, whitest: number): void {
   const { bedMm, chamber } = view;
   const [halfWidth, halfDepth] = [bedMm[0] / 2, bedMm[1] / 2];
   const round = chamber.round || chamber.cornerMm >= Math.min(halfWidth, halfDepth);
@@ -39,26 +36,33 @@ export function forEachSidePixel(
   const [slow, blotches] = [new Pattern(8, random), new Pattern(1.2, random)];
   const crumbs = new Pattern(1.7, random);
   const sides: Side[] = [];
-  forEachPixelBeyondPowder(view, (column, row, x, y, outMm) => {
-    const flank = Math.abs(x) - halfWidth > Math.abs(y) - halfDepth;
-    const index = round ? 0 : flank ? +(x > 0) : 2 + +(y > 0);
-    const side = (sides[index] ??= sideOf(
-      { ...chamber, round },
-      new Random(chamber.pattern, "chamber", index),
-    ));
-    const alongMm = flank && !round ? y : x;
-    const blotch = blotches.at(column, row);
-    const ragged = side.raggedMm * (slow.at((6 * alongMm) | 0, 64 * index) + 0.7 * blotch + 1.5);
-    const step = Math.max(0, Math.min(STEPS - 1, (outMm - Math.max(0, ragged)) / STEP_MM)) | 0;
-    const reflection = slow.at((1.5 * alongMm) | 0, (step >> 3) + 64 * index);
-    let gain = Math.max(0.1, 1 + side.shine[step] * reflection + side.rough[step] * blotch);
-    if (outMm - ragged < chamber.crumbsMm && outMm > ragged) {
-      const lit = crumbs.at(column, row) - crumbs.at(column + 1, row + 1);
-      gain *= 1 + side.crumbs * (Math.max(-1.5, 1.6 * lit) - 0.5);
+  const beyond = distanceBeyondPowder(view);
+  forEachRunBeyondPowder(view, ({ row, first, end, x, y, stepX, stepY }) => {
+    for (let column = first; column < end; column++, x += stepX, y += stepY) {
+      const outMm = beyond(x, y);
+      if (!(outMm > 0)) continue;
+      const flank = Math.abs(x) - halfWidth > Math.abs(y) - halfDepth;
+      const index = round ? 0 : flank ? +(x > 0) : 2 + +(y > 0);
+      const side = (sides[index] ??= sideOf(
+        { ...chamber, round },
+        new Random(chamber.pattern, "chamber", index),
+      ));
+      const alongMm = flank && !round ? y : x;
+      const blotch = blotches.at(column, row);
+      const ragged = side.raggedMm * (slow.at((6 * alongMm) | 0, 64 * index) + 0.7 * blotch + 1.5);
+      const step = Math.max(0, Math.min(STEPS - 1, (outMm - Math.max(0, ragged)) / STEP_MM)) | 0;
+      const reflection = slow.at((1.5 * alongMm) | 0, (step >> 3) + 64 * index);
+      let gain = Math.max(0.1, 1 + side.shine[step] * reflection + side.rough[step] * blotch);
+      if (outMm - ragged < chamber.crumbsMm && outMm > ragged) {
+        const lit = crumbs.at(column, row) - crumbs.at(column + 1, row + 1);
+        gain *= 1 + side.crumbs * (Math.max(-1.5, 1.6 * lit) - 0.5);
+      }
+      const holes = 2 * Math.PI * side.holes[step];
+      if (holes > 0)
+        gain *= 0.7 + 0.9 * Math.sin(holes * alongMm) * Math.sin(side.holeAspect * holes * outMm);
+      const at = row * width + column;
+      field[at] = Math.min(whitest, (field[at] * side.level[step] * (gain > 0.1 ? gain : 0.1)) | 0);
     }
-    const holes = 2 * Math.PI * side.holes[step];
-    if (holes > 0) gain *= 0.7 + 0.9 * Math.sin(holes * alongMm) * Math.sin(side.holeAspect * holes * outMm);
-    visit(column, row, side.level[step] * Math.max(0.1, gain));
   });
 }
 
