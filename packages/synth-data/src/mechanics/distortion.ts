@@ -1,7 +1,7 @@
 import type { Alloy } from "@bedtwin/scene";
 import { removeRigidMotion } from "./rigid-motion.ts";
 import { addElasticForces } from "./solver/element.ts";
-import type { VoxelMesh } from "./solver/mesh.ts";
+import type { Range, VoxelMesh } from "./solver/mesh.ts";
 import { strainOf } from "./strain.ts";
 import { Structure } from "./structure.ts";
 import type { Voxels } from "./voxels.ts";
@@ -9,6 +9,14 @@ import type { Voxels } from "./voxels.ts";
 /** What a layer's solve leaves unbalanced is carried into the next, so each may be rough. */
 const LAYER_TOLERANCE = 0.01;
 const CUT_TOLERANCE = 1e-3;
+
+/**
+ * A layer's shrinkage fades with depth, so it is solved on only so many layers, over a rigid base. That keeps the time
+ * in proportion to a part's height. The depth doubles for good whenever a base twice as deep gives way by this share.
+ */
+const DEPTH = { leastLayers: 16, mostYield: 0.03 };
+/** Multigrid can halve a base that is a multiple of this. */
+const BASE_STEP = 4;
 
 /** How a part springs when it is cut from its plate and its supports, in its own frame. */
 export interface Distortion {
@@ -37,22 +45,33 @@ export function solveDistortion(
   const structure = new Structure(voxels, alloy.poisson);
   const { mesh, solver } = structure;
   const [unbalanced, released, displacement] = [structure.vector(), structure.vector(), structure.vector()];
-  const work = mesh.firstElement.reduce((sum, count) => sum + count, 4 * mesh.elementCount);
-  for (let layers = 1, done = 0; layers <= size[2]; layers++) {
-    onProgress?.(done / work);
-    done += mesh.firstElement[layers];
-    if (!structure.addsMetal(layers)) continue;
-    structure.addShrinkage(layers, unbalanced);
-    structure.addShrinkage(layers, released);
-    structure.assemble(layers);
-    solver.solve(unbalanced, displacement, LAYER_TOLERANCE);
-    for (let at = 0; at < 3 * mesh.firstNode[layers + 1]; at++) displacement[at] *= -1;
+  const solveTop = (top: number, depth: number, leastEnergy = 0): number => {
+    const layers: Range = [Math.max(0, BASE_STEP * Math.floor((top - depth) / BASE_STEP)), top];
+    structure.assemble(top, layers[0]);
+    const energy = solver.solve(unbalanced, displacement, LAYER_TOLERANCE, leastEnergy);
+    const [first, end] = mesh.nodesIn(layers);
+    for (let at = 3 * first; at < 3 * end; at++) displacement[at] *= -1;
     const metal = structure.standing(structure.metal, layers);
-    addElasticForces(mesh.corners, metal, mesh.firstElement[layers], alloy.poisson, displacement, released);
-  }
+    addElasticForces(mesh.corners, metal, mesh.elementsIn(layers), alloy.poisson, displacement, released);
+    return energy;
+  };
 
-  const metal = structure.standing(structure.metal, size[2]);
-  solver.assemble(metal, size[2], Math.round(cutToMm / voxelMm));
+  let depth = DEPTH.leastLayers;
+  for (let top = 1; top <= size[2]; top++) {
+    onProgress?.(0.9 * (mesh.firstElement[top - 1] / mesh.elementCount) ** 1.5);
+    if (!structure.addsMetal(top)) continue;
+    structure.addShrinkage(top, unbalanced);
+    structure.addShrinkage(top, released);
+    const energy = solveTop(top, depth);
+    while (top - depth >= BASE_STEP && solveTop(top, 2 * depth, energy) > DEPTH.mostYield ** 2 * energy)
+      depth *= 2;
+  }
+  // What is left on the deeper bases.
+  if (depth < size[2]) solveTop(size[2], size[2]);
+
+  const whole: Range = [0, size[2]];
+  const metal = structure.standing(structure.metal, whole);
+  solver.assemble(metal, whole, Math.round(cutToMm / voxelMm));
   solver.solve(released, displacement, CUT_TOLERANCE);
   if (cutToMm === Infinity) removeRigidMotion(mesh, metal, displacement);
   const scale = strainOf(alloy, voxelMm) * voxelMm;

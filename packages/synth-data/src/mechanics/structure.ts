@@ -1,6 +1,6 @@
 import { ElasticSolver } from "./solver/elastic-solver.ts";
 import { shrinkForces } from "./solver/element.ts";
-import { VoxelMesh } from "./solver/mesh.ts";
+import { type Range, VoxelMesh } from "./solver/mesh.ts";
 import { SUPPORT_STIFFNESS, type Voxels } from "./voxels.ts";
 
 /** A part on a rigid plate, built one layer of voxels at a time. Each is born free of stress. */
@@ -47,18 +47,19 @@ export class Structure {
     return new Float64Array(3 * this.mesh.nodeCount);
   }
 
-  /** A value of each element, or 0 for those that the plate does not hold yet. The next call overwrites it. */
-  standing(values: Float64Array, layers: number): Float64Array {
-    const [standing, joinedAt] = [this.#standing, this.joinedAt];
-    for (let element = 0, end = this.mesh.firstElement[layers]; element < end; element++) {
-      standing[element] = joinedAt[element] > 0 && joinedAt[element] <= layers ? values[element] : 0;
+  /** A value of each element in some layers, or 0 for those that the plate does not hold yet. The next call overwrites it. */
+  standing(values: Float64Array, layers: Range): Float64Array {
+    const [standing, joinedAt, top] = [this.#standing, this.joinedAt, layers[1]];
+    const [first, end] = this.mesh.elementsIn(layers);
+    for (let element = first; element < end; element++) {
+      standing[element] = joinedAt[element] > 0 && joinedAt[element] <= top ? values[element] : 0;
     }
     return standing;
   }
 
-  /** Readies the solver for the lowest layers. */
-  assemble(layers: number): void {
-    this.solver.assemble(this.standing(this.stiffness, layers), layers);
+  /** Readies the solver for so many layers, of which the lowest `rigid` ones are taken to be as stiff as the plate. */
+  assemble(layers: number, rigid = 0): void {
+    this.solver.assemble(this.standing(this.stiffness, [rigid, layers]), [rigid, layers]);
   }
 
   /** Whether the topmost of so many layers adds any of the part. */

@@ -1,4 +1,4 @@
-import type { VoxelMesh } from "./mesh.ts";
+import type { Range, VoxelMesh } from "./mesh.ts";
 import { MultigridLevel } from "./multigrid.ts";
 
 const MOST_ITERATIONS = 400;
@@ -21,39 +21,45 @@ export class ElasticSolver {
   }
 
   /**
-   * Makes the structure to solve: the lowest layers of the mesh, with each element's stiffness as a share of the
-   * solid's. The plate holds it from `heldFromX` on, and with Infinity nowhere.
+   * Makes the structure to solve: some layers of the mesh, with each element's stiffness as a share of the solid's.
+   * Their underside is held from `heldFromX` on, and with Infinity nowhere.
    */
-  assemble(stiffness: Float64Array, layers: number, heldFromX = 0): void {
-    const count = this.#level.mesh.firstElement[layers];
-    this.#level.stiffness.set(stiffness.subarray(0, count));
-    this.#level.prepare(layers, heldFromX, DIRECT_COST.least + DIRECT_COST.perElement * count);
+  assemble(stiffness: Float64Array, layers: Range, heldFromX = 0): void {
+    const [first, end] = this.#level.mesh.elementsIn(layers);
+    this.#level.stiffness.set(stiffness.subarray(first, end), first);
+    this.#level.prepare(layers, heldFromX, DIRECT_COST.least + DIRECT_COST.perElement * (end - first));
   }
 
-  /** Sets `displacement`, with about this relative error in the energy norm. `forces` is left with what is unbalanced. */
-  solve(forces: Float64Array, displacement: Float64Array, tolerance: number): void {
+  /**
+   * Sets the `displacement` of those layers, with about this relative error in the energy norm, and returns the square of
+   * that norm. `forces` is left with what is unbalanced, which includes what the underside has to bear. The error is
+   * relative to `leastEnergy` if that is more, so that forces which hardly matter take little work.
+   */
+  solve(forces: Float64Array, displacement: Float64Array, tolerance: number, leastEnergy = 0): number {
     const [level, direction, work] = [this.#level, this.#direction, this.#work];
-    const { length } = level;
-    displacement.fill(0);
+    const { entries } = level;
+    const [first, end] = entries;
+    displacement.fill(0, first, end);
     level.estimate(forces, direction);
-    let error = dot(forces, direction, length);
-    const goal = tolerance ** 2 * error;
-    for (let iteration = 0; error > goal && iteration < MOST_ITERATIONS; iteration++) {
-      const step = error / dot(direction, level.resist(direction, work), length);
-      for (let at = 0; at < length; at++) {
+    const energy = dot(forces, direction, entries);
+    const goal = tolerance ** 2 * Math.max(energy, leastEnergy);
+    for (let iteration = 0, error = energy; error > goal && iteration < MOST_ITERATIONS; iteration++) {
+      const step = error / dot(direction, level.resist(direction, work), entries);
+      for (let at = first; at < end; at++) {
         displacement[at] += step * direction[at];
         forces[at] -= step * work[at];
       }
       level.estimate(forces, work);
-      const kept = dot(forces, work, length) / error;
-      for (let at = 0; at < length; at++) direction[at] = work[at] + kept * direction[at];
+      const kept = dot(forces, work, entries) / error;
+      for (let at = first; at < end; at++) direction[at] = work[at] + kept * direction[at];
       error *= kept;
     }
+    return energy;
   }
 }
 
-function dot(a: Float64Array, b: Float64Array, length: number): number {
+function dot(a: Float64Array, b: Float64Array, [first, end]: Range): number {
   let sum = 0;
-  for (let at = 0; at < length; at++) sum += a[at] * b[at];
+  for (let at = first | 0; at < end; at++) sum += a[at] * b[at];
   return sum;
 }

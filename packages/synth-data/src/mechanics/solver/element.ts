@@ -3,6 +3,7 @@
 //
 // Sums and differences of the corners give the coefficients of x, y, z, xy, yz, xz and xyz in the displacement. In those
 // terms the stiffness is nearly diagonal, which takes a sixth of the arithmetic of the 24 × 24 matrix.
+import type { Range } from "./mesh.ts";
 
 /** Lamé's constants. */
 function lame(poisson: number): [lambda: number, shear: number] {
@@ -10,13 +11,13 @@ function lame(poisson: number): [lambda: number, shear: number] {
 }
 
 /**
- * Adds to `forces` what it takes to hold the first `count` elements at a displacement. Both have x, y and z by node.
+ * Adds to `forces` what it takes to hold a range of elements at a displacement. Both have x, y and z by node.
  * Most of a solve is spent here, and it is one function because V8 would not inline its pieces.
  */
 export function addElasticForces(
   corners: Int32Array,
   stiffness: Float64Array,
-  count: number,
+  [first, end]: Range,
   poisson: number,
   displacement: Float64Array,
   forces: Float64Array,
@@ -36,7 +37,7 @@ export function addElasticForces(
   const U = 0,
     V = 1,
     W = 2;
-  for (let element = 0; element < count; element++) {
+  for (let element = first | 0; element < end; element++) {
     const scale = stiffness[element] / 16;
     if (scale === 0) continue;
     const a = 3 * corners[4 * element];
@@ -121,7 +122,7 @@ export function elementMatrix(poisson: number): Float64Array {
     addElasticForces(
       Int32Array.of(0, 2, 4, 6),
       Float64Array.of(1),
-      1,
+      [0, 1],
       poisson,
       unit,
       matrix.subarray(24 * column),

@@ -1,6 +1,9 @@
 /** How many voxels a grid has along x, y and z. */
 export type GridSize = [x: number, y: number, z: number];
 
+/** Layers, elements or nodes, counted from 0. */
+export type Range = readonly [first: number, end: number];
+
 /**
  * The filled voxels of a grid as elements, and their corners as nodes. Both are numbered along x, then y, then z,
  * so that a part which is built up to some layer is the first so many of each.
@@ -62,6 +65,15 @@ export class VoxelMesh {
 
   get nodeCount(): number {
     return this.positions.length / 3;
+  }
+
+  elementsIn([first, end]: Range): Range {
+    return [this.firstElement[first], this.firstElement[end]];
+  }
+
+  /** With those under the first layer and on top of the last. */
+  nodesIn([first, end]: Range): Range {
+    return [this.firstNode[first], this.firstNode[end + 1]];
   }
 
   /** A corner's bits 1, 2 and 4 are set at high x, y and z. */

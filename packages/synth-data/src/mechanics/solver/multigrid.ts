@@ -1,5 +1,5 @@
 import { addElasticForces, elementMatrix, stiffestMode } from "./element.ts";
-import { type GridSize, VoxelMesh } from "./mesh.ts";
+import { type GridSize, type Range, VoxelMesh } from "./mesh.ts";
 import { SkylineCholesky } from "./skyline.ts";
 
 /** The roots of the smoother's polynomial (Chebyshev's, of the fourth kind), as shares of the stiffest mode. */
@@ -12,15 +12,15 @@ export class MultigridLevel {
   readonly mesh: VoxelMesh;
   /** Of each element, as a share of the solid's. 0 leaves it out. */
   readonly stiffness: Float64Array;
-  /** The first so many entries of a vector are in use. */
-  length = 0;
+  /** The entries of a vector that are in use. */
+  entries: Range = [0, 0];
   readonly #poisson: number;
   readonly #matrix: Float64Array;
   readonly #stiffestMode: number;
   /** By node. It is 0 for one that is held or not yet built, which keeps it still. */
   readonly #inverseDiagonal: Float64Array;
   readonly #resisted: Float64Array;
-  #elementCount = 0;
+  #elements: Range = [0, 0];
   #direct: SkylineCholesky | undefined;
   #coarsening: Coarsening | undefined;
 
@@ -34,61 +34,61 @@ export class MultigridLevel {
     this.#resisted = new Float64Array(3 * mesh.nodeCount);
   }
 
-  /** Takes in `stiffness`, for the lowest layers. The plate holds its nodes from `heldFromX` on. */
-  prepare(layers: number, heldFromX: number, directCost: number): void {
+  /** Takes in `stiffness`, for some layers. The nodes under them are held from `heldFromX` on. */
+  prepare(layers: Range, heldFromX: number, directCost: number): void {
     const { mesh, stiffness } = this;
     const { corners, positions } = mesh;
-    const nodeCount = mesh.firstNode[layers + 1];
-    const count = (this.#elementCount = mesh.firstElement[layers]);
-    this.length = 3 * nodeCount;
-    const diagonal = this.#inverseDiagonal.fill(0);
-    for (let at = 0; at < 4 * count; at++) {
+    const [firstNode, endNode] = mesh.nodesIn(layers);
+    const [first, end] = (this.#elements = mesh.elementsIn(layers));
+    this.entries = [3 * firstNode, 3 * endNode];
+    const diagonal = this.#inverseDiagonal.fill(0, firstNode, endNode);
+    for (let at = 4 * first; at < 4 * end; at++) {
       diagonal[corners[at]] += stiffness[at >> 2];
       diagonal[corners[at] + 1] += stiffness[at >> 2];
     }
     const scale = this.#matrix[0] * this.#stiffestMode;
-    for (let node = 0; node < nodeCount; node++) {
-      const isHeld = node < mesh.firstNode[1] && positions[3 * node] >= heldFromX;
+    const firstAbove = mesh.firstNode[layers[0] + 1];
+    for (let node = firstNode; node < endNode; node++) {
+      const isHeld = node < firstAbove && positions[3 * node] >= heldFromX;
       diagonal[node] = isHeld || diagonal[node] === 0 ? 0 : 1 / (scale * diagonal[node]);
     }
 
     this.#direct = undefined;
-    if (nodeCount <= MOST_DIRECT_NODES) {
-      const free = [...Array(nodeCount).keys()].filter((node) => diagonal[node] > 0);
-      const direct = new SkylineCholesky(mesh, stiffness, layers, free);
+    if (endNode - firstNode <= MOST_DIRECT_NODES) {
+      const nodes = Array.from({ length: endNode - firstNode }, (_, at) => firstNode + at);
+      const direct = new SkylineCholesky(
+        mesh,
+        stiffness,
+        layers,
+        nodes.filter((node) => diagonal[node] > 0),
+      );
       if (direct.cost <= directCost) return void (this.#direct = direct.factorise(this.#matrix));
     }
     const { level, parents } = (this.#coarsening ??= new Coarsening(mesh, this.#poisson));
-    level.stiffness.fill(0);
-    for (let element = 0; element < count; element++)
+    const coarse: Range = [Math.floor(layers[0] / 2), Math.ceil(layers[1] / 2)];
+    level.stiffness.fill(0, ...level.mesh.elementsIn(coarse));
+    for (let element = first; element < end; element++)
       level.stiffness[parents[element]] += stiffness[element] / 4;
-    level.prepare(Math.ceil(layers / 2), Math.floor(heldFromX / 2), directCost);
+    level.prepare(coarse, Math.floor(heldFromX / 2), directCost);
   }
 
   /** Sets `forces` to what it takes to hold a displacement. */
   resist(displacement: Float64Array, forces: Float64Array): Float64Array {
-    forces.fill(0, 0, this.length);
-    addElasticForces(
-      this.mesh.corners,
-      this.stiffness,
-      this.#elementCount,
-      this.#poisson,
-      displacement,
-      forces,
-    );
+    forces.fill(0, ...this.entries);
+    addElasticForces(this.mesh.corners, this.stiffness, this.#elements, this.#poisson, displacement, forces);
     return forces;
   }
 
   /** Sets `displacement` to an estimate of what the forces cause: one V-cycle. */
   estimate(forces: Float64Array, displacement: Float64Array): void {
-    displacement.fill(0, 0, this.length);
+    displacement.fill(0, ...this.entries);
     if (this.#direct) return this.#direct.solve(forces, displacement);
-    const resisted = this.#resisted.fill(0, 0, this.length);
+    const resisted = this.#resisted.fill(0, ...this.entries);
     for (const root of SMOOTHING_ROOTS) {
       this.#smooth(forces, displacement, root);
       this.resist(displacement, resisted);
     }
-    this.#coarsening!.correct(forces, resisted, displacement, this.#inverseDiagonal, this.length / 3);
+    this.#coarsening!.correct(forces, resisted, displacement, this.#inverseDiagonal, this.entries);
     for (const root of SMOOTHING_ROOTS) {
       this.resist(displacement, resisted);
       this.#smooth(forces, displacement, root);
@@ -97,7 +97,7 @@ export class MultigridLevel {
 
   #smooth(forces: Float64Array, displacement: Float64Array, root: number): void {
     const [resisted, inverseDiagonal, weight] = [this.#resisted, this.#inverseDiagonal, 1 / root];
-    for (let at = 0, node = 0, end = this.length; at < end; at += 3, node++) {
+    for (let at = this.entries[0], node = (at / 3) | 0, end = this.entries[1]; at < end; at += 3, node++) {
       const step = weight * inverseDiagonal[node];
       displacement[at] += step * (forces[at] - resisted[at]);
       displacement[at + 1] += step * (forces[at + 1] - resisted[at + 1]);
@@ -149,31 +149,39 @@ class Coarsening {
     resisted: Float64Array,
     displacement: Float64Array,
     isFree: Float64Array,
-    nodeCount: number,
+    [start, end]: Range,
   ): void {
     const [first, sources, moved] = [this.#firstSource, this.#sources, this.#displacement];
-    const gathered = this.#forces.fill(0, 0, this.level.length);
-    for (let node = 0, at = 0; node < nodeCount; node++, at += 3) {
+    const gathered = this.#forces.fill(0, ...this.level.entries);
+    for (let at = start | 0, node = (at / 3) | 0; at < end; node++, at += 3) {
       if (isFree[node] === 0) continue;
       const share = 1 / (first[node + 1] - first[node]);
       const x = share * (forces[at] - resisted[at]);
       const y = share * (forces[at + 1] - resisted[at + 1]);
       const z = share * (forces[at + 2] - resisted[at + 2]);
-      for (let source = first[node]; source < first[node + 1]; source++) {
-        gathered[sources[source]] += x;
-        gathered[sources[source] + 1] += y;
-        gathered[sources[source] + 2] += z;
+      for (let source = first[node], last = first[node + 1]; source < last; source++) {
+        const to = sources[source];
+        gathered[to] += x;
+        gathered[to + 1] += y;
+        gathered[to + 2] += z;
       }
     }
     this.level.estimate(gathered, moved);
-    for (let node = 0, at = 0; node < nodeCount; node++, at += 3) {
+    for (let at = start | 0, node = (at / 3) | 0; at < end; node++, at += 3) {
       if (isFree[node] === 0) continue;
       const share = 1 / (first[node + 1] - first[node]);
-      for (let source = first[node]; source < first[node + 1]; source++) {
-        displacement[at] += share * moved[sources[source]];
-        displacement[at + 1] += share * moved[sources[source] + 1];
-        displacement[at + 2] += share * moved[sources[source] + 2];
+      let x = 0;
+      let y = 0;
+      let z = 0;
+      for (let source = first[node], last = first[node + 1]; source < last; source++) {
+        const from = sources[source];
+        x += moved[from];
+        y += moved[from + 1];
+        z += moved[from + 2];
       }
+      displacement[at] += share * x;
+      displacement[at + 1] += share * y;
+      displacement[at + 2] += share * z;
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { VoxelMesh } from "./mesh.ts";
+import type { Range, VoxelMesh } from "./mesh.ts";
 
 /** A body that nothing holds has no stiffness against rigid motion, and gets this share of the diagonal. */
 const LEAST_STIFFNESS = 1e-11;
@@ -20,10 +20,10 @@ export class SkylineCholesky {
   readonly #work: Float64Array;
   #factor = new Float64Array();
 
-  constructor(mesh: VoxelMesh, stiffness: Float64Array, layers: number, freeNodes: number[]) {
+  constructor(mesh: VoxelMesh, stiffness: Float64Array, layers: Range, freeNodes: number[]) {
     this.#mesh = mesh;
     this.#stiffness = stiffness;
-    const sides = [mesh.size[0], mesh.size[1], layers];
+    const sides = [mesh.size[0], mesh.size[1], layers[1] - layers[0]];
     const [major, minor] = [0, 1, 2].sort((a, b) => sides[b] - sides[a]);
     const key = (node: number): number =>
       mesh.positions[3 * node + major] * 2 ** 16 + mesh.positions[3 * node + minor];
@@ -32,7 +32,8 @@ export class SkylineCholesky {
     for (const [place, node] of this.#order.entries()) rank[node] = place;
 
     const lowest = new Int32Array(freeNodes.length).fill(freeNodes.length);
-    for (let element = 0; element < mesh.firstElement[layers]; element++) {
+    const [firstElement, end] = mesh.elementsIn(layers);
+    for (let element = firstElement; element < end; element++) {
       if (stiffness[element] === 0) continue;
       this.#elements.push(element);
       let least = freeNodes.length;
