@@ -36,6 +36,8 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
       await page.goto(url);
       await animateDemo(page, join(folder, "demo.gif"));
       await save("viewer.png");
+      await reviewDemo(page, url);
+      await save("review.png");
       await page.goto(`${url}#/new`);
       await predictPlate(page);
       await save("distortion.png");
@@ -114,6 +116,16 @@ async function animateDemo(page: Page, file: string): Promise<void> {
   await sharp(frames, { join: { animated: true } })
     .gif({ delay, colours: 128, dither: 0, interFrameMaxError: 8, effort: 3 })
     .toFile(file);
+}
+
+/** Confirms the first incident, and opens the lifted end of the bracket. */
+async function reviewDemo(page: Page, url: string): Promise<void> {
+  await page.goto(`${url}#/review/1`);
+  await page.getByLabel("Your name").fill("Reviewer");
+  await page.getByRole("button", { name: "Confirm" }).click();
+  await page.getByText("Saved:").waitFor();
+  await page.getByRole("list", { name: "Incidents" }).getByText("Super-elevation").first().click();
+  await page.locator(".review-frame[aria-busy=false] img").waitFor();
 }
 
 async function predictPlate(page: Page): Promise<void> {

@@ -24,7 +24,7 @@ export function buildLog(history: History, reviews: readonly Review[]): LogEntry
       at,
       role: "monitor",
       layer,
-      text: `${capital(action)} for incident ${id}: ${reason}`,
+      text: `Incident ${id} (${action}): ${reason}`,
     })),
     ...history.actions.map((each): LogEntry => ({
       at: each.at,

@@ -57,7 +57,7 @@ export async function reportPage(
     <p class="kicker">Quality report · build ${id}</p>
     <h1>${job.name}</h1>
     ${cautionsOf(history).map(([heading, text]) => html`<p class="caution"><strong>${heading}.</strong> ${text}</p>`)}
-    ${summary(history, verdicts, state)}
+    ${summary(history, state)}
     <div class="overview">
       <div>
         ${definitions(factsOf(history))}${table(["Setting", "Value", "Taken from"], settingsOf(history))}
@@ -104,15 +104,15 @@ function toPicture(gravest: IncidentHistory[]): IncidentHistory[] {
     .map(({ incident }) => incident);
 }
 
-function summary(history: History, verdicts: PartVerdict[], state: ReviewState): Markup {
+function summary(history: History, state: ReviewState): Markup {
   const grades = GRADES.flatMap((grade) => {
-    const parts = verdicts.filter(({ verdict }) => verdict === grade).length;
+    const parts = state.parts.filter(({ verdict }) => verdict === grade).length;
     return parts > 0 ? badge(grade, `: ${plural(parts, "part")}`) : [];
   });
   return html`<div class="summary">
     <p><strong>${ending(history)}.</strong> ${findingsSummary(history)}</p>
     ${grades}
-    <p><strong>Review.</strong> ${reviewSummary(state)}</p>
+    <p class="reviewers"><strong>Reviewers.</strong> ${reviewSummary(state)}</p>
   </div>`;
 }
 

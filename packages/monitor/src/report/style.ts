@@ -38,6 +38,7 @@ td { border-bottom: 1px solid #dde0e4 }
 td.words { max-width: 38rem }
 .name { display: block; max-width: 12rem }
 .aside { display: block; font-size: .88rem; color: #50565e }
+.summary .reviewers { margin: .4rem 0 0 }
 .unreviewed { font-style: italic; color: #50565e }
 tr, article, .sign { break-inside: avoid }
 .figure { text-align: right; white-space: nowrap; width: 1% }

@@ -35,7 +35,9 @@ export function BuildLog({ build, reviewer }: { build: BuildReview; reviewer: Re
           {entries.slice(0, rows).map(({ at, role, name, layer, text, note, undoable, isUndone }, place) => (
             <tr key={entries.length - place}>
               <td className="nowrap">{TO_THE_SECOND.format(new Date(at))}</td>
-              <td className="nowrap">{name ? `Reviewer ${name}` : titleOf(role)}</td>
+              <td className="nowrap">
+                {name ?? titleOf(role)} {name && <span className="muted">({role})</span>}
+              </td>
               <td className="number">{layer && number(layer)}</td>
               <td>
                 {isUndone ? <s>{text}</s> : text}

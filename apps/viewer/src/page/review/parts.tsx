@@ -139,9 +139,9 @@ export function Parts({ build, reviewer }: { build: BuildReview; reviewer: Revie
         >
           <label className="field">
             Tick the pieces of one part, and name it
-            <input required maxLength={80} value={name} onChange={({ target }) => setName(target.value)} />
+            <input maxLength={80} value={name} onChange={({ target }) => setName(target.value)} />
           </label>
-          <button disabled={ticked.length === 0}>
+          <button disabled={ticked.length === 0 || !name.trim()}>
             {ticked.length > 1 ? `Join ${ticked.length} pieces` : "Name it"}
           </button>
         </form>
