@@ -301,10 +301,12 @@ describe("the files", () => {
     );
     const name = `"'=HYPERLINK(""x"")<script>alert(1)</script>"`;
     expect(layers).toHaveLength(1 + 10 + 3 + 1);
-    expect(layers[6]).toBe(`1,${name},reject,6,0.3,false,,,,,,,`);
-    expect(layers[8]).toBe(`1,${name},reject,8,0.4,true,50,,20,,-0.5,,deviation`);
-    expect(layers[11]).toBe('2,"Düse, links",good,1,0.05,true,21,20.5,20,0.1,0.95,,');
-    expect(incidents[1]).toBe("1,deviation,pause,8,8,0.4,0.4,1,20,10,43,20,45,'@SUM(1),Look.");
+    expect(layers[6]).toBe(`1,${name},reject,6,0.3,false,,,,,,,,unreviewed,${name}`);
+    expect(layers[8]).toBe(`1,${name},reject,8,0.4,true,50,,20,,-0.5,,deviation,unreviewed,${name}`);
+    expect(layers[11]).toBe(
+      '2,"Düse, links",good,1,0.05,true,21,20.5,20,0.1,0.95,,,unreviewed,"Düse, links"',
+    );
+    expect(incidents[1]).toBe("1,deviation,pause,8,8,0.4,0.4,1,20,10,43,20,45,'@SUM(1),Look.,unreviewed,,,,");
   });
 
   it("replace nothing without force, and then write nothing at all", async () => {
