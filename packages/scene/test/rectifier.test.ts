@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { bedToImage, cameraView, gridOf, imageToBed, InputError, MACHINES, Rectifier } from "../src/index.ts";
+import { bedToImage, binImage, cameraView, gridOf, imageToBed, InputError, MACHINES, Rectifier } from "../src/index.ts";
 
 const draw = (width, height, greyAt) => ({
   width,
@@ -103,3 +103,22 @@ it.each(Object.values(MACHINES))(
     }
   },
 );
+
+it.each([
+  [2, 23, 9],
+  [2, 24, 10],
+  [3, 22, 10],
+  [5, 3, 3],
+  [257, 260, 260],
+  [258, 260, 260],
+])("averages squares of %i in a frame of %i by %i", (side, width, height) => {
+  const greyAt = (x, y) => (x < 4 ? 255 : (x * 89 + y * y * 31) % 256);
+  const meanAt = (column, row) => {
+    const [left, top] = [column * side, row * side];
+    const [across, down] = [Math.min(side, width - left), Math.min(side, height - top)];
+    const { data } = draw(across, down, (x, y) => greyAt(left + x, top + y));
+    return Math.round(data.reduce((sum, grey) => sum + grey, 0) / data.length);
+  };
+  const means = draw(Math.ceil(width / side), Math.ceil(height / side), meanAt);
+  expect(binImage(draw(width, height, greyAt), side)).toEqual(means);
+});

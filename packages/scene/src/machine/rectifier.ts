@@ -55,17 +55,63 @@ export function cameraView(calibration: Calibration, grid: Grid): Resampler {
 
 /** The mean of each square of `sidePx`. Squares at the right and bottom edges may be cut short. */
 export function binImage({ width, height, data }: GreyImage, sidePx: number): GreyImage {
-  const means = new Uint8Array(Math.ceil(width / sidePx) * Math.ceil(height / sidePx));
-  for (let top = 0, to = 0; top < height; top += sidePx) {
+  const [across, down] = [Math.ceil(width / sidePx), Math.ceil(height / sidePx)];
+  const means = new Uint8Array(across * down);
+  const pixels = new DataView(data.buffer, data.byteOffset, data.length);
+  const sums = new Int32Array(width);
+  for (let top = 0, to = 0; top < height; top += sidePx, to += across) {
     const rows = Math.min(sidePx, height - top);
-    for (let left = 0; left < width; left += sidePx) {
-      const columns = Math.min(sidePx, width - left);
+    const row = means.subarray(to, to + across);
+    const done = sidePx === 2 && rows === 2 ? halveRows(pixels, top * width, width, row) : 0;
+    sumColumns(pixels, top * width, rows, done, sums);
+    for (let left = done, at = done / 2; left < width; left += sidePx) {
+      const end = Math.min(width, left + sidePx);
       let sum = 0;
-      for (let row = 0, first = top * width + left; row < rows; row++, first += width) {
-        for (let at = first; at < first + columns; at++) sum += data[at];
-      }
-      means[to++] = sum / (rows * columns) + 0.5;
+      for (let column = left; column < end; column++) sum += sums[column];
+      row[at++] = sum / (rows * (end - left)) + 0.5;
     }
   }
-  return { width: Math.ceil(width / sidePx), height: Math.ceil(height / sidePx), data: means };
+  return { width: across, height: down, data: means };
+}
+
+/** Every other byte of four. Two greys are summed at once in the halves of one number, which hold 257 each. */
+const ALTERNATE = 0xff00ff;
+const MOST_IN_A_HALF = 257;
+
+/** Sums some rows into `sums`, which is as long as one, from a column on. */
+function sumColumns(pixels: DataView, first: number, rows: number, from: number, sums: Int32Array): void {
+  const width = sums.length;
+  const end = first + rows * width;
+  let column = from;
+  for (; column + 4 <= width && rows <= MOST_IN_A_HALF; column += 4) {
+    let even = 0;
+    let odd = 0;
+    for (let at = first + column; at < end; at += width) {
+      const four = pixels.getInt32(at, true);
+      even = (even + (four & ALTERNATE)) | 0;
+      odd = (odd + ((four >> 8) & ALTERNATE)) | 0;
+    }
+    sums[column] = even & 0xffff;
+    sums[column + 1] = odd & 0xffff;
+    sums[column + 2] = even >>> 16;
+    sums[column + 3] = odd >>> 16;
+  }
+  for (; column < width; column++) {
+    sums[column] = 0;
+    for (let at = first + column; at < end; at += width) sums[column] += pixels.getUint8(at);
+  }
+}
+
+/** Squares of two, the usual case, need no sums in memory. Returns how many columns it has read. */
+function halveRows(pixels: DataView, first: number, width: number, means: Uint8Array): number {
+  const columns = width & ~3;
+  for (let at = first, to = 0; at < first + columns; at += 4, to += 2) {
+    const upper = pixels.getInt32(at, true);
+    const lower = pixels.getInt32(at + width, true);
+    const left = (upper & ALTERNATE) + (lower & ALTERNATE);
+    const sums = left + ((upper >> 8) & ALTERNATE) + ((lower >> 8) & ALTERNATE) + 0x20002;
+    means[to] = sums >> 2;
+    means[to + 1] = sums >> 18;
+  }
+  return columns;
 }
