@@ -1,5 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { bedToImage, binImage, cameraView, gridOf, imageToBed, InputError, MACHINES, Rectifier } from "../src/index.ts";
+import {
+  bedToImage,
+  binImage,
+  cameraView,
+  gridOf,
+  imageToBed,
+  InputError,
+  MACHINES,
+  Rectifier,
+} from "../src/index.ts";
 
 const draw = (width, height, greyAt) => ({
   width,

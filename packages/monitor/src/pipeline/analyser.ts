@@ -152,20 +152,20 @@ export class Analyser {
   /** Keeps these frames, and gives back those of the phase just before, if they were taken under the same lamps. */
   #framesBefore(moment: Moment, beds: GreyImage[], lamps: string): GreyImage[] | undefined {
     const last = this.#last;
-    // The caller may use its memory again.
-    this.#last = { ...moment, beds: beds.map((bed) => ({ ...bed, data: new Uint8Array(bed.data) })), lamps };
+    this.#last = { ...moment, beds, lamps };
     const [phase, layer] =
       moment.phase === "exposure" ? ["recoat", moment.layer] : ["exposure", moment.layer - 1];
     return last?.phase === phase && last.layer === layer && last.lamps === lamps ? last.beds : undefined;
   }
 
+  /** A copy, which is kept for the next phase, while the caller may use its own memory again. */
   #forModel(bed: GreyImage): GreyImage {
     const { width, height } = this.#grid;
     if (bed.width !== width || bed.height !== height) {
       const sizes = `${bed.width}×${bed.height} pixels, but the bed's grid is ${width}×${height}`;
       throw new BedtwinError("wrong-frame-size", `The frame is ${sizes}. Rectify it first.`);
     }
-    return this.#transposed ? transposeImage(bed) : bed;
+    return this.#transposed ? transposeImage(bed) : { width, height, data: new Uint8Array(bed.data) };
   }
 
   #measure({ phase }: Moment, seen: SeenMetal, reference: Spans | undefined): LayerMeasurement {

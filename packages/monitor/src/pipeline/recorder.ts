@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import {
   compareMoments,
@@ -188,8 +189,9 @@ export class Recorder {
     this.#noteContrast(result);
 
     if (previews) {
-      const pictures =
-        beds.length > 0 ? previews({ job: this.#job, beds, result }) : Promise.resolve(capture.pictures);
+      const judged = { job: this.#job, beds, result };
+      // The verdict leaves first, and these are made while the next frame is on its way.
+      const pictures = nextTurn().then(() => (beds.length > 0 ? previews(judged) : capture.pictures));
       this.#previewing = pictures.then((kept) => store.pictures.add(this.buildId, moment, kept));
       this.#previewing.catch(() => {});
     }

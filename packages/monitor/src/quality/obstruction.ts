@@ -56,9 +56,11 @@ function barOnPowder(tiles: Float32Array): Band | undefined {
 }
 
 function newBand(tiles: Float32Array, changes: Float32Array): Band | undefined {
+  const hasChanged = (at: number): boolean => differs(changes[at], CONTRAST);
+  if (bandsWhere(hasChanged).length === 0) return undefined;
   // A band that has changed to look like the rest is one that has been uncovered.
   const inRow = overRowMedians(tiles);
-  return bandsWhere((at) => differs(changes[at], CONTRAST) && differs(inRow[at], ALIKE)).find(
+  return bandsWhere((at) => hasChanged(at) && differs(inRow[at], ALIKE)).find(
     ([first, last]) => hasStraightEdge(changes, first, -1) || hasStraightEdge(changes, last, 1),
   );
 }
@@ -71,7 +73,11 @@ function overRowMedians(tiles: Float32Array): Float32Array {
 }
 
 function turned(tiles: Float32Array): Float32Array {
-  return tiles.map((_, at) => tiles[(at % TILES) * TILES + Math.floor(at / TILES)]);
+  const swapped = new Float32Array(TILES ** 2);
+  for (let row = 0; row < TILES; row++)
+    for (let column = 0; column < TILES; column++)
+      swapped[column * TILES + row] = tiles[row * TILES + column];
+  return swapped;
 }
 
 function differs(ratio: number, factor: number): boolean {

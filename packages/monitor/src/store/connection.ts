@@ -89,6 +89,17 @@ export class StoreDatabase {
     }
   }
 
+  /** Like `write`, but without waiting for the disk. The next write that waits makes this one safe too. */
+  writeAhead<T>(writes: () => T): T {
+    if (!this.isDurable) return this.write(writes);
+    this.#database.exec("PRAGMA synchronous = NORMAL");
+    try {
+      return this.write(writes);
+    } finally {
+      this.#database.exec("PRAGMA synchronous = FULL");
+    }
+  }
+
   /** One write on its own. */
   update(sql: string, ...values: SqlValue[]): void {
     this.write(() => this.run(sql, ...values));

@@ -44,7 +44,8 @@ export class PictureFiles {
     await Promise.all(
       pictures.map(({ data }, at) => writeWhole(join(this.#folder, files[at]), data, this.#sql.isDurable)),
     );
-    this.#sql.write(() => {
+    // The verdict's own write follows, and one wait for the disk serves both.
+    this.#sql.writeAhead(() => {
       for (const [at, { lamp, format, rectified, width, height, data }] of pictures.entries()) {
         this.#sql.run(
           `INSERT OR REPLACE INTO pictures

@@ -57,14 +57,16 @@ export function traceRegion(region: Spans): Ring[] {
 
 /** Turns one-pixel steps into slopes. Real corners and the ends of one-pixel walls stay square. */
 function bevel(ring: Ring): Ring {
-  const count = ring.length / 2;
-  const at = (point: number, axis: number): number => ring[((point + count) % count) * 2 + axis];
-  const run = (side: number): number => at(side + 1, 0) - at(side, 0) + at(side + 1, 1) - at(side, 1);
-  const isStep = (side: number): boolean => Math.abs(run(side)) === 1 && run(side - 1) * run(side + 1) > 0;
+  // From two corners before the first to two after the last.
+  const around = ring.slice(-4).concat(ring, ring.slice(0, 4));
+  const run = (at: number): number => around[at + 2] - around[at] + around[at + 3] - around[at + 1];
+  const isStep = (at: number): boolean => Math.abs(run(at)) === 1 && run(at - 2) * run(at + 2) > 0;
   const points: Ring = [];
-  for (let side = 0; side < count; side++) {
-    if (!isStep(side - 1) && !isStep(side)) points.push(at(side, 0), at(side, 1));
-    points.push((at(side, 0) + at(side + 1, 0)) / 2, (at(side, 1) + at(side + 1, 1)) / 2);
+  for (let at = 4, wasStep = isStep(2); at < ring.length + 4; at += 2) {
+    const isThisStep = isStep(at);
+    if (!wasStep && !isThisStep) points.push(around[at], around[at + 1]);
+    points.push((around[at] + around[at + 2]) / 2, (around[at + 1] + around[at + 3]) / 2);
+    wasStep = isThisStep;
   }
   return points;
 }
@@ -76,25 +78,31 @@ function simplify(ring: Ring): Ring {
   const reach = (point: number): number =>
     (ring[point * 2] - ring[0]) ** 2 + (ring[point * 2 + 1] - ring[1]) ** 2;
   for (let point = 1; point < count; point++) if (reach(point) > reach(start)) start = point;
-  const x = (point: number): number => ring[((start + point) % count) * 2];
-  const y = (point: number): number => ring[((start + point) % count) * 2 + 1];
+  const closed = ring.slice(start * 2).concat(ring.slice(0, start * 2 + 2));
 
   const kept: Ring = [];
   const ends = [count];
   for (let from = 0; ends.length > 0;) {
     const to = ends[ends.length - 1];
-    const [dx, dy] = [x(to) - x(from), y(to) - y(from)];
+    const x = closed[from * 2];
+    const y = closed[from * 2 + 1];
+    const dx = closed[to * 2] - x;
+    const dy = closed[to * 2 + 1] - y;
     const length = Math.sqrt(dx * dx + dy * dy);
-    let [farthest, most] = [-1, TOLERANCE_PX];
+    let farthest = -1;
+    let most = TOLERANCE_PX;
     for (let point = from + 1; point < to; point++) {
-      const [px, py] = [x(point) - x(from), y(point) - y(from)];
+      const px = closed[point * 2] - x;
+      const py = closed[point * 2 + 1] - y;
       const distance = length === 0 ? Math.sqrt(px * px + py * py) : Math.abs(px * dy - py * dx) / length;
-      if (distance > most) [farthest, most] = [point, distance];
+      if (distance <= most) continue;
+      farthest = point;
+      most = distance;
     }
     if (farthest >= 0) {
       ends.push(farthest);
     } else {
-      kept.push(x(from), y(from));
+      kept.push(x, y);
       from = ends.pop()!;
     }
   }
