@@ -1,6 +1,6 @@
 import type { Grid } from "@bedtwin/scene";
 import { createPortal, useFrame, useThree } from "@react-three/fiber";
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { DoubleSide, type OrthographicCamera, Scene } from "three";
 import type { Slab } from "../../server/api.ts";
 import { entriesOf } from "../words.ts";
@@ -13,16 +13,18 @@ import { Solids } from "./solids.ts";
 /** How long the camera must rest before it is worth taking snapshots. */
 const REST_MS = 250;
 
-interface Props extends Omit<StackScene, "plate" | "top"> {
+interface Props extends Omit<StackScene, "plate" | "top" | "isDragged"> {
   grid: Grid;
   plate: Area;
   top: Slab[];
+  /** Set while the pointer holds the camera. */
+  drag: RefObject<unknown>;
   /** Drawn over the stack, with heights in layers. */
   children: ReactNode;
 }
 
 /** The plate and the build on it, cut at a layer and perhaps from the side. */
-export function CutStack({ grid, plate, top, children, ...stack }: Props): ReactNode {
+export function CutStack({ grid, plate, top, drag, children, ...stack }: Props): ReactNode {
   const { solids, wholeLayer, hidden, cut, baseLayer, layerMm } = stack;
   const { gl, invalidate } = useThree();
   const [own] = useState(() => ({
@@ -62,12 +64,14 @@ export function CutStack({ grid, plate, top, children, ...stack }: Props): React
       ...stack,
       plate: own.plate,
       top: own.top,
+      isDragged: drag.current !== null,
     });
     renderer.render(scene, camera);
     const ariaLabel = top.length > 0 ? `The build up to layer ${top.at(-1)!.lastLayer}` : "The empty plate";
     Object.assign(renderer.domElement, { role: "img", ariaLabel });
     clearTimeout(resting.current);
-    if (!isStill) resting.current = setTimeout(() => invalidate(), REST_MS);
+    // A slow frame or a slow hand is no rest: snapshots would stall the drag. Its end draws the view again.
+    if (!isStill) resting.current = setTimeout(() => drag.current ?? invalidate(), REST_MS);
   }, 1);
 
   return (

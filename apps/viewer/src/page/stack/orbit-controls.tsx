@@ -1,5 +1,5 @@
 import { useThree } from "@react-three/fiber";
-import { useEffect, useEffectEvent, useRef } from "react";
+import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { Box3, MathUtils, type OrthographicCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { ViewPose } from "../settings/settings.ts";
@@ -12,36 +12,37 @@ interface Props {
   /** Kept in view, unless there is a pose. */
   points: Vector3[];
   pose?: ViewPose;
+  /** Holds the pose at the start of the present drag. */
+  drag: RefObject<string | null>;
   onPose(pose: ViewPose): void;
 }
 
 /** Turns, pans and zooms the camera. */
-export function Orbit({ points, pose, onPose }: Props): null {
+export function Orbit({ points, pose, drag, onPose }: Props): null {
   const { camera, gl, size, invalidate } = useThree();
   const controls = useRef<OrbitControls>(null);
-  /** The pose at the start of the present drag. */
-  const dragged = useRef<string>(null);
   const report = useEffectEvent(onPose);
 
   useEffect(() => {
     const orbit = new OrbitControls(camera, gl.domElement);
     Object.assign(orbit, { maxPolarAngle: Math.PI / 2, zoomToCursor: true, minZoom: 0.2, maxZoom: 300 });
-    orbit.addEventListener("start", () => (dragged.current = String(poseOf(orbit))));
+    orbit.addEventListener("start", () => (drag.current = String(poseOf(orbit))));
     orbit.addEventListener("change", () => invalidate());
     orbit.addEventListener("end", () => {
-      if (dragged.current !== String(poseOf(orbit))) report(poseOf(orbit));
-      dragged.current = null;
+      if (drag.current !== String(poseOf(orbit))) report(poseOf(orbit));
+      drag.current = null;
+      invalidate();
     });
     controls.current = orbit;
     return () => orbit.dispose();
-  }, [camera, gl, invalidate]);
+  }, [camera, gl, invalidate, drag]);
 
   useEffect(() => {
-    if (dragged.current !== null) return;
+    if (drag.current !== null) return;
     if (pose) take(controls.current!, pose);
     else fit(controls.current!, points, size);
     invalidate();
-  }, [points, pose, size, invalidate]);
+  }, [points, pose, size, invalidate, drag]);
 
   return null;
 }

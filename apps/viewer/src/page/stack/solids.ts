@@ -7,6 +7,8 @@ import { Footprint } from "./footprint.ts";
 import { prism } from "./prism.ts";
 import { litMaterial, type TopShading } from "./shading.ts";
 
+const FAULTS: StackMaterial[] = ["missing", "extra"];
+
 export interface Extrusion extends LayerRange {
   material: StackMaterial;
   polygons: Polygon[];
@@ -52,15 +54,23 @@ export class Solids extends Group {
     }
   }
 
-  /** Holds only the layers above one, up to and including another. */
-  show(aboveLayer: number, topLayer: number, hidden: readonly string[]): void {
+  /**
+   * Holds only the layers above one, up to and including another. Slabs that are together no more than
+   * `mergedLayers` thick are drawn as the highest of them, unless they show a fault.
+   */
+  show(aboveLayer: number, topLayer: number, hidden: readonly string[], mergedLayers = 0): void {
     this.clear();
-    for (const { material, mesh, firstLayer, lastLayer } of this.columns) {
+    const lowest = new Map<StackMaterial, Mesh>();
+    for (const { material, mesh, firstLayer, lastLayer } of this.columns.toReversed()) {
       const [bottom, top] = [Math.max(aboveLayer, firstLayer - 1), Math.min(topLayer, lastLayer)];
       if (top <= bottom || hidden.includes(material)) continue;
-      mesh.position.z = bottom;
-      mesh.scale.z = top - bottom;
-      this.add(mesh);
+      const above = lowest.get(material);
+      const isMerged = above?.position.z === top && above.scale.z + top - bottom <= mergedLayers;
+      const drawn = isMerged ? above : mesh;
+      drawn.scale.z = top - bottom + (isMerged ? above.scale.z : 0);
+      drawn.position.z = bottom;
+      if (!isMerged) this.add(mesh);
+      if (!FAULTS.includes(material)) lowest.set(material, drawn);
     }
   }
 

@@ -5,6 +5,8 @@ import type { Solids } from "./solids.ts";
 
 /** A whole stack has this many, or fewer on a canvas so large that they would fill the graphics card. */
 const SNAPSHOTS = { most: 10, pixels: 15e6 };
+/** Each step of a drag draws the whole stack, at a cost that follows its triangles, so thinner slabs are merged then. */
+const DRAGGED_SLAB_PX = 4;
 const SEAM = { px: 2, mostSlabs: 24 };
 
 export interface StackScene {
@@ -22,6 +24,8 @@ export interface StackScene {
   layerMm: number;
   /** The highest that the stack is to reach. */
   topLayer: number;
+  /** The pointer is holding the camera. */
+  isDragged: boolean;
 }
 
 /**
@@ -58,7 +62,8 @@ export class StackRenderer {
       this.#snapshots.take(gl, layer);
     }
     const layer = Math.min(stack.wholeLayer, solids.lastLayer);
-    this.#paintUpTo(layer, gl, camera, stack);
+    const mergedPx = stack.isDragged && !isStill ? DRAGGED_SLAB_PX : 0;
+    this.#paintUpTo(layer, gl, camera, stack, mergedPx / (camera.zoom * layerMm));
     // After a jump, the next is as likely to land anywhere.
     const isStep = Math.abs(layer - this.#lastLayer) <= layersPerSlab;
     this.#lastLayer = layer;
@@ -80,14 +85,20 @@ export class StackRenderer {
     this.#snapshots.release();
   }
 
-  #paintUpTo(layer: number, gl: WebGLRenderer, camera: OrthographicCamera, stack: StackScene): void {
+  #paintUpTo(
+    layer: number,
+    gl: WebGLRenderer,
+    camera: OrthographicCamera,
+    stack: StackScene,
+    mergedLayers = 0,
+  ): void {
     gl.clear();
     const restored = this.#snapshots.restore(gl, camera, layer);
     if (restored === undefined) gl.render(stack.plate, camera);
     // A snapshot's highest layers are drawn again, or the smoothed edge of their top would show as a seam.
     const slabPx = camera.zoom * stack.layerMm * stack.layersPerSlab;
     const again = Math.min(Math.ceil(SEAM.px / slabPx), SEAM.mostSlabs) * stack.layersPerSlab;
-    draw(stack.solids, [(restored ?? 0) - again, layer], gl, camera, stack);
+    draw(stack.solids, [(restored ?? 0) - again, layer], gl, camera, stack, mergedLayers);
   }
 }
 
@@ -97,9 +108,10 @@ function draw(
   gl: WebGLRenderer,
   camera: OrthographicCamera,
   stack: StackScene,
+  mergedLayers = 0,
 ): void {
   const { hidden, cut, baseLayer, layerMm } = stack;
-  solids.show(aboveLayer, topLayer, hidden);
+  solids.show(aboveLayer, topLayer, hidden, mergedLayers);
   solids.position.z = -baseLayer * layerMm;
   solids.scale.z = layerMm;
   gl.clippingPlanes = cut ? [planeOf(cut, camera)] : [];

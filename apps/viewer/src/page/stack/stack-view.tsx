@@ -62,6 +62,7 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
   const { grid } = job;
   const { settings, change } = controls;
   const holder = useRef<HTMLDivElement>(null);
+  const drag = useRef<string>(null);
   const { solids, isLoading } = useSolids(progress, stacking);
   const isBare = isLoading && solids.lastLayer === 0;
   const wholeLayer = (view?.top[0]?.firstLayer ?? 1) - 1;
@@ -130,9 +131,9 @@ function Stack({ progress, controls, view, truth, spots, mode, part, stacking, o
           camera={CAMERA}
           gl={{ alpha: false, powerPreference: "default" }}
         >
-          <Orbit points={points} pose={settings.camera} onPose={(camera) => change({ camera })} />
+          <Orbit points={points} pose={settings.camera} drag={drag} onPose={(camera) => change({ camera })} />
           <CutStack
-            {...{ grid, solids, layersPerSlab, wholeLayer, top, cut, layerMm }}
+            {...{ grid, solids, layersPerSlab, wholeLayer, top, cut, layerMm, drag }}
             plate={plateArea(job)}
             hidden={settings.hide ?? NONE}
             baseLayer={firstLayer - 1}

@@ -8,7 +8,7 @@ import { chartValueText } from "../parts/value-text.ts";
 import { type LayerSpan, viewBoxOf } from "./layer-span.ts";
 
 const SHOWN_SHARE = 0.97;
-/** Traces are drawn in pieces, so that the browser paints only the last again when a layer is added. */
+/** Traces are drawn in pieces, so that only the last is made and painted again when a layer is added. */
 const PIECE_COLUMNS = 16;
 
 interface Props {
@@ -109,29 +109,41 @@ interface TraceProps {
   viewBox: string;
 }
 
-const Traces = memo(({ columns, name, low, high, viewBox }: TraceProps) => {
-  const yOf = scaleLinear([high, low], [0, 1]).clamp(true);
+const Traces = memo(({ columns, viewBox, ...scale }: TraceProps) => {
   // Each begins with the last column of the one before, to which it is thus joined.
   const pieces = Array.from({ length: Math.ceil(columns.length / PIECE_COLUMNS) }, (_, at) =>
     columns.slice(Math.max(0, at * PIECE_COLUMNS - 1), (at + 1) * PIECE_COLUMNS),
   );
-  const band = (of: "all" | "part"): ReactNode =>
-    pieces.map((piece, at) => (
-      <path key={at} d={bandPath(piece, (column) => column[of][name]?.map((value) => yOf(value)))} />
-    ));
+  const trace = (of: PieceProps["of"]): ReactNode =>
+    pieces.map((piece, at) => <Piece key={at} columns={piece} of={of} {...scale} />);
   return (
     <svg viewBox={viewBox} preserveAspectRatio="none" aria-hidden>
-      <g className="all">{band("all")}</g>
-      <g className="own">{band("part")}</g>
-      <path
-        className="limit"
-        d={[0, 1]
-          .map((side) => limitPath(columns, ({ limits }) => limits[name]?.map((value) => yOf(value))[side]))
-          .join("")}
-      />
+      <g className="all">{trace("all")}</g>
+      <g className="own">{trace("part")}</g>
+      {trace("limits")}
     </svg>
   );
 });
+
+type PieceProps = Omit<TraceProps, "viewBox"> & { of: "all" | "part" | "limits" };
+
+const Piece = memo(({ columns, of, name, low, high }: PieceProps) => {
+  const yOf = scaleLinear([high, low], [0, 1]).clamp(true);
+  const ends = (column: TrendColumn): number[] | undefined => column[of][name]?.map((value) => yOf(value));
+  if (of !== "limits") return <path d={bandPath(columns, ends)} />;
+  return (
+    <path
+      className="limit"
+      d={[0, 1].map((side) => limitPath(columns, (column) => ends(column)?.[side])).join("")}
+    />
+  );
+}, isSamePiece);
+
+/** A column that has been fetched again is another object. */
+function isSamePiece(a: PieceProps, b: PieceProps): boolean {
+  const [before, after] = [a, b].map(({ columns, name, low, high }) => [name, low, high, ...columns]);
+  return before.length === after.length && before.every((value, at) => value === after[at]);
+}
 
 /** A layer's edge, with the two ends of the band there. Without them, the band is broken. */
 type BandEdge = [x: number, ends?: number[]];
