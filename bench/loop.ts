@@ -4,7 +4,7 @@ import { inScratch } from "./command.ts";
 import { type Row, row } from "./row.ts";
 
 const LAYERS = 200;
-const GOAL_MS = 100;
+const GOAL_PER_SECOND = 30;
 /** Those that follow one another. The next frame is drawn meanwhile. */
 const STAGES = ["simulate", "rectify", "analyse", "store"] as const;
 
@@ -19,10 +19,10 @@ export async function benchLoop(): Promise<Row[]> {
   return [
     row({
       name: "loop",
-      peer: "the goal of 10 layers a second",
+      peer: `the goal of ${GOAL_PER_SECOND} layers a second`,
       target: 1,
       oursMs: timeMs.build / layersBuilt,
-      peerMs: GOAL_MS,
+      peerMs: 1000 / GOAL_PER_SECOND,
       detail:
         `${layersPerSecond.toFixed(1)} layers a second over ${layersBuilt} layers of "healthy" on eos-m290, ` +
         `after ${(timeMs.startUp / 1000).toFixed(1)} s of start-up; ms a layer: ${stages.join(", ")}, ` +

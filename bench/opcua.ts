@@ -20,9 +20,9 @@ const WARM_UP_ROUNDS = 20;
 const KEEP_MEMORY = { MALLOC_TRIM_THRESHOLD_: `${2 ** 28}`, MALLOC_MMAP_THRESHOLD_: `${2 ** 25}` };
 
 const CASES = [
-  { name: "opcua", machine: "eos-m290", frames: 60, peerEnv: KEEP_MEMORY, target: 2 },
+  { name: "opcua", machine: "eos-m290", frames: 60, peerEnv: KEEP_MEMORY, target: 1 },
   { name: "opcua-stock-malloc", machine: "eos-m290", frames: 60, peerEnv: undefined, target: null },
-  { name: "opcua-jsj100", machine: "jsj100", frames: 12, peerEnv: KEEP_MEMORY, target: null },
+  { name: "opcua-jsj100", machine: "jsj100", frames: 12, peerEnv: KEEP_MEMORY, target: 1 },
 ];
 
 const fromHere = (path: string): string => fileURLToPath(new URL(`opcua-peer/${path}`, import.meta.url));

@@ -9,7 +9,7 @@ import type { Browser } from "playwright-core";
 import { launch } from "../apps/viewer/browser/chromium.ts";
 import { median, type Row, row } from "./row.ts";
 import { LiveCopy, storeThreeParts } from "./viewer/builds.ts";
-import { frameMs, GOAL, openPage, planesFrameMs, processesOf, slideTimesMs } from "./viewer/chromium.ts";
+import { draggedFramesMs, GOAL, openPage, openPlanes, processesOf, slideTimesMs } from "./viewer/chromium.ts";
 
 interface Source {
   store: Store;
@@ -17,7 +17,9 @@ interface Source {
   job: BuildJob;
 }
 
-const [LOW, HIGH, LIVE_LAYERS, SLIDES] = [30, 3000, 32, 40];
+const [LOW, HIGH, SLIDES, DRAGGED_FRAMES] = [30, 3000, 40, 7];
+/** A turn adds one slab's layers, so that each has the same work. */
+const LIVE = { turns: 3, layers: 16, warmUpLayers: 8 };
 
 /** The page in Chromium at 1280 × 720, with WebGL in software. */
 export async function benchViewer(): Promise<Row[]> {
@@ -52,24 +54,27 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
     const slides = await slideTimesMs(inPage, job.layerCount, SLIDES);
     const memory = await memoryRows(browser);
     await inPage.evaluate(({ slideMs }, to) => slideMs(to), job.layerCount);
-    const oursMs = await frameMs(page, inPage, 15);
+    // A first drag puts the camera into the address.
+    await draggedFramesMs([{ page, inPage }], 1);
     await page.waitForURL(/camera=/);
     const zoom = Number(/camera=[^,]*,[^,]*,([^,]*)/.exec(page.url())![1]);
     const canvas = (await page.locator("canvas[data-engine]").boundingBox())!;
-    await page.close();
 
     const layers = Array.from({ length: job.layerCount }, (_, at) => [
       ...store.mask(id, { layer: at + 1, phase: "exposure" }, "reference"),
     ]);
     const planes = { ...canvas, zoom, mmPerPx: job.grid.mmPerPx, layerMm: job.layerUm! / 1000, layers };
+    const peer = await openPlanes(browser, planes);
+    const [oursMs, peerMs] = await draggedFramesMs([{ page, inPage }, peer], DRAGGED_FRAMES);
+    await Promise.all([page.close(), peer.page.close()]);
     return [
       row({
         name: "viewer",
         peer: "one textured plane for each layer",
-        target: 2,
+        target: 6,
         oursMs,
-        peerMs: await planesFrameMs(browser, planes),
-        detail: `A frame of all ${job.layerCount} layers of three-parts while the camera turns, on ${Math.round(canvas.width)} × ${Math.round(canvas.height)} pixels`,
+        peerMs,
+        detail: `A frame of all ${job.layerCount} layers of three-parts while a drag turns the camera, which merges sound slabs up to 4 pixels thick, on ${Math.round(canvas.width)} × ${Math.round(canvas.height)} pixels`,
       }),
       row({
         name: "viewer-open",
@@ -124,32 +129,40 @@ async function liveRow(browser: Browser, source: Source, scratch: Store): Promis
       (user + system) / 1000,
     );
   };
-  const costMs = async (height: number): Promise<number> => {
+  /** Gives a function that adds layers, and says what each cost. */
+  const follow = async (height: number): Promise<(layers: number) => Promise<number>> => {
     const copy = new LiveCopy(source, scratch, source.job);
     while (copy.layer < height) await copy.add(HIGH - height + copy.layer + 1, copy.layer === height - 1);
     // One view serves both, since the camera would frame only what has been built.
     const address = `${viewer.url}#/builds/${copy.id}?camera=20,57,1.6,125,100,50&height=1`;
-    const { page, inPage } = await openPage(browser, address);
+    const { inPage } = await openPage(browser, address);
     await inPage.evaluate(({ shows }, layer) => shows(layer), copy.layer);
     await sleep(1000);
-    let startMs = 0;
-    for (let added = -LIVE_LAYERS / 4; added < LIVE_LAYERS; added++) {
-      if (added === 0) startMs = await cpuMs();
-      await copy.add(HIGH + LIVE_LAYERS + added, true);
-      await inPage.evaluate(({ shows }, layer) => shows(layer), copy.layer);
-    }
-    const spentMs = (await cpuMs()) - startMs;
-    await page.close();
-    return spentMs / LIVE_LAYERS;
+    return async (layers) => {
+      await inPage.evaluate(({ resume }) => resume());
+      const startMs = await cpuMs();
+      for (let added = 0; added < layers; added++) {
+        await copy.add(HIGH + copy.layer - height + 1, true);
+        await inPage.evaluate(({ shows }, layer) => shows(layer), copy.layer);
+      }
+      await inPage.evaluate(({ hold }) => hold());
+      return ((await cpuMs()) - startMs) / layers;
+    };
   };
   try {
+    const sides = [await follow(LOW), await follow(HIGH)];
+    for (const add of sides) await add(LIVE.warmUpLayers);
+    const costsMs: number[][] = [[], []];
+    for (let turn = 0; turn < LIVE.turns; turn++)
+      for (const [side, add] of sides.entries()) costsMs[side].push(await add(LIVE.layers));
+    const [peerMs, oursMs] = costsMs.map(median);
     return row({
       name: "viewer-live",
       peer: `the same at layer ${LOW}`,
       target: 0.9,
-      peerMs: await costMs(LOW),
-      oursMs: await costMs(HIGH),
-      detail: `Processor time of the server and Chromium for each of ${LIVE_LAYERS} new layers, from layer ${HIGH} on`,
+      peerMs,
+      oursMs,
+      detail: `Processor time of the server and Chromium for each new layer from ${HIGH} on: the median of ${LIVE.turns} turns of ${LIVE.layers}`,
     });
   } finally {
     await viewer.close();

@@ -1,4 +1,5 @@
 // The process in which `bench/observers.ts` keeps its clients, as far from the printer as one computer allows.
+import { createConnection } from "node:net";
 import { VARIABLES } from "@bedtwin/protocol";
 import { tuneHeapForFrames, serveParent } from "@bedtwin/runtime";
 import type { CallMethodResult, ClientSession, VariantOptions } from "node-opcua-client";
@@ -49,6 +50,12 @@ export const observers = {
     if (appetite === "every frame")
       await Promise.all(visits.map(({ session }) => call(session, "Join", [join])));
     readings = appetite === "values" ? [] : visits.map(({ session }) => readFrames(session));
+  },
+
+  /** The least that any client could do: read into one buffer, and look at nothing. */
+  drain(port: number, count: number): void {
+    const onread = { buffer: Buffer.alloc(2 ** 21), callback: () => true };
+    for (let made = 0; made < count; made++) createConnection({ host: "127.0.0.1", port, onread });
   },
 
   /** Returns what they were sent between them. */

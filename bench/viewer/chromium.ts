@@ -7,9 +7,14 @@ import type { Planes } from "./planes.ts";
 
 type InPage = JSHandle<typeof import("./in-page.js")>;
 
+export interface OpenPage {
+  page: Page;
+  inPage: InPage;
+}
+
 export const GOAL = { openMs: 3000, memoryMb: 500, sliderMs: 100 };
 
-export async function openPage(browser: Browser, url: string): Promise<{ page: Page; inPage: InPage }> {
+export async function openPage(browser: Browser, url: string): Promise<OpenPage> {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, bypassCSP: true });
   await page.goto(url, { waitUntil: "commit" });
   return { page, inPage: await load(page, await readFile(new URL("in-page.js", import.meta.url), "utf8")) };
@@ -28,18 +33,24 @@ export async function slideTimesMs(inPage: InPage, layers: number, slides: numbe
   return times;
 }
 
-/** The median frame while a drag turns the camera. */
-export async function frameMs(page: Page, inPage: InPage, frames: number): Promise<number> {
-  await page.mouse.move(100, 300);
-  await page.mouse.down();
-  const times: number[] = [];
-  for (let frame = 1; frame <= frames; frame++)
-    times.push(await inPage.evaluate(({ turnMs }, x) => turnMs(x), 100 + frame));
-  await page.mouse.up();
-  return median(times);
+/** Each page's median frame while a drag turns its camera. They take turns, so that all meet the same load. */
+export async function draggedFramesMs(pages: OpenPage[], frames: number): Promise<number[]> {
+  for (const { page } of pages) {
+    await page.mouse.move(100, 300);
+    await page.mouse.down();
+  }
+  const times: number[][] = pages.map(() => []);
+  for (let frame = 0; frame <= frames; frame++) {
+    for (const [at, { inPage }] of pages.entries()) {
+      const ms = await inPage.evaluate(({ turnMs }, x) => turnMs(x), 101 + frame);
+      if (frame > 0) times[at].push(ms);
+    }
+  }
+  for (const { page } of pages) await page.mouse.up();
+  return times.map(median);
 }
 
-export async function planesFrameMs(browser: Browser, planes: Planes): Promise<number> {
+export async function openPlanes(browser: Browser, planes: Planes): Promise<OpenPage> {
   const entry = fileURLToPath(new URL("planes.ts", import.meta.url));
   const [{ output }] = (await build({
     configFile: false,
@@ -49,9 +60,7 @@ export async function planesFrameMs(browser: Browser, planes: Planes): Promise<n
   const { page, inPage } = await openPage(browser, "about:blank");
   const peer = await load<typeof import("./planes.ts")>(page, output[0].code);
   await peer.evaluate(({ drawPlanes }, json) => drawPlanes(JSON.parse(json)), JSON.stringify(planes));
-  const ms = await frameMs(page, inPage, 5);
-  await page.close();
-  return ms;
+  return { page, inPage };
 }
 
 /** `cpuTime` is in seconds. */

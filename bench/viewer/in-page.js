@@ -48,3 +48,17 @@ export async function turnMs(clientX) {
   finish();
   return performance.now() - startMs;
 }
+
+const ownFetch = fetch;
+let release = () => {};
+
+/** Holds the page's requests, without their time limits, so that it costs nothing while another is measured. */
+export function hold() {
+  const released = new Promise((resolve) => (release = () => resolve(undefined)));
+  globalThis.fetch = (address, init) => released.then(() => ownFetch(address, { ...init, signal: null }));
+}
+
+export function resume() {
+  globalThis.fetch = ownFetch;
+  release();
+}

@@ -66,6 +66,7 @@ export function drawPlanes({ width, height, zoom, mmPerPx, layerMm, layers }: Pl
   const controls = new OrbitControls(camera, renderer.domElement);
   controls.target.set(125, -150, (layers.length * layerMm) / 2);
   camera.position.copy(controls.target).add(new Vector3(860, -2364, 1634));
-  controls.addEventListener("change", () => renderer.render(scene, camera));
+  // As the viewer does, it draws in the animation frame that follows a move.
+  controls.addEventListener("change", () => requestAnimationFrame(() => renderer.render(scene, camera)));
   controls.update();
 }
