@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 // `npm test` has just built `dist`. Under plain vitest it may be stale.
@@ -9,6 +10,8 @@ const MOCKING = ["packages/monitor/test/{durability,folder-properties}.test.ts"]
 const common = {
   // Child processes inherit these flags, which let them run from source as the tests do.
   execArgv: ["--import", "tsx", ...(isBuilt ? ["--import", BUILT_CHILDREN] : [])],
+  // From Node 22 on, child processes then reuse compiled code.
+  env: { NODE_COMPILE_CACHE: resolve("node_modules/.cache/node") },
   testTimeout: 300_000,
   hookTimeout: 300_000,
   expect: { poll: { timeout: 100_000 } },

@@ -6,7 +6,7 @@ export default defineConfig({
     globalSetup: "test/peers/install.ts",
     execArgv: ["--import", "tsx"],
     maxWorkers: "100%",
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
   },
 });

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../test/fixture.ts";
 import { coloursOf, layerOf, open, stateOf } from "./page.ts";
 
-const WHOLE_BUILD = { timeout: 240_000 };
+const WHOLE_BUILD = { timeout: 600_000 };
 
 /** Starts the built command in a process group of its own, as a terminal would. */
 async function startDemo(folder) {

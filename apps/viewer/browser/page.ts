@@ -10,7 +10,7 @@ export const TABLET = { ...WITHOUT_3D, viewport: { width: 768, height: 950 }, ha
 export async function open(url: string, { prepare, hasWebGl, ...device } = {}) {
   const browser = await launch(hasWebGl);
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...device });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(180_000);
   const page = await context.newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));

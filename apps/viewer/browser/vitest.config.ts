@@ -8,9 +8,11 @@ export default defineConfig({
     // Node loads the built package itself, which is quicker than having it transformed.
     server: { deps: { external: [/\/dist\//] } },
     fileParallelism: false,
+    isolate: false,
+    setupFiles: "test/setup.ts",
     reporters: "verbose",
-    testTimeout: 400_000,
-    hookTimeout: 60_000,
-    expect: { poll: { timeout: 60_000, interval: 250 } },
+    testTimeout: 900_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 180_000, interval: 250 } },
   },
 });

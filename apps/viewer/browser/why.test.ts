@@ -1,5 +1,5 @@
-import { loadJudge, Recorder } from "@bedtwin/monitor";
-import { wholeFrame } from "@bedtwin/scene";
+import { loadJudge, loadSegmenter, Recorder } from "@bedtwin/monitor";
+import { SURFACE_DEFECTS, wholeFrame } from "@bedtwin/scene";
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
 import { block, get, grid, job, viewedStore } from "../test/fixture.ts";
@@ -52,8 +52,10 @@ test("a finding says why it was raised, with heat only where the model that is s
       .click();
   await askAbout("Debris");
   await why.getByText(/Grad-CAM|no heat map/).waitFor();
+  const { thresholds } = await (await loadSegmenter()).segment(withLump.pictures[0], "recoat");
+  const limit = thresholds[SURFACE_DEFECTS.indexOf("debris")].toFixed(2);
   expect(await why.textContent()).toMatch(
-    /bedtwin scored it as debris.*Highest score.*0\.85.*asks for a recoat when.*Grad-CAM/,
+    new RegExp(`bedtwin scored it as debris.*Highest score.*${limit}.*asks for a recoat when.*Grad-CAM`),
   );
   const hottest = await heat
     .locator("path")
