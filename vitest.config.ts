@@ -1,15 +1,12 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
+import { execArgv } from "./test/node-flags.ts";
 
-// `npm test` has just built `dist`. Under plain vitest it may be stale.
-const isBuilt = process.env.npm_lifecycle_event === "test";
-const BUILT_CHILDREN = new URL("test/built-children.ts", import.meta.url).href;
 /** These replace a module with `vi.mock`, which needs Vite's loader and a process of their own. */
 const MOCKING = ["packages/monitor/test/{durability,folder-properties}.test.ts"];
 
 const common = {
-  // Child processes inherit these flags, which let them run from source as the tests do.
-  execArgv: ["--import", "tsx", ...(isBuilt ? ["--import", BUILT_CHILDREN] : [])],
+  execArgv,
   // From Node 22 on, child processes then reuse compiled code.
   env: { NODE_COMPILE_CACHE: resolve("node_modules/.cache/node") },
   testTimeout: 300_000,

@@ -7,14 +7,13 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Store } from "@bedtwin/monitor";
 import { onTestFinished, vi } from "vitest";
+import { isBuilt } from "../../../test/node-flags.ts";
 
 const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
 const LOADER = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
-// `npm test` has just built the command, which starts faster than the source. Under plain vitest it may be stale.
-const BEDTWIN =
-  process.env.npm_lifecycle_event === "test"
-    ? [fromHere("../../../dist/cli.js")]
-    : ["--import", LOADER, fromHere("../src/main.ts")];
+const BEDTWIN = isBuilt
+  ? [fromHere("../../../dist/cli.js")]
+  : ["--import", LOADER, fromHere("../src/main.ts")];
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 50 });
 

@@ -1,10 +1,10 @@
 import { defineConfig } from "vitest/config";
+import { execArgv } from "../../../test/node-flags.ts";
 
 export default defineConfig({
   test: {
     include: ["apps/viewer/browser/*.test.ts"],
-    // Child processes inherit this flag, which lets them run from source as the tests do.
-    execArgv: ["--import", "tsx"],
+    execArgv,
     // Node loads the built package itself, which is quicker than having it transformed.
     server: { deps: { external: [/\/dist\//] } },
     fileParallelism: false,

@@ -12,7 +12,7 @@ test("each defect has its own scores and rule, in the defects' order", async () 
     [[0.97, 0.9]],
     [
       [0.97, 0.9],
-      [66.67, 20],
+      [66.67, 24],
     ],
   ]);
   expect(first.grounds[1]).toMatchObject({

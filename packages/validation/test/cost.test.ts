@@ -27,8 +27,8 @@ test("a sound build costs its strokes, its melting and its doses, and needs no r
   const { goodParts, spent, remake } = await build();
   expect(goodParts).toBe(2);
   expect(spent.hours).toBeCloseTo(PLANNED_HOURS, 3);
-  // One and a half times 250 × 250 × 10 mm, at 4.74 g/cm³, and a little for what melting swallows.
-  expect(spent.powderKg / 4.444).toBeCloseTo(1.01, 1);
+  // Twice 250 × 250 × 10 mm of IN625, whose 8.44 g/cm³ pack to 60%.
+  expect(spent.powderKg).toBeCloseTo(6.33, 2);
   expect(remake).toEqual({ hours: 0, powderKg: 0 });
 });
 
