@@ -102,6 +102,7 @@ test("a file that is no part is refused, a long name keeps its start, and a lost
     /^holiday.jpg is neither a part nor a scenario/,
   );
   await expect(drop({ "torn.stl": "solid x\nfacet" })).rejects.toThrow(/Cannot read/);
+  await expect(drop({ "a.stl": wedgeStl, "job.slm": "x" })).rejects.toThrow(/None of the 2 files was added/);
   const name = `Düse ${"ü".repeat(120)}.stl`;
   const [{ file }] = (await drop({ [name]: wedgeStl })).parts;
   expect(file).toMatch(/\/Düse ü+\.stl$/);

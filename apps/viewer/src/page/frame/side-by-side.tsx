@@ -59,7 +59,7 @@ interface PeerProps {
   controls: SettingsControls;
 }
 
-/** The same layer under another monitor. Phase, zoom and overlays are shared with the first. */
+/** The same layer under another monitor. Zoom, overlays and a chosen phase are shared with the first. */
 export function PeerPanel({ id, ...props }: PeerProps & { id: number }): ReactNode {
   const progress = useProgress(id).value?.progress;
   return (
@@ -84,7 +84,7 @@ function PeerFrame({ progress, layer, controls }: PeerProps & { progress: BuildP
       {isReached ? (
         <FramePanel {...{ progress, controls, view, truth }} />
       ) : (
-        <p className="muted">This build has no layer {layer}.</p>
+        <p className="muted">This build {progress.live ? "has yet to reach" : "has no"} layer {layer}.</p>
       )}
     </>
   );

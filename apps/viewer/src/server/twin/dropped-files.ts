@@ -32,7 +32,12 @@ async function scenarioAmong(uploads: Uploads, keys: string[]): Promise<string |
 
 /** A file that a part has lost, as when the viewer is given another store, goes back to that part. */
 async function withParts(uploads: Uploads, { parts, lost, dropped: keys }: Drop): Promise<Draft["parts"]> {
-  for (const key of keys) await checkIsPart(uploads.locate(key));
+  for (const key of keys) {
+    await checkIsPart(uploads.locate(key)).catch((error: Error) => {
+      if (keys.length > 1) error.message += ` None of the ${keys.length} files was added.`;
+      throw error;
+    });
+  }
   const mended = parts.map((part) =>
     "file" in part && lost.includes(part.file)
       ? { ...part, file: keys.find((key) => hasSameFileName(key, part.file)) ?? part.file }
