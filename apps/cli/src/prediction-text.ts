@@ -47,10 +47,7 @@ function hazardLines({ id, hazard, suggestion }: PartPrediction): string[] {
   ];
 }
 
-function supportLines({ id, supportLoad }: PartPrediction): string[] {
-  if (!supportLoad) return [];
-  const { pullN, stretchMm } = supportLoad;
-  return [
-    `Part ${id} pulls on its supports with up to ${number(pullN / 1000, 1)} kN, and stretches them by up to ${number(stretchMm, 2)} mm.`,
-  ];
+function supportLines({ id, supportLoadN }: PartPrediction): string[] {
+  if (supportLoadN === null) return [];
+  return [`Part ${id} pulls on its supports with up to ${number(supportLoadN / 1000, 1)} kN.`];
 }

@@ -87,13 +87,13 @@ test("45° is safe, 30° marginal and 20° fails, in the prediction as in the bu
 });
 
 test("the load on supports grows with the part that they hold, and a part on the plate has none", async () => {
-  const loadOf = async (sizeMm, raiseMm = 3) => (await riskOf({ shape: "box", sizeMm, raiseMm })).supportLoad;
+  const loadOf = async (sizeMm, raiseMm = 3) =>
+    (await riskOf({ shape: "box", sizeMm, raiseMm })).supportLoadN;
   const [thin, thick] = [await loadOf([60, 6, 1]), await loadOf([60, 6, 10])];
-  expect(thin.pullN).toBeGreaterThan(0);
-  expect(thick.pullN).toBeGreaterThan(thin.pullN);
-  expect(thick.stretchMm).toBeGreaterThan(thin.stretchMm);
+  expect(thin).toBeGreaterThan(0);
+  expect(thick).toBeGreaterThan(thin);
   // No support holds more than its strength: a tenth of 205 GPa at a strain of 0.3%, or 61.5 MPa.
-  expect(thick.pullN).toBeLessThan(61.5 * 60 * 6);
+  expect(thick).toBeLessThan(61.5 * 60 * 6);
   expect(await loadOf([20, 6, 4], 0)).toBeNull();
 });
 
@@ -119,7 +119,7 @@ test("a file's grid of thin walls holds a block down as generated supports do", 
   const own = await riskOf({ file: `${scratchFolder({ "a.3mf": file })}/a.3mf` });
   const generated = await riskOf({ shape: "box", sizeMm: [30, 10, 6], raiseMm: 4 });
   expect(own.risk).toBe("low");
-  expect(own.supportLoad.pullN / generated.supportLoad.pullN).toBeCloseTo(1, 0);
+  expect(own.supportLoadN / generated.supportLoadN).toBeCloseTo(1, 0);
 });
 
 test("distortion follows the strain, not the part's place or turn, and is written at the part's place", async () => {

@@ -4,7 +4,7 @@ import { cacheOf } from "./cache.ts";
 import { IslandTracker } from "./islands.ts";
 import { strainOf } from "./strain.ts";
 import { Structure } from "./structure.ts";
-import { roundUpLowSupports, type SupportLoad, Supports } from "./supports.ts";
+import { roundUpLowSupports, Supports } from "./supports.ts";
 import { chooseVoxelMm, voxelise, type Voxels } from "./voxels.ts";
 
 /** These voxels can be coarse, since ledges and pins that are finer are worked out on pixels. */
@@ -31,7 +31,7 @@ export interface Stage {
   rise?: Field;
   /** How far the part has lately peeled up from its supports. */
   peelUm?: Field;
-  supportLoad?: SupportLoad;
+  supportLoadN?: number;
   bendings: Bending[];
 }
 
@@ -145,7 +145,7 @@ export class PartMechanics {
     const peelUm = gaps.map((gap, at) =>
       gap > 0 ? fade * (earlierUm?.[at] ?? 0) + 1000 * voxelMm * (gap - (before?.[at] ?? 0)) : 0,
     );
-    return { rise, peelUm: fieldOf(peelUm), supportLoad: supports.load(youngMPa, voxelMm) };
+    return { rise, peelUm: fieldOf(peelUm), supportLoadN: supports.loadN(youngMPa, voxelMm) };
   }
 
   #topOf(displacement: Float64Array, layers: number): Field {

@@ -7,13 +7,6 @@ const YIELD_STRAIN = 0.003;
 /** The share of its stiffness that a support keeps once it has given way. */
 const YIELDED_STIFFNESS = 0.002;
 
-export interface SupportLoad {
-  /** The sum of the pull on all the supports that are stretched. */
-  pullN: number;
-  /** The farthest that any support is pulled out. */
-  stretchMm: number;
-}
-
 /** An upright stack of support voxels under the part. */
 interface Column {
   elements: number[];
@@ -87,17 +80,13 @@ export class Supports {
     return anyYielded;
   }
 
-  /** After the last `pull`. A support that has yielded pulls with its strength and no more. */
-  load(youngMPa: number, voxelMm: number): SupportLoad {
-    const columns = this.#columns;
+  /** The sum of the tension in them, after the last `pull`. One that has yielded holds with its strength and no more. */
+  loadN(youngMPa: number, voxelMm: number): number {
     const stress = sumBy(
-      columns,
+      this.#columns,
       ({ elements, stiffness, stretch }) => stiffness * clamp(stretch / elements.length, 0, YIELD_STRAIN),
     );
-    return {
-      pullN: youngMPa * stress * voxelMm ** 2,
-      stretchMm: voxelMm * columns.reduce((most, { stretch }) => Math.max(most, stretch), 0),
-    };
+    return youngMPa * stress * voxelMm ** 2;
   }
 
   /** By corner of the grid, seen from above: how many voxels the part has peeled up under the topmost of these layers. */

@@ -5,7 +5,6 @@ import { deflectionUm } from "../mechanics/blade-drag.ts";
 import { builtAlloy, flexLiftUm, strokeDegOf, type WarpCause } from "../mechanics/lift-demand.ts";
 import { isolate, toBed } from "../mechanics/part-coordinates.ts";
 import { PartMechanics } from "../mechanics/part-mechanics.ts";
-import type { SupportLoad } from "../mechanics/supports.ts";
 import { liftProfile } from "./lift-profile.ts";
 
 export const RISKS = ["low", "marginal", "high"] as const;
@@ -27,8 +26,8 @@ export interface RiskAssessment {
   peakLiftUm: number;
   /** The most that the blade's drag bends it. */
   bladeDeflectionUm: number;
-  /** The most that it comes to during the build. Null for a part without supports. */
-  supportLoad: SupportLoad | null;
+  /** The most that it pulls on all its supports together. Null for a part without supports. */
+  supportLoadN: number | null;
   /** Null at low risk. */
   hazard: Hazard | null;
   /** How high its top stands at each height, whatever the cause. */
@@ -44,7 +43,7 @@ export function assessRisk(plan: Plan, part: PlannedPart, turnDeg = 0): RiskAsse
   const { voxelMm, size } = mechanics.voxels;
   const strokeDeg = strokeDegOf(plan) - isolated.rotateDeg - turnDeg;
   const topsMm = Array.from({ length: size[2] }, (_, below) => (below + 1) * voxelMm);
-  const loads = topsMm.flatMap((topMm) => mechanics.stageAt(topMm).supportLoad ?? []);
+  const loads = topsMm.flatMap((topMm) => mechanics.stageAt(topMm).supportLoadN ?? []);
   const bending = topsMm.flatMap((topMm) => {
     const zMm = Math.min(topMm, isolated.sizeMm[2]);
     return mechanics.stageAt(zMm).bendings.map((island) => {
@@ -67,13 +66,7 @@ export function assessRisk(plan: Plan, part: PlannedPart, turnDeg = 0): RiskAsse
     risk,
     peakLiftUm: most(curling.map(({ peakUm }) => peakUm)),
     bladeDeflectionUm: most(bending.map(({ bentUm }) => bentUm)),
-    supportLoad:
-      loads.length > 0
-        ? {
-            pullN: most(loads.map(({ pullN }) => pullN)),
-            stretchMm: most(loads.map(({ stretchMm }) => stretchMm)),
-          }
-        : null,
+    supportLoadN: loads.length > 0 ? most(loads) : null,
     hazard: first
       ? {
           cause: first.cause,

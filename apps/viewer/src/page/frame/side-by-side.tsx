@@ -84,7 +84,9 @@ function PeerFrame({ progress, layer, controls }: PeerProps & { progress: BuildP
       {isReached ? (
         <FramePanel {...{ progress, controls, view, truth }} />
       ) : (
-        <p className="muted">This build {progress.live ? "has yet to reach" : "has no"} layer {layer}.</p>
+        <p className="muted">
+          This build {progress.live ? "has yet to reach" : "has no"} layer {layer}.
+        </p>
       )}
     </>
   );

@@ -127,7 +127,7 @@ function PartRisk({
   disabled: boolean;
   onRemedy(change: Remedy["change"]): void;
 }): ReactNode {
-  const { id, risk, hazard, suggestion, distortionMm, voxelMm, supportLoad } = part;
+  const { id, risk, hazard, suggestion, distortionMm, voxelMm, supportLoadN } = part;
   return (
     <>
       <p>
@@ -135,8 +135,8 @@ function PartRisk({
         {hazard &&
           `${CAUSES[hazard.cause]}, ${number(hazard.atMm[2], 1)} mm up (layer ${number(hazard.layer)}). `}
         It distorts by {number(distortionMm, 2)} mm after the cut, on voxels of {voxelMm} mm.
-        {supportLoad &&
-          ` It pulls on its supports with up to ${number(supportLoad.pullN / 1000, 1)} kN, and stretches them by up to ${number(supportLoad.stretchMm, 2)} mm.`}
+        {supportLoadN !== null &&
+          ` It pulls on its supports with up to ${number(supportLoadN / 1000, 1)} kN.`}
       </p>
       {suggestion && (
         <button disabled={disabled} onClick={() => onRemedy(suggestion.change)}>
