@@ -11,7 +11,7 @@ export interface Attempt {
   debrief(): Promise<Debrief>;
 }
 
-export function marked(deductions: Deduction[]): Pick<Debrief, "score" | "passed" | "deductions"> {
+export function scoreOfDeductions(deductions: Deduction[]): Pick<Debrief, "score" | "passed" | "deductions"> {
   const score = Math.max(0, Math.round(deductions.reduce((left, { points }) => left - points, 100)));
   return { score, passed: score >= PASS_MARK, deductions };
 }

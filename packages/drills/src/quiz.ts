@@ -1,7 +1,7 @@
 import { FieldError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import type { TraineeInput, AttemptStart, QuizDebrief, Sign, LabelledFrame, AttemptTurn } from "./api.ts";
-import { type Attempt, marked, NOT_OVER, OVER, outOfTurn } from "./attempt.ts";
+import { type Attempt, scoreOfDeductions, NOT_OVER, OVER, outOfTurn } from "./attempt.ts";
 import { type Drill, signOf } from "./drill-file.ts";
 import type { DrillPlate } from "./drill-plate.ts";
 import { findExampleCase, type ExampleCase } from "./example-case.ts";
@@ -69,7 +69,7 @@ export class Quiz implements Attempt {
         ? []
         : { points: 100 / questions.length, why: `Frame ${at + 1}: ${answer}, not ${given}.` },
     );
-    return { kind: "quiz", ...this.#plate.bed, ...marked(deductions), questions };
+    return { kind: "quiz", ...this.#plate.bed, ...scoreOfDeductions(deductions), questions };
   }
 
   get #choices(): Sign[] {

@@ -1,7 +1,7 @@
 import { FieldError, InputError } from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
 import type { TraineeAction, WatchDebrief } from "./api.ts";
-import { marked } from "./attempt.ts";
+import { scoreOfDeductions } from "./attempt.ts";
 import type { Drill } from "./drill-file.ts";
 import { DrillPlate } from "./drill-plate.ts";
 import { exampleOf } from "./quiz.ts";
@@ -53,10 +53,10 @@ export async function* rehearse(drill: Drill, seeds: readonly number[]): AsyncGe
       const scoreOf = async (actions: TraineeAction[]): Promise<number> => {
         const build = await WatchedBuild.begin(plate, scenario, () => {});
         await build.repeat(actions);
-        return marked(deductionsOf(build.finish(), best)).score;
+        return scoreOfDeductions(deductionsOf(build.finish(), best)).score;
       };
       const firstSign = firstSignOf(alone);
-      const idle = marked(deductionsOf(alone, best)).score;
+      const idle = scoreOfDeductions(deductionsOf(alone, best)).score;
       // A recoat helps only in the layer that needed it.
       const late = best.actions.map((given) => ({
         ...given,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { savingOf } from "../../validation/src/cost.ts";
-import { marked } from "../src/attempt.ts";
+import { scoreOfDeductions } from "../src/attempt.ts";
 import { DrillPlate } from "../src/drill-plate.ts";
 import { findExampleCase } from "../src/example-case.ts";
 import { readDrill } from "../src/index.ts";
@@ -23,7 +23,7 @@ async function attemptAt(drill) {
     const build = await WatchedBuild.begin(plate, scenario, () => {});
     await build.repeat(actions);
     const outcome = build.finish();
-    return { ...outcome, ...marked(deductionsOf(outcome, best)) };
+    return { ...outcome, ...scoreOfDeductions(deductionsOf(outcome, best)) };
   };
   return { alone, best, play };
 }
@@ -50,7 +50,7 @@ test.each([
 ])("in %s the best action is %s, and only without one does idling pass", async (name, action, goodParts) => {
   const { alone, best } = await attemptAt(await readDrill(name));
   expect([best.actions[0]?.action, best.cost.goodParts]).toEqual([action, goodParts]);
-  expect(marked(deductionsOf(alone, best)).passed).toBe(action === undefined);
+  expect(scoreOfDeductions(deductionsOf(alone, best)).passed).toBe(action === undefined);
 });
 
 test("no single order, in any layer, does better than the best action", async () => {

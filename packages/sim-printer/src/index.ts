@@ -7,4 +7,4 @@ export * from "./pace.ts";
 export * from "./printer.ts";
 export * from "./replay.ts";
 export * from "./security/users.ts";
-export type { Build, BuildOptions, JobSource } from "./station.ts";
+export type { Build, BuildOptions, JobSource } from "./build-host.ts";

@@ -9,9 +9,9 @@ import {
   type BuildOptions,
   type JobSource,
   simulate,
-  Station,
+  BuildHost,
   type BuildHostOptions,
-} from "./station.ts";
+} from "./build-host.ts";
 
 export interface PrinterOptions extends BuildHostOptions, Omit<ServerOptions, "tap"> {
   /** Hears of every build before its first step, the first one included. */
@@ -28,33 +28,33 @@ export interface Printer extends PrinterServer, Readonly<Build>, AsyncDisposable
 
 /** Starts a printer that answers OPC UA, by default on a free port of this computer alone. */
 export async function startPrinter(source: JobSource, options: PrinterOptions = {}): Promise<Printer> {
-  const station = new Station(await simulate(source), options);
-  const link = new FaultyLink(station);
+  const buildHost = new BuildHost(await simulate(source), options);
+  const link = new FaultyLink(buildHost);
   skipRsaSelfTest();
   const { serve } = await import("./opcua/server.ts");
-  const server = await serve(station, { ...options, tap: link });
+  const server = await serve(buildHost, { ...options, tap: link });
   link.server = server;
   const { onBuild } = options;
-  if (onBuild) onBuild(station.on("load", onBuild).controller);
-  station.switchOn();
+  if (onBuild) onBuild(buildHost.on("load", onBuild).controller);
+  buildHost.switchOn();
 
   const close = (): Promise<void> => {
-    station.switchOff();
+    buildHost.switchOff();
     link.close();
     return server.close();
   };
   return {
     ...server,
     get controller() {
-      return station.controller;
+      return buildHost.controller;
     },
     get finished() {
-      return station.build.finished;
+      return buildHost.build.finished;
     },
     get linkFaults() {
       return link.struck;
     },
-    load: (simulation, changes) => station.load(simulation, changes),
+    load: (simulation, changes) => buildHost.load(simulation, changes),
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -30,7 +30,7 @@ export * from "./lookahead-simulation.ts";
 export * from "./stepping.ts";
 export type { TruthEvent, TruthKind } from "./truth.ts";
 export * from "./camera/random-machine.ts";
-export { addDistractions } from "./variety/distractions.ts";
+export { addDistractions } from "./variety/frame-artefacts.ts";
 export { randomFaults } from "./variety/random-faults.ts";
 export { randomPit } from "./variety/random-pit.ts";
 export { randomPlan } from "./variety/random-plan.ts";

@@ -112,7 +112,7 @@ function countText(found: number, all: number): string {
 
 /** Those that have every word that was typed. */
 export function buildsWith<Build extends BuildSummary>(typed: string, builds: Build[]): Build[] {
-  const words = fold(typed).split(/\s+/);
+  const words = searchKey(typed).split(/\s+/);
   return builds.filter((build) => words.every((word) => !word || textOf(build).includes(word)));
 }
 
@@ -124,12 +124,12 @@ function textOf(build: BuildSummary): string {
     const findings = kinds.flatMap((kind) => [kind, kindName(kind)]);
     texts.set(
       build,
-      fold([`#${id}`, name, machine, ...dates, STATES[state], ...partNames, ...findings].join(" ")),
+      searchKey([`#${id}`, name, machine, ...dates, STATES[state], ...partNames, ...findings].join(" ")),
     );
   }
   return texts.get(build)!;
 }
 
-function fold(text: string): string {
+function searchKey(text: string): string {
   return text.normalize("NFKD").replaceAll(/\p{M}/gu, "").toLowerCase();
 }

@@ -1,7 +1,7 @@
 import { chartsOf, type Store, type StoredBuild } from "@bedtwin/monitor";
 import type { BuildSummary, BuildProgress } from "./api.ts";
 import type { BuildIndex } from "./build-index.ts";
-import { isControllable, stateOf } from "./build-state.ts";
+import { isControllable, buildStateOf } from "./build-state.ts";
 import { monitorNameOf } from "./monitors.ts";
 import { pauseOf } from "./pause-reason.ts";
 import { layersPerSlab } from "./solids/slabs.ts";
@@ -11,7 +11,17 @@ export function summaryOf(store: Store, build: StoredBuild): BuildSummary {
   const { name, machine, layerCount } = job;
   const partNames = [...new Set(job.parts.map((part) => part.name))];
   const kinds = store.incidentKinds(id);
-  return { id, name, machine, startedAt, state: stateOf(build), lastLayer, layerCount, partNames, kinds };
+  return {
+    id,
+    name,
+    machine,
+    startedAt,
+    state: buildStateOf(build),
+    lastLayer,
+    layerCount,
+    partNames,
+    kinds,
+  };
 }
 
 /** How a build stands, with what is new after a cursor. */
@@ -26,11 +36,11 @@ export function progressOf(build: StoredBuild, index: BuildIndex, after: number)
     printer,
     live,
     startedAt,
-    state: stateOf(build),
+    state: buildStateOf(build),
     monitor: monitorNameOf(build, index.simulation),
     isOutsideMonitor: !build.model && index.simulation?.monitor !== undefined,
     controllable: isControllable(build),
-    pause: stateOf(build) === "paused" ? pauseOf(index.store, build) : null,
+    pause: buildStateOf(build) === "paused" ? pauseOf(index.store, build) : null,
     firstLayer: Math.max(1, firstLayer),
     lastLayer,
     lastExposedLayer,

@@ -12,7 +12,7 @@ import type {
   AttemptTurn,
   WatchDebrief,
 } from "../api.ts";
-import { type Attempt, marked, NOT_OVER, OVER, outOfTurn } from "../attempt.ts";
+import { type Attempt, scoreOfDeductions, NOT_OVER, OVER, outOfTurn } from "../attempt.ts";
 import type { Drill, DrillCase } from "../drill-file.ts";
 import type { DrillPlate } from "../drill-plate.ts";
 import { phaseOf } from "../example-case.ts";
@@ -97,7 +97,7 @@ export class Watch implements Attempt {
     return {
       kind: "watch",
       ...this.#plate.bed,
-      ...marked(deductionsOf(yours, best)),
+      ...scoreOfDeductions(deductionsOf(yours, best)),
       lesson: this.#case.lesson,
       layers: this.#plate.layers,
       firstSign,

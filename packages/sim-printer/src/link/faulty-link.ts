@@ -3,7 +3,7 @@ import type { LinkFault } from "@bedtwin/scene";
 import { Simulation } from "@bedtwin/synth-data";
 import type { Controller } from "../controller.ts";
 import type { PrinterServer, LinkInterceptor } from "../opcua/options.ts";
-import type { Station } from "../station.ts";
+import type { BuildHost } from "../build-host.ts";
 import { FrameFaults } from "./frame-faults.ts";
 import { linkFaultsOf } from "./schedule.ts";
 
@@ -16,7 +16,7 @@ export class FaultyLink implements LinkInterceptor {
   struck: LinkFault[] = [];
   /** The server whose sockets it cuts. */
   server?: Pick<PrinterServer, "drop" | "restart">;
-  readonly #station: Station;
+  readonly #buildHost: BuildHost;
   #waiting: LinkFault[] = [];
   #frames = new FrameFaults();
   #cutCount = 0;
@@ -24,9 +24,9 @@ export class FaultyLink implements LinkInterceptor {
   /** Each ends one delay. */
   readonly #delays = new Map<Promise<void>, () => void>();
 
-  constructor(station: Station) {
-    this.#station = station;
-    this.#follow(station.on("load", (controller) => this.#follow(controller)).controller);
+  constructor(buildHost: BuildHost) {
+    this.#buildHost = buildHost;
+    this.#follow(buildHost.on("load", (controller) => this.#follow(controller)).controller);
   }
 
   get isSound(): boolean {
@@ -81,7 +81,7 @@ export class FaultyLink implements LinkInterceptor {
   }
 
   #begin(fault: LinkFault): void {
-    const { controller } = this.#station;
+    const { controller } = this.#buildHost;
     switch (fault.kind) {
       case "dropped-connection":
         this.#cutCount++;
@@ -106,16 +106,16 @@ export class FaultyLink implements LinkInterceptor {
 
   /** Gives the printer's variables a bad status for a while. Subscribers are notified when that begins and ends. */
   #reportBadStatusFor(forMs: number): void {
-    const { clock } = this.#station;
+    const { clock } = this.#buildHost;
     const untilMs = clock.nowMs() + forMs;
     if (this.#badStatusPeriod && this.#badStatusPeriod.untilMs >= untilMs) return;
     const recover = (): void => {
       this.#badStatusPeriod = undefined;
-      this.#station.controller.emit("change");
+      this.#buildHost.controller.emit("change");
     };
     this.#badStatusPeriod?.cancel();
     this.#badStatusPeriod = { untilMs, cancel: clock.after(forMs, recover) };
-    this.#station.controller.emit("change");
+    this.#buildHost.controller.emit("change");
   }
 
   #delay(delayMs: number): void {
@@ -126,7 +126,7 @@ export class FaultyLink implements LinkInterceptor {
       this.#delays.delete(over);
       resolve();
     };
-    const cancel = this.#station.clock.after(delayMs, end);
+    const cancel = this.#buildHost.clock.after(delayMs, end);
     this.#delays.set(over, end);
   }
 }

@@ -20,7 +20,7 @@ import {
   type Variant,
   type VariantOptions,
 } from "node-opcua-client";
-import type { Station } from "../station.ts";
+import type { BuildHost } from "../build-host.ts";
 import { isOperator, openToObservers } from "./access.ts";
 import { announceChanges } from "./announce-changes.ts";
 import { DESCRIPTIONS } from "./descriptions.ts";
@@ -34,7 +34,11 @@ type Handler = (inputs: object, caller: Caller) => object | void | Promise<objec
 const SOUND_LINE: LinkInterceptor = { call: (_, inputs, answer) => answer(inputs), isSound: true };
 
 /** Lays the protocol's variables and methods out under `Objects/Printer`. */
-export function addPrinterNodes(addressSpace: AddressSpace, station: Station, tap = SOUND_LINE): UAObject {
+export function addPrinterNodes(
+  addressSpace: AddressSpace,
+  buildHost: BuildHost,
+  tap = SOUND_LINE,
+): UAObject {
   const namespace = addressSpace.getOwnNamespace();
   const named = (id: string): { browseName: string; nodeId: string; description: string } => ({
     browseName: id.split(".").at(-1)!,
@@ -50,9 +54,9 @@ export function addPrinterNodes(addressSpace: AddressSpace, station: Station, ta
     for (const [name, type] of Object.entries(VARIABLES[group])) {
       const read = (): DataValue =>
         new DataValue({
-          sourceTimestamp: new Date(station.controller.calendarMs),
+          sourceTimestamp: new Date(buildHost.controller.calendarMs),
           ...(tap.isSound
-            ? { value: toVariant(type, READERS[group](station)[name as never]) as VariantOptions }
+            ? { value: toVariant(type, READERS[group](buildHost)[name as never]) as VariantOptions }
             : { statusCode: StatusCodes.BadCommunicationError }),
         });
       namespace.addVariable({
@@ -66,9 +70,9 @@ export function addPrinterNodes(addressSpace: AddressSpace, station: Station, ta
       });
     }
   }
-  announceChanges(namespace, station, tap);
+  announceChanges(namespace, buildHost, tap);
 
-  for (const [method, handler] of Object.entries(handlers(station)) as [Method, Handler][]) {
+  for (const [method, handler] of Object.entries(handlers(buildHost)) as [Method, Handler][]) {
     const node = namespace.addMethod(objectNamed(splitMethod(method)[0]), {
       ...named(method),
       inputArguments: argumentsOf(METHODS[method].inputs),

@@ -1,6 +1,6 @@
 import type { Namespace, UAVariable } from "node-opcua-address-space";
 import type { Controller } from "../controller.ts";
-import type { Station } from "../station.ts";
+import type { BuildHost } from "../build-host.ts";
 import type { LinkInterceptor } from "./options.ts";
 import { READERS } from "./variables.ts";
 
@@ -11,14 +11,14 @@ import { READERS } from "./variables.ts";
 const PUSHED_VARIABLES = ["State", "Layer", "AwaitingVerdict"] as const;
 
 /** Tells subscribers of every change in those variables, at any speed. */
-export function announceChanges(namespace: Namespace, station: Station, tap: LinkInterceptor): void {
+export function announceChanges(namespace: Namespace, buildHost: BuildHost, tap: LinkInterceptor): void {
   const cues = PUSHED_VARIABLES.map((name) => {
     const variable = namespace.findNode(`s=Status.${name}`) as UAVariable;
     variable.minimumSamplingInterval = 0;
     return { name, variable, known: undefined as unknown };
   });
   const announce = (): void => {
-    const status = tap.isSound ? READERS.Status(station) : undefined;
+    const status = tap.isSound ? READERS.Status(buildHost) : undefined;
     for (const cue of cues) {
       if (status?.[cue.name] === cue.known) continue;
       cue.known = status?.[cue.name];
@@ -29,5 +29,5 @@ export function announceChanges(namespace: Namespace, station: Station, tap: Lin
     controller.on("change", announce);
     announce();
   };
-  follow(station.on("load", follow).controller);
+  follow(buildHost.on("load", follow).controller);
 }

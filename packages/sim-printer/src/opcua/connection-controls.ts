@@ -1,15 +1,15 @@
 import type { Server } from "node:net";
 import type { OPCUAServer, ServerSession } from "node-opcua-server";
-import type { Station } from "../station.ts";
+import type { BuildHost } from "../build-host.ts";
 import type { PrinterServer } from "./options.ts";
 
 /** Functions that drop a server's connections, restart it and close it. Call this before it starts. */
 export function connectionControls(
   server: OPCUAServer,
-  station: Station,
+  buildHost: BuildHost,
 ): Pick<PrinterServer, "drop" | "restart" | "close"> {
   const [endpoint] = server.endpoints;
-  const sessions = followSessions(server, station);
+  const sessions = followSessions(server, buildHost);
   const drop = (): void => endpoint.abruptlyInterruptChannels();
   let restarted = Promise.resolve();
   let isClosing = false;
@@ -22,7 +22,7 @@ export function connectionControls(
     for (const { authenticationToken } of sessions)
       server.engine.closeSession(authenticationToken, true, "Terminated");
     await new Promise<void>((resolve) => {
-      const cancel = station.clock.after(downMs, resolve);
+      const cancel = buildHost.clock.after(downMs, resolve);
       wake = () => resolve(cancel());
       if (isClosing) wake();
     });
@@ -48,18 +48,18 @@ export function connectionControls(
 }
 
 /** Tells the `BuildHost` who has logged in and who has gone. Returns the sessions that the server holds. */
-function followSessions(server: OPCUAServer, station: Station): Set<ServerSession> {
+function followSessions(server: OPCUAServer, buildHost: BuildHost): Set<ServerSession> {
   const sessions = new Set<ServerSession>();
   server.on("create_session", (session) => {
     const client = String(session.getSessionId());
     sessions.add(session);
     session
-      .on("channel_aborted", () => station.depart(client, true))
+      .on("channel_aborted", () => buildHost.depart(client, true))
       .once("session_closed", (_session, _deleted, reason) => {
         sessions.delete(session);
-        station.depart(client, reason !== "CloseSession");
+        buildHost.depart(client, reason !== "CloseSession");
       });
   });
-  server.on("session_activated", (session) => station.arrive(String(session.getSessionId())));
+  server.on("session_activated", (session) => buildHost.arrive(String(session.getSessionId())));
   return sessions;
 }

@@ -23,7 +23,7 @@ const ORDER_VALUE_FIELDS = new Map([
 ]);
 const kindsSchema = z.array(z.enum([...SURFACE_DEFECTS, "deviation"])).max(10_000);
 
-export function checked<T>(schema: z.ZodType<T>, value: unknown): T {
+export function parseOrRefuse<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value);
   if (!result.success) throw refusal("bad-value");
   return result.data;
@@ -40,9 +40,9 @@ export function verdictFromInputs({
   return {
     build: Build,
     layer: Layer,
-    phase: checked(phaseSchema, Phase),
+    phase: parseOrRefuse(phaseSchema, Phase),
     attempt: Attempt,
-    action: checked(actionSchema, Action),
+    action: parseOrRefuse(actionSchema, Action),
     reason: Reason.slice(0, MAX_REASON_LENGTH),
   };
 }
@@ -52,8 +52,8 @@ export function answeringOrderOf(inputs: Inputs<"Operator.Order">): AnsweringOrd
   const field = ORDER_VALUE_FIELDS.get(Action);
   return {
     build: Build,
-    moment: { layer: Layer, phase: checked(phaseSchema, Phase), attempt: Attempt },
-    order: checked(orderSchema, { action: Action, ...(field && { [field]: Value }) }),
+    moment: { layer: Layer, phase: parseOrRefuse(phaseSchema, Phase), attempt: Attempt },
+    order: parseOrRefuse(orderSchema, { action: Action, ...(field && { [field]: Value }) }),
     thenResume: ThenResume,
   };
 }
@@ -62,7 +62,7 @@ export function seenOf(
   { Judged, Kinds, Boxes, Metal, Defects }: Inputs<"Monitor.Report">,
   grid: Grid,
 ): Verdict["seen"] {
-  const kinds = checked(kindsSchema, Kinds);
+  const kinds = parseOrRefuse(kindsSchema, Kinds);
   if (Boxes.length !== 4 * kinds.length || !Boxes.every(Number.isFinite)) throw refusal("bad-value");
   const findings = kinds.map((kind, index) => {
     const [x0, y0, x1, y1] = Boxes.slice(4 * index, 4 * index + 4);

@@ -2,8 +2,8 @@ import { type Inputs, type Method, type Outputs, refusal, spansToBytes } from "@
 import { doseSchema, exposureSchema, type Order } from "@bedtwin/scene";
 import { z } from "zod";
 import { CAMERA_MODES } from "../camera-controls.ts";
-import type { Station } from "../station.ts";
-import { answeringOrderOf, checked, seenOf, verdictFromInputs } from "./method-inputs.ts";
+import type { BuildHost } from "../build-host.ts";
+import { answeringOrderOf, parseOrRefuse, seenOf, verdictFromInputs } from "./method-inputs.ts";
 
 export interface Caller {
   /** Names its session. */
@@ -32,34 +32,36 @@ const modeSchema = z.enum(CAMERA_MODES);
 const fieldSchema = z.enum(["Pixels", "Reference"]);
 
 /** Everything that a client can call. */
-export function handlers(station: Station): Handlers {
-  const obey = (order: Order): void => station.controller.obey(order);
+export function handlers(buildHost: BuildHost): Handlers {
+  const obey = (order: Order): void => buildHost.controller.obey(order);
   return {
     "Job.Reference"({ Layer }) {
-      const { simulation, layerCount } = station.controller.cycle;
-      return { Spans: spansToBytes(simulation.reference(checked(z.int().min(1).max(layerCount), Layer))) };
+      const { simulation, layerCount } = buildHost.controller.cycle;
+      return {
+        Spans: spansToBytes(simulation.reference(parseOrRefuse(z.int().min(1).max(layerCount), Layer))),
+      };
     },
-    "Job.Select": async ({ Name }) => ({ Build: await station.select(Name) }),
+    "Job.Select": async ({ Name }) => ({ Build: await buildHost.select(Name) }),
 
-    "Camera.Open": (_, { id }) => station.controller.camera.set(id, { isOpen: true }),
-    "Camera.Close": (_, { id }) => station.controller.camera.set(id, { isOpen: false }),
-    "Camera.Trigger": (_, { id }) => ({ After: station.controller.camera.trigger(id) }),
+    "Camera.Open": (_, { id }) => buildHost.controller.camera.set(id, { isOpen: true }),
+    "Camera.Close": (_, { id }) => buildHost.controller.camera.set(id, { isOpen: false }),
+    "Camera.Trigger": (_, { id }) => ({ After: buildHost.controller.camera.trigger(id) }),
     "Camera.SetExposure": ({ Exposure }) =>
-      obey({ action: "set-exposure", exposure: checked(exposureSchema, Exposure) }),
+      obey({ action: "set-exposure", exposure: parseOrRefuse(exposureSchema, Exposure) }),
     "Camera.SetSize": ({ WidthPx, HeightPx }, { id }) =>
-      station.controller.camera.resize(id, WidthPx, HeightPx),
+      buildHost.controller.camera.resize(id, WidthPx, HeightPx),
     "Camera.SetMode": ({ Mode }, { id }) =>
-      station.controller.camera.set(id, { mode: checked(modeSchema, Mode) }),
+      buildHost.controller.camera.set(id, { mode: parseOrRefuse(modeSchema, Mode) }),
 
     "Monitor.Join"({ ObserveOnly }, { id, isOperator }) {
       if (!ObserveOnly && !isOperator) throw refusal("not-allowed");
-      const { controller } = station;
+      const { controller } = buildHost;
       // Joining starts a build that waits, and can hold one up, which the observer's role must not.
       const After = isOperator ? controller.join(id, ObserveOnly) : controller.feed.beforeLatest;
       return { After, Oldest: controller.feed.oldestSequence };
     },
     async "Monitor.NextFrame"({ After, WaitMs, MaxBytes }, caller) {
-      const { controller } = station;
+      const { controller } = buildHost;
       const frame = await controller.nextFrame(caller.id, After, WaitMs);
       const { width, height, format, data, crc } = await frame.picture();
       const reference = spansToBytes(frame.reference);
@@ -83,30 +85,30 @@ export function handlers(station: Station): Handlers {
       };
     },
     async "Monitor.ReadChunk"({ Sequence, Field, Offset, MaxBytes }, caller) {
-      const frame = station.controller.feed.frame(Sequence);
+      const frame = buildHost.controller.feed.frame(Sequence);
       const bytes =
-        checked(fieldSchema, Field) === "Pixels"
+        parseOrRefuse(fieldSchema, Field) === "Pixels"
           ? (await frame.picture()).data
           : spansToBytes(frame.reference);
       if (Offset > bytes.length) throw refusal("bad-value");
       return { Data: bytes.subarray(Offset, Offset + roomFor(caller, MaxBytes)) };
     },
-    "Monitor.Verdict": (inputs, { id }) => station.controller.judge(id, verdictFromInputs(inputs)),
+    "Monitor.Verdict": (inputs, { id }) => buildHost.controller.judge(id, verdictFromInputs(inputs)),
     "Monitor.Report"(inputs, { id }) {
-      const { controller } = station;
+      const { controller } = buildHost;
       controller.judge(id, {
         ...verdictFromInputs(inputs),
         seen: seenOf(inputs, controller.cycle.simulation.plan.grid),
       });
     },
 
-    "Operator.Order": (inputs) => station.controller.answer(answeringOrderOf(inputs)),
+    "Operator.Order": (inputs) => buildHost.controller.answer(answeringOrderOf(inputs)),
     "Operator.Pause": () => obey({ action: "pause" }),
     "Operator.Resume": () => obey({ action: "resume" }),
     "Operator.Abort": () => obey({ action: "abort" }),
     "Operator.Recoat": () => obey({ action: "recoat" }),
     "Operator.ExcludePart": ({ Part }) => obey({ action: "exclude-part", part: Part }),
-    "Operator.SetDose": ({ Dose }) => obey({ action: "set-dose", dose: checked(doseSchema, Dose) }),
+    "Operator.SetDose": ({ Dose }) => obey({ action: "set-dose", dose: parseOrRefuse(doseSchema, Dose) }),
     "Operator.ReplaceBlade": () => obey({ action: "replace-blade" }),
   };
 }

@@ -2,7 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { ownIdentity, PRINTER_NAMESPACE, thumbprintOf } from "@bedtwin/protocol";
 import { BedtwinError } from "@bedtwin/scene";
 import { LogLevel, setLogLevel } from "node-opcua-client";
-import type { Station } from "../station.ts";
+import type { BuildHost } from "../build-host.ts";
 import { serverAccessOf, restrict } from "./access.ts";
 import { addPrinterNodes } from "./address-space.ts";
 import { listenAddressOf } from "./listen-address.ts";
@@ -20,7 +20,7 @@ import { connectionControls } from "./connection-controls.ts";
 import { ThrottledServer } from "./throttled-server.ts";
 import { answerWithoutCopies } from "./uncopied-answers.ts";
 
-export async function serve(station: Station, options: ServerOptions): Promise<PrinterServer> {
+export async function serve(buildHost: BuildHost, options: ServerOptions): Promise<PrinterServer> {
   const { port = 0, store, onNote, tap, standardModel = true } = options;
   const { listenOn, names, forwarded, hosts, isSecure } = listenAddressOf(options);
   const forwardedUrl = forwarded && `opc.tcp://${forwarded.name}:${forwarded.port}`;
@@ -63,15 +63,15 @@ export async function serve(station: Station, options: ServerOptions): Promise<P
   endpoint.setCertificateProvider(server.getCertificateChainProvider());
   const addressSpace = server.engine.addressSpace!;
   const thumbprint = thumbprintOf(new X509Certificate(server.getCertificate()));
-  const printer = addPrinterNodes(addressSpace, station, tap);
+  const printer = addPrinterNodes(addressSpace, buildHost, tap);
   if (standardModel) {
     const { addStandardModel } = await import("./standard/standard-model.ts");
-    await addStandardModel(server.engine, printer, station, thumbprint.slice(0, 8));
+    await addStandardModel(server.engine, printer, buildHost, thumbprint.slice(0, 8));
   }
   restrict(addressSpace);
   limitPendingLogins(server);
   answerWithoutCopies(server);
-  const switches = connectionControls(server, station);
+  const switches = connectionControls(server, buildHost);
 
   await server.start().catch((cause: NodeJS.ErrnoException) => {
     throw cannotListen(listenOn, port, cause);

@@ -1,8 +1,8 @@
 import type { VariableGroup, Variables } from "@bedtwin/protocol";
-import type { Station } from "../station.ts";
+import type { BuildHost } from "../build-host.ts";
 
 /** Everything that a client can read. It comes from the plan and the controller, never from faults or truth. */
-export const READERS: { [G in VariableGroup]: (station: Station) => Variables<G> } = {
+export const READERS: { [G in VariableGroup]: (buildHost: BuildHost) => Variables<G> } = {
   Job({ controller: { build, cycle }, jobs }) {
     const { name, machine, grid, layerUm, parts, firstLayer = 1 } = cycle.simulation.plan;
     return {

@@ -16,7 +16,7 @@ import type { Part } from "./part.ts";
 import type { PixelArrayPool } from "./pixel-array-pool.ts";
 import { Pose } from "./pose.ts";
 import { type Mark, Material } from "./surface.ts";
-import { type Curl, warp } from "./warp.ts";
+import { type Curl, warpPart } from "./warp.ts";
 
 /** Truth calls it warp from this lift, and a deviation from this offset or this much missing metal. */
 const WARP_UM = 20;
@@ -69,7 +69,7 @@ export class Laser {
   #buildPart(part: Part, section: Spans, defects: Mark[], curls: Curl[]): Spans {
     const bed = this.#bed;
     const { grid } = bed;
-    const { shape } = warp(part, section, curls, this.anchorage, {
+    const { shape } = warpPart(part, section, curls, this.anchorage, {
       grid,
       number: bed.layer,
       thicknessUm: bed.layerUm,

@@ -48,7 +48,7 @@ export interface WarpedTop {
 }
 
 /** Adds a layer to a part and lets it cool: its lift, shrinkage and drift move on by one step. */
-export function warp(
+export function warpPart(
   part: Part,
   section: Spans,
   curls: Curl[],

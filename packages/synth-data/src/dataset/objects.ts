@@ -71,9 +71,9 @@ export function objectsOf(
       visible: candidate.visible && (candidate.cause === null || showsHere()),
       box: boxOf(spans),
       areaPx,
-      sizeMm: rounded(sizeAcross(region)),
-      areaMm2: rounded(region.areaMm2),
-      centreMm: region.centroid.map(rounded) as Point,
+      sizeMm: toThousandths(sizeAcross(region)),
+      areaMm2: toThousandths(region.areaMm2),
+      centreMm: region.centroid.map(toThousandths) as Point,
     };
   });
   const ids = new Map(shown.map(([rank], at) => [rank, at + 1]));
@@ -136,6 +136,6 @@ function boxOf(spans: Spans): SampleObject["box"] {
 }
 
 /** To a thousandth, which keeps the files short. */
-export function rounded(value: number): number {
+export function toThousandths(value: number): number {
   return Math.round(value * 1000) / 1000;
 }

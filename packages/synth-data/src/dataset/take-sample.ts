@@ -19,9 +19,9 @@ import { Random } from "../random.ts";
 import { receivedImage } from "../render/frame-file.ts";
 import type { Simulation } from "../simulation.ts";
 import { varyContrast } from "../variety/camera-processing.ts";
-import { addDistractions } from "../variety/distractions.ts";
+import { addDistractions } from "../variety/frame-artefacts.ts";
 import { type DatasetBuild, buildOfSeed } from "./builds/build.ts";
-import { objectsOf, rounded } from "./objects.ts";
+import { objectsOf, toThousandths } from "./objects.ts";
 import { HEIGHT_ZERO, type Sample } from "./sample.ts";
 
 const rectifierOf = keepLast(
@@ -76,8 +76,8 @@ export async function takeSample(
     view,
     width: image.width,
     height: image.height,
-    bedMm: machine.bedMm.slice(0, 2).map(rounded) as Point,
-    cornersPx: corners.map((corner) => corner.map(rounded) as Point),
+    bedMm: machine.bedMm.slice(0, 2).map(toThousandths) as Point,
+    cornersPx: corners.map((corner) => corner.map(toThousandths) as Point),
     layerUm: plan.layerUm,
     recoater: machine.recoater.direction,
     objects,
@@ -86,7 +86,7 @@ export async function takeSample(
       .map(({ part, cause, spans }) => ({
         part: part!,
         cause,
-        areaMm2: rounded(measureSpans(spans, grid).areaMm2),
+        areaMm2: toThousandths(measureSpans(spans, grid).areaMm2),
       })),
     cameraFaults: labels.cameraFaults,
     image,

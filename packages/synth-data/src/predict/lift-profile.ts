@@ -10,7 +10,7 @@ import {
 import { Anchorage } from "../bed/anchorage.ts";
 import { Part } from "../bed/part.ts";
 import { PixelArrayPool } from "../bed/pixel-array-pool.ts";
-import { warp } from "../bed/warp.ts";
+import { warpPart } from "../bed/warp.ts";
 import { cacheOf } from "../mechanics/cache.ts";
 import { LiftDemand, type WarpCause } from "../mechanics/lift-demand.ts";
 
@@ -46,7 +46,7 @@ export function liftProfile(
       );
       anchorage.addSupports(supports, number);
       if (metal.length === 0) continue;
-      const top = warp(part, metal, [], anchorage, { grid, number, thicknessUm: layerUm });
+      const top = warpPart(part, metal, [], anchorage, { grid, number, thicknessUm: layerUm });
       const zMm = (number * layerUm) / 1000;
       const peakUm = top.liftUm + part.demand.elasticRiseUm(top.cotangent, layerUm);
       const last = peaks.get(Math.ceil(zMm));

@@ -7,7 +7,7 @@ import {
   type Variant,
   VariantArrayType,
 } from "node-opcua-client";
-import type { Station } from "../../station.ts";
+import type { BuildHost } from "../../build-host.ts";
 import { openToObservers } from "../access.ts";
 import type { Name } from "./companion-specs.ts";
 import { structure } from "./declare-types.ts";
@@ -18,19 +18,19 @@ import { nodeAt, setValue, computeOnRead, stateNumber } from "./values.ts";
 const RETURN_STATUS = { noError: 1, unknownJobOrder: 2 };
 
 /** The present build as OPC 40540 reports a job: `LayersPlanned` in its order, and `Runs` in its response. */
-export function addJobManagement(machine: UAObject, station: Station): void {
+export function addJobManagement(machine: UAObject, buildHost: BuildHost): void {
   const addressSpace = machine.addressSpace as AddressSpace;
   const control = nodeAt(machine, "MachineryBuildingBlocks/JobManagement/JobOrderControl");
   const results = nodeAt(machine, "MachineryBuildingBlocks/JobManagement/JobOrderResults");
   const make = (type: Name, fields: Record<string, unknown>): ExtensionObject =>
     structure(addressSpace, type, fields);
   const state = (): { stateText: string; stateNumber: number } => {
-    const { order } = statesOf(station.controller);
+    const { order } = statesOf(buildHost.controller);
     return { stateText: order, stateNumber: stateNumber(control, order) };
   };
 
   const order = (): ExtensionObject => {
-    const { build, cycle } = station.controller;
+    const { build, cycle } = buildHost.controller;
     const layersPlanned = {
       ID: "LayersPlanned",
       value: { dataType: DataType.UInt32, value: cycle.layerCount },
@@ -50,7 +50,7 @@ export function addJobManagement(machine: UAObject, station: Station): void {
     });
   };
   const response = (): ExtensionObject => {
-    const { build, cycle } = station.controller;
+    const { build, cycle } = buildHost.controller;
     const run = make("am:RunInfoDataType", {
       currentLayer: cycle.simulation.layersBuilt,
       identifier: build,
@@ -79,12 +79,12 @@ export function addJobManagement(machine: UAObject, station: Station): void {
   ])
     setValue(control, list, []);
   setValue(control, "MaxDownloadableJobOrders", 0);
-  const atMs = (): number => station.controller.calendarMs;
+  const atMs = (): number => buildHost.controller.calendarMs;
   computeOnRead(control, "JobOrderList", () => [order()], atMs);
   computeOnRead(results, "JobOrderResponseList", () => [response()], atMs);
 
   bind(nodeAt(results, "RequestJobResponseByJobOrderID"), (id) =>
-    id === station.controller.build
+    id === buildHost.controller.build
       ? [response(), RETURN_STATUS.noError]
       : [null, RETURN_STATUS.unknownJobOrder],
   );

@@ -2,13 +2,13 @@ import { decodeFrame, encodeGrey } from "@bedtwin/scene";
 import type { UAObject } from "node-opcua-address-space";
 import { DataType, DataValue, StatusCodes } from "node-opcua-client";
 import type { ServedFrame } from "../../frame-buffer.ts";
-import type { Station } from "../../station.ts";
+import type { BuildHost } from "../../build-host.ts";
 import { nodeAt } from "./values.ts";
 
 const QUALITY = 85;
 
 /** Adds `Camera.Image`, which a generic browser can show. It is encoded only if someone reads it, and then once. */
-export function addPreview(printer: UAObject, station: Station): void {
+export function addPreview(printer: UAObject, buildHost: BuildHost): void {
   const previews = new WeakMap<ServedFrame, Promise<DataValue>>();
   const preview = async (frame: ServedFrame, atMs: number): Promise<DataValue> => {
     const value = await encodeGrey(await decodeFrame(await frame.picture()), "jpeg", QUALITY);
@@ -28,7 +28,7 @@ export function addPreview(printer: UAObject, station: Station): void {
     minimumSamplingInterval: 500,
     value: {
       async timestamped_get() {
-        const { feed, calendarMs } = station.controller;
+        const { feed, calendarMs } = buildHost.controller;
         const [frame] = feed.latest;
         const none = new DataValue({ statusCode: StatusCodes.BadNoData });
         if (!frame) return none;

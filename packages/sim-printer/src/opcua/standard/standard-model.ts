@@ -2,7 +2,7 @@ import type { AddressSpace, UAObject } from "node-opcua-address-space";
 import type { ServerEngine } from "node-opcua-server";
 import type { Controller } from "../../controller.ts";
 import { Sensors } from "../../sensors.ts";
-import type { Station } from "../../station.ts";
+import type { BuildHost } from "../../build-host.ts";
 import { Historian } from "./historian.ts";
 import { serveHistory } from "./history-read.ts";
 import { recordStatus } from "./status-history.ts";
@@ -19,7 +19,7 @@ import { addProcessValues, followProcessValues } from "./process-values.ts";
 export async function addStandardModel(
   engine: ServerEngine,
   printer: UAObject,
-  station: Station,
+  buildHost: BuildHost,
   serialNumber: string,
 ): Promise<void> {
   const addressSpace = printer.addressSpace as AddressSpace;
@@ -28,20 +28,20 @@ export async function addStandardModel(
   const machine = addMachine(addressSpace, serialNumber);
   machine.addReference({ referenceType: "HasAddIn", nodeId: printer });
   addProcessValues(machine);
-  addJobManagement(machine, station);
-  addPreview(printer, station);
+  addJobManagement(machine, buildHost);
+  addPreview(printer, buildHost);
   const history = new Historian();
   serveHistory(engine, history);
-  const alarms = new Alarms(machine, history, () => station.controller.calendarMs);
+  const alarms = new Alarms(machine, history, () => buildHost.controller.calendarMs);
   bindConditionRefresh(engine, alarms);
 
   const follow = (controller: Controller): void => {
     const sensors = new Sensors(controller.cycle);
     controller.on("step", () => sensors.follow());
-    recordStatus(addressSpace.getOwnNamespace(), station, history);
+    recordStatus(addressSpace.getOwnNamespace(), buildHost, history);
     followMachine(machine, controller, history);
     followProcessValues(machine, controller, sensors, history);
     alarms.follow(controller, sensors);
   };
-  follow(station.on("load", follow).controller);
+  follow(buildHost.on("load", follow).controller);
 }

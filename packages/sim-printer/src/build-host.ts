@@ -44,7 +44,7 @@ export interface Build {
 }
 
 /** Holds the printer's current build, replaces it with the next, and tracks which clients are connected. */
-export class Station extends EventEmitter<{ load: [Controller]; vacant: [] }> {
+export class BuildHost extends EventEmitter<{ load: [Controller]; vacant: [] }> {
   readonly jobs: ReadonlyMap<string, JobSource>;
   readonly clock: Clock;
   build!: Build;
