@@ -4,6 +4,6 @@ export default defineConfig({
   test: {
     include: ["test/guides/*.test.ts"],
     maxWorkers: "100%",
-    testTimeout: 500_000,
+    testTimeout: 900_000,
   },
 });

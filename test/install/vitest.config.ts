@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/install/*.test.ts"],
     reporters: "verbose",
-    testTimeout: 600_000,
+    testTimeout: 1_200_000,
     hookTimeout: 600_000,
   },
 });

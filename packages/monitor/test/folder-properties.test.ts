@@ -10,7 +10,7 @@ const polls = vi.hoisted(() => ({ onSleep: undefined }));
 vi.mock("node:timers/promises", () => ({
   setTimeout: (_ms, _value, { signal }) =>
     new Promise((wake) => {
-      signal?.addEventListener("abort", wake);
+      if (signal) signal.onabort = wake;
       polls.onSleep(wake);
     }),
 }));

@@ -2,15 +2,26 @@ import { cpSync, existsSync, readFileSync, readdirSync, rmSync, statSync, writeF
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "@bedtwin/scene";
+import { build } from "tsdown";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../scene/test/scratch-folder.ts";
 import { runJob } from "../src/index.ts";
+
+// Some twenty workers start here, and each would take a second to load from source.
+const outDir = fileURLToPath(new URL("../../../node_modules/.cache/squares", import.meta.url));
+await build({
+  entry: fileURLToPath(new URL("squares-worker.ts", import.meta.url)),
+  outDir,
+  config: false,
+  dts: false,
+  logLevel: "error",
+});
 
 function squares(setup = {}, identity = { seed: 1 }) {
   return {
     kind: "squares",
     identity,
-    worker: fileURLToPath(new URL("squares-worker.ts", import.meta.url)),
+    worker: join(outDir, "squares-worker.mjs"),
     setup,
     tasks: [2, 2, 2, 2, 2],
     unit: "files",
