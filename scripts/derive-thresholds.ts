@@ -1,7 +1,8 @@
 // Derives the score from which a model is sure of each kind of defect, on seeded synthetic builds that no training run
-// sees, and stores the scores in the model's file.
-// Usage: npx tsx scripts/derive-thresholds.ts MODEL.onnx [BUILDS]
+// sees, and stores the scores in the model's file. With --int8 the file then computes on bytes, as the shipped one does.
+// Usage: npx tsx scripts/derive-thresholds.ts MODEL.onnx [--builds 600] [--int8]
 import { readFile, writeFile } from "node:fs/promises";
+import { parseArgs } from "node:util";
 import { openSegmenter, type Segmenter } from "@bedtwin/monitor";
 import {
   cellsToPixels,
@@ -12,8 +13,10 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import { regionsOfKind } from "../packages/monitor/src/measure/cell-regions.ts";
+import { exportInt8, sampleOf } from "../packages/training/src/prune/int8.ts";
+import { batchesFor } from "../packages/training/src/train/learn.ts";
 import { framesOfBuild } from "../packages/training/src/train/samples/training-frames.ts";
-import { exportModel, importModel } from "../packages/training/src/train/weights.ts";
+import { architectureOf, exportModel, importModel } from "../packages/training/src/train/weights.ts";
 
 /** No training run has a negative seed, and those from -1 to -3 are for scores. */
 const SEED = -4;
@@ -80,13 +83,20 @@ async function deriveThresholds(segmenter: Segmenter, builds: number): Promise<D
   return tallies.map((ofKind) => ofKind.reduce((best, each) => (worth(each) >= worth(best) ? each : best)));
 }
 
-const [file, count = "600"] = process.argv.slice(2);
-if (!file) throw new Error("Usage: derive-thresholds.ts MODEL.onnx [BUILDS]");
-const bytes = await readFile(file);
-const derived = await deriveThresholds(await openSegmenter(file, bytes), Number(count));
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { builds: { type: "string", default: "600" }, int8: { type: "boolean" } },
+});
+const [file] = positionals;
+if (!file) throw new Error("Usage: derive-thresholds.ts MODEL.onnx [--builds 600] [--int8]");
+const model = importModel(await readFile(file), file);
+const batches = batchesFor(architectureOf(model), SEED - 1, "class-weighted");
+const description = `Thresholds derived on ${values.builds} builds.`;
+const encode = async (thresholds?: Float32Array): Promise<Uint8Array> =>
+  values.int8
+    ? exportInt8({ ...model, thresholds }, sampleOf(batches), description, true)
+    : exportModel({ ...model, thresholds }, description);
+
+const derived = await deriveThresholds(await openSegmenter(file, await encode()), Number(values.builds));
 console.table(derived);
-const thresholds = Float32Array.from(derived, ({ threshold }) => threshold);
-await writeFile(
-  file,
-  exportModel({ ...importModel(bytes, file), thresholds }, `Thresholds derived on ${count} builds.`),
-);
+await writeFile(file, await encode(Float32Array.from(derived, ({ threshold }) => threshold)));

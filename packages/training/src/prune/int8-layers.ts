@@ -22,15 +22,22 @@ export class Int8Layers extends InferenceLayers {
   readonly #exact = new Set<ImageTensor>();
   readonly #rounded = new Map<ImageTensor, ImageTensor>();
   readonly #ranges = new Map<ImageTensor, QuantisationRange | undefined>();
+  readonly #bytes = new Map<ImageTensor, Value>();
+  readonly #keepsFloats: boolean;
   #asked = 0;
 
-  /** `rangeOf` is asked about each map that becomes bytes, in order. With no answer, all stays floats. */
+  /**
+   * `rangeOf` is asked about each map that becomes bytes, in order. With no answer, all stays floats. With `keepsFloats`
+   * the file also holds the weights as they were, from which the model can be trained further and explained.
+   */
   constructor(
     graph: Graph,
     model: NetworkWeights,
     rangeOf: (value: Value, index: number) => QuantisationRange | undefined,
+    keepsFloats = false,
   ) {
     super(graph, model.weights);
+    this.#keepsFloats = keepsFloats;
     const { convs } = surveyOf(architectureOf(model));
     this.#graph = graph;
     this.#rangeOf = rangeOf;
@@ -39,8 +46,9 @@ export class Int8Layers extends InferenceLayers {
   }
 
   override conv(x: ImageTensor, spec: Omit<ConvSpec, "inputs">): ImageTensor {
-    const result = super.conv(this.#onImage.has(spec.name) ? x : this.#round(x), spec);
-    if (this.#ofHeads.has(spec.name)) this.#exact.add(result);
+    const isFloat = this.#onImage.has(spec.name);
+    const result = super.conv(isFloat ? x : this.#round(x), spec);
+    if (isFloat || this.#ofHeads.has(spec.name)) this.#exact.add(result);
     return result;
   }
 
@@ -54,7 +62,15 @@ export class Int8Layers extends InferenceLayers {
 
   override double(x: ImageTensor): ImageTensor {
     const bytes = this.#round(x);
-    return this.#roundTo(super.double(bytes), this.#ranges.get(bytes));
+    const range = this.#ranges.get(bytes);
+    if (!range) return this.#roundTo(super.double(bytes), range);
+    // The runtime resizes bytes one at a time. With the channels last, whole cells and then whole rows can be copied.
+    const graph = this.#graph;
+    const cells = graph.op("Transpose", [this.#bytes.get(bytes)!], { perm: [0, 2, 3, 1] });
+    const wide = graph.op("Concat", [cells, cells], { axis: 3 });
+    const shape = graph.op("Mul", [graph.op("Shape", [cells]), graph.integers([1, 2, 2, 1])]);
+    const doubled = graph.op("Reshape", [graph.op("Concat", [wide, wide], { axis: 2 }), shape]);
+    return this.#fromBytes(x, graph.op("Transpose", [doubled], { perm: [0, 3, 1, 2] }), range);
   }
 
   override pool(x: ImageTensor, options?: { unpadded: boolean }): ImageTensor {
@@ -66,6 +82,7 @@ export class Int8Layers extends InferenceLayers {
     const { name, weight, bias, shape } = filter;
     const range = this.#ranges.get(input);
     if (!range || this.#ofHeads.has(name)) return super.stored(filter, input);
+    if (this.#keepsFloats) super.stored(filter, input);
     const each = weight.length / bias.length;
     const scales = bias.map((_, output) => {
       const own = weight.subarray(output * each, (output + 1) * each);
@@ -92,14 +109,21 @@ export class Int8Layers extends InferenceLayers {
   }
 
   #roundTo(x: ImageTensor, range: QuantisationRange | undefined): ImageTensor {
-    const graph = this.#graph;
-    const rounded = { ...x };
-    this.#ranges.set(rounded, range);
-    if (!range) return rounded;
-    const zero = graph.constant(Uint8Array.of(Math.round(-range[0] / stepOf(range))), []);
-    const bytes = graph.op("QuantizeLinear", [x.value, stepOf(range), zero]);
-    rounded.value = graph.op("DequantizeLinear", [bytes, stepOf(range), zero]);
-    return rounded;
+    if (range) return this.#fromBytes(x, this.#graph.op("QuantizeLinear", [x.value, ...this.#scaleOf(range)]), range);
+    const same = { ...x };
+    this.#ranges.set(same, range);
+    return same;
+  }
+
+  #fromBytes({ channels }: ImageTensor, bytes: Value, range: QuantisationRange): ImageTensor {
+    const map = { channels, value: this.#graph.op("DequantizeLinear", [bytes, ...this.#scaleOf(range)]) };
+    this.#ranges.set(map, range);
+    this.#bytes.set(map, bytes);
+    return map;
+  }
+
+  #scaleOf(range: QuantisationRange): [step: number, zero: Value] {
+    return [stepOf(range), this.#graph.constant(Uint8Array.of(Math.round(-range[0] / stepOf(range))), [])];
   }
 }
 

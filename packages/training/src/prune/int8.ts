@@ -4,20 +4,21 @@ import type { Batch } from "../train/trainer.ts";
 import { architectureOf, exportModel, type NetworkWeights } from "../train/weights.ts";
 import { Int8Layers, type QuantisationRange } from "./int8-layers.ts";
 
-/** The share of crops whose extremes a range takes in. The few beyond are clipped, for finer steps in the rest. */
-const COVERED = 0.95;
+/** The share of crops whose extremes a range takes in. Clipping the rest does less harm than coarser steps do to grain. */
+const COVERED = 0.6;
 
 /** The model's ONNX file with its inner layers on bytes, whose ranges are measured on these batches. */
 export async function exportInt8(
   model: NetworkWeights,
   batches: Iterable<Batch>,
   description?: string,
+  keepsFloats?: boolean,
 ): Promise<Uint8Array> {
   const ranges = await measureRanges(model, batches);
   return exportModel(
     model,
     description,
-    (graph) => new Int8Layers(graph, model, (_, index) => ranges[index]),
+    (graph) => new Int8Layers(graph, model, (_, index) => ranges[index], keepsFloats),
   );
 }
 
@@ -48,7 +49,7 @@ async function measureRanges(model: NetworkWeights, batches: Iterable<Batch>): P
     }
   }
   await session.release();
-  const reach = (sizes: number[]): number => sizes.sort((a, b) => a - b)[Math.floor(COVERED * sizes.length)];
+  const reach = (sizes: number[]): number => sizes.sort((a, b) => a - b)[Math.floor((+process.env.COV! || COVERED) * sizes.length)];
   // A range must hold 0, which padding adds, and have some width.
   return extremes.map((seen) => [
     -Math.max(0, reach(seen.map(([least]) => -least))),

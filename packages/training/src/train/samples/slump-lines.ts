@@ -31,10 +31,13 @@ export function addSlumpLines(
   const [loopPx, stretch] = [random.logBetween(11, 34), random.logBetween(1, 3.5)];
   const [coarse, fine, fading] = [loopPx, loopPx / 2.7, 60].map((sizePx) => smoothNoise(random, sizePx));
   const [ragged, slope] = [random.between(0.1, 0.45), random.between(0, 1.2) / loopPx];
-  const [darkening, linePx] = [random.logBetween(0.11, 0.36), random.between(2, 5)];
+  const [darkening, linePx] = [random.logBetween(0.11, 0.36), random.between(2, 6.5)];
   const step = random.between(-0.04, 0.04);
   // Most slides have a crest and a foot.
   const apart = random.chance(0.7) ? random.between(0.15, 0.45) : 0;
+  // Lines and the hollows between them are as grainy as the powder that slid.
+  const [grain, hollows] = [random.between(1, 2), loopPx / 1.5].map((sizePx) => smoothNoise(random, sizePx));
+  const [graininess, mottle] = [random.between(0, 1.2), random.between(0, 0.7)];
   const groundAt = (along: number, inward: number): number =>
     coarse(along / stretch, inward) + ragged * fine(along / stretch, inward) + slope * (inward - middlePx);
 
@@ -53,7 +56,9 @@ export function addSlumpLines(
       );
       const fromLine = (Math.abs(ground) - apart) / Math.max(steepness, 0.25 / loopPx) / linePx;
       const line = inside * Math.exp(-fromLine * fromLine) * (1 + 0.6 * fading(along, inward));
-      data[at] = Math.min(255, data[at] * (1 - darkening * line + inside * step * Math.tanh(fromLine)) + 0.5);
+      const hollow = inside * mottle * Math.max(0, hollows(along / stretch, inward));
+      const shade = Math.max(line, hollow) * (1 + graininess * grain(along, inward));
+      data[at] = Math.min(255, data[at] * (1 - darkening * shade + inside * step * Math.tanh(fromLine)) + 0.5);
       if (line > 0.5) lines.add(row, column, column + 1, 1);
     }
   }

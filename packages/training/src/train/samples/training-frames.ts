@@ -42,7 +42,7 @@ const TIDY = 0.3;
 const CLODS = 0.1;
 
 /** The share of lifelike builds whose powder has slumped along one side. */
-const SLUMPED = 0.09;
+const SLUMPED = 0.14;
 
 /** The share of cluttered builds that are enlarged. */
 const ZOOMED = 0.17;
