@@ -35,14 +35,17 @@ const UNSEEN_DUST = 0.35;
 const UNNAMED_MARKS = 0.07;
 
 /** The share of builds with flat parts on flat powder, and of the rest that are lifelike but free of clutter. */
-const PLAIN = 0.07;
+const PLAIN = 0.09;
 const TIDY = 0.3;
+
+/** The share of builds without a fault. Real frames are mostly sound, and the scores should allow for that. */
+const SOUND = { plain: 0.5, lifelike: 0.2 };
 
 /** The share of pits that are full of clods. */
 const CLODS = 0.1;
 
-/** The share of lifelike builds whose powder has slumped along one side. */
-const SLUMPED = 0.14;
+/** The share of faulty builds whose powder has slumped along one side. */
+const SLUMPED = 0.16;
 
 /** The share of cluttered builds that are enlarged. */
 const ZOOMED = 0.17;
@@ -90,7 +93,8 @@ export function* framesOfBuild(
   const drawn = randomMachine(random, { gridPx: sidePx, view, plain });
   const machine = tidy ? { ...drawn, look: withoutClutter(drawn.look, random) } : drawn;
   const plan = randomPlan(random, machine, LAYERS);
-  const faults = plain && random.chance(0.5) ? [] : trainingFaults(random, plan);
+  const isSound = random.chance(plain ? SOUND.plain : SOUND.lifelike);
+  const faults = isSound ? [] : trainingFaults(random, plan);
   const { name, layerUm } = plan;
   const scenario = {
     name,
@@ -104,7 +108,7 @@ export function* framesOfBuild(
   const rectifier = view === "oblique" ? new Rectifier(machine.camera, plan.grid) : undefined;
   const zoom = randomZoom(random, sidePx, tidy ? 0 : ZOOMED);
   const hasClods = !plain && random.chance(CLODS);
-  const hasSlumped = !plain && random.chance(SLUMPED);
+  const hasSlumped = !plain && !isSound && random.chance(SLUMPED);
   let buried: Spans = new Uint16Array();
   let last: TrainingFrame["before"];
 
