@@ -5,6 +5,7 @@ import { loadJudge, reanalyse, Recorder, Store } from "@bedtwin/monitor";
 import { reviewedBuild, reviewedFrames, unpackArchive } from "@bedtwin/monitor/review";
 import { countPixels, wholeFrame } from "@bedtwin/scene";
 import { parse } from "csv-parse/sync";
+import { unzipSync } from "fflate";
 import seedrandom from "seedrandom";
 import { expect, onTestFinished, test } from "vitest";
 import { startViewer } from "../src/server/index.ts";
@@ -186,6 +187,14 @@ test("the volume and the reviewed frames hold the masks as reviewers left them",
     { moment: { layer: 3 }, isMetalCorrected: false, defects: [{ kind: "streak", status: "dismissed" }] },
   ]);
   expect(frames.map(({ metal }) => countPixels(metal))).toEqual([1000, 1200]);
+});
+
+test.each(["masks", "coco", "yolo"])("the reviewed frames alone are saved with labels as %s", async (format) => {
+  const { viewer, id, review } = await reviewable();
+  expect(String(await file(viewer, id, `${format}.zip`))).toContain("nothing to export");
+  await review({ type: "confirm", incident: 1 });
+  const names = Object.keys(unzipSync(await file(viewer, id, `${format}.zip`)));
+  expect(names.filter((name) => /images\/.*\.png$/i.test(name))).toHaveLength(1);
 });
 
 test("an archive holds one build with its reviews and nothing else, and opens as a store", async () => {

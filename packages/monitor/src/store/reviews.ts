@@ -88,6 +88,11 @@ export class ReviewLog {
       .map(({ undone, content, ...row }) => ({ ...JSON.parse(content), ...row, isUndone: undone === 1 }));
   }
 
+  /** It changes whenever anyone adds a review to the store. */
+  revision(): number {
+    return this.#sql.all<{ id: number }>("SELECT coalesce(max(id), 0) AS id FROM reviews")[0].id;
+  }
+
   /**
    * The zones that were marked in builds from this address or folder, with the same view of the same bed. A build
    * that is carried on keeps those that it began with, since its earlier layers were not judged there.

@@ -9,7 +9,14 @@ interface Download {
   obstacle?: string | false;
 }
 
-export function Downloads({ build: { id, layerUm } }: { build: BuildReview }): ReactNode {
+/** The last is the format's name in CVAT. */
+const LABEL_FORMATS = [
+  ["masks", "masks", "Segmentation mask 1.1"],
+  ["coco", "COCO", "COCO 1.0"],
+  ["yolo", "YOLO", "Ultralytics YOLO Segmentation"],
+];
+
+export function Downloads({ build: { id, layerUm, log } }: { build: BuildReview }): ReactNode {
   const downloads: Download[] = [
     {
       ending: "html",
@@ -38,6 +45,12 @@ export function Downloads({ build: { id, layerUm } }: { build: BuildReview }): R
         "The observed metal and its defects as NRRD, for ParaView and CT software. Metal is 100 and above.",
       obstacle: !layerUm && "The layers' thickness is unknown. Judge the frames again with --layer-um.",
     },
+    ...LABEL_FORMATS.map(([format, name, inCvat]) => ({
+      ending: `${format}.zip`,
+      label: `Labels as ${name}`,
+      holds: `The reviewed frames with their labels, in the layout that CVAT calls “${inCvat}”.`,
+      obstacle: !log.some(({ undoable, layer }) => undoable && layer) && "No frame is reviewed yet.",
+    })),
   ];
   return (
     <dl className="review-tab downloads">

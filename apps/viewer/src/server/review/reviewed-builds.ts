@@ -6,10 +6,11 @@ const KEPT_BUILDS = 4;
 /** A live build is read again only after this many times as long as reading it took. */
 const REST_FACTOR = 20;
 
-/** Reads builds with their reviews, and keeps what the monitor said of the last few. */
+/** Reads builds with their reviews, and keeps the last few. */
 export class ReviewedBuilds {
   readonly #store: Store;
   readonly #judged = new LRUCache<string, JudgedBuild>({ max: KEPT_BUILDS });
+  readonly #reviewed = new WeakMap<JudgedBuild, { revision: number; reviewed: ReviewedBuild }>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -17,7 +18,11 @@ export class ReviewedBuilds {
 
   read(build: StoredBuild): ReviewedBuild {
     const key = JSON.stringify([build.id, build.live || [build.endedAt, build.lastLayer, build.printer]]);
-    return reviewedBuild(this.#store, build, this.#judged.get(key) ?? this.#judge(build, key));
+    const judged = this.#judged.get(key) ?? this.#judge(build, key);
+    const revision = this.#store.reviews.revision();
+    if (this.#reviewed.get(judged)?.revision !== revision)
+      this.#reviewed.set(judged, { revision, reviewed: reviewedBuild(this.#store, build, judged) });
+    return this.#reviewed.get(judged)!.reviewed;
   }
 
   #judge(build: StoredBuild, key: string): JudgedBuild {

@@ -40,6 +40,9 @@ const DOWNLOADS: Record<
   "incidents.csv": ["text/csv; charset=utf-8", ({ history, state }) => [incidentsCsv(history, state)]],
   tar: ["application/x-tar", ({ store, build }) => packArchive(store, build.id)],
   nrrd: ["application/octet-stream", observedVolume],
+  "masks.zip": ["application/zip", labelsAs("masks")],
+  "coco.zip": ["application/zip", labelsAs("coco")],
+  "yolo.zip": ["application/zip", labelsAs("yolo")],
 };
 
 const frameQuery = z.object({ layer: count, phase: z.enum(PHASES), attempt: count.optional() });
@@ -109,5 +112,12 @@ function buildReviewOf({ build, history, state, moments }: ReviewedBuild): Build
     })),
     parts: state.parts,
     log: buildLog(history, state.reviews),
+  };
+}
+
+function labelsAs(format: "masks" | "coco" | "yolo"): (reviewed: ReviewedBuild) => Promise<Pieces> {
+  return async ({ store, build }) => {
+    const { reviewsAsZip } = await import("@bedtwin/training");
+    return [await reviewsAsZip(store, build, format)];
   };
 }
