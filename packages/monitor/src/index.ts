@@ -3,6 +3,7 @@ export * from "./result.ts";
 export type * from "./grounds.ts";
 export type * from "./store/records.ts";
 export { Store } from "./store/store.ts";
+export * from "./store/taught-models.ts";
 export * from "./store/find-builds.ts";
 export * from "./segment/lighting.ts";
 export * from "./segment/load.ts";
@@ -25,6 +26,8 @@ export { type NodeMap, nodeMapJsonSchema, readNodeMap } from "./sources/mapped/n
 export * from "./pipeline/mapped/watch-mapped.ts";
 export {
   type FrameSettings,
+  knownBed,
+  missingPhase,
   type MissingSetting,
   MissingSettingsError,
   NUMBERINGS,
@@ -34,7 +37,8 @@ export type * from "./setting-origins.ts";
 export * from "./sources/recording.ts";
 export { bitsOf, type RecordedJob } from "./sources/recorded-job.ts";
 export type { NamedFrame } from "./sources/folder/read-names.ts";
-export { newJob, viewOf } from "./pipeline/build-job.ts";
+export { parsePath } from "./sources/folder/parse-path.ts";
+export { newJob, showsChamber, viewOf } from "./pipeline/build-job.ts";
 export { analyseJob } from "./pipeline/analyse-job.ts";
 export type { Capture } from "./pipeline/capture-analyser.ts";
 export { type FolderWatchOptions, watchFolder } from "./pipeline/folder/watch-folder.ts";

@@ -53,7 +53,7 @@ export type { Shape } from "./scenario/shape.ts";
 
 export { type BitLayout, bitLayoutSchema } from "./image/bit-layout.ts";
 export { readBackgrounds } from "./image/backgrounds.ts";
-export type { ImageSource } from "./image/decode.ts";
+export { decode as decodeImage, type ImageSource } from "./image/decode.ts";
 export * from "./image/frame-format.ts";
 export { encodeGrey, readGreyImage } from "./image/grey.ts";
 export * from "./image/layer-folder.ts";

@@ -10,3 +10,8 @@ export * from "./prune/prune.ts";
 export * from "./compare/compare.ts";
 export { comparisonTables, type Table } from "./compare/tables.ts";
 export * from "./explain/index.ts";
+export { reviewsAsZip } from "./real/export-reviews.ts";
+export { pairsIn } from "./real/labels/classes.ts";
+export type { LabelFormatName } from "./real/labels/formats.ts";
+export type { FindingScores } from "./real/score-findings.ts";
+export { reviewedInStore } from "./real/stored-frames.ts";

@@ -1,6 +1,7 @@
 import type { CompareOptions } from "@bedtwin/training";
 import { Command } from "commander";
 import { numberIn } from "../flags.ts";
+import { withLabelFlags } from "../label-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { deviceOption, withFrameFlags } from "../settings-flags.ts";
 import { table } from "../table.ts";
@@ -9,7 +10,10 @@ export function compare(): Command {
   const command = new Command("compare")
     .description("Score models side by side, on synthetic builds and on yours")
     .argument("[models...]", "names or ONNX files (default: every built-in one)")
-    .option("--builds <builds...>", "good real builds: folders that hold `frames` and `references`")
+    .option(
+      "--builds <builds...>",
+      "good builds with `frames` and `references`; labelled or healthy frames; or stores",
+    )
     .option(
       "--synthetic <n>",
       "how many synthetic builds; 0 for none (default: 40)",
@@ -24,5 +28,5 @@ export function compare(): Command {
           .join("\n\n"),
       );
     });
-  return withFrameFlags(command);
+  return withFrameFlags(withLabelFlags(command));
 }

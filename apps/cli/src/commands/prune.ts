@@ -2,6 +2,7 @@ import type { PruneOptions } from "@bedtwin/training";
 import { Command } from "commander";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
+import { withLabelFlags } from "../label-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
 import { deviceOption, withFrameFlags } from "../settings-flags.ts";
 import { table } from "../table.ts";
@@ -35,5 +36,5 @@ export function prune(): Command {
         ].join("\n"),
       );
     });
-  return withFrameFlags(command);
+  return withFrameFlags(withLabelFlags(command));
 }

@@ -1,8 +1,11 @@
-import type { TeachingComparison, TrainedModel, TrainOptions } from "@bedtwin/training";
+import type { TrainedModel, TrainOptions } from "@bedtwin/training";
+import type { CampaignScores } from "@bedtwin/validation";
 import { Command, Option } from "commander";
 import { numberIn } from "../flags.ts";
 import { interruption } from "../interrupt.ts";
+import { withLabelFlags } from "../label-flags.ts";
 import { type JsonFlag, log, report } from "../output.ts";
+import { progressBar } from "../progress-bar.ts";
 import { deviceOption, withFrameFlags } from "../settings-flags.ts";
 
 const PROGRESS_EVERY_MS = 15_000;
@@ -12,7 +15,7 @@ export function train(): Command {
     .description("Train the monitor's network, or fine-tune it on your frames")
     .argument(
       "[folders...]",
-      "what to fine-tune on: folders of healthy frames, good builds that hold `frames` and `references`, and datasets",
+      "what to fine-tune on: healthy frames, labelled frames, stores with reviews, good builds that hold `frames` and `references`, and datasets",
     )
     .option("--out <file>", "the ONNX file to write; its card goes beside it", "bedtwin.onnx")
     .addOption(
@@ -38,18 +41,30 @@ export function train(): Command {
       ]),
     )
     .option("--from <name|file>", "a model to go on from (default: the shipped one, if folders are given)")
-    .option("--test <builds...>", "builds to score on (default: one in five of those given, from the last)")
+    .option("--test <builds...>", "what to score on (default: some of what is given)")
+    .option("--no-campaign", "do not end teaching with the quick campaign")
     .addOption(deviceOption())
-    .action(async (builds: string[], flags: TrainOptions & JsonFlag) => {
+    .action(async (builds: string[], flags: TrainOptions & JsonFlag & { campaign: boolean }) => {
       const signal = interruption();
       const { teachingRows, trainModel } = await import("@bedtwin/training");
-      report(
-        flags,
-        await trainModel({ ...flags, builds, signal, onStep: progressLog(), onNote: log }),
-        (model) => summary(model, teachingRows),
+      const model = await trainModel({ ...flags, builds, signal, onStep: progressLog(), onNote: log });
+      const tables = model.comparisons.flatMap((each) =>
+        oldAgainstNew(`On frames of ${each.folder} that it did not learn from:`, teachingRows(each)),
       );
+      let campaign: CampaignScores | null = null;
+      if (flags.campaign && model.taughtFrom.length > 0) {
+        const { campaignRows, scoreOnCampaign } = await import("@bedtwin/validation");
+        log(
+          `${model.file} is written, and ${model.card} has its scores. The quick campaign shows what it forgot.`,
+        );
+        const bar = await progressBar("layers");
+        const models = { before: model.from!, after: model.file, device: flags.device };
+        campaign = await scoreOnCampaign(models, { signal, onProgress: bar.show }).finally(bar.stop);
+        tables.push(...oldAgainstNew("On the quick campaign:", campaignRows(campaign)));
+      }
+      report(flags, { ...model, campaign }, () => summary(model, tables));
     });
-  return withFrameFlags(command);
+  return withFrameFlags(withLabelFlags(command));
 }
 
 /** Whole lines, as a long run is usually read from a log. */
@@ -64,14 +79,15 @@ function progressLog(): TrainOptions["onStep"] {
   };
 }
 
-function summary(model: TrainedModel, rowsOf: (comparison: TeachingComparison) => string[][]): string {
-  const { file, card, bytes, parameters, heldOut, testedOn, comparisons } = model;
-  const taught = comparisons.flatMap((comparison) => [
-    `On healthy frames of ${comparison.folder} after ${comparison.phase} that it did not learn from:`,
-    ...[["", "Old", "New"], ...rowsOf(comparison)].map(
-      ([title, ...cells]) => `  ${title.padEnd(37)}${cells.map((cell) => cell.padStart(12)).join("")}`,
-    ),
-  ]);
+function oldAgainstNew(heading: string, rows: string[][]): string[] {
+  const lines = [["", "Old", "New"], ...rows].map(
+    ([title, ...cells]) => `  ${title.padEnd(40)}${cells.map((cell) => cell.padStart(12)).join("")}`,
+  );
+  return [heading, ...lines];
+}
+
+function summary(model: TrainedModel, taught: string[]): string {
+  const { file, card, bytes, parameters, heldOut, testedOn } = model;
   const builds = testedOn.map(({ folder, frames, before, after }) => {
     const was = before === null ? "" : `, from ${before.toFixed(3)}`;
     return `On ${frames} frames of ${folder}, which it did not learn from: IoU ${after.toFixed(3)}${was}`;

@@ -8,6 +8,7 @@ const NewBuild = lazy(async () => ({ default: (await import("./twin/new-build.ts
 const Drills = lazy(async () => ({ default: (await import("./drills/drills.tsx")).Drills }));
 const Guide = lazy(async () => ({ default: (await import("./drills/guide.tsx")).GuideView }));
 const Review = lazy(async () => ({ default: (await import("./review/review.tsx")).ReviewPage }));
+const Teach = lazy(async () => ({ default: (await import("./teach/teach.tsx")).TeachPage }));
 const Setup = lazy(async () => ({ default: (await import("./setup/setup.tsx")).Setup }));
 
 export function App(): ReactNode {
@@ -44,6 +45,8 @@ function pageOf(section: string, path: string[]): ReactNode {
       return <NewBuild />;
     case "review":
       return <Review path={path} />;
+    case "teach":
+      return <Teach />;
     case "drills":
       return <Drills path={path} />;
     case "guide":

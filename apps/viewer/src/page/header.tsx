@@ -1,7 +1,14 @@
 import type { ReactNode } from "react";
 import { useRoute } from "./route.ts";
 
-const SECTIONS = { builds: "Builds", review: "Review", new: "New build", drills: "Drills", guide: "Guide" };
+const SECTIONS = {
+  builds: "Builds",
+  review: "Review",
+  teach: "Teach",
+  new: "New build",
+  drills: "Drills",
+  guide: "Guide",
+};
 
 export function Header({ children }: { children?: ReactNode }): ReactNode {
   const [current = "builds", id = ""] = useRoute().path;

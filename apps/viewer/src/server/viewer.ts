@@ -7,6 +7,8 @@ import { reviewRoutes } from "./review/routes.ts";
 import { type Hooks, routes } from "./routes.ts";
 import { setupApi } from "./setup/routes.ts";
 import type { SetupOptions } from "./setup/session.ts";
+import { teachRoutes } from "./teach/routes.ts";
+import { Teacher } from "./teach/teacher.ts";
 import { controlRoutes } from "./twin/control-routes.ts";
 import { type BuildSettings, newBuildRoutes } from "./twin/new-build-routes.ts";
 import { predictionRoutes } from "./twin/prediction-routes.ts";
@@ -36,6 +38,7 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
     twin = new Twin(folder);
     const drills = drillRoutes(options);
     const setup = options.setup && setupApi(options.setup, true);
+    const teacher = new Teacher(store.folder, { model, device });
     const closed = new AbortController();
     return {
       routes: new Hono()
@@ -47,11 +50,12 @@ export async function startViewer(options: ViewerOptions): Promise<Viewer> {
           newBuildRoutes(store, twin, { model, policy, annotation, device, monitors, timeoutS, printerPort }),
         )
         .route("/review", reviewRoutes(store))
+        .route("/teach", teachRoutes(store, teacher))
         .route("/drills", drills.app)
         .route("/", setup?.routes ?? new Hono()),
       async close() {
         closed.abort();
-        await Promise.all([twin.close(), drills.close(), setup?.close()]);
+        await Promise.all([twin.close(), teacher.stop(), drills.close(), setup?.close()]);
         store.close();
       },
     };

@@ -5,6 +5,7 @@ import { isHdf5 } from "../sources/peregrine/peregrine-file.ts";
 import { byMoment, type RecordedJob } from "../sources/recorded-job.ts";
 import { openRecording, requireSettings } from "../sources/recording.ts";
 import { Store } from "../store/store.ts";
+import { withStoreModel } from "../store/taught-models.ts";
 import { newJob } from "./build-job.ts";
 import { captureOf, readMoment } from "./capture.ts";
 import { jpegCopies } from "./jpeg-copies.ts";
@@ -49,7 +50,7 @@ async function recordFile(
   const bedMm = recorded.settings.bedMm ?? recorded.recorded.bedMm;
   const build = [source, size, Math.round(mtimeMs), bedMm, described.recoatDirection].join(" ");
   const job = { ...described, build, machine: "peregrine", parts: store.buildOfRun(build)?.job.parts ?? [] };
-  const judge = await loadJudge(options);
+  const judge = await loadJudge(withStoreModel(options, options.store));
   const recorder = new Recorder({ ...options, store, judge, job, source, previews: jpegCopies });
   try {
     for (const frames of byMoment(recorded.frames)) {

@@ -5,6 +5,7 @@ import { watchMapped } from "./mapped/watch-mapped.ts";
 import { loginFromEnvironment, printerAddress } from "../sources/opcua/address.ts";
 import { type PrinterWatchOptions, watchPrinter } from "./printer/watch-printer.ts";
 import { Store } from "../store/store.ts";
+import { withStoreModel } from "../store/taught-models.ts";
 import type { MonitorConfig } from "./config.ts";
 import { loadJudge } from "./load-judge.ts";
 import type { RecorderHooks, WatchReport } from "./recorder.ts";
@@ -36,8 +37,9 @@ export async function watchSource(source: string, options: WatchOptions = {}): P
     throw new InputError("bad-node-map", `A node map is no use with a folder for a source. ${help}`);
   }
   const login = isPrinter ? (options.login ?? loginFromEnvironment()) : undefined;
-  const judge = await loadJudge(options);
-  const store = new Store(options.store ?? "bedtwin-data", { isRepeatable: !isPrinter && options.once });
+  const { store: folder = "bedtwin-data" } = options;
+  const judge = await loadJudge(withStoreModel(options, folder));
+  const store = new Store(folder, { isRepeatable: !isPrinter && options.once });
   const webhook = options.webhook && new Webhook(store, name, options.webhook, onNote);
   const pruner = retention && new RetentionTask(store, name, retention, onNote);
   const onResult: WatchOptions["onResult"] = (result, origin) => {

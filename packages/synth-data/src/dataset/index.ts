@@ -1,5 +1,6 @@
 export type { SampleRecord } from "./formats/format.ts";
 export * from "./formats/formats.ts";
+export { polygonOf } from "./formats/polygon.ts";
 export { allocateSamples, type DatasetSize } from "./allocate-samples.ts";
 export * from "./merge-tasks.ts";
 export { recipeJsonSchema, type RecipeSettings, type Split } from "./recipe-schema.ts";

@@ -8,6 +8,7 @@ import {
 } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
 import type { Confusion } from "../confusion.ts";
+import { type FindingScores, scoreFindings } from "../real/score-findings.ts";
 import { FRAME_PX, frameCpuMs } from "../train/frame-time.ts";
 import { TEST_PATCHES } from "../train/held-out.ts";
 import { type OwnBuildOptions, readOwnBuilds } from "../train/own-builds.ts";
@@ -38,6 +39,8 @@ export interface ComparedModel {
   frameCpuMs: number;
   /** Melted metal, pixel by pixel, on the synthetic frames after exposure and then on each real build. */
   metal: (MetalScores & { set: string })[];
+  /** What the monitor finds with it on each set of labelled, reviewed or healthy frames. */
+  findings: (FindingScores & { set: string })[];
   /** The online-monitoring paper's test: even numbers of patches of its six classes. */
   patches: Confusion<PatchClass> | null;
 }
@@ -52,7 +55,7 @@ export async function compareModels(options: CompareOptions = {}): Promise<{ mod
     );
   const names = options.models?.length ? options.models : MODEL_NAMES;
   const segmenters = await Promise.all(names.map((name) => loadSegmenter(name, options.device)));
-  const { testing } = await readOwnBuilds({ ...options, builds: [], test: builds }, onNote);
+  const { testing, tested } = await readOwnBuilds({ ...options, builds: [], test: builds }, onNote);
   const exposed = Array.from({ length: synthetic }, (_, build) =>
     [...framesOfBuild(SEED, build, FRAME_PX)].filter(({ phase }) => phase === "exposure"),
   ).flat();
@@ -69,12 +72,16 @@ export async function compareModels(options: CompareOptions = {}): Promise<{ mod
     const metal = [];
     for (const { folder, frames } of segmenter.only === "patches" ? [] : sets)
       metal.push({ set: folder, ...(await scoreMetal(segmenter, frames)) });
+    const findings = [];
+    for (const { path, sets: real } of tested)
+      findings.push({ set: path, ...(await scoreFindings(real, segmenter)) });
     const hasDefects = knowsDefects && segmenter.only !== "metal";
     models.push({
       model,
       bytes: isThreshold(model) ? null : (await readModelFile(model)).length,
       frameCpuMs: await frameCpuMs(segmenter),
       metal,
+      findings,
       patches: hasDefects ? await scorePatches(segmenter, patches) : null,
     });
   }

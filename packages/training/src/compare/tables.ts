@@ -1,4 +1,5 @@
 import { type Confusion, ratesOf } from "../confusion.ts";
+import { findingCells } from "../real/score-findings.ts";
 import { FRAME_PX } from "../train/frame-time.ts";
 import type { Cell } from "../train/markdown.ts";
 import type { ComparedModel } from "./compare.ts";
@@ -31,6 +32,15 @@ export function comparisonTables(models: readonly ComparedModel[]): Table[] {
       metal[at].frameIou.toFixed(3),
     ]),
   }));
+  const findingTables = (models[0]?.findings ?? []).map(({ set, frames }, at) => {
+    const cells = models.map(({ findings }) => new Map(findingCells(findings[at])));
+    const columns = [...new Set(cells.flatMap((own) => [...own.keys()]))];
+    return {
+      title: `Findings: ${set}, ${frames} frames`,
+      columns: ["Model", ...columns],
+      rows: models.map(({ model }, row) => [model, ...columns.map((title) => cells[row].get(title) ?? "")]),
+    };
+  });
   const ofPatches = models.filter(({ patches }) => patches);
   const patchTables = ofPatches.slice(0, 1).map(({ patches }) => ({
     title: `Six classes, by patch: synthetic, ${patches!.counts.flat().reduce((a, b) => a + b)} patches`,
@@ -46,7 +56,7 @@ export function comparisonTables(models: readonly ComparedModel[]): Table[] {
       frameCpuMs.toFixed(1),
     ]),
   };
-  return [...metalTables, ...patchTables, costs];
+  return [...metalTables, ...findingTables, ...patchTables, costs];
 }
 
 function rateCells(confusion: Confusion, over?: readonly string[]): string[] {

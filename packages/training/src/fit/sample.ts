@@ -15,6 +15,7 @@ import {
   referencesIn,
   requireSettings,
   type SettingFlags,
+  showsChamber,
   soleJob,
   viewOf,
   zoneCover,
@@ -31,6 +32,8 @@ export interface SampledFrame {
   layer: number;
   image: GreyImage;
   reference?: ReferenceImage;
+  /** The frame of the phase before, if it was asked for and the folder has it. */
+  before?: GreyImage;
 }
 
 export interface FrameSample {
@@ -42,6 +45,8 @@ export interface FrameSample {
   phase?: NamedFrame["phase"];
   /** Whether the folder has frames of the other phase too. */
   hasBothPhases: boolean;
+  /** Nobody has said where the bed lies in them. */
+  showsChamber: boolean;
   job: BuildJob;
   view: BedView;
   /** What the config says not to judge, on the view's grid. */
@@ -65,13 +70,14 @@ export async function sampleFrames(
   source: string,
   flags: FolderFlags,
   mostFrames = MOST_FRAMES,
+  withBefore = false,
 ): Promise<FrameSample> {
   const settings = await readSettings({ ...flags, model: undefined });
   const { jobs, notes, close } = await openWithReferences(source, settings);
   try {
     const job = soleJob(jobs);
     requireSettings([job], ["phase"]);
-    return await sample(job, mostFrames, notes);
+    return await sample(job, mostFrames, withBefore, notes);
   } finally {
     close();
   }
@@ -86,7 +92,12 @@ function openWithReferences(source: string, settings: FrameSettings): Promise<Op
   return openRecording(source, { ...settings, references });
 }
 
-async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Promise<FrameSample> {
+async function sample(
+  job: RecordedJob,
+  mostFrames: number,
+  withBefore: boolean,
+  notes: string[],
+): Promise<FrameSample> {
   const phase = job.phases.length > 1 ? (job.settings.phase ?? "exposure") : job.phases[0];
   const listed = job.frames.filter((frame) => frame.phase === phase && frame.lamp === job.frames[0].lamp);
   const paired = listed.filter((frame) => job.referenceName(frame));
@@ -107,7 +118,15 @@ async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Pr
       const { picture, fault } = await job.read(frame, bitsOf(job.settings, layout));
       const reference = await job.references?.of(frame, job.frames);
       if (picture.image && sizeOf(picture) === sizeOf(layout) && !(reference instanceof InputError)) {
-        frames.push({ file: basename(frame.name), layer: frame.layer, image: picture.image, reference });
+        const earlier = withBefore ? job.frames.findLast((other) => isJustBefore(other, frame)) : undefined;
+        const before = earlier && (await job.read(earlier, bitsOf(job.settings, layout))).picture.image;
+        frames.push({
+          file: basename(frame.name),
+          layer: frame.layer,
+          image: picture.image,
+          reference,
+          before: before && sizeOf(before) === sizeOf(layout) ? before : undefined,
+        });
         break;
       }
       const otherSize = `it is ${sizeOf(picture)} pixels, and most frames are ${sizeOf(layout)}`;
@@ -125,12 +144,21 @@ async function sample(job: RecordedJob, mostFrames: number, notes: string[]): Pr
     frames,
     phase: job.missing.some(({ setting }) => setting === "phase") ? undefined : phase,
     hasBothPhases: job.phases.length > 1,
+    showsChamber: showsChamber(job),
     job: described,
     ignored,
     cover: ignored ? zoneCover(ignored, described.grid) : (bed) => bed,
     view: viewOf(job, layout, reference),
     notes,
   };
+}
+
+function isJustBefore(earlier: NamedFrame, { layer, phase, lamp }: NamedFrame): boolean {
+  return (
+    earlier.phase !== phase &&
+    earlier.lamp === lamp &&
+    earlier.layer === (phase === "exposure" ? layer : layer - 1)
+  );
 }
 
 function sizeOf({ width, height }: Size): string {

@@ -7,6 +7,7 @@ import { batchesFor, FINE_TUNING, learn, type LearningOptions } from "../train/l
 import { prepareFile, writeWhole } from "../train/model-file.ts";
 import { type NetworkName, NETWORKS } from "../train/networks/networks.ts";
 import { type OwnBuildOptions, readOwnBuilds } from "../train/own-builds.ts";
+import { prepareTeaching } from "../train/teach/prepare-teaching.ts";
 import { checkClassifierOptions } from "../train/train.ts";
 import { type Batch, type Batches, Trainer } from "../train/trainer.ts";
 import {
@@ -23,7 +24,7 @@ import { exportInt8 } from "./int8.ts";
 
 const ROUND_PERCENT = 10;
 
-/** Channels are ranked, and ranges measured, on so many. */
+/** Channels are ranked, and ranges measured, on at most so many. */
 const SAMPLED_BATCHES = 24;
 
 /** Each round learns from builds of its own, which no usual training run has seen. */
@@ -105,7 +106,14 @@ export async function pruneModel(options: PruneOptions): Promise<PrunedModel> {
   }
   if (NETWORKS[model.name].patches) checkClassifierOptions(options, model.name);
   const own = await readOwnBuilds({ ...options, test: [] }, options.onNote);
-  const tiles = own.training.flatMap((build) => build.tiles);
+  const teaching = await prepareTeaching(own.taught, [], {
+    model: await openSegmenter(from, await readModelFile(from), options.device),
+    leastPx: NETWORKS[model.name].batch.sidePx,
+    seed: 1,
+    steps: steps * Math.ceil(percent / 10),
+    note: options.onNote ?? ((): void => {}),
+  });
+  const tiles = [...own.training.flatMap((build) => build.tiles), ...teaching.tiles];
   const score = heldOutScorer(20 + 6 * steps);
   const measure = async (share: number, bytes: Uint8Array): Promise<PruningRound> => {
     const segmenter = await openSegmenter(out, bytes, options.device);
@@ -126,14 +134,14 @@ export async function pruneModel(options: PruneOptions): Promise<PrunedModel> {
   for (const share of sharesOf(given, percent, curvesTo)) {
     const batches = batchesFor(NETWORKS[model.name], FIRST_SEED + share, "class-weighted", tiles);
     if (share > given) {
-      const narrower = await pruneChannels(model, allChannels * (1 - share / 100), sampleOf(batches));
+      const narrower = await pruneChannels(model, allChannels * (1 - share / 100), sampleOf(batches, steps));
       model = await fineTune(narrower, batches, steps, options);
     }
     const bytes = exportModel(model, description);
     const round = await measure(share, bytes);
     rounds.push(round);
     if (share !== percent) continue;
-    const final = int8 ? await exportInt8(model, sampleOf(batches), description) : bytes;
+    const final = int8 ? await exportInt8(model, sampleOf(batches, steps), description) : bytes;
     written = { bytes: final, round: int8 ? await measure(share, final) : round };
   }
 
@@ -172,8 +180,9 @@ function sharesOf(given: number, percent: number, curvesTo: number): number[] {
     .sort((a, b) => a - b);
 }
 
-function* sampleOf(batches: Batches): Generator<Batch> {
-  for (let step = 1; step <= SAMPLED_BATCHES; step++) yield batches.at(step);
+/** A run of few steps is a trial, which should not spend longer on sampling than on learning. */
+function* sampleOf(batches: Batches, steps: number): Generator<Batch> {
+  for (let step = 1; step <= Math.min(SAMPLED_BATCHES, 1 + steps); step++) yield batches.at(step);
 }
 
 async function fineTune(

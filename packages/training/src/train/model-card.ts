@@ -11,7 +11,7 @@ import type { TrainedModel } from "./train.ts";
 export const LIMITS = `## Limits
 
 - It expects the bed seen roughly from above, at 0.1 to 0.4 mm a pixel, with the recoater travelling along the rows.
-- It has seen only synthetic defects. Check it on frames from your own machine before you let it stop a build.
+- Unless it was taught from labels or reviews, it has seen only synthetic defects. Check it on frames from your own machine before you let it stop a build.
 - It cannot see pores, cracks or anything else under the surface.
 `;
 
@@ -27,7 +27,7 @@ export function modelCard(model: TrainedModel): string {
   );
   own.push(
     ...model.taughtFrom.map(
-      (folder) => `healthy frames of ${nameOf(folder)}, with parts and defects drawn on them`,
+      ({ path, kind }) => `${kind} frames of ${nameOf(path)}, with parts and defects drawn on them`,
     ),
   );
   const facts = [
@@ -42,7 +42,7 @@ export function modelCard(model: TrainedModel): string {
     markdownTable(["Fact", "Value"], facts),
     ...(testedOn.length > 0 ? onBuilds(testedOn) : []),
     ...model.comparisons.flatMap((comparison) => [
-      `## On healthy frames of ${nameOf(comparison.folder)} after ${comparison.phase} that it did not learn from`,
+      `## On frames of ${nameOf(comparison.folder)} that it did not learn from`,
       markdownTable(["Measure", "Old", "New"], teachingRows(comparison)),
     ]),
     ...heldOutSection(heldOut),

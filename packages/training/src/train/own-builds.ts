@@ -15,7 +15,9 @@ import {
 } from "@bedtwin/scene";
 import { measureMisalignment, type PlannedFrame } from "../align.ts";
 import { metalOf } from "../fit/find-parts.ts";
-import { type FolderFlags, sampleFrames } from "../fit/sample.ts";
+import { sampleFrames } from "../fit/sample.ts";
+import type { RealSource } from "../real/real-frames.ts";
+import { checkSourceOptions, hasLabels, readSource, type SourceOptions } from "../real/sources.ts";
 import { datasetFrames, isDataset } from "./dataset-frames.ts";
 import { NETWORKS } from "./networks/networks.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
@@ -32,10 +34,10 @@ const MOST_BUILDS = 100;
 /** From each build. Neighbouring layers differ little. */
 const MOST_FRAMES = 64;
 
-export interface OwnBuildOptions extends FolderFlags {
-  /** Folders of good builds, each with `frames` after exposure and their `references`; folders of healthy frames; and exported datasets. */
+export interface OwnBuildOptions extends SourceOptions {
+  /** Folders of good builds, each with `frames` after exposure and their `references`; folders of healthy frames; labelled frames; stores; and exported datasets. */
   builds?: readonly string[];
-  /** Builds to score on and not learn from. By default, every fifth of `builds`, starting with the last. */
+  /** What to score on and not learn from. By default, every fifth good build from the last, and some frames of the others. */
   test?: readonly string[];
 }
 
@@ -47,8 +49,9 @@ interface OwnBuild {
 interface OwnData {
   training: { folder: string; tiles: TrainingFrame[] }[];
   testing: OwnBuild[];
-  /** The folders of healthy frames that have no references to label them with. */
-  unlabelled: string[];
+  /** The sources that are neither datasets nor builds with references. */
+  taught: RealSource[];
+  tested: RealSource[];
 }
 
 export interface BuildScore {
@@ -71,18 +74,8 @@ export async function readOwnBuilds(
       `Give at most ${MOST_BUILDS} builds; a few varied ones are enough.`,
     );
   }
-  const [builds, unlabelled]: string[][] = [[], []];
-  for (const folder of given.filter((each) => !isDataset(each))) {
-    const { phase, frames } = await sampleFrames(folder, options, 1);
-    (phase !== "recoat" && frames[0].reference ? builds : unlabelled).push(folder);
-  }
-  const isHeld = (_: string, at: number): boolean =>
-    !options.test && builds.length > 1 && (builds.length - 1 - at) % TESTED === 0;
-  const folders = builds.filter((folder, at) => !isHeld(folder, at));
-  const { test = builds.filter(isHeld) } = options;
   const seen = new Set<string>();
-  const read = async (folder: string): Promise<OwnBuild> => {
-    const build = await readBuild(folder, options, note);
+  const checkOnce = (folder: string): void => {
     if (seen.has(realpathSync(folder))) {
       throw new InputError(
         "repeated-build",
@@ -90,8 +83,27 @@ export async function readOwnBuilds(
       );
     }
     seen.add(realpathSync(folder));
-    return build;
   };
+  const sorted = async (paths: readonly string[], isTest: boolean): Promise<[string[], RealSource[]]> => {
+    const [withReferences, sources]: [string[], RealSource[]] = [[], []];
+    for (const path of paths) {
+      if (await isGoodBuild(path, options, isTest)) withReferences.push(path);
+      else sources.push(await readSource(path, options, note));
+      checkOnce(path);
+    }
+    return [withReferences, sources];
+  };
+  const [builds, taught] = await sorted(
+    given.filter((each) => !isDataset(each)),
+    false,
+  );
+  const [named, tested] = await sorted(options.test ?? [], true);
+  checkSourceOptions([...taught, ...tested], options);
+  const isHeld = (_: string, at: number): boolean =>
+    !options.test && builds.length > 1 && (builds.length - 1 - at) % TESTED === 0;
+  const folders = builds.filter((folder, at) => !isHeld(folder, at));
+  const test = [...named, ...builds.filter(isHeld)];
+  const read = (folder: string): Promise<OwnBuild> => readBuild(folder, options, note);
   const training = [];
   for (const folder of folders) {
     // A good build shows no defect.
@@ -115,7 +127,14 @@ export async function readOwnBuilds(
       "One build cannot be both learnt from and scored on. Give a second, or --test, to see what was gained.",
     );
   }
-  return { training, testing, unlabelled };
+  return { training, testing, taught, tested };
+}
+
+/** Frames to test on, of which nobody has said the phase, are more likely a build that has lost its references. */
+async function isGoodBuild(path: string, options: OwnBuildOptions, isTest: boolean): Promise<boolean> {
+  if (await hasLabels(path, options)) return false;
+  const { phase, frames } = await sampleFrames(path, options, 1);
+  return frames[0].reference ? phase !== "recoat" : isTest && !phase;
 }
 
 async function readBuild(

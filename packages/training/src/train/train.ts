@@ -3,8 +3,9 @@ import { rm } from "node:fs/promises";
 import { DEFAULT_MODEL, openSegmenter, readModelFile } from "@bedtwin/monitor";
 import { InputError } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
-import { type HealthyFrames, readHealthyFrames, tilesToLearn } from "./teach/healthy-frames.ts";
+import type { RealSource } from "../real/real-frames.ts";
 import { oldAgainstNew, type TeachingComparison } from "./teach/old-against-new.ts";
+import { prepareTeaching } from "./teach/prepare-teaching.ts";
 import { loadCheckpoint } from "./checkpoint.ts";
 import type { ModelScores } from "./evaluate.ts";
 import type { Loss } from "./graph/loss.ts";
@@ -17,8 +18,8 @@ import { type BuildScore, type OwnBuildOptions, readOwnBuilds, scoreBuilds } fro
 import { Trainer } from "./trainer.ts";
 import { architectureOf, countParameters, exportModel, firstWeights, importModel } from "./weights.ts";
 
-/** Each step takes a few crops of the user's frames, so one short build drawn on them serves this many steps. */
-const STEPS_A_BUILD = 4;
+/** For real frames, of which tiles are cut where the old model is wrong, so that few steps do much. */
+const TEACHING = { steps: 300, rate: 0.0003 };
 
 /** Old and new are each scored on at most this many drawn frames. */
 const COMPARED_TILES = 200;
@@ -52,9 +53,9 @@ export interface TrainedModel {
   cpuMinutes: number;
   /** The user's builds and datasets that it learnt from. */
   trainedOn: string[];
-  /** The folders of healthy frames, without references, that it learnt from. */
-  taughtFrom: string[];
-  /** Old against new on the last frames of those, which it did not learn from. */
+  /** The healthy, labelled and reviewed frames that it learnt from. */
+  taughtFrom: Pick<RealSource, "path" | "kind">[];
+  /** Old against new on such frames that it did not learn from. */
   comparisons: TeachingComparison[];
   /** On the user's builds that it did not learn from. */
   testedOn: BuildScore[];
@@ -77,19 +78,27 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     throw new InputError("other-network", `${from} holds the network ${imported.name}. Leave out --network.`);
   const weights = imported?.weights ?? firstWeights(NETWORKS[network], new Random(seed, "weights"));
   const architecture = architectureOf({ name: network, weights });
-  const { steps: usualSteps, rate } = imported ? FINE_TUNING : architecture;
-  const { steps = usualSteps, loss = architecture.patches ? "unweighted" : "class-weighted" } = options;
+  const { loss = architecture.patches ? "unweighted" : "class-weighted", onNote: note = (): void => {} } =
+    options;
   if (architecture.patches) checkClassifierOptions(options, network);
-  const own = await readOwnBuilds(options, options.onNote);
+  const own = await readOwnBuilds(options, note);
+  const isTeaching = own.taught.length > 0 && own.training.length === 0;
+  const { steps: usualSteps, rate } = isTeaching ? TEACHING : imported ? FINE_TUNING : architecture;
+  const { steps = usualSteps } = options;
   const before = start && (await openSegmenter(from!, start, options.device));
-  const reading = { model: before!, leastPx: architecture.batch.sidePx, note: options.onNote ?? (() => {}) };
-  const healthy: HealthyFrames[] = [];
-  for (const folder of own.unlabelled) healthy.push(...(await readHealthyFrames(folder, options, reading)));
-  const drawnBuilds = Math.ceil(Math.min(steps, FINE_TUNING.steps) / STEPS_A_BUILD / healthy.length);
-  const tiles = [
-    ...own.training.flatMap((build) => build.tiles),
-    ...healthy.flatMap((frames) => tilesToLearn(frames, seed, drawnBuilds)),
-  ];
+  if (!before && own.tested.length > 0)
+    throw new InputError(
+      "nothing-to-compare",
+      `A model from scratch has no old one to test against. Leave out --test, and give ${own.tested[0].path} to compare.`,
+    );
+  const teaching = await prepareTeaching(own.taught, options.test && own.tested, {
+    model: before!,
+    leastPx: architecture.batch.sidePx,
+    seed,
+    steps,
+    note,
+  });
+  const tiles = [...own.training.flatMap((build) => build.tiles), ...teaching.tiles];
   const data = [...Object.values(weights), ...tiles.flatMap(({ bed, metal }) => [bed.data, metal])];
   const digest = data.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
   const settings = { network, steps, seed, loss, "first weights and frames": digest.slice(0, 8) };
@@ -119,16 +128,15 @@ export async function trainModel(options: TrainOptions): Promise<TrainedModel> {
     from,
     cpuMinutes,
     trainedOn: own.training.map(({ folder }) => folder),
-    taughtFrom: own.unlabelled,
+    taughtFrom: own.taught.map(({ path, kind }) => ({ path, kind })),
     comparisons: await oldAgainstNew(
-      healthy,
+      teaching.heldOut,
       { before: before!, after: segmenter },
-      options,
       Math.min(COMPARED_TILES, 10 + steps),
     ),
     testedOn: await scoreBuilds(own.testing, segmenter, before),
     // A short run is a trial, whose scores should not take longer than its training.
-    heldOut: await heldOutScorer(20 + steps)(segmenter),
+    heldOut: await heldOutScorer(Math.min(20 + steps, isTeaching ? COMPARED_TILES : Infinity))(segmenter),
   };
   // Files may have appeared meanwhile. If so, the checkpoint still holds the finished run.
   for (const path of [out, card]) await prepareFile(path, force);

@@ -15,3 +15,4 @@ export {
   describeMeasure,
   describeRegression,
 } from "./report/sentences.ts";
+export * from "./old-against-new.ts";

@@ -1,4 +1,4 @@
-import { PRESET_NAMES, type Store } from "@bedtwin/monitor";
+import { PRESET_NAMES, type Store, withStoreModel } from "@bedtwin/monitor";
 import { ALLOYS, BUILT_IN_SCENARIOS, InputError, MACHINES } from "@bedtwin/scene";
 import { Hono } from "hono";
 import { z } from "zod";
@@ -115,7 +115,7 @@ export function newBuildRoutes(
       const replaced = job.replacing === undefined ? undefined : twin.find(job.replacing);
       const id = await new Promise<number>((resolve, reject) => {
         const options = {
-          ...(monitor === OWN_MONITOR ? { ...judging, policy } : { monitor }),
+          ...(monitor === OWN_MONITOR ? { ...withStoreModel(judging, folder), policy } : { monitor }),
           timeoutS,
           printerPort,
           observeOnly,

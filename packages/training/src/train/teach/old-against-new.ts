@@ -1,65 +1,53 @@
-import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
-import { type Phase, sumBy } from "@bedtwin/scene";
-import type { FolderFlags } from "../../fit/sample.ts";
+import type { Segmenter } from "@bedtwin/monitor";
+import { sumBy } from "@bedtwin/scene";
+import { findingCells, type FindingScores, scoreFindings } from "../../real/score-findings.ts";
 import { evaluate, type ModelScores } from "../evaluate.ts";
 import { HELD_OUT_SEED } from "../held-out.ts";
 import { type TrainingFrame, trainingFrames } from "../samples/training-frames.ts";
-import { drawnFrames, type RealCamera } from "./drawn-frames.ts";
-import type { HealthyFrames } from "./healthy-frames.ts";
+import { drawnFrames } from "./drawn-frames.ts";
+import type { HeldOutFrames } from "./prepare-teaching.ts";
+import type { RealCamera } from "./real-cameras.ts";
 
-/** The monitor judges at most this many of the layers that were held out. */
-const MOST_LAYERS = 24;
-
-export interface TeachingScore {
-  /** The healthy frames that the monitor judged, those in which it found a defect, and how many it found in all. */
-  frames: number;
-  framesFlagged: number;
-  falseFindings: number;
+export interface TeachingScore extends FindingScores {
   /** Of the defects that were drawn on those frames. */
   drawn: { visible: number; found: number };
   /** The same on random synthetic machines, which shows what was forgotten. */
   synthetic: { visible: number; found: number; metalIou: number };
 }
 
-/** The model that training began with, and the new one, on healthy frames that neither learnt from. */
+/** The model that training began with, and the new one, on real frames that neither learnt from. */
 export interface TeachingComparison {
   folder: string;
-  phase: Phase;
   before: TeachingScore;
   after: TeachingScore;
 }
 
-/** Each model is scored on `tiles` drawn frames, and on as many synthetic ones. */
+/** Each model is also scored on `tiles` drawn frames, and on as many synthetic ones. */
 export async function oldAgainstNew(
-  healthy: readonly HealthyFrames[],
-  models: Record<"before" | "after", Segmenter>,
-  flags: FolderFlags,
+  heldOut: readonly HeldOutFrames[],
+  { before, after }: Record<"before" | "after", Segmenter>,
   tiles: number,
 ): Promise<TeachingComparison[]> {
+  if (heldOut.length === 0) return [];
+  const onSynthetic = await scoreBoth(trainingFrames(HELD_OUT_SEED));
   const comparisons: TeachingComparison[] = [];
-  const synthetic = new Map<Segmenter, ModelScores>();
-  for (const { folder, heldOut } of healthy) {
-    if (!heldOut) continue;
-    const {
-      phase,
-      layers: [first, last],
-    } = heldOut;
-    const score = async (model: Segmenter): Promise<TeachingScore> => {
-      const layers = [Math.max(first, last + 1 - MOST_LAYERS), last] as const;
-      const { frames } = await inspectFolder(folder, { ...flags, phase, model, layers });
-      if (!synthetic.has(model))
-        synthetic.set(model, await evaluate(model, trainingFrames(HELD_OUT_SEED), tiles));
-      return {
-        frames: frames.length,
-        framesFlagged: frames.filter(({ defects }) => defects.length > 0).length,
-        falseFindings: sumBy(frames, ({ defects }) => defects.length),
-        drawn: recallOf(await evaluate(model, faultyFrames(heldOut), tiles)),
-        synthetic: { ...recallOf(synthetic.get(model)!), metalIou: synthetic.get(model)!.metalIou },
-      };
-    };
-    comparisons.push({ folder, phase, before: await score(models.before), after: await score(models.after) });
+  for (const { path, sets, cameras } of heldOut) {
+    const onDrawn = cameras.length > 0 ? await scoreBoth(faultyFrames(cameras)) : [];
+    const score = async (model: Segmenter, at: number): Promise<TeachingScore> => ({
+      ...(await scoreFindings(sets, model)),
+      drawn: recallOf(onDrawn[at]),
+      synthetic: { ...recallOf(onSynthetic[at]), metalIou: onSynthetic[at].metalIou },
+    });
+    comparisons.push({ folder: path, before: await score(before, 0), after: await score(after, 1) });
   }
   return comparisons;
+
+  /** The frames cost more to draw than to judge, so they are drawn once. */
+  async function scoreBoth(endless: Iterator<TrainingFrame, never>): Promise<ModelScores[]> {
+    const frames = Array.from({ length: tiles }, () => endless.next().value);
+    const again = (): Iterator<TrainingFrame, never> => frames.values() as Iterator<TrainingFrame, never>;
+    return [await evaluate(before, again(), tiles), await evaluate(after, again(), tiles)];
+  }
 }
 
 /** The rows of a table with the columns Old and New. */
@@ -68,24 +56,23 @@ export function teachingRows({
   after,
 }: TeachingComparison): [title: string, old: string, taught: string][] {
   const recall = ({ found, visible }: TeachingScore["drawn"]): string => `${found} of ${visible}`;
-  const rows: Record<string, (score: TeachingScore) => string> = {
-    "False findings": ({ falseFindings }) => `${falseFindings}`,
-    "Frames with any": ({ framesFlagged, frames }) => `${framesFlagged} of ${frames}`,
-    "Drawn defects found": ({ drawn }) => recall(drawn),
-    "On synthetic machines: defects found": ({ synthetic }) => recall(synthetic),
-    "On synthetic machines: metal IoU": ({ synthetic }) => synthetic.metalIou.toFixed(3),
-  };
-  return Object.entries(rows).map(([title, show]) => [title, show(before), show(after)]);
+  const [old, taught] = [before, after].map((score) => [
+    ...findingCells(score),
+    ...(score.drawn.visible > 0 ? [["Drawn defects found", recall(score.drawn)]] : []),
+    ["On synthetic machines: defects found", recall(score.synthetic)],
+    ["On synthetic machines: metal IoU", score.synthetic.metalIou.toFixed(3)],
+  ]);
+  return old.map(([title, figure], at) => [title, figure, taught[at][1]]);
 }
 
-function* faultyFrames(camera: RealCamera): Generator<TrainingFrame, never> {
+function* faultyFrames(cameras: readonly RealCamera[]): Generator<TrainingFrame, never> {
   for (let build = 0; ; build++) {
-    const [, ...drawn] = drawnFrames(camera, HELD_OUT_SEED, build);
-    yield* drawn.filter(({ phase }) => phase === camera.phase);
+    const camera = cameras[build % cameras.length];
+    yield* drawnFrames(camera, HELD_OUT_SEED, build);
   }
 }
 
-function recallOf({ defects }: ModelScores): TeachingScore["drawn"] {
-  const scores = Object.values(defects);
+function recallOf(model?: ModelScores): TeachingScore["drawn"] {
+  const scores = Object.values(model?.defects ?? {});
   return { visible: sumBy(scores, ({ visible }) => visible), found: sumBy(scores, ({ found }) => found) };
 }
