@@ -131,3 +131,14 @@ it.each([
   const means = draw(Math.ceil(width / side), Math.ceil(height / side), meanAt);
   expect(binImage(draw(width, height, greyAt), side)).toEqual(means);
 });
+
+it.each([
+  ["inside the frame", [61, 43, 139, 47, 147, 121, 55, 117]],
+  ["across its edges", [120, -20, 230, -10, 240, 110, 110, 100]],
+  ["beyond it", [300, 200, 380, 200, 380, 280, 300, 280]],
+])("reads no square that it has not averaged, of a bed %s", (_, numbers) => {
+  const corners = [0, 2, 4, 6].map((at) => numbers.slice(at, at + 2));
+  const calibration = { widthPx: 201, heightPx: 163, corners, distortion: 0 };
+  const rectifier = new Rectifier(calibration, { width: 37, height: 37, mmPerPx: 1 });
+  expect(new Set(rectifier.rectify(draw(201, 163, () => 200)).data)).toEqual(new Set([200]));
+});
