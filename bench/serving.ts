@@ -1,6 +1,7 @@
 // The viewer, the store, the report and OPC UA, at the usual size and at ten times that.
 import { join } from "node:path";
 import { searchBuilds, Store, writeReport } from "@bedtwin/monitor";
+import { tuneHeapForFrames } from "@bedtwin/runtime";
 import { startViewer } from "@bedtwin/viewer";
 import type { Browser } from "playwright-core";
 import { launch } from "../apps/viewer/browser/chromium.ts";
@@ -19,6 +20,8 @@ interface Case {
 }
 
 export function benchServing(): Promise<Row[]> {
+  // As `view` and `monitor` do.
+  tuneHeapForFrames();
   return inScratch(async (folder) => {
     const [store, browser] = [new Store(folder, { isRepeatable: true }), await launch()];
     const viewer = await startViewer({ store: folder, port: 0 });

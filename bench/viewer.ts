@@ -41,6 +41,9 @@ export async function benchViewer(): Promise<Row[]> {
 async function storedRows(browser: Browser, { store, id, job }: Source): Promise<Row[]> {
   const viewer = await startViewer({ store: store.folder, port: 0 });
   try {
+    const blank = await browser.newPage();
+    const blankMb = (await memoryMb(browser))?.all;
+    await blank.close();
     const { page, inPage } = await openPage(browser, `${viewer.url}#/builds/${id}`);
     const [pictureMs, openMs] = await inPage.evaluate(async ({ appears, nextFrame, shows }, top) => {
       await appears("figure canvas");
@@ -52,7 +55,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
     await sleep(1000);
 
     const slides = await slideTimesMs(inPage, job.layerCount, SLIDES);
-    const memory = await memoryRows(browser);
+    const memory = await memoryRows(browser, blankMb);
     await inPage.evaluate(({ slideMs }, to) => slideMs(to), job.layerCount);
     // A first drag puts the camera into the address.
     await draggedFramesMs([{ page, inPage }], 1);
@@ -100,19 +103,25 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
 }
 
 /** Only Linux tells how much of a process's memory it shares, and how much is the program's own file. */
-async function memoryRows(browser: Browser): Promise<Row[]> {
-  if (process.platform !== "linux") return [];
+async function memoryMb(browser: Browser): Promise<{ all: number; files: number } | undefined> {
+  if (process.platform !== "linux") return undefined;
   const processes = await processesOf(browser);
   const texts = await Promise.all(processes.map(({ id }) => readFile(`/proc/${id}/smaps_rollup`, "utf8")));
-  const [allMb, filesMb] = [/^Pss:\s+(\d+)/m, /^Pss_File:\s+(\d+)/m].map((line) =>
+  const [all, files] = [/^Pss:\s+(\d+)/m, /^Pss_File:\s+(\d+)/m].map((line) =>
     Math.round(texts.reduce((sum, text) => sum + Number(line.exec(text)![1]) * 1024, 0) / 1e6),
   );
-  const detail = `${allMb} MB in all of Chromium's processes after those jumps: ${allMb - filesMb} MB allocated, and the rest pages of its program files`;
+  return { all, files };
+}
+
+async function memoryRows(browser: Browser, blankMb?: number): Promise<Row[]> {
+  const mb = await memoryMb(browser);
+  if (!mb) return [];
+  const detail = `${mb.all} MB in all of Chromium's processes after those jumps: ${mb.all - mb.files} MB allocated, and the rest pages of its program files. With a blank tab it takes ${blankMb} MB`;
   return [
     {
       name: "viewer-memory",
       peer: "the goal of 500 MB",
-      ratio: GOAL.memoryMb / allMb,
+      ratio: GOAL.memoryMb / mb.all,
       target: 1,
       detail,
     },

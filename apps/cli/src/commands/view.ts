@@ -28,6 +28,8 @@ export function view(): Command {
       const interrupted = once(signal, "abort");
       const { recording, flags } = await resolveRecording(path, given, givenFrameFlag(command));
       const { store } = flags;
+      // Each jump of the slider reads a stored frame.
+      (await import("@bedtwin/runtime")).tuneHeapForFrames();
       const missing = recording === undefined ? [] : await missingSettings(recording, flags);
       const config = join(store, "configs", `${basename(resolve(recording ?? ""))}.yaml`);
       let onSaved!: () => void;
