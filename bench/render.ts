@@ -1,16 +1,21 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { countPixels, planBuild } from "@bedtwin/scene";
 import { Camera, loadScenario, Simulation } from "@bedtwin/synth-data";
 import { condaProgram } from "../scripts/conda.ts";
+import { inScratch } from "./command.ts";
 import { checkAlike, writeMachine, writeSurface } from "./render-peer/scene.ts";
-import { type Row, row } from "./row.ts";
+import { interleavedMs, medianMs, type Row, row } from "./row.ts";
 
 const LAYER = 12;
-const RUNS = 40;
+const PEER = fileURLToPath(new URL("render-peer/render.py", import.meta.url));
+
+/** In its turn, each side draws one frame to fill the caches and then times so many. The first turns go to compiling. */
+const RUNS = { turns: 9, frames: 7, warmingTurns: 6 };
 
 /** Thirty-six parts, six of them still supports, with every kind of surface defect at once. */
 const BUSY_PLATE = {
@@ -31,7 +36,7 @@ const BUSY_PLATE = {
   ],
 };
 
-/** From the state of the bed after exposure to a finished raw frame, at the best of many runs on each side. */
+/** From the state of the bed after exposure to a finished raw frame, in medians on each side. */
 export async function benchRender(): Promise<Row[]> {
   const python = condaProgram("python");
   return [
@@ -56,30 +61,34 @@ async function compare(
   const { surface, plan } = simulation;
   const camera = new Camera(plan.machine, scenario.seed);
   const [{ image }] = camera.photograph(surface);
-  // The first runs go to compiling, and to growing the heap from which each new frame is taken.
-  const times = Array.from({ length: 5 * RUNS }, () => {
-    const start = performance.now();
-    camera.photograph(surface);
-    return performance.now() - start;
-  });
-
-  const folder = mkdtempSync(join(tmpdir(), "bedtwin-bench-"));
-  try {
+  const [oursMs, ...peersMs] = await inScratch(async (folder) => {
     writeMachine(folder, plan.machine);
     writeSurface(folder, "bed", surface);
-    const script = fileURLToPath(new URL("render-peer/render.py", import.meta.url));
-    const peerMs = Number(execFileSync(python, [script, folder, String(RUNS)], { encoding: "utf8" }));
-    checkAlike(image, { ...image, data: readFileSync(join(folder, "peer.bin")) });
-    const busy = countPixels(surface.disturbed) / (plan.grid.width * plan.grid.height);
-    return row({
-      name,
-      peer: "NumPy and OpenCV",
-      target,
-      oursMs: Math.min(...times),
-      peerMs,
-      detail: `a ${image.width}×${image.height} frame of ${plan.parts.length} parts, which with any defects cover ${Math.round(100 * busy)}% of the bed; we use one core, and the peer one or all, whichever is quicker`,
-    });
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+    const peer = spawn(python, [PEER, folder, String(RUNS.frames)], { stdio: ["pipe", "pipe", "inherit"] });
+    const answers = createInterface(peer.stdout)[Symbol.asyncIterator]();
+    const peerOn = (threads: number) => async (): Promise<number> => {
+      peer.stdin.write(`${threads}\n`);
+      const { value, done } = await answers.next();
+      if (done) throw new Error("The NumPy peer has stopped");
+      return Number(value);
+    };
+    const ours = (): Promise<number> => medianMs(RUNS.frames, () => camera.photograph(surface));
+    try {
+      await interleavedMs(RUNS.warmingTurns, ours);
+      const times = await interleavedMs(RUNS.turns, ours, peerOn(1), peerOn(availableParallelism()));
+      checkAlike(image, { ...image, data: readFileSync(join(folder, "peer.bin")) });
+      return times;
+    } finally {
+      peer.stdin.end();
+    }
+  });
+  const busy = countPixels(surface.disturbed) / (plan.grid.width * plan.grid.height);
+  return row({
+    name,
+    peer: "NumPy and OpenCV",
+    target,
+    oursMs,
+    peerMs: Math.min(...peersMs),
+    detail: `a ${image.width}×${image.height} frame of ${plan.parts.length} parts, which with any defects cover ${Math.round(100 * busy)}% of the bed; we use one core, and the peer takes ${peersMs[0].toFixed(1)} ms on one and ${peersMs[1].toFixed(1)} ms on all`,
+  });
 }

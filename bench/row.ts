@@ -24,6 +24,15 @@ export async function medianMs(runs: number, task: () => unknown): Promise<numbe
   return median(times);
 }
 
+/** The median of what each side reports in milliseconds. The sides take turns, so that all meet the same load. */
+export async function interleavedMs(rounds: number, ...sides: (() => Promise<number>)[]): Promise<number[]> {
+  const times = sides.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, side] of sides.entries()) times[at].push(await side());
+  }
+  return times.map(median);
+}
+
 export async function elapsedMs(task: () => unknown): Promise<number> {
   const startMs = performance.now();
   await task();

@@ -1,10 +1,10 @@
 import { meshSolid, repairMesh, sectionArea } from "@bedtwin/scene";
 import loadManifold from "manifold-3d";
 import { knot } from "./knot.ts";
-import { medianMs, type Row, row } from "./row.ts";
+import { elapsedMs, interleavedMs, medianMs, type Row, row } from "./row.ts";
 
 const LAYERS = 1000;
-const RUNS = 5;
+const RUNS = 7;
 
 /** Each side starts from the same arrays, checks the mesh's topology, and gives the exact area of every layer. */
 export async function benchSlice(): Promise<Row[]> {
@@ -41,13 +41,18 @@ export async function benchSlice(): Promise<Row[]> {
     throw new Error("The two slicers disagree, so their times cannot be compared");
   }
   const repairMs = await medianMs(RUNS, () => repairMesh(mesh));
+  const [oursMs, peerMs] = await interleavedMs(
+    RUNS,
+    () => elapsedMs(ours),
+    () => elapsedMs(peer),
+  );
   return [
     row({
       name: "slice",
       peer: "manifold-3d",
-      target: 4,
-      oursMs: await medianMs(RUNS, ours),
-      peerMs: await medianMs(RUNS, peer),
+      target: 10,
+      oursMs,
+      peerMs,
       detail: `${mesh.triangles.length / 3} triangles into ${LAYERS} exact areas, set-up included; ${repairMs.toFixed(0)} ms of ours checks the mesh`,
     }),
   ];

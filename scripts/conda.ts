@@ -17,6 +17,7 @@ const ENVIRONMENTS = {
   ],
   asyncua: ["python=3.12", "asyncua", "uvloop", "python-zlib-ng"],
   torch: ["python=3.12", "pytorch-cpu", "torchvision", "ultralytics", "pycocotools"],
+  occt: ["python=3.12", "pythonocc-core=*=novtk*"],
   node24: ["nodejs=24"],
 };
 

@@ -2,7 +2,8 @@
 
 Usage: dataset.py FOLDER OUT COUNT WORKERS. It goes round the states in FOLDER, which it is given ready made, and takes
 bedtwin's steps: draw the frame, judge which defects show, carry five masks into the frame, measure each object,
-encode six PNG files and write them with a line of an index. Each object is worked on only within its box.
+encode six PNG files and write them with the chamber's mask and a line of an index.
+Each object is worked on only within its box.
 """
 
 import json
@@ -18,6 +19,7 @@ from render import FRAME, H, W, f32, load, mm_per_px
 
 IGNORE, HEIGHT_ZERO = 255, 0x8000
 FOLDERS = "images", "masks", "instances", "parts", "references", "heights"
+CHAMBER_PNG = cv2.imencode(".png", render.chamber)[1]
 AROUND = np.ones((7, 7), np.uint8)
 
 cv2.setNumThreads(1)
@@ -97,11 +99,12 @@ def sample(number):
     # OpenCV's defaults, run-length deflate at level 1, are its quickest way to compress a PNG.
     for folder, picture in zip(FOLDERS, pictures):
         cv2.imencode(".png", picture)[1].tofile(out / folder / f"{number}.png")
+    CHAMBER_PNG.tofile(out / "chamber" / f"{number}.png")
     return json.dumps({"file": f"images/{number}.png", "objects": objects})
 
 
 if __name__ == "__main__":
-    for folder in FOLDERS:
+    for folder in (*FOLDERS, "chamber"):
         (out / folder).mkdir(parents=True)
     with multiprocessing.Pool(workers) as pool, open(out / "samples.jsonl", "w") as index:
         for line in pool.imap(sample, range(count), chunksize=8):

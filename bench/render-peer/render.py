@@ -1,6 +1,7 @@
 """The peer of the render benchmark: bedtwin's steps from a surface to a finished frame, in NumPy and OpenCV.
 
-Usage: render.py FOLDER RUNS. Reads the scene there, writes `peer.bin`, and prints its time in milliseconds.
+Usage: render.py FOLDER FRAMES. Reads the scene there and writes `peer.bin`. Then, for each line of its input, it draws
+FRAMES frames on that many threads and prints their median time in milliseconds.
 Whatever does not change between frames is made beforehand, and each material is shaded only where it lies.
 """
 
@@ -46,7 +47,12 @@ def set_surface(name):
 
 
 light = load("light", f32, FRAME) / 80
-lens = cv2.convertMaps(load("lens", f32, (*FRAME, 2)), None, cv2.CV_16SC2)
+# What lies on the bed runs on over the apron, and leaves the chamber as it is.
+chamber = load("chamber", np.uint8, FRAME)
+left, top, across, down = cv2.boundingRect(1 - chamber)
+POWDER_BOX = np.s_[top : top + down, left : left + across]
+lens = cv2.convertMaps(load("lens", f32, (*FRAME, 2))[POWDER_BOX], None, cv2.CV_16SC2)
+clean = np.full((down, across), 80, np.uint8)
 grain = 1 + look["powder"]["grain"] * field(FRAME, scene["grainPx"])
 gaussian = rng.standard_normal((1 << 12, 4), f32)
 fine_field = field((H, W), look["melt"]["sparkleMm"] / mm_per_px).ravel()
@@ -58,7 +64,7 @@ fleck_field = np.minimum(0.7, field((H, W), 0.7)[:H, :W])
 rows, columns = (axis.ravel() for axis in np.indices((H, W), f32))
 cross = [np.array(k, np.uint8) for k in ([[1, 0, 0, 0, 1]], [[1], [0], [0], [0], [1]])]
 reflectance = np.empty(H * W, f32)
-seen, greys = np.empty(FRAME, np.uint8), np.empty(FRAME, np.uint8)
+seen = np.full(FRAME, 80, np.uint8)
 lit, sigma, noise = (np.empty(FRAME, f32) for _ in range(3))
 
 
@@ -214,6 +220,10 @@ def shade(kind, at, shift):
         dust = look["uncoveredDust"]
         share = np.clip(dust + dust * (1 - dust) * (fine + 0.5 * (coarse + texture(broad_field, at, shift))), 0, 1)
         return share * look["powder"]["stale"] + (1 - share) * metal(at, kind, shift)
+    if kind == PLATE:
+        own, broad = look["plate"], texture(broad_field, at, shift)
+        steel = own["brightness"] * np.exp(own["scratches"] * (fine + broad))
+        return steel + (1 - steel) * np.clip(0.15 + own["scratches"] * (coarse + broad), 0, 1)
     if kind == RAISED:
         return raised(at, fine, coarse, texture(coarse_field, at, shift // 2))
     own = look["debris"]
@@ -235,7 +245,7 @@ def photograph():
     reflectance.fill(1)
     at = where((material.ravel() == POWDER) & (height != 0))
     reflectance[at] = powder(at, shift)
-    for kind in range(STALE, DEBRIS + 1):
+    for kind in range(STALE, PLATE + 1):
         at = where(material == kind)
         if at.size:
             reflectance[at] = shade(kind, at, shift)
@@ -251,7 +261,9 @@ def photograph():
     reflectance[specks] += speck_shares * (sparks - reflectance[specks])
 
     # Eight bits on the bed, as in bedtwin, make the lens the quickest.
-    cv2.remap(cv2.convertScaleAbs(reflectance.reshape(H, W), alpha=80), *lens, cv2.INTER_LINEAR, seen, cv2.BORDER_REPLICATE)
+    bed = cv2.convertScaleAbs(reflectance.reshape(H, W), alpha=80)
+    cv2.remap(bed, *lens, cv2.INTER_LINEAR, seen[POWDER_BOX], cv2.BORDER_REPLICATE)
+    cv2.copyTo(clean, chamber[POWDER_BOX], seen[POWDER_BOX])
     np.multiply(seen, light, out=lit)
     sensor = look["sensor"]
     cv2.sqrt(cv2.addWeighted(lit, sensor["shotNoise"] ** 2 / 128, lit, 0, sensor["noise"] ** 2, sigma), sigma)
@@ -262,20 +274,22 @@ def photograph():
     draws >>= 4
     gaussian.take(draws, axis=0, out=noise.reshape(-1, 4), mode="clip")
     cv2.accumulateProduct(sigma, noise, lit)
-    return cv2.convertScaleAbs(lit, greys)
+    return cv2.convertScaleAbs(lit)
 
 
-def best_ms(threads):
+def median_ms(threads):
     cv2.setNumThreads(threads)
+    photograph()
     times = []
     for _ in range(int(sys.argv[2])):
         start = time.perf_counter()
         photograph()
         times.append(1000 * (time.perf_counter() - start))
-    return min(times)
+    return np.median(times)
 
 
 if __name__ == "__main__":
     set_surface("bed")
     photograph().tofile(folder / "peer.bin")
-    print(min(best_ms(1), best_ms(cv2.getNumberOfCPUs())))
+    for line in sys.stdin:
+        print(median_ms(int(line)), flush=True)

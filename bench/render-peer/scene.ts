@@ -1,13 +1,22 @@
 // What the NumPy and OpenCV peers are handed, and how their frames are checked.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type GreyImage, gridOf, imageToBed, type Machine, rawMmPerPx, toPx } from "@bedtwin/scene";
+import {
+  type GreyImage,
+  gridOf,
+  imageToBed,
+  type Machine,
+  paintSpans,
+  rawMmPerPx,
+  toPx,
+} from "@bedtwin/scene";
 import type { Surface } from "@bedtwin/synth-data";
+import { chamberMask } from "../../packages/synth-data/src/camera/chamber/chamber.ts";
 import { beamOf, GREY, lightField } from "../../packages/synth-data/src/camera/lighting.ts";
 
 const BLOCK_PX = 128;
 
-/** The maps of light and lens, which neither side makes anew for each frame. */
+/** The maps of light, lens and chamber, which neither side makes anew for each frame. */
 export function writeMachine(folder: string, machine: Machine): void {
   const { camera, look, recoater } = machine;
   const grid = gridOf(machine);
@@ -20,7 +29,8 @@ export function writeMachine(folder: string, machine: Machine): void {
     lens[2 * at] = place[0] * grid.width - 0.5;
     lens[2 * at + 1] = place[1] * grid.height - 0.5;
   }
-  writeArrays(folder, "", { light, lens });
+  const chamber = paintSpans(chamberMask(machine), new Uint8Array(light.length), camera.widthPx, 1);
+  writeArrays(folder, "", { light, lens, chamber });
   const scene = {
     grid,
     camera,
