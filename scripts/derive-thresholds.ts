@@ -13,7 +13,8 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import { regionsOfKind } from "../packages/monitor/src/measure/cell-regions.ts";
-import { exportInt8, sampleOf } from "../packages/training/src/prune/int8.ts";
+import { exportInt8 } from "../packages/training/src/prune/int8.ts";
+import { sampleOf } from "../packages/training/src/prune/sample-batches.ts";
 import { batchesFor } from "../packages/training/src/train/learn.ts";
 import { framesOfBuild } from "../packages/training/src/train/samples/training-frames.ts";
 import { architectureOf, exportModel, importModel } from "../packages/training/src/train/weights.ts";

@@ -189,13 +189,16 @@ test("the volume and the reviewed frames hold the masks as reviewers left them",
   expect(frames.map(({ metal }) => countPixels(metal))).toEqual([1000, 1200]);
 });
 
-test.each(["masks", "coco", "yolo"])("the reviewed frames alone are saved with labels as %s", async (format) => {
-  const { viewer, id, review } = await reviewable();
-  expect(String(await file(viewer, id, `${format}.zip`))).toContain("nothing to export");
-  await review({ type: "confirm", incident: 1 });
-  const names = Object.keys(unzipSync(await file(viewer, id, `${format}.zip`)));
-  expect(names.filter((name) => /images\/.*\.png$/i.test(name))).toHaveLength(1);
-});
+test.each(["masks", "coco", "yolo"])(
+  "the reviewed frames alone are saved with labels as %s",
+  async (format) => {
+    const { viewer, id, review } = await reviewable();
+    expect(String(await file(viewer, id, `${format}.zip`))).toContain("nothing to export");
+    await review({ type: "confirm", incident: 1 });
+    const names = Object.keys(unzipSync(await file(viewer, id, `${format}.zip`)));
+    expect(names.filter((name) => /images\/.*\.png$/i.test(name))).toHaveLength(1);
+  },
+);
 
 test("an archive holds one build with its reviews and nothing else, and opens as a store", async () => {
   const { folder, store, viewer, id, review } = await reviewable();

@@ -36,7 +36,10 @@ export class Rectifier {
       project(column / grid.width, row / grid.height, out);
       out[0] /= binPx;
       out[1] /= binPx;
-      const [x, y] = [clamp(Math.floor(out[0]), 0, binned.width), clamp(Math.floor(out[1]), 0, binned.height)];
+      const [x, y] = [
+        clamp(Math.floor(out[0]), 0, binned.width),
+        clamp(Math.floor(out[1]), 0, binned.height),
+      ];
       read.left = Math.min(read.left, Math.max(0, x - REACH_PX));
       read.top = Math.min(read.top, Math.max(0, y - REACH_PX));
       read.right = Math.max(read.right, x + REACH_PX);
@@ -69,7 +72,11 @@ export function cameraView(calibration: Calibration, grid: Grid): Resampler {
 }
 
 /** The mean of each square of `sidePx`, or 0 outside `wanted`. Squares at the right and bottom edges may be cut short. */
-export function binImage({ width, height, data }: GreyImage, sidePx: number, wanted = EVERY_SQUARE): GreyImage {
+export function binImage(
+  { width, height, data }: GreyImage,
+  sidePx: number,
+  wanted = EVERY_SQUARE,
+): GreyImage {
   const [across, down] = [Math.ceil(width / sidePx), Math.ceil(height / sidePx)];
   const means = new Uint8Array(across * down);
   const pixels = new DataView(data.buffer, data.byteOffset, data.length);

@@ -26,6 +26,8 @@ const STRAY_LIGHT = 0.03;
 /** From a reflectance to what it multiplies light by, with 22 bits after the point. */
 const GAIN = Math.ceil(2 ** 22 / POWDER);
 
+const FOUR_OF_POWDER = POWDER * 0x01010101;
+
 // One row of a frame: the reflectance that it sees, and the light that comes back. Constant arrays are the quickest.
 const SEEN = new Uint8Array(0x4000);
 const SEEN_FOURS = new Int32Array(SEEN.buffer);
@@ -59,7 +61,7 @@ export class CameraRig {
   /** The part of {@link ARRIVING} that a row fills. */
   readonly #arriving: Uint16Array;
   /** For each row of the frame, the start and end of each run that shows the chamber. */
-  readonly #chamber: [start: number, end: number][][];
+  readonly #chamber: number[][];
   #bump: Resampler | undefined;
 
   constructor(machine: Machine, { calibration: camera, lampPower }: CameraCondition) {
@@ -73,7 +75,7 @@ export class CameraRig {
     this.#arriving = new Uint16Array(ARRIVING.buffer, 0, paddedWidth(camera.widthPx));
     this.#chamber = Array.from({ length: camera.heightPx }, () => []);
     for (const run = new SpanReader(chamberMask({ ...machine, camera })); run.next();) {
-      this.#chamber[run.row].push([run.start, run.end]);
+      this.#chamber[run.row].push(run.start, run.end);
     }
     const marginPx = reachPx.map((reach) => reach + Math.ceil((3 * look.sensor.blurMm) / grid.mmPerPx));
     const lamps = look.light.lamps.map((lamp, at) => ({ lamp, power: Math.max(STRAY_LIGHT, lampPower[at]) }));
@@ -113,19 +115,17 @@ export class CameraRig {
     const runs = this.#lens.runsPerRow;
     const width = arriving.length;
     const first = row * runs;
-    const clean = light.subarray(row * width, (row + 1) * width);
-    arriving.set(clean);
-    let isDimmed = false;
+    arriving.set(light.subarray(row * width, (row + 1) * width));
     for (let end = 0; end < runs;) {
       const start = skipRuns(tiles, touched, 0, first + end, first + runs) - first;
       end = skipRuns(tiles, touched, 1, first + start, first + runs) - first;
       if (start === end) break;
       this.#lens.resampleRuns(values, row, start, end, SEEN, 0);
-      dim(start * Resampler.RUN, Math.min(width, end * Resampler.RUN));
-      isDimmed = true;
+      const left = start * Resampler.RUN;
+      const right = Math.min(width, end * Resampler.RUN);
+      spareChamber(this.#chamber[row], left, right);
+      dim(left, right);
     }
-    if (isDimmed)
-      for (const [start, end] of this.#chamber[row]) arriving.set(clean.subarray(start, end), start);
     return arriving;
   }
 
@@ -149,12 +149,21 @@ function skipRuns(tiles: Int32Array, touched: Uint8Array, state: number, start: 
   return run;
 }
 
+/** Nothing on the bed changes the light from the chamber. */
+function spareChamber(runs: number[], left: number, right: number): void {
+  for (let at = 0; at < runs.length; at += 2) {
+    for (let column = Math.max(left, runs[at]), end = Math.min(right, runs[at + 1]); column < end; column++)
+      SEEN[column] = POWDER;
+  }
+}
+
 /** Multiplies the arriving light by the reflectance seen, between two columns that are multiples of four. */
 function dim(start: number, end: number): void {
   const whitest = WHITEST | 0;
   for (let four = start >> 2, last = end >> 2; four < last; four++) {
     const at = four & 0xfff;
     const seen = SEEN_FOURS[at];
+    if (seen === FOUR_OF_POWDER) continue;
     ARRIVING[2 * at] = dimPair(ARRIVING[2 * at], seen, whitest);
     ARRIVING[2 * at + 1] = dimPair(ARRIVING[2 * at + 1], seen >> 16, whitest);
   }

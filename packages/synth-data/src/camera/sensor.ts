@@ -11,6 +11,7 @@ import {
 } from "./grain.ts";
 import { GREY, paddedWidth } from "./lighting.ts";
 import { toQuads } from "./quads.ts";
+import { saturating } from "./saturating.ts";
 import { gaussianTexture, hashKey, SIGMA } from "./texture.ts";
 
 /** Light that saturates a pixel whatever its noise, and is within the sensor's arithmetic. */
@@ -78,9 +79,9 @@ export class Sensor {
     const data = new Uint8Array(width * height);
     const samples = bits > 8 ? new Uint16Array(width * height) : undefined;
     const greyRow = new Uint16Array(GREYS.buffer, 0, width);
-    const saturating = new Uint8ClampedArray(data.buffer);
+    const greys = saturating(data);
     this.#exposeRows(take, lightOf, roughness, (row) => {
-      saturating.set(greyRow, row * width);
+      greys.set(greyRow, row * width);
       if (samples) writeSamples(samples.subarray(row * width, (row + 1) * width), bits);
     });
     return { layer, phase, attempt, lamp, image: { width, height, data }, ...(samples && { samples }) };

@@ -11,6 +11,7 @@ import { addDust, shadeDebris, shadePlate } from "./materials/solids.ts";
 import { shadeSupport } from "./materials/support.ts";
 import { type PitRuns, PitShader } from "./pit-shader.ts";
 import { POWDER, type Reflectance } from "./reflectance.ts";
+import { saturating } from "./saturating.ts";
 import { hash, hashKey, Pattern } from "./texture.ts";
 
 /** Shadows are cut off at this length, so that nothing changes a distant pixel. */
@@ -76,6 +77,7 @@ export class SurfaceShader {
     const { disturbed } = surface;
     const standing: number[] = [];
     const hollows: PitRuns = [];
+    const values = saturating(reflectance.values);
     reflectance.clear();
     for (const run = new SpanReader(disturbed); run.next();) {
       const row = run.row;
@@ -83,7 +85,7 @@ export class SurfaceShader {
       const end = run.end;
       reflectance.touch(row, start, end);
       this.#shadeSpan(row, start, end, standing, hollows);
-      store(reflectance.values, row * surface.grid.width, start, end);
+      store(values, row * surface.grid.width, start, end);
     }
     if (hasRelief(hollows, surface))
       new PitShader(look, this.#beam, this.#seed, surface).paint(reflectance, hollows);
@@ -158,10 +160,10 @@ function hasRelief(hollows: PitRuns, { heightUm, grid }: Surface): boolean {
 }
 
 /** Turns the shaded line into reflectance, in the row that begins at `first`. */
-function store(values: Uint8Array, first: number, start: number, end: number): void {
+function store(values: Uint8ClampedArray, first: number, start: number, end: number): void {
   const powder = +POWDER;
   for (let column = start | 0; column < end; column++) {
-    values[first + column] = Math.max(0, Math.min(255, (line[column] * powder + 0.5) | 0));
+    values[first + column] = (line[column] * powder + 0.5) | 0;
   }
 }
 

@@ -109,7 +109,8 @@ export class Int8Layers extends InferenceLayers {
   }
 
   #roundTo(x: ImageTensor, range: QuantisationRange | undefined): ImageTensor {
-    if (range) return this.#fromBytes(x, this.#graph.op("QuantizeLinear", [x.value, ...this.#scaleOf(range)]), range);
+    if (range)
+      return this.#fromBytes(x, this.#graph.op("QuantizeLinear", [x.value, ...this.#scaleOf(range)]), range);
     const same = { ...x };
     this.#ranges.set(same, range);
     return same;

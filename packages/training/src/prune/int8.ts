@@ -49,7 +49,7 @@ async function measureRanges(model: NetworkWeights, batches: Iterable<Batch>): P
     }
   }
   await session.release();
-  const reach = (sizes: number[]): number => sizes.sort((a, b) => a - b)[Math.floor((+process.env.COV! || COVERED) * sizes.length)];
+  const reach = (sizes: number[]): number => sizes.sort((a, b) => a - b)[Math.floor(COVERED * sizes.length)];
   // A range must hold 0, which padding adds, and have some width.
   return extremes.map((seen) => [
     -Math.max(0, reach(seen.map(([least]) => -least))),

@@ -9,7 +9,7 @@ import { type NetworkName, NETWORKS } from "../train/networks/networks.ts";
 import { type OwnBuildOptions, readOwnBuilds } from "../train/own-builds.ts";
 import { prepareTeaching } from "../train/teach/prepare-teaching.ts";
 import { checkClassifierOptions } from "../train/train.ts";
-import { type Batch, type Batches, Trainer } from "../train/trainer.ts";
+import { type Batches, Trainer } from "../train/trainer.ts";
 import {
   architectureOf,
   countParameters,
@@ -21,11 +21,9 @@ import { pruningCard } from "./card.ts";
 import { countChannels, fewestChannels, pruneChannels } from "./channels.ts";
 import { pruningCurves } from "./curves.ts";
 import { exportInt8 } from "./int8.ts";
+import { sampleOf } from "./sample-batches.ts";
 
 const ROUND_PERCENT = 10;
-
-/** Channels are ranked, and ranges measured, on at most so many. */
-const SAMPLED_BATCHES = 24;
 
 /** Each round learns from builds of its own, which no usual training run has seen. */
 const FIRST_SEED = 1000;
@@ -178,11 +176,6 @@ function sharesOf(given: number, percent: number, curvesTo: number): number[] {
   return [...new Set([given, percent, last, ...tenths])]
     .filter((share) => share >= given)
     .sort((a, b) => a - b);
-}
-
-/** A run of few steps is a trial, which should not spend longer on sampling than on learning. */
-function* sampleOf(batches: Batches, steps: number): Generator<Batch> {
-  for (let step = 1; step <= Math.min(SAMPLED_BATCHES, 1 + steps); step++) yield batches.at(step);
 }
 
 async function fineTune(

@@ -40,13 +40,18 @@ export function findBodies(mesh: Mesh, edges: Edges, patches: Patches, cracks: C
 }
 
 function measureBody({ vertices, triangles }: Mesh, members: Int32Array, turns: Int8Array): Shell {
-  let [x, y, z] = [0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let z = 0;
   for (let at = 0; at < members.length; at++) {
     const corner = 3 * triangles[3 * members[at] + (at % 3)];
-    x += vertices[corner] / members.length;
-    y += vertices[corner + 1] / members.length;
-    z += vertices[corner + 2] / members.length;
+    x += vertices[corner];
+    y += vertices[corner + 1];
+    z += vertices[corner + 2];
   }
+  x /= members.length;
+  y /= members.length;
+  z /= members.length;
   // Only the walls count, as in a section, so an open top or bottom takes nothing away.
   let volume = 0;
   for (let at = 0; at < members.length; at++) {
@@ -57,9 +62,9 @@ function measureBody({ vertices, triangles }: Mesh, members: Int32Array, turns: 
     const riseC = vertices[c + 2] - vertices[a + 2];
     const normalX = (vertices[b + 1] - vertices[a + 1]) * riseC - (vertices[c + 1] - vertices[a + 1]) * riseB;
     const normalY = (vertices[c] - vertices[a]) * riseB - (vertices[b] - vertices[a]) * riseC;
-    const outX = (vertices[a] + vertices[b] + vertices[c]) / 3 - x;
-    const outY = (vertices[a + 1] + vertices[b + 1] + vertices[c + 1]) / 3 - y;
-    volume += (turns[members[at]] * (outX * normalX + outY * normalY)) / 4;
+    const outX = vertices[a] + vertices[b] + vertices[c] - 3 * x;
+    const outY = vertices[a + 1] + vertices[b + 1] + vertices[c + 1] - 3 * y;
+    volume += turns[members[at]] * (outX * normalX + outY * normalY);
   }
-  return { triangles: members, centre: [x, y, z], volume };
+  return { triangles: members, centre: [x, y, z], volume: volume / 12 };
 }

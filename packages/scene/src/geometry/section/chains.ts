@@ -68,7 +68,8 @@ export function linkChains(section: Section, border: number): Chains {
 }
 
 function lowEnd(section: Section, edge: number): number {
-  return section[edge + 1] < section[edge + 3] ? edge : edge + 2;
+  // A branch would be mispredicted for every other edge.
+  return edge + (+(section[edge + 1] >= section[edge + 3]) << 1);
 }
 
 /** Gives each edge the one that goes on upwards from its high end in the same direction. */
@@ -84,14 +85,10 @@ function linkEdges(
   const mask = -1 >>> shift;
   const table = tableMemory(mask + 1).fill(-1, 0, mask + 1);
   const words = new Int32Array(section.buffer, section.byteOffset, 2 * section.length);
-  const slotOf = (point: number): number => {
-    const x = Math.imul(words[2 * point] ^ words[2 * point + 1], 0x85ebca6b);
-    return Math.imul(x ^ (x >>> 15) ^ words[2 * point + 2] ^ words[2 * point + 3], 0x9e3779b1) >>> shift;
-  };
   for (let edge = first; edge < end; edge += 4) {
     if (section[edge + 1] === section[edge + 3]) continue;
     const low = lowEnd(section, edge);
-    let slot = slotOf(low);
+    let slot = hashOf(words, low) >>> shift;
     for (let left = MOST_PROBES; table[slot] >= 0 && left > 0; left--) slot = (slot + 1) & mask;
     table[slot] = low;
   }
@@ -99,7 +96,7 @@ function linkEdges(
     if (section[edge + 1] === section[edge + 3]) continue;
     const high = lowEnd(section, edge) ^ 2;
     for (
-      let slot = slotOf(high), left = MOST_PROBES;
+      let slot = hashOf(words, high) >>> shift, left = MOST_PROBES;
       table[slot] >= 0 && left-- > 0;
       slot = (slot + 1) & mask
     ) {
@@ -111,4 +108,9 @@ function linkEdges(
       break;
     }
   }
+}
+
+function hashOf(words: Int32Array, point: number): number {
+  const x = Math.imul(words[2 * point] ^ words[2 * point + 1], 0x85ebca6b);
+  return Math.imul(x ^ (x >>> 15) ^ words[2 * point + 2] ^ words[2 * point + 3], 0x9e3779b1);
 }

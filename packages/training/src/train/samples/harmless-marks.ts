@@ -35,7 +35,9 @@ export function addHarmlessMarks(
       for (let column = 0; column < width; column++, at++)
         if (!isTaken[at]) data[at] = clamp(data[at] * gainAt(column, row) + 0.5, 0, 255);
   };
-  const [hasTrails, hasPlate, hasGlints, hasGap] = Object.values(CHANCES).map((chance) => random.chance(chance));
+  const [hasTrails, hasPlate, hasGlints, hasGap] = Object.values(CHANCES).map((chance) =>
+    random.chance(chance),
+  );
   if (hasTrails) for (const trail of sootTrails(random, width, phase)) draw(trail);
   if (hasPlate) draw(roundPlate(random, width));
   if (hasGap) draw(plateGap(random, width));

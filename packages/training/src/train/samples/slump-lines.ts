@@ -58,7 +58,10 @@ export function addSlumpLines(
       const line = inside * Math.exp(-fromLine * fromLine) * (1 + 0.6 * fading(along, inward));
       const hollow = inside * mottle * Math.max(0, hollows(along / stretch, inward));
       const shade = Math.max(line, hollow) * (1 + graininess * grain(along, inward));
-      data[at] = Math.min(255, data[at] * (1 - darkening * shade + inside * step * Math.tanh(fromLine)) + 0.5);
+      data[at] = Math.min(
+        255,
+        data[at] * (1 - darkening * shade + inside * step * Math.tanh(fromLine)) + 0.5,
+      );
       if (line > 0.5) lines.add(row, column, column + 1, 1);
     }
   }
