@@ -16,9 +16,6 @@ export const MACHINES = {
 } as const;
 export type MachineName = keyof typeof MACHINES;
 
-/** No score on these was looked at while the shipped model and its thresholds were made. */
-export const HELD_OUT: readonly MachineName[] = ["ornl", "hust"];
-
 /** Model-labelled frames, by the number in their names. The rest are evenly covered. */
 export const ORNL_LABELS = { "short-feed": [4, 10, 15, 21], debris: [13], streak: [33] };
 

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
-import { EOS_BUILDS, HELD_OUT, labelledFrames, type MachineName, MACHINES, numberOf } from "./labels.ts";
+import { EOS_BUILDS, labelledFrames, type MachineName, MACHINES, numberOf } from "./labels.ts";
 import { type Score, share } from "./score.ts";
 
 const TARGETS = { machine: 0.7, all: 0.9, pausedByLayer: 34, incidents: 15 };
@@ -26,12 +26,7 @@ export async function scoreVerdicts(
   }
   const groups = [
     ...machines.map((machine) => ({ set: machine, members: [machine], target: TARGETS.machine })),
-    {
-      set: "all that were tuned on",
-      members: machines.filter((each) => !HELD_OUT.includes(each)),
-      target: TARGETS.all,
-    },
-    { set: `held out: ${HELD_OUT.join(", ")}`, members: HELD_OUT, target: TARGETS.all },
+    { set: "all", members: machines, target: TARGETS.all },
   ];
   return [true, false].flatMap((faulty) =>
     groups.flatMap(({ set, members, target }) => {

@@ -13,9 +13,9 @@ export interface Table {
 const RATES = ["Accuracy", "Precision", "Recall", "F1", "IoU"];
 
 /** The rates of the second of two classes, and the confusion matrix. */
-export const TWO_CLASS_COLUMNS = [...RATES, "Found", "Missed", "False", "Clear"];
+const TWO_CLASS_COLUMNS = [...RATES, "Found", "Missed", "False", "Clear"];
 
-export function twoClassCells(confusion: Confusion): Cell[] {
+function twoClassCells(confusion: Confusion): Cell[] {
   const [[clear, mistaken], [missed, found]] = confusion.counts;
   return [...rateCells(confusion, confusion.labels.slice(1)), found, missed, mistaken, clear];
 }

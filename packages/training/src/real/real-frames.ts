@@ -15,7 +15,7 @@ import {
 } from "@bedtwin/scene";
 
 /** No more than this is read from one source. */
-export const MOST = { frames: 64, pixels: 56_000_000 };
+const MOST = { frames: 64, pixels: 56_000_000 };
 
 /** Marks of one kind that lie nearer to each other than this are one defect. */
 const JOIN_MM = 4;

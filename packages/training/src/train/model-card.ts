@@ -54,7 +54,7 @@ export function heldOutSection(scores: ModelScores | PatchScores): string[] {
   return "patches" in scores ? onPatches(scores) : onFrames(scores);
 }
 
-export function confusionTable({ labels, counts }: Confusion): string {
+function confusionTable({ labels, counts }: Confusion): string {
   return markdownTable(
     ["True class, taken for", ...labels],
     labels.map((label, at) => [label, ...counts[at]]),
