@@ -114,7 +114,7 @@ it("hangs up on a printer whose certificate is revoked, and says how to trust it
     });
   for (const folder of [store.folder, machine]) await watch().catch(() => trustAll(folder));
   const watching = watch();
-  await until(() => printer.controller.hasStarted);
+  await until(() => store.builds().length > 0);
 
   const list = new TrustList(store.folder);
   await list.reject("server", (await list.list())[0].certificate);
