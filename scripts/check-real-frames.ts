@@ -1,4 +1,4 @@
-// Prints the table of docs/model.md: what `inspect` scores on the real frames in FOLDER/real. It fails if a figure is
+// Prints a table of docs/results.md: what `inspect` scores on the real frames in FOLDER/real. It fails if a figure is
 // worse than the one in scores/recorded.json, which --record writes.
 // Usage: npx tsx scripts/check-real-frames.ts FOLDER [--model MODEL] [--without MACHINE]... [--record]
 import { readFile, writeFile } from "node:fs/promises";

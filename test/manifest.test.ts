@@ -29,11 +29,6 @@ test("each library entry in src is a typed subpath export", () => {
   expect(manifest.exports).toMatchObject(Object.fromEntries(subpaths));
 });
 
-test("the runtime that dist carries gets the onnxruntime-common it was built with", () => {
-  const wanted = locked["node_modules/onnxruntime-node"].dependencies["onnxruntime-common"];
-  expect(manifest.dependencies["onnxruntime-common"]).toBe(wanted);
-});
-
 test("the lockfile does not ask npm 10 to run onnxruntime-node's CUDA download", () => {
   // npm 10 ignores allowScripts, and runs only the install scripts that the lockfile flags.
   // An upgrade of the package brings the flag back: delete that line again.

@@ -1,6 +1,6 @@
 // onnxruntime-node cannot be a dependency: its install script downloads CUDA files, which fails behind a
 // firewall. So dist carries the part of it that runs on a CPU.
-import { cp, readFile, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 
 const source = "node_modules/onnxruntime-node";
@@ -13,11 +13,14 @@ const unused =
 export async function copyOnnxRuntime(target: string, options: { allPlatforms: boolean }): Promise<void> {
   const { version } = JSON.parse(await readFile(join(source, "package.json"), "utf8")) as { version: string };
   const platforms = options.allPlatforms ? binaries : join(binaries, process.platform, process.arch);
-  for (const folder of ["dist", platforms]) {
-    await cp(join(source, folder), join(target, folder), {
-      recursive: true,
-      filter: (path) => !unused.test(basename(path)),
-    });
+  const copying = { recursive: true, filter: (path: string): boolean => !unused.test(basename(path)) };
+  for (const folder of ["dist", platforms]) await cp(join(source, folder), join(target, folder), copying);
+  // Two runtimes cannot register with one onnxruntime-common, and a user's program may load a runtime of its own.
+  await cp("node_modules/onnxruntime-common/dist/cjs", join(target, "common"), copying);
+  for (const name of await readdir(join(target, "dist"))) {
+    const file = join(target, "dist", name);
+    const code = await readFile(file, "utf8");
+    await writeFile(file, code.replaceAll('require("onnxruntime-common")', 'require("../common")'));
   }
   await writeFile(join(target, "package.json"), JSON.stringify({ type: "commonjs" }));
   await writeFile(join(target, "LICENSE"), await licence(version));
