@@ -2,7 +2,7 @@ import type { Plan } from "@bedtwin/scene";
 import { type FaultSpec, type Random, randomFaults, randomPit } from "@bedtwin/synth-data";
 
 /** The share of layers with each of the slight faults. */
-const CHANCES = { smallLumps: 0.14, starvedBand: 0.09, thinSoot: 0.1, liftedTips: 0.3 };
+const CHANCES = { smallLumps: 0.14, starvedBand: 0.09, thinSoot: 0.2, liftedTips: 0.3, jolt: 0.07 };
 
 /** Pits vary more than any other defect, so this share of builds gets one beside the twin's usual share. */
 const MORE_PITS = 0.25;
@@ -36,6 +36,15 @@ export function trainingFaults(random: Random, plan: Plan): FaultSpec[] {
     if (random.chance(CHANCES.thinSoot)) {
       const plume = { sizeMm: random.logBetween(3, 25), strength: random.between(0.3, 0.6) };
       faults.push({ kind: "spatter", layer, ...plume });
+    }
+    if (random.chance(CHANCES.jolt)) {
+      const periodMm = random.between(3, 6);
+      const ridges = {
+        periodMm,
+        lengthMm: periodMm * random.between(0.6, 2),
+        heightUm: random.between(20, 70),
+      };
+      faults.push({ kind: "hopping", layer, atMm: widthMm * random.between(0.1, 0.9), ...ridges });
     }
   }
   return faults;

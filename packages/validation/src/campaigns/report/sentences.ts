@@ -9,7 +9,7 @@ import { figure, intervalText, pText, measureValueText } from "../number-text.ts
 
 export const CAVEAT =
   "This is simulated evidence: every frame was drawn by bedtwin's twin, and a real camera is harder to read. " +
-  "The shipped model's scores on real frames are in docs/model.md.";
+  "The shipped model's scores on real frames are in docs/results.md.";
 
 /** Such as "Time to verdict: 41.0 ms (38.2 to 43.9)". */
 export function describeMeasure(name: MeasureName, measured: NullableEstimate): string {
