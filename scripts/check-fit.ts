@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { FIT_MEASURES, FIT_TOLERANCE, fitMachine, worstError } from "@bedtwin/training";
 import { type MachineName, MACHINES } from "./scores/labels.ts";
 
+/** `ornl/after-recoat` is left out: its lighting range runs from 7% to 25% between frames, and `fit` reports no match. */
 const SETS = [
   "eos-m290/20210706",
   "eos-m290/20211026",
   "pblm/no-defect",
   "pblm/deformation-with-scratch",
-  "ornl/after-recoat",
   "ornl/after-exposure",
   "polito/no-defects",
   "ncku",

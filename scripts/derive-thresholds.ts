@@ -16,6 +16,7 @@ import { regionsOfKind } from "../packages/monitor/src/measure/cell-regions.ts";
 import { exportInt8 } from "../packages/training/src/prune/int8.ts";
 import { sampleOf } from "../packages/training/src/prune/sample-batches.ts";
 import { batchesFor } from "../packages/training/src/train/learn.ts";
+import { countsAs } from "../packages/training/src/train/networks/architecture.ts";
 import { framesOfBuild } from "../packages/training/src/train/samples/training-frames.ts";
 import { architectureOf, exportModel, importModel } from "../packages/training/src/train/weights.ts";
 
@@ -60,9 +61,7 @@ async function deriveThresholds(segmenter: Segmenter, builds: number): Promise<D
       const disturbed = spansOf(defects.filter(({ kind }) => kind !== "spatter"));
       for (const ofKind of tallies) {
         const { kind } = ofKind[0];
-        const isOwn = (other: SurfaceDefect): boolean =>
-          other === kind || (kind === "anomaly" && other !== "spatter");
-        const visible = spansOf(defects.filter((each) => each.visible && isOwn(each.kind)));
+        const visible = spansOf(defects.filter((each) => each.visible && countsAs(each.kind, kind)));
         const anything = kind === "spatter" ? spansOf(defects) : disturbed;
         let hasRegions = true;
         for (const tally of ofKind) {

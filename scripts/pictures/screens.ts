@@ -1,14 +1,14 @@
 // The pictures of the built command's pages.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { launch } from "../../apps/viewer/browser/chromium.ts";
 
-const CLI = "dist/cli.js";
+const CLI = resolve("dist/cli.js");
 const SCREEN = { width: 1280, height: 720 };
 const LAYERS_PER_ANIMATION_FRAME = 4;
 
@@ -32,7 +32,7 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
         .png({ palette: true })
         .toFile(join(folder, name));
 
-    await serve(["demo", "--store", store, "--json"], async (url) => {
+    await serve(scratch, ["demo", "--store", store, "--json"], async (url) => {
       await page.goto(url);
       await animateDemo(page, join(folder, "demo.gif"));
       await save("viewer.png");
@@ -55,7 +55,7 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
       "--out",
       frames,
     ]);
-    await serve(["setup", join(frames, "recoat"), "--out", join(scratch, "camera.yaml")], async (url) => {
+    await serve(scratch, ["setup", "frames/recoat", "--out", "camera.yaml"], async (url) => {
       await answerSetup(page, url);
       await save("setup.png");
     });
@@ -68,7 +68,7 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
 
     // Last, since it replaces the page's clock.
     await page.setViewportSize(SCREEN);
-    await serve(["drill", "save-the-plate", "--store", store, "--json"], async (url) => {
+    await serve(scratch, ["drill", "save-the-plate", "--store", store, "--json"], async (url) => {
       await watchDrill(page, url);
       await save("drill-debrief.png");
     });
@@ -77,8 +77,9 @@ export async function drawScreens(folder: string, scratch: string): Promise<void
   }
 }
 
-async function serve(command: string[], use: (url: string) => Promise<void>): Promise<void> {
+async function serve(cwd: string, command: string[], use: (url: string) => Promise<void>): Promise<void> {
   const server = spawn(process.execPath, [CLI, ...command, "--port", "0"], {
+    cwd,
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exit = once(server, "exit");

@@ -119,6 +119,13 @@ describe("a known machine is recovered", () => {
     expectNear(result.machine.look.melt.brightness, 0.7, 0.08);
   });
 
+  test("with faint, dark metal, and no bright outline that the frames lack", async () => {
+    const melt = { brightness: 0.88, matte: 0.9, tilt: 0, sheen: 0 };
+    const { folder } = await record("faint", { look: { ...LOOK, melt }, layers: 3, referenceShift: [0, 0] });
+    const { machine } = await fit(folder);
+    expect(machine.look.melt.contour).toBeLessThan(0.1);
+  });
+
   test("from one frame of noise without grain", async () => {
     const look = { ...LOOK, powder: { grey: 110, grain: 0 }, sensor: { noise: 4 } };
     const { folder } = await record("noisy", { look, layers: 1, phase: "recoat" });

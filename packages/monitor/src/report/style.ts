@@ -22,6 +22,7 @@ h2 + .note { break-after: avoid }
 .overview { display: grid; grid-template-columns: minmax(0, 1fr) 38%; gap: 2rem; align-items: start }
 .overview table { margin-top: .8rem }
 .overview td { padding-block: .12rem }
+.overview td:last-child { min-width: 7.5rem }
 dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .18rem 1.2rem }
 .map svg { border: 1px solid #50565e; font-weight: 600 }
 .place { fill: #e69f00; fill-opacity: .12; stroke: #e69f00; stroke-width: 1.5px; vector-effect: non-scaling-stroke }

@@ -80,6 +80,7 @@ export function firstGuess(machine: Machine, real: MeasuredLook, layout: BedLayo
             sparkleMm,
             tilt: 0,
             sheen: sheen ? look.melt.sheen : 0,
+            ...(isDark(metal) && { rim: 0, contour: 0 }),
           })
         : look.melt,
     },
@@ -159,7 +160,9 @@ function correctMelt(look: Look, real: MetalLook, twin: MetalLook, round: number
     shoulder:
       melt.shoulder +
       (SHOULDER_STEP / Math.max(1, round)) * Math.log(ratio(twin.saturated + 0.004, real.saturated + 0.004)),
-    rim: melt.rim + dullness(real) - dullness(twin),
+    ...(isDark(real)
+      ? { contour: melt.contour + real.rim / real.core - twin.rim / twin.core }
+      : { rim: melt.rim + dullness(real) - dullness(twin) }),
     // Metal that is nearly white shows texture only where it is dull, so it needs darker dull places.
     matte: melt.sparkle > STRONG_SPARKLE ? melt.matte / Math.max(1, rough) ** 2 : melt.matte,
     sparkle: melt.sparkle * rough,
@@ -171,6 +174,11 @@ function correctMelt(look: Look, real: MetalLook, twin: MetalLook, round: number
     sheen: Math.min(MOST_SHEEN, melt.sheen * ratio(real.sheen, twin.sheen)),
     tilt: melt.tilt + 2 * (towardsLamp(real) - towardsLamp(twin)),
   });
+}
+
+/** The edge of metal that is darker than powder shows by its contour, and that of brighter metal by its dull rim. */
+function isDark({ core }: MetalLook): boolean {
+  return core < 1;
 }
 
 /** The share of a grey level that a shot noise of 1 adds to it. */

@@ -36,7 +36,7 @@ export const MOST_BACKGROUNDS = 8;
 /** Powder whose grain varies more than this over the bed is told apart from the twin's at a glance. */
 const UNEVEN_GRAIN = 1.6;
 
-/** With less of the frame than this under powder, the rest is likely the chamber. */
+/** With less of a frame than this under powder, the rest is likely the chamber or a defect. */
 const MOSTLY_POWDER = 0.8;
 
 export interface FitOptions extends MetalOptions, FolderFlags {
@@ -71,7 +71,11 @@ export async function fitMachine(source: string, options: FitOptions = {}): Prom
       .map(({ image }) => image)
       .filter(({ data }) => data.length === model.image.data.length);
   } else if (sample.phase !== "exposure" && !model.section) {
-    const some = thinOut(fitted, MOST_BACKGROUNDS);
+    const most = Math.max(...fitted.map(powderOf));
+    const clean = fitted.filter(
+      (shot) => sample.phase !== "recoat" || powderOf(shot) >= MOSTLY_POWDER * most,
+    );
+    const some = thinOut(clean, MOST_BACKGROUNDS);
     backgrounds = sample.phase === "recoat" ? some.map(({ image }) => image) : await cleanFrames(look, some);
   }
 
@@ -199,8 +203,11 @@ function blankMachine({ grid, calibration, recoatDirection }: BuildJob, name = "
 
 /** Of the shots that show parts, the one with a middling amount; else the one that shows most powder. */
 function typicalFrameOf(shots: readonly FrameWithParts[]): FrameWithParts {
-  const powderOf = ({ cover }: FrameWithParts): number => cover.powder.reduce((sum, is) => sum + is);
   const ranked = shots.toSorted((a, b) => powderOf(b) - powderOf(a));
   const withParts = ranked.filter(({ section }) => section);
   return withParts[withParts.length >> 1] ?? ranked[0];
+}
+
+function powderOf({ cover }: FrameWithParts): number {
+  return cover.powder.reduce((sum, is) => sum + is);
 }

@@ -17,8 +17,8 @@ import type { FrameWithParts } from "./measure/look.ts";
 const LAYER_UM = 40;
 
 /**
- * What a machine's camera sends in a healthy build. The first shot is of bare powder; if the real shot has a
- * section, the rest are of layers that melt it.
+ * What a machine's camera sends in a healthy build. If the real shot has a section, the first shot is of bare powder
+ * and the rest are of layers that melt it. If not, there is a shot of bare powder on each background.
  */
 export async function photographTwin(
   machine: Machine,
@@ -70,10 +70,12 @@ export async function photographTwin(
   );
   const send = async (): Promise<GreyImage> =>
     decodeFrame(await encodeFrame(simulation.photograph()[0], machine.look.sensor));
-  simulation.recoat();
-  const shots: FrameWithParts[] = [
-    { image: await send(), cover: occupiedCellsOf(layout, new Float32Array(layout.cells.count)) },
-  ];
+  const bare = occupiedCellsOf(layout, new Float32Array(layout.cells.count));
+  const shots: FrameWithParts[] = [];
+  do {
+    simulation.recoat();
+    shots.push({ image: await send(), cover: bare });
+  } while (!section && shots.length < (backgrounds?.length ?? 0));
   if (!section) return shots;
   for (let layer = 1; layer <= layerCount; layer++) {
     if (layer > 1) simulation.recoat();

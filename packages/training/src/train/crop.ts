@@ -5,6 +5,7 @@ import type { Loss } from "./graph/loss.ts";
 import {
   type BatchShape,
   CELL_PX,
+  countsAs,
   DEFECT_CHANNELS,
   defectChannel,
   NOT_BED_CHANNEL,
@@ -203,10 +204,7 @@ export class BatchWriter {
     weights.fill(0);
     const share = 1 / (this.#crops * (this.#side / CELL_PX) ** 2);
     for (const kind of SURFACE_DEFECTS) {
-      // The channel for anomalies learns every disturbance of the powder, so that it may know one of a new kind.
-      const own = defects.filter((each) =>
-        kind === "anomaly" ? each.kind !== "spatter" : each.kind === kind,
-      );
+      const own = defects.filter((each) => countsAs(each.kind, kind));
       const [seen, faint] = [true, false].map((visible) =>
         this.#pixelsByCell(
           own.filter((each) => each.visible === visible).map(({ spans }) => spans),

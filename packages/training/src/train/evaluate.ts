@@ -9,6 +9,7 @@ import {
   SURFACE_DEFECTS,
   type SurfaceDefect,
 } from "@bedtwin/scene";
+import { countsAs } from "./networks/architecture.ts";
 import type { TrainingFrame } from "./samples/training-frames.ts";
 
 export interface DefectScore {
@@ -43,7 +44,7 @@ export async function evaluate(
     overlaps.push(overlapOf(seen.metal, metal));
     const cells = seen.cells.columns * seen.cells.rows;
     for (const [plane, score] of scores.entries()) {
-      const present = defects.filter(({ kind }) => kind === SURFACE_DEFECTS[plane]);
+      const present = defects.filter(({ kind }) => countsAs(kind, SURFACE_DEFECTS[plane]));
       const visible = present.filter((defect) => defect.visible);
       const chances = seen.defects.subarray(plane * cells, (plane + 1) * cells);
       if (visible.length > 0) {

@@ -48,3 +48,8 @@ export function imageChannels({ patches }: Design): number {
 export function surveyOf(design: Design): ReturnType<typeof survey> {
   return survey(design.network, imageChannels(design));
 }
+
+/** The output for anomalies learns every disturbance of the powder, so that it may know one of a new kind. */
+export function countsAs(kind: SurfaceDefect, output: SurfaceDefect): boolean {
+  return output === "anomaly" ? kind !== "spatter" : kind === output;
+}
