@@ -5,7 +5,10 @@ import { type FaultSpec, type Random, randomFaults, randomPit } from "@bedtwin/s
 const CHANCES = { smallLumps: 0.14, starvedBand: 0.09, thinSoot: 0.2, liftedTips: 0.3, jolt: 0.07 };
 
 /** Pits vary more than any other defect, so this share of builds gets one beside the twin's usual share. */
-const MORE_PITS = 0.25;
+const MORE_PITS = 0.12;
+
+/** The share of layers that are starved across the whole blade. Shadows and the plate's gap have edges much like theirs. */
+const STARVED_LAYERS = 0.2;
 
 /** The twin's plain faults, and the slight ones that lie at the limit of what a camera shows. */
 export function trainingFaults(random: Random, plan: Plan): FaultSpec[] {
@@ -21,7 +24,9 @@ export function trainingFaults(random: Random, plan: Plan): FaultSpec[] {
       const sizeMm = mmPerPx * random.between(1.7, 4);
       faults.push({ kind: "debris", layer, at: [widthMm * random.next(), depthMm * random.next()], sizeMm });
     }
-    if (!hasPit && random.chance(CHANCES.starvedBand)) {
+    if (!hasPit && random.chance(STARVED_LAYERS)) {
+      faults.push({ kind: "short-feed", layer, dose: random.logBetween(0.06, 0.9) });
+    } else if (!hasPit && random.chance(CHANCES.starvedBand)) {
       const band = { atMm: depthMm * random.between(0.1, 0.9), widthMm: random.logBetween(2.5, 20) };
       faults.push({ kind: "short-feed", layer, dose: random.between(0.3, 0.85), ...band });
     }

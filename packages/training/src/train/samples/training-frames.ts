@@ -36,7 +36,7 @@ const UNNAMED_MARKS = 0.07;
 
 /** The share of builds with flat parts on flat powder, and of the rest that are lifelike but free of clutter. */
 const PLAIN = 0.09;
-const TIDY = 0.3;
+const TIDY = 0.36;
 
 /** The share of builds without a fault. Real frames are mostly sound, and the scores should allow for that. */
 const SOUND = { plain: 0.5, lifelike: 0.2 };
