@@ -23,18 +23,18 @@ import { architectureOf, exportModel, importModel } from "../packages/training/s
 /** No training run has a negative seed, and those from -1 to -3 are for scores. */
 const SEED = -4;
 
-const CANDIDATES = [0.8, 0.84, 0.87, 0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99];
+const CANDIDATES = [0.6, 0.65, 0.7, 0.75, 0.8, 0.84, 0.87, 0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99];
 
 /**
- * A false finding costs as much as this many missed ones. It is least for soot, which is mostly only listed, and for
- * the kinds that ruin a build when they are missed.
+ * A false finding costs as much as this many missed ones. It is least for soot, which is mostly only listed, and most
+ * for the kinds that the shadows and faint lines of sound beds resemble.
  */
 const FALSE_COSTS: Record<SurfaceDefect, number> = {
-  "super-elevation": 3,
-  streak: 7,
-  hopping: 3,
-  "short-feed": 2,
-  debris: 3,
+  "super-elevation": 2,
+  streak: 6,
+  hopping: 2,
+  "short-feed": 4,
+  debris: 2,
   spatter: 1,
   anomaly: 12,
 };

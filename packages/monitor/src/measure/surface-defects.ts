@@ -47,6 +47,8 @@ export class SurfaceDefectFinder {
   /** The pixels that parts have covered recently, in two generations so that the older can be dropped. */
   #footprints = [NOTHING, NOTHING];
   #references = 0;
+  /** The lifted metal that the frame before showed. */
+  #lifted = NOTHING;
 
   constructor(grid: Grid, stroke: RecoatDirection) {
     this.#grid = grid;
@@ -83,12 +85,26 @@ export class SurfaceDefectFinder {
     const shortFeed = uniteSpans(
       regions.filter(({ kind }) => kind === "short-feed").map(({ spans }) => spans),
     );
-    return regions.flatMap(({ kind, spans, confidence, basis }) => {
-      if (kind === "anomaly" && intersectSpans(spans, shortFeed).length > 0) return [];
+    const placed = regions.flatMap((region) => {
+      const { kind, spans } = region;
       const parts =
         kind === "super-elevation" ? this.#liftedParts(spans, shortFeed) : idsUnder(spans, this.#latest);
-      return parts ? surfaceFinding(defectOf(kind, spans, grid, confidence, parts), basis) : [];
+      return parts ? { ...region, parts } : [];
     });
+    const lifted = uniteSpans(
+      placed.filter(({ kind }) => kind === "super-elevation").map(({ spans }) => spans),
+    );
+    // One cause is reported once. A lifted tip looks like a lump, most of all when it is no longer melted.
+    const sameCause: Partial<Record<SurfaceDefect, Spans>> = {
+      anomaly: shortFeed,
+      debris: only ? NOTHING : uniteSpans([lifted, this.#lifted]),
+    };
+    this.#lifted = lifted;
+    return placed
+      .filter(({ kind, spans }) => intersectSpans(spans, sameCause[kind] ?? NOTHING).length === 0)
+      .map(({ kind, spans, confidence, parts, basis }) =>
+        surfaceFinding(defectOf(kind, spans, grid, confidence, parts), basis),
+      );
   }
 
   /** Where on the bed the model sees supports. */
