@@ -345,6 +345,14 @@ describe("surface defects", () => {
     expect([await kindsAt(16), await kindsAt(50)]).toEqual([["super-elevation"], ["debris"]]);
   });
 
+  test("lifted metal is not reported again as debris in the next frame", async () => {
+    const [onTip, elsewhere] = [60, 200].map((column) => [column, 60, 12, 8, GREY.debris]);
+    const { recoat } = build();
+    await recoat([lifted], plan);
+    expect((await recoat([onTip, elsewhere], plan)).defects).toMatchObject([{ kind: "debris", parts: [] }]);
+    expect((await recoat([onTip], plan)).defects).toMatchObject([{ kind: "debris", parts: [1] }]);
+  });
+
   test("a part that shows inside a short feed is not lifted", async () => {
     expect(kinds(await build().recoat([shortFeed(280), lifted], plan))).toEqual(["short-feed"]);
   });
