@@ -35,9 +35,12 @@ const FALSE_COSTS: Record<SurfaceDefect, number> = {
   hopping: 2,
   "short-feed": 4,
   debris: 2,
-  spatter: 1,
+  spatter: 0.5,
   anomaly: 12,
 };
+
+/** Chance decides among the thresholds whose worth is within this share of the best, so the middle one is taken. */
+const AS_GOOD = 0.05;
 
 interface DerivedThreshold {
   kind: SurfaceDefect;
@@ -80,7 +83,11 @@ async function deriveThresholds(segmenter: Segmenter, builds: number): Promise<D
     }
   }
   const worth = ({ kind, found, mistaken }: DerivedThreshold): number => found - FALSE_COSTS[kind] * mistaken;
-  return tallies.map((ofKind) => ofKind.reduce((best, each) => (worth(each) >= worth(best) ? each : best)));
+  return tallies.map((ofKind) => {
+    const best = Math.max(...ofKind.map(worth));
+    const nearBest = ofKind.filter((each) => worth(each) >= best - AS_GOOD * Math.abs(best));
+    return nearBest[(nearBest.length - 1) >> 1];
+  });
 }
 
 const { values, positionals } = parseArgs({

@@ -90,7 +90,7 @@ export class Int8Layers extends InferenceLayers {
     });
     const biasScales = scales.map((scale) => scale * stepOf(range));
     const graph = this.#graph;
-    const bytes = Int8Array.from(weight, (value, at) => Math.round(value / scales[Math.floor(at / each)]));
+    const bytes = roundedWeights(weight, scales);
     const sums = Int32Array.from(bias, (value, at) => Math.round(value / biasScales[at]));
     const zeros = graph.constant(new Int8Array(bias.length));
     return [
@@ -126,6 +126,17 @@ export class Int8Layers extends InferenceLayers {
   #scaleOf(range: QuantisationRange): [step: number, zero: Value] {
     return [stepOf(range), this.#graph.constant(Uint8Array.of(Math.round(-range[0] / stepOf(range))), [])];
   }
+}
+
+/** Each weight's rounding error goes to the next, so that a filter's answer to an even area stays what it was. */
+function roundedWeights(weight: Float32Array, scales: Float32Array): Int8Array {
+  const each = weight.length / scales.length;
+  let carried = 0;
+  return Int8Array.from(weight, (value, at) => {
+    const wanted = value / scales[Math.floor(at / each)] + (at % each === 0 ? 0 : carried);
+    carried = wanted - Math.round(wanted);
+    return Math.round(wanted);
+  });
 }
 
 function stepOf([least, most]: QuantisationRange): number {
