@@ -64,3 +64,19 @@ test("a build is reviewed by keyboard, box and brush over a bad link, and a relo
   expect(reply.headers.get("Content-Disposition")).toContain(`build-${id}.tar`);
   expect(await reply.text()).toContain("Only dust");
 });
+
+test("each tab keeps its reviewer over a reload, and an undo returns to its part", async () => {
+  const { store, viewer } = await viewedStore();
+  const id = await addReviewableBuild(store);
+  const page = await open(`${viewer.url}#/review/${id}/parts`, WITHOUT_3D);
+  await page.locator("#reviewer-name").fill("Reviewer 1");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await other.locator("#reviewer-name").fill("Reviewer 2");
+  await page.reload();
+  await page.getByText("Part 2").waitFor();
+  await page.keyboard.type("au");
+  await page.getByText("Saved: Undid").waitFor();
+  await page.locator("tr[aria-current=true]").getByText("Part 1").waitFor();
+  expect(store.reviews.all(id).map(({ reviewer }) => reviewer)).toEqual(["Reviewer 1", "Reviewer 1"]);
+});

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { loadJudge, reanalyse, Recorder, Store } from "@bedtwin/monitor";
-import { reviewedBuild, reviewedFrames, unpackArchive } from "@bedtwin/monitor/review";
+import { opinionsOn, reviewedBuild, reviewedFrames, unpackArchive } from "@bedtwin/monitor/review";
 import { countPixels, wholeFrame } from "@bedtwin/scene";
 import { parse } from "csv-parse/sync";
 import { unzipSync } from "fflate";
@@ -54,6 +54,8 @@ test("two reviewers at once lose nothing, each undoes their own, and the monitor
     { review: { decision: "dismiss", reviewer: "B" }, dissents: [{ reviewer: "A", note: "A lump." }] },
     { kind: "streak", review: { kind: "hopping" } },
   ]);
+  expect(`${await file(viewer, id, "html")}`).toContain("reviewers disagree on 1");
+  expect(`${await file(viewer, id, "incidents.csv")}`).toContain("A had confirmed it: A lump.");
   const undone = await review({ type: "undo", reviewer: "B" });
   expect([decisions(undone.incidents), decisions(undone.parts)]).toEqual([
     ["confirm", "relabel"],
@@ -262,6 +264,22 @@ test("a review survives a reanalysis, and a zone is ignored from then on at its 
   );
   await send(viewer, id, { type: "undo" });
   expect([...counts, store.incidents(await record("here")).length]).toEqual([0, 1, 1]);
+});
+
+test("in a reanalysis a review goes to the incident that was reviewed, and not to one that lies inside it", () => {
+  const lump = (id, from, to) => ({
+    id,
+    kind: "debris",
+    firstLayer: 1,
+    lastLayer: 2,
+    box: [
+      [from, from],
+      [to, to],
+    ],
+  });
+  const dismissal = { buildId: 1, reviewer: "A", decision: "dismiss", incident: lump(1, 0, 50) };
+  const opinions = opinionsOn([lump(1, 10, 20), lump(2, 0, 50)], 2, [dismissal]);
+  expect(decisions([...opinions.values()])).toEqual([undefined, "dismiss"]);
 });
 
 test("a part that reaches into a reviewer's zone is not called good", async () => {

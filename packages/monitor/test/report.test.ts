@@ -306,7 +306,9 @@ describe("the files", () => {
     expect(layers[11]).toBe(
       '2,"Düse, links",good,1,0.05,true,21,20.5,20,0.1,0.95,,,unreviewed,"Düse, links"',
     );
-    expect(incidents[1]).toBe("1,deviation,pause,8,8,0.4,0.4,1,20,10,43,20,45,'@SUM(1),Look.,unreviewed,,,,");
+    expect(incidents[1]).toBe(
+      "1,deviation,pause,8,8,0.4,0.4,1,20,10,43,20,45,'@SUM(1),Look.,unreviewed,,,,,",
+    );
   });
 
   it("replace nothing without force, and then write nothing at all", async () => {

@@ -2,7 +2,12 @@ export type { DefectScore, ModelScores } from "./train/evaluate.ts";
 export type { BuildScore, OwnBuildOptions } from "./train/own-builds.ts";
 export type { Loss } from "./train/graph/loss.ts";
 export * from "./train/train.ts";
-export { type TeachingComparison, teachingRows, type TeachingScore } from "./train/teach/old-against-new.ts";
+export {
+  type TeachingComparison,
+  teachingConclusion,
+  teachingRows,
+  type TeachingScore,
+} from "./train/teach/old-against-new.ts";
 export * from "./fit/index.ts";
 export type { PatchScores } from "./train/held-out.ts";
 export { pruningTable } from "./prune/card.ts";

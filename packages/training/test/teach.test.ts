@@ -5,7 +5,7 @@ import { fitLighting, loadSegmenter, removeLighting } from "@bedtwin/monitor";
 import { countPixels, encodeFramePng, paintSpans, SpanReader, toSpans } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import { afterAll, expect, test } from "vitest";
-import { trainModel } from "../src/index.ts";
+import { teachingConclusion, trainModel } from "../src/index.ts";
 import { readSource } from "../src/real/sources.ts";
 import { prepareTeaching } from "../src/train/teach/prepare-teaching.ts";
 import { cutTile, lightingOfTile, realBedOf } from "../src/train/teach/real-beds.ts";
@@ -121,4 +121,14 @@ test("tiles of labelled frames carry their labels, and a validation split is not
     return [kind, visible, ...new Set(bed.data.filter((_, at) => under[at]))];
   });
   expect(greys).toEqual([250, 251, 252].map((grey) => ["debris", true, grey]));
+});
+
+test.each([
+  [{ metalIou: 0.805 }, "no better, so keep the old one."],
+  [{ found: 3 }, "no better, so keep the old one."],
+  [{ falseFindings: 1 }, "is better."],
+  [{ falseFindings: 1, found: 3 }, "worse in others."],
+])("teaching that brings %o is concluded in words", (change, words) => {
+  const before = { falseFindings: 2, found: 4, named: 2, metalIou: 0.8 };
+  expect(teachingConclusion({ before, after: { ...before, ...change } })).toContain(words);
 });

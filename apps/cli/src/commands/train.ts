@@ -46,11 +46,12 @@ export function train(): Command {
     .addOption(deviceOption())
     .action(async (builds: string[], flags: TrainOptions & JsonFlag & { campaign: boolean }) => {
       const signal = interruption();
-      const { teachingRows, trainModel } = await import("@bedtwin/training");
+      const { teachingConclusion, teachingRows, trainModel } = await import("@bedtwin/training");
       const model = await trainModel({ ...flags, builds, signal, onStep: progressLog(), onNote: log });
-      const tables = model.comparisons.flatMap((each) =>
-        oldAgainstNew(`On frames of ${each.folder} that it did not learn from:`, teachingRows(each)),
-      );
+      const tables = model.comparisons.flatMap((each) => [
+        ...oldAgainstNew(`On frames of ${each.folder} that it did not learn from:`, teachingRows(each)),
+        teachingConclusion(each),
+      ]);
       let campaign: CampaignScores | null = null;
       if (flags.campaign && model.taughtFrom.length > 0) {
         const { campaignRows, scoreOnCampaign } = await import("@bedtwin/validation");
@@ -93,7 +94,7 @@ function summary(model: TrainedModel, taught: string[]): string {
     return `On ${frames} frames of ${folder}, which it did not learn from: IoU ${after.toFixed(3)}${was}`;
   });
   return [
-    ...heldOutLines(heldOut),
+    ...(taught.length > 0 ? [] : heldOutLines(heldOut)),
     ...builds,
     ...taught,
     `Wrote ${file} (${parameters} parameters, ${Math.round(bytes / 1000)} kB) and ${card}.`,

@@ -23,8 +23,14 @@ export function reasonOf({ findings, areasMm2 }: TrackedIncident, evidence: Evid
   if (evidence.bladeHit) return `${summary}, and the blade has hit it`;
   if (evidence.stuck) return `${summary}, and recoating does not clear it`;
   if (evidence.usual) return `${summary}, which is not more than this build has shown from its start`;
-  if (evidence.growing)
-    return `${summary}, and it has grown from ${areaText(areasMm2[0])} in ${areasMm2.length} layers`;
+  if (evidence.growing) {
+    const [from, to] = [areasMm2[0], areasMm2.at(-1)!].map((area) => areaText(area));
+    const growth =
+      findings.length > 1
+        ? `its ${findings.length} pieces have grown from ${from} to ${to}`
+        : `it has grown from ${from}`;
+    return `${summary}, and ${growth} in ${areasMm2.length} layers`;
+  }
   if (kind === "short-feed" && evidence.phase === "exposure")
     return `${summary}, and the layer is already melted`;
   return evidence.layers > 1 ? `${summary}, for ${evidence.layers} layers now` : summary;

@@ -15,7 +15,9 @@ export function reviewSummary({ incidents, parts, reviews }: ReviewState): strin
       const count = words.filter((each) => each === word).length;
       return count > 0 ? `${number(count)} ${word}` : [];
     });
-    return all.length > 0 ? [`${noun}: ${counts.join(", ")}.`] : [];
+    const disputed = all.filter(({ dissents }) => dissents.length > 0).length;
+    const disputes = disputed > 0 ? `; reviewers disagree on ${number(disputed)}` : "";
+    return all.length > 0 ? [`${noun}: ${counts.join(", ")}${disputes}.`] : [];
   };
   const missed = standing(reviews, "missed").length;
   if (reviews.length === 0) return "Nobody has reviewed this build.";
@@ -29,12 +31,16 @@ export function reviewSummary({ incidents, parts, reviews }: ReviewState): strin
 /** The decision with its author, time and note, and whoever said otherwise. */
 export function reviewCell({ review, dissents, outdated }: Opinions<Decided>): Markup {
   const others = [
-    ...dissents.map((each) => `${each.reviewer} had ${decisionText(each)}${each.note && `: ${each.note}`}`),
+    ...dissents.map(dissentText),
     ...(outdated ? [`${outdated.reviewer} had ${decisionText(outdated)} before more was found`] : []),
   ].map((text) => html`<span class="aside">${text}</span>`);
   if (!review) return html`<span class="unreviewed">Unreviewed</span>${others}`;
   return html`<strong>${capital(decisionText(review))}</strong>${review.note && `: ${review.note}`}
     <span class="aside">${review.reviewer}, ${time(review.at)}</span>${others}`;
+}
+
+export function dissentText(review: Decided): string {
+  return `${review.reviewer} had ${decisionText(review)}${review.note && `: ${review.note}`}`;
 }
 
 export function missedDefects({ reviews }: ReviewState): Markup | "" {

@@ -43,36 +43,60 @@ export function reviewStateOf(
   verdicts: readonly PartVerdict[],
   reviews: Review[],
 ): ReviewState {
-  const ofIncidents = standing(reviews, "incident");
   return {
     reviews,
-    incidents: new Map(incidents.map((each) => [each.id, opinionsOn(each, build.id, ofIncidents)])),
+    incidents: opinionsOn(incidents, build.id, standing(reviews, "incident")),
     parts: joinedParts(verdicts, reviews).map((part) => reviewedPart(part, reviews)),
   };
 }
 
-/** A reanalysis numbers its incidents anew, so another build's reviews are matched by kind, layers and place. */
+/** By the incident's id. Each review is about one incident at most. */
 export function opinionsOn(
-  incident: Incident,
+  incidents: readonly Incident[],
   buildId: number,
   reviews: readonly ReviewOfType<"incident">[],
-): IncidentOpinions {
-  const { id, kind, firstLayer, lastLayer, box } = incident;
-  const about = reviews.filter(({ buildId: seenIn, incident: seen }) =>
-    seenIn === buildId
-      ? seen.id === id
-      : seen.kind === kind &&
+): Map<number, IncidentOpinions> {
+  const about = new Map<number | undefined, ReviewOfType<"incident">[]>();
+  for (const review of reviews) {
+    const id = review.buildId === buildId ? review.incident.id : mostAlike(review.incident, incidents)?.id;
+    about.set(id, [...(about.get(id) ?? []), review]);
+  }
+  return new Map(
+    incidents.map(({ id, firstLayer, lastLayer, box }) => [
+      id,
+      opinionsOf(about.get(id) ?? [], ({ decision, incident: seen }) => {
+        const wasAllSeen =
+          seen.firstLayer <= firstLayer &&
+          seen.lastLayer >= lastLayer &&
+          (!seen.box || !box || holds(seen.box, box));
+        return wasAllSeen || decision === "confirm";
+      }),
+    ]),
+  );
+}
+
+/** A reanalysis numbers its incidents anew, so another build's incident is matched by kind, layers and place. */
+function mostAlike(
+  seen: ReviewOfType<"incident">["incident"],
+  incidents: readonly Incident[],
+): Incident | undefined {
+  const ends = ({ firstLayer, lastLayer, box }: typeof seen): number[] => [
+    firstLayer,
+    lastLayer,
+    ...(box?.flat() ?? [0, 0, 0, 0]),
+  ];
+  const distance = (other: Incident): number =>
+    Math.hypot(...ends(other).map((end, at) => end - ends(seen)[at]));
+  return incidents
+    .filter(
+      ({ kind, firstLayer, lastLayer, box }) =>
+        seen.kind === kind &&
         seen.firstLayer <= lastLayer &&
         seen.lastLayer >= firstLayer &&
         (!seen.box || !box || overlap(seen.box, box)),
-  );
-  return opinionsOf(about, ({ decision, incident: seen }) => {
-    const wasAllSeen =
-      seen.firstLayer <= firstLayer &&
-      seen.lastLayer >= lastLayer &&
-      (!seen.box || !box || holds(seen.box, box));
-    return wasAllSeen || decision === "confirm";
-  });
+    )
+    .sort((a, b) => distance(a) - distance(b))
+    .at(0);
 }
 
 /** What an incident is, once reviewed. Undefined if it was dismissed. */

@@ -4,6 +4,7 @@ import { standing } from "../store/reviews.ts";
 import { heightMm } from "./heights.ts";
 import type { History } from "./history.ts";
 import type { PartVerdict } from "./part-verdict.ts";
+import { dissentText } from "./review-sections.ts";
 import type { ReviewState } from "./review-state.ts";
 import { DECISIONS } from "./words.ts";
 
@@ -76,8 +77,9 @@ export function* layersCsv(
 /** The monitor's incidents, and then the defects that reviewers added, which have no number. */
 export function incidentsCsv(history: History, state: ReviewState): string {
   const found = history.incidents.map((incident) => {
-    const { review: said } = state.incidents.get(incident.id)!;
-    return { ...incident, said, review: said ? DECISIONS[said.decision] : "unreviewed" };
+    const { review: said, dissents } = state.incidents.get(incident.id)!;
+    const review = said ? DECISIONS[said.decision] : "unreviewed";
+    return { ...incident, said, review, dissents: dissents.map(dissentText).join("; ") };
   });
   const added = standing(state.reviews, "missed").map((said) => {
     const { box, parts, moment } = said;
@@ -104,7 +106,7 @@ export function incidentsCsv(history: History, state: ReviewState): string {
     };
   });
   const columns =
-    "incident kind action firstLayer lastLayer firstHeightMm lastHeightMm parts peakAreaMm2 minXMm minYMm maxXMm maxYMm reason suggestion review reviewedKind reviewer reviewedAt note";
+    "incident kind action firstLayer lastLayer firstHeightMm lastHeightMm parts peakAreaMm2 minXMm minYMm maxXMm maxYMm reason suggestion review reviewedKind reviewer reviewedAt note dissents";
   return BOM + stringify(rows, { ...OPTIONS, header: true, columns: columns.split(" ") });
 }
 

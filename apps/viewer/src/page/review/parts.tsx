@@ -37,7 +37,8 @@ export function Parts({ build, reviewer }: { build: BuildReview; reviewer: Revie
   };
   const decide = (type: "accept" | "reject", { pieces, verdict }: Part): boolean =>
     reviewer.send({ type, parts: pieces, verdict });
-  const undo = (): void => void reviewer.send({ type: "undo" });
+  const undo = (): void =>
+    void reviewer.send({ type: "undo" }, (undone) => undone?.type === "part" && setPiece(undone.parts[0]));
   const plain = parts.filter(
     ({ verdict, review, outdated, missed }) => verdict === "good" && !review && !outdated && missed === 0,
   );

@@ -4,7 +4,9 @@ import type { BuildReview, ReviewRequest } from "../../server/review/api.ts";
 import { StoredValue, useStoredValue } from "../data/stored-value.ts";
 import { queueReview, refusedReview, sendReviews, unsentReviews } from "./unsent-reviews.ts";
 
-const storedName = new StoredValue(localStorage, "reviewer", "");
+/** Each tab keeps its own name, and a new tab starts with the last one that was typed. */
+const lastName = new StoredValue(localStorage, "reviewer", "");
+const storedName = new StoredValue(sessionStorage, "reviewer", lastName.get());
 const storedNote = new StoredValue(sessionStorage, "review-note", "");
 
 export interface Reviewer {
@@ -24,7 +26,10 @@ export function useReviewer({ id, run }: BuildReview): Reviewer {
   const [name, note] = [useStoredValue(storedName), useStoredValue(storedNote)];
   const [unsent, refused] = [useStoredValue(unsentReviews), useStoredValue(refusedReview)];
   const [lacksName, setLacksName] = useState(false);
-  useEffect(() => void sendReviews(), []);
+  useEffect(() => {
+    storedName.set(storedName.get());
+    void sendReviews();
+  }, []);
   const send: Reviewer["send"] = (request, onStored) => {
     if (!name.trim()) {
       setLacksName(true);
@@ -39,7 +44,7 @@ export function useReviewer({ id, run }: BuildReview): Reviewer {
   const lostNote = refused?.request.note ? ` Its note was: ${refused.request.note}` : "";
   return {
     name,
-    setName: (typed) => storedName.set(typed),
+    setName: (typed) => [storedName, lastName].forEach((stored) => stored.set(typed)),
     note,
     setNote: (typed) => storedNote.set(typed),
     send,

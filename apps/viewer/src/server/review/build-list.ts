@@ -29,6 +29,6 @@ export function listedBuild(store: Store, build: StoredBuild): ListedBuild {
     monitor: monitorNameOf(build, model ? undefined : store.extra(id)),
     settings: settings.filter(Boolean),
     incidents: incidents.length,
-    unreviewed: incidents.filter((incident) => !opinionsOn(incident, id, reviews).review).length,
+    unreviewed: [...opinionsOn(incidents, id, reviews).values()].filter(({ review }) => !review).length,
   };
 }

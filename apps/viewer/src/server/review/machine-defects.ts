@@ -56,9 +56,10 @@ function machineOf({ job, source }: StoredBuild): unknown {
 
 function defectsOf(store: Store, id: number): { kind: IncidentKind; box: Box }[] {
   const reviews = store.reviews.all(id);
-  const ofIncidents = standing(reviews, "incident");
-  const found = store.incidents(id).flatMap((incident) => {
-    const kind = reviewedKind(incident.kind, opinionsOn(incident, id, ofIncidents));
+  const incidents = store.incidents(id);
+  const opinions = opinionsOn(incidents, id, standing(reviews, "incident"));
+  const found = incidents.flatMap((incident) => {
+    const kind = reviewedKind(incident.kind, opinions.get(incident.id)!);
     return kind && incident.box ? { kind, box: incident.box } : [];
   });
   return [...found, ...standing(reviews, "missed")];

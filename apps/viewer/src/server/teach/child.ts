@@ -1,7 +1,7 @@
 // The entry of the process that teaches, where training cannot hold up the page.
 import { dirname } from "node:path";
 import { serveParent } from "@bedtwin/runtime";
-import { teachingRows, trainModel, type TrainOptions } from "@bedtwin/training";
+import { teachingConclusion, teachingRows, trainModel, type TrainOptions } from "@bedtwin/training";
 import { campaignRows, scoreOnCampaign } from "@bedtwin/validation";
 import type { TeachingProgress, TeachingRecord } from "./api.ts";
 
@@ -26,7 +26,7 @@ const api = {
       },
     });
     return comparisons.map((each) => ({
-      title: "On your frames that it did not learn from",
+      title: `On your frames that it did not learn from. ${teachingConclusion(each)}`,
       rows: teachingRows(each),
     }));
   },

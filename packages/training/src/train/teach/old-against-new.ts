@@ -8,6 +8,9 @@ import { drawnFrames } from "./drawn-frames.ts";
 import type { HeldOutFrames } from "./prepare-teaching.ts";
 import type { RealCamera } from "./real-cameras.ts";
 
+/** A smaller change in IoU is neither a gain nor a loss. */
+const IOU_STEP = 0.01;
+
 export interface TeachingScore extends FindingScores {
   /** Of the defects that were drawn on those frames. */
   drawn: { visible: number; found: number };
@@ -63,6 +66,19 @@ export function teachingRows({
     ["On synthetic machines: metal IoU", score.synthetic.metalIou.toFixed(3)],
   ]);
   return old.map(([title, figure], at) => [title, figure, taught[at][1]]);
+}
+
+/** What the frames that were kept back say of switching, in one sentence. */
+export function teachingConclusion({ before, after }: TeachingComparison): string {
+  const gains = [
+    before.falseFindings - after.falseFindings,
+    after.found - before.found,
+    after.named - before.named,
+    Math.trunc(((after.metalIou ?? 0) - (before.metalIou ?? 0)) / IOU_STEP),
+  ];
+  const [isBetter, isWorse] = [gains.some((gain) => gain > 0), gains.some((gain) => gain < 0)];
+  if (!isBetter) return "On these frames the new model is no better, so keep the old one.";
+  return `On these frames the new model is better${isWorse ? " in some ways and worse in others" : ""}.`;
 }
 
 function* faultyFrames(cameras: readonly RealCamera[]): Generator<TrainingFrame, never> {
