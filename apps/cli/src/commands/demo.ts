@@ -99,7 +99,7 @@ export function demo(): Command {
             onHold: (hold) =>
               log(printable(statusLine("paused", hold.layer, `${hold.reason} ${hold.suggestion}`))),
           });
-          log(printable(statusLine(outcome, layersBuilt, reason)));
+          if (!signal.aborted) log(printable(statusLine(outcome, layersBuilt, reason)));
         };
         const told = buildUnder(choices[0], layersPerSecond)
           .then(() => (choices.length > 1 && !signal.aborted ? buildUnder(choices[1], Infinity) : undefined))
