@@ -35,6 +35,18 @@ test("a build is reviewed by keyboard, box and brush over a bad link, and a relo
   await page.unrouteAll();
   await shows("Incidents 2/2");
   await shows("Incident 2: Streak");
+  // A mark waits on its frame while another is drawn elsewhere.
+  await page.keyboard.press("ArrowUp");
+  await shows("Incident 1: Debris");
+  await type("b");
+  await drag();
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("ArrowDown");
+  await shows("Incident 2: Streak");
+  await page.keyboard.press("ArrowLeft");
+  await page.getByRole("button", { name: "Unsaved mark in layer 3" }).click();
+  await page.getByRole("button", { name: "Unsaved mark" }).waitFor({ state: "detached" });
+  await shows("Incident 2: Streak");
   await type("s");
   await page.getByLabel("What you mark").selectOption("metal");
   await drag();

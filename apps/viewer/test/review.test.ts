@@ -202,6 +202,23 @@ test.each(["masks", "coco", "yolo"])(
   },
 );
 
+test("a finding on which reviewers disagree is labelled neither sound nor faulty", async () => {
+  const { viewer, id, review } = await reviewable();
+  const classes = async () => {
+    const files = unzipSync(await file(viewer, id, "coco.zip"));
+    const name = Object.keys(files).find((each) => each.endsWith(".json"));
+    const { annotations, categories } = JSON.parse(Buffer.from(files[name]));
+    const names = annotations.map(
+      (each) => categories.find((category) => category.id === each.category_id).name,
+    );
+    return names.filter((each) => each !== "part");
+  };
+  await review({ type: "confirm", incident: 1, reviewer: "A" });
+  expect(await classes()).toEqual(["debris"]);
+  await review({ type: "dismiss", incident: 1, reviewer: "B" });
+  expect(await classes()).toEqual(["ignore"]);
+});
+
 test("an archive holds one build with its reviews and nothing else, and opens as a store", async () => {
   const { folder, store, viewer, id, review } = await reviewable();
   await addReviewableBuild(store, { name: "another customer" });

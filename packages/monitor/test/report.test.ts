@@ -139,6 +139,13 @@ describe("a part's verdict", () => {
       "unverified unverified",
       /judged: 4/,
     ],
+    [
+      "a recording begins in mid-build",
+      { ...each("recoat", [1, 2], "missing"), ...each("exposure", [1, 2], "missing") },
+      { source: "frames" },
+      "unverified unverified",
+      /^The recording begins at layer 3\.$/,
+    ],
     ["the last layers never came", {}, { layers: 8 }, "unverified good", /judged: 9–10/],
     ["a reference is missing", { "exposure 7": bare }, {}, "unverified good", /no reference for layer 7/],
     [

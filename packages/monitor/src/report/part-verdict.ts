@@ -102,8 +102,11 @@ function unseen({ id, measured }: PartHistory, history: History): Ground[] {
   const top = lastMeasured === undefined ? history.layers : lastMeasured + 1;
   const reaching = <Range extends { firstLayer: number }>(ranges: Range[]): Range[] =>
     ranges.filter(({ firstLayer }) => firstLayer <= top);
+  const first = history.recordingName === undefined ? 1 : history.firstLayer;
   const [blind, bare, faint] = [
-    history.unjudged,
+    history.unjudged
+      .filter(({ lastLayer }) => lastLayer >= first)
+      .map(({ firstLayer, lastLayer }) => ({ firstLayer: Math.max(first, firstLayer), lastLayer })),
     rangesOf(history.unreferenced),
     rangesOf(history.lowContrast),
   ].map(reaching);
@@ -116,6 +119,7 @@ function unseen({ id, measured }: PartHistory, history: History): Ground[] {
     `${countLayers(ranges) > 1 ? "layers" : "layer"} ${list(ranges)}`;
   const bump = history.incidents.find(({ kind, firstLayer }) => kind === "camera-moved" && firstLayer < top);
   return [
+    first > 1 && `The recording begins at layer ${first}.`,
     blind.length > 0 && `${plural(countLayers(blind), "layer")} could not be judged: ${list(blind)}.`,
     lastMeasured === undefined && "No layer of it was measured against a reference.",
     lastMeasured !== undefined && bare.length > 0 && `There was no reference for ${layers(bare)}.`,

@@ -24,7 +24,13 @@ export type DefectStatus = "unreviewed" | "confirmed" | "relabelled" | "dismisse
 export interface ReviewedFrame {
   moment: Moment;
   /** A relabelled one has its new kind. A dismissed one is sound powder or metal. */
-  defects: { kind: DefectKind; status: DefectStatus; incident?: number; spans: Spans }[];
+  defects: {
+    kind: DefectKind;
+    status: DefectStatus;
+    incident?: number;
+    isDisputed?: boolean;
+    spans: Spans;
+  }[];
   metal: Spans;
   /** Otherwise `metal` is the monitor's word alone. */
   isMetalCorrected: boolean;
@@ -35,9 +41,10 @@ export function reviewedFrame({ store, build, state }: ReviewedBuild, result: St
   const masks = result.defects.length > 0 ? store.defectMasks(id, result) : [];
   const found = result.defects.map((defect, at): ReviewedFrame["defects"][number] => {
     const incident = result.incidents.find((each) => belongsTo(each, defect))?.id;
-    const review = state.incidents.get(incident ?? 0)?.review;
+    const { review, dissents = [] } = state.incidents.get(incident ?? 0) ?? {};
     const status = review ? STATUSES[review.decision] : "unreviewed";
-    return { kind: review?.kind ?? defect.kind, status, incident, spans: mapSpans(masks[at], () => 1) };
+    const spans = mapSpans(masks[at], () => 1);
+    return { kind: review?.kind ?? defect.kind, status, incident, isDisputed: dissents.length > 0, spans };
   });
   const added = standing(state.reviews, "missed")
     .filter(({ moment }) => isSameMoment(moment, result))

@@ -16,7 +16,7 @@ import { realFramesOf, reviewedIn } from "./stored-frames.ts";
 
 /**
  * A build's reviewed frames with their labels, as a zip in the layout that CVAT imports. Parts are the monitor's mask
- * with any corrections. Findings that nobody has looked at, and ignored zones, have the class `ignore`.
+ * with any corrections. Unreviewed and disputed findings, and ignored zones, have the class `ignore`.
  */
 export async function reviewsAsZip(
   store: Store,

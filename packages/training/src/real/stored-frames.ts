@@ -84,7 +84,7 @@ export async function readStoredFrames(
   return byView(frames.map(({ view, frame }) => [view, frame]));
 }
 
-/** Those whose pictures can be read. What the monitor found and nobody has looked at is ignored. */
+/** Those whose pictures can be read. A finding is ignored if nobody has looked at it, or if reviewers disagree. */
 export async function realFramesOf(
   store: Store,
   stored: readonly StoredFrame[],
@@ -113,20 +113,24 @@ export async function realFramesOf(
       defects: SURFACE_DEFECTS.flatMap((kind) =>
         defectsIn(
           kind,
-          spansOf((defect) => defect.kind === kind && !["unreviewed", "dismissed"].includes(defect.status)),
+          spansOf((defect) => defect.kind === kind && isSettled(defect) && defect.status !== "dismissed"),
           grid,
         ),
       ),
       metal: isMetalCorrected ? metal : undefined,
       ignored: uniteSpans([
         aroundZones(zones, grid),
-        spansOf(({ kind, status }) => status === "unreviewed" && kind !== "deviation"),
+        spansOf((defect) => !isSettled(defect) && defect.kind !== "deviation"),
       ]),
     };
     const showsChamber = Boolean(store.setups(build.id).at(-1)?.showsChamber);
     frames.push({ view: { phase, grid, recoatDirection, showsChamber }, frame, stored: each });
   }
   return frames;
+}
+
+function isSettled({ status, isDisputed }: StoredFrame["defects"][number]): boolean {
+  return status !== "unreviewed" && !isDisputed;
 }
 
 function healthyIn(store: Store, id: number): StoredFrame[] {

@@ -16,7 +16,7 @@ const LABEL_FORMATS = [
   ["yolo", "YOLO", "Ultralytics YOLO Segmentation"],
 ];
 
-export function Downloads({ build: { id, layerUm, log } }: { build: BuildReview }): ReactNode {
+export function Downloads({ build: { id, layerUm, log, parts } }: { build: BuildReview }): ReactNode {
   const downloads: Download[] = [
     {
       ending: "html",
@@ -27,6 +27,7 @@ export function Downloads({ build: { id, layerUm, log } }: { build: BuildReview 
       ending: "csv",
       label: "Layers as CSV",
       holds: "Each part's measurements in each layer, its verdict and its review.",
+      obstacle: parts.length === 0 && "No part is known, as the frames came without references.",
     },
     {
       ending: "incidents.csv",

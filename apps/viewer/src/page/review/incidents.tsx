@@ -128,7 +128,10 @@ export function Incidents({ build, reviewer }: { build: BuildReview; reviewer: R
             ))}
           </fieldset>
         )}
-        <MarkTools marker={marker} kinds={kinds} />
+        <MarkTools
+          {...{ marker, kinds }}
+          onShow={(moment) => go({ incident: incident?.id, frame: moment })}
+        />
       </aside>
     </div>
   );

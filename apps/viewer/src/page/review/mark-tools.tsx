@@ -1,7 +1,7 @@
-import type { DefectKind } from "@bedtwin/scene";
+import type { DefectKind, Moment } from "@bedtwin/scene";
 import type { ReactNode } from "react";
 import type { KeyboardShortcut } from "../settings/keys.tsx";
-import { entriesOf, kindName, titleOf } from "../words.ts";
+import { entriesOf, kindName, PHASES, titleOf } from "../words.ts";
 import type { Marker, Marking, Tool } from "./use-marker.ts";
 
 const MARKINGS: Record<Marking, string> = {
@@ -22,7 +22,13 @@ export function markShortcuts({ setTool, save, clear }: Marker): KeyboardShortcu
   ];
 }
 
-export function MarkTools({ marker, kinds }: { marker: Marker; kinds: readonly DefectKind[] }): ReactNode {
+interface Props {
+  marker: Marker;
+  kinds: readonly DefectKind[];
+  onShow(moment: Moment): void;
+}
+
+export function MarkTools({ marker, kinds, onShow }: Props): ReactNode {
   const { tool, marking, kind, choose, obstacle, strokes, polygons } = marker;
   return (
     <section className="mark-tools rows">
@@ -68,6 +74,11 @@ export function MarkTools({ marker, kinds }: { marker: Marker; kinds: readonly D
           Clear <kbd>Esc</kbd>
         </button>
       </div>
+      {marker.unsaved.map((moment) => (
+        <button key={JSON.stringify(moment)} onClick={() => onShow(moment)}>
+          Unsaved mark in layer {moment.layer}, {PHASES[moment.phase].toLowerCase()}
+        </button>
+      ))}
       {obstacle && <p className="muted">{obstacle}</p>}
       {marking === "zone" && (
         <p className="muted">

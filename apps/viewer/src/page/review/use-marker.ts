@@ -1,4 +1,4 @@
-import type { DefectKind } from "@bedtwin/scene";
+import type { DefectKind, Moment } from "@bedtwin/scene";
 import { useState } from "react";
 import type { BuildReview, ReviewRequest } from "../../server/review/api.ts";
 import { paintedPolygons, type Stroke } from "../brush/strokes.ts";
@@ -11,7 +11,8 @@ export type Marking = "missed" | "metal" | "powder" | "zone";
 
 interface Draft {
   /** The build and the moment that it was drawn on. */
-  frame: string;
+  run: BuildReview["run"];
+  moment: Moment;
   strokes: Stroke[];
   polygons: number[][];
 }
@@ -21,14 +22,16 @@ interface Choices {
   kind: DefectKind;
 }
 
-const storedDraft = new StoredValue<Draft | undefined>(sessionStorage, "review-mark", undefined);
+const storedDrafts = new StoredValue<Draft[]>(sessionStorage, "review-marks", []);
 const storedChoices = new StoredValue<Choices>(sessionStorage, "review-marking", {
   marking: "missed",
   kind: "anomaly",
 });
 
 /** The mark that is being drawn on a frame, and what it will be saved as. */
-export interface Marker extends Choices, Omit<Draft, "frame"> {
+export interface Marker extends Choices, Pick<Draft, "strokes" | "polygons"> {
+  /** The build's other frames that have a mark which is not saved yet. */
+  unsaved: Moment[];
   tool: Tool;
   setTool(tool: Tool): void;
   choose(choices: Partial<Choices>): void;
@@ -43,11 +46,20 @@ export interface Marker extends Choices, Omit<Draft, "frame"> {
 
 export function useMarker(build: BuildReview, reviewer: Reviewer, { marks, isCurrent }: ShownFrame): Marker {
   const [tool, setTool] = useState<Tool>("move");
-  const [draft, { marking, kind }] = [useStoredValue(storedDraft), useStoredValue(storedChoices)];
+  const [drafts, { marking, kind }] = [useStoredValue(storedDrafts), useStoredValue(storedChoices)];
   const moment = marks?.moment;
-  const frame = JSON.stringify([build.run, moment]);
-  const { strokes = [], polygons = [] } = draft?.frame === frame ? draft : {};
-  const draw = (all: Stroke[]): void => storedDraft.set({ frame, strokes: all, polygons: polygonsOf(all) });
+  const { run } = build;
+  const draft = drafts.find(
+    (each) => each.run === run && JSON.stringify(each.moment) === JSON.stringify(moment),
+  );
+  const others = drafts.filter((each) => each !== draft);
+  const { strokes = [], polygons = [] } = draft ?? {};
+  const draw = (all: Stroke[]): void =>
+    storedDrafts.set(
+      moment && all.length > 0
+        ? [...others, { run, moment, strokes: all, polygons: polygonsOf(all) }]
+        : others,
+    );
   const isAboutMetal = marking === "metal" || marking === "powder";
   const obstacle =
     isAboutMetal && moment?.phase === "recoat" ? "Metal is marked on the frame after exposure." : undefined;
@@ -74,7 +86,8 @@ export function useMarker(build: BuildReview, reviewer: Reviewer, { marks, isCur
     obstacle,
     strokes,
     polygons,
-    addStroke: (stroke) => moment && draw([...strokes, stroke]),
+    unsaved: others.filter((each) => each.run === run).map((each) => each.moment),
+    addStroke: (stroke) => draw([...strokes, stroke]),
     dropStroke: () => draw(strokes.slice(0, -1)),
     clear: () => draw([]),
     save,
