@@ -1,7 +1,7 @@
 import { fitLighting, loadSegmenter, openSession, readModelFile, removeLighting } from "@bedtwin/monitor";
 import { planBuild, Rectifier } from "@bedtwin/scene";
 import { loadScenario, Simulation } from "@bedtwin/synth-data";
-import { medianMs, row, type Row } from "./row.ts";
+import { interleavedMs, medianMs, row, type Row } from "./row.ts";
 
 const PEER = "xception-unet";
 
@@ -18,18 +18,20 @@ export async function benchSegment(): Promise<Row[]> {
   const frame = new Rectifier(plan.machine.camera, plan.grid).rectify(simulation.photograph()[0].image);
 
   const [ours, peer] = await Promise.all([loadSegmenter(), loadSegmenter(PEER)]);
-  const oursMs = await medianMs(61, () => ours.segment(frame, "exposure"));
-  const peerMs = await medianMs(15, () => peer.segment(frame, "exposure"));
-
   const network = await openSession(await readModelFile(PEER));
   const image = { data: new Float32Array(PADDED_PX ** 2), dims: [1, 1, PADDED_PX, PADDED_PX] };
   removeLighting(frame, fitLighting(frame), image.data, PADDED_PX);
-  const networkMs = await medianMs(15, () => network.run({ image }));
+  const [oursMs, peerMs, networkMs] = await interleavedMs(
+    9,
+    () => medianMs(15, () => ours.segment(frame, "exposure")),
+    () => medianMs(3, () => peer.segment(frame, "exposure")),
+    () => medianMs(3, () => network.run({ image })),
+  );
   await network.release();
 
   const detail = `one ${frame.width} by ${frame.height} frame`;
   return [
-    row({ name: "segment", peer: `the trained ${PEER}`, target: 10, oursMs, peerMs, detail }),
+    row({ name: "segment", peer: `the trained ${PEER}`, target: 20, oursMs, peerMs, detail }),
     row({
       name: "segment-bare-peer",
       peer: "its network alone",

@@ -1,6 +1,6 @@
 // Derives the score from which a model is sure of each kind of defect, on seeded synthetic builds that no training run
 // sees, and stores the scores in the model's file. With --int8 the file then computes on bytes, as the shipped one does.
-// Usage: npx tsx scripts/derive-thresholds.ts MODEL.onnx [--builds 600] [--int8]
+// Usage: npx tsx scripts/derive-thresholds.ts MODEL.onnx [--builds 1500] [--int8]
 import { readFile, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { openSegmenter, type Segmenter } from "@bedtwin/monitor";
@@ -31,9 +31,9 @@ const CANDIDATES = [0.6, 0.65, 0.7, 0.75, 0.8, 0.84, 0.87, 0.9, 0.92, 0.94, 0.95
  */
 const FALSE_COSTS: Record<SurfaceDefect, number> = {
   "super-elevation": 2,
-  streak: 6,
+  streak: 9,
   hopping: 2,
-  "short-feed": 4,
+  "short-feed": 5,
   debris: 2,
   spatter: 0.5,
   anomaly: 12,
@@ -92,10 +92,10 @@ async function deriveThresholds(segmenter: Segmenter, builds: number): Promise<D
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { builds: { type: "string", default: "600" }, int8: { type: "boolean" } },
+  options: { builds: { type: "string", default: "1500" }, int8: { type: "boolean" } },
 });
 const [file] = positionals;
-if (!file) throw new Error("Usage: derive-thresholds.ts MODEL.onnx [--builds 600] [--int8]");
+if (!file) throw new Error("Usage: derive-thresholds.ts MODEL.onnx [--builds 1500] [--int8]");
 const model = importModel(await readFile(file), file);
 const batches = batchesFor(architectureOf(model), SEED - 1, "class-weighted");
 const description = `Thresholds derived on ${values.builds} builds.`;

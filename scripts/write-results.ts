@@ -1,5 +1,5 @@
 // Measures the tables of docs/results.md again, which takes over an hour. FOLDER/real holds the published frames.
-// Usage: npm run results -- FOLDER [real-frames] [teaching] [campaign] [comparison] [speed]
+// Usage: npm run results -- FOLDER [real-frames] [left-out] [usefulness] [teaching] [campaign] [comparison] [speed]
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import manifest from "../package.json" with { type: "json" };
@@ -13,6 +13,8 @@ const PAGE = "docs/results.md";
 const [folder, ...chosen] = process.argv.slice(2);
 const TABLES: Record<string, () => string | Promise<string>> = {
   "real-frames": () => stdoutOf("--import", "tsx", "scripts/check-real-frames.ts", folder),
+  "left-out": () => stdoutOf("--import", "tsx", "scripts/leave-one-out.ts"),
+  usefulness: () => stdoutOf("--import", "tsx", "scripts/usefulness/compare.ts", folder),
   teaching: () => stdoutOf("--import", "tsx", "scripts/score-teaching.ts", folder),
   campaign: campaignTable,
   comparison: () => comparisonTable(join(folder, "real")),

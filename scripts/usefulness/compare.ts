@@ -1,48 +1,109 @@
-// Prints figures for docs/results.md: a torchvision model that has seen only `bedtwin dataset`, on real EOS frames.
-// Usage, after `npm run build`: npx tsx scripts/usefulness/compare.ts FOLDER [STEPS]
+// Prints a table of docs/results.md: what a torchvision model that has seen only `bedtwin dataset` scores on real frames.
+// Usage, after `npm run build`: npx tsx scripts/usefulness/compare.ts FOLDER [metal] [defects] [--steps N] [--cli FILE]
+// With --cli, another release's dist/cli.js writes the dataset.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse } from "node:path";
-import { loadSegmenter } from "@bedtwin/monitor";
-import { type Spans, listLayerImages, readReferenceImage } from "@bedtwin/scene";
+import { parseArgs } from "node:util";
+import { countPixels, listLayerImages, readReferenceImage, type Spans } from "@bedtwin/scene";
+import sharp from "sharp";
 import { condaProgram } from "../conda.ts";
+import { table } from "../reference/markdown.ts";
 import { scoreEos } from "../scores/eos.ts";
-import { metalMasks } from "../scores/masks.ts";
+import { labelledFrames, MACHINES } from "../scores/labels.ts";
 
 const SAMPLES = 800;
+const MM_PER_PX = 1 / 3;
 
-const [shared, steps = "1500"] = process.argv.slice(2);
-if (!shared) throw new Error("Usage: compare.ts FOLDER [STEPS]");
-const eos = join(shared, "real", "eos-m290");
-const frames = readdirSync(eos, { recursive: true, encoding: "utf8" })
-  .filter((path) => /frames.[^.]+\.png$/.test(path))
-  .map((path) => join(eos, path));
+/** The sets that have several faulty frames and several sound ones. */
+const MIXED = ["pblm", "polito", "ornl-eos", "ornl"] as const;
 
+const {
+  values: { steps, cli },
+  positionals: [shared, ...targets],
+} = parseArgs({
+  allowPositionals: true,
+  options: {
+    steps: { type: "string", default: "1500" },
+    cli: { type: "string", default: join(import.meta.dirname, "../../dist/cli.js") },
+  },
+});
+if (!shared) throw new Error("Usage: compare.ts FOLDER [metal] [defects] [--steps N] [--cli FILE]");
+const real = join(shared, "real");
 const work = mkdtempSync(join(tmpdir(), "bedtwin-usefulness-"));
-const [recipe, data, masks] = ["recipe.yaml", "data", "masks"].map((name) => join(work, name));
 try {
-  writeFileSync(recipe, "phases: [exposure]\n");
-  const cli = join(import.meta.dirname, "../../dist/cli.js");
-  run(process.execPath, cli, "dataset", `--count=${SAMPLES}`, `--recipe=${recipe}`, `--out=${data}`);
-  mkdirSync(masks);
-  run(condaProgram("torch"), join(import.meta.dirname, "train.py"), data, steps, masks, ...frames);
-
-  const model = await loadSegmenter();
-  const theirs = await scoreEos(join(shared, "real"), masksOf);
-  const ours = await scoreEos(join(shared, "real"), (folder) => metalMasks(folder, "eos-m290", model));
-  console.log("| Set | torchvision's FCN | The shipped model |\n| --- | --- | --- |");
-  for (const [at, { set, figure }] of ours.entries())
-    console.log(`| ${set} | ${theirs[at].value.toFixed(3)} | ${figure} |`);
+  const isAsked = (target: string): boolean => targets.length === 0 || targets.includes(target);
+  const rows = [
+    ...(isAsked("metal") ? await metalRows() : []),
+    ...(isAsked("defects") ? await defectRows() : []),
+  ];
+  console.log(table(["Measure", "Set", "Figure"], rows));
 } finally {
   rmSync(work, { recursive: true });
 }
 
-function run(program: string, ...args: string[]): void {
-  execFileSync(program, args, { stdio: ["ignore", 2, 2] });
+async function metalRows(): Promise<string[][]> {
+  const eos = join(real, "eos-m290");
+  const frames = readdirSync(eos, { recursive: true, encoding: "utf8" })
+    .filter((path) => /frames.[^.]+\.png$/.test(path))
+    .map((path) => join(eos, path));
+  const maskOf = train("metal", "phases: [exposure]", frames);
+  const scores = await scoreEos(real, async (folder) =>
+    Promise.all((await listLayerImages(folder)).map(({ path }) => maskOf(path))),
+  );
+  return scores.map(({ measure, set, value }) => [measure, set, value.toFixed(3)]);
 }
 
-async function masksOf(folder: string): Promise<Spans[]> {
-  const paths = (await listLayerImages(folder)).map(({ file }) => join(masks, `${parse(file).name}.png`));
-  return Promise.all(paths.map(async (path) => (await readReferenceImage(path)).spans));
+/** A frame's score is the area that is marked in it, so what is marked in all of a machine's frames does not count. */
+async function defectRows(): Promise<string[][]> {
+  const frames: { machine: string; isFaulty: boolean; path: string }[] = [];
+  for (const machine of MIXED) {
+    for (const { path: original, isFaulty } of await labelledFrames(real, machine)) {
+      const path = join(work, `${frames.length}.png`);
+      await sharp(original)
+        .resize(Math.round(MACHINES[machine].bedMm / MM_PER_PX))
+        .toFile(path);
+      frames.push({ machine, isFaulty, path });
+    }
+  }
+  const maskOf = train(
+    "defects",
+    "phases: [recoat, exposure]",
+    frames.map(({ path }) => path),
+  );
+  const scored = await Promise.all(
+    frames.map(async (frame) => ({ ...frame, area: countPixels(await maskOf(frame.path)) })),
+  );
+  return [...MIXED.map((machine) => [machine]), MIXED].map((machines) => {
+    const pairs = scored
+      .filter(({ machine, isFaulty }) => isFaulty && machines.some((each) => each === machine))
+      .flatMap((faulty) =>
+        scored
+          .filter(({ machine, isFaulty }) => !isFaulty && machine === faulty.machine)
+          .map((sound) => (Math.sign(faulty.area - sound.area) + 1) / 2),
+      );
+    const auc = pairs.reduce((sum, each) => sum + each) / pairs.length;
+    return [
+      "Faulty against sound frames, AUC",
+      machines.length > 1 ? "all four" : machines[0],
+      auc.toFixed(3),
+    ];
+  });
+}
+
+/** Gives the mask of any of these frames. */
+function train(target: string, recipeText: string, frames: string[]): (frame: string) => Promise<Spans> {
+  const [recipe, data, masks] = ["recipe.yaml", "data", "masks"].map((name) =>
+    join(work, `${target}-${name}`),
+  );
+  writeFileSync(recipe, recipeText);
+  run(process.execPath, cli, "dataset", `--count=${SAMPLES}`, `--recipe=${recipe}`, `--out=${data}`);
+  mkdirSync(masks);
+  run(condaProgram("torch"), join(import.meta.dirname, "train.py"), target, data, steps, masks, ...frames);
+  return async (frame) => (await readReferenceImage(join(masks, `${parse(frame).name}.png`))).spans;
+}
+
+function run(program: string, ...args: string[]): void {
+  execFileSync(program, args, { stdio: ["ignore", 2, 2] });
 }

@@ -1,6 +1,6 @@
 """Trains torchvision's FCN on ResNet-18 from random weights on a bedtwin dataset, and writes its masks of other frames.
 
-Usage: train.py DATASET STEPS OUT FRAME...
+Usage: train.py metal|defects DATASET STEPS OUT FRAME...
 """
 
 import sys
@@ -15,12 +15,13 @@ from torchvision.models import resnet18
 from torchvision.models.detection.backbone_utils import BackboneWithFPN
 from torchvision.models.segmentation.fcn import FCN, FCNHead
 
-PART, IGNORE = 1, 255
-CROP, BATCH = 96, 8
-# The network answers for cells of 4 pixels, and many walls are thinner than that.
-ZOOM = 2
-# Most of a bed is bare powder, so most crops are taken at a part.
-AT_PART = 0.7
+IGNORE = 255
+# The network answers for cells of 4 pixels, and many walls are thinner than that, so metal is enlarged.
+# The defects are all but spatter, which sound builds have too.
+WANTED, ZOOM = {"metal": ([1], 2), "defects": ([3, 4, 5, 6, 7, 9], 1)}[sys.argv[1]]
+CROP, BATCH = 192 // ZOOM, 8
+# Most of a bed is bare powder, so most crops are taken at what is wanted.
+AIMED = 0.7
 
 
 def read(path):
@@ -40,12 +41,12 @@ def logits_of(model, images):
 def samples_in(dataset, split):
     for path in sorted(dataset.glob(f"images/{split}/*.png")):
         grey, classes = read(path), read(dataset / "masks" / split / path.name)
-        yield grey, np.median(grey), classes, np.argwhere(classes == PART).astype(np.int16)
+        yield grey, np.median(grey), classes, np.argwhere(np.isin(classes, WANTED)).astype(np.int16)
 
 
-def crop(random, grey, median, classes, metal):
-    at_part = len(metal) > 0 and random.random() < AT_PART
-    centre = metal[random.integers(len(metal))] if at_part else random.integers(grey.shape)
+def crop(random, grey, median, classes, wanted):
+    is_aimed = len(wanted) > 0 and random.random() < AIMED
+    centre = wanted[random.integers(len(wanted))] if is_aimed else random.integers(grey.shape)
     top, left = np.clip(centre - random.integers(CROP, size=2), 0, np.array(grey.shape) - CROP)
     window, turns = np.s_[top : top + CROP, left : left + CROP], random.integers(4)
     return np.rot90(levelled(grey[window], median), turns), np.rot90(classes[window], turns)
@@ -63,7 +64,7 @@ def train(samples, steps):
         crops = [crop(random, *samples[at]) for at in random.integers(len(samples), size=BATCH)]
         images, classes = (torch.from_numpy(np.stack(column)) for column in zip(*crops))
         known = classes != IGNORE
-        logits, truth = logits_of(model, images)[known], (classes == PART)[known].float()
+        logits, truth = logits_of(model, images)[known], torch.isin(classes, torch.tensor(WANTED))[known].float()
         found = logits.sigmoid()
         dice = (2 * (found * truth).sum() + 1) / (found.sum() + truth.sum() + 1)
         loss = F.binary_cross_entropy_with_logits(logits, truth) + 1 - dice
@@ -91,4 +92,4 @@ def main(dataset, steps, out, *frames):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*sys.argv[2:])

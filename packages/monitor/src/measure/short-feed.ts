@@ -5,6 +5,9 @@ import { type CellRegion, scoresOf } from "./cell-regions.ts";
 
 // Everything here is as the model saw it, in cells, with the stroke along the rows.
 
+/** A plain streak has a far lower score for short feed. */
+const POSSIBLE = 0.1;
+
 /** Undefined if only the stroke's axis is known. */
 function isRightwards(stroke: RecoatDirection): boolean | undefined {
   return stroke === "x" || stroke === "y" ? undefined : stroke === "+x" || stroke === "-y";
@@ -19,7 +22,7 @@ export function extendToEndOfStroke(cells: Spans, columns: number, stroke: Recoa
 
 /**
  * Whether a streak or an anomaly is a narrow short feed. The model cannot tell, as it sees neither the whole stroke nor
- * its direction. So it is one if it begins in the stroke's second half, runs to its end, and is likely short of powder.
+ * its direction. So it is one if it begins in the stroke's second half, runs to its end, and may be short of powder.
  */
 export function isNarrowShortFeed(
   { kind, cells }: CellRegion,
@@ -33,6 +36,6 @@ export function isNarrowShortFeed(
   for (const run = new SpanReader(cells); run.next();)
     [left, right] = [Math.min(left, run.start), Math.max(right, run.end)];
   const [fed, beyond] = rightwards ? [left, columns - right] : [columns - right, left];
-  const short = likelyCells(scoresOf("short-feed", segmentation), columns);
+  const short = likelyCells(scoresOf("short-feed", segmentation), columns, POSSIBLE);
   return 2 * fed >= columns && beyond <= 1 && intersectSpans(cells, short).length > 0;
 }

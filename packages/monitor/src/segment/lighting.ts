@@ -103,7 +103,7 @@ export function removeLighting(
   into: Float32Array,
   stride: number,
 ): void {
-  const { width, height, data } = image;
+  const { width, height } = image;
   const [level, perX, perY, perXx, perXy, perYy] = lighting;
   const stepX = 2 / width;
   const firstX = stepX / 2 - 1;
@@ -114,7 +114,7 @@ export function removeLighting(
     const light = level + (perY + perYy * y) * y + (slope + perXx * firstX) * firstX;
     const change = (slope + perXx * (2 * firstX + stepX)) * stepX;
     const to = row * stride;
-    lightRow(data.subarray(row * width, (row + 1) * width), into.subarray(to), light, change, bend);
+    lightRow(image, row, into, to, light, change, bend);
     for (let column = width; column < stride; column++) {
       into[to + column] = into[to + Math.max(0, 2 * width - 1 - column)];
     }
@@ -126,10 +126,19 @@ export function removeLighting(
 }
 
 /** A quadratic along the row, by forward differences. As a function of its own it runs a third faster. */
-function lightRow(greys: Uint8Array, into: Float32Array, light: number, change: number, bend: number): void {
+function lightRow(
+  { width, data }: GreyImage,
+  row: number,
+  into: Float32Array,
+  to: number,
+  light: number,
+  change: number,
+  bend: number,
+): void {
   const logs = LOG_GREY;
-  for (let column = 0; column < greys.length; column++) {
-    into[column] = logs[greys[column]] - light;
+  const from = row * width;
+  for (let column = 0; column < width; column++) {
+    into[(to + column) | 0] = logs[data[(from + column) | 0]] - light;
     light += change;
     change += bend;
   }

@@ -20,6 +20,7 @@ const DRAWERS: Drawer[] = [
   bars,
   beam,
   dots,
+  struts,
   honeycomb,
 ];
 
@@ -105,6 +106,16 @@ function dots(random: Random, radius: number): Outline {
   const dot = regular(random.pick([4, 10]), random.logBetween(1.8, 7));
   const pitch = Math.max(radius / 5, dot[0][0] * random.between(2.8, 6));
   return lattice(radius, pitch, pitch, 0).map((centre) => moved(dot, centre));
+}
+
+/** A fine lattice, cut through its struts or through its holes. Its rows are as regular as a hopping blade's ridges. */
+function struts(random: Random, radius: number): Outline {
+  const pitch = random.logBetween(6, 16);
+  const strut = regular(random.pick([4, 8]), pitch * random.between(0.22, 0.38));
+  const centres = lattice(Math.min(1.6 * radius, 12 * pitch), pitch, pitch, random.pick([0, 0, 0.5]));
+  if (random.chance(0.6)) return centres.map((centre) => moved(strut, centre, Math.PI / 4));
+  const sidePx = 2 * (centres.at(-1)![1] + pitch);
+  return [rectangle(sidePx, sidePx), ...centres.map((centre) => moved(strut, centre, Math.PI / 4).reverse())];
 }
 
 function honeycomb(random: Random, radius: number): Outline {

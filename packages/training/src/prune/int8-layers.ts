@@ -1,3 +1,4 @@
+import { TensorProto_DataType as DataType } from "onnx-buf";
 import type { Graph, Value } from "../train/graph/graph.ts";
 import { type Filter, InferenceLayers, type ImageTensor } from "../train/graph/inference-layers.ts";
 import type { ConvSpec } from "../train/graph/layers.ts";
@@ -19,6 +20,8 @@ export class Int8Layers extends InferenceLayers {
   readonly #rangeOf: (value: Value, index: number) => QuantisationRange | undefined;
   readonly #onImage: Set<string>;
   readonly #ofHeads: Set<string>;
+  /** The heads that give a map of one image, cell by cell. */
+  readonly #ofMaps: Set<string>;
   readonly #exact = new Set<ImageTensor>();
   readonly #rounded = new Map<ImageTensor, ImageTensor>();
   readonly #ranges = new Map<ImageTensor, QuantisationRange | undefined>();
@@ -38,16 +41,21 @@ export class Int8Layers extends InferenceLayers {
   ) {
     super(graph, model.weights);
     this.#keepsFloats = keepsFloats;
-    const { convs } = surveyOf(architectureOf(model));
+    const architecture = architectureOf(model);
+    const [{ convs }, { patches }] = [surveyOf(architecture), architecture];
     this.#graph = graph;
     this.#rangeOf = rangeOf;
     this.#onImage = new Set(convs.filter(({ reads }) => reads[0]?.fixed).map(({ name }) => name));
-    this.#ofHeads = new Set(convs.filter(({ writes }) => writes.fixed).map(({ name }) => name));
+    const heads = convs.filter(({ writes }) => writes.fixed);
+    this.#ofHeads = new Set(heads.map(({ name }) => name));
+    this.#ofMaps = new Set(heads.filter(({ kernel }) => kernel === 1 && !patches).map(({ name }) => name));
   }
 
   override conv(x: ImageTensor, spec: Omit<ConvSpec, "inputs">): ImageTensor {
     const isFloat = this.#onImage.has(spec.name);
-    const result = super.conv(isFloat ? x : this.#round(x), spec);
+    const input = isFloat ? x : this.#round(x);
+    const isProduct = this.#ofMaps.has(spec.name) && this.#ranges.get(input)?.[0] === 0;
+    const result = isProduct ? this.#headOnBytes(input, spec) : super.conv(input, spec);
     if (isFloat || this.#ofHeads.has(spec.name)) this.#exact.add(result);
     return result;
   }
@@ -99,6 +107,25 @@ export class Int8Layers extends InferenceLayers {
       }),
       graph.op("DequantizeLinear", [graph.constant(sums), graph.constant(biasScales)], { axis: 0 }),
     ];
+  }
+
+  /** The runtime keeps bytes with their channels last, and a matrix product reads them so without rearranging them. */
+  #headOnBytes(x: ImageTensor, spec: Omit<ConvSpec, "inputs">): ImageTensor {
+    const [graph, { outputs }] = [this.#graph, spec];
+    const [weight, bias] = super.stored(this.filterOf(x, spec), x);
+    const cells = graph.op("Transpose", [this.#bytes.get(x)!], { perm: [0, 2, 3, 1] });
+    const rows = graph.op("Cast", [graph.reshape(cells, [-1, x.channels])], { to: DataType.FLOAT });
+    const planes = graph.op(
+      "Gemm",
+      [graph.reshape(weight, [outputs, -1]), rows, graph.reshape(bias, [-1, 1])],
+      {
+        transB: 1,
+        alpha: { float: stepOf(this.#ranges.get(x)!) },
+      },
+    );
+    const size = graph.op("Slice", [graph.op("Shape", [cells]), graph.integers([1]), graph.integers([3])]);
+    const shape = graph.op("Concat", [graph.integers([1, outputs]), size], { axis: 0 });
+    return { channels: outputs, value: graph.op("Reshape", [planes, shape]) };
   }
 
   /** Maps are rounded where they are read, so that a ReLU comes first and costs nothing. */

@@ -1,5 +1,5 @@
 import { fitLighting } from "@bedtwin/monitor";
-import type { Spans } from "@bedtwin/scene";
+import type { Spans, SurfaceDefect } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
 import { BatchWriter, type Example, type CropWindow } from "./crop.ts";
 import type { Loss } from "./graph/loss.ts";
@@ -22,15 +22,27 @@ export class CropBatches implements Batches {
   readonly #knowsDefects: boolean;
   readonly #shelf: BuildCache<Example>;
 
-  /** The user's own frames, if any, fill half of each batch. The synthetic half keeps the defects in mind. */
-  constructor(architecture: Architecture, seed: number, loss: Loss, own: readonly TrainingFrame[] = []) {
+  /**
+   * The user's own frames, if any, fill half of each batch. The synthetic half keeps the defects in mind.
+   * No frame is used that holds the kind `leftOut`.
+   */
+  constructor(
+    architecture: Architecture,
+    seed: number,
+    loss: Loss,
+    own: readonly TrainingFrame[] = [],
+    leftOut?: SurfaceDefect,
+  ) {
     const { metal, defects } = surveyOf(architecture).heads;
     this.#shape = architecture.batch;
     this.#seed = seed;
     this.#writer = new BatchWriter(architecture.batch, Math.sqrt(metal!.channels), loss);
     this.#knowsDefects = defects !== undefined;
     const examplesOf = (frames: readonly TrainingFrame[]): Example[] =>
-      frames.filter(({ phase }) => this.#knowsDefects || phase === "exposure").map(exampleOf);
+      frames
+        .filter(({ phase }) => this.#knowsDefects || phase === "exposure")
+        .filter(({ defects }) => defects.every(({ kind }) => kind !== leftOut))
+        .map(exampleOf);
     this.#own = examplesOf(own);
     this.#shelf = new BuildCache(seed, architecture.steps, examplesOf);
   }

@@ -27,7 +27,7 @@ export interface CropWindow {
 }
 
 /** A cell shows a defect from this many of its pixels; with fewer, but some, it is left out of the loss. */
-const MIN_DEFECT_PX = 3;
+const MIN_DEFECT_PX = 2;
 
 /** How much more each class counts than powder in the class-weighted loss: most for those that cover least. */
 const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {

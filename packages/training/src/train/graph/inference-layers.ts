@@ -27,16 +27,9 @@ export class InferenceLayers implements Layers<ImageTensor> {
   }
 
   conv(x: ImageTensor, spec: Omit<ConvSpec, "inputs">): ImageTensor {
-    const { name, outputs, kernel, depthwise } = spec;
+    const { outputs, depthwise } = spec;
     const graph = this.#graph;
-    const inputs = depthwise ? 1 : x.channels;
-    const trained = this.#weights[`${name}.weight`];
-    const weight = trained.map((_, at) => trained[trainedIndex(at, { inputs, outputs, kernel })]);
-    const bias = this.#weights[`${name}.bias`];
-    const operands = [
-      x.value,
-      ...this.stored({ name, weight, bias, shape: [outputs, inputs, kernel, kernel] }, x),
-    ];
+    const operands = [x.value, ...this.stored(this.filterOf(x, spec), x)];
     const attributes = { ...windowOf(spec), ...(depthwise && { group: outputs }) };
     return { value: graph.op("Conv", operands, attributes), channels: outputs };
   }
@@ -74,6 +67,13 @@ export class InferenceLayers implements Layers<ImageTensor> {
 
   mark(_: string, x: ImageTensor): ImageTensor {
     return x;
+  }
+
+  protected filterOf(x: ImageTensor, { name, outputs, kernel, depthwise }: Omit<ConvSpec, "inputs">): Filter {
+    const inputs = depthwise ? 1 : x.channels;
+    const trained = this.#weights[`${name}.weight`];
+    const weight = trained.map((_, at) => trained[trainedIndex(at, { inputs, outputs, kernel })]);
+    return { name, weight, bias: this.#weights[`${name}.bias`], shape: [outputs, inputs, kernel, kernel] };
   }
 
   /** Puts a convolution's weights and bias into the graph. */

@@ -3,6 +3,7 @@ import {
   DEFAULT_DOSE,
   type GreyImage,
   type Look,
+  MACHINES,
   NOTHING,
   type Phase,
   Rectifier,
@@ -37,6 +38,9 @@ const UNNAMED_MARKS = 0.07;
 /** The share of builds with flat parts on flat powder, and of the rest that are lifelike but free of clutter. */
 const PLAIN = 0.09;
 const TIDY = 0.36;
+
+/** The share of those in which defects have the default look. */
+const USUAL_DEFECTS = 0.5;
 
 /** The share of builds without a fault. Real frames are mostly sound, and the scores should allow for that. */
 const SOUND = { plain: 0.5, lifelike: 0.2 };
@@ -163,7 +167,12 @@ export function* framesOfBuild(
 }
 
 /** A well-kept machine, on which the faintest defects can be learnt. Its window may still glare. */
-function withoutClutter(look: Look, random: Random): Look {
+function withoutClutter(drawn: Look, random: Random): Look {
+  const { lip, raised, powder } = MACHINES["eos-m290"].look;
+  const { stale, staleGrain, flecks } = powder;
+  const look = random.chance(USUAL_DEFECTS)
+    ? { ...drawn, lip, raised, powder: { ...drawn.powder, stale, staleGrain, flecks } }
+    : drawn;
   return {
     ...look,
     chamber: {
@@ -175,6 +184,7 @@ function withoutClutter(look: Look, random: Random): Look {
       hardware: 0,
       glare: random.pick([0, 0, 1, 3]),
     },
+    powder: { ...look.powder, soot: random.between(0.25, 0.4) },
     sootShadows: { ...look.sootShadows, afterExposure: 0, afterRecoat: 0 },
     raised: { ...look.raised, brightness: random.pick([look.raised.brightness, random.between(0.6, 1)]) },
     ghosts: { contrast: 0, outline: 0, glints: 0 },
