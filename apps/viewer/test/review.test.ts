@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { loadJudge, reanalyse, Recorder, Store } from "@bedtwin/monitor";
+import { loadJudge, reanalyse, Recorder, Store, writeReport } from "@bedtwin/monitor";
 import { opinionsOn, reviewedBuild, reviewedFrames, unpackArchive } from "@bedtwin/monitor/review";
 import { countPixels, wholeFrame } from "@bedtwin/scene";
 import { parse } from "csv-parse/sync";
@@ -145,7 +145,7 @@ test("a request that does not fit the build is refused, and stores nothing", asy
 });
 
 test("the report and its tables show both the monitor and the reviewers, and what is unreviewed", async () => {
-  const { viewer, id, review } = await reviewable();
+  const { store, viewer, id, review } = await reviewable();
   expect(String(await file(viewer, id, "html"))).toContain("Nobody has reviewed this build.");
   const { parts } = await review(
     { type: "dismiss", incident: 1, note: "=1+1 <b>" },
@@ -154,6 +154,10 @@ test("the report and its tables show both the monitor and the reviewers, and wha
     { type: "reject", parts: [1, 2] },
   );
   expect(parts).toMatchObject([{ pieces: [1, 2], name: "Bracket", verdict: "review" }]);
+  const written = await writeReport(store, store.build(id), { out: join(temporaryFolder(), "report.html") });
+  expect(written.reviewedParts).toEqual([
+    { name: "Bracket", pieces: [1, 2], decision: "reject", reviewer: "A" },
+  ]);
   const page = String(await file(viewer, id, "html"));
   expect(page).toContain("Incidents: 1 dismissed, 1 unreviewed. Parts: 1 rejected. Reviewers added 1 defect");
   expect(page).toContain("=1+1 &lt;b&gt;");

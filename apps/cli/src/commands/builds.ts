@@ -73,7 +73,7 @@ function listText(found: Listed[]): string {
     [...new Set(build.incidents.map(({ kind }) => kind))].join(", "),
   ]);
   return rows.length > 0
-    ? table(["Id", "Job", "Started", "Layers", "State", "Policy", "Incidents"], rows).join("\n")
+    ? table(["Id", "Job", "Started", "Last layer", "State", "Policy", "Incidents"], rows).join("\n")
     : "";
 }
 

@@ -2,6 +2,7 @@ import type { BuildReport, ReportOptions } from "@bedtwin/monitor";
 import { Command } from "commander";
 import { storeOption } from "../flags.ts";
 import { type JsonFlag, report as print } from "../output.ts";
+import { printable } from "../table.ts";
 
 export function report(): Command {
   return new Command("report")
@@ -22,9 +23,12 @@ export function report(): Command {
     });
 }
 
-function asText({ parts, files }: BuildReport): string {
+function asText({ summary, parts, reviewedParts, files }: BuildReport): string {
   const lines = parts.map(
     ({ id, verdict, reason }) => `Part ${`${id}`.padEnd(4)} ${verdict.padEnd(11)} ${reason}`,
   );
-  return [...lines, `Wrote ${files.join(", ")}.`].join("\n");
+  const reviews = reviewedParts.map(
+    ({ name, pieces, decision, reviewer }) => `${reviewer} ${decision}ed ${name} (${pieces.join(", ")}).`,
+  );
+  return [summary, ...lines, ...reviews, `Wrote ${files.join(", ")}.`].map(printable).join("\n");
 }

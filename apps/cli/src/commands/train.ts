@@ -98,7 +98,7 @@ function summary(model: TrainedModel, taught: string[]): string {
     ...builds,
     ...taught,
     `Wrote ${file} (${parameters} parameters, ${Math.round(bytes / 1000)} kB) and ${card}.`,
-    `To use it, give --model ${file}. Leave that out to go back.`,
+    `Nothing has switched: commands use it only with --model ${file}.`,
   ].join("\n");
 }
 

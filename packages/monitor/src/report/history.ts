@@ -225,6 +225,11 @@ export function rangesOf(layers: readonly number[]): Pick<UnjudgedRange, "firstL
   return ranges;
 }
 
+/** What came before a recording is no gap in it. */
+export function firstWatched({ recordingName, firstLayer }: History): number {
+  return recordingName === undefined ? 1 : firstLayer;
+}
+
 export function countLayers(stretches: readonly Pick<UnjudgedRange, "firstLayer" | "lastLayer">[]): number {
   return stretches.reduce((sum, { firstLayer, lastLayer }) => sum + lastLayer - firstLayer + 1, 0);
 }

@@ -1,7 +1,7 @@
 import { ACTIONS, few, plural } from "@bedtwin/scene";
 import type { Incident } from "../result.ts";
 import { heightNote } from "./heights.ts";
-import { countLayers, type History, type PartHistory, rangesOf } from "./history.ts";
+import { countLayers, firstWatched, type History, type PartHistory, rangesOf } from "./history.ts";
 import { kindName, layerRange, range } from "./words.ts";
 
 /** Worst first. A part takes the worst that applies. */
@@ -102,7 +102,7 @@ function unseen({ id, measured }: PartHistory, history: History): Ground[] {
   const top = lastMeasured === undefined ? history.layers : lastMeasured + 1;
   const reaching = <Range extends { firstLayer: number }>(ranges: Range[]): Range[] =>
     ranges.filter(({ firstLayer }) => firstLayer <= top);
-  const first = history.recordingName === undefined ? 1 : history.firstLayer;
+  const first = firstWatched(history);
   const [blind, bare, faint] = [
     history.unjudged
       .filter(({ lastLayer }) => lastLayer >= first)

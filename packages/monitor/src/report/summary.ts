@@ -1,5 +1,5 @@
 import { few, number, plural } from "@bedtwin/scene";
-import { countLayers, type History, type IncidentHistory } from "./history.ts";
+import { countLayers, firstWatched, type History, type IncidentHistory } from "./history.ts";
 import { capital, kindName, range } from "./words.ts";
 
 /** What a reader must know before trusting the rest: each a heading and a sentence. */
@@ -42,14 +42,13 @@ export function ending({
 
 /** The sentences that follow it. */
 export function findingsSummary(history: History): string {
-  const { build, incidents, lateAlarms, stoppedBy, unjudged, recordingName, firstLayer } = history;
+  const { build, incidents, lateAlarms, stoppedBy, unjudged, firstLayer } = history;
   const alarms = incidents.filter(({ action }) => action !== "continue").length + lateAlarms.length;
   const pause = incidents
     .filter(({ pauseLayer }) => pauseLayer)
     .sort((a, b) => a.pauseLayer! - b.pauseLayer!)
     .at(0);
-  // What came before a recording is no fault of its frames.
-  const blind = countLayers(unjudged) - (recordingName === undefined ? 0 : firstLayer - 1);
+  const blind = countLayers(unjudged) - (firstWatched(history) - 1);
   return [
     stoppedBy &&
       `${build.outcome === "crashed" ? "The likely cause was" : "It was paused for"} ${describe(stoppedBy, history)}.`,

@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import { METRIC_NAMES } from "../measure/metrics/metrics.ts";
 import { standing } from "../store/reviews.ts";
 import { heightMm } from "./heights.ts";
-import type { History } from "./history.ts";
+import { firstWatched, type History } from "./history.ts";
 import type { PartVerdict } from "./part-verdict.ts";
 import { dissentText } from "./review-sections.ts";
 import type { ReviewState } from "./review-state.ts";
@@ -64,7 +64,7 @@ export function* layersCsv(
     const [columns, marks] = [MEASURES.map((measure) => measured.of(measure)), [...marked]];
     const top = measured.layers.at(-1) ?? history.layers;
     let rows = "";
-    for (let layer = 1; layer <= top || unjudged.has(layer); layer++) {
+    for (let layer = firstWatched(history); layer <= top || unjudged.has(layer); layer++) {
       const defects = marks.filter(([, layers]) => layers.has(layer)).map(([kind]) => kind);
       if (!measured.has(layer) && defects.length === 0 && !unjudged.has(layer)) continue;
       const values = columns.map((column) => cellOf(column[layer]));

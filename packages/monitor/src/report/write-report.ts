@@ -7,6 +7,7 @@ import { countLayers, readHistory } from "./history.ts";
 import { reportPage } from "./page.ts";
 import { judgePart, type PartVerdict } from "./part-verdict.ts";
 import { reviewStateOf } from "./review-state.ts";
+import { findingsSummary } from "./summary.ts";
 import { incidentsCsv, layersCsv } from "./tables.ts";
 
 export interface ReportOptions {
@@ -25,7 +26,11 @@ export interface BuildReport {
   layers: number;
   unjudgedLayers: number;
   incidents: number;
+  /** What the monitor found, in a few sentences. */
+  summary: string;
   parts: PartVerdict[];
+  /** The parts that reviewers have decided on, each with the ids of the pieces that they joined. */
+  reviewedParts: { name: string; pieces: number[]; decision: "accept" | "reject"; reviewer: string }[];
   /** What was written. */
   files: string[];
 }
@@ -65,7 +70,11 @@ export async function writeReport(
     layers: history.layers,
     unjudgedLayers: countLayers(history.unjudged),
     incidents: history.incidents.length,
+    summary: findingsSummary(history),
     parts,
+    reviewedParts: state.parts.flatMap(({ name: part, pieces, review }) =>
+      review ? { name: part, pieces, decision: review.decision, reviewer: review.reviewer } : [],
+    ),
     files,
   };
 }

@@ -14,6 +14,9 @@ import type { RealFrame, RealFrames, RealView } from "./real-frames.ts";
 /** A finding this near to a labelled defect is of that defect. */
 const NEAR_MM = 3;
 
+/** So much of the finding or of the defect must be shared, since a streak crosses whatever lies in its lane. */
+const SHARED = 0.25;
+
 /** What the monitor makes of real frames, each judged alone. */
 export interface FindingScores {
   frames: number;
@@ -44,7 +47,6 @@ export async function scoreFindings(sets: readonly RealFrames[], model: Segmente
     named: 0,
   };
   const overlaps: Overlap[] = [];
-  const touch = (a: Spans, b: Spans): boolean => intersectSpans(a, b).length > 0;
   for (const { frames, ...view } of sets) {
     for (const frame of frames) {
       const { judged, defects: findings, observed } = await judge(frame, view, model);
@@ -55,25 +57,31 @@ export async function scoreFindings(sets: readonly RealFrames[], model: Segmente
       const reachPx = Math.round(NEAR_MM / view.grid.mmPerPx);
       const labelled = frame.defects.map(({ kind, spans }) => ({
         kind,
+        spans,
         near: dilateSpans(spans, view.grid, reachPx),
       }));
       const wrong = findings.filter(
         ({ spans }) =>
-          !labelled.some(({ near }) => touch(spans, near)) &&
+          !labelled.some((defect) => isOf(spans, defect)) &&
           2 * countPixels(intersectSpans(spans, frame.ignored)) < countPixels(spans),
       );
       counts.falseFindings += wrong.length;
       counts.soundFrames += +(labelled.length === 0);
       counts.soundFlagged += +(labelled.length === 0 && wrong.length > 0);
-      for (const { kind, near } of labelled) {
-        const onIt = findings.filter(({ spans }) => touch(spans, near));
+      for (const defect of labelled) {
+        const onIt = findings.filter(({ spans }) => isOf(spans, defect));
         counts.defects++;
         counts.found += +(onIt.length > 0);
-        counts.named += +onIt.some((finding) => finding.kind === kind);
+        counts.named += +onIt.some(({ kind }) => kind === defect.kind);
       }
     }
   }
   return { ...counts, metalIou: overlaps.length > 0 ? iouOf(poolOverlaps(overlaps)) : null };
+}
+
+function isOf(finding: Spans, { spans, near }: Record<"spans" | "near", Spans>): boolean {
+  const shared = (other: Spans): number => countPixels(intersectSpans(finding, other));
+  return shared(near) >= SHARED * countPixels(finding) || shared(spans) >= SHARED * countPixels(spans);
 }
 
 /** A title and a figure for each score that these frames can give. */

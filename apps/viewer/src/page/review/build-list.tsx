@@ -32,7 +32,7 @@ export function BuildList(): ReactNode {
             <th>Build</th>
             <th>Started</th>
             <th>State</th>
-            <th className="number">Layers</th>
+            <th className="number">Last layer</th>
             <th>Judged under</th>
             <th>Findings</th>
             <th>Reviewed</th>

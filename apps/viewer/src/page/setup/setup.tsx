@@ -73,7 +73,11 @@ function SetupForm({ start }: { start: SetupStart }): ReactNode {
           <FileList {...{ files, shown }} onShow={setShown} />
         </FilesStep>
       </div>
-      <section className="samples" aria-label="Verdicts">
+      <section
+        className="samples"
+        aria-label="Verdicts"
+        title="Each is judged after only the two layers before it"
+      >
         {isReady ? (
           <ul>
             {[...new Set(spread)].map((at) => (

@@ -28,7 +28,7 @@ function Step({ title, isOpen, children }: StepProps): ReactNode {
     <section className="panel rows step" aria-label={title} data-open={isOpen}>
       <h2>
         {title}
-        {isOpen && <small>needs an answer</small>}
+        {isOpen && <small>(to be answered)</small>}
       </h2>
       {children}
     </section>
