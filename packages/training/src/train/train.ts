@@ -19,7 +19,7 @@ import { Trainer } from "./trainer.ts";
 import { architectureOf, countParameters, exportModel, firstWeights, importModel } from "./weights.ts";
 
 /** For real frames, of which tiles are cut where the old model is wrong, so that few steps do much. */
-const TEACHING = { steps: 300, rate: 0.0003 };
+const TEACHING = { steps: 800, rate: 0.0003 };
 
 /** Old and new are each scored on at most this many drawn frames. */
 const COMPARED_TILES = 200;
