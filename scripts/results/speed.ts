@@ -2,9 +2,23 @@ import type { Row } from "../../bench/row.ts";
 import { code, table } from "../reference/markdown.ts";
 import { stdoutOf } from "./stdout-of.ts";
 
-const BENCHMARKS = ["segment", "verdict", "slice", "render", "dataset", "opcua", "loop", "warp"];
+const BENCHMARKS = [
+  "segment",
+  "verdict",
+  "slice",
+  "render",
+  "dataset",
+  "dataset-workers",
+  "opcua",
+  "observers",
+  "loop",
+  "viewer",
+  "warp",
+  "teach",
+];
+const OTHER_ROWS = ["opcua-jsj100", "observers-joined-max"];
 
-/** The main row of each benchmark, which has the benchmark's own name. */
+/** The main row of each benchmark, which has the benchmark's own name, and a few others. */
 export function speedTable(): string {
   const { rows, failures }: { rows: Row[]; failures: object[] } = JSON.parse(
     stdoutOf("--import", "tsx", "bench/main.ts", ...BENCHMARKS, "--json"),
@@ -14,12 +28,12 @@ export function speedTable(): string {
   return table(
     ["Row", "bedtwin", "Alternative", "Ratio", "Target"],
     rows
-      .filter(({ name }) => BENCHMARKS.includes(name))
+      .filter(({ name }) => [...BENCHMARKS, ...OTHER_ROWS].includes(name))
       .map(({ name, oursMs, peerMs, peer, ratio, target }) => [
         code(name),
         ms(oursMs),
         `${ms(peerMs)}, ${peer}`,
-        ratio.toFixed(1),
+        ratio.toFixed(ratio < 10 ? 2 : 1),
         target === null ? "" : `${target}: ${ratio >= target ? "met" : "**missed**"}`,
       ]),
   );
