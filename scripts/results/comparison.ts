@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { compareModels, comparisonTables } from "@bedtwin/training";
 import { table } from "../reference/markdown.ts";
+import { MACHINES } from "../scores/labels.ts";
 import { campaignRow } from "./campaign.ts";
 import type { ComparisonRow } from "./comparison-row.ts";
 import { realDefectRow } from "./real-defects.ts";
@@ -10,7 +11,7 @@ import { realDefectRow } from "./real-defects.ts";
 export async function comparisonTable(real: string): Promise<string> {
   const eos = await readdir(join(real, "eos-m290"), { withFileTypes: true });
   const builds = eos.filter((entry) => entry.isDirectory()).map(({ name }) => join(real, "eos-m290", name));
-  const { models } = await compareModels({ builds, onNote: console.error });
+  const { models } = await compareModels({ ...MACHINES["eos-m290"], builds, onNote: console.error });
   const names = models.map(({ model }) => model);
   const ofDefects = models.filter(({ patches }) => patches).map(({ model }) => model);
 
