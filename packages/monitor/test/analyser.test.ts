@@ -300,7 +300,7 @@ describe("surface defects", () => {
     expect(defects).toMatchObject([{ kind: "short-feed", box: [from.map(near), to.map(near)] }]);
   });
 
-  test("a streak over the end of the stroke is a short feed, if the model finds that likely too", async () => {
+  test("a streak over the end of the stroke is a short feed, if the model finds that possible", async () => {
     const kindsOf = async (stroke, left, shortScore) => {
       const segment = async (...frame) => {
         const seen = await thresholdSegmenter.segment(...frame);
@@ -311,9 +311,9 @@ describe("surface defects", () => {
       const bed = bedOf(grid, [[left, 120, 300 - left, 12, GREY.streak]]);
       return kinds(await analyser.analyse({ layer: 1, phase: "recoat", attempt: 1 }, bed)).join();
     };
-    expect(await kindsOf("+x", 180, 0.6)).toBe("short-feed");
+    expect(await kindsOf("+x", 180, 0.2)).toBe("short-feed");
     for (const other of [
-      ["+x", 180, 0.2],
+      ["+x", 180, 0.05],
       ["+x", 90, 0.6],
       ["-x", 180, 0.6],
       ["x", 180, 0.6],

@@ -7,6 +7,7 @@ import { countPixels, encodeGrey, iouOf, overlapOf, paintSpans, SpanWriter } fro
 import { CLASSES, IGNORE, Random } from "@bedtwin/synth-data";
 import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
+import { heldOutScorer } from "../src/train/held-out.ts";
 import { measureMisalignment } from "../src/align.ts";
 import { readOwnBuilds } from "../src/train/own-builds.ts";
 import { trainModel } from "../src/train/train.ts";
@@ -104,7 +105,8 @@ test("fine-tuning learns a new look, and is scored on a build that it did not se
   expect(tested).toBe(builds[1]);
   expect(before).toBeLessThan(0.6);
   expect(after).toBeGreaterThan(0.8);
-  expect(result.heldOut.metalIou).toBeGreaterThan(0.6);
+  const shipped = await heldOutScorer(result.heldOut.frames)(await loadSegmenter());
+  expect(result.heldOut.metalIou).toBeGreaterThan(0.9 * shipped.metalIou);
   expect(await readFile(result.card, "utf8")).toContain("| sec\\|ond | 3 |");
 });
 
