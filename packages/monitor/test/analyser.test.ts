@@ -205,6 +205,29 @@ describe("deviation", () => {
     expect(await kindsWith(0.7)).toEqual([]);
   });
 
+  test("a hole that the model fills is a deviation only if the exposure changed it", async () => {
+    const [part, hole] = [
+      [60, 60, 60, 60],
+      [75, 75, 30, 30],
+    ];
+    const segment = async (...frame) => ({
+      ...(await thresholdSegmenter.segment(...frame)),
+      metal: spansOf(grid, frame[1] === "exposure" ? [[...part, 1]] : []),
+    });
+    const kindsWith = async (exposed) => {
+      const analyser = new Analyser({ name: "fills holes", segment }, { grid, recoatDirection: "+x" });
+      const reference = spansOf(grid, [
+        [...part, 1],
+        [...hole, 0],
+      ]);
+      await analyser.analyse({ layer: 1, phase: "recoat", attempt: 1 }, bedOf(grid, []), reference);
+      const bed = bedOf(grid, exposed);
+      return kinds(await analyser.analyse({ layer: 1, phase: "exposure", attempt: 1 }, bed, reference));
+    };
+    expect(await kindsWith([part])).toEqual(["deviation"]);
+    expect(await kindsWith([part, [...hole, bedOf(grid, []).data[0]]])).toEqual([]);
+  });
+
   test("a part that stays 0.7 mm off for two layers has crept, and one that does so once has not", async () => {
     const { expose } = build();
     const shifts = [0, 0, 0, 0, 2, 0, 0, 2, 2];

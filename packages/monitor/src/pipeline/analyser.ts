@@ -17,6 +17,7 @@ import type { FindingBasis, LimitReading } from "../grounds.ts";
 import type { FrameFinding } from "../measure/finding.ts";
 import type { Annotation } from "../measure/parts/annotation.ts";
 import { LayerMeasurer, type LayerMeasurement, type SeenMetal } from "../measure/parts/layer-measurer.ts";
+import { isUnmelted } from "../measure/parts/unmelted.ts";
 import { SurfaceDefectFinder, surfaceFinding } from "../measure/surface-defects.ts";
 import { FrameQuality } from "../quality/frame-quality.ts";
 import { type FrameResult, UNPLANNED, type RecoatDirection } from "../result.ts";
@@ -95,7 +96,9 @@ export class Analyser {
     const seen: SeenMetal = {
       metal: onBed(segmentation.metal),
       supports: phase === "exposure" && reference ? this.#surface.supportsIn(segmentation) : NOTHING,
-      isSure: (place) => (segmentation.certaintyIn?.(onBed(place)) ?? 1) >= SURE_MASK,
+      isSure: (place) =>
+        (segmentation.certaintyIn?.(onBed(place)) ?? 1) >= SURE_MASK &&
+        !(before && isUnmelted(onBed(place), segmentation.metal, fit[0], before[0])),
     };
     const { observed, parts, findings: ofParts } = this.#measure(moment, seen, reference);
     const findings = [...this.#surface.find(segmentation, this.#segmenter.only), ...ofParts];
