@@ -96,9 +96,13 @@ export class Analyser {
     const seen: SeenMetal = {
       metal: onBed(segmentation.metal),
       supports: phase === "exposure" && reference ? this.#surface.supportsIn(segmentation) : NOTHING,
-      isSure: (place) =>
-        (segmentation.certaintyIn?.(onBed(place)) ?? 1) >= SURE_MASK &&
-        !(before && isUnmelted(onBed(place), segmentation.metal, fit[0], before[0])),
+      isSure(place) {
+        const turned = onBed(place);
+        return (
+          (segmentation.certaintyIn?.(turned) ?? 1) >= SURE_MASK &&
+          !(before && isUnmelted(turned, segmentation.metal, fit[0], before[0]))
+        );
+      },
     };
     const { observed, parts, findings: ofParts } = this.#measure(moment, seen, reference);
     const findings = [...this.#surface.find(segmentation, this.#segmenter.only), ...ofParts];

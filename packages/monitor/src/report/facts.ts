@@ -1,7 +1,7 @@
 import { type Calibration, number, plural, rawMmPerPx, wholeFrame } from "@bedtwin/scene";
 import { isDeepStrictEqual } from "node:util";
 import { hasHeights, heightMm } from "./heights.ts";
-import { countLayers, type History } from "./history.ts";
+import { countLayers, firstWatched, type History } from "./history.ts";
 import { ending } from "./summary.ts";
 import { capital, fileName, PHASE_NAMES, time } from "./words.ts";
 
@@ -39,7 +39,7 @@ export function factsOf(history: History): [name: string, value: string][] {
     ["Height", hasHeights(history) && `${number(heightMm(history, layers), 2)} mm`],
     [
       "Judged",
-      `${number(layers - countLayers(unjudged))} of ${plural(layers - (isRecording ? history.firstLayer - 1 : 0), "layer")}${phases.length > 0 ? `, ${phaseNames(history)}` : ""}`,
+      `${number(layers - countLayers(unjudged))} of ${plural(layers - (firstWatched(history) - 1), "layer")}${phases.length > 0 ? `, ${phaseNames(history)}` : ""}`,
     ],
     ["Extra recoats", recoats > 0 && number(recoats)],
     ["Camera", inTurn([...setups, job].map(({ calibration }) => camera(calibration)))],

@@ -4,7 +4,7 @@ import { type Chart, chartsOf } from "../measure/metrics/charts.ts";
 import type { MetricName } from "../measure/metrics/metrics.ts";
 import { axisOf, barsPath, layerAxisOf, linesPath, ticksPath } from "./axis.ts";
 import { hasHeights, heightMm, heightNote } from "./heights.ts";
-import type { History, PartHistory } from "./history.ts";
+import { firstWatched, type History, type PartHistory } from "./history.ts";
 import { html, type Markup } from "./markup.ts";
 import { type LayerSeries, tracePath } from "./trace.ts";
 
@@ -109,7 +109,7 @@ function drawPlot({ title, span, lines }: Plot, part: PartHistory, history: Hist
     }
   }
   const lastMeasured = layers.at(-1)!;
-  const base = history.recordingName === undefined ? 0 : history.firstLayer - 1;
+  const base = firstWatched(history) - 1;
   const unjudged = history.unjudged.filter(
     ({ firstLayer, lastLayer }) => firstLayer <= lastMeasured + 1 && lastLayer > base,
   );

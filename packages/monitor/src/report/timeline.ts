@@ -1,7 +1,7 @@
 import { ACTIONS } from "@bedtwin/scene";
 import { type Axis, axisOf, barsPath, layerAxisOf, linesPath, ticksPath } from "./axis.ts";
 import { hasHeights, heightMm } from "./heights.ts";
-import type { History } from "./history.ts";
+import { firstWatched, type History } from "./history.ts";
 import { html, type Markup } from "./markup.ts";
 import { kindName } from "./words.ts";
 
@@ -15,7 +15,7 @@ type Span = { firstLayer: number; lastLayer: number };
 export function timeline(history: History): Markup {
   const { build, layers, incidents, unjudged, actions } = history;
   const planned = Math.max(1, layers, build.job.layerCount);
-  const base = history.recordingName === undefined ? 0 : history.firstLayer - 1;
+  const base = firstWatched(history) - 1;
   const byLayer = layerAxisOf(base, planned, [LEFT, RIGHT], 10);
   const byHeight =
     hasHeights(history) && axisOf(heightMm(history, base), heightMm(history, planned), [LEFT, RIGHT], 10);
