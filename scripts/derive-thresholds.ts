@@ -57,8 +57,8 @@ async function deriveThresholds(segmenter: Segmenter, builds: number): Promise<D
     CANDIDATES.map((threshold) => ({ kind, threshold, visible: 0, found: 0, mistaken: 0 })),
   );
   for (let build = 0; build < builds; build++) {
-    for (const { bed, phase, before, defects, mmPerPx } of framesOfBuild(SEED, build)) {
-      const seen = await segmenter.segment(bed, phase, build % 2 ? before?.bed : undefined);
+    for (const { bed, phase, before, needsBefore, defects, mmPerPx } of framesOfBuild(SEED, build)) {
+      const seen = await segmenter.segment(bed, phase, needsBefore ? before?.bed : undefined);
       // To take one disturbance for another is no false alarm.
       const spansOf = (some: typeof defects): Spans => uniteSpans(some.map(({ spans }) => spans));
       const disturbed = spansOf(defects.filter(({ kind }) => kind !== "spatter"));

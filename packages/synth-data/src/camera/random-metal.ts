@@ -52,8 +52,8 @@ function uniformMelt(random: Random, mmPerPx: number): Look["melt"] {
     tracks: random.logBetween(0.03, 0.35),
     glints: random.logBetween(0.001, 0.03),
     contour: random.chance(0.55) ? random.between(-0.15, 0.1) : random.between(0.1, 0.55),
-    rim: random.chance(0.15) ? random.between(0.4, 0.75) : random.between(0.9, 1.35),
-    rimBrightness: random.between(0.76, 0.98),
+    rim: random.chance(0.12) ? random.between(0.4, 0.75) : random.between(0.9, 1.4),
+    rimBrightness: random.between(0.82, 1.08),
     tones: [],
     skinTones: [],
     skinMm: mmPerPx * random.between(2, 8),
@@ -61,8 +61,7 @@ function uniformMelt(random: Random, mmPerPx: number): Look["melt"] {
   if (draw < 0.64) {
     const brightness = draw < 0.25 ? random.between(1.1, 1.45) : random.between(1.45, 2.6);
     const matte = random.between(draw < 0.53 ? 0.7 : 0.4, 0.92) / brightness;
-    // Bright metal blooms over its own edge.
-    return { ...usual, brightness, matte, rim: usual.rim * (1.4 - 0.3 * brightness) };
+    return { ...usual, brightness, matte };
   }
   if (draw < 0.77) {
     const contour = random.between(-0.2, 0.6);

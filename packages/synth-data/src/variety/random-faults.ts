@@ -30,6 +30,8 @@ const KINDS: [Drawer, number][] = [
 
 const PIT_CHANCE = 0.22;
 
+const SMUDGE_DARKENING = 0.04;
+
 /** Faults that are strong enough to show at once. */
 export function randomFaults(random: Random, plan: Plan): FaultSpec[] {
   if (random.chance(0.025)) return shortFeed(random, plan, 1);
@@ -184,9 +186,12 @@ function soot(random: Random, { grid }: Plan, layer: number): FaultSpec[] {
   return [{ kind: "spatter", layer, sizeMm: grid.mmPerPx * random.between(15, 90), strength }];
 }
 
-/** The faint soot beside the parts of a healthy build, which truth does not call spatter. */
-export function smudges(random: Random, { grid }: Plan): FaultSpec[] {
-  const strength = random.between(0.06, 0.185);
+/**
+ * The faint soot beside the parts of a healthy build, which truth does not call spatter. Where soot is black it is
+ * thinner still, or it would be darker than a fault is on other machines.
+ */
+export function smudges(random: Random, { grid, machine }: Plan): FaultSpec[] {
+  const strength = Math.min(random.between(0.06, 0.185), SMUDGE_DARKENING / machine.look.powder.soot);
   return [{ kind: "spatter", fromLayer: 1, sizeMm: grid.mmPerPx * random.logBetween(4, 50), strength }];
 }
 

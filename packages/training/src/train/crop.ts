@@ -47,8 +47,8 @@ const METAL_HEAD = 2;
 /** How much more the pixels on each side of a part's outline count. Areas are measured by them. */
 const OUTLINE = 3;
 
-/** The share of crops that come with the frame before. The network must also do without it. */
-const WITH_BEFORE = 0.5;
+/** The share of crops that come with the frame before, of those that can do without it. */
+const WITH_BEFORE = 0.25;
 
 /** In a single frame, a sliver of these along its border looks like the chamber's wall, so missing it counts less. */
 const BORDER = { kinds: ["streak", "short-feed", "anomaly"], cells: 1, weight: 0.15 } as const;
@@ -120,7 +120,7 @@ export class BatchWriter {
       perRow: (0.03 * random.normal()) / this.#side,
     };
     this.#writeImage(image, example, unfitted, window, response);
-    if (!example.before || !random.chance(WITH_BEFORE)) {
+    if (!example.before || !(example.needsBefore || random.chance(WITH_BEFORE))) {
       before.fill(0);
       return false;
     }

@@ -29,7 +29,7 @@ export interface ModelScores {
   defects: Partial<Record<SurfaceDefect, DefectScore>>;
 }
 
-/** Scores the model on each frame alone, without the rules of size and persistence that the monitor adds. */
+/** Scores the model on each frame, without the rules of size and persistence that the monitor adds. */
 export async function evaluate(
   segmenter: Segmenter,
   frames: Iterator<TrainingFrame, never>,
@@ -39,8 +39,8 @@ export async function evaluate(
   const scores = SURFACE_DEFECTS.map(() => ({ visible: 0, found: 0, clean: 0, mistaken: 0 }));
   const overlaps: Overlap[] = [];
   for (let index = 0; index < count; index++) {
-    const { bed, phase, metal, defects } = frames.next().value;
-    const seen = await segmenter.segment(bed, phase);
+    const { bed, phase, metal, defects, before, needsBefore } = frames.next().value;
+    const seen = await segmenter.segment(bed, phase, needsBefore ? before?.bed : undefined);
     overlaps.push(overlapOf(seen.metal, metal));
     const cells = seen.cells.columns * seen.cells.rows;
     for (const [plane, score] of scores.entries()) {

@@ -12,7 +12,7 @@ import type { Random } from "@bedtwin/synth-data";
 import { smoothNoise } from "./smooth-noise.ts";
 
 /** The share of builds with each kind of mark. */
-const CHANCES = { sootTrails: 0.2, roundPlate: 0.08, glintingEdges: 0.2, plateGap: 0.16 };
+const CHANCES = { sootTrails: 0.2, glintingEdges: 0.2, plateGap: 0.24 };
 
 /** Each pixel's gain, by its column and row. */
 type Gains = (x: number, y: number) => number;
@@ -35,11 +35,8 @@ export function addHarmlessMarks(
       for (let column = 0; column < width; column++, at++)
         if (!isTaken[at]) data[at] = clamp(data[at] * gainAt(column, row) + 0.5, 0, 255);
   };
-  const [hasTrails, hasPlate, hasGlints, hasGap] = Object.values(CHANCES).map((chance) =>
-    random.chance(chance),
-  );
+  const [hasTrails, hasGlints, hasGap] = Object.values(CHANCES).map((chance) => random.chance(chance));
   if (hasTrails) for (const trail of sootTrails(random, width, phase)) draw(trail);
-  if (hasPlate) draw(roundPlate(random, width));
   if (hasGap) draw(plateGap(random, width));
   if (hasGlints) addGlintingEdges(image, subtractSpans(buried, taken), random);
 }
@@ -78,32 +75,12 @@ function sootTrails(random: Random, sidePx: number, phase: Phase): Gains[] {
   });
 }
 
-/** The powder over a round plate is of another tone than that beside it, and flecked with spatter. */
-function roundPlate(random: Random, sidePx: number): Gains {
-  const [radiusPx, heading] = [random.logBetween(200, 600), random.between(0, 2 * Math.PI)];
-  const fromCentre = radiusPx - sidePx * random.between(-0.2, 0.4);
-  const [centreX, centreY] = [Math.cos(heading), Math.sin(heading)].map(
-    (each) => sidePx / 2 + fromCentre * each,
-  );
-  const [tone, edgePx, fewest] = [
-    random.between(0.68, 1.05),
-    random.logBetween(1, 6),
-    random.between(0.35, 0.9),
-  ];
-  const [flecks, crowding] = [random.between(1.5, 3), 70].map((px) => smoothNoise(random, px));
-  return (x, y) => {
-    const inside = clamp((radiusPx - Math.sqrt((x - centreX) ** 2 + (y - centreY) ** 2)) / edgePx, 0, 1);
-    const fleck = Math.max(0, flecks(x, y) + 0.2 * crowding(x, y) - fewest);
-    return (1 + (tone - 1) * inside) * (1 - 0.45 * fleck * (0.4 + 0.6 * inside));
-  };
-}
-
 /** Powder settles into the gap round the plate, in one line or a few ripples along a side of the frame. */
 function plateGap(random: Random, sidePx: number): Gains {
   const [isAcross, isFarSide] = [random.chance(0.6), random.chance(0.5)];
-  const [insetPx, slant] = [random.between(8, 36), random.between(-0.04, 0.04)];
-  const [periodPx, depth] = [random.between(5, 12), random.logBetween(0.02, 0.12)];
-  const spreadPx = periodPx * random.between(0.3, 1.3);
+  const [insetPx, slant] = [random.between(8, 48), random.between(-0.04, 0.04)];
+  const [periodPx, depth] = [random.between(5, 18), random.logBetween(0.02, 0.16)];
+  const spreadPx = periodPx * random.between(0.3, 1.5);
   return (x, y) => {
     const [along, across] = isAcross ? [y, x] : [x, y];
     const offPx = (isFarSide ? sidePx - across : across) - insetPx - slant * (along - sidePx / 2);

@@ -17,6 +17,7 @@ import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
 import { addHarmlessMarks } from "./harmless-marks.ts";
 import { addSlumpLines } from "./slump-lines.ts";
 import { trainingFaults } from "./training-faults.ts";
+import { addUnevenGround } from "./uneven-ground.ts";
 import { withUnnamedMark } from "./unnamed-marks.ts";
 import { randomZoom } from "./zoom.ts";
 
@@ -35,15 +36,18 @@ const UNSEEN_DUST = 0.35;
 /** The share of recoated beds that get a mark of no known kind. */
 const UNNAMED_MARKS = 0.07;
 
-/** The share of builds with flat parts on flat powder, and of the rest that are lifelike but free of clutter. */
-const PLAIN = 0.09;
-const TIDY = 0.36;
+/** The share of builds with flat parts on flat powder, and of the rest whose frames always come with the one before. */
+const PLAIN = 0.06;
+const PAIRED = 0.33;
+
+/** The share of lifelike builds that are free of clutter. */
+const TIDY = { paired: 0.7, single: 0.17 };
 
 /** The share of those in which defects have the default look. */
-const USUAL_DEFECTS = 0.5;
+const USUAL_DEFECTS = 0.6;
 
 /** The share of builds without a fault. Real frames are mostly sound, and the scores should allow for that. */
-const SOUND = { plain: 0.5, lifelike: 0.2 };
+const SOUND = { plain: 0.5, lifelike: 0.22 };
 
 /** The share of pits that are full of clods. */
 const CLODS = 0.1;
@@ -69,6 +73,8 @@ export interface TrainingFrame {
   lighting?: Lighting;
   /** The same bed in the phase before. */
   before?: { bed: GreyImage; lighting: Lighting };
+  /** It holds faults that only the change from `before` shows. */
+  needsBefore?: boolean;
   /** The chamber and its hardware, and freshly melted supports. Left out where nobody knows. */
   notBed?: Spans;
   supports?: Spans;
@@ -92,13 +98,14 @@ export function* framesOfBuild(
 ): Generator<SyntheticFrame, void> {
   const random = new Random(seed, "training-build", build);
   const plain = random.chance(PLAIN);
-  const tidy = !plain && random.chance(TIDY);
+  const isPaired = !plain && random.chance(PAIRED);
+  const tidy = !plain && random.chance(isPaired ? TIDY.paired : TIDY.single);
   const view = random.pick(plain ? PLAIN_VIEWS : tidy ? TIDY_VIEWS : VIEWS);
   const drawn = randomMachine(random, { gridPx: sidePx, view, plain });
   const machine = tidy ? { ...drawn, look: withoutClutter(drawn.look, random) } : drawn;
   const plan = randomPlan(random, machine, LAYERS);
   const isSound = random.chance(plain ? SOUND.plain : SOUND.lifelike);
-  const faults = isSound ? [] : trainingFaults(random, plan);
+  const faults = isSound ? [] : trainingFaults(random, plan, isPaired);
   const { name, layerUm } = plan;
   const scenario = {
     name,
@@ -130,7 +137,9 @@ export function* framesOfBuild(
     if (hasSlumped) defects.push(...addSlumpLines(bed, taken, new Random(seed, "training-slump", build)));
     if (!plain && !tidy) {
       const underPowder = phase === "recoat" ? buried : NOTHING;
-      addHarmlessMarks(bed, phase, underPowder, taken, new Random(seed, "training-marks", build));
+      const lasting = new Random(seed, "training-marks", build);
+      addHarmlessMarks(bed, phase, underPowder, taken, lasting);
+      addUnevenGround(bed, taken, lasting);
       addDistractions(bed, underPowder, random, new Random(seed, "training-camera", build));
     }
     if (buried.length === 0) buried = labels.parts;
@@ -147,7 +156,7 @@ export function* framesOfBuild(
     last = { bed: frame.bed, lighting: phase === "recoat" ? fitLighting(frame.bed) : before!.lighting };
     const marked =
       phase === "recoat" && random.chance(UNNAMED_MARKS) ? withUnnamedMark(frame, random) : frame;
-    return { ...marked, lighting: last.lighting, before, mmPerPx: plan.grid.mmPerPx };
+    return { ...marked, lighting: last.lighting, before, needsBefore: isPaired, mmPerPx: plan.grid.mmPerPx };
   };
 
   simulation.recoat();
