@@ -6,7 +6,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
-import { countPixels, listLayerImages, readReferenceImage, type Spans } from "@bedtwin/scene";
+import { type GreyImage, listLayerImages, readGreyImage, type Spans, toSpans } from "@bedtwin/scene";
 import sharp from "sharp";
 import { condaProgram } from "../conda.ts";
 import { table } from "../reference/markdown.ts";
@@ -48,14 +48,21 @@ async function metalRows(): Promise<string[][]> {
   const frames = readdirSync(eos, { recursive: true, encoding: "utf8" })
     .filter((path) => /frames.[^.]+\.png$/.test(path))
     .map((path) => join(eos, path));
-  const maskOf = train("metal", "phases: [exposure]", frames);
+  const chancesIn = train("metal", "phases: [exposure]", frames);
+  const maskOf = async (frame: string): Promise<Spans> => {
+    const { data, width } = await chancesIn(frame);
+    return toSpans(
+      data.map((chance) => +(chance > 127)),
+      width,
+    );
+  };
   const scores = await scoreEos(real, async (folder) =>
     Promise.all((await listLayerImages(folder)).map(({ path }) => maskOf(path))),
   );
   return scores.map(({ measure, set, value }) => [measure, set, value.toFixed(3)]);
 }
 
-/** A frame's score is the area that is marked in it, so what is marked in all of a machine's frames does not count. */
+/** A frame's score is the sum of its pixels' probabilities, so what is marked in all of a machine's frames does not count. */
 async function defectRows(): Promise<string[][]> {
   const frames: { machine: string; isFaulty: boolean; path: string }[] = [];
   for (const machine of MIXED) {
@@ -67,13 +74,16 @@ async function defectRows(): Promise<string[][]> {
       frames.push({ machine, isFaulty, path });
     }
   }
-  const maskOf = train(
+  const chancesIn = train(
     "defects",
     "phases: [recoat, exposure]",
     frames.map(({ path }) => path),
   );
   const scored = await Promise.all(
-    frames.map(async (frame) => ({ ...frame, area: countPixels(await maskOf(frame.path)) })),
+    frames.map(async (frame) => ({
+      ...frame,
+      area: (await chancesIn(frame.path)).data.reduce((sum, each) => sum + each),
+    })),
   );
   return [...MIXED.map((machine) => [machine]), MIXED].map((machines) => {
     const pairs = scored
@@ -92,8 +102,8 @@ async function defectRows(): Promise<string[][]> {
   });
 }
 
-/** Gives the mask of any of these frames. */
-function train(target: string, recipeText: string, frames: string[]): (frame: string) => Promise<Spans> {
+/** Gives the probabilities, from 0 to 255, in any of these frames. */
+function train(target: string, recipeText: string, frames: string[]): (frame: string) => Promise<GreyImage> {
   const [recipe, data, masks] = ["recipe.yaml", "data", "masks"].map((name) =>
     join(work, `${target}-${name}`),
   );
@@ -101,7 +111,7 @@ function train(target: string, recipeText: string, frames: string[]): (frame: st
   run(process.execPath, cli, "dataset", `--count=${SAMPLES}`, `--recipe=${recipe}`, `--out=${data}`);
   mkdirSync(masks);
   run(condaProgram("torch"), join(import.meta.dirname, "train.py"), target, data, steps, masks, ...frames);
-  return async (frame) => (await readReferenceImage(join(masks, `${parse(frame).name}.png`))).spans;
+  return (frame) => readGreyImage(join(masks, `${parse(frame).name}.png`));
 }
 
 function run(program: string, ...args: string[]): void {

@@ -1,4 +1,4 @@
-"""Trains torchvision's FCN on ResNet-18 from random weights on a bedtwin dataset, and writes its masks of other frames.
+"""Trains torchvision's FCN on ResNet-18 from random weights on a bedtwin dataset, and writes its probabilities for other frames.
 
 Usage: train.py metal|defects DATASET STEPS OUT FRAME...
 """
@@ -22,6 +22,8 @@ WANTED, ZOOM = {"metal": ([1], 2), "defects": ([3, 4, 5, 6, 7, 9], 1)}[sys.argv[
 CROP, BATCH = 192 // ZOOM, 8
 # Most of a bed is bare powder, so most crops are taken at what is wanted.
 AIMED = 0.7
+# Where the processor has it, bfloat16 is more than twice as quick.
+HAS_BFLOAT16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
 def read(path):
@@ -34,8 +36,9 @@ def levelled(grey, median):
 
 def logits_of(model, images):
     zoomed = F.interpolate(images[:, None], scale_factor=ZOOM, mode="bilinear").expand(-1, 3, -1, -1)
-    logits = model(zoomed.contiguous(memory_format=torch.channels_last))["out"]
-    return F.avg_pool2d(logits, ZOOM)[:, 0]
+    with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+        logits = model(zoomed.contiguous(memory_format=torch.channels_last))["out"]
+    return F.avg_pool2d(logits.float(), ZOOM)[:, 0]
 
 
 def samples_in(dataset, split):
@@ -79,7 +82,7 @@ def train(samples, steps):
 
 @torch.inference_mode()
 def segment(model, grey):
-    return (logits_of(model, torch.from_numpy(levelled(grey, np.median(grey)))[None])[0] > 0).numpy()
+    return logits_of(model, torch.from_numpy(levelled(grey, np.median(grey)))[None])[0].sigmoid().numpy()
 
 
 def main(dataset, steps, out, *frames):
@@ -88,7 +91,7 @@ def main(dataset, steps, out, *frames):
     model = train(list(samples_in(Path(dataset), "train")), int(steps))
     print(f"Trained in {(time.process_time() - start) / 60:.1f} core-minutes.", file=sys.stderr)
     for frame in map(Path, frames):
-        Image.fromarray(segment(model, read(frame)).astype(np.uint8) * 255).save(Path(out, f"{frame.stem}.png"))
+        Image.fromarray((255 * segment(model, read(frame))).round().astype(np.uint8)).save(Path(out, f"{frame.stem}.png"))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import type { Random } from "@bedtwin/synth-data";
 import { smoothNoise } from "./smooth-noise.ts";
 
 /** The share of builds with each kind of mark. */
-const CHANCES = { sootTrails: 0.2, glintingEdges: 0.2, plateGap: 0.24 };
+const CHANCES = { sootTrails: 0.26, glintingEdges: 0.2, plateGap: 0.24 };
 
 /** Each pixel's gain, by its column and row. */
 type Gains = (x: number, y: number) => number;
@@ -61,14 +61,20 @@ function sootTrails(random: Random, sidePx: number, phase: Phase): Gains[] {
       random.between(1, 6),
     ];
     const [widening, beyond] = [random.between(-0.7, 0.7), random.between(-0.05, 0.15)];
+    // Soot also lies over one end of the part, which shows the part's corner.
+    const [end, overEnd] = [random.pick([-1, 1]), random.chance(0.5) ? random.between(0.2, 0.8) : 0];
+    const [partPx, cornerPx] = [random.between(20, 70), random.logBetween(10, 50)];
     return (x, y) => {
       const along = ((x - centreX) * cos + (y - centreY) * sin) / halfPx;
       const across = side * ((y - centreY) * cos - (x - centreX) * sin);
-      if (Math.abs(along) > 1 || across < -30 || across > 4 * tailPx) return 1;
-      const present = Math.min(1, 3 * (1 - Math.abs(along))) * (1 + 0.35 * uneven(x, y));
+      if (Math.abs(along) > 1 || across < -partPx || across > 4 * tailPx) return 1;
+      const present =
+        Math.min(1, (overEnd && along * end > 0 ? 30 : 3) * (1 - Math.abs(along))) *
+        (1 + 0.35 * uneven(x, y));
       const fade = Math.exp(-Math.max(0, across) / (tailPx * (1 + widening * along)));
-      const soot = present * fade * clamp(1 + across / edgePx, 0, 1);
-      const overPart = across < -edgePx ? beyond * present * (1 + across / 30) : 0;
+      const onEnd = overEnd * Math.exp(((along * end - 1) * halfPx) / cornerPx) * (1 + across / partPx);
+      const soot = present * fade * clamp(1 + across / edgePx, Math.min(1, onEnd), 1);
+      const overPart = across < -edgePx ? beyond * present * (1 + across / partPx) : 0;
       const isGlint = phase === "recoat" && Math.abs(across) < 0.9 && sparkle(x, y) + uneven(x, y) > glinting;
       return isGlint ? 1 + 0.6 * present : 1 - darkest * soot + coarseness * soot * grain(x, y) + overPart;
     };

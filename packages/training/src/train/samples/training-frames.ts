@@ -53,7 +53,7 @@ const SOUND = { plain: 0.5, lifelike: 0.22 };
 const CLODS = 0.1;
 
 /** The share of faulty builds whose powder has slumped along one side. */
-const SLUMPED = 0.16;
+const SLUMPED = 0.2;
 
 /** The share of cluttered builds that are enlarged. */
 const ZOOMED = 0.17;
