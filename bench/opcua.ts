@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { crc32 } from "node:zlib";
 import { PrinterClient } from "@bedtwin/monitor";
+import { checksumOf } from "@bedtwin/protocol";
 import { tuneHeapForFrames } from "@bedtwin/runtime";
 import { connect } from "../packages/monitor/src/sources/opcua/connect.ts";
 import { PrinterSession } from "../packages/monitor/src/sources/opcua/session.ts";
@@ -80,7 +80,7 @@ function withPeer(session: PrinterSession): Exchange {
   let next = session.call("Monitor.NextFrame", { After: 0, WaitMs: 0, MaxBytes: 0 });
   return async () => {
     const frame = await next;
-    if (crc32(frame.Pixels) !== frame.Crc32) throw new Error("The peer sent a damaged frame.");
+    if (checksumOf(frame.Pixels) !== frame.Crc32) throw new Error("The peer sent a damaged frame.");
     const answered = session.call("Monitor.Verdict", { ...frame, Action: "continue", Reason: "" });
     next = session.call("Monitor.NextFrame", { After: frame.Sequence, WaitMs: 0, MaxBytes: 0 });
     next.catch(() => {});

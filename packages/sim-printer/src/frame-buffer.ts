@@ -1,5 +1,4 @@
-import { crc32 } from "node:zlib";
-import { refusal } from "@bedtwin/protocol";
+import { checksumOf, refusal } from "@bedtwin/protocol";
 import { type EncodedFrame, type Moment, type RecordedFrame, type Spans, sumBy } from "@bedtwin/scene";
 import type { Clock } from "./clock.ts";
 
@@ -65,7 +64,8 @@ export class FrameBuffer {
         sequence: first + index,
         lampCount: recorded.length,
         reference,
-        picture: () => (picture ??= read().then((encoded) => ({ ...encoded, crc: crc32(encoded.data) }))),
+        picture: () =>
+          (picture ??= read().then((encoded) => ({ ...encoded, crc: checksumOf(encoded.data) }))),
       };
     });
     const moments = this.#moments;

@@ -81,11 +81,14 @@ function refit(start: Lighting, observations: Observations, reaches: number[]): 
       if (nearness <= 0) continue;
       for (let i = 0; i < 6; i++) {
         const term = nearness * nearness * observations[at + i];
-        for (let j = 0; j < 6; j++) equations[i * 7 + j] += term * observations[at + j];
+        for (let j = i; j < 6; j++) equations[i * 7 + j] += term * observations[at + j];
         equations[i * 7 + 6] += term * residual;
       }
     }
-    for (let i = 0; i < 6; i++) equations[i * 7 + i] += DAMPING;
+    for (let i = 0; i < 6; i++) {
+      equations[i * 7 + i] += DAMPING;
+      for (let j = 0; j < i; j++) equations[i * 7 + j] = equations[j * 7 + i];
+    }
     const matrix = Matrix.from1DArray(6, 7, equations);
     const changes = solve(matrix.subMatrix(0, 5, 0, 5), matrix.getColumnVector(6));
     for (let i = 0; i < 6; i++) fit[i] += changes.get(i, 0);

@@ -54,7 +54,7 @@ class OnnxSegmenter implements Segmenter {
   readonly only: "metal" | undefined;
   readonly #session: ModelSession;
   /** The memory of the last inputs, and the frame that they show, unless a call is still using them. */
-  #last: { image: GreyImage; ofImage: Float32Array; ofBefore?: Float32Array } | undefined;
+  #last: { image: GreyImage; ofImage: Float32Array; spare?: Float32Array; zeros: Float32Array } | undefined;
 
   constructor(name: string, session: ModelSession, knowsDefects: boolean) {
     this.name = name;
@@ -129,17 +129,22 @@ class OnnxSegmenter implements Segmenter {
     const [pixels, dims] = [width * height, [1, 1, height, width]];
     const last = this.#last?.ofImage.length === pixels ? this.#last : undefined;
     this.#last = undefined;
-    const inputOf = (frame?: GreyImage, into: Float32Array = new Float32Array(pixels)): Float32Array => {
-      if (!frame) return into.fill(0);
+    const inputOf = (frame: GreyImage, into: Float32Array = new Float32Array(pixels)): Float32Array => {
       removeLighting(frame, fitLighting(frame), into, width);
       return into;
     };
+    const takesBefore = this.#session.inputs.includes(MODEL_PORTS.before);
     // In a build, the frame before is the last call's own.
-    const isPrepared = last?.ofBefore !== undefined && before === last.image;
-    const ofImage = inputOf(image, isPrepared ? last.ofBefore : last?.ofImage);
+    const isPrepared = takesBefore && last !== undefined && before === last.image;
+    const ofImage = inputOf(image, isPrepared ? last.spare : last?.ofImage);
+    const ofBefore = isPrepared
+      ? last.ofImage
+      : takesBefore && before
+        ? inputOf(before, last?.spare)
+        : undefined;
+    const zeros = last?.zeros ?? new Float32Array(pixels);
     const feeds: Record<string, Tensor> = { [MODEL_PORTS.image]: { data: ofImage, dims } };
-    if (this.#session.inputs.includes(MODEL_PORTS.before))
-      feeds[MODEL_PORTS.before] = { data: isPrepared ? last.ofImage : inputOf(before, last?.ofBefore), dims };
+    if (takesBefore) feeds[MODEL_PORTS.before] = { data: ofBefore ?? zeros, dims };
     const outputs = await this.#session.run(feeds).catch((error: Error) => {
       const input = `float32 [${dims.join(", ")}]`;
       throw unusable(
@@ -147,7 +152,7 @@ class OnnxSegmenter implements Segmenter {
         `it must take any size of image, but fails on ${input} (${firstLine(error)})`,
       );
     });
-    this.#last = { image, ofImage, ofBefore: feeds[MODEL_PORTS.before]?.data };
+    this.#last = { image, ofImage, spare: ofBefore ?? last?.spare, zeros };
     return outputs;
   }
 }

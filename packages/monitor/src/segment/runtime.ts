@@ -38,8 +38,8 @@ export async function openSession(model: Uint8Array, deviceName?: string): Promi
       intraOpNumThreads: Math.min(MAX_THREADS, cores),
       // Failures arrive as exceptions; the runtime would also print them.
       logSeverityLevel: 4,
-      // Idle threads would spin on the cores that the printer and the viewer need.
-      extra: { session: { intra_op: { allow_spinning: "0" } } },
+      // An idle thread waits no longer than this for the next operator, as the printer and the viewer need its core.
+      extra: { session: { intra_op: { spin_duration_us: "50" } } },
     });
   const session = await create(device).catch(async (error: Error) => {
     if (device === "cpu") throw error;

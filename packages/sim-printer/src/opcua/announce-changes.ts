@@ -22,7 +22,8 @@ export function announceChanges(namespace: Namespace, buildHost: BuildHost, tap:
     for (const cue of cues) {
       if (status?.[cue.name] === cue.known) continue;
       cue.known = status?.[cue.name];
-      cue.variable.emit("value_changed", cue.variable.readValue());
+      if (cue.variable.listenerCount("value_changed") > 0)
+        cue.variable.emit("value_changed", cue.variable.readValue());
     }
   };
   const follow = (controller: Controller): void => {

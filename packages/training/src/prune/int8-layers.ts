@@ -11,9 +11,13 @@ export type QuantisationRange = [least: number, most: number];
 /** Weights use seven bits, as pairs of eight-bit products overflow on processors without VNNI. */
 const WEIGHT_STEPS = 63;
 
+/** The runtime's kernels on bytes keep the channels last, and each change of layout is a pass over a whole map. */
+const CHANNELS_LAST = { perm: [0, 2, 3, 1] };
+const CHANNELS_FIRST = { perm: [0, 3, 1, 2] };
+
 /**
  * Layers in ONNX's quantise-and-dequantise form, which the runtime fuses into kernels on bytes. The convolutions on the
- * image and those of the heads stay floats: grain is finer than a byte's step, and a logit's sign must be exact.
+ * image stay floats, since grain is finer than a byte's step. The heads give floats, so that a logit keeps its sign.
  */
 export class Int8Layers extends InferenceLayers {
   readonly #graph: Graph;
@@ -26,6 +30,8 @@ export class Int8Layers extends InferenceLayers {
   readonly #rounded = new Map<ImageTensor, ImageTensor>();
   readonly #ranges = new Map<ImageTensor, QuantisationRange | undefined>();
   readonly #bytes = new Map<ImageTensor, Value>();
+  /** Maps of floats, with their channels last. */
+  readonly #cells = new Map<ImageTensor, Value>();
   readonly #keepsFloats: boolean;
   #asked = 0;
 
@@ -61,7 +67,22 @@ export class Int8Layers extends InferenceLayers {
   }
 
   override add(a: ImageTensor, b: ImageTensor): ImageTensor {
-    return this.#exact.has(a) ? super.add(a, b) : super.add(this.#round(a), this.#round(b));
+    const onCells = this.#onCells("Add", a, b);
+    if (onCells) return onCells;
+    if (!this.#exact.has(a)) return super.add(this.#round(a), this.#round(b));
+    const sum = super.add(a, b);
+    this.#exact.add(sum);
+    return sum;
+  }
+
+  override relu(x: ImageTensor): ImageTensor {
+    const rectified = super.relu(x);
+    if (this.#exact.has(x)) this.#exact.add(rectified);
+    return rectified;
+  }
+
+  override multiply(a: ImageTensor, b: ImageTensor): ImageTensor {
+    return this.#onCells("Mul", a, b) ?? super.multiply(a, b);
   }
 
   override concat(a: ImageTensor, b: ImageTensor): ImageTensor {
@@ -74,11 +95,11 @@ export class Int8Layers extends InferenceLayers {
     if (!range) return this.#roundTo(super.double(bytes), range);
     // The runtime resizes bytes one at a time. With the channels last, whole cells and then whole rows can be copied.
     const graph = this.#graph;
-    const cells = graph.op("Transpose", [this.#bytes.get(bytes)!], { perm: [0, 2, 3, 1] });
+    const cells = graph.op("Transpose", [this.#bytes.get(bytes)!], CHANNELS_LAST);
     const wide = graph.op("Concat", [cells, cells], { axis: 3 });
     const shape = graph.op("Mul", [graph.op("Shape", [cells]), graph.integers([1, 2, 2, 1])]);
     const doubled = graph.op("Reshape", [graph.op("Concat", [wide, wide], { axis: 2 }), shape]);
-    return this.#fromBytes(x, graph.op("Transpose", [doubled], { perm: [0, 3, 1, 2] }), range);
+    return this.#fromBytes(x, graph.op("Transpose", [doubled], CHANNELS_FIRST), range);
   }
 
   override pool(x: ImageTensor, options?: { unpadded: boolean }): ImageTensor {
@@ -87,9 +108,14 @@ export class Int8Layers extends InferenceLayers {
   }
 
   protected override stored(filter: Filter, input: ImageTensor): [weight: Value, bias: Value] {
-    const { name, weight, bias, shape } = filter;
     const range = this.#ranges.get(input);
-    if (!range || this.#ofHeads.has(name)) return super.stored(filter, input);
+    return !range || this.#ofHeads.has(filter.name)
+      ? super.stored(filter, input)
+      : this.#storedAsBytes(filter, input, range);
+  }
+
+  #storedAsBytes(filter: Filter, input: ImageTensor, range: QuantisationRange): [weight: Value, bias: Value] {
+    const { weight, bias, shape } = filter;
     if (this.#keepsFloats) super.stored(filter, input);
     const each = weight.length / bias.length;
     const scales = bias.map((_, output) => {
@@ -109,23 +135,36 @@ export class Int8Layers extends InferenceLayers {
     ];
   }
 
-  /** The runtime keeps bytes with their channels last, and a matrix product reads them so without rearranging them. */
+  /** As a matrix product, which reads the bytes as they lie and gives floats. */
   #headOnBytes(x: ImageTensor, spec: Omit<ConvSpec, "inputs">): ImageTensor {
     const [graph, { outputs }] = [this.#graph, spec];
-    const [weight, bias] = super.stored(this.filterOf(x, spec), x);
-    const cells = graph.op("Transpose", [this.#bytes.get(x)!], { perm: [0, 2, 3, 1] });
-    const rows = graph.op("Cast", [graph.reshape(cells, [-1, x.channels])], { to: DataType.FLOAT });
-    const planes = graph.op(
-      "Gemm",
-      [graph.reshape(weight, [outputs, -1]), rows, graph.reshape(bias, [-1, 1])],
-      {
-        transB: 1,
-        alpha: { float: stepOf(this.#ranges.get(x)!) },
-      },
+    const range = this.#ranges.get(x)!;
+    const cells = graph.op("Transpose", [this.#bytes.get(x)!], CHANNELS_LAST);
+    const rows = graph.op("DequantizeLinear", [
+      graph.reshape(cells, [-1, x.channels]),
+      ...this.#scaleOf(range),
+    ]);
+    const filter = { ...this.filterOf(x, spec), shape: [outputs, x.channels] };
+    const logits = graph.op("Gemm", [rows, ...this.#storedAsBytes(filter, x, range)], { transB: 1 });
+    const size = graph.op("Slice", [graph.op("Shape", [cells]), graph.integers([0]), graph.integers([3])]);
+    const shape = graph.op("Concat", [size, graph.integers([outputs])], { axis: 0 });
+    return this.#fromCells(outputs, graph.op("Reshape", [logits, shape]));
+  }
+
+  /** Combines two maps of floats with their channels last, if one of them is laid out so already. */
+  #onCells(operator: string, ...maps: ImageTensor[]): ImageTensor | undefined {
+    if (!maps.some((map) => this.#cells.has(map))) return undefined;
+    const graph = this.#graph;
+    const cells = maps.map(
+      (map) => this.#cells.get(map) ?? graph.op("Transpose", [map.value], CHANNELS_LAST),
     );
-    const size = graph.op("Slice", [graph.op("Shape", [cells]), graph.integers([1]), graph.integers([3])]);
-    const shape = graph.op("Concat", [graph.integers([1, outputs]), size], { axis: 0 });
-    return { channels: outputs, value: graph.op("Reshape", [planes, shape]) };
+    return this.#fromCells(maps[0].channels, graph.op(operator, cells));
+  }
+
+  #fromCells(channels: number, cells: Value): ImageTensor {
+    const map = { channels, value: this.#graph.op("Transpose", [cells], CHANNELS_FIRST) };
+    this.#cells.set(map, cells);
+    return map;
   }
 
   /** Maps are rounded where they are read, so that a ReLU comes first and costs nothing. */
@@ -136,11 +175,17 @@ export class Int8Layers extends InferenceLayers {
   }
 
   #roundTo(x: ImageTensor, range: QuantisationRange | undefined): ImageTensor {
-    if (range)
-      return this.#fromBytes(x, this.#graph.op("QuantizeLinear", [x.value, ...this.#scaleOf(range)]), range);
-    const same = { ...x };
-    this.#ranges.set(same, range);
-    return same;
+    if (!range) {
+      const same = { ...x };
+      this.#ranges.set(same, range);
+      return same;
+    }
+    const graph = this.#graph;
+    const bytes = graph.op("QuantizeLinear", [x.value, ...this.#scaleOf(range)]);
+    if (!this.#exact.has(x)) return this.#fromBytes(x, bytes, range);
+    // Left to itself, the runtime would change the first map's layout three times. The reshape holds it to one.
+    const cells = graph.reshape(graph.op("Transpose", [bytes], CHANNELS_LAST), [0, 0, 0, -1]);
+    return this.#fromBytes(x, graph.op("Transpose", [cells], CHANNELS_FIRST), range);
   }
 
   #fromBytes({ channels }: ImageTensor, bytes: Value, range: QuantisationRange): ImageTensor {

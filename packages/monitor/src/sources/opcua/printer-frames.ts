@@ -1,5 +1,4 @@
-import { crc32 } from "node:zlib";
-import { bytesToSpans, isRefusal, type Outputs } from "@bedtwin/protocol";
+import { bytesToSpans, checksumOf, isRefusal, type Outputs } from "@bedtwin/protocol";
 import {
   compareMoments,
   type EncodedFrame,
@@ -78,7 +77,7 @@ async function lampFrameAfter(
     }
     if (frame.Sequence <= after) continue;
     const whole = await completed(session, frame);
-    if (whole && crc32(whole.Pixels) === frame.Crc32) return lampFrameOf(whole);
+    if (whole && checksumOf(whole.Pixels) === frame.Crc32) return lampFrameOf(whole);
     if (++reads < MOST_READS) continue;
     const lost = lostLampFrame(frame.Build, frame.Sequence, frame, `came damaged ${reads} times`);
     return { ...lost, lamp: frame.Lamp, lampCount: frame.LampCount };
