@@ -77,7 +77,7 @@ async function storedRows(browser: Browser, { store, id, job }: Source): Promise
         target: 6,
         oursMs,
         peerMs,
-        detail: `A frame of all ${job.layerCount} layers of three-parts while a drag turns the camera, which merges sound slabs up to 4 pixels thick, on ${Math.round(canvas.width)} × ${Math.round(canvas.height)} pixels`,
+        detail: `A frame of all ${job.layerCount} layers of three-parts while a drag turns the camera, which merges sound slabs up to 6 pixels thick, on ${Math.round(canvas.width)} × ${Math.round(canvas.height)} pixels`,
       }),
       row({
         name: "viewer-open",

@@ -12,4 +12,6 @@ export function tuneHeapForFrames(pixelsPerFrame = Infinity): void {
   const wanted = Math.round(pixelsPerFrame / ROOM.pixelsPerPercent);
   const percent = Math.max(ROOM.leastPercent, Math.min(ROOM.mostPercent, wanted));
   setFlagsFromString(`--heap-growing-percent=${percent}`);
+  // This keeps the young generation small too, where the dead buffers of many quick layers would wait.
+  setFlagsFromString(wanted < ROOM.leastPercent ? "--optimize-for-size" : "--no-optimize-for-size");
 }

@@ -6,7 +6,7 @@ import type { Solids } from "./solids.ts";
 /** A whole stack has this many, or fewer on a canvas so large that they would fill the graphics card. */
 const SNAPSHOTS = { most: 10, pixels: 15e6 };
 /** Each step of a drag draws the whole stack, at a cost that follows its triangles, so thinner slabs are merged then. */
-const DRAGGED_SLAB_PX = 4;
+const DRAGGED_SLAB_PX = 6;
 const SEAM = { px: 2, mostSlabs: 24 };
 
 export interface StackScene {
