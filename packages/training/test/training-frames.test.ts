@@ -4,11 +4,6 @@ import { trainingFrames } from "../src/train/samples/training-frames.ts";
 
 const GRID = { width: 256, height: 256, mmPerPx: 1 };
 
-function take(seed, count) {
-  const frames = trainingFrames(seed);
-  return Array.from({ length: count }, () => frames.next().value);
-}
-
 function meanUnder({ data }, spans) {
   const mask = paintSpans(spans, new Uint8Array(data.length), 256, 1);
   return data.reduce((sum, grey, at) => sum + grey * mask[at], 0) / countPixels(spans);
@@ -21,14 +16,14 @@ function contrast(bed, spans) {
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const frames = take(3, 250);
+const frames = trainingFrames(3, 250);
 const share = (test) => frames.filter(test).length / frames.length;
 const shown = (frame, kind) => frame.defects.find((defect) => defect.kind === kind && defect.visible);
 
 it("repeats for a seed, and differs for another", () => {
   const pixels = (some) => some.map(({ bed }) => Buffer.from(bed.data).toString("base64")).join();
-  expect(pixels(take(3, 8)) === pixels(frames.slice(0, 8))).toBe(true);
-  expect(pixels(take(4, 8)) === pixels(frames.slice(0, 8))).toBe(false);
+  expect(pixels(trainingFrames(3, 8)) === pixels(frames.slice(0, 8))).toBe(true);
+  expect(pixels(trainingFrames(4, 8)) === pixels(frames.slice(0, 8))).toBe(false);
 });
 
 it("mixes phases, healthy frames and every kind of defect", () => {

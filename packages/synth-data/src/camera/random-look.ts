@@ -105,7 +105,7 @@ export function plainLook(random: Random, mmPerPx: number): Look {
     debris: { brightness: random.between(0.15, 0.45), sparkle: random.between(0, 0.1), glints: 0 },
     sensor: {
       blurMm: random.chance(0.8) ? 0 : mmPerPx * random.between(0.4, 1),
-      noise: random.chance(0.15) ? 0 : Math.min(grey / 8, random.between(1, 12)),
+      noise: random.chance(0.3) ? 0 : Math.min(grey / 8, random.between(1, 12)),
       shotNoise: 0,
       bits: 8,
     },

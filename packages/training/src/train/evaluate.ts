@@ -32,14 +32,12 @@ export interface ModelScores {
 /** Scores the model on each frame, without the rules of size and persistence that the monitor adds. */
 export async function evaluate(
   segmenter: Segmenter,
-  frames: Iterator<TrainingFrame, never>,
-  count: number,
+  frames: readonly TrainingFrame[],
   kinds: readonly SurfaceDefect[] = SURFACE_DEFECTS,
 ): Promise<ModelScores> {
   const scores = SURFACE_DEFECTS.map(() => ({ visible: 0, found: 0, clean: 0, mistaken: 0 }));
   const overlaps: Overlap[] = [];
-  for (let index = 0; index < count; index++) {
-    const { bed, phase, metal, defects, before, needsBefore } = frames.next().value;
+  for (const { bed, phase, metal, defects, before, needsBefore } of frames) {
     const seen = await segmenter.segment(bed, phase, needsBefore ? before?.bed : undefined);
     overlaps.push(overlapOf(seen.metal, metal));
     const cells = seen.cells.columns * seen.cells.rows;
@@ -57,7 +55,7 @@ export async function evaluate(
     }
   }
   const byKind = Object.fromEntries(kinds.map((kind) => [kind, scores[SURFACE_DEFECTS.indexOf(kind)]]));
-  return { frames: count, metalIou: iouOf(poolOverlaps(overlaps)), defects: byKind };
+  return { frames: frames.length, metalIou: iouOf(poolOverlaps(overlaps)), defects: byKind };
 }
 
 function isMarked(spans: Spans, chances: Float32Array, { columns, cellPx }: Segmentation["cells"]): boolean {

@@ -2,7 +2,7 @@ import type { PatchClass, Segmenter } from "@bedtwin/monitor";
 import { type Confusion, ratesOf } from "../confusion.ts";
 import { evaluate, type ModelScores } from "./evaluate.ts";
 import type { LabelledPatch } from "./samples/labelled-patches.ts";
-import { trainingFrames } from "./samples/training-frames.ts";
+import { type TrainingFrame, trainingFrames } from "./samples/training-frames.ts";
 import { evenPatches, scorePatches } from "./score-patches.ts";
 
 /** Training seeds start at 0, so no run sees these scenes. */
@@ -20,15 +20,13 @@ export interface PatchScores {
 
 /** Scores classifiers on at most so many synthetic patches that no run learns from, and segmenters on such frames. */
 export function heldOutScorer(most: number): (segmenter: Segmenter) => Promise<ModelScores | PatchScores> {
+  let frames: TrainingFrame[] | undefined;
   let patches: LabelledPatch[] | undefined;
   return async (segmenter) => {
-    if (segmenter.only !== "patches")
-      return evaluate(
-        segmenter,
-        trainingFrames(HELD_OUT_SEED),
-        Math.min(TEST_FRAMES, most),
-        segmenter.only && [],
-      );
+    if (segmenter.only !== "patches") {
+      frames ??= trainingFrames(HELD_OUT_SEED, Math.min(TEST_FRAMES, most));
+      return evaluate(segmenter, frames, segmenter.only && []);
+    }
     patches ??= evenPatches(HELD_OUT_SEED, Math.min(TEST_PATCHES, most));
     const confusion = await scorePatches(segmenter, patches);
     return { patches: patches.length, accuracy: ratesOf(confusion).accuracy, confusion };

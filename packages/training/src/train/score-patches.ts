@@ -10,13 +10,13 @@ import { Random } from "@bedtwin/synth-data";
 import { type Confusion, emptyConfusion, record } from "../confusion.ts";
 import { drawPatch, type LabelledPatch, shelfOfRecoats } from "./samples/labelled-patches.ts";
 
-/** As many builds as patches are drawn on, up to this many, so that few patches show the same defect. */
-const MOST_BUILDS = 600;
+/** So that few patches show the same defect. */
+const PATCHES_PER_BUILD = 2.4;
 
 /** A test set like the paper's: so many patches, about as many of each class. */
 export function evenPatches(seed: number, count: number): LabelledPatch[] {
   const shelf = shelfOfRecoats(seed, 1);
-  shelf.holdFirst(Math.min(count, MOST_BUILDS));
+  shelf.holdFirst(Math.ceil(count / PATCHES_PER_BUILD));
   const random = new Random(seed, "test-patches");
   return Array.from({ length: count }, () => drawPatch(shelf, PATCH_CLASSES, random));
 }

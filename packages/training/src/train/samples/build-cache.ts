@@ -3,7 +3,8 @@ import { framesOfBuild, type TrainingFrame } from "./training-frames.ts";
 
 /**
  * A frame costs more to make than a crop does to learn from, so each synthetic build serves for several crops.
- * Every network's usual run goes through the same builds, however many steps it takes.
+ * Every network's usual run goes through the same builds, however many steps it takes. The first come in two at a step,
+ * so that a trial of a few steps makes few.
  */
 const BUILDS = { atStart: 40, inAll: 15_000, kept: 1500 };
 
@@ -22,7 +23,8 @@ export class BuildCache<Example> {
   }
 
   moveTo(step: number): void {
-    const newest = BUILDS.atStart + Math.floor((step * BUILDS.inAll) / this.#usualSteps);
+    const newest =
+      Math.min(BUILDS.atStart, 2 * (step + 1)) + Math.floor((step * BUILDS.inAll) / this.#usualSteps);
     const oldest = Math.max(0, newest - BUILDS.kept);
     for (const number of this.#builds.keys()) if (number < oldest) this.#builds.delete(number);
     this.#range = [oldest, newest];

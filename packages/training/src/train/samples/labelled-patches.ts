@@ -18,8 +18,11 @@ export interface LabelledPatch {
   label: PatchClass;
 }
 
+/** A patch is judged without the frame before. */
 export function shelfOfRecoats(seed: number, usualSteps: number): BuildCache<TrainingFrame> {
-  return new BuildCache(seed, usualSteps, (frames) => frames.filter(({ phase }) => phase === "recoat"));
+  return new BuildCache(seed, usualSteps, (frames) =>
+    frames.filter(({ phase, needsBefore }) => phase === "recoat" && !needsBefore),
+  );
 }
 
 /** A patch of a class that is picked from `labels`. */

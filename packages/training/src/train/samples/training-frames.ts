@@ -85,9 +85,19 @@ interface SyntheticFrame extends TrainingFrame {
   mmPerPx: number;
 }
 
-/** Labelled frames without end, from short builds that each have their own machine, look, parts and faults. */
-export function* trainingFrames(seed: number): Generator<TrainingFrame, never> {
-  for (let build = 0; ; build++) yield* framesOfBuild(seed, build);
+/** So many labelled frames, from short builds that each have their own machine, look, parts and faults. */
+export function trainingFrames(seed: number, count: number): TrainingFrame[] {
+  return firstFrames(count, (build) => framesOfBuild(seed, build));
+}
+
+/** The frames of builds 0, 1 and so on, until there are so many. */
+export function firstFrames(
+  count: number,
+  framesOf: (build: number) => Iterable<TrainingFrame>,
+): TrainingFrame[] {
+  const frames: TrainingFrame[] = [];
+  for (let build = 0; frames.length < count; build++) frames.push(...framesOf(build));
+  return frames.slice(0, count);
 }
 
 /** The frames of one build, which depend on no other. There are five at most, and at least one. */

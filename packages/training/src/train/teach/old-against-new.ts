@@ -3,7 +3,7 @@ import { sumBy } from "@bedtwin/scene";
 import { findingCells, type FindingScores, scoreFindings } from "../../real/score-findings.ts";
 import { evaluate, type ModelScores } from "../evaluate.ts";
 import { HELD_OUT_SEED } from "../held-out.ts";
-import { type TrainingFrame, trainingFrames } from "../samples/training-frames.ts";
+import { firstFrames, type TrainingFrame, trainingFrames } from "../samples/training-frames.ts";
 import { drawnFrames } from "./drawn-frames.ts";
 import type { HeldOutFrames } from "./prepare-teaching.ts";
 import type { RealCamera } from "./real-cameras.ts";
@@ -32,10 +32,10 @@ export async function oldAgainstNew(
   tiles: number,
 ): Promise<TeachingComparison[]> {
   if (heldOut.length === 0) return [];
-  const onSynthetic = await scoreBoth(trainingFrames(HELD_OUT_SEED));
+  const onSynthetic = await scoreBoth(trainingFrames(HELD_OUT_SEED, tiles));
   const comparisons: TeachingComparison[] = [];
   for (const { path, sets, cameras } of heldOut) {
-    const onDrawn = cameras.length > 0 ? await scoreBoth(faultyFrames(cameras)) : [];
+    const onDrawn = cameras.length > 0 ? await scoreBoth(faultyFrames(cameras, tiles)) : [];
     const score = async (model: Segmenter, at: number): Promise<TeachingScore> => ({
       ...(await scoreFindings(sets, model)),
       drawn: recallOf(onDrawn[at]),
@@ -45,11 +45,8 @@ export async function oldAgainstNew(
   }
   return comparisons;
 
-  /** The frames cost more to draw than to judge, so they are drawn once. */
-  async function scoreBoth(endless: Iterator<TrainingFrame, never>): Promise<ModelScores[]> {
-    const frames = Array.from({ length: tiles }, () => endless.next().value);
-    const again = (): Iterator<TrainingFrame, never> => frames.values() as Iterator<TrainingFrame, never>;
-    return [await evaluate(before, again(), tiles), await evaluate(after, again(), tiles)];
+  async function scoreBoth(frames: TrainingFrame[]): Promise<ModelScores[]> {
+    return [await evaluate(before, frames), await evaluate(after, frames)];
   }
 }
 
@@ -81,11 +78,8 @@ export function teachingConclusion({ before, after }: TeachingComparison): strin
   return `On these frames the new model is better${isWorse ? " in some ways and worse in others" : ""}.`;
 }
 
-function* faultyFrames(cameras: readonly RealCamera[]): Generator<TrainingFrame, never> {
-  for (let build = 0; ; build++) {
-    const camera = cameras[build % cameras.length];
-    yield* drawnFrames(camera, HELD_OUT_SEED, build);
-  }
+function faultyFrames(cameras: readonly RealCamera[], count: number): TrainingFrame[] {
+  return firstFrames(count, (build) => drawnFrames(cameras[build % cameras.length], HELD_OUT_SEED, build));
 }
 
 function recallOf(model?: ModelScores): TeachingScore["drawn"] {
