@@ -1,45 +1,72 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
+import sharp, { type Sharp } from "sharp";
 import { EOS_BUILDS, labelledFrames, type MachineName, MACHINES, numberOf } from "./labels.ts";
 import { type Score, share } from "./score.ts";
 
 const TARGETS = { machine: 0.7, all: 0.9, pausedByLayer: 34, incidents: 15 };
 
+/** A model that was chosen on some frames can be right on them by luck, which a mirror or another scale undoes. */
+const COPIES: ((frame: Sharp, widthPx: number) => Sharp)[] = [
+  (frame) => frame.flop(),
+  (frame, widthPx) => frame.flip().resize(Math.round(0.9 * widthPx)),
+];
+
+interface Result {
+  machine: MachineName;
+  isFaulty: boolean;
+  isRight: boolean;
+}
+
 /**
- * Inspects each labelled frame alone. A faulty one is caught if the monitor judges it and asks for anything but
- * `continue`, and a sound one is left alone if it judges it and does not.
+ * Inspects each labelled frame alone, and then its copies. A faulty one is caught if the monitor judges it and asks for
+ * anything but `continue`, and a sound one is left alone if it judges it and does not.
  */
 export async function scoreVerdicts(
   real: string,
   machines: MachineName[],
   model: Segmenter,
 ): Promise<Score[]> {
-  const results: { machine: MachineName; isFaulty: boolean; isRight: boolean }[] = [];
+  const [originals, copies]: Result[][] = [[], []];
+  const folder = await mkdtemp(join(tmpdir(), "bedtwin-copies-"));
   for (const machine of machines) {
     for (const { path, phase, isFaulty } of await labelledFrames(real, machine)) {
-      const [{ judged, action, reason }] = (await inspectFolder(path, { ...MACHINES[machine], phase, model }))
-        .frames;
-      const isRight = judged && (action !== "continue") === isFaulty;
-      if (!isRight) console.error(`${isFaulty ? "Missed" : "Flagged"} ${relative(real, path)}: ${reason}`);
-      results.push({ machine, isFaulty, isRight });
+      const judge = async (file: string): Promise<Result & { reason: string }> => {
+        const [{ judged, action, reason }] = (
+          await inspectFolder(file, { ...MACHINES[machine], phase, model })
+        ).frames;
+        return { machine, isFaulty, reason, isRight: judged && (action !== "continue") === isFaulty };
+      };
+      const result = await judge(path);
+      if (!result.isRight)
+        console.error(`${isFaulty ? "Missed" : "Flagged"} ${relative(real, path)}: ${result.reason}`);
+      originals.push(result);
+      const { width } = await sharp(path).metadata();
+      for (const copyOf of COPIES) {
+        const file = join(folder, `${copies.length}.png`);
+        await copyOf(sharp(path).greyscale(), width).png({ compressionLevel: 0 }).toFile(file);
+        copies.push(await judge(file));
+        await rm(file);
+      }
     }
   }
+  await rm(folder, { recursive: true });
   const groups = [
-    ...machines.map((machine) => ({ set: machine, members: [machine], target: TARGETS.machine })),
-    { set: "all", members: machines, target: TARGETS.all },
+    ...machines.map((set) => ({
+      set,
+      results: originals.filter(({ machine }) => machine === set),
+      target: TARGETS.machine,
+    })),
+    { set: "all", results: originals, target: TARGETS.all },
+    { set: "mirrored copies", results: copies, target: TARGETS.all },
   ];
   return [true, false].flatMap((faulty) =>
-    groups.flatMap(({ set, members, target }) => {
-      const own = results.filter(({ machine, isFaulty }) => isFaulty === faulty && members.includes(machine));
+    groups.flatMap(({ set, results, target }) => {
+      const passed = results.filter(({ isFaulty }) => isFaulty === faulty).map(({ isRight }) => isRight);
       const measure = faulty ? "Faulty frames caught" : "Sound frames left alone";
-      return own.length === 0
-        ? []
-        : share(
-            measure,
-            set,
-            own.map(({ isRight }) => isRight),
-            target,
-          );
+      return passed.length === 0 ? [] : share(measure, set, passed, target);
     }),
   );
 }

@@ -93,3 +93,14 @@ test("a frame gives the same scores as the frame before, whether or not the mode
   expect(inOrder).toEqual(await scoresWith(structuredClone));
   expect(inOrder).not.toEqual(await scoresWith(() => undefined));
 });
+
+test("a frame with none before it is scored alike at any time, and a flat one holds no metal", async () => {
+  const segmenter = await loadSegmenter();
+  const flat = (grey) => ({ width: 512, height: 512, data: new Uint8Array(512 * 512).fill(grey) });
+  const alone = await segmenter.segment(flat(128), "exposure");
+  const striped = { ...flat(0), data: flat(0).data.map((_, at) => 90 + (at % 50)) };
+  await segmenter.segment(flat(128), "exposure", striped);
+  expect((await segmenter.segment(flat(128), "exposure")).defects).toEqual(alone.defects);
+  for (const grey of [40, 128, 220])
+    expect((await segmenter.segment(flat(grey), "exposure")).metal).toHaveLength(0);
+});

@@ -1,5 +1,7 @@
 import { combineSpans, countPixels, dilateSpans, paintSpans, SURFACE_DEFECTS } from "@bedtwin/scene";
+import { Random } from "@bedtwin/synth-data";
 import { expect, it } from "vitest";
+import { BatchWriter } from "../src/train/crop.ts";
 import { trainingFrames } from "../src/train/samples/training-frames.ts";
 
 const GRID = { width: 256, height: 256, mmPerPx: 1 };
@@ -63,4 +65,20 @@ it("puts labels where the image shows them", () => {
   expect(
     median(frames.filter(({ metal }) => metal.length > 0).map(({ bed, metal }) => contrast(bed, metal))),
   ).toBeGreaterThan(1.15);
+});
+
+it("never learns a slight fault without the frame before, and learns most others without it", () => {
+  const writer = new BatchWriter({ crops: 1, sidePx: 32 }, 4, "class-weighted");
+  const window = { left: 100, top: 100, flipX: false, flipY: false };
+  const random = new Random(1, "crops");
+  const shareWithBefore = (needsBefore) => {
+    const own = frames.filter((frame) => frame.before && frame.needsBefore === needsBefore);
+    const given = own.filter((frame) => {
+      writer.write(0, frame, window, random);
+      return writer.batch.before.some((value) => value !== 0);
+    });
+    return given.length / own.length;
+  };
+  expect(shareWithBefore(true)).toBe(1);
+  expect(shareWithBefore(false)).toSatisfy((value) => value > 0.1 && value < 0.4);
 });

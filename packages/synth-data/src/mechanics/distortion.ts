@@ -15,7 +15,7 @@ const CUT_TOLERANCE = 1e-3;
  * in proportion to a part's height. The depth doubles for good whenever a base twice as deep gives way by this share.
  */
 const DEPTH = { leastLayers: 16, mostYield: 0.03 };
-/** Multigrid can halve a base that is a multiple of this. */
+/** Multigrid can halve a base that is a multiple of this. The deeper base is tried once in so many layers. */
 const BASE_STEP = 4;
 
 /** How a part springs when it is cut from its plate and its supports, in its own frame. */
@@ -63,6 +63,7 @@ export function solveDistortion(
     structure.addShrinkage(top, unbalanced);
     structure.addShrinkage(top, released);
     const energy = solveTop(top, depth);
+    if (top % BASE_STEP !== 0) continue;
     while (top - depth >= BASE_STEP && solveTop(top, 2 * depth, energy) > DEPTH.mostYield ** 2 * energy)
       depth *= 2;
   }

@@ -31,13 +31,13 @@ const MIN_DEFECT_PX = 2;
 
 /** How much more each class counts than powder in the class-weighted loss: most for those that cover least. */
 const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {
-  metal: 1.5,
+  metal: 2.1,
   "super-elevation": 3,
   streak: 1.5,
   hopping: 1,
   "short-feed": 1.8,
   debris: 3,
-  spatter: 1.5,
+  spatter: 2.5,
   anomaly: 1,
 };
 

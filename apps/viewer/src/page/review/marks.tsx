@@ -39,10 +39,10 @@ export function Marks({
       {defects.map((defect, at) => {
         const [x, y] = defect.outline[0]?.[0] ?? [0, 0];
         const isNamed =
-          x > left &&
-          x < left + width &&
-          y > top &&
-          y < top + height &&
+          x >= left &&
+          x <= left + width &&
+          y >= top &&
+          y <= top + height &&
           (defect.status === "added" ||
             defects.findIndex((each) => each.incident === defect.incident) === at);
         return (

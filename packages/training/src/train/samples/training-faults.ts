@@ -18,7 +18,8 @@ const STARVED_LAYERS = 0.17;
 
 /** The twin's plain faults, and the slight ones that lie at the limit of what a camera shows. */
 export function trainingFaults(random: Random, plan: Plan, isPaired = false): FaultSpec[] {
-  const drawn = randomFaults(random, plan);
+  // Under a stretched contrast, a harmless smudge changes as much as thin soot does, and would teach the opposite.
+  const drawn = randomFaults(random, plan).filter((fault) => !(isPaired && isSmudge(fault)));
   const faults =
     !isPaired && random.chance(MORE_PITS)
       ? [...drawn.filter(({ kind }) => kind !== "short-feed"), randomPit(random, plan, 1)]
@@ -62,4 +63,9 @@ export function trainingFaults(random: Random, plan: Plan, isPaired = false): Fa
     }
   }
   return faults;
+}
+
+/** Only a smudge comes back in every layer. */
+function isSmudge(fault: FaultSpec): boolean {
+  return fault.kind === "spatter" && fault.fromLayer !== undefined;
 }
