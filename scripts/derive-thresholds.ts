@@ -33,10 +33,10 @@ const FALSE_COSTS: Record<SurfaceDefect, number> = {
   "super-elevation": 2,
   streak: 9,
   hopping: 2,
-  "short-feed": 5,
+  "short-feed": 3,
   debris: 2,
   spatter: 0.5,
-  anomaly: 12,
+  anomaly: 6,
 };
 
 /** Chance decides among the thresholds whose worth is within this share of the best, so the middle one is taken. */

@@ -7,7 +7,7 @@ import { type FaultSpec, type Random, randomFaults, randomPit } from "@bedtwin/s
  */
 const CHANCES = {
   single: { smallLumps: 0.16, starvedBand: 0.04, thinSoot: 0, liftedTips: 0.24, jolt: 0 },
-  paired: { smallLumps: 0.45, starvedBand: 0.45, thinSoot: 0.4, liftedTips: 0.45, jolt: 0.22 },
+  paired: { smallLumps: 0.45, starvedBand: 0.45, thinSoot: 0.6, liftedTips: 0.45, jolt: 0.22 },
 };
 
 /** Pits vary more than any other defect, so this share of single builds gets one beside the twin's usual share. */
@@ -18,7 +18,6 @@ const STARVED_LAYERS = 0.17;
 
 /** The twin's plain faults, and the slight ones that lie at the limit of what a camera shows. */
 export function trainingFaults(random: Random, plan: Plan, isPaired = false): FaultSpec[] {
-  // Under a stretched contrast, a harmless smudge changes as much as thin soot does, and would teach the opposite.
   const drawn = randomFaults(random, plan).filter((fault) => !(isPaired && isSmudge(fault)));
   const faults =
     !isPaired && random.chance(MORE_PITS)
@@ -49,7 +48,7 @@ export function trainingFaults(random: Random, plan: Plan, isPaired = false): Fa
       faults.push({ kind: "warp", layer: layer - 1, part: id, ...lift });
     }
     if (random.chance(chances.thinSoot)) {
-      const plume = { sizeMm: random.logBetween(3, 25), strength: random.between(0.3, 0.6) };
+      const plume = { sizeMm: random.logBetween(3, 25), strength: random.logBetween(0.28, 0.6) };
       faults.push({ kind: "spatter", layer, ...plume });
     }
     if (random.chance(chances.jolt)) {
@@ -65,7 +64,10 @@ export function trainingFaults(random: Random, plan: Plan, isPaired = false): Fa
   return faults;
 }
 
-/** Only a smudge comes back in every layer. */
-function isSmudge(fault: FaultSpec): boolean {
+/**
+ * Only a smudge comes back in every layer. Under a stretched contrast it changes a frame as much as thin soot does, so
+ * beside the frame before it would teach the opposite.
+ */
+export function isSmudge(fault: FaultSpec): boolean {
   return fault.kind === "spatter" && fault.fromLayer !== undefined;
 }

@@ -16,7 +16,7 @@ import { addClods } from "./clods.ts";
 import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
 import { addHarmlessMarks } from "./harmless-marks.ts";
 import { addSlumpLines } from "./slump-lines.ts";
-import { trainingFaults } from "./training-faults.ts";
+import { isSmudge, trainingFaults } from "./training-faults.ts";
 import { addUnevenGround } from "./uneven-ground.ts";
 import { withUnnamedMark } from "./unnamed-marks.ts";
 import { randomZoom } from "./zoom.ts";
@@ -37,7 +37,7 @@ const UNSEEN_DUST = 0.35;
 const UNNAMED_MARKS = 0.07;
 
 /** The share of builds with flat parts on flat powder, and of the rest whose frames always come with the one before. */
-const PLAIN = 0.06;
+const PLAIN = 0.12;
 const PAIRED = 0.33;
 
 /** The share of lifelike builds that are free of clutter. */
@@ -166,7 +166,13 @@ export function* framesOfBuild(
     last = { bed: frame.bed, lighting: phase === "recoat" ? fitLighting(frame.bed) : before!.lighting };
     const marked =
       phase === "recoat" && random.chance(UNNAMED_MARKS) ? withUnnamedMark(frame, random) : frame;
-    return { ...marked, lighting: last.lighting, before, needsBefore: isPaired, mmPerPx: plan.grid.mmPerPx };
+    return {
+      ...marked,
+      lighting: last.lighting,
+      before: faults.some(isSmudge) ? undefined : before,
+      needsBefore: isPaired,
+      mmPerPx: plan.grid.mmPerPx,
+    };
   };
 
   simulation.recoat();
