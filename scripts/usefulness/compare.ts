@@ -14,6 +14,7 @@ import { scoreEos } from "../scores/eos.ts";
 import { labelledFrames, MACHINES } from "../scores/labels.ts";
 
 const SAMPLES = 800;
+const STEPS = { metal: 1500, defects: 2000 };
 const MM_PER_PX = 1 / 3;
 
 /** The sets that have several faulty frames and several sound ones. */
@@ -25,7 +26,7 @@ const {
 } = parseArgs({
   allowPositionals: true,
   options: {
-    steps: { type: "string", default: "1500" },
+    steps: { type: "string" },
     cli: { type: "string", default: join(import.meta.dirname, "../../dist/cli.js") },
   },
 });
@@ -103,14 +104,26 @@ async function defectRows(): Promise<string[][]> {
 }
 
 /** Gives the probabilities, from 0 to 255, in any of these frames. */
-function train(target: string, recipeText: string, frames: string[]): (frame: string) => Promise<GreyImage> {
+function train(
+  target: keyof typeof STEPS,
+  recipeText: string,
+  frames: string[],
+): (frame: string) => Promise<GreyImage> {
   const [recipe, data, masks] = ["recipe.yaml", "data", "masks"].map((name) =>
     join(work, `${target}-${name}`),
   );
   writeFileSync(recipe, recipeText);
   run(process.execPath, cli, "dataset", `--count=${SAMPLES}`, `--recipe=${recipe}`, `--out=${data}`);
   mkdirSync(masks);
-  run(condaProgram("torch"), join(import.meta.dirname, "train.py"), target, data, steps, masks, ...frames);
+  run(
+    condaProgram("torch"),
+    join(import.meta.dirname, "train.py"),
+    target,
+    data,
+    steps ?? `${STEPS[target]}`,
+    masks,
+    ...frames,
+  );
   return (frame) => readGreyImage(join(masks, `${parse(frame).name}.png`));
 }
 
