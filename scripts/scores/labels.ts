@@ -25,6 +25,14 @@ export const ORNL_LABELS = { "short-feed": [4, 10, 15, 21], debris: [13], streak
  */
 export const TEARING = { lastClean: 8, firstStreak: 44 };
 
+/** The folders in which every faulty frame shows the pit of a lasting short feed. */
+export const PITS: [MachineName, folder: string][] = [
+  ["pblm", "powder-uneven"],
+  ["ornl-eos", "."],
+  ["slm-cnn", "."],
+  ["addup", "."],
+];
+
 /** What the set's authors call each kind. */
 export const POLITO_LABELS = { streak: "Horizontal", hopping: "Vertical" };
 

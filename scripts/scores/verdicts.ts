@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
 import sharp, { type Sharp } from "sharp";
-import { EOS_BUILDS, labelledFrames, type MachineName, MACHINES, numberOf } from "./labels.ts";
+import { EOS_BUILDS, labelledFrames, type MachineName, MACHINES, numberOf, PITS } from "./labels.ts";
 import { type Score, share } from "./score.ts";
 
 const TARGETS = { machine: 0.7, all: 0.9, pausedByLayer: 34, incidents: 15 };
@@ -69,6 +69,21 @@ export async function scoreVerdicts(
       return passed.length === 0 ? [] : share(measure, set, passed, target);
     }),
   );
+}
+
+/** A frame counts as caught for any finding, even a false one. A pit counts here only if it is called a short feed. */
+export async function scorePits(real: string, model: Segmenter): Promise<Score[]> {
+  const scores: Score[] = [];
+  for (const [machine, folder] of PITS) {
+    const named: boolean[] = [];
+    for (const { path, phase, isFaulty } of await labelledFrames(real, machine)) {
+      if (!isFaulty || !path.startsWith(join(real, machine, folder))) continue;
+      const { frames } = await inspectFolder(path, { ...MACHINES[machine], phase, model });
+      named.push(frames[0].defects.some(({ kind }) => kind === "short-feed"));
+    }
+    scores.push(share("Pits called short feed", machine, named, TARGETS.machine));
+  }
+  return scores;
 }
 
 /** Whole builds, in order: the one that tears its blade, and the healthy ones. */
