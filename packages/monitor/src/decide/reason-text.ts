@@ -22,7 +22,8 @@ export function reasonOf({ findings, areasMm2 }: TrackedIncident, evidence: Evid
   const [{ kind, summary }] = findings;
   if (evidence.bladeHit) return `${summary}, and the blade has hit it`;
   if (evidence.stuck) return `${summary}, and recoating does not clear it`;
-  if (evidence.usual) return `${summary}, and is only listed until it grows well beyond what this build began with`;
+  if (evidence.usual)
+    return `${summary}, and is only listed until it grows well beyond what this build began with`;
   if (evidence.growing) {
     const [from, to] = [areasMm2[0], areasMm2.at(-1)!].map((area) => areaText(area));
     const growth =

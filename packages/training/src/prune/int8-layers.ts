@@ -1,4 +1,3 @@
-import { TensorProto_DataType as DataType } from "onnx-buf";
 import type { Graph, Value } from "../train/graph/graph.ts";
 import { type Filter, InferenceLayers, type ImageTensor } from "../train/graph/inference-layers.ts";
 import type { ConvSpec } from "../train/graph/layers.ts";
