@@ -1,3 +1,4 @@
+import { TensorProto_DataType as DataType } from "onnx-buf";
 import type { Graph, Value } from "../train/graph/graph.ts";
 import { type Filter, InferenceLayers, type ImageTensor } from "../train/graph/inference-layers.ts";
 import type { ConvSpec } from "../train/graph/layers.ts";
@@ -16,7 +17,7 @@ const CHANNELS_FIRST = { perm: [0, 3, 1, 2] };
 
 /**
  * Layers in ONNX's quantise-and-dequantise form, which the runtime fuses into kernels on bytes. The convolutions on the
- * image stay floats, since grain is finer than a byte's step. The heads give floats, so that a logit keeps its sign.
+ * image and those of the heads stay floats: grain is finer than a byte's step, and rounded heads lose small lumps.
  */
 export class Int8Layers extends InferenceLayers {
   readonly #graph: Graph;
@@ -107,14 +108,9 @@ export class Int8Layers extends InferenceLayers {
   }
 
   protected override stored(filter: Filter, input: ImageTensor): [weight: Value, bias: Value] {
+    const { name, weight, bias, shape } = filter;
     const range = this.#ranges.get(input);
-    return !range || this.#ofHeads.has(filter.name)
-      ? super.stored(filter, input)
-      : this.#storedAsBytes(filter, input, range);
-  }
-
-  #storedAsBytes(filter: Filter, input: ImageTensor, range: QuantisationRange): [weight: Value, bias: Value] {
-    const { weight, bias, shape } = filter;
+    if (!range || this.#ofHeads.has(name)) return super.stored(filter, input);
     if (this.#keepsFloats) super.stored(filter, input);
     const each = weight.length / bias.length;
     const scales = bias.map((_, output) => {
@@ -134,17 +130,14 @@ export class Int8Layers extends InferenceLayers {
     ];
   }
 
-  /** As a matrix product, which reads the bytes as they lie and gives floats. */
+  /** As a matrix product, which reads the bytes as they lie. */
   #headOnBytes(x: ImageTensor, spec: Omit<ConvSpec, "inputs">): ImageTensor {
     const [graph, { outputs }] = [this.#graph, spec];
-    const range = this.#ranges.get(x)!;
+    const [weight, bias] = super.stored(this.filterOf(x, spec), x);
     const cells = graph.op("Transpose", [this.#bytes.get(x)!], CHANNELS_LAST);
-    const rows = graph.op("DequantizeLinear", [
-      graph.reshape(cells, [-1, x.channels]),
-      ...this.#scaleOf(range),
-    ]);
-    const filter = { ...this.filterOf(x, spec), shape: [outputs, x.channels] };
-    const logits = graph.op("Gemm", [rows, ...this.#storedAsBytes(filter, x, range)], { transB: 1 });
+    const rows = graph.op("Cast", [graph.reshape(cells, [-1, x.channels])], { to: DataType.FLOAT });
+    const alpha = { float: stepOf(this.#ranges.get(x)!) };
+    const logits = graph.op("Gemm", [rows, graph.reshape(weight, [outputs, -1]), bias], { transB: 1, alpha });
     const size = graph.op("Slice", [graph.op("Shape", [cells]), graph.integers([0]), graph.integers([3])]);
     const shape = graph.op("Concat", [size, graph.integers([outputs])], { axis: 0 });
     return this.#fromCells(outputs, graph.op("Reshape", [logits, shape]));
