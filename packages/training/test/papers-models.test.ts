@@ -16,7 +16,7 @@ test.each(["squeezenet", "squeezenet-single", "squeezenet-pruned"])(
 );
 
 test("the shipped Xception U-Net marks metal better than either threshold", async () => {
-  const builds = Array.from({ length: 20 }, (_, build) => [...framesOfBuild(UNSEEN_SEED, build)]).flat();
+  const builds = Array.from({ length: 40 }, (_, build) => [...framesOfBuild(UNSEEN_SEED, build)]).flat();
   const frames = builds.filter(({ phase }) => phase === "exposure");
   const iouOf = async (name) => (await scoreMetal(await loadSegmenter(name), frames)).frameIou;
   expect(await iouOf("xception-unet")).toBeGreaterThan(
