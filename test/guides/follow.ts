@@ -56,7 +56,7 @@ export function follow(page, env = {}) {
 
   function shell(command, shown = "") {
     const PATH = [bin, env.PATH ?? [], process.env.PATH].flat().join(delimiter);
-    const child = spawn("bash", ["-c", command], {
+    const child = spawn("bash", ["--norc", "-c", command], {
       cwd: folder,
       detached: true,
       env: { ...process.env, ...env, PATH },
