@@ -77,7 +77,9 @@ test("a trainee saves the plate from the pictures alone, and the trainer exports
   expect(await page.getByRole("status", { name: "Result" }).textContent()).toMatch(/✓ Passed/);
   const debrief = await page.locator("main").innerText();
   expect(debrief).toMatch(new RegExp(`First visible\\s+Super-elevation on part ${part}, in\\s+layer \\d+`));
-  expect(debrief).toMatch(/Good parts\s+5 of 6\s+5 of 6\s+0 of 6/);
+  // Each attempt has a new seed. Left alone, the part mostly jams the blade, but a thin one may only tear it.
+  const [, idle] = /Good parts\s+5 of 6\s+5 of 6\s+([0-4]) of 6/.exec(debrief);
+  expect(debrief).toMatch(new RegExp(`Parts saved or lost\\s+\\+${5 - idle}\\s+\\+${5 - idle}`));
   expect(debrief).toMatch(/Hours saved or lost\s+\+\d\.\d h/);
   expect(await page.getByRole("img", { name: /Your build|With the best action/ }).count()).toBe(2);
 
