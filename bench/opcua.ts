@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PrinterClient } from "@bedtwin/monitor";
-import { checksumOf } from "@bedtwin/protocol";
 import { tuneHeapForFrames } from "@bedtwin/runtime";
+import { crc32 } from "@node-rs/crc32";
 import { connect } from "../packages/monitor/src/sources/opcua/connect.ts";
 import { PrinterSession } from "../packages/monitor/src/sources/opcua/session.ts";
 import { condaProgram } from "../scripts/conda.ts";
@@ -80,7 +80,7 @@ function withPeer(session: PrinterSession): Exchange {
   let next = session.call("Monitor.NextFrame", { After: 0, WaitMs: 0, MaxBytes: 0 });
   return async () => {
     const frame = await next;
-    if (checksumOf(frame.Pixels) !== frame.Crc32) throw new Error("The peer sent a damaged frame.");
+    if (crc32(frame.Pixels) !== frame.Crc32) throw new Error("The peer sent a damaged frame.");
     const answered = session.call("Monitor.Verdict", { ...frame, Action: "continue", Reason: "" });
     next = session.call("Monitor.NextFrame", { After: frame.Sequence, WaitMs: 0, MaxBytes: 0 });
     next.catch(() => {});

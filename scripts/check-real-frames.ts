@@ -9,7 +9,7 @@ import { scoreEos } from "./scores/eos.ts";
 import { type MachineName, MACHINES } from "./scores/labels.ts";
 import { metalMasks, scoreFilledParts, scoreOrnlEosMasks } from "./scores/masks.ts";
 import { reaches, type Score } from "./scores/score.ts";
-import { scoreBuilds, scorePits, scoreVerdicts } from "./scores/verdicts.ts";
+import { scoreBuilds, scoreVerdicts } from "./scores/verdicts.ts";
 
 const RECORDED = new URL("scores/recorded.json", import.meta.url);
 
@@ -31,7 +31,6 @@ const model = await loadSegmenter(values.model);
 const machines = (Object.keys(MACHINES) as MachineName[]).filter((name) => !values.without?.includes(name));
 const scores = [
   ...(await scoreVerdicts(real, machines, model)),
-  ...(await scorePits(real, model)),
   ...(await scoreBuilds(real, model)),
   ...(await scoreEos(real, (frames) => metalMasks(frames, "eos-m290", model))),
   await scoreOrnlEosMasks(real, model),

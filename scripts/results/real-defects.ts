@@ -8,7 +8,7 @@ import {
   type Segmenter,
 } from "@bedtwin/monitor";
 import { listLayerImages, type SurfaceDefect } from "@bedtwin/scene";
-import { scoresOf } from "../../packages/monitor/src/measure/cell-regions.ts";
+import { scoresOf } from "../../packages/monitor/src/segment/segmenter.ts";
 import { masksOf, numberOf, ORNL_LABELS, POLITO_LABELS, TEARING } from "../scores/labels.ts";
 import type { ComparisonRow } from "./comparison-row.ts";
 import { crossValidatedF1, type ScoredFrame } from "./tuned-f1.ts";

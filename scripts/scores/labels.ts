@@ -26,12 +26,7 @@ export const ORNL_LABELS = { "short-feed": [4, 10, 15, 21], debris: [13], streak
 export const TEARING = { lastClean: 8, firstStreak: 44 };
 
 /** The folders in which every faulty frame shows the pit of a lasting short feed. */
-export const PITS: [MachineName, folder: string][] = [
-  ["pblm", "powder-uneven"],
-  ["ornl-eos", "."],
-  ["slm-cnn", "."],
-  ["addup", "."],
-];
+export const PITS = ["pblm/powder-uneven", "ornl-eos", "slm-cnn", "addup"];
 
 /** What the set's authors call each kind. */
 export const POLITO_LABELS = { streak: "Horizontal", hopping: "Vertical" };
@@ -40,6 +35,8 @@ export interface LabelledFrame {
   path: string;
   phase: Phase;
   isFaulty: boolean;
+  /** The same layer after its recoat, where a frame after exposure has that. */
+  before?: string;
 }
 
 /** Says whether a frame is faulty, or leaves it out. */
@@ -50,7 +47,9 @@ export async function labelledFrames(real: string, machine: MachineName): Promis
   const list = async (folder: string, phase: Phase, label: Labeller): Promise<LabelledFrame[]> =>
     (await listLayerImages(join(real, machine, folder))).flatMap((frame, index) => {
       const isFaulty = label(frame, index);
-      return isFaulty === undefined ? [] : { path: frame.path, phase, isFaulty };
+      const before =
+        folder === "after-exposure" ? join(real, machine, "after-recoat", frame.file) : undefined;
+      return isFaulty === undefined ? [] : { path: frame.path, phase, isFaulty, before };
     });
   const all = async (...lists: Promise<LabelledFrame[]>[]): Promise<LabelledFrame[]> =>
     (await Promise.all(lists)).flat();

@@ -1,7 +1,8 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { copyFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
+import { extname, join, relative } from "node:path";
 import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
+import type { Phase } from "@bedtwin/scene";
 import sharp, { type Sharp } from "sharp";
 import { EOS_BUILDS, labelledFrames, type MachineName, MACHINES, numberOf, PITS } from "./labels.ts";
 import { type Score, share } from "./score.ts";
@@ -18,72 +19,84 @@ interface Result {
   machine: MachineName;
   isFaulty: boolean;
   isRight: boolean;
+  reason: string;
+  isShortFeed: boolean;
 }
 
 /**
- * Inspects each labelled frame alone, and then its copies. A faulty one is caught if the monitor judges it and asks for
- * anything but `continue`, and a sound one is left alone if it judges it and does not.
+ * Inspects each labelled frame alone, then its copies, and then beside the frame before if the set has that. A faulty one
+ * is caught if the monitor judges it and asks for anything but `continue`, and a sound one is left alone if it judges it and
+ * does not. Any finding catches a frame, even a false one, so pits are also scored by whether they are called a short feed.
  */
 export async function scoreVerdicts(
   real: string,
   machines: MachineName[],
   model: Segmenter,
 ): Promise<Score[]> {
-  const [originals, copies]: Result[][] = [[], []];
+  const [originals, copies, paired, pits]: Result[][] = [[], [], [], []];
   const folder = await mkdtemp(join(tmpdir(), "bedtwin-copies-"));
-  for (const machine of machines) {
-    for (const { path, phase, isFaulty } of await labelledFrames(real, machine)) {
-      const judge = async (file: string): Promise<Result & { reason: string }> => {
-        const [{ judged, action, reason }] = (
-          await inspectFolder(file, { ...MACHINES[machine], phase, model })
-        ).frames;
-        return { machine, isFaulty, reason, isRight: judged && (action !== "continue") === isFaulty };
-      };
-      const result = await judge(path);
-      if (!result.isRight)
-        console.error(`${isFaulty ? "Missed" : "Flagged"} ${relative(real, path)}: ${result.reason}`);
-      originals.push(result);
-      const { width } = await sharp(path).metadata();
-      for (const copyOf of COPIES) {
-        const file = join(folder, `${copies.length}.png`);
-        await copyOf(sharp(path).greyscale(), width).png({ compressionLevel: 0 }).toFile(file);
-        copies.push(await judge(file));
-        await rm(file);
+  try {
+    for (const machine of machines) {
+      for (const { path, phase, isFaulty, before } of await labelledFrames(real, machine)) {
+        const judge = async (source: string, options: { phase?: Phase } = { phase }): Promise<Result> => {
+          const { frames } = await inspectFolder(source, { ...MACHINES[machine], ...options, model });
+          const { judged, action, reason, defects } = frames.at(-1)!;
+          const isShortFeed = defects.some(({ kind }) => kind === "short-feed");
+          return {
+            machine,
+            isFaulty,
+            reason,
+            isShortFeed,
+            isRight: judged && (action !== "continue") === isFaulty,
+          };
+        };
+        const result = await judge(path);
+        if (!result.isRight)
+          console.error(`${isFaulty ? "Missed" : "Flagged"} ${relative(real, path)}: ${result.reason}`);
+        originals.push(result);
+        if (isFaulty && PITS.some((each) => path.startsWith(join(real, each)))) pits.push(result);
+        const { width } = await sharp(path).metadata();
+        for (const copyOf of COPIES) {
+          const file = join(folder, `${copies.length}.png`);
+          await copyOf(sharp(path).greyscale(), width).png({ compressionLevel: 0 }).toFile(file);
+          copies.push(await judge(file));
+          await rm(file);
+        }
+        if (!before) continue;
+        const layer = await mkdtemp(join(folder, "layer-"));
+        await copyFile(before, join(layer, `1-recoat${extname(before)}`));
+        await copyFile(path, join(layer, `1-exposure${extname(path)}`));
+        paired.push(await judge(layer, {}));
       }
     }
+  } finally {
+    await rm(folder, { recursive: true });
   }
-  await rm(folder, { recursive: true });
-  const groups = [
-    ...machines.map((set) => ({
+  const ofEachMachine = (all: Result[]): { set: string; results: Result[]; target: number }[] =>
+    machines.map((set) => ({
       set,
-      results: originals.filter(({ machine }) => machine === set),
+      results: all.filter(({ machine }) => machine === set),
       target: TARGETS.machine,
-    })),
+    }));
+  const groups = [
+    ...ofEachMachine(originals),
     { set: "all", results: originals, target: TARGETS.all },
     { set: "mirrored copies", results: copies, target: TARGETS.all },
+    { set: "with the frame before", results: paired, target: TARGETS.all },
   ];
-  return [true, false].flatMap((faulty) =>
-    groups.flatMap(({ set, results, target }) => {
-      const passed = results.filter(({ isFaulty }) => isFaulty === faulty).map(({ isRight }) => isRight);
-      const measure = faulty ? "Faulty frames caught" : "Sound frames left alone";
-      return passed.length === 0 ? [] : share(measure, set, passed, target);
+  return [
+    ...[true, false].flatMap((faulty) =>
+      groups.flatMap(({ set, results, target }) => {
+        const passed = results.filter(({ isFaulty }) => isFaulty === faulty).map(({ isRight }) => isRight);
+        const measure = faulty ? "Faulty frames caught" : "Sound frames left alone";
+        return passed.length === 0 ? [] : share(measure, set, passed, target);
+      }),
+    ),
+    ...ofEachMachine(pits).flatMap(({ set, results, target }) => {
+      const named = results.map(({ isShortFeed }) => isShortFeed);
+      return named.length === 0 ? [] : share("Pits called short feed", set, named, target);
     }),
-  );
-}
-
-/** A frame counts as caught for any finding, even a false one. A pit counts here only if it is called a short feed. */
-export async function scorePits(real: string, model: Segmenter): Promise<Score[]> {
-  const scores: Score[] = [];
-  for (const [machine, folder] of PITS) {
-    const named: boolean[] = [];
-    for (const { path, phase, isFaulty } of await labelledFrames(real, machine)) {
-      if (!isFaulty || !path.startsWith(join(real, machine, folder))) continue;
-      const { frames } = await inspectFolder(path, { ...MACHINES[machine], phase, model });
-      named.push(frames[0].defects.some(({ kind }) => kind === "short-feed"));
-    }
-    scores.push(share("Pits called short feed", machine, named, TARGETS.machine));
-  }
-  return scores;
+  ];
 }
 
 /** Whole builds, in order: the one that tears its blade, and the healthy ones. */

@@ -22,7 +22,7 @@ WANTED, ZOOM = {"metal": ([1], 2), "defects": ([3, 4, 5, 6, 7, 9], 1)}[sys.argv[
 CROP, BATCH = 192 // ZOOM, 8
 # Most of a bed is bare powder, so most crops are taken at what is wanted.
 AIMED = 0.7
-# Where the processor has it, bfloat16 is more than twice as quick.
+# Where the processor has it, bfloat16 is about 1.5 times as quick.
 HAS_BFLOAT16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 

@@ -50,7 +50,7 @@ test("what a model finds on the chamber or at the frame's edge is dropped, and t
         WIDTH,
       ),
       cells,
-      defects: new Float32Array(6 * cells.columns * cells.rows).fill(1),
+      defects: new Float32Array(6 * cells.columns * cells.rows).fill(1, 4 * cells.columns * cells.rows),
     }),
   };
   const { metal, defects } = await ignoreChamber(everything).segment(RAW, "exposure");
@@ -77,4 +77,20 @@ test("so is what it finds on hardware that it scores higher as not bed", async (
   expect([38, 39, 40, 41, 42].map((column) => seen.defects[30 * cells.columns + column])).toEqual([
     0.75, 0.75, 0, 0.75, 0.75,
   ]);
+});
+
+test("a dark band along a whole side is no wall if the model takes most of it for a short feed", async () => {
+  const cells = { columns: WIDTH / 8, rows: HEIGHT / 8, cellPx: 8 };
+  const shortFeed = 3 * cells.columns * cells.rows;
+  const keptAtTop = async (shortRows) => {
+    const defects = new Float32Array(6 * cells.columns * cells.rows);
+    defects.fill(1, shortFeed + (10 - shortRows) * cells.columns, shortFeed + 10 * cells.columns);
+    const model = { name: "pit", segment: async () => ({ metal: new Uint16Array(), cells, defects }) };
+    const seen = await ignoreChamber(model).segment(
+      frame((_, y) => (y < 80 ? 0.3 : 1)),
+      "recoat",
+    );
+    return seen.defects[shortFeed + 9 * cells.columns + 40];
+  };
+  expect([await keptAtTop(3), await keptAtTop(7)]).toEqual([0, 1]);
 });

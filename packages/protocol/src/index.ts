@@ -1,4 +1,3 @@
-export * from "./checksum.ts";
 export * from "./nodes.ts";
 export * from "./rsa-self-test.ts";
 export * from "./pki/access.ts";

@@ -1,5 +1,6 @@
-import { checksumOf, refusal } from "@bedtwin/protocol";
+import { refusal } from "@bedtwin/protocol";
 import { type EncodedFrame, type Moment, type RecordedFrame, type Spans, sumBy } from "@bedtwin/scene";
+import { crc32 } from "@node-rs/crc32";
 import type { Clock } from "./clock.ts";
 
 export interface ServedFrame extends Moment {
@@ -64,8 +65,7 @@ export class FrameBuffer {
         sequence: first + index,
         lampCount: recorded.length,
         reference,
-        picture: () =>
-          (picture ??= read().then((encoded) => ({ ...encoded, crc: checksumOf(encoded.data) }))),
+        picture: () => (picture ??= read().then((encoded) => ({ ...encoded, crc: crc32(encoded.data) }))),
       };
     });
     const moments = this.#moments;

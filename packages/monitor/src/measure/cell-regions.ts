@@ -12,7 +12,7 @@ import {
   type SurfaceDefect,
 } from "@bedtwin/scene";
 import type { FindingBasis, LimitReading } from "../grounds.ts";
-import { likelyCells, type Segmentation } from "../segment/segmenter.ts";
+import { likelyCells, scoresOf, type Segmentation } from "../segment/segmenter.ts";
 
 const LEAST_PATCHES = 3;
 
@@ -129,14 +129,6 @@ export function patchRegions({ cells: { columns, rows }, defects }: Segmentation
       basis: { source: "model", scoredAs: kind, readings },
     }));
   });
-}
-
-/** One kind's plane. It is empty for a kind that the model does not score. */
-export function scoresOf(
-  kind: SurfaceDefect,
-  { cells: { columns, rows }, defects }: Segmentation,
-): Float32Array {
-  return defects.subarray(SURFACE_DEFECTS.indexOf(kind) * columns * rows).subarray(0, columns * rows);
 }
 
 /** How many cells lie between a region and the nearest edge. */

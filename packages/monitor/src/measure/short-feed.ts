@@ -1,7 +1,7 @@
 import { fillRows, intersectSpans, SpanReader, type Spans } from "@bedtwin/scene";
 import type { RecoatDirection } from "../result.ts";
-import { likelyCells, type Segmentation } from "../segment/segmenter.ts";
-import { type CellRegion, scoresOf } from "./cell-regions.ts";
+import { likelyCells, scoresOf, type Segmentation } from "../segment/segmenter.ts";
+import type { CellRegion } from "./cell-regions.ts";
 
 // Everything here is as the model saw it, in cells, with the stroke along the rows.
 

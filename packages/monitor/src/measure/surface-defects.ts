@@ -17,8 +17,8 @@ import {
 } from "@bedtwin/scene";
 import type { FindingBasis } from "../grounds.ts";
 import type { Defect, RecoatDirection } from "../result.ts";
-import { likelyCells, type Segmentation, type Segmenter } from "../segment/segmenter.ts";
-import { cellRegions, patchRegions, scoresOf } from "./cell-regions.ts";
+import { likelyCells, scoresOf, type Segmentation, type Segmenter } from "../segment/segmenter.ts";
+import { cellRegions, patchRegions } from "./cell-regions.ts";
 import { defectOf, type FrameFinding, sizeAndPlace } from "./finding.ts";
 import { isNarrowShortFeed, extendToEndOfStroke } from "./short-feed.ts";
 

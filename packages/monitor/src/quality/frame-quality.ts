@@ -1,5 +1,5 @@
-import { crc32 } from "node:zlib";
 import type { GreyImage, Moment } from "@bedtwin/scene";
+import { crc32 } from "@node-rs/crc32";
 import type { LimitReading } from "../grounds.ts";
 import {
   changeBetween,

@@ -1,5 +1,6 @@
 import {
   connectedRegions,
+  countPixels,
   dilateSpans,
   type GreyImage,
   type Grid,
@@ -16,7 +17,7 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import { CHAMBER_CELL_PX, findChamber } from "../rectify/find-chamber.ts";
-import type { Segmenter } from "./segmenter.ts";
+import { likelyCells, scoresOf, type Segmenter } from "./segmenter.ts";
 
 /** Powder heaps and breaks away along its edge. Defects are not sought within this share of the frame from one. */
 const MARGIN = 0.022;
@@ -37,9 +38,16 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
       const { metal, cells, defects, notBed } = seen;
       const chamber = findChamber(image);
       const coarse: Grid = { width: chamber.columns, height: chamber.rows, mmPerPx: 1 };
-      const walls = { ...coarse, spans: toSpans(chamber.cells, coarse.width) };
-
       const { columns, rows } = cells;
+      const short = likelyCells(scoresOf("short-feed", seen), columns);
+      // A pit in deep shadow can run along a whole side too.
+      const isPit = (spans: Spans): boolean => {
+        const wall = resampleReference({ ...coarse, spans }, columns, rows);
+        return 2 * countPixels(intersectSpans(wall, short)) > countPixels(wall);
+      };
+      const found = connectedRegions(toSpans(chamber.cells, coarse.width));
+      const walls = { ...coarse, spans: uniteSpans(found.filter((spans) => !isPit(spans))) };
+
       const margin = Math.round(MARGIN * Math.min(columns, rows));
       const grid = { width: columns, height: rows, mmPerPx: 1 };
       const near = dilateSpans(resampleReference(walls, columns, rows), grid, margin);

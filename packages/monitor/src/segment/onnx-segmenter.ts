@@ -54,7 +54,7 @@ class OnnxSegmenter implements Segmenter {
   readonly only: "metal" | undefined;
   readonly #session: ModelSession;
   /** The memory of the last inputs, and the frame that they show, unless a call is still using them. */
-  #last: { image: GreyImage; ofImage: Float32Array; spare?: Float32Array; zeros: Float32Array } | undefined;
+  #last: { image: GreyImage; ofImage: Float32Array; spare: Float32Array } | undefined;
 
   constructor(name: string, session: ModelSession, knowsDefects: boolean) {
     this.name = name;
@@ -133,18 +133,15 @@ class OnnxSegmenter implements Segmenter {
       removeLighting(frame, fitLighting(frame), into, width);
       return into;
     };
-    const takesBefore = this.#session.inputs.includes(MODEL_PORTS.before);
-    // In a build, the frame before is the last call's own.
-    const isPrepared = takesBefore && last !== undefined && before === last.image;
-    const ofImage = inputOf(image, isPrepared ? last.spare : last?.ofImage);
-    const ofBefore = isPrepared
-      ? last.ofImage
-      : takesBefore && before
-        ? inputOf(before, last?.spare)
-        : undefined;
-    const zeros = last?.zeros ?? new Float32Array(pixels);
+    const ofImage = inputOf(image, last?.spare);
+    const spare = last?.ofImage ?? new Float32Array(pixels);
     const feeds: Record<string, Tensor> = { [MODEL_PORTS.image]: { data: ofImage, dims } };
-    if (takesBefore) feeds[MODEL_PORTS.before] = { data: ofBefore ?? zeros, dims };
+    if (this.#session.inputs.includes(MODEL_PORTS.before)) {
+      if (!before) spare.fill(0);
+      // In a build, the frame before is the last call's own.
+      else if (before !== last?.image) inputOf(before, spare);
+      feeds[MODEL_PORTS.before] = { data: spare, dims };
+    }
     const outputs = await this.#session.run(feeds).catch((error: Error) => {
       const input = `float32 [${dims.join(", ")}]`;
       throw unusable(
@@ -152,7 +149,7 @@ class OnnxSegmenter implements Segmenter {
         `it must take any size of image, but fails on ${input} (${firstLine(error)})`,
       );
     });
-    this.#last = { image, ofImage, spare: ofBefore ?? last?.spare, zeros };
+    this.#last = { image, ofImage, spare };
     return outputs;
   }
 }

@@ -1,4 +1,11 @@
-import { type GreyImage, type Phase, type Spans, SpanWriter, SURFACE_DEFECTS } from "@bedtwin/scene";
+import {
+  type GreyImage,
+  type Phase,
+  type Spans,
+  SpanWriter,
+  SURFACE_DEFECTS,
+  type SurfaceDefect,
+} from "@bedtwin/scene";
 
 /** What a model makes of one frame, from the image alone. */
 export interface Segmentation {
@@ -42,6 +49,14 @@ export function metalAlone({ width, height }: GreyImage, metal: Spans = new Uint
   const [columns, rows] = [Math.ceil(width / cellPx), Math.ceil(height / cellPx)];
   const defects = new Float32Array(SURFACE_DEFECTS.length * columns * rows);
   return { metal, cells: { columns, rows, cellPx }, defects };
+}
+
+/** One kind's plane. It is empty for a kind that the model does not score. */
+export function scoresOf(
+  kind: SurfaceDefect,
+  { cells: { columns, rows }, defects }: Segmentation,
+): Float32Array {
+  return defects.subarray(SURFACE_DEFECTS.indexOf(kind) * columns * rows).subarray(0, columns * rows);
 }
 
 /** The cells of one plane that score at least so much: by default, those that are likelier than not. */

@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { crc32 } from "node:zlib";
 import {
   decodeFrame,
   type EncodedFrame,
@@ -9,6 +8,7 @@ import {
   InputError,
   type Size,
 } from "@bedtwin/scene";
+import { crc32 } from "@node-rs/crc32";
 
 /** A frame as it came, with its pixels or else the reason that it has none. */
 export interface ReadFrame {

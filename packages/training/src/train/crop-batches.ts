@@ -60,11 +60,11 @@ export class CropBatches implements Batches {
   }
 }
 
-function exampleOf(frame: TrainingFrame): Example {
+export function exampleOf(frame: TrainingFrame): Example {
   return { ...frame, lighting: frame.lighting ?? fitLighting(frame.bed) };
 }
 
-function windowIn(example: Example, side: number, random: Random): CropWindow {
+export function windowIn(example: Example, side: number, random: Random): CropWindow {
   const { width, height } = example.bed;
   const target = targetIn(example, random);
   let [column, row] = [random.between(0, width), random.between(0, height)];

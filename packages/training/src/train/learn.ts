@@ -81,6 +81,6 @@ export async function learn(
 }
 
 /** A short rise, a plateau, and a straight fall to nothing over most of the run. */
-function schedule(step: number, steps: number): number {
+export function schedule(step: number, steps: number): number {
   return Math.min(1, step / Math.min(100, steps / 10), (steps + 1 - step) / (0.8 * steps));
 }

@@ -1,4 +1,4 @@
-import { bytesToSpans, checksumOf, isRefusal, type Outputs } from "@bedtwin/protocol";
+import { bytesToSpans, isRefusal, type Outputs } from "@bedtwin/protocol";
 import {
   compareMoments,
   type EncodedFrame,
@@ -7,6 +7,7 @@ import {
   type Phase,
   type Spans,
 } from "@bedtwin/scene";
+import { crc32 } from "@node-rs/crc32";
 import type { PrinterSession } from "./session.ts";
 
 /** One look at the bed, as it came from a printer. */
@@ -77,7 +78,7 @@ async function lampFrameAfter(
     }
     if (frame.Sequence <= after) continue;
     const whole = await completed(session, frame);
-    if (whole && checksumOf(whole.Pixels) === frame.Crc32) return lampFrameOf(whole);
+    if (whole && crc32(whole.Pixels) === frame.Crc32) return lampFrameOf(whole);
     if (++reads < MOST_READS) continue;
     const lost = lostLampFrame(frame.Build, frame.Sequence, frame, `came damaged ${reads} times`);
     return { ...lost, lamp: frame.Lamp, lampCount: frame.LampCount };

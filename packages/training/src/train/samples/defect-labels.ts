@@ -1,6 +1,7 @@
 import {
   combineSpans,
   dilateSpans,
+  type Grid,
   intersectSpans,
   type Look,
   sensorNoise,
@@ -40,7 +41,7 @@ export function defectsOf(labels: FrameLabels, buried: Spans, look: Look): Train
     const visible = marks.some((mark) => mark.walls)
       ? intersectSpans(all, dilateSpans(walls, grid, AROUND_PX.walls))
       : kind === "short-feed" && labels.shows.layer > 1 && all.length > 0
-        ? evidenceOfShortFeed(all, buried, labels, look)
+        ? evidenceOfShortFeed(all, buried, grid, look)
         : uniteSpans(marks.filter((mark) => mark.visible).map(({ spans }) => spans));
     const unsure = kind !== "spatter" ? all : isSooty ? wholeFrame(labels) : dilateSpans(all, grid, PLUME_PX);
     return [
@@ -50,13 +51,7 @@ export function defectsOf(labels: FrameLabels, buried: Spans, look: Look): Train
   });
 }
 
-function evidenceOfShortFeed(
-  starved: Spans,
-  buried: Spans,
-  { width, height }: FrameLabels,
-  look: Look,
-): Spans {
-  const grid = { width, height, mmPerPx: 1 };
+function evidenceOfShortFeed(starved: Spans, buried: Spans, grid: Grid, look: Look): Spans {
   const near = [dilateSpans(buried, grid, AROUND_PX.bareMetal)];
   const noise = Math.hypot(look.powder.grain, sensorNoise(look.sensor, look.powder.grey) / look.powder.grey);
   if (1 - look.powder.stale > 1.5 * noise) {

@@ -10,12 +10,10 @@ import {
 } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
 import { smoothNoise } from "./smooth-noise.ts";
+import { type Gains, unevenGround } from "./uneven-ground.ts";
 
 /** The share of builds with each kind of mark. */
 const CHANCES = { sootTrails: 0.26, glintingEdges: 0.2, plateGap: 0.24 };
-
-/** Each pixel's gain, by its column and row. */
-type Gains = (x: number, y: number) => number;
 
 /**
  * Draws what sound builds show and a network would take for a defect. `buried` is the metal under a new layer of
@@ -39,6 +37,7 @@ export function addHarmlessMarks(
   if (hasTrails) for (const trail of sootTrails(random, width, phase)) draw(trail);
   if (hasGap) draw(plateGap(random, width));
   if (hasGlints) addGlintingEdges(image, subtractSpans(buried, taken), random);
+  for (const ground of unevenGround(random, width)) draw(ground);
 }
 
 /**

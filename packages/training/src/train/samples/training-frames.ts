@@ -17,7 +17,6 @@ import { defectsOf, type TrainingDefect } from "./defect-labels.ts";
 import { addHarmlessMarks } from "./harmless-marks.ts";
 import { addSlumpLines } from "./slump-lines.ts";
 import { isSmudge, trainingFaults } from "./training-faults.ts";
-import { addUnevenGround } from "./uneven-ground.ts";
 import { withUnnamedMark } from "./unnamed-marks.ts";
 import { randomZoom } from "./zoom.ts";
 
@@ -50,7 +49,7 @@ const USUAL_DEFECTS = 0.6;
 const SOUND = { plain: 0.5, lifelike: 0.22 };
 
 /** The share of pits that are full of clods. */
-const CLODS = 0.1;
+const CLODS = 0.2;
 
 /** The share of faulty builds whose powder has slumped along one side. */
 const SLUMPED = 0.2;
@@ -75,6 +74,8 @@ export interface TrainingFrame {
   before?: { bed: GreyImage; lighting: Lighting };
   /** It holds faults that only the change from `before` shows. */
   needsBefore?: boolean;
+  /** It shows a pit that is full of clods. */
+  hasClods?: boolean;
   /** The chamber and its hardware, and freshly melted supports. Left out where nobody knows. */
   notBed?: Spans;
   supports?: Spans;
@@ -138,7 +139,8 @@ export function* framesOfBuild(
     const [{ image, phase }] = simulation.photograph();
     const bed = rectifier?.rectify(image) ?? image;
     const labels = simulation.frameLabels(rectifier ? "rectified" : "raw");
-    for (const pit of labels.defects.filter(({ walls }) => hasClods && walls)) {
+    const pitsOfClods = labels.defects.filter(({ walls }) => hasClods && walls);
+    for (const pit of pitsOfClods) {
       pit.walls = subtractSpans(pit.spans, labels.parts);
       addClods(bed, pit.walls, new Random(seed, "training-clods", build));
     }
@@ -147,9 +149,7 @@ export function* framesOfBuild(
     if (hasSlumped) defects.push(...addSlumpLines(bed, taken, new Random(seed, "training-slump", build)));
     if (!plain && !tidy) {
       const underPowder = phase === "recoat" ? buried : NOTHING;
-      const lasting = new Random(seed, "training-marks", build);
-      addHarmlessMarks(bed, phase, underPowder, taken, lasting);
-      addUnevenGround(bed, taken, lasting);
+      addHarmlessMarks(bed, phase, underPowder, taken, new Random(seed, "training-marks", build));
       addDistractions(bed, underPowder, random, new Random(seed, "training-camera", build));
     }
     if (buried.length === 0) buried = labels.parts;
@@ -172,6 +172,7 @@ export function* framesOfBuild(
       before: faults.some(isSmudge) ? undefined : before,
       needsBefore: isPaired,
       mmPerPx: plan.grid.mmPerPx,
+      hasClods: pitsOfClods.length > 0,
     };
   };
 
@@ -187,7 +188,7 @@ export function* framesOfBuild(
     if (simulation.outcome) return;
     simulation.expose();
     const exposed = photograph();
-    if (!oldMetalLooksFresh(simulation)) yield exposed;
+    if (isPaired || !oldMetalLooksFresh(simulation)) yield exposed;
   }
 }
 
@@ -217,7 +218,7 @@ function withoutClutter(drawn: Look, random: Random): Look {
   };
 }
 
-/** On some looks nobody could tell a part that missed its powder from one just melted, so no label would be fair. */
+/** On some looks one frame cannot tell a part that missed its powder from one just melted, so no label would be fair. */
 function oldMetalLooksFresh(simulation: Simulation): boolean {
   const { powder, uncoveredDust } = simulation.plan.machine.look;
   return (powder.stale > UNSEEN_STALE || uncoveredDust < UNSEEN_DUST) && isShortOfPowder(simulation);
