@@ -22,6 +22,8 @@ import { schedule } from "../packages/training/src/train/learn.ts";
 import { BLOCK_PX } from "../packages/training/src/train/networks/bedtwin.ts";
 import { BuildCache } from "../packages/training/src/train/samples/build-cache.ts";
 import { addClods } from "../packages/training/src/train/samples/clods.ts";
+import { smoothNoise } from "../packages/training/src/train/samples/smooth-noise.ts";
+import type { Gains } from "../packages/training/src/train/samples/uneven-ground.ts";
 import { Trainer } from "../packages/training/src/train/trainer.ts";
 import { architectureOf, exportModel, importModel } from "../packages/training/src/train/weights.ts";
 
@@ -30,7 +32,8 @@ const BATCH = { crops: 9, sidePx: 192 };
 /** The last crops of each batch have the model's own answers as their labels, and count this much more. */
 const HELD = { crops: 4, weight: 3 };
 
-const LEAST_PIT_PX = 4000;
+/** A pit or parts that are drawn anew cover at least this much. */
+const LEAST_AREA_PX = 4000;
 
 /** The file gets a running mean of the weights over about so many steps. */
 const MEAN_STEPS = 500;
@@ -69,15 +72,32 @@ function draw(isWanted: (example: Example) => unknown): Example {
   }
 }
 
-/** A frame's parts in one tone on an even ground, where an outline can be exact. */
-function flatten({ bed, metal, phase }: Example): Example {
+/** A frame's parts, with the brightness that `gainAt` gives them, on an even ground. */
+function onEvenGround(gainAt: Gains, mostNoise: number): Example {
+  const { bed, metal, phase } = draw((each) => countPixels(each.metal) > LEAST_AREA_PX);
   const ground = random.between(60, 170);
-  const tone = ground * (random.chance(0.8) ? random.between(1.4, 2.6) : random.between(0.35, 0.68));
-  const noise = random.chance(0.25) ? 0 : Math.min(ground / 8, random.between(1, 12));
+  const noise = random.chance(0.25) ? 0 : Math.min(ground / 8, random.between(1, mostNoise));
   const isMetal = paintSpans(metal, new Uint8Array(bed.data.length), bed.width, 1);
-  const greys = Uint8ClampedArray.from(isMetal, (is) => (is ? tone : ground) + noise * random.normal());
+  const greys = Uint8ClampedArray.from(isMetal, (is, at) => {
+    return ground * (is ? gainAt(at % bed.width, Math.floor(at / bed.width)) : 1) + noise * random.normal();
+  });
   const lighting = fitLighting({ ...bed, data: new Uint8Array(greys.length).fill(ground) });
   return { bed: { ...bed, data: new Uint8Array(greys.buffer) }, metal, phase, defects: [], lighting };
+}
+
+/** In one tone, an outline can be exact. */
+function withFlatParts(): Example {
+  const tone = random.chance(0.8) ? random.between(1.4, 2.6) : random.between(0.35, 0.68);
+  return onEvenGround(() => tone, 12);
+}
+
+/** Metal that differs from the powder only by a coarse sparkle looks most like clods. */
+function withFaintParts(): Example {
+  const [tone, depth] = [random.between(0.9, 1.35), random.logBetween(0.1, 0.4)];
+  const [sparkle, mottle] = [random.between(2, 5), random.between(5, 12)].map((px) =>
+    smoothNoise(random, px),
+  );
+  return onEvenGround((x, y) => tone + depth * (sparkle(x, y) + 0.4 * mottle(x, y)), 3);
 }
 
 function starvedIn({ defects }: Example): Spans {
@@ -86,7 +106,7 @@ function starvedIn({ defects }: Example): Spans {
 
 /** Few builds have clods, so they are drawn anew into any large short feed. After exposure they look most like metal. */
 function withClods(): Example {
-  const example = draw((each) => each.phase === "exposure" && countPixels(starvedIn(each)) > LEAST_PIT_PX);
+  const example = draw((each) => each.phase === "exposure" && countPixels(starvedIn(each)) > LEAST_AREA_PX);
   const bed = { ...example.bed, data: example.bed.data.slice() };
   const spans = subtractSpans(starvedIn(example), example.metal);
   addClods(bed, spans, random);
@@ -113,7 +133,7 @@ function examplesOfStep(step: number): Example[] {
     paired(step % 2 ? "debris" : "spatter"),
     { ...draw(({ before }) => before), needsBefore: true },
     withClods(),
-    step % 6 ? withClods() : flatten(draw(({ metal }) => metal.length)),
+    random.pick([withClods, withClods, withFaintParts, withFaintParts, withFlatParts])(),
     ...Array.from({ length: HELD.crops }, (_, at) => single(PHASES[at % PHASES.length])),
   ];
 }

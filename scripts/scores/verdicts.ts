@@ -50,9 +50,12 @@ export async function scoreVerdicts(
             isRight: judged && (action !== "continue") === isFaulty,
           };
         };
-        const result = await judge(path);
-        if (!result.isRight)
-          console.error(`${isFaulty ? "Missed" : "Flagged"} ${relative(real, path)}: ${result.reason}`);
+        const told = (result: Result, how = ""): Result => {
+          const what = `${isFaulty ? "Missed" : "Flagged"} ${relative(real, path)}${how}`;
+          if (!result.isRight) console.error(`${what}: ${result.reason}`);
+          return result;
+        };
+        const result = told(await judge(path));
         originals.push(result);
         if (isFaulty && PITS.some((each) => path.startsWith(join(real, each)))) pits.push(result);
         const { width } = await sharp(path).metadata();
@@ -66,7 +69,7 @@ export async function scoreVerdicts(
         const layer = await mkdtemp(join(folder, "layer-"));
         await copyFile(before, join(layer, `1-recoat${extname(before)}`));
         await copyFile(path, join(layer, `1-exposure${extname(path)}`));
-        paired.push(await judge(layer, {}));
+        paired.push(told(await judge(layer, {}), ", with the frame before"));
       }
     }
   } finally {

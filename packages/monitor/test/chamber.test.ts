@@ -79,18 +79,18 @@ test("so is what it finds on hardware that it scores higher as not bed", async (
   ]);
 });
 
-test("a dark band along a whole side is no wall if the model takes most of it for a short feed", async () => {
+test("a dark band along a whole side is no wall if the model is sure of a short feed along its rim", async () => {
   const cells = { columns: WIDTH / 8, rows: HEIGHT / 8, cellPx: 8 };
   const shortFeed = 3 * cells.columns * cells.rows;
-  const keptAtTop = async (shortRows) => {
+  const keptAtTop = async (firstRow) => {
     const defects = new Float32Array(6 * cells.columns * cells.rows);
-    defects.fill(1, shortFeed + (10 - shortRows) * cells.columns, shortFeed + 10 * cells.columns);
+    defects.fill(1, shortFeed + firstRow * cells.columns, shortFeed + (firstRow + 4) * cells.columns);
     const model = { name: "pit", segment: async () => ({ metal: new Uint16Array(), cells, defects }) };
     const seen = await ignoreChamber(model).segment(
       frame((_, y) => (y < 80 ? 0.3 : 1)),
       "recoat",
     );
-    return seen.defects[shortFeed + 9 * cells.columns + 40];
+    return seen.defects[shortFeed + (firstRow + 3) * cells.columns + 40];
   };
-  expect([await keptAtTop(3), await keptAtTop(7)]).toEqual([0, 1]);
+  expect([await keptAtTop(1), await keptAtTop(6)]).toEqual([0, 1]);
 });

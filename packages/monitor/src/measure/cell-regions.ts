@@ -12,12 +12,9 @@ import {
   type SurfaceDefect,
 } from "@bedtwin/scene";
 import type { FindingBasis, LimitReading } from "../grounds.ts";
-import { likelyCells, scoresOf, type Segmentation } from "../segment/segmenter.ts";
+import { likelyCells, scoresOf, type Segmentation, thresholdOf } from "../segment/segmenter.ts";
 
 const LEAST_PATCHES = 3;
-
-/** The score from which a cell is sure, for a model that has no thresholds of its own. */
-const UNCALIBRATED = 0.9;
 
 /**
  * Powder runs short from the bed's edge inwards. So one far from any edge needs a higher score: its distance from
@@ -59,8 +56,8 @@ export interface CellRegion {
 
 /** Groups the cells that score highly into defects, and keeps those with enough evidence for their kind. */
 export function cellRegions(segmentation: Segmentation, mmPerPx: number): CellRegion[] {
-  const regions = SURFACE_DEFECTS.flatMap((kind, plane) =>
-    regionsOfKind(kind, segmentation, mmPerPx, segmentation.thresholds?.[plane] ?? UNCALIBRATED),
+  const regions = SURFACE_DEFECTS.flatMap((kind) =>
+    regionsOfKind(kind, segmentation, mmPerPx, thresholdOf(kind, segmentation)),
   );
   return regions.filter((region) => !regions.some((other) => explains(other, region)));
 }

@@ -22,8 +22,14 @@ export interface Chamber {
   cells: Uint8Array;
 }
 
-/** Finds what a raw frame shows beside the powder: walls along whole sides, and dark corners. */
-export function findChamber(image: GreyImage): Chamber {
+/**
+ * Finds what a raw frame shows beside the powder: walls along whole sides, and dark corners. A pit can be as long and as
+ * dark, so `isPit` says which cells are known to show one.
+ */
+export function findChamber(
+  image: GreyImage,
+  isPit: (column: number, row: number) => boolean = () => false,
+): Chamber {
   const [columns, rows] = [image.width, image.height].map((side) => Math.ceil(side / CHAMBER_CELL_PX));
   const levels = logLevels(image, columns, rows);
   const darkest = levels.toSorted()[levels.length >> 1] + Math.log(DARK);
@@ -38,9 +44,19 @@ export function findChamber(image: GreyImage): Chamber {
   for (const [turn, [length, span, cell]] of [...sides, ...sides.slice(0, 2)].entries()) {
     if (turn >= sides.length && !cells.includes(1)) break;
     const isCrossed = (along: number): boolean => cells[cell(along, span >> 1)] === 1;
-    const wall = wallAlong(length, span, (along, depth) => levels[cell(along, depth)], isCrossed, darkest);
+    const inPit = (along: number, depth: number): boolean =>
+      isPit(cell(along, depth) % columns, Math.floor(cell(along, depth) / columns));
+    const wall = wallAlong(
+      length,
+      span,
+      (along, depth) => levels[cell(along, depth)],
+      isCrossed,
+      inPit,
+      darkest,
+    );
     for (let along = 0; along < length; along++) {
-      const isWall = (depth: number): boolean => depth <= wall(along) || levels[cell(along, depth)] < darkest;
+      const isWall = (depth: number): boolean =>
+        depth <= wall(along) || (levels[cell(along, depth)] < darkest && !inPit(along, depth));
       for (let depth = 0; depth < WALL.depth * span && isWall(depth); depth++) cells[cell(along, depth)] = 1;
     }
   }
@@ -53,6 +69,7 @@ function wallAlong(
   span: number,
   level: (along: number, depth: number) => number,
   isCrossed: (along: number) => boolean,
+  inPit: (along: number, depth: number) => boolean,
   darkest: number,
 ): (along: number) => number {
   const deepest = Math.min(Math.floor(WALL.depth * span), span - 6);
@@ -66,6 +83,7 @@ function wallAlong(
       [least, most] = [Math.min(least, here), Math.max(most, here)];
       // Where another wall crosses this one, there is no powder to tell it from.
       if (isCrossed(along) || Math.max(powder, further) < darkest) return true;
+      if (inPit(along, depth) && inPit(along, Math.max(0, depth - 1))) return false;
       const step = Math.abs(here - powder);
       return (
         powder < darkest + Math.log(BRIGHT / DARK) &&

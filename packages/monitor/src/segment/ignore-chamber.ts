@@ -1,6 +1,5 @@
 import {
   connectedRegions,
-  countPixels,
   dilateSpans,
   type GreyImage,
   type Grid,
@@ -17,7 +16,7 @@ import {
   uniteSpans,
 } from "@bedtwin/scene";
 import { CHAMBER_CELL_PX, findChamber } from "../rectify/find-chamber.ts";
-import { likelyCells, scoresOf, type Segmenter } from "./segmenter.ts";
+import { scoresOf, type Segmenter, thresholdOf } from "./segmenter.ts";
 
 /** Powder heaps and breaks away along its edge. Defects are not sought within this share of the frame from one. */
 const MARGIN = 0.022;
@@ -36,17 +35,15 @@ export function ignoreChamber(segmenter: Segmenter): Segmenter {
     async segment(image, phase, before) {
       const seen = await segmenter.segment(image, phase, before);
       const { metal, cells, defects, notBed } = seen;
-      const chamber = findChamber(image);
+      const { columns, rows, cellPx } = cells;
+      const [short, sure] = [scoresOf("short-feed", seen), thresholdOf("short-feed", seen)];
+      const cellOf = (place: number): number => Math.floor((place * CHAMBER_CELL_PX) / cellPx);
+      const chamber = findChamber(
+        image,
+        (column, row) => short[cellOf(row) * columns + cellOf(column)] >= sure,
+      );
       const coarse: Grid = { width: chamber.columns, height: chamber.rows, mmPerPx: 1 };
-      const { columns, rows } = cells;
-      const short = likelyCells(scoresOf("short-feed", seen), columns);
-      // A pit in deep shadow can run along a whole side too.
-      const isPit = (spans: Spans): boolean => {
-        const wall = resampleReference({ ...coarse, spans }, columns, rows);
-        return 2 * countPixels(intersectSpans(wall, short)) > countPixels(wall);
-      };
-      const found = connectedRegions(toSpans(chamber.cells, coarse.width));
-      const walls = { ...coarse, spans: uniteSpans(found.filter((spans) => !isPit(spans))) };
+      const walls = { ...coarse, spans: toSpans(chamber.cells, coarse.width) };
 
       const margin = Math.round(MARGIN * Math.min(columns, rows));
       const grid = { width: columns, height: rows, mmPerPx: 1 };

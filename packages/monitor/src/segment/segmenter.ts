@@ -7,6 +7,9 @@ import {
   type SurfaceDefect,
 } from "@bedtwin/scene";
 
+/** The score from which a cell is sure, for a model that has no thresholds of its own. */
+const UNCALIBRATED = 0.9;
+
 /** What a model makes of one frame, from the image alone. */
 export interface Segmentation {
   /** Freshly melted metal of parts, without supports, on the image's own pixels. Empty after a recoat. */
@@ -57,6 +60,10 @@ export function scoresOf(
   { cells: { columns, rows }, defects }: Segmentation,
 ): Float32Array {
   return defects.subarray(SURFACE_DEFECTS.indexOf(kind) * columns * rows).subarray(0, columns * rows);
+}
+
+export function thresholdOf(kind: SurfaceDefect, { thresholds }: Segmentation): number {
+  return thresholds?.[SURFACE_DEFECTS.indexOf(kind)] ?? UNCALIBRATED;
 }
 
 /** The cells of one plane that score at least so much: by default, those that are likelier than not. */
