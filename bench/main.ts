@@ -60,6 +60,8 @@ function asText({ rows, failures }: Results): string {
     }),
     ...failures.map(({ name, error }) => line(name, [], `COULD NOT RUN: ${error}`)),
     "",
+    "The ratio is the peer's figure over ours, so above 1 bedtwin is ahead.",
+    "",
     ...rows.map(({ name, detail }) => line(name, [], detail)),
   ].join("\n");
 }

@@ -34,6 +34,7 @@ const scores = [
   ...(await scoreBuilds(real, model)),
   ...(await scoreEos(real, (frames) => metalMasks(frames, "eos-m290", model))),
   await scoreOrnlEosMasks(real, model),
+  await scoreOrnlEosMasks(real, model, true),
   await scoreFilledParts(real, model),
 ];
 

@@ -34,8 +34,8 @@ const FALSE_COSTS: Record<SurfaceDefect, number> = {
   streak: 9,
   hopping: 2,
   "short-feed": 3,
-  debris: 2,
-  spatter: 0.5,
+  debris: 2.5,
+  spatter: 1,
   anomaly: 6,
 };
 

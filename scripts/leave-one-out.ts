@@ -12,8 +12,7 @@ import {
 } from "@bedtwin/scene";
 import { Random, randomMachine, randomPlan, Simulation } from "@bedtwin/synth-data";
 import { z } from "zod";
-import { scoresOf } from "../packages/monitor/src/segment/segmenter.ts";
-import { likelyCells } from "../packages/monitor/src/segment/segmenter.ts";
+import { likelyCells, scoresOf } from "../packages/monitor/src/segment/segmenter.ts";
 import { FAULTS_SHOWING } from "../packages/synth-data/src/variety/random-faults.ts";
 import { CropBatches } from "../packages/training/src/train/crop-batches.ts";
 import { HELD_OUT_SEED } from "../packages/training/src/train/held-out.ts";

@@ -1,10 +1,11 @@
 // Trains a model further on what it is weakest at, while on other single frames it is held to its own answers.
 // Plain training on the twin would cost some of its skill on real frames.
-// Usage: npx tsx scripts/refine-model.ts MODEL.onnx OUT.onnx [--steps 3500] [--rate 0.0007] [--seed 1]
+// Usage: npx tsx scripts/refine-model.ts MODEL.onnx OUT.onnx [--steps 3500] [--rate 0.0007] [--seed 1] [--metal-only]
 import { readFile, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { fitLighting, MODEL_PORTS, openSession } from "@bedtwin/monitor";
 import {
+  clamp,
   countPixels,
   paintSpans,
   type Phase,
@@ -22,18 +23,21 @@ import { schedule } from "../packages/training/src/train/learn.ts";
 import { BLOCK_PX } from "../packages/training/src/train/networks/bedtwin.ts";
 import { BuildCache } from "../packages/training/src/train/samples/build-cache.ts";
 import { addClods } from "../packages/training/src/train/samples/clods.ts";
+import { applyGains, type Gains } from "../packages/training/src/train/samples/gains.ts";
 import { smoothNoise } from "../packages/training/src/train/samples/smooth-noise.ts";
-import type { Gains } from "../packages/training/src/train/samples/uneven-ground.ts";
 import { Trainer } from "../packages/training/src/train/trainer.ts";
 import { architectureOf, exportModel, importModel } from "../packages/training/src/train/weights.ts";
 
-const BATCH = { crops: 9, sidePx: 192 };
+const BATCH = { crops: 10, sidePx: 192 };
 
 /** The last crops of each batch have the model's own answers as their labels, and count this much more. */
 const HELD = { crops: 4, weight: 3 };
 
 /** A pit or parts that are drawn anew cover at least this much. */
 const LEAST_AREA_PX = 4000;
+
+/** The scores of defects do not depend on these layers. */
+const METAL_LAYERS = /^(up4|out4|gate|detail|metal)\./;
 
 /** The file gets a running mean of the weights over about so many steps. */
 const MEAN_STEPS = 500;
@@ -47,10 +51,14 @@ const { values, positionals } = parseArgs({
     steps: { type: "string", default: "3500" },
     rate: { type: "string", default: "0.0007" },
     seed: { type: "string", default: "1" },
+    "metal-only": { type: "boolean" },
   },
 });
 const [file, out] = positionals;
-if (!out) throw new Error("Usage: refine-model.ts MODEL.onnx OUT.onnx [--steps N] [--rate R] [--seed N]");
+if (!out)
+  throw new Error(
+    "Usage: refine-model.ts MODEL.onnx OUT.onnx [--steps N] [--rate R] [--seed N] [--metal-only]",
+  );
 const [steps, rate, seed] = [values.steps, values.rate, values.seed].map(Number);
 
 const model = importModel(await readFile(file), file);
@@ -118,6 +126,20 @@ function withClods(): Example {
   };
 }
 
+/** Beside the frame before, a dense field of fresh spatter has changed as much as dark metal has. */
+function withFreshSpatter(): Example {
+  const example = draw(({ phase, before }) => phase === "exposure" && before);
+  const bed = { ...example.bed, data: example.bed.data.slice() };
+  const [spread, grain] = [random.between(120, 400), random.between(0.9, 2.2)].map((px) =>
+    smoothNoise(random, px),
+  );
+  const [darkening, coarseness] = [random.between(0.2, 0.8), random.between(0.15, 0.5)];
+  const gainAt: Gains = (x, y) =>
+    Math.exp(clamp(0.8 + spread(x, y), 0, 1) * (coarseness * grain(x, y) - darkening));
+  applyGains(bed, example.metal, [gainAt]);
+  return { ...example, bed, needsBefore: true };
+}
+
 function examplesOfStep(step: number): Example[] {
   const paired = (kind: SurfaceDefect): Example =>
     draw(
@@ -132,6 +154,7 @@ function examplesOfStep(step: number): Example[] {
     paired(random.pick(SURFACE_DEFECTS)),
     paired(step % 2 ? "debris" : "spatter"),
     { ...draw(({ before }) => before), needsBefore: true },
+    withFreshSpatter(),
     withClods(),
     random.pick([withClods, withClods, withFaintParts, withFaintParts, withFlatParts])(),
     ...Array.from({ length: HELD.crops }, (_, at) => single(PHASES[at % PHASES.length])),
@@ -174,8 +197,10 @@ for (let step = 1; step <= steps; step++) {
     if (crop >= BATCH.crops - HELD.crops) await holdToOwnAnswers(crop);
   }
   const loss = await trainer.step(writer.batch, rate * schedule(step, steps));
-  for (const [name, weights] of Object.entries(trainer.weights))
+  for (const [name, weights] of Object.entries(trainer.weights)) {
+    if (values["metal-only"] && !METAL_LAYERS.test(name)) weights.set(mean[name]);
     for (let at = 0; at < weights.length; at++) mean[name][at] += (weights[at] - mean[name][at]) / MEAN_STEPS;
+  }
   if (step % MEAN_STEPS > 0 && step < steps) continue;
   console.log(`Step ${step} of ${steps}: loss ${loss.toFixed(3)}`);
   await writeFile(out, exportModel({ ...model, weights: mean }));

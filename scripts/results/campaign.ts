@@ -8,7 +8,7 @@ import type { ComparisonRow } from "./comparison-row.ts";
 import { stdoutOf } from "./stdout-of.ts";
 
 /** Nothing may be trained or tuned on these. Once a result has guided a change, take a new seed. */
-const SEEDS = { quick: 7000, full: 9500 };
+const SEEDS = { quick: 7000, full: 9600 };
 
 /** The whole monitor with each model, over OPC UA, in the `quick` campaign. */
 export function campaignRow(models: readonly string[]): ComparisonRow {

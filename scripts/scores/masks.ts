@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, parse } from "node:path";
+import { join } from "node:path";
 import { inspectFolder, type Segmenter } from "@bedtwin/monitor";
 import {
   countPixels,
@@ -40,17 +40,24 @@ export async function metalMasks(source: string, machine: MachineName, model: Se
   try {
     const { frames } = await inspectFolder(source, { ...MACHINES[machine], phase: "exposure", masks, model });
     return await Promise.all(
-      frames.map(
-        async ({ file }) => (await readReferenceImage(join(masks, `${parse(file).name}.png`))).spans,
-      ),
+      frames
+        .filter(({ phase }) => phase === "exposure")
+        .map(
+          async ({ file }) => (await readReferenceImage(join(masks, file.replace(/\.\w+$/, ".png")))).spans,
+        ),
     );
   } finally {
     await rm(masks, { recursive: true });
   }
 }
 
-export async function scoreOrnlEosMasks(real: string, model: Segmenter): Promise<Score> {
-  const masks = await metalMasks(join(real, "ornl-eos", "after-exposure"), "ornl-eos", model);
+/** With both folders, each frame after exposure has the one before it. */
+export async function scoreOrnlEosMasks(real: string, model: Segmenter, withBefore = false): Promise<Score> {
+  const masks = await metalMasks(
+    join(real, "ornl-eos", withBefore ? "" : "after-exposure"),
+    "ornl-eos",
+    model,
+  );
   const labels = await Promise.all(
     (await listLayerImages(join(real, "ornl-eos", "labels"))).map(({ path }) => readGreyImage(path)),
   );
@@ -63,7 +70,12 @@ export async function scoreOrnlEosMasks(real: string, model: Segmenter): Promise
       ),
     ),
   );
-  return { measure: "Parts, IoU", set: "ornl-eos", value: iouOf(poolOverlaps(overlaps)), target: 0.9 };
+  return {
+    measure: "Parts, IoU",
+    set: `ornl-eos${withBefore ? ", with the frame before" : ""}`,
+    value: iouOf(poolOverlaps(overlaps)),
+    target: 0.9,
+  };
 }
 
 export async function scoreFilledParts(real: string, model: Segmenter): Promise<Score> {

@@ -60,6 +60,8 @@ export function monitorLog(store: string): MonitorLog {
       if (notify.length > 0 || (verdict !== "continue" && gist !== lastSaid.get(phase))) {
         const where = file && !reason.includes(file) ? ` (${file})` : "";
         say(`Layer ${layer}${where}, ${verdict}: ${reason} ${notify.length > 0 ? suggestion : ""}`.trim());
+        for (const other of notify.filter((notice) => notice.reason !== reason))
+          say(`Layer ${layer}${where}, ${other.action}: ${other.reason} ${other.suggestion}`);
       }
       lastSaid.set(phase, gist);
       progress.show(`Layer ${layer} of ${Math.max(layer, layerCount)}`);

@@ -189,14 +189,13 @@ describe("deviation", () => {
     expect(defects).toEqual([]);
   });
 
-  test("a gap in a section is a deviation, unless the model is in doubt of it and no frame before settles that", async () => {
-    const kindsWith = async (certainty, before) => {
+  test("a gap in a section is a deviation, unless the model is in doubt of it", async () => {
+    const kindsWith = async (certainty) => {
       const segment = async (...frame) => ({
         ...(await thresholdSegmenter.segment(...frame)),
         certaintyIn: () => certainty,
       });
       const analyser = new Analyser({ name: "in doubt", segment }, { grid, recoatDirection: "+x" });
-      if (before) await analyser.analyse({ layer: 1, phase: "recoat", attempt: 1 }, bedOf(grid, before));
       const bed = bedOf(grid, [[60, 60, 20, 30]]);
       return kinds(
         await analyser.analyse({ layer: 1, phase: "exposure", attempt: 1 }, bed, spansOf(grid, plan)),
@@ -204,8 +203,6 @@ describe("deviation", () => {
     };
     expect(await kindsWith(0.99)).toEqual(["deviation"]);
     expect(await kindsWith(0.7)).toEqual([]);
-    expect(await kindsWith(0.7, [])).toEqual(["deviation"]);
-    expect(await kindsWith(0.7, [[80, 60, 10, 30, 150]])).toEqual([]);
   });
 
   test("a hole that the model fills is a deviation only if the exposure changed it", async () => {

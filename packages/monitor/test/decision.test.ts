@@ -26,6 +26,13 @@ describe("incidents", () => {
     });
   });
 
+  test("an incident alarms again each time it has become far larger", async () => {
+    const { recoat } = build();
+    const sides = [24, 40, 100, 110];
+    const seen = await actions(sides.length, (at) => recoat([[100, 60, sides[at], sides[at], GREY.anomaly]]));
+    expect(words(seen)).toBe("alarm continue alarm continue");
+  });
+
   test("a streak that returns long after is a new incident, but not after a blind spell", async () => {
     const { recoat, skip } = build();
     await recoat([streak(120)]);

@@ -13,6 +13,9 @@ import { reasonOf, suggestionOf } from "./reason-text.ts";
 const GRACE_LAYERS = 50;
 const WORSE = { times: 1.5, mm2: 10 };
 
+/** An incident that has alarmed does so again once it is this many times as large. */
+const FAR_WORSE = 5;
+
 export type Decision = Pick<
   FrameResult,
   "action" | "reason" | "suggestion" | "confirm" | "incidents" | "notify" | "grounds"
@@ -51,8 +54,12 @@ export class Decider {
     );
 
     // Among equally strong requests the newest incident comes first, since the operator has been told least about it.
+    // Of those that began together, the surest does.
     const [first] = requests.toSorted(
-      (a, b) => rank(b.action) - rank(a.action) || b.track.since - a.track.since,
+      (a, b) =>
+        rank(b.action) - rank(a.action) ||
+        b.track.since - a.track.since ||
+        b.evidence.confidence - a.evidence.confidence,
     );
     const { action = "continue", reason = "Nothing is wrong.", suggestion = "" } = first ?? {};
     if (action === "pause") {
@@ -107,6 +114,7 @@ export class Decider {
     const isNews = needsNotice(track, due, evidence);
     if (due === "alarm" || due === "pause")
       track.told = Math.max(track.told, alarmLevel(track, evidence)) as TrackedIncident["told"];
+    if (isNews) track.toldAreaMm2 = evidence.areaMm2;
 
     const reason = reasonOf(track, evidence);
     const suggestion = suggestionOf(track, due, evidence);
@@ -161,7 +169,11 @@ function noticeOf({ track, action, reason, suggestion }: ActionRequest): Decisio
 }
 
 function needsNotice(track: TrackedIncident, action: Action, evidence: Evidence): boolean {
-  if (action === "alarm") return track.told < alarmLevel(track, evidence);
+  if (action === "alarm")
+    return (
+      track.told < alarmLevel(track, evidence) ||
+      evidence.areaMm2 > FAR_WORSE * (track.toldAreaMm2 + WORSE.mm2)
+    );
   return action === "pause" || rank(action) > rank(track.incident.action);
 }
 

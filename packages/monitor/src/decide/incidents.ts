@@ -29,6 +29,8 @@ export interface TrackedIncident {
   stuck: boolean;
   /** What the operator has been told: nothing, that it is there, or that it is growing too. */
   told: 0 | 1 | 2;
+  /** Its area when the operator was last told of it. */
+  toldAreaMm2: number;
 }
 
 /** Groups findings into incidents, from layer to layer. The grouping is the same under any policy. */
@@ -106,6 +108,7 @@ export class IncidentTracker {
       findings: [finding],
       latest: -Infinity,
       told: 0,
+      toldAreaMm2: 0,
       ...this.#newSpell(),
     };
     this.#open.push(track);

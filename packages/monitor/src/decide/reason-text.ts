@@ -34,7 +34,7 @@ export function reasonOf({ findings, areasMm2 }: TrackedIncident, evidence: Evid
   }
   if (kind === "short-feed" && evidence.phase === "exposure")
     return `${summary}, and the layer is already melted`;
-  return evidence.layers > 1 ? `${summary}, for ${evidence.layers} layers now` : summary;
+  return evidence.layers > 1 ? `${summary}, seen in ${evidence.layers} layers so far` : summary;
 }
 
 export function suggestionOf(

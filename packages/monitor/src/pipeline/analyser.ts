@@ -1,6 +1,5 @@
 import {
   BedtwinError,
-  countPixels,
   type GreyImage,
   type Grid,
   intersectSpans,
@@ -99,10 +98,10 @@ export class Analyser {
       supports: phase === "exposure" && reference ? this.#surface.supportsIn(segmentation) : NOTHING,
       isSure(place) {
         const turned = onBed(place);
-        const marked = intersectSpans(turned, segmentation.metal);
-        const isMarked = 2 * countPixels(marked) > countPixels(turned);
-        if (before && isUnmelted(isMarked ? marked : turned, fit[0], before[0])) return !isMarked;
-        return (segmentation.certaintyIn?.(turned) ?? 1) >= SURE_MASK;
+        return (
+          (segmentation.certaintyIn?.(turned) ?? 1) >= SURE_MASK &&
+          !(before && isUnmelted(turned, segmentation.metal, fit[0], before[0]))
+        );
       },
     };
     const { observed, parts, findings: ofParts } = this.#measure(moment, seen, reference);

@@ -41,7 +41,7 @@ export function spotMarkers(spots: IncidentMarker[], grid: Grid, part?: number):
       name: `${kindName(spot.kind)} #${spot.id}`,
       title: `Incident ${spot.id}: ${kindName(spot.kind)}, ${layersText(spot)}: ${ACTIONS[spot.action].toLowerCase()}`,
       layer: spot.firstLayer,
-      box: boxOf(spot.outline, grid),
+      box: largestBox(spot.outline, grid),
       colour: FINDING_COLOUR,
     }));
 }
@@ -73,8 +73,14 @@ function scatter({ firstLayer }: LayerRange): number {
   return Math.abs(1e4 * Math.sin(firstLayer)) % 1;
 }
 
-function boxOf(outline: Polygon[], grid: Grid): Box {
-  const corners = outline.flatMap(([outer]) => onBed(outer, grid));
+/** The middle of several pieces may lie on none of them. */
+function largestBox(outline: Polygon[], grid: Grid): Box {
+  const areaOf = ([[left, front], [right, back]]: Box): number => (right - left) * (back - front);
+  return outline.map((piece) => boxOf(piece, grid)).reduce((a, b) => (areaOf(b) > areaOf(a) ? b : a));
+}
+
+function boxOf([outer]: Polygon, grid: Grid): Box {
+  const corners = onBed(outer, grid);
   const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
   return [
     [Math.min(...xs), Math.min(...ys)],

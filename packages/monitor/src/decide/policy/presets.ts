@@ -33,7 +33,8 @@ const DEFAULT: Preset = {
     // Some machines leave soot in every layer. That is listed, and alarms only when it grows.
     spatter: [
       { ...LASTING, usual: false },
-      { action: "alarm", areaMm2: 100, usual: false },
+      // The faint smudges beside sound parts can be as large.
+      { action: "alarm", areaMm2: 100, confidence: 0.75, usual: false },
     ],
     anomaly: [{ action: "alarm" }],
     deviation: [

@@ -1,7 +1,6 @@
 import {
   clamp,
   type GreyImage,
-  paintSpans,
   type Phase,
   shiftSpans,
   SpanReader,
@@ -9,8 +8,9 @@ import {
   subtractSpans,
 } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
+import { applyGains, type Gains } from "./gains.ts";
 import { smoothNoise } from "./smooth-noise.ts";
-import { type Gains, unevenGround } from "./uneven-ground.ts";
+import { unevenGround } from "./uneven-ground.ts";
 
 /** The share of builds with each kind of mark. */
 const CHANCES = { sootTrails: 0.26, glintingEdges: 0.2, plateGap: 0.24 };
@@ -26,18 +26,12 @@ export function addHarmlessMarks(
   taken: Spans,
   random: Random,
 ): void {
-  const { width, height, data } = image;
-  const isTaken = paintSpans(taken, new Uint8Array(data.length), width, 1);
-  const draw = (gainAt: Gains): void => {
-    for (let row = 0, at = 0; row < height; row++)
-      for (let column = 0; column < width; column++, at++)
-        if (!isTaken[at]) data[at] = clamp(data[at] * gainAt(column, row) + 0.5, 0, 255);
-  };
+  const { width } = image;
   const [hasTrails, hasGlints, hasGap] = Object.values(CHANCES).map((chance) => random.chance(chance));
-  if (hasTrails) for (const trail of sootTrails(random, width, phase)) draw(trail);
-  if (hasGap) draw(plateGap(random, width));
+  if (hasTrails) applyGains(image, taken, sootTrails(random, width, phase));
+  if (hasGap) applyGains(image, taken, [plateGap(random, width)]);
   if (hasGlints) addGlintingEdges(image, subtractSpans(buried, taken), random);
-  for (const ground of unevenGround(random, width)) draw(ground);
+  applyGains(image, taken, unevenGround(random, width, phase));
 }
 
 /**

@@ -1,12 +1,10 @@
-import { clamp } from "@bedtwin/scene";
+import { clamp, type Phase } from "@bedtwin/scene";
 import type { Random } from "@bedtwin/synth-data";
+import type { Gains } from "./gains.ts";
 import { smoothNoise } from "./smooth-noise.ts";
 
 /** The share of builds with each kind of ground. */
 const CHANCES = { roundPlate: 0.13, strip: 0.1, spatterField: 0.1 };
-
-/** Each pixel's gain, by its column and row. */
-export type Gains = (x: number, y: number) => number;
 
 /** How far a place lies inside an area, in pixels. */
 type Depth = (x: number, y: number) => number;
@@ -15,7 +13,7 @@ type Depth = (x: number, y: number) => number;
  * Gives an area another tone and a coarser grain, as powder has over a round plate, on the floor beside it, or downwind
  * of a crowded build. Stale powder is darker and coarser too, but its edge is ragged and follows the stroke.
  */
-export function unevenGround(random: Random, sidePx: number): Gains[] {
+export function unevenGround(random: Random, sidePx: number, phase: Phase): Gains[] {
   const [hasPlate, hasStrip, hasField] = Object.values(CHANCES).map((chance) => random.chance(chance));
   const grounds: Gains[] = [];
   if (hasPlate) {
@@ -24,9 +22,13 @@ export function unevenGround(random: Random, sidePx: number): Gains[] {
     grounds.push(rough((x, y) => plate(x, y) * (isFloorRough ? -1 : 1), random.logBetween(1, 6), random));
   }
   if (hasStrip) grounds.push(rough(strip(random, sidePx), random.logBetween(1, 10), random));
-  if (hasField)
-    grounds.push(rough(disc(random, sidePx, random.logBetween(80, 400)), random.between(40, 160), random));
+  // On some machines a recoat buries the spatter, and on others it shows through.
+  if (hasField && (random.chance(0.5) || phase === "exposure")) grounds.push(spatterField(random, sidePx));
   return grounds;
+}
+
+function spatterField(random: Random, sidePx: number): Gains {
+  return rough(disc(random, sidePx, random.logBetween(80, 400)), random.between(40, 160), random);
 }
 
 /** Its edge crosses the frame. */
