@@ -66,6 +66,24 @@ describe("incidents", () => {
     });
   });
 
+  test("large soot alarms at once if it is plain, and in its third layer if it is faint", async () => {
+    const actionsAt = async (score) => {
+      const segment = async (...frame) => {
+        const seen = await thresholdSegmenter.segment(...frame);
+        const defects = seen.defects.map((each) => Math.min(each, score));
+        return { ...seen, defects, thresholds: new Float32Array(7).fill(0.6) };
+      };
+      const analyser = new Analyser({ name: "capped", segment }, { grid, recoatDirection: "+x" });
+      const bedAt = (at) => bedOf(grid, at < 3 ? [] : [[100, 100, 60, 60, GREY.spatter]]);
+      const seen = await actions(6, (at) =>
+        analyser.analyse({ layer: at + 1, phase: "exposure", attempt: 1 }, bedAt(at)),
+      );
+      return words(seen.slice(3));
+    };
+    expect(await actionsAt(0.9)).toBe("alarm continue continue");
+    expect(await actionsAt(0.65)).toBe("continue continue alarm");
+  });
+
   test("soot that every layer leaves is listed, and alarms only when it grows", async () => {
     const { expose } = build();
     const soot = (columns) => [[100, 100, columns, 60, GREY.spatter]];
