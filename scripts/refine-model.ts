@@ -6,9 +6,10 @@ import { parseArgs } from "node:util";
 import { MODEL_PORTS, openSession } from "@bedtwin/monitor";
 import { PHASES } from "@bedtwin/scene";
 import { Random } from "@bedtwin/synth-data";
-import { BatchWriter } from "../packages/training/src/train/crop.ts";
+import { BatchWriter, METAL_HEAD } from "../packages/training/src/train/crop.ts";
 import { exampleOf, windowIn } from "../packages/training/src/train/crop-batches.ts";
 import { schedule } from "../packages/training/src/train/learn.ts";
+import { CELL_PX } from "../packages/training/src/train/networks/architecture.ts";
 import { BLOCK_PX } from "../packages/training/src/train/networks/bedtwin.ts";
 import { BuildCache } from "../packages/training/src/train/samples/build-cache.ts";
 import { Trainer } from "../packages/training/src/train/trainer.ts";
@@ -68,22 +69,24 @@ async function distil(crop: number): Promise<void> {
     [MODEL_PORTS.before]: { data: ofCrop(before).slice(), dims },
   });
   const { metal, recoat, exposure, notBed, supports } = MODEL_PORTS;
-  const heads = [
-    [answers[metal].data.map((logit) => 1 / (1 + Math.exp(-logit))), metal, metalTargets, metalWeights],
-    [
-      [recoat, exposure, notBed, supports].flatMap((port) => [...answers[port].data]),
-      recoat,
-      defectsTargets,
-      defectsWeights,
-    ],
-  ] as const;
-  for (const [scores, port, allTargets, weights] of heads) {
-    const [targets, cells] = [ofCrop(allTargets), answers[port].dims[2] ** 2];
+  const label = (targets: Float32Array, scores: ArrayLike<number>, cells: number): void => {
     const planes = scores.length / cells;
     for (let at = 0; at < targets.length; at++)
       targets[at] = scores[(at % planes) * cells + Math.floor(at / planes)];
-    ofCrop(weights).fill(DISTILLED_WEIGHT / (BATCH.crops * (port === metal ? BATCH.sidePx ** 2 / 2 : cells)));
-  }
+  };
+  const [blocks, cells] = [BLOCK_PX, CELL_PX].map((px) => (BATCH.sidePx / px) ** 2);
+  label(
+    ofCrop(metalTargets),
+    answers[metal].data.map((logit) => 1 / (1 + Math.exp(-logit))),
+    blocks,
+  );
+  label(
+    ofCrop(defectsTargets),
+    [recoat, exposure, notBed, supports].flatMap((port) => [...answers[port].data]),
+    cells,
+  );
+  ofCrop(metalWeights).fill((DISTILLED_WEIGHT * METAL_HEAD) / image.length);
+  ofCrop(defectsWeights).fill(DISTILLED_WEIGHT / (BATCH.crops * cells));
 }
 
 for (let step = 1; step <= steps; step++) {

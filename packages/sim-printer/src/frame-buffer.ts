@@ -1,5 +1,6 @@
 import { refusal } from "@bedtwin/protocol";
 import { type EncodedFrame, type Moment, type RecordedFrame, type Spans, sumBy } from "@bedtwin/scene";
+// That of `node:zlib` gives the same number, and takes over twice as long.
 import { crc32 } from "@node-rs/crc32";
 import type { Clock } from "./clock.ts";
 

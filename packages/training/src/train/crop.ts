@@ -42,7 +42,7 @@ const CLASS_WEIGHTS: Record<"metal" | SurfaceDefect, number> = {
 };
 
 /** How much the metal head counts beside the defect head, which sums over the kinds. */
-const METAL_HEAD = 2;
+export const METAL_HEAD = 2;
 
 /** How much more the pixels on each side of a part's outline count. Areas are measured by them. */
 const OUTLINE = 3;
