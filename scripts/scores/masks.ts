@@ -35,10 +35,17 @@ const FILLED_SHARE = 0.9;
 const PART_GREY = 128;
 
 /** What `inspect --phase exposure --masks` makes of a frame or a folder, with no reference to go by. */
-export async function metalMasks(source: string, machine: MachineName, model: Segmenter): Promise<Spans[]> {
+export async function metalMasks(
+  source: string,
+  machine: MachineName,
+  model: Segmenter,
+  withBefore = false,
+): Promise<Spans[]> {
   const masks = await mkdtemp(join(tmpdir(), "bedtwin-masks-"));
   try {
-    const { frames } = await inspectFolder(source, { ...MACHINES[machine], phase: "exposure", masks, model });
+    // A stated phase would leave out the frames after a recoat.
+    const only = withBefore ? undefined : "exposure";
+    const { frames } = await inspectFolder(source, { ...MACHINES[machine], phase: only, masks, model });
     return await Promise.all(
       frames
         .filter(({ phase }) => phase === "exposure")
@@ -57,6 +64,7 @@ export async function scoreOrnlEosMasks(real: string, model: Segmenter, withBefo
     join(real, "ornl-eos", withBefore ? "" : "after-exposure"),
     "ornl-eos",
     model,
+    withBefore,
   );
   const labels = await Promise.all(
     (await listLayerImages(join(real, "ornl-eos", "labels"))).map(({ path }) => readGreyImage(path)),

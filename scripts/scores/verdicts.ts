@@ -50,12 +50,12 @@ export async function scoreVerdicts(
             isRight: judged && (action !== "continue") === isFaulty,
           };
         };
-        const told = (result: Result, how = ""): Result => {
+        const logIfWrong = (result: Result, how = ""): Result => {
           const what = `${isFaulty ? "Missed" : "Flagged"} ${relative(real, path)}${how}`;
           if (!result.isRight) console.error(`${what}: ${result.reason}`);
           return result;
         };
-        const result = told(await judge(path));
+        const result = logIfWrong(await judge(path));
         originals.push(result);
         if (isFaulty && PITS.some((each) => path.startsWith(join(real, each)))) pits.push(result);
         const { width } = await sharp(path).metadata();
@@ -69,7 +69,8 @@ export async function scoreVerdicts(
         const layer = await mkdtemp(join(folder, "layer-"));
         await copyFile(before, join(layer, `1-recoat${extname(before)}`));
         await copyFile(path, join(layer, `1-exposure${extname(path)}`));
-        paired.push(told(await judge(layer, {}), ", with the frame before"));
+        // A stated phase would leave out the frame after the recoat.
+        paired.push(logIfWrong(await judge(layer, {}), ", with the frame before"));
       }
     }
   } finally {
